@@ -1,0 +1,91 @@
+package tf
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// findings is what one walk over a value learns. The writers take only values
+// whose walk found no error, so they need no error paths of their own.
+type findings struct {
+	dynamic bool // it holds an expression or a function call
+	refs    []string
+	err     error // the first one
+}
+
+func inspect(v Value) findings {
+	var f findings
+	f.visit(v)
+	return f
+}
+
+func (f *findings) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}
+
+func (f *findings) visit(v Value) {
+	switch v := v.(type) {
+	case String:
+		f.visitString(v)
+	case List:
+		f.visit(v.plain())
+	case Tuple:
+		for _, item := range v {
+			f.visit(item)
+		}
+	case Object:
+		f.visitObject(v)
+	case encoded:
+		f.dynamic = true
+		f.visit(v.of)
+	case keyword:
+		f.visitExpression(v.expression)
+	case Number:
+		if math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
+			f.fail(fmt.Errorf("%v is not a number that Terraform can hold", v))
+		}
+	case Bool, nil:
+	default:
+		f.fail(fmt.Errorf("cannot write a %T: use the tf value itself, not a pointer to it or a struct around it", v))
+	}
+}
+
+func (f *findings) visitString(s String) {
+	for _, p := range s.parts {
+		if p.expr != nil {
+			f.dynamic = true
+			f.visitExpression(*p.expr)
+		} else if !utf8.ValidString(p.text) {
+			f.fail(fmt.Errorf("%q is not UTF-8", p.text))
+		}
+	}
+}
+
+func (f *findings) visitExpression(e expression) {
+	f.refs = append(f.refs, e.refs...)
+	f.fail(e.err)
+}
+
+func (f *findings) visitObject(o Object) {
+	seen := make(map[string]bool, len(o))
+	for _, field := range o {
+		if field.Key.IsZero() {
+			f.fail(errors.New("an object's field has no key"))
+		}
+		if key, ok := field.Key.Literal(); ok {
+			key = norm.NFC.String(key)
+			if seen[key] {
+				f.fail(fmt.Errorf("the key %q appears twice", key))
+			}
+			seen[key] = true
+		}
+		f.visit(field.Key)
+		f.visit(field.Value)
+	}
+}

@@ -1,0 +1,48 @@
+package tf
+
+import "slices"
+
+// List is a list of strings: either its items, or one expression that yields
+// them all. The zero List is unset, and is left out of the output.
+type List struct {
+	items []String
+	whole String
+}
+
+// ListOf returns a list whose items may each be text or an expression.
+func ListOf(items ...String) List {
+	return List{items: append([]String{}, items...)}
+}
+
+// TextList returns a list of literal text.
+func TextList(items ...string) List {
+	list := List{items: make([]String, len(items))}
+	for i, item := range items {
+		list.items[i] = Text(item)
+	}
+	return list
+}
+
+// ListExpr returns the list that a Terraform expression yields.
+func ListExpr(source string) List { return List{whole: Expr(source)} }
+
+// IsZero reports whether the list is unset. An empty list is set.
+func (l List) IsZero() bool { return l.items == nil && l.whole.IsZero() }
+
+// Items returns the items, or false if the whole list is an expression.
+func (l List) Items() ([]String, bool) { return slices.Clone(l.items), l.whole.IsZero() }
+
+// Err reports a malformed expression in the list.
+func (l List) Err() error { return inspect(l).err }
+
+// plain returns the list as the simpler value that it stands for.
+func (l List) plain() Value {
+	if !l.whole.IsZero() {
+		return l.whole
+	}
+	tuple := make(Tuple, len(l.items))
+	for i, item := range l.items {
+		tuple[i] = item
+	}
+	return tuple
+}

@@ -1,0 +1,26 @@
+package tf
+
+// Output is an output value.
+type Output struct {
+	Name        string
+	Value       Value
+	Description string
+	Sensitive   bool
+}
+
+// Output declares an output and returns it, so that the caller may describe it.
+func (s *Stack) Output(name string, value Value) *Output {
+	output := &Output{Name: name, Value: value}
+	s.outputs = append(s.outputs, output)
+	return output
+}
+
+func (o *Output) block() block {
+	b := block{kind: "output", labels: []string{o.Name}}
+	b.setConstantText("description", o.Description)
+	b.set("value", o.Value)
+	if o.Sensitive {
+		b.setConstant("sensitive", Bool(true))
+	}
+	return b
+}

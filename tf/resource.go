@@ -1,0 +1,147 @@
+package tf
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Resource is a pointer to a struct that embeds [Meta] and describes a resource
+// or a data source. Each of its other exported fields has a tag:
+//
+//	Name     tf.String  `tf:"name"`           // an attribute
+//	Selector []Selector `tf:"selector,block"` // nested blocks
+//	Note     string     `tf:"-"`              // not written
+//
+// An attribute may be a [Value], a [Marshaler], a string, bool or number, or a
+// pointer, slice, string-keyed map or tagged struct of those. A plain string is
+// literal text. A zero field is left out, so write false or 0 through a pointer.
+type Resource interface {
+	// TerraformType returns the type as an address spells it: "aws_iam_role",
+	// or "data.aws_eks_cluster" for a data source.
+	TerraformType() string
+	meta() *Meta
+}
+
+// Meta holds what Terraform itself knows of any resource.
+type Meta struct {
+	// Label is the last part of the address. Set it before taking a reference.
+	Label string
+	// Comment stands above the block in HCL.
+	Comment string
+	// Provider picks an aliased provider, as in "aws.west".
+	Provider string
+	// DependsOn lists resources to wait for that no attribute refers to.
+	DependsOn []Resource
+	// Lifecycle changes how Terraform plans the resource.
+	Lifecycle Lifecycle
+}
+
+func (m *Meta) meta() *Meta { return m }
+
+// Lifecycle is a resource's lifecycle block.
+type Lifecycle struct {
+	CreateBeforeDestroy bool
+	PreventDestroy      bool
+	// IgnoreChanges names attributes whose later changes are not planned.
+	IgnoreChanges []string
+	// ReplaceTriggeredBy lists resources whose update or replacement replaces this one.
+	ReplaceTriggeredBy []Resource
+	Preconditions      []Condition
+	Postconditions     []Condition
+}
+
+// Condition stops Terraform with Message unless Test is true.
+type Condition struct {
+	Test    String
+	Message String
+}
+
+// Trigger is Terraform's built-in terraform_data. It is replaced whenever
+// TriggersReplace changes, which [Lifecycle.ReplaceTriggeredBy] can pass on.
+type Trigger struct {
+	Meta
+	TriggersReplace Value `tf:"triggers_replace"`
+}
+
+// TerraformType implements [Resource].
+func (*Trigger) TerraformType() string { return "terraform_data" }
+
+// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". Writing
+// a stack that holds the reference but not r is an error.
+func Ref(r Resource, attribute string) String {
+	ref := reference(r)
+	if ref.err == nil {
+		ref.source += "." + attribute
+		if !bareKey.MatchString(attribute) {
+			ref.err = parseExpression(ref.source).err
+		}
+	}
+	return ref.asString()
+}
+
+func reference(r Resource) expression {
+	if isNil(reflect.ValueOf(r)) {
+		return expression{err: errNil}
+	}
+	address := r.TerraformType() + "." + r.meta().Label
+	return expression{source: address, refs: []string{address}}
+}
+
+func references(resources []Resource) Tuple {
+	tuple := make(Tuple, len(resources))
+	for i, r := range resources {
+		tuple[i] = keyword{reference(r)}
+	}
+	return tuple
+}
+
+func resourceBlock(r Resource) (block, error) {
+	meta := r.meta()
+	b := block{kind: "resource", labels: []string{r.TerraformType(), meta.Label}, comment: meta.Comment}
+	if name, ok := strings.CutPrefix(r.TerraformType(), "data."); ok {
+		b.kind, b.labels[0] = "data", name
+	}
+	if meta.Provider != "" {
+		b.set("provider", keyword{parseExpression(meta.Provider)})
+	}
+	err := b.fill(reflect.ValueOf(r))
+	if len(meta.DependsOn) > 0 {
+		b.set("depends_on", references(meta.DependsOn))
+	}
+	if lifecycle := meta.Lifecycle.block(); len(lifecycle.attrs)+len(lifecycle.blocks) > 0 {
+		b.blocks = append(b.blocks, lifecycle)
+	}
+	return b, err
+}
+
+func (l Lifecycle) block() block {
+	b := block{kind: "lifecycle"}
+	if l.CreateBeforeDestroy {
+		b.set("create_before_destroy", Bool(true))
+	}
+	if l.PreventDestroy {
+		b.set("prevent_destroy", Bool(true))
+	}
+	if len(l.IgnoreChanges) > 0 {
+		names := make(Tuple, len(l.IgnoreChanges))
+		for i, name := range l.IgnoreChanges {
+			names[i] = keyword{parseExpression(name)}
+		}
+		b.set("ignore_changes", names)
+	}
+	if len(l.ReplaceTriggeredBy) > 0 {
+		b.set("replace_triggered_by", references(l.ReplaceTriggeredBy))
+	}
+	b.addConditions("precondition", l.Preconditions)
+	b.addConditions("postcondition", l.Postconditions)
+	return b
+}
+
+func (b *block) addConditions(kind string, conditions []Condition) {
+	for _, condition := range conditions {
+		nested := block{kind: kind}
+		nested.set("condition", condition.Test)
+		nested.set("error_message", condition.Message)
+		b.blocks = append(b.blocks, nested)
+	}
+}

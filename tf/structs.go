@@ -1,0 +1,133 @@
+package tf
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+var errNil = errors.New("nil where a resource or provider belongs")
+
+func isNil(v reflect.Value) bool {
+	return !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil())
+}
+
+// fill adds the tagged fields of a struct to the block.
+func (b *block) fill(v reflect.Value) error {
+	v = reflect.Indirect(v)
+	if v.Kind() != reflect.Struct {
+		return fmt.Errorf("a block must be a struct, not %s", v.Kind())
+	}
+	for i := range v.NumField() {
+		field := v.Type().Field(i)
+		tag, tagged := field.Tag.Lookup("tf")
+		var err error
+		switch name, option, _ := strings.Cut(tag, ","); {
+		case tag == "-" || field.Type == reflect.TypeFor[Meta]() || (!field.IsExported() && !field.Anonymous):
+		case field.Anonymous && !tagged:
+			err = b.fill(v.Field(i))
+		case !tagged || !field.IsExported() || (option != "" && option != "block"):
+			err = errors.New(`needs to be exported and tagged tf:"NAME", tf:"NAME,block" or tf:"-"`)
+		case v.Field(i).IsZero():
+		case option == "block":
+			err = b.nest(name, v.Field(i))
+		default:
+			var value Value
+			value, err = valueOf(v.Field(i))
+			b.set(name, value)
+		}
+		if err != nil {
+			return fmt.Errorf("field %s: %w", field.Name, err)
+		}
+	}
+	return nil
+}
+
+// nest adds a struct, or each struct of a slice, as a nested block.
+func (b *block) nest(kind string, v reflect.Value) error {
+	if v.Kind() == reflect.Slice {
+		for i := range v.Len() {
+			if err := b.nest(kind, v.Index(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	nested := block{kind: kind}
+	err := nested.fill(v)
+	b.blocks = append(b.blocks, nested)
+	return err
+}
+
+func valueOf(v reflect.Value) (Value, error) {
+	if isNil(v) {
+		return String{}, nil
+	}
+	if marshaler, ok := reflect.TypeAssert[Marshaler](v); ok {
+		return marshaler.TerraformValue(), nil
+	}
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		return valueOf(v.Elem())
+	}
+	if value, ok := reflect.TypeAssert[Value](v); ok {
+		return value, nil
+	}
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
+		return Text(v.String()), nil
+	case kind == reflect.Bool:
+		return Bool(v.Bool()), nil
+	case v.CanInt() || v.CanUint() || v.CanFloat():
+		return Number(v.Convert(reflect.TypeFor[float64]()).Float()), nil
+	case kind == reflect.Slice:
+		return sliceValue(v)
+	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
+		return mapValue(v)
+	case kind == reflect.Struct:
+		return structValue(v)
+	}
+	return nil, fmt.Errorf("cannot write a %s", v.Type())
+}
+
+func sliceValue(v reflect.Value) (Value, error) {
+	tuple := make(Tuple, v.Len())
+	for i := range tuple {
+		item, err := valueOf(v.Index(i))
+		if err != nil {
+			return nil, err
+		}
+		tuple[i] = item
+	}
+	return tuple, nil
+}
+
+func mapValue(v reflect.Value) (Value, error) {
+	keys := v.MapKeys()
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	object := make(Object, len(keys))
+	for i, key := range keys {
+		value, err := valueOf(v.MapIndex(key))
+		if err != nil {
+			return nil, err
+		}
+		object[i] = Field{Key: Text(key.String()), Value: value}
+	}
+	return object, nil
+}
+
+func structValue(v reflect.Value) (Value, error) {
+	var b block
+	if err := b.fill(v); err != nil {
+		return nil, err
+	}
+	if len(b.blocks) > 0 {
+		return nil, fmt.Errorf("the block %s cannot stand inside an attribute", b.blocks[0].kind)
+	}
+	object := make(Object, len(b.attrs))
+	for i, attr := range b.attrs {
+		object[i] = Field{Key: Text(attr.name), Value: attr.value}
+	}
+	return object, nil
+}

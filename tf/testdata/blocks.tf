@@ -1,0 +1,113 @@
+# Two lines
+# of comment.
+
+terraform {
+  required_version = ">= 1.5.7"
+
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = ">= 5.100, < 7.0"
+    }
+  }
+
+  backend "local" {
+    path = "$${kept}.tfstate"
+  }
+}
+
+provider "aws" {
+  region = "us-east-1"
+}
+
+provider "aws" {
+  alias  = "west"
+  region = "us-west-2"
+}
+
+variable "env" {
+  description = "As in $${this}."
+  type        = string
+  default     = "$${dev}"
+
+  validation {
+    condition     = var.env != ""
+    error_message = "Name the $${env}."
+  }
+}
+
+variable "zones" {
+  type      = list(string)
+  default   = ["a"]
+  sensitive = true
+}
+
+data "aws_caller_identity" "me" {
+}
+
+data "aws_subnets" "found" {
+  filter {
+    name   = "tag:Env"
+    values = [var.env]
+  }
+
+  filter {
+    name   = "availability-zone"
+    values = var.zones
+  }
+}
+
+resource "terraform_data" "env" {
+  triggers_replace = var.env
+}
+
+resource "terraform_data" "held" {
+  input = [
+    {
+      from_port = 443
+      self      = false
+    },
+  ]
+}
+
+# Logs.
+resource "aws_s3_bucket" "logs" {
+  provider = aws.west
+  bucket   = "logs-${data.aws_caller_identity.me.account_id}"
+  tags = {
+    "a b" = ""
+    "for" = "set after Add"
+  }
+  depends_on = [terraform_data.held]
+
+  timeouts {
+    create = "5m"
+  }
+
+  lifecycle {
+    create_before_destroy = true
+    prevent_destroy       = true
+    ignore_changes        = [tags["Owner"]]
+    replace_triggered_by  = [terraform_data.env]
+
+    precondition {
+      condition     = can(var.env)
+      error_message = "Not ${var.env}."
+    }
+
+    postcondition {
+      condition     = self.bucket != ""
+      error_message = "No name."
+    }
+  }
+}
+
+output "env" {
+  description = "As in $${this}."
+  value       = var.env
+}
+
+output "secret" {
+  value     = aws_s3_bucket.logs.arn
+  sensitive = true
+}
