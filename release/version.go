@@ -1,0 +1,76 @@
+// Package release knows the Karpenter releases: how a version is spelled, which
+// minors exist, and how to say that a fact holds for some of them.
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// known lists every supported minor, oldest first.
+var known = []string{
+	"0.25", "0.26", "0.27", "0.28", "0.29", "0.30", "0.31", "0.32", "0.33", "0.34", "0.35", "0.36", "0.37",
+	"1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6", "1.7", "1.8", "1.9", "1.10", "1.11", "1.12", "1.13", "1.14",
+}
+
+// Minors returns every minor that this package knows, oldest first.
+func Minors() []string { return slices.Clone(known) }
+
+// Version is a Karpenter release, or all releases of one minor.
+type Version struct {
+	minor string
+	patch string // with its dot; empty if only the minor was given
+}
+
+var versionPattern = regexp.MustCompile(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
+
+// Parse reads "1.14.1", "v1.14.1" or "1.14". It accepts a version newer than
+// any it knows: see [Version.Known].
+func Parse(text string) (Version, error) {
+	match := versionPattern.FindStringSubmatch(text)
+	newest := known[len(known)-1]
+	if match == nil {
+		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s.1, v%[2]s.1 or %[2]s", text, newest)
+	}
+	v := Version{minor: match[1], patch: match[2]}
+	switch {
+	case compareMinors(v.minor, known[0]) < 0:
+		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter", v, known[0])
+	case compareMinors(v.minor, newest) < 0 && !v.Known():
+		next, _ := slices.BinarySearchFunc(known, v.minor, compareMinors)
+		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s", v.minor, known[next], known[next-1])
+	}
+	return v, nil
+}
+
+// String returns the version without a leading v.
+func (v Version) String() string { return v.minor + v.patch }
+
+// Known reports whether the version's minor is one of [Minors]. A newer one is
+// treated as the newest known, which may lack something that it needs.
+func (v Version) Known() bool { return slices.Contains(known, v.minor) }
+
+// Minor returns the known minor whose facts apply to the version.
+func (v Version) Minor() string {
+	if v.Known() {
+		return v.minor
+	}
+	return known[len(known)-1]
+}
+
+// compareMinors orders two minors in the form that versionPattern captures.
+func compareMinors(a, b string) int {
+	numbers := func(minor string) (int, int) {
+		left, right, _ := strings.Cut(minor, ".")
+		first, _ := strconv.Atoi(left)
+		second, _ := strconv.Atoi(right)
+		return first, second
+	}
+	aMajor, aMinor := numbers(a)
+	bMajor, bMinor := numbers(b)
+	return cmp.Or(cmp.Compare(aMajor, bMajor), cmp.Compare(aMinor, bMinor))
+}
