@@ -1,0 +1,60 @@
+package awsauth
+
+import (
+	"regexp"
+
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Row is one entry of mapRoles in the ConfigMap kube-system/aws-auth.
+type Row struct {
+	RoleARN  tf.String
+	Username string
+	Groups   []string
+}
+
+// NodeRow returns the row that lets Linux nodes with the role join.
+func NodeRow(roleARN tf.String) Row {
+	return Row{
+		RoleARN:  withoutPath(roleARN),
+		Username: "system:node:{{EC2PrivateDNSName}}",
+		Groups:   []string{"system:bootstrappers", "system:nodes"},
+	}
+}
+
+// FargateRow returns the row for a Fargate pod execution role. EKS writes this
+// row itself when it creates a profile; whoever replaces mapRoles must keep it.
+func FargateRow(roleARN tf.String) Row {
+	return Row{
+		RoleARN:  withoutPath(roleARN),
+		Username: "system:node:{{SessionName}}",
+		Groups:   []string{"system:bootstrappers", "system:nodes", "system:node-proxier"},
+	}
+}
+
+var rolePath = regexp.MustCompile(`:role/.*/`)
+
+// withoutPath strips a role's path, with which aws-auth never matches the role.
+func withoutPath(arn tf.String) tf.String {
+	const stripped = ":role/"
+	if text, ok := arn.Literal(); ok {
+		return tf.Text(rolePath.ReplaceAllString(text, stripped))
+	}
+	return tf.Call("replace", arn, tf.Text("/"+rolePath.String()+"/"), tf.Text(stripped))
+}
+
+// Rows is the content of mapRoles.
+type Rows []Row
+
+// TerraformValue implements [tf.Marshaler]. Passed through yamlencode, the value
+// is what mapRoles holds.
+func (rows Rows) TerraformValue() tf.Value {
+	tuple := make(tf.Tuple, len(rows))
+	for i, row := range rows {
+		tuple[i] = tf.Object{}.
+			With("rolearn", row.RoleARN).
+			With("username", tf.Text(row.Username)).
+			With("groups", tf.TextList(row.Groups...))
+	}
+	return tuple
+}

@@ -1,0 +1,36 @@
+package infra_test
+
+import (
+	"fmt"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/sqs"
+	"github.com/genhcl/genhcl/tf"
+)
+
+func Example() {
+	karpenter, err := infra.New(infra.Config{
+		Cluster:   infra.Cluster{ARN: tf.Text("arn:aws:eks:eu-west-1:111122223333:cluster/prod")},
+		Karpenter: infra.Karpenter{Version: "1.14.1"},
+	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(karpenter.Controller.Role.Name)
+	fmt.Println(karpenter.Controller.Role.ARN())
+	// Output:
+	// karpenter-controller-prod-b0a2ff8a
+	// ${aws_iam_role.karpenter_controller.arn}
+}
+
+func ExampleProblems() {
+	_, err := infra.New(infra.Config{
+		Cluster: infra.Cluster{Name: tf.Text("prod"), Region: "eu-west-1"},
+		Queue:   sqs.Config{Name: tf.Text("events.fifo")},
+	})
+	fmt.Println(err)
+	// Output:
+	// karpenter.version: is required
+	// queue.name: "events.fifo" is not allowed: SQS takes letters, digits, - and _ for a standard queue
+}

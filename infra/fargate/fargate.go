@@ -1,0 +1,95 @@
+// Package fargate builds the Fargate profile on which Karpenter's own pods run,
+// so that the cluster needs no node before Karpenter can launch one.
+package fargate
+
+import (
+	"errors"
+
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Config configures the Fargate profile.
+type Config struct {
+	// SubnetIDs are private subnets of the cluster's VPC. They are never looked
+	// up, since a change replaces the profile.
+	SubnetIDs tf.List `yaml:"subnetIds" validate:"required,subnetids"`
+	// Name replaces the profile's derived name.
+	Name tf.String `yaml:"name" validate:"omitempty,fargatename"`
+	// Role configures the pod execution role.
+	Role iam.RoleConfig `yaml:"role"`
+}
+
+// Validate reports every mistake in the config.
+func (c Config) Validate() error { return check.Struct(c).Err() }
+
+// Profile is an aws_eks_fargate_profile.
+type Profile struct {
+	tf.Meta
+	ClusterName tf.String         `tf:"cluster_name"`
+	Name        tf.String         `tf:"fargate_profile_name"`
+	RoleARN     tf.String         `tf:"pod_execution_role_arn"`
+	SubnetIDs   tf.List           `tf:"subnet_ids"`
+	Selectors   []Selector        `tf:"selector,block"`
+	Tags        map[string]string `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Profile) TerraformType() string { return "aws_eks_fargate_profile" }
+
+// Selector picks the pods of a namespace that carry all of the labels.
+type Selector struct {
+	Namespace string            `tf:"namespace"`
+	Labels    map[string]string `tf:"labels"`
+}
+
+// Fargate is the profile and its pod execution role.
+type Fargate struct {
+	Role       *iam.Role
+	Attachment *iam.Attachment
+	Profile    *Profile
+
+	scope *eks.Scope
+}
+
+// longestDerivedName is less than EKS allows: pods carry their profile's name as
+// a label value, which Kubernetes limits to this.
+const longestDerivedName = 63
+
+// New returns a profile that selects Karpenter's pods and no others.
+func New(scope *eks.Scope, config Config) (*Fargate, error) {
+	if err := errors.Join(scope.Err(), config.Validate()); err != nil {
+		return nil, err
+	}
+	ownProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
+	role := iam.NewRole(scope, "fargate", config.Role, iam.Statement{
+		Sid:        "ThisClustersFargate",
+		Principal:  iam.Service(scope.Principal("eks-fargate-pods")),
+		Actions:    []string{"sts:AssumeRole"},
+		Conditions: []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)},
+	})
+	role.Description = "Runs Karpenter's pods on Fargate"
+	role.Comment = "The Fargate profile on which the controller runs, and its pod execution role."
+	attachment := role.AttachManaged(scope, "fargate", "AmazonEKSFargatePodExecutionRolePolicy")
+
+	profile := &Profile{
+		Meta:        scope.Meta("fargate"),
+		ClusterName: scope.ClusterName,
+		Name:        scope.Name(config.Name, "fargate", longestDerivedName),
+		RoleARN:     role.ARN(),
+		SubnetIDs:   config.SubnetIDs,
+		// Without the label, a selector on kube-system would take CoreDNS too.
+		Selectors: []Selector{{Namespace: scope.Namespace, Labels: map[string]string{"app.kubernetes.io/name": "karpenter"}}},
+		Tags:      scope.Tags(),
+	}
+	profile.DependsOn = []tf.Resource{attachment}
+	return &Fargate{Role: role, Attachment: attachment, Profile: profile, scope: scope}, nil
+}
+
+// AddTo implements [tf.Component].
+func (f *Fargate) AddTo(stack *tf.Stack) {
+	stack.Include(f.scope)
+	stack.Add(f.Role, f.Attachment, f.Profile)
+}

@@ -1,0 +1,58 @@
+package iam
+
+import "github.com/genhcl/genhcl/release"
+
+// group is one managed policy of the controller. Terraform updates policies in
+// parallel, so an action that changed group could be missing for a moment in an
+// upgrade: none ever does. A new description replaces a policy: keep these.
+type group struct {
+	purpose     string
+	description string
+	grants      []grant
+}
+
+var groups = []group{
+	{"controller-ec2", "Lets Karpenter launch, tag and terminate nodes", ec2Grants},
+	{"controller-iam", "Lets Karpenter give nodes their role", iamGrants},
+	{"controller-base", "Lets Karpenter read its surroundings and its queue", baseGrants},
+}
+
+// grant is one statement of the controller's policy, for the releases that need
+// it. Resources and conditions may hold the names in [placeholders].
+type grant struct {
+	sid        string
+	why        string
+	releases   release.Span
+	needsQueue bool
+	actions    []string
+	resources  []string
+	when       []test
+}
+
+type test struct {
+	operator, key string
+	values        []string
+}
+
+func equals(key string, values ...string) test { return test{"StringEquals", key, values} }
+
+func present(key string) test { return test{"StringLike", key, []string{"*"}} }
+
+func onlyTags(keys ...string) test { return test{"ForAllValues:StringEquals", "aws:TagKeys", keys} }
+
+// Karpenter marks what it creates with tags, and may touch only what is marked.
+var (
+	marksCluster       = equals("aws:RequestTag/kubernetes.io/cluster/{cluster}", "owned")
+	marksClusterName   = equals("aws:RequestTag/eks:eks-cluster-name", "{cluster}")
+	marksProvisioner   = present("aws:RequestTag/karpenter.sh/provisioner-name")
+	marksNodePool      = present("aws:RequestTag/karpenter.sh/nodepool")
+	marksNodeClass     = present("aws:RequestTag/karpenter.k8s.aws/ec2nodeclass")
+	marksRegion        = equals("aws:RequestTag/topology.kubernetes.io/region", "{region}")
+	ownedByCluster     = equals("aws:ResourceTag/kubernetes.io/cluster/{cluster}", "owned")
+	ownedByProvisioner = present("aws:ResourceTag/karpenter.sh/provisioner-name")
+	ownedByNodePool    = present("aws:ResourceTag/karpenter.sh/nodepool")
+	ownedByNodeClass   = present("aws:ResourceTag/karpenter.k8s.aws/ec2nodeclass")
+	ownedInRegion      = equals("aws:ResourceTag/topology.kubernetes.io/region", "{region}")
+)
+
+var anything = []string{"*"}

@@ -1,0 +1,60 @@
+package iam
+
+import (
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// audience is the same in every partition.
+const audience = "sts.amazonaws.com"
+
+// serviceAccountTrust lets Karpenter's service account, and no other, assume a role.
+func serviceAccountTrust(scope *eks.Scope, issuer tf.String) Statement {
+	claim := func(name, value string) Condition {
+		return Condition{Operator: "StringEquals", Key: tf.Concat(issuer, tf.Text(":"+name)), Values: []tf.String{tf.Text(value)}}
+	}
+	return Statement{
+		Sid:       "KarpenterServiceAccount",
+		Principal: Principal{Type: "Federated", IDs: []tf.String{scope.IAMARN(tf.Format("oidc-provider/%s", issuer))}},
+		Actions:   []string{"sts:AssumeRoleWithWebIdentity"},
+		Conditions: []Condition{
+			claim("sub", "system:serviceaccount:"+scope.Namespace+":"+scope.ServiceAccount),
+			claim("aud", audience),
+		},
+	}
+}
+
+// OIDCProvider is an aws_iam_openid_connect_provider.
+type OIDCProvider struct {
+	tf.Meta
+	URL       tf.String         `tf:"url"`
+	ClientIDs []string          `tf:"client_id_list"`
+	Tags      map[string]string `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*OIDCProvider) TerraformType() string { return "aws_iam_openid_connect_provider" }
+
+func newOIDCProvider(scope *eks.Scope, issuer tf.String, lookedUp bool) *OIDCProvider {
+	provider := &OIDCProvider{
+		Meta:      scope.Meta("cluster"),
+		URL:       tf.Format("https://%s", issuer),
+		ClientIDs: []string{audience},
+		Tags:      scope.Tags(),
+	}
+	provider.Comment = "Lets the cluster's service accounts assume IAM roles."
+	if lookedUp {
+		// A new URL replaces the provider, and a lookup that Terraform puts off
+		// until apply counts as new. That would cut off every IRSA pod of the
+		// cluster, so a real change stops the plan and is left to the user.
+		provider.Lifecycle = tf.Lifecycle{
+			IgnoreChanges: []string{"url"},
+			Postconditions: []tf.Condition{{
+				Test: tf.Call("contains", tf.ListOf(issuer, provider.URL), tf.Expr("self.url")),
+				Message: tf.Text("The cluster has a new OIDC issuer. Apply with -replace=" +
+					provider.TerraformType() + "." + provider.Label + " to follow it."),
+			}},
+		}
+	}
+	return provider
+}

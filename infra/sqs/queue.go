@@ -1,0 +1,129 @@
+// Package sqs builds the queue through which Karpenter hears that an instance is
+// about to be interrupted, and the EventBridge rules that feed it.
+package sqs
+
+import (
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Config configures the interruption queue. The zero Config creates one.
+type Config struct {
+	// Enabled set to false leaves out the queue, its rules and the controller's
+	// rights on it. Spot nodes then vanish undrained.
+	Enabled *bool `yaml:"enabled"`
+	// Name replaces the derived name.
+	Name tf.String `yaml:"name" validate:"omitempty,queuename"`
+	// ARN is an existing queue to use. Its policy and rules are its owner's.
+	ARN tf.String `yaml:"arn" validate:"omitempty,queuearn"`
+}
+
+func (c Config) disabled() bool { return c.Enabled != nil && !*c.Enabled }
+
+// Validate reports every mistake in the config. Karpenter finds its queue by
+// name alone, so an existing one must be in the cluster's account and region.
+func (c Config) Validate(cluster eks.Cluster) error {
+	problems := check.Struct(c)
+	problems.Nest("arn", cluster.CheckARN(c.ARN))
+	const unused = "is set, but queue.enabled is false; remove one"
+	switch {
+	case c.disabled() && !c.ARN.IsZero():
+		problems.Addf("arn", unused)
+	case c.disabled() && !c.Name.IsZero():
+		problems.Addf("name", unused)
+	case !c.Name.IsZero() && !c.ARN.IsZero():
+		problems.Addf("name", "names a new queue, but queue.arn is an existing one; remove one")
+	}
+	return problems.Err()
+}
+
+// Queue is an aws_sqs_queue.
+type Queue struct {
+	tf.Meta
+	Name              tf.String         `tf:"name"`
+	RetentionSeconds  int               `tf:"message_retention_seconds"`
+	ManagedEncryption bool              `tf:"sqs_managed_sse_enabled"`
+	Tags              map[string]string `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Queue) TerraformType() string { return "aws_sqs_queue" }
+
+// ARN refers to the queue's ARN.
+func (q *Queue) ARN() tf.String { return tf.Ref(q, "arn") }
+
+// URL refers to the queue's URL.
+func (q *Queue) URL() tf.String { return tf.Ref(q, "url") }
+
+// NameRef refers to the queue's name, and so makes its user wait for the queue.
+func (q *Queue) NameRef() tf.String { return tf.Ref(q, "name") }
+
+// Interruption is the queue and what feeds it.
+type Interruption struct {
+	// Name, ARN and URL are those of the queue, new or existing.
+	Name, ARN, URL tf.String
+	// PlannedARN is the same ARN, in a form that can be read in the first plan.
+	PlannedARN tf.String
+
+	// Queue, Policy, Rules and Targets are nil for an existing queue.
+	Queue   *Queue
+	Policy  *Policy
+	Rules   []*Rule
+	Targets []*Target
+
+	scope *eks.Scope
+}
+
+// An interruption notice is worth nothing once the instance has gone.
+const retentionSeconds = 300
+
+// New returns the queue with the rules of the scope's release, or nil if the
+// config turns the queue off.
+func New(scope *eks.Scope, config Config) (*Interruption, error) {
+	if err := scope.Err(); err != nil {
+		return nil, err
+	}
+	if err := config.Validate(scope.Cluster); err != nil || config.disabled() {
+		return nil, err
+	}
+	if arn := config.ARN; !arn.IsZero() {
+		name := aws.QueueNameIn(arn)
+		url := tf.Format("https://%s/%s/%s", tf.Text(scope.Host("sqs")), aws.AccountIn(arn), name)
+		return &Interruption{Name: name, ARN: arn, URL: url, PlannedARN: arn}, nil
+	}
+
+	queue := &Queue{
+		Meta:              scope.Meta("interruption"),
+		Name:              scope.Name(config.Name, "interruption", aws.MaxQueueName),
+		RetentionSeconds:  retentionSeconds,
+		ManagedEncryption: true,
+		Tags:              scope.Tags(),
+	}
+	queue.Comment = "The interruption queue, and the events that feed it."
+	i := &Interruption{
+		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
+		Queue: queue, Rules: newRules(scope), scope: scope,
+	}
+	i.Policy = i.newPolicy()
+	for _, rule := range i.Rules {
+		i.Targets = append(i.Targets, i.newTarget(rule))
+	}
+	return i, nil
+}
+
+// AddTo implements [tf.Component].
+func (i *Interruption) AddTo(stack *tf.Stack) {
+	if i.Queue == nil {
+		return
+	}
+	stack.Include(i.scope)
+	stack.Add(i.Queue, i.Policy)
+	for _, rule := range i.Rules {
+		stack.Add(rule)
+	}
+	for _, target := range i.Targets {
+		stack.Add(target)
+	}
+}

@@ -1,0 +1,81 @@
+package sqs
+
+import (
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// events lists what Karpenter acts on. A purpose is part of a name and an address.
+var events = []struct {
+	purpose  string
+	pattern  Pattern
+	releases release.Span
+}{
+	{"health", Pattern{"aws.health", "AWS Health Event"}, release.Span{}},
+	{"spot", Pattern{"aws.ec2", "EC2 Spot Instance Interruption Warning"}, release.Span{}},
+	{"rebalance", Pattern{"aws.ec2", "EC2 Instance Rebalance Recommendation"}, release.Span{}},
+	{"state", Pattern{"aws.ec2", "EC2 Instance State-change Notification"}, release.Span{}},
+	{"reservation", Pattern{"aws.ec2", "EC2 Capacity Reservation Instance Interruption Warning"}, release.Span{Since: "1.10"}},
+}
+
+// Pattern matches one kind of event.
+type Pattern struct {
+	Source     string
+	DetailType string
+}
+
+// TerraformValue implements [tf.Marshaler].
+func (p Pattern) TerraformValue() tf.Value {
+	return tf.JSON(tf.Object{}.With("source", tf.TextList(p.Source)).With("detail-type", tf.TextList(p.DetailType)))
+}
+
+// Rule is an aws_cloudwatch_event_rule on the default bus.
+type Rule struct {
+	tf.Meta
+	Name        tf.String         `tf:"name"`
+	Description string            `tf:"description"`
+	Pattern     Pattern           `tf:"event_pattern"`
+	Tags        map[string]string `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Rule) TerraformType() string { return "aws_cloudwatch_event_rule" }
+
+func newRules(scope *eks.Scope) []*Rule {
+	var rules []*Rule
+	for _, event := range events {
+		if event.releases.Contains(scope.Release) {
+			rules = append(rules, &Rule{
+				Meta:        scope.Meta(event.purpose),
+				Name:        scope.Name(tf.String{}, event.purpose, aws.MaxRuleName),
+				Description: "Tells Karpenter of each " + event.pattern.DetailType,
+				Pattern:     event.pattern,
+				Tags:        scope.Tags(),
+			})
+		}
+	}
+	return rules
+}
+
+// Target is an aws_cloudwatch_event_target.
+type Target struct {
+	tf.Meta
+	Rule tf.String `tf:"rule"`
+	ID   string    `tf:"target_id"`
+	ARN  tf.String `tf:"arn"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Target) TerraformType() string { return "aws_cloudwatch_event_target" }
+
+func (i *Interruption) newTarget(rule *Rule) *Target {
+	return &Target{
+		// EventBridge drops what the queue refuses, so the policy comes first.
+		Meta: tf.Meta{Label: rule.Label, DependsOn: []tf.Resource{i.Policy}},
+		Rule: tf.Ref(rule, "name"),
+		ID:   "karpenter-interruption",
+		ARN:  i.Queue.ARN(),
+	}
+}

@@ -1,0 +1,38 @@
+package aws
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/genhcl/genhcl/tf"
+)
+
+// ARN is an Amazon Resource Name, taken apart.
+type ARN struct {
+	Partition, Service, Region, Account, Resource string
+}
+
+var arnPattern = regexp.MustCompile(`^arn:([a-z-]+):([a-z0-9-]+):([a-z0-9-]*):(\d{12}):(.+)$`)
+
+// ParseARN reads the ARN of something that an account owns.
+func ParseARN(text string) (ARN, bool) {
+	m := arnPattern.FindStringSubmatch(text)
+	if m == nil {
+		return ARN{}, false
+	}
+	return ARN{Partition: m[1], Service: m[2], Region: m[3], Account: m[4], Resource: m[5]}, true
+}
+
+// AccountIn returns the account of an ARN that may be an expression.
+func AccountIn(arn tf.String) tf.String { return arnField(arn, 4) }
+
+// QueueNameIn returns the name in a queue's ARN, which may be an expression.
+func QueueNameIn(arn tf.String) tf.String { return arnField(arn, 5) }
+
+func arnField(arn tf.String, index int) tf.String {
+	text, _ := arn.Literal()
+	if fields := strings.Split(text, ":"); index < len(fields) {
+		return tf.Text(fields[index])
+	}
+	return tf.Call("element", tf.Call("split", tf.Text(":"), arn), tf.Number(index))
+}

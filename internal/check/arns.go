@@ -1,0 +1,59 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/aws"
+)
+
+func clusterARN(text string) error {
+	return regionalARN(text, "eks", "cluster/", clusterName)
+}
+
+func queueARN(text string) error {
+	return regionalARN(text, "sqs", "", queueName)
+}
+
+func regionalARN(text, service, prefix string, name nameRule) error {
+	arn, ok := aws.ParseARN(text)
+	rest, hasPrefix := strings.CutPrefix(arn.Resource, prefix)
+	if !ok || arn.Service != service || !hasPrefix {
+		return fmt.Errorf("%q is not of the form arn:PARTITION:%s:REGION:ACCOUNT:%sNAME, with an account of 12 digits", text, service, prefix)
+	}
+	partition, ok := aws.PartitionOf(arn.Region)
+	if !ok {
+		return region(arn.Region)
+	}
+	if partition.Name != arn.Partition {
+		return fmt.Errorf("%s is in the partition %s, but the ARN says %s", arn.Region, partition.Name, arn.Partition)
+	}
+	if err := name.check(rest); err != nil {
+		return fmt.Errorf("the name in the ARN: %w", err)
+	}
+	return nil
+}
+
+func oidcProviderARN(text string) error {
+	arn, ok := aws.ParseARN(text)
+	rest, hasPrefix := strings.CutPrefix(arn.Resource, "oidc-provider/")
+	if !ok || arn.Service != "iam" || arn.Region != "" || !hasPrefix || !issuerPattern.MatchString(rest) {
+		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/PATH; an issuer's URL goes in cluster.oidcIssuer", text)
+	}
+	return fits("https://"+rest, "IAM", aws.MaxIssuer)
+}
+
+// The host is left open: it differs between partitions and on dual-stack clusters.
+var issuerPattern = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
+
+func issuer(text string) error {
+	if strings.HasPrefix(text, "arn:") {
+		return oidcProviderARN(text)
+	}
+	bare := strings.TrimPrefix(text, "https://")
+	if !issuerPattern.MatchString(bare) {
+		return fmt.Errorf("%q is not an issuer such as https://oidc.eks.eu-west-1.amazonaws.com/id/0123ABCD", text)
+	}
+	return fits("https://"+bare, "IAM", aws.MaxIssuer)
+}

@@ -1,0 +1,108 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/release"
+)
+
+// nameRule is what one service asks of one kind of name.
+type nameRule struct {
+	service string
+	longest int
+	pattern *regexp.Regexp
+	allows  string // the pattern, in words
+}
+
+func (r nameRule) check(name string) error {
+	if name == "" {
+		return errors.New("is empty")
+	}
+	if err := fits(name, r.service, r.longest); err != nil {
+		return err
+	}
+	if !r.pattern.MatchString(name) {
+		return fmt.Errorf("%q is not allowed: %s takes %s", name, r.service, r.allows)
+	}
+	return nil
+}
+
+func fits(text, service string, longest int) error {
+	if n := utf8.RuneCountInString(text); n > longest {
+		return fmt.Errorf("%d characters, %s allows %d", n, service, longest)
+	}
+	return nil
+}
+
+const (
+	eksAllows = "letters, digits, - and _, starting with a letter or digit"
+	iamAllows = "letters, digits and _+=,.@-"
+	dnsAllows = "lower-case letters, digits and -, starting and ending with a letter or digit"
+	dnsLabel  = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
+)
+
+var (
+	eksPattern = regexp.MustCompile(`^[0-9A-Za-z][A-Za-z0-9_-]*$`)
+	iamPattern = regexp.MustCompile(`^[A-Za-z0-9_+=,.@-]+$`)
+
+	clusterName         = nameRule{"EKS", aws.MaxClusterName, eksPattern, eksAllows}
+	fargateName         = nameRule{"EKS", aws.MaxFargateProfileName, eksPattern, eksAllows}
+	roleName            = nameRule{"IAM", aws.MaxRoleName, iamPattern, iamAllows}
+	instanceProfileName = nameRule{"IAM", aws.MaxInstanceProfileName, iamPattern, iamAllows}
+
+	path = nameRule{
+		"IAM", aws.MaxPath, regexp.MustCompile(`^/([!-~]+/)?$`),
+		"a path that starts and ends with / and has no spaces, such as /platform/",
+	}
+	queueName = nameRule{
+		"SQS", aws.MaxQueueName, regexp.MustCompile(`^[A-Za-z0-9_-]+$`),
+		"letters, digits, - and _ for a standard queue",
+	}
+	namespace      = nameRule{"Kubernetes", 63, regexp.MustCompile(`^` + dnsLabel + `$`), dnsAllows}
+	serviceAccount = nameRule{
+		"Kubernetes", 253, regexp.MustCompile(`^` + dnsLabel + `(\.` + dnsLabel + `)*$`),
+		dnsAllows + ", or several such joined by dots",
+	}
+
+	subnetPattern = regexp.MustCompile(`^subnet-[0-9a-z]+$`)
+)
+
+func fargateProfileName(name string) error {
+	if strings.HasPrefix(name, "eks-") {
+		return fmt.Errorf("%q is not allowed: EKS reserves the prefix eks-", name)
+	}
+	return fargateName.check(name)
+}
+
+// rolePath is stricter than IAM, since a role's ARN goes into policies, where
+// a wildcard would let it match other roles.
+func rolePath(text string) error {
+	if strings.ContainsAny(text, "*?") || strings.Contains(text, "${") {
+		return fmt.Errorf("%q is not allowed: a policy would read *, ? or ${ in the role's ARN as a pattern", text)
+	}
+	return path.check(text)
+}
+
+func subnetID(id string) error {
+	if !subnetPattern.MatchString(id) {
+		return fmt.Errorf("%q is not a subnet ID such as subnet-0123456789abcdef0", id)
+	}
+	return nil
+}
+
+func region(name string) error {
+	if _, ok := aws.PartitionOf(name); !ok {
+		return fmt.Errorf("%q is not an AWS region such as eu-west-1", name)
+	}
+	return nil
+}
+
+func karpenterRelease(version string) error {
+	_, err := release.Parse(version)
+	return err
+}

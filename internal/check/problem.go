@@ -1,0 +1,79 @@
+// Package check holds a config against its validate tags, and describes what is
+// wrong in a form that can be traced back to a place in a file.
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Problem is one thing wrong with one field.
+type Problem struct {
+	// Path leads to the field: config keys, and "[2]" for an item of a list.
+	Path []string
+	// Message gives the rule and the way out.
+	Message string
+}
+
+// Field returns the path as in "fargate.subnetIds[2]".
+func (p Problem) Field() string {
+	return strings.ReplaceAll(strings.Join(p.Path, "."), ".[", "[")
+}
+
+// String returns the field and the message.
+func (p Problem) String() string {
+	if len(p.Path) == 0 {
+		return p.Message
+	}
+	return p.Field() + ": " + p.Message
+}
+
+// Problems is everything wrong with a config.
+type Problems []Problem
+
+// Error lists the problems, one a line.
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Err returns the problems as an error, or nil if there are none.
+func (ps Problems) Err() error {
+	if len(ps) == 0 {
+		return nil
+	}
+	return ps
+}
+
+// Addf adds a problem with a field, given as keys joined by dots. A field keeps
+// its first problem only: a second is nearly always the first over again.
+func (ps *Problems) Addf(field, format string, args ...any) {
+	ps.Nest(field, fmt.Errorf(format, args...))
+}
+
+// Nest adds the problems in err, whose paths start at field. An error of any
+// other type is a problem with field itself, and nil is none.
+func (ps *Problems) Nest(field string, err error) {
+	if err == nil {
+		return
+	}
+	nested, ok := errors.AsType[Problems](err)
+	if !ok {
+		nested = Problems{{Message: err.Error()}}
+	}
+	prefix := strings.FieldsFunc(field, func(r rune) bool { return r == '.' })
+	for _, p := range nested {
+		p.Path = slices.Concat(prefix, p.Path)
+		if !slices.ContainsFunc(*ps, func(q Problem) bool { return slices.Equal(p.Path, q.Path) }) {
+			*ps = append(*ps, p)
+		}
+	}
+}
+
+// Index returns the step of a path that picks an item of a list.
+func Index(i int) string { return fmt.Sprintf("[%d]", i) }

@@ -1,0 +1,79 @@
+package testkit
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Strings is a string or a list of them, which are the same to IAM.
+type Strings []string
+
+// UnmarshalJSON sorts the list, since its order means nothing.
+func (s *Strings) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	err := json.Unmarshal(data, (*[]string)(s))
+	slices.Sort(*s)
+	return err
+}
+
+// Conditions holds values by operator and key.
+type Conditions map[string]map[string]Strings
+
+// Policy is an IAM policy, read from its JSON and not from the product's types.
+type Policy struct {
+	Version   string
+	Statement []struct {
+		Sid, Effect      string
+		Principal        json.RawMessage
+		Action, Resource Strings
+		Condition        Conditions
+	}
+}
+
+// ParsePolicy reads a policy. It fails on a key that it would not judge, and on
+// what IAM refuses: no Version, no statement, or one Sid twice.
+func ParsePolicy(t require.TestingT, text string) Policy {
+	var policy Policy
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	require.NoError(t, decoder.Decode(&policy), "policy: %q", text)
+	require.Equal(t, "2012-10-17", policy.Version)
+	require.NotEmpty(t, policy.Statement)
+	var sids []string
+	for _, statement := range policy.Statement {
+		require.Regexp(t, `^[A-Za-z0-9]+$`, statement.Sid)
+		require.NotContains(t, sids, statement.Sid)
+		sids = append(sids, statement.Sid)
+	}
+	return policy
+}
+
+// Grant is one action on one resource under its conditions.
+type Grant struct {
+	Action, Resource string
+	Conditions       Conditions
+}
+
+// Grants takes an identity policy apart.
+func (p Policy) Grants(t require.TestingT) []Grant {
+	var grants []Grant
+	for _, statement := range p.Statement {
+		require.Equal(t, "Allow", statement.Effect)
+		require.NotEmpty(t, statement.Resource)
+		conditions := Conditions{}
+		if statement.Condition != nil {
+			conditions = statement.Condition
+		}
+		for _, action := range statement.Action {
+			for _, resource := range statement.Resource {
+				grants = append(grants, Grant{action, resource, conditions})
+			}
+		}
+	}
+	return grants
+}

@@ -1,0 +1,101 @@
+package testkit
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func referenceDir(t *testing.T) string {
+	t.Helper()
+	dir := cmp.Or(os.Getenv("GENHCL_REFERENCE"), "../shared/reference")
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(Root(t), dir)
+	}
+	dir = filepath.Join(dir, "karpenter")
+	if _, err := os.Stat(dir); err != nil {
+		Missing(t, "Karpenter's reference data is not at %s; set GENHCL_REFERENCE", dir)
+	}
+	return dir
+}
+
+// ReferenceMinors returns the minors that the reference data covers.
+func ReferenceMinors(t *testing.T) []string {
+	t.Helper()
+	entries, err := os.ReadDir(referenceDir(t))
+	require.NoError(t, err)
+	require.NotEmpty(t, entries)
+	minors := make([]string, len(entries))
+	for i, entry := range entries {
+		minors[i] = entry.Name()
+	}
+	return minors
+}
+
+// Cluster gives the values of the reference's placeholders.
+type Cluster struct{ Partition, Region, Account, Name string }
+
+// ARN returns the cluster's ARN.
+func (c Cluster) ARN() string {
+	return "arn:" + c.Partition + ":eks:" + c.Region + ":" + c.Account + ":cluster/" + c.Name
+}
+
+// AssertMatchesReference checks that the controller's grants, the events and the
+// node policies are upstream's for the minor: none missing, none extra.
+func AssertMatchesReference(t *testing.T, minor string, cluster Cluster, resources Resources) {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join(referenceDir(t), minor, "permissions.json"))
+	require.NoError(t, err)
+	role, queue := resources["aws_iam_role.karpenter_node"], resources["aws_sqs_queue.karpenter_interruption"]
+	filled := strings.NewReplacer(
+		"{partition}", cluster.Partition, "{region}", cluster.Region, "{account}", cluster.Account, "{cluster}", cluster.Name,
+		"{nodeRoleArn}", "arn:"+cluster.Partition+":iam::"+cluster.Account+":role"+cmp.Or(role.Text("path"), "/")+role.Text("name"),
+		"{queueArn}", "arn:"+cluster.Partition+":sqs:"+cluster.Region+":"+cluster.Account+":"+queue.Text("name"),
+	).Replace(string(source))
+	var want struct {
+		NodePolicies []string
+		Events       []map[string][]string
+		Grants       []Grant
+	}
+	require.NoError(t, json.Unmarshal([]byte(filled), &want))
+	require.NotEmpty(t, want.Grants)
+
+	var grants []Grant
+	for _, address := range resources.Addresses("aws_iam_policy.") {
+		grants = append(grants, resources.Policy(t, address).Grants(t)...)
+	}
+	assert.ElementsMatch(t, want.Grants, grants, "grants of %s", minor)
+
+	var events []map[string][]string
+	for _, text := range resources.Texts("aws_cloudwatch_event_rule.", "event_pattern") {
+		var pattern map[string][]string
+		require.NoError(t, json.Unmarshal([]byte(text), &pattern))
+		events = append(events, pattern)
+	}
+	assert.ElementsMatch(t, want.Events, events, "events of %s", minor)
+	assert.Len(t, resources.Addresses("aws_cloudwatch_event_target."), len(want.Events), "targets of %s", minor)
+
+	for i, name := range want.NodePolicies {
+		want.NodePolicies[i] = "arn:" + cluster.Partition + ":iam::aws:policy/" + name
+	}
+	attached := resources.Texts("aws_iam_role_policy_attachment.karpenter_node_", "policy_arn")
+	assert.ElementsMatch(t, want.NodePolicies, attached, "node policies of %s", minor)
+}
+
+// Partitions holds a cluster in each partition.
+var Partitions = []Cluster{
+	{"aws", "ap-northeast-1", "123456789012", "production"},
+	{"aws-cn", "cn-northwest-1", "123456789012", "production"},
+	{"aws-us-gov", "us-gov-west-1", "123456789012", "production"},
+	{"aws-iso", "us-iso-east-1", "123456789012", "production"},
+	{"aws-iso-b", "us-isob-east-1", "123456789012", "production"},
+	{"aws-iso-e", "eu-isoe-west-1", "123456789012", "production"},
+	{"aws-iso-f", "us-isof-south-1", "123456789012", "production"},
+	{"aws-eusc", "eusc-de-east-1", "123456789012", "production"},
+}

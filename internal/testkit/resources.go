@@ -1,0 +1,67 @@
+package testkit
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Attributes holds one resource's attributes, as free-form JSON.
+type Attributes map[string]any
+
+// Text returns an attribute that is a string, or "".
+func (a Attributes) Text(name string) string {
+	text, _ := a[name].(string)
+	return text
+}
+
+// Resources holds attributes by address. It comes from generated JSON or from a
+// plan, so that one check can judge both.
+type Resources map[string]Attributes
+
+// ParseResources reads the resources and data sources of a .tf.json file.
+func ParseResources(t require.TestingT, source []byte) Resources {
+	var file struct {
+		Resource, Data map[string]map[string]Attributes
+	}
+	require.NoError(t, json.Unmarshal(source, &file))
+	resources := Resources{}
+	for prefix, types := range map[string]map[string]map[string]Attributes{"": file.Resource, "data.": file.Data} {
+		for kind, labelled := range types {
+			for label, attributes := range labelled {
+				resources[prefix+kind+"."+label] = attributes
+			}
+		}
+	}
+	return resources
+}
+
+// Addresses returns the addresses that start with prefix, sorted.
+func (r Resources) Addresses(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r)), func(a string) bool { return !strings.HasPrefix(a, prefix) })
+}
+
+// Texts returns one attribute of each resource whose address starts with prefix.
+func (r Resources) Texts(prefix, attribute string) []string {
+	var texts []string
+	for _, address := range r.Addresses(prefix) {
+		texts = append(texts, r[address].Text(attribute))
+	}
+	return texts
+}
+
+// PolicyAttributes names, by resource type, the attribute that holds a policy.
+var PolicyAttributes = map[string]string{
+	"aws_iam_role":         "assume_role_policy",
+	"aws_iam_policy":       "policy",
+	"aws_sqs_queue_policy": "policy",
+}
+
+// Policy returns the policy of the resource at address.
+func (r Resources) Policy(t require.TestingT, address string) Policy {
+	kind, _, _ := strings.Cut(address, ".")
+	return ParsePolicy(t, r[address].Text(PolicyAttributes[kind]))
+}
