@@ -194,7 +194,7 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		mistake(stack)
 		for _, write := range []func(io.Writer) error{stack.WriteJSON, stack.WriteHCL} {
 			var out bytes.Buffer
-			assert.ErrorContains(t, write(&out), want)
+			require.ErrorContains(t, write(&out), want)
 			assert.Zero(t, out.Len(), want)
 		}
 	}

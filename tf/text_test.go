@@ -109,11 +109,11 @@ func TestEncodedJSONHasSortedKeysAndEveryType(t *testing.T) {
 
 func TestMalformedStrings(t *testing.T) {
 	for _, source := range []string{"", "a b", "a}${b", "${a}", "a\nb = c", `"open`, "a) + (b"} {
-		assert.ErrorContains(t, tf.Expr(source).Err(), "not a Terraform expression", "%q", source)
-		assert.ErrorContains(t, tf.ListExpr(source).Err(), "not a Terraform expression", "%q", source)
+		require.ErrorContains(t, tf.Expr(source).Err(), "not a Terraform expression", "%q", source)
+		require.ErrorContains(t, tf.ListExpr(source).Err(), "not a Terraform expression", "%q", source)
 	}
-	assert.ErrorContains(t, tf.Text("\xff").Err(), "not UTF-8")
-	assert.ErrorContains(t, tf.Format("%s %s", tf.Text("a")).Err(), "takes 2 arguments, not 1")
+	require.ErrorContains(t, tf.Text("\xff").Err(), "not UTF-8")
+	require.ErrorContains(t, tf.Format("%s %s", tf.Text("a")).Err(), "takes 2 arguments, not 1")
 	assert.ErrorContains(t, tf.Call("a b").Err(), "function name")
 }
 

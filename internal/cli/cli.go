@@ -1,0 +1,68 @@
+// Package cli is the genhcl command: a file for each subcommand.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/genhcl/genhcl/internal/config"
+)
+
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// failure marks an error that came of a command's work. Any other is wrong usage.
+type failure struct{ error }
+
+func work(do func(*cobra.Command) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		if err := do(cmd); err != nil {
+			return failure{err}
+		}
+		return nil
+	}
+}
+
+// Run runs genhcl with args, which exclude the program's name, and returns its exit code.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return exitOK
+	}
+	failed, ok := errors.AsType[failure](err)
+	if !ok {
+		root.PrintErrf("genhcl: %v\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		return exitUsage
+	}
+	if _, placed := errors.AsType[config.Diagnostics](failed.error); !placed {
+		err = fmt.Errorf("genhcl: %w", err)
+	}
+	root.PrintErrln(err)
+	return exitFailure
+}
+
+// newRoot returns generate under the program's own name, with the other commands below it.
+func newRoot() *cobra.Command {
+	root := newGenerate()
+	root.Use = "genhcl"
+	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, right for the\n" +
+		"Karpenter release that the config pins. With no command it runs generate."
+	root.Args = nil // cobra then suggests the nearest command
+	root.Version = buildVersion()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newVersion())
+	return root
+}

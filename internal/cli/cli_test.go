@@ -1,0 +1,76 @@
+package cli_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/cli"
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"genhcl": func() { os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+	})
+}
+
+// exits runs a command and requires an exact exit code: exits CODE COMMAND...
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func TestScripts(t *testing.T) {
+	sample := filepath.Join(testkit.Root(t), "genhcl.yaml")
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		UpdateScripts:       testkit.Updating(),
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SAMPLE", sample)
+			return nil
+		},
+	})
+}
+
+func TestTheSamplesOutput(t *testing.T) {
+	for format, file := range map[string]string{"json": "sample.tf.json", "hcl": "sample.tf"} {
+		var stdout, stderr bytes.Buffer
+		code := cli.Run([]string{"-c", "../../genhcl.yaml", "-o", "-", "--format", format}, nil, &stdout, &stderr)
+		require.Zero(t, code)
+		require.Empty(t, stderr.String())
+		testkit.Golden(t, filepath.Join("testdata", file), stdout.Bytes())
+	}
+}
+
+func TestPolicyPrintsWhatGenerateGrants(t *testing.T) {
+	run := func(args ...string) []byte {
+		var stdout bytes.Buffer
+		require.Zero(t, cli.Run(append(args, "-c", "../../genhcl.yaml"), nil, &stdout, io.Discard))
+		return stdout.Bytes()
+	}
+	var want []testkit.Grant
+	resources := testkit.ParseResources(t, run("-o", "-"))
+	for _, address := range resources.Addresses("aws_iam_policy.") {
+		want = append(want, resources.Policy(t, address).Grants(t)...)
+	}
+	require.ElementsMatch(t, want, testkit.ParsePolicy(t, string(run("policy"))).Grants(t))
+}

@@ -1,0 +1,60 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/check"
+)
+
+type position struct{ line, column int }
+
+var startOfFile = position{1, 1}
+
+// Diagnostic is a problem at a place in a file.
+type Diagnostic struct {
+	file    string
+	at      position
+	problem check.Problem
+}
+
+// String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line.
+func (d Diagnostic) String() string {
+	line := fmt.Sprintf("%s:%d:%d: %s", d.file, d.at.line, d.at.column, d.problem)
+	return strings.ReplaceAll(line, "\n", `\n`)
+}
+
+// Diagnostics is a list of problems in the order of the file.
+type Diagnostics []Diagnostic
+
+// Error lists the problems, one a line.
+func (ds Diagnostics) Error() string {
+	lines := make([]string, len(ds))
+	for i, d := range ds {
+		lines[i] = d.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// report gathers the diagnostics of one file.
+type report struct {
+	file  string
+	found Diagnostics
+}
+
+func (r *report) addf(at position, path []string, format string, args ...any) {
+	problem := check.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
+	r.found = append(r.found, Diagnostic{file: r.file, at: at, problem: problem})
+}
+
+func (r *report) sorted() Diagnostics {
+	slices.SortStableFunc(r.found, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.at.line, b.at.line), cmp.Compare(a.at.column, b.at.column))
+	})
+	return r.found
+}
+
+// child returns a longer path that shares no memory with its siblings.
+func child(path []string, step string) []string { return append(slices.Clip(path), step) }

@@ -1,0 +1,132 @@
+package config_test
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// Each file of an archive is a config; what loading it says is in the .golden beside it.
+func TestMessages(t *testing.T) {
+	for name, valid := range map[string]bool{"errors": false, "warnings": true} {
+		archive, err := txtar.ParseFile(filepath.Join("testdata", name+".txtar"))
+		require.NoError(t, err)
+		var said bytes.Buffer
+		for _, file := range archive.Files {
+			loaded, err := config.Load(file.Name, file.Data)
+			require.Equal(t, valid, err == nil, "%s: %v", file.Name, err)
+			if valid {
+				require.NotEmpty(t, loaded.Warnings, file.Name)
+				err = loaded.Warnings
+			}
+			fmt.Fprintf(&said, "%v\n\n", err)
+		}
+		testkit.Golden(t, filepath.Join("testdata", name+".golden"), said.Bytes())
+	}
+}
+
+func generated(t *testing.T, source string) []byte {
+	loaded, err := config.Load("genhcl.yaml", []byte(source))
+	require.NoError(t, err, source)
+	assert.Empty(t, loaded.Warnings)
+	var out bytes.Buffer
+	require.NoError(t, loaded.Parts.Root().WriteJSON(&out))
+	return out.Bytes()
+}
+
+const plain = `# A comment.
+cluster:
+  name: prod
+  region: eu-west-1
+karpenter:
+  version: "1.10"
+controller:
+  role:
+    path: /a/
+nodes:
+  role:
+    path: /a/
+    name: nodes
+`
+
+func TestOtherSpellingsGiveTheSameOutput(t *testing.T) {
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
+	require.NoError(t, err)
+	for name, source := range map[string]string{
+		"unquoted version": strings.ReplaceAll(plain, `"`, ""),
+		"byte order mark":  "\uFEFF" + plain,
+		"CRLF":             strings.ReplaceAll(plain, "\n", "\r\n"),
+		"UTF-16":           utf16,
+		"separators":       "%YAML 1.2\n---\n" + plain + "---\n# nothing more\n",
+		"defaults":         plain + "cloud: aws\nqueue: {enabled: true, name: , arn: }\ntags: {}\nterraform:\n",
+		"merge key": `{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.10},
+			controller: {role: &role {path: /a/}}, nodes: {role: {name: nodes, <<: [*role, {name: other}]}}}`,
+		"JSON": `{"cluster": {"name": "prod", "region": "eu-west-1"}, "karpenter": {"version": 1.10},
+			"controller": {"role": {"path": "/a/"}}, "nodes": {"role": {"path": "/a/", "name": "nodes"}}}`,
+	} {
+		assert.Equal(t, string(generated(t, plain)), string(generated(t, source)), name)
+	}
+}
+
+func TestTagsKeepTheirSpelling(t *testing.T) {
+	source := plain + "tags: {Account: 012345678901, Live: no, Since: 2026-01-01, 1.10: 1e3, Empty: '', Flag: True}\n"
+	assert.Equal(t,
+		map[string]any{"Account": "012345678901", "Live": "no", "Since": "2026-01-01", "1.10": "1e3", "Empty": "", "Flag": "True"},
+		testkit.ParseResources(t, generated(t, source))["aws_iam_role.karpenter_node"]["tags"])
+}
+
+func TestPositionsSurviveLineEndingsAndTrailingSpaces(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "   \n", " # note\n"} {
+		_, err := config.Load("f", []byte(strings.ReplaceAll(plain+"queue:\n  name: "+strings.Repeat("q", 83)+"\n", "\n", ending)))
+		assert.EqualError(t, err, "f:15:9: queue.name: 83 characters, SQS allows 80", "%q", ending)
+	}
+}
+
+func TestLimitsAreExact(t *testing.T) {
+	for _, tc := range []struct {
+		yaml    string
+		longest int
+	}{
+		{"name: %s", 100},
+		{"queue: {name: %s}", 80},
+		{"controller: {role: {name: %s}}", 64},
+		{"nodes: {role: {path: /%s/}}", 510},
+		{"nodes: {instanceProfile: {name: %s}}", 128},
+		{"fargate: {subnetIds: [subnet-0], name: %s}", 100},
+		{"tags: {%s: v}", 128},
+		{"tags: {k: %s}", 256},
+	} {
+		withLength := func(n int) string {
+			return "cluster: {name: a, region: eu-west-1}\nkarpenter: {version: 1.14}\n" + fmt.Sprintf(tc.yaml, strings.Repeat("a", n))
+		}
+		assert.Contains(t, string(generated(t, withLength(tc.longest))), "aaaaaaaaaaaaaaaaaaaa")
+		_, err := config.Load("f", []byte(withLength(tc.longest+1)))
+		assert.ErrorContains(t, err, " characters, ", tc.yaml)
+	}
+}
+
+func TestTooManyTags(t *testing.T) {
+	lines := []byte(plain + "tags:\n")
+	for i := range 50 {
+		lines = fmt.Appendf(lines, "  k%d: v\n", i)
+	}
+	source := string(lines)
+	generated(t, source)
+	_, err := config.Load("f", []byte(source+"  more: v\n"))
+	assert.EqualError(t, err, "f:14:1: tags: 51 tags, AWS allows 50")
+}
+
+func TestOtherEncodingsAreNamed(t *testing.T) {
+	_, err := config.Load("f", []byte(plain+"tags: {City: Z\xfcrich}\n"))
+	assert.ErrorContains(t, err, "save it as UTF-8")
+}

@@ -1,0 +1,93 @@
+package outdir_test
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/outdir"
+)
+
+func ours(name, body string) outdir.File {
+	return outdir.File{Name: name, Content: []byte("# " + outdir.Marker + "\n" + body)}
+}
+
+func put(t *testing.T, dir string, file outdir.File) string {
+	path := filepath.Join(dir, file.Name)
+	require.NoError(t, os.WriteFile(path, file.Content, 0o600))
+	return path
+}
+
+func contents(t *testing.T, dir string) []outdir.File {
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	var files []outdir.File
+	for _, entry := range entries {
+		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		require.NoError(t, err)
+		files = append(files, outdir.File{Name: entry.Name(), Content: content})
+	}
+	return files
+}
+
+func TestAReaderNeverSeesAMixture(t *testing.T) {
+	dir := t.TempDir()
+	path := put(t, dir, ours("a.tf", "old"))
+	reader, err := os.Open(path)
+	require.NoError(t, err)
+
+	_, err = outdir.Write(dir, []outdir.File{ours("a.tf", "new")}, nil)
+	require.NoError(t, err)
+
+	seen, err := io.ReadAll(reader)
+	require.NoError(t, err)
+	require.NoError(t, reader.Close())
+	assert.Equal(t, ours("a.tf", "old").Content, seen)
+	assert.Equal(t, []outdir.File{ours("a.tf", "new")}, contents(t, dir))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
+}
+
+func TestOneForeignFileStopsEverything(t *testing.T) {
+	dir := t.TempDir()
+	put(t, dir, ours("a.tf", "old"))
+	put(t, dir, outdir.File{Name: "b.tf", Content: []byte("locals {}\n# " + outdir.Marker)})
+	put(t, dir, ours("stale.tf", ""))
+	before := contents(t, dir)
+
+	_, err := outdir.Write(dir, []outdir.File{ours("a.tf", "new"), ours("b.tf", "new")}, []string{"stale.tf"})
+	require.ErrorContains(t, err, "b.tf exists and genhcl did not write it")
+	assert.Equal(t, before, contents(t, dir))
+}
+
+func TestALinkIsNeverOurs(t *testing.T) {
+	dir, elsewhere := t.TempDir(), t.TempDir()
+	require.NoError(t, os.Symlink(put(t, elsewhere, ours("real.tf", "old")), filepath.Join(dir, "a.tf")))
+
+	_, err := outdir.Write(dir, []outdir.File{ours("a.tf", "new")}, nil)
+	require.ErrorContains(t, err, "did not write it")
+	_, err = outdir.Write(dir, nil, []string{"a.tf"})
+	require.NoError(t, err)
+	assert.Equal(t, []outdir.File{ours("a.tf", "old")}, contents(t, dir))
+}
+
+func TestTheMarkerSurvivesReformatting(t *testing.T) {
+	for content, want := range map[string]bool{
+		"\uFEFF# " + outdir.Marker + "\r\n":           true,
+		"{\r\n\t\"//\": \"" + outdir.Marker + `"}`:    true,
+		`{"//":"` + outdir.Marker + `"}`:              true,
+		`{"//": "Mine", "x": "` + outdir.Marker + `"`: false,
+		"": false,
+	} {
+		dir := t.TempDir()
+		put(t, dir, outdir.File{Name: "old", Content: []byte(content)})
+		_, err := outdir.Write(dir, nil, []string{"old"})
+		require.NoError(t, err)
+		assert.Equal(t, want, len(contents(t, dir)) == 0, "%q", content)
+	}
+}
