@@ -1,0 +1,35 @@
+# With micromamba, mamba or conda, the pinned tools go under .tools/.
+# Without one, whatever is on PATH is used.
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
+TOOLS := .tools/env
+WITH_TOOLS := PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH"
+
+# Unlike go test, gotestsum ends by naming each skipped test and its reason.
+GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
+
+.PHONY: test lint golden tools
+
+test: tools
+	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -timeout 30m ./...
+
+lint: tools
+	go build ./...
+	go vet ./...
+	go mod tidy -diff
+	$(WITH_TOOLS) golangci-lint run ./...
+
+# Rewrites expected output and the generated part of the docs. Read the diff.
+golden:
+	go test ./tf ./infra/iam ./internal/config ./internal/cli -update
+
+ifeq ($(CONDA),)
+tools:
+	@echo "No micromamba, mamba or conda: using the tools on PATH."
+else
+tools: $(TOOLS)/.installed
+endif
+
+$(TOOLS)/.installed: test/tools.txt
+	rm -rf $(TOOLS)
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/$(TOOLS)" --override-channels --channel conda-forge --file $<
+	touch $@

@@ -1,0 +1,98 @@
+package test
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+type accessEntry struct {
+	ARN          string            `json:"accessEntryArn"`
+	ClusterName  string            `json:"clusterName"`
+	PrincipalARN string            `json:"principalArn"`
+	Type         string            `json:"type"`
+	Groups       []string          `json:"kubernetesGroups"`
+	Tags         map[string]string `json:"tags"`
+}
+
+// accessEntries answers the EKS routes that the provider uses for an access entry.
+type accessEntries struct {
+	mu     sync.Mutex
+	byRole map[string]*accessEntry
+	// requested holds each entry as it was asked for, in order.
+	requested []accessEntry
+}
+
+func (a *accessEntries) snapshot() (requested []accessEntry, live []string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.Clone(a.requested), slices.Sorted(maps.Keys(a.byRole))
+}
+
+func (a *accessEntries) routes() *http.ServeMux {
+	mux := http.NewServeMux()
+	for pattern, handle := range map[string]func(*http.Request) (*accessEntry, int){
+		"POST /clusters/{cluster}/access-entries":          a.create,
+		"GET /clusters/{cluster}/access-entries/{role}":    a.describe,
+		"DELETE /clusters/{cluster}/access-entries/{role}": a.delete,
+		"POST /tags/{arn}": a.tag,
+	} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			a.mu.Lock()
+			defer a.mu.Unlock()
+			entry, status := handle(r)
+			w.Header().Set("X-Amzn-Errortype", errorTypes[status])
+			w.WriteHeader(status)
+			_ = json.NewEncoder(w).Encode(map[string]*accessEntry{"accessEntry": entry}) // the provider reports a broken answer
+		})
+	}
+	return mux
+}
+
+var errorTypes = map[int]string{
+	http.StatusBadRequest: "InvalidParameterException",
+	http.StatusNotFound:   "ResourceNotFoundException",
+	http.StatusConflict:   "ResourceInUseException",
+}
+
+func (a *accessEntries) create(r *http.Request) (*accessEntry, int) {
+	var entry accessEntry
+	if json.NewDecoder(r.Body).Decode(&entry) != nil {
+		return nil, http.StatusBadRequest
+	}
+	if a.byRole[entry.PrincipalARN] != nil {
+		return nil, http.StatusConflict
+	}
+	entry.ClusterName = r.PathValue("cluster")
+	a.requested = append(a.requested, entry)
+	entry.ARN = "arn:aws:eks:us-west-2:" + account + ":access-entry/" + entry.ClusterName + "/" + strconv.Itoa(len(a.requested))
+	entry.Groups = []string{"system:nodes"} // as EKS does for a node's entry
+	entry.Tags = maps.Clone(entry.Tags)
+	a.byRole[entry.PrincipalARN] = &entry
+	return &entry, http.StatusOK
+}
+
+func (a *accessEntries) describe(r *http.Request) (*accessEntry, int) {
+	if entry := a.byRole[r.PathValue("role")]; entry != nil {
+		return entry, http.StatusOK
+	}
+	return nil, http.StatusNotFound
+}
+
+func (a *accessEntries) delete(r *http.Request) (*accessEntry, int) {
+	defer delete(a.byRole, r.PathValue("role"))
+	return a.describe(r)
+}
+
+func (a *accessEntries) tag(r *http.Request) (*accessEntry, int) {
+	for _, entry := range a.byRole {
+		// Decoding merges the request's tags into the entry's.
+		if entry.ARN == r.PathValue("arn") && json.NewDecoder(r.Body).Decode(entry) == nil {
+			return nil, http.StatusOK
+		}
+	}
+	return nil, http.StatusNotFound
+}

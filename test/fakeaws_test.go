@@ -1,0 +1,146 @@
+package test
+
+import (
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// account is the one that moto puts every caller in.
+const account = "123456789012"
+
+// fakeAWS is a moto server of the test's own, behind a proxy that adds the EKS
+// access entries that moto lacks.
+type fakeAWS struct {
+	t       *testing.T
+	url     string
+	entries *accessEntries
+}
+
+func newFakeAWS(t *testing.T) *fakeAWS {
+	t.Helper()
+	program := tool(t, "moto_server")
+	providerPackage(t)
+
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	address := listener.Addr().String()
+	require.NoError(t, listener.Close())
+	host, port, _ := strings.Cut(address, ":")
+
+	moto := exec.CommandContext(t.Context(), program, "-H", host, "-p", port)
+	moto.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "MOTO_IAM_LOAD_MANAGED_POLICIES=true"}
+	require.NoError(t, moto.Start())
+	t.Cleanup(func() { _ = moto.Wait() }) // killed by the test's context
+	require.Eventually(t, func() bool {
+		connection, err := net.Dial("tcp", address)
+		return err == nil && connection.Close() == nil
+	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
+
+	entries := &accessEntries{byRole: map[string]*accessEntry{}}
+	routes := entries.routes()
+	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch _, route := routes.Handler(r); {
+		case r.Method == http.MethodConnect || r.URL.IsAbs():
+			t.Errorf("Terraform tried to reach %s", r.Host)
+			http.Error(w, "only the fake AWS can be reached", http.StatusForbidden)
+		case route != "" && strings.Contains(r.URL.Path, "access-entr"):
+			routes.ServeHTTP(w, r)
+		default:
+			toMoto.ServeHTTP(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return &fakeAWS{t: t, url: server.URL, entries: entries}
+}
+
+// call sends a request. moto reads the service and region from its signature,
+// and checks no more of it.
+func (f *fakeAWS) call(service, region, path, body string, headers map[string]string) string {
+	f.t.Helper()
+	method := http.MethodPost
+	if body == "" {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(f.t.Context(), method, f.url+path, strings.NewReader(body))
+	require.NoError(f.t, err)
+	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=test/20250101/"+region+"/"+service+"/aws4_request, SignedHeaders=host, Signature=0")
+	request.Header.Set("Content-Type", "application/json")
+	for name, value := range headers {
+		request.Header.Set(name, value)
+	}
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(f.t, err)
+	answer, err := io.ReadAll(response.Body)
+	require.NoError(f.t, err)
+	require.NoError(f.t, response.Body.Close())
+	require.Equal(f.t, http.StatusOK, response.StatusCode, string(answer))
+	return string(answer)
+}
+
+// action calls a service that speaks AWS's JSON protocol.
+func (f *fakeAWS) action(service, region, target, body string) string {
+	f.t.Helper()
+	return f.call(service, region, "/", body, map[string]string{"Content-Type": "application/x-amz-json-1.0", "X-Amz-Target": target})
+}
+
+// iam calls an action with parameters given as name, value, name, value.
+func (f *fakeAWS) iam(action string, parameters ...string) string {
+	f.t.Helper()
+	form := url.Values{"Action": {action}, "Version": {"2010-05-08"}}
+	for pair := range slices.Chunk(parameters, 2) {
+		form.Set(pair[0], pair[1])
+	}
+	return f.call("iam", "us-east-1", "/", form.Encode(), map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
+}
+
+// elements returns the text of each XML element of that name.
+func elements(name, xml string) []string {
+	var texts []string
+	for _, match := range regexp.MustCompile("<"+name+">([^<]*)<").FindAllStringSubmatch(xml, -1) {
+		texts = append(texts, match[1])
+	}
+	return texts
+}
+
+// createCluster makes an EKS cluster, and returns its issuer's URL.
+func (f *fakeAWS) createCluster(region, name string) string {
+	f.t.Helper()
+	answer := f.call("eks", region, "/clusters",
+		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+account+`:role/cluster", "resourcesVpcConfig": {"subnetIds": ["subnet-0a"]}}`, nil)
+	var created struct {
+		Cluster struct {
+			Identity struct{ OIDC struct{ Issuer string } }
+		}
+	}
+	require.NoError(f.t, json.Unmarshal([]byte(answer), &created))
+	require.NotEmpty(f.t, created.Cluster.Identity.OIDC.Issuer)
+	return created.Cluster.Identity.OIDC.Issuer
+}
+
+// inventory asks each service what it holds, and returns the answers by kind.
+func (f *fakeAWS) inventory(region, cluster string) map[string]string {
+	f.t.Helper()
+	return map[string]string{
+		"roles":             f.iam("ListRoles"),
+		"policies":          f.iam("ListPolicies", "Scope", "Local"),
+		"instance profiles": f.iam("ListInstanceProfiles"),
+		"queues":            f.action("sqs", region, "AmazonSQS.ListQueues", "{}"),
+		"rules":             f.action("events", region, "AWSEvents.ListRules", "{}"),
+		"Fargate profiles":  f.call("eks", region, "/clusters/"+cluster+"/fargate-profiles", "", nil),
+	}
+}

@@ -1,0 +1,114 @@
+package test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/fargate"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/sqs"
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// module writes a config's parts as a child module, so that many cases share one
+// start of the provider. It returns the module's address.
+func (r *root) module(name, format string, config infra.Config) string {
+	r.t.Helper()
+	parts, err := infra.New(config)
+	require.NoError(r.t, err)
+	stack := tf.NewStack()
+	stack.Include(parts)
+	stack.Output("rows", parts.Access.Rows.TerraformValue())
+	stack.Output("queue", tf.ListOf(parts.Interruption.Name, parts.Interruption.URL))
+	r.putStack(name, format, stack)
+
+	writeFile(r.t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
+	writeFile(r.t, filepath.Join(r.dir, name+".tf"),
+		fmt.Appendf(nil, "module %q { source = \"./%[1]s\" }\noutput %[1]q { value = module.%[1]s }\n", name))
+	return "module." + name
+}
+
+func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
+	t.Parallel()
+	cloud := newFakeAWS(t)
+	minors := testkit.ReferenceMinors(t)
+	cluster := testkit.Partitions[0]
+	cluster.Name = strings.Repeat("Long-name_", 10)
+	cloud.createCluster(cluster.Region, cluster.Name)
+
+	r := newRoot(t, "terraform", cloud)
+	modules := map[string]string{}
+	for i, minor := range minors {
+		// The account is looked up, so Terraform itself has to encode these policies.
+		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2], infra.Config{
+			Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: cluster.Region},
+			Karpenter: infra.Karpenter{Version: minor},
+		})
+	}
+	r.init()
+	plan := r.plan()
+	for minor, module := range modules {
+		resources := planned(plan, module)
+		requirePoliciesAreKnown(t, resources)
+		testkit.AssertMatchesReference(t, minor, cluster, resources)
+		for _, policy := range resources.Texts("aws_iam_policy.", "policy") {
+			assert.LessOrEqual(t, len(policy), 6144, minor)
+		}
+	}
+}
+
+// Whatever genhcl works out from text, it must have Terraform work out alike
+// from an expression: derived names, the issuer, the account, stripped paths.
+func TestExpressionsPlanLikeText(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t, "terraform", newFakeAWS(t))
+	const issuer = "oidc.example.com/id/ABC123"
+	name := strings.Repeat("Long-name_", 10)
+	configs := map[string]func(func(string) tf.String) infra.Config{
+		"derived": func(value func(string) tf.String) infra.Config {
+			return infra.Config{
+				Cluster: infra.Cluster{
+					ARN: value("arn:aws:eks:ap-northeast-1:" + account + ":cluster/" + name), Name: value(name),
+					Region: "ap-northeast-1", OIDCIssuer: value("https://" + issuer), CreateOIDCProvider: true,
+				},
+				Fargate: &fargate.Config{SubnetIDs: tf.ListOf(value("subnet-0a"), tf.Text("subnet-0b"))},
+			}
+		},
+		"given": func(value func(string) tf.String) infra.Config {
+			return infra.Config{
+				Name: value("base"),
+				Cluster: infra.Cluster{
+					Name: value("prod"), Region: "ap-northeast-1",
+					OIDCProviderARN: value("arn:aws:iam::" + account + ":oidc-provider/" + issuer),
+				},
+				Queue: sqs.Config{ARN: value("arn:aws:sqs:ap-northeast-1:" + account + ":shared")},
+				Nodes: infra.Nodes{Role: iam.RoleConfig{Name: value("Nodes"), Path: "/org/team/"}},
+			}
+		},
+	}
+	asExpression := func(text string) tf.String { return tf.Expr(fmt.Sprintf("trimspace(%q)", " "+text)) }
+	for label, config := range configs {
+		for variant, value := range map[string]func(string) tf.String{"text": tf.Text, "json": asExpression, "hcl": asExpression} {
+			c := config(value)
+			c.Karpenter.Version = "1.14"
+			r.module(label+"_"+variant, strings.Replace(variant, "text", "json", 1), c)
+		}
+	}
+	r.init()
+	plan := r.plan()
+	for label := range configs {
+		want := planned(plan, "module."+label+"_text")
+		requirePoliciesAreKnown(t, want)
+		for _, format := range []string{"json", "hcl"} {
+			assert.Equal(t, want, planned(plan, "module."+label+"_"+format))
+			assert.Equal(t, plan.OutputChanges[label+"_text"], plan.OutputChanges[label+"_"+format])
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package test
+
+import (
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// structsUnder collects the resource structs that a type leads to, by Terraform type.
+func structsUnder(t reflect.Type, seen map[reflect.Type]bool, found map[string]reflect.Type) {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct || seen[t] {
+		return
+	}
+	seen[t] = true
+	if resource, ok := reflect.TypeAssert[tf.Resource](reflect.New(t)); ok {
+		found[resource.TerraformType()] = t
+	}
+	for field := range t.Fields() {
+		structsUnder(field.Type, seen, found)
+	}
+}
+
+// declaredTypes reads from the source every Terraform type that a struct claims.
+func declaredTypes(t *testing.T) []string {
+	declaration := regexp.MustCompile(`TerraformType\(\) string \{\s*return "([^"]+)"`)
+	var types []string
+	for _, dir := range []string{"../infra", "../tf", "../internal"} {
+		require.NoError(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+				for _, match := range declaration.FindAllSubmatch(readFile(t, path), -1) {
+					types = append(types, string(match[1]))
+				}
+			}
+			return err
+		}))
+	}
+	return types
+}
+
+func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *tfjson.SchemaBlock) {
+	var attributes []string
+	for field := range fields.Fields() {
+		name, option, _ := strings.Cut(field.Tag.Get("tf"), ",")
+		switch {
+		case name == "":
+		case option == "block":
+			if assert.Contains(t, schema.NestedBlocks, name, where) {
+				assertFitsSchema(t, where+"."+name, field.Type.Elem(), schema.NestedBlocks[name].Block)
+			}
+		case assert.NotNil(t, schema.Attributes[name], "%s has no attribute %s", where, name):
+			attribute := schema.Attributes[name]
+			assert.True(t, attribute.Required || attribute.Optional, "%s.%s cannot be set", where, name)
+			assert.False(t, attribute.Deprecated, "%s.%s is deprecated", where, name)
+			attributes = append(attributes, name)
+		}
+	}
+	for name, attribute := range schema.Attributes {
+		takesTags := name == "tags" && !strings.HasPrefix(where, "data.")
+		if attribute.Required || takesTags {
+			assert.Contains(t, attributes, name, where)
+		}
+	}
+}
+
+func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t, "terraform", newFakeAWS(t))
+	r.generate(string(readFile(t, "../examples/minimal.yaml")), "json")
+	r.init()
+	all, err := r.ProvidersSchema(t.Context())
+	require.NoError(t, err)
+	schemas := map[string]*tfjson.Schema{}
+	for _, provider := range all.Schemas {
+		maps.Copy(schemas, provider.ResourceSchemas)
+		for name, schema := range provider.DataSourceSchemas {
+			schemas["data."+name] = schema
+		}
+	}
+
+	structs := map[string]reflect.Type{}
+	structsUnder(reflect.TypeFor[infra.Parts](), map[reflect.Type]bool{}, structs)
+	require.ElementsMatch(t, declaredTypes(t), slices.Collect(maps.Keys(structs)))
+	for name, fields := range structs {
+		require.NotNil(t, schemas[name], name)
+		assertFitsSchema(t, name, fields, schemas[name].Block)
+	}
+	assertFitsSchema(t, "provider", reflect.TypeFor[eks.Provider](), all.Schemas["registry.terraform.io/hashicorp/aws"].ConfigSchema.Block)
+}

@@ -1,0 +1,210 @@
+package test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/cli"
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// tool returns the path of a program that the test cannot do without.
+func tool(t *testing.T, name string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("-short leaves out the tests that run %s", name)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		testkit.Missing(t, "%s is not on PATH; make test installs it if micromamba, mamba or conda is there", name)
+	}
+	return path
+}
+
+// providerPackage finds the AWS provider, which the tests never download. conda
+// puts it in plugins/, beside the bin/ that holds terraform.
+func providerPackage(t *testing.T) string {
+	t.Helper()
+	mirror := os.Getenv("GENHCL_PROVIDERS")
+	if mirror == "" {
+		mirror = filepath.Join(filepath.Dir(tool(t, "terraform")), "..", "plugins")
+	}
+	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp", "aws")
+	if _, err := os.Stat(dir); err != nil {
+		testkit.Missing(t, "the AWS provider is not in %s; set GENHCL_PROVIDERS to a provider mirror", mirror)
+	}
+	return dir
+}
+
+// mirrorOf offers the provider under the names of both registries. It links each
+// file, since neither tool follows a link to a folder.
+func mirrorOf(t *testing.T, provider string) string {
+	mirror := t.TempDir()
+	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+		require.NoError(t, filepath.WalkDir(provider, func(path string, entry os.DirEntry, err error) error {
+			if err != nil {
+				return err
+			}
+			target := filepath.Join(mirror, registry, "hashicorp", "aws", strings.TrimPrefix(path, provider))
+			if entry.IsDir() {
+				return os.MkdirAll(target, 0o755)
+			}
+			return os.Symlink(path, target)
+		}))
+	}
+	return mirror
+}
+
+// root is a folder in which Terraform or OpenTofu runs.
+type root struct {
+	*tfexec.Terraform
+	t   *testing.T
+	dir string
+}
+
+// newRoot returns a root that can reach cloud and nothing else: it inherits no
+// credentials, home or settings, and its proxy refuses every other host. With a
+// nil cloud it has no provider.
+func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
+	t.Helper()
+	dir, home := t.TempDir(), t.TempDir()
+	terraform, err := tfexec.NewTerraform(dir, tool(t, program))
+	require.NoError(t, err)
+
+	mirror, settings := home, filepath.Join(home, "settings.tfrc")
+	env := map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1"}
+	if cloud != nil {
+		mirror = mirrorOf(t, providerPackage(t))
+		maps.Copy(env, map[string]string{
+			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
+			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
+		})
+	}
+	writeFile(t, settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+	require.NoError(t, terraform.SetEnv(env))
+	return &root{Terraform: terraform, t: t, dir: dir}
+}
+
+func writeFile(t *testing.T, path string, content []byte) {
+	t.Helper()
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	require.NoError(t, os.WriteFile(path, content, 0o644))
+}
+
+func readFile(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return content
+}
+
+var fileNames = map[string]string{"json": "main.tf.json", "hcl": "main.tf"}
+
+// put replaces the main file of a folder of the root.
+func (r *root) put(folder, format string, content []byte) {
+	r.t.Helper()
+	for _, name := range fileNames {
+		require.NoError(r.t, os.RemoveAll(filepath.Join(r.dir, folder, name)))
+	}
+	writeFile(r.t, filepath.Join(r.dir, folder, fileNames[format]), content)
+}
+
+func (r *root) putStack(folder, format string, stack *tf.Stack) {
+	r.t.Helper()
+	var content bytes.Buffer
+	write := map[string]func(io.Writer) error{"json": stack.WriteJSON, "hcl": stack.WriteHCL}[format]
+	require.NoError(r.t, write(&content))
+	r.put(folder, format, content.Bytes())
+}
+
+// generate runs genhcl on a config, into the root.
+func (r *root) generate(config, format string) {
+	r.t.Helper()
+	var stderr bytes.Buffer
+	code := cli.Run([]string{"-c", "-", "-o", r.dir, "--format", format}, strings.NewReader(config), io.Discard, &stderr)
+	require.Zero(r.t, code, stderr.String())
+}
+
+func (r *root) init() {
+	r.t.Helper()
+	require.NoError(r.t, r.Init(r.t.Context()))
+}
+
+func (r *root) apply() {
+	r.t.Helper()
+	require.NoError(r.t, r.Apply(r.t.Context()))
+}
+
+// validate requires no error and no warning.
+func (r *root) validate() {
+	r.t.Helper()
+	result, err := r.Validate(r.t.Context())
+	require.NoError(r.t, err)
+	require.Empty(r.t, result.Diagnostics)
+}
+
+func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
+	r.t.Helper()
+	file := filepath.Join(r.dir, "plan")
+	_, err := r.Plan(r.t.Context(), append(options, tfexec.Out(file))...)
+	require.NoError(r.t, err)
+	plan, err := r.ShowPlanFile(r.t.Context(), file)
+	require.NoError(r.t, err)
+	return plan
+}
+
+func (r *root) requireNoChanges() {
+	r.t.Helper()
+	var shown bytes.Buffer
+	r.SetStdout(&shown)
+	defer r.SetStdout(io.Discard)
+	changed, err := r.Plan(r.t.Context())
+	require.NoError(r.t, err)
+	require.False(r.t, changed, shown.String())
+}
+
+// outputs returns each output as JSON.
+func (r *root) outputs() map[string]string {
+	r.t.Helper()
+	all, err := r.Output(r.t.Context())
+	require.NoError(r.t, err)
+	outputs := map[string]string{}
+	for name, output := range all {
+		outputs[name] = string(output.Value)
+	}
+	return outputs
+}
+
+// planned returns the known values of one module's resources after the plan.
+func planned(plan *tfjson.Plan, module string) testkit.Resources {
+	resources := testkit.Resources{}
+	for _, change := range plan.ResourceChanges {
+		if after, ok := change.Change.After.(map[string]any); ok && change.ModuleAddress == module {
+			resources[strings.TrimPrefix(change.Address, module+".")] = after
+		}
+	}
+	return resources
+}
+
+// addresses returns the resources whose planned actions pass the test.
+func addresses(plan *tfjson.Plan, test func(tfjson.Actions) bool) []string {
+	var found []string
+	for _, change := range plan.ResourceChanges {
+		if test(change.Change.Actions) {
+			found = append(found, change.Address)
+		}
+	}
+	return found
+}

@@ -1,0 +1,63 @@
+package test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/tf"
+)
+
+func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
+	t.Parallel()
+	stack, want := tf.NewStack(), map[string]any{}
+	dash := stack.Variable(tf.Variable{Name: "dash", Default: tf.Text("-")})
+	for seed := range 500 {
+		text, name := testkit.AwkwardText().Example(seed), fmt.Sprintf("t%d", seed)
+		stack.Output(name, tf.Tuple{
+			tf.Text(text),
+			stack.Variable(tf.Variable{Name: name, Default: tf.Text(text)}),
+			tf.Concat(tf.Text(text), dash, tf.Text(text)),
+			tf.Object{}.With(text, tf.Text(text)),
+		})
+		text = norm.NFC.String(text)
+		want[name] = []any{text, text, text + "-" + text, map[string]any{text: text}}
+	}
+
+	for _, program := range []string{"terraform", "tofu"} {
+		t.Run(program, func(t *testing.T) {
+			r := newRoot(t, program, nil)
+			for format := range fileNames {
+				r.putStack(".", format, stack)
+				changes := r.plan().OutputChanges
+				require.Len(t, changes, len(want))
+				for name, change := range changes {
+					assert.Equal(t, want[name], change.After, format)
+				}
+			}
+		})
+	}
+}
+
+// The files hold every kind of block that package tf can write.
+func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t, "terraform", newFakeAWS(t))
+	var plans []testkit.Resources
+	for format, file := range map[string]string{"json": "blocks.tf.json", "hcl": "blocks.tf"} {
+		r.put(".", format, readFile(t, "../tf/testdata/"+file))
+		r.init() // the second would ask to migrate state, were the backends to differ
+		plan := r.plan()
+		assert.Equal(t, "${dev}", plan.OutputChanges["env"].After, format)
+		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Outputs["env"].Description, format)
+		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Variables["env"].Description, format)
+		assert.Contains(t, string(readFile(t, r.dir+"/.terraform/terraform.tfstate")), `"${kept}.tfstate"`, format)
+		plans = append(plans, planned(plan, ""))
+	}
+	assert.Equal(t, "us-west-2", plans[0]["aws_s3_bucket.logs"].Text("region"))
+	assert.Equal(t, plans[0], plans[1])
+}
