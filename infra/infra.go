@@ -15,9 +15,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Parts holds the typed resources for one cluster. They may be adjusted until
-// the stack is written; set names in the [Config] instead, since policies spell
-// them out.
+// Parts holds the typed resources for one cluster. Their fields may be adjusted
+// until the stack is written, but set names in the [Config], since policies spell
+// them out. A part set to nil before it joins a stack is left out.
 type Parts struct {
 	Scope      *eks.Scope
 	Controller *iam.Controller

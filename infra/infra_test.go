@@ -237,6 +237,20 @@ func TestAnAdjustmentReachesOnlyItsResource(t *testing.T) {
 	assert.Equal(t, "a", config.Tags["Team"])
 }
 
+func TestMissingPartsAreLeftOutOrAnError(t *testing.T) {
+	parts, err := infra.New(everyPart(prod, "1.14"))
+	require.NoError(t, err)
+	parts.Controller, parts.Nodes, parts.Access, parts.Fargate = nil, nil, nil, nil
+	var out bytes.Buffer
+	require.NoError(t, parts.Root().WriteJSON(&out))
+	assert.NotContains(t, out.String(), "aws_iam_")
+	assert.Empty(t, parts.Warnings())
+
+	var zero infra.Parts
+	require.Error(t, zero.Root().WriteJSON(&out))
+	assert.NotEmpty(t, zero.Warnings())
+}
+
 func TestGoCallersGetEveryProblemWithItsField(t *testing.T) {
 	_, err := infra.New(infra.Config{
 		Fargate: &fargate.Config{SubnetIDs: tf.ListOf(tf.Text("subnet-0a"), tf.String{})},

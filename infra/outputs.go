@@ -7,11 +7,15 @@ func (p *Parts) addOutputs(stack *tf.Stack) {
 	output := func(name string, value tf.Value, description string) {
 		stack.Output(name, value).Description = description
 	}
-	output("controller_role_arn", p.Controller.Role.ARN(), "For the eks.amazonaws.com/role-arn annotation of Karpenter's service account.")
-	output("node_role_arn", p.Nodes.Role.ARN(), "The role that nodes run as.")
-	output("node_role_name", p.Nodes.Role.NameRef(), "For the role of a node class.")
-	if profile := p.Nodes.Profile; profile != nil {
-		output("instance_profile_name", profile.NameRef(), "For the instanceProfile of a node class.")
+	if p.Controller != nil {
+		output("controller_role_arn", p.Controller.Role.ARN(), "For the eks.amazonaws.com/role-arn annotation of Karpenter's service account.")
+	}
+	if nodes := p.Nodes; nodes != nil {
+		output("node_role_arn", nodes.Role.ARN(), "The role that nodes run as.")
+		output("node_role_name", nodes.Role.NameRef(), "For the role of a node class.")
+		if nodes.Profile != nil {
+			output("instance_profile_name", nodes.Profile.NameRef(), "For the instanceProfile of a node class.")
+		}
 	}
 	if queue := p.Interruption; queue != nil {
 		output("queue_name", queue.Name, "For the chart's interruption queue setting.")
@@ -21,5 +25,7 @@ func (p *Parts) addOutputs(stack *tf.Stack) {
 	if p.Fargate != nil {
 		output("fargate_role_arn", p.Fargate.Role.ARN(), "The pod execution role of the Fargate profile.")
 	}
-	output("aws_auth_roles", p.Access.Rows.TerraformValue(), "Rows for mapRoles in the aws-auth ConfigMap.")
+	if p.Access != nil {
+		output("aws_auth_roles", p.Access.Rows.TerraformValue(), "Rows for mapRoles in the aws-auth ConfigMap.")
+	}
 }

@@ -63,6 +63,9 @@ func TestTheSampleAppliesAndIsDestroyed(t *testing.T) {
 		assert.Contains(t, cloud.action("events", "eu-west-1", "AWSEvents.ListTargetsByRule", `{"Rule": "`+rule+`"}`), outputs["queue_arn"])
 	}
 
+	assert.ElementsMatch(t, []string{"aws_cloudwatch_event_rule.karpenter_spot", "aws_cloudwatch_event_target.karpenter_spot"},
+		addresses(r.plan(tfexec.Replace("aws_cloudwatch_event_rule.karpenter_spot")), tfjson.Actions.Replace))
+
 	require.NoError(t, r.Destroy(t.Context()))
 	for kind, listing := range cloud.inventory("eu-west-1", "demo") {
 		assert.NotContains(t, listing, "karpenter-", kind)
@@ -110,10 +113,7 @@ func TestTheAccessEntryFollowsItsRole(t *testing.T) {
 	assert.Empty(t, addresses(plan, tfjson.Actions.Replace))
 	r.apply()
 
-	// Terraform replaces the role under the same name.
-	assert.Contains(t, addresses(r.plan(tfexec.Replace(role)), tfjson.Actions.Replace), entry)
-
-	// Someone else does, which leaves nothing different but its unique ID.
+	// Someone re-creates the role, which leaves nothing different but its unique ID.
 	for _, policy := range elements("PolicyArn", cloud.iam("ListAttachedRolePolicies", "RoleName", "nodes")) {
 		cloud.iam("DetachRolePolicy", "RoleName", "nodes", "PolicyArn", policy)
 	}
@@ -128,6 +128,23 @@ func TestTheAccessEntryFollowsItsRole(t *testing.T) {
 	require.NoError(t, r.Destroy(t.Context()))
 	_, live = cloud.entries.snapshot()
 	assert.Empty(t, live)
+}
+
+// A name is the same before and after, so referring to it replaces nothing.
+func TestReplacingUnderTheSameNameLosesNothing(t *testing.T) {
+	t.Parallel()
+	cloud := newFakeAWS(t)
+	cloud.createCluster("us-west-2", "prod")
+	r := newRoot(t, "terraform", cloud)
+	r.generate(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14},
+		queue: {enabled: false}, fargate: {subnetIds: [subnet-0a]}}`, "json")
+	r.init()
+	r.apply()
+	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("aws_iam_role.karpenter_controller"),
+		tfexec.Replace("aws_iam_role.karpenter_node"), tfexec.Replace("aws_iam_role.karpenter_fargate")))
+	r.requireNoChanges()
+	requested, _ := cloud.entries.snapshot()
+	assert.Len(t, requested, 2, "the access entry is made anew")
 }
 
 func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -111,4 +112,30 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 			assert.Equal(t, plan.OutputChanges[label+"_text"], plan.OutputChanges[label+"_"+format])
 		}
 	}
+}
+
+func TestWhatNeedsTheClusterWaitsForAnExpressionThatNamesIt(t *testing.T) {
+	t.Parallel()
+	const arn = "arn:aws:eks:us-west-2:" + account + ":cluster/prod"
+	config := func(cluster string) string {
+		return `{cluster: {region: us-west-2, ` + cluster + `}, karpenter: {version: 1.14}, fargate: {subnetIds: [subnet-0a]}}`
+	}
+	r := newRoot(t, "terraform", newFakeAWS(t)) // which has no cluster to look up
+	writeFile(t, filepath.Join(r.dir, "cluster.tf"), []byte(`resource "terraform_data" "cluster" { input = { name = "prod", arn = "`+arn+`" } }`))
+	for i, cluster := range []string{
+		`name: prod, arn: {expr: terraform_data.cluster.output.arn}`,
+		`name: {expr: terraform_data.cluster.output.name}, arn: "` + arn + `"`,
+	} {
+		r.generate(config(cluster), "json")
+		if i == 0 {
+			r.init()
+		}
+		assert.Equal(t, []string{"data.aws_eks_cluster.karpenter_cluster"}, addresses(r.plan(), tfjson.Actions.Read))
+	}
+
+	r.generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn}, oidcIssuer: oidc.example.com/id/A`), "json")
+	_, err := r.Plan(t.Context())
+	require.ErrorContains(t, err, "name different clusters")
+	require.ErrorContains(t, err, "aws_eks_access_entry")
+	require.ErrorContains(t, err, "aws_eks_fargate_profile")
 }

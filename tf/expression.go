@@ -24,7 +24,11 @@ func parseExpression(source string) expression {
 	// A heredoc or a comment needs the line to end.
 	line := []byte(source + "\n")
 	if _, diags := hclsyntax.ParseExpression(line, "", hcl.InitialPos); diags.HasErrors() {
-		return expression{source: source, err: fmt.Errorf("%q is not a Terraform expression: %s", source, diags[0].Detail)}
+		reason := diags[0].Detail
+		if strings.HasPrefix(source, "${") {
+			reason = "write it without ${ and }"
+		}
+		return expression{source: source, err: fmt.Errorf("%q is not a Terraform expression: %s", source, reason)}
 	}
 	// A comment would swallow what follows it, and a line break would end an
 	// attribute early. Parentheses on lines of their own contain both.

@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 )
@@ -44,8 +45,9 @@ type Lifecycle struct {
 	PreventDestroy      bool
 	// IgnoreChanges names attributes whose later changes are not planned.
 	IgnoreChanges []string
-	// ReplaceTriggeredBy lists resources whose update or replacement replaces this one.
-	ReplaceTriggeredBy []Resource
+	// ReplaceTriggeredBy lists attributes of other resources, each from [Ref],
+	// whose change replaces this one.
+	ReplaceTriggeredBy []String
 	Preconditions      []Condition
 	Postconditions     []Condition
 }
@@ -80,7 +82,7 @@ func Ref(r Resource, attribute string) String {
 }
 
 func reference(r Resource) expression {
-	if isNil(reflect.ValueOf(r)) {
+	if isHollow(reflect.ValueOf(r)) {
 		return expression{err: errNil}
 	}
 	address := r.TerraformType() + "." + r.meta().Label
@@ -130,7 +132,14 @@ func (l Lifecycle) block() block {
 		b.set("ignore_changes", names)
 	}
 	if len(l.ReplaceTriggeredBy) > 0 {
-		b.set("replace_triggered_by", references(l.ReplaceTriggeredBy))
+		refs := make(Tuple, len(l.ReplaceTriggeredBy))
+		for i, ref := range l.ReplaceTriggeredBy {
+			refs[i] = keyword{expression{err: fmt.Errorf("%q is not a reference to a resource", ref)}}
+			if len(ref.parts) == 1 && ref.parts[0].expr != nil {
+				refs[i] = keyword{*ref.parts[0].expr}
+			}
+		}
+		b.set("replace_triggered_by", refs)
 	}
 	b.addConditions("precondition", l.Preconditions)
 	b.addConditions("postcondition", l.Postconditions)

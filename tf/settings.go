@@ -45,7 +45,7 @@ func (s *Stack) RequireTerraform(constraint string) {
 func (s *Stack) RequireProvider(r Requirement) { s.required = append(s.required, r) }
 
 func providerBlock(p Provider) (block, error) {
-	if isNil(reflect.ValueOf(p)) {
+	if isHollow(reflect.ValueOf(p)) {
 		return block{kind: "provider"}, errNil
 	}
 	b := block{kind: "provider", labels: []string{p.TerraformProvider()}}

@@ -69,7 +69,7 @@ type timeouts struct {
 }
 
 type permission struct {
-	Port int    `tf:"from_port"`
+	Port int64  `tf:"from_port"`
 	Self *bool  `tf:"self"`
 	Note string `tf:"-"`
 }
@@ -128,7 +128,7 @@ func TestEveryKindOfBlock(t *testing.T) {
 			Label: "logs", Comment: "Logs.", Provider: "aws.west", DependsOn: []tf.Resource{held},
 			Lifecycle: tf.Lifecycle{
 				CreateBeforeDestroy: true, PreventDestroy: true,
-				IgnoreChanges: []string{`tags["Owner"]`}, ReplaceTriggeredBy: []tf.Resource{trigger},
+				IgnoreChanges: []string{`tags["Owner"]`}, ReplaceTriggeredBy: []tf.String{tf.Ref(trigger, "id")},
 				Preconditions:  []tf.Condition{{Test: tf.Call("can", env), Message: tf.Format("Not %s.", env)}},
 				Postconditions: []tf.Condition{{Test: tf.Expr(`self.bucket != ""`), Message: tf.Text("No name.")}},
 			},
@@ -164,15 +164,22 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"provider.aws is declared twice":    func(s *tf.Stack) { s.Provider(provider{}); s.Provider(provider{}) },
 		`resource name "a b" must start`:    func(s *tf.Stack) { s.Add(labelled("a b")) },
 		`resource name "" must start`:       func(s *tf.Stack) { s.Add(labelled("")) },
-		"nil where a resource":              func(s *tf.Stack) { s.Add((*bucket)(nil)) },
-		"output.a.value: nil where":         func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },
-		"provider: nil where":               func(s *tf.Stack) { s.Provider(nil) },
-		"field Forgotten: needs to be":      func(s *tf.Stack) { s.Add(&untagged{bucket: *labelled("a")}) },
-		"cannot write a chan int":           func(s *tf.Stack) { s.Add(&unwritable{*labelled("a"), make(chan int)}) },
-		"cannot write a *tf.String":         func(s *tf.Stack) { s.Output("a", (*tf.String)(nil)) },
-		"NaN is not a number":               func(s *tf.Stack) { s.Output("a", tf.Number(math.NaN())) },
-		"is not a Terraform expression":     func(s *tf.Stack) { s.Output("a", tf.Expr("a b")) },
-		`the key "k" appears twice`:         func(s *tf.Stack) { s.Output("a", tf.Object{}.With("k", nil).With("k", nil)) },
+		"nil where a resource or":           func(s *tf.Stack) { s.Add(struct{ *bucket }{}) },
+		"too large to write exactly": func(s *tf.Stack) {
+			s.Add(&holder{Meta: tf.Meta{Label: "a"}, Input: []permission{{Port: 1<<53 + 1}}})
+		},
+		`"id" is not a reference`: func(s *tf.Stack) {
+			s.Add(&bucket{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{ReplaceTriggeredBy: []tf.String{tf.Text("id")}}}})
+		},
+		"nil where a resource":          func(s *tf.Stack) { s.Add((*bucket)(nil)) },
+		"output.a.value: nil where":     func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },
+		"provider: nil where":           func(s *tf.Stack) { s.Provider(nil) },
+		"field Forgotten: needs to be":  func(s *tf.Stack) { s.Add(&untagged{bucket: *labelled("a")}) },
+		"cannot write a chan int":       func(s *tf.Stack) { s.Add(&unwritable{*labelled("a"), make(chan int)}) },
+		"cannot write a *tf.String":     func(s *tf.Stack) { s.Output("a", (*tf.String)(nil)) },
+		"NaN is not a number":           func(s *tf.Stack) { s.Output("a", tf.Number(math.NaN())) },
+		"is not a Terraform expression": func(s *tf.Stack) { s.Output("a", tf.Expr("a b")) },
+		`the key "k" appears twice`:     func(s *tf.Stack) { s.Output("a", tf.Object{}.With("k", nil).With("k", nil)) },
 		"refers to aws_s3_bucket.gone, which is not in the stack": func(s *tf.Stack) {
 			s.Output("a", tf.Call("upper", tf.Ref(labelled("gone"), "arn")))
 		},

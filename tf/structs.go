@@ -3,8 +3,10 @@ package tf
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -12,6 +14,21 @@ var errNil = errors.New("nil where a resource or provider belongs")
 
 func isNil(v reflect.Value) bool {
 	return !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil())
+}
+
+// isHollow reports whether v is nil or embeds a nil, so that its methods may panic.
+func isHollow(v reflect.Value) bool {
+	if isNil(v) {
+		return true
+	}
+	if v = reflect.Indirect(v); v.Kind() == reflect.Struct {
+		for field, value := range v.Fields() {
+			if field.Anonymous && isHollow(value) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // fill adds the tagged fields of a struct to the block.
@@ -25,7 +42,7 @@ func (b *block) fill(v reflect.Value) error {
 		tag, tagged := field.Tag.Lookup("tf")
 		var err error
 		switch name, option, _ := strings.Cut(tag, ","); {
-		case tag == "-" || field.Type == reflect.TypeFor[Meta]() || (!field.IsExported() && !field.Anonymous):
+		case tag == "-" || field.Type == reflect.TypeFor[Meta]() || field.Type == reflect.TypeFor[*Meta]() || (!field.IsExported() && !field.Anonymous):
 		case field.Anonymous && !tagged:
 			err = b.fill(v.Field(i))
 		case !tagged || !field.IsExported() || (option != "" && option != "block"):
@@ -80,7 +97,7 @@ func valueOf(v reflect.Value) (Value, error) {
 	case kind == reflect.Bool:
 		return Bool(v.Bool()), nil
 	case v.CanInt() || v.CanUint() || v.CanFloat():
-		return Number(v.Convert(reflect.TypeFor[float64]()).Float()), nil
+		return numberValue(v)
 	case kind == reflect.Slice:
 		return sliceValue(v)
 	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
@@ -89,6 +106,19 @@ func valueOf(v reflect.Value) (Value, error) {
 		return structValue(v)
 	}
 	return nil, fmt.Errorf("cannot write a %s", v.Type())
+}
+
+func numberValue(v reflect.Value) (Value, error) {
+	number := v.Convert(reflect.TypeFor[float64]()).Float()
+	if v.CanFloat() {
+		// By way of its shortest digits, so that a float32 0.1 stays 0.1.
+		shortest, err := strconv.ParseFloat(strconv.FormatFloat(number, 'g', -1, v.Type().Bits()), 64)
+		return Number(shortest), err
+	}
+	if math.Abs(number) >= 1<<53 {
+		return nil, fmt.Errorf("%v is too large to write exactly as a number; write it as text", v)
+	}
+	return Number(number), nil
 }
 
 func sliceValue(v reflect.Value) (Value, error) {

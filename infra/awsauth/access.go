@@ -79,16 +79,16 @@ func New(scope *eks.Scope, config Config, nodeRole, fargateRole *iam.Role) (*Acc
 
 	// EKS binds an entry to the role's unique ID, not its ARN. The trigger keeps
 	// the ID in state, so that it notices even a role re-created outside Terraform.
-	a.roleID = &tf.Trigger{Meta: scope.Meta("node-unique-id"), TriggersReplace: tf.Ref(nodeRole, "unique_id")}
+	a.roleID = &tf.Trigger{Meta: scope.Meta("node-unique-id"), TriggersReplace: nodeRole.UniqueID()}
 	a.roleID.Comment = "The nodes' access entry, which must be made anew whenever their role is."
 	a.Entry = &Entry{
-		Meta:         scope.Meta("node"),
+		Meta:         scope.MetaInCluster("node"),
 		ClusterName:  scope.ClusterName,
 		PrincipalARN: nodeRole.ARN(),
 		Type:         "EC2_LINUX",
 		Tags:         scope.Tags(),
 	}
-	a.Entry.Lifecycle.ReplaceTriggeredBy = []tf.Resource{a.roleID}
+	a.Entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(a.roleID, "id")}
 	return a, nil
 }
 

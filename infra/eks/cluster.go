@@ -87,8 +87,8 @@ func (c Cluster) contradictions() error {
 		}
 	}
 
-	if arn, ok := literalARN(c.ARN); ok {
-		inARN := strings.TrimPrefix(arn.Resource, "cluster/")
+	arn, _ := literalARN(c.ARN)
+	if inARN, ok := strings.CutPrefix(arn.Resource, "cluster/"); ok {
 		if name, ok := c.Name.Literal(); ok && name != inARN {
 			problems.Addf("name", "is %q, but cluster.arn says %q; correct or remove one", name, inARN)
 		}

@@ -36,6 +36,20 @@ func (s *Scope) Meta(purpose string) tf.Meta {
 	return tf.Meta{Label: "karpenter_" + strings.ReplaceAll(purpose, "-", "_")}
 }
 
+// MetaInCluster is [Scope.Meta] for what needs the cluster to exist. If the config
+// gives both an ARN and a name, and either is an expression, it has Terraform
+// check that they agree, and so wait for whatever makes the cluster.
+func (s *Scope) MetaInCluster(purpose string) tf.Meta {
+	meta := s.Meta(purpose)
+	if arn, name := s.Cluster.ARN, s.Cluster.Name; !arn.IsZero() && !name.IsZero() && (isExpression(arn) || isExpression(name)) {
+		meta.Lifecycle.Preconditions = []tf.Condition{{
+			Test:    tf.Call("endswith", arn, tf.Format(":cluster/%s", name)),
+			Message: tf.Text("cluster.arn and cluster.name name different clusters."),
+		}}
+	}
+	return meta
+}
+
 // ARN returns the ARN of something in the cluster's region and account.
 func (s *Scope) ARN(service string, resource tf.String) tf.String {
 	return tf.Concat(tf.Text("arn:"+s.Partition+":"+service+":"+s.Region+":"), s.Account, tf.Text(":"), resource)

@@ -14,6 +14,9 @@ func (*Provider) TerraformProvider() string { return "aws" }
 // Provider returns a provider for the cluster's region. If the config names the
 // account, the provider refuses any other: the policies' ARNs would be wrong there.
 func (s *Scope) Provider() *Provider {
+	if s.Err() != nil {
+		return nil // which a stack refuses to write
+	}
 	provider := &Provider{Region: s.Region}
 	if account, ok := s.Account.Literal(); ok {
 		provider.AllowedAccountIDs = tf.TextList(account)

@@ -87,7 +87,7 @@ func NewScope(config Config) (*Scope, error) {
 	if s.base.IsZero() {
 		s.base = s.ClusterName
 	}
-	s.lookup = &clusterLookup{Meta: s.Meta("cluster"), Name: s.ClusterName}
+	s.lookup = &clusterLookup{Meta: s.MetaInCluster("cluster"), Name: s.ClusterName}
 
 	switch {
 	case home.Account != "":
@@ -132,6 +132,10 @@ func (s *Scope) Warnings() check.Problems {
 		if region := issuerRegion(given.value); region != "" && region != s.Region {
 			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
 		}
+	}
+	if s.Cluster.CreateOIDCProvider && !s.Cluster.OIDCProviderARN.IsZero() {
+		warnings.Addf("cluster.createOidcProvider",
+			"cluster.oidcProviderArn suggests that the provider exists, and then apply fails; for a new one give cluster.oidcIssuer")
 	}
 	warnings.Nest("tags", check.TagWarnings(s.tags).Err())
 	return warnings

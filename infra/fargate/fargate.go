@@ -64,18 +64,21 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 		return nil, err
 	}
 	ownProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
-	role := iam.NewRole(scope, "fargate", config.Role, iam.Statement{
+	role, err := iam.NewRole(scope, "fargate", config.Role, iam.Statement{
 		Sid:        "ThisClustersFargate",
 		Principal:  iam.Service(scope.Principal("eks-fargate-pods")),
 		Actions:    []string{"sts:AssumeRole"},
 		Conditions: []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)},
 	})
+	if err != nil {
+		return nil, err
+	}
 	role.Description = "Runs Karpenter's pods on Fargate"
 	role.Comment = "The Fargate profile on which the controller runs, and its pod execution role."
 	attachment := role.AttachManaged(scope, "fargate", "AmazonEKSFargatePodExecutionRolePolicy")
 
 	profile := &Profile{
-		Meta:        scope.Meta("fargate"),
+		Meta:        scope.MetaInCluster("fargate"),
 		ClusterName: scope.ClusterName,
 		Name:        scope.Name(config.Name, "fargate", longestDerivedName),
 		RoleARN:     role.ARN(),

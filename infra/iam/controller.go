@@ -47,9 +47,11 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 		return nil, errors.New("the controller needs Targets.NodeRoleARN: the role that it gives to nodes")
 	}
 	issuer, lookup := scope.Issuer()
-	c := &Controller{scope: scope, lookup: lookup}
-
-	c.Role = NewRole(scope, "controller", config.Role, serviceAccountTrust(scope, issuer))
+	role, err := NewRole(scope, "controller", config.Role, serviceAccountTrust(scope, issuer))
+	if err != nil {
+		return nil, err
+	}
+	c := &Controller{Role: role, scope: scope, lookup: lookup}
 	c.Role.Description = "Karpenter's controller"
 	c.Role.Comment = "The controller's role, with the permissions of Karpenter " + scope.Release.Minor() + "."
 	if scope.Cluster.CreateOIDCProvider {
@@ -63,7 +65,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 			return nil, err
 		}
 		c.Policies = append(c.Policies, policy)
-		c.Attachments = append(c.Attachments, &Attachment{Meta: scope.Meta(g.purpose), Role: c.Role.NameRef(), PolicyARN: policy.ARN()})
+		c.Attachments = append(c.Attachments, role.attach(scope.Meta(g.purpose), policy.ARN()))
 	}
 	return c, nil
 }

@@ -80,12 +80,15 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 	if err := errors.Join(scope.Err(), config.Validate()); err != nil {
 		return nil, err
 	}
-	n := &Nodes{scope: scope}
-	n.Role = iam.NewRole(scope, "node", config.Role, iam.Statement{
+	role, err := iam.NewRole(scope, "node", config.Role, iam.Statement{
 		Sid:       "Instances",
 		Principal: iam.Service(scope.Principal("ec2")),
 		Actions:   []string{"sts:AssumeRole"},
 	})
+	if err != nil {
+		return nil, err
+	}
+	n := &Nodes{Role: role, scope: scope}
 	n.Role.Description = "The nodes that Karpenter launches"
 	n.Role.Comment = "The role of the nodes that Karpenter launches."
 
@@ -101,6 +104,7 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 			Role: n.Role.NameRef(),
 			Tags: scope.Tags(),
 		}
+		n.Profile.Lifecycle.ReplaceTriggeredBy = []tf.String{role.UniqueID()}
 	}
 	return n, nil
 }

@@ -72,8 +72,13 @@ func (*Target) TerraformType() string { return "aws_cloudwatch_event_target" }
 
 func (i *Interruption) newTarget(rule *Rule) *Target {
 	return &Target{
-		// EventBridge drops what the queue refuses, so the policy comes first.
-		Meta: tf.Meta{Label: rule.Label, DependsOn: []tf.Resource{i.Policy}},
+		Meta: tf.Meta{
+			Label: rule.Label,
+			// EventBridge drops what the queue refuses, so the policy comes first.
+			DependsOn: []tf.Resource{i.Policy},
+			// A rule cannot be deleted while it has a target, even to be made anew.
+			Lifecycle: tf.Lifecycle{ReplaceTriggeredBy: []tf.String{tf.Ref(rule, "arn")}},
+		},
 		Rule: tf.Ref(rule, "name"),
 		ID:   "karpenter-interruption",
 		ARN:  i.Queue.ARN(),

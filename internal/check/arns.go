@@ -38,21 +38,29 @@ func regionalARN(text, service, prefix string, name nameRule) error {
 func oidcProviderARN(text string) error {
 	arn, ok := aws.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, "oidc-provider/")
-	if !ok || arn.Service != "iam" || arn.Region != "" || !hasPrefix || !issuerPattern.MatchString(rest) {
-		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/PATH; an issuer's URL goes in cluster.oidcIssuer", text)
+	if !ok || arn.Service != "iam" || arn.Region != "" || !hasPrefix || !isIssuer(rest) {
+		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID; an issuer's URL goes in cluster.oidcIssuer", text)
 	}
 	return fits("https://"+rest, "IAM", aws.MaxIssuer)
 }
 
 // The host is left open: it differs between partitions and on dual-stack clusters.
-var issuerPattern = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
+var (
+	anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
+	eksHost   = regexp.MustCompile(`^oidc[.-]eks\.`)
+	eksPath   = regexp.MustCompile(`^[^/]+/id/[^/]+/?$`)
+)
+
+func isIssuer(bare string) bool {
+	return anyIssuer.MatchString(bare) && (!eksHost.MatchString(bare) || eksPath.MatchString(bare))
+}
 
 func issuer(text string) error {
 	if strings.HasPrefix(text, "arn:") {
 		return oidcProviderARN(text)
 	}
 	bare := strings.TrimPrefix(text, "https://")
-	if !issuerPattern.MatchString(bare) {
+	if !isIssuer(bare) {
 		return fmt.Errorf("%q is not an issuer such as https://oidc.eks.eu-west-1.amazonaws.com/id/0123ABCD", text)
 	}
 	return fits("https://"+bare, "IAM", aws.MaxIssuer)

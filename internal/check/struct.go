@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -88,6 +89,8 @@ func text(judge func(string) error) rule {
 	}
 }
 
+var looksLikeExpression = regexp.MustCompile(`^(\$\{|(var|local|module|data)\.)`)
+
 // textOrExpression judges literal text. Of an expression only the syntax is known.
 func textOrExpression(value tf.String, judge func(string) error) error {
 	literal, ok := value.Literal()
@@ -95,7 +98,7 @@ func textOrExpression(value tf.String, judge func(string) error) error {
 		return value.Err()
 	}
 	err := judge(literal)
-	if err != nil && strings.HasPrefix(literal, "${") {
+	if err != nil && looksLikeExpression.MatchString(literal) {
 		return fmt.Errorf("%q is plain text here; for a Terraform expression write {expr: %s}", literal, strings.Trim(literal, "${}"))
 	}
 	return err

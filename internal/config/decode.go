@@ -49,10 +49,12 @@ func (d *decoder) refuse(path []string, format string, args ...any) {
 
 // expect refuses a node of another kind. want says what belongs there.
 func (d *decoder) expect(n *node, k kind, path []string, want string) bool {
-	switch n.kind {
-	case k:
+	switch _, isExpression := expression(n); {
+	case isExpression:
+		d.refuse(path, "takes no {expr: ...}; expected %s", want)
+	case n.kind == k:
 		return true
-	case invalid:
+	case n.kind == invalid:
 		d.unread = append(d.unread, path)
 	default:
 		d.refuse(path, "expected %s, found %s", want, n.kind)
@@ -158,7 +160,9 @@ func (d *decoder) list(n *node, path []string) tf.List {
 }
 
 func (d *decoder) textMap(n *node, path []string) map[string]string {
-	d.expect(n, mapping, path, "a mapping of keys to text")
+	if !d.expect(n, mapping, path, "a mapping of keys to text") {
+		return nil
+	}
 	texts := make(map[string]string, len(n.entries))
 	for _, e := range n.entries {
 		d.locate(e.value, child(path, e.key), e.at)

@@ -88,7 +88,7 @@ resource "aws_s3_bucket" "logs" {
     create_before_destroy = true
     prevent_destroy       = true
     ignore_changes        = [tags["Owner"]]
-    replace_triggered_by  = [terraform_data.env]
+    replace_triggered_by  = [terraform_data.env.id]
 
     precondition {
       condition     = can(var.env)

@@ -370,16 +370,28 @@ resource "aws_iam_policy" "karpenter_controller_base" {
 resource "aws_iam_role_policy_attachment" "karpenter_controller_ec2" {
   role       = aws_iam_role.karpenter_controller.name
   policy_arn = aws_iam_policy.karpenter_controller_ec2.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_controller_iam" {
   role       = aws_iam_role.karpenter_controller.name
   policy_arn = aws_iam_policy.karpenter_controller_iam.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_controller_base" {
   role       = aws_iam_role.karpenter_controller.name
   policy_arn = aws_iam_policy.karpenter_controller_base.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
 }
 
 # The interruption queue, and the events that feed it.
@@ -516,6 +528,10 @@ resource "aws_cloudwatch_event_target" "karpenter_health" {
   target_id  = "karpenter-interruption"
   arn        = aws_sqs_queue.karpenter_interruption.arn
   depends_on = [aws_sqs_queue_policy.karpenter_interruption]
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_health.arn]
+  }
 }
 
 resource "aws_cloudwatch_event_target" "karpenter_spot" {
@@ -523,6 +539,10 @@ resource "aws_cloudwatch_event_target" "karpenter_spot" {
   target_id  = "karpenter-interruption"
   arn        = aws_sqs_queue.karpenter_interruption.arn
   depends_on = [aws_sqs_queue_policy.karpenter_interruption]
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_spot.arn]
+  }
 }
 
 resource "aws_cloudwatch_event_target" "karpenter_rebalance" {
@@ -530,6 +550,10 @@ resource "aws_cloudwatch_event_target" "karpenter_rebalance" {
   target_id  = "karpenter-interruption"
   arn        = aws_sqs_queue.karpenter_interruption.arn
   depends_on = [aws_sqs_queue_policy.karpenter_interruption]
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_rebalance.arn]
+  }
 }
 
 resource "aws_cloudwatch_event_target" "karpenter_state" {
@@ -537,6 +561,10 @@ resource "aws_cloudwatch_event_target" "karpenter_state" {
   target_id  = "karpenter-interruption"
   arn        = aws_sqs_queue.karpenter_interruption.arn
   depends_on = [aws_sqs_queue_policy.karpenter_interruption]
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_state.arn]
+  }
 }
 
 resource "aws_cloudwatch_event_target" "karpenter_reservation" {
@@ -544,6 +572,10 @@ resource "aws_cloudwatch_event_target" "karpenter_reservation" {
   target_id  = "karpenter-interruption"
   arn        = aws_sqs_queue.karpenter_interruption.arn
   depends_on = [aws_sqs_queue_policy.karpenter_interruption]
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_reservation.arn]
+  }
 }
 
 # The Fargate profile on which the controller runs, and its pod execution role.
@@ -576,6 +608,10 @@ resource "aws_iam_role" "karpenter_fargate" {
 resource "aws_iam_role_policy_attachment" "karpenter_fargate" {
   role       = aws_iam_role.karpenter_fargate.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSFargatePodExecutionRolePolicy"
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_fargate.unique_id]
+  }
 }
 
 resource "aws_eks_fargate_profile" "karpenter_fargate" {
@@ -621,21 +657,37 @@ resource "aws_iam_role" "karpenter_node" {
 resource "aws_iam_role_policy_attachment" "karpenter_node_worker" {
   role       = aws_iam_role.karpenter_node.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_node_cni" {
   role       = aws_iam_role.karpenter_node.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_node_ssm" {
   role       = aws_iam_role.karpenter_node.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore"
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_node_ecr_pull" {
   role       = aws_iam_role.karpenter_node.name
   policy_arn = "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
+  }
 }
 
 resource "aws_iam_instance_profile" "karpenter_node" {
@@ -643,6 +695,10 @@ resource "aws_iam_instance_profile" "karpenter_node" {
   role = aws_iam_role.karpenter_node.name
   tags = {
     Team = "platform"
+  }
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
   }
 }
 
