@@ -40,6 +40,18 @@ func parseExpression(source string) expression {
 	return expression{source: source}
 }
 
+// HasReference reports whether s refers to anything else in the configuration,
+// such as a variable or a resource. The test of a [Condition] must.
+func (s String) HasReference() bool {
+	return slices.ContainsFunc(s.parts, func(p part) bool {
+		if p.expr == nil {
+			return false
+		}
+		parsed, diags := hclsyntax.ParseExpression([]byte(p.expr.source), "", hcl.InitialPos)
+		return !diags.HasErrors() && len(parsed.Variables()) > 0
+	})
+}
+
 // Call returns the result of a Terraform function.
 func Call(function string, args ...Value) String {
 	found := inspect(Tuple(args))

@@ -37,11 +37,11 @@ func (s *Scope) Meta(purpose string) tf.Meta {
 }
 
 // MetaInCluster is [Scope.Meta] for what needs the cluster to exist. If the config
-// gives both an ARN and a name, and either is an expression, it has Terraform
-// check that they agree, and so wait for whatever makes the cluster.
+// gives both an ARN and a name, and either refers to something, it has
+// Terraform check that they agree, and so wait for whatever makes the cluster.
 func (s *Scope) MetaInCluster(purpose string) tf.Meta {
 	meta := s.Meta(purpose)
-	if arn, name := s.Cluster.ARN, s.Cluster.Name; !arn.IsZero() && !name.IsZero() && (isExpression(arn) || isExpression(name)) {
+	if arn, name := s.Cluster.ARN, s.Cluster.Name; !arn.IsZero() && !name.IsZero() && (arn.HasReference() || name.HasReference()) {
 		meta.Lifecycle.Preconditions = []tf.Condition{{
 			Test:    tf.Call("endswith", arn, tf.Format(":cluster/%s", name)),
 			Message: tf.Text("cluster.arn and cluster.name name different clusters."),
