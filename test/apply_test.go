@@ -136,15 +136,20 @@ func TestReplacingUnderTheSameNameLosesNothing(t *testing.T) {
 	cloud := newFakeAWS(t)
 	cloud.createCluster("us-west-2", "prod")
 	r := newRoot(t, "terraform", cloud)
-	r.generate(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14},
-		queue: {enabled: false}, fargate: {subnetIds: [subnet-0a]}}`, "json")
+	const config = `{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14}, queue: {enabled: false},
+		controller: {role: &role {path: %s}}, nodes: {role: *role}, fargate: {role: *role, subnetIds: [subnet-0a]}}`
+	r.generate(fmt.Sprintf(config, "/"), "json")
 	r.init()
 	r.apply()
-	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("aws_iam_role.karpenter_controller"),
-		tfexec.Replace("aws_iam_role.karpenter_node"), tfexec.Replace("aws_iam_role.karpenter_fargate")))
+
+	r.generate(fmt.Sprintf(config, "/moved/"), "json")
+	r.apply()
+	r.requireNoChanges()
+
+	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("aws_iam_role.karpenter_node")))
 	r.requireNoChanges()
 	requested, _ := cloud.entries.snapshot()
-	assert.Len(t, requested, 2, "the access entry is made anew")
+	assert.Len(t, requested, 3, "the access entry is made anew each time")
 }
 
 func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {
