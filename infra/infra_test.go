@@ -3,6 +3,7 @@ package infra_test
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,15 +58,7 @@ func outputsOf(t *testing.T, config infra.Config) map[string]string {
 
 // grantsOf returns the controller's grants whose action starts with prefix.
 func grantsOf(t *testing.T, resources testkit.Resources, prefix string) []testkit.Grant {
-	var grants []testkit.Grant
-	for _, address := range resources.Addresses("aws_iam_policy.") {
-		for _, grant := range resources.Policy(t, address).Grants(t) {
-			if strings.HasPrefix(grant.Action, prefix) {
-				grants = append(grants, grant)
-			}
-		}
-	}
-	return grants
+	return slices.DeleteFunc(resources.Grants(t), func(g testkit.Grant) bool { return !strings.HasPrefix(g.Action, prefix) })
 }
 
 func TestEveryMinorMatchesUpstreamInEveryPartition(t *testing.T) {

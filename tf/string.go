@@ -71,6 +71,13 @@ func (s String) Literal() (string, bool) {
 	return s.parts[0].text, true
 }
 
+// IsExpression reports whether s holds an expression, so that only Terraform
+// knows its value.
+func (s String) IsExpression() bool {
+	_, literal := s.Literal()
+	return !literal && !s.IsZero()
+}
+
 // Err reports a malformed expression, or text that is not UTF-8.
 func (s String) Err() error { return inspect(s).err }
 

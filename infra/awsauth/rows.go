@@ -1,13 +1,13 @@
 package awsauth
 
 import (
-	"regexp"
-
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // Row is one entry of mapRoles in the ConfigMap kube-system/aws-auth.
 type Row struct {
+	// RoleARN has no path: with one, aws-auth never matches the role.
 	RoleARN  tf.String
 	Username string
 	Groups   []string
@@ -16,7 +16,7 @@ type Row struct {
 // NodeRow returns the row that lets Linux nodes with the role join.
 func NodeRow(roleARN tf.String) Row {
 	return Row{
-		RoleARN:  withoutPath(roleARN),
+		RoleARN:  aws.WithoutRolePath(roleARN),
 		Username: "system:node:{{EC2PrivateDNSName}}",
 		Groups:   []string{"system:bootstrappers", "system:nodes"},
 	}
@@ -26,21 +26,10 @@ func NodeRow(roleARN tf.String) Row {
 // row itself when it creates a profile; whoever replaces mapRoles must keep it.
 func FargateRow(roleARN tf.String) Row {
 	return Row{
-		RoleARN:  withoutPath(roleARN),
+		RoleARN:  aws.WithoutRolePath(roleARN),
 		Username: "system:node:{{SessionName}}",
 		Groups:   []string{"system:bootstrappers", "system:nodes", "system:node-proxier"},
 	}
-}
-
-var rolePath = regexp.MustCompile(`:role/.*/`)
-
-// withoutPath strips a role's path, with which aws-auth never matches the role.
-func withoutPath(arn tf.String) tf.String {
-	const stripped = ":role/"
-	if text, ok := arn.Literal(); ok {
-		return tf.Text(rolePath.ReplaceAllString(text, stripped))
-	}
-	return tf.Call("replace", arn, tf.Text("/"+rolePath.String()+"/"), tf.Text(stripped))
 }
 
 // Rows is the content of mapRoles.

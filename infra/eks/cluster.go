@@ -35,11 +35,6 @@ func literalARN(value tf.String) (aws.ARN, bool) {
 	return aws.ParseARN(text)
 }
 
-func isExpression(value tf.String) bool {
-	_, literal := value.Literal()
-	return !literal && !value.IsZero()
-}
-
 // home returns as much of the cluster's ARN as its sound literal fields give,
 // so that other fields can be judged even while one of these is wrong.
 func (c Cluster) home() aws.ARN {
@@ -77,7 +72,7 @@ func (c Cluster) contradictions() error {
 	switch {
 	case c.ARN.IsZero() && c.Name.IsZero() && c.Region == "":
 		problems.Addf("", "needs arn, or name and region")
-	case c.ARN.IsZero() || isExpression(c.ARN):
+	case c.ARN.IsZero() || c.ARN.IsExpression():
 		const required = "is required unless cluster.arn is given as plain text"
 		if c.Name.IsZero() {
 			problems.Addf("name", required)
@@ -100,8 +95,8 @@ func (c Cluster) contradictions() error {
 	problems.Nest("oidcProviderArn", c.CheckARN(c.OIDCProviderARN))
 	problems.Nest("oidcIssuer", c.CheckARN(c.OIDCIssuer))
 	_, providerIsARN := literalARN(c.OIDCProviderARN)
-	inProvider := bareIssuer(c.OIDCProviderARN).String()
-	if issuer, ok := bareIssuer(c.OIDCIssuer).Literal(); ok && providerIsARN && issuer != inProvider {
+	inProvider := aws.BareIssuer(c.OIDCProviderARN).String()
+	if issuer, ok := aws.BareIssuer(c.OIDCIssuer).Literal(); ok && providerIsARN && issuer != inProvider {
 		problems.Addf("oidcIssuer", "is %q, but cluster.oidcProviderArn says %q; correct or remove one", issuer, inProvider)
 	}
 	return problems.Err()

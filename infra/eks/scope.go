@@ -129,7 +129,8 @@ func (s *Scope) Warnings() check.Problems {
 		field string
 		value tf.String
 	}{{"cluster.oidcProviderArn", s.Cluster.OIDCProviderARN}, {"cluster.oidcIssuer", s.Cluster.OIDCIssuer}} {
-		if region := issuerRegion(given.value); region != "" && region != s.Region {
+		issuer, _ := aws.BareIssuer(given.value).Literal()
+		if region := aws.IssuerRegion(issuer); region != "" && region != s.Region {
 			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
 		}
 	}

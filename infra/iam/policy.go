@@ -111,7 +111,7 @@ var longestValues = map[string]int{
 func (p placeholders) atLongest() placeholders {
 	worst := maps.Clone(p)
 	for name, value := range p {
-		if _, literal := value.Literal(); !literal && !value.IsZero() {
+		if value.IsExpression() {
 			worst[name] = tf.Text(strings.Repeat("x", longestValues[name]))
 		}
 	}

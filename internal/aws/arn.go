@@ -36,3 +36,17 @@ func arnField(arn tf.String, index int) tf.String {
 	}
 	return tf.Call("element", tf.Call("split", tf.Text(":"), arn), tf.Number(index))
 }
+
+var rolePath = regexp.MustCompile(`:role/.*/`)
+
+// WithoutRolePath strips the path from a role's ARN, which may be an expression.
+func WithoutRolePath(arn tf.String) tf.String { return replace(arn, rolePath, ":role/") }
+
+// replace works on literal text here and now, and leaves the rest to Terraform,
+// whose regular expressions are Go's.
+func replace(value tf.String, pattern *regexp.Regexp, with string) tf.String {
+	if text, ok := value.Literal(); ok {
+		return tf.Text(pattern.ReplaceAllString(text, with))
+	}
+	return tf.Call("replace", value, tf.Text("/"+pattern.String()+"/"), tf.Text(with))
+}

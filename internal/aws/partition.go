@@ -1,4 +1,5 @@
-// Package aws holds facts about AWS itself: its partitions and the form of an ARN.
+// Package aws holds facts about AWS itself: its partitions and limits, and the
+// forms of an ARN and an OIDC issuer.
 package aws
 
 import (

@@ -47,12 +47,11 @@ func oidcProviderARN(text string) error {
 // The host is left open: it differs between partitions and on dual-stack clusters.
 var (
 	anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
-	eksHost   = regexp.MustCompile(`^oidc[.-]eks\.`)
 	eksPath   = regexp.MustCompile(`^[^/]+/id/[^/]+/?$`)
 )
 
 func isIssuer(bare string) bool {
-	return anyIssuer.MatchString(bare) && (!eksHost.MatchString(bare) || eksPath.MatchString(bare))
+	return anyIssuer.MatchString(bare) && (aws.IssuerRegion(bare) == "" || eksPath.MatchString(bare))
 }
 
 func issuer(text string) error {

@@ -93,10 +93,10 @@ var looksLikeExpression = regexp.MustCompile(`^(\$\{|(var|local|module|data)\.)`
 
 // textOrExpression judges literal text. Of an expression only the syntax is known.
 func textOrExpression(value tf.String, judge func(string) error) error {
-	literal, ok := value.Literal()
-	if !ok && !value.IsZero() {
+	if value.IsExpression() {
 		return value.Err()
 	}
+	literal, _ := value.Literal()
 	err := judge(literal)
 	if err != nil && looksLikeExpression.MatchString(literal) {
 		return fmt.Errorf("%q is plain text here; for a Terraform expression write {expr: %s}", literal, strings.Trim(literal, "${}"))

@@ -67,10 +67,6 @@ func TestPolicyPrintsWhatGenerateGrants(t *testing.T) {
 		require.Zero(t, cli.Run(append(args, "-c", "../../genhcl.yaml"), nil, &stdout, io.Discard))
 		return stdout.Bytes()
 	}
-	var want []testkit.Grant
-	resources := testkit.ParseResources(t, run("-o", "-"))
-	for _, address := range resources.Addresses("aws_iam_policy.") {
-		want = append(want, resources.Policy(t, address).Grants(t)...)
-	}
+	want := testkit.ParseResources(t, run("-o", "-")).Grants(t)
 	require.ElementsMatch(t, want, testkit.ParsePolicy(t, string(run("policy"))).Grants(t))
 }

@@ -66,11 +66,7 @@ func AssertMatchesReference(t *testing.T, minor string, cluster Cluster, resourc
 	require.NoError(t, json.Unmarshal([]byte(filled), &want))
 	require.NotEmpty(t, want.Grants)
 
-	var grants []Grant
-	for _, address := range resources.Addresses("aws_iam_policy.") {
-		grants = append(grants, resources.Policy(t, address).Grants(t)...)
-	}
-	assert.ElementsMatch(t, want.Grants, grants, "grants of %s", minor)
+	assert.ElementsMatch(t, want.Grants, resources.Grants(t), "grants of %s", minor)
 
 	var events []map[string][]string
 	for _, text := range resources.Texts("aws_cloudwatch_event_rule.", "event_pattern") {

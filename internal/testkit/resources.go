@@ -65,3 +65,12 @@ func (r Resources) Policy(t require.TestingT, address string) Policy {
 	kind, _, _ := strings.Cut(address, ".")
 	return ParsePolicy(t, r[address].Text(PolicyAttributes[kind]))
 }
+
+// Grants returns the grants of all the managed policies together.
+func (r Resources) Grants(t require.TestingT) []Grant {
+	var grants []Grant
+	for _, address := range r.Addresses("aws_iam_policy.") {
+		grants = append(grants, r.Policy(t, address).Grants(t)...)
+	}
+	return grants
+}
