@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/sqs"
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -17,16 +18,25 @@ import (
 // Karpenter.Version are required.
 type Config struct {
 	// Name is the base of derived names. The default is the cluster's name.
-	Name       tf.String            `yaml:"name"`
-	Cluster    Cluster              `yaml:"cluster"`
-	Karpenter  Karpenter            `yaml:"karpenter"`
+	Name tf.String `yaml:"name" validate:"omitempty,clustername"`
+	// Cluster is the EKS cluster: its ARN, or its name and region.
+	Cluster Cluster `yaml:"cluster"`
+	// Karpenter says which release will run, and as whom.
+	Karpenter Karpenter `yaml:"karpenter"`
+	// Controller is the identity and permissions of Karpenter's pods.
 	Controller iam.ControllerConfig `yaml:"controller"`
-	Queue      sqs.Config           `yaml:"queue"`
-	// Fargate runs the controller on Fargate. Nil makes no profile.
+	// Queue is the interruption queue, with the rules that feed it.
+	Queue sqs.Config `yaml:"queue"`
+	// Fargate runs the controller on Fargate. Without it no profile is made.
 	Fargate *fargate.Config `yaml:"fargate"`
-	Nodes   Nodes           `yaml:"nodes"`
+	// Nodes is the identity of Karpenter's nodes, and how they join.
+	Nodes Nodes `yaml:"nodes"`
+	// IAM holds what an organisation asks of everything in IAM.
+	IAM eks.IAMDefaults `yaml:"iam"`
 	// Tags go on every resource that takes tags.
-	Tags map[string]string `yaml:"tags"`
+	Tags map[string]string `yaml:"tags" validate:"tags"`
+	// Provider is terraform.provider in a config file.
+	Provider eks.ProviderConfig
 }
 
 // Cluster identifies the EKS cluster.
@@ -37,17 +47,42 @@ type Karpenter = eks.Karpenter
 
 // Nodes configures the identity of Karpenter's nodes, and how they join.
 type Nodes struct {
-	Role            iam.RoleConfig                `yaml:"role"`
+	// Role is the role of Linux nodes.
+	Role iam.RoleConfig `yaml:"role"`
+	// InstanceProfile is the profile that carries the role.
 	InstanceProfile instanceprofile.ProfileConfig `yaml:"instanceProfile"`
-	// Access defaults to [awsauth.AccessEntry].
-	Access awsauth.Mode `yaml:"access"`
+	// CNIPolicy gives new node roles the VPC CNI's permissions. Turn it off if the CNI has
+	// a role of its own, or is not used. The default is `true`.
+	CNIPolicy *bool `yaml:"cniPolicy"`
+	// SSMPolicy lets Systems Manager manage nodes that have a new role. The default is `true`.
+	SSMPolicy *bool `yaml:"ssmPolicy"`
+	// Windows adds a second role and profile, for Windows nodes. In a file, `true` will do.
+	Windows *instanceprofile.WindowsConfig `yaml:"windows" load:"switch"`
+	// Access is how nodes join. The default is `access-entry`, but with an existing role
+	// you must choose.
+	Access awsauth.Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
+	// ApplyAWSAuth has apply add the nodes' rows to aws-auth, and destroy remove them.
+	ApplyAWSAuth *bool `yaml:"applyAwsAuth"`
+	// AWSAuth says how Terraform runs `genhcl aws-auth`.
+	AWSAuth awsauth.EditorConfig `yaml:"awsAuth"`
+	// EBSKMSKeyARNs are the customer keys that encrypt the nodes' volumes, the account's
+	// default EBS key included if it is one.
+	EBSKMSKeyARNs tf.List `yaml:"ebsKmsKeyArns" validate:"keyarns"`
+	// CreateSpotRole creates the service-linked role for spot. The whole account shares it:
+	// apply fails if it exists, and destroy deletes it.
+	CreateSpotRole bool `yaml:"createSpotRole"`
 }
 
 func (n Nodes) identity() instanceprofile.Config {
-	return instanceprofile.Config{Role: n.Role, InstanceProfile: n.InstanceProfile}
+	return instanceprofile.Config{
+		Role: n.Role, InstanceProfile: n.InstanceProfile, CNIPolicy: n.CNIPolicy, SSMPolicy: n.SSMPolicy,
+		Windows: n.Windows, CreateSpotRole: n.CreateSpotRole,
+	}
 }
 
-func (n Nodes) access() awsauth.Config { return awsauth.Config{Access: n.Access} }
+func (n Nodes) access() awsauth.Config {
+	return awsauth.Config{Access: n.Access, Apply: n.ApplyAWSAuth, Editor: n.AWSAuth}
+}
 
 // Problem is one thing wrong with one field of a [Config]. Its Path holds the
 // field's config keys, and its Message the rule and the way out.
@@ -59,34 +94,66 @@ type Problems = check.Problems
 // check finds every mistake, whatever else is wrong, and makes the scope.
 func (c Config) check() (*eks.Scope, error) {
 	var problems Problems
-	scope, err := eks.NewScope(eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, Tags: c.Tags})
+	shared := eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider}
+	scope, err := eks.NewScope(shared)
 	problems.Nest("", err)
-	problems.Nest("controller", c.Controller.Validate())
-	problems.Nest("queue", c.Queue.Validate(c.Cluster))
 	if c.Fargate != nil {
-		problems.Nest("fargate", c.Fargate.Validate())
+		if c.Controller.Identity == iam.PodIdentity {
+			problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
+		}
+		problems.Nest("fargate", c.Fargate.Validate(shared))
 	}
-	problems.Nest("nodes", c.Nodes.identity().Validate())
-	problems.Nest("nodes", c.Nodes.access().Validate())
-	problems.Nest("", c.distinctRoles())
+	problems.Nest("controller", c.Controller.Validate(shared))
+	problems.Nest("queue", c.Queue.Validate(shared))
+
+	nodes := c.Nodes
+	existing := !nodes.Role.ARN.IsZero() || (nodes.Windows != nil && !nodes.Windows.Role.ARN.IsZero())
+	problems.Nest("nodes", nodes.identity().Validate(shared))
+	problems.Nest("nodes", nodes.access().Validate(existing))
+	problems.Nest("nodes", check.Fields(nodes, "EBSKMSKeyARNs").Err())
+	problems.Nest("nodes.ebsKmsKeyArns", check.Items(nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
+	problems.Nest("", c.distinctNames())
 	return scope, problems.Err()
 }
 
-// distinctRoles finds roles given one name. IAM ignores case and path.
-func (c Config) distinctRoles() error {
+type roleAt struct {
+	field string
+	iam.RoleConfig
+}
+
+// roles returns every role that the config asks for.
+func (c Config) roles() []roleAt {
+	roles := []roleAt{{"controller.role", c.Controller.Role}, {"nodes.role", c.Nodes.Role}}
+	if c.Nodes.Windows != nil {
+		roles = append(roles, roleAt{"nodes.windows.role", c.Nodes.Windows.Role})
+	}
+	if c.Fargate != nil {
+		roles = append(roles, roleAt{"fargate.role", c.Fargate.Role})
+	}
+	return roles
+}
+
+// distinctNames finds roles, or profiles, given one name. IAM ignores case and path.
+func (c Config) distinctNames() error {
 	var problems Problems
 	owners := map[string]string{}
-	claim := func(part string, role iam.RoleConfig) {
-		name := strings.ToLower(role.Name.String())
-		if owner, taken := owners[name]; taken && name != "" {
-			problems.Addf(part+".role.name", "%q is also %s.role.name; each role needs a name of its own, ignoring case", role.Name, owner)
+	claim := func(kind, field string, name tf.String) {
+		key := kind + " " + strings.ToLower(name.String())
+		if owner, taken := owners[key]; taken && name.String() != "" {
+			problems.Addf(field, "%q is also in %s; each %s needs a name of its own, ignoring case", name, owner, kind)
 		}
-		owners[name] = part
+		owners[key] = field
 	}
-	claim("controller", c.Controller.Role)
-	claim("nodes", c.Nodes.Role)
-	if c.Fargate != nil {
-		claim("fargate", c.Fargate.Role)
+	for _, role := range c.roles() {
+		if role.ARN.IsZero() {
+			claim("role", role.field+".name", role.Name)
+		} else if role.ARN.Err() == nil {
+			claim("role", role.field+".arn", aws.RoleNameIn(role.ARN))
+		}
+	}
+	if windows := c.Nodes.Windows; windows != nil {
+		claim("profile", "nodes.instanceProfile.name", c.Nodes.InstanceProfile.Name)
+		claim("profile", "nodes.windows.instanceProfile.name", windows.InstanceProfile.Name)
 	}
 	return problems.Err()
 }

@@ -6,6 +6,8 @@
 package infra
 
 import (
+	"slices"
+
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
@@ -27,6 +29,9 @@ type Parts struct {
 	Fargate *fargate.Fargate
 	Nodes   *instanceprofile.Nodes
 	Access  *awsauth.Access
+
+	lookup   *eks.Lookup // nil if the cluster is not looked up
+	warnings Problems
 }
 
 // New checks config and builds its parts. Mistakes in config come all at once,
@@ -36,41 +41,66 @@ func New(config Config) (*Parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Parts{Scope: scope}
+	p := &Parts{Scope: scope, warnings: config.warnings(scope)}
 
-	if p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity()); err != nil {
-		return nil, err
+	// What can still go wrong is the size of a finished policy.
+	var problems Problems
+	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity())
+	problems.Nest("nodes", err)
+	p.Interruption, err = sqs.New(scope, config.Queue)
+	problems.Nest("queue", err)
+	if config.Fargate != nil {
+		p.Fargate, err = fargate.New(scope, *config.Fargate)
+		problems.Nest("fargate", err)
 	}
-	targets := iam.Targets{NodeRoleARN: p.Nodes.Role.PlannedARN(scope)}
+	if p.Nodes == nil {
+		return nil, problems
+	}
 
-	if p.Interruption, err = sqs.New(scope, config.Queue); err != nil {
-		return nil, err
+	roles := awsauth.Roles{Linux: p.Nodes.Role}
+	targets := iam.Targets{
+		NodeRoleARNs:  tf.ListOf(roles.Linux.PlannedARN(scope)),
+		VolumeKeyARNs: config.Nodes.EBSKMSKeyARNs,
+	}
+	if p.Nodes.Windows != nil {
+		roles.Windows = p.Nodes.Windows.Role
+		targets.NodeRoleARNs = tf.Join(targets.NodeRoleARNs, tf.ListOf(roles.Windows.PlannedARN(scope)))
+	}
+	if p.Fargate != nil {
+		roles.Fargate = p.Fargate.Role
 	}
 	if p.Interruption != nil {
-		targets.QueueARN = p.Interruption.PlannedARN
+		targets.QueueARN, targets.QueueKeyARN = p.Interruption.PlannedARN, config.Queue.KMSKeyARN
 	}
-
-	if p.Controller, err = iam.NewController(scope, config.Controller, targets); err != nil {
-		return nil, err
+	p.Controller, err = iam.NewController(scope, config.Controller, targets)
+	problems.Nest("controller", err)
+	p.Access, err = awsauth.New(scope, config.Nodes.access(), roles)
+	if problems.Nest("nodes", err); len(problems) > 0 {
+		return nil, problems
 	}
-
-	var fargateRole *iam.Role
-	if config.Fargate != nil {
-		if p.Fargate, err = fargate.New(scope, *config.Fargate); err != nil {
-			return nil, err
-		}
-		fargateRole = p.Fargate.Role
-	}
-
-	if p.Access, err = awsauth.New(scope, config.Nodes.access(), p.Nodes.Role, fargateRole); err != nil {
-		return nil, err
-	}
+	p.checkClusterAtPlan()
 	return p, nil
+}
+
+// checkClusterAtPlan has Terraform hold the live cluster against the parts, if it
+// is looked up: because a part needs that, or because only its name is known.
+func (p *Parts) checkClusterAtPlan() {
+	given := p.Scope.Config.Cluster
+	onlyNamed := given.ARN.IsZero() && given.OIDCIssuer.IsZero() && given.OIDCProviderARN.IsZero()
+	expected := slices.Concat(p.Access.Expectations(), p.Nodes.Expectations())
+	if p.Controller.ReadsCluster() || p.Access.ReadsCluster() || (onlyNamed && len(expected) > 0) {
+		p.lookup = p.Scope.Lookup()
+		p.lookup.Lifecycle.Postconditions = expected
+	}
 }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
 // and leaves the provider and outputs to the stack's owner.
 func (p *Parts) AddTo(stack *tf.Stack) {
+	if p.lookup != nil {
+		stack.Include(p.Scope)
+		stack.Add(p.lookup)
+	}
 	stack.Include(p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access)
 }
 

@@ -31,7 +31,7 @@ var (
 		{"aws_cloudwatch_event_rule", "name", regexp.MustCompile(`^[\w.-]{1,64}$`)},
 		{"aws_eks_fargate_profile", "fargate_profile_name", regexp.MustCompile(`^karpenter-[\w-]{1,90}$`)},
 	}
-	longestPolicy = map[string]int{"aws_iam_role": 2048, "aws_iam_policy": 6144, "aws_sqs_queue_policy": 8192}
+	longestPolicy = map[string]int{"aws_iam_role": 2048, "aws_iam_policy": 6144, "aws_iam_role_policy": 10240, "aws_sqs_queue_policy": 8192}
 )
 
 // checkLimits holds every name and policy against AWS's limits, and returns the

@@ -1,6 +1,9 @@
 package infra
 
-import "github.com/genhcl/genhcl/tf"
+import (
+	"github.com/genhcl/genhcl/infra/instanceprofile"
+	"github.com/genhcl/genhcl/tf"
+)
 
 // addOutputs declares the outputs of the parts that exist.
 func (p *Parts) addOutputs(stack *tf.Stack) {
@@ -8,13 +11,19 @@ func (p *Parts) addOutputs(stack *tf.Stack) {
 		stack.Output(name, value).Description = description
 	}
 	if p.Controller != nil {
-		output("controller_role_arn", p.Controller.Role.ARN(), "For the eks.amazonaws.com/role-arn annotation of Karpenter's service account.")
+		output("controller_role_arn", p.Controller.Role.ARN(), "The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
 	}
-	if nodes := p.Nodes; nodes != nil {
-		output("node_role_arn", nodes.Role.ARN(), "The role that nodes run as.")
-		output("node_role_name", nodes.Role.NameRef(), "For the role of a node class.")
-		if nodes.Profile != nil {
-			output("instance_profile_name", nodes.Profile.NameRef(), "For the instanceProfile of a node class.")
+	nodes := func(prefix, which string, of *instanceprofile.Identity) {
+		output(prefix+"node_role_arn", of.Role.ARN(), "The role that "+which+" run as.")
+		output(prefix+"node_role_name", of.Role.NameRef(), "For the role of a node class.")
+		if of.Profile != nil {
+			output(prefix+"instance_profile_name", of.Profile.NameRef(), "For the instanceProfile of a node class.")
+		}
+	}
+	if p.Nodes != nil {
+		nodes("", "nodes", &p.Nodes.Identity)
+		if p.Nodes.Windows != nil {
+			nodes("windows_", "Windows nodes", p.Nodes.Windows)
 		}
 	}
 	if queue := p.Interruption; queue != nil {

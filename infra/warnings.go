@@ -1,7 +1,13 @@
 package infra
 
 import (
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -14,13 +20,37 @@ func (p *Parts) Warnings() []Problem {
 	if err := p.Scope.Err(); err != nil {
 		return []Problem{{Message: err.Error()}}
 	}
-	warnings := p.Scope.Warnings()
-	if partition, _ := aws.PartitionOf(p.Scope.Region); partition.NoFargate && p.Fargate != nil {
+	return slices.Clone(p.warnings)
+}
+
+func (c Config) warnings(scope *eks.Scope) Problems {
+	warnings := scope.Warnings()
+	partition, _ := aws.PartitionOf(scope.Region)
+	if partition.NoFargate && c.Fargate != nil {
 		warnings.Addf("fargate", "AWS does not list EKS on Fargate as available in %s, so expect apply to fail", partition.Name)
 	}
-	if p.Nodes != nil && p.Nodes.Profile == nil && !makesOwnProfiles.Contains(p.Scope.Release) {
-		warnings.Addf("nodes.instanceProfile.enabled",
-			"Karpenter makes instance profiles only %s; on %s you must make one for the node role", makesOwnProfiles, p.Scope.Release)
+	if partition.NoPodIdentity && c.Controller.Identity == iam.PodIdentity {
+		warnings.Addf("controller.identity", "AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials", partition.Name)
+	}
+
+	is := func(option *bool, value bool) bool { return option != nil && *option == value }
+	if is(c.Nodes.InstanceProfile.Enabled, false) {
+		const field = "nodes.instanceProfile.enabled"
+		if !makesOwnProfiles.Contains(scope.Release) {
+			warnings.Addf(field, "Karpenter makes instance profiles only %s; on %s you must make one for the node role", makesOwnProfiles, scope.Release)
+		}
+		if is(c.Controller.ManageInstanceProfiles, false) {
+			warnings.Addf(field, "controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
+		}
+	}
+	if is(c.Nodes.ApplyAWSAuth, true) && c.Nodes.Access == awsauth.AccessEntry {
+		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
+	}
+	if c.Queue.AdmitsOtherSenders() {
+		warnings.Addf("queue.statements", "these allow sending, so the queue no longer denies other senders; whoever may send can make Karpenter drain a node")
+	}
+	for _, role := range c.roles() {
+		warnings.Nest(role.field+".tags", check.TagWarnings(role.Tags))
 	}
 	return warnings
 }

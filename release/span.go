@@ -1,19 +1,18 @@
 package release
 
-// Span is the run of minors for which a fact holds. Both ends count, and an
+// Span is the run of releases for which a fact holds. Both ends count, and an
 // empty end is open, so the zero Span holds every release.
 type Span struct {
-	// Since is the first minor, such as "0.32".
+	// Since is the first minor or patch, such as "0.32" or "0.32.2".
 	Since string
-	// Until is the last minor, such as "1.8".
+	// Until is the last, such as "1.8" or "1.0.4".
 	Until string
 }
 
-// Contains reports whether the fact holds for v.
+// Contains reports whether the fact holds for v. A minor alone stands for its last patch.
 func (s Span) Contains(v Version) bool {
-	minor := v.Minor()
-	return (s.Since == "" || compareMinors(minor, s.Since) >= 0) &&
-		(s.Until == "" || compareMinors(minor, s.Until) <= 0)
+	latest := v.latest()
+	return compare(latest, s.Since) >= 0 && compare(latest, s.Until) <= 0
 }
 
 // String returns the span in words.

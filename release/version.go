@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -38,10 +37,10 @@ func Parse(text string) (Version, error) {
 	}
 	v := Version{minor: match[1], patch: match[2]}
 	switch {
-	case compareMinors(v.minor, known[0]) < 0:
+	case compare(v.minor, known[0]) < 0:
 		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter", v, known[0])
-	case compareMinors(v.minor, newest) < 0 && !v.Known():
-		next, _ := slices.BinarySearchFunc(known, v.minor, compareMinors)
+	case compare(v.minor, newest) < 0 && !v.Known():
+		next, _ := slices.BinarySearchFunc(known, v.minor, compare)
 		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s", v.minor, known[next], known[next-1])
 	}
 	return v, nil
@@ -62,15 +61,24 @@ func (v Version) Minor() string {
 	return known[len(known)-1]
 }
 
-// compareMinors orders two minors in the form that versionPattern captures.
-func compareMinors(a, b string) int {
-	numbers := func(minor string) (int, int) {
-		left, right, _ := strings.Cut(minor, ".")
-		first, _ := strconv.Atoi(left)
-		second, _ := strconv.Atoi(right)
-		return first, second
+// latest returns the release whose facts apply to the version. A minor alone
+// stands for its last patch.
+func (v Version) latest() string {
+	if v.patch == "" || !v.Known() {
+		return v.Minor() + ".9999"
 	}
-	aMajor, aMinor := numbers(a)
-	bMajor, bMinor := numbers(b)
-	return cmp.Or(cmp.Compare(aMajor, bMajor), cmp.Compare(aMinor, bMinor))
+	return v.String()
+}
+
+// compare orders two dotted numbers, as far as both go: 1.2.3 equals 1.2.
+func compare(a, b string) int {
+	for a != "" && b != "" {
+		var left, right string
+		left, a, _ = strings.Cut(a, ".")
+		right, b, _ = strings.Cut(b, ".")
+		if order := cmp.Or(cmp.Compare(len(left), len(right)), cmp.Compare(left, right)); order != 0 {
+			return order
+		}
+	}
+	return 0
 }

@@ -26,6 +26,27 @@ func TextList(items ...string) List {
 // ListExpr returns the list that a Terraform expression yields.
 func ListExpr(source string) List { return List{whole: Expr(source)} }
 
+// Join returns the items of the lists, in order, as one list.
+func Join(lists ...List) List {
+	lists = slices.DeleteFunc(slices.Clone(lists), List.IsEmpty)
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	var joined List
+	pieces, known := make(Tuple, len(lists)), true
+	for i, list := range lists {
+		joined.items = append(joined.items, list.items...)
+		pieces[i], known = list, known && list.whole.IsZero()
+	}
+	if !known {
+		return List{whole: Call("flatten", pieces)} // unlike concat, it takes sets
+	}
+	return joined
+}
+
+// IsEmpty reports whether the list is known to have no item.
+func (l List) IsEmpty() bool { return len(l.items) == 0 && l.whole.IsZero() }
+
 // IsZero reports whether the list is unset. An empty list is set.
 func (l List) IsZero() bool { return l.items == nil && l.whole.IsZero() }
 

@@ -31,10 +31,15 @@ type Meta struct {
 	Comment string
 	// Provider picks an aliased provider, as in "aws.west".
 	Provider string
+	// ForEach makes an instance for each field of an [Object], and none for an
+	// empty one. Nil makes the one usual instance.
+	ForEach Value
 	// DependsOn lists resources to wait for that no attribute refers to.
 	DependsOn []Resource
 	// Lifecycle changes how Terraform plans the resource.
 	Lifecycle Lifecycle
+	// Provisioners run programs when the resource is created or destroyed.
+	Provisioners []LocalExec
 }
 
 func (m *Meta) meta() *Meta { return m }
@@ -63,6 +68,8 @@ type Condition struct {
 type Trigger struct {
 	Meta
 	TriggersReplace Value `tf:"triggers_replace"`
+	// Input is kept in state too, and is changed in place.
+	Input Value `tf:"input"`
 }
 
 // TerraformType implements [Resource].
@@ -103,12 +110,18 @@ func resourceBlock(r Resource) (block, error) {
 	if name, ok := strings.CutPrefix(r.TerraformType(), "data."); ok {
 		b.kind, b.labels[0] = "data", name
 	}
+	if meta.ForEach != nil {
+		b.set("for_each", meta.ForEach)
+	}
 	if meta.Provider != "" {
 		b.set("provider", keyword{parseExpression(meta.Provider)})
 	}
 	err := b.fill(reflect.ValueOf(r))
 	if len(meta.DependsOn) > 0 {
 		b.set("depends_on", references(meta.DependsOn))
+	}
+	for _, provisioner := range meta.Provisioners {
+		b.blocks = append(b.blocks, provisioner.block())
 	}
 	if lifecycle := meta.Lifecycle.block(); len(lifecycle.attrs)+len(lifecycle.blocks) > 0 {
 		b.blocks = append(b.blocks, lifecycle)

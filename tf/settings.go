@@ -33,6 +33,27 @@ type Backend struct {
 	Settings Object
 }
 
+// backendBlocks names, by backend, the setting that Terraform reads as a block.
+var backendBlocks = map[string]string{"remote": "workspaces", "kubernetes": "exec", "oss": "assume_role", "cos": "assume_role"}
+
+func (b *Backend) block() block {
+	backend := block{kind: "backend", labels: []string{b.Type}}
+	for _, field := range b.Settings {
+		name := field.Key.String()
+		object, isObject := field.Value.(Object)
+		if !isObject || name != backendBlocks[b.Type] {
+			backend.setConstant(name, field.Value)
+			continue
+		}
+		nested := block{kind: name}
+		for _, inner := range object {
+			nested.setConstant(inner.Key.String(), inner.Value)
+		}
+		backend.blocks = append(backend.blocks, nested)
+	}
+	return backend
+}
+
 // Provider adds a provider configuration.
 func (s *Stack) Provider(p Provider) { s.providers = append(s.providers, p) }
 
@@ -87,11 +108,7 @@ func (s *Stack) settingsBlock() (block, error) {
 	}
 
 	if s.Backend != nil {
-		backend := block{kind: "backend", labels: []string{s.Backend.Type}}
-		for _, field := range s.Backend.Settings {
-			backend.setConstant(field.Key.String(), field.Value)
-		}
-		settings.blocks = append(settings.blocks, backend)
+		settings.blocks = append(settings.blocks, s.Backend.block())
 	}
 	return settings, nil
 }

@@ -63,6 +63,14 @@ func Format(format string, args ...String) String {
 // IsZero reports whether s is unset. Empty text is set.
 func (s String) IsZero() bool { return s.parts == nil }
 
+// Or returns s, or fallback if s is unset.
+func (s String) Or(fallback String) String {
+	if s.IsZero() {
+		return fallback
+	}
+	return s
+}
+
 // Literal returns the text of s, or false if s is unset or holds an expression.
 func (s String) Literal() (string, bool) {
 	if len(s.parts) != 1 || s.parts[0].expr != nil {

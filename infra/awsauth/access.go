@@ -1,7 +1,7 @@
 // Package awsauth lets nodes join the cluster: by an EKS access entry, or by rows
 // in the aws-auth ConfigMap.
 //
-// It generates nothing that writes aws-auth. Terraform's Kubernetes resources own
+// It writes aws-auth only by running genhcl. Terraform's Kubernetes resources own
 // the whole of mapRoles, and destroying one deletes the administrators' rows too.
 package awsauth
 
@@ -11,30 +11,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// Mode is how the cluster comes to accept the node role.
-type Mode string
-
-const (
-	// AccessEntry creates an access entry, and is the default. The cluster's
-	// authentication mode must be API or API_AND_CONFIG_MAP.
-	AccessEntry Mode = "access-entry"
-	// ConfigMap leaves it to the user to add [Access.Rows] to aws-auth.
-	ConfigMap Mode = "aws-auth"
-	// None is for a role that something else admits.
-	None Mode = "none"
-)
-
-// Config configures how nodes join.
-type Config struct {
-	Access Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
-}
-
-// Validate reports every mistake in the config.
-func (c Config) Validate() error { return check.Struct(c).Err() }
 
 // Entry is an aws_eks_access_entry.
 type Entry struct {
@@ -43,59 +21,133 @@ type Entry struct {
 	PrincipalARN tf.String         `tf:"principal_arn"`
 	Type         string            `tf:"type"`
 	Tags         map[string]string `tf:"tags"`
+
+	roleID *tf.Trigger // nil for an existing role
 }
 
 // TerraformType implements [tf.Resource].
 func (*Entry) TerraformType() string { return "aws_eks_access_entry" }
 
+// Roles are the roles that are to join. Only Linux is required.
+type Roles struct {
+	Linux, Windows *iam.Role
+	// Fargate gets only a place in [Access.Rows], since EKS admits it itself.
+	Fargate *iam.Role
+}
+
 // Access is how nodes join the cluster.
 type Access struct {
 	Mode Mode
-	// Rows holds the node role's row and then the Fargate role's, in every mode.
+	// Rows holds a row for each of the [Roles], in every mode.
 	Rows Rows
-	// Entry is nil unless Mode is [AccessEntry].
-	Entry *Entry
+	// Entries holds the Linux role's entry and then the Windows role's, if Mode is [AccessEntry].
+	Entries []*Entry
+	// Editor runs genhcl aws-auth for each node role if Applies is true. Otherwise it
+	// is nil, or has no instances and is there to remove the rows of earlier ones.
+	Editor  *tf.Trigger
+	Applies bool
 
-	scope  *eks.Scope
-	roleID *tf.Trigger
+	scope        *eks.Scope
+	readsCluster bool
 }
 
-// New returns access for the node role. fargateRole may be nil; it gets no access
-// entry, since EKS makes that one itself.
-func New(scope *eks.Scope, config Config, nodeRole, fargateRole *iam.Role) (*Access, error) {
-	if err := errors.Join(scope.Err(), config.Validate()); err != nil {
+// New returns access for the node roles.
+func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
+	if roles.Linux == nil {
+		return nil, errors.New("node access needs Roles.Linux")
+	}
+	existing := roles.Linux.Exists() || (roles.Windows != nil && roles.Windows.Exists())
+	if err := errors.Join(scope.Err(), config.Validate(existing)); err != nil {
 		return nil, err
 	}
-	if nodeRole == nil {
-		return nil, errors.New("node access needs a node role")
+	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: config.applies(), scope: scope}
+
+	edited := tf.Object{}
+	for _, kind := range []struct {
+		role                     *iam.Role
+		purpose, name, entryType string
+		row                      func(tf.String) Row
+	}{
+		{roles.Linux, "node", "linux", "EC2_LINUX", NodeRow},
+		{roles.Windows, "windows", "windows", "EC2_WINDOWS", WindowsRow},
+	} {
+		if kind.role == nil {
+			continue
+		}
+		a.Rows = append(a.Rows, kind.row(kind.role.PlannedARN(scope)))
+		edited = edited.With(kind.name, kind.role.ARN())
+		if a.Mode == AccessEntry {
+			a.Entries = append(a.Entries, newEntry(scope, kind.purpose, kind.entryType, kind.role))
+		}
 	}
-	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Rows: Rows{NodeRow(nodeRole.PlannedARN(scope))}, scope: scope}
-	if fargateRole != nil {
-		a.Rows = append(a.Rows, FargateRow(fargateRole.PlannedARN(scope)))
-	}
-	if a.Mode != AccessEntry {
-		return a, nil
+	if roles.Fargate != nil {
+		a.Rows = append(a.Rows, FargateRow(roles.Fargate.PlannedARN(scope)))
 	}
 
-	// EKS binds an entry to the role's unique ID, not its ARN. The trigger keeps
-	// the ID in state, so that it notices even a role re-created outside Terraform.
-	a.roleID = &tf.Trigger{Meta: scope.Meta("node-unique-id"), TriggersReplace: nodeRole.UniqueID()}
-	a.roleID.Comment = "The nodes' access entry, which must be made anew whenever their role is."
-	a.Entry = &Entry{
-		Meta:         scope.MetaInCluster("node"),
+	switch {
+	case a.Applies:
+		a.Editor, a.readsCluster = newEditor(scope, config.Editor, edited)
+	case a.Mode != AccessEntry || config.Apply != nil:
+		// Terraform cannot make the removal of a row wait for a new access entry, so a
+		// config that goes straight to access entries leaves its rows where they are.
+		a.Editor = idleEditor(scope)
+	}
+	return a, nil
+}
+
+func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entry {
+	entry := &Entry{
+		Meta:         scope.MetaInCluster(purpose),
 		ClusterName:  scope.ClusterName,
-		PrincipalARN: nodeRole.ARN(),
-		Type:         "EC2_LINUX",
+		PrincipalARN: role.ARN(),
+		Type:         entryType,
 		Tags:         scope.Tags(),
 	}
-	a.Entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(a.roleID, "id")}
-	return a, nil
+	// EKS binds an entry to the role's unique ID, not its ARN. The trigger keeps
+	// the ID in state, so that it notices even a role re-created outside Terraform.
+	for _, id := range role.Identity() {
+		entry.roleID = &tf.Trigger{Meta: scope.Meta(purpose + "-unique-id"), TriggersReplace: id}
+		entry.roleID.Comment = "The nodes' access entry, which must be made anew whenever their role is."
+		entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(entry.roleID, "id")}
+	}
+	return entry
+}
+
+// ReadsCluster reports whether the access needs [eks.Scope.Lookup], and so adds it.
+func (a *Access) ReadsCluster() bool { return a.readsCluster }
+
+// Expectations returns what the live cluster must be for nodes to join, as
+// postconditions for [eks.Scope.Lookup].
+func (a *Access) Expectations() []tf.Condition {
+	var expected []tf.Condition
+	refuse := func(mode, message string) {
+		expected = append(expected, tf.Condition{
+			Test:    tf.Expr(`try(self.access_config[0].authentication_mode, "") != "` + mode + `"`),
+			Message: tf.Text("The cluster's authentication mode is " + mode + ", " + message),
+		})
+	}
+	if a.Mode == AccessEntry {
+		refuse("CONFIG_MAP", "which takes no access entries. Set nodes.access to aws-auth, or move the cluster to API_AND_CONFIG_MAP.")
+	}
+	if a.Mode == ConfigMap {
+		refuse("API", "which ignores aws-auth. Set nodes.access to access-entry.")
+	}
+	return expected
 }
 
 // AddTo implements [tf.Component].
 func (a *Access) AddTo(stack *tf.Stack) {
 	stack.Include(a.scope)
-	if a.Entry != nil {
-		stack.Add(a.roleID, a.Entry)
+	if a.readsCluster {
+		stack.Add(a.scope.Lookup())
+	}
+	for _, entry := range a.Entries {
+		if entry.roleID != nil {
+			stack.Add(entry.roleID)
+		}
+		stack.Add(entry)
+	}
+	if a.Editor != nil {
+		stack.Add(a.Editor)
 	}
 }

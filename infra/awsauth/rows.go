@@ -22,6 +22,13 @@ func NodeRow(roleARN tf.String) Row {
 	}
 }
 
+// WindowsRow returns the row that lets Windows nodes with the role join.
+func WindowsRow(roleARN tf.String) Row {
+	row := NodeRow(roleARN)
+	row.Groups = append(row.Groups, "eks:kube-proxy-windows")
+	return row
+}
+
 // FargateRow returns the row for a Fargate pod execution role. EKS writes this
 // row itself when it creates a profile; whoever replaces mapRoles must keep it.
 func FargateRow(roleARN tf.String) Row {

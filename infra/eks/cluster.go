@@ -2,33 +2,61 @@ package eks
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // Cluster identifies an EKS cluster, by its ARN or by its name and region. What
 // is given is used as it is; the account and issuer are otherwise looked up.
 type Cluster struct {
-	// ARN gives the partition, region, account and name. If it is an expression,
-	// Name and Region are needed too.
+	// ARN gives the partition, region, account and name. If it is an expression, the
+	// name and region are required too.
 	ARN tf.String `yaml:"arn" validate:"omitempty,clusterarn"`
-	// Name is the cluster's name in EKS.
+	// Name is the cluster's name in EKS. It is required without the ARN.
 	Name tf.String `yaml:"name" validate:"omitempty,clustername"`
-	// Region decides the partition too.
+	// Region decides the partition too. It is required without the ARN.
 	Region string `yaml:"region" validate:"omitempty,region"`
 	// OIDCProviderARN is the ARN of the cluster's IAM OIDC provider.
 	OIDCProviderARN tf.String `yaml:"oidcProviderArn" validate:"omitempty,oidcproviderarn"`
-	// OIDCIssuer is the cluster's issuer, with or without https://. Either this
-	// or OIDCProviderARN is enough.
+	// OIDCIssuer is the cluster's issuer, with or without `https://`. Either this or the
+	// provider's ARN is enough; with neither it is looked up.
 	OIDCIssuer tf.String `yaml:"oidcIssuer" validate:"omitempty,issuer"`
-	// CreateOIDCProvider creates the IAM OIDC provider. IRSA needs one, and EKS
-	// does not make it.
+	// CreateOIDCProvider creates the IAM OIDC provider, which IRSA needs and EKS does not
+	// make. Every IRSA role of the cluster relies on it, and destroy removes it.
 	CreateOIDCProvider bool `yaml:"createOidcProvider"`
+	// Endpoint is the URL of the API server, for `nodes.applyAwsAuth`. It is otherwise looked up.
+	Endpoint tf.String `yaml:"endpoint" validate:"omitempty,endpoint"`
+	// CertificateAuthority is the API server's certificate authority, in base64. It is
+	// looked up only if the endpoint is.
+	CertificateAuthority tf.String `yaml:"certificateAuthority" validate:"omitempty,certificate"`
+	// KubernetesVersion is the cluster's version, such as `1.34`. A Karpenter too old for
+	// it is an error.
+	KubernetesVersion string `yaml:"kubernetesVersion" validate:"omitempty,kubernetes"`
+	// IPFamily picks the CNI's permissions on the node role. The default is `ipv4`.
+	IPFamily IPFamily `yaml:"ipFamily" validate:"omitempty,oneof=ipv4 ipv6"`
 }
+
+// IPFamily is the kind of address that a cluster gives its pods.
+type IPFamily string
+
+// The two families.
+const (
+	IPv4 IPFamily = "ipv4"
+	IPv6 IPFamily = "ipv6"
+)
+
+// Kubernetes returns the cluster's version, which is unknown if it is not given or not sound.
+func (c Cluster) Kubernetes() release.Kubernetes {
+	version, _ := release.ParseKubernetes(c.KubernetesVersion)
+	return version
+}
+
+// Partition returns the cluster's partition, or "" if its region is not given or not sound.
+func (c Cluster) Partition() string { return c.home().Partition }
 
 func literalARN(value tf.String) (aws.ARN, bool) {
 	text, _ := value.Literal()
@@ -50,20 +78,21 @@ func (c Cluster) home() aws.ARN {
 }
 
 // CheckARN reports a literal ARN that is not in the cluster's partition, region
-// and account, as far as those are known without a lookup.
+// and account, as far as those are known without a lookup. A KMS key may be in any account.
 func (c Cluster) CheckARN(value tf.String) error {
-	arn, _ := literalARN(value)
-	home := c.home()
-	for _, part := range []struct{ name, got, want string }{
-		{"partition", arn.Partition, home.Partition},
-		{"region", arn.Region, home.Region},
-		{"account", arn.Account, home.Account},
-	} {
-		if part.got != "" && part.want != "" && part.got != part.want {
-			return fmt.Errorf("is in the %s %s, but must be in the cluster's: %s", part.name, part.got, part.want)
-		}
+	if _, literal := value.Literal(); !literal {
+		return nil
 	}
-	return nil
+	arn, _ := literalARN(value)
+	if arn.Service == "kms" {
+		arn.Account = ""
+	}
+	home := c.home()
+	return cmp.Or(
+		aws.CheckPartition(value, home.Partition),
+		aws.Mismatch("region", arn.Region, home.Region),
+		aws.Mismatch("account", arn.Account, home.Account),
+	)
 }
 
 // contradictions applies the rules that span fields.

@@ -30,6 +30,15 @@ func (s *Scope) Name(given tf.String, purpose string, longest int) tf.String {
 	return tf.Format("%s%s-%s", tf.Text(prefix), first(room, s.base), first(hashDigits, sum))
 }
 
+// NameAfter is [Scope.Name] for one of several names that the user may give a
+// prefix for, to be followed by suffix.
+func (s *Scope) NameAfter(prefix tf.String, suffix, purpose string, longest int) tf.String {
+	if !prefix.IsZero() {
+		return tf.Concat(prefix, tf.Text(suffix))
+	}
+	return s.Name(tf.String{}, purpose, longest)
+}
+
 // Meta returns the Terraform identity of a resource. Its label is stored in
 // users' state, so a purpose must never be renamed.
 func (s *Scope) Meta(purpose string) tf.Meta {
@@ -41,7 +50,7 @@ func (s *Scope) Meta(purpose string) tf.Meta {
 // Terraform check that they agree, and so wait for whatever makes the cluster.
 func (s *Scope) MetaInCluster(purpose string) tf.Meta {
 	meta := s.Meta(purpose)
-	if arn, name := s.Cluster.ARN, s.Cluster.Name; !arn.IsZero() && !name.IsZero() && (arn.HasReference() || name.HasReference()) {
+	if arn, name := s.Config.Cluster.ARN, s.Config.Cluster.Name; !arn.IsZero() && !name.IsZero() && (arn.HasReference() || name.HasReference()) {
 		meta.Lifecycle.Preconditions = []tf.Condition{{
 			Test:    tf.Call("endswith", arn, tf.Format(":cluster/%s", name)),
 			Message: tf.Text("cluster.arn and cluster.name name different clusters."),

@@ -3,8 +3,6 @@
 package fargate
 
 import (
-	"errors"
-
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
@@ -18,12 +16,27 @@ type Config struct {
 	SubnetIDs tf.List `yaml:"subnetIds" validate:"required,subnetids"`
 	// Name replaces the profile's derived name.
 	Name tf.String `yaml:"name" validate:"omitempty,fargatename"`
-	// Role configures the pod execution role.
+	// Role is the pod execution role.
 	Role iam.RoleConfig `yaml:"role"`
 }
 
 // Validate reports every mistake in the config.
-func (c Config) Validate() error { return check.Struct(c).Err() }
+func (c Config) Validate(shared eks.Config) error {
+	var problems check.Problems
+	problems.Nest("role", c.Role.Validate(shared, roleSpec()))
+	problems.Nest("", check.Struct(c).Err())
+	return problems.Err()
+}
+
+// roleSpec lacks the part of the trust that needs a scope.
+func roleSpec() iam.RoleSpec {
+	return iam.RoleSpec{
+		Purpose:     "fargate",
+		Description: "Runs Karpenter's pods on Fargate",
+		Trust:       iam.Statement{Sid: "ThisClustersFargate", Action: []string{"sts:AssumeRole"}},
+		Policies:    []iam.AWSPolicy{{Purpose: "fargate", Name: "AmazonEKSFargatePodExecutionRolePolicy"}},
+	}
+}
 
 // Profile is an aws_eks_fargate_profile.
 type Profile struct {
@@ -47,9 +60,8 @@ type Selector struct {
 
 // Fargate is the profile and its pod execution role.
 type Fargate struct {
-	Role       *iam.Role
-	Attachment *iam.Attachment
-	Profile    *Profile
+	Role    *iam.Role
+	Profile *Profile
 
 	scope *eks.Scope
 }
@@ -60,22 +72,21 @@ const longestDerivedName = 63
 
 // New returns a profile that selects Karpenter's pods and no others.
 func New(scope *eks.Scope, config Config) (*Fargate, error) {
-	if err := errors.Join(scope.Err(), config.Validate()); err != nil {
+	if err := scope.Err(); err != nil {
 		return nil, err
 	}
+	if err := config.Validate(scope.Config); err != nil {
+		return nil, err
+	}
+	spec := roleSpec()
 	ownProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
-	role, err := iam.NewRole(scope, "fargate", config.Role, iam.Statement{
-		Sid:        "ThisClustersFargate",
-		Principal:  iam.Service(scope.Principal("eks-fargate-pods")),
-		Actions:    []string{"sts:AssumeRole"},
-		Conditions: []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)},
-	})
+	spec.Trust.Principal = iam.Service(scope.Principal("eks-fargate-pods"))
+	spec.Trust.Condition = []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)}
+	role, err := iam.NewRole(scope, spec, config.Role)
 	if err != nil {
-		return nil, err
+		return nil, check.Under("role", err)
 	}
-	role.Description = "Runs Karpenter's pods on Fargate"
 	role.Comment = "The Fargate profile on which the controller runs, and its pod execution role."
-	attachment := role.AttachManaged(scope, "fargate", "AmazonEKSFargatePodExecutionRolePolicy")
 
 	profile := &Profile{
 		Meta:        scope.MetaInCluster("fargate"),
@@ -87,12 +98,14 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 		Selectors: []Selector{{Namespace: scope.Namespace, Labels: map[string]string{"app.kubernetes.io/name": "karpenter"}}},
 		Tags:      scope.Tags(),
 	}
-	profile.DependsOn = []tf.Resource{attachment}
-	return &Fargate{Role: role, Attachment: attachment, Profile: profile, scope: scope}, nil
+	for _, attachment := range role.Attachments {
+		profile.DependsOn = append(profile.DependsOn, attachment)
+	}
+	return &Fargate{Role: role, Profile: profile, scope: scope}, nil
 }
 
 // AddTo implements [tf.Component].
 func (f *Fargate) AddTo(stack *tf.Stack) {
-	stack.Include(f.scope)
-	stack.Add(f.Role, f.Attachment, f.Profile)
+	stack.Include(f.scope, f.Role)
+	stack.Add(f.Profile)
 }

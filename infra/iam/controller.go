@@ -2,27 +2,26 @@ package iam
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// ControllerConfig configures the role that Karpenter's pods assume.
-type ControllerConfig struct {
-	Role RoleConfig `yaml:"role"`
-}
-
-// Validate reports every mistake in the config.
-func (c ControllerConfig) Validate() error { return check.Struct(c).Err() }
-
 // Targets are the resources that the controller's permissions name. A policy is
 // readable in the first plan only if these are: see [Role.PlannedARN].
 type Targets struct {
-	// NodeRoleARN is the one role that the controller may give to instances.
-	NodeRoleARN tf.String
+	// NodeRoleARNs are the roles that the controller may give to instances.
+	NodeRoleARNs tf.List
 	// QueueARN is the interruption queue. Unset, nothing in SQS is granted.
 	QueueARN tf.String
+	// QueueKeyARN is the customer key that encrypts the queue, if one does.
+	QueueKeyARN tf.String
+	// VolumeKeyARNs are the customer keys that encrypt the nodes' volumes.
+	VolumeKeyARNs tf.List
 }
 
 // Controller is the controller's role, with its release's permissions.
@@ -30,70 +29,103 @@ type Controller struct {
 	// OIDCProvider is nil unless the config asks for one to be created.
 	OIDCProvider *OIDCProvider
 	Role         *Role
-	Policies     []*Policy
-	Attachments  []*Attachment
+	// Policies is empty if the policies are inline, and so the role's.
+	Policies []*Policy
+	// Association is nil unless the identity is [PodIdentity].
+	Association *Association
 
-	scope  *eks.Scope
-	lookup tf.Resource // of the issuer; nil if that was given
+	scope        *eks.Scope
+	readsCluster bool
 }
 
-// NewController returns the role that Karpenter's service account assumes
-// through IRSA, and its policies.
+// NewController returns the role that Karpenter's service account assumes, and its policies.
 func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (*Controller, error) {
-	if err := errors.Join(scope.Err(), config.Validate()); err != nil {
+	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	if targets.NodeRoleARN.IsZero() {
-		return nil, errors.New("the controller needs Targets.NodeRoleARN: the role that it gives to nodes")
-	}
-	issuer, lookup := scope.Issuer()
-	role, err := NewRole(scope, "controller", config.Role, serviceAccountTrust(scope, issuer))
-	if err != nil {
+	if err := config.Validate(scope.Config); err != nil {
 		return nil, err
 	}
-	c := &Controller{Role: role, scope: scope, lookup: lookup}
-	c.Role.Description = "Karpenter's controller"
-	c.Role.Comment = "The controller's role, with the permissions of Karpenter " + scope.Release.Minor() + "."
-	if scope.Cluster.CreateOIDCProvider {
-		c.OIDCProvider = newOIDCProvider(scope, issuer, lookup != nil)
-		c.Role.DependsOn = []tf.Resource{c.OIDCProvider}
+	if targets.NodeRoleARNs.IsEmpty() {
+		return nil, errors.New("the controller needs Targets.NodeRoleARNs: the roles that it gives to nodes")
 	}
 
-	for _, g := range groups {
-		policy, err := g.policy(scope, targets)
-		if err != nil {
-			return nil, err
+	issuer, lookedUp := scope.Issuer()
+	spec := config.roleSpec()
+	spec.Trust = serviceAccountTrust(scope, issuer)
+	if config.Identity == PodIdentity {
+		spec.Trust = podIdentityTrust(scope)
+	}
+	var problems check.Problems
+	policies, err := config.policies(scope, targets)
+	problems.Nest("", err)
+	role, err := NewRole(scope, spec, config.Role)
+	if problems.Nest("role", err); len(problems) > 0 {
+		return nil, problems
+	}
+	role.Comment = "The controller's role, with the permissions of Karpenter " + scope.Release.Minor() + "."
+
+	createProvider := scope.Config.Cluster.CreateOIDCProvider
+	c := &Controller{Role: role, scope: scope, readsCluster: lookedUp && (createProvider || (config.Identity != PodIdentity && !role.Exists()))}
+	if createProvider {
+		c.OIDCProvider = newOIDCProvider(scope, issuer, lookedUp)
+		role.DependsOn = []tf.Resource{c.OIDCProvider}
+	}
+	if config.Identity == PodIdentity {
+		c.Association = newAssociation(scope, role)
+	}
+	for _, p := range policies {
+		name := scope.NameAfter(config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
+		if config.Policy == Inline {
+			role.Embed(scope, p.purpose(), name, p.document)
+			continue
+		}
+		policy := &Policy{
+			Meta: scope.Meta(p.purpose()), Name: name, Path: scope.Config.IAM.Path,
+			Description: p.description, Document: p.document, Tags: scope.Tags(),
 		}
 		c.Policies = append(c.Policies, policy)
-		c.Attachments = append(c.Attachments, role.attach(scope.Meta(g.purpose), policy.ARN()))
+		role.Attach(scope, p.purpose(), policy.ARN())
 	}
 	return c, nil
 }
 
+// ReadsCluster reports whether the controller needs [eks.Scope.Lookup], and so adds it.
+func (c *Controller) ReadsCluster() bool { return c.readsCluster }
+
 // Permissions returns the statements of all the policies as one document, which
-// may be too large for one managed policy.
+// may be too large for one managed policy. A Sid that two policies use gets a number.
 func (c *Controller) Permissions() Document {
-	var all Document
+	var all []Statement
 	for _, policy := range c.Policies {
-		all.Statements = append(all.Statements, policy.Document.Statements...)
+		all = append(all, policy.Document.Statements...)
 	}
-	return all
+	for _, policy := range c.Role.InlinePolicies {
+		all = append(all, policy.Document.Statements...)
+	}
+	for i, statement := range all {
+		taken := func(earlier Statement) bool { return earlier.Sid == all[i].Sid }
+		for n := 2; statement.Sid != "" && slices.ContainsFunc(all[:i], taken); n++ {
+			all[i].Sid = fmt.Sprint(statement.Sid, n)
+		}
+	}
+	return Document{Statements: all}
 }
 
 // AddTo implements [tf.Component].
 func (c *Controller) AddTo(stack *tf.Stack) {
 	stack.Include(c.scope)
-	if c.lookup != nil {
-		stack.Add(c.lookup)
+	if c.readsCluster {
+		stack.Add(c.scope.Lookup())
 	}
 	if c.OIDCProvider != nil {
 		stack.Add(c.OIDCProvider)
 	}
-	stack.Add(c.Role)
+	stack.Include(c.Role)
 	for _, policy := range c.Policies {
 		stack.Add(policy)
 	}
-	for _, attachment := range c.Attachments {
-		stack.Add(attachment)
+	if c.Association != nil {
+		stack.Add(c.Association)
 	}
 }

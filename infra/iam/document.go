@@ -4,7 +4,8 @@ package iam
 
 import (
 	"encoding/json"
-	"slices"
+	"fmt"
+	"strings"
 
 	"github.com/genhcl/genhcl/tf"
 )
@@ -12,42 +13,6 @@ import (
 // Document is an IAM policy document. It is always written with a Version.
 type Document struct {
 	Statements []Statement
-}
-
-// Statement is one statement of a [Document].
-type Statement struct {
-	Sid string
-	// Deny makes the effect Deny rather than Allow.
-	Deny bool
-	// Principal is for trust policies and resource policies.
-	Principal  Principal
-	Actions    []string
-	Resources  []tf.String
-	Conditions []Condition
-}
-
-// Principal is whom a [Statement] is about.
-type Principal struct {
-	// Type is "AWS", "Service" or "Federated"; or "*", with no IDs, for anyone.
-	Type string
-	IDs  []tf.String
-}
-
-// Service returns the principal of an AWS service, such as "ec2.amazonaws.com".
-func Service(name string) Principal {
-	return Principal{Type: "Service", IDs: []tf.String{tf.Text(name)}}
-}
-
-// Condition tests one key of a request against Values.
-type Condition struct {
-	Operator string
-	Key      tf.String
-	Values   []tf.String
-}
-
-// When returns a condition whose key is literal text.
-func When(operator, key string, values ...tf.String) Condition {
-	return Condition{Operator: operator, Key: tf.Text(key), Values: values}
 }
 
 // TerraformValue implements [tf.Marshaler].
@@ -65,51 +30,60 @@ func (d Document) object() tf.Object {
 	return tf.Object{}.With("Version", tf.Text("2012-10-17")).With("Statement", statements)
 }
 
-func (s Statement) object() tf.Object {
-	var o tf.Object
-	if s.Sid != "" {
-		o = o.With("Sid", tf.Text(s.Sid))
-	}
-	effect := "Allow"
-	if s.Deny {
-		effect = "Deny"
-	}
-	o = o.With("Effect", tf.Text(effect))
-	if s.Principal.Type == "*" {
-		o = o.With("Principal", tf.Text("*"))
-	} else if s.Principal.Type != "" {
-		o = o.With("Principal", tf.Object{}.With(s.Principal.Type, oneOrMany(s.Principal.IDs)))
-	}
-	actions, _ := tf.TextList(s.Actions...).Items()
-	o = o.With("Action", oneOrMany(actions))
-	if len(s.Resources) > 0 {
-		o = o.With("Resource", oneOrMany(s.Resources))
-	}
-	if len(s.Conditions) > 0 {
-		o = o.With("Condition", byOperator(s.Conditions))
-	}
-	return o
-}
+// unknownLength is what a value that only Terraform knows is taken to need. An
+// ARN may be longer, but few are half as long.
+const unknownLength = 256
 
-func byOperator(conditions []Condition) tf.Object {
-	var operators []string
-	tests := map[string]tf.Object{}
-	for _, c := range conditions {
-		if !slices.Contains(operators, c.Operator) {
-			operators = append(operators, c.Operator)
+// Size returns the document's length in characters, and whether that is exact. A
+// value that holds an expression counts as 256. A malformed document has no size.
+func (d Document) Size() (size int, exact bool) {
+	exact = true
+	var standIn func(tf.Value) tf.Value
+	standIn = func(value tf.Value) tf.Value {
+		switch value := value.(type) {
+		case tf.Object:
+			for i, field := range value {
+				value[i].Value = standIn(field.Value)
+			}
+		case tf.Tuple:
+			for i, item := range value {
+				value[i] = standIn(item)
+			}
+		case tf.List:
+			items, known := value.Items()
+			if !known {
+				return standIn(tf.Expr("unknown"))
+			}
+			tuple := make(tf.Tuple, len(items))
+			for i, item := range items {
+				tuple[i] = standIn(item)
+			}
+			return tuple
+		case tf.String:
+			if value.IsExpression() {
+				exact = false
+				return tf.Text(strings.Repeat("x", unknownLength))
+			}
 		}
-		tests[c.Operator] = append(tests[c.Operator], tf.Field{Key: c.Key, Value: oneOrMany(c.Values)})
+		return value
 	}
-	var o tf.Object
-	for _, operator := range operators {
-		o = o.With(operator, tests[operator])
-	}
-	return o
+	encoded, _ := json.Marshal(standIn(d.object())) // writing the stack reports what is malformed
+	return len(encoded), exact
 }
 
-func oneOrMany(items []tf.String) tf.Value {
-	if len(items) == 1 {
-		return items[0]
+// Fits reports a document that is longer than limit. A plan does not measure it, so
+// it would fail only at apply. The error names the document and the way out.
+func (d Document) Fits(name string, limit int, wayOut string) error {
+	size, exact := d.Size()
+	return fits(name, size, exact, limit, wayOut)
+}
+
+func fits(name string, size int, exact bool, limit int, wayOut string) error {
+	switch {
+	case size <= limit:
+		return nil
+	case exact:
+		return fmt.Errorf("%s would have %d characters, AWS allows %d; %s", name, size, limit, wayOut)
 	}
-	return tf.ListOf(items...)
+	return fmt.Errorf("%s could reach %d characters, with room left for each expression, AWS allows %d; %s", name, size, limit, wayOut)
 }

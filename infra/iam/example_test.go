@@ -14,7 +14,7 @@ func Example() {
 		Karpenter: eks.Karpenter{Version: "1.14"},
 	})
 	controller, err := iam.NewController(scope, iam.ControllerConfig{}, iam.Targets{
-		NodeRoleARN: tf.Text("arn:aws:iam::111122223333:role/nodes"),
+		NodeRoleARNs: tf.TextList("arn:aws:iam::111122223333:role/nodes"),
 	})
 	if err != nil {
 		fmt.Println(err)

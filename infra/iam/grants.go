@@ -2,31 +2,45 @@ package iam
 
 import "github.com/genhcl/genhcl/release"
 
-// group is one managed policy of the controller. Terraform updates policies in
-// parallel, so an action that changed group could be missing for a moment in an
-// upgrade: none ever does. A new description replaces a policy: keep these.
+// group is one policy of the controller. Terraform updates policies in parallel,
+// so an action that changed group could be missing for a moment in an upgrade:
+// none ever does. A new description replaces a policy: keep these.
 type group struct {
-	purpose     string
+	name        string
 	description string
 	grants      []grant
+	// grownBy is the key, if it is the controller's, that can make the policy too large.
+	grownBy, wayOut string
 }
+
+func (g group) purpose() string { return "controller-" + g.name }
 
 var groups = []group{
-	{"controller-ec2", "Lets Karpenter launch, tag and terminate nodes", ec2Grants},
-	{"controller-iam", "Lets Karpenter give nodes their role", iamGrants},
-	{"controller-base", "Lets Karpenter read its surroundings and its queue", baseGrants},
+	{name: "ec2", description: "Lets Karpenter launch, tag and terminate nodes", grants: ec2Grants},
+	{
+		name: "iam", description: "Lets Karpenter give nodes their role", grants: iamGrants,
+		grownBy: "passRoleArns", wayOut: "cover several roles with one ARN that holds *",
+	},
+	{
+		name: "base", description: "Lets Karpenter read its surroundings and its queue", grants: baseGrants,
+		wayOut: "list fewer nodes.ebsKmsKeyArns or controller.ssmParameterArns, and grant the rest in controller.statements",
+	},
 }
 
-// grant is one statement of the controller's policy, for the releases that need
-// it. Resources and conditions may hold the names in [placeholders].
+// extraGroup holds the user's statements.
+var extraGroup = group{name: "extra", description: "Further permissions for Karpenter"}
+
+// grant is one statement of the controller's policy, for the releases that need it.
+// Resources and conditions may hold the names in [inputs]. A statement whose
+// resources the config lacks, such as a queue, is left out.
 type grant struct {
-	sid        string
-	why        string
-	releases   release.Span
-	needsQueue bool
-	actions    []string
-	resources  []string
-	when       []test
+	sid            string
+	why            string
+	releases       release.Span
+	writesProfiles bool
+	actions        []string
+	resources      []string
+	when           []test
 }
 
 type test struct {

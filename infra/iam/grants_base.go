@@ -12,6 +12,9 @@ var (
 	inRegion = []test{equals("aws:RequestedRegion", "{region}")}
 )
 
+// via limits the use of a key to one service. KMS has this suffix in every partition.
+func via(service string) test { return equals("kms:ViaService", service+".{region}.amazonaws.com") }
+
 var baseGrants = []grant{
 	{
 		sid: "DescribeEC2", why: "Learn what can be launched, and what is running",
@@ -60,6 +63,10 @@ var baseGrants = []grant{
 		actions:  []string{"ssm:GetParameter"}, resources: []string{"arn:{partition}:ssm:{region}::parameter/aws/service/*"},
 	},
 	{
+		sid: "ReadOwnParameters", why: "Resolve AMIs from `controller.ssmParameterArns`",
+		actions: []string{"ssm:GetParameter"}, resources: []string{"{parameters}"},
+	},
+	{
 		sid: "ReadPrices", why: "Choose the cheapest instance that fits",
 		actions: []string{"pricing:GetProducts"}, resources: anything,
 	},
@@ -75,12 +82,27 @@ var baseGrants = []grant{
 	},
 
 	{
-		sid: "ConsumeQueue", why: "Hear of interruptions in time to drain", needsQueue: true,
-		actions: []string{"sqs:DeleteMessage", "sqs:GetQueueUrl", "sqs:ReceiveMessage"}, resources: []string{"{queueArn}"},
+		sid: "ConsumeQueue", why: "Hear of interruptions in time to drain",
+		actions: []string{"sqs:DeleteMessage", "sqs:GetQueueUrl", "sqs:ReceiveMessage"}, resources: []string{"{queue}"},
 	},
 	{
-		sid: "DescribeQueue", why: "Read the queue's attributes", needsQueue: true,
+		sid: "DescribeQueue", why: "Read the queue's attributes",
 		releases: release.Span{Until: "0.32"},
-		actions:  []string{"sqs:GetQueueAttributes"}, resources: []string{"{queueArn}"},
+		actions:  []string{"sqs:GetQueueAttributes"}, resources: []string{"{queue}"},
+	},
+	{
+		sid: "DecryptQueue", why: "Read messages under `queue.kmsKeyArn`, through SQS alone",
+		actions: []string{"kms:Decrypt"}, resources: []string{"{queueKey}"}, when: []test{via("sqs")},
+	},
+
+	{
+		sid: "UseVolumeKeys", why: "Launch nodes with volumes under `nodes.ebsKmsKeyArns`, through EC2 alone",
+		actions:   []string{"kms:Decrypt", "kms:DescribeKey", "kms:Encrypt", "kms:GenerateDataKey*", "kms:ReEncrypt*"},
+		resources: []string{"{volumeKeys}"}, when: []test{via("ec2")},
+	},
+	{
+		sid: "GrantVolumeKeys", why: "Let EC2 go on using those keys for a volume",
+		actions: []string{"kms:CreateGrant"}, resources: []string{"{volumeKeys}"},
+		when: []test{via("ec2"), {"Bool", "kms:GrantIsForAWSResource", []string{"true"}}},
 	},
 }

@@ -1,13 +1,13 @@
 package iam
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -16,6 +16,7 @@ import (
 type Policy struct {
 	tf.Meta
 	Name        tf.String         `tf:"name"`
+	Path        string            `tf:"path"`
 	Description string            `tf:"description"`
 	Document    Document          `tf:"policy"`
 	Tags        map[string]string `tf:"tags"`
@@ -27,54 +28,95 @@ func (*Policy) TerraformType() string { return "aws_iam_policy" }
 // ARN refers to the policy's ARN.
 func (p *Policy) ARN() tf.String { return tf.Ref(p, "arn") }
 
-// policy makes the group's managed policy, and measures it: a plan does not, so
-// one that is too large would fail only at apply.
-func (g group) policy(scope *eks.Scope, targets Targets) (*Policy, error) {
-	values := placeholders{
-		"partition":   tf.Text(scope.Partition),
-		"region":      tf.Text(scope.Region),
-		"account":     scope.Account,
-		"cluster":     scope.ClusterName,
-		"nodeRoleArn": targets.NodeRoleARN,
-		"queueArn":    targets.QueueARN,
-	}
-	largest, err := g.document(scope.Release, values.atLongest()).MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	if len(largest) > aws.MaxManagedPolicy {
-		return nil, fmt.Errorf("the %s policy can reach %d characters, IAM allows %d; shorten the node role's path",
-			g.purpose, len(largest), aws.MaxManagedPolicy)
-	}
-	return &Policy{
-		Meta:        scope.Meta(g.purpose),
-		Name:        scope.Name(tf.String{}, g.purpose, aws.MaxPolicyName),
-		Description: g.description,
-		Document:    g.document(scope.Release, values),
-		Tags:        scope.Tags(),
-	}, nil
+// filled is a group with the statements that one config gives it.
+type filled struct {
+	group
+	document Document
 }
 
-func (g group) document(version release.Version, values placeholders) Document {
+// policies makes the controller's documents, and measures them.
+func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled, error) {
+	given := inputs{
+		release:       scope.Release,
+		writeProfiles: c.ManageInstanceProfiles == nil || *c.ManageInstanceProfiles,
+		values: map[string]tf.List{
+			"partition":  tf.TextList(scope.Partition),
+			"region":     tf.TextList(scope.Region),
+			"account":    one(scope.Account),
+			"cluster":    one(scope.ClusterName),
+			"nodeRoles":  tf.Join(targets.NodeRoleARNs, c.PassRoleARNs),
+			"queue":      one(targets.QueueARN),
+			"queueKey":   one(targets.QueueKeyARN),
+			"volumeKeys": targets.VolumeKeyARNs,
+			"parameters": c.SSMParameterARNs,
+		},
+	}
+	longest, exact := given.atLongest()
+
+	var (
+		policies []filled
+		problems check.Problems
+		total    int
+	)
+	for _, g := range groups {
+		policies = append(policies, filled{g, g.document(given)})
+		largest := policies[len(policies)-1].document
+		if !exact {
+			largest = g.document(longest)
+		}
+		size, _ := largest.Size()
+		total += size
+		if c.Policy != Inline {
+			problems.Nest(g.grownBy, fits("the "+g.purpose()+" policy", size, exact, aws.MaxManagedPolicy, g.wayOut))
+		}
+	}
+	if len(c.Statements) > 0 {
+		extra := filled{extraGroup, Document{Statements: slices.Clone(c.Statements)}}
+		size, known := extra.document.Size()
+		policies, total, exact = append(policies, extra), total+size, exact && known
+	}
+	if c.Policy == Inline {
+		problems.Nest("policy", fits("the role's inline policies together", total, exact, aws.MaxInlinePolicies, "use managed policies"))
+	}
+	return policies, problems.Err()
+}
+
+// one returns a list of value alone, or of nothing if it is unset.
+func one(value tf.String) tf.List {
+	if value.IsZero() {
+		return tf.List{}
+	}
+	return tf.ListOf(value)
+}
+
+// inputs is what picks rows of the grants table, and fills them in.
+type inputs struct {
+	release       release.Version
+	writeProfiles bool
+	// values holds each {name}. A list stands alone; the others may be part of a text.
+	values map[string]tf.List
+}
+
+func (g group) document(in inputs) Document {
 	var document Document
 	for _, row := range g.grants {
-		if !row.releases.Contains(version) || (row.needsQueue && values["queueArn"].IsZero()) {
+		if !row.releases.Contains(in.release) || (row.writesProfiles && !in.writeProfiles) {
 			continue
 		}
-		statement := Statement{Sid: row.sid, Actions: slices.Clone(row.actions), Resources: values.fillAll(row.resources)}
+		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources)}
+		if statement.Resource.IsEmpty() {
+			continue // the config has no such thing
+		}
 		for _, test := range row.when {
-			statement.Conditions = append(statement.Conditions,
-				Condition{Operator: test.operator, Key: values.fill(test.key), Values: values.fillAll(test.values)})
+			statement.Condition = append(statement.Condition,
+				Condition{Operator: test.operator, Key: in.fill(test.key), Values: in.fillAll(test.values)})
 		}
 		document.Statements = append(document.Statements, statement)
 	}
 	return document
 }
 
-// placeholders gives the value of each {name} in the grants table.
-type placeholders map[string]tf.String
-
-func (p placeholders) fill(template string) tf.String {
+func (in inputs) fill(template string) tf.String {
 	var pieces []tf.String
 	for {
 		text, rest, found := strings.Cut(template, "{")
@@ -84,36 +126,55 @@ func (p placeholders) fill(template string) tf.String {
 		}
 		var name string
 		name, template, _ = strings.Cut(rest, "}")
-		pieces = append(pieces, p[name])
+		value, _ := in.values[name].Items()
+		pieces = append(pieces, value...)
 	}
 }
 
-func (p placeholders) fillAll(templates []string) []tf.String {
-	filled := make([]tf.String, len(templates))
-	for i, template := range templates {
-		filled[i] = p.fill(template)
+func (in inputs) fillAll(templates []string) tf.List {
+	if first := templates[0]; first[0] == '{' {
+		if list, ok := in.values[strings.Trim(first, "{}")]; ok {
+			return list
+		}
 	}
-	return filled
+	items := make([]tf.String, len(templates))
+	for i, template := range templates {
+		items[i] = in.fill(template)
+	}
+	return tf.ListOf(items...)
 }
 
 // longestARNPrefix is more than the part of any ARN before its resource.
 const longestARNPrefix = 64
 
 var longestValues = map[string]int{
-	"account":     12,
-	"cluster":     aws.MaxClusterName,
-	"nodeRoleArn": longestARNPrefix + aws.MaxPath + aws.MaxRoleName,
-	"queueArn":    longestARNPrefix + aws.MaxQueueName,
+	"account":    12,
+	"cluster":    aws.MaxClusterName,
+	"nodeRoles":  longestARNPrefix + aws.MaxPath + aws.MaxRoleName,
+	"queue":      longestARNPrefix + aws.MaxQueueName,
+	"queueKey":   longestARNPrefix + aws.MaxKeyID,
+	"volumeKeys": longestARNPrefix + aws.MaxKeyID,
+	"parameters": unknownLength,
 }
 
-// atLongest replaces each value that only Terraform will know by the longest
-// that AWS allows in its place.
-func (p placeholders) atLongest() placeholders {
-	worst := maps.Clone(p)
-	for name, value := range p {
-		if value.IsExpression() {
-			worst[name] = tf.Text(strings.Repeat("x", longestValues[name]))
+// atLongest replaces each value that only Terraform will know by the longest that
+// AWS allows in its place, and reports whether there was none. A list that is one
+// expression counts as one value.
+func (in inputs) atLongest() (longest inputs, exact bool) {
+	longest, exact = in, true
+	longest.values = maps.Clone(in.values)
+	for name, list := range in.values {
+		standIn := tf.Text(strings.Repeat("x", longestValues[name]))
+		items, known := list.Items()
+		if !known {
+			items, exact = []tf.String{standIn}, false
 		}
+		for i, item := range items {
+			if item.IsExpression() {
+				items[i], exact = standIn, false
+			}
+		}
+		longest.values[name] = tf.ListOf(items...)
 	}
-	return worst
+	return longest, exact
 }

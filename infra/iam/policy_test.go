@@ -3,8 +3,6 @@ package iam
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,18 +24,26 @@ func scopeFor(t *testing.T, name tf.String, version string) *eks.Scope {
 }
 
 func TestAnUnknownValueCountsAtItsLongest(t *testing.T) {
-	wordy := group{purpose: "wordy", grants: []grant{{actions: tag, resources: []string{strings.Repeat("{cluster}", 62)}}}}
-	_, err := wordy.policy(scopeFor(t, tf.Text("short"), "1.14"), Targets{})
+	var names, expressions []tf.String
+	for i := range 10 {
+		names = append(names, tf.Text(fmt.Sprint("arn:aws:iam::111122223333:role/n", i)))
+		expressions = append(expressions, tf.Expr(fmt.Sprint("var.n", i)))
+	}
+	scope := scopeFor(t, tf.Text("short"), "1.14")
+	_, err := NewController(scope, ControllerConfig{}, Targets{NodeRoleARNs: tf.ListOf(names...)})
 	require.NoError(t, err)
-	_, err = wordy.policy(scopeFor(t, tf.Expr("var.n"), "1.14"), Targets{})
-	assert.ErrorContains(t, err, "IAM allows 6144")
+	_, err = NewController(scope, ControllerConfig{}, Targets{NodeRoleARNs: tf.ListOf(expressions...)})
+	assert.ErrorContains(t, err, "room left for each expression, AWS allows 6144")
 }
 
 func TestEveryReleaseFitsWithNothingKnown(t *testing.T) {
 	for _, minor := range release.Minors() {
-		targets := Targets{NodeRoleARN: tf.Expr("var.role"), QueueARN: tf.Expr("var.queue")}
-		_, err := NewController(scopeFor(t, tf.Expr("var.name"), minor), ControllerConfig{}, targets)
-		assert.NoError(t, err, minor)
+		unknown := tf.Expr("var.arn")
+		targets := Targets{NodeRoleARNs: tf.ListOf(unknown, unknown), QueueARN: unknown, QueueKeyARN: unknown, VolumeKeyARNs: tf.ListExpr("var.keys")}
+		for _, form := range []PolicyForm{Managed, Inline} {
+			_, err := NewController(scopeFor(t, tf.Expr("var.name"), minor), ControllerConfig{Policy: form}, targets)
+			assert.NoError(t, err, minor)
+		}
 	}
 }
 
@@ -45,24 +51,18 @@ func TestMissingInputsAreErrors(t *testing.T) {
 	_, err := NewController(scopeFor(t, tf.Text("prod"), "1.14"), ControllerConfig{}, Targets{})
 	require.ErrorContains(t, err, "NodeRoleARN")
 	for _, scope := range []*eks.Scope{nil, {}} {
-		_, err = NewController(scope, ControllerConfig{}, Targets{NodeRoleARN: tf.Expr("var.role")})
+		_, err = NewController(scope, ControllerConfig{}, Targets{NodeRoleARNs: tf.ListExpr("var.roles")})
 		assert.ErrorContains(t, err, "eks.NewScope")
 	}
 }
 
 func TestTheManualListsEveryStatement(t *testing.T) {
-	const page, marker = "../../docs/permissions.md", "<!-- The rest is written by `make golden`. -->\n"
-	old, err := os.ReadFile(page)
-	require.NoError(t, err)
-	intro, _, found := strings.Cut(string(old), marker)
-	require.True(t, found)
-
-	out := bytes.NewBufferString(intro + marker)
+	out := &bytes.Buffer{}
 	for _, g := range groups {
-		fmt.Fprintf(out, "\n### `%s`\n\n| Statement | Releases | Lets Karpenter |\n| --- | --- | --- |\n", g.purpose)
+		fmt.Fprintf(out, "\n### `%s`\n\n| Statement | Releases | Lets Karpenter |\n| --- | --- | --- |\n", g.purpose())
 		for _, row := range g.grants {
 			fmt.Fprintf(out, "| `%s` | %s | %s |\n", row.sid, row.releases, row.why)
 		}
 	}
-	testkit.Golden(t, page, out.Bytes())
+	testkit.GoldenTail(t, "../../docs/permissions.md", out.Bytes())
 }

@@ -3,6 +3,7 @@ package iam
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
@@ -10,74 +11,114 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// RoleConfig holds the settings that every role takes.
-type RoleConfig struct {
-	// Name replaces the derived name.
-	Name tf.String `yaml:"name" validate:"omitempty,rolename"`
-	// Path is the role's IAM path. The default is /.
-	Path string `yaml:"path" validate:"omitempty,rolepath"`
-}
-
-// Role is an aws_iam_role.
+// Role is an aws_iam_role with its policies, or stands for a role that exists.
+// Put it in a stack with [tf.Stack.Include].
 type Role struct {
 	tf.Meta
-	Name        tf.String         `tf:"name"`
-	Path        string            `tf:"path"`
-	Description string            `tf:"description"`
-	Trust       Document          `tf:"assume_role_policy"`
-	Tags        map[string]string `tf:"tags"`
+	Name                tf.String         `tf:"name"`
+	Path                string            `tf:"path"`
+	Description         string            `tf:"description"`
+	PermissionsBoundary tf.String         `tf:"permissions_boundary"`
+	MaxSessionDuration  int               `tf:"max_session_duration"`
+	Trust               Document          `tf:"assume_role_policy"`
+	Tags                map[string]string `tf:"tags"`
+
+	Attachments    []*Attachment   `tf:"-"`
+	InlinePolicies []*InlinePolicy `tf:"-"`
+
+	existing tf.String // the ARN
 }
 
 // TerraformType implements [tf.Resource].
 func (*Role) TerraformType() string { return "aws_iam_role" }
 
-// NewRole returns a role named for its purpose that trusts one statement.
-func NewRole(scope *eks.Scope, purpose string, config RoleConfig, trust Statement) (*Role, error) {
-	if err := errors.Join(scope.Err(), check.Struct(config).Err()); err != nil {
-		return nil, err
-	}
-	return &Role{
-		Meta:  scope.Meta(purpose),
-		Name:  scope.Name(config.Name, purpose, aws.MaxRoleName),
-		Path:  config.Path,
-		Trust: Document{Statements: []Statement{trust}},
-		Tags:  scope.Tags(),
-	}, nil
+// RoleSpec is what a part, rather than its user, settles about a role.
+type RoleSpec struct {
+	// Purpose is part of the role's address and derived name.
+	Purpose     string
+	Description string
+	Trust       Statement
+	// Policies are those of AWS's own that such a role may have.
+	Policies []AWSPolicy
+	// OwnPolicies is how many more the part will attach.
+	OwnPolicies int
 }
 
-// ARN refers to the role's ARN, which is unknown until the role exists.
-func (r *Role) ARN() tf.String { return tf.Ref(r, "arn") }
+// NewRole returns a role with the policies of spec and config attached.
+func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) {
+	if err := scope.Err(); err != nil {
+		return nil, err
+	}
+	if err := config.Validate(scope.Config, spec); err != nil {
+		return nil, err
+	}
+	defaults := scope.Config.IAM
+	r := &Role{Meta: scope.Meta(spec.Purpose), Path: cmp.Or(config.Path, defaults.Path), Tags: scope.Tags(config.Tags)}
+	if !config.ARN.IsZero() {
+		r.existing, r.Name = config.ARN, aws.RoleNameIn(config.ARN)
+		return r, nil
+	}
+	r.Name = scope.Name(config.Name, spec.Purpose, aws.MaxRoleName)
+	r.Description = cmp.Or(config.Description, spec.Description)
+	r.PermissionsBoundary = config.PermissionsBoundary.Or(defaults.PermissionsBoundary)
+	r.MaxSessionDuration = config.MaxSessionDuration
+	r.Trust.Statements = slices.Concat([]Statement{spec.Trust}, config.TrustStatements)
+	for _, policy := range spec.attachments(config, scope.Partition) {
+		r.Attach(scope, policy.purpose, policy.arn)
+	}
+
+	if len(spec.Trust.Action) == 0 {
+		return nil, errors.New("a new role needs RoleSpec.Trust")
+	}
+	if len(config.TrustStatements) > 0 {
+		if err := r.Trust.Fits("the trust policy", aws.MaxTrustPolicy, "use fewer or shorter statements"); err != nil {
+			return nil, check.Under("trustStatements", err)
+		}
+	}
+	return r, nil
+}
+
+// Exists reports whether the role is one that the config named by its ARN. It is
+// then not written, and only the policies attached to it here are.
+func (r *Role) Exists() bool { return !r.existing.IsZero() }
+
+// ARN refers to the role's ARN, which for a new role is unknown until it is made.
+func (r *Role) ARN() tf.String { return r.existing.Or(tf.Ref(r, "arn")) }
 
 // NameRef refers to the role's name, and so makes its user wait for the role.
-func (r *Role) NameRef() tf.String { return tf.Ref(r, "name") }
+func (r *Role) NameRef() tf.String {
+	if r.Exists() {
+		return r.Name
+	}
+	return tf.Ref(r, "name")
+}
 
-// UniqueID refers to the ID that AWS gives each new role, even under an old name.
+// Identity refers to the ID that AWS gives each new role, even under an old name.
 // Deleting a role detaches it from everything, and its name shows no change, so
-// whatever holds the role by name must list this in ReplaceTriggeredBy.
-func (r *Role) UniqueID() tf.String { return tf.Ref(r, "unique_id") }
+// whatever holds the role by name must have this as its ReplaceTriggeredBy. It is
+// empty for an existing role.
+func (r *Role) Identity() []tf.String {
+	if r.Exists() {
+		return nil
+	}
+	return []tf.String{tf.Ref(r, "unique_id")}
+}
 
 // PlannedARN returns the ARN that the role will have. Unlike [Role.ARN] it can
 // be read in the first plan, and makes nothing wait for the role.
 func (r *Role) PlannedARN(scope *eks.Scope) tf.String {
-	return scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name))
+	return r.existing.Or(scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name)))
 }
 
-// Attachment is an aws_iam_role_policy_attachment.
-type Attachment struct {
-	tf.Meta
-	Role      tf.String `tf:"role"`
-	PolicyARN tf.String `tf:"policy_arn"`
-}
-
-// TerraformType implements [tf.Resource].
-func (*Attachment) TerraformType() string { return "aws_iam_role_policy_attachment" }
-
-// AttachManaged returns the attachment of one of AWS's own policies to the role.
-func (r *Role) AttachManaged(scope *eks.Scope, purpose, policy string) *Attachment {
-	return r.attach(scope.Meta(purpose), tf.Text("arn:"+scope.Partition+":iam::aws:policy/"+policy))
-}
-
-func (r *Role) attach(meta tf.Meta, policyARN tf.String) *Attachment {
-	meta.Lifecycle.ReplaceTriggeredBy = []tf.String{r.UniqueID()}
-	return &Attachment{Meta: meta, Role: r.NameRef(), PolicyARN: policyARN}
+// AddTo implements [tf.Component].
+func (r *Role) AddTo(stack *tf.Stack) {
+	if !r.Exists() {
+		stack.Add(r)
+	}
+	for _, attachment := range r.Attachments {
+		stack.Add(attachment)
+	}
+	for _, policy := range r.InlinePolicies {
+		stack.Add(policy)
+	}
 }

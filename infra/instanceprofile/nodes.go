@@ -3,58 +3,20 @@
 package instanceprofile
 
 import (
-	"errors"
+	"maps"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// managedPolicies lists AWS's policies on the node role. A purpose is part of an address.
-var managedPolicies = []struct {
-	purpose, name string
-	releases      release.Span
-}{
-	{"node-worker", "AmazonEKSWorkerNodePolicy", release.Span{}},
-	{"node-cni", "AmazonEKS_CNI_Policy", release.Span{}},
-	{"node-ssm", "AmazonSSMManagedInstanceCore", release.Span{}},
-	{"node-ecr-read", "AmazonEC2ContainerRegistryReadOnly", release.Span{Until: "1.3"}},
-	{"node-ecr-pull", "AmazonEC2ContainerRegistryPullOnly", release.Span{Since: "1.4"}},
-}
-
-// Config configures the node role and its instance profile.
-type Config struct {
-	Role            iam.RoleConfig `yaml:"role"`
-	InstanceProfile ProfileConfig  `yaml:"instanceProfile"`
-}
-
-// ProfileConfig configures the instance profile. The zero value creates one.
-type ProfileConfig struct {
-	// Enabled set to false leaves it to Karpenter, which from 0.32 makes a
-	// profile for each node class that names the role.
-	Enabled *bool `yaml:"enabled"`
-	// Name replaces the derived name.
-	Name tf.String `yaml:"name" validate:"omitempty,profilename"`
-}
-
-func (c ProfileConfig) disabled() bool { return c.Enabled != nil && !*c.Enabled }
-
-// Validate reports every mistake in the config.
-func (c Config) Validate() error {
-	problems := check.Struct(c)
-	if c.InstanceProfile.disabled() && !c.InstanceProfile.Name.IsZero() {
-		problems.Addf("instanceProfile.name", "is set, but nodes.instanceProfile.enabled is false; remove one")
-	}
-	return problems.Err()
-}
 
 // Profile is an aws_iam_instance_profile.
 type Profile struct {
 	tf.Meta
 	Name tf.String         `tf:"name"`
+	Path string            `tf:"path"`
 	Role tf.String         `tf:"role"`
 	Tags map[string]string `tf:"tags"`
 }
@@ -65,58 +27,100 @@ func (*Profile) TerraformType() string { return "aws_iam_instance_profile" }
 // NameRef refers to the profile's name, and so makes its user wait for the profile.
 func (p *Profile) NameRef() tf.String { return tf.Ref(p, "name") }
 
-// Nodes is the identity of Karpenter's nodes.
-type Nodes struct {
-	Role        *iam.Role
-	Attachments []*iam.Attachment
-	// Profile is nil if the config turns it off.
-	Profile *Profile
-
-	scope *eks.Scope
+// ServiceLinkedRole is an aws_iam_service_linked_role.
+type ServiceLinkedRole struct {
+	tf.Meta
+	Service string            `tf:"aws_service_name"`
+	Tags    map[string]string `tf:"tags"`
 }
 
-// New returns the node role with the managed policies of the scope's release.
+// TerraformType implements [tf.Resource].
+func (*ServiceLinkedRole) TerraformType() string { return "aws_iam_service_linked_role" }
+
+// Identity is what one kind of node runs as.
+type Identity struct {
+	Role *iam.Role
+	// Profile is nil if the config turns it off.
+	Profile *Profile
+}
+
+// Nodes is the identity of Karpenter's Linux nodes, and what else nodes need of IAM.
+type Nodes struct {
+	Identity
+	// Windows and SpotRole are nil unless the config asks for them.
+	Windows  *Identity
+	SpotRole *ServiceLinkedRole
+
+	scope       *eks.Scope
+	assumesIPv4 bool
+}
+
+// New returns the node roles with the managed policies of the scope's release.
 func New(scope *eks.Scope, config Config) (*Nodes, error) {
-	if err := errors.Join(scope.Err(), config.Validate()); err != nil {
+	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	role, err := iam.NewRole(scope, "node", config.Role, iam.Statement{
-		Sid:       "Instances",
-		Principal: iam.Service(scope.Principal("ec2")),
-		Actions:   []string{"sts:AssumeRole"},
-	})
+	if err := config.Validate(scope.Config); err != nil {
+		return nil, err
+	}
+	identity, err := config.identity(scope, linux, config.Role, config.InstanceProfile)
 	if err != nil {
 		return nil, err
 	}
-	n := &Nodes{Role: role, scope: scope}
-	n.Role.Description = "The nodes that Karpenter launches"
-	n.Role.Comment = "The role of the nodes that Karpenter launches."
-
-	for _, policy := range managedPolicies {
-		if policy.releases.Contains(scope.Release) {
-			n.Attachments = append(n.Attachments, n.Role.AttachManaged(scope, policy.purpose, policy.name))
+	n := &Nodes{Identity: *identity, scope: scope}
+	if !isOff(config.CNIPolicy) && !n.Role.Exists() {
+		if n.assumesIPv4 = scope.Config.Cluster.IPFamily != eks.IPv6; !n.assumesIPv4 {
+			n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
 		}
 	}
-	if !config.InstanceProfile.disabled() {
-		n.Profile = &Profile{
-			Meta: scope.Meta("node"),
-			Name: scope.Name(config.InstanceProfile.Name, "node", aws.MaxInstanceProfileName),
-			Role: n.Role.NameRef(),
-			Tags: scope.Tags(),
+	if config.Windows != nil {
+		filled := config.windows()
+		if n.Windows, err = config.identity(scope, windows, filled.Role, filled.InstanceProfile); err != nil {
+			return nil, check.Under("windows", err)
 		}
-		n.Profile.Lifecycle.ReplaceTriggeredBy = []tf.String{role.UniqueID()}
+	}
+	if config.CreateSpotRole {
+		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
+		n.SpotRole.Comment = "Every spot instance of the account needs this role, and destroy deletes it."
 	}
 	return n, nil
+}
+
+func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleConfig, profile ProfileConfig) (*Identity, error) {
+	spec := c.roleSpec(purpose, scope.Config)
+	spec.Trust.Principal = iam.Service(scope.Principal("ec2"))
+	role, err := iam.NewRole(scope, spec, roleConfig)
+	if err != nil {
+		return nil, check.Under("role", err)
+	}
+	role.Comment = spec.Description + " run as this role."
+	identity := &Identity{Role: role}
+	if !isOff(profile.Enabled) {
+		identity.Profile = &Profile{
+			Meta: scope.Meta(purpose),
+			Name: scope.Name(profile.Name, purpose, aws.MaxInstanceProfileName),
+			Path: role.Path,
+			Role: role.NameRef(),
+			Tags: maps.Clone(role.Tags),
+		}
+		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.Identity()
+	}
+	return identity, nil
 }
 
 // AddTo implements [tf.Component].
 func (n *Nodes) AddTo(stack *tf.Stack) {
 	stack.Include(n.scope)
-	stack.Add(n.Role)
-	for _, attachment := range n.Attachments {
-		stack.Add(attachment)
+	for _, identity := range []*Identity{&n.Identity, n.Windows} {
+		if identity == nil {
+			continue
+		}
+		stack.Include(identity.Role)
+		if identity.Profile != nil {
+			stack.Add(identity.Profile)
+		}
 	}
-	if n.Profile != nil {
-		stack.Add(n.Profile)
+	if n.SpotRole != nil {
+		stack.Add(n.SpotRole)
 	}
 }

@@ -1,9 +1,10 @@
 package sqs
 
 import (
-	"slices"
+	"fmt"
 
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -17,37 +18,74 @@ type Policy struct {
 // TerraformType implements [tf.Resource].
 func (*Policy) TerraformType() string { return "aws_sqs_queue_policy" }
 
-// newPolicy admits our own rules and nothing else: a forged message makes
-// Karpenter drain a node.
-func (i *Interruption) newPolicy() *Policy {
+const (
+	allowRules  = "AllowOwnRules"
+	denyOthers  = "DenyOtherSenders"
+	denyHTTP    = "DenyPlainHTTP"
+	sendMessage = "sqs:SendMessage"
+)
+
+// newPolicy admits our own rules and, unless the config admits another sender,
+// nothing else: a forged message makes Karpenter drain a node.
+func (i *Interruption) newPolicy(config Config) *Policy {
 	rules := make([]tf.String, len(i.Rules))
 	for n, rule := range i.Rules {
 		rules[n] = i.scope.ARN("events", tf.Format("rule/%s", rule.Name))
 	}
-	anyone := iam.Principal{Type: "*"}
-	statements := []iam.Statement{
-		{
-			Sid:        "AllowOwnRules",
-			Principal:  iam.Service(i.scope.Principal("events")),
-			Actions:    []string{"sqs:SendMessage"},
-			Conditions: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
-		},
-		{
-			// Otherwise any role of the account could send by its own policy.
-			Sid: "DenyOtherSenders", Deny: true,
-			Principal:  anyone,
-			Actions:    []string{"sqs:SendMessage"},
-			Conditions: []iam.Condition{iam.When("ArnNotEquals", "aws:SourceArn", slices.Clone(rules)...)},
-		},
-		{
-			Sid: "DenyPlainHTTP", Deny: true,
-			Principal:  anyone,
-			Actions:    []string{"sqs:*"},
-			Conditions: []iam.Condition{iam.When("Bool", "aws:SecureTransport", tf.Text("false"))},
-		},
+	anyone := iam.Principal{Anyone: true}
+	statements := []iam.Statement{{
+		Sid:       allowRules,
+		Principal: iam.Service(i.scope.Principal("events")),
+		Action:    []string{sendMessage},
+		Condition: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
+	}}
+	if !config.AdmitsOtherSenders() {
+		// Otherwise any role of the account could send by its own policy.
+		statements = append(statements, iam.Statement{
+			Sid: denyOthers, Effect: iam.Deny,
+			Principal: anyone,
+			Action:    []string{sendMessage},
+			Condition: []iam.Condition{iam.When("ArnNotEquals", "aws:SourceArn", rules...)},
+		})
 	}
-	for n := range statements {
-		statements[n].Resources = []tf.String{i.PlannedARN}
+	statements = append(statements, iam.Statement{
+		Sid: denyHTTP, Effect: iam.Deny,
+		Principal: anyone,
+		Action:    []string{"sqs:*"},
+		Condition: []iam.Condition{iam.When("Bool", "aws:SecureTransport", tf.Text("false"))},
+	})
+	statements = append(statements, config.Statements...)
+	for n, statement := range statements {
+		if statement.Resource.IsEmpty() && statement.NotResource.IsEmpty() {
+			statements[n].Resource = tf.ListOf(i.PlannedARN)
+		}
 	}
 	return &Policy{Meta: i.scope.Meta("interruption"), QueueURL: i.Queue.URL(), Document: iam.Document{Statements: statements}}
+}
+
+// checkLimits holds a policy against SQS's limits, which a plan does not.
+func checkLimits(policy iam.Document) error {
+	var principals, conditions int
+	for _, statement := range policy.Statements {
+		for _, p := range []iam.Principal{statement.Principal, statement.NotPrincipal} {
+			for _, list := range []tf.List{p.AWS, p.Service, p.Federated} {
+				items, _ := list.Items()
+				principals += len(items)
+			}
+		}
+		conditions = max(conditions, len(statement.Condition))
+	}
+	for _, limit := range []struct {
+		what      string
+		got, most int
+	}{
+		{"statements, with genhcl's own", len(policy.Statements), aws.MaxQueueStatements},
+		{"principals, with genhcl's own", principals, aws.MaxQueuePrincipals},
+		{"conditions in one statement", conditions, aws.MaxQueueConditions},
+	} {
+		if limit.got > limit.most {
+			return fmt.Errorf("the queue's policy would have %d %s, SQS allows %d", limit.got, limit.what, limit.most)
+		}
+	}
+	return policy.Fits("the queue's policy", aws.MaxQueuePolicy, "use fewer or shorter statements")
 }

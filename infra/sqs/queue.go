@@ -3,41 +3,13 @@
 package sqs
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// Config configures the interruption queue. The zero Config creates one.
-type Config struct {
-	// Enabled set to false leaves out the queue, its rules and the controller's
-	// rights on it. Spot nodes then vanish undrained.
-	Enabled *bool `yaml:"enabled"`
-	// Name replaces the derived name.
-	Name tf.String `yaml:"name" validate:"omitempty,queuename"`
-	// ARN is an existing queue to use. Its policy and rules are its owner's.
-	ARN tf.String `yaml:"arn" validate:"omitempty,queuearn"`
-}
-
-func (c Config) disabled() bool { return c.Enabled != nil && !*c.Enabled }
-
-// Validate reports every mistake in the config. Karpenter finds its queue by
-// name alone, so an existing one must be in the cluster's account and region.
-func (c Config) Validate(cluster eks.Cluster) error {
-	problems := check.Struct(c)
-	problems.Nest("arn", cluster.CheckARN(c.ARN))
-	const unused = "is set, but queue.enabled is false; remove one"
-	switch {
-	case c.disabled() && !c.ARN.IsZero():
-		problems.Addf("arn", unused)
-	case c.disabled() && !c.Name.IsZero():
-		problems.Addf("name", unused)
-	case !c.Name.IsZero() && !c.ARN.IsZero():
-		problems.Addf("name", "names a new queue, but queue.arn is an existing one; remove one")
-	}
-	return problems.Err()
-}
 
 // Queue is an aws_sqs_queue.
 type Queue struct {
@@ -45,6 +17,8 @@ type Queue struct {
 	Name              tf.String         `tf:"name"`
 	RetentionSeconds  int               `tf:"message_retention_seconds"`
 	ManagedEncryption bool              `tf:"sqs_managed_sse_enabled"`
+	KMSKeyARN         tf.String         `tf:"kms_master_key_id"`
+	KeyReuseSeconds   int               `tf:"kms_data_key_reuse_period_seconds"`
 	Tags              map[string]string `tf:"tags"`
 }
 
@@ -85,7 +59,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	if err := config.Validate(scope.Cluster); err != nil || config.disabled() {
+	if err := config.Validate(scope.Config); err != nil || config.disabled() {
 		return nil, err
 	}
 	if arn := config.ARN; !arn.IsZero() {
@@ -97,16 +71,23 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	queue := &Queue{
 		Meta:              scope.Meta("interruption"),
 		Name:              scope.Name(config.Name, "interruption", aws.MaxQueueName),
-		RetentionSeconds:  retentionSeconds,
-		ManagedEncryption: true,
+		RetentionSeconds:  cmp.Or(config.RetentionSeconds, retentionSeconds),
+		ManagedEncryption: config.KMSKeyARN.IsZero(),
+		KMSKeyARN:         config.KMSKeyARN,
+		KeyReuseSeconds:   config.KMSKeyReuseSeconds,
 		Tags:              scope.Tags(),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
 	i := &Interruption{
 		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
-		Queue: queue, Rules: newRules(scope), scope: scope,
+		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,
 	}
-	i.Policy = i.newPolicy()
+	i.Policy = i.newPolicy(config)
+	if len(config.Statements) > 0 {
+		if err := checkLimits(i.Policy.Document); err != nil {
+			return nil, check.Under("statements", err)
+		}
+	}
 	for _, rule := range i.Rules {
 		i.Targets = append(i.Targets, i.newTarget(rule))
 	}

@@ -43,13 +43,13 @@ type Rule struct {
 // TerraformType implements [tf.Resource].
 func (*Rule) TerraformType() string { return "aws_cloudwatch_event_rule" }
 
-func newRules(scope *eks.Scope) []*Rule {
+func newRules(scope *eks.Scope, prefix tf.String) []*Rule {
 	var rules []*Rule
 	for _, event := range events {
 		if event.releases.Contains(scope.Release) {
 			rules = append(rules, &Rule{
 				Meta:        scope.Meta(event.purpose),
-				Name:        scope.Name(tf.String{}, event.purpose, aws.MaxRuleName),
+				Name:        scope.NameAfter(prefix, event.purpose, event.purpose, aws.MaxRuleName),
 				Description: "Tells Karpenter of each " + event.pattern.DetailType,
 				Pattern:     event.pattern,
 				Tags:        scope.Tags(),

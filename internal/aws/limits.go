@@ -8,6 +8,11 @@ const (
 	MaxInstanceProfileName = 128
 	MaxPath                = 512
 	MaxManagedPolicy       = 6144
+	MaxInlinePolicies      = 10240 // of one role, together
+	MaxTrustPolicy         = 2048
+	MaxQueuePolicy         = 8192
+	MaxRoleDescription     = 1000
+	MaxKeyID               = 36
 	MaxIssuer              = 255
 	MaxQueueName           = 80
 	MaxRuleName            = 64
@@ -16,5 +21,11 @@ const (
 	MaxTagValue            = 256
 )
 
-// MaxTags is the most tags that a resource takes.
-const MaxTags = 50
+// The most that AWS allows of a thing.
+const (
+	MaxTags             = 50
+	MaxAttachedPolicies = 10 // on one role, unless the quota has been raised
+	MaxQueueStatements  = 20
+	MaxQueuePrincipals  = 50
+	MaxQueueConditions  = 10
+)

@@ -13,6 +13,8 @@ type Partition struct {
 	DNSSuffix string
 	// NoFargate marks a partition where AWS says that EKS has no Fargate.
 	NoFargate bool
+	// NoPodIdentity marks one where AWS lists no endpoint for EKS Pod Identity.
+	NoPodIdentity bool
 
 	regionPrefixes []string
 	// principals holds the services whose principal is not SERVICE.amazonaws.com.
@@ -29,10 +31,10 @@ var partitions = []Partition{
 		principals: map[string]string{"ec2": "ec2.amazonaws.com.cn"},
 	},
 	{Name: "aws-us-gov", DNSSuffix: "amazonaws.com", regionPrefixes: []string{"us-gov"}, NoFargate: true},
-	{Name: "aws-iso", DNSSuffix: "c2s.ic.gov", regionPrefixes: []string{"us-iso"}},
-	{Name: "aws-iso-b", DNSSuffix: "sc2s.sgov.gov", regionPrefixes: []string{"us-isob"}},
-	{Name: "aws-iso-e", DNSSuffix: "cloud.adc-e.uk", regionPrefixes: []string{"eu-isoe"}},
-	{Name: "aws-iso-f", DNSSuffix: "csp.hci.ic.gov", regionPrefixes: []string{"us-isof"}},
+	{Name: "aws-iso", DNSSuffix: "c2s.ic.gov", regionPrefixes: []string{"us-iso"}, NoPodIdentity: true},
+	{Name: "aws-iso-b", DNSSuffix: "sc2s.sgov.gov", regionPrefixes: []string{"us-isob"}, NoPodIdentity: true},
+	{Name: "aws-iso-e", DNSSuffix: "cloud.adc-e.uk", regionPrefixes: []string{"eu-isoe"}, NoPodIdentity: true},
+	{Name: "aws-iso-f", DNSSuffix: "csp.hci.ic.gov", regionPrefixes: []string{"us-isof"}, NoPodIdentity: true},
 	{Name: "aws-eusc", DNSSuffix: "amazonaws.eu", regionPrefixes: []string{"eusc-de"}},
 }
 

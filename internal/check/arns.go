@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -33,6 +34,35 @@ func regionalARN(text, service, prefix string, name nameRule) error {
 		return fmt.Errorf("the name in the ARN: %w", err)
 	}
 	return nil
+}
+
+// likeARN makes a form for ARNs that one pattern describes.
+func likeARN(pattern, shown string) form {
+	return matching(pattern, "is not of the form "+shown)
+}
+
+var (
+	roleARN = likeARN(`^arn:[a-z-]+:iam::\d{12}:role/([!-#%-)+->@-~]+/)?[\w+=,.@-]{1,64}$`,
+		"arn:PARTITION:iam::ACCOUNT:role/NAME")
+	rolePatternARN = likeARN(`^arn:[a-z-]+:iam::\d{12}:role/[!-#%-~]{1,576}$`,
+		"arn:PARTITION:iam::ACCOUNT:role/NAME, where NAME may hold *")
+	policyARN = likeARN(`^arn:[a-z-]+:iam::(\d{12}|aws):policy/([\w+=,.@-]+/)*[\w+=,.@-]{1,128}$`,
+		"arn:PARTITION:iam::ACCOUNT:policy/NAME, where ACCOUNT is aws for one of AWS's own")
+	parameterARN = likeARN(`^arn:[a-z-]+:ssm:[a-z0-9*-]+:(\d{12}|\*)?:parameter/[\w./*-]+$`,
+		"arn:PARTITION:ssm:REGION:ACCOUNT:parameter/NAME, where NAME may hold *")
+	keyARN = likeARN(`^arn:[a-z-]+:kms:[a-z0-9-]+:\d{12}:key/[\w-]+$`,
+		"arn:PARTITION:kms:REGION:ACCOUNT:key/ID; a policy cannot name a key by its alias or bare ID")
+)
+
+// RoleARN judges the ARN of a role.
+func RoleARN(text string) error { return roleARN.judge(text) }
+
+func queueKeyARN(text string) error {
+	if strings.HasSuffix(text, "alias/aws/sqs") {
+		return errors.New("EventBridge cannot use the key alias/aws/sqs, so no event would arrive; " +
+			"remove this key, and SQS encrypts the queue itself, or give the ARN of a key of your own")
+	}
+	return keyARN.judge(text)
 }
 
 func oidcProviderARN(text string) error {

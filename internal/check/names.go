@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/release"
 )
 
 // nameRule is what one service asks of one kind of name.
@@ -31,6 +30,8 @@ func (r nameRule) check(name string) error {
 	}
 	return nil
 }
+
+func (r nameRule) form() form { return form{r.check, r.pattern.String(), r.longest} }
 
 func fits(text, service string, longest int) error {
 	if n := utf8.RuneCountInString(text); n > longest {
@@ -55,6 +56,22 @@ var (
 	roleName            = nameRule{"IAM", aws.MaxRoleName, iamPattern, iamAllows}
 	instanceProfileName = nameRule{"IAM", aws.MaxInstanceProfileName, iamPattern, iamAllows}
 
+	// A prefix leaves room for the longest purpose that follows it.
+	policyNamePrefix = nameRule{"IAM, with the purpose added,", aws.MaxPolicyName - 16, iamPattern, iamAllows}
+	ruleNamePrefix   = nameRule{
+		"EventBridge, with the event added,", aws.MaxRuleName - 16, regexp.MustCompile(`^[A-Za-z0-9._-]+$`),
+		"letters, digits and ._-",
+	}
+	sessionName     = nameRule{"STS", 64, regexp.MustCompile(`^[A-Za-z0-9_+=,.@-]{2,}$`), "two or more " + iamAllows}
+	externalID      = nameRule{"STS", 1224, regexp.MustCompile(`^[A-Za-z0-9_+=,.@:/-]{2,}$`), "two or more letters, digits and _+=,.@:/-"}
+	roleDescription = nameRule{
+		"IAM", aws.MaxRoleDescription, regexp.MustCompile(`^[\t\n\r -~¡-ÿ]*$`),
+		"only Latin-1 text, so no long dashes or curly quotes",
+	}
+	policyPath = nameRule{
+		"IAM", aws.MaxPath, regexp.MustCompile(`^(/[A-Za-z0-9.,+@=_-]+)*/$`),
+		"a path such as /platform/, with " + iamAllows + " between its slashes",
+	}
 	path = nameRule{
 		"IAM", aws.MaxPath, regexp.MustCompile(`^/([!-~]+/)?$`),
 		"a path that starts and ends with / and has no spaces, such as /platform/",
@@ -100,9 +117,4 @@ func region(name string) error {
 		return fmt.Errorf("%q is not an AWS region such as eu-west-1", name)
 	}
 	return nil
-}
-
-func karpenterRelease(version string) error {
-	_, err := release.Parse(version)
-	return err
 }

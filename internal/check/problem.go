@@ -5,8 +5,11 @@ package check
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Problem is one thing wrong with one field.
@@ -56,6 +59,18 @@ func (ps *Problems) Addf(field, format string, args ...any) {
 	ps.Nest(field, fmt.Errorf(format, args...))
 }
 
+// Refuse adds the same problem with each field that is marked as given.
+func (ps *Problems) Refuse(given map[string]bool, message string) {
+	for _, field := range slices.Sorted(maps.Keys(given)) {
+		if given[field] {
+			ps.Addf(field, "%s", message)
+		}
+	}
+}
+
+// mostProblems is more than anyone reads, and keeps a huge, wrong list cheap to refuse.
+const mostProblems = 500
+
 // Nest adds the problems in err, whose paths start at field. An error of any
 // other type is a problem with field itself, and nil is none.
 func (ps *Problems) Nest(field string, err error) {
@@ -68,11 +83,36 @@ func (ps *Problems) Nest(field string, err error) {
 	}
 	prefix := strings.FieldsFunc(field, func(r rune) bool { return r == '.' })
 	for _, p := range nested {
+		if len(*ps) >= mostProblems {
+			return
+		}
 		p.Path = slices.Concat(prefix, p.Path)
 		if !slices.ContainsFunc(*ps, func(q Problem) bool { return slices.Equal(p.Path, q.Path) }) {
 			*ps = append(*ps, p)
 		}
 	}
+}
+
+// Under returns the problems in err with their paths starting at field, or nil.
+func Under(field string, err error) error {
+	var problems Problems
+	problems.Nest(field, err)
+	return problems.Err()
+}
+
+// Each judges every item of a list, and reports problems at their indexes.
+func Each[T any](items []T, judge func(T) error) error {
+	var problems Problems
+	for i, item := range items {
+		problems.Nest(Index(i), judge(item))
+	}
+	return problems.Err()
+}
+
+// Items is [Each] for a list that may be one expression, and then passes.
+func Items(list tf.List, judge func(tf.String) error) error {
+	items, _ := list.Items()
+	return Each(items, judge)
 }
 
 // Index returns the step of a path that picks an item of a list.

@@ -10,25 +10,51 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/genhcl/genhcl/internal/aws"
 )
 
 func tags(field reflect.Value) error {
 	all, _ := reflect.TypeAssert[map[string]string](field)
 	var problems Problems
-	if len(all) > aws.MaxTags {
-		problems.Addf("", "%d tags, AWS allows %d", len(all), aws.MaxTags)
-	}
-	folded := map[string]string{}
+	problems.Nest("", TagsFit(all))
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		err := tag(key, all[key])
-		if twin, ok := folded[strings.ToLower(key)]; ok {
-			err = fmt.Errorf("is the same key as %q to IAM, which ignores case", twin)
+		problems.addKey(key, tag(key, all[key]))
+	}
+	return problems.Err()
+}
+
+// addKey adds a problem with a map's key, which may hold dots.
+func (ps *Problems) addKey(key string, err error) {
+	if err != nil {
+		ps.Nest("", Problems{{Path: []string{key}, Message: err.Error()}})
+	}
+}
+
+// TagsFit reports what keeps tags from standing on one resource, along with those
+// that it inherits and may override.
+func TagsFit(own map[string]string, inherited ...map[string]string) error {
+	spellings := map[string]string{}
+	for _, other := range inherited {
+		for _, key := range slices.Sorted(maps.Keys(other)) {
+			spellings[strings.ToLower(key)] = key
 		}
-		folded[strings.ToLower(key)] = key
-		if err != nil {
-			problems = append(problems, Problem{Path: []string{key}, Message: err.Error()})
+	}
+	var problems Problems
+	before := len(spellings)
+	for _, key := range slices.Sorted(maps.Keys(own)) {
+		if twin, ok := spellings[strings.ToLower(key)]; ok && twin != key {
+			problems.addKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", twin))
 		}
+		spellings[strings.ToLower(key)] = key
+	}
+	switch total := len(spellings); {
+	case total <= aws.MaxTags || before > aws.MaxTags:
+	case before > 0:
+		problems.Addf("", "%d tags with the %d that are inherited, AWS allows %d", total, before, aws.MaxTags)
+	default:
+		problems.Addf("", "%d tags, AWS allows %d", total, aws.MaxTags)
 	}
 	return problems.Err()
 }
@@ -45,22 +71,36 @@ func tag(key, value string) error {
 	if err := fits(key, "AWS", aws.MaxTagKey); err != nil {
 		return fmt.Errorf("the key has %w", err)
 	}
+	if !placeholder.MatchString(key + " " + value) {
+		if err := tagCharacters(key, value); err != nil {
+			return err
+		}
+	}
 	return fits(value, "AWS", aws.MaxTagValue)
 }
 
-var unusualInTag = regexp.MustCompile(`[^\p{L}\p{N}\p{Z}_.:/=+@-]`)
+var (
+	// IAM and SQS have the narrowest rule, and every tag that we write may reach them.
+	unusualInTag = regexp.MustCompile(`[^\p{L}\p{N}\p{Z}_.:/=+@-]`)
+	placeholder  = regexp.MustCompile(`[$%]\{`)
+)
 
-// TagWarnings names the tags that hold a character which IAM and SQS do not list
-// as allowed.
-func TagWarnings(all map[string]string) Problems {
+func tagCharacters(key, value string) error {
+	// Terraform joins a letter and its accent before AWS sees them.
+	if found := unusualInTag.FindString(norm.NFC.String(key + " " + value)); found != "" {
+		return fmt.Errorf("holds %q, but IAM and SQS take only letters, digits, spaces and _.:/=+-@", found)
+	}
+	return nil
+}
+
+// TagWarnings names the tags that hold a placeholder, such as ${HOME}. They are
+// passed on as text, in case a later step fills them in.
+func TagWarnings(all map[string]string) error {
 	var warnings Problems
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if found := unusualInTag.FindString(key + all[key]); found != "" {
-			warnings = append(warnings, Problem{
-				Path:    []string{key},
-				Message: fmt.Sprintf("holds %q, so expect apply to fail: IAM and SQS take only letters, digits, spaces and _.:/=+-@", found),
-			})
+		if err := tagCharacters(key, all[key]); err != nil {
+			warnings.addKey(key, fmt.Errorf("%w; it is passed on as text, so expect apply to fail unless something replaces it first", err))
 		}
 	}
-	return warnings
+	return warnings.Err()
 }

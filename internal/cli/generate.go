@@ -58,8 +58,8 @@ func (g *generate) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	format := formats[cmp.Or(g.format, loaded.Terraform.Format, "json")]
-	stack := loaded.Parts.Root()
+	format := formats[cmp.Or(g.format, loaded.Format, "json")]
+	stack := loaded.Root()
 	stack.Comment = outdir.Marker
 	if g.out == standardStream {
 		return format.write(stack, cmd.OutOrStdout())

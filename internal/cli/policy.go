@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 
 	"github.com/spf13/cobra"
@@ -21,11 +20,12 @@ func newPolicy() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			document, err := json.MarshalIndent(loaded.Parts.Controller.Permissions(), "", "  ")
+			permissions := loaded.Parts.Controller.Permissions()
+			document, err := json.MarshalIndent(permissions, "", "  ")
 			if err != nil {
 				return err
 			}
-			if bytes.Contains(document, []byte("${")) {
+			if _, exact := permissions.Size(); !exact {
 				warn(cmd, "${...} stands for a value that only Terraform knows; for a policy with none, give cluster.arn and use no {expr: ...}")
 			}
 			_, err = cmd.OutOrStdout().Write(append(document, '\n'))

@@ -48,11 +48,17 @@ func (s *source) load(cmd *cobra.Command) (*config.Loaded, error) {
 	return loaded, nil
 }
 
-func (s *source) read(stdin io.Reader) ([]byte, error) {
-	if s.path == standardStream {
-		return io.ReadAll(stdin)
+// read stops just past the limit, so that an endless file is refused too.
+func (s *source) read(from io.Reader) ([]byte, error) {
+	if s.path != standardStream {
+		file, err := os.Open(s.path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close() //nolint:errcheck // it was only read
+		from = file
 	}
-	return os.ReadFile(s.path)
+	return io.ReadAll(io.LimitReader(from, config.MaxBytes+1))
 }
 
 func warn(cmd *cobra.Command, message string) { cmd.PrintErrln("warning:", message) }

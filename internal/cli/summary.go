@@ -32,43 +32,64 @@ func summary(result outdir.Result, dir string, parts *infra.Parts) string {
 
 func nextSteps(terraform string, parts *infra.Parts) []string {
 	var steps []string
-	if parts.Controller.OIDCProvider == nil && parts.Scope.Cluster.OIDCProviderARN.IsZero() {
+	controller, scope := parts.Controller, parts.Scope
+	switch {
+	case controller.Association != nil:
+		steps = append(steps, "Check that the cluster has the add-on eks-pod-identity-agent.")
+	case controller.OIDCProvider == nil && scope.Config.Cluster.OIDCProviderARN.IsZero():
 		steps = append(steps, "Check that IAM has an OIDC provider for the cluster. EKS does not make one;\ncluster.createOidcProvider: true does.")
+	}
+	if controller.Role.Exists() {
+		steps = append(steps, "Check that the controller's role trusts Karpenter's service account.")
+	}
+	if queue := parts.Interruption; queue != nil && queue.Queue != nil && !queue.Queue.KMSKeyARN.IsZero() {
+		steps = append(steps, "Check that the queue's key lets events.amazonaws.com use kms:Decrypt and\nkms:GenerateDataKey, or no event will arrive.")
+	}
+	if parts.Access.Applies {
+		steps = append(steps, "Make sure that apply and destroy can run genhcl: it must be on PATH\n(go install ./cmd/genhcl), or at nodes.awsAuth.binary.")
 	}
 	steps = append(steps, fmt.Sprintf("%s init\n%[1]s apply", terraform))
 
-	switch parts.Access.Mode {
-	case awsauth.ConfigMap:
-		steps = append(steps, "Add these rows to mapRoles, keeping those already there, or no node can join\n"+
-			"(kubectl -n kube-system edit configmap aws-auth):\n"+rowsToAdd(terraform, parts.Access.Rows))
-	case awsauth.None:
+	switch {
+	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies:
+		steps = append(steps, "Add the nodes to aws-auth, or none can join (nodes.applyAwsAuth: true has apply\ndo it):\n"+addCommands(terraform, parts))
+	case parts.Access.Mode == awsauth.None:
 		steps = append(steps, "Let the node role (output node_role_arn) join the cluster: nodes.access is none.")
-	case awsauth.AccessEntry:
 	}
 
-	outputs := "the output controller_role_arn"
-	if parts.Interruption != nil {
-		outputs = "the outputs controller_role_arn and queue_name"
+	install := fmt.Sprintf("Install the Karpenter %s chart in the namespace %s, with the service\naccount %s", scope.Release, scope.Namespace, scope.ServiceAccount)
+	switch annotated, queued := controller.Association == nil, parts.Interruption != nil; {
+	case annotated && queued:
+		install += " and the outputs controller_role_arn and queue_name"
+	case annotated:
+		install += " and the output controller_role_arn"
+	case queued:
+		install += " and the output queue_name"
 	}
-	return append(steps, fmt.Sprintf("Install the Karpenter %s chart in the namespace %s, with the service\naccount %s and %s.",
-		parts.Scope.Release, parts.Scope.Namespace, parts.Scope.ServiceAccount, outputs))
+	return append(steps, install+".")
 }
 
-// rowsToAdd returns the rows as YAML, or the command that prints them if only
-// Terraform knows them. Nothing in a checked row needs quoting.
-func rowsToAdd(terraform string, rows awsauth.Rows) string {
-	var lines []string
-	for _, row := range rows {
-		arn, known := row.RoleARN.Literal()
-		if !known {
-			return "  " + terraform + " output aws_auth_roles"
-		}
-		lines = append(lines, "  - rolearn: "+arn, "    username: "+row.Username, "    groups:")
-		for _, group := range row.Groups {
-			lines = append(lines, "      - "+group)
-		}
+// addCommands returns the commands that add the nodes' rows to aws-auth. They name
+// the endpoint if they can, so that the current context cannot send them astray.
+func addCommands(terraform string, parts *infra.Parts) string {
+	scope, guard := parts.Scope, ""
+	if endpoint, ok := scope.Config.Cluster.Endpoint.Literal(); ok {
+		guard = " --endpoint " + shellWord(endpoint)
+	} else if name, ok := scope.ClusterName.Literal(); ok {
+		guard = fmt.Sprintf(" \\\n    --endpoint \"$(aws eks describe-cluster --name %s --region %s --query cluster.endpoint --output text)\"", name, scope.Region)
 	}
-	return strings.Join(lines, "\n")
+	command := func(row awsauth.Row, output, flags string) string {
+		arn := `"$(` + terraform + " output -raw " + output + `)"`
+		if known, ok := row.RoleARN.Literal(); ok {
+			arn = shellWord(known)
+		}
+		return "  genhcl aws-auth add" + flags + " --role-arn " + arn + guard
+	}
+	commands := command(parts.Access.Rows[0], "node_role_arn", "")
+	if parts.Nodes.Windows != nil {
+		commands += "\n" + command(parts.Access.Rows[1], "windows_node_role_arn", " --type windows")
+	}
+	return commands
 }
 
 var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:@+-]+$`)

@@ -20,7 +20,7 @@ func newValidate() *cobra.Command {
 				return err
 			}
 			// Whatever would stop generate must stop validate.
-			if err := loaded.Parts.Root().WriteJSON(io.Discard); err != nil {
+			if err := loaded.Root().WriteJSON(io.Discard); err != nil {
 				return err
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid.\n", config.name())

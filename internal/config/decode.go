@@ -2,9 +2,11 @@ package config
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -16,7 +18,7 @@ type decoder struct {
 	places map[string]position
 	// unread holds the fields whose values were refused. Their rules would only
 	// complain a second time, that they are missing.
-	unread [][]string
+	unread map[string]bool
 }
 
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
@@ -25,26 +27,23 @@ func pathKey(path []string) string { return strings.Join(path, "\x00") }
 // at the nearest key above it that is.
 func (d *decoder) place(problems []check.Problem) {
 	for _, p := range problems {
-		if slices.ContainsFunc(d.unread, func(unread []string) bool { return startsWith(p.Path, unread) }) {
-			continue
-		}
-		at := startOfFile
+		at, unread := startOfFile, d.unread[pathKey(nil)]
 		for n := range p.Path {
-			if found, ok := d.places[pathKey(p.Path[:n+1])]; ok {
+			key := pathKey(p.Path[:n+1])
+			if found, ok := d.places[key]; ok {
 				at = found
 			}
+			unread = unread || d.unread[key]
 		}
-		d.addf(at, p.Path, "%s", p.Message)
+		if !unread {
+			d.addf(at, p.Path, "%s", p.Message)
+		}
 	}
-}
-
-func startsWith(path, prefix []string) bool {
-	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
 func (d *decoder) refuse(path []string, format string, args ...any) {
 	d.addf(d.places[pathKey(path)], path, format, args...)
-	d.unread = append(d.unread, path)
+	d.unread[pathKey(path)] = true
 }
 
 // expect refuses a node of another kind. want says what belongs there.
@@ -55,7 +54,7 @@ func (d *decoder) expect(n *node, k kind, path []string, want string) bool {
 	case n.kind == k:
 		return true
 	case n.kind == invalid:
-		d.unread = append(d.unread, path)
+		d.unread[pathKey(path)] = true
 	default:
 		d.refuse(path, "expected %s, found %s", want, n.kind)
 	}
@@ -70,32 +69,63 @@ func (d *decoder) locate(n *node, path []string, key position) {
 	d.places[pathKey(path)] = key
 }
 
-func (d *decoder) decode(n *node, into reflect.Value, path []string, key position) {
+// isOptionalSection reports a section whose mere presence is a switch, as with fargate.
+func isOptionalSection(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
+}
+
+func (d *decoder) decode(n *node, into reflect.Value, path []string, key position, how reading) {
 	d.locate(n, path, key)
-	if n.kind == null {
-		// Whether a section is there at all can be a switch, as with fargate.
-		if into.Kind() == reflect.Pointer && into.Type().Elem().Kind() == reflect.Struct {
-			d.refuse(path, "has no value, so it is unclear whether you want it; give its keys (%s), or remove the line",
-				strings.Join(keysOf(into.Type().Elem()), ", "))
-		}
+	optional := isOptionalSection(into.Type())
+	switch {
+	case n.kind == null && optional && how.is(onOff):
+		d.refuse(path, "has no value, so it is unclear whether you want it; write true or false")
 		return
+	case n.kind == null && optional:
+		d.refuse(path, "has no value, so it is unclear whether you want it; give its keys (%s), or remove the line", keyList(into.Type()))
+		return
+	case n.kind == null:
+		return
+	case n.kind == scalar && how.is(onOff):
+		if !d.boolean(n, path, "true, false or a mapping") {
+			return
+		}
+		n = &node{kind: mapping}
 	}
 	if into.Kind() == reflect.Pointer {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
 	}
+
 	switch target := into.Addr().Interface().(type) {
-	case *tf.String:
-		*target = d.textOrExpression(n, path)
-	case *tf.List:
-		*target = d.list(n, path)
-	case *map[string]string:
-		*target = d.textMap(n, path)
 	case *bool:
-		*target = d.boolean(n, path)
+		*target = d.boolean(n, path, "true or false")
+	case *int:
+		*target = d.number(n, path)
+	case *tf.String:
+		*target = d.textOrExpression(n, path, how)
+	case *tf.List:
+		*target = d.list(n, path, how)
+	case *[]string:
+		*target = d.texts(n, path, how)
+	case *[]tf.String:
+		*target = d.textsOrExpressions(n, path, how, "a list, since each item needs an address of its own; an item may be {expr: ...}")
+	case *map[string]string:
+		*target = d.textMap(n, path, how)
+	case *tf.Backend:
+		*target = d.backend(n, path)
+	case *iam.Principal:
+		*target = d.principal(n, path)
+	case *[]iam.Condition:
+		*target = d.conditions(n, path)
+	case *[]iam.Statement:
+		*target = items(d, n, path, how, "a list of statements", func(item *node, path []string) (statement iam.Statement) {
+			d.structure(item, reflect.ValueOf(&statement).Elem(), path)
+			return statement
+		})
 	default:
 		if into.Kind() == reflect.String {
-			into.SetString(d.text(n, path, "text"))
+			into.SetString(d.choice(n, path, how))
 		} else {
 			d.structure(n, into, path)
 		}
@@ -103,71 +133,27 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 }
 
 func (d *decoder) structure(n *node, into reflect.Value, path []string) {
-	if !d.expect(n, mapping, path, "a mapping with keys such as "+strings.Join(keysOf(into.Type()), ", ")) {
+	fields := fieldsOf(into.Type())
+	if !d.expect(n, mapping, path, "a mapping with keys such as "+keyList(into.Type())) {
 		return
 	}
+	first := map[string]position{}
 	for _, e := range n.entries {
-		if field, ok := fieldFor(into.Type(), e.key); ok {
-			d.decode(e.value, into.FieldByIndex(field.Index), child(path, e.key), e.at)
-			continue
+		folded := fold(e.key)
+		i := slices.IndexFunc(fields, func(f field) bool { return f.folded == folded })
+		earlier, twice := first[folded]
+		switch {
+		case d.full() || (len(path) == 0 && forOthers.MatchString(e.key)) || (twice && e.merged):
+		case i < 0:
+			d.addf(e.at, child(path, e.key), "unknown key; %s", suggest(e.key, into.Type()))
+		case twice:
+			d.setTwice(e.at, child(path, e.key), earlier)
+		default:
+			first[folded] = e.at
+			d.decode(e.value, into.FieldByIndex(fields[i].Index), child(path, fields[i].key), e.at, reading(fields[i].Tag))
 		}
-		d.addf(e.at, child(path, e.key), "unknown key; %s", suggest(e.key, into.Type()))
 	}
 }
 
-func (d *decoder) text(n *node, path []string, want string) string {
-	if d.expect(n, scalar, path, want) && n.text == "" {
-		d.refuse(path, "is empty; give a value, or remove it")
-	}
-	return n.text
-}
-
-func (d *decoder) boolean(n *node, path []string) bool {
-	spelled := strings.ToLower(n.text)
-	if d.expect(n, scalar, path, "true or false") && spelled != "true" && spelled != "false" {
-		d.refuse(path, "expected true or false, found %q", n.text)
-	}
-	return spelled != "false"
-}
-
-// expression returns the source in {expr: SOURCE}, or false for any other node.
-func expression(n *node) (string, bool) {
-	if len(n.entries) != 1 || n.entries[0].key != "expr" || n.entries[0].value.kind != scalar {
-		return "", false
-	}
-	return n.entries[0].value.text, true
-}
-
-func (d *decoder) textOrExpression(n *node, path []string) tf.String {
-	if source, ok := expression(n); ok {
-		return tf.Expr(source)
-	}
-	return tf.Text(d.text(n, path, "text or {expr: EXPRESSION}"))
-}
-
-func (d *decoder) list(n *node, path []string) tf.List {
-	if source, ok := expression(n); ok {
-		return tf.ListExpr(source)
-	}
-	d.expect(n, list, path, "a list or {expr: EXPRESSION}")
-	items := make([]tf.String, len(n.items))
-	for i, item := range n.items {
-		itemPath := child(path, check.Index(i))
-		d.locate(item, itemPath, item.at)
-		items[i] = d.textOrExpression(item, itemPath)
-	}
-	return tf.ListOf(items...)
-}
-
-func (d *decoder) textMap(n *node, path []string) map[string]string {
-	if !d.expect(n, mapping, path, "a mapping of keys to text") {
-		return nil
-	}
-	texts := make(map[string]string, len(n.entries))
-	for _, e := range n.entries {
-		d.locate(e.value, child(path, e.key), e.at)
-		d.expect(e.value, scalar, child(path, e.key), `text ("" for none)`)
-		texts[e.key] = e.value.text
-	}
-	return texts
-}
+// forOthers matches the keys at the top that are an editor's, or a place for anchors.
+var forOthers = regexp.MustCompile(`^(\$schema$|x-)`)

@@ -44,7 +44,16 @@ type report struct {
 	found Diagnostics
 }
 
+func (r *report) full() bool { return len(r.found) >= maxDiagnostics }
+
+func (r *report) setTwice(at position, path []string, first position) {
+	r.addf(at, path, "is already set on line %d; remove one", first.line)
+}
+
 func (r *report) addf(at position, path []string, format string, args ...any) {
+	if r.full() {
+		return
+	}
 	problem := check.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
 	r.found = append(r.found, Diagnostic{file: r.file, at: at, problem: problem})
 }

@@ -4,71 +4,89 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agext/levenshtein"
 )
 
-// fieldsOf returns the fields of a struct that have a config key.
-func fieldsOf(t reflect.Type) []reflect.StructField {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
+// field is a field of a struct that has a config key.
+type field struct {
+	reflect.StructField
+	key, folded string
+}
+
+var knownFields sync.Map // of reflect.Type to []field
+
+// fieldsOf returns the keyed fields of a struct, or of what a pointer or slice holds.
+func fieldsOf(t reflect.Type) []field {
+	if known, ok := knownFields.Load(t); ok {
+		return known.([]field)
+	}
+	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		return fieldsOf(t.Elem())
 	}
 	if t.Kind() != reflect.Struct {
 		return nil
 	}
-	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return keyOf(f) == "" })
+	var fields []field
+	for _, f := range reflect.VisibleFields(t) {
+		if key := f.Tag.Get("yaml"); key != "" {
+			fields = append(fields, field{f, key, fold(key)})
+		}
+	}
+	knownFields.Store(t, fields)
+	return fields
 }
-
-func keyOf(field reflect.StructField) string { return field.Tag.Get("yaml") }
 
 func keysOf(t reflect.Type) []string {
 	var keys []string
-	for _, field := range fieldsOf(t) {
-		keys = append(keys, keyOf(field))
+	for _, f := range fieldsOf(t) {
+		keys = append(keys, f.key)
 	}
 	return keys
 }
 
-func fieldFor(t reflect.Type, key string) (reflect.StructField, bool) {
-	for _, field := range fieldsOf(t) {
-		if keyOf(field) == key {
-			return field, true
-		}
-	}
-	return reflect.StructField{}, false
-}
+func keyList(t reflect.Type) string { return strings.Join(keysOf(t), ", ") }
 
-// fullKeys returns every key at or below a struct, with its parents and dots.
+// fullKeys returns every key at or below a struct, with its parents and dots. It
+// does not look into lists.
 func fullKeys(t reflect.Type, prefix string) []string {
 	var keys []string
-	for _, field := range fieldsOf(t) {
-		keys = append(keys, prefix+keyOf(field))
-		keys = append(keys, fullKeys(field.Type, prefix+keyOf(field)+".")...)
+	for _, f := range fieldsOf(t) {
+		keys = append(keys, prefix+f.key)
+		if f.Type.Kind() != reflect.Slice {
+			keys = append(keys, fullKeys(f.Type, prefix+f.key+".")...)
+		}
 	}
 	return keys
 }
 
-var separators = strings.NewReplacer("_", "", "-", "", ".", "")
+var separators = strings.NewReplacer("_", "", "-", "")
 
-func fold(key string) string { return separators.Replace(strings.ToLower(key)) }
+// fold makes equal the spellings of one of our keys, or of an enum's value.
+func fold(word string) string { return separators.Replace(strings.ToLower(strings.TrimSpace(word))) }
+
+// longestSlip is longer than any key with its parents.
+const longestSlip = 100
 
 // suggest says what an unknown key in the struct t may have been meant as: a
 // key nearly so spelled, or one that belongs at another depth.
 func suggest(key string, t reflect.Type) string {
-	keys := keysOf(t)
-	distance := func(to string) int { return levenshtein.Distance(fold(key), fold(to), nil) }
-	nearest := slices.MinFunc(keys, func(a, b string) int { return distance(a) - distance(b) })
+	key = fold(key[:min(len(key), longestSlip)])
+	distance := func(to string) int { return levenshtein.Distance(key, fold(to), nil) }
+	nearest := slices.MinFunc(keysOf(t), func(a, b string) int { return distance(a) - distance(b) })
 	if distance(nearest) <= max(2, len(nearest)/3) && distance(nearest) < len(nearest) {
 		return "did you mean " + nearest + "?"
 	}
-	elsewhere := slices.DeleteFunc(fullKeys(reflect.TypeFor[file](), ""), func(full string) bool {
-		return distance(full) > 0 && distance(full[strings.LastIndex(full, ".")+1:]) > 0
+	elsewhere := slices.DeleteFunc(fullKeys(reflect.TypeFor[File](), ""), func(full string) bool {
+		return key != fold(full) && key != fold(full[strings.LastIndex(full, ".")+1:])
 	})
-	if len(elsewhere) == 1 {
-		if dot := strings.LastIndex(elsewhere[0], "."); dot >= 0 {
-			return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
-		}
-		return "did you mean " + elsewhere[0] + ", at the top level?"
+	switch {
+	case slices.ContainsFunc(elsewhere, func(full string) bool { return fold(full) == key && !strings.Contains(full, ".") }):
+		return "did you mean " + key + ", at the top level?"
+	case len(elsewhere) == 1:
+		dot := strings.LastIndex(elsewhere[0], ".")
+		return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
 	}
-	return "the keys here are " + strings.Join(keys, ", ")
+	return "the keys here are " + keyList(t)
 }

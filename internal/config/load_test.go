@@ -40,7 +40,7 @@ func generated(t *testing.T, source string) []byte {
 	require.NoError(t, err, source)
 	assert.Empty(t, loaded.Warnings)
 	var out bytes.Buffer
-	require.NoError(t, loaded.Parts.Root().WriteJSON(&out))
+	require.NoError(t, loaded.Root().WriteJSON(&out))
 	return out.Bytes()
 }
 

@@ -1,11 +1,10 @@
 package config
 
 import (
-	"strings"
-	"unicode/utf8"
+	"slices"
 
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/genhcl/genhcl/internal/check"
 )
@@ -22,123 +21,140 @@ const (
 )
 
 // node is YAML with its aliases and merge keys resolved. A scalar keeps its
-// spelling, so that 1.10 does not become 1.1.
+// spelling, so that 1.10 does not become 1.1. Aliases share a node.
 type node struct {
 	kind    kind
 	at      position
 	text    string
+	boolean bool // true or false, unquoted
 	items   []*node
 	entries []entry
+	extent  extent
 }
 
 type entry struct {
-	key   string
-	at    position
-	value *node
+	key    string
+	at     position
+	value  *node
+	merged bool // by <<, and so weaker than the entries before it
 }
+
+// extent is the size of a node with its aliases written out.
+type extent struct{ values, bytes, depth int }
+
+func (e *extent) include(inner extent) {
+	e.values, e.bytes, e.depth = e.values+inner.values, e.bytes+inner.bytes, max(e.depth, inner.depth+1)
+}
+
+const (
+	nullTag  = "!!null"
+	boolTag  = "!!bool"
+	mergeTag = "!!merge"
+)
+
+// plainTags change nothing that we read.
+var plainTags = []string{"!", "!!str", "!!int", "!!float", "!!timestamp", "!!map", "!!seq", nullTag, boolTag, mergeTag}
 
 // resolver turns the parser's tree into nodes.
 type resolver struct {
 	*report
-	lines   []string
-	anchors map[string]*node
+	anchors map[*yaml.Node]*node
+	aliased extent
+	gaveUp  bool
 }
 
-// startOf corrects the parser, which moves a value right by the spaces after it.
-func (r resolver) startOf(t *token.Token) position {
-	at := positionOf(t)
-	if t == nil || at.line > len(r.lines) {
-		return at
-	}
-	line := r.lines[at.line-1]
-	if before, ok := strings.CutSuffix(strings.TrimRight(line, " \t"), t.Value); ok && strings.TrimRight(line, " \t") != line {
-		at.column = min(at.column, utf8.RuneCountInString(before)+1)
-	}
-	return at
+// resolve returns false if the document is past a limit.
+func resolve(document *yaml.Node, r *report) (*node, bool) {
+	resolver := &resolver{report: r, anchors: map[*yaml.Node]*node{}}
+	root := resolver.node(document, nil)
+	return root, !resolver.gaveUp
 }
 
-func (r resolver) resolve(source ast.Node, path []string) *node {
-	if source == nil {
-		return &node{kind: null}
+func (r *resolver) node(source *yaml.Node, path []string) *node {
+	if source.Kind == yaml.AliasNode && !r.gaveUp {
+		return r.alias(source, path)
 	}
-	at := r.startOf(source.GetToken())
-	switch source := source.(type) {
-	case *ast.NullNode:
-		return &node{kind: null, at: at, text: source.Token.Value}
-	case *ast.StringNode:
-		return &node{kind: scalar, at: at, text: source.Value}
-	case *ast.LiteralNode:
-		return &node{kind: scalar, at: at, text: source.Value.Value}
-	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.InfinityNode, *ast.NanNode:
-		return &node{kind: scalar, at: at, text: source.GetToken().Value}
-	case *ast.MappingKeyNode:
-		return r.resolve(source.Value, path)
-	case *ast.MappingNode:
-		return r.mapping(source, path)
-	case *ast.SequenceNode:
-		n := &node{kind: list, at: at}
-		for i, item := range source.Values {
-			n.items = append(n.items, r.resolve(item, child(path, check.Index(i))))
+	n := &node{kind: invalid, at: positionOf(source), text: source.Value, extent: extent{values: 1, bytes: len(source.Value)}}
+	switch {
+	case r.gaveUp:
+	case source.Style&yaml.TaggedStyle != 0 && !slices.Contains(plainTags, source.Tag):
+		r.addf(n.at, path, "the YAML tag %s is not supported; write the value itself, or {expr: ...}", source.Tag)
+	case source.Kind == yaml.MappingNode:
+		n.kind = mapping
+		r.fillMapping(n, source, path)
+	case source.Kind == yaml.SequenceNode:
+		n.kind, n.items = list, make([]*node, len(source.Content))
+		for i, item := range source.Content {
+			n.items[i] = r.node(item, child(path, check.Index(i)))
+			n.extent.include(n.items[i].extent)
 		}
-		return n
-	case *ast.AnchorNode:
-		n := r.resolve(source.Value, path)
-		r.anchors[source.Name.GetToken().Value] = n
-		return n
-	case *ast.AliasNode:
-		name := source.Value.GetToken().Value
-		if n, ok := r.anchors[name]; ok {
-			return n
-		}
-		r.addf(at, path, "no anchor &%s is complete above this alias", name)
-	case *ast.TagNode:
-		if source.Start.Value == string(token.StringTag) {
-			return r.resolve(source.Value, path)
-		}
-		r.addf(at, path, "the YAML tag %s is not supported; write the value itself, or {expr: ...}", source.Start.Value)
+	case source.Tag == nullTag:
+		n.kind = null
 	default:
-		r.addf(at, path, "a value was expected here")
+		n.kind, n.boolean = scalar, source.Tag == boolTag
 	}
-	return &node{kind: invalid, at: at}
-}
-
-func (r resolver) mapping(source *ast.MappingNode, path []string) *node {
-	n := &node{kind: mapping, at: positionOf(source.GetToken())}
-	var merged []entry
-	first := map[string]position{}
-	for _, pair := range source.Values {
-		if pair.Key.IsMergeKey() {
-			merged = append(merged, r.merged(pair.Value, path)...)
-			continue
-		}
-		key := r.resolve(pair.Key, path)
-		if key.kind != scalar && key.kind != null {
-			r.addf(key.at, path, "a key must be text")
-			continue
-		}
-		value := r.resolve(pair.Value, child(path, key.text))
-		if earlier, twice := first[key.text]; twice {
-			r.addf(key.at, child(path, key.text), "is already set on line %d; remove one", earlier.line)
-			continue
-		}
-		first[key.text] = key.at
-		n.entries = append(n.entries, entry{key: key.text, at: key.at, value: value})
+	if n.extent.depth > maxDepth && !r.gaveUp {
+		r.addf(n.at, nil, "%v", errTooDeep)
+		r.gaveUp = true
 	}
-	if !source.IsFlowStyle && len(n.entries) > 0 {
-		n.at = n.entries[0].at // the parser gives the first colon
-	}
-	for _, e := range merged {
-		if _, overridden := first[e.key]; !overridden {
-			first[e.key] = e.at
-			n.entries = append(n.entries, e)
-		}
+	if source.Anchor != "" {
+		r.anchors[source] = n
 	}
 	return n
 }
 
+func (r *resolver) alias(source *yaml.Node, path []string) *node {
+	n, complete := r.anchors[source.Alias]
+	if !complete {
+		r.addf(positionOf(source), path, "no anchor &%s is complete above this alias", source.Value)
+		return &node{kind: invalid, at: positionOf(source)}
+	}
+	if r.aliased.include(n.extent); r.aliased.values > maxAliasedValues || r.aliased.bytes > maxAliasedBytes {
+		r.addf(positionOf(source), nil, "the aliases up to here stand for more than %d values or %d MiB, the limit for a config",
+			maxAliasedValues, maxAliasedBytes>>20)
+		r.gaveUp = true
+	}
+	return n
+}
+
+func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
+	var merged []entry
+	first := map[string]position{} // by the key as Terraform would spell it
+	add := func(e entry) {
+		key := norm.NFC.String(e.key)
+		if earlier, twice := first[key]; !twice {
+			first[key] = e.at
+			n.entries = append(n.entries, e)
+			n.extent.include(e.value.extent)
+			n.extent.bytes += len(key)
+		} else if !e.merged {
+			r.setTwice(e.at, child(path, e.key), earlier)
+		}
+	}
+	for pair := range slices.Chunk(source.Content, 2) {
+		if pair[0].Tag == mergeTag {
+			merged = append(merged, r.merged(pair[1], path)...)
+			continue
+		}
+		key := r.node(pair[0], path)
+		value := r.node(pair[1], child(path, key.text))
+		switch key.kind {
+		case scalar, null:
+			add(entry{key: key.text, at: key.at, value: value})
+		case list, mapping:
+			r.addf(key.at, path, "a key must be text; put quotes round a value that starts with {{")
+		case invalid:
+		}
+	}
+	for _, e := range merged {
+		e.merged = true
+		add(e)
+	}
+}
+
 // merged returns the entries that a << key brings, the strongest first.
-func (r resolver) merged(source ast.Node, path []string) []entry {
-	value := r.resolve(source, path)
+func (r *resolver) merged(source *yaml.Node, path []string) []entry {
+	value := r.node(source, path)
 	sources := []*node{value}
 	if value.kind == list {
 		sources = value.items
@@ -146,7 +162,7 @@ func (r resolver) merged(source ast.Node, path []string) []entry {
 	var entries []entry
 	for _, n := range sources {
 		if n.kind != mapping && n.kind != invalid {
-			r.addf(positionOf(source.GetToken()), path, "<< merges mappings, not %s", n.kind)
+			r.addf(positionOf(source), path, "<< merges mappings, not %s", n.kind)
 		}
 		entries = append(entries, n.entries...)
 	}

@@ -2,88 +2,132 @@ package config
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // parse returns the file's one document, or false if there is none to be had.
 func parse(content []byte, r *report) (*node, bool) {
+	if len(content) > MaxBytes {
+		r.addf(startOfFile, nil, "the file is larger than %d MiB, the limit for a config; is it the right file?", MaxBytes>>20)
+		return nil, false
+	}
 	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil || !utf8.Valid(content) || bytes.ContainsRune(content, 0) {
 		r.addf(startOfFile, nil, "the file is not UTF-8 text; save it as UTF-8")
 		return nil, false
 	}
-	// The parser counts CRLF as two lines in places.
-	text := strings.ReplaceAll(string(content), "\r\n", "\n")
-	lines := strings.Split(text, "\n")
 
-	tokens := lexer.Tokenize(text)
-	if second := secondDocument(tokens); second != nil {
-		r.addf(positionOf(second), nil, "a second YAML document starts here; a config is one document, so remove the separator above")
-		return nil, false
+	documents, err := firstDocuments(forParser(content))
+	switch {
+	case err != nil:
+		at, message := explainSyntax(err, string(content))
+		r.addf(at, nil, "%s", message)
+	case len(documents) == 0:
+		r.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
+	case len(documents) > 1:
+		r.addf(positionOf(documents[1]), nil, "a second YAML document starts here; a config is one document, so remove the separator above")
+	default:
+		return resolve(documents[0], r)
 	}
-	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if err != nil {
-		at, message := explainSyntax(err, lines)
-		r.addf(at, nil, "not valid YAML: %s", message)
-		return nil, false
-	}
-	for _, document := range parsed.Docs {
-		if document.Body != nil && document.Body.Type() != ast.DirectiveType {
-			return resolver{report: r, lines: lines, anchors: map[string]*node{}}.resolve(document.Body, nil), true
-		}
-	}
-	r.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
 	return nil, false
 }
 
-// secondDocument returns the first token of a second document with content. It
-// reads tokens, since the parser drops all that follows an empty document.
-func secondDocument(tokens token.Tokens) *token.Token {
-	var inDirective, started, ended bool
-	for _, t := range tokens {
-		switch {
-		case t.Type == token.CommentType:
-		case t.Type == token.DirectiveType:
-			inDirective = true
-		case t.Type == token.DocumentHeaderType || t.Type == token.DocumentEndType:
-			inDirective, ended = false, started
-		case ended:
-			return t
-		case !inDirective:
-			started = true
+var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the limit for a config", maxDepth)
+
+// firstDocuments returns the content of up to two documents that have any.
+func firstDocuments(content []byte) ([]*yaml.Node, error) {
+	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+		if depth > maxDepth {
+			return errTooDeep
+		}
+		return nil
+	}))
+	loader, err := yaml.NewLoader(bytes.NewReader(content), yaml.WithPlugin(limits))
+	var documents []*yaml.Node
+	for err == nil && len(documents) < 2 {
+		var document yaml.Node
+		if err = loader.Load(&document); err == nil && document.Content[0].Tag != nullTag {
+			documents = append(documents, document.Content[0])
 		}
 	}
-	return nil
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return documents, err
 }
 
-func explainSyntax(err error, lines []string) (position, string) {
-	syntax, ok := errors.AsType[yaml.Error](err)
-	if !ok {
-		return startOfFile, err.Error()
+var (
+	versionDirective = regexp.MustCompile(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
+	jsonEscape       = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
+)
+
+// forParser respells two things that the parser would refuse: the directive
+// %YAML 1.2, and the surrogate pairs by which JSON escapes a rare character.
+func forParser(content []byte) []byte {
+	if bytes.Contains(content, []byte("%YAML")) {
+		content = versionDirective.ReplaceAll(content, []byte("${1}1"))
 	}
-	at, message := positionOf(syntax.GetToken()), syntax.GetMessage()
-	switch line := lines[min(at.line, len(lines))-1]; {
-	case strings.Contains(message, "\t"):
-		return at, "a tab; indent with spaces"
-	case strings.Contains(line, "{expr:"):
-		return at, message + "; put quotes round an expression that holds brackets, braces or commas"
+	if !bytes.Contains(content, []byte(`\u`)) || !json.Valid(content) {
+		return content
+	}
+	return jsonEscape.ReplaceAllFunc(content, func(escape []byte) []byte {
+		var character string
+		if len(escape) == len(`\\`) || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &character) != nil {
+			return escape
+		}
+		return []byte(character)
+	})
+}
+
+// syntaxHints gives, for what a faulty line looks like, the usual cause.
+var syntaxHints = []struct {
+	line *regexp.Regexp
+	hint string
+}{
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`\{\s*expr:`), "put quotes round an expression that holds brackets, braces or commas"},
+	{regexp.MustCompile(`\$\{`), "put quotes round text that holds ${; for a Terraform expression write {expr: ...}"},
+	{regexp.MustCompile(`[\s\[]\*([\s,\]}]|$)`), `put quotes round a star: "*"`},
+}
+
+func explainSyntax(err error, content string) (position, string) {
+	syntax, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return startOfFile, "not valid YAML: " + err.Error()
+	}
+	at := position{max(1, syntax.Mark.Line), max(1, syntax.Mark.Column)}
+	if syntax.Message == errTooDeep.Error() {
+		return at, syntax.Message
+	}
+	message := "not valid YAML: " + syntax.Message
+	number := 0
+	for line := range strings.Lines(content) {
+		if number++; number != at.line {
+			continue
+		}
+		for _, known := range syntaxHints {
+			if known.line.MatchString(line) {
+				return at, message + "; " + known.hint
+			}
+		}
+	}
+	if start := syntax.ContextMark.Line; start > 0 && start != at.line {
+		message += fmt.Sprintf(", in what starts on line %d", start)
 	}
 	return at, message
 }
 
-func positionOf(t *token.Token) position {
-	if t == nil || t.Position == nil {
-		return startOfFile
-	}
-	return position{max(1, t.Position.Line), max(1, t.Position.Column)}
+func positionOf(source *yaml.Node) position {
+	return position{max(1, source.Line), max(1, source.Column)}
 }

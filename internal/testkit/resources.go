@@ -57,6 +57,7 @@ func (r Resources) Texts(prefix, attribute string) []string {
 var PolicyAttributes = map[string]string{
 	"aws_iam_role":         "assume_role_policy",
 	"aws_iam_policy":       "policy",
+	"aws_iam_role_policy":  "policy",
 	"aws_sqs_queue_policy": "policy",
 }
 

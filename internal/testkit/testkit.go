@@ -57,6 +57,17 @@ func Golden(t *testing.T, path string, got []byte) {
 	assert.Equal(t, string(want), string(got), "%s is out of date: run make golden", path)
 }
 
+// GoldenTail is [Golden] for the generated end of a page of the manual.
+func GoldenTail(t *testing.T, page string, got []byte) {
+	t.Helper()
+	const marker = "<!-- The rest is written by `make golden`. -->\n"
+	old, err := os.ReadFile(page)
+	require.NoError(t, err)
+	intro, _, found := strings.Cut(string(old), marker)
+	require.True(t, found, "%s lacks its marker", page)
+	Golden(t, page, append([]byte(intro+marker), got...))
+}
+
 // Property checks a property on the same cases in every run. The flags
 // -rapid.seed and -rapid.checks choose others, or more.
 func Property(t *testing.T, property func(*rapid.T)) {

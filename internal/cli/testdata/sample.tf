@@ -44,6 +44,33 @@ resource "aws_iam_role" "karpenter_controller" {
   }
 }
 
+resource "aws_iam_role_policy_attachment" "karpenter_controller_ec2" {
+  role       = aws_iam_role.karpenter_controller.name
+  policy_arn = aws_iam_policy.karpenter_controller_ec2.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
+}
+
+resource "aws_iam_role_policy_attachment" "karpenter_controller_iam" {
+  role       = aws_iam_role.karpenter_controller.name
+  policy_arn = aws_iam_policy.karpenter_controller_iam.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
+}
+
+resource "aws_iam_role_policy_attachment" "karpenter_controller_base" {
+  role       = aws_iam_role.karpenter_controller.name
+  policy_arn = aws_iam_policy.karpenter_controller_base.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
+}
+
 resource "aws_iam_policy" "karpenter_controller_ec2" {
   name        = "karpenter-controller-ec2-demo-971fece8"
   description = "Lets Karpenter launch, tag and terminate nodes"
@@ -367,33 +394,6 @@ resource "aws_iam_policy" "karpenter_controller_base" {
   }
 }
 
-resource "aws_iam_role_policy_attachment" "karpenter_controller_ec2" {
-  role       = aws_iam_role.karpenter_controller.name
-  policy_arn = aws_iam_policy.karpenter_controller_ec2.arn
-
-  lifecycle {
-    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
-  }
-}
-
-resource "aws_iam_role_policy_attachment" "karpenter_controller_iam" {
-  role       = aws_iam_role.karpenter_controller.name
-  policy_arn = aws_iam_policy.karpenter_controller_iam.arn
-
-  lifecycle {
-    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
-  }
-}
-
-resource "aws_iam_role_policy_attachment" "karpenter_controller_base" {
-  role       = aws_iam_role.karpenter_controller.name
-  policy_arn = aws_iam_policy.karpenter_controller_base.arn
-
-  lifecycle {
-    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
-  }
-}
-
 # The interruption queue, and the events that feed it.
 resource "aws_sqs_queue" "karpenter_interruption" {
   name                      = "karpenter-interruption-demo-971fece8"
@@ -632,7 +632,7 @@ resource "aws_eks_fargate_profile" "karpenter_fargate" {
   }
 }
 
-# The role of the nodes that Karpenter launches.
+# The nodes that Karpenter launches run as this role.
 resource "aws_iam_role" "karpenter_node" {
   name        = "karpenter-node-demo-971fece8"
   description = "The nodes that Karpenter launches"
@@ -702,8 +702,19 @@ resource "aws_iam_instance_profile" "karpenter_node" {
   }
 }
 
+# Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added.
+resource "terraform_data" "karpenter_aws_auth" {
+  for_each = {}
+
+  provisioner "local-exec" {
+    when        = destroy
+    interpreter = flatten([[self.input.binary, "aws-auth", "remove", "--type=${each.key}", "--endpoint=${self.triggers_replace.endpoint}", "--owner=${self.triggers_replace.owner}"], self.input.flags])
+    command     = "--role-arn=${self.triggers_replace.role}"
+  }
+}
+
 output "controller_role_arn" {
-  description = "For the eks.amazonaws.com/role-arn annotation of Karpenter's service account."
+  description = "The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account."
   value       = aws_iam_role.karpenter_controller.arn
 }
 

@@ -8,16 +8,18 @@ import (
 // audience is the same in every partition.
 const audience = "sts.amazonaws.com"
 
+const trustSid = "KarpenterServiceAccount"
+
 // serviceAccountTrust lets Karpenter's service account, and no other, assume a role.
 func serviceAccountTrust(scope *eks.Scope, issuer tf.String) Statement {
 	claim := func(name, value string) Condition {
-		return Condition{Operator: "StringEquals", Key: tf.Concat(issuer, tf.Text(":"+name)), Values: []tf.String{tf.Text(value)}}
+		return Condition{Operator: "StringEquals", Key: tf.Concat(issuer, tf.Text(":"+name)), Values: tf.TextList(value)}
 	}
 	return Statement{
-		Sid:       "KarpenterServiceAccount",
-		Principal: Principal{Type: "Federated", IDs: []tf.String{scope.IAMARN(tf.Format("oidc-provider/%s", issuer))}},
-		Actions:   []string{"sts:AssumeRoleWithWebIdentity"},
-		Conditions: []Condition{
+		Sid:       trustSid,
+		Principal: Principal{Federated: tf.ListOf(scope.IAMARN(tf.Format("oidc-provider/%s", issuer)))},
+		Action:    []string{"sts:AssumeRoleWithWebIdentity"},
+		Condition: []Condition{
 			claim("sub", "system:serviceaccount:"+scope.Namespace+":"+scope.ServiceAccount),
 			claim("aud", audience),
 		},

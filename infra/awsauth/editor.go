@@ -1,0 +1,104 @@
+package awsauth
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// The editor is a terraform_data with an instance for each node role. A destroy
+// provisioner can read nothing but its own state, so the state holds the command:
+//
+//   - triggers_replace says which row of which cluster. A change removes the old
+//     row, and then adds the new one.
+//   - input says how to get there. A change is stored, and edits nothing.
+//
+// Users' state holds these keys, so they must keep their meaning.
+
+const editorPurpose = "aws-auth"
+
+// longestOwner keeps the owner's name short enough to read in an annotation.
+const longestOwner = 63
+
+func runGenhcl(verb string) tf.LocalExec {
+	return tf.LocalExec{
+		OnDestroy: verb == "remove",
+		Interpreter: tf.Join(
+			tf.ListOf(
+				tf.Expr("self.input.binary"), tf.Text("aws-auth"), tf.Text(verb), flag("type", tf.Expr("each.key")),
+				flag("endpoint", tf.Expr("self.triggers_replace.endpoint")), flag("owner", tf.Expr("self.triggers_replace.owner")),
+			),
+			tf.ListExpr("self.input.flags"),
+		),
+		Command: flag("role-arn", tf.Expr("self.triggers_replace.role")),
+	}
+}
+
+// flag joins name and value in one argument, so that no value can pass for a flag.
+func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--"+name+"="), value) }
+
+// idleEditor has no instances. Terraform runs a destroy provisioner only while its
+// block is in the configuration, so this is what cleans up when the option goes off.
+func idleEditor(scope *eks.Scope) *tf.Trigger {
+	editor := &tf.Trigger{Meta: scope.Meta(editorPurpose)}
+	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
+	editor.ForEach = tf.Object{}
+	editor.Provisioners = []tf.LocalExec{runGenhcl("remove")}
+	return editor
+}
+
+// newEditor takes the roles' ARNs by the type of their row.
+func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object) (editor *tf.Trigger, readsCluster bool) {
+	endpoint, authority, lookedUp := scope.Endpoint()
+	provider := scope.Config.Provider
+	var flags []tf.String
+	for _, given := range []struct {
+		name  string
+		value tf.String
+	}{
+		{"kubeconfig", expandHome(config.Kubeconfig)},
+		{"context", config.Context},
+		{"cluster", scope.ClusterName},
+		{"region", tf.Text(scope.Region)},
+		{"certificate-authority-data", authority},
+		{"profile", provider.Profile},
+		{"assume-role", provider.AssumeRole.RoleARN},
+	} {
+		if !given.value.IsZero() {
+			flags = append(flags, flag(given.name, given.value))
+		}
+	}
+
+	editor = &tf.Trigger{
+		Meta: scope.MetaInCluster(editorPurpose),
+		TriggersReplace: tf.Object{}.
+			With("endpoint", endpoint).
+			With("owner", scope.Name(tf.String{}, "terraform", longestOwner)).
+			With("cluster", scope.ClusterName).
+			With("role", tf.Expr("each.value")),
+		Input: tf.Object{}.With("binary", expandHome(config.Binary).Or(tf.Text("genhcl"))).With("flags", tf.ListOf(flags...)),
+	}
+	editor.Comment = "Adds the nodes' rows to aws-auth, and on destroy removes those that it added."
+	editor.ForEach = roles
+	editor.Provisioners = []tf.LocalExec{runGenhcl("add"), runGenhcl("remove")}
+	if lookedUp {
+		// A lookup that Terraform puts off until apply would count as a new endpoint, and
+		// take the rows away for a moment. So a real change stops the plan instead.
+		editor.Lifecycle.IgnoreChanges = []string{`triggers_replace["endpoint"]`}
+		editor.Lifecycle.Postconditions = []tf.Condition{{
+			Test: tf.Call("contains", tf.ListOf(endpoint), tf.Expr("self.triggers_replace.endpoint")),
+			Message: tf.Text("The cluster has a new endpoint, so it is not the one whose aws-auth was edited. Run terraform state rm " +
+				editor.TerraformType() + "." + editor.Label + " and apply again."),
+		}}
+	}
+	return editor, lookedUp
+}
+
+// expandHome does for a path what the absent shell would.
+func expandHome(path tf.String) tf.String {
+	if text, _ := path.Literal(); strings.HasPrefix(text, "~/") {
+		return tf.Call("pathexpand", path)
+	}
+	return path
+}

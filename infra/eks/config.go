@@ -1,0 +1,86 @@
+package eks
+
+import (
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Config is what every part needs to know.
+type Config struct {
+	// Name is the base of derived names. The default is the cluster's name.
+	Name      tf.String   `yaml:"name" validate:"omitempty,clustername"`
+	Cluster   Cluster     `yaml:"cluster"`
+	Karpenter Karpenter   `yaml:"karpenter"`
+	IAM       IAMDefaults `yaml:"iam"`
+	// Tags go on every resource that takes tags.
+	Tags     map[string]string `yaml:"tags" validate:"tags"`
+	Provider ProviderConfig    `validate:"-"`
+}
+
+// Karpenter says which release of the controller will run, and as whom.
+type Karpenter struct {
+	// Version is `1.14.1`, `v1.14.1` or `1.14`. It has no default, so that
+	// updating genhcl never changes which release is provided for.
+	Version string `yaml:"version" validate:"required,release"`
+	// Namespace holds the controller's pods, and must match your Helm release. The
+	// default is `kube-system`.
+	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
+	// ServiceAccount is what the pods run as, and must match too. The default is `karpenter`.
+	ServiceAccount string `yaml:"serviceAccount" validate:"omitempty,serviceaccount"`
+}
+
+// IAMDefaults holds what an organisation asks of everything in IAM.
+type IAMDefaults struct {
+	// Path is the path of every policy, and of every role that sets none. The default is `/`.
+	Path string `yaml:"path" validate:"omitempty,policypath"`
+	// PermissionsBoundary is the boundary of every role that sets none.
+	PermissionsBoundary tf.String `yaml:"permissionsBoundary" validate:"omitempty,policyarn"`
+	// MaxAttachedPolicies is the account's quota of managed policies on one role. The default is 10.
+	MaxAttachedPolicies int `yaml:"maxAttachedPolicies" validate:"omitempty,min=1"`
+}
+
+const providerField = "terraform.provider"
+
+func (c Config) validate() error {
+	problems := check.Struct(c)
+	problems.Nest("cluster", c.Cluster.contradictions())
+	problems.Nest("iam.permissionsBoundary", c.Cluster.CheckARN(c.IAM.PermissionsBoundary))
+	problems.Nest(providerField, c.Provider.validate(c.Cluster))
+	problems.Nest("tags", check.TagsFit(c.Tags, c.Provider.DefaultTags))
+	if version, err := release.Parse(c.Karpenter.Version); err == nil {
+		problems.Nest("karpenter.version", version.TooOldFor(c.Cluster.Kubernetes()))
+	}
+	return problems.Err()
+}
+
+// Warnings returns what is legal in the config, but probably not what was meant.
+func (s *Scope) Warnings() check.Problems {
+	var warnings check.Problems
+	cluster := s.Config.Cluster
+	if !s.Release.Known() {
+		warnings.Addf("karpenter.version",
+			"KARPENTER %s IS NEWER THAN THIS GENHCL KNOWS. It gets the permissions of %s, which may not be enough: "+
+				"update genhcl, or read the release's upgrade notes before you apply", s.Release, s.Release.Minor())
+	}
+	if caution := s.Release.Caution(cluster.Kubernetes()); caution != "" {
+		warnings.Addf("karpenter.version", "%s", caution)
+	}
+	for _, given := range []struct {
+		field string
+		value tf.String
+	}{{"cluster.oidcProviderArn", cluster.OIDCProviderARN}, {"cluster.oidcIssuer", cluster.OIDCIssuer}} {
+		issuer, _ := aws.BareIssuer(given.value).Literal()
+		if region := aws.IssuerRegion(issuer); region != "" && region != s.Region {
+			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
+		}
+	}
+	if cluster.CreateOIDCProvider && !cluster.OIDCProviderARN.IsZero() {
+		warnings.Addf("cluster.createOidcProvider",
+			"cluster.oidcProviderArn suggests that the provider exists, and then apply fails; for a new one give cluster.oidcIssuer")
+	}
+	warnings.Nest("tags", check.TagWarnings(s.Config.Tags))
+	warnings.Nest(providerField+".defaultTags", check.TagWarnings(s.Config.Provider.DefaultTags))
+	return warnings
+}

@@ -1,0 +1,71 @@
+package eks
+
+import (
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// callerIdentity reads the account that Terraform runs in.
+type callerIdentity struct{ tf.Meta }
+
+func (*callerIdentity) TerraformType() string { return "data.aws_caller_identity" }
+
+// findAccount sets the account, and the lookup that gives or checks it.
+func (s *Scope) findAccount(known string) {
+	if known != "" {
+		s.Account = tf.Text(known)
+		return
+	}
+	s.caller = &callerIdentity{Meta: s.Meta("account")}
+	s.Account = tf.Ref(s.caller, "account_id")
+	if arn := s.Config.Cluster.ARN; !arn.IsZero() {
+		// A provider's allowed_account_ids cannot wait for a value that it makes itself.
+		s.Account = aws.AccountIn(arn)
+		s.caller.Lifecycle.Postconditions = []tf.Condition{{
+			Test:    tf.Call("contains", tf.ListOf(s.Account), tf.Expr("self.account_id")),
+			Message: tf.Format("Terraform is running in the account %s, but the cluster is in %s.", tf.Expr("self.account_id"), s.Account),
+		}}
+	}
+}
+
+// Lookup is the data source that reads an existing cluster.
+type Lookup struct {
+	tf.Meta
+	Name tf.String `tf:"name"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Lookup) TerraformType() string { return "data.aws_eks_cluster" }
+
+// Lookup returns the scope's one lookup of the cluster. It is in a stack only if
+// something adds it.
+func (s *Scope) Lookup() *Lookup { return s.lookup }
+
+// Issuer returns the cluster's OIDC issuer as IAM spells it: host and path. If
+// the config gave none, [Scope.Lookup] reads it, and must be in the stack too.
+func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
+	cluster := s.Config.Cluster
+	given := cluster.OIDCProviderARN
+	if _, literal := cluster.OIDCIssuer.Literal(); literal || given.IsZero() {
+		given = cluster.OIDCIssuer // text is known at plan; an expression may not be
+	}
+	if !given.IsZero() {
+		return aws.BareIssuer(given), false
+	}
+	url := tf.Ref(s.lookup, "identity[0].oidc[0].issuer")
+	return tf.Call("trimprefix", url, tf.Text("https://")), true
+}
+
+// Endpoint returns the URL of the cluster's API server and its certificate
+// authority, which is unset if the config gives only the URL. If the config gave
+// no URL, [Scope.Lookup] reads it, and must be in the stack too.
+func (s *Scope) Endpoint() (url, authority tf.String, lookedUp bool) {
+	url, authority = s.Config.Cluster.Endpoint, s.Config.Cluster.CertificateAuthority
+	if !url.IsZero() {
+		return url, authority, false
+	}
+	if authority.IsZero() {
+		authority = tf.Ref(s.lookup, "certificate_authority[0].data")
+	}
+	return tf.Ref(s.lookup, "endpoint"), authority, true
+}

@@ -1,0 +1,91 @@
+package iam
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Attachment is an aws_iam_role_policy_attachment.
+type Attachment struct {
+	tf.Meta
+	Role      tf.String `tf:"role"`
+	PolicyARN tf.String `tf:"policy_arn"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Attachment) TerraformType() string { return "aws_iam_role_policy_attachment" }
+
+// Attach attaches a managed policy to the role. The purpose is part of an address.
+func (r *Role) Attach(scope *eks.Scope, purpose string, policyARN tf.String) {
+	r.Attachments = append(r.Attachments, &Attachment{Meta: r.holder(scope, purpose), Role: r.NameRef(), PolicyARN: policyARN})
+}
+
+// InlinePolicy is an aws_iam_role_policy.
+type InlinePolicy struct {
+	tf.Meta
+	Name     tf.String `tf:"name"`
+	Role     tf.String `tf:"role"`
+	Document Document  `tf:"policy"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*InlinePolicy) TerraformType() string { return "aws_iam_role_policy" }
+
+// Embed gives the role an inline policy. If name is unset, it is derived from the purpose.
+func (r *Role) Embed(scope *eks.Scope, purpose string, name tf.String, document Document) {
+	r.InlinePolicies = append(r.InlinePolicies, &InlinePolicy{
+		Meta: r.holder(scope, purpose), Name: scope.Name(name, purpose, aws.MaxPolicyName), Role: r.NameRef(), Document: document,
+	})
+}
+
+func (r *Role) holder(scope *eks.Scope, purpose string) tf.Meta {
+	meta := scope.Meta(purpose)
+	meta.Lifecycle.ReplaceTriggeredBy = r.Identity()
+	return meta
+}
+
+// AWSPolicy is one of AWS's own managed policies.
+type AWSPolicy struct {
+	// Purpose is part of the attachment's address.
+	Purpose string
+	Name    string
+	// Optional leaves the policy off, unless [RoleConfig.PolicyARNs] lists it.
+	Optional bool
+}
+
+type attached struct {
+	purpose string
+	arn     tf.String
+}
+
+// attachments gives each policy one address, whoever asks for it and in whatever
+// order: of two attachments of one policy, destroying either would detach it.
+func (spec RoleSpec) attachments(config RoleConfig, partition string) []attached {
+	if !config.ARN.IsZero() {
+		return nil
+	}
+	extra := make(map[string]tf.String, len(config.PolicyARNs))
+	for _, arn := range config.PolicyARNs {
+		extra[arn.String()] = arn
+	}
+	var known, others []attached
+	for _, policy := range spec.Policies {
+		arn := "arn:" + partition + ":iam::aws:policy/" + policy.Name
+		if _, listed := extra[arn]; listed || !policy.Optional {
+			known = append(known, attached{policy.Purpose, tf.Text(arn)})
+		}
+		delete(extra, arn)
+	}
+	for source, arn := range extra {
+		sum := sha256.Sum256([]byte(source))
+		others = append(others, attached{fmt.Sprintf("%s-extra-%x", spec.Purpose, sum[:4]), arn})
+	}
+	slices.SortFunc(others, func(a, b attached) int { return strings.Compare(a.purpose, b.purpose) })
+	return append(known, others...)
+}

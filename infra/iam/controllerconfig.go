@@ -1,0 +1,87 @@
+package iam
+
+import (
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// ControllerConfig configures the role that Karpenter's pods assume.
+type ControllerConfig struct {
+	// Identity is how the pods get the role. The default is `irsa`. `pod-identity` needs
+	// Karpenter 0.32.2, the add-on eks-pod-identity-agent, and no Fargate.
+	Identity Identity `yaml:"identity" validate:"omitempty,oneof=irsa pod-identity"`
+	// Role is the controller's role.
+	Role RoleConfig `yaml:"role"`
+	// Policy is the form of the role's policies. The default is `managed`.
+	Policy PolicyForm `yaml:"policy" validate:"omitempty,oneof=managed inline"`
+	// PolicyNamePrefix replaces the policies' derived names. It is followed by `ec2`,
+	// `iam`, `base` or `extra`.
+	PolicyNamePrefix tf.String `yaml:"policyNamePrefix" validate:"omitempty,policynameprefix"`
+	// Statements are further permissions, which get a policy of their own.
+	Statements []Statement `yaml:"statements" validate:"dive"`
+	// PassRoleARNs are further roles that the controller may give to nodes. A name may hold `*`.
+	PassRoleARNs tf.List `yaml:"passRoleArns" validate:"rolepatterns"`
+	// SSMParameterARNs are SSM parameters of your own that node classes take AMIs from.
+	SSMParameterARNs tf.List `yaml:"ssmParameterArns" validate:"parameterarns"`
+	// ManageInstanceProfiles lets the controller make instance profiles. With `false`
+	// each node class must name a profile, not a role. The default is `true`.
+	ManageInstanceProfiles *bool `yaml:"manageInstanceProfiles"`
+}
+
+// Identity is how the controller's pods come by their role.
+type Identity string
+
+const (
+	// IRSA is IAM roles for service accounts, and is the default.
+	IRSA Identity = "irsa"
+	// PodIdentity is EKS Pod Identity.
+	PodIdentity Identity = "pod-identity"
+)
+
+// PolicyForm is how the controller's role holds its permissions.
+type PolicyForm string
+
+const (
+	// Managed attaches customer managed policies, and is the default.
+	Managed PolicyForm = "managed"
+	// Inline embeds the policies in the role.
+	Inline PolicyForm = "inline"
+)
+
+var podIdentityReleases = release.Span{Since: "0.32.2"}
+
+const podIdentityKubernetes = "1.24"
+
+// Validate reports every mistake in the config.
+func (c ControllerConfig) Validate(shared eks.Config) error {
+	var problems check.Problems
+	cluster := shared.Cluster
+	problems.Nest("role", c.Role.Validate(shared, c.roleSpec()))
+	problems.Nest("", check.Struct(c).Err())
+	if c.Identity == PodIdentity {
+		problems.Nest("identity", check.Since(shared.Karpenter.Version, podIdentityReleases, "Pod Identity"))
+		if cluster.Kubernetes().Before(podIdentityKubernetes) {
+			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
+		}
+	}
+	problems.Nest("passRoleArns", check.Items(c.PassRoleARNs, cluster.CheckARN))
+	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error { return aws.CheckPartition(arn, cluster.Partition()) }))
+	problems.Nest("statements", IdentityPolicy.Check(c.Statements, cluster.Partition()))
+	if c.Policy != Inline && len(c.Statements) > 0 {
+		problems.Nest("statements", Document{Statements: c.Statements}.Fits("their policy", aws.MaxManagedPolicy,
+			"move some to a policy of your own, and list it in controller.role.policyArns"))
+	}
+	return problems.Err()
+}
+
+// roleSpec lacks the trust, which needs a scope.
+func (c ControllerConfig) roleSpec() RoleSpec {
+	spec := RoleSpec{Purpose: "controller", Description: "Karpenter's controller", Trust: Statement{Sid: trustSid}}
+	if c.Policy != Inline {
+		spec.OwnPolicies = len(groups) + min(1, len(c.Statements))
+	}
+	return spec
+}

@@ -1,0 +1,65 @@
+package iam
+
+import (
+	"cmp"
+
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// RoleConfig holds the settings that every role takes.
+type RoleConfig struct {
+	// ARN is an existing role to use, in place of all the other settings. Its trust
+	// and policies stay as they are, except that the controller's gains ours.
+	ARN tf.String `yaml:"arn" validate:"omitempty,rolearn"`
+	// Name replaces the derived name.
+	Name tf.String `yaml:"name" validate:"omitempty,rolename"`
+	// Path is the IAM path of the role, and of its instance profile. The default is `iam.path`.
+	Path string `yaml:"path" validate:"omitempty,rolepath"`
+	// Description replaces genhcl's description.
+	Description string `yaml:"description" validate:"omitempty,roledescription" load:"verbatim"`
+	// PermissionsBoundary is the ARN of a policy. The default is `iam.permissionsBoundary`.
+	PermissionsBoundary tf.String `yaml:"permissionsBoundary" validate:"omitempty,policyarn"`
+	// MaxSessionDuration is the longest session, in seconds. The default is 3600.
+	MaxSessionDuration int `yaml:"maxSessionDuration" validate:"omitempty,min=3600,max=43200"`
+	// PolicyARNs are further managed policies to attach.
+	PolicyARNs []tf.String `yaml:"policyArns" validate:"policyarns"`
+	// TrustStatements are further statements for the trust policy.
+	TrustStatements []Statement `yaml:"trustStatements" validate:"dive"`
+	// Tags are laid over the common tags, for the role and its instance profile.
+	Tags map[string]string `yaml:"tags" validate:"tags"`
+}
+
+// Validate reports every mistake in the config. Of spec it reads the policies and
+// the trust's Sid.
+func (c RoleConfig) Validate(shared eks.Config, spec RoleSpec) error {
+	var problems check.Problems
+	if !c.ARN.IsZero() {
+		problems.Refuse(c.settings(), "is for a new role, but arn names an existing one; remove one")
+	}
+	problems.Nest("", check.Struct(c).Err())
+	cluster := shared.Cluster
+	problems.Nest("arn", cluster.CheckARN(c.ARN))
+	problems.Nest("permissionsBoundary", cluster.CheckARN(c.PermissionsBoundary))
+	problems.Nest("policyArns", check.Each(c.PolicyARNs, cluster.CheckARN))
+	problems.Nest("trustStatements", TrustPolicy.Check(c.TrustStatements, cluster.Partition(), spec.Trust.Sid))
+	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
+
+	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, aws.MaxAttachedPolicies)
+	if total := spec.OwnPolicies + len(spec.attachments(c, cluster.Partition())); total > quota {
+		problems.Addf("policyArns", "the role would have %d managed policies with genhcl's own, IAM allows %d; "+
+			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)
+	}
+	return problems.Err()
+}
+
+// settings says, by key, which of a new role's settings are given.
+func (c RoleConfig) settings() map[string]bool {
+	return map[string]bool{
+		"name": !c.Name.IsZero(), "path": c.Path != "", "description": c.Description != "",
+		"permissionsBoundary": !c.PermissionsBoundary.IsZero(), "maxSessionDuration": c.MaxSessionDuration != 0,
+		"policyArns": len(c.PolicyARNs) > 0, "trustStatements": len(c.TrustStatements) > 0, "tags": len(c.Tags) > 0,
+	}
+}

@@ -1,0 +1,141 @@
+package iam
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Statement is one statement of a [Document], in IAM's own words.
+type Statement struct {
+	// Sid names the statement, in letters and digits.
+	Sid string `yaml:"Sid" validate:"omitempty,sid"`
+	// Effect is `Allow`, the default, or `Deny`.
+	Effect Effect `yaml:"Effect" validate:"omitempty,oneof=Allow Deny"`
+	// Principal is whom a queue's or a trust policy's statement is about: `"*"`, or a
+	// mapping with the keys `AWS`, `Service` or `Federated`.
+	Principal Principal `yaml:"Principal"`
+	// NotPrincipal is whom a queue's statement is not about.
+	NotPrincipal Principal `yaml:"NotPrincipal"`
+	// Action is one action or a list of them.
+	Action []string `yaml:"Action" validate:"actions" load:"single"`
+	// NotAction stands for every action but these.
+	NotAction []string `yaml:"NotAction" validate:"actions" load:"single"`
+	// Resource is one ARN or a list of them. A queue's statement defaults to the
+	// queue, and a trust policy's takes none.
+	Resource tf.List `yaml:"Resource" validate:"resources" load:"single"`
+	// NotResource stands for every resource but these.
+	NotResource tf.List `yaml:"NotResource" validate:"resources" load:"single"`
+	// Condition maps operators to keys, and each key to one value or a list.
+	Condition []Condition `yaml:"Condition"`
+}
+
+// Effect is what a [Statement] does.
+type Effect string
+
+// The two effects.
+const (
+	Allow Effect = "Allow"
+	Deny  Effect = "Deny"
+)
+
+// Principal is whom a [Statement] is about.
+type Principal struct {
+	// Anyone is the principal "*", and stands alone.
+	Anyone bool
+	// AWS holds accounts, or the ARNs of roles and users.
+	AWS tf.List `yaml:"AWS" validate:"principals" load:"single"`
+	// Service holds services, such as `events.amazonaws.com`.
+	Service tf.List `yaml:"Service" validate:"principals" load:"single"`
+	// Federated holds identity providers.
+	Federated tf.List `yaml:"Federated" validate:"principals" load:"single"`
+}
+
+// Service returns the principal of an AWS service, such as "ec2.amazonaws.com".
+func Service(name string) Principal { return Principal{Service: tf.TextList(name)} }
+
+func (p Principal) isEmpty() bool { return !p.Anyone && p.named().IsEmpty() }
+
+func (p Principal) named() tf.List { return tf.Join(p.AWS, p.Service, p.Federated) }
+
+// Condition tests one key of a request against Values.
+type Condition struct {
+	Operator string
+	Key      tf.String
+	Values   tf.List
+}
+
+// When returns a condition whose key is literal text.
+func When(operator, key string, values ...tf.String) Condition {
+	return Condition{Operator: operator, Key: tf.Text(key), Values: tf.ListOf(values...)}
+}
+
+// Allows reports whether the statement allows an action, on whatever terms.
+func (s Statement) Allows(action string) bool {
+	covers := func(pattern string) bool {
+		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(action))
+		return matched
+	}
+	return s.Effect != Deny && (slices.ContainsFunc(s.Action, covers) || (len(s.NotAction) > 0 && !slices.ContainsFunc(s.NotAction, covers)))
+}
+
+func (s Statement) object() tf.Object {
+	var o tf.Object
+	if s.Sid != "" {
+		o = o.With("Sid", tf.Text(s.Sid))
+	}
+	o = o.With("Effect", tf.Text(string(cmp.Or(s.Effect, Allow))))
+	o = withPrincipal(o, "Principal", s.Principal)
+	o = withPrincipal(o, "NotPrincipal", s.NotPrincipal)
+	o = withList(o, "Action", tf.TextList(s.Action...))
+	o = withList(o, "NotAction", tf.TextList(s.NotAction...))
+	o = withList(o, "Resource", s.Resource)
+	o = withList(o, "NotResource", s.NotResource)
+	if len(s.Condition) > 0 {
+		o = o.With("Condition", byOperator(s.Condition))
+	}
+	return o
+}
+
+func withPrincipal(o tf.Object, key string, p Principal) tf.Object {
+	switch {
+	case p.Anyone:
+		return o.With(key, tf.Text("*"))
+	case p.isEmpty():
+		return o
+	}
+	return o.With(key, withList(withList(withList(nil, "AWS", p.AWS), "Service", p.Service), "Federated", p.Federated))
+}
+
+func withList(o tf.Object, key string, list tf.List) tf.Object {
+	if list.IsEmpty() {
+		return o
+	}
+	return o.With(key, oneOrMany(list))
+}
+
+func byOperator(conditions []Condition) tf.Object {
+	var operators []string
+	tests := map[string]tf.Object{}
+	for _, c := range conditions {
+		if tests[c.Operator] == nil {
+			operators = append(operators, c.Operator)
+		}
+		tests[c.Operator] = append(tests[c.Operator], tf.Field{Key: c.Key, Value: oneOrMany(c.Values)})
+	}
+	var o tf.Object
+	for _, operator := range operators {
+		o = o.With(operator, tests[operator])
+	}
+	return o
+}
+
+func oneOrMany(list tf.List) tf.Value {
+	if items, _ := list.Items(); len(items) == 1 {
+		return items[0]
+	}
+	return list
+}

@@ -1,0 +1,66 @@
+package instanceprofile
+
+import (
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// The purposes of the two roles, which are part of addresses and names.
+const (
+	linux   = "node"
+	windows = "windows"
+)
+
+var pullsOnly = release.Span{Since: "1.4"}
+
+// roleSpec lacks the trust's principal, which needs a scope.
+func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
+	version, _ := release.Parse(shared.Karpenter.Version) // if it is wrong, only the count of policies is used
+	policy := func(suffix, name string, wanted bool) iam.AWSPolicy {
+		return iam.AWSPolicy{Purpose: purpose + "-" + suffix, Name: name, Optional: !wanted}
+	}
+	return iam.RoleSpec{
+		Purpose:     purpose,
+		Description: map[string]string{linux: "The nodes that Karpenter launches", windows: "The Windows nodes that Karpenter launches"}[purpose],
+		Trust:       iam.Statement{Sid: "Instances", Action: []string{"sts:AssumeRole"}},
+		Policies: []iam.AWSPolicy{
+			policy("worker", "AmazonEKSWorkerNodePolicy", true),
+			policy("cni", "AmazonEKS_CNI_Policy", !isOff(c.CNIPolicy) && shared.Cluster.IPFamily != eks.IPv6),
+			policy("ssm", "AmazonSSMManagedInstanceCore", !isOff(c.SSMPolicy)),
+			policy("ecr-read", "AmazonEC2ContainerRegistryReadOnly", !pullsOnly.Contains(version)),
+			policy("ecr-pull", "AmazonEC2ContainerRegistryPullOnly", pullsOnly.Contains(version)),
+		},
+	}
+}
+
+// ipv6CNI is what the VPC CNI needs in an IPv6 cluster. AWS has no managed policy for it.
+func ipv6CNI(scope *eks.Scope) iam.Document {
+	return iam.Document{Statements: []iam.Statement{
+		{
+			Sid: "AssignAddresses",
+			Action: []string{
+				"ec2:AssignIpv6Addresses", "ec2:DescribeInstanceTypes", "ec2:DescribeInstances", "ec2:DescribeNetworkInterfaces", "ec2:DescribeTags",
+			},
+			Resource: tf.TextList("*"),
+		},
+		{
+			Sid:      "TagInterfaces",
+			Action:   []string{"ec2:CreateTags"},
+			Resource: tf.TextList("arn:" + scope.Partition + ":ec2:*:*:network-interface/*"),
+		},
+	}}
+}
+
+// Expectations returns what the live cluster must be for the nodes to work, as
+// postconditions for [eks.Scope.Lookup].
+func (n *Nodes) Expectations() []tf.Condition {
+	if !n.assumesIPv4 {
+		return nil
+	}
+	return []tf.Condition{{
+		Test:    tf.Expr(`try(self.kubernetes_network_config[0].ip_family, "") != "ipv6"`),
+		Message: tf.Text("The cluster uses IPv6, so its pods would get no addresses on these nodes. Set cluster.ipFamily to ipv6."),
+	}}
+}

@@ -1,0 +1,239 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/invopop/jsonschema"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// generator makes the JSON Schema and the manual's list of keys from the structs:
+// their types, validate tags and comments.
+type generator struct {
+	t        *testing.T
+	comments map[string]string
+	defined  jsonschema.Definitions
+}
+
+// shared holds the structs that several keys take, which are described once.
+var shared = []struct {
+	name string
+	of   reflect.Type
+}{{"role", reflect.TypeFor[iam.RoleConfig]()}, {"statement", reflect.TypeFor[iam.Statement]()}}
+
+func sharedName(t reflect.Type) string {
+	for _, s := range shared {
+		if s.of == t {
+			return s.name
+		}
+	}
+	return ""
+}
+
+func newGenerator(t *testing.T) *generator {
+	const module = "github.com/genhcl/genhcl"
+	t.Chdir(testkit.Root(t))
+	var reflector jsonschema.Reflector
+	for _, dir := range []string{"infra", "internal/config"} {
+		require.NoError(t, reflector.AddGoComments(module, dir, jsonschema.WithFullComment()))
+	}
+	return &generator{t: t, comments: reflector.CommentMap, defined: jsonschema.Definitions{}}
+}
+
+// description turns "Name is the role's name." into "The role's name."
+func (g *generator) description(owner reflect.Type, f field) string {
+	if len(f.Index) > 1 {
+		owner = owner.FieldByIndex(f.Index[:len(f.Index)-1]).Type
+	}
+	comment := strings.Join(strings.Fields(g.comments[owner.PkgPath()+"."+owner.Name()+"."+f.Name]), " ")
+	match := regexp.MustCompile(`^` + f.Name + ` (?:is |are )?(.)(.*)`).FindStringSubmatch(comment)
+	require.NotNil(g.t, match, "%s.%s needs a comment that starts with its name", owner, f.Name)
+	return strings.ToUpper(match[1]) + match[2]
+}
+
+func ofType(names ...string) *jsonschema.Schema {
+	if len(names) == 1 {
+		return &jsonschema.Schema{Type: names[0]}
+	}
+	return &jsonschema.Schema{Extras: map[string]any{"type": names}}
+}
+
+func anyOf(choices ...*jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{AnyOf: choices}
+}
+
+func arrayOf(item *jsonschema.Schema, how reading) *jsonschema.Schema {
+	array := &jsonschema.Schema{Type: "array", Items: item}
+	if how.is(single) {
+		return anyOf(item, array)
+	}
+	return array
+}
+
+func mapOf(value *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object", AdditionalProperties: value}
+}
+
+var expressionRef = &jsonschema.Schema{Ref: "#/$defs/expression"}
+
+func textSchema(shape check.Shape) *jsonschema.Schema {
+	if shape.OneOf != nil {
+		enum := ofType("string")
+		for _, value := range shape.OneOf {
+			enum.Enum = append(enum.Enum, value)
+		}
+		return enum
+	}
+	text := ofType("string", "number") // an editor reads 1.10 as a number; we read its spelling
+	text.Pattern = shape.Pattern
+	if shape.Longest > 0 {
+		text.MaxLength = new(uint64(shape.Longest))
+	}
+	return text
+}
+
+// value mirrors decoder.decode. It returns the schema, and the type in the manual's words.
+func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, string) {
+	shape := how.shape()
+	text := textSchema(shape)
+	either := anyOf(text, expressionRef)
+	anyScalar := ofType("string", "number", "boolean")
+	switch reflect.Zero(t).Interface().(type) {
+	case bool, *bool:
+		return ofType("boolean"), "`true`, `false`"
+	case int:
+		words := "number"
+		if shape.Max != "" {
+			words = shape.Min + " to " + shape.Max
+		}
+		return &jsonschema.Schema{Type: "integer", Minimum: json.Number(shape.Min), Maximum: json.Number(shape.Max)}, words
+	case tf.String:
+		return either, `text\*`
+	case tf.List:
+		return anyOf(arrayOf(either, how), expressionRef), `list\*`
+	case []string:
+		return arrayOf(text, how), "list"
+	case []tf.String:
+		return arrayOf(either, how), `list of text\*`
+	case map[string]string:
+		anyScalar.MaxLength = text.MaxLength
+		return mapOf(anyScalar), "map"
+	case tf.Backend:
+		backend := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), MaxProperties: new(uint64(1)), AdditionalProperties: jsonschema.FalseSchema}
+		for _, name := range backendTypes {
+			backend.Properties.Set(name, ofType("object", "null"))
+		}
+		return backend, "map"
+	case iam.Principal:
+		return anyOf(&jsonschema.Schema{Const: "*"}, g.object(t)), "map"
+	case []iam.Condition:
+		return mapOf(mapOf(arrayOf(anyOf(anyScalar, expressionRef), `load:"single"`))), "map"
+	}
+
+	switch name := sharedName(t); {
+	case shape.OneOf != nil:
+		return text, "`" + strings.Join(shape.OneOf, "`, `") + "`"
+	case t.Kind() == reflect.String:
+		return text, "text"
+	case t.Kind() == reflect.Slice:
+		item, words := g.value(t.Elem(), "")
+		return arrayOf(item, how), "list of " + words
+	case t.Kind() == reflect.Pointer && how.is(onOff):
+		return anyOf(ofType("boolean"), g.object(t.Elem())), "`true`, `false`, section"
+	case t.Kind() == reflect.Pointer:
+		return g.object(t.Elem()), "section"
+	case name != "":
+		g.defined[name] = g.object(t)
+		return &jsonschema.Schema{Ref: "#/$defs/" + name}, fmt.Sprintf("[%s](#%[1]s)", name)
+	}
+	return g.object(t), "section"
+}
+
+func (g *generator) object(t reflect.Type) *jsonschema.Schema {
+	object := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	for _, f := range fieldsOf(t) {
+		property, _ := g.value(f.Type, reading(f.Tag))
+		switch {
+		case reading(f.Tag).shape().Required:
+			object.Required = append(object.Required, f.key)
+		case isOptionalSection(f.Type):
+		default:
+			allowNull(property)
+		}
+		property.Description = g.description(t, f)
+		object.Properties.Set(f.key, property)
+	}
+	return object
+}
+
+// allowNull admits a key with no value, and keeps a section's properties where editors look first.
+func allowNull(s *jsonschema.Schema) {
+	switch {
+	case s.AnyOf != nil:
+		s.AnyOf = append(s.AnyOf, ofType("null"))
+	case s.Type != "":
+		s.Type, s.Extras = "", ofType(s.Type, "null").Extras
+		if s.Enum != nil {
+			s.Enum = append(s.Enum, nil)
+		}
+	default:
+		*s = *anyOf(new(*s), ofType("null"))
+	}
+}
+
+func TestTheSchemaIsMadeFromTheStructs(t *testing.T) {
+	g := newGenerator(t)
+	expression := &jsonschema.Schema{
+		Type: "object", Description: "A Terraform expression, such as module.eks.cluster_name.",
+		Properties: jsonschema.NewProperties(), Required: []string{"expr"}, AdditionalProperties: jsonschema.FalseSchema,
+	}
+	expression.Properties.Set("expr", ofType("string"))
+	g.defined["expression"] = expression
+
+	root := g.object(reflect.TypeFor[File]())
+	root.Version, root.Title, root.Definitions = jsonschema.Version, "genhcl config", g.defined
+	root.Required = []string{"cluster", "karpenter"}
+	root.PatternProperties = map[string]*jsonschema.Schema{forOthers.String(): jsonschema.TrueSchema}
+	encoded, err := json.MarshalIndent(root, "", "  ")
+	require.NoError(t, err)
+	testkit.Golden(t, "internal/config/schema.json", append(encoded, '\n'))
+}
+
+func (g *generator) rows(out *bytes.Buffer, t reflect.Type, prefix string) {
+	for _, f := range fieldsOf(t) {
+		_, words := g.value(f.Type, reading(f.Tag))
+		if reading(f.Tag).shape().Required {
+			words += ", required"
+		}
+		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, f.key, words, g.description(t, f))
+		if inner := f.Type; strings.Contains(words, "section") {
+			if inner.Kind() == reflect.Pointer {
+				inner = inner.Elem()
+			}
+			g.rows(out, inner, prefix+f.key+".")
+		}
+	}
+}
+
+func TestTheManualListsEveryKey(t *testing.T) {
+	const header = "| Key | Takes | Meaning |\n| --- | --- | --- |\n"
+	g := newGenerator(t)
+	out := bytes.NewBufferString("\n" + header)
+	g.rows(out, reflect.TypeFor[File](), "")
+	for _, s := range shared {
+		fmt.Fprintf(out, "\n## %s%s\n\n%s", strings.ToUpper(s.name[:1]), s.name[1:], header)
+		g.rows(out, s.of, "")
+	}
+	testkit.GoldenTail(t, "docs/keys.md", out.Bytes())
+}

@@ -1,0 +1,54 @@
+package config
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Two elements of an IAM statement have a shape that no struct describes.
+
+func (d *decoder) principal(n *node, path []string) (principal iam.Principal) {
+	switch {
+	case n.kind != scalar:
+		d.structure(n, reflect.ValueOf(&principal).Elem(), path)
+	case strings.TrimSpace(n.text) == "*":
+		principal.Anyone = true
+	default:
+		d.refuse(path, `expected "*" or a mapping such as {AWS: ARN} or {Service: NAME}, found %q`, n.text)
+	}
+	return principal
+}
+
+func (d *decoder) conditions(n *node, path []string) []iam.Condition {
+	var conditions []iam.Condition
+	d.expect(n, mapping, path, "a mapping such as {StringEquals: {KEY: VALUE}}")
+	for _, operator := range n.entries {
+		operatorPath := child(path, operator.key)
+		d.locate(operator.value, operatorPath, operator.at)
+		if d.expect(operator.value, mapping, operatorPath, "a mapping of keys to values") && len(operator.value.entries) == 0 {
+			d.refuse(operatorPath, "tests nothing; give it a key and a value, or remove it")
+		}
+		for _, test := range operator.value.entries {
+			testPath := child(operatorPath, test.key)
+			d.locate(test.value, testPath, test.at)
+			conditions = append(conditions, iam.Condition{Operator: operator.key, Key: tf.Text(test.key), Values: d.conditionValues(test.value, testPath)})
+		}
+	}
+	return conditions
+}
+
+// conditionValues takes text as it is, even if it is empty.
+func (d *decoder) conditionValues(n *node, path []string) tf.List {
+	if source, ok := d.expression(n, path); ok {
+		return tf.ListExpr(source)
+	}
+	return tf.ListOf(items(d, n, path, `load:"single"`, "a value, a list or {expr: EXPRESSION}", func(item *node, path []string) tf.String {
+		if item.kind == scalar {
+			return tf.Text(item.text)
+		}
+		return d.textOrExpression(item, path, "")
+	})...)
+}
