@@ -1,16 +1,16 @@
 # With micromamba, mamba or conda, the pinned tools go under .tools/.
 # Without one, whatever is on PATH is used.
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
-TOOLS := .tools/env
-WITH_TOOLS := PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH"
+WITH_TOOLS := PATH="$(CURDIR)/.tools/current/bin:$$PATH"
 
 # Unlike go test, gotestsum ends by naming each skipped test and its reason.
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
 
 .PHONY: test lint golden tools
 
+# The end-to-end tests spend much of their time waiting, hence -parallel.
 test: tools
-	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -timeout 30m ./...
+	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel 4 -timeout 30m ./...
 
 lint: tools
 	go build ./...
@@ -26,10 +26,10 @@ ifeq ($(CONDA),)
 tools:
 	@echo "No micromamba, mamba or conda: using the tools on PATH."
 else
-tools: $(TOOLS)/.installed
+tools: .tools/current/.installed .tools/oldest/.installed
 endif
 
-$(TOOLS)/.installed: test/tools.txt
-	rm -rf $(TOOLS)
-	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/$(TOOLS)" --override-channels --channel conda-forge --file $<
+.tools/%/.installed: test/tools/%.txt
+	rm -rf $(@D)
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/$(@D)" --override-channels --channel conda-forge --file $<
 	touch $@

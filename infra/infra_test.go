@@ -3,7 +3,6 @@ package infra_test
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 
@@ -56,11 +55,6 @@ func outputsOf(t *testing.T, config infra.Config) map[string]string {
 	return outputs
 }
 
-// grantsOf returns the controller's grants whose action starts with prefix.
-func grantsOf(t *testing.T, resources testkit.Resources, prefix string) []testkit.Grant {
-	return slices.DeleteFunc(resources.Grants(t), func(g testkit.Grant) bool { return !strings.HasPrefix(g.Action, prefix) })
-}
-
 func TestEveryMinorMatchesUpstreamInEveryPartition(t *testing.T) {
 	require.ElementsMatch(t, testkit.ReferenceMinors(t), release.Minors())
 	for _, minor := range release.Minors() {
@@ -72,8 +66,8 @@ func TestEveryMinorMatchesUpstreamInEveryPartition(t *testing.T) {
 
 func TestTheVersionAlonePicksPermissions(t *testing.T) {
 	const action = "iam:ListInstanceProfiles"
-	assert.Empty(t, grantsOf(t, resourcesOf(t, everyPart(prod, "1.6.8")), action))
-	assert.Len(t, grantsOf(t, resourcesOf(t, everyPart(prod, "1.7.0")), action), 1)
+	assert.Empty(t, resourcesOf(t, everyPart(prod, "1.6.8")).GrantsOf(t, action))
+	assert.Len(t, resourcesOf(t, everyPart(prod, "1.7.0")).GrantsOf(t, action), 1)
 
 	newest := render(t, everyPart(prod, "1.14"))
 	for _, spelling := range []string{"1.14.1", "v1.14.1", "1.15.0", "2.0"} {
@@ -120,7 +114,7 @@ func TestPrincipalsInChina(t *testing.T) {
 			assert.JSONEq(t, `{"Service":"`+service+`"}`, string(resources.Policy(t, address).Statement[0].Principal))
 		}
 		assert.Equal(t, testkit.Strings{"ec2.amazonaws.com", "ec2.amazonaws.com.cn"},
-			grantsOf(t, resources, "iam:PassRole")[0].Conditions["StringEquals"]["iam:PassedToService"])
+			resources.GrantsOf(t, "iam:PassRole")[0].Conditions["StringEquals"]["iam:PassedToService"])
 	}
 }
 
@@ -192,7 +186,7 @@ func TestAPathIsStrippedForAWSAuthAndKeptForPassRole(t *testing.T) {
 		 "groups": ["system:bootstrappers", "system:nodes", "system:node-proxier"]}
 	]`, outputsOf(t, config)["aws_auth_roles"])
 
-	passable := grantsOf(t, resourcesOf(t, config), "iam:PassRole")
+	passable := resourcesOf(t, config).GrantsOf(t, "iam:PassRole")
 	require.Len(t, passable, 1)
 	assert.Equal(t, "arn:aws:iam::111122223333:role/org/team/Nodes", passable[0].Resource)
 }

@@ -59,7 +59,7 @@ func TestTheControllerIsGivenTheQueueThatWasNamed(t *testing.T) {
 		config := everyPart(prod, "1.14")
 		config.Queue = queue
 		resources := resourcesOf(t, config)
-		grants := grantsOf(t, resources, "sqs:")
+		grants := resources.GrantsOf(t, "sqs:")
 		require.Len(t, grants, 3)
 		for _, grant := range grants {
 			assert.Equal(t, arn, grant.Resource)

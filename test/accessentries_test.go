@@ -32,30 +32,13 @@ func (a *accessEntries) snapshot() (requested []accessEntry, live []string) {
 	return slices.Clone(a.requested), slices.Sorted(maps.Keys(a.byRole))
 }
 
-func (a *accessEntries) routes() *http.ServeMux {
-	mux := http.NewServeMux()
-	for pattern, handle := range map[string]func(*http.Request) (*accessEntry, int){
+func (a *accessEntries) addRoutes(mux *http.ServeMux) {
+	serve(mux, &a.mu, "accessEntry", map[string]func(*http.Request) (*accessEntry, int){
 		"POST /clusters/{cluster}/access-entries":          a.create,
 		"GET /clusters/{cluster}/access-entries/{role}":    a.describe,
 		"DELETE /clusters/{cluster}/access-entries/{role}": a.delete,
 		"POST /tags/{arn}": a.tag,
-	} {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			a.mu.Lock()
-			defer a.mu.Unlock()
-			entry, status := handle(r)
-			w.Header().Set("X-Amzn-Errortype", errorTypes[status])
-			w.WriteHeader(status)
-			_ = json.NewEncoder(w).Encode(map[string]*accessEntry{"accessEntry": entry}) // the provider reports a broken answer
-		})
-	}
-	return mux
-}
-
-var errorTypes = map[int]string{
-	http.StatusBadRequest: "InvalidParameterException",
-	http.StatusNotFound:   "ResourceNotFoundException",
-	http.StatusConflict:   "ResourceInUseException",
+	})
 }
 
 func (a *accessEntries) create(r *http.Request) (*accessEntry, int) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -77,8 +76,7 @@ func TestAnotherAccountIsRefused(t *testing.T) {
 	r := newRoot(t, "terraform", newFakeAWS(t))
 	r.generate(strings.ReplaceAll(string(readFile(t, "../genhcl.yaml")), account, "111122223333"), "json")
 	r.init()
-	_, err := r.Plan(t.Context())
-	assert.ErrorContains(t, err, "account ID not allowed")
+	r.requirePlanFails("account ID not allowed")
 }
 
 func TestTheAccessEntryFollowsItsRole(t *testing.T) {
@@ -136,8 +134,9 @@ func TestReplacingUnderTheSameNameLosesNothing(t *testing.T) {
 	cloud := newFakeAWS(t)
 	cloud.createCluster("us-west-2", "prod")
 	r := newRoot(t, "terraform", cloud)
-	const config = `{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14}, queue: {enabled: false},
-		controller: {role: &role {path: %s}}, nodes: {role: *role}, fargate: {role: *role, subnetIds: [subnet-0a]}}`
+	const config = `{cluster: {name: prod, region: us-west-2, ipFamily: ipv6}, karpenter: {version: 1.14}, queue: {enabled: false},
+		controller: {policy: inline, role: &role {path: %s, policyArns: ["arn:aws:iam::aws:policy/ReadOnlyAccess"]}}, nodes: {role: *role},
+		 fargate: {role: *role, subnetIds: [subnet-0a]}}`
 	r.generate(fmt.Sprintf(config, "/"), "json")
 	r.init()
 	r.apply()
@@ -168,8 +167,7 @@ func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {
 	r.init()
 	r.apply()
 	r.generate(config("null"), "json")
-	_, err := r.Plan(t.Context())
-	require.ErrorContains(t, err, "-replace="+provider)
+	r.requirePlanFails("-replace=" + provider)
 
 	require.NoError(t, r.Apply(t.Context(), tfexec.Replace(provider)))
 	arns := elements("Arn", cloud.iam("ListOpenIDConnectProviders"))
@@ -181,8 +179,7 @@ func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {
 	assert.Equal(t, testkit.Strings{"system:serviceaccount:kube-system:karpenter"}, trust.Condition["StringEquals"][issuer+":sub"])
 
 	// A pending change upstream puts the lookups off until apply.
-	writeFile(t, filepath.Join(r.dir, "pending.tf"), []byte(`resource "terraform_data" "pending" { input = "prod" }`))
-	writeFile(t, filepath.Join(r.dir, "pending_override.tf"), []byte(`data "aws_eks_cluster" "karpenter_cluster" { name = terraform_data.pending.output }`))
+	r.putOffTheLookup()
 	plan = r.plan()
 	require.NotEmpty(t, addresses(plan, tfjson.Actions.Read))
 	assert.Empty(t, addresses(plan, tfjson.Actions.Replace))

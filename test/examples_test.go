@@ -3,6 +3,7 @@ package test
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -16,26 +17,25 @@ import (
 // requirePoliciesAreKnown fails on a policy that is "known after apply".
 func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 	t.Helper()
-	require.NotEmpty(t, resources.Addresses("aws_iam_policy."))
-	for kind := range testkit.PolicyAttributes {
+	require.NotEmpty(t, slices.Concat(resources.Addresses("aws_iam_policy."), resources.Addresses("aws_iam_role_policy.")))
+	for kind, attribute := range testkit.PolicyAttributes {
 		for _, address := range resources.Addresses(kind + ".") {
-			resources.Policy(t, address)
+			require.NotEmpty(t, resources[address].Text(attribute), address)
 		}
 	}
 }
 
-// checkExample plans an example in both formats with both programs.
+// checkExample plans an example in both formats with each program.
 func checkExample(t *testing.T, cloud *fakeAWS, write func(r *root, format string)) {
-	for _, program := range []string{"terraform", "tofu"} {
+	for _, program := range []string{"terraform", "tofu", oldest} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			r := newRoot(t, program, cloud)
+			writeFile(t, filepath.Join(r.dir, "backend_override.tf"), []byte("terraform {\n  backend \"local\" {}\n}\n"))
 			plans := map[string]*tfjson.Plan{}
 			for _, format := range []string{"json", "hcl"} {
 				write(r, format)
-				if len(plans) == 0 {
-					r.init()
-				}
+				r.initOnce()
 				if program == "terraform" {
 					r.validate()
 				}
@@ -52,15 +52,19 @@ func checkExample(t *testing.T, cloud *fakeAWS, write func(r *root, format strin
 	}
 }
 
+func exampleConfigs(t *testing.T) []string {
+	configs, err := filepath.Glob("../examples/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, configs)
+	return append(configs, "../genhcl.yaml")
+}
+
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	cloud := newFakeAWS(t)
 	cloud.createCluster("us-west-2", "minimal") // the only one that an example looks up
 
-	configs, err := filepath.Glob("../examples/*.yaml")
-	require.NoError(t, err)
-	require.NotEmpty(t, configs)
-	for _, path := range append(configs, "../genhcl.yaml") {
+	for _, path := range exampleConfigs(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			config := string(readFile(t, path))

@@ -1,18 +1,19 @@
 package test
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -22,60 +23,105 @@ import (
 // account is the one that moto puts every caller in.
 const account = "123456789012"
 
-// fakeAWS is a moto server of the test's own, behind a proxy that adds the EKS
-// access entries that moto lacks.
+// fakeAWS is a moto server of the test's own, behind a proxy that adds what moto's
+// EKS lacks: access entries, Pod Identity, and some of a cluster's description.
 type fakeAWS struct {
-	t       *testing.T
-	url     string
-	entries *accessEntries
+	t            *testing.T
+	url          string
+	entries      *accessEntries
+	associations *associations
+	described    sync.Map // JSON fields, by the path of a cluster
 }
 
 func newFakeAWS(t *testing.T) *fakeAWS {
 	t.Helper()
-	program := tool(t, "moto_server")
-	providerPackage(t)
+	program, port := tool(t, "moto_server"), freePorts(t, 1)[0]
+	providerPackage(t, "terraform")
 
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	address := listener.Addr().String()
-	require.NoError(t, listener.Close())
-	host, port, _ := strings.Cut(address, ":")
-
-	moto := exec.CommandContext(t.Context(), program, "-H", host, "-p", port)
-	moto.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "MOTO_IAM_LOAD_MANAGED_POLICIES=true"}
-	require.NoError(t, moto.Start())
-	t.Cleanup(func() { _ = moto.Wait() }) // killed by the test's context
+	address := "127.0.0.1:" + port
+	moto := sealed(t, program, "-H", "127.0.0.1", "-p", port)
+	moto.Env = append(moto.Env, "MOTO_IAM_LOAD_MANAGED_POLICIES=true")
+	start(t, moto)
 	require.Eventually(t, func() bool {
 		connection, err := net.Dial("tcp", address)
 		return err == nil && connection.Close() == nil
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
-	entries := &accessEntries{byRole: map[string]*accessEntry{}}
-	routes := entries.routes()
+	f := &fakeAWS{t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}}, associations: &associations{byID: map[string]*association{}}}
+	routes, ours := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity")
+	f.entries.addRoutes(routes)
+	f.associations.addRoutes(routes)
 	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	toMoto.ModifyResponse = f.completeDescription
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch _, route := routes.Handler(r); {
 		case r.Method == http.MethodConnect || r.URL.IsAbs():
 			t.Errorf("Terraform tried to reach %s", r.Host)
 			http.Error(w, "only the fake AWS can be reached", http.StatusForbidden)
-		case route != "" && strings.Contains(r.URL.Path, "access-entr"):
+		case route != "" && ours.MatchString(r.URL.Path):
 			routes.ServeHTTP(w, r)
 		default:
 			toMoto.ServeHTTP(w, r)
 		}
 	}))
 	t.Cleanup(server.Close)
-	return &fakeAWS{t: t, url: server.URL, entries: entries}
+	f.url = server.URL
+	return f
 }
 
-// call sends a request. moto reads the service and region from its signature,
-// and checks no more of it.
+var errorTypes = map[int]string{
+	http.StatusBadRequest: "InvalidParameterException",
+	http.StatusNotFound:   "ResourceNotFoundException",
+	http.StatusConflict:   "ResourceInUseException",
+}
+
+// serve answers routes as EKS does, one at a time, with the result under a key.
+func serve[T any](mux *http.ServeMux, mu *sync.Mutex, key string, routes map[string]func(*http.Request) (*T, int)) {
+	for pattern, handle := range routes {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			mu.Lock()
+			defer mu.Unlock()
+			result, status := handle(r)
+			w.Header().Set("X-Amzn-Errortype", errorTypes[status])
+			w.WriteHeader(status)
+			_ = json.NewEncoder(w).Encode(map[string]*T{key: result}) // the provider reports a broken answer
+		})
+	}
+}
+
+// describeAs lays the fields of a JSON object over moto's description of a cluster.
+func (f *fakeAWS) describeAs(cluster, fields string) { f.described.Store("/clusters/"+cluster, fields) }
+
+func (f *fakeAWS) completeDescription(response *http.Response) error {
+	fields, ok := f.described.Load(response.Request.URL.Path)
+	if !ok {
+		return nil
+	}
+	var answer struct {
+		Cluster map[string]json.RawMessage `json:"cluster"`
+	}
+	decodeErr := errors.Join(json.NewDecoder(response.Body).Decode(&answer), json.Unmarshal([]byte(fields.(string)), &answer.Cluster))
+	body, err := json.Marshal(answer)
+	err = errors.Join(decodeErr, err, response.Body.Close())
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	response.Header.Del("Content-Length")
+	return err
+}
+
+// call posts a body, or gets if there is none.
 func (f *fakeAWS) call(service, region, path, body string, headers map[string]string) string {
 	f.t.Helper()
 	method := http.MethodPost
 	if body == "" {
 		method = http.MethodGet
 	}
+	return f.send(method, service, region, path, body, headers)
+}
+
+// send sends a request. moto reads the service and region from its signature,
+// and checks no more of it.
+func (f *fakeAWS) send(method, service, region, path, body string, headers map[string]string) string {
+	f.t.Helper()
 	request, err := http.NewRequestWithContext(f.t.Context(), method, f.url+path, strings.NewReader(body))
 	require.NoError(f.t, err)
 	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=test/20250101/"+region+"/"+service+"/aws4_request, SignedHeaders=host, Signature=0")

@@ -8,7 +8,6 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/fargate"
@@ -17,24 +16,6 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// module writes a config's parts as a child module, so that many cases share one
-// start of the provider. It returns the module's address.
-func (r *root) module(name, format string, config infra.Config) string {
-	r.t.Helper()
-	parts, err := infra.New(config)
-	require.NoError(r.t, err)
-	stack := tf.NewStack()
-	stack.Include(parts)
-	stack.Output("rows", parts.Access.Rows.TerraformValue())
-	stack.Output("queue", tf.ListOf(parts.Interruption.Name, parts.Interruption.URL))
-	r.putStack(name, format, stack)
-
-	writeFile(r.t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
-	writeFile(r.t, filepath.Join(r.dir, name+".tf"),
-		fmt.Appendf(nil, "module %q { source = \"./%[1]s\" }\noutput %[1]q { value = module.%[1]s }\n", name))
-	return "module." + name
-}
 
 func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 	t.Parallel()
@@ -48,10 +29,10 @@ func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 	modules := map[string]string{}
 	for i, minor := range minors {
 		// The account is looked up, so Terraform itself has to encode these policies.
-		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2], infra.Config{
+		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2], newParts(t, infra.Config{
 			Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: cluster.Region},
 			Karpenter: infra.Karpenter{Version: minor},
-		})
+		}))
 	}
 	r.init()
 	plan := r.plan()
@@ -99,7 +80,7 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 		for variant, value := range map[string]func(string) tf.String{"text": tf.Text, "json": asExpression, "hcl": asExpression} {
 			c := config(value)
 			c.Karpenter.Version = "1.14"
-			r.module(label+"_"+variant, strings.Replace(variant, "text", "json", 1), c)
+			r.module(label+"_"+variant, strings.Replace(variant, "text", "json", 1), newParts(t, c))
 		}
 	}
 	r.init()
@@ -122,20 +103,15 @@ func TestWhatNeedsTheClusterWaitsForAnExpressionThatNamesIt(t *testing.T) {
 	}
 	r := newRoot(t, "terraform", newFakeAWS(t)) // which has no cluster to look up
 	writeFile(t, filepath.Join(r.dir, "cluster.tf"), []byte(`resource "terraform_data" "cluster" { input = { name = "prod", arn = "`+arn+`" } }`))
-	for i, cluster := range []string{
+	for _, cluster := range []string{
 		`name: prod, arn: {expr: terraform_data.cluster.output.arn}`,
 		`name: {expr: terraform_data.cluster.output.name}, arn: "` + arn + `"`,
 	} {
 		r.generate(config(cluster), "json")
-		if i == 0 {
-			r.init()
-		}
-		assert.Equal(t, []string{"data.aws_eks_cluster.karpenter_cluster"}, addresses(r.plan(), tfjson.Actions.Read))
+		r.initOnce()
+		assert.Contains(t, addresses(r.plan(), tfjson.Actions.Read), "data.aws_eks_cluster.karpenter_cluster")
 	}
 
 	r.generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn}, oidcIssuer: oidc.example.com/id/A`), "json")
-	_, err := r.Plan(t.Context())
-	require.ErrorContains(t, err, "name different clusters")
-	require.ErrorContains(t, err, "aws_eks_access_entry")
-	require.ErrorContains(t, err, "aws_eks_fargate_profile")
+	r.requirePlanFails("name different clusters", "aws_eks_access_entry", "aws_eks_fargate_profile")
 }

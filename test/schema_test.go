@@ -58,10 +58,14 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 	for field := range fields.Fields() {
 		name, option, _ := strings.Cut(field.Tag.Get("tf"), ",")
 		switch {
-		case name == "":
+		case name == "" || name == "-":
 		case option == "block":
 			if assert.Contains(t, schema.NestedBlocks, name, where) {
-				assertFitsSchema(t, where+"."+name, field.Type.Elem(), schema.NestedBlocks[name].Block)
+				nested := field.Type
+				if nested.Kind() == reflect.Slice {
+					nested = nested.Elem()
+				}
+				assertFitsSchema(t, where+"."+name, nested, schema.NestedBlocks[name].Block)
 			}
 		case assert.NotNil(t, schema.Attributes[name], "%s has no attribute %s", where, name):
 			attribute := schema.Attributes[name]
@@ -71,7 +75,7 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 		}
 	}
 	for name, attribute := range schema.Attributes {
-		takesTags := name == "tags" && !strings.HasPrefix(where, "data.")
+		takesTags := name == "tags" && strings.HasPrefix(where, "aws_")
 		if attribute.Required || takesTags {
 			assert.Contains(t, attributes, name, where)
 		}

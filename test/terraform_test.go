@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,38 +14,12 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/internal/cli"
+	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// tool returns the path of a program that the test cannot do without.
-func tool(t *testing.T, name string) string {
-	t.Helper()
-	if testing.Short() {
-		t.Skipf("-short leaves out the tests that run %s", name)
-	}
-	path, err := exec.LookPath(name)
-	if err != nil {
-		testkit.Missing(t, "%s is not on PATH; make test installs it if micromamba, mamba or conda is there", name)
-	}
-	return path
-}
-
-// providerPackage finds the AWS provider, which the tests never download. conda
-// puts it in plugins/, beside the bin/ that holds terraform.
-func providerPackage(t *testing.T) string {
-	t.Helper()
-	mirror := os.Getenv("GENHCL_PROVIDERS")
-	if mirror == "" {
-		mirror = filepath.Join(filepath.Dir(tool(t, "terraform")), "..", "plugins")
-	}
-	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp", "aws")
-	if _, err := os.Stat(dir); err != nil {
-		testkit.Missing(t, "the AWS provider is not in %s; set GENHCL_PROVIDERS to a provider mirror", mirror)
-	}
-	return dir
-}
 
 // mirrorOf offers the provider under the names of both registries. It links each
 // file, since neither tool follows a link to a folder.
@@ -72,6 +45,7 @@ type root struct {
 	*tfexec.Terraform
 	t   *testing.T
 	dir string
+	env map[string]string
 }
 
 // newRoot returns a root that can reach cloud and nothing else: it inherits no
@@ -86,15 +60,22 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 	mirror, settings := home, filepath.Join(home, "settings.tfrc")
 	env := map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1"}
 	if cloud != nil {
-		mirror = mirrorOf(t, providerPackage(t))
+		mirror = mirrorOf(t, providerPackage(t, program))
 		maps.Copy(env, map[string]string{
 			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
 			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
 		})
 	}
 	writeFile(t, settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
-	require.NoError(t, terraform.SetEnv(env))
-	return &root{Terraform: terraform, t: t, dir: dir}
+	r := &root{Terraform: terraform, t: t, dir: dir, env: env}
+	r.setEnv(nil)
+	return r
+}
+
+func (r *root) setEnv(further map[string]string) {
+	r.t.Helper()
+	maps.Copy(r.env, further)
+	require.NoError(r.t, r.SetEnv(r.env))
 }
 
 func writeFile(t *testing.T, path string, content []byte) {
@@ -130,16 +111,54 @@ func (r *root) putStack(folder, format string, stack *tf.Stack) {
 }
 
 // generate runs genhcl on a config, into the root.
-func (r *root) generate(config, format string) {
+func (r *root) generate(source, format string) {
 	r.t.Helper()
 	var stderr bytes.Buffer
-	code := cli.Run([]string{"-c", "-", "-o", r.dir, "--format", format}, strings.NewReader(config), io.Discard, &stderr)
+	code := cli.Run([]string{"-c", "-", "-o", r.dir, "--format", format}, strings.NewReader(source), io.Discard, &stderr)
 	require.Zero(r.t, code, stderr.String())
+}
+
+// module writes parts as a child module, so that many cases share one start of
+// the provider. It returns the module's address.
+func (r *root) module(name, format string, parts *infra.Parts) string {
+	r.t.Helper()
+	stack := tf.NewStack()
+	stack.Include(parts)
+	stack.Output("rows", parts.Access.Rows.TerraformValue())
+	stack.Output("queue", tf.ListOf(parts.Interruption.Name, parts.Interruption.URL))
+	r.putStack(name, format, stack)
+
+	writeFile(r.t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
+	writeFile(r.t, filepath.Join(r.dir, name+".tf"),
+		fmt.Appendf(nil, "module %q { source = \"./%[1]s\" }\noutput %[1]q { value = module.%[1]s }\n", name))
+	return "module." + name
+}
+
+func newParts(t *testing.T, given infra.Config) *infra.Parts {
+	t.Helper()
+	parts, err := infra.New(given)
+	require.NoError(t, err)
+	return parts
+}
+
+func loadParts(t *testing.T, source string) *infra.Parts {
+	t.Helper()
+	loaded, err := config.Load("genhcl.yaml", []byte(source))
+	require.NoError(t, err, source)
+	return loaded.Parts
 }
 
 func (r *root) init() {
 	r.t.Helper()
 	require.NoError(r.t, r.Init(r.t.Context()))
+}
+
+// initOnce is for a root that needs the same provider whatever is written to it.
+func (r *root) initOnce() {
+	r.t.Helper()
+	if _, err := os.Stat(filepath.Join(r.dir, ".terraform")); err != nil {
+		r.init()
+	}
 }
 
 func (r *root) apply() {
@@ -163,6 +182,16 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 	plan, err := r.ShowPlanFile(r.t.Context(), file)
 	require.NoError(r.t, err)
 	return plan
+}
+
+// requirePlanFails finds each message in the error, wherever Terraform breaks its lines.
+func (r *root) requirePlanFails(messages ...string) {
+	r.t.Helper()
+	_, err := r.Plan(r.t.Context())
+	require.Error(r.t, err)
+	for _, message := range messages {
+		require.Contains(r.t, strings.Join(strings.Fields(err.Error()), " "), message)
+	}
 }
 
 func (r *root) requireNoChanges() {

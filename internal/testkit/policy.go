@@ -46,11 +46,22 @@ func ParsePolicy(t require.TestingT, text string) Policy {
 	require.NotEmpty(t, policy.Statement)
 	var sids []string
 	for _, statement := range policy.Statement {
-		require.Regexp(t, `^[A-Za-z0-9]+$`, statement.Sid)
-		require.NotContains(t, sids, statement.Sid)
-		sids = append(sids, statement.Sid)
+		if statement.Sid != "" {
+			require.Regexp(t, `^[A-Za-z0-9]+$`, statement.Sid)
+			require.NotContains(t, sids, statement.Sid)
+			sids = append(sids, statement.Sid)
+		}
 	}
 	return policy
+}
+
+// Sids returns the statements' names, in order.
+func (p Policy) Sids() []string {
+	sids := make([]string, len(p.Statement))
+	for i, statement := range p.Statement {
+		sids[i] = statement.Sid
+	}
+	return sids
 }
 
 // Grant is one action on one resource under its conditions.

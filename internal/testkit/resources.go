@@ -75,3 +75,8 @@ func (r Resources) Grants(t require.TestingT) []Grant {
 	}
 	return grants
 }
+
+// GrantsOf returns those of [Resources.Grants] whose action starts with prefix.
+func (r Resources) GrantsOf(t require.TestingT, prefix string) []Grant {
+	return slices.DeleteFunc(r.Grants(t), func(g Grant) bool { return !strings.HasPrefix(g.Action, prefix) })
+}

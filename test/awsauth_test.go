@@ -1,0 +1,136 @@
+package test
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const rolePrefix = "arn:aws:iam::" + account + ":role/"
+
+const adminRows = `# Do not remove: this is how we get in.
+- rolearn: ` + rolePrefix + `Admin
+  username: admin:{{SessionName}}
+  groups: [system:masters]
+  expires: 2030-01-01   # a field that genhcl does not know
+`
+
+var adminRow = row{rolePrefix + "Admin", "admin:{{SessionName}}", []string{"system:masters"}}
+
+func nodeRow(role string, further ...string) row {
+	return row{rolePrefix + role, "system:node:{{EC2PrivateDNSName}}", append([]string{"system:bootstrappers", "system:nodes"}, further...)}
+}
+
+func TestTheAWSAuthCommand(t *testing.T) {
+	t.Parallel()
+	server := newAPIServer(t)
+	genhcl, kubeconfig := buildGenhcl(t, t.TempDir()), server.kubeconfig(t.TempDir(), "ours")
+	// run returns what the command printed, and its exit code.
+	run := func(verb, role string, flags ...string) (string, int) {
+		cmd := sealed(t, genhcl, append([]string{"aws-auth", verb, "--role-arn", rolePrefix + role}, flags...)...)
+		cmd.Env = append(cmd.Env, "KUBECONFIG="+kubeconfig)
+		printed, _ := cmd.CombinedOutput() // the code says more than the error
+		return string(printed), cmd.ProcessState.ExitCode()
+	}
+	step := func(name string, test func(t *testing.T, expect func(code int, says, verb, role string, flags ...string))) {
+		t.Run(name, func(t *testing.T) {
+			server.t = t
+			test(t, func(code int, says, verb, role string, flags ...string) {
+				t.Helper()
+				printed, got := run(verb, role, flags...)
+				require.Equal(t, code, got, printed)
+				require.Contains(t, printed, says)
+			})
+		})
+	}
+	type expectation = func(code int, says, verb, role string, flags ...string)
+
+	step("creates the ConfigMap only to add", func(t *testing.T, expect expectation) {
+		expect(0, "has no row", "remove", "nodes")
+		expect(0, "\n+- rolearn: "+rolePrefix+"nodes\n", "add", "nodes", "--dry-run")
+		require.Nil(t, server.awsAuth())
+		expect(0, "Added", "add", "org/team/nodes")
+		expect(0, "Added", "add", "windows", "--type", "windows")
+		expect(0, "Added", "add", "pods", "--type", "fargate")
+		assert.Equal(t, []row{
+			nodeRow("nodes"), nodeRow("windows", "eks:kube-proxy-windows"),
+			{rolePrefix + "pods", "system:node:{{SessionName}}", []string{"system:bootstrappers", "system:nodes", "system:node-proxier"}},
+		}, server.rows())
+	})
+
+	step("is idempotent and leaves no trace", func(t *testing.T, expect expectation) {
+		seeded := server.seed(adminRows)
+		expect(0, "Added", "add", "nodes")
+		added := server.awsAuth()
+		assert.True(t, strings.HasPrefix(added.Data["mapRoles"], adminRows))
+		expect(0, "already has its row", "add", "nodes")
+		expect(0, "\n-- rolearn: "+rolePrefix+"nodes\n", "remove", "nodes", "--dry-run")
+		assert.Equal(t, added, server.awsAuth(), "not even the resource version changes")
+
+		expect(0, "Removed", "remove", "nodes")
+		expect(0, "has no row", "remove", "nodes")
+		expect(0, "genhcl did not add it", "remove", "Admin")
+		expect(1, "genhcl did not write", "add", "Admin")
+		server.requireAWSAuth(seeded)
+	})
+
+	step("leaves alone what it cannot parse", func(_ *testing.T, expect expectation) {
+		seeded := server.seed(adminRows + " - rolearn: [\n")
+		expect(1, "mapRoles cannot be read", "add", "nodes")
+		expect(1, "mapRoles cannot be read", "remove", "nodes")
+		server.requireAWSAuth(seeded)
+	})
+
+	step("contacts only the endpoint", func(t *testing.T, expect expectation) {
+		seeded := server.seed(adminRows)
+		elsewhere := server.kubeconfig(t.TempDir(), "other")
+		expect(1, "no other cluster may be edited", "add", "nodes", "--endpoint", server.url+"0")
+		expect(1, "only "+server.url+" may be edited", "add", "nodes", "--endpoint", server.url, "--context", "other")
+		expect(2, "--endpoint must be a URL", "add", "nodes", "--endpoint", "")
+		server.requireAWSAuth(seeded)
+		expect(0, "Added", "add", "nodes", "--kubeconfig", elsewhere, "--endpoint", server.url+"/")
+		assert.Equal(t, []row{adminRow, nodeRow("nodes")}, server.rows())
+	})
+
+	step("names a missing permission", func(t *testing.T, expect expectation) {
+		guest := filepath.Join(t.TempDir(), "guest")
+		writeFile(t, guest, bytes.ReplaceAll(readFile(t, kubeconfig), []byte(adminToken), []byte(guestToken)))
+		expect(1, `User "guest" cannot get resource "configmaps"`, "add", "nodes", "--kubeconfig", guest)
+	})
+
+	step("20 concurrent writers lose no row", func(t *testing.T, _ expectation) {
+		atOnce := func(each func(i int) (verb, role string)) {
+			var writers sync.WaitGroup
+			for i := range 20 {
+				writers.Go(func() {
+					printed, code := run(each(i))
+					assert.Zero(t, code, printed)
+				})
+			}
+			writers.Wait()
+		}
+		var first, second []row
+		for i := range 20 {
+			first = append(first, nodeRow(fmt.Sprint("n", i)))
+			if i%2 == 1 {
+				second = append(second, first[i], nodeRow(fmt.Sprint("new", i)))
+			}
+		}
+		server.deleteAWSAuth() // so that they race to create it, too
+		atOnce(func(i int) (string, string) { return "add", fmt.Sprint("n", i) })
+		assert.ElementsMatch(t, first, server.rows())
+		atOnce(func(i int) (string, string) {
+			if i%2 == 0 {
+				return "remove", fmt.Sprint("n", i)
+			}
+			return "add", fmt.Sprint("new", i)
+		})
+		assert.ElementsMatch(t, second, server.rows())
+	})
+}

@@ -1,0 +1,63 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// putOffTheLookup makes the lookup of the cluster prod wait for a pending change.
+func (r *root) putOffTheLookup() (undo func()) {
+	files := map[string]string{
+		"pending.tf":          `resource "terraform_data" "pending" { input = "prod" }`,
+		"pending_override.tf": `data "aws_eks_cluster" "karpenter_cluster" { name = terraform_data.pending.output }`,
+	}
+	for name, content := range files {
+		writeFile(r.t, filepath.Join(r.dir, name), []byte(content))
+	}
+	return func() {
+		for name := range files {
+			assert.NoError(r.t, os.Remove(filepath.Join(r.dir, name)))
+		}
+	}
+}
+
+func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
+	t.Parallel()
+	cloud := newFakeAWS(t)
+	for _, mode := range []string{"CONFIG_MAP", "API_AND_CONFIG_MAP", "API"} {
+		cloud.createCluster("ap-northeast-1", mode)
+		cloud.describeAs(mode, `{"accessConfig": {"authenticationMode": "`+mode+`"}}`)
+	}
+	cloud.createCluster("ap-northeast-1", "six")
+	cloud.describeAs("six", `{"kubernetesNetworkConfig": {"ipFamily": "ipv6"}}`)
+	r := newRoot(t, "terraform", cloud)
+	add := func(module, cluster, rest string) {
+		r.module(module, "json", loadParts(t, fmt.Sprintf(`{cluster: {region: ap-northeast-1, name: %s}, karpenter: {version: 1.14}, %s}`, cluster, rest)))
+	}
+
+	for _, fits := range [][2]string{
+		{"CONFIG_MAP", "aws-auth"}, {"CONFIG_MAP", "none"}, {"API_AND_CONFIG_MAP", "aws-auth"},
+		{"API_AND_CONFIG_MAP", "access-entry"}, {"API", "access-entry"}, {"API", "none"},
+	} {
+		add(fits[0]+"_"+fits[1], fits[0], "nodes: {access: "+fits[1]+"}")
+	}
+	add("ipv6", "six, ipFamily: ipv6", "")
+	r.init()
+	r.plan()
+
+	add("entry", "CONFIG_MAP", "controller: {identity: pod-identity}") // which needs no issuer
+	add("rows", "API", "nodes: {access: aws-auth}")
+	add("ipv4", "six", "")
+	writeFile(t, filepath.Join(r.dir, "elsewhere", "arn.tf"), []byte(`locals { arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/API" }`))
+	add("elsewhere", "API, arn: {expr: local.arn}", "")
+	r.requirePlanFails(
+		"The cluster's authentication mode is CONFIG_MAP, which takes no access entries. Set nodes.access to aws-auth",
+		"The cluster's authentication mode is API, which ignores aws-auth. Set nodes.access to access-entry.",
+		"Set cluster.ipFamily to ipv6.",
+		"Terraform is running in the account "+account+", but the cluster is in 111122223333.",
+	)
+}

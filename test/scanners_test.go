@@ -1,0 +1,58 @@
+package test
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// generateExamples writes each example in each format, a folder each, under one folder.
+func generateExamples(t *testing.T) string {
+	top := t.TempDir()
+	for _, path := range exampleConfigs(t) {
+		for format := range fileNames {
+			r := &root{t: t, dir: filepath.Join(top, filepath.Base(path)+"-"+format)}
+			r.generate(string(readFile(t, path)), format)
+		}
+	}
+	return top
+}
+
+func TestTflintIsClean(t *testing.T) {
+	t.Parallel()
+	tflint := tool(t, "tflint")
+	folders, err := filepath.Glob(filepath.Join(generateExamples(t), "*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, folders)
+	for _, folder := range folders {
+		printed, err := sealed(t, tflint, "--chdir", folder).CombinedOutput()
+		assert.NoError(t, err, string(printed))
+	}
+}
+
+func TestTheManualExplainsWhatTrivyFinds(t *testing.T) {
+	t.Parallel()
+	// With these flags trivy uses the checks built into it, and contacts no one.
+	printed, err := sealed(t, tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check", "--disable-telemetry",
+		"--quiet", "--format", "json", generateExamples(t)).Output()
+	require.NoError(t, err)
+	var report struct {
+		Results []struct{ Misconfigurations []struct{ ID string } }
+	}
+	require.NoError(t, json.Unmarshal(printed, &report))
+	found := map[string]bool{}
+	for _, result := range report.Results {
+		for _, finding := range result.Misconfigurations {
+			found[finding.ID] = true
+		}
+	}
+	explained := regexp.MustCompile(`AWS-\d{4}`).FindAllString(string(readFile(t, "../docs/permissions.md")), -1)
+	require.NotEmpty(t, explained)
+	assert.ElementsMatch(t, explained, slices.Collect(maps.Keys(found)))
+}

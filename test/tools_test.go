@@ -1,0 +1,87 @@
+package test
+
+import (
+	"cmp"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// oldest stands, in place of a program's name, for the oldest supported Terraform.
+const oldest = "oldest"
+
+// tool returns the path of a program that the test cannot do without.
+func tool(t *testing.T, name string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("-short leaves out the tests that run %s", name)
+	}
+	if name == oldest {
+		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)), "bin", "terraform")
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		testkit.Missing(t, "%s was not found; make test installs it if micromamba, mamba or conda is there", name)
+	}
+	return path
+}
+
+// providerPackage finds the AWS provider for a program; the tests never download
+// it. conda puts it in plugins/, beside the bin/ that holds terraform.
+func providerPackage(t *testing.T, program string) string {
+	t.Helper()
+	mirror := os.Getenv("GENHCL_PROVIDERS")
+	if program == oldest {
+		mirror = filepath.Join(filepath.Dir(tool(t, oldest)), "..", "plugins")
+	} else if mirror == "" {
+		mirror = filepath.Join(filepath.Dir(tool(t, "terraform")), "..", "plugins")
+	}
+	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp", "aws")
+	if _, err := os.Stat(dir); err != nil {
+		testkit.Missing(t, "the AWS provider is not in %s; set GENHCL_PROVIDERS to a provider mirror", mirror)
+	}
+	return dir
+}
+
+// sealed prepares a program that inherits no credentials or settings.
+func sealed(t *testing.T, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+	return cmd
+}
+
+// start runs a server until the test ends.
+func start(t *testing.T, server *exec.Cmd) {
+	t.Helper()
+	require.NoError(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // killed by the test's context
+}
+
+// freePorts returns ports of 127.0.0.1 on which nothing listens.
+func freePorts(t *testing.T, count int) []string {
+	t.Helper()
+	ports := make([]string, count)
+	for i := range ports {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		require.NoError(t, err)
+		defer func() { require.NoError(t, listener.Close()) }()
+		_, ports[i], err = net.SplitHostPort(listener.Addr().String())
+		require.NoError(t, err)
+	}
+	return ports
+}
+
+// buildGenhcl builds the command into dir, and returns its path.
+func buildGenhcl(t *testing.T, dir string) string {
+	t.Helper()
+	path := filepath.Join(dir, "genhcl")
+	printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
+	require.NoError(t, err, string(printed))
+	return path
+}
