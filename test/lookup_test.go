@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // putOffTheLookup makes the lookup of the cluster prod wait for a pending change.
@@ -54,6 +55,7 @@ func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
 	add("ipv4", "six", "")
 	writeFile(t, filepath.Join(r.dir, "elsewhere", "arn.tf"), []byte(`locals { arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/API" }`))
 	add("elsewhere", "API, arn: {expr: local.arn}", "")
+	require.NoError(t, r.Get(t.Context()))
 	r.requirePlanFails(
 		"The cluster's authentication mode is CONFIG_MAP, which takes no access entries. Set nodes.access to aws-auth",
 		"The cluster's authentication mode is API, which ignores aws-auth. Set nodes.access to access-entry.",

@@ -120,7 +120,9 @@ var optionCases = []struct {
 	{"inline", `}, controller: {policy: inline, policyNamePrefix: Org-}`, func(t *testing.T, r, plain testkit.Resources) {
 		assert.Empty(t, r.Addresses("aws_iam_policy."))
 		assert.Empty(t, attachedTo(r, "controller"))
-		assert.Equal(t, plain.Texts("aws_iam_policy.", "policy"), r.Texts("aws_iam_role_policy.", "policy"))
+		for _, label := range []string{"karpenter_controller_base", "karpenter_controller_ec2", "karpenter_controller_iam"} {
+			assert.JSONEq(t, plain["aws_iam_policy."+label].Text("policy"), r["aws_iam_role_policy."+label].Text("policy"))
+		}
 		assert.Equal(t, []string{"Org-base", "Org-ec2", "Org-iam"}, r.Texts("aws_iam_role_policy.", "name"))
 	}},
 	{"no_profile_writes", `}, controller: {manageInstanceProfiles: false}`, func(t *testing.T, r, plain testkit.Resources) {

@@ -122,6 +122,13 @@ func TestEveryKindOfBlock(t *testing.T) {
 	}}
 	trigger := &tf.Trigger{Meta: tf.Meta{Label: "env"}, TriggersReplace: env}
 	held := &holder{Meta: tf.Meta{Label: "held"}, Input: []permission{{Port: 443, Self: new(false), Note: "left out"}}}
+	each := &tf.Trigger{Input: tf.Expr("each.value"), Meta: tf.Meta{
+		Label: "each", ForEach: tf.Object{}.With("${a}", tf.String{}.Or(env)),
+		Provisioners: []tf.LocalExec{
+			{Interpreter: tf.Join(tf.TextList("echo", "${HOME}"), tf.ListExpr("var.zones")), Command: tf.Expr("self.input")},
+			{OnDestroy: true, Interpreter: tf.Join(tf.TextList("echo"), tf.TextList("$(id)")), Command: tf.Expr("each.key")},
+		},
+	}}
 	logs := &timedBucket{Timeouts: &timeouts{Create: "5m"}, bucket: bucket{
 		Name: tf.Format("logs-%s", tf.Ref(caller, "account_id")),
 		Meta: tf.Meta{
@@ -134,7 +141,7 @@ func TestEveryKindOfBlock(t *testing.T) {
 			},
 		},
 	}}
-	stack.Add(caller, found, trigger, held, logs, caller)
+	stack.Add(caller, found, trigger, held, each, logs, caller)
 	logs.Tags = map[string]string{"for": "set after Add", "a b": ""}
 	stack.Output("env", env).Description = "As in ${this}."
 	stack.Output("secret", tf.Ref(logs, "arn")).Sensitive = true
@@ -170,6 +177,9 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		},
 		`"id" is not a reference`: func(s *tf.Stack) {
 			s.Add(&bucket{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{ReplaceTriggeredBy: []tf.String{tf.Text("id")}}}})
+		},
+		"needs a program to run": func(s *tf.Stack) {
+			s.Add(&tf.Trigger{Meta: tf.Meta{Label: "a", Provisioners: []tf.LocalExec{{Command: tf.Text("echo a")}}}})
 		},
 		"nil where a resource":          func(s *tf.Stack) { s.Add((*bucket)(nil)) },
 		"output.a.value: nil where":     func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
@@ -19,10 +18,8 @@ import (
 // Each file of an archive is a config; what loading it says is in the .golden beside it.
 func TestMessages(t *testing.T) {
 	for name, valid := range map[string]bool{"errors": false, "warnings": true} {
-		archive, err := txtar.ParseFile(filepath.Join("testdata", name+".txtar"))
-		require.NoError(t, err)
 		var said bytes.Buffer
-		for _, file := range archive.Files {
+		for _, file := range cases(t, name) {
 			loaded, err := config.Load(file.Name, file.Data)
 			require.Equal(t, valid, err == nil, "%s: %v", file.Name, err)
 			if valid {
@@ -62,6 +59,8 @@ nodes:
 func TestOtherSpellingsGiveTheSameOutput(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	require.NoError(t, err)
+	bigEndian, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(plain, "\n", "\r\n"))
+	require.NoError(t, err)
 	for name, source := range map[string]string{
 		"unquoted version": strings.ReplaceAll(plain, `"`, ""),
 		"byte order mark":  "\uFEFF" + plain,
@@ -71,11 +70,41 @@ func TestOtherSpellingsGiveTheSameOutput(t *testing.T) {
 		"defaults":         plain + "cloud: aws\nqueue: {enabled: true, name: , arn: }\ntags: {}\nterraform:\n",
 		"merge key": `{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.10},
 			controller: {role: &role {path: /a/}}, nodes: {role: {name: nodes, <<: [*role, {name: other}]}}}`,
+		"UTF-16 big-endian with CRLF": bigEndian,
+		"keys of others":              "$schema: schema.json\nx-shared: &x {any: [thing]}\n" + plain,
 		"JSON": `{"cluster": {"name": "prod", "region": "eu-west-1"}, "karpenter": {"version": 1.10},
 			"controller": {"role": {"path": "/a/"}}, "nodes": {"role": {"path": "/a/", "name": "nodes"}}}`,
 	} {
 		assert.Equal(t, string(generated(t, plain)), string(generated(t, source)), name)
 	}
+}
+
+func TestKeysEnumsAndIdentifiersAreForgiven(t *testing.T) {
+	clean := generated(t, `{cluster: {name: prod, region: eu-west-1, ipFamily: ipv6}, karpenter: {version: 1.14, serviceAccount: sa},
+		controller: {identity: pod-identity, statements: [{Effect: Deny, NotAction: ["s3:*"], Resource: ["*"]}]},
+		queue: {enabled: false}, nodes: {access: aws-auth, role: {name: {expr: var.a}, policyArns: ["arn:aws:iam::aws:policy/A"]}},
+		terraform: {provider: {defaultTags: {cost_Center: " a "}}}}`)
+	assert.Contains(t, string(clean), `"cost_Center": " a "`, "a tag is the user's text")
+	assert.Equal(t, string(clean), string(generated(t, `{CLUSTER: {Name: " prod", region: "eu-west-1\t", ip_family: IPv6},
+		karpenter: {version: " v1.14 ", service-account: "sa\u00a0"},
+		controller: {identity: Pod_Identity, statements: [{effect: DENY, not_action: " s3:*", resource: "*"}]},
+		queue: {enabled: "FALSE"}, nodes: {access: " AWSAuth", role: {name: {Expr: var.a}, policy_ARNs: ["arn:aws:iam::aws:policy/A\n"]}},
+		terraform: {provider: {default_tags: {tags: {cost_Center: " a "}}}}}`)))
+}
+
+func TestJSONEscapesAreRead(t *testing.T) {
+	output := generated(t, `{"cluster": {"name": "prod", "region": "eu-west-1"}, "karpenter": {"version": "1.14"},
+		"nodes": {"role": {"path": "\/a\/", "tags": {"Name": "\ud842\udfb7\u00e9"}}}}`)
+	assert.Subset(t, testkit.ParseResources(t, output)["aws_iam_role.karpenter_node"],
+		testkit.Attributes{"path": "/a/", "tags": map[string]any{"Name": "𠮷é"}})
+}
+
+func TestABackendsBlockIsABlock(t *testing.T) {
+	loaded, err := config.Load("f", []byte(plain+"terraform: {backend: {remote: {organization: 007, workspaces: {name: b}}}}"))
+	require.NoError(t, err)
+	var out bytes.Buffer
+	require.NoError(t, loaded.Root().WriteHCL(&out))
+	assert.Contains(t, strings.Join(strings.Fields(out.String()), " "), `backend "remote" { organization = "007" workspaces { name = "b" } }`)
 }
 
 func TestTagsKeepTheirSpelling(t *testing.T) {

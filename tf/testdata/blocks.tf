@@ -70,6 +70,24 @@ resource "terraform_data" "held" {
   ]
 }
 
+resource "terraform_data" "each" {
+  for_each = {
+    "$${a}" = var.env
+  }
+  input = each.value
+
+  provisioner "local-exec" {
+    interpreter = flatten([["echo", "$${HOME}"], var.zones])
+    command     = self.input
+  }
+
+  provisioner "local-exec" {
+    when        = destroy
+    interpreter = ["echo", "$(id)"]
+    command     = each.key
+  }
+}
+
 # Logs.
 resource "aws_s3_bucket" "logs" {
   provider = aws.west

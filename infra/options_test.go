@@ -1,0 +1,114 @@
+package infra_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+func policyARNs(count int) []tf.String {
+	arns := make([]tf.String, count)
+	for i := range arns {
+		arns[i] = tf.Text(fmt.Sprintf("arn:aws:iam::%s:policy/P%d", prod.Account, i))
+	}
+	return arns
+}
+
+func TestAnAttachmentsAddressFollowsOnlyItsPolicy(t *testing.T) {
+	attachments := func(cni bool, arns ...tf.String) map[string]string {
+		config := everyPart(prod, "1.14")
+		config.Nodes.Role.PolicyARNs, config.Nodes.CNIPolicy = arns, &cni
+		resources, found := resourcesOf(t, config), map[string]string{}
+		for _, address := range resources.Addresses("aws_iam_role_policy_attachment.karpenter_node") {
+			found[address] = resources[address].Text("policy_arn")
+		}
+		return found
+	}
+	arns := append(policyARNs(3), tf.Expr("aws_iam_policy.new.arn"))
+	all := attachments(true, arns...)
+	assert.Len(t, all, 8)
+	slices.Reverse(arns)
+	assert.Equal(t, all, attachments(true, arns...))
+	assert.Subset(t, all, attachments(true, arns[2:]...))
+
+	// Of two attachments of one policy, destroying either would detach it.
+	cni := tf.Text("arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy")
+	assert.Equal(t, attachments(true), attachments(true, cni))
+	assert.Equal(t, attachments(true), attachments(false, cni))
+}
+
+func TestTheQuotaOfAttachedPoliciesIsExact(t *testing.T) {
+	for _, tc := range []struct {
+		room int
+		set  func(*infra.Config, []tf.String)
+	}{
+		{6, func(c *infra.Config, arns []tf.String) { c.Nodes.Role.PolicyARNs = arns }},
+		{7, func(c *infra.Config, arns []tf.String) { c.Nodes.Role.PolicyARNs, c.Nodes.SSMPolicy = arns, new(false) }},
+		{16, func(c *infra.Config, arns []tf.String) { c.Nodes.Role.PolicyARNs, c.IAM.MaxAttachedPolicies = arns, 20 }},
+		{9, func(c *infra.Config, arns []tf.String) { c.Fargate.Role.PolicyARNs = arns }},
+		{7, func(c *infra.Config, arns []tf.String) { c.Controller.Role.PolicyARNs = arns }},
+		{6, func(c *infra.Config, arns []tf.String) {
+			c.Controller.Role.PolicyARNs, c.Controller.Statements = arns, padding(1)
+		}},
+		{10, func(c *infra.Config, arns []tf.String) {
+			c.Controller.Role.PolicyARNs, c.Controller.Policy = arns, iam.Inline
+		}},
+	} {
+		config := everyPart(prod, "1.14")
+		tc.set(&config, policyARNs(tc.room))
+		render(t, config)
+		tc.set(&config, policyARNs(tc.room+1))
+		_, err := infra.New(config)
+		assert.ErrorContains(t, err, "iam.maxAttachedPolicies")
+	}
+}
+
+// padding returns a statement that grows by one character with each of length.
+func padding(length int) []iam.Statement {
+	return []iam.Statement{{Action: []string{"s3:GetObject"}, Resource: tf.TextList("arn:aws:s3:::" + strings.Repeat("a", length))}}
+}
+
+func TestFurtherStatementsFitExactly(t *testing.T) {
+	for form, tc := range map[iam.PolicyForm]struct {
+		counted string
+		limit   int
+	}{iam.Managed: {"aws_iam_policy.karpenter_controller_extra", 6144}, iam.Inline: {"aws_iam_role_policy.", 10240}} {
+		config := everyPart(prod, "1.14")
+		config.Controller.Policy, config.Controller.Statements = form, padding(1)
+		size := len(strings.Join(resourcesOf(t, config).Texts(tc.counted, "policy"), ""))
+
+		config.Controller.Statements = padding(1 + tc.limit - size)
+		render(t, config)
+		config.Controller.Statements = padding(2 + tc.limit - size)
+		_, err := infra.New(config)
+		assert.ErrorContains(t, err, fmt.Sprint(tc.limit+1, " characters"), form)
+	}
+}
+
+func TestOptionsWorkInEveryPartitionAndRelease(t *testing.T) {
+	for _, cluster := range testkit.Partitions {
+		for _, minor := range release.Minors() {
+			key := tf.Text(fmt.Sprintf("arn:%s:kms:%s:%s:key/a", cluster.Partition, cluster.Region, cluster.Account))
+			config := everyPart(cluster, minor)
+			config.Cluster.IPFamily, config.Controller.Policy, config.Controller.ManageInstanceProfiles = "ipv6", iam.Inline, new(false)
+			config.Queue.KMSKeyARN, config.Nodes.EBSKMSKeyARNs, config.Nodes.CreateSpotRole = key, tf.ListOf(key), true
+
+			output := string(render(t, config))
+			require.Equal(t, strings.Count(output, "arn:"), strings.Count(output, "arn:"+cluster.Partition+":"), cluster.Region)
+			require.NotRegexp(t, `iam:(Create|Delete|Tag|AddRoleTo|RemoveRoleFrom)InstanceProfile`, output, minor)
+			// KMS names a service in this way in China too.
+			require.Contains(t, output, `\"ec2.`+cluster.Region+`.amazonaws.com\"`)
+			require.Contains(t, output, `\"sqs.`+cluster.Region+`.amazonaws.com\"`)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package config_test
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/config"
+)
+
+// anchors returns keys each of which uses the one before, as the template says.
+func anchors(count int, first, template string) string {
+	source := []byte("x-0: &a0 " + first + "\n")
+	for i := range count {
+		source = fmt.Appendf(source, "x-%d: &a%[1]d %s\n", i+1, strings.ReplaceAll(template, "*", fmt.Sprint("*a", i)))
+	}
+	return string(source)
+}
+
+func TestPastALimitIsRefusedCheaply(t *testing.T) {
+	const most = config.MaxBytes - 1000
+	for name, tc := range map[string]struct{ source, says string }{
+		"size":             {strings.Repeat("#", config.MaxBytes), "larger than 8 MiB"},
+		"brackets":         {"x-a: " + strings.Repeat("[", most), "more than 100 levels"},
+		"braces":           {"x-a: " + strings.Repeat("{a: ", most/4), "more than 100 levels"},
+		"dashes":           {"x-a:\n" + strings.Repeat("- ", most/2), "more than 100 levels"},
+		"depth by aliases": {anchors(200, "a", "[*]"), "more than 100 levels"},
+		"aliases":          {anchors(40, "a", "[*, *, *, *, *, *, *, *, *]"), "more than 1000000 values"},
+		"merge keys":       {anchors(40, "{k: v}", "{<<: [*, *], a: *, b: *}"), "more than 1000000 values"},
+		"long aliases":     {anchors(1, strings.Repeat("a", 1<<20), "["+strings.Repeat("*, ", 1000)+"]"), "32 MiB"},
+		"expression":       {`name: {expr: "` + strings.Repeat("(", 1<<20) + `"}`, "longer than 10000 characters"},
+	} {
+		source := []byte(plain + tc.source)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		_, err := config.Load("f", source)
+		took := time.Since(start)
+		runtime.ReadMemStats(&after)
+
+		require.ErrorContains(t, err, tc.says, name)
+		t.Log(name, took, (after.TotalAlloc-before.TotalAlloc)>>20)
+		assert.Less(t, took, time.Second, name)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20), name)
+	}
+}
+
+func TestUpToALimitIsRead(t *testing.T) {
+	want := generated(t, plain)
+	for _, rest := range []string{
+		strings.Repeat("#", config.MaxBytes-len(plain)),
+		"x-a: " + strings.Repeat("[", 98) + strings.Repeat("]", 98),
+		anchors(5, "a", "[*, *, *, *, *, *, *, *, *, *]"),
+	} {
+		assert.True(t, bytes.Equal(want, generated(t, plain+rest)))
+	}
+}
+
+func TestDiagnosticsAreCapped(t *testing.T) {
+	source := []byte(plain)
+	for i := range 10_000 {
+		source = fmt.Appendf(source, "unknown%d: a\n", i)
+	}
+	_, err := config.Load("f", source)
+	var found config.Diagnostics
+	require.ErrorAs(t, err, &found)
+	assert.Len(t, found, 500)
+}

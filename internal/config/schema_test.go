@@ -1,0 +1,53 @@
+package config_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	kubeyaml "sigs.k8s.io/yaml"
+
+	"github.com/genhcl/genhcl/internal/config"
+)
+
+func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(config.Schema))
+	require.NoError(t, err)
+	compiler := jsonschema.NewCompiler()
+	require.NoError(t, compiler.AddResource("schema.json", document))
+	schema, err := compiler.Compile("schema.json")
+	require.NoError(t, err)
+	judge := func(source []byte) error {
+		asJSON, err := kubeyaml.YAMLToJSON(source)
+		require.NoError(t, err)
+		value, err := jsonschema.UnmarshalJSON(bytes.NewReader(asJSON))
+		require.NoError(t, err)
+		return schema.Validate(value)
+	}
+
+	for path, source := range examples(t) {
+		assert.NoError(t, judge(source), path)
+	}
+	for _, file := range cases(t, "warnings") {
+		assert.NoError(t, judge(file.Data), file.Name)
+	}
+	const required = "cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: 1.14}\n"
+	for rest, valid := range map[string]bool{
+		"name: {expr: var.name}": true, "x-anchors: [a]": true, "queue:": true, "tags: {a: 1, b: true}": true,
+		"nodes: {windows: {role: {name: w}}}": true, "fargate: {subnetIds: {expr: var.ids}}": true,
+		`queue: {statements: [{Principal: "*", Effect: Deny, Action: "sqs:Purge*", Condition: {Bool: {"a:b": false}}}]}`: true,
+
+		"unknown: a": false, "queue: {nme: a}": false, "fargate:": false, "fargate: {}": false, "nodes: {access: configmap}": false,
+		"queue: {enabled: maybe}": false, "queue: {retentionSeconds: 59}": false, "tags: {a: [b]}": false,
+		"queue: {name: " + strings.Repeat("q", 81) + "}": false, "nodes: {role: {policyArns: {expr: var.a}}}": false,
+	} {
+		_, err := config.Load("f", []byte(required+rest))
+		assert.Equal(t, valid, err == nil, "%s: %v", rest, err)
+		err = judge([]byte(required + rest))
+		assert.Equal(t, valid, err == nil, "%s: %v", rest, err)
+	}
+	assert.Error(t, judge([]byte("cluster: {name: prod, region: eu-west-1}")))
+}
