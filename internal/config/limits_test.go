@@ -24,12 +24,14 @@ func anchors(count int, first, template string) string {
 }
 
 func TestPastALimitIsRefusedCheaply(t *testing.T) {
-	const most = config.MaxBytes - 1000
+	const most = 240_000
 	for name, tc := range map[string]struct{ source, says string }{
 		"size":             {strings.Repeat("#", config.MaxBytes), "larger than 8 MiB"},
+		"items":            {"x-a: [" + strings.Repeat("a,", config.MaxBytes/3) + "]", "more than 250000 keys"},
+		"keys":             {strings.Repeat("a:\r", config.MaxBytes/4), "more than 250000 keys"},
 		"brackets":         {"x-a: " + strings.Repeat("[", most), "more than 100 levels"},
-		"braces":           {"x-a: " + strings.Repeat("{a: ", most/4), "more than 100 levels"},
-		"dashes":           {"x-a:\n" + strings.Repeat("- ", most/2), "more than 100 levels"},
+		"braces":           {"x-a: " + strings.Repeat("{a: ", most/2), "more than 100 levels"},
+		"dashes":           {"x-a:\n" + strings.Repeat("- ", most), "more than 100 levels"},
 		"depth by aliases": {anchors(200, "a", "[*]"), "more than 100 levels"},
 		"aliases":          {anchors(40, "a", "[*, *, *, *, *, *, *, *, *]"), "more than 1000000 values"},
 		"merge keys":       {anchors(40, "{k: v}", "{<<: [*, *], a: *, b: *}"), "more than 1000000 values"},
@@ -45,7 +47,6 @@ func TestPastALimitIsRefusedCheaply(t *testing.T) {
 		runtime.ReadMemStats(&after)
 
 		require.ErrorContains(t, err, tc.says, name)
-		t.Log(name, took, (after.TotalAlloc-before.TotalAlloc)>>20)
 		assert.Less(t, took, time.Second, name)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20), name)
 	}
@@ -55,6 +56,7 @@ func TestUpToALimitIsRead(t *testing.T) {
 	want := generated(t, plain)
 	for _, rest := range []string{
 		strings.Repeat("#", config.MaxBytes-len(plain)),
+		"x-a: [" + strings.Repeat("a,", 249_000) + "]",
 		"x-a: " + strings.Repeat("[", 98) + strings.Repeat("]", 98),
 		anchors(5, "a", "[*, *, *, *, *, *, *, *, *, *]"),
 	} {

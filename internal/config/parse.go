@@ -27,6 +27,10 @@ func parse(content []byte, r *report) (*node, bool) {
 		r.addf(startOfFile, nil, "the file is not UTF-8 text; save it as UTF-8")
 		return nil, false
 	}
+	if marks(content) > maxMarks {
+		r.addf(startOfFile, nil, "the file has more than %d keys, list items, commas and brackets, the limit for a config; is it the right file?", maxMarks)
+		return nil, false
+	}
 
 	documents, err := firstDocuments(forParser(content))
 	switch {
