@@ -41,8 +41,12 @@ func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
 	}
 
 	for _, fits := range [][2]string{
-		{"CONFIG_MAP", "aws-auth"}, {"CONFIG_MAP", "none"}, {"API_AND_CONFIG_MAP", "aws-auth"},
-		{"API_AND_CONFIG_MAP", "access-entry"}, {"API", "access-entry"}, {"API", "none"},
+		{"CONFIG_MAP", "aws-auth"},
+		{"CONFIG_MAP", "none"},
+		{"API_AND_CONFIG_MAP", "aws-auth"},
+		{"API_AND_CONFIG_MAP", "access-entry"},
+		{"API", "access-entry"},
+		{"API", "none"},
 	} {
 		add(fits[0]+"_"+fits[1], fits[0], "nodes: {access: "+fits[1]+"}")
 	}

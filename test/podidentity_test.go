@@ -17,6 +17,8 @@ type association struct {
 	ServiceAccount string            `json:"serviceAccount"`
 	RoleARN        string            `json:"roleArn"`
 	Tags           map[string]string `json:"tags"`
+	// The trust policy tests the session's tags, so this must stay false.
+	DisableSessionTags bool `json:"disableSessionTags"`
 }
 
 // associations answers the EKS routes that the provider uses for Pod Identity.

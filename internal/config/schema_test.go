@@ -29,10 +29,10 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 	}
 
 	for path, source := range examples(t) {
-		assert.NoError(t, judge(source), path)
+		require.NoError(t, judge(source), path)
 	}
 	for _, file := range cases(t, "warnings") {
-		assert.NoError(t, judge(file.Data), file.Name)
+		require.NoError(t, judge(file.Data), file.Name)
 	}
 	const required = "cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: 1.14}\n"
 	for rest, valid := range map[string]bool{
