@@ -155,6 +155,13 @@ func TestTooManyTags(t *testing.T) {
 	assert.EqualError(t, err, "f:14:1: tags: 51 tags, AWS allows 50")
 }
 
+func TestANoBreakSpaceIsNamed(t *testing.T) {
+	for _, line := range []string{"  name:\u00a0prod", "\u00a0\u00a0name: prod"} {
+		_, err := config.Load("f", []byte(strings.Replace(plain, "  name: prod", line, 1)))
+		assert.ErrorContains(t, err, "line 3 holds a no-break space")
+	}
+}
+
 func TestOtherEncodingsAreNamed(t *testing.T) {
 	_, err := config.Load("f", []byte(plain+"tags: {City: Z\xfcrich}\n"))
 	assert.ErrorContains(t, err, "save it as UTF-8")

@@ -100,10 +100,13 @@ var syntaxHints = []struct {
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile("^ *```"), "remove the lines of backticks, which are Markdown"},
 	{regexp.MustCompile(`\{\s*expr:`), "put quotes round an expression that holds brackets, braces or commas"},
 	{regexp.MustCompile(`\$\{`), "put quotes round text that holds ${; for a Terraform expression write {expr: ...}"},
 	{regexp.MustCompile(`[\s\[]\*([\s,\]}]|$)`), `put quotes round a star: "*"`},
 }
+
+var noBreakSpace = regexp.MustCompile(`^[ -]*([\w-]+:)?\x{A0}`)
 
 func explainSyntax(err error, content string) (position, string) {
 	syntax, ok := errors.AsType[*yaml.LoadError](err)
@@ -117,7 +120,14 @@ func explainSyntax(err error, content string) (position, string) {
 	message := "not valid YAML: " + syntax.Message
 	number := 0
 	for line := range strings.Lines(content) {
-		if number++; number != at.line {
+		if number++; number > at.line {
+			break
+		}
+		// The parser trips only on a later line.
+		if noBreakSpace.MatchString(line) {
+			return at, fmt.Sprintf("%s; line %d holds a no-break space (U+00A0), where YAML needs a plain one", message, number)
+		}
+		if number < at.line {
 			continue
 		}
 		for _, known := range syntaxHints {
