@@ -91,6 +91,9 @@ func (p *Parts) checkClusterAtPlan() {
 	if p.Controller.ReadsCluster() || p.Access.ReadsCluster() || (onlyNamed && len(expected) > 0) {
 		p.lookup = p.Scope.Lookup()
 		p.lookup.Lifecycle.Postconditions = expected
+		if p.Access.Applies {
+			p.Access.Editor.DependsOn = append(p.Access.Editor.DependsOn, p.lookup)
+		}
 	}
 }
 

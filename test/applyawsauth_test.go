@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,11 +25,15 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), `it's "$HOME" ${x} %{y}; `+"`id`")
 	binary, kubeconfig := buildGenhcl(t, dir), server.kubeconfig(dir, "other")
 	r := newRoot(t, "terraform", cloud)
+	name, endpoint := "prod", strconv.Quote(server.url)
+	generate := func(role, option string) {
+		r.generate(fmt.Sprintf(`{name: %s, cluster: {name: prod, region: us-west-2, oidcIssuer: oidc.example.com/id/A, endpoint: %s},
+			karpenter: {version: 1.14}, queue: {enabled: false},
+			nodes: {role: {name: %s, path: /org/}, windows: {role: {name: windows}}, access: aws-auth, %s}}`, name, endpoint, role, option), "json")
+	}
 	apply := func(role, option string) {
 		t.Helper()
-		r.generate(fmt.Sprintf(`{cluster: {name: prod, region: us-west-2, oidcIssuer: oidc.example.com/id/A, endpoint: %q},
-			karpenter: {version: 1.14}, queue: {enabled: false},
-			nodes: {role: {name: %s, path: /org/}, windows: {role: {name: windows}}, access: aws-auth, %s}}`, server.url, role, option), "json")
+		generate(role, option)
 		r.initOnce()
 		r.apply()
 	}
@@ -37,6 +42,14 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 	apply("first", on)
 	assert.Equal(t, []row{adminRow, windowsRow, nodeRow("first")}, server.rows())
 	r.requireNoChanges()
+
+	// Neither another name, another spelling, nor an endpoint that is not known yet takes a row away.
+	writeFile(t, filepath.Join(r.dir, "pending.tf"), fmt.Appendf(nil, `resource "terraform_data" "pending" { input = "%s/" }`, server.url))
+	name = "renamed"
+	for _, endpoint = range []string{strconv.Quote(server.url + "/"), "{expr: terraform_data.pending.output}"} {
+		generate("first", on)
+		assert.NotContains(t, strings.Join(addresses(r.plan(), tfjson.Actions.Replace), " "), "aws_auth")
+	}
 
 	apply("second", on)
 	assert.Equal(t, []row{adminRow, windowsRow, nodeRow("second")}, server.rows())
@@ -97,11 +110,16 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 	cluster("CONFIG_MAP", server.url+"0")
 	r.requirePlanFails("terraform state rm terraform_data.karpenter_aws_auth")
 
-	// Going straight to an access entry would forget the row, not remove it.
+	// Going straight to an access entry must not remove the row, since the entry may come later, or fail.
 	cluster("API_AND_CONFIG_MAP", server.url)
-	generate("access: access-entry")
-	assert.NotContains(t, string(readFile(t, filepath.Join(r.dir, "karpenter.tf"))), "provisioner")
+	generate("access: access-entry, applyAwsAuth: false")
+	r.apply()
+	assert.Equal(t, []row{adminRow, nodeRow("nodes")}, server.rows())
+	assert.Contains(t, server.awsAuth().Metadata.Annotations["genhcl/owned-rows"], `"owners":["manual"]`)
 
+	server.seed(adminRows)
+	generate("access: aws-auth, applyAwsAuth: true")
+	r.apply()
 	generate("access: access-entry, applyAwsAuth: true")
 	r.apply()
 	_, entries := cloud.entries.snapshot()

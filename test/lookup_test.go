@@ -28,13 +28,14 @@ func (r *root) putOffTheLookup() (undo func()) {
 
 func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
 	t.Parallel()
+	const eksHost, edits = ".gr7.ap-northeast-1.eks.amazonaws.com", "nodes: {access: aws-auth, applyAwsAuth: true}"
 	cloud := newFakeAWS(t)
 	for _, mode := range []string{"CONFIG_MAP", "API_AND_CONFIG_MAP", "API"} {
 		cloud.createCluster("ap-northeast-1", mode)
 		cloud.describeAs(mode, `{"accessConfig": {"authenticationMode": "`+mode+`"}}`)
 	}
 	cloud.createCluster("ap-northeast-1", "six")
-	cloud.describeAs("six", `{"kubernetesNetworkConfig": {"ipFamily": "ipv6"}}`)
+	cloud.describeAs("six", `{"kubernetesNetworkConfig": {"ipFamily": "ipv6"}, "endpoint": "https://SIX`+eksHost+`"}`)
 	r := newRoot(t, "terraform", cloud)
 	add := func(module, cluster, rest string) {
 		r.module(module, "json", loadParts(t, fmt.Sprintf(`{cluster: {region: ap-northeast-1, name: %s}, karpenter: {version: 1.14}, %s}`, cluster, rest)))
@@ -50,13 +51,13 @@ func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
 	} {
 		add(fits[0]+"_"+fits[1], fits[0], "nodes: {access: "+fits[1]+"}")
 	}
-	add("ipv6", "six, ipFamily: ipv6", "")
+	add("ipv6", "six, ipFamily: ipv6, endpoint: 'https://six"+eksHost+":443/'", edits)
 	r.init()
 	r.plan()
 
 	add("entry", "CONFIG_MAP", "controller: {identity: pod-identity}") // which needs no issuer
 	add("rows", "API", "nodes: {access: aws-auth}")
-	add("ipv4", "six", "")
+	add("ipv4", "six, endpoint: 'https://STAGING"+eksHost+"'", edits)
 	writeFile(t, filepath.Join(r.dir, "elsewhere", "arn.tf"), []byte(`locals { arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/API" }`))
 	add("elsewhere", "API, arn: {expr: local.arn}", "")
 	require.NoError(t, r.Get(t.Context()))
@@ -64,6 +65,7 @@ func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
 		"The cluster's authentication mode is CONFIG_MAP, which takes no access entries. Set nodes.access to aws-auth",
 		"The cluster's authentication mode is API, which ignores aws-auth. Set nodes.access to access-entry.",
 		"Set cluster.ipFamily to ipv6.",
+		"cluster.endpoint is another cluster's",
 		"Terraform is running in the account "+account+", but the cluster is in 111122223333.",
 	)
 }

@@ -150,6 +150,14 @@ var optionCases = []struct {
 		}
 		assert.ElementsMatch(t, want, r.GrantsOf(t, "kms:"))
 	}},
+	{
+		"lists_that_may_be_empty", `}, nodes: {ebsKmsKeyArns: {expr: "[]"}}, controller: {ssmParameterArns: {expr: 'toset(["arn:aws:ssm:*:*:parameter/a"])'}}`,
+		func(t *testing.T, r, _ testkit.Resources) {
+			assert.Equal(t, "arn:aws:kms:ap-northeast-1:000000000000:key/none", r.GrantsOf(t, "kms:CreateGrant")[0].Resource, "IAM refuses a statement with no resource")
+			assert.Contains(t, r.Grants(t), testkit.Grant{Action: "ssm:GetParameter", Resource: "arn:aws:ssm:*:*:parameter/a", Conditions: testkit.Conditions{}})
+			assert.Len(t, r.GrantsOf(t, "ssm:"), 2)
+		},
+	},
 	{"queue_key", `}, queue: {kmsKeyArn: "` + keyARN + `q", kmsKeyReuseSeconds: 600, retentionSeconds: 900, ruleNamePrefix: org.}`, func(t *testing.T, r, _ testkit.Resources) {
 		queue := r["aws_sqs_queue.karpenter_interruption"]
 		assert.Subset(t, queue, testkit.Attributes{"kms_master_key_id": keyARN + "q", "kms_data_key_reuse_period_seconds": 600.0, "message_retention_seconds": 900.0})

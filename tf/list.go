@@ -44,6 +44,17 @@ func Join(lists ...List) List {
 	return joined
 }
 
+// Or returns the list, or fallback if it has no item. For an expression, Terraform decides.
+func (l List) Or(fallback List) List {
+	switch {
+	case l.IsEmpty():
+		return fallback
+	case l.whole.IsZero():
+		return l
+	}
+	return List{whole: Call("coalescelist", Call("flatten", Tuple{l}), fallback)}
+}
+
 // IsEmpty reports whether the list is known to have no item.
 func (l List) IsEmpty() bool { return len(l.items) == 0 && l.whole.IsZero() }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -86,11 +87,9 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 
 	switch {
 	case a.Applies:
-		a.Editor, a.readsCluster = newEditor(scope, config.Editor, edited)
+		a.Editor, a.readsCluster = newEditor(scope, config.Editor, edited, a.Entries)
 	case a.Mode != AccessEntry || config.Apply != nil:
-		// Terraform cannot make the removal of a row wait for a new access entry, so a
-		// config that goes straight to access entries leaves its rows where they are.
-		a.Editor = idleEditor(scope)
+		a.Editor = idleEditor(scope, a.Mode)
 	}
 	return a, nil
 }
@@ -131,6 +130,13 @@ func (a *Access) Expectations() []tf.Condition {
 	}
 	if a.Mode == ConfigMap {
 		refuse("API", "which ignores aws-auth. Set nodes.access to access-entry.")
+	}
+	// A tunnel's URL is never the cluster's own, so only one of EKS's can be compared.
+	if endpoint, _, _ := a.scope.Endpoint(); a.Applies && aws.EndpointRegion(endpoint) != "" {
+		expected = append(expected, tf.Condition{
+			Test:    tf.Call("contains", tf.ListOf(tf.Call("lower", endpoint)), tf.Expr("lower(self.endpoint)")),
+			Message: tf.Format("The cluster is at %s, so cluster.endpoint is another cluster's. Correct or remove it.", tf.Expr("self.endpoint")),
+		})
 	}
 	return expected
 }

@@ -12,7 +12,8 @@ import (
 //
 //   - triggers_replace says which row of which cluster. A change removes the old
 //     row, and then adds the new one.
-//   - input says how to get there. A change is stored, and edits nothing.
+//   - input says how to get there, and which access entries existed beside the
+//     rows. A change is stored, and edits nothing.
 //
 // Users' state holds these keys, so they must keep their meaning.
 
@@ -21,7 +22,7 @@ const editorPurpose = "aws-auth"
 // longestOwner keeps the owner's name short enough to read in an annotation.
 const longestOwner = 63
 
-func runGenhcl(verb string) tf.LocalExec {
+func runGenhcl(verb string, further ...tf.String) tf.LocalExec {
 	return tf.LocalExec{
 		OnDestroy: verb == "remove",
 		Interpreter: tf.Join(
@@ -29,6 +30,7 @@ func runGenhcl(verb string) tf.LocalExec {
 				tf.Expr("self.input.binary"), tf.Text("aws-auth"), tf.Text(verb), flag("type", tf.Expr("each.key")),
 				flag("endpoint", tf.Expr("self.triggers_replace.endpoint")), flag("owner", tf.Expr("self.triggers_replace.owner")),
 			),
+			tf.ListOf(further...),
 			tf.ListExpr("self.input.flags"),
 		),
 		Command: flag("role-arn", tf.Expr("self.triggers_replace.role")),
@@ -40,16 +42,22 @@ func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--
 
 // idleEditor has no instances. Terraform runs a destroy provisioner only while its
 // block is in the configuration, so this is what cleans up when the option goes off.
-func idleEditor(scope *eks.Scope) *tf.Trigger {
+func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 	editor := &tf.Trigger{Meta: scope.Meta(editorPurpose)}
 	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
 	editor.ForEach = tf.Object{}
-	editor.Provisioners = []tf.LocalExec{runGenhcl("remove")}
+	var further []tf.String
+	if mode == AccessEntry {
+		// Terraform cannot make a row's removal wait for a new access entry. So the row
+		// goes only if an earlier apply has seen the entry.
+		further = append(further, flag("keep-row", tf.Expr("!can(self.input.entries)")))
+	}
+	editor.Provisioners = []tf.LocalExec{runGenhcl("remove", further...)}
 	return editor
 }
 
 // newEditor takes the roles' ARNs by the type of their row.
-func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object) (editor *tf.Trigger, readsCluster bool) {
+func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry) (editor *tf.Trigger, readsCluster bool) {
 	endpoint, authority, lookedUp := scope.Endpoint()
 	provider := scope.Config.Provider
 	var flags []tf.String
@@ -69,6 +77,14 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object) (editor *
 			flags = append(flags, flag(given.name, given.value))
 		}
 	}
+	input := tf.Object{}.With("binary", expandHome(config.Binary).Or(tf.Text("genhcl"))).With("flags", tf.ListOf(flags...))
+	var entryIDs tf.Tuple
+	for _, entry := range entries {
+		entryIDs = append(entryIDs, tf.Ref(entry, "id"))
+	}
+	if entryIDs != nil {
+		input = input.With("entries", entryIDs)
+	}
 
 	editor = &tf.Trigger{
 		Meta: scope.MetaInCluster(editorPurpose),
@@ -77,15 +93,17 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object) (editor *
 			With("owner", scope.Name(tf.String{}, "terraform", longestOwner)).
 			With("cluster", scope.ClusterName).
 			With("role", tf.Expr("each.value")),
-		Input: tf.Object{}.With("binary", expandHome(config.Binary).Or(tf.Text("genhcl"))).With("flags", tf.ListOf(flags...)),
+		Input: input,
 	}
 	editor.Comment = "Adds the nodes' rows to aws-auth, and on destroy removes those that it added."
 	editor.ForEach = roles
 	editor.Provisioners = []tf.LocalExec{runGenhcl("add"), runGenhcl("remove")}
-	if lookedUp {
+	// The row stays with the name that added it, whatever the config is called later.
+	editor.Lifecycle.IgnoreChanges = []string{`triggers_replace["owner"]`}
+	if endpoint.IsExpression() {
 		// A lookup that Terraform puts off until apply would count as a new endpoint, and
 		// take the rows away for a moment. So a real change stops the plan instead.
-		editor.Lifecycle.IgnoreChanges = []string{`triggers_replace["endpoint"]`}
+		editor.Lifecycle.IgnoreChanges = append(editor.Lifecycle.IgnoreChanges, `triggers_replace["endpoint"]`)
 		editor.Lifecycle.Postconditions = []tf.Condition{{
 			Test: tf.Call("contains", tf.ListOf(endpoint), tf.Expr("self.triggers_replace.endpoint")),
 			Message: tf.Text("The cluster has a new endpoint, so it is not the one whose aws-auth was edited. Run terraform state rm " +

@@ -121,6 +121,7 @@ func (c Cluster) contradictions() error {
 		}
 	}
 
+	problems.Nest("endpoint", aws.Mismatch("region", aws.EndpointRegion(c.Endpoint), c.home().Region))
 	problems.Nest("oidcProviderArn", c.CheckARN(c.OIDCProviderARN))
 	problems.Nest("oidcIssuer", c.CheckARN(c.OIDCIssuer))
 	_, providerIsARN := literalARN(c.OIDCProviderARN)

@@ -62,7 +62,7 @@ func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
 func (s *Scope) Endpoint() (url, authority tf.String, lookedUp bool) {
 	url, authority = s.Config.Cluster.Endpoint, s.Config.Cluster.CertificateAuthority
 	if !url.IsZero() {
-		return url, authority, false
+		return aws.BareEndpoint(url), authority, false
 	}
 	if authority.IsZero() {
 		authority = tf.Ref(s.lookup, "certificate_authority[0].data")

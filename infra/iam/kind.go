@@ -2,7 +2,8 @@ package iam
 
 import (
 	"errors"
-	"slices"
+	"fmt"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
@@ -15,8 +16,8 @@ type PolicyKind int
 const (
 	// IdentityPolicy is attached to a role. It names resources, and no principal.
 	IdentityPolicy PolicyKind = iota
-	// ResourcePolicy is attached to a resource, such as a queue. It names principals.
-	ResourcePolicy
+	// QueuePolicy is attached to a queue. It names principals.
+	QueuePolicy
 	// TrustPolicy says who may assume a role. It names principals, and no resource.
 	TrustPolicy
 )
@@ -24,13 +25,16 @@ const (
 // Check applies the rules that span the fields of statements: what the kind of
 // policy takes, the partition of ARNs, and that no Sid is used twice or is taken.
 func (k PolicyKind) Check(statements []Statement, partition string, taken ...string) error {
-	sids := slices.Clone(taken)
+	sids := map[string]bool{}
+	for _, sid := range taken {
+		sids[sid] = true
+	}
 	return check.Each(statements, func(s Statement) error {
 		var problems check.Problems
-		if s.Sid != "" && slices.Contains(sids, s.Sid) {
+		if s.Sid != "" && sids[s.Sid] {
 			problems.Addf("Sid", "%q is already a statement of this policy; choose another", s.Sid)
 		}
-		sids = append(sids, s.Sid)
+		sids[s.Sid] = true
 		problems.Nest("", k.checkElements(s))
 		inPartition := func(field string, arns tf.List) {
 			problems.Nest(field, check.Items(arns, func(arn tf.String) error { return aws.CheckPartition(arn, partition) }))
@@ -71,8 +75,13 @@ func (k PolicyKind) checkElements(s Statement) error {
 		if !s.NotPrincipal.isEmpty() {
 			problems.Addf("NotPrincipal", "is not allowed in a trust policy")
 		}
-	case ResourcePolicy:
+		if s.Principal.Anyone {
+			problems.Addf("Principal", `IAM refuses "*" in a trust policy; name whom you trust, or write {AWS: "*"} with a condition`)
+		}
+	case QueuePolicy:
 	}
+	problems.Nest("Action", check.Each(s.Action, k.checkAction))
+	problems.Nest("NotAction", check.Each(s.NotAction, k.checkAction))
 	pair("Action", len(s.Action) > 0, len(s.NotAction) > 0, true, nil)
 	pair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != IdentityPolicy, noPrincipal)
 	pair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == IdentityPolicy, noResource)
@@ -80,4 +89,15 @@ func (k PolicyKind) checkElements(s Statement) error {
 		problems.Addf("Principal", "is anyone, and names principals too; remove one")
 	}
 	return problems.Err()
+}
+
+// onlyService holds the kinds of policy that take the actions of one service alone.
+var onlyService = map[PolicyKind]string{QueuePolicy: "sqs", TrustPolicy: "sts"}
+
+func (k PolicyKind) checkAction(action string) error {
+	service, _, named := strings.Cut(action, ":")
+	if only, limited := onlyService[k]; limited && named && !strings.EqualFold(service, only) {
+		return fmt.Errorf("%q has no place in this policy, which takes only %s: actions", action, only)
+	}
+	return nil
 }

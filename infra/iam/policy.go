@@ -47,8 +47,8 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 			"nodeRoles":  tf.Join(targets.NodeRoleARNs, c.PassRoleARNs),
 			"queue":      one(targets.QueueARN),
 			"queueKey":   one(targets.QueueKeyARN),
-			"volumeKeys": targets.VolumeKeyARNs,
-			"parameters": c.SSMParameterARNs,
+			"volumeKeys": orNothing(targets.VolumeKeyARNs, scope, "kms", "key"),
+			"parameters": orNothing(c.SSMParameterARNs, scope, "ssm", "parameter"),
 		},
 	}
 	longest, exact := given.atLongest()
@@ -87,6 +87,15 @@ func one(value tf.String) tf.List {
 		return tf.List{}
 	}
 	return tf.ListOf(value)
+}
+
+// orNothing keeps a statement legal if its list is an expression that turns out
+// empty. The ARN that it then names is in an account that does not exist.
+func orNothing(arns tf.List, scope *eks.Scope, service, kind string) tf.List {
+	if arns.IsEmpty() {
+		return arns
+	}
+	return arns.Or(tf.TextList("arn:" + scope.Partition + ":" + service + ":" + scope.Region + ":000000000000:" + kind + "/none"))
 }
 
 // inputs is what picks rows of the grants table, and fills them in.

@@ -15,8 +15,8 @@ type Statement struct {
 	Sid string `yaml:"Sid" validate:"omitempty,sid"`
 	// Effect is `Allow`, the default, or `Deny`.
 	Effect Effect `yaml:"Effect" validate:"omitempty,oneof=Allow Deny"`
-	// Principal is whom a queue's or a trust policy's statement is about: `"*"`, or a
-	// mapping with the keys `AWS`, `Service` or `Federated`.
+	// Principal is whom a queue's or a trust policy's statement is about: a mapping with
+	// the keys `AWS`, `Service` or `Federated`. A queue's also takes `"*"`.
 	Principal Principal `yaml:"Principal"`
 	// NotPrincipal is whom a queue's statement is not about.
 	NotPrincipal Principal `yaml:"NotPrincipal"`
@@ -47,7 +47,7 @@ type Principal struct {
 	// Anyone is the principal "*", and stands alone.
 	Anyone bool
 	// AWS holds accounts, or the ARNs of roles and users.
-	AWS tf.List `yaml:"AWS" validate:"principals" load:"single"`
+	AWS tf.List `yaml:"AWS" validate:"awsprincipals" load:"single"`
 	// Service holds services, such as `events.amazonaws.com`.
 	Service tf.List `yaml:"Service" validate:"principals" load:"single"`
 	// Federated holds identity providers.

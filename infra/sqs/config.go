@@ -47,7 +47,7 @@ func (c Config) Validate(shared eks.Config) error {
 	problems := check.Struct(c)
 	problems.Nest("arn", shared.Cluster.CheckARN(c.ARN))
 	problems.Nest("kmsKeyArn", shared.Cluster.CheckARN(c.KMSKeyARN))
-	problems.Nest("statements", iam.ResourcePolicy.Check(c.Statements, shared.Cluster.Partition(), allowRules, denyOthers, denyHTTP))
+	problems.Nest("statements", iam.QueuePolicy.Check(c.Statements, shared.Cluster.Partition(), allowRules, denyOthers, denyHTTP))
 
 	unused := map[string]bool{
 		"name": !c.Name.IsZero(), "kmsKeyReuseSeconds": c.KMSKeyReuseSeconds != 0, "retentionSeconds": c.RetentionSeconds != 0,

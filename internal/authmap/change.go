@@ -79,6 +79,9 @@ func Add(row Row, owner string) Change {
 				"correct or remove that row", row.RoleARN, row.Username, strings.Join(row.Groups, ", "))
 		case effective >= 0 && effective != ours:
 			return row.RoleARN + " already has a row, which is not genhcl's and will not be removed.", nil
+		case ours >= 0 && !s.records[recorded].equals(row):
+			return "", fmt.Errorf("%s has a row of another type, owned by %s; give that --type, or remove the row first",
+				row.RoleARN, strings.Join(s.records[recorded].Owners, ", "))
 		case recorded < 0:
 			recorded, s.records = len(s.records), append(s.records, record{})
 		}
@@ -87,23 +90,27 @@ func Add(row Row, owner string) Change {
 		if !slices.Contains(r.Owners, owner) {
 			r.Owners = append(r.Owners, owner)
 		}
-		outcome = "Added a row for " + row.RoleARN + "."
 		if ours >= 0 {
-			if r.equals(row) {
-				return row.RoleARN + " already has its row.", nil
-			}
-			if len(r.Owners) > 1 {
-				return "", fmt.Errorf("%s has a row of another type, and its owners are %s; each type needs a role of its own",
-					row.RoleARN, strings.Join(without(r.Owners, owner), ", "))
-			}
-			if s.roles, err = s.roles.without(ours); err != nil {
-				return "", err
-			}
-			outcome = "Replaced the row for " + row.RoleARN + "."
+			return row.RoleARN + " already has its row.", nil
 		}
 		r.Row = row
 		s.roles, err = s.roles.with(row)
-		return outcome, err
+		return "Added a row for " + row.RoleARN + ".", err
+	}
+}
+
+// Manual is the owner of rows that no Terraform state stands for.
+const Manual = "manual"
+
+// HandOver is [Remove], except that the row stays, and [Manual] takes over the claim.
+func HandOver(roleARN, owner string) Change {
+	return func(s *state) (string, error) {
+		recorded, ours, _ := s.find(roleARN)
+		if ours < 0 || !slices.Contains(s.records[recorded].Owners, owner) {
+			return Remove(roleARN, owner)(s) // which finds no row to remove
+		}
+		s.records[recorded].Owners = append(without(without(s.records[recorded].Owners, owner), Manual), Manual)
+		return "Kept the row. Once nodes join without it, run: genhcl aws-auth remove --role-arn " + roleARN, nil
 	}
 }
 

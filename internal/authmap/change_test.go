@@ -110,15 +110,23 @@ func TestARowGoesWithItsLastOwner(t *testing.T) {
 		"groups": ["system:bootstrappers", "system:nodes"], "owners": ["blue", "green"]}]`, shared.owners, "later releases must read this")
 	assert.Equal(t, shared, after(t, shared, Remove(nodes.RoleARN, "stranger"), "still owned by blue, green"))
 
-	_, _, err := Add(windows, "blue").apply(shared)
-	require.ErrorContains(t, err, "its owners are green")
-
 	one := after(t, shared, Remove(nodes.RoleARN, "blue"), "still owned by green")
 	assert.Equal(t, shared.MapRoles, one.MapRoles)
-	retyped := after(t, one, Add(windows, "green"), "Replaced")
-	assert.Len(t, readRows(t, retyped.MapRoles), 1)
-	assert.Contains(t, retyped.MapRoles, "eks:kube-proxy-windows")
-	assert.Empty(t, after(t, retyped, Remove(strings.ToUpper(nodes.RoleARN), "green"), "Removed"))
+	assert.Empty(t, after(t, one, Remove(strings.ToUpper(nodes.RoleARN), "green"), "Removed"))
+}
+
+func TestARowNeverChangesItsType(t *testing.T) {
+	_, _, err := Add(nodes, "me").apply(after(t, Content{}, Add(windows, "me"), "Added"))
+	assert.ErrorContains(t, err, "a row of another type, owned by me")
+}
+
+func TestARowThatIsHandedOverCanBeRemovedByHand(t *testing.T) {
+	added := after(t, Content{MapRoles: admin}, Add(nodes, "me"), "Added")
+	assert.Equal(t, added, after(t, added, HandOver(nodes.RoleARN, "stranger"), "still owned by me"))
+	kept := after(t, added, HandOver(nodes.RoleARN, "me"), "Kept the row")
+	assert.Equal(t, added.MapRoles, kept.MapRoles)
+	removed := after(t, kept, Remove(nodes.RoleARN, Manual), "Removed")
+	assert.Equal(t, Content{MapRoles: admin}, after(t, removed, HandOver(nodes.RoleARN, "me"), "has no row"))
 }
 
 func TestARowThatSomeoneElseWroteOrChangedIsTheirs(t *testing.T) {

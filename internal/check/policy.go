@@ -8,12 +8,15 @@ import (
 )
 
 var (
-	sid       = matching(`^[A-Za-z0-9]+$`, "is not allowed: a Sid takes only letters and digits")
-	action    = matching(`^(\*|[A-Za-z0-9-]+:[A-Za-z0-9*?]+)$`, "is not an action such as s3:GetObject or ec2:Describe*")
-	resource  = matching(`^(\*|arn:[^:]+:[^:]+:.+)$`, "is not * or an ARN")
-	principal = matching(`^\S+$`, "is not an ARN, an account, a service's name or *")
+	sid      = matching(`^[A-Za-z0-9]+$`, "is not allowed: a Sid takes only letters and digits")
+	action   = matching(`^(\*|[A-Za-z0-9-]+:[A-Za-z0-9*?]+)$`, "is not an action such as s3:GetObject or ec2:Describe*")
+	resource = matching(`^(\*|arn:[^:]+:[^:]+:([^:]*:[^:]*:.+|([^:]*:)?\*))$`, "is not * or of the form arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE")
 
-	conditionKey = matching(`^[^:]+:.+$`, "is not a condition key such as aws:SourceArn")
+	principal    = matching(`^[^\s*]+$`, "is not one name or ARN; a principal takes no wildcard")
+	awsPrincipal = matching(`^(\*|\d{12}|arn:[a-z-]+:(iam|sts)::[^\s*?:]+:[^\s*?]+)$`,
+		"is not *, an account, or the ARN of one role or user; to match a pattern, use a condition on aws:PrincipalArn")
+
+	conditionKey = matching(`^[^\s:]+:.*\S$`, "is not a condition key such as aws:SourceArn")
 	operator     = matching(`^(ForAllValues:|ForAnyValue:)?(Null|(String(Not)?(Equals(IgnoreCase)?|Like)|`+
 		`(Numeric|Date)((Not)?Equals|(Less|Greater)Than(Equals)?)|Bool|BinaryEquals|(Not)?IpAddress|Arn(Not)?(Equals|Like))(IfExists)?)$`,
 		"is not one of IAM's condition operators, such as StringEquals or ArnLike")

@@ -40,10 +40,11 @@ var rules = map[string]rule{
 	"parameterarns":    list(parameterARN),
 	"keyarns":          list(keyARN),
 
-	"sid":        text(sid),
-	"actions":    list(action),
-	"resources":  list(policyText(resource)),
-	"principals": list(policyText(principal)),
+	"sid":           text(sid),
+	"actions":       list(action),
+	"resources":     list(policyText(resource)),
+	"principals":    list(policyText(principal)),
+	"awsprincipals": list(policyText(awsPrincipal)),
 
 	"queuename":      text(queueName.form()),
 	"queuearn":       text(form{queueARN, `^arn:[a-z-]+:sqs:[a-z0-9-]+:\d{12}:`, 0}),

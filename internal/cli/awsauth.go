@@ -27,11 +27,15 @@ func newAWSAuth() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("aws-auth needs add or remove") },
 	}
-	cmd.AddCommand(
-		newRowEdit("add", "Let nodes with a role join the cluster", authmap.Add),
-		newRowEdit("remove", "Remove a row that genhcl added",
-			func(row authmap.Row, owner string) authmap.Change { return authmap.Remove(row.RoleARN, owner) }),
-	)
+	var keep bool
+	remove := newRowEdit("remove", "Remove a row that genhcl added", func(row authmap.Row, owner string) authmap.Change {
+		if keep {
+			return authmap.HandOver(row.RoleARN, owner)
+		}
+		return authmap.Remove(row.RoleARN, owner)
+	})
+	remove.Flags().BoolVar(&keep, "keep-row", false, "leave the row, and pass it from --owner to the owner "+authmap.Manual)
+	cmd.AddCommand(newRowEdit("add", "Let nodes with a role join the cluster", authmap.Add), remove)
 	return cmd
 }
 
@@ -59,7 +63,7 @@ func newRowEdit(verb, short string, change func(authmap.Row, string) authmap.Cha
 	flags.StringVar(&e.roleARN, "role-arn", "", "the role's `ARN`; its path is stripped, as aws-auth requires")
 	flags.StringVar(&e.rowType, "type", "linux", "the `TYPE` of row: linux, windows or fargate")
 	flags.BoolVar(&e.dryRun, "dry-run", false, "show the change, and make none")
-	flags.StringVar(&e.owner, "owner", "manual", "the `NAME` of who needs the row; it stays until its last owner removes it")
+	flags.StringVar(&e.owner, "owner", authmap.Manual, "the `NAME` of who needs the row; it stays until its last owner removes it")
 	flags.StringVar(&e.target.Endpoint, "endpoint", "", "the API server's `URL`; no other cluster is contacted")
 	flags.StringVar(&e.target.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default as in kubectl)")
 	flags.StringVar(&e.target.Context, "context", "", "the `NAME` of a context (default the current one, or one for --endpoint)")

@@ -19,6 +19,8 @@ type decoder struct {
 	// unread holds the fields whose values were refused. Their rules would only
 	// complain a second time, that they are missing.
 	unread map[string]bool
+	// expressions is the length of those read so far.
+	expressions int
 }
 
 func pathKey(path []string) string { return strings.Join(path, "\x00") }

@@ -14,8 +14,12 @@ const (
 	// Aliases and merge keys may stand for this much, all together.
 	maxAliasedValues = 1_000_000
 	maxAliasedBytes  = 32 << 20
+	// Our own keys may hold this much, with aliases written out, since each value is checked.
+	maxReadValues = 50_000
+	maxReadBytes  = 4 << 20
 	// HCL's parser recurses as deep as an expression nests.
-	maxExpression = 10_000
+	maxExpression  = 10_000
+	maxExpressions = 100_000 // together
 	// No one reads more, and a suggestion for each of a million keys takes minutes.
 	maxDiagnostics = 500
 )
@@ -35,4 +39,15 @@ func marks(content []byte) (count int) {
 		}
 	}
 	return count
+}
+
+// tooMuchToRead reports whether the keys that are not for others are past their limit.
+func tooMuchToRead(root *node) bool {
+	var read extent
+	for _, e := range root.entries {
+		if !forOthers.MatchString(e.key) {
+			read.include(e.value.extent)
+		}
+	}
+	return read.values > maxReadValues || read.bytes > maxReadBytes
 }

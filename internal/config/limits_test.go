@@ -26,17 +26,19 @@ func anchors(count int, first, template string) string {
 func TestPastALimitIsRefusedCheaply(t *testing.T) {
 	const most = 240_000
 	for name, tc := range map[string]struct{ source, says string }{
-		"size":             {strings.Repeat("#", config.MaxBytes), "larger than 8 MiB"},
-		"items":            {"x-a: [" + strings.Repeat("a,", config.MaxBytes/3) + "]", "more than 250000 keys"},
-		"keys":             {strings.Repeat("a:\r", config.MaxBytes/4), "more than 250000 keys"},
-		"brackets":         {"x-a: " + strings.Repeat("[", most), "more than 100 levels"},
-		"braces":           {"x-a: " + strings.Repeat("{a: ", most/2), "more than 100 levels"},
-		"dashes":           {"x-a:\n" + strings.Repeat("- ", most), "more than 100 levels"},
-		"depth by aliases": {anchors(200, "a", "[*]"), "more than 100 levels"},
-		"aliases":          {anchors(40, "a", "[*, *, *, *, *, *, *, *, *]"), "more than 1000000 values"},
-		"merge keys":       {anchors(40, "{k: v}", "{<<: [*, *], a: *, b: *}"), "more than 1000000 values"},
-		"long aliases":     {anchors(1, strings.Repeat("a", 1<<20), "["+strings.Repeat("*, ", 1000)+"]"), "32 MiB"},
-		"expression":       {`name: {expr: "` + strings.Repeat("(", 1<<20) + `"}`, "longer than 10000 characters"},
+		"size":                {strings.Repeat("#", config.MaxBytes), "larger than 8 MiB"},
+		"items":               {"x-a: [" + strings.Repeat("a,", config.MaxBytes/3) + "]", "more than 250000 keys"},
+		"keys":                {strings.Repeat("a:\r", config.MaxBytes/4), "more than 250000 keys"},
+		"brackets":            {"x-a: " + strings.Repeat("[", most), "more than 100 levels"},
+		"braces":              {"x-a: " + strings.Repeat("{a: ", most/2), "more than 100 levels"},
+		"dashes":              {"x-a:\n" + strings.Repeat("- ", most), "more than 100 levels"},
+		"depth by aliases":    {anchors(200, "a", "[*]"), "more than 100 levels"},
+		"aliases":             {anchors(40, "a", "[*, *, *, *, *, *, *, *, *]"), "more than 1000000 values"},
+		"merge keys":          {anchors(40, "{k: v}", "{<<: [*, *], a: *, b: *}"), "more than 1000000 values"},
+		"long aliases":        {anchors(1, strings.Repeat("a", 1<<20), "["+strings.Repeat("*, ", 1000)+"]"), "32 MiB"},
+		"aliased statements":  {`x-a: &a {Resource: "*", Action: [` + strings.Repeat("a:b, ", 1000) + "]}\nqueue: {statements: [" + strings.Repeat("*a, ", 900) + "]}", "more than 50000 values"},
+		"aliased expressions": {"x-a: &a {expr: " + strings.Repeat("a", 1000) + "}\nfargate: {subnetIds: [" + strings.Repeat("*a, ", 3000) + "]}", "longer than 100000 characters"},
+		"expression":          {`name: {expr: "` + strings.Repeat("(", 1<<20) + `"}`, "longer than 10000 characters"},
 	} {
 		source := []byte(plain + tc.source)
 		var before, after runtime.MemStats

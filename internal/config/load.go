@@ -58,6 +58,10 @@ func Load(name string, content []byte) (*Loaded, error) {
 	if !ok {
 		return nil, d.sorted()
 	}
+	if tooMuchToRead(root) {
+		d.addf(startOfFile, nil, "the keys hold more than %d values or %d MiB with aliases written out, the limit for a config", maxReadValues, maxReadBytes>>20)
+		return nil, d.sorted()
+	}
 	var f File
 	d.decode(root, reflect.ValueOf(&f).Elem(), nil, root.at, "")
 	f.Provider = f.Terraform.Provider

@@ -72,6 +72,11 @@ func TestOtherSpellingsGiveTheSameOutput(t *testing.T) {
 			controller: {role: &role {path: /a/}}, nodes: {role: {name: nodes, <<: [*role, {name: other}]}}}`,
 		"UTF-16 big-endian with CRLF": bigEndian,
 		"keys of others":              "$schema: schema.json\nx-shared: &x {any: [thing]}\n" + plain,
+		"JSON with comments": `/* A, "b": */ { // it's "c": d,
+			"cluster": {"name": "prod", /* "name": "old", */ "region": "eu-west-1"}, "karpenter": {"version": 1.10,},
+			"$schema": "https://example.com/*", "controller": {"role": {"path": "/a/"}}, "tags": {
+				// "Owner": "platform",
+			}, "nodes": {"role": {"path": "/a/", "name": "nodes"}}}` + "\n\t// The end",
 		"JSON": `{"cluster": {"name": "prod", "region": "eu-west-1"}, "karpenter": {"version": 1.10},
 			"controller": {"role": {"path": "/a/"}}, "nodes": {"role": {"path": "/a/", "name": "nodes"}}}`,
 	} {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/unicode/norm"
@@ -134,6 +135,10 @@ func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 	for pair := range slices.Chunk(source.Content, 2) {
 		if pair[0].Tag == mergeTag {
 			merged = append(merged, r.merged(pair[1], path)...)
+			continue
+		}
+		if pair[0].Style == 0 && (strings.HasPrefix(pair[0].Value, "//") || strings.HasPrefix(pair[0].Value, "/*")) {
+			r.addf(positionOf(pair[0]), path, "%s starts a comment only in valid JSON; write #, or put quotes round the key", pair[0].Value[:2])
 			continue
 		}
 		key := r.node(pair[0], path)

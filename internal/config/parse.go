@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/jsonc"
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 	"golang.org/x/text/encoding/unicode"
@@ -76,16 +77,18 @@ var (
 	jsonEscape       = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
 )
 
-// forParser respells two things that the parser would refuse: the directive
-// %YAML 1.2, and the surrogate pairs by which JSON escapes a rare character.
+// forParser respells what the parser would refuse or misread: the directive %YAML 1.2,
+// comments in JSON, and the surrogate pairs by which JSON escapes a rare character.
 func forParser(content []byte) []byte {
 	if bytes.Contains(content, []byte("%YAML")) {
 		content = versionDirective.ReplaceAll(content, []byte("${1}1"))
 	}
-	if !bytes.Contains(content, []byte(`\u`)) || !json.Valid(content) {
+	blanked := jsonc.ToJSON(content) // keeps every position
+	if !json.Valid(blanked) {
 		return content
 	}
-	return jsonEscape.ReplaceAllFunc(content, func(escape []byte) []byte {
+	// YAML takes no tab at the start of a document's line, and JSON has none in a string.
+	return jsonEscape.ReplaceAllFunc(bytes.ReplaceAll(blanked, []byte("\t"), []byte(" ")), func(escape []byte) []byte {
 		var character string
 		if len(escape) == len(`\\`) || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &character) != nil {
 			return escape

@@ -83,6 +83,10 @@ func (d *decoder) expression(n *node, path []string) (string, bool) {
 		d.refuse(path, "the expression is longer than %d characters, the limit for a config; move it to a local value", maxExpression)
 		return "null", true
 	}
+	if d.expressions += len(source); ok && d.expressions > maxExpressions {
+		d.refuse(path, "the expressions up to here are longer than %d characters, the limit for a config", maxExpressions)
+		return "null", true
+	}
 	return source, ok
 }
 
