@@ -35,8 +35,8 @@ func (a *accessEntries) snapshot() (requested []accessEntry, live []string) {
 func (a *accessEntries) addRoutes(mux *http.ServeMux) {
 	serve(mux, &a.mu, "accessEntry", map[string]func(*http.Request) (*accessEntry, int){
 		"POST /clusters/{cluster}/access-entries":          a.create,
-		"GET /clusters/{cluster}/access-entries/{role}":    a.describe,
-		"DELETE /clusters/{cluster}/access-entries/{role}": a.delete,
+		"GET /clusters/{cluster}/access-entries/{role}":    describer(a.byRole, "role"),
+		"DELETE /clusters/{cluster}/access-entries/{role}": deleter(a.byRole, "role"),
 		"POST /tags/{arn}": a.tag,
 	})
 }
@@ -56,18 +56,6 @@ func (a *accessEntries) create(r *http.Request) (*accessEntry, int) {
 	entry.Tags = maps.Clone(entry.Tags)
 	a.byRole[entry.PrincipalARN] = &entry
 	return &entry, http.StatusOK
-}
-
-func (a *accessEntries) describe(r *http.Request) (*accessEntry, int) {
-	if entry := a.byRole[r.PathValue("role")]; entry != nil {
-		return entry, http.StatusOK
-	}
-	return nil, http.StatusNotFound
-}
-
-func (a *accessEntries) delete(r *http.Request) (*accessEntry, int) {
-	defer delete(a.byRole, r.PathValue("role"))
-	return a.describe(r)
 }
 
 func (a *accessEntries) tag(r *http.Request) (*accessEntry, int) {

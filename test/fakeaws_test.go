@@ -89,6 +89,24 @@ func serve[T any](mux *http.ServeMux, mu *sync.Mutex, key string, routes map[str
 	}
 }
 
+// describer answers with the item that a wildcard of the route names.
+func describer[T any](items map[string]*T, wildcard string) func(*http.Request) (*T, int) {
+	return func(r *http.Request) (*T, int) {
+		if found := items[r.PathValue(wildcard)]; found != nil {
+			return found, http.StatusOK
+		}
+		return nil, http.StatusNotFound
+	}
+}
+
+// deleter is [describer], and deletes the item.
+func deleter[T any](items map[string]*T, wildcard string) func(*http.Request) (*T, int) {
+	return func(r *http.Request) (*T, int) {
+		defer delete(items, r.PathValue(wildcard))
+		return describer(items, wildcard)(r)
+	}
+}
+
 // describeAs lays the fields of a JSON object over moto's description of a cluster.
 func (f *fakeAWS) describeAs(cluster, fields string) { f.described.Store("/clusters/"+cluster, fields) }
 

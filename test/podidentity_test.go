@@ -37,8 +37,8 @@ func (a *associations) live() []*association {
 func (a *associations) addRoutes(mux *http.ServeMux) {
 	serve(mux, &a.mu, "association", map[string]func(*http.Request) (*association, int){
 		"POST /clusters/{cluster}/pod-identity-associations":        a.create,
-		"GET /clusters/{cluster}/pod-identity-associations/{id}":    a.describe,
-		"DELETE /clusters/{cluster}/pod-identity-associations/{id}": a.delete,
+		"GET /clusters/{cluster}/pod-identity-associations/{id}":    describer(a.byID, "id"),
+		"DELETE /clusters/{cluster}/pod-identity-associations/{id}": deleter(a.byID, "id"),
 	})
 }
 
@@ -52,16 +52,4 @@ func (a *associations) create(r *http.Request) (*association, int) {
 	made.ARN = "arn:aws:eks:us-west-2:" + account + ":podidentityassociation/" + made.ClusterName + "/" + made.ID
 	a.byID[made.ID] = &made
 	return &made, http.StatusOK
-}
-
-func (a *associations) describe(r *http.Request) (*association, int) {
-	if found := a.byID[r.PathValue("id")]; found != nil {
-		return found, http.StatusOK
-	}
-	return nil, http.StatusNotFound
-}
-
-func (a *associations) delete(r *http.Request) (*association, int) {
-	defer delete(a.byID, r.PathValue("id"))
-	return a.describe(r)
 }

@@ -99,11 +99,12 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 	editor.ForEach = roles
 	editor.Provisioners = []tf.LocalExec{runGenhcl("add"), runGenhcl("remove")}
 	// The row stays with the name that added it, whatever the config is called later.
-	editor.Lifecycle.IgnoreChanges = []string{`triggers_replace["owner"]`}
+	// Written as ["owner"], the key would make Terraform ignore the whole object.
+	editor.Lifecycle.IgnoreChanges = []string{"triggers_replace.owner"}
 	if endpoint.IsExpression() {
 		// A lookup that Terraform puts off until apply would count as a new endpoint, and
 		// take the rows away for a moment. So a real change stops the plan instead.
-		editor.Lifecycle.IgnoreChanges = append(editor.Lifecycle.IgnoreChanges, `triggers_replace["endpoint"]`)
+		editor.Lifecycle.IgnoreChanges = append(editor.Lifecycle.IgnoreChanges, "triggers_replace.endpoint")
 		editor.Lifecycle.Postconditions = []tf.Condition{{
 			Test: tf.Call("contains", tf.ListOf(endpoint), tf.Expr("self.triggers_replace.endpoint")),
 			Message: tf.Text("The cluster has a new endpoint, so it is not the one whose aws-auth was edited. Run terraform state rm " +
