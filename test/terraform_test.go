@@ -59,6 +59,7 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 
 	mirror, settings := home, filepath.Join(home, "settings.tfrc")
 	env := map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1"}
+	env["GOGC"] = "300" // the provider starts for every command, and spends much of that on collecting garbage
 	if cloud != nil {
 		mirror = mirrorOf(t, providerPackage(t, program))
 		maps.Copy(env, map[string]string{
