@@ -33,17 +33,16 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 		warnings.Addf("controller.identity", "AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials", partition.Name)
 	}
 
-	is := func(option *bool, value bool) bool { return option != nil && *option == value }
-	if is(c.Nodes.InstanceProfile.Enabled, false) {
+	if check.IsOff(c.Nodes.InstanceProfile.Enabled) {
 		const field = "nodes.instanceProfile.enabled"
 		if !makesOwnProfiles.Contains(scope.Release) {
 			warnings.Addf(field, "Karpenter makes instance profiles only %s; on %s you must make one for the node role", makesOwnProfiles, scope.Release)
 		}
-		if is(c.Controller.ManageInstanceProfiles, false) {
+		if check.IsOff(c.Controller.ManageInstanceProfiles) {
 			warnings.Addf(field, "controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
 		}
 	}
-	if is(c.Nodes.ApplyAWSAuth, true) && c.Nodes.Access == awsauth.AccessEntry {
+	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
 		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
 	}
 	if c.Queue.AdmitsOtherSenders() {

@@ -12,6 +12,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -61,7 +62,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	if err := errors.Join(scope.Err(), config.Validate(existing)); err != nil {
 		return nil, err
 	}
-	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: config.applies(), scope: scope}
+	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.Apply), scope: scope}
 
 	edited := tf.Object{}
 	for _, kind := range []struct {

@@ -22,8 +22,8 @@ const (
 type Config struct {
 	Access Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
 	// Apply set to true has apply add the nodes' rows to aws-auth, and destroy remove
-	// them. Set to false it removes the rows that it once added, as nil does too
-	// unless Access is [AccessEntry].
+	// them. Set to false or nil it removes the rows that it once added. With [AccessEntry]
+	// only false does, and only once an earlier apply has made the entries.
 	Apply  *bool        `yaml:"applyAwsAuth"`
 	Editor EditorConfig `yaml:"awsAuth"`
 }
@@ -39,14 +39,12 @@ type EditorConfig struct {
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 }
 
-func (c Config) applies() bool { return c.Apply != nil && *c.Apply }
-
 // Validate reports every mistake in the config. existingRole says whether a node
 // role was made elsewhere.
 func (c Config) Validate(existingRole bool) error {
 	problems := check.Struct(c)
 	switch {
-	case c.applies() && c.Access != ConfigMap && c.Access != AccessEntry:
+	case check.IsOn(c.Apply) && c.Access != ConfigMap && c.Access != AccessEntry:
 		problems.Addf("applyAwsAuth", "needs nodes.access: aws-auth")
 	case existingRole && c.Access == "":
 		problems.Addf("access", "is required with an existing role, since a second access entry for it would fail at apply: "+

@@ -53,15 +53,12 @@ func NewScope(config Config) (*Scope, error) {
 		Release:        version,
 		Namespace:      cmp.Or(config.Karpenter.Namespace, "kube-system"),
 		ServiceAccount: cmp.Or(config.Karpenter.ServiceAccount, "karpenter"),
-		base:           config.Name,
 	}
 	s.partition, _ = aws.PartitionOf(s.Region)
 	if name, ok := strings.CutPrefix(home.Resource, "cluster/"); ok {
 		s.ClusterName = tf.Text(name)
 	}
-	if s.base.IsZero() {
-		s.base = s.ClusterName
-	}
+	s.base = config.Name.Or(s.ClusterName)
 	s.lookup = &Lookup{Meta: s.MetaInCluster("cluster"), Name: s.ClusterName}
 	s.findAccount(home.Account)
 	return s, nil

@@ -38,7 +38,7 @@ type filled struct {
 func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled, error) {
 	given := inputs{
 		release:       scope.Release,
-		writeProfiles: c.ManageInstanceProfiles == nil || *c.ManageInstanceProfiles,
+		writeProfiles: !check.IsOff(c.ManageInstanceProfiles),
 		values: map[string]tf.List{
 			"partition":  tf.TextList(scope.Partition),
 			"region":     tf.TextList(scope.Region),

@@ -42,8 +42,6 @@ type ProfileConfig struct {
 	Name tf.String `yaml:"name" validate:"omitempty,profilename"`
 }
 
-func isOff(option *bool) bool { return option != nil && !*option }
-
 var windowsReleases = release.Span{Since: "0.29"}
 
 // Validate reports every mistake in the config.
@@ -51,7 +49,7 @@ func (c Config) Validate(shared eks.Config) error {
 	var problems check.Problems
 	validate := func(field, purpose string, role iam.RoleConfig, profile ProfileConfig) {
 		problems.Nest(field+".role", role.Validate(shared, c.roleSpec(purpose, shared)))
-		if isOff(profile.Enabled) && !profile.Name.IsZero() {
+		if check.IsOff(profile.Enabled) && !profile.Name.IsZero() {
 			problems.Addf(field+".instanceProfile.name", "is set, but instanceProfile.enabled is false; remove one")
 		}
 	}

@@ -68,7 +68,7 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 		return nil, err
 	}
 	n := &Nodes{Identity: *identity, scope: scope}
-	if !isOff(config.CNIPolicy) && !n.Role.Exists() {
+	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() {
 		if n.assumesIPv4 = scope.Config.Cluster.IPFamily != eks.IPv6; !n.assumesIPv4 {
 			n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
 		}
@@ -95,7 +95,7 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 	}
 	role.Comment = spec.Description + " run as this role."
 	identity := &Identity{Role: role}
-	if !isOff(profile.Enabled) {
+	if !check.IsOff(profile.Enabled) {
 		identity.Profile = &Profile{
 			Meta: scope.Meta(purpose),
 			Name: scope.Name(profile.Name, purpose, aws.MaxInstanceProfileName),

@@ -3,6 +3,7 @@ package instanceprofile
 import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -27,8 +28,8 @@ func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
 		Trust:       iam.Statement{Sid: "Instances", Action: []string{"sts:AssumeRole"}},
 		Policies: []iam.AWSPolicy{
 			policy("worker", "AmazonEKSWorkerNodePolicy", true),
-			policy("cni", "AmazonEKS_CNI_Policy", !isOff(c.CNIPolicy) && shared.Cluster.IPFamily != eks.IPv6),
-			policy("ssm", "AmazonSSMManagedInstanceCore", !isOff(c.SSMPolicy)),
+			policy("cni", "AmazonEKS_CNI_Policy", !check.IsOff(c.CNIPolicy) && shared.Cluster.IPFamily != eks.IPv6),
+			policy("ssm", "AmazonSSMManagedInstanceCore", !check.IsOff(c.SSMPolicy)),
 			policy("ecr-read", "AmazonEC2ContainerRegistryReadOnly", !pullsOnly.Contains(version)),
 			policy("ecr-pull", "AmazonEC2ContainerRegistryPullOnly", pullsOnly.Contains(version)),
 		},

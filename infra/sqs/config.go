@@ -33,8 +33,6 @@ type Config struct {
 	Statements []iam.Statement `yaml:"statements" validate:"dive"`
 }
 
-func (c Config) disabled() bool { return c.Enabled != nil && !*c.Enabled }
-
 // AdmitsOtherSenders reports whether a statement allows sending. The policy then
 // lacks its Deny of other senders, which would overrule that statement.
 func (c Config) AdmitsOtherSenders() bool {
@@ -54,7 +52,7 @@ func (c Config) Validate(shared eks.Config) error {
 		"ruleNamePrefix": !c.RuleNamePrefix.IsZero(), "statements": len(c.Statements) > 0,
 	}
 	switch {
-	case c.disabled():
+	case check.IsOff(c.Enabled):
 		unused["arn"], unused["kmsKeyArn"] = !c.ARN.IsZero(), !c.KMSKeyARN.IsZero()
 		problems.Refuse(unused, "is set, but queue.enabled is false; remove one")
 	case !c.ARN.IsZero():

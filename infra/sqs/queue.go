@@ -59,7 +59,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	if err := config.Validate(scope.Config); err != nil || config.disabled() {
+	if err := config.Validate(scope.Config); err != nil || check.IsOff(config.Enabled) {
 		return nil, err
 	}
 	if arn := config.ARN; !arn.IsZero() {
