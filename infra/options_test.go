@@ -112,3 +112,50 @@ func TestOptionsWorkInEveryPartitionAndRelease(t *testing.T) {
 		}
 	}
 }
+
+func TestTrustAndQueuePoliciesFitExactly(t *testing.T) {
+	statements := func(action string, length int) []iam.Statement {
+		return []iam.Statement{{Sid: strings.Repeat("a", length), Principal: iam.Principal{AWS: tf.TextList(prod.Account)}, Action: []string{action}}}
+	}
+	for address, tc := range map[string]struct {
+		limit int
+		pad   func(*infra.Config, int)
+	}{
+		"aws_iam_role.karpenter_node":                 {2048, func(c *infra.Config, n int) { c.Nodes.Role.TrustStatements = statements("sts:AssumeRole", n) }},
+		"aws_iam_role.karpenter_fargate":              {2048, func(c *infra.Config, n int) { c.Fargate.Role.TrustStatements = statements("sts:AssumeRole", n) }},
+		"aws_sqs_queue_policy.karpenter_interruption": {8192, func(c *infra.Config, n int) { c.Queue.Statements = statements("sqs:GetQueueUrl", n) }},
+	} {
+		config := everyPart(prod, "1.14")
+		tc.pad(&config, 1)
+		kind, _, _ := strings.Cut(address, ".")
+		room := tc.limit - len(resourcesOf(t, config)[address].Text(testkit.PolicyAttributes[kind]))
+
+		tc.pad(&config, 1+room)
+		render(t, config)
+		tc.pad(&config, 2+room)
+		_, err := infra.New(config)
+		require.ErrorContains(t, err, fmt.Sprint(tc.limit+1, " characters"), address)
+	}
+
+	config := everyPart(prod, "1.14")
+	config.Queue.Statements = slices.Repeat(statements("sqs:GetQueueUrl", 0), 17)
+	render(t, config)
+	config.Queue.Statements = slices.Repeat(statements("sqs:GetQueueUrl", 0), 18)
+	_, err := infra.New(config)
+	assert.ErrorContains(t, err, "21 statements")
+}
+
+// A user's statement may lack a Sid, so testkit.ParsePolicy cannot ask for one.
+func TestEachOfOurOwnStatementsHasASid(t *testing.T) {
+	for _, minor := range release.Minors() {
+		config := everyPart(prod, minor)
+		config.Cluster.IPFamily = "ipv6"
+		resources := resourcesOf(t, config)
+		for kind := range testkit.PolicyAttributes {
+			require.NotEmpty(t, resources.Addresses(kind+"."))
+			for _, address := range resources.Addresses(kind + ".") {
+				assert.NotContains(t, resources.Policy(t, address).Sids(), "", address)
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -71,6 +72,7 @@ func TestOtherSpellingsGiveTheSameOutput(t *testing.T) {
 		"merge key": `{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.10},
 			controller: {role: &role {path: /a/}}, nodes: {role: {name: nodes, <<: [*role, {name: other}]}}}`,
 		"UTF-16 big-endian with CRLF": bigEndian,
+		"windows off":                 plain + "  windows: false\n",
 		"keys of others":              "$schema: schema.json\nx-shared: &x {any: [thing]}\n" + plain,
 		"JSON with comments": `/* A, "b": */ { // it's "c": d,
 			"cluster": {"name": "prod", /* "name": "old", */ "region": "eu-west-1"}, "karpenter": {"version": 1.10,},
@@ -102,6 +104,14 @@ func TestJSONEscapesAreRead(t *testing.T) {
 		"nodes": {"role": {"path": "\/a\/", "tags": {"Name": "\ud842\udfb7\u00e9"}}}}`)
 	assert.Subset(t, testkit.ParseResources(t, output)["aws_iam_role.karpenter_node"],
 		testkit.Attributes{"path": "/a/", "tags": map[string]any{"Name": "𠮷é"}})
+}
+
+func TestProviderSettingsReachTheProvider(t *testing.T) {
+	var file struct{ Provider struct{ AWS json.RawMessage } }
+	require.NoError(t, json.Unmarshal(generated(t, plain+`terraform: {provider: {useFipsEndpoint: true, ignoreTags: {keys: [a], keyPrefixes: [b]},
+		assumeRole: {roleArn: "arn:aws:iam::111122223333:role/r", externalId: 007, duration: 1h}}}`), &file))
+	assert.JSONEq(t, `{"region": "eu-west-1", "use_fips_endpoint": true, "ignore_tags": {"keys": ["a"], "key_prefixes": ["b"]},
+		"assume_role": {"role_arn": "arn:aws:iam::111122223333:role/r", "external_id": "007", "duration": "1h"}}`, string(file.Provider.AWS))
 }
 
 func TestABackendsBlockIsABlock(t *testing.T) {
@@ -157,7 +167,11 @@ func TestTooManyTags(t *testing.T) {
 	source := string(lines)
 	generated(t, source)
 	_, err := config.Load("f", []byte(source+"  more: v\n"))
-	assert.EqualError(t, err, "f:14:1: tags: 51 tags, AWS allows 50")
+	require.EqualError(t, err, "f:14:1: tags: 51 tags, AWS allows 50")
+
+	generated(t, source+"terraform: {provider: {defaultTags: {k0: overridden}}}")
+	_, err = config.Load("f", []byte(source+"terraform: {provider: {defaultTags: {more: v}}}"))
+	assert.ErrorContains(t, err, "tags: 51 tags with the 1 that are inherited")
 }
 
 func TestANoBreakSpaceIsNamed(t *testing.T) {
