@@ -34,9 +34,11 @@ type Config struct {
 	// IAM holds what an organisation asks of everything in IAM.
 	IAM eks.IAMDefaults `yaml:"iam"`
 	// Tags go on every resource that takes tags.
-	Tags map[string]string `yaml:"tags" validate:"tags"`
+	Tags tf.Map `yaml:"tags" validate:"tags"`
 	// Provider is terraform.provider in a config file.
 	Provider eks.ProviderConfig
+	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs its own.
+	Prefix string
 }
 
 // Cluster identifies the EKS cluster.
@@ -94,7 +96,7 @@ type Problems = check.Problems
 // check finds every mistake, whatever else is wrong, and makes the scope.
 func (c Config) check() (*eks.Scope, error) {
 	var problems Problems
-	shared := eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider}
+	shared := eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider, Prefix: c.Prefix}
 	scope, err := eks.NewScope(shared)
 	problems.Nest("", err)
 	if c.Fargate != nil {

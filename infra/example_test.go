@@ -26,7 +26,7 @@ func Example() {
 
 func ExampleProblems() {
 	_, err := infra.New(infra.Config{
-		Cluster: infra.Cluster{Name: tf.Text("prod"), Region: "eu-west-1"},
+		Cluster: infra.Cluster{Name: tf.Text("prod"), Region: tf.Text("eu-west-1")},
 		Queue:   sqs.Config{Name: tf.Text("events.fifo")},
 	})
 	fmt.Println(err)

@@ -86,11 +86,12 @@ func New(config Config) (*Parts, error) {
 // is looked up: because a part needs that, or because only its name is known.
 func (p *Parts) checkClusterAtPlan() {
 	given := p.Scope.Config.Cluster
-	onlyNamed := given.ARN.IsZero() && given.OIDCIssuer.IsZero() && given.OIDCProviderARN.IsZero()
+	mayLack := func(value tf.String) bool { return value.IsZero() || value.Optional() }
+	onlyNamed := mayLack(given.ARN) && mayLack(given.OIDCIssuer) && mayLack(given.OIDCProviderARN)
 	expected := slices.Concat(p.Access.Expectations(), p.Nodes.Expectations())
 	if p.Controller.ReadsCluster() || p.Access.ReadsCluster() || (onlyNamed && len(expected) > 0) {
 		p.lookup = p.Scope.Lookup()
-		p.lookup.Lifecycle.Postconditions = expected
+		p.lookup.Lifecycle.Postconditions = append(p.lookup.Lifecycle.Postconditions, expected...)
 		if p.Access.Applies {
 			p.Access.Editor.DependsOn = append(p.Access.Editor.DependsOn, p.lookup)
 		}
@@ -112,6 +113,25 @@ func (p *Parts) Root() *tf.Stack {
 	stack := tf.NewStack()
 	stack.Provider(p.Scope.Provider())
 	stack.Include(p)
-	p.addOutputs(stack)
+	p.addOutputs(stack, "")
+	return stack
+}
+
+// Fragment returns a file to drop into a root module that has a terraform block and
+// a provider of its own: the parts, and the outputs with the prefix before their names.
+func (p *Parts) Fragment() *tf.Stack {
+	if p.Scope.Err() != nil {
+		return unwritable()
+	}
+	stack := &tf.Stack{Fragment: true}
+	stack.Include(p)
+	p.addOutputs(stack, p.Scope.Prefix+"_")
+	return stack
+}
+
+// unwritable is the stack of parts that [New] did not make. Writing it is an error.
+func unwritable() *tf.Stack {
+	stack := tf.NewStack()
+	stack.Add(nil)
 	return stack
 }

@@ -149,11 +149,11 @@ func TestOnlyWhatIsLeftOutIsLookedUp(t *testing.T) {
 		given infra.Cluster
 		want  []string
 	}{
-		{infra.Cluster{Name: name, Region: "eu-west-1"}, []string{account, cluster}},
-		{infra.Cluster{Name: name, Region: "eu-west-1", OIDCIssuer: tf.Text(issuer)}, []string{account}},
+		{infra.Cluster{Name: name, Region: tf.Text("eu-west-1")}, []string{account, cluster}},
+		{infra.Cluster{Name: name, Region: tf.Text("eu-west-1"), OIDCIssuer: tf.Text(issuer)}, []string{account}},
 		{infra.Cluster{ARN: arn}, []string{cluster}},
 		{infra.Cluster{ARN: arn, OIDCProviderARN: provider}, nil},
-		{infra.Cluster{Name: name, Region: "eu-west-1", OIDCProviderARN: provider}, nil},
+		{infra.Cluster{Name: name, Region: tf.Text("eu-west-1"), OIDCProviderARN: provider}, nil},
 	} {
 		resources := resourcesOf(t, infra.Config{Cluster: tc.given, Karpenter: infra.Karpenter{Version: "1.14"}})
 		assert.ElementsMatch(t, tc.want, resources.Addresses("data."))
@@ -210,18 +210,20 @@ func TestTheInstanceProfileCanBeLeftToKarpenter(t *testing.T) {
 
 func TestAnAdjustmentReachesOnlyItsResource(t *testing.T) {
 	config := everyPart(prod, "1.14")
-	config.Tags = map[string]string{"Team": "a"}
+	config.Tags = tf.TextMap(map[string]string{"Team": "a"})
 	parts, err := infra.New(config)
 	require.NoError(t, err)
 	stack := parts.Root()
-	parts.Interruption.Queue.Tags["Team"] = "b"
+	queue := parts.Interruption.Queue
+	queue.Tags = queue.Tags.With("Team", tf.Text("b"))
+	queue.Extra = queue.Extra.With("delay_seconds", tf.Number(5))
 
 	var out bytes.Buffer
 	require.NoError(t, stack.WriteJSON(&out))
 	resources := testkit.ParseResources(t, out.Bytes())
 	assert.Equal(t, map[string]any{"Team": "b"}, resources["aws_sqs_queue.karpenter_interruption"]["tags"])
 	assert.Equal(t, map[string]any{"Team": "a"}, resources["aws_iam_role.karpenter_node"]["tags"])
-	assert.Equal(t, "a", config.Tags["Team"])
+	assert.InDelta(t, 5, resources["aws_sqs_queue.karpenter_interruption"]["delay_seconds"], 0)
 }
 
 func TestMissingPartsAreLeftOutOrAnError(t *testing.T) {
@@ -235,6 +237,8 @@ func TestMissingPartsAreLeftOutOrAnError(t *testing.T) {
 
 	var zero infra.Parts
 	require.Error(t, zero.Root().WriteJSON(&out))
+	require.Error(t, zero.Fragment().WriteJSON(&out))
+	require.Error(t, new(infra.Module).Stack().WriteJSON(&out))
 	assert.NotEmpty(t, zero.Warnings())
 }
 

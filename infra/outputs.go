@@ -6,9 +6,9 @@ import (
 )
 
 // addOutputs declares the outputs of the parts that exist.
-func (p *Parts) addOutputs(stack *tf.Stack) {
+func (p *Parts) addOutputs(stack *tf.Stack, start string) {
 	output := func(name string, value tf.Value, description string) {
-		stack.Output(name, value).Description = description
+		stack.Output(start+name, value).Description = description
 	}
 	if p.Controller != nil {
 		output("controller_role_arn", p.Controller.Role.ARN(), "The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
@@ -37,4 +37,22 @@ func (p *Parts) addOutputs(stack *tf.Stack) {
 	if p.Access != nil {
 		output("aws_auth_roles", p.Access.Rows.TerraformValue(), "Rows for mapRoles in the aws-auth ConfigMap.")
 	}
+}
+
+// addModuleOutputs declares what a root reaches by address, and a module's caller cannot.
+func (p *Parts) addModuleOutputs(stack *tf.Stack) {
+	if p.Controller != nil {
+		stack.Output("controller_role_name", p.Controller.Role.NameRef()).Description = "For attaching policies of your own to the controller's role."
+	}
+	profile := func(prefix string, of *instanceprofile.Identity) {
+		if of != nil && of.Profile != nil {
+			stack.Output(prefix+"instance_profile_arn", of.Profile.ARN()).Description = "The ARN of the output " + prefix + "instance_profile_name."
+		}
+	}
+	if p.Nodes != nil {
+		profile("", &p.Nodes.Identity)
+		profile("windows_", p.Nodes.Windows)
+	}
+	stack.Output("namespace", tf.Text(p.Scope.Namespace)).Description = "The namespace that the chart must be installed in."
+	stack.Output("service_account", tf.Text(p.Scope.ServiceAccount)).Description = "The name that the chart's service account must have."
 }

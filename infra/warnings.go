@@ -25,7 +25,8 @@ func (p *Parts) Warnings() []Problem {
 
 func (c Config) warnings(scope *eks.Scope) Problems {
 	warnings := scope.Warnings()
-	partition, _ := aws.PartitionOf(scope.Region)
+	region, _ := scope.Region.Literal()
+	partition, _ := aws.PartitionOf(region)
 	if partition.NoFargate && c.Fargate != nil {
 		warnings.Addf("fargate", "AWS does not list EKS on Fargate as available in %s, so expect apply to fail", partition.Name)
 	}

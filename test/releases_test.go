@@ -30,7 +30,7 @@ func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 	for i, minor := range minors {
 		// The account is looked up, so Terraform itself has to encode these policies.
 		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2], newParts(t, infra.Config{
-			Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: cluster.Region},
+			Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: tf.Text(cluster.Region)},
 			Karpenter: infra.Karpenter{Version: minor},
 		}))
 	}
@@ -58,7 +58,7 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 			return infra.Config{
 				Cluster: infra.Cluster{
 					ARN: value("arn:aws:eks:ap-northeast-1:" + account + ":cluster/" + name), Name: value(name),
-					Region: "ap-northeast-1", OIDCIssuer: value("https://" + issuer), CreateOIDCProvider: true,
+					Region: value("ap-northeast-1"), OIDCIssuer: value("https://" + issuer), CreateOIDCProvider: true,
 				},
 				Fargate: &fargate.Config{SubnetIDs: tf.ListOf(value("subnet-0a"), tf.Text("subnet-0b"))},
 			}
@@ -67,7 +67,7 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 			return infra.Config{
 				Name: value("base"),
 				Cluster: infra.Cluster{
-					Name: value("prod"), Region: "ap-northeast-1",
+					Name: value("prod"), Region: value("ap-northeast-1"),
 					OIDCProviderARN: value("arn:aws:iam::" + account + ":oidc-provider/" + issuer),
 				},
 				Queue: sqs.Config{ARN: value("arn:aws:sqs:ap-northeast-1:" + account + ":shared")},
@@ -113,5 +113,5 @@ func TestWhatNeedsTheClusterWaitsForAnExpressionThatNamesIt(t *testing.T) {
 	}
 
 	r.generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn}, oidcIssuer: oidc.example.com/id/A`), "json")
-	r.requirePlanFails("name different clusters", "aws_eks_access_entry", "aws_eks_fargate_profile")
+	r.requirePlanFails("does not agree with its name and region", "aws_eks_access_entry", "aws_eks_fargate_profile")
 }

@@ -144,9 +144,11 @@ func newParts(t *testing.T, given infra.Config) *infra.Parts {
 
 func loadParts(t *testing.T, source string) *infra.Parts {
 	t.Helper()
-	loaded, err := config.Load("genhcl.yaml", []byte(source))
+	doc, err := config.Parse("genhcl.yaml", []byte(source))
 	require.NoError(t, err, source)
-	return loaded.Parts
+	parts, _, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*infra.Parts, error) { return c.Parts, nil })
+	require.NoError(t, err, source)
+	return parts[0]
 }
 
 func (r *root) init() {

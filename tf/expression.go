@@ -10,63 +10,90 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// expression is Terraform source that is safe to place anywhere a value goes.
+// expression is Terraform source that is safe to place anywhere a value goes. If
+// it is one line, it is laid out as terraform fmt would.
 type expression struct {
-	source string
-	refs   []string // addresses of the resources that it refers to by type
-	err    error
+	source   string
+	refs     []ref
+	compound bool // it has an operator outermost, so as an operand it needs parentheses
+	optional bool // it may be null
+	err      error
 }
 
-func (e expression) asString() String { return String{parts: []part{{expr: &e}}} }
+func (e expression) asString() String {
+	// One allocation holds all three.
+	all := &struct {
+		expression
+		run
+		only [1]part
+	}{expression: e}
+	all.only[0].expr, all.parts = &all.expression, all.only[:]
+	return String{run: &all.run}
+}
 
 func parseExpression(source string) expression {
 	source = strings.TrimSpace(strings.TrimPrefix(source, byteOrderMark))
+	if isTraversal(source) { // which most are, and HCL's parser is slow
+		return expression{source: source, refs: []ref{{address: addressIn(source)}}}
+	}
 	// A heredoc or a comment needs the line to end.
 	line := []byte(source + "\n")
-	if _, diags := hclsyntax.ParseExpression(line, "", hcl.InitialPos); diags.HasErrors() {
+	parsed, diags := hclsyntax.ParseExpression(line, "", hcl.InitialPos)
+	if diags.HasErrors() {
 		reason := diags[0].Detail
 		if strings.HasPrefix(source, "${") {
 			reason = "write it without ${ and }"
 		}
 		return expression{source: source, err: fmt.Errorf("%q is not a Terraform expression: %s", source, reason)}
 	}
+	e := expression{refs: refsIn(parsed)}
 	// A comment would swallow what follows it, and a line break would end an
 	// attribute early. Parentheses on lines of their own contain both.
 	tokens, _ := hclsyntax.LexExpression(line, "", hcl.InitialPos)
 	isComment := func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment }
 	if strings.Contains(source, "\n") || slices.ContainsFunc(tokens, isComment) {
-		source = "(\n" + source + "\n)"
+		e.source = "(\n" + source + "\n)"
+		return e
 	}
-	return expression{source: source}
+	switch parsed.(type) {
+	case *hclsyntax.ConditionalExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
+		e.compound = true
+	}
+	e.source = string(hclwrite.Format([]byte(source)))
+	return e
 }
 
-// HasReference reports whether s refers to anything else in the configuration,
-// such as a variable or a resource. The test of a [Condition] must.
-func (s String) HasReference() bool {
-	return slices.ContainsFunc(s.parts, func(p part) bool {
-		if p.expr == nil {
+// isTraversal reports a source such as a.b or a.b[0].c, in ASCII.
+func isTraversal(source string) bool {
+	steps := 0
+	for step := range strings.SplitSeq(source, ".") {
+		name, index, indexed := strings.Cut(step, "[")
+		digits, closed := strings.CutSuffix(index, "]")
+		if !isPlainName(name) || (indexed && (steps == 0 || !closed || digits == "" || strings.Trim(digits, "0123456789") != "")) {
 			return false
 		}
-		parsed, diags := hclsyntax.ParseExpression([]byte(p.expr.source), "", hcl.InitialPos)
-		return !diags.HasErrors() && len(parsed.Variables()) > 0
-	})
+		if steps++; steps == 1 && (name == "true" || name == "false" || name == "null") {
+			return false
+		}
+	}
+	return true
 }
 
-// Call returns the result of a Terraform function.
-func Call(function string, args ...Value) String {
-	found := inspect(Tuple(args))
-	if found.err == nil {
-		found.err = checkName("function", function)
+// isPlainName reports a name in ASCII.
+func isPlainName(name string) bool {
+	for i := range len(name) {
+		c := name[i]
+		starts := ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') || c == '_'
+		follows := ('0' <= c && c <= '9') || c == '-'
+		if !starts && (!follows || i == 0) {
+			return false
+		}
 	}
-	if found.err != nil {
-		return expression{err: found.err}.asString()
-	}
-	source := hclwrite.Format(oneLine.call(function, args).Bytes())
-	return expression{source: string(source), refs: found.refs}.asString()
+	return name != ""
 }
 
 func checkName(what, name string) error {
-	if !hclsyntax.ValidIdentifier(name) {
+	if !isPlainName(name) && !hclsyntax.ValidIdentifier(name) {
 		return fmt.Errorf("%s name %q must start with a letter or _ and hold only letters, digits, _ and -", what, name)
 	}
 	return nil

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"math"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // findings is what one walk over a value learns. The writers take only values
 // whose walk found no error, so they need no error paths of their own.
 type findings struct {
 	dynamic bool // it holds an expression or a function call
-	refs    []string
+	refs    []ref
 	err     error // the first one
 }
 
@@ -34,6 +32,11 @@ func (f *findings) visit(v Value) {
 	case String:
 		f.visitString(v)
 	case List:
+		f.visitString(v.whole)
+		for _, item := range v.items {
+			f.visitString(item)
+		}
+	case Map:
 		f.visit(v.plain())
 	case Tuple:
 		for _, item := range v {
@@ -57,35 +60,64 @@ func (f *findings) visit(v Value) {
 }
 
 func (f *findings) visitString(s String) {
-	for _, p := range s.parts {
-		if p.expr != nil {
+	f.visitText(s.text)
+	for _, p := range s.parts() {
+		if f.visitText(p.text); p.expr != nil {
 			f.dynamic = true
-			f.visitExpression(*p.expr)
-		} else if !utf8.ValidString(p.text) {
-			f.fail(fmt.Errorf("%q is not UTF-8", p.text))
+			f.visitExpression(p.expr)
 		}
 	}
 }
 
-func (f *findings) visitExpression(e expression) {
+func (f *findings) visitText(text string) {
+	if !utf8.ValidString(text) {
+		f.fail(fmt.Errorf("%q is not UTF-8", text))
+	}
+}
+
+func (f *findings) visitExpression(e *expression) {
 	f.refs = append(f.refs, e.refs...)
 	f.fail(e.err)
 }
 
 func (f *findings) visitObject(o Object) {
-	seen := make(map[string]bool, len(o))
+	keys := make([]string, 0, fewNames)
 	for _, field := range o {
 		if field.Key.IsZero() {
 			f.fail(errors.New("an object's field has no key"))
 		}
 		if key, ok := field.Key.Literal(); ok {
-			key = norm.NFC.String(key)
-			if seen[key] {
-				f.fail(fmt.Errorf("the key %q appears twice", key))
-			}
-			seen[key] = true
+			keys = append(keys, normal(key))
 		}
-		f.visit(field.Key)
+		f.visitString(field.Key)
 		f.visit(field.Value)
 	}
+	if key, found := repeated(keys); found {
+		f.fail(fmt.Errorf("the key %q appears twice", key))
+	}
+}
+
+// fewNames is as many as are quicker to compare in pairs than to put in a map.
+const fewNames = 12
+
+// repeated finds a name that is there twice.
+func repeated(names []string) (string, bool) {
+	if len(names) <= fewNames {
+		for i, name := range names {
+			for _, earlier := range names[:i] {
+				if name == earlier {
+					return name, true
+				}
+			}
+		}
+		return "", false
+	}
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if seen[name] {
+			return name, true
+		}
+		seen[name] = true
+	}
+	return "", false
 }

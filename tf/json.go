@@ -1,93 +1,55 @@
 package tf
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"io"
-	"regexp"
+	"slices"
 	"strconv"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // WriteJSON writes the stack as a .tf.json file.
-func (s *Stack) WriteJSON(w io.Writer) error {
-	blocks, err := s.blocks()
-	if err != nil {
-		return err
-	}
+func (s *Stack) WriteJSON(w io.Writer) error { return s.write(w, appendJSON) }
+
+func appendJSON(out []byte, comment string, blocks []block) []byte {
 	root := block{blocks: blocks}
-	root.setConstantText("//", s.Comment)
-
-	out := newJSONWriter()
-	out.body(root)
-	compact := beforeDelimiter.ReplaceAllFunc(out.Bytes(), escapeFirstRune)
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, append(compact, '\n'), "", "  "); err != nil {
-		return err
-	}
-	_, err = indented.WriteTo(w)
-	return err
+	root.setConstantText("//", comment)
+	w := jsonWriter{out: out}
+	w.body(&root)
+	return append(w.out, '\n')
 }
 
-// Terraform scans JSON by grapheme, and some characters (U+0600 is one) join
-// the quote or backslash after them and so hide it. As escapes they cannot.
-var beforeDelimiter = regexp.MustCompile(`[^\x00-\x7f]["\\]`)
-
-func escapeFirstRune(text []byte) []byte {
-	first, size := utf8.DecodeRune(text)
-	var out []byte
-	for _, unit := range utf16.AppendRune(nil, first) {
-		out = fmt.Appendf(out, `\u%04x`, unit)
-	}
-	return append(out, text[size:]...)
-}
-
-// MarshalJSON returns the object as data, for people to read: text as it is,
-// and each expression inside ${...}.
-func (o Object) MarshalJSON() ([]byte, error) {
-	if err := inspect(o).err; err != nil {
-		return nil, err
-	}
-	w := newJSONWriter()
-	w.value(o, String.String)
-	return w.Bytes(), nil
-}
-
-// jsonWriter writes compact JSON with keys in the order given.
+// jsonWriter writes indented JSON, with keys in the order given.
 type jsonWriter struct {
-	bytes.Buffer
-	strings *json.Encoder
+	out   []byte
+	depth int
+	empty bool // the innermost object or array has no member yet
 }
 
-func newJSONWriter() *jsonWriter {
-	w := &jsonWriter{}
-	w.strings = json.NewEncoder(&w.Buffer)
-	w.strings.SetEscapeHTML(false)
-	return w
+func (w *jsonWriter) open(bracket byte) {
+	w.out, w.depth, w.empty = append(w.out, bracket), w.depth+1, true
 }
 
-func (w *jsonWriter) quote(text string) {
-	_ = w.strings.Encode(text) // a string always encodes, and a buffer takes any write
-	w.Truncate(w.Len() - len("\n"))
-}
-
-// next writes the comma, if any, that must precede an item.
-func (w *jsonWriter) next() {
-	if last := w.Bytes()[w.Len()-1]; last != '{' && last != '[' {
-		w.WriteByte(',')
+func (w *jsonWriter) close(bracket byte) {
+	if w.depth--; !w.empty {
+		w.out = appendSpaces(append(w.out, '\n'), 2*w.depth)
 	}
+	w.out, w.empty = append(w.out, bracket), false
+}
+
+// next starts a member.
+func (w *jsonWriter) next() {
+	if !w.empty {
+		w.out = append(w.out, ',')
+	}
+	w.out, w.empty = appendSpaces(append(w.out, '\n'), 2*w.depth), false
 }
 
 func (w *jsonWriter) key(name string) {
 	w.next()
-	w.quote(name)
-	w.WriteByte(':')
+	w.out = append(appendQuoted(w.out, name), ": "...)
 }
 
-func (w *jsonWriter) body(b block) {
-	w.WriteByte('{')
+func (w *jsonWriter) body(b *block) {
+	w.open('{')
 	for _, attr := range b.attrs {
 		w.key(attr.name)
 		if attr.constant {
@@ -96,82 +58,93 @@ func (w *jsonWriter) body(b block) {
 			w.value(attr.value, bareTemplate)
 		}
 	}
-	for _, group := range groupBy(b.blocks, func(b block) string { return b.kind }) {
-		w.key(group[0].kind)
-		w.labelled(group, 0)
+	nested := make([]*block, len(b.blocks))
+	for i := range nested {
+		nested[i] = &b.blocks[i]
 	}
-	w.WriteByte('}')
+	w.grouped(nested, 0)
+	w.close('}')
 }
 
-// labelled writes blocks of one kind, with a level of nesting for each label.
-func (w *jsonWriter) labelled(blocks []block, depth int) {
-	switch {
-	case depth < len(blocks[0].labels):
-		w.WriteByte('{')
-		for _, group := range groupBy(blocks, func(b block) string { return b.labels[depth] }) {
-			w.key(group[0].labels[depth])
-			w.labelled(group, depth+1)
+// grouped writes a member for each kind of block, and in it a level for each label.
+// Groups keep the order of their first members. It reorders blocks.
+func (w *jsonWriter) grouped(blocks []*block, level int) {
+	name := func(b *block) string {
+		if level == 0 {
+			return b.kind
 		}
-		w.WriteByte('}')
+		return b.labels[level-1]
+	}
+	starts := make(map[string]int, fewNames)
+	for i, b := range slices.Backward(blocks) {
+		starts[name(b)] = i
+	}
+	if len(starts) > 1 && len(starts) < len(blocks) {
+		slices.SortStableFunc(blocks, func(a, b *block) int { return starts[name(a)] - starts[name(b)] })
+	}
+	for len(blocks) > 0 {
+		size := 1
+		for size < len(blocks) && name(blocks[size]) == name(blocks[0]) {
+			size++
+		}
+		w.key(name(blocks[0]))
+		w.group(blocks[:size], level)
+		blocks = blocks[size:]
+	}
+}
+
+func (w *jsonWriter) group(blocks []*block, level int) {
+	switch {
+	case level < len(blocks[0].labels):
+		w.open('{')
+		w.grouped(blocks, level+1)
+		w.close('}')
 	case len(blocks) == 1:
 		w.body(blocks[0])
 	default:
-		w.WriteByte('[')
+		w.open('[')
 		for _, b := range blocks {
 			w.next()
 			w.body(b)
 		}
-		w.WriteByte(']')
+		w.close(']')
 	}
-}
-
-// groupBy keeps groups in the order of their first members.
-func groupBy(blocks []block, key func(block) string) [][]block {
-	var groups [][]block
-	index := map[string]int{}
-	for _, b := range blocks {
-		i, ok := index[key(b)]
-		if !ok {
-			i, index[key(b)] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], b)
-	}
-	return groups
 }
 
 // value writes v, passing every string and key through spell.
 func (w *jsonWriter) value(v Value, spell func(String) string) {
 	if isNull(v) {
-		w.WriteString("null")
+		w.out = append(w.out, "null"...)
 		return
 	}
 	switch v := v.(type) {
 	case String:
-		w.quote(spell(v))
+		w.out = appendQuoted(w.out, spell(v))
 	case List:
 		w.value(v.plain(), spell)
+	case Map:
+		w.value(v.plain(), spell)
 	case Number:
-		w.WriteString(strconv.FormatFloat(float64(v), 'f', -1, 64))
+		w.out = strconv.AppendFloat(w.out, float64(v), 'f', -1, 64)
 	case Bool:
-		w.WriteString(strconv.FormatBool(bool(v)))
+		w.out = strconv.AppendBool(w.out, bool(v))
 	case keyword:
-		w.quote(v.source)
+		w.out = appendQuoted(w.out, v.source)
 	case encoded:
-		w.quote(spell(v.asString()))
+		w.out = appendQuoted(w.out, spell(v.asString()))
 	case Tuple:
-		w.WriteByte('[')
+		w.open('[')
 		for _, item := range v {
 			w.next()
 			w.value(item, spell)
 		}
-		w.WriteByte(']')
+		w.close(']')
 	case Object:
-		w.WriteByte('{')
+		w.open('{')
 		for _, field := range v {
 			w.key(spell(field.Key))
 			w.value(field.Value, spell)
 		}
-		w.WriteByte('}')
+		w.close('}')
 	}
 }

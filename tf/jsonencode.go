@@ -2,9 +2,9 @@ package tf
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
-
-	"golang.org/x/text/unicode/norm"
+	"strconv"
 )
 
 // JSON returns a string that holds v encoded as JSON, as jsonencode does.
@@ -17,32 +17,97 @@ type encoded struct{ of Value }
 // would, so that tools which read the file find plain JSON. Any other value is
 // left to Terraform, which alone can quote what an expression yields.
 func (e encoded) asString() String {
-	if inspect(e.of).dynamic {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	data := encoder{out: (*buffer)[:0], sorts: true}
+	data.value(e.of)
+	if *buffer = data.out; data.dynamic {
 		return Call("jsonencode", e.of)
 	}
-	w := newJSONWriter()
-	w.strings.SetEscapeHTML(true)
-	w.value(sortKeys(e.of), normalText)
-	return Text(w.String())
+	return Text(string(data.out))
 }
 
-func normalText(s String) string { return norm.NFC.String(s.String()) }
-
-func sortKeys(v Value) Value {
-	switch v := v.(type) {
-	case Tuple:
-		sorted := make(Tuple, len(v))
-		for i, item := range v {
-			sorted[i] = sortKeys(item)
-		}
-		return sorted
-	case Object:
-		sorted := make(Object, len(v))
-		for i, field := range v {
-			sorted[i] = Field{Key: Text(normalText(field.Key)), Value: sortKeys(field.Value)}
-		}
-		slices.SortFunc(sorted, func(a, b Field) int { return cmp.Compare(a.Key.parts[0].text, b.Key.parts[0].text) })
-		return sorted
+// MarshalJSON returns the object as data, for people to read: text as jsonencode
+// would write it, and each expression inside ${...}.
+func (o Object) MarshalJSON() ([]byte, error) {
+	if err := inspect(o).err; err != nil {
+		return nil, err
 	}
-	return v
+	var data encoder
+	data.value(o)
+	return data.out, nil
+}
+
+// encoder writes a value as compact JSON that is data, and no template.
+type encoder struct {
+	out     []byte
+	sorts   bool // puts keys in order
+	dynamic bool // it has met an expression
+}
+
+func (e *encoder) string(s String) {
+	e.dynamic = e.dynamic || s.IsExpression()
+	switch text, literal := s.Literal(); {
+	case s.IsZero():
+		e.out = append(e.out, "null"...)
+	case literal && odditiesOf(text)&^markers == 0:
+		e.out = append(append(append(e.out, '"'), text...), '"')
+	default:
+		quoted, _ := json.Marshal(normal(s.String())) // a string always encodes
+		e.out = append(e.out, quoted...)
+	}
+}
+
+func (e *encoder) value(v Value) {
+	if isNull(v) {
+		v = String{}
+	}
+	switch v := v.(type) {
+	case String:
+		e.string(v)
+	case List:
+		if !v.whole.IsZero() {
+			e.string(v.whole)
+		} else {
+			encodeAll(e, "[]", v.items, e.string)
+		}
+	case Map:
+		e.value(v.plain())
+	case Number:
+		e.out = strconv.AppendFloat(e.out, float64(v), 'f', -1, 64)
+	case Bool:
+		e.out = strconv.AppendBool(e.out, bool(v))
+	case encoded:
+		e.string(v.asString())
+	case Tuple:
+		encodeAll(e, "[]", v, e.value)
+	case Object:
+		e.object(v)
+	}
+}
+
+func (e *encoder) object(o Object) {
+	fields := append(make([]Field, 0, fewNames), o...)
+	if e.sorts {
+		for i := range fields {
+			fields[i].Key.text = normal(fields[i].Key.text)
+		}
+		slices.SortFunc(fields, func(a, b Field) int { return cmp.Compare(a.Key.text, b.Key.text) })
+	}
+	encodeAll(e, "{}", fields, func(field Field) {
+		e.string(field.Key)
+		e.out = append(e.out, ':')
+		e.value(field.Value)
+	})
+}
+
+func encodeAll[T any](e *encoder, brackets string, members []T, encode func(T)) {
+	e.out = append(e.out, brackets[0])
+	for i, member := range members {
+		if i > 0 {
+			e.out = append(e.out, ',')
+		}
+		encode(member)
+	}
+	e.out = append(e.out, brackets[1])
 }

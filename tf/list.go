@@ -1,6 +1,9 @@
 package tf
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // List is a list of strings: either its items, or one expression that yields
 // them all. The zero List is unset, and is left out of the output.
@@ -24,7 +27,18 @@ func TextList(items ...string) List {
 }
 
 // ListExpr returns the list that a Terraform expression yields.
-func ListExpr(source string) List { return List{whole: Expr(source)} }
+func ListExpr(source string) List { return Expr(source).AsList() }
+
+// AsList takes a reference, or any other expression, to yield a list.
+func (s String) AsList() List { return List{whole: s.yielding("list")} }
+
+// yielding refuses what can only be a string. An unset value stays unset.
+func (s String) yielding(kind string) String {
+	if s.IsZero() || s.sole() != nil {
+		return s
+	}
+	return expression{err: fmt.Errorf("%q is a string, and no %s", s, kind)}.asString()
+}
 
 // Join returns the items of the lists, in order, as one list.
 func Join(lists ...List) List {
@@ -63,6 +77,9 @@ func (l List) IsZero() bool { return l.items == nil && l.whole.IsZero() }
 
 // Items returns the items, or false if the whole list is an expression.
 func (l List) Items() ([]String, bool) { return slices.Clone(l.items), l.whole.IsZero() }
+
+// Expression returns the one expression that yields the list. It is unset if there is none.
+func (l List) Expression() String { return l.whole }
 
 // Err reports a malformed expression in the list.
 func (l List) Err() error { return inspect(l).err }

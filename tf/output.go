@@ -11,7 +11,7 @@ type Output struct {
 // Output declares an output and returns it, so that the caller may describe it.
 func (s *Stack) Output(name string, value Value) *Output {
 	output := &Output{Name: name, Value: value}
-	s.outputs = append(s.outputs, output)
+	s.change(func(c *contents) { c.outputs = append(c.outputs, output) })
 	return output
 }
 

@@ -20,7 +20,7 @@ type LocalExec struct {
 func (e LocalExec) block() block {
 	b := block{kind: "provisioner", labels: []string{"local-exec"}}
 	if e.OnDestroy {
-		b.set("when", keyword{expression{source: "destroy"}})
+		b.set("when", parseKeyword("destroy"))
 	}
 	interpreter := Value(e.Interpreter)
 	if items, ok := e.Interpreter.Items(); ok && len(items) == 0 {

@@ -11,6 +11,7 @@ import (
 //
 //	Name     tf.String  `tf:"name"`           // an attribute
 //	Selector []Selector `tf:"selector,block"` // nested blocks
+//	Rest     tf.Object  `tf:",inline"`        // further attributes; or, as []tf.Block, blocks
 //	Note     string     `tf:"-"`              // not written
 //
 // An attribute may be a [Value], a [Marshaler], a string, bool or number, or a
@@ -29,7 +30,8 @@ type Meta struct {
 	Label string
 	// Comment stands above the block in HCL.
 	Comment string
-	// Provider picks an aliased provider, as in "aws.west".
+	// Provider picks an aliased provider, as in "aws.west". A stack that configures the
+	// provider at all must have the alias.
 	Provider string
 	// ForEach makes an instance for each field of an [Object], and none for an
 	// empty one. Nil makes the one usual instance.
@@ -40,6 +42,8 @@ type Meta struct {
 	Lifecycle Lifecycle
 	// Provisioners run programs when the resource is created or destroyed.
 	Provisioners []LocalExec
+	// Extra holds attributes that the resource's struct has no field for.
+	Extra Object
 }
 
 func (m *Meta) meta() *Meta { return m }
@@ -57,7 +61,8 @@ type Lifecycle struct {
 	Postconditions     []Condition
 }
 
-// Condition stops Terraform with Message unless Test is true.
+// Condition stops Terraform with Message unless Test is true. Terraform wants Test
+// to refer to something: see [String.References].
 type Condition struct {
 	Test    String
 	Message String
@@ -75,31 +80,10 @@ type Trigger struct {
 // TerraformType implements [Resource].
 func (*Trigger) TerraformType() string { return "terraform_data" }
 
-// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". Writing
-// a stack that holds the reference but not r is an error.
-func Ref(r Resource, attribute string) String {
-	ref := reference(r)
-	if ref.err == nil {
-		ref.source += "." + attribute
-		if !bareKey.MatchString(attribute) {
-			ref.err = parseExpression(ref.source).err
-		}
-	}
-	return ref.asString()
-}
-
-func reference(r Resource) expression {
-	if isHollow(reflect.ValueOf(r)) {
-		return expression{err: errNil}
-	}
-	address := r.TerraformType() + "." + r.meta().Label
-	return expression{source: address, refs: []string{address}}
-}
-
 func references(resources []Resource) Tuple {
 	tuple := make(Tuple, len(resources))
 	for i, r := range resources {
-		tuple[i] = keyword{reference(r)}
+		tuple[i] = keyword{new(reference(r))}
 	}
 	return tuple
 }
@@ -110,13 +94,17 @@ func resourceBlock(r Resource) (block, error) {
 	if name, ok := strings.CutPrefix(r.TerraformType(), "data."); ok {
 		b.kind, b.labels[0] = "data", name
 	}
+	if module, ok := r.(*Module); ok {
+		b.kind, b.labels = moduleType, b.labels[1:]
+		b.setConstant("source", Text(module.Source))
+		b.setConstantText("version", module.Version)
+	}
 	if meta.ForEach != nil {
 		b.set("for_each", meta.ForEach)
 	}
-	if meta.Provider != "" {
-		b.set("provider", keyword{parseExpression(meta.Provider)})
-	}
+	b.setProvider(meta.Provider)
 	err := b.fill(reflect.ValueOf(r))
+	b.addAttributes(meta.Extra)
 	if len(meta.DependsOn) > 0 {
 		b.set("depends_on", references(meta.DependsOn))
 	}
@@ -126,7 +114,26 @@ func resourceBlock(r Resource) (block, error) {
 	if lifecycle := meta.Lifecycle.block(); len(lifecycle.attrs)+len(lifecycle.blocks) > 0 {
 		b.blocks = append(b.blocks, lifecycle)
 	}
+	if b.kind == moduleType && len(b.blocks) > 0 {
+		err = fmt.Errorf("a module takes no %s block", b.blocks[0].kind)
+	}
 	return b, err
+}
+
+func (b *block) setProvider(source string) {
+	if source == "" {
+		return
+	}
+	provider := parseKeyword(source)
+	name, _, aliased := strings.Cut(provider.source, ".")
+	if aliased {
+		provider.refs = []ref{{address: "provider." + provider.source}}
+	}
+	if b.kind == moduleType {
+		b.setConstant("providers", Object{}.With(name, provider))
+	} else {
+		b.set("provider", provider)
+	}
 }
 
 func (l Lifecycle) block() block {
@@ -140,16 +147,16 @@ func (l Lifecycle) block() block {
 	if len(l.IgnoreChanges) > 0 {
 		names := make(Tuple, len(l.IgnoreChanges))
 		for i, name := range l.IgnoreChanges {
-			names[i] = keyword{parseExpression(name)}
+			names[i] = parseKeyword(name)
 		}
 		b.set("ignore_changes", names)
 	}
 	if len(l.ReplaceTriggeredBy) > 0 {
 		refs := make(Tuple, len(l.ReplaceTriggeredBy))
 		for i, ref := range l.ReplaceTriggeredBy {
-			refs[i] = keyword{expression{err: fmt.Errorf("%q is not a reference to a resource", ref)}}
-			if len(ref.parts) == 1 && ref.parts[0].expr != nil {
-				refs[i] = keyword{*ref.parts[0].expr}
+			refs[i] = keyword{ref.sole()}
+			if ref.sole() == nil {
+				refs[i] = keyword{&expression{err: fmt.Errorf("%q is not a reference to a resource", ref)}}
 			}
 		}
 		b.set("replace_triggered_by", refs)

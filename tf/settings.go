@@ -2,7 +2,6 @@ package tf
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -55,22 +54,27 @@ func (b *Backend) block() block {
 }
 
 // Provider adds a provider configuration.
-func (s *Stack) Provider(p Provider) { s.providers = append(s.providers, p) }
+func (s *Stack) Provider(p Provider) {
+	s.change(func(c *contents) { c.providers = append(c.providers, p) })
+}
 
 // RequireTerraform adds a constraint on the version of Terraform itself.
 func (s *Stack) RequireTerraform(constraint string) {
-	s.versions = append(s.versions, constraint)
+	s.change(func(c *contents) { c.versions = append(c.versions, constraint) })
 }
 
 // RequireProvider adds a requirement. All constraints on one provider apply.
-func (s *Stack) RequireProvider(r Requirement) { s.required = append(s.required, r) }
+func (s *Stack) RequireProvider(r Requirement) {
+	s.change(func(c *contents) { c.required = append(c.required, r) })
+}
 
 func providerBlock(p Provider) (block, error) {
 	if isHollow(reflect.ValueOf(p)) {
 		return block{kind: "provider"}, errNil
 	}
 	b := block{kind: "provider", labels: []string{p.TerraformProvider()}}
-	return b, b.fill(reflect.ValueOf(p))
+	err := b.fill(reflect.ValueOf(p))
+	return b, err
 }
 
 // alias tells apart the configurations of one provider.
@@ -83,34 +87,46 @@ func (b *block) alias() string {
 	return ""
 }
 
-func (s *Stack) settingsBlock() (block, error) {
-	settings := block{kind: "terraform"}
-	settings.setConstantText("required_version", joinConstraints(s.versions))
-
-	sources, constraints := map[string]string{}, map[string][]string{}
-	for _, r := range s.required {
-		if source, ok := sources[r.Name]; ok && source != r.Source {
-			return settings, fmt.Errorf("provider %s is required from both %q and %q", r.Name, source, r.Source)
+// requirements returns one for each provider, in the order of their names.
+func (c contents) requirements() ([]Requirement, error) {
+	var merged []Requirement
+	for _, r := range c.required {
+		if slices.ContainsFunc(merged, func(m Requirement) bool { return m.Name == r.Name }) {
+			continue
 		}
-		sources[r.Name] = r.Source
-		constraints[r.Name] = append(constraints[r.Name], r.Version)
-	}
-	if len(sources) > 0 {
-		required := block{kind: "required_providers"}
-		for _, name := range slices.Sorted(maps.Keys(sources)) {
-			entry := Object{}.With("source", Text(sources[name]))
-			if version := joinConstraints(constraints[name]); version != "" {
-				entry = entry.With("version", Text(version))
+		var constraints []string
+		for _, other := range c.required {
+			if other.Name == r.Name && other.Source != r.Source {
+				return nil, fmt.Errorf("provider %s is required from both %q and %q", r.Name, r.Source, other.Source)
+			} else if other.Name == r.Name {
+				constraints = append(constraints, other.Version)
 			}
-			required.setConstant(name, entry)
+		}
+		merged = append(merged, Requirement{Name: r.Name, Source: r.Source, Version: joinConstraints(constraints)})
+	}
+	slices.SortFunc(merged, func(a, b Requirement) int { return strings.Compare(a.Name, b.Name) })
+	return merged, nil
+}
+
+func (c contents) settingsBlock(backend *Backend) (block, error) {
+	settings := block{kind: "terraform"}
+	settings.setConstantText("required_version", joinConstraints(c.versions))
+	requirements, err := c.requirements()
+	if len(requirements) > 0 {
+		required := block{kind: "required_providers"}
+		for _, r := range requirements {
+			entry := Object{}.With("source", Text(r.Source))
+			if r.Version != "" {
+				entry = entry.With("version", Text(r.Version))
+			}
+			required.setConstant(r.Name, entry)
 		}
 		settings.blocks = append(settings.blocks, required)
 	}
-
-	if s.Backend != nil {
-		settings.blocks = append(settings.blocks, s.Backend.block())
+	if backend != nil {
+		settings.blocks = append(settings.blocks, backend.block())
 	}
-	return settings, nil
+	return settings, err
 }
 
 func joinConstraints(all []string) string {

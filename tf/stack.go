@@ -1,22 +1,36 @@
 package tf
 
 import (
-	"errors"
-	"fmt"
+	"io"
 	"reflect"
+	"sync"
 )
 
 // Stack is one Terraform module in the making. It reads its resources only when
 // it is written, so they may be adjusted after they are added. Mistakes surface
 // then too, all at once, and nothing is written.
 //
-// Several goroutines may write one stack, if none is changing it.
+// Its methods are safe for concurrent use. Blocks are written in the order in which
+// they were added. Change no field, of the stack or of a resource, while it is written.
 type Stack struct {
-	// Comment opens the file.
+	// Comment opens each file.
 	Comment string
+	// Description opens the README of [Stack.ModuleHCL] and [Stack.ModuleJSON], in Markdown.
+	Description string
 	// Backend says where state is kept. Nil leaves that to Terraform.
 	Backend *Backend
+	// Complete says that no other file adds to the module. Then what an [Expr] refers
+	// to must be in the stack, as what a [Ref] refers to always must.
+	Complete bool
+	// Fragment leaves out the terraform block, for a module that has its own.
+	Fragment bool
 
+	lock     sync.Mutex
+	contents contents
+}
+
+// contents only grows, so a copy of it is a snapshot.
+type contents struct {
 	versions  []string
 	required  []Requirement
 	providers []Provider
@@ -25,15 +39,28 @@ type Stack struct {
 	outputs   []*Output
 }
 
+func (s *Stack) change(do func(*contents)) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	do(&s.contents)
+}
+
+func (s *Stack) snapshot() (now contents) {
+	s.change(func(c *contents) { now = *c })
+	return now
+}
+
 // Component is a group of resources that can join a stack.
 type Component interface{ AddTo(stack *Stack) }
 
 // NewStack returns an empty stack.
 func NewStack() *Stack { return &Stack{} }
 
-// Add adds resources and data sources. Adding the same one again does nothing,
-// so components may share one.
-func (s *Stack) Add(resources ...Resource) { s.resources = append(s.resources, resources...) }
+// Add adds resources, data sources and module calls. Adding the same one again does
+// nothing, so components may share one.
+func (s *Stack) Add(resources ...Resource) {
+	s.change(func(c *contents) { c.resources = append(c.resources, resources...) })
+}
 
 // Include adds components. It passes over nil, which is a part turned off.
 func (s *Stack) Include(components ...Component) {
@@ -44,49 +71,19 @@ func (s *Stack) Include(components ...Component) {
 	}
 }
 
-// blocks returns the stack's top-level blocks, checked and in writing order.
-func (s *Stack) blocks() ([]block, error) {
-	var (
-		blocks []block
-		errs   []error
-	)
-	add := func(b block, err error) {
-		if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", b.title(), err))
-		}
-		blocks = append(blocks, b)
-	}
+// syntax appends a file that opens with a comment.
+type syntax func(out []byte, comment string, blocks []block) []byte
 
-	if settings, err := s.settingsBlock(); err != nil || len(settings.attrs)+len(settings.blocks) > 0 {
-		add(settings, err)
-	}
-	for _, p := range s.providers {
-		add(providerBlock(p))
-	}
-	for _, v := range s.variables {
-		add(v.block(), nil)
-	}
-	added, addresses := map[*Meta]bool{}, map[string]bool{}
-	for _, r := range s.resources {
-		if ref := reference(r); ref.err != nil {
-			errs = append(errs, ref.err)
-		} else if !added[r.meta()] {
-			added[r.meta()], addresses[ref.source] = true, true
-			add(resourceBlock(r))
-		}
-	}
-	for _, o := range s.outputs {
-		add(o.block(), nil)
-	}
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
 
-	declared := make(map[string]bool, len(blocks))
-	for _, b := range blocks {
-		name := b.title() + b.alias()
-		if declared[name] {
-			errs = append(errs, fmt.Errorf("%s is declared twice", name))
-		}
-		declared[name] = true
-		errs = append(errs, b.check("", addresses))
+func (s *Stack) write(w io.Writer, appendFile syntax) error {
+	blocks, err := s.blocks(s.snapshot())
+	if err != nil {
+		return err
 	}
-	return blocks, errors.Join(errs...)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = appendFile((*buffer)[:0], s.Comment, blocks)
+	_, err = w.Write(*buffer)
+	return err
 }

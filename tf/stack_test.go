@@ -196,7 +196,7 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"aws_s3_bucket.a.depends_on: refers to aws_s3_bucket.gone": func(s *tf.Stack) {
 			s.Add(&bucket{Meta: tf.Meta{Label: "a", DependsOn: []tf.Resource{labelled("gone")}}})
 		},
-		"variable.a.default: must be a literal": func(s *tf.Stack) {
+		"var.a.default: must be a literal": func(s *tf.Stack) {
 			s.Variable(tf.Variable{Name: "a", Default: tf.Expr("var.b")})
 		},
 		"terraform.backend.s3.key: must be a literal": func(s *tf.Stack) {

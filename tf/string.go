@@ -7,7 +7,17 @@ import (
 
 // String is literal text, a Terraform expression, or a run of both. It is
 // immutable. The zero String is unset, and is left out of the output.
-type String struct{ parts []part }
+type String struct {
+	_    [0]func() // == would compare pointers
+	text string    // all of it, if run is onlyText
+	run  *run
+}
+
+// run holds the parts of a string with an expression in it. Most strings have
+// none, and so cost no allocation.
+type run struct{ parts []part }
+
+var onlyText = &run{}
 
 // part is an expression if it has one, and otherwise text. Two parts of text
 // are never neighbours, so an escape sequence cannot straddle parts.
@@ -17,88 +27,105 @@ type part struct {
 }
 
 // Text returns literal text. Terraform never interpolates it.
-func Text(text string) String { return String{parts: []part{{text: text}}} }
+func Text(text string) String { return String{text: text, run: onlyText} }
 
 // Expr returns the string that a Terraform expression yields, such as
 // module.eks.cluster_name. If the source is malformed, [String.Err] says so and
 // so does any attempt to write it.
 func Expr(source string) String { return parseExpression(source).asString() }
 
+// parts is empty unless s holds an expression.
+func (s String) parts() []part {
+	if s.run == nil {
+		return nil
+	}
+	return s.run.parts
+}
+
+// sole returns the expression that is all of s, or nil.
+func (s String) sole() *expression {
+	if parts := s.parts(); len(parts) == 1 {
+		return parts[0].expr
+	}
+	return nil
+}
+
 // Concat joins strings end to end. The result is literal if they all are.
 func Concat(pieces ...String) String {
-	parts := make([]part, 0, len(pieces))
+	var (
+		parts []part
+		text  = make([]byte, 0, 256)
+	)
+	endText := func() {
+		if len(text) > 0 {
+			parts, text = append(parts, part{text: string(text)}), text[:0]
+		}
+	}
 	for _, piece := range pieces {
-		for _, p := range piece.parts {
-			last := len(parts) - 1
-			switch {
-			case p.expr == nil && p.text == "":
-			case p.expr == nil && last >= 0 && parts[last].expr == nil:
-				parts[last].text += p.text
-			default:
+		text = append(text, piece.text...)
+		for _, p := range piece.parts() {
+			if text = append(text, p.text...); p.expr != nil {
+				endText()
 				parts = append(parts, p)
 			}
 		}
 	}
-	if len(parts) == 0 {
-		return Text("")
+	if parts == nil {
+		return Text(string(text))
 	}
-	return String{parts: parts}
+	endText()
+	return String{run: &run{parts}}
 }
 
 // Format replaces each %s in format with the next argument. There are no other
 // verbs: the rest of format is literal text.
 func Format(format string, args ...String) String {
-	texts := strings.Split(format, "%s")
-	if len(texts) != len(args)+1 {
-		err := fmt.Errorf("format %q takes %d arguments, not %d", format, len(texts)-1, len(args))
-		return expression{err: err}.asString()
+	if verbs := strings.Count(format, "%s"); verbs != len(args) {
+		return expression{err: fmt.Errorf("format %q takes %d arguments, not %d", format, verbs, len(args))}.asString()
 	}
-	pieces := make([]String, 0, 2*len(texts))
-	for i, arg := range args {
-		pieces = append(pieces, Text(texts[i]), arg)
+	pieces := make([]String, 0, 16)
+	for _, arg := range args {
+		var text string
+		text, format, _ = strings.Cut(format, "%s")
+		pieces = append(pieces, Text(text), arg)
 	}
-	return Concat(append(pieces, Text(texts[len(args)]))...)
+	return Concat(append(pieces, Text(format))...)
 }
 
 // IsZero reports whether s is unset. Empty text is set.
-func (s String) IsZero() bool { return s.parts == nil }
+func (s String) IsZero() bool { return s.run == nil }
 
-// Or returns s, or fallback if s is unset.
+// Or returns s, or fallback if s is unset. If s is [String.Optional], Terraform decides.
 func (s String) Or(fallback String) String {
-	if s.IsZero() {
+	switch {
+	case s.IsZero():
 		return fallback
+	case s.Optional() && !fallback.IsZero():
+		return Call("coalesce", s, fallback)
 	}
 	return s
 }
 
+// Optional reports whether s is a [Variable] whose default is null, so that only
+// Terraform knows whether it is set.
+func (s String) Optional() bool { return s.sole() != nil && s.sole().optional }
+
 // Literal returns the text of s, or false if s is unset or holds an expression.
-func (s String) Literal() (string, bool) {
-	if len(s.parts) != 1 || s.parts[0].expr != nil {
-		return "", false
-	}
-	return s.parts[0].text, true
-}
+func (s String) Literal() (string, bool) { return s.text, s.run == onlyText }
 
 // IsExpression reports whether s holds an expression, so that only Terraform
 // knows its value.
-func (s String) IsExpression() bool {
-	_, literal := s.Literal()
-	return !literal && !s.IsZero()
-}
+func (s String) IsExpression() bool { return len(s.parts()) > 0 }
 
 // Err reports a malformed expression, or text that is not UTF-8.
-func (s String) Err() error { return inspect(s).err }
+func (s String) Err() error {
+	var found findings
+	found.visitString(s)
+	return found.err
+}
 
 // String returns s for people to read, with each expression inside ${...}.
 // Text is not escaped, so the result is not Terraform source.
 func (s String) String() string {
-	var out strings.Builder
-	for _, p := range s.parts {
-		if p.expr == nil {
-			out.WriteString(p.text)
-		} else {
-			out.WriteString("${" + p.expr.source + "}")
-		}
-	}
-	return out.String()
+	return template(s, func(text string, _ bool) string { return text })
 }

@@ -22,8 +22,8 @@ func isHollow(v reflect.Value) bool {
 		return true
 	}
 	if v = reflect.Indirect(v); v.Kind() == reflect.Struct {
-		for field, value := range v.Fields() {
-			if field.Anonymous && isHollow(value) {
+		for _, i := range layoutOf(v.Type()).embedded {
+			if isHollow(v.Field(i)) {
 				return true
 			}
 		}
@@ -31,35 +31,44 @@ func isHollow(v reflect.Value) bool {
 	return false
 }
 
+func isHollowResource(r Resource) bool { return isHollow(reflect.ValueOf(r)) }
+
 // fill adds the tagged fields of a struct to the block.
 func (b *block) fill(v reflect.Value) error {
 	v = reflect.Indirect(v)
 	if v.Kind() != reflect.Struct {
 		return fmt.Errorf("a block must be a struct, not %s", v.Kind())
 	}
-	for i := range v.NumField() {
-		field := v.Type().Field(i)
-		tag, tagged := field.Tag.Lookup("tf")
-		var err error
-		switch name, option, _ := strings.Cut(tag, ","); {
-		case tag == "-" || field.Type == reflect.TypeFor[Meta]() || field.Type == reflect.TypeFor[*Meta]() || (!field.IsExported() && !field.Anonymous):
-		case field.Anonymous && !tagged:
-			err = b.fill(v.Field(i))
-		case !tagged || !field.IsExported() || (option != "" && option != "block"):
-			err = errors.New(`needs to be exported and tagged tf:"NAME", tf:"NAME,block" or tf:"-"`)
-		case v.Field(i).IsZero():
-		case option == "block":
-			err = b.nest(name, v.Field(i))
-		default:
-			var value Value
-			value, err = valueOf(v.Field(i))
-			b.set(name, value)
-		}
-		if err != nil {
-			return fmt.Errorf("field %s: %w", field.Name, err)
+	fields := layoutOf(v.Type()).fields
+	b.attrs = slices.Grow(b.attrs, len(fields))
+	for _, field := range fields {
+		if err := b.fillField(field, v.Field(field.index)); err != nil {
+			return fmt.Errorf("field %s: %w", field.goName, err)
 		}
 	}
 	return nil
+}
+
+func (b *block) fillField(field taggedField, v reflect.Value) (err error) {
+	switch {
+	case field.role == mistagged:
+		err = errors.New(`needs to be exported and tagged tf:"NAME", tf:"NAME,block" or tf:"-"`)
+	case field.role == embeddedStruct:
+		err = b.fill(v)
+	case v.IsZero():
+	case field.role == nestedBlocks:
+		err = b.nest(field.name, v)
+	case field.role == inline:
+		attributes, _ := reflect.TypeAssert[Object](v)
+		blocks, _ := reflect.TypeAssert[[]Block](v)
+		b.addAttributes(attributes)
+		b.addBlocks(blocks)
+	default:
+		var value Value
+		value, err = valueOf(v)
+		b.set(field.name, value)
+	}
+	return err
 }
 
 // nest adds a struct, or each struct of a slice, as a nested block.
@@ -81,6 +90,9 @@ func (b *block) nest(kind string, v reflect.Value) error {
 func valueOf(v reflect.Value) (Value, error) {
 	if isNil(v) {
 		return String{}, nil
+	}
+	if text, ok := reflect.TypeAssert[String](v); ok { // most are
+		return text, nil
 	}
 	if marshaler, ok := reflect.TypeAssert[Marshaler](v); ok {
 		return marshaler.TerraformValue(), nil

@@ -3,11 +3,14 @@ package tf
 import "slices"
 
 // Value is anything that can stand on the right of an attribute: a [String],
-// [List], [Number], [Bool], [Tuple] or [Object], or the result of [JSON].
+// [List], [Map], [Number], [Bool], [Tuple] or [Object], or the result of [JSON].
 type Value interface{ isValue() }
 
 // Marshaler is a type that says itself how it is written as an attribute.
 type Marshaler interface{ TerraformValue() Value }
+
+// Null returns Terraform's null, for where a nil Value would mean none at all.
+func Null() Value { return String{} }
 
 // Number is a literal number.
 type Number float64
@@ -34,10 +37,18 @@ func (o Object) With(key string, value Value) Object {
 
 // keyword is source that Terraform reads without evaluating it: a type, a
 // provider's name or an address. HCL has it bare, and JSON as a plain string.
-type keyword struct{ expression }
+type keyword struct{ *expression }
+
+// parseKeyword reads source that refers to nothing, whatever it looks like.
+func parseKeyword(source string) keyword {
+	parsed := parseExpression(source)
+	parsed.refs = nil
+	return keyword{&parsed}
+}
 
 func (String) isValue()  {}
 func (List) isValue()    {}
+func (Map) isValue()     {}
 func (Number) isValue()  {}
 func (Bool) isValue()    {}
 func (Tuple) isValue()   {}
@@ -47,6 +58,13 @@ func (keyword) isValue() {}
 
 // isNull reports whether v is written as null: it is nil or unset.
 func isNull(v Value) bool {
-	unset, ok := v.(interface{ IsZero() bool })
-	return v == nil || (ok && unset.IsZero())
+	switch v := v.(type) {
+	case String:
+		return v.IsZero()
+	case List:
+		return v.IsZero()
+	case Map:
+		return v.IsZero()
+	}
+	return v == nil
 }

@@ -19,10 +19,10 @@ import (
 // Entry is an aws_eks_access_entry.
 type Entry struct {
 	tf.Meta
-	ClusterName  tf.String         `tf:"cluster_name"`
-	PrincipalARN tf.String         `tf:"principal_arn"`
-	Type         string            `tf:"type"`
-	Tags         map[string]string `tf:"tags"`
+	ClusterName  tf.String `tf:"cluster_name"`
+	PrincipalARN tf.String `tf:"principal_arn"`
+	Type         string    `tf:"type"`
+	Tags         tf.Map    `tf:"tags"`
 
 	roleID *tf.Trigger // nil for an existing role
 }
@@ -106,7 +106,7 @@ func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entr
 	// EKS binds an entry to the role's unique ID, not its ARN. The trigger keeps
 	// the ID in state, so that it notices even a role re-created outside Terraform.
 	for _, id := range role.Identity() {
-		entry.roleID = &tf.Trigger{Meta: scope.Meta(purpose + "-unique-id"), TriggersReplace: id}
+		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: scope.Label(purpose + "-unique-id")}, TriggersReplace: id}
 		entry.roleID.Comment = "The nodes' access entry, which must be made anew whenever their role is."
 		entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(entry.roleID, "id")}
 	}
@@ -122,7 +122,7 @@ func (a *Access) Expectations() []tf.Condition {
 	var expected []tf.Condition
 	refuse := func(mode, message string) {
 		expected = append(expected, tf.Condition{
-			Test:    tf.Expr(`try(self.access_config[0].authentication_mode, "") != "` + mode + `"`),
+			Test:    tf.NotEqual(tf.Call("try", tf.Expr("self.access_config[0].authentication_mode"), tf.Text("")), tf.Text(mode)),
 			Message: tf.Text("The cluster's authentication mode is " + mode + ", " + message),
 		})
 	}
@@ -135,7 +135,7 @@ func (a *Access) Expectations() []tf.Condition {
 	// A tunnel's URL is never the cluster's own, so only one of EKS's can be compared.
 	if endpoint, _, _ := a.scope.Endpoint(); a.Applies && aws.EndpointRegion(endpoint) != "" {
 		expected = append(expected, tf.Condition{
-			Test:    tf.Call("contains", tf.ListOf(tf.Call("lower", endpoint)), tf.Expr("lower(self.endpoint)")),
+			Test:    tf.Equal(tf.Call("lower", endpoint), tf.Call("lower", tf.Expr("self.endpoint"))),
 			Message: tf.Format("The cluster is at %s, so cluster.endpoint is another cluster's. Correct or remove it.", tf.Expr("self.endpoint")),
 		})
 	}

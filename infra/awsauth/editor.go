@@ -43,7 +43,7 @@ func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--
 // idleEditor has no instances. Terraform runs a destroy provisioner only while its
 // block is in the configuration, so this is what cleans up when the option goes off.
 func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
-	editor := &tf.Trigger{Meta: scope.Meta(editorPurpose)}
+	editor := &tf.Trigger{Meta: tf.Meta{Label: scope.Label(editorPurpose)}}
 	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
 	editor.ForEach = tf.Object{}
 	var further []tf.String
@@ -68,7 +68,7 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 		{"kubeconfig", expandHome(config.Kubeconfig)},
 		{"context", config.Context},
 		{"cluster", scope.ClusterName},
-		{"region", tf.Text(scope.Region)},
+		{"region", scope.Region},
 		{"certificate-authority-data", authority},
 		{"profile", provider.Profile},
 		{"assume-role", provider.AssumeRole.RoleARN},
@@ -87,7 +87,7 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 	}
 
 	editor = &tf.Trigger{
-		Meta: scope.MetaInCluster(editorPurpose),
+		Meta: tf.Meta{Label: scope.Label(editorPurpose), Lifecycle: scope.MetaInCluster(editorPurpose).Lifecycle},
 		TriggersReplace: tf.Object{}.
 			With("endpoint", endpoint).
 			With("owner", scope.Name(tf.String{}, "terraform", longestOwner)).
@@ -106,7 +106,7 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 		// take the rows away for a moment. So a real change stops the plan instead.
 		editor.Lifecycle.IgnoreChanges = append(editor.Lifecycle.IgnoreChanges, "triggers_replace.endpoint")
 		editor.Lifecycle.Postconditions = []tf.Condition{{
-			Test: tf.Call("contains", tf.ListOf(endpoint), tf.Expr("self.triggers_replace.endpoint")),
+			Test: tf.Equal(endpoint, tf.Expr("self.triggers_replace.endpoint")),
 			Message: tf.Text("The cluster has a new endpoint, so it is not the one whose aws-auth was edited. Run terraform state rm " +
 				editor.TerraformType() + "." + editor.Label + " and apply again."),
 		}}

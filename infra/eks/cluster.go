@@ -19,7 +19,7 @@ type Cluster struct {
 	// Name is the cluster's name in EKS. It is required without the ARN.
 	Name tf.String `yaml:"name" validate:"omitempty,clustername"`
 	// Region decides the partition too. It is required without the ARN.
-	Region string `yaml:"region" validate:"omitempty,region"`
+	Region tf.String `yaml:"region" validate:"omitempty,region"`
 	// OIDCProviderARN is the ARN of the cluster's IAM OIDC provider.
 	OIDCProviderARN tf.String `yaml:"oidcProviderArn" validate:"omitempty,oidcproviderarn"`
 	// OIDCIssuer is the cluster's issuer, with or without `https://`. Either this or the
@@ -55,7 +55,7 @@ func (c Cluster) Kubernetes() release.Kubernetes {
 	return version
 }
 
-// Partition returns the cluster's partition, or "" if its region is not given or not sound.
+// Partition returns the cluster's partition, or "" if its region is not given as sound text.
 func (c Cluster) Partition() string { return c.home().Partition }
 
 func literalARN(value tf.String) (aws.ARN, bool) {
@@ -70,7 +70,8 @@ func (c Cluster) home() aws.ARN {
 	provider, _ := literalARN(c.OIDCProviderARN)
 	issuer, _ := literalARN(c.OIDCIssuer)
 	home := aws.ARN{Account: cmp.Or(arn.Account, provider.Account, issuer.Account), Resource: arn.Resource}
-	region := cmp.Or(arn.Region, c.Region)
+	region, _ := c.Region.Literal()
+	region = cmp.Or(arn.Region, region)
 	if partition, ok := aws.PartitionOf(region); ok {
 		home.Partition, home.Region = partition.Name, region
 	}
@@ -99,14 +100,14 @@ func (c Cluster) CheckARN(value tf.String) error {
 func (c Cluster) contradictions() error {
 	var problems check.Problems
 	switch {
-	case c.ARN.IsZero() && c.Name.IsZero() && c.Region == "":
+	case c.ARN.IsZero() && c.Name.IsZero() && c.Region.IsZero():
 		problems.Addf("", "needs arn, or name and region")
 	case c.ARN.IsZero() || c.ARN.IsExpression():
 		const required = "is required unless cluster.arn is given as plain text"
 		if c.Name.IsZero() {
 			problems.Addf("name", required)
 		}
-		if c.Region == "" {
+		if c.Region.IsZero() {
 			problems.Addf("region", required)
 		}
 	}
@@ -116,8 +117,8 @@ func (c Cluster) contradictions() error {
 		if name, ok := c.Name.Literal(); ok && name != inARN {
 			problems.Addf("name", "is %q, but cluster.arn says %q; correct or remove one", name, inARN)
 		}
-		if c.Region != "" && c.Region != arn.Region {
-			problems.Addf("region", "is %q, but cluster.arn says %q; correct or remove one", c.Region, arn.Region)
+		if region, ok := c.Region.Literal(); ok && region != arn.Region {
+			problems.Addf("region", "is %q, but cluster.arn says %q; correct or remove one", region, arn.Region)
 		}
 	}
 

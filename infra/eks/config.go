@@ -1,6 +1,9 @@
 package eks
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
@@ -15,9 +18,14 @@ type Config struct {
 	Karpenter Karpenter   `yaml:"karpenter"`
 	IAM       IAMDefaults `yaml:"iam"`
 	// Tags go on every resource that takes tags.
-	Tags     map[string]string `yaml:"tags" validate:"tags"`
-	Provider ProviderConfig    `validate:"-"`
+	Tags     tf.Map         `yaml:"tags" validate:"tags"`
+	Provider ProviderConfig `validate:"-"`
+	// Prefix starts the label of every resource. The default is [DefaultPrefix].
+	Prefix string `yaml:"terraform.prefix" validate:"omitempty,label"`
 }
+
+// DefaultPrefix starts the label of every resource, unless the config gives another.
+const DefaultPrefix = "karpenter"
 
 // Karpenter says which release of the controller will run, and as whom.
 type Karpenter struct {
@@ -55,6 +63,17 @@ func (c Config) validate() error {
 	return problems.Err()
 }
 
+// keyed is a value with its config key.
+type keyed struct {
+	field string
+	value tf.String
+}
+
+// issuers returns the two keys that can give the issuer.
+func (c Cluster) issuers() []keyed {
+	return []keyed{{"cluster.oidcProviderArn", c.OIDCProviderARN}, {"cluster.oidcIssuer", c.OIDCIssuer}}
+}
+
 // Warnings returns what is legal in the config, but probably not what was meant.
 func (s *Scope) Warnings() check.Problems {
 	var warnings check.Problems
@@ -67,13 +86,16 @@ func (s *Scope) Warnings() check.Problems {
 	if caution := s.Release.Caution(cluster.Kubernetes()); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
-	for _, given := range []struct {
-		field string
-		value tf.String
-	}{{"cluster.oidcProviderArn", cluster.OIDCProviderARN}, {"cluster.oidcIssuer", cluster.OIDCIssuer}} {
+	for _, given := range cluster.issuers() {
 		issuer, _ := aws.BareIssuer(given.value).Literal()
-		if region := aws.IssuerRegion(issuer); region != "" && region != s.Region {
+		home, known := s.Region.Literal()
+		if region := aws.IssuerRegion(issuer); region != "" && known && region != home {
 			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
+		}
+	}
+	for _, given := range []keyed{{"name", s.Config.Name}, {"cluster.name", cluster.Name}, {"cluster.region", cluster.Region}} {
+		if slices.ContainsFunc(given.value.References(), func(address string) bool { return strings.HasPrefix(address, "data.") }) {
+			warnings.Addf(given.field, "comes from a data source; if Terraform ever puts that off until apply, it replaces every role, so prefer text or a variable")
 		}
 	}
 	if cluster.CreateOIDCProvider && !cluster.OIDCProviderARN.IsZero() {

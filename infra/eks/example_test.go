@@ -9,7 +9,7 @@ import (
 
 func Example() {
 	scope, err := eks.NewScope(eks.Config{
-		Cluster:   eks.Cluster{Name: tf.Text("prod"), Region: "cn-north-1"},
+		Cluster:   eks.Cluster{Name: tf.Text("prod"), Region: tf.Text("cn-north-1")},
 		Karpenter: eks.Karpenter{Version: "1.14"},
 	})
 	fmt.Println(scope.ARN("sqs", tf.Text("events")), err)

@@ -20,11 +20,12 @@ func (s *Scope) findAccount(known string) {
 	s.Account = tf.Ref(s.caller, "account_id")
 	if arn := s.Config.Cluster.ARN; !arn.IsZero() {
 		// A provider's allowed_account_ids cannot wait for a value that it makes itself.
-		s.Account = aws.AccountIn(arn)
+		wanted, running := aws.AccountIn(arn.Or(tf.Expr("self.arn"))), tf.Expr("self.account_id")
 		s.caller.Lifecycle.Postconditions = []tf.Condition{{
-			Test:    tf.Call("contains", tf.ListOf(s.Account), tf.Expr("self.account_id")),
-			Message: tf.Format("Terraform is running in the account %s, but the cluster is in %s.", tf.Expr("self.account_id"), s.Account),
+			Test:    tf.Equal(wanted, running),
+			Message: tf.Format("Terraform is running in the account %s, but the cluster is in %s.", running, wanted),
 		}}
+		s.Account = s.shared("account", aws.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
 	}
 }
 
@@ -37,23 +38,35 @@ type Lookup struct {
 // TerraformType implements [tf.Resource].
 func (*Lookup) TerraformType() string { return "data.aws_eks_cluster" }
 
+func (s *Scope) newLookup() *Lookup {
+	lookup := &Lookup{Meta: s.MetaInCluster("cluster"), Name: s.ClusterName}
+	// Having a condition also makes Terraform put the lookup off while a cluster that
+	// is named through a variable or a module is yet to be made.
+	lookup.Lifecycle.Postconditions = []tf.Condition{{
+		Test:    tf.Equal(aws.RegionIn(tf.Expr("self.arn")), s.Region),
+		Message: tf.Format("The AWS provider must be for the cluster's region, %s.", s.Region),
+	}}
+	return lookup
+}
+
 // Lookup returns the scope's one lookup of the cluster. It is in a stack only if
 // something adds it.
 func (s *Scope) Lookup() *Lookup { return s.lookup }
 
 // Issuer returns the cluster's OIDC issuer as IAM spells it: host and path. If
 // the config gave none, [Scope.Lookup] reads it, and must be in the stack too.
-func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
+func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) { return s.issuer, s.issuerLookedUp }
+
+func (s *Scope) findIssuer() {
 	cluster := s.Config.Cluster
 	given := cluster.OIDCProviderARN
 	if _, literal := cluster.OIDCIssuer.Literal(); literal || given.IsZero() {
 		given = cluster.OIDCIssuer // text is known at plan; an expression may not be
 	}
-	if !given.IsZero() {
-		return aws.BareIssuer(given), false
+	if s.issuerLookedUp = given.IsZero() || given.Optional(); s.issuerLookedUp {
+		given = given.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
 	}
-	url := tf.Ref(s.lookup, "identity[0].oidc[0].issuer")
-	return tf.Call("trimprefix", url, tf.Text("https://")), true
+	s.issuer = s.shared("issuer", aws.BareIssuer(given))
 }
 
 // Endpoint returns the URL of the cluster's API server and its certificate

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -22,12 +23,26 @@ func (s *Scope) Name(given tf.String, purpose string, longest int) tf.String {
 	prefix := "karpenter-" + purpose + "-"
 	room := max(0, longest-len(prefix)-len("-")-hashDigits)
 	if base, ok := s.base.Literal(); ok {
-		sum := sha256.Sum256([]byte(s.Region + "/" + base))
-		return tf.Text(prefix + base[:min(room, len(base))] + "-" + hex.EncodeToString(sum[:])[:hashDigits])
+		return tf.Concat(tf.Text(prefix), tf.Text(base[:min(room, len(base))]), tf.Text("-"), s.hash)
 	}
-	first := func(n int, of tf.String) tf.String { return tf.Call("substr", of, tf.Number(0), tf.Number(n)) }
-	sum := tf.Call("sha256", tf.Format("%s/%s", tf.Text(s.Region), s.base))
-	return tf.Format("%s%s-%s", tf.Text(prefix), first(room, s.base), first(hashDigits, sum))
+	return tf.Concat(tf.Text(prefix), first(room, s.base), tf.Text("-"), s.hash)
+}
+
+func first(count int, of tf.String) tf.String {
+	return tf.Call("substr", of, tf.Number(0), tf.Number(count))
+}
+
+func (s *Scope) findNameParts() {
+	if s.base = s.Config.Name.Or(s.ClusterName); s.Config.Name.Optional() {
+		s.base = s.shared("name", s.base)
+	}
+	hashed := tf.Format("%s/%s", s.Region, s.base)
+	if text, ok := hashed.Literal(); ok {
+		sum := sha256.Sum256([]byte(text))
+		s.hash = tf.Text(hex.EncodeToString(sum[:hashDigits/2]))
+	} else {
+		s.hash = s.shared("hash", first(hashDigits, tf.Call("sha256", hashed)))
+	}
 }
 
 // NameAfter is [Scope.Name] for one of several names that the user may give a
@@ -39,40 +54,37 @@ func (s *Scope) NameAfter(prefix tf.String, suffix, purpose string, longest int)
 	return s.Name(tf.String{}, purpose, longest)
 }
 
-// Meta returns the Terraform identity of a resource. Its label is stored in
-// users' state, so a purpose must never be renamed.
-func (s *Scope) Meta(purpose string) tf.Meta {
-	return tf.Meta{Label: "karpenter_" + strings.ReplaceAll(purpose, "-", "_")}
+// Label returns the last part of a resource's address. It is stored in users'
+// state, so a purpose must never be renamed.
+func (s *Scope) Label(purpose string) string {
+	return s.Prefix + "_" + strings.ReplaceAll(purpose, "-", "_")
 }
 
-// MetaInCluster is [Scope.Meta] for what needs the cluster to exist. If the config
-// gives both an ARN and a name, and either refers to something, it has
-// Terraform check that they agree, and so wait for whatever makes the cluster.
-func (s *Scope) MetaInCluster(purpose string) tf.Meta {
-	meta := s.Meta(purpose)
-	if arn, name := s.Config.Cluster.ARN, s.Config.Cluster.Name; !arn.IsZero() && !name.IsZero() && (arn.HasReference() || name.HasReference()) {
-		meta.Lifecycle.Preconditions = []tf.Condition{{
-			Test:    tf.Call("endswith", arn, tf.Format(":cluster/%s", name)),
-			Message: tf.Text("cluster.arn and cluster.name name different clusters."),
-		}}
+// Meta returns the Terraform identity of one of the AWS provider's resources.
+func (s *Scope) Meta(purpose string) tf.Meta {
+	meta := tf.Meta{Label: s.Label(purpose)}
+	if alias := s.Config.Provider.Alias; alias != "" {
+		meta.Provider = "aws." + alias
 	}
 	return meta
 }
 
 // ARN returns the ARN of something in the cluster's region and account.
 func (s *Scope) ARN(service string, resource tf.String) tf.String {
-	return tf.Concat(tf.Text("arn:"+s.Partition+":"+service+":"+s.Region+":"), s.Account, tf.Text(":"), resource)
+	return tf.Format("arn:%s:%s:%s:%s:%s", s.Partition, tf.Text(service), s.Region, s.Account, resource)
 }
 
 // IAMARN returns the ARN of something that IAM holds for the cluster's account.
 func (s *Scope) IAMARN(resource tf.String) tf.String {
-	return tf.Concat(tf.Text("arn:"+s.Partition+":iam::"), s.Account, tf.Text(":"), resource)
+	return tf.Format("arn:%s:iam::%s:%s", s.Partition, s.Account, resource)
 }
 
 // Principal returns the name by which policies know a service, such as "ec2".
-func (s *Scope) Principal(service string) string { return s.partition.Principal(service) }
+func (s *Scope) Principal(service string) tf.String {
+	return aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Principal(service) })
+}
 
 // Host returns the regional endpoint of a service, such as "sqs".
-func (s *Scope) Host(service string) string {
-	return service + "." + s.Region + "." + s.partition.DNSSuffix
+func (s *Scope) Host(service string) tf.String {
+	return tf.Format("%s.%s.%s", tf.Text(service), s.Region, aws.ByRegion(s.Region, func(p aws.Partition) string { return p.DNSSuffix }))
 }

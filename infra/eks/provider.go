@@ -1,21 +1,22 @@
 package eks
 
 import (
-	"maps"
-
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // ProviderConfig says how Terraform reaches AWS. It holds no secret.
 type ProviderConfig struct {
+	// Alias makes every resource use the provider configuration `aws.ALIAS`. A root
+	// declares it; for a fragment, you do.
+	Alias string `yaml:"alias" validate:"omitempty,label"`
 	// Profile is a profile in the AWS config of whoever runs Terraform.
 	Profile tf.String `yaml:"profile" validate:"omitempty,line"`
 	// AssumeRole is a role to assume, in the cluster's account.
 	AssumeRole AssumeRole `yaml:"assumeRole"`
 	// DefaultTags are the provider's default tags, which reach your own resources
 	// in the same folder too.
-	DefaultTags map[string]string `yaml:"defaultTags" validate:"tags" load:"wrapped"`
+	DefaultTags tf.Map `yaml:"defaultTags" validate:"tags" load:"wrapped"`
 	// IgnoreTags names the tags that something else manages.
 	IgnoreTags IgnoreTags `yaml:"ignoreTags"`
 	// UseFIPSEndpoint makes the provider call FIPS endpoints.
@@ -54,7 +55,8 @@ func (c ProviderConfig) validate(cluster Cluster) error {
 
 // Provider configures Terraform's AWS provider.
 type Provider struct {
-	Region            string      `tf:"region"`
+	Alias             string      `tf:"alias"`
+	Region            tf.String   `tf:"region"`
 	Profile           tf.String   `tf:"profile"`
 	AllowedAccountIDs tf.List     `tf:"allowed_account_ids"`
 	UseFIPSEndpoint   bool        `tf:"use_fips_endpoint"`
@@ -65,7 +67,7 @@ type Provider struct {
 
 // DefaultTags is the provider's default_tags block.
 type DefaultTags struct {
-	Tags map[string]string `tf:"tags"`
+	Tags tf.Map `tf:"tags"`
 }
 
 // TerraformProvider implements [tf.Provider].
@@ -79,11 +81,11 @@ func (s *Scope) Provider() *Provider {
 	}
 	given := s.Config.Provider
 	provider := &Provider{
-		Region: s.Region, Profile: given.Profile, UseFIPSEndpoint: given.UseFIPSEndpoint, AssumeRole: given.AssumeRole,
+		Alias: given.Alias, Region: s.Region, Profile: given.Profile, UseFIPSEndpoint: given.UseFIPSEndpoint, AssumeRole: given.AssumeRole,
 		IgnoreTags: IgnoreTags{Keys: append([]string(nil), given.IgnoreTags.Keys...), KeyPrefixes: append([]string(nil), given.IgnoreTags.KeyPrefixes...)},
 	}
-	if len(given.DefaultTags) > 0 {
-		provider.DefaultTags.Tags = maps.Clone(given.DefaultTags)
+	if !given.DefaultTags.IsEmpty() {
+		provider.DefaultTags.Tags = given.DefaultTags
 	}
 	if account, ok := s.Account.Literal(); ok {
 		provider.AllowedAccountIDs = tf.TextList(account)

@@ -5,7 +5,6 @@ package eks
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
@@ -20,18 +19,22 @@ type Scope struct {
 	Config Config
 
 	ClusterName tf.String
-	Partition   string
-	Region      string
+	Partition   tf.String
+	Region      tf.String
 	Account     tf.String
+	// Prefix starts the label of every resource.
+	Prefix string
 
 	Release        release.Version
 	Namespace      string
 	ServiceAccount string
 
-	base      tf.String
-	partition aws.Partition
-	caller    *callerIdentity // nil if the config spells out the account
-	lookup    *Lookup
+	base, hash     tf.String // of derived names
+	issuer         tf.String
+	issuerLookedUp bool
+	inCluster      []tf.Condition
+	caller         *callerIdentity // nil if the config spells out the account
+	lookup         *Lookup
 }
 
 // NewScope checks config, and reports all of its mistakes at once.
@@ -48,20 +51,30 @@ func NewScope(config Config) (*Scope, error) {
 	s := &Scope{
 		Config:         config,
 		ClusterName:    config.Cluster.Name,
-		Partition:      home.Partition,
-		Region:         home.Region,
+		Region:         config.Cluster.Region,
+		Prefix:         cmp.Or(config.Prefix, DefaultPrefix),
 		Release:        version,
 		Namespace:      cmp.Or(config.Karpenter.Namespace, "kube-system"),
 		ServiceAccount: cmp.Or(config.Karpenter.ServiceAccount, "karpenter"),
 	}
-	s.partition, _ = aws.PartitionOf(s.Region)
 	if name, ok := strings.CutPrefix(home.Resource, "cluster/"); ok {
-		s.ClusterName = tf.Text(name)
+		s.ClusterName, s.Region = tf.Text(name), tf.Text(home.Region)
 	}
-	s.base = config.Name.Or(s.ClusterName)
-	s.lookup = &Lookup{Meta: s.MetaInCluster("cluster"), Name: s.ClusterName}
+	s.Partition = s.shared("partition", aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Name }))
+	s.findNameParts()
 	s.findAccount(home.Account)
+	s.inCluster = s.agreements()
+	s.lookup = s.newLookup()
+	s.findIssuer()
 	return s, nil
+}
+
+// shared gives an expression that many resources need a local value of its own.
+func (s *Scope) shared(purpose string, value tf.String) tf.String {
+	if !value.IsExpression() {
+		return value
+	}
+	return tf.Local(s.Label(purpose), value)
 }
 
 // Err reports a scope that is nil, or that [NewScope] did not make.
@@ -72,16 +85,6 @@ func (s *Scope) Err() error {
 	return nil
 }
 
-// Tags returns a copy of the common tags with any further ones laid over them. It
-// is nil if there are none.
-func (s *Scope) Tags(further ...map[string]string) map[string]string {
-	tags := map[string]string{}
-	maps.Copy(tags, s.Config.Tags)
-	for _, more := range further {
-		maps.Copy(tags, more)
-	}
-	if len(tags) == 0 {
-		return nil
-	}
-	return tags
-}
+// Tags returns the common tags with any further ones laid over them. It is unset if
+// there are none.
+func (s *Scope) Tags(further ...tf.Map) tf.Map { return tf.Merge(s.Config.Tags, tf.Merge(further...)) }

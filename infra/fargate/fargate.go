@@ -41,12 +41,12 @@ func roleSpec() iam.RoleSpec {
 // Profile is an aws_eks_fargate_profile.
 type Profile struct {
 	tf.Meta
-	ClusterName tf.String         `tf:"cluster_name"`
-	Name        tf.String         `tf:"fargate_profile_name"`
-	RoleARN     tf.String         `tf:"pod_execution_role_arn"`
-	SubnetIDs   tf.List           `tf:"subnet_ids"`
-	Selectors   []Selector        `tf:"selector,block"`
-	Tags        map[string]string `tf:"tags"`
+	ClusterName tf.String  `tf:"cluster_name"`
+	Name        tf.String  `tf:"fargate_profile_name"`
+	RoleARN     tf.String  `tf:"pod_execution_role_arn"`
+	SubnetIDs   tf.List    `tf:"subnet_ids"`
+	Selectors   []Selector `tf:"selector,block"`
+	Tags        tf.Map     `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].

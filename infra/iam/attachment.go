@@ -66,24 +66,24 @@ type attached struct {
 
 // attachments gives each policy one address, whoever asks for it and in whatever
 // order: of two attachments of one policy, destroying either would detach it.
-func (spec RoleSpec) attachments(config RoleConfig, partition string) []attached {
+func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []attached {
 	if !config.ARN.IsZero() {
 		return nil
 	}
-	extra := make(map[string]tf.String, len(config.PolicyARNs))
-	for _, arn := range config.PolicyARNs {
-		extra[arn.String()] = arn
-	}
+	extra := slices.Clone(config.PolicyARNs)
 	var known, others []attached
 	for _, policy := range spec.Policies {
-		arn := "arn:" + partition + ":iam::aws:policy/" + policy.Name
-		if _, listed := extra[arn]; listed || !policy.Optional {
-			known = append(known, attached{policy.Purpose, tf.Text(arn)})
+		tail, before := ":iam::aws:policy/"+policy.Name, len(extra)
+		extra = slices.DeleteFunc(extra, func(arn tf.String) bool {
+			text, _ := arn.Literal()
+			return strings.HasSuffix(text, tail)
+		})
+		if len(extra) < before || !policy.Optional {
+			known = append(known, attached{policy.Purpose, tf.Concat(tf.Text("arn:"), partition, tf.Text(tail))})
 		}
-		delete(extra, arn)
 	}
-	for source, arn := range extra {
-		sum := sha256.Sum256([]byte(source))
+	for _, arn := range extra {
+		sum := sha256.Sum256([]byte(arn.String()))
 		others = append(others, attached{fmt.Sprintf("%s-extra-%x", spec.Purpose, sum[:4]), arn})
 	}
 	slices.SortFunc(others, func(a, b attached) int { return strings.Compare(a.purpose, b.purpose) })

@@ -29,9 +29,9 @@ func serviceAccountTrust(scope *eks.Scope, issuer tf.String) Statement {
 // OIDCProvider is an aws_iam_openid_connect_provider.
 type OIDCProvider struct {
 	tf.Meta
-	URL       tf.String         `tf:"url"`
-	ClientIDs []string          `tf:"client_id_list"`
-	Tags      map[string]string `tf:"tags"`
+	URL       tf.String `tf:"url"`
+	ClientIDs []string  `tf:"client_id_list"`
+	Tags      tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].

@@ -24,11 +24,11 @@ func podIdentityTrust(scope *eks.Scope) Statement {
 // Association is an aws_eks_pod_identity_association.
 type Association struct {
 	tf.Meta
-	ClusterName    tf.String         `tf:"cluster_name"`
-	Namespace      string            `tf:"namespace"`
-	ServiceAccount string            `tf:"service_account"`
-	RoleARN        tf.String         `tf:"role_arn"`
-	Tags           map[string]string `tf:"tags"`
+	ClusterName    tf.String `tf:"cluster_name"`
+	Namespace      string    `tf:"namespace"`
+	ServiceAccount string    `tf:"service_account"`
+	RoleARN        tf.String `tf:"role_arn"`
+	Tags           tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].

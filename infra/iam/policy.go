@@ -15,11 +15,11 @@ import (
 // Policy is an aws_iam_policy.
 type Policy struct {
 	tf.Meta
-	Name        tf.String         `tf:"name"`
-	Path        string            `tf:"path"`
-	Description string            `tf:"description"`
-	Document    Document          `tf:"policy"`
-	Tags        map[string]string `tf:"tags"`
+	Name        tf.String `tf:"name"`
+	Path        string    `tf:"path"`
+	Description string    `tf:"description"`
+	Document    Document  `tf:"policy"`
+	Tags        tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].
@@ -40,8 +40,8 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		release:       scope.Release,
 		writeProfiles: !check.IsOff(c.ManageInstanceProfiles),
 		values: map[string]tf.List{
-			"partition":  tf.TextList(scope.Partition),
-			"region":     tf.TextList(scope.Region),
+			"partition":  one(scope.Partition),
+			"region":     one(scope.Region),
 			"account":    one(scope.Account),
 			"cluster":    one(scope.ClusterName),
 			"nodeRoles":  tf.Join(targets.NodeRoleARNs, c.PassRoleARNs),
@@ -95,7 +95,7 @@ func orNothing(arns tf.List, scope *eks.Scope, service, kind string) tf.List {
 	if arns.IsEmpty() {
 		return arns
 	}
-	return arns.Or(tf.TextList("arn:" + scope.Partition + ":" + service + ":" + scope.Region + ":000000000000:" + kind + "/none"))
+	return arns.Or(tf.ListOf(tf.Format("arn:%s:"+service+":%s:000000000000:"+kind+"/none", scope.Partition, scope.Region)))
 }
 
 // inputs is what picks rows of the grants table, and fills them in.
@@ -157,6 +157,8 @@ func (in inputs) fillAll(templates []string) tf.List {
 const longestARNPrefix = 64
 
 var longestValues = map[string]int{
+	"partition":  aws.MaxPartition,
+	"region":     aws.MaxRegion,
 	"account":    12,
 	"cluster":    aws.MaxClusterName,
 	"nodeRoles":  longestARNPrefix + aws.MaxPath + aws.MaxRoleName,

@@ -16,7 +16,7 @@ import (
 
 func scopeFor(t *testing.T, name tf.String, version string) *eks.Scope {
 	scope, err := eks.NewScope(eks.Config{
-		Cluster:   eks.Cluster{Name: name, Region: "ap-northeast-1"},
+		Cluster:   eks.Cluster{Name: name, Region: tf.Text("ap-northeast-1")},
 		Karpenter: eks.Karpenter{Version: version},
 	})
 	require.NoError(t, err)

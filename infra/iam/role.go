@@ -15,13 +15,13 @@ import (
 // Put it in a stack with [tf.Stack.Include].
 type Role struct {
 	tf.Meta
-	Name                tf.String         `tf:"name"`
-	Path                string            `tf:"path"`
-	Description         string            `tf:"description"`
-	PermissionsBoundary tf.String         `tf:"permissions_boundary"`
-	MaxSessionDuration  int               `tf:"max_session_duration"`
-	Trust               Document          `tf:"assume_role_policy"`
-	Tags                map[string]string `tf:"tags"`
+	Name                tf.String `tf:"name"`
+	Path                string    `tf:"path"`
+	Description         string    `tf:"description"`
+	PermissionsBoundary tf.String `tf:"permissions_boundary"`
+	MaxSessionDuration  int       `tf:"max_session_duration"`
+	Trust               Document  `tf:"assume_role_policy"`
+	Tags                tf.Map    `tf:"tags"`
 
 	Attachments    []*Attachment   `tf:"-"`
 	InlinePolicies []*InlinePolicy `tf:"-"`

@@ -29,7 +29,7 @@ type RoleConfig struct {
 	// TrustStatements are further statements for the trust policy.
 	TrustStatements []Statement `yaml:"trustStatements" validate:"dive"`
 	// Tags are laid over the common tags, for the role and its instance profile.
-	Tags map[string]string `yaml:"tags" validate:"tags"`
+	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
 // Validate reports every mistake in the config. Of spec it reads the policies and
@@ -48,7 +48,7 @@ func (c RoleConfig) Validate(shared eks.Config, spec RoleSpec) error {
 	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
 
 	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, aws.MaxAttachedPolicies)
-	if total := spec.OwnPolicies + len(spec.attachments(c, cluster.Partition())); total > quota {
+	if total := spec.OwnPolicies + len(spec.attachments(c, tf.String{})); total > quota {
 		problems.Addf("policyArns", "the role would have %d managed policies with genhcl's own, IAM allows %d; "+
 			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)
 	}
@@ -60,6 +60,6 @@ func (c RoleConfig) settings() map[string]bool {
 	return map[string]bool{
 		"name": !c.Name.IsZero(), "path": c.Path != "", "description": c.Description != "",
 		"permissionsBoundary": !c.PermissionsBoundary.IsZero(), "maxSessionDuration": c.MaxSessionDuration != 0,
-		"policyArns": len(c.PolicyARNs) > 0, "trustStatements": len(c.TrustStatements) > 0, "tags": len(c.Tags) > 0,
+		"policyArns": len(c.PolicyARNs) > 0, "trustStatements": len(c.TrustStatements) > 0, "tags": !c.Tags.IsEmpty(),
 	}
 }

@@ -55,7 +55,7 @@ type Principal struct {
 }
 
 // Service returns the principal of an AWS service, such as "ec2.amazonaws.com".
-func Service(name string) Principal { return Principal{Service: tf.TextList(name)} }
+func Service(name tf.String) Principal { return Principal{Service: tf.ListOf(name)} }
 
 func (p Principal) isEmpty() bool { return !p.Anyone && p.named().IsEmpty() }
 

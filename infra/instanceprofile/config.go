@@ -82,7 +82,7 @@ func (c Config) windows() WindowsConfig {
 	if role.TrustStatements == nil {
 		role.TrustStatements = c.Role.TrustStatements
 	}
-	if role.Tags == nil {
+	if role.Tags.IsZero() {
 		role.Tags = c.Role.Tags
 	}
 	return filled

@@ -3,8 +3,6 @@
 package instanceprofile
 
 import (
-	"maps"
-
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
@@ -15,14 +13,17 @@ import (
 // Profile is an aws_iam_instance_profile.
 type Profile struct {
 	tf.Meta
-	Name tf.String         `tf:"name"`
-	Path string            `tf:"path"`
-	Role tf.String         `tf:"role"`
-	Tags map[string]string `tf:"tags"`
+	Name tf.String `tf:"name"`
+	Path string    `tf:"path"`
+	Role tf.String `tf:"role"`
+	Tags tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].
 func (*Profile) TerraformType() string { return "aws_iam_instance_profile" }
+
+// ARN refers to the profile's ARN.
+func (p *Profile) ARN() tf.String { return tf.Ref(p, "arn") }
 
 // NameRef refers to the profile's name, and so makes its user wait for the profile.
 func (p *Profile) NameRef() tf.String { return tf.Ref(p, "name") }
@@ -30,8 +31,8 @@ func (p *Profile) NameRef() tf.String { return tf.Ref(p, "name") }
 // ServiceLinkedRole is an aws_iam_service_linked_role.
 type ServiceLinkedRole struct {
 	tf.Meta
-	Service string            `tf:"aws_service_name"`
-	Tags    map[string]string `tf:"tags"`
+	Service tf.String `tf:"aws_service_name"`
+	Tags    tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].
@@ -101,7 +102,7 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 			Name: scope.Name(profile.Name, purpose, aws.MaxInstanceProfileName),
 			Path: role.Path,
 			Role: role.NameRef(),
-			Tags: maps.Clone(role.Tags),
+			Tags: role.Tags,
 		}
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.Identity()
 	}

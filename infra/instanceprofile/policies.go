@@ -49,7 +49,7 @@ func ipv6CNI(scope *eks.Scope) iam.Document {
 		{
 			Sid:      "TagInterfaces",
 			Action:   []string{"ec2:CreateTags"},
-			Resource: tf.TextList("arn:" + scope.Partition + ":ec2:*:*:network-interface/*"),
+			Resource: tf.ListOf(tf.Format("arn:%s:ec2:*:*:network-interface/*", scope.Partition)),
 		},
 	}}
 }
@@ -61,7 +61,7 @@ func (n *Nodes) Expectations() []tf.Condition {
 		return nil
 	}
 	return []tf.Condition{{
-		Test:    tf.Expr(`try(self.kubernetes_network_config[0].ip_family, "") != "ipv6"`),
+		Test:    tf.NotEqual(tf.Call("try", tf.Expr("self.kubernetes_network_config[0].ip_family"), tf.Text("")), tf.Text("ipv6")),
 		Message: tf.Text("The cluster uses IPv6, so its pods would get no addresses on these nodes. Set cluster.ipFamily to ipv6."),
 	}}
 }

@@ -14,12 +14,12 @@ import (
 // Queue is an aws_sqs_queue.
 type Queue struct {
 	tf.Meta
-	Name              tf.String         `tf:"name"`
-	RetentionSeconds  int               `tf:"message_retention_seconds"`
-	ManagedEncryption bool              `tf:"sqs_managed_sse_enabled"`
-	KMSKeyARN         tf.String         `tf:"kms_master_key_id"`
-	KeyReuseSeconds   int               `tf:"kms_data_key_reuse_period_seconds"`
-	Tags              map[string]string `tf:"tags"`
+	Name              tf.String `tf:"name"`
+	RetentionSeconds  int       `tf:"message_retention_seconds"`
+	ManagedEncryption bool      `tf:"sqs_managed_sse_enabled"`
+	KMSKeyARN         tf.String `tf:"kms_master_key_id"`
+	KeyReuseSeconds   int       `tf:"kms_data_key_reuse_period_seconds"`
+	Tags              tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].
@@ -64,7 +64,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	}
 	if arn := config.ARN; !arn.IsZero() {
 		name := aws.QueueNameIn(arn)
-		url := tf.Format("https://%s/%s/%s", tf.Text(scope.Host("sqs")), aws.AccountIn(arn), name)
+		url := tf.Format("https://%s/%s/%s", scope.Host("sqs"), aws.AccountIn(arn), name)
 		return &Interruption{Name: name, ARN: arn, URL: url, PlannedARN: arn}, nil
 	}
 
@@ -78,6 +78,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 		Tags:              scope.Tags(),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
+	queue.Lifecycle.Postconditions = []tf.Condition{scope.InPlace("sqs")}
 	i := &Interruption{
 		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
 		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,

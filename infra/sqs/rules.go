@@ -34,10 +34,10 @@ func (p Pattern) TerraformValue() tf.Value {
 // Rule is an aws_cloudwatch_event_rule on the default bus.
 type Rule struct {
 	tf.Meta
-	Name        tf.String         `tf:"name"`
-	Description string            `tf:"description"`
-	Pattern     Pattern           `tf:"event_pattern"`
-	Tags        map[string]string `tf:"tags"`
+	Name        tf.String `tf:"name"`
+	Description string    `tf:"description"`
+	Pattern     Pattern   `tf:"event_pattern"`
+	Tags        tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].
@@ -73,7 +73,7 @@ func (*Target) TerraformType() string { return "aws_cloudwatch_event_target" }
 func (i *Interruption) newTarget(rule *Rule) *Target {
 	return &Target{
 		Meta: tf.Meta{
-			Label: rule.Label,
+			Label: rule.Label, Provider: rule.Provider,
 			// EventBridge drops what the queue refuses, so the policy comes first.
 			DependsOn: []tf.Resource{i.Policy},
 			// A rule cannot be deleted while it has a target, even to be made anew.

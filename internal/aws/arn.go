@@ -13,25 +13,34 @@ type ARN struct {
 	Partition, Service, Region, Account, Resource string
 }
 
-var arnPattern = regexp.MustCompile(`^arn:([a-z-]+):([a-z0-9-]+):([a-z0-9-]*):(\d{12}):(.+)$`)
-
 // ParseARN reads the ARN of something that an account owns.
 func ParseARN(text string) (ARN, bool) {
-	m := arnPattern.FindStringSubmatch(text)
-	if m == nil {
+	rest, isARN := strings.CutPrefix(text, "arn:")
+	var arn ARN
+	for _, field := range []*string{&arn.Partition, &arn.Service, &arn.Region, &arn.Account} {
+		*field, rest, _ = strings.Cut(rest, ":")
+	}
+	arn.Resource = rest
+	if !isARN || !madeOf(arn.Partition, letters+"-") || !madeOf(arn.Service, letters+digits+"-") ||
+		(arn.Region != "" && !madeOf(arn.Region, letters+digits+"-")) ||
+		len(arn.Account) != 12 || !madeOf(arn.Account, digits) || rest == "" || strings.Contains(rest, "\n") {
 		return ARN{}, false
 	}
-	return ARN{Partition: m[1], Service: m[2], Region: m[3], Account: m[4], Resource: m[5]}, true
+	return arn, true
 }
 
-var arnStart = regexp.MustCompile(`^arn:([a-z-]+):`)
+const letters, digits = "abcdefghijklmnopqrstuvwxyz", "0123456789"
+
+// madeOf stands in for a regular expression, since a fleet has ARNs read very often.
+func madeOf(text, characters string) bool { return text != "" && strings.Trim(text, characters) == "" }
 
 // CheckPartition reports a literal ARN, even one with wildcards, that is not in
 // the cluster's partition. An empty partition is unknown.
 func CheckPartition(arn tf.String, partition string) error {
 	text, _ := arn.Literal()
-	if match := arnStart.FindStringSubmatch(text); match != nil {
-		return Mismatch("partition", match[1], partition)
+	rest, isARN := strings.CutPrefix(text, "arn:")
+	if named, _, ended := strings.Cut(rest, ":"); isARN && ended && madeOf(named, letters+"-") {
+		return Mismatch("partition", named, partition)
 	}
 	return nil
 }
@@ -43,6 +52,9 @@ func Mismatch(part, got, want string) error {
 	}
 	return fmt.Errorf("is in the %s %s, but must be in the cluster's: %s", part, got, want)
 }
+
+// RegionIn returns the region of an ARN that may be an expression.
+func RegionIn(arn tf.String) tf.String { return arnField(arn, 3) }
 
 // AccountIn returns the account of an ARN that may be an expression.
 func AccountIn(arn tf.String) tf.String { return arnField(arn, 4) }

@@ -2,6 +2,8 @@ package aws
 
 // The longest that AWS allows, in characters.
 const (
+	MaxRegion              = 27 // of those that PartitionOf accepts
+	MaxPartition           = 10
 	MaxClusterName         = 100
 	MaxRoleName            = 64
 	MaxPolicyName          = 128
@@ -29,3 +31,7 @@ const (
 	MaxQueuePrincipals  = 50
 	MaxQueueConditions  = 10
 )
+
+// TagCharacters is what IAM and SQS, which have the narrowest rule, take in a tag. It
+// is the inside of a regular expression's brackets.
+const TagCharacters = `\p{L}\p{N}\p{Z}_.:/=+@-`

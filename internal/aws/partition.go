@@ -3,8 +3,10 @@
 package aws
 
 import (
-	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Partition is a group of regions with ARNs and endpoints of its own.
@@ -38,18 +40,54 @@ var partitions = []Partition{
 	{Name: "aws-eusc", DNSSuffix: "amazonaws.eu", regionPrefixes: []string{"eusc-de"}},
 }
 
-var regionPattern = regexp.MustCompile(`^([a-z-]+)-[a-z]{1,16}-\d{1,2}$`)
-
 // PartitionOf returns the partition of a region, or false if it is no region.
 func PartitionOf(region string) (Partition, bool) {
-	if match := regionPattern.FindStringSubmatch(region); match != nil {
+	rest := strings.TrimRight(region, digits)
+	number := len(region) - len(rest)
+	rest, numbered := strings.CutSuffix(rest, "-")
+	prefix := strings.TrimRight(rest, letters)
+	direction := len(rest) - len(prefix)
+	if prefix, ok := strings.CutSuffix(prefix, "-"); ok && numbered && 1 <= number && number <= 2 && 1 <= direction && direction <= 16 {
 		for _, p := range partitions {
-			if slices.Contains(p.regionPrefixes, match[1]) {
+			if slices.Contains(p.regionPrefixes, prefix) {
 				return p, true
 			}
 		}
 	}
 	return Partition{}, false
+}
+
+// afterPrefix is the end of a region's name, as [PartitionOf] reads it.
+const afterPrefix = `-[a-z]{1,16}-[0-9]{1,2}$`
+
+// RegionPattern returns a regular expression for what [PartitionOf] accepts.
+func RegionPattern() string {
+	var prefixes []string
+	for _, p := range partitions {
+		prefixes = append(prefixes, p.regionPrefixes...)
+	}
+	return "^(" + strings.Join(prefixes, "|") + ")" + afterPrefix
+}
+
+// ByRegion returns a fact about the partition of a sound region. If the region is an
+// expression and partitions differ, Terraform looks the fact up.
+func ByRegion(region tf.String, fact func(Partition) string) tf.String {
+	if text, ok := region.Literal(); ok {
+		partition, _ := PartitionOf(text)
+		return tf.Text(fact(partition))
+	}
+	usual, others := fact(partitions[0]), tf.Object{}
+	for _, p := range partitions {
+		for _, prefix := range p.regionPrefixes {
+			if fact(p) != usual {
+				others = others.With(prefix, tf.Text(fact(p)))
+			}
+		}
+	}
+	if len(others) == 0 {
+		return tf.Text(usual)
+	}
+	return tf.Call("lookup", others, tf.Call("replace", region, tf.Text("/"+afterPrefix+"/"), tf.Text("")), tf.Text(usual))
 }
 
 // Principal returns the name by which policies know a service, such as "ec2".

@@ -86,6 +86,11 @@ var (
 		dnsAllows + ", or several such joined by dots",
 	}
 
+	label = nameRule{
+		"genhcl", 64, regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`),
+		"letters, digits, _ and -, starting with a letter or _",
+	}
+
 	subnetPattern = regexp.MustCompile(`^subnet-[0-9a-z]+$`)
 )
 

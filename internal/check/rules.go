@@ -56,6 +56,7 @@ var rules = map[string]rule{
 	"sessionname": text(sessionName.form()),
 	"externalid":  text(externalID.form()),
 	"duration":    text(form{sessionDuration, `^\d`, 0}),
+	"label":       text(label.form()),
 	"line":        text(policyText(line)),
 	"tags":        {judge: tags, text: form{longest: aws.MaxTagValue}},
 }

@@ -3,24 +3,26 @@ package check
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/tf"
 )
 
 func tags(field reflect.Value) error {
-	all, _ := reflect.TypeAssert[map[string]string](field)
+	all, _ := reflect.TypeAssert[tf.Map](field)
 	var problems Problems
 	problems.Nest("", TagsFit(all))
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		problems.addKey(key, tag(key, all[key]))
+	for key, value := range all.Known() {
+		problems.addKey(key, tag(key, value))
+	}
+	if len(problems) == 0 {
+		return all.Expression().Err()
 	}
 	return problems.Err()
 }
@@ -34,16 +36,19 @@ func (ps *Problems) addKey(key string, err error) {
 
 // TagsFit reports what keeps tags from standing on one resource, along with those
 // that it inherits and may override.
-func TagsFit(own map[string]string, inherited ...map[string]string) error {
+func TagsFit(own tf.Map, inherited ...tf.Map) error {
+	if own.IsEmpty() {
+		return nil
+	}
 	spellings := map[string]string{}
 	for _, other := range inherited {
-		for _, key := range slices.Sorted(maps.Keys(other)) {
+		for key := range other.Known() {
 			spellings[strings.ToLower(key)] = key
 		}
 	}
 	var problems Problems
 	before := len(spellings)
-	for _, key := range slices.Sorted(maps.Keys(own)) {
+	for key := range own.Known() {
 		if twin, ok := spellings[strings.ToLower(key)]; ok && twin != key {
 			problems.addKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", twin))
 		}
@@ -59,8 +64,13 @@ func TagsFit(own map[string]string, inherited ...map[string]string) error {
 	return problems.Err()
 }
 
-func tag(key, value string) error {
+func tag(key string, given tf.String) error {
+	value, _ := given.Literal()
 	switch {
+	case given.IsZero():
+		return errors.New(`has no value; give one, or tf.Text("")`)
+	case given.IsExpression() && given.Err() != nil:
+		return given.Err()
 	case key == "":
 		return errors.New("a tag needs a key")
 	case !utf8.ValidString(key) || !utf8.ValidString(value):
@@ -71,19 +81,20 @@ func tag(key, value string) error {
 	if err := fits(key, "AWS", aws.MaxTagKey); err != nil {
 		return fmt.Errorf("the key has %w", err)
 	}
-	if !placeholder.MatchString(key + " " + value) {
-		if err := tagCharacters(key, value); err != nil {
-			return err
-		}
+	if err := tagCharacters(key, value); err != nil && !placeholder.MatchString(key+" "+value) {
+		return err
 	}
 	return fits(value, "AWS", aws.MaxTagValue)
 }
 
 var (
-	// IAM and SQS have the narrowest rule, and every tag that we write may reach them.
-	unusualInTag = regexp.MustCompile(`[^\p{L}\p{N}\p{Z}_.:/=+@-]`)
-	placeholder  = regexp.MustCompile(`[$%]\{`)
+	// Every tag that we write may reach IAM or SQS.
+	unusualInTag = regexp.MustCompile("[^" + aws.TagCharacters + "]")
+	placeholder  = regexp.MustCompile(Placeholder)
 )
+
+// Placeholder is a regular expression for the start of what a later step may fill in.
+const Placeholder = `[$%][{]`
 
 func tagCharacters(key, value string) error {
 	// Terraform joins a letter and its accent before AWS sees them.
@@ -95,10 +106,11 @@ func tagCharacters(key, value string) error {
 
 // TagWarnings names the tags that hold a placeholder, such as ${HOME}. They are
 // passed on as text, in case a later step fills them in.
-func TagWarnings(all map[string]string) error {
+func TagWarnings(all tf.Map) error {
 	var warnings Problems
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if err := tagCharacters(key, all[key]); err != nil {
+	for key, value := range all.Known() {
+		text, _ := value.Literal()
+		if err := tagCharacters(key, text); err != nil {
 			warnings.addKey(key, fmt.Errorf("%w; it is passed on as text, so expect apply to fail unless something replaces it first", err))
 		}
 	}

@@ -1,29 +1,21 @@
 package cli
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/outdir"
-	"github.com/genhcl/genhcl/tf"
 )
-
-var formats = map[string]struct {
-	file  string
-	write func(*tf.Stack, io.Writer) error
-}{
-	"json": {"karpenter.tf.json", (*tf.Stack).WriteJSON},
-	"hcl":  {"karpenter.tf", (*tf.Stack).WriteHCL},
-}
 
 type generate struct {
 	source
 	out, format string
+	check       bool
 }
 
 func newGenerate() *cobra.Command {
@@ -32,53 +24,93 @@ func newGenerate() *cobra.Command {
 		Use:   "generate",
 		Short: "Write Terraform for the config",
 		Example: `  genhcl generate
-  genhcl generate --config prod.yaml --out prod --format hcl`,
+  genhcl generate --config prod.yaml --out prod --format hcl
+  genhcl generate --kind module --out modules/karpenter
+  genhcl generate --config fleet.yaml --check`,
 		Args:    cobra.NoArgs,
 		PreRunE: g.checkFlags,
 		RunE:    work(g.run),
 	}
-	g.addFlag(cmd)
+	g.addFlags(cmd)
 	cmd.Flags().StringVarP(&g.out, "out", "o", "terraform", "the `DIR` to write to; - is stdout")
 	cmd.Flags().StringVar(&g.format, "format", "", "the `FORMAT`, json or hcl (default terraform.format, else json)")
+	cmd.Flags().BoolVar(&g.check, "check", false, "write nothing; print a diff and exit with 1 if the folder is out of date")
 	return cmd
 }
 
-func (g *generate) checkFlags(cmd *cobra.Command, _ []string) error {
-	if _, ok := formats[g.format]; !ok && cmd.Flags().Changed("format") {
+func (g *generate) checkFlags(cmd *cobra.Command, args []string) error {
+	switch _, known := formats[g.format]; {
+	case !known && cmd.Flags().Changed("format"):
 		return fmt.Errorf("--format must be json or hcl, not %q", g.format)
-	}
-	if g.out == "" {
+	case g.out == "":
 		return errors.New("--out needs a folder, or - for stdout")
+	case g.check && g.out == standardStream:
+		return errors.New("--check compares with a folder, so --out cannot be -")
 	}
-	return nil
+	return g.source.checkFlags(cmd, args)
 }
 
 func (g *generate) run(cmd *cobra.Command) error {
-	loaded, err := g.load(cmd)
+	doc, err := g.parse(cmd)
 	if err != nil {
 		return err
 	}
-	format := formats[cmp.Or(g.format, loaded.Format, "json")]
-	stack := loaded.Root()
-	stack.Comment = outdir.Marker
 	if g.out == standardStream {
-		return format.write(stack, cmd.OutOrStdout())
+		content, err := loadOne(cmd, &g.source, doc, "--out -", func(cluster *config.Cluster) ([]byte, error) {
+			return formatOf(cluster, g.format).whole(cluster)
+		})
+		if err == nil {
+			_, err = cmd.OutOrStdout().Write(content)
+		}
+		return err
 	}
 
-	var content bytes.Buffer
-	if err := format.write(stack, &content); err != nil {
-		return err
-	}
-	var stale []string
-	for _, other := range formats {
-		if other.file != format.file {
-			stale = append(stale, other.file)
+	var alone *config.Cluster // unless there are several
+	plans, err := load(cmd, &g.source, doc, func(cluster *config.Cluster) (outdir.Plan, error) {
+		if g.picksOne(doc) {
+			alone = cluster
 		}
-	}
-	result, err := outdir.Write(g.out, []outdir.File{{Name: format.file, Content: content.Bytes()}}, stale)
+		return g.plan(cluster)
+	})
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), summary(result, g.out, loaded.Parts))
+	if folders := doc.Folders(); len(folders) > 0 && len(g.only) == 0 {
+		for _, dir := range outdir.Abandoned(g.out, folders) {
+			warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s. It is left as it is: run %s destroy, then delete its files", dir, g.name(), terraformIn(dir)))
+		}
+	}
+	if g.check {
+		return reportDrift(cmd, g.out, plans)
+	}
+
+	writing := newProgress(cmd.ErrOrStderr(), "Writing", len(plans))
+	err = outdir.Apply(plans, writing.step)
+	if writing.clear(); err != nil {
+		return err
+	}
+	if alone != nil {
+		_, err = io.WriteString(cmd.OutOrStdout(), summary(plans[0], alone))
+	} else {
+		_, err = io.WriteString(cmd.OutOrStdout(), fleetSummary(plans, g.out))
+	}
 	return err
+}
+
+// plan renders a cluster and holds the result against its folder. It writes nothing.
+func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
+	files, err := formatOf(cluster, g.format).files(cluster)
+	if err != nil {
+		return outdir.Plan{}, err
+	}
+	plan, err := outdir.Compare(filepath.Join(g.out, cluster.Folder), files, replacedNames(cluster))
+	switch inTheWay := errors.Is(err, outdir.ErrNotOurs); {
+	case inTheWay && cluster.Kind == config.Fragment:
+		err = fmt.Errorf("%w; move it away, or name the fragment otherwise with terraform.prefix", err)
+	case inTheWay:
+		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
+	case err == nil && cluster.Kind == config.Fragment:
+		err = checkNeighbours(cluster, files[0], plan.Others)
+	}
+	return plan, err
 }

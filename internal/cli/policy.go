@@ -4,10 +4,13 @@ import (
 	"encoding/json"
 
 	"github.com/spf13/cobra"
+
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/config"
 )
 
 func newPolicy() *cobra.Command {
-	var config source
+	var from source
 	cmd := &cobra.Command{
 		Use:   "policy",
 		Short: "Print the controller's permissions as one IAM policy document",
@@ -15,12 +18,18 @@ func newPolicy() *cobra.Command {
 			"It may be too large for one managed policy, which is why generate splits it.",
 		Example: "  genhcl policy | jq -r '.Statement[].Sid'",
 		Args:    cobra.NoArgs,
+		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
-			loaded, err := config.load(cmd)
+			doc, err := from.parse(cmd)
 			if err != nil {
 				return err
 			}
-			permissions := loaded.Parts.Controller.Permissions()
+			permissions, err := loadOne(cmd, &from, doc, "policy", func(cluster *config.Cluster) (iam.Document, error) {
+				return cluster.Parts.Controller.Permissions(), nil
+			})
+			if err != nil {
+				return err
+			}
 			document, err := json.MarshalIndent(permissions, "", "  ")
 			if err != nil {
 				return err
@@ -32,6 +41,6 @@ func newPolicy() *cobra.Command {
 			return err
 		}),
 	}
-	config.addFlag(cmd)
+	from.addFlags(cmd)
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +16,28 @@ import (
 // standardStream stands for stdin or stdout in place of a path.
 const standardStream = "-"
 
-// source is the config file that a command reads.
-type source struct{ path string }
+// source is the config file that a command reads, and the flags that bear on it.
+type source struct {
+	path, kind string
+	only       []string
+}
 
-func (s *source) addFlag(cmd *cobra.Command) {
+func (s *source) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&s.path, "config", "c", "genhcl.yaml", "the config `FILE`, YAML or JSON; - is stdin")
+	cmd.Flags().StringVar(&s.kind, "kind", "", "the `KIND` of output: root, module or fragment (default terraform.kind, else root)")
+	cmd.Flags().StringSliceVar(&s.only, "only", nil, "the `NAME` of a fleet's cluster to pick; may be repeated")
+}
+
+func (s *source) checkFlags(cmd *cobra.Command, _ []string) error {
+	switch kind := config.Kind(s.kind); {
+	case cmd.Flags().Changed("kind") && kind != config.Root && kind != config.Module && kind != config.Fragment:
+		return fmt.Errorf("--kind must be root, module or fragment, not %q", kind)
+	case cmd.Flags().Changed("only") && len(s.only) == 0: // as from an unset variable, which must not mean all
+		return errors.New("--only needs a cluster's name")
+	}
+	slices.Sort(s.only)
+	s.only = slices.Compact(s.only)
+	return nil
 }
 
 func (s *source) name() string {
@@ -29,8 +47,7 @@ func (s *source) name() string {
 	return s.path
 }
 
-// load reads and checks the config, and prints its warnings.
-func (s *source) load(cmd *cobra.Command) (*config.Loaded, error) {
+func (s *source) parse(cmd *cobra.Command) (*config.Document, error) {
 	content, err := s.read(cmd.InOrStdin())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no config at %s; write one, or name another with --config", s.path)
@@ -38,14 +55,33 @@ func (s *source) load(cmd *cobra.Command) (*config.Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := config.Load(s.name(), content)
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range loaded.Warnings {
+	return config.Parse(s.name(), content)
+}
+
+// picksOne reports whether the command is about one cluster alone.
+func (s *source) picksOne(doc *config.Document) bool { return doc.Size() == 1 || len(s.only) == 1 }
+
+// load checks the config, prints its warnings, and returns what use makes of each picked cluster.
+func load[T any](cmd *cobra.Command, s *source, doc *config.Document, use func(*config.Cluster) (T, error)) ([]T, error) {
+	checking := newProgress(cmd.ErrOrStderr(), "Checking", doc.Size())
+	results, warnings, err := config.Load(doc, config.Options{Kind: config.Kind(s.kind), Only: s.only, Progress: checking.step}, use)
+	checking.clear()
+	for _, warning := range warnings {
 		warn(cmd, warning.String())
 	}
-	return loaded, nil
+	return results, err
+}
+
+// loadOne is [load] for what can print only one cluster.
+func loadOne[T any](cmd *cobra.Command, s *source, doc *config.Document, what string, use func(*config.Cluster) (T, error)) (result T, err error) {
+	if !s.picksOne(doc) {
+		return result, fmt.Errorf("%s prints one cluster, and %s has %d; pick one with --only NAME", what, s.name(), doc.Size())
+	}
+	results, err := load(cmd, s, doc, use)
+	if err == nil {
+		result = results[0]
+	}
+	return result, err
 }
 
 // read stops just past the limit, so that an endless file is refused too.

@@ -5,28 +5,34 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"github.com/genhcl/genhcl/internal/config"
 )
 
 func newValidate() *cobra.Command {
-	var config source
+	var from source
 	cmd := &cobra.Command{
 		Use:     "validate",
 		Short:   "Check the config, and write nothing",
 		Example: "  genhcl validate --config prod.yaml",
 		Args:    cobra.NoArgs,
+		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
-			loaded, err := config.load(cmd)
+			doc, err := from.parse(cmd)
 			if err != nil {
 				return err
 			}
-			// Whatever would stop generate must stop validate.
-			if err := loaded.Root().WriteJSON(io.Discard); err != nil {
+			// Whatever in the config would stop generate must stop validate.
+			render := func(cluster *config.Cluster) (struct{}, error) {
+				return struct{}{}, cluster.Stack().WriteJSON(io.Discard)
+			}
+			if _, err := load(cmd, &from, doc, render); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid.\n", config.name())
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid.\n", from.name())
 			return err
 		}),
 	}
-	config.addFlag(cmd)
+	from.addFlags(cmd)
 	return cmd
 }

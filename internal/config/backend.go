@@ -2,6 +2,7 @@ package config
 
 import (
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-var backendTypes = []string{"azurerm", "consul", "cos", "gcs", "http", "kubernetes", "local", "oci", "oss", "pg", "remote", "s3"}
+func backendTypes() []string { return slices.Sorted(maps.Keys(stateKeys)) }
 
 // secretSettings are those that the backends take a credential in.
 var secretSettings = []string{
@@ -28,8 +29,8 @@ func (d *decoder) backend(n *node, path []string) (backend tf.Backend) {
 		return backend
 	}
 	backend.Type = fold(n.entries[0].key)
-	if len(n.entries) > 1 || !slices.Contains(backendTypes, backend.Type) {
-		d.refuse(path, "expected %s; the kinds are %s", want, strings.Join(backendTypes, ", "))
+	if len(n.entries) > 1 || stateKeys[backend.Type].setting == "" {
+		d.refuse(path, "expected %s; the kinds are %s", want, strings.Join(backendTypes(), ", "))
 		return backend
 	}
 

@@ -2,7 +2,6 @@ package config
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,12 +14,14 @@ import (
 // where each field was written.
 type decoder struct {
 	report
+	start  position // of the cluster
 	places map[string]position
 	// unread holds the fields whose values were refused. Their rules would only
 	// complain a second time, that they are missing.
 	unread map[string]bool
 	// expressions is the length of those read so far.
 	expressions int
+	uses        []use
 }
 
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
@@ -29,7 +30,7 @@ func pathKey(path []string) string { return strings.Join(path, "\x00") }
 // at the nearest key above it that is.
 func (d *decoder) place(problems []check.Problem) {
 	for _, p := range problems {
-		at, unread := startOfFile, d.unread[pathKey(nil)]
+		at, unread := d.start, d.unread[pathKey(nil)]
 		for n := range p.Path {
 			key := pathKey(p.Path[:n+1])
 			if found, ok := d.places[key]; ok {
@@ -112,8 +113,10 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 		*target = d.texts(n, path, how)
 	case *[]tf.String:
 		*target = d.textsOrExpressions(n, path, how, "a list, since each item needs an address of its own; an item may be {expr: ...}")
-	case *map[string]string:
+	case *tf.Map:
 		*target = d.textMap(n, path, how)
+	case *fleet:
+		d.refuse(path, "belongs at the top of the file; a fleet's cluster cannot hold others")
 	case *tf.Backend:
 		*target = d.backend(n, path)
 	case *iam.Principal:
@@ -145,7 +148,7 @@ func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.folded == folded })
 		earlier, twice := first[folded]
 		switch {
-		case d.full() || (len(path) == 0 && forOthers.MatchString(e.key)) || (twice && e.merged):
+		case d.full() || (len(path) == 0 && forOthers(e.key)) || (twice && e.merged):
 		case i < 0:
 			d.addf(e.at, child(path, e.key), "unknown key; %s", suggest(e.key, into.Type()))
 		case twice:
@@ -157,5 +160,5 @@ func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 	}
 }
 
-// forOthers matches the keys at the top that are an editor's, or a place for anchors.
-var forOthers = regexp.MustCompile(`^(\$schema$|x-)`)
+// forOthers reports a key at the top that is an editor's, or a place for anchors.
+func forOthers(key string) bool { return key == "$schema" || strings.HasPrefix(key, "x-") }

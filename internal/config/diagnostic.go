@@ -18,11 +18,14 @@ type Diagnostic struct {
 	file    string
 	at      position
 	problem check.Problem
+	// others counts the further clusters that it holds for, and named has the first few.
+	others int
+	named  []string
 }
 
 // String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line.
 func (d Diagnostic) String() string {
-	line := fmt.Sprintf("%s:%d:%d: %s", d.file, d.at.line, d.at.column, d.problem)
+	line := fmt.Sprintf("%s:%d:%d: %s%s", d.file, d.at.line, d.at.column, d.problem, d.alsoIn())
 	return strings.ReplaceAll(line, "\n", `\n`)
 }
 

@@ -14,8 +14,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/genhcl/genhcl/internal/config"
 )
 
 // examples returns the sample and the example configs, by path.
@@ -50,14 +48,14 @@ func FuzzLoad(f *testing.F) {
 		nodes: {access: aws-auth, applyAwsAuth: true, awsAuth: {binary: "~/a b"}}, terraform: {backend: {remote: {a: [b], workspaces: {c: d}}}}}`))
 
 	f.Fuzz(func(t *testing.T, source []byte) {
-		loaded, err := config.Load("f", source)
+		loaded, err := load("f", source)
 		if err != nil {
 			require.Regexp(t, `\A(f:[1-9]\d*:[1-9]\d*: .+\n?)+\z`, err.Error())
 			return
 		}
 		var asJSON, asHCL bytes.Buffer
-		require.NoError(t, loaded.Root().WriteJSON(&asJSON))
-		require.NoError(t, loaded.Root().WriteHCL(&asHCL))
+		require.NoError(t, loaded.Stack().WriteJSON(&asJSON))
+		require.NoError(t, loaded.Stack().WriteHCL(&asHCL))
 		_, problems := hclsyntax.ParseConfig(asHCL.Bytes(), "main.tf", hcl.InitialPos)
 		require.Empty(t, problems)
 

@@ -19,6 +19,9 @@ var knownFields sync.Map // of reflect.Type to []field
 
 // fieldsOf returns the keyed fields of a struct, or of what a pointer or slice holds.
 func fieldsOf(t reflect.Type) []field {
+	if t == nil {
+		return nil
+	}
 	if known, ok := knownFields.Load(t); ok {
 		return known.([]field)
 	}
@@ -69,15 +72,24 @@ func fold(word string) string { return separators.Replace(strings.ToLower(string
 // longestSlip is longer than any key with its parents.
 const longestSlip = 100
 
+// nearestTo returns the first of the words that the fewest edits lead to.
+func nearestTo(slip string, words []string) (nearest string, distance int) {
+	slip = fold(slip[:min(len(slip), longestSlip)])
+	for i, word := range words {
+		if edits := levenshtein.Distance(slip, fold(word), nil); i == 0 || edits < distance {
+			nearest, distance = word, edits
+		}
+	}
+	return nearest, distance
+}
+
 // suggest says what an unknown key in the struct t may have been meant as: a
 // key nearly so spelled, or one that belongs at another depth.
 func suggest(key string, t reflect.Type) string {
-	key = fold(key[:min(len(key), longestSlip)])
-	distance := func(to string) int { return levenshtein.Distance(key, fold(to), nil) }
-	nearest := slices.MinFunc(keysOf(t), func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= max(2, len(nearest)/3) && distance(nearest) < len(nearest) {
+	if nearest, distance := nearestTo(key, keysOf(t)); distance <= max(2, len(nearest)/3) && distance < len(nearest) {
 		return "did you mean " + nearest + "?"
 	}
+	key = fold(key[:min(len(key), longestSlip)])
 	elsewhere := slices.DeleteFunc(fullKeys(reflect.TypeFor[File](), ""), func(full string) bool {
 		return key != fold(full) && key != fold(full[strings.LastIndex(full, ".")+1:])
 	})

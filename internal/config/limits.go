@@ -14,14 +14,19 @@ const (
 	// Aliases and merge keys may stand for this much, all together.
 	maxAliasedValues = 1_000_000
 	maxAliasedBytes  = 32 << 20
-	// Our own keys may hold this much, with aliases written out, since each value is checked.
+	// One cluster's keys may hold this much, with aliases written out, since each value is checked.
 	maxReadValues = 50_000
 	maxReadBytes  = 4 << 20
+	// A fleet's shared keys are read again for each cluster, and count each time.
+	maxClusters    = 20_000
+	maxFleetValues = 5_000_000
+	maxFleetBytes  = 128 << 20
 	// HCL's parser recurses as deep as an expression nests.
 	maxExpression  = 10_000
-	maxExpressions = 100_000 // together
+	maxExpressions = 100_000 // of one cluster together
 	// No one reads more, and a suggestion for each of a million keys takes minutes.
 	maxDiagnostics = 500
+	maxRepeats     = 100_000 // of those, over a fleet
 )
 
 // marks counts the characters that may start a value, in quotes and comments too.
@@ -41,13 +46,39 @@ func marks(content []byte) (count int) {
 	return count
 }
 
-// tooMuchToRead reports whether the keys that are not for others are past their limit.
-func tooMuchToRead(root *node) bool {
-	var read extent
+// toRead returns the extent of the keys that are not for others.
+func toRead(root *node) (read extent) {
 	for _, e := range root.entries {
-		if !forOthers.MatchString(e.key) {
+		if !forOthers(e.key) {
 			read.include(e.value.extent)
 		}
 	}
-	return read.values > maxReadValues || read.bytes > maxReadBytes
+	return read
+}
+
+// withinLimits reports what is too much to read.
+func (doc *Document) withinLimits() bool {
+	before, shared := len(doc.parsed.found), toRead(doc.shared)
+	fits := func(read extent, at position, path []string) bool {
+		fits := read.values <= maxReadValues && read.bytes <= maxReadBytes
+		if !fits {
+			doc.parsed.addf(at, path, "the keys hold more than %d values or %d MiB with aliases written out, the limit for a cluster", maxReadValues, maxReadBytes>>20)
+		}
+		return fits
+	}
+	if !fits(shared, startOfFile, nil) {
+		return false
+	}
+	var all extent
+	for _, member := range doc.members {
+		read := toRead(member.value)
+		read.include(shared)
+		all.include(read)
+		fits(read, member.at, []string{fleetKey, member.key})
+	}
+	if len(doc.members) > maxClusters || all.values > maxFleetValues || all.bytes > maxFleetBytes {
+		doc.parsed.addf(startOfFile, nil, "the fleet has more than %d clusters, or with the shared keys counted for each, %d values or %d MiB; split it",
+			maxClusters, maxFleetValues, maxFleetBytes>>20)
+	}
+	return len(doc.parsed.found) == before && !doc.parsed.full()
 }

@@ -44,7 +44,7 @@ func TestPastALimitIsRefusedCheaply(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		start := time.Now()
-		_, err := config.Load("f", source)
+		_, err := load("f", source)
 		took := time.Since(start)
 		runtime.ReadMemStats(&after)
 
@@ -71,7 +71,7 @@ func TestDiagnosticsAreCapped(t *testing.T) {
 	for i := range 10_000 {
 		source = fmt.Appendf(source, "unknown%d: a\n", i)
 	}
-	_, err := config.Load("f", source)
+	_, err := load("f", source)
 	var found config.Diagnostics
 	require.ErrorAs(t, err, &found)
 	assert.Len(t, found, 500)

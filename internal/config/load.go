@@ -1,78 +1,127 @@
-// Package config reads a YAML or JSON config file into checked parts, and says
-// where in the file each mistake is.
 package config
 
 import (
-	"reflect"
+	"fmt"
+	"slices"
 
-	"github.com/genhcl/genhcl/infra"
-	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/parallel"
 )
 
-// File holds the keys that the loader owns, beside those of the cloud.
-type File struct {
-	// Cloud is the cloud that the cluster is in. The default is `aws`.
-	Cloud        string `yaml:"cloud" validate:"omitempty,oneof=aws"`
-	infra.Config `validate:"-"`
-	// Terraform says how the output is written, and where it runs.
-	Terraform Terraform `yaml:"terraform"`
+// Options is what the command line adds to a config.
+type Options struct {
+	// Kind overrides terraform.kind.
+	Kind Kind
+	// Only picks clusters of a fleet. The others are checked too, and not used.
+	Only []string
+	// Progress, if set, is called as each cluster is done, from several goroutines.
+	Progress func()
 }
 
-// Terraform is the section of that name.
-type Terraform struct {
-	// Format is the syntax of the output. The default is `json`.
-	Format string `yaml:"format" validate:"omitempty,oneof=json hcl"`
-	// Backend is one kind of backend with its settings as Terraform spells them, such as
-	// `{s3: {bucket: NAME, key: PATH, region: REGION}}`. It takes no expression and no secret.
-	Backend tf.Backend `yaml:"backend"`
-	// Provider says how Terraform reaches AWS.
-	Provider eks.ProviderConfig `yaml:"provider" validate:"-"`
-}
+// batch is how many clusters are read between two looks at what has gone wrong.
+const batch = 256
 
-// Loaded is a config with no mistakes.
-type Loaded struct {
-	// Format is json, hcl or empty.
-	Format   string
-	Parts    *infra.Parts
-	Warnings Diagnostics
-
-	backend tf.Backend
-}
-
-// Root returns the root module that the config describes.
-func (l *Loaded) Root() *tf.Stack {
-	stack := l.Parts.Root()
-	if l.backend.Type != "" {
-		stack.Backend = &l.backend
+// Load checks every cluster, on all cores, and returns the warnings and what use makes
+// of each, in the order of the file. Only that is kept, so a fleet takes little memory.
+//
+// Mistakes come all at once, as [Diagnostics]. Some clusters may have been used by
+// then, so use must change nothing.
+func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) ([]T, Diagnostics, error) {
+	picked, err := doc.pick(options.Only)
+	if err != nil {
+		return nil, nil, err
 	}
-	return stack
+	var (
+		results  = make([]T, len(picked))
+		failures = make([]error, len(picked))
+		outcomes = make([]outcome, min(batch, len(picked)))
+		mistakes = tally{report: report{file: doc.parsed.file, found: slices.Clone(doc.parsed.found)}}
+		warnings = tally{report: report{file: doc.parsed.file}}
+		owners   = registry{}
+	)
+	for start := 0; start < len(picked) && !mistakes.enough(); start += batch {
+		count, sound := min(batch, len(picked)-start), len(mistakes.found) == 0
+		parallel.Each(count, func(i int) {
+			var cluster *Cluster
+			if cluster, outcomes[i] = doc.load(start+i, options.Kind); cluster != nil && sound && picked[start+i] {
+				results[start+i], failures[start+i] = use(cluster)
+			}
+			if options.Progress != nil {
+				options.Progress()
+			}
+		})
+		for i, o := range outcomes[:count] {
+			if failure := &failures[start+i]; *failure != nil && o.folder != "" {
+				*failure = fmt.Errorf("%s.%s: %w", fleetKey, o.folder, *failure)
+			}
+			mistakes.add(o.folder, o.mistakes)
+			if picked[start+i] {
+				warnings.add(o.folder, o.warnings)
+			}
+			if clashes := owners.add(o.folder, o.owned); len(clashes) > 0 {
+				mistakes.add(o.folder, doc.place(start+i, clashes))
+			}
+		}
+	}
+	if len(mistakes.found) > 0 {
+		return nil, nil, mistakes.sorted()
+	}
+	if err := joinSome(failures); err != nil {
+		return nil, nil, err
+	}
+	kept := results[:0]
+	for i, result := range results {
+		if picked[i] {
+			kept = append(kept, result)
+		}
+	}
+	return kept, warnings.sorted(), nil
 }
 
-// Load reads the content of the named file. Its error is always [Diagnostics],
-// and holds every mistake, unless the file cannot be parsed at all.
-func Load(name string, content []byte) (*Loaded, error) {
-	d := &decoder{report: report{file: name}, places: map[string]position{}, unread: map[string]bool{}}
-	root, ok := parse(content, &d.report)
-	if !ok {
-		return nil, d.sorted()
-	}
-	if tooMuchToRead(root) {
-		d.addf(startOfFile, nil, "the keys hold more than %d values or %d MiB with aliases written out, the limit for a config", maxReadValues, maxReadBytes>>20)
-		return nil, d.sorted()
-	}
-	var f File
-	d.decode(root, reflect.ValueOf(&f).Elem(), nil, root.at, "")
-	f.Provider = f.Terraform.Provider
+// outcome is what must be known of a cluster to judge the fleet.
+type outcome struct {
+	folder             string
+	mistakes, warnings Diagnostics
+	owned              holdings
+}
 
-	problems := check.Struct(f)
-	parts, err := infra.New(f.Config)
-	problems.Nest("", err)
+func (doc *Document) load(index int, kind Kind) (*Cluster, outcome) {
+	var o outcome
+	if doc.members != nil {
+		o.folder = doc.members[index].key
+	}
+	d, f := doc.open(index)
+	cluster := d.build(f, o.folder, kind)
+	if cluster == nil {
+		o.mistakes = d.found
+		return nil, o
+	}
+	if o.warnings = d.found; len(doc.members) > 1 {
+		o.owned = cluster.holdings()
+	}
+	return cluster, o
+}
+
+// place finds where problems are, for a cluster that has been read and let go.
+func (doc *Document) place(index int, problems check.Problems) Diagnostics {
+	d, _ := doc.open(index)
 	d.place(problems)
-	if len(d.found) > 0 {
-		return nil, d.sorted()
+	return d.found
+}
+
+// pick says of each cluster whether it is to be used.
+func (doc *Document) pick(only []string) ([]bool, error) {
+	if len(only) > 0 && doc.members == nil {
+		return nil, fmt.Errorf("--only picks from a fleet, but %s has no key %s", doc.parsed.file, fleetKey)
 	}
-	d.place(parts.Warnings())
-	return &Loaded{Format: f.Terraform.Format, Parts: parts, Warnings: d.sorted(), backend: f.Terraform.Backend}, nil
+	picked, folders := slices.Repeat([]bool{len(only) == 0}, doc.Size()), doc.Folders()
+	for _, name := range only {
+		at := slices.Index(folders, name)
+		if at < 0 {
+			nearest, _ := nearestTo(name, folders)
+			return nil, fmt.Errorf("%s has no cluster %q; the nearest is %s", doc.parsed.file, name, nearest)
+		}
+		picked[at] = true
+	}
+	return picked, nil
 }

@@ -16,12 +16,31 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
+// loaded is a config's first cluster, with what else loading it gave.
+type loaded struct {
+	*config.Cluster
+	All      []*config.Cluster
+	Warnings config.Diagnostics
+}
+
+func load(name string, content []byte) (loaded, error) {
+	doc, err := config.Parse(name, content)
+	if err != nil {
+		return loaded{}, err
+	}
+	all, warnings, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*config.Cluster, error) { return c, nil })
+	if err != nil {
+		return loaded{}, err
+	}
+	return loaded{all[0], all, warnings}, nil
+}
+
 // Each file of an archive is a config; what loading it says is in the .golden beside it.
 func TestMessages(t *testing.T) {
 	for name, valid := range map[string]bool{"errors": false, "warnings": true} {
 		var said bytes.Buffer
 		for _, file := range cases(t, name) {
-			loaded, err := config.Load(file.Name, file.Data)
+			loaded, err := load(file.Name, file.Data)
 			require.Equal(t, valid, err == nil, "%s: %v", file.Name, err)
 			if valid {
 				require.NotEmpty(t, loaded.Warnings, file.Name)
@@ -34,11 +53,11 @@ func TestMessages(t *testing.T) {
 }
 
 func generated(t *testing.T, source string) []byte {
-	loaded, err := config.Load("genhcl.yaml", []byte(source))
+	loaded, err := load("genhcl.yaml", []byte(source))
 	require.NoError(t, err, source)
 	assert.Empty(t, loaded.Warnings)
 	var out bytes.Buffer
-	require.NoError(t, loaded.Root().WriteJSON(&out))
+	require.NoError(t, loaded.Stack().WriteJSON(&out))
 	return out.Bytes()
 }
 
@@ -115,10 +134,10 @@ func TestProviderSettingsReachTheProvider(t *testing.T) {
 }
 
 func TestABackendsBlockIsABlock(t *testing.T) {
-	loaded, err := config.Load("f", []byte(plain+"terraform: {backend: {remote: {organization: 007, workspaces: {name: b}}}}"))
+	loaded, err := load("f", []byte(plain+"terraform: {backend: {remote: {organization: 007, workspaces: {name: b}}}}"))
 	require.NoError(t, err)
 	var out bytes.Buffer
-	require.NoError(t, loaded.Root().WriteHCL(&out))
+	require.NoError(t, loaded.Stack().WriteHCL(&out))
 	assert.Contains(t, strings.Join(strings.Fields(out.String()), " "), `backend "remote" { organization = "007" workspaces { name = "b" } }`)
 }
 
@@ -131,7 +150,7 @@ func TestTagsKeepTheirSpelling(t *testing.T) {
 
 func TestPositionsSurviveLineEndingsAndTrailingSpaces(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n", "   \n", " # note\n"} {
-		_, err := config.Load("f", []byte(strings.ReplaceAll(plain+"queue:\n  name: "+strings.Repeat("q", 83)+"\n", "\n", ending)))
+		_, err := load("f", []byte(strings.ReplaceAll(plain+"queue:\n  name: "+strings.Repeat("q", 83)+"\n", "\n", ending)))
 		assert.EqualError(t, err, "f:15:9: queue.name: 83 characters, SQS allows 80", "%q", ending)
 	}
 }
@@ -154,7 +173,7 @@ func TestLimitsAreExact(t *testing.T) {
 			return "cluster: {name: a, region: eu-west-1}\nkarpenter: {version: 1.14}\n" + fmt.Sprintf(tc.yaml, strings.Repeat("a", n))
 		}
 		assert.Contains(t, string(generated(t, withLength(tc.longest))), "aaaaaaaaaaaaaaaaaaaa")
-		_, err := config.Load("f", []byte(withLength(tc.longest+1)))
+		_, err := load("f", []byte(withLength(tc.longest+1)))
 		assert.ErrorContains(t, err, " characters, ", tc.yaml)
 	}
 }
@@ -166,22 +185,22 @@ func TestTooManyTags(t *testing.T) {
 	}
 	source := string(lines)
 	generated(t, source)
-	_, err := config.Load("f", []byte(source+"  more: v\n"))
+	_, err := load("f", []byte(source+"  more: v\n"))
 	require.EqualError(t, err, "f:14:1: tags: 51 tags, AWS allows 50")
 
 	generated(t, source+"terraform: {provider: {defaultTags: {k0: overridden}}}")
-	_, err = config.Load("f", []byte(source+"terraform: {provider: {defaultTags: {more: v}}}"))
+	_, err = load("f", []byte(source+"terraform: {provider: {defaultTags: {more: v}}}"))
 	assert.ErrorContains(t, err, "tags: 51 tags with the 1 that are inherited")
 }
 
 func TestANoBreakSpaceIsNamed(t *testing.T) {
 	for _, line := range []string{"  name:\u00a0prod", "\u00a0\u00a0name: prod"} {
-		_, err := config.Load("f", []byte(strings.Replace(plain, "  name: prod", line, 1)))
+		_, err := load("f", []byte(strings.Replace(plain, "  name: prod", line, 1)))
 		assert.ErrorContains(t, err, "line 3 holds a no-break space")
 	}
 }
 
 func TestOtherEncodingsAreNamed(t *testing.T) {
-	_, err := config.Load("f", []byte(plain+"tags: {City: Z\xfcrich}\n"))
+	_, err := load("f", []byte(plain+"tags: {City: Z\xfcrich}\n"))
 	assert.ErrorContains(t, err, "save it as UTF-8")
 }

@@ -44,7 +44,7 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 		"queue: {enabled: maybe}": false, "queue: {retentionSeconds: 59}": false, "tags: {a: [b]}": false,
 		"queue: {name: " + strings.Repeat("q", 81) + "}": false, "nodes: {role: {policyArns: {expr: var.a}}}": false,
 	} {
-		_, err := config.Load("f", []byte(required+rest))
+		_, err := load("f", []byte(required+rest))
 		assert.Equal(t, valid, err == nil, "%s: %v", rest, err)
 		err = judge([]byte(required + rest))
 		assert.Equal(t, valid, err == nil, "%s: %v", rest, err)

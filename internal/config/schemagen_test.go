@@ -12,6 +12,7 @@ import (
 	"github.com/invopop/jsonschema"
 	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/testkit"
@@ -126,12 +127,14 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 		return arrayOf(text, how), "list"
 	case []tf.String:
 		return arrayOf(either, how), `list of text\*`
-	case map[string]string:
+	case tf.Map:
 		anyScalar.MaxLength = text.MaxLength
-		return mapOf(anyScalar), "map"
+		return anyOf(mapOf(anyOf(anyScalar, expressionRef, ofType("null"))), expressionRef), `map\*`
+	case fleet:
+		return &jsonschema.Schema{Type: "object", MinProperties: new(uint64(1)), AdditionalProperties: &jsonschema.Schema{Ref: "#/$defs/member"}}, "map"
 	case tf.Backend:
 		backend := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), MaxProperties: new(uint64(1)), AdditionalProperties: jsonschema.FalseSchema}
-		for _, name := range backendTypes {
+		for _, name := range backendTypes() {
 			backend.Properties.Set(name, ofType("object", "null"))
 		}
 		return backend, "map"
@@ -164,13 +167,7 @@ func (g *generator) object(t reflect.Type) *jsonschema.Schema {
 	object := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
 	for _, f := range fieldsOf(t) {
 		property, _ := g.value(f.Type, reading(f.Tag))
-		switch {
-		case reading(f.Tag).shape().Required:
-			object.Required = append(object.Required, f.key)
-		case isOptionalSection(f.Type):
-		default:
-			allowNull(property)
-		}
+		allowNull(property)
 		property.Description = g.description(t, f)
 		object.Properties.Set(f.key, property)
 	}
@@ -192,6 +189,34 @@ func allowNull(s *jsonschema.Schema) {
 	}
 }
 
+func having(key string, value *jsonschema.Schema) *jsonschema.Schema {
+	object := &jsonschema.Schema{Type: "object", Required: []string{key}, Properties: jsonschema.NewProperties()}
+	object.Properties.Set(key, value)
+	return object
+}
+
+// demands returns what a config of one cluster must have beyond its types: a value
+// for each optional section that it names and, if asked for, the required keys.
+func demands(t reflect.Type, required bool) *jsonschema.Schema {
+	object := &jsonschema.Schema{Properties: jsonschema.NewProperties()}
+	for _, f := range fieldsOf(t) {
+		inner, needed := demands(f.Type, required), required && reading(f.Tag).shape().Required
+		if needed {
+			object.Required = append(object.Required, f.key)
+		}
+		if needed || isOptionalSection(f.Type) {
+			inner.Not = ofType("null")
+		}
+		if inner.Not != nil || inner.Required != nil || inner.Properties != nil {
+			object.Properties.Set(f.key, inner)
+		}
+	}
+	if object.Properties.Len() == 0 {
+		object.Properties = nil
+	}
+	return object
+}
+
 func TestTheSchemaIsMadeFromTheStructs(t *testing.T) {
 	g := newGenerator(t)
 	expression := &jsonschema.Schema{
@@ -203,8 +228,23 @@ func TestTheSchemaIsMadeFromTheStructs(t *testing.T) {
 
 	root := g.object(reflect.TypeFor[File]())
 	root.Version, root.Title, root.Definitions = jsonschema.Version, "genhcl config", g.defined
-	root.Required = []string{"cluster", "karpenter"}
-	root.PatternProperties = map[string]*jsonschema.Schema{forOthers.String(): jsonschema.TrueSchema}
+	root.PatternProperties = map[string]*jsonschema.Schema{`^(\$schema$|x-)`: jsonschema.TrueSchema}
+	member := ofType("object", "null")
+	member.Properties, member.PatternProperties, member.AdditionalProperties = jsonschema.NewProperties(), root.PatternProperties, jsonschema.FalseSchema
+	for _, key := range keysOf(reflect.TypeFor[File]()) {
+		if key != fleetKey {
+			member.Properties.Set(key, &jsonschema.Schema{Ref: "#/properties/" + key})
+		}
+	}
+	g.defined["member"] = member
+
+	// A fleet spreads what is required over two places, and a module leaves the cluster's part to variables.
+	isModule := having("terraform", having("kind", &jsonschema.Schema{Const: Module}))
+	complete := demands(reflect.TypeFor[File](), true)
+	complete.Required = []string{"cluster"}
+	root.If = &jsonschema.Schema{Required: []string{fleetKey}}
+	root.Else = having("karpenter", demands(reflect.TypeFor[infra.Karpenter](), true))
+	root.Else.If, root.Else.Then, root.Else.Else = isModule, demands(reflect.TypeFor[File](), false), complete
 	encoded, err := json.MarshalIndent(root, "", "  ")
 	require.NoError(t, err)
 	testkit.Golden(t, "internal/config/schema.json", append(encoded, '\n'))

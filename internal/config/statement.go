@@ -42,8 +42,8 @@ func (d *decoder) conditions(n *node, path []string) []iam.Condition {
 
 // conditionValues takes text as it is, even if it is empty.
 func (d *decoder) conditionValues(n *node, path []string) tf.List {
-	if source, ok := d.expression(n, path); ok {
-		return tf.ListExpr(source)
+	if value, ok := d.expression(n, path, ""); ok {
+		return value.AsList()
 	}
 	return tf.ListOf(items(d, n, path, `load:"single"`, "a value, a list or {expr: EXPRESSION}", func(item *node, path []string) tf.String {
 		if item.kind == scalar {

@@ -76,23 +76,32 @@ func expression(n *node) (string, bool) {
 	return n.entries[0].value.text, true
 }
 
-// expression is the function of that name, and refuses a source past the limit.
-func (d *decoder) expression(n *node, path []string) (string, bool) {
+// expression reads {expr: SOURCE}, and refuses a source past the limit. yields is the
+// Terraform type that belongs there.
+func (d *decoder) expression(n *node, path []string, yields string) (tf.String, bool) {
 	source, ok := expression(n)
+	if !ok {
+		return tf.String{}, false
+	}
 	if len(source) > maxExpression {
 		d.refuse(path, "the expression is longer than %d characters, the limit for a config; move it to a local value", maxExpression)
-		return "null", true
-	}
-	if d.expressions += len(source); ok && d.expressions > maxExpressions {
+		source = "null"
+	} else if d.expressions += len(source); d.expressions > maxExpressions {
 		d.refuse(path, "the expressions up to here are longer than %d characters, the limit for a config", maxExpressions)
-		return "null", true
+		source = "null"
 	}
-	return source, ok
+	value := tf.Expr(source)
+	if err := value.Err(); err != nil {
+		d.addf(n.entries[0].value.at, path, "%v", err)
+		d.unread[pathKey(path)], value = true, tf.Expr("null")
+	}
+	d.uses = append(d.uses, use{path, value, yields})
+	return value, true
 }
 
 func (d *decoder) textOrExpression(n *node, path []string, how reading) tf.String {
-	if source, ok := d.expression(n, path); ok {
-		return tf.Expr(source)
+	if value, ok := d.expression(n, path, "string"); ok {
+		return value
 	}
 	return tf.Text(d.text(n, path, how, "text or {expr: EXPRESSION}"))
 }
@@ -123,24 +132,42 @@ func (d *decoder) textsOrExpressions(n *node, path []string, how reading, want s
 }
 
 func (d *decoder) list(n *node, path []string, how reading) tf.List {
-	if source, ok := d.expression(n, path); ok {
-		return tf.ListExpr(source)
+	yields := "list(string)"
+	if how.is(single) {
+		yields = ""
+	}
+	if value, ok := d.expression(n, path, yields); ok {
+		return value.AsList()
 	}
 	return tf.ListOf(d.textsOrExpressions(n, path, how, "a list or {expr: EXPRESSION}")...)
 }
 
-func (d *decoder) textMap(n *node, path []string, how reading) map[string]string {
-	if how.is(wrapped) && len(n.entries) == 1 && fold(n.entries[0].key) == "tags" && n.entries[0].value.kind == mapping {
-		n = n.entries[0].value
+// unwrap returns the map that a [wrapped] field holds.
+func (r reading) unwrap(n *node) *node {
+	if len(n.entries) == 1 && n.entries[0].value.kind == mapping && r.is(wrapped) && fold(n.entries[0].key) == "tags" {
+		return n.entries[0].value
 	}
-	if !d.expect(n, mapping, path, "a mapping of keys to text") {
-		return nil
+	return n
+}
+
+func (d *decoder) textMap(n *node, path []string, how reading) tf.Map {
+	n = how.unwrap(n)
+	if value, ok := d.expression(n, path, "map(string)"); ok {
+		return value.AsMap()
 	}
-	texts := make(map[string]string, len(n.entries))
+	if !d.expect(n, mapping, path, "a mapping of keys to text, or {expr: EXPRESSION}") {
+		return tf.Map{}
+	}
+	values := make(map[string]tf.String, len(n.entries))
 	for _, e := range n.entries {
-		d.locate(e.value, child(path, e.key), e.at)
-		d.expect(e.value, scalar, child(path, e.key), `text ("" for none)`)
-		texts[e.key] = e.value.text
+		path := child(path, e.key)
+		d.locate(e.value, path, e.at)
+		value, ok := d.expression(e.value, path, "string")
+		if !ok {
+			d.expect(e.value, scalar, path, `text ("" for none)`)
+			value = tf.Text(e.value.text)
+		}
+		values[e.key] = value
 	}
-	return texts
+	return tf.MapOf(values)
 }

@@ -10,26 +10,35 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/tf"
 )
 
-func ours(name, body string) outdir.File {
-	return outdir.File{Name: name, Content: []byte("# " + outdir.Marker + "\n" + body)}
+func ours(name, body string) tf.File {
+	return tf.File{Name: name, Content: []byte("# " + outdir.Marker + "\n" + body)}
 }
 
-func put(t *testing.T, dir string, file outdir.File) string {
+func write(dir string, files []tf.File, stale []string) error {
+	plan, err := outdir.Compare(dir, files, stale)
+	if err != nil {
+		return err
+	}
+	return outdir.Apply([]outdir.Plan{plan}, func() {})
+}
+
+func put(t *testing.T, dir string, file tf.File) string {
 	path := filepath.Join(dir, file.Name)
 	require.NoError(t, os.WriteFile(path, file.Content, 0o600))
 	return path
 }
 
-func contents(t *testing.T, dir string) []outdir.File {
+func contents(t *testing.T, dir string) []tf.File {
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
-	var files []outdir.File
+	var files []tf.File
 	for _, entry := range entries {
 		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
 		require.NoError(t, err)
-		files = append(files, outdir.File{Name: entry.Name(), Content: content})
+		files = append(files, tf.File{Name: entry.Name(), Content: content})
 	}
 	return files
 }
@@ -40,14 +49,14 @@ func TestAReaderNeverSeesAMixture(t *testing.T) {
 	reader, err := os.Open(path)
 	require.NoError(t, err)
 
-	_, err = outdir.Write(dir, []outdir.File{ours("a.tf", "new")}, nil)
+	err = write(dir, []tf.File{ours("a.tf", "new")}, nil)
 	require.NoError(t, err)
 
 	seen, err := io.ReadAll(reader)
 	require.NoError(t, err)
 	require.NoError(t, reader.Close())
 	assert.Equal(t, ours("a.tf", "old").Content, seen)
-	assert.Equal(t, []outdir.File{ours("a.tf", "new")}, contents(t, dir))
+	assert.Equal(t, []tf.File{ours("a.tf", "new")}, contents(t, dir))
 	info, err := os.Stat(path)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
@@ -56,11 +65,11 @@ func TestAReaderNeverSeesAMixture(t *testing.T) {
 func TestOneForeignFileStopsEverything(t *testing.T) {
 	dir := t.TempDir()
 	put(t, dir, ours("a.tf", "old"))
-	put(t, dir, outdir.File{Name: "b.tf", Content: []byte("locals {}\n# " + outdir.Marker)})
+	put(t, dir, tf.File{Name: "b.tf", Content: []byte("locals {}\n# " + outdir.Marker)})
 	put(t, dir, ours("stale.tf", ""))
 	before := contents(t, dir)
 
-	_, err := outdir.Write(dir, []outdir.File{ours("a.tf", "new"), ours("b.tf", "new")}, []string{"stale.tf"})
+	err := write(dir, []tf.File{ours("a.tf", "new"), ours("b.tf", "new")}, []string{"stale.tf"})
 	require.ErrorContains(t, err, "b.tf exists and genhcl did not write it")
 	assert.Equal(t, before, contents(t, dir))
 }
@@ -69,11 +78,11 @@ func TestALinkIsNeverOurs(t *testing.T) {
 	dir, elsewhere := t.TempDir(), t.TempDir()
 	require.NoError(t, os.Symlink(put(t, elsewhere, ours("real.tf", "old")), filepath.Join(dir, "a.tf")))
 
-	_, err := outdir.Write(dir, []outdir.File{ours("a.tf", "new")}, nil)
+	err := write(dir, []tf.File{ours("a.tf", "new")}, nil)
 	require.ErrorContains(t, err, "did not write it")
-	_, err = outdir.Write(dir, nil, []string{"a.tf"})
+	err = write(dir, nil, []string{"a.tf"})
 	require.NoError(t, err)
-	assert.Equal(t, []outdir.File{ours("a.tf", "old")}, contents(t, dir))
+	assert.Equal(t, []tf.File{ours("a.tf", "old")}, contents(t, dir))
 }
 
 func TestTheMarkerSurvivesReformatting(t *testing.T) {
@@ -85,8 +94,8 @@ func TestTheMarkerSurvivesReformatting(t *testing.T) {
 		"": false,
 	} {
 		dir := t.TempDir()
-		put(t, dir, outdir.File{Name: "old", Content: []byte(content)})
-		_, err := outdir.Write(dir, nil, []string{"old"})
+		put(t, dir, tf.File{Name: "old", Content: []byte(content)})
+		err := write(dir, nil, []string{"old"})
 		require.NoError(t, err)
 		assert.Equal(t, want, len(contents(t, dir)) == 0, "%q", content)
 	}

@@ -402,6 +402,13 @@ resource "aws_sqs_queue" "karpenter_interruption" {
   tags = {
     Team = "platform"
   }
+
+  lifecycle {
+    postcondition {
+      condition     = startswith(self.arn, "arn:aws:sqs:eu-west-1:123456789012:")
+      error_message = "The AWS provider must be for the cluster's region and account, eu-west-1 and 123456789012."
+    }
+  }
 }
 
 resource "aws_sqs_queue_policy" "karpenter_interruption" {

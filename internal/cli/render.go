@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/tf"
+)
+
+type format struct {
+	extension string
+	write     func(*tf.Stack, io.Writer) error
+	module    func(*tf.Stack) ([]tf.File, error)
+}
+
+var formats = map[string]format{
+	"json": {".tf.json", (*tf.Stack).WriteJSON, (*tf.Stack).ModuleJSON},
+	"hcl":  {".tf", (*tf.Stack).WriteHCL, (*tf.Stack).ModuleHCL},
+}
+
+// formatOf prefers the flag to the config.
+func formatOf(cluster *config.Cluster, flag string) format {
+	return formats[cmp.Or(flag, cluster.Format, "json")]
+}
+
+func markedStack(cluster *config.Cluster) *tf.Stack {
+	stack := cluster.Stack()
+	stack.Comment = outdir.Marker
+	return stack
+}
+
+// whole returns all of a cluster's Terraform as one file, even a module's.
+func (f format) whole(cluster *config.Cluster) ([]byte, error) {
+	var content bytes.Buffer
+	err := f.write(markedStack(cluster), &content)
+	return content.Bytes(), err
+}
+
+const rootFile = "karpenter"
+
+func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
+	name := rootFile
+	switch cluster.Kind {
+	case config.Module:
+		return f.module(markedStack(cluster))
+	case config.Fragment:
+		name = cluster.Parts.Scope.Prefix
+	case config.Root:
+	}
+	content, err := f.whole(cluster)
+	return []tf.File{{Name: name + f.extension, Content: content}}, err
+}
+
+// replacedNames returns the names that the cluster's files have in any kind and format.
+// A fragment with a prefix of its own may be one of several, and replaces only itself.
+func replacedNames(cluster *config.Cluster) []string {
+	prefix := cluster.Parts.Scope.Prefix
+	stems, names := []string{prefix}, []string(nil)
+	if cluster.Kind != config.Fragment || prefix == eks.DefaultPrefix {
+		stems, names = slices.Concat(stems, []string{rootFile}, config.ModuleFiles), []string{"README.md"}
+	}
+	for _, stem := range stems {
+		names = append(names, stem+formats["json"].extension, stem+formats["hcl"].extension)
+	}
+	return names
+}

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/instanceprofile"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// thing is something that only one Terraform state can own. Of two that try, the
+// second fails or, worse, takes it over, and destroys it with its own cluster.
+type thing struct{ kind, within, name string }
+
+// claim is a cluster's hold on a thing.
+type claim struct {
+	thing
+	shown         string
+	anyAccount    bool // it is not in an AWS account
+	field, wayOut string
+}
+
+// account is as much as a config tells of the account that it is for.
+type account struct{ id, profile string }
+
+// mayBe errs on the side of a clash: only two IDs, or else two profiles, tell accounts apart.
+func (a account) mayBe(b account) bool {
+	if a.id != "" && b.id != "" {
+		return a.id == b.id
+	}
+	return a.profile == "" || b.profile == "" || a.profile == b.profile
+}
+
+// holdings is all that a cluster claims.
+type holdings struct {
+	account account
+	claims  []claim
+}
+
+// holdings leaves out the names that only Terraform knows.
+func (c *Cluster) holdings() holdings {
+	parts, config, scope := c.Parts, c.config, c.Parts.Scope
+	h := holdings{claims: make([]claim, 0, 20)}
+	h.account.profile, _ = config.Provider.Profile.Literal()
+	if h.account.id, _ = scope.Account.Literal(); h.account.id == "" {
+		h.account.id, _ = aws.AccountIn(config.Provider.AssumeRole.RoleARN).Literal()
+	}
+	add := func(kind string, within, name tf.String, field, wayOut string) {
+		place, known := within.Literal()
+		if text, literal := name.Literal(); literal && known {
+			h.claims = append(h.claims, claim{thing: thing{kind, place, text}, shown: text, field: field, wayOut: wayOut})
+		}
+	}
+	// named claims what is called by a field if that is given, and otherwise after name.
+	named := func(kind string, within, name, given tf.String, field string) {
+		if given.IsZero() {
+			add(kind, within, name, "name", "give each cluster a name of its own")
+		} else {
+			add(kind, within, name, field, "give each its own, or leave it to be derived")
+		}
+	}
+	role := func(role *iam.Role, given iam.RoleConfig, field string) {
+		if !role.Exists() {
+			named("the IAM role", scope.Partition, role.Name, given.Name, field+".name")
+		}
+	}
+	cluster := tf.Format("%s/%s", scope.Region, scope.ClusterName)
+
+	controller := parts.Controller
+	role(controller.Role, config.Controller.Role, "controller.role")
+	for _, policy := range controller.Policies {
+		named("the IAM policy", scope.Partition, policy.Name, config.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
+	}
+	for _, policy := range controller.Role.InlinePolicies {
+		if controller.Role.Exists() {
+			named("the IAM inline policy", controller.Role.Name, policy.Name, config.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
+		}
+	}
+	if provider := controller.OIDCProvider; provider != nil {
+		const field, wayOut = "cluster.createOidcProvider", "set it for one of them"
+		add("the OIDC provider", scope.Partition, provider.URL, field, wayOut)
+		add("the OIDC provider of", scope.Partition, cluster, field, wayOut)
+	}
+	if controller.Association != nil {
+		add("the Pod Identity of", cluster, tf.Text(scope.Namespace+"/"+scope.ServiceAccount), "karpenter.serviceAccount", "list a cluster once")
+	}
+	if queue := parts.Interruption; queue != nil {
+		// Even an existing queue serves one cluster: each controller deletes what it reads.
+		if queue.Queue != nil {
+			named("the queue", scope.Region, queue.Queue.Name, config.Queue.Name, "queue.name")
+		} else {
+			named("the queue", scope.Region, queue.Name, config.Queue.ARN, "queue.arn")
+		}
+		for _, rule := range queue.Rules {
+			named("the rule", scope.Region, rule.Name, config.Queue.RuleNamePrefix, "queue.ruleNamePrefix")
+		}
+	}
+	if fargate := parts.Fargate; fargate != nil {
+		role(fargate.Role, config.Fargate.Role, "fargate.role")
+		named("the Fargate profile", cluster, fargate.Profile.Name, config.Fargate.Name, "fargate.name")
+	}
+	nodes := func(of *instanceprofile.Identity, given iam.RoleConfig, profile instanceprofile.ProfileConfig, field string) {
+		role(of.Role, given, field+".role")
+		if of.Profile != nil {
+			named("the IAM instance profile", scope.Partition, of.Profile.Name, profile.Name, field+".instanceProfile.name")
+		}
+	}
+	nodes(&parts.Nodes.Identity, config.Nodes.Role, config.Nodes.InstanceProfile, "nodes")
+	if windows := config.Nodes.Windows; windows != nil {
+		nodes(parts.Nodes.Windows, windows.Role, windows.InstanceProfile, "nodes.windows")
+	}
+	for _, entry := range parts.Access.Entries {
+		add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", "set it to none for one of them")
+	}
+	if parts.Nodes.SpotRole != nil {
+		add("the account's spot role", scope.Partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
+	}
+	if state, ok := c.stateClaim(); ok {
+		h.claims = append(h.claims, state)
+	}
+	return h
+}
+
+type owner struct {
+	folder  string
+	account account
+}
+
+// registry holds who has claimed each thing.
+type registry map[thing][]owner
+
+// add notes a cluster's claims, and returns those that another has made before.
+func (r registry) add(folder string, h holdings) (clashes check.Problems) {
+claims:
+	for _, c := range h.claims {
+		if strings.HasPrefix(c.kind, "the IAM") { // which ignores case
+			c.name = strings.ToLower(c.name)
+		}
+		owners := r[c.thing]
+		for _, other := range owners {
+			if !c.anyAccount && !other.account.mayBe(h.account) {
+				continue
+			}
+			wayOut := c.wayOut
+			if !c.anyAccount && (other.account.id == "" || h.account.id == "") {
+				wayOut += "; if they are in different accounts, give each its cluster.arn"
+			}
+			clashes.Addf(c.field, "would share %s %s with %s.%s; %s", c.kind, c.shown, fleetKey, other.folder, wayOut)
+			continue claims
+		}
+		r[c.thing] = append(owners, owner{folder, h.account})
+	}
+	return clashes
+}

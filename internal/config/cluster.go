@@ -1,0 +1,79 @@
+package config
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Cluster is one cluster of a config, with no mistakes.
+type Cluster struct {
+	// Folder is its name in a fleet, and otherwise empty.
+	Folder string
+	Kind   Kind
+	// Format is json, hcl or empty.
+	Format string
+	Parts  *infra.Parts
+
+	module  *infra.Module
+	backend tf.Backend
+	config  *infra.Config
+}
+
+// Stack returns the Terraform that the config describes.
+func (c *Cluster) Stack() *tf.Stack {
+	switch c.Kind {
+	case Module:
+		return c.module.Stack()
+	case Fragment:
+		return c.Parts.Fragment()
+	default:
+		stack := c.Parts.Root()
+		if c.backend.Type != "" {
+			stack.Backend = &c.backend
+		}
+		return stack
+	}
+}
+
+// read decodes one cluster's keys. What is not in the file is reported at start.
+func read(file string, root *node, start position) (*decoder, *File) {
+	d := &decoder{report: report{file: file}, start: start, places: make(map[string]position, 32), unread: map[string]bool{}}
+	var f File
+	d.decode(root, reflect.ValueOf(&f).Elem(), nil, start, "")
+	f.Provider, f.Prefix = f.Terraform.Provider, f.Terraform.Prefix
+	return d, &f
+}
+
+// build returns nil if there is a mistake. Otherwise what the decoder holds is warnings.
+func (d *decoder) build(f *File, folder string, kind Kind) *Cluster {
+	c := &Cluster{
+		Folder: folder, Kind: cmp.Or(kind, f.Terraform.Kind, Root), Format: f.Terraform.Format,
+		backend: f.Terraform.Backend, config: &f.Config,
+	}
+	problems := check.Struct(f)
+	var err error
+	if c.Kind == Module {
+		if c.module, err = infra.NewModule(f.Config, d.variables(f.Prefix, &problems)...); err == nil {
+			c.Parts = c.module.Parts
+		}
+	} else {
+		c.Parts, err = infra.New(f.Config)
+	}
+	problems.Nest("", err)
+	if c.Kind == Fragment {
+		problems.Nest("terraform.prefix", checkFileName(f.Prefix))
+	}
+	if d.place(problems); len(d.found) > 0 {
+		return nil
+	}
+	if folder != "" {
+		c.backend = withOwnState(c.backend, folder)
+	}
+	d.place(c.Parts.Warnings())
+	d.place(c.unwritten())
+	return c
+}

@@ -1,0 +1,93 @@
+package config
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/tf"
+)
+
+// stateKey says how one kind of backend tells states apart.
+type stateKey struct {
+	setting string
+	// store holds the settings that say among which states the key must be unique.
+	store []string
+	// derived is the key of a fleet's cluster that gives none, with * for its folder.
+	// Users' state is found by it, so it must never change.
+	derived string
+}
+
+const stateFile = "*/karpenter.tfstate"
+
+var stateKeys = map[string]stateKey{
+	"azurerm":    {"key", []string{"storage_account_name", "container_name"}, stateFile},
+	"consul":     {"path", []string{"address", "datacenter"}, stateFile},
+	"cos":        {"key", []string{"bucket", "prefix"}, stateFile},
+	"gcs":        {"prefix", []string{"bucket"}, "*"},
+	"http":       {"address", nil, ""},
+	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "karpenter-*"},
+	"local":      {"path", nil, ""}, // by default it is in the cluster's folder
+	"oci":        {"key", []string{"namespace", "bucket"}, stateFile},
+	"oss":        {"key", []string{"bucket", "prefix"}, stateFile},
+	"pg":         {"schema_name", nil, "karpenter_*"},
+	"remote":     {"workspaces", []string{"hostname", "organization"}, ""},
+	"s3":         {"key", []string{"bucket"}, stateFile},
+}
+
+func setting(backend tf.Backend, name string) (at int, text string) {
+	at = slices.IndexFunc(backend.Settings, func(f tf.Field) bool { return f.Key.String() == name })
+	if at < 0 {
+		return at, ""
+	}
+	switch value := backend.Settings[at].Value.(type) {
+	case tf.String:
+		text = value.String()
+	case tf.Object:
+		encoded, _ := value.MarshalJSON() // the decoder has judged it
+		text = string(encoded)
+	}
+	return at, text
+}
+
+// withOwnState gives a fleet's cluster a state key of its own, if the key is left out or
+// ends in a slash. Any other is used as it is, since state may already be there.
+func withOwnState(backend tf.Backend, folder string) tf.Backend {
+	key := stateKeys[backend.Type]
+	at, given := setting(backend, key.setting)
+	if key.derived == "" || (at >= 0 && !strings.HasSuffix(given, "/")) {
+		return backend
+	}
+	own := tf.Text(given + strings.Replace(key.derived, "*", folder, 1))
+	if at < 0 {
+		backend.Settings = backend.Settings.With(key.setting, own)
+	} else {
+		backend.Settings[at].Value = own
+	}
+	return backend
+}
+
+// stateClaim returns where a root keeps its state, or false if the config does not say.
+func (c *Cluster) stateClaim() (claim, bool) {
+	key := stateKeys[c.backend.Type]
+	_, name := setting(c.backend, key.setting)
+	if c.Kind != Root || name == "" {
+		return claim{}, false
+	}
+	if c.backend.Type == "local" && !path.IsAbs(name) {
+		name = path.Join("OUT", c.Folder, name)
+	}
+	store := c.backend.Type
+	for _, part := range key.store {
+		_, value := setting(c.backend, part)
+		store += "\x00" + value
+	}
+	wayOut := "give each its own"
+	if key.derived != "" {
+		wayOut += ", or end it with / or leave it out, and each folder's name is added"
+	}
+	return claim{
+		thing: thing{kind: "the state", within: store, name: path.Clean(name)}, shown: name, anyAccount: true,
+		field: "terraform.backend." + c.backend.Type + "." + key.setting, wayOut: wayOut,
+	}, true
+}

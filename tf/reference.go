@@ -1,0 +1,107 @@
+package tf
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// ref is something that an expression refers to.
+type ref struct {
+	address string
+	// typed marks a reference that was made from the thing itself, which must then be
+	// in the stack. One that was read from source may be in another file.
+	typed bool
+	local *local
+}
+
+// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". Writing
+// a stack that holds the reference but not r is an error.
+func Ref(r Resource, attribute string) String {
+	e := reference(r)
+	if e.err == nil {
+		e.source += "." + attribute
+		if !isTraversal(e.source) {
+			parsed := parseExpression(e.source)
+			parsed.refs = append(parsed.refs, e.refs...)
+			e = parsed
+		}
+	}
+	return e.asString()
+}
+
+func reference(r Resource) expression {
+	if isHollowResource(r) {
+		return expression{err: errNil}
+	}
+	return typed(r.TerraformType() + "." + r.meta().Label)
+}
+
+func typed(address string) expression {
+	return expression{source: address, refs: []ref{{address: address, typed: true}}}
+}
+
+type local struct {
+	name  string
+	value Value
+}
+
+// Local gives a value a name, so that it is spelled out only once. A stack
+// declares the local values that it uses, and no others.
+func Local(name string, value Value) String {
+	e := typed("local." + name)
+	e.refs[0].local, e.err = &local{name, value}, inspect(value).err
+	return e.asString()
+}
+
+// References returns the addresses of what s refers to, such as var.name,
+// module.eks or aws_vpc.main. They leave out what Terraform itself supplies,
+// such as self and path.module.
+func (s String) References() []string {
+	var addresses []string
+	for _, r := range inspect(s).refs {
+		if !isBuiltIn(r.address) && !slices.Contains(addresses, r.address) {
+			addresses = append(addresses, r.address)
+		}
+	}
+	return addresses
+}
+
+func isBuiltIn(address string) bool {
+	root, _, _ := strings.Cut(address, ".")
+	return root == "self" || root == "each" || root == "count" || root == "path" || root == "terraform"
+}
+
+func refsIn(parsed hcl.Expression) []ref {
+	var refs []ref
+	for _, traversal := range parsed.Variables() {
+		names := traversal.RootName()
+		for _, step := range traversal[1:] {
+			attribute, ok := step.(hcl.TraverseAttr)
+			if !ok {
+				break
+			}
+			names += "." + attribute.Name
+		}
+		refs = append(refs, ref{address: addressIn(names)})
+	}
+	return refs
+}
+
+// addressIn cuts a traversal down to the thing that it starts from.
+func addressIn(traversal string) string {
+	names := 2
+	if strings.HasPrefix(traversal, "data.") || strings.HasPrefix(traversal, "ephemeral.") {
+		names = 3
+	}
+	for i := range len(traversal) {
+		if traversal[i] == '.' {
+			names--
+		}
+		if names == 0 || traversal[i] == '[' {
+			return traversal[:i]
+		}
+	}
+	return traversal
+}
