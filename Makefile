@@ -6,7 +6,7 @@ WITH_TOOLS := PATH="$(CURDIR)/.tools/current/bin:$$PATH"
 # Unlike go test, gotestsum ends by naming each skipped test and its reason.
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
 
-.PHONY: test lint golden tools
+.PHONY: test lint golden bench tools
 
 # The end-to-end tests spend much of their time waiting, hence -parallel.
 test: tools
@@ -22,6 +22,18 @@ lint: tools
 # Rewrites expected output and the generated part of the docs. Read the diff.
 golden:
 	go test ./tf ./infra/iam ./internal/config ./internal/cli -update
+
+# Times genhcl beside a cdktf program. It needs Node.js and npm, and no test needs it.
+bench: .tools/bench/node_modules
+	cp bench/cdktf/*.js .tools/bench/
+	go build -o .tools/bench/genhcl ./cmd/genhcl
+	go run ./bench -genhcl .tools/bench/genhcl -peer .tools/bench/main.js
+
+.tools/bench/node_modules: bench/cdktf/package.json
+	mkdir -p $(@D)
+	cp $< $(@D)/
+	cd $(@D) && npm install --ignore-scripts --no-audit --no-fund
+	touch $@
 
 ifeq ($(CONDA),)
 tools:

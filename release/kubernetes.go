@@ -2,18 +2,19 @@ package release
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+
+	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // Kubernetes is a minor of Kubernetes, such as 1.34. The zero value is unknown.
 type Kubernetes struct{ minor string }
 
-var kubernetesPattern = regexp.MustCompile(`^v?(1\.[1-9]\d{0,2})(\.\d+(-eks-\w+)?)?$`)
+var kubernetesPattern = lazy.Regexp(`^v?(1\.[1-9]\d{0,2})(\.\d+(-eks-\w+)?)?$`)
 
 // ParseKubernetes reads "1.34", and also "v1.34.2" or what kubectl prints for EKS.
 func ParseKubernetes(text string) (Kubernetes, error) {
-	match := kubernetesPattern.FindStringSubmatch(text)
+	match := kubernetesPattern.Get().FindStringSubmatch(text)
 	if match == nil {
 		return Kubernetes{}, fmt.Errorf("%q is not a Kubernetes version such as 1.34", text)
 	}

@@ -1,5 +1,7 @@
 package release
 
+import "cmp"
+
 // Span is the run of releases for which a fact holds. Both ends count, and an
 // empty end is open, so the zero Span holds every release.
 type Span struct {
@@ -11,7 +13,7 @@ type Span struct {
 
 // Contains reports whether the fact holds for v. A minor alone stands for its last patch.
 func (s Span) Contains(v Version) bool {
-	latest := v.latest()
+	latest := cmp.Or(v.latest, "9999") // the zero Version counts as the newest
 	return compare(latest, s.Since) >= 0 && compare(latest, s.Until) <= 0
 }
 

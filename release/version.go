@@ -5,9 +5,10 @@ package release
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // known lists every supported minor, oldest first.
@@ -23,14 +24,16 @@ func Minors() []string { return slices.Clone(known) }
 type Version struct {
 	minor string
 	patch string // with its dot; empty if only the minor was given
+	// latest is the release whose facts apply. A minor alone stands for its last patch.
+	latest string
 }
 
-var versionPattern = regexp.MustCompile(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
+var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
 
 // Parse reads "1.14.1", "v1.14.1" or "1.14". It accepts a version newer than
 // any it knows: see [Version.Known].
 func Parse(text string) (Version, error) {
-	match := versionPattern.FindStringSubmatch(text)
+	match := versionPattern.Get().FindStringSubmatch(text)
 	newest := known[len(known)-1]
 	if match == nil {
 		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s.1, v%[2]s.1 or %[2]s", text, newest)
@@ -42,6 +45,9 @@ func Parse(text string) (Version, error) {
 	case compare(v.minor, newest) < 0 && !v.Known():
 		next, _ := slices.BinarySearchFunc(known, v.minor, compare)
 		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s", v.minor, known[next], known[next-1])
+	}
+	if v.latest = v.String(); v.patch == "" || !v.Known() {
+		v.latest = v.Minor() + ".9999"
 	}
 	return v, nil
 }
@@ -59,15 +65,6 @@ func (v Version) Minor() string {
 		return v.minor
 	}
 	return known[len(known)-1]
-}
-
-// latest returns the release whose facts apply to the version. A minor alone
-// stands for its last patch.
-func (v Version) latest() string {
-	if v.patch == "" || !v.Known() {
-		return v.Minor() + ".9999"
-	}
-	return v.String()
 }
 
 // compare orders two dotted numbers, as far as both go: 1.2.3 equals 1.2.

@@ -33,9 +33,9 @@ var odditiesOfByte = func() (table [256]oddities) {
 	return table
 }()
 
-func odditiesOf[T string | []byte](text T) (found oddities) {
-	for i := range len(text) {
-		found |= odditiesOfByte[text[i]]
+func odditiesOf(text string) (found oddities) {
+	for _, c := range []byte(text) {
+		found |= odditiesOfByte[c]
 	}
 	return found
 }

@@ -75,12 +75,14 @@ func (w *jsonWriter) grouped(blocks []*block, level int) {
 		}
 		return b.labels[level-1]
 	}
-	starts := make(map[string]int, fewNames)
-	for i, b := range slices.Backward(blocks) {
-		starts[name(b)] = i
-	}
-	if len(starts) > 1 && len(starts) < len(blocks) {
-		slices.SortStableFunc(blocks, func(a, b *block) int { return starts[name(a)] - starts[name(b)] })
+	if len(blocks) > 2 {
+		starts := map[string]int{}
+		for i, b := range slices.Backward(blocks) {
+			starts[name(b)] = i
+		}
+		if len(starts) < len(blocks) {
+			slices.SortStableFunc(blocks, func(a, b *block) int { return starts[name(a)] - starts[name(b)] })
+		}
 	}
 	for len(blocks) > 0 {
 		size := 1

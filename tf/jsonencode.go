@@ -1,10 +1,11 @@
 package tf
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // JSON returns a string that holds v encoded as JSON, as jsonencode does.
@@ -69,7 +70,12 @@ func (e *encoder) value(v Value) {
 		if !v.whole.IsZero() {
 			e.string(v.whole)
 		} else {
-			encodeAll(e, "[]", v.items, e.string)
+			e.out = append(e.out, '[')
+			for _, item := range v.items {
+				e.string(item)
+				e.out = append(e.out, ',')
+			}
+			e.close(']')
 		}
 	case Map:
 		e.value(v.plain())
@@ -80,7 +86,12 @@ func (e *encoder) value(v Value) {
 	case encoded:
 		e.string(v.asString())
 	case Tuple:
-		encodeAll(e, "[]", v, e.value)
+		e.out = append(e.out, '[')
+		for _, item := range v {
+			e.value(item)
+			e.out = append(e.out, ',')
+		}
+		e.close(']')
 	case Object:
 		e.object(v)
 	}
@@ -92,22 +103,17 @@ func (e *encoder) object(o Object) {
 		for i := range fields {
 			fields[i].Key.text = normal(fields[i].Key.text)
 		}
-		slices.SortFunc(fields, func(a, b Field) int { return cmp.Compare(a.Key.text, b.Key.text) })
+		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Key.text, b.Key.text) })
 	}
-	encodeAll(e, "{}", fields, func(field Field) {
+	e.out = append(e.out, '{')
+	for _, field := range fields {
 		e.string(field.Key)
 		e.out = append(e.out, ':')
 		e.value(field.Value)
-	})
+		e.out = append(e.out, ',')
+	}
+	e.close('}')
 }
 
-func encodeAll[T any](e *encoder, brackets string, members []T, encode func(T)) {
-	e.out = append(e.out, brackets[0])
-	for i, member := range members {
-		if i > 0 {
-			e.out = append(e.out, ',')
-		}
-		encode(member)
-	}
-	e.out = append(e.out, brackets[1])
-}
+// close puts a bracket in place of the comma after the last member, if there is one.
+func (e *encoder) close(bracket byte) { e.out = append(bytes.TrimSuffix(e.out, []byte(",")), bracket) }

@@ -4,25 +4,29 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // appendQuoted appends text as a string of a .tf.json file.
 func appendQuoted(out []byte, text string) []byte {
-	start := len(out)
-	out = append(out, '"')
-	copied := 0
-	for i := range len(text) {
-		switch odditiesOfByte[text[i]] & (quoting | exotic) {
+	room := slices.Grow(out, 2*len(text)+len(`""`))
+	room, end := room[:cap(room)], len(out)
+	put := func(c byte) { room[end], end = c, end+1 }
+	put('"')
+	for _, c := range []byte(text) {
+		switch odditiesOfByte[c] & (quoting | exotic) {
 		case 0:
 		case quoting:
-			out, copied = append(append(out, text[copied:i]...), '\\'), i
+			put('\\')
 		default:
-			return appendExotic(out[:start], text)
+			return appendExotic(out, text)
 		}
+		put(c)
 	}
-	return append(append(out, text[copied:]...), '"')
+	put('"')
+	return room[:end]
 }
 
 func appendExotic(out []byte, text string) []byte {

@@ -75,8 +75,11 @@ func (l List) IsEmpty() bool { return len(l.items) == 0 && l.whole.IsZero() }
 // IsZero reports whether the list is unset. An empty list is set.
 func (l List) IsZero() bool { return l.items == nil && l.whole.IsZero() }
 
-// Items returns the items, or false if the whole list is an expression.
-func (l List) Items() ([]String, bool) { return slices.Clone(l.items), l.whole.IsZero() }
+// Items returns a copy of the items, or false if the whole list is an expression.
+func (l List) Items() ([]String, bool) {
+	items := make([]String, 0, 8) // which, inlined, stays on the caller's stack
+	return append(items, l.items...), l.whole.IsZero()
+}
 
 // Expression returns the one expression that yields the list. It is unset if there is none.
 func (l List) Expression() String { return l.whole }

@@ -22,7 +22,7 @@ func Ref(r Resource, attribute string) String {
 	e := reference(r)
 	if e.err == nil {
 		e.source += "." + attribute
-		if !isTraversal(e.source) {
+		if !isPlainName(attribute) && !isTraversal(e.source) {
 			parsed := parseExpression(e.source)
 			parsed.refs = append(parsed.refs, e.refs...)
 			e = parsed

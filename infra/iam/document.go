@@ -4,8 +4,6 @@ package iam
 
 import (
 	"encoding/json"
-	"fmt"
-	"strings"
 
 	"github.com/genhcl/genhcl/tf"
 )
@@ -14,6 +12,8 @@ import (
 type Document struct {
 	Statements []Statement
 }
+
+const version = "2012-10-17"
 
 // TerraformValue implements [tf.Marshaler].
 func (d Document) TerraformValue() tf.Value { return tf.JSON(d.object()) }
@@ -27,63 +27,7 @@ func (d Document) object() tf.Object {
 	for i, s := range d.Statements {
 		statements[i] = s.object()
 	}
-	return tf.Object{}.With("Version", tf.Text("2012-10-17")).With("Statement", statements)
+	return tf.Object{field("Version", tf.Text(version)), field("Statement", statements)}
 }
 
-// unknownLength is what a value that only Terraform knows is taken to need. An
-// ARN may be longer, but few are half as long.
-const unknownLength = 256
-
-// Size returns the document's length in characters, and whether that is exact. A
-// value that holds an expression counts as 256. A malformed document has no size.
-func (d Document) Size() (size int, exact bool) {
-	exact = true
-	var standIn func(tf.Value) tf.Value
-	standIn = func(value tf.Value) tf.Value {
-		switch value := value.(type) {
-		case tf.Object:
-			for i, field := range value {
-				value[i].Value = standIn(field.Value)
-			}
-		case tf.Tuple:
-			for i, item := range value {
-				value[i] = standIn(item)
-			}
-		case tf.List:
-			items, known := value.Items()
-			if !known {
-				return standIn(tf.Expr("unknown"))
-			}
-			tuple := make(tf.Tuple, len(items))
-			for i, item := range items {
-				tuple[i] = standIn(item)
-			}
-			return tuple
-		case tf.String:
-			if value.IsExpression() {
-				exact = false
-				return tf.Text(strings.Repeat("x", unknownLength))
-			}
-		}
-		return value
-	}
-	encoded, _ := json.Marshal(standIn(d.object())) // writing the stack reports what is malformed
-	return len(encoded), exact
-}
-
-// Fits reports a document that is longer than limit. A plan does not measure it, so
-// it would fail only at apply. The error names the document and the way out.
-func (d Document) Fits(name string, limit int, wayOut string) error {
-	size, exact := d.Size()
-	return fits(name, size, exact, limit, wayOut)
-}
-
-func fits(name string, size int, exact bool, limit int, wayOut string) error {
-	switch {
-	case size <= limit:
-		return nil
-	case exact:
-		return fmt.Errorf("%s would have %d characters, AWS allows %d; %s", name, size, limit, wayOut)
-	}
-	return fmt.Errorf("%s could reach %d characters, with room left for each expression, AWS allows %d; %s", name, size, limit, wayOut)
-}
+func field(key string, value tf.Value) tf.Field { return tf.Field{Key: tf.Text(key), Value: value} }

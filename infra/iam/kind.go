@@ -85,7 +85,7 @@ func (k PolicyKind) checkElements(s Statement) error {
 	pair("Action", len(s.Action) > 0, len(s.NotAction) > 0, true, nil)
 	pair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != IdentityPolicy, noPrincipal)
 	pair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == IdentityPolicy, noResource)
-	if s.Principal.Anyone && !s.Principal.named().IsEmpty() {
+	if s.Principal.Anyone && s.Principal.namesAny() {
 		problems.Addf("Principal", "is anyone, and names principals too; remove one")
 	}
 	return problems.Err()

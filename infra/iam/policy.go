@@ -107,15 +107,19 @@ type inputs struct {
 }
 
 func (g group) document(in inputs) Document {
-	var document Document
-	for _, row := range g.grants {
-		if !row.releases.Contains(in.release) || (row.writesProfiles && !in.writeProfiles) {
-			continue
+	wanted := make([]*grant, 0, 32)
+	for i := range g.grants {
+		if row := &g.grants[i]; row.releases.Contains(in.release) && (in.writeProfiles || !row.writesProfiles) {
+			wanted = append(wanted, row)
 		}
+	}
+	document := Document{Statements: make([]Statement, 0, len(wanted))}
+	for _, row := range wanted {
 		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources)}
 		if statement.Resource.IsEmpty() {
 			continue // the config has no such thing
 		}
+		statement.Condition = slices.Grow(statement.Condition, len(row.when))
 		for _, test := range row.when {
 			statement.Condition = append(statement.Condition,
 				Condition{Operator: test.operator, Key: in.fill(test.key), Values: in.fillAll(test.values)})
@@ -126,11 +130,13 @@ func (g group) document(in inputs) Document {
 }
 
 func (in inputs) fill(template string) tf.String {
-	var pieces []tf.String
+	pieces := make([]tf.String, 0, 12)
 	for {
 		text, rest, found := strings.Cut(template, "{")
-		pieces = append(pieces, tf.Text(text))
-		if !found {
+		if !found && len(pieces) == 0 {
+			return tf.Text(text)
+		}
+		if pieces = append(pieces, tf.Text(text)); !found {
 			return tf.Concat(pieces...)
 		}
 		var name string
@@ -146,9 +152,9 @@ func (in inputs) fillAll(templates []string) tf.List {
 			return list
 		}
 	}
-	items := make([]tf.String, len(templates))
-	for i, template := range templates {
-		items[i] = in.fill(template)
+	items := make([]tf.String, 0, 8)
+	for _, template := range templates {
+		items = append(items, in.fill(template))
 	}
 	return tf.ListOf(items...)
 }
@@ -173,16 +179,20 @@ var longestValues = map[string]int{
 // expression counts as one value.
 func (in inputs) atLongest() (longest inputs, exact bool) {
 	longest, exact = in, true
-	longest.values = maps.Clone(in.values)
 	for name, list := range in.values {
-		standIn := tf.Text(strings.Repeat("x", longestValues[name]))
 		items, known := list.Items()
+		if known && !slices.ContainsFunc(items, tf.String.IsExpression) {
+			continue
+		}
+		if exact {
+			longest.values, exact = maps.Clone(in.values), false
+		}
 		if !known {
-			items, exact = []tf.String{standIn}, false
+			items = append(items, list.Expression())
 		}
 		for i, item := range items {
 			if item.IsExpression() {
-				items[i], exact = standIn, false
+				items[i] = tf.Text(strings.Repeat("x", longestValues[name]))
 			}
 		}
 		longest.values[name] = tf.ListOf(items...)

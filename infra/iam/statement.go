@@ -57,9 +57,11 @@ type Principal struct {
 // Service returns the principal of an AWS service, such as "ec2.amazonaws.com".
 func Service(name tf.String) Principal { return Principal{Service: tf.ListOf(name)} }
 
-func (p Principal) isEmpty() bool { return !p.Anyone && p.named().IsEmpty() }
+func (p Principal) isEmpty() bool { return !p.Anyone && !p.namesAny() }
 
-func (p Principal) named() tf.List { return tf.Join(p.AWS, p.Service, p.Federated) }
+func (p Principal) namesAny() bool {
+	return !p.AWS.IsEmpty() || !p.Service.IsEmpty() || !p.Federated.IsEmpty()
+}
 
 // Condition tests one key of a request against Values.
 type Condition struct {
@@ -82,53 +84,71 @@ func (s Statement) Allows(action string) bool {
 	return s.Effect != Deny && (slices.ContainsFunc(s.Action, covers) || (len(s.NotAction) > 0 && !slices.ContainsFunc(s.NotAction, covers)))
 }
 
+// object is what [measure] must agree with.
 func (s Statement) object() tf.Object {
-	var o tf.Object
+	o := make(tf.Object, 0, 5)
 	if s.Sid != "" {
-		o = o.With("Sid", tf.Text(s.Sid))
+		o = append(o, field("Sid", tf.Text(s.Sid)))
 	}
-	o = o.With("Effect", tf.Text(string(cmp.Or(s.Effect, Allow))))
-	o = withPrincipal(o, "Principal", s.Principal)
-	o = withPrincipal(o, "NotPrincipal", s.NotPrincipal)
-	o = withList(o, "Action", tf.TextList(s.Action...))
-	o = withList(o, "NotAction", tf.TextList(s.NotAction...))
-	o = withList(o, "Resource", s.Resource)
-	o = withList(o, "NotResource", s.NotResource)
+	o = append(o, field("Effect", tf.Text(string(cmp.Or(s.Effect, Allow)))))
+	o = appendPrincipal(o, "Principal", s.Principal)
+	o = appendPrincipal(o, "NotPrincipal", s.NotPrincipal)
+	o = appendList(o, "Action", tf.TextList(s.Action...))
+	o = appendList(o, "NotAction", tf.TextList(s.NotAction...))
+	o = appendList(o, "Resource", s.Resource)
+	o = appendList(o, "NotResource", s.NotResource)
 	if len(s.Condition) > 0 {
-		o = o.With("Condition", byOperator(s.Condition))
+		o = append(o, field("Condition", byOperator(s.Condition)))
 	}
 	return o
 }
 
-func withPrincipal(o tf.Object, key string, p Principal) tf.Object {
+func appendPrincipal(o tf.Object, key string, p Principal) tf.Object {
 	switch {
 	case p.Anyone:
-		return o.With(key, tf.Text("*"))
+		return append(o, field(key, tf.Text("*")))
 	case p.isEmpty():
 		return o
 	}
-	return o.With(key, withList(withList(withList(nil, "AWS", p.AWS), "Service", p.Service), "Federated", p.Federated))
+	return append(o, field(key, appendList(appendList(appendList(nil, "AWS", p.AWS), "Service", p.Service), "Federated", p.Federated)))
 }
 
-func withList(o tf.Object, key string, list tf.List) tf.Object {
+func appendList(o tf.Object, key string, list tf.List) tf.Object {
 	if list.IsEmpty() {
 		return o
 	}
-	return o.With(key, oneOrMany(list))
+	return append(o, field(key, oneOrMany(list)))
+}
+
+// sameOperator returns the conditions that share the operator of the one at an index. It is
+// empty unless that is the first of them. It appends to room.
+func sameOperator(room, conditions []Condition, index int) []Condition {
+	for i, c := range conditions {
+		switch {
+		case c.Operator != conditions[index].Operator:
+		case i < index:
+			return nil
+		default:
+			room = append(room, c)
+		}
+	}
+	return room
 }
 
 func byOperator(conditions []Condition) tf.Object {
-	var operators []string
-	tests := map[string]tf.Object{}
-	for _, c := range conditions {
-		if tests[c.Operator] == nil {
-			operators = append(operators, c.Operator)
+	var (
+		o    tf.Object
+		room [8]Condition
+	)
+	for i := range conditions {
+		group := sameOperator(room[:0], conditions, i)
+		tests := make(tf.Object, len(group))
+		for n, c := range group {
+			tests[n] = tf.Field{Key: c.Key, Value: oneOrMany(c.Values)}
 		}
-		tests[c.Operator] = append(tests[c.Operator], tf.Field{Key: c.Key, Value: oneOrMany(c.Values)})
-	}
-	var o tf.Object
-	for _, operator := range operators {
-		o = o.With(operator, tests[operator])
+		if len(group) > 0 {
+			o = append(o, field(conditions[i].Operator, tests))
+		}
 	}
 	return o
 }

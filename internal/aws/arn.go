@@ -2,9 +2,9 @@ package aws
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -16,30 +16,56 @@ type ARN struct {
 // ParseARN reads the ARN of something that an account owns.
 func ParseARN(text string) (ARN, bool) {
 	rest, isARN := strings.CutPrefix(text, "arn:")
+	if !isARN {
+		return ARN{}, false
+	}
 	var arn ARN
 	for _, field := range []*string{&arn.Partition, &arn.Service, &arn.Region, &arn.Account} {
 		*field, rest, _ = strings.Cut(rest, ":")
 	}
 	arn.Resource = rest
-	if !isARN || !madeOf(arn.Partition, letters+"-") || !madeOf(arn.Service, letters+digits+"-") ||
-		(arn.Region != "" && !madeOf(arn.Region, letters+digits+"-")) ||
+	if !madeOf(arn.Partition, letters|hyphen) || !madeOf(arn.Service, letters|digits|hyphen) ||
+		(arn.Region != "" && !madeOf(arn.Region, letters|digits|hyphen)) ||
 		len(arn.Account) != 12 || !madeOf(arn.Account, digits) || rest == "" || strings.Contains(rest, "\n") {
 		return ARN{}, false
 	}
 	return arn, true
 }
 
-const letters, digits = "abcdefghijklmnopqrstuvwxyz", "0123456789"
+// characters is a set of kinds of character.
+type characters uint8
+
+const (
+	letters characters = 1 << iota // in lower case
+	digits
+	hyphen
+)
 
 // madeOf stands in for a regular expression, since a fleet has ARNs read very often.
-func madeOf(text, characters string) bool { return text != "" && strings.Trim(text, characters) == "" }
+func madeOf(text string, allowed characters) bool {
+	for i := range len(text) {
+		var kind characters
+		switch c := text[i]; {
+		case 'a' <= c && c <= 'z':
+			kind = letters
+		case '0' <= c && c <= '9':
+			kind = digits
+		case c == '-':
+			kind = hyphen
+		}
+		if kind&allowed == 0 {
+			return false
+		}
+	}
+	return text != ""
+}
 
 // CheckPartition reports a literal ARN, even one with wildcards, that is not in
 // the cluster's partition. An empty partition is unknown.
 func CheckPartition(arn tf.String, partition string) error {
 	text, _ := arn.Literal()
 	rest, isARN := strings.CutPrefix(text, "arn:")
-	if named, _, ended := strings.Cut(rest, ":"); isARN && ended && madeOf(named, letters+"-") {
+	if named, _, ended := strings.Cut(rest, ":"); isARN && ended && madeOf(named, letters|hyphen) {
 		return Mismatch("partition", named, partition)
 	}
 	return nil
@@ -70,21 +96,21 @@ func arnField(arn tf.String, index int) tf.String {
 	return tf.Call("element", tf.Call("split", tf.Text(":"), arn), tf.Number(index))
 }
 
-var rolePath = regexp.MustCompile(`:role/.*/`)
+var rolePath = lazy.Regexp(`:role/.*/`)
 
 // WithoutRolePath strips the path from a role's ARN, which may be an expression.
 func WithoutRolePath(arn tf.String) tf.String { return replace(arn, rolePath, ":role/") }
 
-var beforeRoleName = regexp.MustCompile(`^.*/`)
+var beforeRoleName = lazy.Regexp(`^.*/`)
 
 // RoleNameIn returns the name in a role's ARN, which may be an expression.
 func RoleNameIn(arn tf.String) tf.String { return replace(arn, beforeRoleName, "") }
 
 // replace works on literal text here and now, and leaves the rest to Terraform,
 // whose regular expressions are Go's.
-func replace(value tf.String, pattern *regexp.Regexp, with string) tf.String {
+func replace(value tf.String, pattern lazy.Pattern, with string) tf.String {
 	if text, ok := value.Literal(); ok {
-		return tf.Text(pattern.ReplaceAllString(text, with))
+		return tf.Text(pattern.Get().ReplaceAllString(text, with))
 	}
 	return tf.Call("replace", value, tf.Text("/"+pattern.String()+"/"), tf.Text(with))
 }

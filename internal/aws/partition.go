@@ -42,12 +42,11 @@ var partitions = []Partition{
 
 // PartitionOf returns the partition of a region, or false if it is no region.
 func PartitionOf(region string) (Partition, bool) {
-	rest := strings.TrimRight(region, digits)
-	number := len(region) - len(rest)
-	rest, numbered := strings.CutSuffix(rest, "-")
-	prefix := strings.TrimRight(rest, letters)
-	direction := len(rest) - len(prefix)
-	if prefix, ok := strings.CutSuffix(prefix, "-"); ok && numbered && 1 <= number && number <= 2 && 1 <= direction && direction <= 16 {
+	last := strings.LastIndexByte(region, '-')
+	rest, number := region[:max(0, last)], region[last+1:]
+	last = strings.LastIndexByte(rest, '-')
+	prefix, direction := rest[:max(0, last)], rest[last+1:]
+	if madeOf(direction, letters) && len(direction) <= 16 && madeOf(number, digits) && len(number) <= 2 {
 		for _, p := range partitions {
 			if slices.Contains(p.regionPrefixes, prefix) {
 				return p, true

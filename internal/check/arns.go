@@ -3,10 +3,10 @@ package check
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 func clusterARN(text string) error {
@@ -76,8 +76,8 @@ func oidcProviderARN(text string) error {
 
 // The host is left open: it differs between partitions and on dual-stack clusters.
 var (
-	anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
-	eksPath   = regexp.MustCompile(`^[^/]+/id/[^/]+/?$`)
+	anyIssuer = lazy.Regexp(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
+	eksPath   = lazy.Regexp(`^[^/]+/id/[^/]+/?$`)
 )
 
 func isIssuer(bare string) bool {

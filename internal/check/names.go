@@ -3,18 +3,18 @@ package check
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // nameRule is what one service asks of one kind of name.
 type nameRule struct {
 	service string
 	longest int
-	pattern *regexp.Regexp
+	pattern lazy.Pattern
 	allows  string // the pattern, in words
 }
 
@@ -48,8 +48,8 @@ const (
 )
 
 var (
-	eksPattern = regexp.MustCompile(`^[0-9A-Za-z][A-Za-z0-9_-]*$`)
-	iamPattern = regexp.MustCompile(`^[A-Za-z0-9_+=,.@-]+$`)
+	eksPattern = lazy.Regexp(`^[0-9A-Za-z][A-Za-z0-9_-]*$`)
+	iamPattern = lazy.Regexp(`^[A-Za-z0-9_+=,.@-]+$`)
 
 	clusterName         = nameRule{"EKS", aws.MaxClusterName, eksPattern, eksAllows}
 	fargateName         = nameRule{"EKS", aws.MaxFargateProfileName, eksPattern, eksAllows}
@@ -59,39 +59,39 @@ var (
 	// A prefix leaves room for the longest purpose that follows it.
 	policyNamePrefix = nameRule{"IAM, with the purpose added,", aws.MaxPolicyName - 16, iamPattern, iamAllows}
 	ruleNamePrefix   = nameRule{
-		"EventBridge, with the event added,", aws.MaxRuleName - 16, regexp.MustCompile(`^[A-Za-z0-9._-]+$`),
+		"EventBridge, with the event added,", aws.MaxRuleName - 16, lazy.Regexp(`^[A-Za-z0-9._-]+$`),
 		"letters, digits and ._-",
 	}
-	sessionName     = nameRule{"STS", 64, regexp.MustCompile(`^[A-Za-z0-9_+=,.@-]{2,}$`), "two or more " + iamAllows}
-	externalID      = nameRule{"STS", 1224, regexp.MustCompile(`^[A-Za-z0-9_+=,.@:/-]{2,}$`), "two or more letters, digits and _+=,.@:/-"}
+	sessionName     = nameRule{"STS", 64, lazy.Regexp(`^[A-Za-z0-9_+=,.@-]{2,}$`), "two or more " + iamAllows}
+	externalID      = nameRule{"STS", 1224, lazy.Regexp(`^[A-Za-z0-9_+=,.@:/-]{2,}$`), "two or more letters, digits and _+=,.@:/-"}
 	roleDescription = nameRule{
-		"IAM", aws.MaxRoleDescription, regexp.MustCompile(`^[\t\n\r -~¡-ÿ]*$`),
+		"IAM", aws.MaxRoleDescription, lazy.Regexp(`^[\t\n\r -~¡-ÿ]*$`),
 		"only Latin-1 text, so no long dashes or curly quotes",
 	}
 	policyPath = nameRule{
-		"IAM", aws.MaxPath, regexp.MustCompile(`^(/[A-Za-z0-9.,+@=_-]+)*/$`),
+		"IAM", aws.MaxPath, lazy.Regexp(`^(/[A-Za-z0-9.,+@=_-]+)*/$`),
 		"a path such as /platform/, with " + iamAllows + " between its slashes",
 	}
 	path = nameRule{
-		"IAM", aws.MaxPath, regexp.MustCompile(`^/([!-~]+/)?$`),
+		"IAM", aws.MaxPath, lazy.Regexp(`^/([!-~]+/)?$`),
 		"a path that starts and ends with / and has no spaces, such as /platform/",
 	}
 	queueName = nameRule{
-		"SQS", aws.MaxQueueName, regexp.MustCompile(`^[A-Za-z0-9_-]+$`),
+		"SQS", aws.MaxQueueName, lazy.Regexp(`^[A-Za-z0-9_-]+$`),
 		"letters, digits, - and _ for a standard queue",
 	}
-	namespace      = nameRule{"Kubernetes", 63, regexp.MustCompile(`^` + dnsLabel + `$`), dnsAllows}
+	namespace      = nameRule{"Kubernetes", 63, lazy.Regexp(`^` + dnsLabel + `$`), dnsAllows}
 	serviceAccount = nameRule{
-		"Kubernetes", 253, regexp.MustCompile(`^` + dnsLabel + `(\.` + dnsLabel + `)*$`),
+		"Kubernetes", 253, lazy.Regexp(`^` + dnsLabel + `(\.` + dnsLabel + `)*$`),
 		dnsAllows + ", or several such joined by dots",
 	}
 
 	label = nameRule{
-		"genhcl", 64, regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`),
+		"genhcl", 64, lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_-]*$`),
 		"letters, digits, _ and -, starting with a letter or _",
 	}
 
-	subnetPattern = regexp.MustCompile(`^subnet-[0-9a-z]+$`)
+	subnetPattern = lazy.Regexp(`^subnet-[0-9a-z]+$`)
 )
 
 func fargateProfileName(name string) error {

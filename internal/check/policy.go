@@ -2,8 +2,8 @@ package check
 
 import (
 	"errors"
-	"regexp"
 
+	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -24,7 +24,7 @@ var (
 
 // interpolation finds what Terraform or CloudFormation was meant to fill in. IAM's
 // own variables, such as ${aws:username}, do not match.
-var interpolation = regexp.MustCompile(`\$\{\s*(AWS::|(var|local|module|data|each|aws_\w+)\.)`)
+var interpolation = lazy.Regexp(`\$\{\s*(AWS::|(var|local|module|data|each|aws_\w+)\.)`)
 
 // HasInterpolation reports whether text holds something like ${var.name}.
 func HasInterpolation(text string) bool { return interpolation.MatchString(text) }

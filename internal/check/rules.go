@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -77,9 +76,9 @@ type form struct {
 
 // matching makes a form that is no more than its pattern.
 func matching(pattern, complaint string) form {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compiled := lazy.Regexp(pattern)
 	return form{pattern: pattern, judge: func(text string) error {
-		if !compiled().MatchString(text) {
+		if !compiled.MatchString(text) {
 			return fmt.Errorf("%q %s", text, complaint)
 		}
 		return nil
@@ -97,8 +96,8 @@ func text(f form) rule {
 }
 
 var (
-	bareReference    = regexp.MustCompile(`^(var|local|module|data)\.`)
-	oneInterpolation = regexp.MustCompile(`^\$\{([^}]*)\}$`)
+	bareReference    = lazy.Regexp(`^(var|local|module|data)\.`)
+	oneInterpolation = lazy.Regexp(`^\$\{([^}]*)\}$`)
 )
 
 // check judges literal text. Of an expression only the syntax is known.
@@ -112,7 +111,7 @@ func (f form) check(value tf.String) error {
 		return value.Err()
 	}
 	const hint = "%q is plain text here; for a Terraform expression write {expr: %s}"
-	switch whole := oneInterpolation.FindStringSubmatch(literal); {
+	switch whole := oneInterpolation.Get().FindStringSubmatch(literal); {
 	case strings.Contains(literal, "${AWS::"):
 		return fmt.Errorf("%q holds a CloudFormation variable; write its value", literal)
 	case whole != nil:

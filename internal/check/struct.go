@@ -24,8 +24,20 @@ var newValidator = sync.OnceValues(func() (*validator.Validate, error) {
 
 // Struct returns every field of a struct that breaks its validate tag.
 func Struct[T any](config T) Problems {
-	return run(func(v *validator.Validate) error { return v.Struct(config) })
+	value := reflect.ValueOf(config)
+	unset := value.IsZero()
+	if _, known := soundWhenUnset.Load(value.Type()); unset && known {
+		return nil
+	}
+	problems := run(func(v *validator.Validate) error { return v.Struct(value.Interface()) })
+	if unset && problems == nil {
+		soundWhenUnset.Store(value.Type(), true)
+	}
+	return problems
 }
+
+// soundWhenUnset holds the types whose zero value has passed, since most sections are left out.
+var soundWhenUnset sync.Map
 
 // Fields is [Struct] for only some fields, given by their names in Go.
 func Fields[T any](config T, names ...string) Problems {

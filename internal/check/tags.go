@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -89,8 +89,8 @@ func tag(key string, given tf.String) error {
 
 var (
 	// Every tag that we write may reach IAM or SQS.
-	unusualInTag = regexp.MustCompile("[^" + aws.TagCharacters + "]")
-	placeholder  = regexp.MustCompile(Placeholder)
+	unusualInTag = lazy.Regexp("[^" + aws.TagCharacters + "]")
+	placeholder  = lazy.Regexp(Placeholder)
 )
 
 // Placeholder is a regular expression for the start of what a later step may fill in.
@@ -98,7 +98,7 @@ const Placeholder = `[$%][{]`
 
 func tagCharacters(key, value string) error {
 	// Terraform joins a letter and its accent before AWS sees them.
-	if found := unusualInTag.FindString(norm.NFC.String(key + " " + value)); found != "" {
+	if found := unusualInTag.Get().FindString(norm.NFC.String(key + " " + value)); found != "" {
 		return fmt.Errorf("holds %q, but IAM and SQS take only letters, digits, spaces and _.:/=+-@", found)
 	}
 	return nil

@@ -3,12 +3,12 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/internal/outdir"
 )
 
@@ -142,7 +142,7 @@ func addCommands(terraform string, parts *infra.Parts, output func(string) strin
 	return commands
 }
 
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:@+-]+$`)
+var plainWord = lazy.Regexp(`^[A-Za-z0-9_./:@+-]+$`)
 
 // shellWord quotes text so that a printed command can be pasted into a shell.
 func shellWord(text string) string {

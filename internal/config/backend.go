@@ -3,11 +3,11 @@ package config
 import (
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,7 +20,7 @@ var secretSettings = []string{
 	"sas_token", "secret_id", "secret_key", "security_token", "sse_customer_key", "token", "web_identity_token",
 }
 
-var settingName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+var settingName = lazy.Regexp(`^[a-z][a-z0-9_]*$`)
 
 // backend reads {TYPE: SETTINGS}. The settings are Terraform's, which judges them at init.
 func (d *decoder) backend(n *node, path []string) (backend tf.Backend) {

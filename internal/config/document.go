@@ -2,9 +2,10 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // Document is a config file that has been parsed, but whose keys are yet to be read.
@@ -80,8 +81,8 @@ func (doc *Document) split(root *node) bool {
 const longestFolder = 128
 
 var (
-	folderName  = regexp.MustCompile(`^[A-Za-z0-9_]([A-Za-z0-9._-]*[A-Za-z0-9_-])?$`)
-	windowsName = regexp.MustCompile(`^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	folderName  = lazy.Regexp(`^[A-Za-z0-9_]([A-Za-z0-9._-]*[A-Za-z0-9_-])?$`)
+	windowsName = lazy.Regexp(`^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 func checkFolder(name string) error {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +14,8 @@ import (
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // parse returns the file's one document, or false if there is none to be had.
@@ -33,7 +34,8 @@ func parse(content []byte, r *report) (*node, bool) {
 		return nil, false
 	}
 
-	documents, err := firstDocuments(forParser(content))
+	respelled, isJSON := forParser(content)
+	documents, err := firstDocuments(respelled, isJSON)
 	switch {
 	case err != nil:
 		at, message := explainSyntax(err, string(content))
@@ -51,19 +53,26 @@ func parse(content []byte, r *report) (*node, bool) {
 var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the limit for a config", maxDepth)
 
 // firstDocuments returns the content of up to two documents that have any.
-func firstDocuments(content []byte) ([]*yaml.Node, error) {
+func firstDocuments(content []byte, isJSON bool) ([]*yaml.Node, error) {
 	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > maxDepth {
 			return errTooDeep
 		}
 		return nil
 	}))
-	loader, err := yaml.NewLoader(bytes.NewReader(content), yaml.WithPlugin(limits))
+	// Unless it follows this, the parser holds all of a JSON file's tokens at once, in
+	// case the whole turns out to be a key.
+	var lead string
+	if isJSON {
+		lead = "--- "
+	}
+	loader, err := yaml.NewLoader(io.MultiReader(strings.NewReader(lead), bytes.NewReader(content)), yaml.WithPlugin(limits))
 	var documents []*yaml.Node
 	for err == nil && len(documents) < 2 {
 		var document yaml.Node
 		if err = loader.Load(&document); err == nil && document.Content[0].Tag != nullTag {
 			documents = append(documents, document.Content[0])
+			shiftFirstLine(document.Content[0], len(lead))
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -72,44 +81,53 @@ func firstDocuments(content []byte) ([]*yaml.Node, error) {
 	return documents, err
 }
 
+func shiftFirstLine(source *yaml.Node, columns int) {
+	if source.Line == 1 && columns > 0 {
+		source.Column -= columns
+		for _, inner := range source.Content {
+			shiftFirstLine(inner, columns)
+		}
+	}
+}
+
 var (
-	versionDirective = regexp.MustCompile(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
-	jsonEscape       = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
+	versionDirective = lazy.Regexp(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
+	jsonEscape       = lazy.Regexp(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
 )
 
 // forParser respells what the parser would refuse or misread: the directive %YAML 1.2,
 // comments in JSON, and the surrogate pairs by which JSON escapes a rare character.
-func forParser(content []byte) []byte {
+func forParser(content []byte) (respelled []byte, isJSON bool) {
 	if bytes.Contains(content, []byte("%YAML")) {
-		content = versionDirective.ReplaceAll(content, []byte("${1}1"))
+		content = versionDirective.Get().ReplaceAll(content, []byte("${1}1"))
 	}
 	blanked := jsonc.ToJSON(content) // keeps every position
 	if !json.Valid(blanked) {
-		return content
+		return content, false
 	}
 	// YAML takes no tab at the start of a document's line, and JSON has none in a string.
-	return jsonEscape.ReplaceAllFunc(bytes.ReplaceAll(blanked, []byte("\t"), []byte(" ")), func(escape []byte) []byte {
+	return jsonEscape.Get().ReplaceAllFunc(bytes.ReplaceAll(blanked, []byte("\t"), []byte(" ")), func(escape []byte) []byte {
 		var character string
 		if len(escape) == len(`\\`) || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &character) != nil {
 			return escape
 		}
 		return []byte(character)
-	})
+	}), true
 }
 
 // syntaxHints gives, for what a faulty line looks like, the usual cause.
 var syntaxHints = []struct {
-	line *regexp.Regexp
+	line lazy.Pattern
 	hint string
 }{
-	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
-	{regexp.MustCompile("^ *```"), "remove the lines of backticks, which are Markdown"},
-	{regexp.MustCompile(`\{\s*expr:`), "put quotes round an expression that holds brackets, braces or commas"},
-	{regexp.MustCompile(`\$\{`), "put quotes round text that holds ${; for a Terraform expression write {expr: ...}"},
-	{regexp.MustCompile(`[\s\[]\*([\s,\]}]|$)`), `put quotes round a star: "*"`},
+	{lazy.Regexp(`^ *\t`), "indent with spaces, not tabs"},
+	{lazy.Regexp("^ *```"), "remove the lines of backticks, which are Markdown"},
+	{lazy.Regexp(`\{\s*expr:`), "put quotes round an expression that holds brackets, braces or commas"},
+	{lazy.Regexp(`\$\{`), "put quotes round text that holds ${; for a Terraform expression write {expr: ...}"},
+	{lazy.Regexp(`[\s\[]\*([\s,\]}]|$)`), `put quotes round a star: "*"`},
 }
 
-var noBreakSpace = regexp.MustCompile(`^[ -]*([\w-]+:)?\x{A0}`)
+var noBreakSpace = lazy.Regexp(`^[ -]*([\w-]+:)?\x{A0}`)
 
 func explainSyntax(err error, content string) (position, string) {
 	syntax, ok := errors.AsType[*yaml.LoadError](err)
