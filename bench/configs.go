@@ -3,7 +3,7 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -37,21 +37,48 @@ func fill(template string, cluster int) string {
 // writeConfigs writes each size as YAML for genhcl, and as JSON, which is its quickest, for the peer.
 func writeConfigs(dir string, sizes ...int) (err error) {
 	for _, size := range sizes {
-		asYAML, asJSON := bytes.NewBufferString(sharedYAML), bytes.NewBufferString("{"+sharedJSON+", ")
-		if size == 1 {
-			fmt.Fprintln(asYAML, fill(clusterYAML, 0))
-			fmt.Fprint(asJSON, fill(clusterJSON, 0), "}")
-		} else {
-			asYAML.WriteString("clusters:\n")
-			asJSON.WriteString(`"clusters": {`)
-			for i := range size {
-				fmt.Fprintf(asYAML, "  %s:\n    %s\n", folderName(i), strings.ReplaceAll(fill(clusterYAML, i), "\n", "\n    "))
-				fmt.Fprintf(asJSON, "%q: {%s},", folderName(i), fill(clusterJSON, i))
-			}
-			asJSON.Truncate(asJSON.Len() - len(","))
-			asJSON.WriteString("}}")
-		}
-		err = errors.Join(err, os.WriteFile(configPath(dir, size, ".yaml"), asYAML.Bytes(), 0o666), os.WriteFile(configPath(dir, size, ".json"), asJSON.Bytes(), 0o666))
+		err = errors.Join(err, create(configPath(dir, size, ".yaml"), size, writeYAML), create(configPath(dir, size, ".json"), size, writeJSON))
 	}
 	return err
+}
+
+// create holds no file in memory, since a child's peak is never less than its parent's.
+func create(path string, size int, write func(*bufio.Writer, int)) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(file)
+	write(out, size)
+	return errors.Join(out.Flush(), file.Close())
+}
+
+func put(out *bufio.Writer, texts ...string) {
+	for _, text := range texts {
+		_, _ = out.WriteString(text) // Flush reports a failure
+	}
+}
+
+func writeYAML(out *bufio.Writer, size int) {
+	if put(out, sharedYAML); size == 1 {
+		put(out, fill(clusterYAML, 0), "\n")
+		return
+	}
+	put(out, "clusters:\n")
+	for i := range size {
+		put(out, "  ", folderName(i), ":\n    ", strings.ReplaceAll(fill(clusterYAML, i), "\n", "\n    "), "\n")
+	}
+}
+
+func writeJSON(out *bufio.Writer, size int) {
+	if put(out, "{", sharedJSON, ", "); size == 1 {
+		put(out, fill(clusterJSON, 0), "}")
+		return
+	}
+	before := `"clusters": {`
+	for i := range size {
+		put(out, before, `"`, folderName(i), `": {`, fill(clusterJSON, i), "}")
+		before = ", "
+	}
+	put(out, "}}")
 }

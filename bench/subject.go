@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -34,7 +33,6 @@ func (s *subject) run(work string) (string, error) {
 	cmd := exec.Command(s.command[0], append(s.command[1:], out)...)
 	cmd.Stderr = os.Stderr
 	syscall.Sync() // or this run would pay for writing out the last one's files
-	debug.FreeOSMemory()
 
 	start := time.Now()
 	if err := cmd.Run(); err != nil {

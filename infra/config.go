@@ -93,29 +93,35 @@ type Problem = check.Problem
 // Problems is the error that [New] returns: every mistake in a [Config].
 type Problems = check.Problems
 
-// check finds every mistake, whatever else is wrong, and makes the scope.
-func (c Config) check() (*eks.Scope, error) {
+func (c Config) shared() eks.Config {
+	return eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider, Prefix: c.Prefix}
+}
+
+// acrossParts finds the mistakes that no one part can.
+func (c Config) acrossParts() error {
 	var problems Problems
-	shared := eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider, Prefix: c.Prefix}
-	scope, err := eks.NewScope(shared)
-	problems.Nest("", err)
+	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
+		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
+	}
+	problems.Nest("nodes", check.Fields(c.Nodes, "EBSKMSKeyARNs").Err())
+	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
+	problems.Nest("", c.distinctNames())
+	return problems.Err()
+}
+
+// withinParts finds each part's mistakes without building it, and so whatever else is wrong.
+func (c Config) withinParts() error {
+	var problems Problems
+	shared, nodes := c.shared(), c.Nodes
 	if c.Fargate != nil {
-		if c.Controller.Identity == iam.PodIdentity {
-			problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
-		}
 		problems.Nest("fargate", c.Fargate.Validate(shared))
 	}
 	problems.Nest("controller", c.Controller.Validate(shared))
 	problems.Nest("queue", c.Queue.Validate(shared))
-
-	nodes := c.Nodes
 	existing := !nodes.Role.ARN.IsZero() || (nodes.Windows != nil && !nodes.Windows.Role.ARN.IsZero())
 	problems.Nest("nodes", nodes.identity().Validate(shared))
 	problems.Nest("nodes", nodes.access().Validate(existing))
-	problems.Nest("nodes", check.Fields(nodes, "EBSKMSKeyARNs").Err())
-	problems.Nest("nodes.ebsKmsKeyArns", check.Items(nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
-	problems.Nest("", c.distinctNames())
-	return scope, problems.Err()
+	return problems.Err()
 }
 
 type roleAt struct {

@@ -37,14 +37,29 @@ type Parts struct {
 // New checks config and builds its parts. Mistakes in config come all at once,
 // as [Problems]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {
-	scope, err := config.check()
-	if err != nil {
-		return nil, err
-	}
-	p := &Parts{Scope: scope, warnings: config.warnings(scope)}
-
-	// What can still go wrong is the size of a finished policy.
 	var problems Problems
+	scope, err := eks.NewScope(config.shared())
+	problems.Nest("", err)
+	across := config.acrossParts()
+	if err == nil && across == nil {
+		var parts *Parts
+		if parts, err = build(scope, config); err == nil {
+			return parts, nil
+		}
+	}
+	problems.Nest("", config.withinParts())
+	problems.Nest("", across)
+	problems.Nest("", err)
+	return nil, problems
+}
+
+// build stops at a part that others need. Each part checks its own config.
+func build(scope *eks.Scope, config Config) (*Parts, error) {
+	var (
+		p        = &Parts{Scope: scope, warnings: config.warnings(scope)}
+		problems Problems
+		err      error
+	)
 	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity())
 	problems.Nest("nodes", err)
 	p.Interruption, err = sqs.New(scope, config.Queue)

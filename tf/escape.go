@@ -67,17 +67,18 @@ var escapeMarkers = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 // bareTemplate returns s as Terraform reads a JSON string once it is decoded.
 func bareTemplate(s String) string {
+	has := strings.Contains
 	return template(s, func(text string, beforeExpression bool) string {
 		switch {
-		case odditiesOf(text)&(markers|exotic) == 0:
-			return text
 		// A bare template has no backslash escapes, yet its scanner drops a
 		// leading byte order mark and stops seeing markers after a lone
 		// carriage return. Such text goes in as a quoted string.
-		case strings.ContainsAny(text, "\r"+byteOrderMark) || (beforeExpression && strings.HasSuffix(text, "$")):
+		case has(text, "\r") || has(text, byteOrderMark) || (beforeExpression && strings.HasSuffix(text, "$")):
 			return `${"` + quotedText(text) + `"}`
+		case has(text, "${") || has(text, "%{"):
+			return escapeMarkers.Replace(text)
 		}
-		return escapeMarkers.Replace(text)
+		return text
 	})
 }
 
