@@ -6,11 +6,15 @@ WITH_TOOLS := PATH="$(CURDIR)/.tools/current/bin:$$PATH"
 # Unlike go test, gotestsum ends by naming each skipped test and its reason.
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
 
+# The race detector needs a C compiler. Without one the step fails in CI, and elsewhere says so.
+RACE := $(if $(filter 1 true,$(shell go env CGO_ENABLED) $(CI)),go test -race,@echo "No C compiler: skipping go test -race")
+
 .PHONY: test lint golden bench tools
 
 # The end-to-end tests spend much of their time waiting, hence -parallel.
 test: tools
 	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel 4 -timeout 30m ./...
+	$(RACE) -count=1 -run Concurrent ./tf ./infra ./internal/config
 
 # A shared cache would hold findings under another checkout's paths.
 lint: tools

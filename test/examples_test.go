@@ -1,10 +1,8 @@
 package test
 
 import (
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -26,7 +24,7 @@ func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 }
 
 // checkExample plans an example in both formats with each program.
-func checkExample(t *testing.T, cloud *fakeAWS, write func(r *root, format string)) {
+func checkExample(t *testing.T, cloud *fakeAWS, config string) {
 	for _, program := range []string{"terraform", "tofu", oldest} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
@@ -34,7 +32,7 @@ func checkExample(t *testing.T, cloud *fakeAWS, write func(r *root, format strin
 			writeFile(t, filepath.Join(r.dir, "backend_override.tf"), []byte("terraform {\n  backend \"local\" {}\n}\n"))
 			plans := map[string]*tfjson.Plan{}
 			for _, format := range []string{"json", "hcl"} {
-				write(r, format)
+				r.generate(config, format)
 				r.initOnce()
 				if program == "terraform" {
 					r.validate()
@@ -44,10 +42,7 @@ func checkExample(t *testing.T, cloud *fakeAWS, write func(r *root, format strin
 			}
 			assert.Equal(t, plans["json"].ResourceChanges, plans["hcl"].ResourceChanges)
 			assert.Equal(t, plans["json"].OutputChanges, plans["hcl"].OutputChanges)
-
-			clean, files, err := r.FormatCheck(t.Context())
-			require.NoError(t, err)
-			assert.True(t, clean, "fmt would change %v", files)
+			r.requireFormatted()
 		})
 	}
 }
@@ -67,18 +62,7 @@ func TestExamples(t *testing.T) {
 	for _, path := range exampleConfigs(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			config := string(readFile(t, path))
-			checkExample(t, cloud, func(r *root, format string) { r.generate(config, format) })
+			checkExample(t, cloud, string(readFile(t, path)))
 		})
 	}
-
-	t.Run("library", func(t *testing.T) {
-		t.Parallel()
-		checkExample(t, cloud, func(r *root, format string) {
-			asHCL := "-hcl=" + strconv.FormatBool(format == "hcl")
-			printed, err := exec.CommandContext(r.t.Context(), "go", "run", "../examples/library", asHCL).Output()
-			require.NoError(r.t, err)
-			r.put(".", format, printed)
-		})
-	})
 }

@@ -58,7 +58,7 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 	for field := range fields.Fields() {
 		name, option, _ := strings.Cut(field.Tag.Get("tf"), ",")
 		switch {
-		case name == "" || name == "-":
+		case name == "" || name == "-" || where+"."+name == "provider.alias": // which is Terraform's own
 		case option == "block":
 			if assert.Contains(t, schema.NestedBlocks, name, where) {
 				nested := field.Type

@@ -114,9 +114,14 @@ func (r *root) putStack(folder, format string, stack *tf.Stack) {
 // generate runs genhcl on a config, into the root.
 func (r *root) generate(source, format string) {
 	r.t.Helper()
+	r.genhcl(source, "-o", r.dir, "--format", format)
+}
+
+// genhcl runs genhcl on a config.
+func (r *root) genhcl(source string, flags ...string) {
+	r.t.Helper()
 	var stderr bytes.Buffer
-	code := cli.Run([]string{"-c", "-", "-o", r.dir, "--format", format}, strings.NewReader(source), io.Discard, &stderr)
-	require.Zero(r.t, code, stderr.String())
+	require.Zero(r.t, cli.Run(append(flags, "-c", "-"), strings.NewReader(source), io.Discard, &stderr), stderr.String())
 }
 
 // module writes parts as a child module, so that many cases share one start of
@@ -175,6 +180,13 @@ func (r *root) validate() {
 	result, err := r.Validate(r.t.Context())
 	require.NoError(r.t, err)
 	require.Empty(r.t, result.Diagnostics)
+}
+
+func (r *root) requireFormatted() {
+	r.t.Helper()
+	clean, files, err := r.FormatCheck(r.t.Context(), tfexec.Recursive(true))
+	require.NoError(r.t, err)
+	require.True(r.t, clean, "fmt would change %v", files)
 }
 
 func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {

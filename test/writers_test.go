@@ -47,6 +47,11 @@ func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
 func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
+	writeFile(t, r.dir+"/child/main.tf", []byte(`terraform {
+		required_providers { aws = { source = "hashicorp/aws" } }
+	}
+	variable "zones" {}
+	output "name" { value = length(var.zones[0]) }`))
 	var plans []testkit.Resources
 	for format, file := range map[string]string{"json": "blocks.tf.json", "hcl": "blocks.tf"} {
 		r.put(".", format, readFile(t, "../tf/testdata/"+file))
@@ -59,5 +64,7 @@ func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 		plans = append(plans, planned(plan, ""))
 	}
 	assert.Equal(t, "us-west-2", plans[0]["aws_s3_bucket.logs"].Text("region"))
+	assert.Equal(t, map[string]any{"a": "b", "c": "${d}"}, plans[0]["aws_security_group.any"]["tags"])
+	assert.Equal(t, "8", plans[0]["aws_security_group.any"].Text("name"))
 	assert.Equal(t, plans[0], plans[1])
 }

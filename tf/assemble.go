@@ -110,8 +110,10 @@ func (c *checker) block(b *block, within *place) {
 		if slices.Contains(names, nested.kind) {
 			fail("."+nested.kind, errors.New("is both an attribute and a block"))
 		}
-		if first := slices.IndexFunc(b.blocks, func(other block) bool { return other.kind == nested.kind }); len(b.blocks[first].labels) != len(nested.labels) {
-			fail("."+nested.kind, errors.New("needs a label; set it through Meta"))
+		// A generic block may repeat one that Meta makes.
+		if (nested.kind == "lifecycle" || len(nested.labels) > 0) &&
+			slices.ContainsFunc(b.blocks[:i], func(other block) bool { return other.kind == nested.kind && len(other.labels) == 0 }) {
+			fail("."+nested.kind, errors.New("is set twice"))
 		}
 		c.block(nested, here)
 	}

@@ -185,8 +185,10 @@ func (w *hclWriter) string(s String) {
 		return
 	}
 	for _, p := range s.parts() {
-		// Inside a template, fmt sets braces apart.
-		w.untidy = w.untidy || (p.expr != nil && strings.ContainsAny(p.expr.source[:1]+p.expr.source[len(p.expr.source)-1:], "{}"))
+		// At the edge of an interpolation, fmt sets a brace or a minus apart.
+		if e := p.expr; e != nil && (e.source[0] == '{' || e.source[0] == '-' || strings.HasSuffix(e.source, "}")) {
+			w.untidy = true
+		}
 	}
 	w.text(`"`)
 	w.source(quotedTemplate(s))

@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -95,7 +96,9 @@ func resourceBlock(r Resource) (block, error) {
 		b.kind, b.labels[0] = "data", name
 	}
 	if module, ok := r.(*Module); ok {
-		b.kind, b.labels = moduleType, b.labels[1:]
+		if b.kind, b.labels = moduleType, b.labels[1:]; module.Source == "" {
+			return b, errors.New("needs a Source")
+		}
 		b.setConstant("source", Text(module.Source))
 		b.setConstantText("version", module.Version)
 	}

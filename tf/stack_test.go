@@ -101,6 +101,7 @@ func (*holder) TerraformType() string { return "terraform_data" }
 // The end-to-end tests give these golden files to Terraform.
 func TestEveryKindOfBlock(t *testing.T) {
 	stack := tf.NewStack()
+	stack.Complete = true
 	stack.Comment = "Two lines\nof comment."
 	stack.Backend = &tf.Backend{Type: "local", Settings: tf.Object{}.With("path", tf.Text("${kept}.tfstate"))}
 	stack.RequireTerraform(">= 1.5.7")
@@ -142,6 +143,16 @@ func TestEveryKindOfBlock(t *testing.T) {
 		},
 	}}
 	stack.Add(caller, found, trigger, held, each, logs, caller)
+	zones := tf.Local("zones", tf.Tuple{tf.Local("first_zone", tf.Format("${%s", env)), tf.Text("b")})
+	tf.Local("unused", env)
+	child := &tf.Module{Meta: tf.Meta{Label: "child", Provider: "aws.west"}, Source: "./child", Inputs: tf.Object{}.With("zones", zones.AsList())}
+	stack.Add(child, &tf.Generic{
+		Meta: tf.Meta{Label: "any", Extra: tf.Object{}.With("name", tf.Ref(child, "name"))}, Type: "aws_security_group",
+		Attributes: tf.Object{}.With("tags", tf.Merge(tf.MapExpr(`{a="b"}`), tf.TextMap(map[string]string{"c": "${d}"}))),
+		Blocks:     []tf.Block{{Type: "timeouts", Attributes: tf.Object{}.With("create", tf.Text("5m"))}},
+	})
+	stack.Variable(tf.Variable{Name: "maybe", Type: "string", Default: tf.Null()})
+	stack.Variable(tf.Variable{Name: "surely", Type: "map(string)", Default: tf.Object{}, NotNull: true})
 	logs.Tags = map[string]string{"for": "set after Add", "a b": ""}
 	stack.Output("env", env).Description = "As in ${this}."
 	stack.Output("secret", tf.Ref(logs, "arn")).Sensitive = true
@@ -196,6 +207,31 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"aws_s3_bucket.a.depends_on: refers to aws_s3_bucket.gone": func(s *tf.Stack) {
 			s.Add(&bucket{Meta: tf.Meta{Label: "a", DependsOn: []tf.Resource{labelled("gone")}}})
 		},
+		"output.a.value: refers to var.gone": func(s *tf.Stack) { s.Output("a", tf.Variable{Name: "gone"}.Ref()) },
+		"locals.a: refers to var.gone":       func(s *tf.Stack) { s.Output("a", tf.Local("b", tf.Local("a", tf.Variable{Name: "gone"}.Ref()))) },
+		"locals.a: is set twice":             func(s *tf.Stack) { s.Output("a", tf.Tuple{tf.Local("a", nil), tf.Local("a", nil)}) },
+		"refers to aws_vpc.gone":             func(s *tf.Stack) { s.Complete = true; s.Output("a", tf.Expr("upper(aws_vpc.gone.id)")) },
+		"a.provider: refers to provider.aws.gone": func(s *tf.Stack) {
+			s.Provider(provider{Alias: "west"})
+			s.Add(&bucket{Meta: tf.Meta{Label: "a", Provider: "aws.gone"}})
+		},
+		"a fragment cannot have a backend": func(s *tf.Stack) { s.Fragment, s.Backend = true, &tf.Backend{Type: "s3"} },
+		"aws_s3_bucket.a.bucket: is set twice": func(s *tf.Stack) {
+			s.Add(&bucket{Meta: tf.Meta{Label: "a", Extra: tf.Object{}.With("bucket", nil)}, Name: tf.Text("a")})
+		},
+		"a.b.c: is both an attribute and a block": func(s *tf.Stack) {
+			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("c", nil), Blocks: []tf.Block{{Type: "c"}}})
+		},
+		"a.b.lifecycle: is set twice": func(s *tf.Stack) {
+			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Type: "a", Blocks: []tf.Block{{Type: "lifecycle"}}})
+		},
+		"a.b.provisioner: is set twice": func(s *tf.Stack) {
+			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b", Provisioners: []tf.LocalExec{{}}}, Type: "a", Blocks: []tf.Block{{Type: "provisioner"}}})
+		},
+		"module.a: a module takes no lifecycle block": func(s *tf.Stack) {
+			s.Add(&tf.Module{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Source: "./a"})
+		},
+		"module.a: needs a Source": func(s *tf.Stack) { s.Add(&tf.Module{Meta: tf.Meta{Label: "a"}}) },
 		"var.a.default: must be a literal": func(s *tf.Stack) {
 			s.Variable(tf.Variable{Name: "a", Default: tf.Expr("var.b")})
 		},

@@ -1,4 +1,5 @@
-// Command library prints Terraform for Karpenter, built from Go structs:
+// Command library prints one Terraform stack with two EKS clusters in two regions,
+// each in a VPC of its own and with Karpenter wired to it:
 //
 //	go run ./examples/library > main.tf.json
 package main
@@ -9,6 +10,7 @@ import (
 	"os"
 
 	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -17,25 +19,13 @@ func main() {
 	asHCL := flag.Bool("hcl", false, "print HCL rather than JSON")
 	flag.Parse()
 
-	stack := tf.NewStack()
-	stack.Variable(tf.Variable{Name: "subnets", Type: "list(string)", Default: tf.TextList("subnet-0123456789abcdef0")})
-
-	karpenter, err := infra.New(infra.Config{
-		Cluster:   infra.Cluster{ARN: tf.Text("arn:aws:eks:us-west-2:123456789012:cluster/minimal")},
-		Karpenter: infra.Karpenter{Version: "1.14.1"},
-		Fargate:   &fargate.Config{SubnetIDs: tf.ListExpr("var.subnets")},
-	})
-	if err != nil {
-		log.Fatal(err)
+	// No other file adds to this stack, so even what an expression names must be in it.
+	stack := &tf.Stack{Complete: true}
+	for _, place := range []site{{"east", "us-east-1"}, {"west", "us-west-2"}} {
+		if err := addSite(stack, place); err != nil {
+			log.Fatal(err)
+		}
 	}
-	for _, warning := range karpenter.Warnings() {
-		log.Print(warning)
-	}
-	karpenter.Interruption.Queue.RetentionSeconds = 600
-
-	stack.Provider(karpenter.Scope.Provider())
-	stack.Include(karpenter)
-	stack.Output("controller_role", karpenter.Controller.Role.ARN())
 
 	write := stack.WriteJSON
 	if *asHCL {
@@ -44,4 +34,35 @@ func main() {
 	if err := write(os.Stdout); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func addSite(stack *tf.Stack, at site) error {
+	subnets := addNetwork(stack, at)
+	cluster := addCluster(stack, at, subnets)
+
+	karpenter, err := infra.New(infra.Config{
+		Prefix:   "karpenter_" + at.name,
+		Provider: eks.ProviderConfig{Alias: at.name},
+		Cluster: infra.Cluster{
+			Name:               tf.Ref(cluster, "name"),
+			Region:             tf.Text(at.region),
+			OIDCIssuer:         tf.Ref(cluster, "identity[0].oidc[0].issuer"),
+			CreateOIDCProvider: true,
+		},
+		Karpenter: infra.Karpenter{Version: "1.14.1"},
+		Fargate:   &fargate.Config{SubnetIDs: subnets},
+	})
+	if err != nil {
+		return err
+	}
+	for _, warning := range karpenter.Warnings() {
+		log.Print(warning)
+	}
+	karpenter.Interruption.Queue.RetentionSeconds = 600
+
+	stack.Provider(karpenter.Scope.Provider())
+	stack.Include(karpenter)
+	stack.Output(at.name+"_controller_role_arn", karpenter.Controller.Role.ARN())
+	stack.Output(at.name+"_queue_arn", karpenter.Interruption.ARN)
+	return nil
 }

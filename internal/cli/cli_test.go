@@ -70,3 +70,13 @@ func TestPolicyPrintsWhatGenerateGrants(t *testing.T) {
 	want := testkit.ParseResources(t, run("-o", "-")).Grants(t)
 	require.ElementsMatch(t, want, testkit.ParsePolicy(t, string(run("policy"))).Grants(t))
 }
+
+func TestTheModulesOutput(t *testing.T) {
+	dir := t.TempDir()
+	require.Zero(t, cli.Run([]string{"-c", "../../examples/module/genhcl.yaml", "-o", dir}, nil, io.Discard, t.Output()))
+	for _, file := range []string{"README.md", "variables.tf"} {
+		content, err := os.ReadFile(filepath.Join(dir, file))
+		require.NoError(t, err)
+		testkit.Golden(t, filepath.Join("testdata", "module", file), content)
+	}
+}

@@ -77,7 +77,8 @@ func (g *generate) run(cmd *cobra.Command) error {
 	}
 	if folders := doc.Folders(); len(folders) > 0 && len(g.only) == 0 {
 		for _, dir := range outdir.Abandoned(g.out, folders) {
-			warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s. It is left as it is: run %s destroy, then delete its files", dir, g.name(), terraformIn(dir)))
+			warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s, and is left as it is. Destroy what was applied from it before you delete it; "+
+				"if the cluster has only moved to another folder, move its state instead", dir, g.name()))
 		}
 	}
 	if g.check {

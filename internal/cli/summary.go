@@ -63,10 +63,8 @@ func counted(count int, noun string) string {
 	return fmt.Sprint(count, " ", noun)
 }
 
-func terraformIn(dir string) string { return "terraform -chdir=" + shellWord(dir) }
-
 func nextSteps(dir string, cluster *config.Cluster) []string {
-	parts, terraform := cluster.Parts, terraformIn(dir)
+	parts, terraform := cluster.Parts, "terraform -chdir="+shellWord(dir)
 	output := func(name string) string { return name }
 	if cluster.Kind == config.Fragment {
 		output = func(name string) string { return parts.Scope.Prefix + "_" + name }

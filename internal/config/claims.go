@@ -1,12 +1,9 @@
 package config
 
 import (
-	"strings"
-
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,17 +17,6 @@ type claim struct {
 	shown         string
 	anyAccount    bool // it is not in an AWS account
 	field, wayOut string
-}
-
-// account is as much as a config tells of the account that it is for.
-type account struct{ id, profile string }
-
-// mayBe errs on the side of a clash: only two IDs, or else two profiles, tell accounts apart.
-func (a account) mayBe(b account) bool {
-	if a.id != "" && b.id != "" {
-		return a.id == b.id
-	}
-	return a.profile == "" || b.profile == "" || a.profile == b.profile
 }
 
 // holdings is all that a cluster claims.
@@ -121,36 +107,4 @@ func (c *Cluster) holdings() holdings {
 		h.claims = append(h.claims, state)
 	}
 	return h
-}
-
-type owner struct {
-	folder  string
-	account account
-}
-
-// registry holds who has claimed each thing.
-type registry map[thing][]owner
-
-// add notes a cluster's claims, and returns those that another has made before.
-func (r registry) add(folder string, h holdings) (clashes check.Problems) {
-claims:
-	for _, c := range h.claims {
-		if strings.HasPrefix(c.kind, "the IAM") { // which ignores case
-			c.name = strings.ToLower(c.name)
-		}
-		owners := r[c.thing]
-		for _, other := range owners {
-			if !c.anyAccount && !other.account.mayBe(h.account) {
-				continue
-			}
-			wayOut := c.wayOut
-			if !c.anyAccount && (other.account.id == "" || h.account.id == "") {
-				wayOut += "; if they are in different accounts, give each its cluster.arn"
-			}
-			clashes.Addf(c.field, "would share %s %s with %s.%s; %s", c.kind, c.shown, fleetKey, other.folder, wayOut)
-			continue claims
-		}
-		r[c.thing] = append(owners, owner{folder, h.account})
-	}
-	return clashes
 }

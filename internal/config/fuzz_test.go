@@ -14,6 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/genhcl/genhcl/internal/config"
 )
 
 // examples returns the sample and the example configs, by path.
@@ -21,8 +23,10 @@ func examples(t require.TestingT) map[string][]byte {
 	paths, err := filepath.Glob("../../examples/*.yaml")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
+	nested, err := filepath.Glob("../../examples/*/genhcl.yaml")
+	require.NoError(t, err)
 	files := map[string][]byte{}
-	for _, path := range append(paths, "../../genhcl.yaml") {
+	for _, path := range slices.Concat(paths, nested, []string{"../../genhcl.yaml"}) {
 		files[path], err = os.ReadFile(path)
 		require.NoError(t, err)
 	}
@@ -54,7 +58,11 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		var asJSON, asHCL bytes.Buffer
-		require.NoError(t, loaded.Stack().WriteJSON(&asJSON))
+		if err := loaded.Stack().WriteJSON(&asJSON); err != nil && loaded.Kind == config.Module {
+			require.ErrorContains(t, err, "which is not in the stack") // a slip in the label of one of its own resources
+			return
+		}
+		require.NotZero(t, asJSON.Len())
 		require.NoError(t, loaded.Stack().WriteHCL(&asHCL))
 		_, problems := hclsyntax.ParseConfig(asHCL.Bytes(), "main.tf", hcl.InitialPos)
 		require.Empty(t, problems)
@@ -63,7 +71,7 @@ func FuzzLoad(f *testing.F) {
 		require.Empty(t, problems)
 		blocks, problems := file.Body.JustAttributes()
 		require.Empty(t, problems)
-		for _, kind := range []string{"resource", "data", "provider"} {
+		for _, kind := range []string{"resource", "data", "provider", "locals"} {
 			if block := blocks[kind]; block != nil {
 				requireTemplatesParse(t, block.Expr)
 			}

@@ -23,6 +23,14 @@ func anchors(count int, first, template string) string {
 	return string(source)
 }
 
+func folders(count int) string {
+	var source []byte
+	for i := range count {
+		source = fmt.Appendf(source, " c%d:\n", i)
+	}
+	return string(source)
+}
+
 func TestPastALimitIsRefusedCheaply(t *testing.T) {
 	const most = 240_000
 	for name, tc := range map[string]struct{ source, says string }{
@@ -38,6 +46,9 @@ func TestPastALimitIsRefusedCheaply(t *testing.T) {
 		"long aliases":        {anchors(1, strings.Repeat("a", 1<<20), "["+strings.Repeat("*, ", 1000)+"]"), "32 MiB"},
 		"aliased statements":  {`x-a: &a {Resource: "*", Action: [` + strings.Repeat("a:b, ", 1000) + "]}\nqueue: {statements: [" + strings.Repeat("*a, ", 900) + "]}", "more than 50000 values"},
 		"aliased expressions": {"x-a: &a {expr: " + strings.Repeat("a", 1000) + "}\nfargate: {subnetIds: [" + strings.Repeat("*a, ", 3000) + "]}", "longer than 100000 characters"},
+		"aliased cluster":     {"x-a: &a [" + strings.Repeat("a, ", 1000) + "]\nclusters: {a: {tags: [" + strings.Repeat("*a, ", 60) + "]}}", "clusters.a: the keys hold more than 50000"},
+		"shared keys":         {"tags: [" + strings.Repeat("a, ", 10_000) + "]\nclusters:\n" + folders(600), "5000000 values"},
+		"clusters":            {"clusters:\n" + folders(20_001), "more than 20000 clusters"},
 		"expression":          {`name: {expr: "` + strings.Repeat("(", 1<<20) + `"}`, "longer than 10000 characters"},
 	} {
 		source := []byte(plain + tc.source)

@@ -37,7 +37,7 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 		outcomes = make([]outcome, min(batch, len(picked)))
 		mistakes = tally{report: report{file: doc.parsed.file, found: slices.Clone(doc.parsed.found)}}
 		warnings = tally{report: report{file: doc.parsed.file}}
-		owners   = registry{}
+		owners   = newRegistry()
 	)
 	for start := 0; start < len(picked) && !mistakes.enough(); start += batch {
 		count, sound := min(batch, len(picked)-start), len(mistakes.found) == 0

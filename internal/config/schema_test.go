@@ -40,6 +40,9 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 		"nodes: {windows: {role: {name: w}}}": true, "fargate: {subnetIds: {expr: var.ids}}": true,
 		`queue: {statements: [{Principal: "*", Effect: Deny, Action: "sqs:Purge*", Condition: {Bool: {"a:b": false}}}]}`: true,
 
+		"clusters: {a: , b: {name: b, fargate: null, tags: {a: null}}}": true, "terraform: {kind: module}\nfargate: {}": true, "tags: {expr: a.b}": true,
+
+		"clusters: {}": false, "clusters: {a: {nme: b}}": false, "clusters: {a: {clusters: {b: {}}}}": false, "terraform: {kind: module}\nfargate:": false,
 		"unknown: a": false, "queue: {nme: a}": false, "fargate:": false, "fargate: {}": false, "nodes: {access: configmap}": false,
 		"queue: {enabled: maybe}": false, "queue: {retentionSeconds: 59}": false, "tags: {a: [b]}": false,
 		"queue: {name: " + strings.Repeat("q", 81) + "}": false, "nodes: {role: {policyArns: {expr: var.a}}}": false,

@@ -100,3 +100,17 @@ func TestTheMarkerSurvivesReformatting(t *testing.T) {
 		assert.Equal(t, want, len(contents(t, dir)) == 0, "%q", content)
 	}
 }
+
+func TestAFolderThatCannotBeMadeStopsAll(t *testing.T) {
+	top := t.TempDir()
+	var plans []outdir.Plan
+	for _, folder := range []string{"new", "blocked", "."} {
+		plan, err := outdir.Compare(filepath.Join(top, folder), []tf.File{ours("a.tf", "new")}, nil)
+		require.NoError(t, err)
+		plans = append(plans, plan)
+	}
+	put(t, top, tf.File{Name: "blocked", Content: []byte("mine")})
+
+	require.ErrorContains(t, outdir.Apply(plans, func() {}), "blocked")
+	assert.Equal(t, []tf.File{{Name: "blocked", Content: []byte("mine")}}, contents(t, top))
+}

@@ -42,6 +42,22 @@ variable "zones" {
   sensitive = true
 }
 
+variable "maybe" {
+  type    = string
+  default = null
+}
+
+variable "surely" {
+  type     = map(string)
+  default  = {}
+  nullable = false
+}
+
+locals {
+  zones      = [local.first_zone, "b"]
+  first_zone = "$${${var.env}"
+}
+
 data "aws_caller_identity" "me" {
 }
 
@@ -117,6 +133,23 @@ resource "aws_s3_bucket" "logs" {
       condition     = self.bucket != ""
       error_message = "No name."
     }
+  }
+}
+
+module "child" {
+  source = "./child"
+  providers = {
+    aws = aws.west
+  }
+  zones = local.zones
+}
+
+resource "aws_security_group" "any" {
+  tags = merge({ a = "b" }, { c = "$${d}" })
+  name = module.child.name
+
+  timeouts {
+    create = "5m"
   }
 }
 

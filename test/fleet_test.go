@@ -1,0 +1,30 @@
+package test
+
+import (
+	"net/http"
+	"path/filepath"
+	"testing"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestEachClusterOfAFleetKeepsItsOwnState(t *testing.T) {
+	t.Parallel()
+	cloud := newFakeAWS(t)
+	cloud.send(http.MethodPut, "s3", "us-east-1", "/example-state", "", nil)
+	top := newRoot(t, "terraform", cloud)
+	top.genhcl(string(readFile(t, "../examples/fleet/genhcl.yaml")), "-o", top.dir)
+
+	// The clusters have one name, in two regions of one account. The rest of them is applied elsewhere.
+	for folder, region := range map[string]string{"prod-eu": "eu-west-1", "prod-us": "us-east-2"} {
+		terraform, err := tfexec.NewTerraform(filepath.Join(top.dir, folder), top.ExecPath())
+		require.NoError(t, err)
+		require.NoError(t, terraform.SetEnv(top.env))
+		require.NoError(t, terraform.Init(t.Context()))
+		require.NoError(t, terraform.Apply(t.Context(), tfexec.Target("aws_iam_role_policy_attachment.karpenter_controller_ec2")))
+		assert.Contains(t, cloud.call("s3", "eu-west-1", "/example-state/eks/"+folder+"/karpenter.tfstate", "", nil), "arn:aws:ec2:"+region+":")
+	}
+	assert.Len(t, elements("RoleName", cloud.iam("ListRoles")), 2)
+}

@@ -1,0 +1,134 @@
+package tf_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/zclconf/go-cty/cty"
+	"pgregory.net/rapid"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/tf"
+)
+
+func anyString() *rapid.Generator[tf.String] {
+	expression := rapid.Map(rapid.SampledFrom([]string{
+		"x", "a.b[0].c", "a[ * ].b", "1+2", "- 1", "!a", "{a=1}", "{a=1}.a", "[for k,v in a:v if k!=1]", `"${ x }"`, "f(a...)", "a ?\n b : c", "x # why",
+	}), tf.Expr)
+	piece := rapid.OneOf(rapid.Map(testkit.AwkwardText(), tf.Text), rapid.Map(rapid.StringMatching(`[a-z-]{1,40}`), tf.Text), expression)
+	return rapid.Map(rapid.SliceOfN(piece, 1, 2), func(pieces []tf.String) tf.String { return tf.Concat(pieces...) })
+}
+
+func anyValue(t *rapid.T, depth int) tf.Value {
+	several := func() (values tf.Tuple) {
+		for range rapid.IntRange(0, 4).Draw(t, "count") {
+			values = append(values, anyValue(t, depth-1))
+		}
+		return values
+	}
+	switch rapid.IntRange(0, min(8, 2+6*depth)).Draw(t, "kind") {
+	case 0:
+		return tf.Number(rapid.Float64Range(-9, 9).Draw(t, "number"))
+	case 1:
+		return tf.ListOf(rapid.SliceOfN(anyString(), 0, 3).Draw(t, "items")...)
+	case 2:
+		return anyString().Draw(t, "string")
+	case 3:
+		return several()
+	case 4:
+		return tf.JSON(anyValue(t, depth-1))
+	case 5:
+		return tf.Call("f", several()...)
+	case 6:
+		return tf.If(tf.Equal(anyValue(t, depth-1), nil), anyValue(t, depth-1), tf.Bool(true))
+	}
+	var object tf.Object
+	for i, value := range several() {
+		object = append(object, tf.Field{Key: tf.Concat(anyString().Draw(t, "key"), tf.Text(fmt.Sprint("_", i))), Value: value})
+	}
+	return object
+}
+
+func TestHCLIsLaidOutAsTheFormatterWould(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		stack := tf.NewStack()
+		stack.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.
+			With("first", anyValue(t, 2)).With("second_one", anyValue(t, 1)).With("z", anyValue(t, 0))})
+		var out bytes.Buffer
+		require.NoError(t, stack.WriteHCL(&out))
+		require.Equal(t, string(hclwrite.Format(out.Bytes())), out.String())
+	})
+}
+
+func TestAnOperandKeepsItsMeaning(t *testing.T) {
+	no := tf.Expr("true && false")
+	assertEvaluates(t, tf.Equal(tf.Bool(false), no), cty.True)
+	assertEvaluates(t, tf.NotEqual(tf.Expr("true ? 1 : 2"), tf.Number(1)), cty.False)
+	assertEvaluates(t, tf.If(tf.If(no, no, tf.Equal(tf.Expr("x"), nil)), tf.Text("a"), tf.Text("b")), cty.StringVal("b"))
+	assert.ErrorContains(t, tf.Equal(tf.Expr("a b"), nil).Err(), "not a Terraform expression")
+}
+
+func TestReferences(t *testing.T) {
+	for source, want := range map[string][]string{
+		"var.a.b": {"var.a"}, "aws_vpc.a[0].id": {"aws_vpc.a"}, "data.t.n.id": {"data.t.n"}, "module.m[*].x": {"module.m"},
+		`"${local.a}${local.a}${path.module}"`: {"local.a"}, "[for s in var.b : s.id]": {"var.b"}, "f(data.t.n[0])": {"data.t.n"},
+		"self.arn": nil, "true": nil, "null": nil,
+	} {
+		assert.Equal(t, want, tf.Expr(source).References(), source)
+	}
+}
+
+func TestMaps(t *testing.T) {
+	base := tf.TextMap(map[string]string{"b": "1", "a": "1"})
+	merged := tf.Merge(tf.Map{}, base, tf.MapOf(map[string]tf.String{"b": tf.Expr("x")})).With("${c}", tf.Text(""))
+	assertEvaluates(t, merged, cty.ObjectVal(map[string]cty.Value{"a": cty.StringVal("1"), "b": cty.StringVal(`"X"`), "${c}": cty.StringVal("")}))
+	assert.Equal(t, map[string]tf.String{"a": tf.Text("1"), "b": tf.Text("1")}, maps.Collect(base.Known()))
+
+	open := tf.Merge(base, tf.MapExpr("var.tags"))
+	assert.Equal(t, `${merge({ a = "1", b = "1" }, var.tags)}`, open.Expression().String())
+	assert.Equal(t, maps.Collect(base.Known()), maps.Collect(open.Known()))
+	assert.True(t, tf.Merge(tf.TextMap(nil)).IsZero())
+	assert.ErrorContains(t, tf.Text("a").AsMap().Expression().Err(), "is a string, and no map")
+}
+
+func TestOnlyAnOptionalVariableFallsBack(t *testing.T) {
+	assert.Equal(t, `${coalesce(var.a, "b")}`, tf.Variable{Name: "a", Default: tf.Null()}.Ref().Or(tf.Text("b")).String())
+	assert.Equal(t, `${var.a}`, tf.Variable{Name: "a", Default: tf.Text("")}.Ref().Or(tf.Text("b")).String())
+	assert.Equal(t, `${var.a}`, tf.Variable{Name: "a", Default: tf.Null()}.Ref().Or(tf.String{}).String())
+}
+
+func TestWhatMayBeInAnotherFileIsNoMistake(t *testing.T) {
+	stack := &tf.Stack{Fragment: true}
+	stack.RequireTerraform(">= 1.5.7")
+	stack.Add(&bucket{Meta: tf.Meta{Label: "a", Provider: "aws.west"}, Name: tf.Expr("module.names.bucket")})
+	var out bytes.Buffer
+	require.NoError(t, stack.WriteHCL(&out))
+	assert.NotContains(t, out.String(), "terraform")
+}
+
+func TestConcurrentUseOfOneStack(t *testing.T) {
+	stack, shared := tf.NewStack(), &account{tf.Meta{Label: "me"}}
+	var all sync.WaitGroup
+	for i := range 50 {
+		all.Go(func() {
+			name := fmt.Sprint("n", i)
+			stack.RequireProvider(tf.Requirement{Name: "aws", Source: "hashicorp/aws"})
+			own := &bucket{Meta: tf.Meta{Label: name}, Name: tf.Concat(stack.Variable(tf.Variable{Name: name}), tf.Ref(shared, "id"))}
+			stack.Add(shared, own)
+			stack.Output(name, tf.JSON(tf.Ref(own, "arn")))
+			assert.NoError(t, stack.WriteJSON(io.Discard))
+			assert.NoError(t, stack.WriteHCL(io.Discard))
+		})
+	}
+	all.Wait()
+	var out bytes.Buffer
+	require.NoError(t, stack.WriteJSON(&out))
+	assert.Len(t, testkit.ParseResources(t, out.Bytes()), 51)
+}
