@@ -42,7 +42,11 @@ func under(prefix string, all testkit.Resources) testkit.Resources {
 
 func requireNothingPlanned(t *testing.T, plan *tfjson.Plan) {
 	t.Helper()
-	require.Empty(t, addresses(plan, func(actions tfjson.Actions) bool { return !actions.NoOp() }))
+	require.NotEmpty(t, plan.ResourceChanges)
+	for _, change := range plan.ResourceChanges {
+		require.Equal(t, change.Change.Before, change.Change.After, change.Address)
+		require.True(t, change.Change.Actions.NoOp(), change.Address)
+	}
 }
 
 func TestAProgramInAnotherModuleMakesTwoClustersInOneStack(t *testing.T) {
@@ -52,16 +56,18 @@ func TestAProgramInAnotherModuleMakesTwoClustersInOneStack(t *testing.T) {
 	require.NoError(t, os.CopyFS(program, os.DirFS("../examples/library")))
 	writeFile(t, filepath.Join(program, "go.sum"), readFile(t, "../go.sum"))
 	const module = "github.com/genhcl/genhcl"
-	writeFile(t, filepath.Join(program, "go.mod"), fmt.Appendf(nil, "module example.com/platform\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, testkit.Root(t)))
+	requirements := strings.Replace(string(readFile(t, "../go.mod")), module, "example.com/platform", 1) // so that nothing is downloaded
+	writeFile(t, filepath.Join(program, "go.mod"), fmt.Appendf([]byte(requirements), "require %s v0.0.0\nreplace %[1]s => %q\n", module, testkit.Root(t)))
 	goCommand := func(args ...string) []byte {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir, cmd.Stderr, cmd.Env = program, t.Output(), append(os.Environ(), "GOFLAGS=-mod=mod", "GOWORK=off")
+		cmd.Dir, cmd.Stderr, cmd.Env = program, t.Output(), append(os.Environ(), "GOWORK=off")
 		printed, err := cmd.Output()
 		require.NoError(t, err)
 		return printed
 	}
 
 	r := newRoot(t, "terraform", cloud)
+	r.startProviderEachTime()
 	r.put(".", "json", goCommand("run", "."))
 	assert.NotRegexp(t, "k8s.io|cobra|aws-sdk", string(goCommand("list", "-deps", ".")))
 	r.init()
@@ -140,6 +146,7 @@ func TestTheFragmentExampleAppliesWithItsCluster(t *testing.T) {
 	require.Contains(t, config, made)
 	config = strings.Replace(strings.Replace(config, made, "", 1), "tags:", made+"tags:", 1)
 	r.genhcl(config, "-o", r.dir, "--format", "json")
+	r.startProviderEachTime()
 	// A second fragment joins it, for a cluster in another region, through the user's alias.
 	writeFile(t, filepath.Join(r.dir, "west.tf"), []byte("provider \"aws\" {\n  alias  = \"west\"\n  region = \"us-west-2\"\n}\n"))
 	cloud.createCluster("us-west-2", "shop")

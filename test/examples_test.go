@@ -23,25 +23,31 @@ func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 	}
 }
 
-// checkExample plans an example in both formats with each program.
+// checkExample plans an example in both formats with each program. Reading a plan
+// costs as much as making it, so only Terraform's are compared.
 func checkExample(t *testing.T, cloud *fakeAWS, config string) {
 	for _, program := range []string{"terraform", "tofu", oldest} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			r := newRoot(t, program, cloud)
 			writeFile(t, filepath.Join(r.dir, "backend_override.tf"), []byte("terraform {\n  backend \"local\" {}\n}\n"))
-			plans := map[string]*tfjson.Plan{}
+			var plans []*tfjson.Plan
 			for _, format := range []string{"json", "hcl"} {
 				r.generate(config, format)
 				r.initOnce()
 				if program == "terraform" {
 					r.validate()
+					plans = append(plans, r.plan())
+				} else {
+					_, err := r.Plan(t.Context())
+					require.NoError(t, err)
 				}
-				plans[format] = r.plan()
-				requirePoliciesAreKnown(t, planned(plans[format], ""))
 			}
-			assert.Equal(t, plans["json"].ResourceChanges, plans["hcl"].ResourceChanges)
-			assert.Equal(t, plans["json"].OutputChanges, plans["hcl"].OutputChanges)
+			if program == "terraform" {
+				requirePoliciesAreKnown(t, planned(plans[0], ""))
+				assert.Equal(t, plans[0].ResourceChanges, plans[1].ResourceChanges)
+				assert.Equal(t, plans[0].OutputChanges, plans[1].OutputChanges)
+			}
 			r.requireFormatted()
 		})
 	}

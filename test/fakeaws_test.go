@@ -1,9 +1,7 @@
 package test
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -30,7 +28,7 @@ type fakeAWS struct {
 	url          string
 	entries      *accessEntries
 	associations *associations
-	described    sync.Map // JSON fields, by the path of a cluster
+	described    sync.Map // JSON fields, by the name of a cluster
 }
 
 func newFakeAWS(t *testing.T) *fakeAWS {
@@ -61,6 +59,7 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 		case route != "" && ours.MatchString(r.URL.Path):
 			routes.ServeHTTP(w, r)
 		default:
+			f.noteAccessConfig(r)
 			toMoto.ServeHTTP(w, r)
 		}
 	}))
@@ -105,25 +104,6 @@ func deleter[T any](items map[string]*T, wildcard string) func(*http.Request) (*
 		defer delete(items, r.PathValue(wildcard))
 		return describer(items, wildcard)(r)
 	}
-}
-
-// describeAs lays the fields of a JSON object over moto's description of a cluster.
-func (f *fakeAWS) describeAs(cluster, fields string) { f.described.Store("/clusters/"+cluster, fields) }
-
-func (f *fakeAWS) completeDescription(response *http.Response) error {
-	fields, ok := f.described.Load(response.Request.URL.Path)
-	if !ok {
-		return nil
-	}
-	var answer struct {
-		Cluster map[string]json.RawMessage `json:"cluster"`
-	}
-	decodeErr := errors.Join(json.NewDecoder(response.Body).Decode(&answer), json.Unmarshal([]byte(fields.(string)), &answer.Cluster))
-	body, err := json.Marshal(answer)
-	err = errors.Join(decodeErr, err, response.Body.Close())
-	response.Body = io.NopCloser(bytes.NewReader(body))
-	response.Header.Del("Content-Length")
-	return err
 }
 
 // call posts a body, or gets if there is none.

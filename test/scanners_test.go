@@ -2,6 +2,7 @@ package test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -15,9 +16,9 @@ import (
 // generateExamples writes each example in each format, a folder each, under one folder.
 func generateExamples(t *testing.T) string {
 	top := t.TempDir()
-	for _, path := range exampleConfigs(t) {
+	for i, path := range append(exampleConfigs(t), "../examples/module/genhcl.yaml") {
 		for format := range fileNames {
-			r := &root{t: t, dir: filepath.Join(top, filepath.Base(path)+"-"+format)}
+			r := &root{t: t, dir: filepath.Join(top, fmt.Sprint(i, "-", format))}
 			r.generate(string(readFile(t, path)), format)
 		}
 	}

@@ -46,6 +46,9 @@ type root struct {
 	t   *testing.T
 	dir string
 	env map[string]string
+
+	providerDir string // empty unless the root is to start the provider
+	attached    tfexec.ReattachInfo
 }
 
 // newRoot returns a root that can reach cloud and nothing else: it inherits no
@@ -59,16 +62,17 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 
 	mirror, settings := home, filepath.Join(home, "settings.tfrc")
 	env := map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1"}
-	env["GOGC"] = "300" // the provider starts for every command, and spends much of that on collecting garbage
+	env["GOGC"] = "300" // reading the provider's schema makes much garbage
+	r := &root{Terraform: terraform, t: t, dir: dir, env: env}
 	if cloud != nil {
-		mirror = mirrorOf(t, providerPackage(t, program))
+		r.providerDir = providerPackage(t, program)
+		mirror = mirrorOf(t, r.providerDir)
 		maps.Copy(env, map[string]string{
 			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
 			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
 		})
 	}
 	writeFile(t, settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
-	r := &root{Terraform: terraform, t: t, dir: dir, env: env}
 	r.setEnv(nil)
 	return r
 }
@@ -194,7 +198,7 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 	file := filepath.Join(r.dir, "plan")
 	_, err := r.Plan(r.t.Context(), append(options, tfexec.Out(file))...)
 	require.NoError(r.t, err)
-	plan, err := r.ShowPlanFile(r.t.Context(), file)
+	plan, err := r.ShowPlanFile(r.t.Context(), file, r.attach())
 	require.NoError(r.t, err)
 	return plan
 }

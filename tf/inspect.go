@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -104,10 +105,8 @@ const fewNames = 12
 func repeated(names []string) (string, bool) {
 	if len(names) <= fewNames {
 		for i, name := range names {
-			for _, earlier := range names[:i] {
-				if name == earlier {
-					return name, true
-				}
+			if slices.Contains(names[:i], name) {
+				return name, true
 			}
 		}
 		return "", false

@@ -76,15 +76,15 @@ func isBuiltIn(address string) bool {
 func refsIn(parsed hcl.Expression) []ref {
 	var refs []ref
 	for _, traversal := range parsed.Variables() {
-		names := traversal.RootName()
+		names := []string{traversal.RootName()}
 		for _, step := range traversal[1:] {
 			attribute, ok := step.(hcl.TraverseAttr)
 			if !ok {
 				break
 			}
-			names += "." + attribute.Name
+			names = append(names, attribute.Name)
 		}
-		refs = append(refs, ref{address: addressIn(names)})
+		refs = append(refs, ref{address: addressIn(strings.Join(names, "."))})
 	}
 	return refs
 }

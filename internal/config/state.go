@@ -77,17 +77,17 @@ func (c *Cluster) stateClaim() (claim, bool) {
 	if c.backend.Type == "local" && !path.IsAbs(name) {
 		name = path.Join("OUT", c.Folder, name)
 	}
-	store := c.backend.Type
+	store := []string{c.backend.Type}
 	for _, part := range key.store {
 		_, value := setting(c.backend, part)
-		store += "\x00" + value
+		store = append(store, value)
 	}
 	wayOut := "give each its own"
 	if key.derived != "" {
 		wayOut += ", or end it with / or leave it out, and each folder's name is added"
 	}
 	return claim{
-		thing: thing{kind: "the state", within: store, name: path.Clean(name)}, shown: name, anyAccount: true,
+		thing: thing{kind: "the state", within: pathKey(store), name: path.Clean(name)}, shown: name, anyAccount: true,
 		field: "terraform.backend." + c.backend.Type + "." + key.setting, wayOut: wayOut,
 	}, true
 }
