@@ -113,6 +113,15 @@ func TestWhatMayBeInAnotherFileIsNoMistake(t *testing.T) {
 	assert.NotContains(t, out.String(), "terraform")
 }
 
+func TestTextCannotBreakTheReadmesTable(t *testing.T) {
+	stack := tf.NewStack()
+	stack.Variable(tf.Variable{Name: "a", Description: "One|two\nthree", Default: tf.Text("`x`")})
+	files, err := stack.ModuleHCL()
+	require.NoError(t, err)
+	assert.Equal(t, "## Inputs\n\n| Name | Type | Default | Description |\n| --- | --- | --- | --- |\n"+
+		"| `a` | `any` | `` \"`x`\" `` | One\\|two three |\n", string(files[len(files)-1].Content))
+}
+
 func TestConcurrentUseOfOneStack(t *testing.T) {
 	stack, shared := tf.NewStack(), &account{tf.Meta{Label: "me"}}
 	var all sync.WaitGroup

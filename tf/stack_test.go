@@ -232,6 +232,15 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 			s.Add(&tf.Module{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Source: "./a"})
 		},
 		"module.a: needs a Source": func(s *tf.Stack) { s.Add(&tf.Module{Meta: tf.Meta{Label: "a"}}) },
+		`the key "k0" appears twice`: func(s *tf.Stack) {
+			var wide tf.Object
+			for i := range 21 {
+				wide = wide.With(fmt.Sprint("k", i%20), nil)
+			}
+			s.Output("a", wide)
+		},
+		"refers to aws_s3_bucket.splat": func(s *tf.Stack) { s.Output("a", tf.Ref(labelled("splat"), "grant[*].id").AsList()) },
+		`"aws_s3_bucket.a.b c" is not`:  func(s *tf.Stack) { s.Output("a", tf.Ref(labelled("a"), "b c")) },
 		"var.a.default: must be a literal": func(s *tf.Stack) {
 			s.Variable(tf.Variable{Name: "a", Default: tf.Expr("var.b")})
 		},

@@ -103,8 +103,9 @@ func TestAnExpressionFitsAnywhere(t *testing.T) {
 }
 
 func TestEncodedJSONHasSortedKeysAndEveryType(t *testing.T) {
-	value := tf.Object{}.With("b", tf.Tuple{tf.Number(1.5), tf.Bool(false), nil}).With("a", tf.ListOf())
-	assertEvaluates(t, tf.JSON(value), cty.StringVal(`{"a":[],"b":[1.5,false,null]}`))
+	value := tf.Object{}.With("b", tf.Tuple{tf.Number(1.5), tf.Bool(false), nil}).With("a", tf.ListOf()).
+		With("d", tf.JSON(tf.Object{})).With("c", tf.TextMap(map[string]string{"k": "v"}))
+	assertEvaluates(t, tf.JSON(value), cty.StringVal(`{"a":[],"b":[1.5,false,null],"c":{"k":"v"},"d":"{}"}`))
 }
 
 func TestMalformedStrings(t *testing.T) {

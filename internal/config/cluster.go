@@ -67,7 +67,8 @@ func (d *decoder) build(f *File, folder string, kind Kind) *Cluster {
 	if c.Kind == Fragment {
 		problems.Nest("terraform.prefix", checkFileName(f.Prefix))
 	}
-	if d.place(problems); len(d.found) > 0 {
+	// A field that the parser refused has been reported, though not by this decoder.
+	if d.place(problems); len(d.found)+len(d.unread)+len(problems) > 0 {
 		return nil
 	}
 	if folder != "" {

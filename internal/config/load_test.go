@@ -204,3 +204,18 @@ func TestOtherEncodingsAreNamed(t *testing.T) {
 	_, err := load("f", []byte(plain+"tags: {City: Z\xfcrich}\n"))
 	assert.ErrorContains(t, err, "save it as UTF-8")
 }
+
+func TestAModuleDeclaresTheVariablesOfItsExpressions(t *testing.T) {
+	var file struct {
+		Variable map[string]struct{ Type string }
+	}
+	require.NoError(t, json.Unmarshal(generated(t, `{karpenter: {version: 1.14}, terraform: {kind: module, provider: {profile: {expr: var.profile}}},
+		queue: {name: {expr: "upper(var.queue)"}, ruleNamePrefix: {expr: var.queue}, kmsKeyArn: {expr: var.keys.queue}},
+		nodes: {access: aws-auth, applyAwsAuth: true, ebsKmsKeyArns: {expr: var.volumes}, role: {tags: {expr: var.node_tags}}},
+		controller: {statements: [{Action: "a:b", Resource: {expr: var.resource}, Condition: {Bool: {"a:b": {expr: var.flag}}}}]}}`), &file))
+	for name, want := range map[string]string{
+		"profile": "string", "queue": "string", "keys": "any", "volumes": "list(string)", "node_tags": "map(string)", "resource": "any", "flag": "any",
+	} {
+		assert.Equal(t, want, file.Variable[name].Type, name)
+	}
+}

@@ -114,3 +114,13 @@ func TestAFolderThatCannotBeMadeStopsAll(t *testing.T) {
 	require.ErrorContains(t, outdir.Apply(plans, func() {}), "blocked")
 	assert.Equal(t, []tf.File{{Name: "blocked", Content: []byte("mine")}}, contents(t, top))
 }
+
+func TestAFolderUnderAnotherSpellingIsAbandonedUnlessItIsTheSame(t *testing.T) {
+	top := t.TempDir()
+	require.NoError(t, write(filepath.Join(top, "Prod"), []tf.File{ours("a.tf", "")}, nil))
+	if _, err := os.Stat(filepath.Join(top, "prod")); err != nil { // the disk heeds case
+		assert.Equal(t, []string{filepath.Join(top, "Prod")}, outdir.Abandoned(top, []string{"prod"}))
+		require.NoError(t, os.Symlink("Prod", filepath.Join(top, "prod")))
+	}
+	assert.Empty(t, outdir.Abandoned(top, []string{"prod"}))
+}
