@@ -19,7 +19,7 @@ type Module struct {
 // identifiers becomes a variable, so Karpenter.Version alone is enough.
 //
 // own declares the variables that the config's expressions refer to. One that is named
-// like the module's own, and stands for the same field, gets its description and checks.
+// like the module's own is that input, and then cannot be left null.
 func NewModule(config Config, own ...tf.Variable) (*Module, error) {
 	if config.Fargate != nil {
 		config.Fargate = new(*config.Fargate) // the caller's stays as it is
@@ -29,11 +29,10 @@ func NewModule(config Config, own ...tf.Variable) (*Module, error) {
 	for _, input := range inputs() {
 		variable := input.Variable
 		taken := slices.IndexFunc(own, func(v tf.Variable) bool { return v.Name == variable.Name })
-		switch {
-		case taken >= 0 && input.isSetTo(&config, variable.Ref()):
-			variable.Default, variable.NotNull = own[taken].Default, own[taken].Default == nil
-			variable.Description = input.meaning
-		case (taken >= 0 && variable.Default != nil) || !input.fill(&config, variable.Ref()):
+		if taken >= 0 && variable.Ref().Optional() { // the config's expression has no use for null
+			variable.Default, variable.NotNull, variable.Description = own[taken].Default, own[taken].Default == nil, input.meaning
+		}
+		if stands := taken >= 0 && input.isSetTo(&config, variable.Ref()); !stands && !input.fill(&config, variable.Ref()) {
 			continue
 		}
 		if variables = append(variables, variable); taken >= 0 {

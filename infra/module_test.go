@@ -66,15 +66,27 @@ func TestWhatTheConfigLeavesOutIsAVariable(t *testing.T) {
 	assert.Zero(t, *given, "the caller's config is not changed")
 }
 
-func TestOwnVariablesTakeOverOrShareANameOfTheModules(t *testing.T) {
+func TestAnInputThatAnExpressionNeedsIsRequired(t *testing.T) {
 	provider, name, cluster := tf.Variable{Name: "oidc_provider_arn"}, tf.Variable{Name: "name"}, tf.Variable{Name: "cluster_name"}
 	tags, subnets := tf.Variable{Name: "tags"}, tf.Variable{Name: "fargate_subnet_ids"}
 	config := infra.Config{
 		Cluster: infra.Cluster{OIDCProviderARN: provider.Ref()}, Tags: tags.Ref().AsMap(), Fargate: &fargate.Config{SubnetIDs: subnets.Ref().AsList()},
 	}
 	config.Queue.Name, config.Nodes.Role.Name = name.Ref(), cluster.Ref()
-	assert.Equal(t, "cluster_arn cluster_name! fargate_subnet_ids! name! oidc_provider_arn! permissions_boundary region! tags!",
+	assert.Equal(t, "cluster_arn cluster_name! fargate_subnet_ids! name! oidc_provider_arn! permissions_boundary region! tags",
 		variablesOf(t, config, provider, name, cluster, tags, subnets))
+}
+
+func TestAnInputThatIsAlsoUsedElsewhereStaysWired(t *testing.T) {
+	name, boundary, tags := tf.Variable{Name: "name"}, tf.Variable{Name: "permissions_boundary"}, tf.Variable{Name: "tags"}
+	config := infra.Config{Karpenter: infra.Karpenter{Version: "1.14"}}
+	config.Queue.Name, config.Controller.Role.PermissionsBoundary, config.Controller.Role.Tags = name.Ref(), boundary.Ref(), tags.Ref().AsMap()
+	module, err := infra.NewModule(config, name, boundary, tags)
+	require.NoError(t, err)
+	node := module.Nodes.Role
+	assert.Contains(t, node.Name.References(), "var.name")
+	assert.Equal(t, []string{"var.permissions_boundary"}, node.PermissionsBoundary.References())
+	assert.Equal(t, []string{"var.tags"}, node.Tags.Expression().References())
 }
 
 func TestAModuleSeesNothingOutsideItself(t *testing.T) {

@@ -159,3 +159,16 @@ func TestEachOfOurOwnStatementsHasASid(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyANewClusterReplacesTheOIDCProvider(t *testing.T) {
+	for source, guarded := range map[string]bool{
+		"data.aws_eks_cluster.a.identity[0].oidc[0].issuer": true, "var.issuer": true, "local.issuer": true, "module.eks.issuer": true,
+		"aws_eks_cluster.a.identity[0].oidc[0].issuer": false,
+	} {
+		config := everyPart(prod, "1.14")
+		config.Cluster.OIDCIssuer, config.Cluster.CreateOIDCProvider = tf.Expr(source), true
+		parts, err := infra.New(config)
+		require.NoError(t, err)
+		require.Equal(t, guarded, len(parts.Controller.OIDCProvider.Lifecycle.IgnoreChanges) > 0, source)
+	}
+}

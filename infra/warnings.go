@@ -2,6 +2,7 @@ package infra
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
@@ -9,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // makesOwnProfiles holds the releases that can create an instance profile.
@@ -52,5 +54,52 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 	for _, role := range c.roles() {
 		warnings.Nest(role.field+".tags", check.TagWarnings(role.Tags))
 	}
+	for _, given := range c.replacing() {
+		if slices.ContainsFunc(given.value.References(), func(address string) bool { return strings.HasPrefix(address, "data.") }) {
+			warnings.Addf(given.field, "comes from a data source; whenever Terraform puts that off until apply, as under depends_on, "+
+				"it replaces what carries the value, so prefer text, a variable or a resource")
+		}
+	}
 	return warnings
+}
+
+type valueAt struct {
+	field string
+	value tf.String
+}
+
+// replacing returns the expressions that feed an attribute whose change replaces its resource.
+func (c Config) replacing() (found []valueAt) {
+	add := func(value tf.String, field ...string) {
+		if value.IsExpression() {
+			found = append(found, valueAt{strings.Join(field, "."), value})
+		}
+	}
+	addItems := func(items []tf.String, field ...string) {
+		for i, item := range items {
+			add(item, append(field, check.Index(i))...)
+		}
+	}
+	add(c.Name, "name")
+	add(c.Cluster.Name, "cluster.name")
+	add(c.Cluster.Region, "cluster.region")
+	add(c.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
+	add(c.Queue.Name, "queue.name")
+	add(c.Queue.RuleNamePrefix, "queue.ruleNamePrefix")
+	add(c.Nodes.InstanceProfile.Name, "nodes.instanceProfile.name")
+	if windows := c.Nodes.Windows; windows != nil {
+		add(windows.InstanceProfile.Name, "nodes.windows.instanceProfile.name")
+	}
+	if fargate := c.Fargate; fargate != nil {
+		add(fargate.Name, "fargate.name")
+		add(fargate.SubnetIDs.Expression(), "fargate.subnetIds")
+		subnets, _ := fargate.SubnetIDs.Items()
+		addItems(subnets, "fargate.subnetIds")
+	}
+	for _, role := range c.roles() {
+		add(role.Name, role.field, "name")
+		add(role.ARN, role.field, "arn")
+		addItems(role.PolicyARNs, role.field, "policyArns")
+	}
+	return found
 }

@@ -62,6 +62,7 @@ func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Outputs["env"].Description, format)
 		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Variables["env"].Description, format)
 		assert.Contains(t, string(readFile(t, r.dir+"/.terraform/terraform.tfstate")), `"${kept}.tfstate"`, format)
+		assert.Equal(t, []any{"${dev}", 1.0, "${${DEV}"}, plan.OutputChanges["one_of_each"].After, format)
 		plans = append(plans, planned(plan, ""))
 	}
 	assert.Equal(t, "us-west-2", plans[0]["aws_s3_bucket.logs"].Text("region"))

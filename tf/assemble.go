@@ -48,10 +48,23 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 		add(o.block(), nil)
 	}
 
-	for i := range blocks {
-		check.block(&blocks[i], nil)
+	checkAll := func() block {
+		for i := range blocks {
+			check.block(&blocks[i], nil)
+		}
+		return check.localsBlock()
 	}
-	if locals := check.localsBlock(); len(locals.attrs) > 0 {
+	before := len(check.errs)
+	locals := checkAll()
+	if len(check.errs) > before && len(locals.attrs) > 0 {
+		// Only now is it known which local values an expression may name.
+		for _, local := range locals.attrs {
+			check.declared["local."+local.name] = true
+		}
+		check.errs = check.errs[:before]
+		checkAll()
+	}
+	if len(locals.attrs) > 0 {
 		blocks = slices.Insert(blocks, localsAt, locals)
 	}
 	return blocks, errors.Join(check.errs...)
@@ -110,11 +123,6 @@ func (c *checker) block(b *block, within *place) {
 		if slices.Contains(names, nested.kind) {
 			fail("."+nested.kind, errors.New("is both an attribute and a block"))
 		}
-		// A generic block may repeat one that Meta makes.
-		if (nested.kind == "lifecycle" || len(nested.labels) > 0) &&
-			slices.ContainsFunc(b.blocks[:i], func(other block) bool { return other.kind == nested.kind && len(other.labels) == 0 }) {
-			fail("."+nested.kind, errors.New("is set twice"))
-		}
 		c.block(nested, here)
 	}
 }
@@ -139,7 +147,7 @@ func (c *checker) attribute(a attribute) error {
 }
 
 func (c *checker) dangles(r ref) bool {
-	if r.local != nil || c.declared[r.address] || isBuiltIn(r.address) {
+	if r.local != nil || c.declared[r.address] || r.startsWith("self", "each", "count", "path", "terraform") {
 		return false
 	}
 	if alias, ok := strings.CutPrefix(r.address, "provider."); ok {

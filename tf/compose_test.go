@@ -79,10 +79,11 @@ func TestReferences(t *testing.T) {
 	for source, want := range map[string][]string{
 		"var.a.b": {"var.a"}, "aws_vpc.a[0].id": {"aws_vpc.a"}, "data.t.n.id": {"data.t.n"}, "module.m[*].x": {"module.m"},
 		`"${local.a}${local.a}${path.module}"`: {"local.a"}, "[for s in var.b : s.id]": {"var.b"}, "f(data.t.n[0])": {"data.t.n"},
-		"self.arn": nil, "true": nil, "null": nil,
+		"self.arn": {"self.arn"}, "true": nil, "null": nil,
 	} {
 		assert.Equal(t, want, tf.Expr(source).References(), source)
 	}
+	assert.Equal(t, []string{"var.a"}, tf.Local("b", tf.Expr("var.a")).References())
 }
 
 func TestMaps(t *testing.T) {

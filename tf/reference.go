@@ -16,17 +16,23 @@ type ref struct {
 	local *local
 }
 
-// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". Writing
-// a stack that holds the reference but not r is an error.
+// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". Under ForEach
+// start with the key, as in `["a"].id`; "" is the whole of r. Writing a stack that holds
+// the reference but not r is an error.
 func Ref(r Resource, attribute string) String {
 	e := reference(r)
-	if e.err == nil {
+	if e.err != nil || attribute == "" {
+		return e.asString()
+	}
+	if attribute[0] == '[' {
+		e.source += attribute
+	} else {
 		e.source += "." + attribute
-		if !isPlainName(attribute) && !isTraversal(e.source) {
-			parsed := parseExpression(e.source)
-			parsed.refs = append(parsed.refs, e.refs...)
-			e = parsed
-		}
+	}
+	if !isPlainName(attribute) {
+		parsed := parseExpression(e.source)
+		parsed.refs = append(parsed.refs, e.refs...)
+		e = parsed
 	}
 	return e.asString()
 }
@@ -55,22 +61,25 @@ func Local(name string, value Value) String {
 	return e.asString()
 }
 
-// References returns the addresses of what s refers to, such as var.name,
-// module.eks or aws_vpc.main. They leave out what Terraform itself supplies,
-// such as self and path.module.
-func (s String) References() []string {
-	var addresses []string
-	for _, r := range inspect(s).refs {
-		if !isBuiltIn(r.address) && !slices.Contains(addresses, r.address) {
+// References returns the addresses of what s refers to, such as var.name, module.eks,
+// aws_vpc.main or each.key. In place of a [Local] it gives what that refers to. It leaves
+// out what every module has, such as path.module.
+func (s String) References() []string { return appendAddresses(nil, inspect(s).refs) }
+
+func appendAddresses(addresses []string, refs []ref) []string {
+	for _, r := range refs {
+		if r.local != nil {
+			addresses = appendAddresses(addresses, inspect(r.local.value).refs)
+		} else if !r.startsWith("path", "terraform") && !slices.Contains(addresses, r.address) {
 			addresses = append(addresses, r.address)
 		}
 	}
 	return addresses
 }
 
-func isBuiltIn(address string) bool {
-	root, _, _ := strings.Cut(address, ".")
-	return root == "self" || root == "each" || root == "count" || root == "path" || root == "terraform"
+func (r ref) startsWith(roots ...string) bool {
+	root, _, _ := strings.Cut(r.address, ".")
+	return slices.Contains(roots, root)
 }
 
 func refsIn(parsed hcl.Expression) []ref {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -53,7 +54,7 @@ func (m *Meta) meta() *Meta { return m }
 type Lifecycle struct {
 	CreateBeforeDestroy bool
 	PreventDestroy      bool
-	// IgnoreChanges names attributes whose later changes are not planned.
+	// IgnoreChanges names attributes whose later changes are not planned, or is "all".
 	IgnoreChanges []string
 	// ReplaceTriggeredBy lists attributes of other resources, each from [Ref],
 	// whose change replaces this one.
@@ -106,8 +107,11 @@ func resourceBlock(r Resource) (block, error) {
 		b.set("for_each", meta.ForEach)
 	}
 	b.setProvider(meta.Provider)
+	own := len(b.attrs)
 	err := b.fill(reflect.ValueOf(r))
-	b.addAttributes(meta.Extra)
+	if b.addAttributes(meta.Extra); err == nil {
+		err = refuseMetaArguments(b.attrs[own:], b.blocks)
+	}
 	if len(meta.DependsOn) > 0 {
 		b.set("depends_on", references(meta.DependsOn))
 	}
@@ -121,6 +125,21 @@ func resourceBlock(r Resource) (block, error) {
 		err = fmt.Errorf("a module takes no %s block", b.blocks[0].kind)
 	}
 	return b, err
+}
+
+// refuseMetaArguments finds those that, written as values, Terraform would not take in JSON.
+func refuseMetaArguments(attrs []attribute, blocks []block) error {
+	for _, attr := range attrs {
+		if attr.name == "depends_on" || attr.name == "provider" || attr.name == "providers" {
+			return fmt.Errorf("set %s through Meta", attr.name)
+		}
+	}
+	for _, nested := range blocks {
+		if nested.kind == "lifecycle" || nested.kind == "provisioner" {
+			return fmt.Errorf("set %s through Meta", nested.kind)
+		}
+	}
+	return nil
 }
 
 func (b *block) setProvider(source string) {
@@ -147,7 +166,9 @@ func (l Lifecycle) block() block {
 	if l.PreventDestroy {
 		b.set("prevent_destroy", Bool(true))
 	}
-	if len(l.IgnoreChanges) > 0 {
+	if slices.Contains(l.IgnoreChanges, "all") {
+		b.set("ignore_changes", parseKeyword("all"))
+	} else if len(l.IgnoreChanges) > 0 {
 		names := make(Tuple, len(l.IgnoreChanges))
 		for i, name := range l.IgnoreChanges {
 			names[i] = parseKeyword(name)

@@ -3,6 +3,7 @@ package tf
 import (
 	"io"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -69,6 +70,11 @@ func (s *Stack) Include(components ...Component) {
 			c.AddTo(s)
 		}
 	}
+}
+
+// Has reports whether a resource, data source or module call of that address has been added.
+func (s *Stack) Has(address string) bool {
+	return slices.ContainsFunc(s.snapshot().resources, func(r Resource) bool { return reference(r).source == address })
 }
 
 // syntax appends a file that opens with a comment.

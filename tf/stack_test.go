@@ -151,7 +151,9 @@ func TestEveryKindOfBlock(t *testing.T) {
 		Attributes: tf.Object{}.With("tags", tf.Merge(tf.MapExpr(`{a="b"}`), tf.TextMap(map[string]string{"c": "${d}"}))),
 		Blocks:     []tf.Block{{Type: "timeouts", Attributes: tf.Object{}.With("create", tf.Text("5m"))}},
 	})
-	stack.Variable(tf.Variable{Name: "maybe", Type: "string", Default: tf.Null()})
+	stack.Output("one_of_each", tf.Tuple{tf.Ref(each, `["$${a}"].input`), tf.Call("length", tf.Ref(each, "")), tf.Expr("upper(local.first_zone)")})
+	trigger.Lifecycle.IgnoreChanges = []string{"all"}
+	stack.Variable(tf.Variable{Name: "maybe", Type: "object({\n a = string # why\n})", Default: tf.Null()})
 	stack.Variable(tf.Variable{Name: "surely", Type: "map(string)", Default: tf.Object{}, NotNull: true})
 	logs.Tags = map[string]string{"for": "set after Add", "a b": ""}
 	stack.Output("env", env).Description = "As in ${this}."
@@ -222,11 +224,11 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"a.b.c: is both an attribute and a block": func(s *tf.Stack) {
 			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("c", nil), Blocks: []tf.Block{{Type: "c"}}})
 		},
-		"a.b.lifecycle: is set twice": func(s *tf.Stack) {
-			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Type: "a", Blocks: []tf.Block{{Type: "lifecycle"}}})
+		"a.b: set lifecycle through Meta": func(s *tf.Stack) {
+			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: []tf.Block{{Type: "lifecycle"}}})
 		},
-		"a.b.provisioner: is set twice": func(s *tf.Stack) {
-			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b", Provisioners: []tf.LocalExec{{}}}, Type: "a", Blocks: []tf.Block{{Type: "provisioner"}}})
+		"a.b: set depends_on through Meta": func(s *tf.Stack) {
+			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("depends_on", tf.Tuple{})})
 		},
 		"module.a: a module takes no lifecycle block": func(s *tf.Stack) {
 			s.Add(&tf.Module{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Source: "./a"})

@@ -1,6 +1,9 @@
 package tf
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Value is anything that can stand on the right of an attribute: a [String],
 // [List], [Map], [Number], [Bool], [Tuple] or [Object], or the result of [JSON].
@@ -42,7 +45,9 @@ type keyword struct{ *expression }
 // parseKeyword reads source that refers to nothing, whatever it looks like.
 func parseKeyword(source string) keyword {
 	parsed := parseExpression(source)
-	parsed.refs = nil
+	if parsed.refs = nil; strings.Contains(parsed.source, "\n") {
+		parsed.source = strings.TrimSpace(source) // parentheses would make it no keyword
+	}
 	return keyword{&parsed}
 }
 

@@ -1,9 +1,6 @@
 package eks
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
@@ -91,11 +88,6 @@ func (s *Scope) Warnings() check.Problems {
 		home, known := s.Region.Literal()
 		if region := aws.IssuerRegion(issuer); region != "" && known && region != home {
 			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
-		}
-	}
-	for _, given := range []keyed{{"name", s.Config.Name}, {"cluster.name", cluster.Name}, {"cluster.region", cluster.Region}} {
-		if slices.ContainsFunc(given.value.References(), func(address string) bool { return strings.HasPrefix(address, "data.") }) {
-			warnings.Addf(given.field, "comes from a data source; if Terraform ever puts that off until apply, it replaces every role, so prefer text or a variable")
 		}
 	}
 	if cluster.CreateOIDCProvider && !cluster.OIDCProviderARN.IsZero() {

@@ -68,7 +68,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	createProvider := scope.Config.Cluster.CreateOIDCProvider
 	c := &Controller{Role: role, scope: scope, readsCluster: lookedUp && (createProvider || (config.Identity != PodIdentity && !role.Exists()))}
 	if createProvider {
-		c.OIDCProvider = newOIDCProvider(scope, issuer, lookedUp)
+		c.OIDCProvider = newOIDCProvider(scope, issuer)
 		role.DependsOn = []tf.Resource{c.OIDCProvider}
 	}
 	if config.Identity == PodIdentity {

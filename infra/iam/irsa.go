@@ -1,6 +1,9 @@
 package iam
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -37,7 +40,7 @@ type OIDCProvider struct {
 // TerraformType implements [tf.Resource].
 func (*OIDCProvider) TerraformType() string { return "aws_iam_openid_connect_provider" }
 
-func newOIDCProvider(scope *eks.Scope, issuer tf.String, lookedUp bool) *OIDCProvider {
+func newOIDCProvider(scope *eks.Scope, issuer tf.String) *OIDCProvider {
 	provider := &OIDCProvider{
 		Meta:      scope.Meta("cluster"),
 		URL:       tf.Format("https://%s", issuer),
@@ -45,7 +48,7 @@ func newOIDCProvider(scope *eks.Scope, issuer tf.String, lookedUp bool) *OIDCPro
 		Tags:      scope.Tags(),
 	}
 	provider.Comment = "Lets the cluster's service accounts assume IAM roles."
-	if lookedUp {
+	if slices.ContainsFunc(issuer.References(), mayBeLookedUp) {
 		// A new URL replaces the provider, and a lookup that Terraform puts off
 		// until apply counts as new. That would cut off every IRSA pod of the
 		// cluster, so a real change stops the plan and is left to the user.
@@ -59,4 +62,10 @@ func newOIDCProvider(scope *eks.Scope, issuer tf.String, lookedUp bool) *OIDCPro
 		}
 	}
 	return provider
+}
+
+// mayBeLookedUp is false only of a resource, whose attributes are unknown only if it really is new.
+func mayBeLookedUp(address string) bool {
+	root, _, _ := strings.Cut(address, ".")
+	return root == "data" || root == "var" || root == "local" || root == "module"
 }

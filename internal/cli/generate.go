@@ -75,12 +75,7 @@ func (g *generate) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if folders := doc.Folders(); len(folders) > 0 && len(g.only) == 0 {
-		for _, dir := range outdir.Abandoned(g.out, folders) {
-			warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s, and is left as it is. Destroy what was applied from it before you delete it; "+
-				"if the cluster has only moved to another folder, move its state instead", dir, g.name()))
-		}
-	}
+	g.warnOfWhatIsLeft(cmd, doc, plans)
 	if g.check {
 		return reportDrift(cmd, g.out, plans)
 	}
@@ -98,6 +93,20 @@ func (g *generate) run(cmd *cobra.Command) error {
 	return err
 }
 
+// warnOfWhatIsLeft names the clusters that have Terraform in the folder, and are not in the config.
+func (g *generate) warnOfWhatIsLeft(cmd *cobra.Command, doc *config.Document, plans []outdir.Plan) {
+	for _, plan := range plans {
+		if plan.Displaced != "" {
+			warn(cmd, fmt.Sprintf("what this replaces in %s is for %s. If that is another cluster or name, the next apply destroys its resources: "+
+				"to keep both, restore the file, and choose another folder or terraform.prefix", plan.Dir, plan.Displaced))
+		}
+	}
+	for _, dir := range outdir.Abandoned(g.out, doc.Folders()) {
+		warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s, and is left as it is. Destroy what was applied from it before you delete it; "+
+			"if the cluster has only moved to another folder, move its state instead", dir, g.name()))
+	}
+}
+
 // plan renders a cluster and holds the result against its folder. It writes nothing.
 func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	files, err := formatOf(cluster, g.format).files(cluster)
@@ -110,7 +119,7 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 		err = fmt.Errorf("%w; move it away, or name the fragment otherwise with terraform.prefix", err)
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
-	case err == nil && cluster.Kind == config.Fragment:
+	case err == nil:
 		err = checkNeighbours(cluster, files[0], plan.Others)
 	}
 	return plan, err

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,29 +17,28 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// checkNeighbours reports a file of the folder that a fragment would clash with. One that
-// cannot be read or parsed is left for Terraform to report.
-func checkNeighbours(cluster *config.Cluster, fragment tf.File, paths []string) error {
-	role, named := cluster.Parts.Controller.Role.Name.Literal()
-	var ours []string
+// checkNeighbours reports a file of the folder that makes the same things as ours, or that
+// has one of a fragment's addresses. One that cannot be read is left for Terraform to report.
+func checkNeighbours(cluster *config.Cluster, ours tf.File, paths []string) error {
+	var addresses []string
 	for _, path := range paths {
 		content, _ := os.ReadFile(path)
-		stem, _, _ := strings.Cut(filepath.Base(path), ".tf")
-		if stem == "override" || strings.HasSuffix(stem, "_override") {
-			continue // whose very purpose is to name what is declared elsewhere
+		if subject := outdir.Subject(content); subject != "" && subject == outdir.Subject(ours.Content) {
+			return fmt.Errorf("%s is for %s too, under another kind or terraform.prefix; delete it if this run is to take its place", path, subject)
 		}
-		if bytes.Contains(content, []byte(cluster.Parts.Scope.Prefix+"_")) {
-			if ours == nil {
-				ours = declared(fragment.Name, fragment.Content)
-			}
-			for _, address := range declared(path, content) {
-				if slices.Contains(ours, address) {
-					return fmt.Errorf("%s already declares %s; give the fragment other addresses with terraform.prefix", path, address)
-				}
-			}
+		stem := strings.TrimSuffix(filepath.Base(path), ".json")
+		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
+		// The very purpose of an override is to name what is declared elsewhere.
+		if cluster.Kind != config.Fragment || config.IsOverride(stem) || !bytes.Contains(content, []byte(cluster.Parts.Scope.Prefix+"_")) {
+			continue
 		}
-		if named && outdir.IsOurs(content) && bytes.Contains(content, []byte(strconv.Quote(role))) && !cluster.Parts.Controller.Role.Exists() {
-			return fmt.Errorf("%s already makes the role %s; if it is this cluster under an earlier terraform.prefix, keep that prefix or delete the file", path, role)
+		if addresses == nil {
+			addresses = declared(ours.Name, ours.Content)
+		}
+		for _, address := range declared(path, content) {
+			if slices.Contains(addresses, address) {
+				return fmt.Errorf("%s already declares %s; give the fragment other addresses with terraform.prefix", path, address)
+			}
 		}
 	}
 	return nil

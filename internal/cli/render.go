@@ -30,7 +30,10 @@ func formatOf(cluster *config.Cluster, flag string) format {
 
 func markedStack(cluster *config.Cluster) *tf.Stack {
 	stack := cluster.Stack()
-	stack.Comment = outdir.Marker
+	if stack.Comment = outdir.Marker; cluster.Kind != config.Module {
+		scope := cluster.Parts.Scope // what tells its derived names from another's
+		stack.Comment = outdir.MarkerFor(scope.Config.Name.Or(scope.ClusterName).String() + " in " + scope.Region.String())
+	}
 	return stack
 }
 

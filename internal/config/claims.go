@@ -33,6 +33,10 @@ func (c *Cluster) holdings() holdings {
 	if h.account.id, _ = scope.Account.Literal(); h.account.id == "" {
 		h.account.id, _ = aws.AccountIn(config.Provider.AssumeRole.RoleARN).Literal()
 	}
+	partition := scope.Partition
+	if partition.IsExpression() {
+		partition = tf.Text("aws") // all but certainly
+	}
 	add := func(kind string, within, name tf.String, field, wayOut string) {
 		place, known := within.Literal()
 		if text, literal := name.Literal(); literal && known {
@@ -49,7 +53,7 @@ func (c *Cluster) holdings() holdings {
 	}
 	role := func(role *iam.Role, given iam.RoleConfig, field string) {
 		if !role.Exists() {
-			named("the IAM role", scope.Partition, role.Name, given.Name, field+".name")
+			named("the IAM role", partition, role.Name, given.Name, field+".name")
 		}
 	}
 	cluster := tf.Format("%s/%s", scope.Region, scope.ClusterName)
@@ -57,7 +61,7 @@ func (c *Cluster) holdings() holdings {
 	controller := parts.Controller
 	role(controller.Role, config.Controller.Role, "controller.role")
 	for _, policy := range controller.Policies {
-		named("the IAM policy", scope.Partition, policy.Name, config.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
+		named("the IAM policy", partition, policy.Name, config.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
 	}
 	for _, policy := range controller.Role.InlinePolicies {
 		if controller.Role.Exists() {
@@ -66,8 +70,8 @@ func (c *Cluster) holdings() holdings {
 	}
 	if provider := controller.OIDCProvider; provider != nil {
 		const field, wayOut = "cluster.createOidcProvider", "set it for one of them"
-		add("the OIDC provider", scope.Partition, provider.URL, field, wayOut)
-		add("the OIDC provider of", scope.Partition, cluster, field, wayOut)
+		add("the OIDC provider", partition, provider.URL, field, wayOut)
+		add("the OIDC provider of", partition, cluster, field, wayOut)
 	}
 	if controller.Association != nil {
 		add("the Pod Identity of", cluster, tf.Text(scope.Namespace+"/"+scope.ServiceAccount), "karpenter.serviceAccount", "list a cluster once")
@@ -90,7 +94,7 @@ func (c *Cluster) holdings() holdings {
 	nodes := func(of *instanceprofile.Identity, given iam.RoleConfig, profile instanceprofile.ProfileConfig, field string) {
 		role(of.Role, given, field+".role")
 		if of.Profile != nil {
-			named("the IAM instance profile", scope.Partition, of.Profile.Name, profile.Name, field+".instanceProfile.name")
+			named("the IAM instance profile", partition, of.Profile.Name, profile.Name, field+".instanceProfile.name")
 		}
 	}
 	nodes(&parts.Nodes.Identity, config.Nodes.Role, config.Nodes.InstanceProfile, "nodes")
@@ -101,7 +105,7 @@ func (c *Cluster) holdings() holdings {
 		add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", "set it to none for one of them")
 	}
 	if parts.Nodes.SpotRole != nil {
-		add("the account's spot role", scope.Partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
+		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
 	}
 	if state, ok := c.stateClaim(); ok {
 		h.claims = append(h.claims, state)

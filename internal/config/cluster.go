@@ -57,9 +57,10 @@ func (d *decoder) build(f *File, folder string, kind Kind) *Cluster {
 	problems := check.Struct(f)
 	var err error
 	if c.Kind == Module {
-		if c.module, err = infra.NewModule(f.Config, d.variables(f.Prefix, &problems)...); err == nil {
+		if c.module, err = infra.NewModule(f.Config, d.variables()...); err == nil {
 			c.Parts = c.module.Parts
 		}
+		problems.Nest("", d.outOfSight(c.module, f.Prefix))
 	} else {
 		c.Parts, err = infra.New(f.Config)
 	}

@@ -53,7 +53,7 @@ func TestEachClusterGetsAStateKeyOfItsOwn(t *testing.T) {
 		"cos: {}":              `{"cos": {"key": "one/karpenter.tfstate"}}`,
 		"oci: {}":              `{"oci": {"key": "one/karpenter.tfstate"}}`,
 		"oss: {}":              `{"oss": {"key": "one/karpenter.tfstate"}}`,
-		"gcs: {prefix: eks/}":  `{"gcs": {"prefix": "eks/one"}}`,
+		"gcs: {prefix: eks/}":  `{"gcs": {"prefix": "eks/one/karpenter"}}`,
 		"kubernetes: {}":       `{"kubernetes": {"secret_suffix": "one-karpenter"}}`,
 		"pg: {}":               `{"pg": {"schema_name": "karpenter_one"}}`,
 		"local: {path: state}": `{"local": {"path": "state"}}`,

@@ -14,8 +14,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/genhcl/genhcl/internal/config"
 )
 
 // examples returns the sample and the example configs, by path.
@@ -58,11 +56,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		var asJSON, asHCL bytes.Buffer
-		if err := loaded.Stack().WriteJSON(&asJSON); err != nil && loaded.Kind == config.Module {
-			require.ErrorContains(t, err, "which is not in the stack") // a slip in the label of one of its own resources
-			return
-		}
-		require.NotZero(t, asJSON.Len())
+		require.NoError(t, loaded.Stack().WriteJSON(&asJSON))
 		require.NoError(t, loaded.Stack().WriteHCL(&asHCL))
 		_, problems := hclsyntax.ParseConfig(asHCL.Bytes(), "main.tf", hcl.InitialPos)
 		require.Empty(t, problems)

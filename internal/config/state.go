@@ -18,13 +18,18 @@ type stateKey struct {
 	derived string
 }
 
+func (k stateKey) isPath() bool { return strings.Contains(k.derived, "/") }
+
+// longestSchema is where PostgreSQL cuts a name.
+const longestSchema = 63
+
 const stateFile = "*/karpenter.tfstate"
 
 var stateKeys = map[string]stateKey{
 	"azurerm":    {"key", []string{"storage_account_name", "container_name"}, stateFile},
 	"consul":     {"path", []string{"address", "datacenter"}, stateFile},
 	"cos":        {"key", []string{"bucket", "prefix"}, stateFile},
-	"gcs":        {"prefix", []string{"bucket"}, "*"},
+	"gcs":        {"prefix", []string{"bucket"}, "*/karpenter"},
 	"http":       {"address", nil, ""},
 	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "*-karpenter"}, // which may not end in a number,
 	"local":      {"path", nil, ""},                                                                                // by default it is in the cluster's folder
@@ -51,12 +56,15 @@ func setting(backend tf.Backend, name string) (at int, text string) {
 }
 
 // withOwnState gives a fleet's cluster a state key of its own, if the key is left out or
-// ends in a slash. Any other is used as it is, since state may already be there.
+// is a path that ends in a slash. Any other is used as it is, since state may already be there.
 func withOwnState(backend tf.Backend, folder string) tf.Backend {
 	key := stateKeys[backend.Type]
 	at, given := setting(backend, key.setting)
-	if key.derived == "" || (at >= 0 && !strings.HasSuffix(given, "/")) {
+	if key.derived == "" || (at >= 0 && (!key.isPath() || !strings.HasSuffix(given, "/"))) {
 		return backend
+	}
+	if backend.Type == "kubernetes" { // where it is part of a Secret's name
+		folder = strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(folder))
 	}
 	own := tf.Text(given + strings.Replace(key.derived, "*", folder, 1))
 	if at < 0 {
@@ -77,13 +85,16 @@ func (c *Cluster) stateClaim() (claim, bool) {
 	if c.backend.Type == "local" && !path.IsAbs(name) {
 		name = path.Join("OUT", c.Folder, name)
 	}
+	if c.backend.Type == "pg" {
+		name = name[:min(len(name), longestSchema)]
+	}
 	store := []string{c.backend.Type}
 	for _, part := range key.store {
 		_, value := setting(c.backend, part)
 		store = append(store, value)
 	}
 	wayOut := "give each its own"
-	if key.derived != "" {
+	if key.isPath() {
 		wayOut += ", or end it with / or leave it out, and each folder's name is added"
 	}
 	return claim{

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
@@ -91,7 +92,13 @@ func (d *decoder) expression(n *node, path []string, yields string) (tf.String, 
 		source = "null"
 	}
 	value := tf.Expr(source)
-	if err := value.Err(); err != nil {
+	err := value.Err()
+	for _, address := range value.References() {
+		if root, _, _ := strings.Cut(address, "."); root == "each" || root == "count" || root == "self" {
+			err = fmt.Errorf("refers to %s, which has no meaning in genhcl's resources; to vary by instance, call a module and pass {expr: var.NAME}", address)
+		}
+	}
+	if err != nil {
 		d.addf(n.entries[0].value.at, path, "%v", err)
 		d.unread[pathKey(path)], value = true, tf.Expr("null")
 	}

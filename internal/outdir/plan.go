@@ -33,6 +33,9 @@ type Plan struct {
 	// Others holds the paths of the other Terraform files that will be in the folder.
 	Others []string
 
+	// Displaced is the [Subject] of the files that are replaced, if the new ones have another.
+	Displaced string
+
 	missing   bool     // the folder itself
 	leftovers []string // the temporary files of a run that was killed
 }
@@ -48,6 +51,11 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 	if err != nil && !plan.missing {
 		return plan, err
 	}
+	replace := func(old existing) {
+		if was := Subject(old.content); was != "" && len(files) > 0 && !slices.Contains([]string{"", was}, Subject(files[0].Content)) {
+			plan.Displaced = was
+		}
+	}
 	for _, file := range files {
 		path, old := filepath.Join(dir, file.Name), existing{}
 		if !plan.missing {
@@ -61,6 +69,7 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 		case old.exists && sameLines(old.content, file.Content):
 			plan.Unchanged = append(plan.Unchanged, path)
 		default:
+			replace(old)
 			plan.Changes = append(plan.Changes, Change{Path: path, Content: file.Content, replaces: old.exists, mode: old.mode})
 		}
 	}
@@ -76,7 +85,10 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 		}
 		switch {
 		case old.ours:
+			replace(old)
 			plan.Changes = append(plan.Changes, Change{Path: path})
+		case slices.ContainsFunc(files, func(file tf.File) bool { return strings.Replace(file.Name, ".tf", ".tofu", 1) == name }):
+			return plan, fmt.Errorf("%s, which OpenTofu would read in place of ours, %w", path, ErrNotOurs)
 		case isTemporary(name):
 			plan.leftovers = append(plan.leftovers, path)
 		case isTerraform(name):
@@ -92,5 +104,6 @@ func sameLines(old, wanted []byte) bool {
 }
 
 func isTerraform(name string) bool {
-	return !strings.HasPrefix(name, ".") && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tf")
+	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	return !strings.HasPrefix(name, ".") && (extension == ".tf" || extension == ".tofu")
 }

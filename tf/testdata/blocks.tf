@@ -43,7 +43,9 @@ variable "zones" {
 }
 
 variable "maybe" {
-  type    = string
+  type = object({
+    a = string # why
+  })
   default = null
 }
 
@@ -75,6 +77,10 @@ data "aws_subnets" "found" {
 
 resource "terraform_data" "env" {
   triggers_replace = var.env
+
+  lifecycle {
+    ignore_changes = all
+  }
 }
 
 resource "terraform_data" "held" {
@@ -151,6 +157,14 @@ resource "aws_security_group" "any" {
   timeouts {
     create = "5m"
   }
+}
+
+output "one_of_each" {
+  value = [
+    terraform_data.each["$${a}"].input,
+    length(terraform_data.each),
+    upper(local.first_zone),
+  ]
 }
 
 output "env" {
