@@ -1,6 +1,6 @@
 # Three clusters over shared keys, each in a folder of its own:
 #
-#   genhcl -c examples/fleet/genhcl.yaml
+#   genhcl -c examples/fleet/genhcl.yaml -o examples/fleet/terraform
 karpenter:
   version: 1.14.1
 controller:
