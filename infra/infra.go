@@ -103,8 +103,11 @@ func (p *Parts) checkClusterAtPlan() {
 	given := p.Scope.Config.Cluster
 	mayLack := func(value tf.String) bool { return value.IsZero() || value.Optional() }
 	onlyNamed := mayLack(given.ARN) && mayLack(given.OIDCIssuer) && mayLack(given.OIDCProviderARN)
-	expected := slices.Concat(p.Access.Expectations(), p.Nodes.Expectations())
-	if p.Controller.ReadsCluster() || p.Access.ReadsCluster() || (onlyNamed && len(expected) > 0) {
+	needed := p.Controller.ReadsCluster() || p.Access.ReadsCluster()
+	if !needed && !onlyNamed {
+		return
+	}
+	if expected := slices.Concat(p.Access.Expectations(), p.Nodes.Expectations()); needed || len(expected) > 0 {
 		p.lookup = p.Scope.Lookup()
 		p.lookup.Lifecycle.Postconditions = append(p.lookup.Lifecycle.Postconditions, expected...)
 		if p.Access.Applies {

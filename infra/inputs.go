@@ -14,7 +14,7 @@ import (
 // input is a variable that a module offers in place of one field of a [Config].
 type input struct {
 	tf.Variable
-	meaning string // the description, less what happens without it
+	meaning string // of one whose default is null: the description, less what happens then
 	// fill sets the field to the variable, unless the config settles it or has no use for it.
 	fill    func(c *Config, variable tf.String) bool
 	isSetTo func(c *Config, variable tf.String) bool
@@ -80,7 +80,7 @@ func textInput(name, meaning, without string, field func(*Config) *tf.String, wa
 
 func subnetsInput() input {
 	const meaning = "Private subnets of the cluster's VPC, for the Fargate profile."
-	in := input{Variable: tf.Variable{Name: "fargate_subnet_ids", Type: "list(string)", Description: meaning, NotNull: true}, meaning: meaning}
+	in := input{Variable: tf.Variable{Name: "fargate_subnet_ids", Type: "list(string)", Description: meaning, NotNull: true}}
 	in.validate("length(var.fargate_subnet_ids) > 0 && alltrue([for id in var.fargate_subnet_ids : "+fits("id", check.ShapeOf("subnetids"))+"])",
 		"must be one or more IDs such as subnet-0123456789abcdef0")
 	in.fill = func(c *Config, variable tf.String) bool {
@@ -97,10 +97,8 @@ func subnetsInput() input {
 }
 
 func tagsInput() input {
-	const meaning = "Tags for every resource that takes them."
-	in := input{meaning: meaning, Variable: tf.Variable{
-		Name: "tags", Type: "map(string)", Description: meaning + " They are laid over any that the module sets itself.", Default: tf.Object{}, NotNull: true,
-	}}
+	const meaning = "Tags for every resource that takes them. They are laid over any that the module sets itself."
+	in := input{Variable: tf.Variable{Name: "tags", Type: "map(string)", Description: meaning, Default: tf.Object{}, NotNull: true}}
 	characters := fits(`"${key} ${value}"`, check.Shape{Pattern: "^[" + aws.TagCharacters + "]*$|" + check.Placeholder})
 	in.validate(fmt.Sprintf(`length(var.tags) <= %d && alltrue([for key, value in var.tags : try(key != "" && length(key) <= %d && length(value) <= %d, false) && %s && !startswith(lower(key), "aws:")])`,
 		aws.MaxTags, aws.MaxTagKey, aws.MaxTagValue, characters),

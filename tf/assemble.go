@@ -48,24 +48,16 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 		add(o.block(), nil)
 	}
 
-	checkAll := func() block {
-		for i := range blocks {
-			check.block(&blocks[i], nil)
-		}
-		return check.localsBlock()
+	for i := range blocks {
+		check.block(&blocks[i], nil)
 	}
-	before := len(check.errs)
-	locals := checkAll()
-	if len(check.errs) > before && len(locals.attrs) > 0 {
-		// Only now is it known which local values an expression may name.
-		for _, local := range locals.attrs {
-			check.declared["local."+local.name] = true
-		}
-		check.errs = check.errs[:before]
-		checkAll()
-	}
-	if len(locals.attrs) > 0 {
+	if locals := check.localsBlock(); len(locals.attrs) > 0 {
 		blocks = slices.Insert(blocks, localsAt, locals)
+	}
+	for _, open := range check.open {
+		if !check.declared[open.address] {
+			check.failf("%s: refers to %s, which is not in the stack", open.where, open.address)
+		}
 	}
 	return blocks, errors.Join(check.errs...)
 }
@@ -76,9 +68,14 @@ type checker struct {
 	configured []string        // the providers that have a block
 	complete   bool
 	locals     []*local // those referred to so far
+	open       []openRef
 	errs       []error
-	found      findings // kept for its memory
+	found      findings // of the last attribute
 }
+
+// openRef is a reference to what is not declared yet. It may be to a local value
+// that a later block uses.
+type openRef struct{ where, address string }
 
 func (c *checker) failf(format string, args ...any) {
 	c.errs = append(c.errs, fmt.Errorf(format, args...))
@@ -113,7 +110,9 @@ func (c *checker) block(b *block, within *place) {
 		names = append(names, attr.name)
 		if err := c.attribute(attr); err != nil {
 			fail("."+attr.name, err)
+			continue
 		}
+		c.noteRefs(c.found.refs, here, attr.name)
 	}
 	if name, found := repeated(names); found {
 		fail("."+name, errors.New("is set twice"))
@@ -135,19 +134,28 @@ func (c *checker) attribute(a attribute) error {
 	if a.constant && c.found.dynamic {
 		return errors.New("must be a literal value: Terraform evaluates no expression here")
 	}
-	for _, r := range c.found.refs {
-		if r.local != nil && !slices.Contains(c.locals, r.local) {
-			c.locals = append(c.locals, r.local)
-		}
-		if c.dangles(r) {
-			return fmt.Errorf("refers to %s, which is not in the stack", r.address)
-		}
-	}
 	return checkName("attribute", a.name)
 }
 
+func (c *checker) noteRefs(refs []ref, at *place, attribute string) {
+	c.noteLocals(refs)
+	for i, r := range refs {
+		if c.dangles(r) && !slices.Contains(refs[:i], r) {
+			c.open = append(c.open, openRef{at.String() + "." + attribute, r.address})
+		}
+	}
+}
+
+func (c *checker) noteLocals(refs []ref) {
+	for _, r := range refs {
+		if r.local != nil && !slices.Contains(c.locals, r.local) {
+			c.locals, c.declared[r.address] = append(c.locals, r.local), true
+		}
+	}
+}
+
 func (c *checker) dangles(r ref) bool {
-	if r.local != nil || c.declared[r.address] || r.startsWith("self", "each", "count", "path", "terraform") {
+	if c.declared[r.address] || r.startsWith("self", "each", "count", "path", "terraform") {
 		return false
 	}
 	if alias, ok := strings.CutPrefix(r.address, "provider."); ok {
@@ -163,7 +171,7 @@ func (c *checker) localsBlock() block {
 	b := block{kind: "locals"}
 	for i := 0; i < len(c.locals); i++ {
 		b.set(c.locals[i].name, c.locals[i].value)
-		_ = c.attribute(b.attrs[i]) // to find the further ones; the mistakes come next
+		c.noteLocals(inspect(c.locals[i].value).refs)
 	}
 	c.block(&b, nil)
 	return b

@@ -120,7 +120,7 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
 	case err == nil:
-		err = checkNeighbours(cluster, files[0], plan.Others)
+		err = checkNeighbours(cluster, files[0], plan)
 	}
 	return plan, err
 }

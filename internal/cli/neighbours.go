@@ -19,11 +19,11 @@ import (
 
 // checkNeighbours reports a file of the folder that makes the same things as ours, or that
 // has one of a fragment's addresses. One that cannot be read is left for Terraform to report.
-func checkNeighbours(cluster *config.Cluster, ours tf.File, paths []string) error {
+func checkNeighbours(cluster *config.Cluster, ours tf.File, plan outdir.Plan) error {
 	var addresses []string
-	for _, path := range paths {
+	for _, path := range plan.Others {
 		content, _ := os.ReadFile(path)
-		if subject := outdir.Subject(content); subject != "" && subject == outdir.Subject(ours.Content) {
+		if subject := outdir.Subject(content); subject != "" && subject == plan.Subject {
 			return fmt.Errorf("%s is for %s too, under another kind or terraform.prefix; delete it if this run is to take its place", path, subject)
 		}
 		stem := strings.TrimSuffix(filepath.Base(path), ".json")

@@ -31,7 +31,7 @@ var stateKeys = map[string]stateKey{
 	"cos":        {"key", []string{"bucket", "prefix"}, stateFile},
 	"gcs":        {"prefix", []string{"bucket"}, "*/karpenter"},
 	"http":       {"address", nil, ""},
-	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "*-karpenter"}, // which may not end in a number,
+	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "*-karpenter"}, // which may not end in a number
 	"local":      {"path", nil, ""},                                                                                // by default it is in the cluster's folder
 	"oci":        {"key", []string{"namespace", "bucket"}, stateFile},
 	"oss":        {"key", []string{"bucket", "prefix"}, stateFile},

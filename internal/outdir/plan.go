@@ -33,8 +33,8 @@ type Plan struct {
 	// Others holds the paths of the other Terraform files that will be in the folder.
 	Others []string
 
-	// Displaced is the [Subject] of the files that are replaced, if the new ones have another.
-	Displaced string
+	// Subject is the [Subject] of the new files, and Displaced that of those they replace, if it is another.
+	Subject, Displaced string
 
 	missing   bool     // the folder itself
 	leftovers []string // the temporary files of a run that was killed
@@ -51,8 +51,11 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 	if err != nil && !plan.missing {
 		return plan, err
 	}
+	if len(files) > 0 {
+		plan.Subject = Subject(files[0].Content)
+	}
 	replace := func(old existing) {
-		if was := Subject(old.content); was != "" && len(files) > 0 && !slices.Contains([]string{"", was}, Subject(files[0].Content)) {
+		if was := Subject(old.content); was != "" && plan.Subject != "" && was != plan.Subject {
 			plan.Displaced = was
 		}
 	}
