@@ -10,7 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/sqs"
@@ -143,16 +145,22 @@ func TestEachPartAppliesByItself(t *testing.T) {
 	alone("queue")(sqs.New(scope, sqs.Config{}))
 	alone("role")(iam.NewController(scope, iam.ControllerConfig{}, iam.Targets{NodeRoleARNs: tf.TextList(iamARN + "role/theirs")}))
 	alone("nodes")(instanceprofile.New(scope, instanceprofile.Config{}))
+	alone("fargate")(fargate.New(scope, fargate.Config{SubnetIDs: tf.TextList("subnet-0a")}))
+	theirs, err := iam.NewRole(scope, iam.RoleSpec{Purpose: "node"}, iam.RoleConfig{ARN: tf.Text(iamARN + "role/theirs")})
+	require.NoError(t, err)
+	alone("access")(awsauth.New(scope, awsauth.Config{Access: awsauth.AccessEntry}, awsauth.Roles{Linux: theirs}))
 	// With nothing looked up, only the queue itself can tell that the provider is for another region.
 	alone("astray")(sqs.New(scopeIn("eu-west-1"), sqs.Config{}))
 	r.init()
 
-	err := r.Apply(t.Context())
+	err = r.Apply(t.Context())
 	require.Error(t, err)
 	assert.Equal(t, 1, strings.Count(err.Error(), "Error:"), err.Error())
 	assert.Contains(t, strings.Join(strings.Fields(err.Error()), " "), "must be for the cluster's region and account, eu-west-1 and "+account)
 	inventory := cloud.inventory("ap-northeast-1", "prod")
-	for kind, name := range map[string]string{"queues": "interruption", "rules": "spot", "roles": "controller", "policies": "controller-ec2", "instance profiles": "node"} {
+	for kind, name := range map[string]string{"queues": "interruption", "rules": "spot", "roles": "controller", "policies": "controller-ec2", "instance profiles": "node", "Fargate profiles": "fargate"} {
 		assert.Contains(t, inventory[kind], scope.Name(tf.String{}, name, 64).String())
 	}
+	_, admitted := cloud.entries.snapshot()
+	assert.Equal(t, []string{iamARN + "role/theirs"}, admitted)
 }
