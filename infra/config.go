@@ -4,10 +4,14 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/awschart"
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
+	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
@@ -35,6 +39,12 @@ type Config struct {
 	IAM eks.IAMDefaults `yaml:"iam"`
 	// Tags go on every resource that takes tags.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
+	// Install has Terraform [install Karpenter](install.md), with its pools. Without it no Helm release is made.
+	Install *chart.Config `yaml:"install"`
+	// NodeClasses maps each [class](node-pools.md)'s name to its spec. If a pool needs one called `default`, it is made.
+	NodeClasses map[string]nodeclass.Spec `yaml:"nodeClasses"`
+	// NodePools maps each [pool](node-pools.md)'s name to its spec; `{}` will do.
+	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider eks.ProviderConfig
 	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs its own.
@@ -67,6 +77,11 @@ type Nodes struct {
 	ApplyAWSAuth *bool `yaml:"applyAwsAuth"`
 	// AWSAuth says how Terraform runs `genhcl aws-auth`.
 	AWSAuth awsauth.EditorConfig `yaml:"awsAuth"`
+	// SubnetIDs are for node classes that select no subnets. The default is those tagged
+	// `karpenter.sh/discovery` with the cluster's name.
+	SubnetIDs tf.List `yaml:"subnetIds" validate:"omitempty,subnetids"`
+	// SecurityGroupIDs are for node classes that select no groups. The default is the cluster's own group.
+	SecurityGroupIDs tf.List `yaml:"securityGroupIds" validate:"omitempty,securitygroupids"`
 	// EBSKMSKeyARNs are the customer keys that encrypt the nodes' volumes, the account's
 	// default EBS key included if it is one.
 	EBSKMSKeyARNs tf.List `yaml:"ebsKmsKeyArns" validate:"keyarns"`
@@ -103,7 +118,7 @@ func (c Config) acrossParts() error {
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
 	}
-	problems.Nest("nodes", check.Fields(c.Nodes, "EBSKMSKeyARNs").Err())
+	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
 	problems.Nest("", c.distinctNames())
 	return problems.Err()
@@ -121,6 +136,11 @@ func (c Config) withinParts() error {
 	existing := !nodes.Role.ARN.IsZero() || (nodes.Windows != nil && !nodes.Windows.Role.ARN.IsZero())
 	problems.Nest("nodes", nodes.identity().Validate(shared))
 	problems.Nest("nodes", nodes.access().Validate(existing))
+	if c.Install != nil {
+		problems.Nest("install", awschart.Validate(*c.Install, shared))
+	}
+	_, _, err := c.objects(nil, nil)
+	problems.Nest("", err)
 	return problems.Err()
 }
 

@@ -1,5 +1,5 @@
-// Package infra composes everything that Karpenter needs from AWS for one EKS
-// cluster. [New] turns a [Config] into [Parts], which join a [tf.Stack].
+// Package infra composes everything that Karpenter needs on one EKS cluster,
+// from its role to its node pools. [New] turns a [Config] into [Parts], which join a [tf.Stack].
 //
 // Nothing here reads a file, the network or the clock: the same Config gives the
 // same bytes.
@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/awschart"
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
@@ -29,7 +31,11 @@ type Parts struct {
 	Fargate *fargate.Fargate
 	Nodes   *instanceprofile.Nodes
 	Access  *awsauth.Access
+	// Install is nil unless the config asks for it.
+	Install *awschart.Install
 
+	objects  []tf.Object
+	install  *chart.Config
 	lookup   *eks.Lookup // nil if the cluster is not looked up
 	warnings Problems
 }
@@ -90,7 +96,20 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 	p.Controller, err = iam.NewController(scope, config.Controller, targets)
 	problems.Nest("controller", err)
 	p.Access, err = awsauth.New(scope, config.Nodes.access(), roles)
-	if problems.Nest("nodes", err); len(problems) > 0 {
+	problems.Nest("nodes", err)
+
+	var warnings Problems
+	p.objects, warnings, err = config.objects(scope, p.Nodes)
+	problems.Nest("", err)
+	p.warnings = append(p.warnings, warnings...)
+	if config.Install != nil {
+		p.install = new(*config.Install)
+		p.Install, err = awschart.New(scope, *config.Install, p.chartWiring())
+		if problems.Nest("install", err); err == nil {
+			p.warnings.Nest("install", p.Install.Warnings.Err())
+		}
+	}
+	if len(problems) > 0 {
 		return nil, problems
 	}
 	p.checkClusterAtPlan()
@@ -103,7 +122,7 @@ func (p *Parts) checkClusterAtPlan() {
 	given := p.Scope.Config.Cluster
 	mayLack := func(value tf.String) bool { return value.IsZero() || value.Optional() }
 	onlyNamed := mayLack(given.ARN) && mayLack(given.OIDCIssuer) && mayLack(given.OIDCProviderARN)
-	needed := p.Controller.ReadsCluster() || p.Access.ReadsCluster()
+	needed := p.Controller.ReadsCluster() || p.Access.ReadsCluster() || (p.Install != nil && p.Install.ReadsCluster())
 	if !needed && !onlyNamed {
 		return
 	}
@@ -123,13 +142,17 @@ func (p *Parts) AddTo(stack *tf.Stack) {
 		stack.Include(p.Scope)
 		stack.Add(p.lookup)
 	}
-	stack.Include(p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access)
+	stack.Include(p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access, p.Install)
 }
 
-// Root returns a complete root module: the parts, a provider and the outputs.
+// Root returns a complete root module: the parts, their providers and the outputs. With
+// node pools, write its [tf.Stack.Files] beside it.
 func (p *Parts) Root() *tf.Stack {
 	stack := tf.NewStack()
 	stack.Provider(p.Scope.Provider())
+	if p.Install != nil {
+		stack.Provider(p.Install.Provider)
+	}
 	stack.Include(p)
 	p.addOutputs(stack, "")
 	return stack

@@ -44,6 +44,9 @@ func NewModule(config Config, own ...tf.Variable) (*Module, error) {
 	if config.Provider.Alias != "" {
 		problems.Addf("terraform.provider.alias", "has no place in a module, whose caller picks the provider with providers = {aws = aws.ALIAS}")
 	}
+	if config.Install != nil && config.Install.ProviderAlias != "" {
+		problems.Addf("install.providerAlias", "has no place in a module, whose caller picks the provider with providers = {helm = helm.ALIAS}")
+	}
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
@@ -78,8 +81,12 @@ func (m *Module) description() string {
 	for _, v := range required {
 		fmt.Fprintf(&call, "  %-*s = var.%[2]s\n", width, v.Name)
 	}
+	var helm string
+	if m.Install != nil {
+		helm = " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
+	}
 	return fmt.Sprintf("# Karpenter %s on EKS\n\n"+
 		"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n"+
-		"that the module gets must be for the cluster's region and account.\n\n"+
-		"```hcl\nmodule \"karpenter\" {\n%s}\n```", m.Scope.Release, &call)
+		"that the module gets must be for the cluster's region and account.%s\n\n"+
+		"```hcl\nmodule \"karpenter\" {\n%s}\n```", m.Scope.Release, helm, &call)
 }

@@ -41,6 +41,9 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 		if !makesOwnProfiles.Contains(scope.Release) {
 			warnings.Addf(field, "Karpenter makes instance profiles only %s; on %s you must make one for the node role", makesOwnProfiles, scope.Release)
 		}
+		if c.Cluster.Isolated {
+			warnings.Addf(field, "Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")
+		}
 		if check.IsOff(c.Controller.ManageInstanceProfiles) {
 			warnings.Addf(field, "controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
 		}

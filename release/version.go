@@ -55,6 +55,9 @@ func Parse(text string) (Version, error) {
 // String returns the version without a leading v.
 func (v Version) String() string { return v.minor + v.patch }
 
+// Exact reports whether the version has a patch, and so is one release.
+func (v Version) Exact() bool { return v.patch != "" }
+
 // Known reports whether the version's minor is one of [Minors]. A newer one is
 // treated as the newest known, which may lack something that it needs.
 func (v Version) Known() bool { return slices.Contains(known, v.minor) }

@@ -41,7 +41,7 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 			check.failf("%w", errNil)
 		} else if !added[r.meta()] {
 			added[r.meta()] = true
-			add(resourceBlock(r))
+			add(resourceBlock(r, c.resources))
 		}
 	}
 	for _, o := range c.outputs {

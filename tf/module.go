@@ -2,14 +2,9 @@ package tf
 
 import "slices"
 
-// File is one file of a module.
-type File struct {
-	Name    string
-	Content []byte
-}
-
 // ModuleHCL returns the stack as a reusable module is by custom laid out: main.tf,
-// variables.tf, outputs.tf, versions.tf and a README.md that describes them.
+// variables.tf, outputs.tf, versions.tf and a README.md that describes them. Then come
+// the stack's [Stack.Files].
 func (s *Stack) ModuleHCL() ([]File, error) { return s.module(".tf", appendHCL) }
 
 // ModuleJSON is [Stack.ModuleHCL] with .tf.json files.
@@ -39,5 +34,5 @@ func (s *Stack) module(extension string, appendFile syntax) ([]File, error) {
 		*buffer = appendFile((*buffer)[:0], s.Comment, byFile[name])
 		files = append(files, File{name + extension, slices.Clone(*buffer)})
 	}
-	return append(files, File{"README.md", s.readme(now, byFile["main"])}), nil
+	return slices.Concat(files, []File{{"README.md", s.readme(now, byFile["main"])}}, s.Files()), nil
 }

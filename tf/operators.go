@@ -29,6 +29,25 @@ func If(test String, then, otherwise Value) String {
 	return operate(Tuple{test, then, otherwise}, " ? ", " : ")
 }
 
+// For returns the list of what each makes of a list's items. It does not nest.
+func For(list List, each func(item String) Value) Value {
+	if items, known := list.Items(); known {
+		tuple := make(Tuple, len(items))
+		for i, item := range items {
+			tuple[i] = each(item)
+		}
+		return tuple
+	}
+	body := each(expression{source: "item"}.asString())
+	return compose(Tuple{list, body}, false, func(w *hclWriter) {
+		w.text("[for item in ")
+		w.value(list)
+		w.text(" : ")
+		w.value(body)
+		w.text("]")
+	})
+}
+
 func operate(operands Tuple, between ...string) String {
 	return compose(operands, true, func(w *hclWriter) {
 		for i, operand := range operands {

@@ -40,6 +40,8 @@ type Meta struct {
 	ForEach Value
 	// DependsOn lists resources to wait for that no attribute refers to.
 	DependsOn []Resource
+	// After is DependsOn for all that some components make, as far as it is in the stack.
+	After []Component
 	// Lifecycle changes how Terraform plans the resource.
 	Lifecycle Lifecycle
 	// Provisioners run programs when the resource is created or destroyed.
@@ -90,7 +92,25 @@ func references(resources []Resource) Tuple {
 	return tuple
 }
 
-func resourceBlock(r Resource) (block, error) {
+// awaited leaves out the components' data sources, which make nothing.
+func (m *Meta) awaited(inStack []Resource) []Resource {
+	if len(m.After) == 0 {
+		return m.DependsOn
+	}
+	var theirs Stack
+	theirs.Include(m.After...)
+	awaited := slices.Clone(m.DependsOn)
+	for _, r := range theirs.contents.resources {
+		same := func(other Resource) bool { return !isHollowResource(other) && other.meta() == r.meta() }
+		if !isHollowResource(r) && r.meta() != m && !strings.HasPrefix(r.TerraformType(), "data.") &&
+			slices.ContainsFunc(inStack, same) && !slices.ContainsFunc(awaited, same) {
+			awaited = append(awaited, r)
+		}
+	}
+	return awaited
+}
+
+func resourceBlock(r Resource, inStack []Resource) (block, error) {
 	meta := r.meta()
 	b := block{kind: "resource", labels: []string{r.TerraformType(), meta.Label}, comment: meta.Comment}
 	if name, ok := strings.CutPrefix(r.TerraformType(), "data."); ok {
@@ -112,8 +132,8 @@ func resourceBlock(r Resource) (block, error) {
 	if b.addAttributes(meta.Extra); err == nil {
 		err = refuseMetaArguments(b.attrs[own:], b.blocks)
 	}
-	if len(meta.DependsOn) > 0 {
-		b.set("depends_on", references(meta.DependsOn))
+	if awaited := meta.awaited(inStack); len(awaited) > 0 {
+		b.set("depends_on", references(awaited))
 	}
 	for _, provisioner := range meta.Provisioners {
 		b.blocks = append(b.blocks, provisioner.block())

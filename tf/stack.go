@@ -38,6 +38,7 @@ type contents struct {
 	variables []Variable
 	resources []Resource
 	outputs   []*Output
+	files     []File
 }
 
 func (s *Stack) change(do func(*contents)) {

@@ -159,7 +159,10 @@ func mapValue(v reflect.Value) (Value, error) {
 	return object, nil
 }
 
-func structValue(v reflect.Value) (Value, error) {
+// ObjectOf returns the fields of a struct that is tagged like a [Resource], and has no blocks.
+func ObjectOf[T any](tagged T) (Object, error) { return structValue(reflect.ValueOf(tagged)) }
+
+func structValue(v reflect.Value) (Object, error) {
 	var b block
 	if err := b.fill(v); err != nil {
 		return nil, err

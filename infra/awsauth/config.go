@@ -31,10 +31,10 @@ type Config struct {
 // EditorConfig says how Terraform runs genhcl aws-auth.
 type EditorConfig struct {
 	// Binary is the path of genhcl where Terraform runs. The default is `genhcl`, on PATH.
-	Binary tf.String `yaml:"binary" validate:"omitempty,line"`
+	Binary tf.String `yaml:"binary" validate:"omitempty,line" load:"program"`
 	// Kubeconfig is a file that must hold a context for the cluster. By default genhcl tries
 	// `KUBECONFIG` or `~/.kube/config`, and then `aws eks get-token`.
-	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line"`
+	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
 	// Context picks one of several contexts for the cluster.
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 }

@@ -28,11 +28,13 @@ type Cluster struct {
 	// CreateOIDCProvider creates the IAM OIDC provider, which IRSA needs and EKS does not
 	// make. Every IRSA role of the cluster relies on it, and destroy removes it.
 	CreateOIDCProvider bool `yaml:"createOidcProvider"`
-	// Endpoint is the URL of the API server, for `nodes.applyAwsAuth`. It is otherwise looked up.
+	// Endpoint is the URL of the API server, for `install` and `nodes.applyAwsAuth`. It is otherwise looked up.
 	Endpoint tf.String `yaml:"endpoint" validate:"omitempty,endpoint"`
 	// CertificateAuthority is the API server's certificate authority, in base64. It is
-	// looked up only if the endpoint is.
+	// looked up if the endpoint is, or if the Helm provider needs it.
 	CertificateAuthority tf.String `yaml:"certificateAuthority" validate:"omitempty,certificate"`
+	// Isolated says that the VPC has [no route](install.md#private-clusters) to IAM or to the pricing service.
+	Isolated bool `yaml:"isolated"`
 	// KubernetesVersion is the cluster's version, such as `1.34`. A Karpenter too old for
 	// it is an error.
 	KubernetesVersion string `yaml:"kubernetesVersion" validate:"omitempty,kubernetes"`
@@ -57,6 +59,9 @@ func (c Cluster) Kubernetes() release.Kubernetes {
 
 // Partition returns the cluster's partition, or "" if its region is not given as sound text.
 func (c Cluster) Partition() string { return c.home().Partition }
+
+// KnownRegion returns the cluster's region, or "" if it is not given as sound text.
+func (c Cluster) KnownRegion() string { return c.home().Region }
 
 func literalARN(value tf.String) (aws.ARN, bool) {
 	text, _ := value.Literal()

@@ -26,10 +26,10 @@ const DefaultPrefix = "karpenter"
 
 // Karpenter says which release of the controller will run, and as whom.
 type Karpenter struct {
-	// Version is `1.14.1`, `v1.14.1` or `1.14`. It has no default, so that
-	// updating genhcl never changes which release is provided for.
+	// Version is `1.14.1`, `v1.14.1` or `1.14`; `install` needs the patch. It has no
+	// default, so that updating genhcl never changes which release is provided for.
 	Version string `yaml:"version" validate:"required,release"`
-	// Namespace holds the controller's pods, and must match your Helm release. The
+	// Namespace holds the controller's pods. A Helm release of your own must match. The
 	// default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
 	// ServiceAccount is what the pods run as, and must match too. The default is `karpenter`.

@@ -77,8 +77,13 @@ func (s *Scope) Endpoint() (url, authority tf.String, lookedUp bool) {
 	if !url.IsZero() {
 		return aws.BareEndpoint(url), authority, false
 	}
-	if authority.IsZero() {
-		authority = tf.Ref(s.lookup, "certificate_authority[0].data")
-	}
+	authority, _ = s.Authority()
 	return tf.Ref(s.lookup, "endpoint"), authority, true
+}
+
+// Authority returns the API server's certificate authority, in base64. If the config gave
+// none, [Scope.Lookup] reads it, and must be in the stack too.
+func (s *Scope) Authority() (authority tf.String, lookedUp bool) {
+	given := s.Config.Cluster.CertificateAuthority
+	return given.Or(tf.Ref(s.lookup, "certificate_authority[0].data")), given.IsZero()
 }

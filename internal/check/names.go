@@ -82,7 +82,7 @@ var (
 	}
 	namespace      = nameRule{"Kubernetes", 63, lazy.Regexp(`^` + dnsLabel + `$`), dnsAllows}
 	serviceAccount = nameRule{
-		"Kubernetes", 253, lazy.Regexp(`^` + dnsLabel + `(\.` + dnsLabel + `)*$`),
+		"Kubernetes", 253, lazy.Regexp(`^` + dnsName + `$`),
 		dnsAllows + ", or several such joined by dots",
 	}
 
@@ -90,8 +90,6 @@ var (
 		"genhcl", 64, lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_-]*$`),
 		"letters, digits, _ and -, starting with a letter or _",
 	}
-
-	subnetPattern = lazy.Regexp(`^subnet-[0-9a-z]+$`)
 )
 
 func fargateProfileName(name string) error {
@@ -108,13 +106,6 @@ func rolePath(text string) error {
 		return fmt.Errorf("%q is not allowed: a policy would read *, ? or ${ in the role's ARN as a pattern", text)
 	}
 	return path.check(text)
-}
-
-func subnetID(id string) error {
-	if !subnetPattern.MatchString(id) {
-		return fmt.Errorf("%q is not a subnet ID such as subnet-0123456789abcdef0", id)
-	}
-	return nil
 }
 
 func region(name string) error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -74,6 +75,13 @@ const mostProblems = 500
 // Nest adds the problems in err, whose paths start at field. An error of any
 // other type is a problem with field itself, and nil is none.
 func (ps *Problems) Nest(field string, err error) {
+	if err != nil {
+		ps.At(strings.FieldsFunc(field, func(r rune) bool { return r == '.' }), err)
+	}
+}
+
+// At is [Problems.Nest] for a path whose keys may hold dots.
+func (ps *Problems) At(prefix []string, err error) {
 	if err == nil {
 		return
 	}
@@ -81,7 +89,6 @@ func (ps *Problems) Nest(field string, err error) {
 	if !ok {
 		nested = Problems{{Message: err.Error()}}
 	}
-	prefix := strings.FieldsFunc(field, func(r rune) bool { return r == '.' })
 	for _, p := range nested {
 		if len(*ps) >= mostProblems {
 			return
@@ -116,4 +123,4 @@ func Items(list tf.List, judge func(tf.String) error) error {
 }
 
 // Index returns the step of a path that picks an item of a list.
-func Index(i int) string { return fmt.Sprintf("[%d]", i) }
+func Index(i int) string { return tree.Index(i) }

@@ -1,18 +1,9 @@
 package check
 
-import (
-	"errors"
-	"fmt"
-	"reflect"
-	"strings"
+import "github.com/genhcl/genhcl/internal/aws"
 
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/lazy"
-	"github.com/genhcl/genhcl/tf"
-)
-
-// rules holds our own tags. Of the stock ones, required, omitempty, dive and oneof
-// are used, and min and max on numbers: the others do not know text from an expression.
+// rules holds our own tags. Of the stock ones, required, omitempty, dive, unique and oneof
+// are used, and min and max on numbers and slices: the others do not know text from an expression.
 var rules = map[string]rule{
 	"clustername":     text(clusterName.form()),
 	"clusterarn":      text(form{clusterARN, `^arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/`, 0}),
@@ -50,7 +41,7 @@ var rules = map[string]rule{
 	"queuekeyarn":    text(form{queueKeyARN, keyARN.pattern, 0}),
 	"rulenameprefix": text(ruleNamePrefix.form()),
 	"fargatename":    text(form{fargateProfileName, eksPattern.String(), aws.MaxFargateProfileName}),
-	"subnetids":      someOf(form{subnetID, subnetPattern.String(), 0}),
+	"subnetids":      someOf(subnetID),
 
 	"sessionname": text(sessionName.form()),
 	"externalid":  text(externalID.form()),
@@ -58,111 +49,42 @@ var rules = map[string]rule{
 	"label":       text(label.form()),
 	"line":        text(policyText(line)),
 	"tags":        {judge: tags, text: form{longest: aws.MaxTagValue}},
-}
 
-// rule is one validate tag.
-type rule struct {
-	judge func(field reflect.Value) error
-	text  form // of the field, or of each item in it
-}
+	"labelkey":      text(labelKey),
+	"labelvalues":   each(labelValue),
+	"labels":        mapOf(labelKey, labelValue),
+	"annotations":   mapOf(labelKey, anyText),
+	"taintvalue":    text(taintValue),
+	"quantities":    mapOf(labelKey, quantity),
+	"period":        text(period),
+	"periodornever": text(periodOrNever),
+	"budgetnodes":   text(budgetNodes),
+	"budgetperiod":  text(budgetPeriod),
+	"schedule":      text(form{judge: schedule}),
+	"addresses":     list(form{judge: ipAddress}),
+	"reserved":      mapOf(reservable, quantity),
+	"thresholds":    mapOf(signal, threshold),
+	"graceperiods":  mapOf(signal, gracePeriod),
 
-// form is what a piece of text must look like. Its pattern and length are the part
-// that a JSON Schema can state; they pass whatever judge passes.
-type form struct {
-	judge   func(text string) error
-	pattern string
-	longest int
-}
+	"selector":         text(selectorText),
+	"selectortags":     {judge: selectorTags},
+	"instancetags":     {judge: instanceTags},
+	"noderole":         text(nameNotARN(roleName)),
+	"nodeprofile":      text(nameNotARN(instanceProfileName)),
+	"alias":            text(alias),
+	"amiid":            text(ec2ID("ami", "an AMI")),
+	"subnetid":         text(subnetID),
+	"securitygroupid":  text(securityGroupID),
+	"securitygroupids": someOf(securityGroupID),
+	"snapshotid":       text(ec2ID("snap", "a snapshot")),
+	"reservationid":    text(ec2ID("cr", "a capacity reservation")),
+	"placementid":      text(ec2ID("pg", "a placement group")),
+	"account":          text(account),
+	"volumesize":       text(form{volumeSize, volumeSizePattern.String(), 0}),
 
-// matching makes a form that is no more than its pattern.
-func matching(pattern, complaint string) form {
-	compiled := lazy.Regexp(pattern)
-	return form{pattern: pattern, judge: func(text string) error {
-		if !compiled.MatchString(text) {
-			return fmt.Errorf("%q %s", text, complaint)
-		}
-		return nil
-	}}
-}
-
-// text makes a rule for a string or a tf.String.
-func text(f form) rule {
-	return rule{text: f, judge: func(field reflect.Value) error {
-		if value, ok := reflect.TypeAssert[tf.String](field); ok {
-			return f.check(value)
-		}
-		return f.judge(field.String())
-	}}
-}
-
-var (
-	bareReference    = lazy.Regexp(`^(var|local|module|data)\.`)
-	oneInterpolation = lazy.Regexp(`^\$\{([^}]*)\}$`)
-)
-
-// check judges literal text. Of an expression only the syntax is known.
-func (f form) check(value tf.String) error {
-	if value.IsExpression() {
-		return value.Err()
-	}
-	literal, _ := value.Literal()
-	err := f.judge(literal)
-	if err == nil {
-		return value.Err()
-	}
-	const hint = "%q is plain text here; for a Terraform expression write {expr: %s}"
-	switch whole := oneInterpolation.Get().FindStringSubmatch(literal); {
-	case strings.Contains(literal, "${AWS::"):
-		return fmt.Errorf("%q holds a CloudFormation variable; write its value", literal)
-	case whole != nil:
-		return fmt.Errorf(hint, literal, whole[1])
-	case interpolation.MatchString(literal):
-		return fmt.Errorf(hint, literal, `'"`+literal+`"'`)
-	case bareReference.MatchString(literal):
-		return fmt.Errorf(hint, literal, literal)
-	}
-	return err
-}
-
-// list makes a rule for a tf.List, or a slice of either kind of string, that has
-// no item twice.
-func list(f form) rule {
-	return rule{text: f, judge: func(field reflect.Value) error {
-		value := asList(field)
-		items, ok := value.Items()
-		if !ok {
-			return value.Err()
-		}
-		seen := make(map[string]bool, len(items))
-		return Each(items, func(item tf.String) error {
-			err := f.check(item)
-			if err == nil && seen[item.String()] {
-				err = fmt.Errorf("%q is listed twice", item)
-			}
-			seen[item.String()] = true
-			return err
-		})
-	}}
-}
-
-// someOf is [list] for a list that may not be empty.
-func someOf(f form) rule {
-	each := list(f)
-	return rule{text: f, judge: func(field reflect.Value) error {
-		if asList(field).IsEmpty() {
-			return errors.New("is empty; give at least one")
-		}
-		return each.judge(field)
-	}}
-}
-
-func asList(field reflect.Value) tf.List {
-	switch value := field.Interface().(type) {
-	case []string:
-		return tf.TextList(value...)
-	case []tf.String:
-		return tf.ListOf(value...)
-	}
-	value, _ := reflect.TypeAssert[tf.List](field)
-	return value
+	"chartrepository": text(chartRepository),
+	"imagerepository": text(imageRepository),
+	"imagetag":        text(imageTag),
+	"imagedigest":     text(imageDigest),
+	"timeout":         text(form{timeout, `^\d`, 0}),
 }

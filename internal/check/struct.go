@@ -67,10 +67,16 @@ func explain(failure validator.FieldError) error {
 		return rules[tag].judge(reflect.ValueOf(failure.Value()))
 	case tag == "required":
 		return errors.New("is required")
+	case tag == "max" && failure.Kind() == reflect.Slice:
+		return fmt.Errorf("has %d items, and Karpenter allows %s", reflect.ValueOf(failure.Value()).Len(), failure.Param())
+	case tag == "min" && failure.Kind() == reflect.Slice:
+		return errors.New("is empty; give at least one, or remove the key for the default")
 	case tag == "min":
 		return fmt.Errorf("%v is too low: the least allowed is %s", failure.Value(), failure.Param())
 	case tag == "max":
 		return fmt.Errorf("%v is too high: the most allowed is %s", failure.Value(), failure.Param())
+	case tag == "unique":
+		return errors.New("lists something twice")
 	case tag == "oneof":
 		return fmt.Errorf("%q is not one of %s", failure.Value(), strings.ReplaceAll(failure.Param(), " ", ", "))
 	}

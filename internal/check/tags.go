@@ -30,7 +30,7 @@ func tags(field reflect.Value) error {
 // addKey adds a problem with a map's key, which may hold dots.
 func (ps *Problems) addKey(key string, err error) {
 	if err != nil {
-		ps.Nest("", Problems{{Path: []string{key}, Message: err.Error()}})
+		ps.At([]string{key}, err)
 	}
 }
 
@@ -68,23 +68,32 @@ func tag(key string, given tf.String) error {
 	value, _ := given.Literal()
 	switch {
 	case given.IsZero():
-		return errors.New(`has no value; give one, or tf.Text("")`)
+		return errNoValue
 	case given.IsExpression() && given.Err() != nil:
 		return given.Err()
-	case key == "":
-		return errors.New("a tag needs a key")
 	case !utf8.ValidString(key) || !utf8.ValidString(value):
 		return errors.New("is not UTF-8")
+	}
+	if err := tagKey(key); err != nil {
+		return err
+	}
+	if err := tagCharacters(key, value); err != nil && !placeholder.MatchString(key+" "+value) {
+		return err
+	}
+	return fits(value, "AWS", aws.MaxTagValue)
+}
+
+func tagKey(key string) error {
+	switch {
+	case key == "":
+		return errors.New("a tag needs a key")
 	case strings.HasPrefix(strings.ToLower(key), "aws:"):
 		return errors.New(`AWS reserves the prefix "aws:"`)
 	}
 	if err := fits(key, "AWS", aws.MaxTagKey); err != nil {
 		return fmt.Errorf("the key has %w", err)
 	}
-	if err := tagCharacters(key, value); err != nil && !placeholder.MatchString(key+" "+value) {
-		return err
-	}
-	return fits(value, "AWS", aws.MaxTagValue)
+	return nil
 }
 
 var (

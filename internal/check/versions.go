@@ -3,16 +3,55 @@ package check
 import (
 	"fmt"
 
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Since reports a feature that a Karpenter version lacks. A version that cannot
 // be read has a problem of its own, and passes here.
 func Since(version string, releases release.Span, feature string) error {
-	if v, err := release.Parse(version); err == nil && !releases.Contains(v) {
+	v, _ := release.Parse(version)
+	return Needs(v, releases, feature)
+}
+
+// Needs is [Since] for a version that has been read. The zero version passes.
+func Needs(v release.Version, releases release.Span, feature string) error {
+	switch {
+	case v == release.Version{} || releases.Contains(v):
+		return nil
+	case !release.Span{Since: releases.Since}.Contains(v):
 		return fmt.Errorf("%s needs Karpenter %s or later, but karpenter.version is %s", feature, releases.Since, v)
 	}
-	return nil
+	return fmt.Errorf("%s is gone after Karpenter %s, and karpenter.version is %s", feature, releases.Until, v)
+}
+
+// Gate is a field, or one value of it, that only some releases have.
+type Gate struct {
+	// Path is as [tree.Find] takes it.
+	Path string
+	// Value is empty if any value counts.
+	Value    string
+	Releases release.Span
+}
+
+// Gates reports what a spec uses and a version lacks. Of several rows for one
+// field, the first that applies is reported.
+func Gates(spec tf.Object, v release.Version, gates []Gate) error {
+	var problems Problems
+	for _, gate := range gates {
+		if gate.Releases.Contains(v) {
+			continue
+		}
+		for path, value := range tree.Find(spec, gate.Path) {
+			if gate.Value == "" {
+				problems.At(path, Needs(v, gate.Releases, "this field"))
+			} else if tree.Text(value) == gate.Value {
+				problems.At(path, Needs(v, gate.Releases, gate.Value))
+			}
+		}
+	}
+	return problems.Err()
 }
 
 func kubernetesVersion(version string) error {

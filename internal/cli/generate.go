@@ -57,7 +57,11 @@ func (g *generate) run(cmd *cobra.Command) error {
 	}
 	if g.out == standardStream {
 		content, err := loadOne(cmd, &g.source, doc, "--out -", func(cluster *config.Cluster) ([]byte, error) {
-			return formatOf(cluster, g.format).whole(cluster)
+			stack := markedStack(cluster)
+			if len(stack.Files()) > 0 {
+				return nil, errors.New("node pools come with a chart folder, which --out - cannot print; name a folder, or print the pools with genhcl manifests")
+			}
+			return formatOf(cluster, g.format).whole(stack)
 		})
 		if err == nil {
 			_, err = cmd.OutOrStdout().Write(content)
@@ -65,6 +69,7 @@ func (g *generate) run(cmd *cobra.Command) error {
 		return err
 	}
 
+	g.outDir = g.out
 	var alone *config.Cluster // unless there are several
 	plans, err := load(cmd, &g.source, doc, func(cluster *config.Cluster) (outdir.Plan, error) {
 		if g.picksOne(doc) {
@@ -100,6 +105,9 @@ func (g *generate) warnOfWhatIsLeft(cmd *cobra.Command, doc *config.Document, pl
 			warn(cmd, fmt.Sprintf("what this replaces in %s is for %s. If that is another cluster or name, the next apply destroys its resources: "+
 				"to keep both, restore the file, and choose another folder or terraform.prefix", plan.Dir, plan.Displaced))
 		}
+		if plan.Warning != "" {
+			warn(cmd, plan.Warning)
+		}
 	}
 	for _, dir := range outdir.Abandoned(g.out, doc.Folders()) {
 		warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s, and is left as it is. Destroy what was applied from it before you delete it; "+
@@ -120,6 +128,7 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
 	case err == nil:
+		plan.Warning = droppedReleases(cluster, plan)
 		err = checkNeighbours(cluster, files[0], plan)
 	}
 	return plan, err

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/outdir"
@@ -37,26 +38,26 @@ func markedStack(cluster *config.Cluster) *tf.Stack {
 	return stack
 }
 
-// whole returns all of a cluster's Terraform as one file, even a module's.
-func (f format) whole(cluster *config.Cluster) ([]byte, error) {
+// whole returns all of a stack's Terraform as one file, even a module's.
+func (f format) whole(stack *tf.Stack) ([]byte, error) {
 	var content bytes.Buffer
-	err := f.write(markedStack(cluster), &content)
+	err := f.write(stack, &content)
 	return content.Bytes(), err
 }
 
 const rootFile = "karpenter"
 
 func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
-	name := rootFile
+	name, stack := rootFile, markedStack(cluster)
 	switch cluster.Kind {
 	case config.Module:
-		return f.module(markedStack(cluster))
+		return f.module(stack)
 	case config.Fragment:
 		name = cluster.Parts.Scope.Prefix
 	case config.Root:
 	}
-	content, err := f.whole(cluster)
-	return []tf.File{{Name: name + f.extension, Content: content}}, err
+	content, err := f.whole(stack)
+	return append([]tf.File{{Name: name + f.extension, Content: content}}, stack.Files()...), err
 }
 
 // replacedNames returns the names that the cluster's files have in any kind and format.
@@ -66,6 +67,9 @@ func replacedNames(cluster *config.Cluster) []string {
 	stems, names := []string{prefix}, []string(nil)
 	if cluster.Kind != config.Fragment || prefix == eks.DefaultPrefix {
 		stems, names = slices.Concat(stems, []string{rootFile}, config.ModuleFiles), []string{"README.md"}
+	}
+	for _, file := range chart.Files(prefix) {
+		names = append(names, file.Name)
 	}
 	for _, stem := range stems {
 		names = append(names, stem+formats["json"].extension, stem+formats["hcl"].extension)

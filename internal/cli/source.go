@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,8 @@ const standardStream = "-"
 type source struct {
 	path, kind string
 	only       []string
+	// outDir is where the Terraform goes, if to a folder.
+	outDir string
 }
 
 func (s *source) addFlags(cmd *cobra.Command) {
@@ -64,7 +67,9 @@ func (s *source) picksOne(doc *config.Document) bool { return doc.Size() == 1 ||
 // load checks the config, prints its warnings, and returns what use makes of each picked cluster.
 func load[T any](cmd *cobra.Command, s *source, doc *config.Document, use func(*config.Cluster) (T, error)) ([]T, error) {
 	checking := newProgress(cmd.ErrOrStderr(), "Checking", doc.Size())
-	results, warnings, err := config.Load(doc, config.Options{Kind: config.Kind(s.kind), Only: s.only, Progress: checking.step}, use)
+	results, warnings, err := config.Load(doc, config.Options{
+		Kind: config.Kind(s.kind), Only: s.only, Dir: filepath.Dir(s.path), Out: s.outDir, Progress: checking.step,
+	}, use)
 	checking.clear()
 	for _, warning := range warnings {
 		warn(cmd, warning.String())

@@ -104,6 +104,12 @@ func (c *Cluster) holdings() holdings {
 	for _, entry := range parts.Access.Entries {
 		add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", "set it to none for one of them")
 	}
+	if parts.Install != nil && parts.Install.Controller != nil {
+		add("the Helm release of", cluster, tf.Text(parts.Install.Controller.Name), "install", "list a cluster once")
+		if kubeconfig, given := config.Install.Kubeconfig, config.Install.Context; !kubeconfig.IsZero() {
+			h.claims = append(h.claims, kubeconfigClaim(kubeconfig, given))
+		}
+	}
 	if parts.Nodes.SpotRole != nil {
 		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
 	}
@@ -111,4 +117,13 @@ func (c *Cluster) holdings() holdings {
 		h.claims = append(h.claims, state)
 	}
 	return h
+}
+
+// kubeconfigClaim keeps two clusters of a fleet from installing through one context.
+func kubeconfigClaim(kubeconfig, context tf.String) claim {
+	shown := context.Or(tf.Text("that is current")).String()
+	return claim{
+		thing: thing{"the kubeconfig's context", kubeconfig.String(), shown}, shown: shown, anyAccount: true,
+		field: "install.kubeconfig", wayOut: "give each cluster its own install.context",
+	}
 }

@@ -40,18 +40,25 @@ func (c *Cluster) Stack() *tf.Stack {
 }
 
 // read decodes one cluster's keys. What is not in the file is reported at start.
-func read(file string, root *node, start position) (*decoder, *File) {
-	d := &decoder{report: report{file: file}, start: start, places: make(map[string]position, 32), unread: map[string]bool{}}
+func (doc *Document) read(root *node, folder string, start position) (*decoder, *File) {
+	d := &decoder{
+		report: report{file: doc.parsed.file}, files: doc.files, folder: folder, start: start,
+		places: make(map[string]position, 32), unread: map[string]bool{},
+	}
 	var f File
 	d.decode(root, reflect.ValueOf(&f).Elem(), nil, start, "")
+	d.readManifests(&f)
+	if _, written := d.places["nodeClasses"]; !written && len(f.NodePools) > 0 { // the default class is the pools' doing
+		d.places["nodeClasses"] = cmp.Or(d.places["nodePools"], d.places["manifests"])
+	}
 	f.Provider, f.Prefix = f.Terraform.Provider, f.Terraform.Prefix
 	return d, &f
 }
 
 // build returns nil if there is a mistake. Otherwise what the decoder holds is warnings.
-func (d *decoder) build(f *File, folder string, kind Kind) *Cluster {
+func (d *decoder) build(f *File, kind Kind) *Cluster {
 	c := &Cluster{
-		Folder: folder, Kind: cmp.Or(kind, f.Terraform.Kind, Root), Format: f.Terraform.Format,
+		Folder: d.folder, Kind: cmp.Or(kind, f.Terraform.Kind, Root), Format: f.Terraform.Format,
 		backend: f.Terraform.Backend, config: &f.Config,
 	}
 	problems := check.Struct(f)
@@ -72,8 +79,8 @@ func (d *decoder) build(f *File, folder string, kind Kind) *Cluster {
 	if d.place(problems); len(d.found)+len(d.unread)+len(problems) > 0 {
 		return nil
 	}
-	if folder != "" {
-		c.backend = withOwnState(c.backend, folder)
+	if d.folder != "" {
+		c.backend = withOwnState(c.backend, d.folder)
 	}
 	d.place(c.Parts.Warnings())
 	d.place(c.unwritten())

@@ -14,6 +14,8 @@ import (
 // where each field was written.
 type decoder struct {
 	report
+	files  *files
+	folder string   // in a fleet
 	start  position // of the cluster
 	places map[string]position
 	// unread holds the fields whose values were refused. Their rules would only
@@ -47,6 +49,10 @@ func (d *decoder) place(problems []check.Problem) {
 func (d *decoder) refuse(path []string, format string, args ...any) {
 	d.addf(d.places[pathKey(path)], path, format, args...)
 	d.unread[pathKey(path)] = true
+}
+
+func (d *decoder) refuseBare(path []string) {
+	d.refuse(path, "has no value, so it is unclear whether you want it; write %s: {} for the defaults, or remove the line", path[len(path)-1])
 }
 
 // expect refuses a node of another kind. want says what belongs there.
@@ -84,6 +90,9 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 	case n.kind == null && optional && how.is(onOff):
 		d.refuse(path, "has no value, so it is unclear whether you want it; write true or false")
 		return
+	case n.kind == null && optional && !hasRequiredKey(into.Type()):
+		d.refuseBare(path)
+		return
 	case n.kind == null && optional:
 		d.refuse(path, "has no value, so it is unclear whether you want it; give its keys (%s), or remove the line", keyList(into.Type()))
 		return
@@ -95,6 +104,7 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 		}
 		n = &node{kind: mapping}
 	}
+	mayBeZero := into.Kind() == reflect.Pointer
 	if into.Kind() == reflect.Pointer {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
@@ -104,9 +114,11 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 	case *bool:
 		*target = d.boolean(n, path, "true or false")
 	case *int:
-		*target = d.number(n, path)
+		*target = d.number(n, path, mayBeZero)
 	case *tf.String:
-		*target = d.textOrExpression(n, path, how)
+		*target = d.stringValue(n, path, how)
+	case *tf.Object:
+		*target = d.object(n, path)
 	case *tf.List:
 		*target = d.list(n, path, how)
 	case *[]string:
@@ -123,18 +135,51 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 		*target = d.principal(n, path)
 	case *[]iam.Condition:
 		*target = d.conditions(n, path)
-	case *[]iam.Statement:
-		*target = items(d, n, path, how, "a list of statements", func(item *node, path []string) (statement iam.Statement) {
-			d.structure(item, reflect.ValueOf(&statement).Elem(), path)
-			return statement
-		})
 	default:
-		if into.Kind() == reflect.String {
-			into.SetString(d.choice(n, path, how))
-		} else {
-			d.structure(n, into, path)
-		}
+		d.composite(n, into, path, how)
 	}
+}
+
+// composite reads a type that has no case of its own.
+func (d *decoder) composite(n *node, into reflect.Value, path []string, how reading) {
+	switch into.Kind() {
+	case reflect.String:
+		into.SetString(d.choice(n, path, how))
+	case reflect.Slice:
+		into.Set(reflect.MakeSlice(into.Type(), 0, len(n.items)))
+		into.Set(reflect.Append(into, items(d, n, path, how, "a list", func(item *node, path []string) reflect.Value {
+			value := reflect.New(into.Type().Elem()).Elem()
+			d.structure(item, value, path)
+			return value
+		})...))
+	case reflect.Map:
+		if d.expect(n, mapping, path, "a mapping from each name to its spec, such as {default: {}}") {
+			for _, e := range n.entries {
+				d.member(e, into, path)
+			}
+		}
+	default:
+		d.structure(n, into, path)
+	}
+}
+
+// member adds a named spec to a map of them.
+func (d *decoder) member(e entry, into reflect.Value, path []string) {
+	path = child(path, e.key)
+	d.locate(e.value, path, e.at)
+	spec := reflect.New(into.Type().Elem()).Elem()
+	switch {
+	case e.value.kind == null:
+		d.refuseBare(path)
+	case e.value.get("spec").kind == mapping:
+		d.refuse(path, "takes only what is under an object's spec; move that up, or put the whole object in a file under manifests")
+	default:
+		d.structure(e.value, spec, path)
+	}
+	if into.IsNil() {
+		into.Set(reflect.MakeMap(into.Type()))
+	}
+	into.SetMapIndex(reflect.ValueOf(e.key), spec)
 }
 
 func (d *decoder) structure(n *node, into reflect.Value, path []string) {
@@ -150,7 +195,7 @@ func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 		switch {
 		case d.full() || (len(path) == 0 && forOthers(e.key)) || (twice && e.merged):
 		case i < 0:
-			d.addf(e.at, child(path, e.key), "unknown key; %s", suggest(e.key, into.Type()))
+			d.addf(e.at, child(path, e.key), "unknown key; %s", suggest(e.key, into.Type(), path))
 		case twice:
 			d.setTwice(e.at, child(path, e.key), earlier)
 		default:

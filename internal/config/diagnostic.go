@@ -9,9 +9,12 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 )
 
-type position struct{ line, column int }
+type position struct {
+	line, column int
+	file         string // empty for the file that is being read
+}
 
-var startOfFile = position{1, 1}
+var startOfFile = position{line: 1, column: 1}
 
 // Diagnostic is a problem at a place in a file.
 type Diagnostic struct {
@@ -58,12 +61,19 @@ func (r *report) addf(at position, path []string, format string, args ...any) {
 		return
 	}
 	problem := check.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
-	r.found = append(r.found, Diagnostic{file: r.file, at: at, problem: problem})
+	r.found = append(r.found, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: problem})
 }
 
+// sorted puts the config's own diagnostics before those of the files that it names.
 func (r *report) sorted() Diagnostics {
+	elsewhere := func(d Diagnostic) string {
+		if d.file == r.file {
+			return ""
+		}
+		return d.file
+	}
 	slices.SortStableFunc(r.found, func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.at.line, b.at.line), cmp.Compare(a.at.column, b.at.column))
+		return cmp.Or(cmp.Compare(elsewhere(a), elsewhere(b)), cmp.Compare(a.at.line, b.at.line), cmp.Compare(a.at.column, b.at.column))
 	})
 	return r.found
 }

@@ -13,6 +13,7 @@ type Document struct {
 	parsed  report // the mistakes that parsing could go on from
 	shared  *node
 	members []entry // of a fleet
+	files   *files  // while it is being loaded
 }
 
 const fleetKey = "clusters"
@@ -98,8 +99,8 @@ func checkFolder(name string) error {
 // open decodes the cluster with an index, which without a fleet is 0.
 func (doc *Document) open(index int) (*decoder, *File) {
 	if doc.members == nil {
-		return read(doc.parsed.file, doc.shared, startOfFile)
+		return doc.read(doc.shared, "", startOfFile)
 	}
 	member := doc.members[index]
-	return read(doc.parsed.file, overlay(doc.shared, member.value), member.at)
+	return doc.read(overlay(doc.shared, member.value), member.key, member.at)
 }

@@ -13,6 +13,8 @@ type File struct {
 	// Cloud is the cloud that the cluster is in. The default is `aws`.
 	Cloud        string `yaml:"cloud" validate:"omitempty,oneof=aws"`
 	infra.Config `validate:"-"`
+	// Manifests are [files](node-pools.md#existing-files) of v1 NodePools and EC2NodeClasses, which join those above.
+	Manifests []string `yaml:"manifests"`
 	// Terraform says how the output is written, and where it runs.
 	Terraform Terraform `yaml:"terraform"`
 	// Clusters makes the config a [fleet](fleets.md): it maps each folder's name to what

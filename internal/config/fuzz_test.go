@@ -21,7 +21,7 @@ func examples(t require.TestingT) map[string][]byte {
 	paths, err := filepath.Glob("../../examples/*.yaml")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
-	nested, err := filepath.Glob("../../examples/*/genhcl.yaml")
+	nested, err := filepath.Glob("../../examples/*/*.yaml")
 	require.NoError(t, err)
 	files := map[string][]byte{}
 	for _, path := range slices.Concat(paths, nested, []string{"../../genhcl.yaml"}) {

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agext/levenshtein"
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
 )
 
 // field is a field of a struct that has a config key.
@@ -64,32 +65,18 @@ func fullKeys(t reflect.Type, prefix string) []string {
 	return keys
 }
 
-var separators = strings.NewReplacer("_", "", "-", "")
-
-// fold makes equal the spellings of one of our keys, or of an enum's value.
-func fold(word string) string { return separators.Replace(strings.ToLower(strings.TrimSpace(word))) }
-
-// longestSlip is longer than any key with its parents.
-const longestSlip = 100
-
-// nearestTo returns the first of the words that the fewest edits lead to.
-func nearestTo(slip string, words []string) (nearest string, distance int) {
-	slip = fold(slip[:min(len(slip), longestSlip)])
-	for i, word := range words {
-		if edits := levenshtein.Distance(slip, fold(word), nil); i == 0 || edits < distance {
-			nearest, distance = word, edits
-		}
-	}
-	return nearest, distance
-}
+func fold(word string) string { return check.Fold(word) }
 
 // suggest says what an unknown key in the struct t may have been meant as: a
 // key nearly so spelled, or one that belongs at another depth.
-func suggest(key string, t reflect.Type) string {
-	if nearest, distance := nearestTo(key, keysOf(t)); distance <= max(2, len(nearest)/3) && distance < len(nearest) {
+func suggest(key string, t reflect.Type, path []string) string {
+	if nearest, distance := check.Nearest(key, keysOf(t)); distance <= max(2, len(nearest)/3) && distance < len(nearest) {
 		return "did you mean " + nearest + "?"
 	}
-	key = fold(key[:min(len(key), longestSlip)])
+	if len(path) >= 2 && (path[0] == "nodePools" || path[0] == "nodeClasses") {
+		return suggestInSpec(key, t, path[0])
+	}
+	key = fold(key[:min(len(key), check.LongestSlip)])
 	elsewhere := slices.DeleteFunc(fullKeys(reflect.TypeFor[File](), ""), func(full string) bool {
 		return key != fold(full) && key != fold(full[strings.LastIndex(full, ".")+1:])
 	})
@@ -101,4 +88,31 @@ func suggest(key string, t reflect.Type) string {
 		return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
 	}
 	return "the keys here are " + keyList(t)
+}
+
+// moved says where v1 has what older APIs, and so older guides, put elsewhere.
+var moved = map[string]string{
+	"nodePools.kubelet":              "in v1 it belongs to the node class",
+	"nodePools.kubeletConfiguration": "in v1 it is the node class's kubelet",
+	"nodePools.expireAfter":          "in v1 it is under template.spec",
+	"nodePools.apiVersion":           "in v1 a nodeClassRef has group, kind and name",
+	"nodeClasses.userDataFile":       "write userData: {file: PATH}",
+}
+
+func suggestInSpec(key string, t reflect.Type, section string) string {
+	if hint, known := moved[section+"."+key]; known {
+		return hint
+	}
+	if section == "nodePools" {
+		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {
+			if parent, found := strings.CutSuffix(full, "."+key); found && parent != "metadata" {
+				return "did you mean " + key + ", indented under " + parent + "?"
+			}
+		}
+	}
+	return "the keys here are " + keyList(t) + ". A field that is newer than genhcl goes under the spec's extra"
+}
+
+func hasRequiredKey(t reflect.Type) bool {
+	return slices.ContainsFunc(fieldsOf(t), func(f field) bool { return reading(f.Tag).shape().Required })
 }

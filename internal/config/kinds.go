@@ -98,7 +98,9 @@ func (c *Cluster) unwritten() check.Problems {
 		provider.Profile, provider.AssumeRole = tf.String{}, eks.AssumeRole{}
 	}
 	var warnings check.Problems
-	warnings.Refuse(map[string]bool{"terraform.backend": c.backend.Type != "", "terraform.provider": !reflect.ValueOf(provider).IsZero()},
-		fmt.Sprintf("is not written for a %s; set it in your own root module", c.Kind))
+	warnings.Refuse(map[string]bool{
+		"terraform.backend": c.backend.Type != "", "terraform.provider": !reflect.ValueOf(provider).IsZero(),
+		"install.kubeconfig": c.config.Install != nil && !c.config.Install.Kubeconfig.IsZero(),
+	}, fmt.Sprintf("is not written for a %s; set it in your own root module", c.Kind))
 	return warnings
 }

@@ -17,6 +17,7 @@ const (
 	// One cluster's keys may hold this much, with aliases written out, since each value is checked.
 	maxReadValues = 50_000
 	maxReadBytes  = 4 << 20
+	maxDocuments  = 1000 // in a file of manifests
 	// A fleet's shared keys are read again for each cluster, and count each time.
 	maxClusters    = 20_000
 	maxFleetValues = 5_000_000

@@ -14,6 +14,9 @@ type Options struct {
 	Kind Kind
 	// Only picks clusters of a fleet. The others are checked too, and not used.
 	Only []string
+	// Dir is the config's folder, where the relative paths in it start. Out is where the
+	// Terraform will be, or a fleet's folders. Both default to the current folder.
+	Dir, Out string
 	// Progress, if set, is called as each cluster is done, from several goroutines.
 	Progress func()
 }
@@ -31,6 +34,8 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 	if err != nil {
 		return nil, nil, err
 	}
+	doc = new(*doc)
+	doc.files = &files{dir: options.Dir, out: options.Out}
 	var (
 		results  = make([]T, len(picked))
 		failures = make([]error, len(picked))
@@ -86,12 +91,8 @@ type outcome struct {
 }
 
 func (doc *Document) load(index int, kind Kind) (*Cluster, outcome) {
-	var o outcome
-	if doc.members != nil {
-		o.folder = doc.members[index].key
-	}
 	d, f := doc.open(index)
-	cluster := d.build(f, o.folder, kind)
+	o, cluster := outcome{folder: d.folder}, d.build(f, kind)
 	if cluster == nil {
 		o.mistakes = d.found
 		return nil, o
@@ -118,7 +119,7 @@ func (doc *Document) pick(only []string) ([]bool, error) {
 	for _, name := range only {
 		at := slices.Index(folders, name)
 		if at < 0 {
-			nearest, _ := nearestTo(name, folders)
+			nearest, _ := check.Nearest(name, folders)
 			return nil, fmt.Errorf("%s has no cluster %q; the nearest is %s", doc.parsed.file, name, nearest)
 		}
 		picked[at] = true

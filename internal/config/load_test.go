@@ -28,7 +28,7 @@ func load(name string, content []byte) (loaded, error) {
 	if err != nil {
 		return loaded{}, err
 	}
-	all, warnings, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*config.Cluster, error) { return c, nil })
+	all, warnings, err := config.Load(doc, config.Options{Dir: filepath.Dir(name)}, func(c *config.Cluster) (*config.Cluster, error) { return c, nil })
 	if err != nil {
 		return loaded{}, err
 	}

@@ -16,8 +16,10 @@ func overlay(shared, own *node) *node {
 	return merge(shared, own, reflect.TypeFor[File](), "")
 }
 
+var freeForm = reflect.TypeFor[tf.Object]()
+
 // merge needs the type, since our own keys have several spellings and the user's have
-// one. It is nil for free-form data.
+// one. It is nil below a map of text.
 func merge(base, top *node, t reflect.Type, how reading) *node {
 	if !isMapping(top) {
 		return top
@@ -43,6 +45,10 @@ func merge(base, top *node, t reflect.Type, how reading) *node {
 		var of field
 		if i := slices.IndexFunc(fields, func(f field) bool { return f.folded == key }); i >= 0 {
 			of = fields[i]
+		} else if t != nil && t.Kind() == reflect.Map {
+			of.Type = t.Elem()
+		} else if t == freeForm {
+			of.Type = t
 		}
 		switch {
 		case e.merged && settled[key]:
@@ -51,6 +57,8 @@ func merge(base, top *node, t reflect.Type, how reading) *node {
 			e.value = merge(inherited[key], e.value, of.Type, reading(of.Tag))
 			merged.entries = append(merged.entries, e)
 		case len(fields) > 0 && of.Type == nil: // unknown, which the decoder will say
+			merged.entries = append(merged.entries, e)
+		case t == freeForm && inherited[key] == nil: // nothing of ours to remove, so it is the chart's default that goes
 			merged.entries = append(merged.entries, e)
 		case e.value.text != "": // null, spelled out
 		case inherited[key] != nil && (of.Type == nil || !isOptionalSection(of.Type)):

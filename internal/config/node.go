@@ -28,6 +28,7 @@ type node struct {
 	at      position
 	text    string
 	boolean bool // true or false, unquoted
+	quoted  bool // or otherwise marked as text
 	items   []*node
 	entries []entry
 	extent  extent
@@ -48,13 +49,14 @@ func (e *extent) include(inner extent) {
 }
 
 const (
+	textTag  = "!!str"
 	nullTag  = "!!null"
 	boolTag  = "!!bool"
 	mergeTag = "!!merge"
 )
 
 // plainTags change nothing that we read.
-var plainTags = []string{"!", "!!str", "!!int", "!!float", "!!timestamp", "!!map", "!!seq", nullTag, boolTag, mergeTag}
+var plainTags = []string{"!", textTag, "!!int", "!!float", "!!timestamp", "!!map", "!!seq", nullTag, boolTag, mergeTag}
 
 // resolver turns the parser's tree into nodes.
 type resolver struct {
@@ -64,11 +66,14 @@ type resolver struct {
 	gaveUp  bool
 }
 
-// resolve returns false if the document is past a limit.
-func resolve(document *yaml.Node, r *report) (*node, bool) {
+// resolve returns false if the documents are past a limit.
+func resolve(documents []*yaml.Node, r *report) ([]*node, bool) {
 	resolver := &resolver{report: r, anchors: map[*yaml.Node]*node{}}
-	root := resolver.node(document, nil)
-	return root, !resolver.gaveUp
+	roots := make([]*node, len(documents))
+	for i, document := range documents {
+		roots[i] = resolver.node(document, nil)
+	}
+	return roots, !resolver.gaveUp
 }
 
 func (r *resolver) node(source *yaml.Node, path []string) *node {
@@ -93,6 +98,7 @@ func (r *resolver) node(source *yaml.Node, path []string) *node {
 		n.kind = null
 	default:
 		n.kind, n.boolean = scalar, source.Tag == boolTag
+		n.quoted = source.Style != 0 && source.Tag == textTag
 	}
 	if n.extent.depth > maxDepth && !r.gaveUp {
 		r.addf(n.at, nil, "%v", errTooDeep)

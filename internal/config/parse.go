@@ -20,6 +20,22 @@ import (
 
 // parse returns the file's one document, or false if there is none to be had.
 func parse(content []byte, r *report) (*node, bool) {
+	documents, ok := parseAll(content, r, 2)
+	switch {
+	case !ok:
+	case len(documents) == 0:
+		r.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
+	case len(documents) > 1:
+		r.addf(documents[1].at, nil, "a second YAML document starts here; a config is one document, so remove the separator above, "+
+			"or move Kubernetes objects to a file under manifests")
+	default:
+		return documents[0], true
+	}
+	return nil, false
+}
+
+// parseAll returns up to most of the documents that have any content, or false if the file cannot be read.
+func parseAll(content []byte, r *report, most int) ([]*node, bool) {
 	if len(content) > MaxBytes {
 		r.addf(startOfFile, nil, "the file is larger than %d MiB, the limit for a config; is it the right file?", MaxBytes>>20)
 		return nil, false
@@ -35,25 +51,18 @@ func parse(content []byte, r *report) (*node, bool) {
 	}
 
 	respelled, isJSON := forParser(content)
-	documents, err := firstDocuments(respelled, isJSON)
-	switch {
-	case err != nil:
+	documents, err := firstDocuments(respelled, isJSON, most)
+	if err != nil {
 		at, message := explainSyntax(err, string(content))
 		r.addf(at, nil, "%s", message)
-	case len(documents) == 0:
-		r.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
-	case len(documents) > 1:
-		r.addf(positionOf(documents[1]), nil, "a second YAML document starts here; a config is one document, so remove the separator above")
-	default:
-		return resolve(documents[0], r)
+		return nil, false
 	}
-	return nil, false
+	return resolve(documents, r)
 }
 
 var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the limit for a config", maxDepth)
 
-// firstDocuments returns the content of up to two documents that have any.
-func firstDocuments(content []byte, isJSON bool) ([]*yaml.Node, error) {
+func firstDocuments(content []byte, isJSON bool, most int) ([]*yaml.Node, error) {
 	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > maxDepth {
 			return errTooDeep
@@ -68,7 +77,7 @@ func firstDocuments(content []byte, isJSON bool) ([]*yaml.Node, error) {
 	}
 	loader, err := yaml.NewLoader(io.MultiReader(strings.NewReader(lead), bytes.NewReader(content)), yaml.WithPlugin(limits))
 	var documents []*yaml.Node
-	for err == nil && len(documents) < 2 {
+	for err == nil && len(documents) < most {
 		var document yaml.Node
 		if err = loader.Load(&document); err == nil && document.Content[0].Tag != nullTag {
 			documents = append(documents, document.Content[0])
@@ -134,7 +143,7 @@ func explainSyntax(err error, content string) (position, string) {
 	if !ok {
 		return startOfFile, "not valid YAML: " + err.Error()
 	}
-	at := position{max(1, syntax.Mark.Line), max(1, syntax.Mark.Column)}
+	at := position{line: max(1, syntax.Mark.Line), column: max(1, syntax.Mark.Column)}
 	if syntax.Message == errTooDeep.Error() {
 		return at, syntax.Message
 	}
@@ -164,5 +173,5 @@ func explainSyntax(err error, content string) (position, string) {
 }
 
 func positionOf(source *yaml.Node) position {
-	return position{max(1, source.Line), max(1, source.Column)}
+	return position{line: max(1, source.Line), column: max(1, source.Column)}
 }

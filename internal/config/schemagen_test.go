@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,6 +16,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
@@ -27,11 +31,17 @@ type generator struct {
 	defined  jsonschema.Definitions
 }
 
-// shared holds the structs that several keys take, which are described once.
+// shared holds the structs that several keys take, or that are large. Each is described once, by itself.
 var shared = []struct {
 	name string
 	of   reflect.Type
-}{{"role", reflect.TypeFor[iam.RoleConfig]()}, {"statement", reflect.TypeFor[iam.Statement]()}}
+}{
+	{"role", reflect.TypeFor[iam.RoleConfig]()},
+	{"statement", reflect.TypeFor[iam.Statement]()},
+	{"pool", reflect.TypeFor[nodepool.Spec]()},
+	{"taint", reflect.TypeFor[nodepool.Taint]()},
+	{"class", reflect.TypeFor[nodeclass.Spec]()},
+}
 
 func sharedName(t reflect.Type) string {
 	for _, s := range shared {
@@ -113,17 +123,25 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 	switch reflect.Zero(t).Interface().(type) {
 	case bool, *bool:
 		return ofType("boolean"), "`true`, `false`"
-	case int:
+	case int, *int:
 		words := "number"
-		if shape.Max != "" {
+		if shape.Max != "" && shape.Max != strconv.Itoa(math.MaxInt32) {
 			words = shape.Min + " to " + shape.Max
 		}
 		return &jsonschema.Schema{Type: "integer", Minimum: json.Number(shape.Min), Maximum: json.Number(shape.Max)}, words
+	case tf.Object:
+		return ofType("object"), `map of anything\*`
 	case tf.String:
+		if how.is(included) {
+			return anyOf(text, expressionRef, having("file", ofType("string"))), `text\*`
+		}
 		return either, `text\*`
 	case tf.List:
 		return anyOf(arrayOf(either, how), expressionRef), `list\*`
 	case []string:
+		if shape.OneOf != nil {
+			return arrayOf(text, how), "list of `" + strings.Join(shape.OneOf, "`, `") + "`"
+		}
 		return arrayOf(text, how), "list"
 	case []tf.String:
 		return arrayOf(either, how), `list of text\*`
@@ -151,7 +169,10 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 		return text, "text"
 	case t.Kind() == reflect.Slice:
 		item, words := g.value(t.Elem(), "")
-		return arrayOf(item, how), "list of " + words
+		return arrayOf(item, how), "list of " + strings.Replace(words, "section", "sections", 1)
+	case t.Kind() == reflect.Map:
+		spec, words := g.value(t.Elem(), "")
+		return mapOf(anyOf(spec, ofType("null"))), "name: " + words
 	case t.Kind() == reflect.Pointer && how.is(onOff):
 		return anyOf(ofType("boolean"), g.object(t.Elem())), "`true`, `false`, section"
 	case t.Kind() == reflect.Pointer:
@@ -258,10 +279,14 @@ func (g *generator) rows(out *bytes.Buffer, t reflect.Type, prefix string) {
 		}
 		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, f.key, words, g.description(t, f))
 		if inner := f.Type; strings.Contains(words, "section") {
-			if inner.Kind() == reflect.Pointer {
+			joint := "."
+			if inner.Kind() == reflect.Slice {
+				joint = "[]."
+			}
+			if inner.Kind() != reflect.Struct {
 				inner = inner.Elem()
 			}
-			g.rows(out, inner, prefix+f.key+".")
+			g.rows(out, inner, prefix+f.key+joint)
 		}
 	}
 }

@@ -17,6 +17,13 @@ type reading reflect.StructTag
 const (
 	// verbatim text keeps the spaces round it: it is the user's own, and no identifier.
 	verbatim = "verbatim"
+	// content is verbatim, and may be empty.
+	content = "content"
+	// included is content that may stand in another file, as {file: PATH}.
+	included = "included"
+	// localPath names a file that Terraform will open, and program one that it will run.
+	localPath = "path"
+	program   = "program"
 	// single lets one value stand for a list of one, as IAM does.
 	single = "single"
 	// onOff lets true stand for an empty section, and false for none.
@@ -31,10 +38,11 @@ func (r reading) shape() check.Shape { return check.ShapeOf(reflect.StructTag(r)
 
 func (d *decoder) text(n *node, path []string, how reading, want string) string {
 	text := n.text
-	if !how.is(verbatim) {
+	isContent := how.is(content) || how.is(included)
+	if !how.is(verbatim) && !isContent {
 		text = strings.TrimSpace(text)
 	}
-	if d.expect(n, scalar, path, want) && text == "" {
+	if d.expect(n, scalar, path, want) && text == "" && !isContent {
 		d.refuse(path, "is empty; give a value, or remove it")
 	}
 	return text
@@ -59,11 +67,14 @@ func (d *decoder) boolean(n *node, path []string, want string) bool {
 	return spelled != "false"
 }
 
-// number refuses 0, which in a struct means the default.
-func (d *decoder) number(n *node, path []string) int {
-	const want = "a whole number above 0"
+// number refuses 0 for a field in which that would mean the default.
+func (d *decoder) number(n *node, path []string, mayBeZero bool) int {
+	want := "a whole number above 0"
+	if mayBeZero {
+		want = "a whole number"
+	}
 	number, err := strconv.Atoi(strings.TrimSpace(n.text))
-	if d.expect(n, scalar, path, want) && (err != nil || number <= 0) {
+	if d.expect(n, scalar, path, want) && (err != nil || (number <= 0 && !mayBeZero)) {
 		d.refuse(path, "expected %s, found %q", want, n.text)
 	}
 	return number
@@ -113,6 +124,18 @@ func (d *decoder) textOrExpression(n *node, path []string, how reading) tf.Strin
 	return tf.Text(d.text(n, path, how, "text or {expr: EXPRESSION}"))
 }
 
+// stringValue reads a field that is a tf.String.
+func (d *decoder) stringValue(n *node, path []string, how reading) tf.String {
+	if how.is(included) {
+		return d.included(n, path, how)
+	}
+	value := d.textOrExpression(n, path, how)
+	if how.is(localPath) || (how.is(program) && strings.Contains(n.text, "/")) {
+		return d.forTerraform(value)
+	}
+	return value
+}
+
 // items reads each item of a list.
 func items[T any](d *decoder, n *node, path []string, how reading, want string, read func(*node, []string) T) []T {
 	nodes := n.items
@@ -131,7 +154,7 @@ func items[T any](d *decoder, n *node, path []string, how reading, want string, 
 }
 
 func (d *decoder) texts(n *node, path []string, how reading) []string {
-	return items(d, n, path, how, "a list", func(item *node, path []string) string { return d.text(item, path, how, "text") })
+	return items(d, n, path, how, "a list", func(item *node, path []string) string { return d.choice(item, path, how) })
 }
 
 func (d *decoder) textsOrExpressions(n *node, path []string, how reading, want string) []tf.String {

@@ -5,8 +5,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,6 +58,13 @@ func (p *Plan) stage(run string) error {
 		if change.Content == nil {
 			continue
 		}
+		for _, folder := range slices.Backward(subfolders(p.Dir, change.Path)) {
+			if err := os.Mkdir(folder, 0o777); err == nil {
+				p.made = append(p.made, folder)
+			} else if !errors.Is(err, fs.ErrExist) {
+				return err
+			}
+		}
 		if err := change.writeTo(p.temporary(run, i)); err != nil {
 			return fmt.Errorf("cannot write %s: %w", change.Path, err)
 		}
@@ -69,7 +78,7 @@ func (c Change) writeTo(path string) error {
 		return err
 	}
 	_, err = file.Write(c.Content)
-	if err == nil && c.replaces {
+	if err == nil && c.Replaces {
 		err = file.Chmod(c.mode)
 	}
 	return errors.Join(err, file.Close())
@@ -83,6 +92,9 @@ func (p *Plan) commit(run string) (err error) {
 			err = os.Rename(p.temporary(run, i), change.Path)
 		} else {
 			err = os.Remove(change.Path)
+			for _, folder := range subfolders(p.Dir, change.Path) {
+				_ = os.Remove(folder) // unless it holds something
+			}
 		}
 		if err != nil {
 			return err
@@ -98,6 +110,9 @@ func (p *Plan) commit(run string) (err error) {
 func (p *Plan) abandon(run string) {
 	for i := range p.Changes {
 		_ = os.Remove(p.temporary(run, i))
+	}
+	for _, folder := range slices.Backward(p.made) {
+		_ = os.Remove(folder)
 	}
 	if info, err := os.Lstat(p.Dir); p.missing && err == nil && info.IsDir() {
 		_ = os.Remove(p.Dir)

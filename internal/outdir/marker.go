@@ -97,7 +97,7 @@ func sameFile(a, b string) bool {
 func holdsOurs(dir string, orModule bool) bool {
 	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		if !isTerraform(entry.Name()) {
+		if !IsTerraform(entry.Name()) {
 			return false
 		}
 		file, _ := examine(filepath.Join(dir, entry.Name()))

@@ -20,9 +20,10 @@ type Change struct {
 	Path string
 	// Content is nil for a file to remove.
 	Content []byte
+	// Replaces says that there is a file at the path now.
+	Replaces bool
 
-	replaces bool
-	mode     fs.FileMode // of the file that it replaces
+	mode fs.FileMode // of the file that it replaces
 }
 
 // Plan is what it takes to bring one folder up to date.
@@ -35,8 +36,11 @@ type Plan struct {
 
 	// Subject is the [Subject] of the new files, and Displaced that of those they replace, if it is another.
 	Subject, Displaced string
+	// Warning is the caller's, about this plan.
+	Warning string
 
 	missing   bool     // the folder itself
+	made      []string // the subfolders that staging made
 	leftovers []string // the temporary files of a run that was killed
 }
 
@@ -44,7 +48,8 @@ type Plan struct {
 var ErrNotOurs = errors.New("exists and genhcl did not write it")
 
 // Compare plans to put files in dir, and to remove those of the names in stale that are
-// ours. It plans to touch no other file, so a user's copy of ours is safe.
+// ours. It plans to touch no other file, so a user's copy of ours is safe. A name may lead into
+// subfolders, which come and go with their files.
 func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 	entries, err := os.ReadDir(dir)
 	plan := Plan{Dir: dir, missing: errors.Is(err, fs.ErrNotExist)}
@@ -62,6 +67,9 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 	for _, file := range files {
 		path, old := filepath.Join(dir, file.Name), existing{}
 		if !plan.missing {
+			if blocker := inTheWayOf(dir, file.Name); blocker != "" {
+				return plan, fmt.Errorf("%s, where a folder belongs, %w", blocker, ErrNotOurs)
+			}
 			if old, err = examine(path); err != nil {
 				return plan, err
 			}
@@ -73,11 +81,11 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 			plan.Unchanged = append(plan.Unchanged, path)
 		default:
 			replace(old)
-			plan.Changes = append(plan.Changes, Change{Path: path, Content: file.Content, replaces: old.exists, mode: old.mode})
+			plan.Changes = append(plan.Changes, Change{Path: path, Content: file.Content, Replaces: old.exists, mode: old.mode})
 		}
 	}
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+	for _, name := range present(dir, entries, stale) {
+		path := filepath.Join(dir, name)
 		var old existing
 		if slices.ContainsFunc(files, func(file tf.File) bool { return file.Name == name }) {
 			continue
@@ -89,16 +97,48 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 		switch {
 		case old.ours:
 			replace(old)
-			plan.Changes = append(plan.Changes, Change{Path: path})
+			plan.Changes = append(plan.Changes, Change{Path: path, Replaces: true})
 		case slices.ContainsFunc(files, func(file tf.File) bool { return strings.Replace(file.Name, ".tf", ".tofu", 1) == name }):
 			return plan, fmt.Errorf("%s, which OpenTofu would read in place of ours, %w", path, ErrNotOurs)
 		case isTemporary(name):
 			plan.leftovers = append(plan.leftovers, path)
-		case isTerraform(name):
+		case IsTerraform(name):
 			plan.Others = append(plan.Others, path)
 		}
 	}
 	return plan, nil
+}
+
+// present returns the names in a folder, and those of some others that may be in its subfolders.
+func present(dir string, entries []os.DirEntry, others []string) []string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	for _, name := range others {
+		if top, _, nested := strings.Cut(name, "/"); nested && slices.Contains(names, top) && inTheWayOf(dir, name) == "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// subfolders returns those that lead from dir to a path, the innermost first.
+func subfolders(dir, path string) (found []string) {
+	for dir, path = filepath.Clean(dir), filepath.Dir(path); path != dir && path != filepath.Dir(path); path = filepath.Dir(path) {
+		found = append(found, path)
+	}
+	return found
+}
+
+// inTheWayOf returns a file or a link that stands where a name needs a subfolder.
+func inTheWayOf(dir, name string) string {
+	for _, folder := range slices.Backward(subfolders(dir, filepath.Join(dir, name))) {
+		if info, err := os.Lstat(folder); err == nil && !info.IsDir() {
+			return folder
+		}
+	}
+	return ""
 }
 
 // sameLines allows for Git's line endings on Windows. We write no carriage return.
@@ -106,7 +146,9 @@ func sameLines(old, wanted []byte) bool {
 	return bytes.Equal(old, wanted) || (len(old) > len(wanted) && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), wanted))
 }
 
-func isTerraform(name string) bool {
+// IsTerraform reports whether Terraform or OpenTofu reads a file of that path.
+func IsTerraform(path string) bool {
+	name := filepath.Base(path)
 	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
 	return !strings.HasPrefix(name, ".") && (extension == ".tf" || extension == ".tofu")
 }

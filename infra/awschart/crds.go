@@ -1,0 +1,54 @@
+package awschart
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// converting holds the releases whose CRDs call the controller to convert between v1beta1 and v1.
+var converting = []release.Span{
+	{Since: "0.33.6", Until: "0.33"},
+	{Since: "0.34.7", Until: "0.34"},
+	{Since: "0.35.6", Until: "0.35"},
+	{Since: "0.36.3", Until: "0.36"},
+	{Since: "0.37.1", Until: "1.0"},
+}
+
+var crdAnnotations = release.Span{Since: "1.2"}
+
+// crdValues points the CRDs at the controller's webhook, wherever its own values put it.
+func crdValues(scope *eks.Scope, config chart.Config, own tf.Object) tf.Object {
+	var values tf.Object
+	if slices.ContainsFunc(converting, func(releases release.Span) bool { return releases.Contains(scope.Release) }) {
+		controller := tree.Merge(own, config.Values)
+		values = tree.Set(values, "webhook.serviceNamespace", tf.Text(scope.Namespace))
+		values = tree.Set(values, "webhook.serviceName", serviceName(controller))
+		for _, key := range []string{"webhook.enabled", "webhook.port"} {
+			values = tree.Set(values, key, overridden(controller, key))
+		}
+	}
+	if config.CRDs == chart.TakeOver && crdAnnotations.Contains(scope.Release) {
+		// Apply did not make them, so destroy is to leave them, with any pools that are not ours.
+		values = values.With("additionalAnnotations", tf.Object{}.With("helm.sh/resource-policy", tf.Text("keep")))
+	}
+	return values
+}
+
+// serviceName follows Helm's custom for a release that is called karpenter.
+func serviceName(values tf.Object) tf.String {
+	const release = "karpenter"
+	if full, _ := tree.Get(values, "fullnameOverride").(tf.String); full.String() != "" {
+		return full
+	}
+	if name := cmp.Or(tree.Text(tree.Get(values, "nameOverride")), release); !strings.Contains(release, name) {
+		return tf.Text(release + "-" + name)
+	}
+	return tf.Text(release)
+}

@@ -1,0 +1,161 @@
+// Package awschart installs the official charts of Karpenter for AWS: it works out
+// the values that each release reads, and how Helm reaches an EKS cluster.
+package awschart
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+const repository = "oci://public.ecr.aws/karpenter"
+
+var (
+	crdChart     = release.Span{Since: "0.26.1"}
+	versionWithV = release.Span{Until: "0.34"}
+)
+
+// Wiring is what the other parts give the controller. A plan shows the values only
+// if these are known, so prefer names to references: Needs keeps the order.
+type Wiring struct {
+	// RoleARN is the role for IRSA. It is unset with Pod Identity.
+	RoleARN tf.String
+	// QueueName and InstanceProfile are unset if there is none.
+	QueueName, InstanceProfile tf.String
+	// Fargate says that the controller runs there.
+	Fargate bool
+	// Objects are the node classes and pools.
+	Objects []tf.Object
+	// Needs is all that must be there before the controller starts, and until it is gone.
+	Needs []tf.Component
+}
+
+// Install is Karpenter's releases on one EKS cluster.
+type Install struct {
+	*chart.Install
+	// Warnings holds what is legal in the config but likely to go wrong.
+	Warnings check.Problems
+
+	scope        *eks.Scope
+	readsCluster bool
+}
+
+// Validate reports the mistakes in a config that do not depend on its [Wiring].
+func Validate(config chart.Config, shared eks.Config) error {
+	var problems check.Problems
+	v, _ := release.Parse(shared.Karpenter.Version)
+	problems.Nest("", config.Validate())
+	if v != (release.Version{}) && !v.Exact() && !check.IsOff(config.Enabled) {
+		problems.Addf("", "needs karpenter.version in full, with its patch: no chart has the version %s", v)
+	}
+	if config.CRDs == chart.TakeOver {
+		problems.Nest("crds", check.Needs(v, crdChart, "take-over"))
+	}
+	if !config.Chart.CRDPath.IsZero() {
+		problems.Nest("chart.crdPath", check.Needs(v, crdChart, "a chart for the CRDs"))
+	}
+	_, err := featureGates(config.FeatureGates, v, nil)
+	problems.Nest("featureGates", err)
+	return problems.Err()
+}
+
+// New returns the releases of the scope's Karpenter, whose version must have its patch.
+func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*Install, error) {
+	if err := scope.Err(); err != nil {
+		return nil, err
+	}
+	var problems check.Problems
+	problems.Nest("", Validate(config, scope.Config))
+	signsIn := config.Kubeconfig.IsZero()
+	endpoint, _, endpointLookedUp := scope.Endpoint()
+	authority, authorityLookedUp := scope.Authority()
+	values, err := ownValues(scope, config, wiring, signsIn)
+	problems.Nest("", err)
+	if problems.Nest("values", contradictions(config.Values, scope, wiring)); len(problems) > 0 {
+		return nil, problems
+	}
+
+	config.Values = withRegion(config.Values, values)
+	config.ProviderAlias = cmp.Or(config.ProviderAlias, scope.Config.Provider.Alias)
+	install, err := chart.New(config, chart.Spec{
+		Prefix: scope.Prefix, Namespace: scope.Namespace, Repository: repository, Version: Version(scope.Release),
+		BundledCRDs: !crdChart.Contains(scope.Release), Values: values, CRDValues: crdValues(scope, config, values),
+		Objects: wiring.Objects, Needs: wiring.Needs,
+		Cluster: chart.Cluster{Host: endpoint, Authority: tf.Call("base64decode", authority), Exec: getToken(scope)},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Install{
+		Install: install, Warnings: warnings(scope, config, values), scope: scope,
+		readsCluster: (signsIn && authorityLookedUp) || (endpointLookedUp && (signsIn || scope.Config.Cluster.Isolated)),
+	}, nil
+}
+
+// Version returns a release's version as its charts and images spell it.
+func Version(v release.Version) string {
+	if versionWithV.Contains(v) {
+		return "v" + v.String()
+	}
+	return v.String()
+}
+
+// getToken signs in as the AWS provider does.
+func getToken(scope *eks.Scope) chart.Exec {
+	args := []tf.String{tf.Text("eks"), tf.Text("get-token")}
+	flag := func(name string, value tf.String) {
+		if !value.IsZero() {
+			args = append(args, tf.Text("--"+name), value)
+		}
+	}
+	flag("cluster-name", scope.ClusterName)
+	flag("region", scope.Region)
+	flag("output", tf.Text("json")) // whatever the profile prefers
+	flag("profile", scope.Config.Provider.Profile)
+	flag("role-arn", scope.Config.Provider.AssumeRole.RoleARN)
+	return chart.Exec{APIVersion: "client.authentication.k8s.io/v1beta1", Command: "aws", Args: tf.ListOf(args...)}
+}
+
+func warnings(scope *eks.Scope, config chart.Config, own tf.Object) check.Problems {
+	var warnings check.Problems
+	warnings.Nest("values", unread(config.Values, scope.Release))
+	warnings.Nest("values", doubtful(config.Values, own, scope.Release))
+	source := config.Chart
+	if !source.Path.IsZero() && source.CRDPath.IsZero() && source.Repository.IsZero() && config.CRDs != chart.Skip && crdChart.Contains(scope.Release) {
+		warnings.Addf("chart.path", "the CRDs' chart still comes from %s; give crdPath too, or set install.crds to skip", repository)
+	}
+	if scope.Config.Cluster.Isolated && config.Image.Repository.IsZero() && overridden(config.Values, "controller.image") == nil {
+		warnings.Addf("image", "the cluster is isolated, and the image still comes from %s; give a mirror as its repository", imageRepository)
+	}
+	if config.Kubeconfig.IsZero() && !scope.Config.Provider.AssumeRole.ExternalID.IsZero() {
+		warnings.Addf("", "aws eks get-token cannot pass the role's external ID, so expect Helm to be refused; "+
+			"assume the role in a profile, or give install.kubeconfig")
+	}
+	endpoint, _ := scope.Config.Cluster.Endpoint.Literal()
+	if isLocal(endpoint) && overridden(config.Values, settingKeys(scope.Release).endpoint) == nil {
+		warnings.Addf("", "nodes are told to join at cluster.endpoint, which is on this machine; "+
+			`for a tunnel, set %s to "" in install.values`, settingKeys(scope.Release).endpoint)
+	}
+	return warnings
+}
+
+func isLocal(endpoint string) bool {
+	host := strings.TrimPrefix(endpoint, "https://")
+	return strings.HasPrefix(host, "127.") || strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "[::1]")
+}
+
+// ReadsCluster reports whether the install needs [eks.Scope.Lookup], and so adds it.
+func (i *Install) ReadsCluster() bool { return i.readsCluster }
+
+// AddTo implements [tf.Component].
+func (i *Install) AddTo(stack *tf.Stack) {
+	if i.readsCluster {
+		stack.Add(i.scope.Lookup())
+	}
+	stack.Include(i.scope, i.Install)
+}

@@ -1,0 +1,127 @@
+package awschart
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+const (
+	roleAnnotation  = "eks.amazonaws.com/role-arn"
+	imageRepository = "public.ecr.aws/karpenter/controller"
+)
+
+var (
+	// logConfig holds the release in which logLevel alone does nothing.
+	logConfig = release.Span{Since: "0.32", Until: "0.32"}
+	// imageParts holds the releases that do not take the image as one string.
+	imageParts = release.Span{Since: "0.26"}
+	// optionalWebhook holds those that leave validation to the API server, if it is new enough.
+	optionalWebhook = release.Span{Since: "0.33", Until: "0.37"}
+)
+
+const validatingKubernetes = "1.25"
+
+// Values returns all that the controller's chart is given, the config's own values
+// included, for a tool other than Terraform. Only an isolated cluster's endpoint is
+// looked up: any other Karpenter finds by itself.
+func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, error) {
+	if err := scope.Err(); err != nil {
+		return nil, err
+	}
+	own, err := ownValues(scope, config, wiring, false)
+	return tree.Merge(own, withRegion(config.Values, own)), err
+}
+
+// ownValues returns those that the config's are laid over.
+func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (tf.Object, error) {
+	var values tf.Object
+	set := func(key string, value tf.Value) { values = tree.Set(values, key, value) }
+	v, cluster, keys := scope.Release, scope.Config.Cluster, settingKeys(scope.Release)
+
+	set(keys.clusterName, scope.ClusterName)
+	if endpoint, _, lookedUp := scope.Endpoint(); !lookedUp || mayLookUp || cluster.Isolated {
+		set(keys.endpoint, endpoint)
+	}
+	set(keys.queue, wiring.QueueName)
+	if cluster.Isolated {
+		set(keys.isolated, tf.Bool(true))
+	}
+	if reads(v, profileKey) {
+		set(profileKey, wiring.InstanceProfile)
+	}
+	gates, err := featureGates(config.FeatureGates, v, wiring.Objects)
+	if len(gates) > 0 {
+		set("settings.featureGates", gates)
+	}
+
+	set("serviceAccount.name", tf.Text(scope.ServiceAccount))
+	if !wiring.RoleARN.IsZero() {
+		set("serviceAccount.annotations", tf.Object{}.With(roleAnnotation, wiring.RoleARN))
+	}
+	set("replicas", tf.Number(*cmp.Or(config.Replicas, new(2))))
+	level := tf.Text(cmp.Or(config.LogLevel, "info"))
+	if set("logLevel", level); logConfig.Contains(v) {
+		set("logConfig.logLevel.global", level)
+		set("logConfig.logLevel.controller", level)
+	}
+	if optionalWebhook.Contains(v) && cluster.Kubernetes().Before(validatingKubernetes) {
+		set("webhook.enabled", tf.Bool(true))
+	}
+
+	set("controller.resources", resources(config.Resources))
+	set("controller.image", image(config.Image, v))
+	if wiring.Fargate {
+		// CoreDNS may be waiting for the nodes that the controller is to launch.
+		set("dnsPolicy", tf.Text("Default"))
+	}
+	if wiring.Fargate || cluster.Isolated { // the first has no instance metadata to ask
+		set("controller.env", tf.Tuple{tf.Object{}.With("name", tf.Text(regionVariable)).With("value", scope.Region)})
+	}
+	return values, check.Under("featureGates", err)
+}
+
+const regionVariable = "AWS_REGION"
+
+// withRegion keeps our variable in a list of the user's, which would replace ours.
+func withRegion(given, own tf.Object) tf.Object {
+	ours, _ := overridden(own, "controller.env").(tf.Tuple)
+	isRegion := func(variable tf.Value) bool { return tree.Text(tree.Get(variable, "name")) == regionVariable }
+	if theirs, isList := overridden(given, "controller.env").(tf.Tuple); isList && !slices.ContainsFunc(theirs, isRegion) {
+		return tree.Set(given, "controller.env", slices.Concat(ours, theirs))
+	}
+	return given
+}
+
+// resources has the default of upstream's guide. The chart has none.
+func resources(given chart.Resources) tf.Value {
+	if given.Requests.IsZero() && given.Limits.IsZero() {
+		given.Requests = tf.TextMap(map[string]string{"cpu": "1", "memory": "1Gi"})
+		given.Limits = given.Requests
+	}
+	object, _ := tf.ObjectOf(given) // which fails only on a type that is tagged wrongly
+	return object
+}
+
+// image is nil if the chart's own will do.
+func image(given chart.Image, v release.Version) tf.Value {
+	switch {
+	case given.Repository.IsZero() && given.Tag.IsZero() && given.Digest.IsZero():
+		return nil
+	case !imageParts.Contains(v):
+		whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(Version(v))))
+		if given.Digest.IsZero() {
+			return whole
+		}
+		return tf.Format("%s@%s", whole, given.Digest)
+	case !given.Tag.IsZero():
+		given.Digest = given.Digest.Or(tf.Text("")) // or the chart's would win over the tag
+	}
+	return tree.Set(tree.Set(tree.Set(nil, "repository", given.Repository), "tag", given.Tag), "digest", given.Digest)
+}

@@ -1,0 +1,115 @@
+package chart
+
+import (
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Config says how Karpenter is installed. The zero value installs the official charts.
+type Config struct {
+	// Enabled set to `false` keeps the Helm provider and drops the releases, which
+	// [drains every node](install.md#removing-things). The default is `true`.
+	Enabled *bool `yaml:"enabled"`
+	// Chart says where the charts come from.
+	Chart Source `yaml:"chart"`
+	// Image replaces the controller's image, as with a mirror.
+	Image Image `yaml:"image"`
+	// Kubeconfig is a file by which Helm reaches the cluster, in place of `aws eks get-token`.
+	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
+	// Context picks one of that file's contexts. The default is its current one.
+	Context tf.String `yaml:"context" validate:"omitempty,line"`
+	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
+	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
+	// CRDs says [who looks after the CRDs](install.md#crds). The default is `manage`.
+	CRDs CRDMode `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
+	// TakeOverPools adopts pools and classes of the same names that are already in the cluster.
+	TakeOverPools bool `yaml:"takeOverPools"`
+	// Wait has apply wait for the controller to be ready. The default is `true`.
+	Wait *bool `yaml:"wait"`
+	// Timeout is how long that may take. The default is `10m`.
+	Timeout string `yaml:"timeout" validate:"omitempty,timeout"`
+	// UninstallTimeout is how long destroy waits for the nodes to go. Apply it before you destroy. The default is `1h`.
+	UninstallTimeout string `yaml:"uninstallTimeout" validate:"omitempty,timeout"`
+
+	// Replicas is the number of the controller's pods, each on a node of its own. The default is 2.
+	Replicas *int `yaml:"replicas" validate:"omitnil,min=0,max=1000"`
+	// Resources are each pod's. If neither key is given, both are 1 CPU and 1Gi.
+	Resources Resources `yaml:"resources"`
+	// LogLevel is the controller's. The default is `info`.
+	LogLevel string `yaml:"logLevel" validate:"omitempty,oneof=debug info error"`
+	// FeatureGates turn features on or off. One that is left out has the chart's default.
+	FeatureGates FeatureGates `yaml:"featureGates"`
+	// Values are [laid over](install.md#values) those that genhcl gives the controller's chart.
+	Values tf.Object `yaml:"values"`
+}
+
+// Source says where the charts come from.
+type Source struct {
+	// Repository is a mirror of the official one, by `oci://` or `https://`.
+	Repository tf.String `yaml:"repository" validate:"omitempty,chartrepository"`
+	// Path is the controller's chart, as a folder or an archive. Its version is not checked.
+	Path tf.String `yaml:"path" validate:"omitempty,line" load:"path"`
+	// CRDPath is the same for the chart of the CRDs.
+	CRDPath tf.String `yaml:"crdPath" validate:"omitempty,line" load:"path"`
+}
+
+// Image is the controller's image.
+type Image struct {
+	// Repository is the image without its tag.
+	Repository tf.String `yaml:"repository" validate:"omitempty,imagerepository"`
+	// Tag replaces the chart's tag, and drops the chart's digest.
+	Tag tf.String `yaml:"tag" validate:"omitempty,imagetag"`
+	// Digest replaces the chart's digest.
+	Digest tf.String `yaml:"digest" validate:"omitempty,imagedigest"`
+}
+
+// Resources are a container's requests and limits.
+type Resources struct {
+	// Requests are what Fargate sizes a pod by.
+	Requests tf.Map `yaml:"requests" tf:"requests" validate:"quantities"`
+	// Limits are the most that it may use.
+	Limits tf.Map `yaml:"limits" tf:"limits" validate:"quantities"`
+}
+
+// FeatureGates are Karpenter's. Nil leaves one at the chart's default.
+type FeatureGates struct {
+	// Drift replaces nodes that no longer match their pool. It is always on from 1.0.
+	Drift *bool `yaml:"drift" tf:"drift"`
+	// SpotToSpotConsolidation replaces spot nodes with cheaper ones. From 0.34.
+	SpotToSpotConsolidation *bool `yaml:"spotToSpotConsolidation" tf:"spotToSpotConsolidation"`
+	// NodeRepair replaces unhealthy nodes. From 1.1.
+	NodeRepair *bool `yaml:"nodeRepair" tf:"nodeRepair"`
+	// ReservedCapacity uses capacity reservations. From 1.3.
+	ReservedCapacity *bool `yaml:"reservedCapacity" tf:"reservedCapacity"`
+	// NodeOverlay reads NodeOverlay objects. From 1.7.
+	NodeOverlay *bool `yaml:"nodeOverlay" tf:"nodeOverlay"`
+	// StaticCapacity allows pools with `replicas`. From 1.8.
+	StaticCapacity *bool `yaml:"staticCapacity" tf:"staticCapacity"`
+	// CapacityBuffer reads CapacityBuffer objects. From 1.14.
+	CapacityBuffer *bool `yaml:"capacityBuffer" tf:"capacityBuffer"`
+}
+
+// CRDMode says who looks after Karpenter's CRDs.
+type CRDMode string
+
+const (
+	// Manage installs and upgrades them by their own chart, and is the default.
+	Manage CRDMode = "manage"
+	// TakeOver is [Manage] for CRDs that are already in the cluster.
+	TakeOver CRDMode = "take-over"
+	// Skip leaves them alone.
+	Skip CRDMode = "skip"
+)
+
+// Validate reports the mistakes that do not depend on the chart.
+func (c Config) Validate() error {
+	problems := check.Struct(c)
+	if !c.Context.IsZero() && c.Kubeconfig.IsZero() {
+		problems.Addf("context", "needs install.kubeconfig")
+	}
+	if c.CRDs == Skip && !c.Chart.CRDPath.IsZero() {
+		problems.Addf("chart.crdPath", "is set, but install.crds is skip; remove one")
+	}
+	problems.Nest("values", check.ForHelm(c.Values))
+	return problems.Err()
+}

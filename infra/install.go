@@ -1,0 +1,43 @@
+package infra
+
+import (
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/awschart"
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// chartWiring gives the controller's chart the other parts' names, and has it wait for them all.
+func (p *Parts) chartWiring() awschart.Wiring {
+	wiring := awschart.Wiring{
+		Fargate: p.Fargate != nil, Objects: p.objects,
+		Needs: []tf.Component{p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access},
+	}
+	if p.Controller != nil && p.Controller.Association == nil {
+		wiring.RoleARN = p.Controller.Role.PlannedARN(p.Scope)
+	}
+	if p.Interruption != nil {
+		if wiring.QueueName = p.Interruption.Name; p.Interruption.Queue != nil {
+			wiring.QueueName = p.Interruption.Queue.Name
+		}
+	}
+	if p.Nodes != nil && p.Nodes.Profile != nil {
+		wiring.InstanceProfile = p.Nodes.Profile.Name
+	}
+	return wiring
+}
+
+// Objects returns the node classes and then the node pools, in the API of the pinned
+// release. [Parts.Install] delivers them; without it, something else must.
+func (p *Parts) Objects() []tf.Object { return slices.Clone(p.objects) }
+
+// ChartValues returns the values of the controller's chart as one document, for a tool
+// other than Terraform. It needs no [Parts.Install].
+func (p *Parts) ChartValues() (tf.Object, error) {
+	var config chart.Config
+	if p.install != nil {
+		config = *p.install
+	}
+	return awschart.Values(p.Scope, config, p.chartWiring())
+}

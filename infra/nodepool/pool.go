@@ -1,0 +1,127 @@
+package nodepool
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Cloud is what one release of one cloud's Karpenter brings to pools.
+type Cloud struct {
+	Release release.Version
+	// Region is empty if it is not known.
+	Region string
+	// Group and Kind are those of the cloud's node classes.
+	Group, Kind string
+	// Labels holds the cloud's own well-known labels. Any other in the Group's domain is refused.
+	Labels map[string]release.Span
+	// Instances picks instance types for a pool that gives no requirements.
+	Instances []Requirement
+	// InstanceLabels are those that pick instance types, the broadest first.
+	InstanceLabels []string
+}
+
+// Class is what a pool needs to know of its node class.
+type Class struct {
+	Name string
+	// OS is the value of kubernetes.io/os on its nodes, or empty if only the image knows.
+	OS string
+	// Kubelet holds the settings that, before v1, belong to the pool.
+	Kubelet tf.Object
+}
+
+// Pool is a node pool, ready for the cluster.
+type Pool struct {
+	// Object is a NodePool or, before 0.32, a Provisioner.
+	Object tf.Object
+}
+
+const group = "karpenter.sh"
+
+// New checks a spec, fills its gaps, and writes it for the cloud's release.
+func New(name string, spec Spec, cloud Cloud, class Class) (*Pool, error) {
+	if cloud.Group == "" || cloud.Kind == "" || class.Name == "" {
+		return nil, errors.New("a pool needs the Cloud's Group and Kind, and the Name of its Class")
+	}
+	given, err := tf.ObjectOf(spec)
+	if err != nil {
+		return nil, err
+	}
+	var problems check.Problems
+	problems.Nest("", check.ObjectName(name))
+	problems.Nest("", check.Struct(spec).Err())
+	problems.Nest("", spec.contradictions(cloud, class))
+	problems.Nest("", spec.tooNew(given, cloud.Release))
+
+	draft := kube.Draft{
+		APIVersion: group + "/" + string(cloud.Release.API()), Kind: "NodePool", Name: name,
+		Labels: spec.Metadata.Labels, Annotations: spec.Metadata.Annotations, Given: given, Extra: spec.Extra,
+	}
+	filled := spec.filled(cloud, class)
+	if draft.Filled, err = tf.ObjectOf(filled); err != nil {
+		return nil, err
+	}
+	switch cloud.Release.API() {
+	case release.V1:
+		draft.Written = draft.Filled
+	case release.Beta:
+		draft.Written = filled.inBeta(draft.Filled, class)
+	case release.Alpha:
+		draft.APIVersion, draft.Kind = group+"/v1alpha5", "Provisioner"
+		draft.Written, err = filled.asProvisioner(cloud, class)
+		problems.Nest("", err)
+	}
+	object, err := draft.Object()
+	if problems.Nest("", err); len(problems) > 0 {
+		return nil, problems
+	}
+	return &Pool{Object: object}, nil
+}
+
+// defaultLimit keeps a runaway workload from launching without end.
+var defaultLimit = tf.TextMap(map[string]string{"cpu": "1000"})
+
+// filled returns a copy with the defaults, and with operators that the release has.
+func (s Spec) filled(cloud Cloud, class Class) Spec {
+	node := &s.Template.Spec
+	ref := node.NodeClassRef
+	// What Karpenter would take as it stands is the user's own spec, and keeps its meaning.
+	complete := node.Requirements != nil && ref.Group != "" && ref.Kind != "" && ref.Name != ""
+	if s.Limits.IsZero() && s.Replicas == nil && !complete {
+		s.Limits = defaultLimit
+	}
+	node.NodeClassRef = ClassRef{Group: cloud.Group, Kind: cloud.Kind, Name: class.Name}
+	if node.Requirements == nil {
+		node.Requirements = s.defaultRequirements(cloud, class)
+	}
+	node.Requirements = slices.Clone(node.Requirements)
+	for i, r := range node.Requirements {
+		if !inclusiveBounds.Contains(cloud.Release) {
+			node.Requirements[i] = r.exclusive()
+		}
+	}
+	if d := &s.Disruption; d.ConsolidationPolicy != "" || d.Budgets != nil {
+		d.ConsolidateAfter = cmp.Or(d.ConsolidateAfter, "0s") // the API defaults it only with the whole section
+	}
+	return s
+}
+
+// defaultRequirements leaves out those that a label of the pool settles.
+func (s Spec) defaultRequirements(cloud Cloud, class Class) []Requirement {
+	requirements := append([]Requirement{
+		Require(archLabel, "In", "amd64"),
+		Require(osLabel, "In", cmp.Or(class.OS, "linux")),
+		Require(capacityLabel, "In", "on-demand"),
+	}, cloud.Instances...)
+	for label := range s.Template.Metadata.Labels.Known() {
+		requirements = slices.DeleteFunc(requirements, func(r Requirement) bool {
+			return r.Key == label || (slices.Contains(cloud.InstanceLabels, label) && slices.Contains(cloud.InstanceLabels, r.Key))
+		})
+	}
+	return requirements
+}

@@ -1,0 +1,96 @@
+package check
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+
+	"github.com/genhcl/genhcl/internal/lazy"
+)
+
+const (
+	dnsName      = dnsLabel + `(\.` + dnsLabel + `)*`
+	labelName    = `[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?`
+	labelAllows  = "up to 63 letters, digits and -_. that start and end with a letter or digit"
+	someQuantity = `\+?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,2})?`
+	somePeriod   = `(\d+[smh])+`
+)
+
+var (
+	anyText = form{judge: func(string) error { return nil }}
+
+	qualifiedName = matching(`^(`+dnsName+`/)?`+labelName+`$`, "is not a label's key: an optional domain and /, then "+labelAllows)
+	labelKey      = form{pattern: qualifiedName.pattern, judge: func(key string) error {
+		if domain, _, found := strings.Cut(key, "/"); found && len(domain) > 253 {
+			return fits(domain, "Kubernetes, for a key's domain,", 253)
+		}
+		return qualifiedName.judge(key)
+	}}
+	labelValue = matching(`^(`+labelName+`)?$`, "is not a label's value: "+labelAllows)
+	taintValue = matching(labelValue.pattern, "is not a taint's value: "+labelAllows)
+	quantity   = matching(`^`+someQuantity+`$`, "is not a quantity such as 100, 250m or 64Gi")
+
+	period        = timed(matching(`^`+somePeriod+`$`, "is not a duration in h, m and s, such as 48h or 1h30m"))
+	periodOrNever = timed(matching(`^(`+somePeriod+`|Never)$`, "is not Never or a duration in h, m and s, such as 720h or 1m30s"))
+	budgetPeriod  = timed(matching(`^(\d+[hm]|\d+h\d+m)(0s)?$`, "is not a duration in h and m, such as 8h or 1h30m"))
+	gracePeriod   = timed(matching(`^\d`, "is not a duration such as 90s or 1m30s"))
+	budgetNodes   = matching(`^((100|\d{1,2})%|\d+)$`, "is not a number of nodes, or a share from 0% to 100%")
+
+	reservable = among("a resource that the kubelet reserves", "cpu", "memory", "ephemeral-storage", "pid")
+	signal     = among("an eviction signal",
+		"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available")
+	threshold = matching(`^((\d{1,2}(\.\d{1,2})?|100(\.00?)?)%|`+someQuantity+`)$`, "is not a quantity such as 500Mi, or a share such as 10%")
+
+	// A pool's or a class's name becomes a label's value.
+	objectName = nameRule{"Karpenter", 63, lazy.Regexp(`^` + dnsName + `$`), dnsAllows + ", or several such joined by dots"}
+)
+
+// ObjectName judges the name of a node pool or a node class.
+func ObjectName(name string) error { return objectName.check(name) }
+
+func among(what string, allowed ...string) form {
+	return form{judge: func(text string) error {
+		if !slices.Contains(allowed, text) {
+			return fmt.Errorf("%q is not %s: %s", text, what, strings.Join(allowed, ", "))
+		}
+		return nil
+	}}
+}
+
+// timed adds what no pattern can say: that the controller can read the duration.
+func timed(f form) form {
+	return form{pattern: f.pattern, judge: func(text string) error {
+		if err := f.judge(text); err != nil || text == "Never" {
+			return err
+		}
+		if _, err := time.ParseDuration(text); err != nil {
+			return fmt.Errorf("%q is not a duration with a unit, of under 290 years", text)
+		}
+		return nil
+	}}
+}
+
+var scheduleShape = lazy.Regexp(`^(@[a-z]+|\S+( +\S+){4})$`)
+
+// schedule reads a budget's schedule with the library that Karpenter uses.
+func schedule(text string) error {
+	const want = "five cron fields in UTC, such as 0 9 * * mon-fri, or a macro such as @daily"
+	if !scheduleShape.MatchString(text) {
+		return fmt.Errorf("%q is not a schedule: write %s", text, want)
+	}
+	if _, err := cron.ParseStandard("TZ=UTC " + text); err != nil {
+		return fmt.Errorf("%q is not a schedule (%w): write %s", text, err, want)
+	}
+	return nil
+}
+
+func ipAddress(text string) error {
+	if _, err := netip.ParseAddr(text); err != nil {
+		return fmt.Errorf("%q is not an IP address", text)
+	}
+	return nil
+}

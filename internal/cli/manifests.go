@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+func newManifests() *cobra.Command {
+	var (
+		from   source
+		values bool
+	)
+	cmd := &cobra.Command{
+		Use:   "manifests",
+		Short: "Print the node classes and pools as YAML, or the chart's values",
+		Long: "Print the node classes and pools as plain YAML, in the API of the pinned release,\n" +
+			"for kubectl, Argo CD or Flux. With --values, print the values of the controller's chart.",
+		Example: "  genhcl manifests | kubectl apply -f -\n  genhcl manifests --values > values.yaml",
+		Args:    cobra.NoArgs,
+		PreRunE: from.checkFlags,
+		RunE: work(func(cmd *cobra.Command) error {
+			doc, err := from.parse(cmd)
+			if err != nil {
+				return err
+			}
+			render := objectsAsYAML
+			if values {
+				render = valuesAsYAML
+			}
+			content, err := loadOne(cmd, &from, doc, "manifests", render)
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(content)
+			}
+			return err
+		}),
+	}
+	from.addFlags(cmd)
+	cmd.Flags().BoolVar(&values, "values", false, "print the values of the controller's chart instead")
+	return cmd
+}
+
+func objectsAsYAML(cluster *config.Cluster) ([]byte, error) {
+	objects := cluster.Parts.Objects()
+	if len(objects) == 0 { // to a tool that prunes, empty output would say to delete every pool
+		return nil, errors.New("the config has no node pool or class; add one, such as nodePools: {default: {}}")
+	}
+	documents, errs := make([][]byte, len(objects)), make([]error, len(objects))
+	for i, object := range objects {
+		name := tree.Text(tree.Get(object, "kind")) + " " + tree.Text(tree.Get(object, "metadata", "name"))
+		documents[i], errs[i] = asYAML(name, object)
+	}
+	return bytes.Join(documents, []byte("---\n")), errors.Join(errs...)
+}
+
+func valuesAsYAML(cluster *config.Cluster) ([]byte, error) {
+	values, err := cluster.Parts.ChartValues()
+	if err != nil {
+		return nil, err
+	}
+	return asYAML("the values", values)
+}
+
+// asYAML writes with the library that kubectl and Helm read with, so that text such as "no" stays text.
+func asYAML(name string, object tf.Object) ([]byte, error) {
+	var unknown []error
+	for path, value := range tree.Expressions(object) {
+		unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, check.Problem{Path: path}.Field(), wayToKnow(value)))
+	}
+	if len(unknown) > 0 {
+		return nil, errors.Join(unknown...)
+	}
+	data, err := object.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return yaml.JSONToYAML(data)
+}
+
+func wayToKnow(value tf.String) string {
+	references := strings.Join(value.References(), ", ")
+	switch {
+	case strings.HasPrefix(references, "data.aws_caller_identity."):
+		return "give cluster.arn as plain text, which holds the account"
+	case strings.HasPrefix(references, "data.aws_eks_cluster."):
+		return "give cluster.endpoint as plain text"
+	}
+	return "write plain text in place of " + cmp.Or(references, "the expression")
+}

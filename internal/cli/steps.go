@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// nextSteps lists what the user still has to do.
+func nextSteps(dir string, cluster *config.Cluster) []string {
+	parts, terraform := cluster.Parts, "terraform -chdir="+shellWord(dir)
+	output := func(name string) string { return name }
+	if cluster.Kind == config.Fragment {
+		output = func(name string) string { return parts.Scope.Prefix + "_" + name }
+	}
+	var steps []string
+	controller, scope := parts.Controller, parts.Scope
+	switch provider := scope.Config.Cluster.OIDCProviderARN; {
+	case controller.Association != nil:
+		steps = append(steps, "Check that the cluster has the add-on eks-pod-identity-agent.")
+	case controller.OIDCProvider == nil && (provider.IsZero() || provider.Optional()):
+		steps = append(steps, "Check that IAM has an OIDC provider for the cluster. EKS does not make one;\ncluster.createOidcProvider: true does.")
+	}
+	if controller.Role.Exists() {
+		steps = append(steps, "Check that the controller's role trusts Karpenter's service account.")
+	}
+	if queue := parts.Interruption; queue != nil && queue.Queue != nil && !queue.Queue.KMSKeyARN.IsZero() {
+		steps = append(steps, "Check that the queue's key lets events.amazonaws.com use kms:Decrypt and\nkms:GenerateDataKey, or no event will arrive.")
+	}
+	if parts.Access.Applies {
+		steps = append(steps, "Make sure that apply and destroy can run genhcl: it must be on PATH\n(go install ./cmd/genhcl), or at nodes.awsAuth.binary.")
+	}
+	steps = append(steps, beforeInstall(cluster)...)
+	switch cluster.Kind {
+	case config.Module:
+		steps = append(steps, fmt.Sprintf("Call the module from your root module, as %s shows, and apply that.", filepath.Join(dir, "README.md")))
+	case config.Fragment:
+		steps = append(steps, "Check that the root module's AWS provider is for the cluster's region and\naccount, and is version 5.100 or 6.x.")
+		fallthrough
+	case config.Root:
+		steps = append(steps, fmt.Sprintf("%s init\n%[1]s apply", terraform))
+	}
+
+	switch {
+	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies && cluster.Kind == config.Module:
+		steps = append(steps, "Add the output aws_auth_roles to aws-auth, or no node can join\n(nodes.applyAwsAuth: true has apply do it).")
+	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies:
+		steps = append(steps, "Add the nodes to aws-auth, or none can join (nodes.applyAwsAuth: true has apply\ndo it):\n"+addCommands(terraform, parts, output))
+	case parts.Access.Mode == awsauth.None:
+		steps = append(steps, "Let the node role (output "+output("node_role_arn")+") join the cluster: nodes.access is none.")
+	}
+
+	return append(steps, afterApply(parts, output)...)
+}
+
+func installs(parts *infra.Parts) bool {
+	return parts.Install != nil && parts.Install.Controller != nil
+}
+
+// beforeInstall lists what the releases and the nodes need that genhcl cannot check.
+func beforeInstall(cluster *config.Cluster) (steps []string) {
+	parts := cluster.Parts
+	if tag := discoveryTag(parts); tag != "" {
+		steps = append(steps, "Check that the nodes' subnets have the tag "+tag+"\n(or list them in nodes.subnetIds).")
+	}
+	if !installs(parts) {
+		return steps
+	}
+	switch via := parts.Install.Provider.Cluster; {
+	case cluster.Kind != config.Root:
+		steps = append(steps, "Check that the root module has a Helm provider, version 3, for this cluster.")
+	case via.Kubeconfig.IsZero():
+		steps = append(steps, "Check that the AWS CLI is on PATH, and that Terraform's identity is an\nadministrator of the cluster.")
+	case via.Context.IsZero():
+		steps = append(steps, "Check that the kubeconfig's current context is for this cluster\n(install.context names one).")
+	}
+	if parts.Fargate == nil {
+		steps = append(steps, "Check that the cluster has a node for each of the controller's pods (or set fargate).")
+	}
+	return steps
+}
+
+// discoveryTag returns KEY=VALUE if a class finds its subnets by the usual tag.
+func discoveryTag(parts *infra.Parts) string {
+	const key = "karpenter.sh/discovery"
+	for _, object := range parts.Objects() {
+		for path, value := range tree.Walk(tree.Get(object, "spec")) {
+			if text, _ := value.(tf.String); len(path) > 1 && strings.HasPrefix(path[0], "subnetSelector") && path[len(path)-1] == key {
+				return key + "=" + text.String()
+			}
+		}
+	}
+	return ""
+}
+
+// afterApply lists what Terraform does not install.
+func afterApply(parts *infra.Parts, output func(string) string) []string {
+	hasObjects := len(parts.Objects()) > 0
+	switch {
+	case installs(parts) && hasObjects:
+		return nil
+	case installs(parts):
+		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
+	case hasObjects:
+		return []string{"Install the chart with genhcl manifests --values, and then the pools from\ngenhcl manifests. With install: {} in the config, apply does both."}
+	}
+	scope, controller := parts.Scope, parts.Controller
+	install := fmt.Sprintf("Install the Karpenter %s chart in the namespace %s, with the service\naccount %s", scope.Release, scope.Namespace, scope.ServiceAccount)
+	switch annotated, queued := controller.Association == nil, parts.Interruption != nil; {
+	case annotated && queued:
+		install += " and the outputs " + output("controller_role_arn") + " and " + output("queue_name")
+	case annotated:
+		install += " and the output " + output("controller_role_arn")
+	case queued:
+		install += " and the output " + output("queue_name")
+	}
+	return []string{install + ".\nWith install: {} in the config, apply does it."}
+}
+
+// addCommands returns the commands that add the nodes' rows to aws-auth. They name
+// the endpoint if they can, so that the current context cannot send them astray.
+func addCommands(terraform string, parts *infra.Parts, output func(string) string) string {
+	scope, guard := parts.Scope, ""
+	if endpoint, ok := scope.Config.Cluster.Endpoint.Literal(); ok {
+		guard = " --endpoint " + shellWord(endpoint)
+	} else if name, ok := scope.ClusterName.Literal(); ok && !scope.Region.IsExpression() {
+		guard = fmt.Sprintf(" \\\n    --endpoint \"$(aws eks describe-cluster --name %s --region %s --query cluster.endpoint --output text)\"", name, scope.Region)
+	}
+	command := func(row awsauth.Row, name, flags string) string {
+		arn := `"$(` + terraform + " output -raw " + output(name) + `)"`
+		if known, ok := row.RoleARN.Literal(); ok {
+			arn = shellWord(known)
+		}
+		return "  genhcl aws-auth add" + flags + " --role-arn " + arn + guard
+	}
+	commands := command(parts.Access.Rows[0], "node_role_arn", "")
+	if parts.Nodes.Windows != nil {
+		commands += "\n" + command(parts.Access.Rows[1], "windows_node_role_arn", " --type windows")
+	}
+	return commands
+}
+
+var plainWord = lazy.Regexp(`^[A-Za-z0-9_./:@+-]+$`)
+
+// shellWord quotes text so that a printed command can be pasted into a shell.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

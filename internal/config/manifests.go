@@ -1,0 +1,155 @@
+package config
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/check"
+)
+
+// manifestKinds says where each kind of object goes in a [File].
+var manifestKinds = map[string]struct{ apiVersion, key, field string }{
+	"NodePool":     {"karpenter.sh/v1", "nodePools", "NodePools"},
+	"EC2NodeClass": {"karpenter.k8s.aws/v1", "nodeClasses", "NodeClasses"},
+}
+
+// manifestFile is a file of Kubernetes objects, parsed.
+type manifestFile struct {
+	documents []*node
+	mistakes  Diagnostics
+	err       error
+}
+
+func parseManifests(name string) manifestFile {
+	content, err := readFile(name)
+	if err != nil {
+		return manifestFile{err: err}
+	}
+	parsed := report{file: name}
+	documents, _ := parseAll(content, &parsed, maxDocuments)
+	if len(documents) == maxDocuments {
+		parsed.addf(documents[maxDocuments-1].at, nil, "the file has %d documents or more; split it", maxDocuments)
+	}
+	for _, document := range documents {
+		document.stamp(name)
+	}
+	return manifestFile{documents: documents, mistakes: parsed.found}
+}
+
+// stamp marks a node, and all in it, as being in a file other than the config.
+func (n *node) stamp(file string) {
+	if n.at.file != "" { // reached before, by an alias
+		return
+	}
+	n.at.file = file
+	for _, item := range n.items {
+		item.stamp(file)
+	}
+	for i := range n.entries {
+		n.entries[i].at.file = file
+		n.entries[i].value.stamp(file)
+	}
+}
+
+// get returns the value of a mapping's key, or an empty node at the mapping's place.
+func (n *node) get(key string) *node {
+	if at := slices.IndexFunc(n.entries, func(e entry) bool { return e.key == key }); at >= 0 {
+		return n.entries[at].value
+	}
+	return &node{kind: null, at: n.at}
+}
+
+// readManifests adds the objects of the config's files to its own pools and classes.
+func (d *decoder) readManifests(f *File) {
+	var all extent
+	for i, given := range f.Manifests {
+		path := []string{"manifests", check.Index(i)}
+		if d.unread[pathKey(path)] {
+			continue
+		}
+		name := d.files.name(given)
+		file := once(&d.files.manifests, name, func() manifestFile { return parseManifests(name) })
+		for _, document := range file.documents {
+			all.include(document.extent)
+		}
+		switch {
+		case file.err != nil:
+			d.refuse(path, "%v", file.err)
+		case slices.ContainsFunc(f.Manifests[:i], func(earlier string) bool { return d.files.name(earlier) == name }):
+			d.refuse(path, "%s is listed twice", name)
+		case len(file.mistakes) > 0:
+			d.found = append(d.found, file.mistakes...)
+		case len(file.documents) == 0:
+			d.refuse(path, "%s holds no object", name)
+		case all.values > maxReadValues || all.bytes > maxReadBytes:
+			d.refuse(path, "the files up to here hold more than %d values or %d MiB, the limit for a cluster", maxReadValues, maxReadBytes>>20)
+		default:
+			for _, document := range file.documents {
+				d.manifest(document, f)
+			}
+		}
+	}
+}
+
+func (d *decoder) manifest(document *node, f *File) {
+	kind, apiVersion, metadata, spec := document.get("kind"), document.get("apiVersion"), document.get("metadata"), document.get("spec")
+	home, known := manifestKinds[kind.text]
+	name := metadata.get("name")
+	path := []string{home.key, name.text}
+	switch earlier, twice := d.places[pathKey(path)]; {
+	case kind.text == "List": // as kubectl get prints several
+		for _, item := range document.get("items").items {
+			d.manifest(item, f)
+		}
+		return
+	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || (known && strings.HasSuffix(apiVersion.text, "/v1beta1")):
+		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, which genhcl turns into what the pinned release needs", kind.text)
+		return
+	case !known:
+		d.addf(kind.at, nil, "manifests takes the kinds NodePool and EC2NodeClass, and this is %s", cmp.Or(kind.text, "an object with no kind"))
+		return
+	case apiVersion.text != home.apiVersion:
+		d.addf(apiVersion.at, nil, "the apiVersion of a %s must be %s", kind.text, home.apiVersion)
+		return
+	case name.kind != scalar || spec.kind != mapping:
+		d.addf(document.at, nil, "this %s needs metadata.name and a spec", kind.text)
+		return
+	case twice:
+		d.addf(name.at, path, "is already defined at %s:%d; remove one", cmp.Or(earlier.file, d.file), earlier.line)
+		return
+	}
+	for _, e := range document.entries {
+		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, e.key) {
+			d.addf(e.at, path, "has the unknown key %s; does it belong under spec?", e.key)
+		}
+	}
+	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), entry{key: "metadata", at: metadata.at, value: authored(metadata)})}
+	d.member(entry{key: name.text, at: name.at, value: whole}, reflect.ValueOf(f).Elem().FieldByName(home.field), path[:1])
+}
+
+var (
+	// What the API server, kubectl, Helm and Karpenter add to an object's metadata.
+	addedFields      = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
+	addedFinalizer   = "karpenter.k8s.aws/termination"
+	addedAnnotations = []string{"kubectl.kubernetes.io/last-applied-configuration", "meta.helm.sh/", "karpenter.sh/nodepool-hash", "karpenter.k8s.aws/ec2nodeclass-hash"}
+)
+
+// authored returns the part of an object's metadata that someone wrote, less its name.
+func authored(metadata *node) *node {
+	kept := &node{kind: mapping, at: metadata.at}
+	for _, e := range metadata.entries {
+		if slices.Contains(addedFields, e.key) || (e.key == "finalizers" && len(e.value.items) == 1 && e.value.items[0].text == addedFinalizer) {
+			continue
+		}
+		if e.key == "annotations" {
+			e.value = new(*e.value)
+			e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(annotation entry) bool {
+				return slices.ContainsFunc(addedAnnotations, func(start string) bool { return strings.HasPrefix(annotation.key, start) })
+			})
+		}
+		kept.entries = append(kept.entries, e)
+	}
+	return kept
+}

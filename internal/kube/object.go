@@ -1,0 +1,48 @@
+// Package kube assembles the Kubernetes objects that node pools and classes become.
+package kube
+
+import (
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Draft is an object that is not in a namespace, and the steps by which its spec came about.
+type Draft struct {
+	APIVersion, Kind, Name string
+	Labels, Annotations    tf.Map
+	// Given is the user's spec, Filled is that with defaults, and Written is that in
+	// the API of the release.
+	Given, Filled, Written tf.Object
+	// Extra is laid over Written. It may replace a default, and nothing else.
+	Extra tf.Object
+}
+
+// Object returns the whole object. Its problems' paths start inside the spec.
+func (d Draft) Object() (tf.Object, error) {
+	var problems check.Problems
+	for path, value := range tree.Walk(d.Extra) {
+		held := tree.Get(d.Written, path...)
+		_, merges := value.(tf.Object)
+		_, holdsObject := held.(tf.Object)
+		isDefault := tree.Get(d.Given, path...) == nil && tree.Get(d.Filled, path...) != nil
+		if held != nil && !isDefault && (!merges || !holdsObject) {
+			problems.Nest("extra", check.Problems{{Path: path, Message: "would replace what the keys outside extra give; set it in one place"}})
+		}
+	}
+	metadata := tf.Object{}.With("name", tf.Text(d.Name))
+	if !d.Labels.IsEmpty() {
+		metadata = metadata.With("labels", d.Labels)
+	}
+	if !d.Annotations.IsEmpty() {
+		metadata = metadata.With("annotations", d.Annotations)
+	}
+	problems.Nest("metadata", check.ForHelm(metadata))
+	problems.Nest("extra", check.ForHelm(d.Extra))
+	problems.Nest("", check.ForHelm(d.Given))
+	return tf.Object{}.
+		With("apiVersion", tf.Text(d.APIVersion)).
+		With("kind", tf.Text(d.Kind)).
+		With("metadata", metadata).
+		With("spec", tree.Merge(d.Written, d.Extra)), problems.Err()
+}
