@@ -26,3 +26,7 @@ nodes:
 
 tags:
   Team: platform
+
+# To have the same apply install Karpenter and a first node pool, add these two lines:
+# install: {}
+# nodePools: {default: {}}

@@ -34,7 +34,7 @@ type fakeAWS struct {
 func newFakeAWS(t *testing.T) *fakeAWS {
 	t.Helper()
 	program, port := tool(t, "moto_server"), freePorts(t, 1)[0]
-	providerPackage(t, "terraform")
+	providerPackages(t, "terraform")
 
 	address := "127.0.0.1:" + port
 	moto := sealed(t, program, "-H", "127.0.0.1", "-p", port)

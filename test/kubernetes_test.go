@@ -65,12 +65,15 @@ func newAPIServer(t *testing.T) *apiServer {
 	return s
 }
 
-// request returns the status 0 if there is no answer.
+// request returns the status 0 if there is no answer. A patch is a server-side apply.
 func (s *apiServer) request(method, path string, body []byte) (int, []byte) {
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.url+path, bytes.NewReader(body))
 	require.NoError(s.t, err)
 	request.Header.Set("Authorization", "Bearer "+adminToken)
 	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := s.client.Do(request)
 	if err != nil {
 		return 0, []byte(err.Error())

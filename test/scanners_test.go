@@ -16,7 +16,7 @@ import (
 // generateExamples writes each example in each format, a folder each, under one folder.
 func generateExamples(t *testing.T) string {
 	top := t.TempDir()
-	for i, path := range append(exampleConfigs(t), "../examples/module/genhcl.yaml") {
+	for i, path := range append(exampleConfigs(t), "../examples/module/genhcl.yaml", "../examples/nodes/general-purpose.yaml") {
 		for format := range fileNames {
 			r := &root{t: t, dir: filepath.Join(top, fmt.Sprint(i, "-", format))}
 			r.generate(string(readFile(t, path)), format)

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -72,6 +73,9 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 			assert.True(t, attribute.Required || attribute.Optional, "%s.%s cannot be set", where, name)
 			assert.False(t, attribute.Deprecated, "%s.%s is deprecated", where, name)
 			attributes = append(attributes, name)
+			if nested := attribute.AttributeNestedType; nested != nil {
+				assertFitsSchema(t, where+"."+name, field.Type, &tfjson.SchemaBlock{Attributes: nested.Attributes})
+			}
 		}
 	}
 	for name, attribute := range schema.Attributes {
@@ -85,7 +89,7 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
-	r.generate(string(readFile(t, "../examples/minimal.yaml")), "json")
+	r.generate(string(readFile(t, "../examples/nodes/spot.yaml")), "json")
 	r.init()
 	all, err := r.ProvidersSchema(t.Context())
 	require.NoError(t, err)
@@ -105,4 +109,5 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 		assertFitsSchema(t, name, fields, schemas[name].Block)
 	}
 	assertFitsSchema(t, "provider", reflect.TypeFor[eks.Provider](), all.Schemas["registry.terraform.io/hashicorp/aws"].ConfigSchema.Block)
+	assertFitsSchema(t, "provider", reflect.TypeFor[chart.Provider](), all.Schemas["registry.terraform.io/hashicorp/helm"].ConfigSchema.Block)
 }

@@ -21,16 +21,16 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// mirrorOf offers the provider under the names of both registries. It links each
+// mirrorOf offers the providers under the names of both registries. It links each
 // file, since neither tool follows a link to a folder.
-func mirrorOf(t *testing.T, provider string) string {
+func mirrorOf(t *testing.T, providers string) string {
 	mirror := t.TempDir()
 	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-		require.NoError(t, filepath.WalkDir(provider, func(path string, entry os.DirEntry, err error) error {
+		require.NoError(t, filepath.WalkDir(providers, func(path string, entry os.DirEntry, err error) error {
 			if err != nil {
 				return err
 			}
-			target := filepath.Join(mirror, registry, "hashicorp", "aws", strings.TrimPrefix(path, provider))
+			target := filepath.Join(mirror, registry, "hashicorp", strings.TrimPrefix(path, providers))
 			if entry.IsDir() {
 				return os.MkdirAll(target, 0o755)
 			}
@@ -65,8 +65,8 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 	env["GOGC"] = "300" // reading the provider's schema makes much garbage
 	r := &root{Terraform: terraform, t: t, dir: dir, env: env}
 	if cloud != nil {
-		r.providerDir = providerPackage(t, program)
-		mirror = mirrorOf(t, r.providerDir)
+		providers := providerPackages(t, program)
+		r.providerDir, mirror = filepath.Join(providers, "aws"), mirrorOf(t, providers)
 		maps.Copy(env, map[string]string{
 			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
 			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bytes"
 	"cmp"
 	"net"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
@@ -32,9 +34,9 @@ func tool(t *testing.T, name string) string {
 	return path
 }
 
-// providerPackage finds the AWS provider for a program; the tests never download
-// it. conda puts it in plugins/, beside the bin/ that holds terraform.
-func providerPackage(t *testing.T, program string) string {
+// providerPackages finds the AWS and Helm providers for a program; the tests never download
+// them. conda puts them in plugins/, beside the bin/ that holds terraform.
+func providerPackages(t *testing.T, program string) string {
 	t.Helper()
 	mirror := os.Getenv("GENHCL_PROVIDERS")
 	if program == oldest {
@@ -42,9 +44,11 @@ func providerPackage(t *testing.T, program string) string {
 	} else if mirror == "" {
 		mirror = filepath.Join(filepath.Dir(tool(t, "terraform")), "..", "plugins")
 	}
-	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp", "aws")
-	if _, err := os.Stat(dir); err != nil {
-		testkit.Missing(t, "the AWS provider is not in %s; set GENHCL_PROVIDERS to a provider mirror", mirror)
+	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp")
+	for _, name := range []string{"aws", "helm"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+			testkit.Missing(t, "the provider %s is not in %s; set GENHCL_PROVIDERS to a provider mirror", name, mirror)
+		}
 	}
 	return dir
 }
@@ -84,4 +88,12 @@ func buildGenhcl(t *testing.T, dir string) string {
 	printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
 	require.NoError(t, err, string(printed))
 	return path
+}
+
+// runGenhcl runs the command, which must succeed.
+func runGenhcl(t *testing.T, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, said bytes.Buffer
+	require.Zero(t, cli.Run(args, nil, &out, &said), said.String())
+	return out.String(), said.String()
 }

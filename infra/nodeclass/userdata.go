@@ -80,21 +80,25 @@ func checkUserData(text string, f family) error {
 	return nil
 }
 
+// readParts is as lenient as Karpenter, whose own examples end on a boundary that opens no part.
 func readParts(text string) error {
-	body := bufio.NewReader(strings.NewReader(strings.TrimSpace(text)))
+	body := bufio.NewReader(strings.NewReader(text))
 	header, err := textproto.NewReader(body).ReadMIMEHeader()
 	if err != nil {
 		return errors.New("it must start with headers and then an empty line")
 	}
 	kind, parameters, _ := mime.ParseMediaType(header.Get("Content-Type"))
 	if !strings.HasPrefix(kind, "multipart/") || parameters["boundary"] == "" {
-		return errors.New(`it needs the header Content-Type: multipart/mixed; boundary="..."`)
+		return errors.New(`it must start with the header Content-Type: multipart/mixed; boundary="..."`)
 	}
 	parts := mimeparts.NewReader(body, parameters["boundary"])
-	for {
-		_, err := parts.NextPart()
-		if errors.Is(err, io.EOF) && errors.Unwrap(err) == nil { // a wrapped one is an end that came too soon
+	for count := 0; ; count++ {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) && count > 0 {
 			return nil
+		}
+		if err == nil {
+			_, err = io.Copy(io.Discard, part)
 		}
 		if err != nil {
 			return fmt.Errorf("each part must start with --%s and its headers, and the last be followed by --%[1]s--", parameters["boundary"])

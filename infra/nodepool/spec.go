@@ -19,7 +19,7 @@ type Spec struct {
 	// Weight makes Karpenter try this pool before those with less.
 	Weight int `yaml:"weight" tf:"weight" validate:"omitempty,min=1,max=100"`
 	// Replicas keeps a fixed number of nodes, and turns on the gate `staticCapacity`. From 1.8.
-	Replicas *int `yaml:"replicas" tf:"replicas" validate:"omitempty,min=0"`
+	Replicas *int `yaml:"replicas" tf:"replicas" validate:"omitnil,min=0,max=2147483647"`
 	// Extra is laid over the spec [unchecked](node-pools.md#newer-fields), for fields that genhcl lacks.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }

@@ -1,7 +1,10 @@
 package testkit
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
+	"io"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -36,6 +39,29 @@ func ReferenceMinors(t *testing.T) []string {
 		minors[i] = entry.Name()
 	}
 	return minors
+}
+
+// ReferenceFile returns a minor's crds.yaml or values.yaml.
+func ReferenceFile(t *testing.T, minor, name string) []byte {
+	t.Helper()
+	packed, err := os.ReadFile(filepath.Join(referenceDir(t), minor, name+".gz"))
+	require.NoError(t, err)
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	require.NoError(t, err)
+	content, err := io.ReadAll(reader)
+	require.NoError(t, err)
+	return content
+}
+
+// LastRelease returns the release that a minor's reference data is from.
+func LastRelease(t *testing.T, minor string) string {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join(referenceDir(t), minor, "permissions.json"))
+	require.NoError(t, err)
+	var facts struct{ Release string }
+	require.NoError(t, json.Unmarshal(source, &facts))
+	require.Contains(t, facts.Release, minor+".")
+	return strings.TrimPrefix(facts.Release, "v")
 }
 
 // Cluster gives the values of the reference's placeholders.

@@ -1,0 +1,128 @@
+package test
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// The official charts cannot be fetched in a test. These stand in for them, with
+// upstream's CRDs and default values.
+
+// controllerTemplate stores the values that a controller would start with.
+const controllerTemplate = `apiVersion: v1
+kind: ConfigMap
+metadata: {name: controller}
+data:
+  version: {{ .Chart.Version | quote }}
+  values: {{ toJson .Values | quote }}
+`
+
+const crdTemplate = `{{- range $path, $_ := .Files.Glob "definitions/*" }}
+{{- $crd := $.Files.Get $path | fromJson }}
+{{- $_ := set $crd.metadata "annotations" (default dict $.Values.additionalAnnotations) }}
+---
+{{ toJson $crd }}
+{{- end }}
+`
+
+// standIns returns the folders of both charts, under their names.
+func standIns(t *testing.T, version string) fstest.MapFS {
+	minor := strings.TrimPrefix(version[:strings.LastIndex(version, ".")], "v")
+	files := fstest.MapFS{}
+	put := func(name string, content []byte) { files[name] = &fstest.MapFile{Data: content, Mode: 0o644} }
+	for name, template := range map[string]string{"karpenter": controllerTemplate, "karpenter-crd": crdTemplate} {
+		put(name+"/Chart.yaml", fmt.Appendf(nil, "{apiVersion: v2, name: %s, version: %s}", name, version))
+		put(name+"/templates/all.yaml", []byte(template))
+	}
+	put("karpenter/values.yaml", testkit.ReferenceFile(t, minor, "values.yaml"))
+	for i, crd := range referenceCRDs(t, minor) {
+		put(fmt.Sprintf("karpenter/crds/%d.json", i), asJSON(t, crd))
+		put(fmt.Sprintf("karpenter-crd/definitions/%d.json", i), asJSON(t, crd))
+	}
+	return files
+}
+
+func archive(t *testing.T, charts fstest.MapFS, name string) []byte {
+	one := fstest.MapFS{}
+	for path, file := range charts {
+		if strings.HasPrefix(path, name+"/") {
+			one[path] = file
+		}
+	}
+	var packed bytes.Buffer
+	zipped := gzip.NewWriter(&packed)
+	files := tar.NewWriter(zipped)
+	require.NoError(t, files.AddFS(one))
+	require.NoError(t, files.Close())
+	require.NoError(t, zipped.Close())
+	return packed.Bytes()
+}
+
+// registry is an OCI registry of the test's own, which holds the stand-ins.
+type registry struct{ url, certificate string }
+
+func newRegistry(t *testing.T, versions ...string) registry {
+	const manifestType = "application/vnd.oci.image.manifest.v1+json"
+	digest := func(content []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(content)) }
+	held := map[string][]byte{}
+	for _, version := range versions {
+		charts := standIns(t, version)
+		for _, name := range []string{"karpenter", "karpenter-crd"} {
+			base := "/v2/mirror/" + name
+			blob := func(mediaType string, content []byte) object {
+				held[base+"/blobs/"+digest(content)] = content
+				return object{"mediaType": "application/vnd.cncf.helm." + mediaType, "digest": digest(content), "size": len(content)}
+			}
+			manifest := asJSON(t, object{
+				"schemaVersion": 2, "mediaType": manifestType,
+				"config": blob("config.v1+json", asJSON(t, object{"apiVersion": "v2", "name": name, "version": version})),
+				"layers": []object{blob("chart.content.v1.tar+gzip", archive(t, charts, name))},
+			})
+			held[base+"/manifests/"+version], held[base+"/manifests/"+digest(manifest)] = manifest, manifest
+		}
+	}
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Empty(t, r.Header.Get("Authorization"), "a pull must be anonymous")
+		content, found := held[r.URL.Path]
+		if !found {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", manifestType)
+		w.Header().Set("Content-Length", strconv.Itoa(len(content)))
+		w.Header().Set("Docker-Content-Digest", digest(content))
+		_, _ = w.Write(content) // Helm reports a broken answer
+	}))
+	t.Cleanup(server.Close)
+	certificate := filepath.Join(t.TempDir(), "registry.pem")
+	writeFile(t, certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+	return registry{"oci://" + strings.TrimPrefix(server.URL, "https://") + "/mirror", certificate}
+}
+
+func (r *root) trust(charts registry) { r.setEnv(map[string]string{"SSL_CERT_FILE": charts.certificate}) }
+
+// controller returns the stand-in's version and values, or nil if it is not installed.
+func (s *apiServer) controller(namespace string) (version any, values object) {
+	s.t.Helper()
+	stored := s.get("/api/v1/namespaces/" + namespace + "/configmaps/controller")
+	if stored == nil {
+		return nil, nil
+	}
+	return at(stored, "data.version"), parseObjects(s.t, []byte(at(stored, "data.values").(string)))[0]
+}

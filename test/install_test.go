@@ -1,0 +1,201 @@
+package test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// awkwardScript holds what Terraform, Helm, YAML and a shell each give a meaning to.
+const awkwardScript = "#!/bin/bash\necho \"${HOME}\" '{{ .x }}' %{y} $${z} <no value> \\n `id`\n---\nkey: [é😀\u2028\t \n\n"
+
+// hold gives the default class a finalizer, as Karpenter does while it has nodes, or takes it away.
+func (s *apiServer) hold(held bool) {
+	s.t.Helper()
+	class := s.get(firstClass)
+	class["metadata"].(object)["finalizers"] = map[bool][]string{true: {"karpenter.k8s.aws/termination"}}[held]
+	status, body := s.request(http.MethodPut, firstClass, asJSON(s.t, class))
+	require.Equal(s.t, http.StatusOK, status, string(body))
+}
+
+func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
+	t.Parallel()
+	const region = "us-west-2"
+	cloud, server, charts := newFakeAWS(t), newAPIServer(t), newRegistry(t, "1.13.1", "1.14.1")
+	cloud.createCluster(region, "prod")
+	cloud.describeAs("prod", fmt.Sprintf(`{"endpoint": %q, "certificateAuthority": {"data": %q}}`, server.url, server.authority))
+	before := cloud.inventory(region, "prod")
+
+	bin := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(bin, "aws"), []byte(fakeAWSCLI), 0o755))
+	r := newRoot(t, "terraform", cloud)
+	r.setEnv(map[string]string{"PATH": bin + string(os.PathListSeparator) + os.Getenv("PATH")})
+	r.trust(charts)
+	deployer := rolePrefix + "deployer"
+	generate := func(version, policy, format string) {
+		r.generate(fmt.Sprintf(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: %s, namespace: autoscaling, serviceAccount: scaler},
+			terraform: {provider: {assumeRole: {roleArn: %q}}}, fargate: {subnetIds: [subnet-0a]},
+			install: {chart: {repository: %q}, values: {replicas: 1, podAnnotations: {note: "${HOME} {{ .x }}"}}},
+			nodePools: {default: {disruption: {consolidationPolicy: %s}}},
+			nodeClasses: {default: {userData: %s, tags: {Home: "${HOME}"}}}}`, version, deployer, charts.url, policy, asJSON(t, awkwardScript)), format)
+	}
+
+	generate("1.13.1", "WhenEmpty", "json")
+	r.init()
+	r.apply()
+	r.requireNoChanges()
+	assert.Equal(t, "eks get-token --cluster-name prod --region us-west-2 --output json --role-arn "+deployer+"\n", string(readFile(t, filepath.Join(bin, "aws.args"))))
+	assert.NotContains(t, string(readFile(t, filepath.Join(r.dir, "terraform.tfstate"))), adminToken)
+
+	outputs := r.outputs()
+	version, values := server.controller("autoscaling")
+	class := server.get(firstClass)
+	assert.Equal(t, "1.13.1", version)
+	for output, got := range map[string]any{
+		"controller_role_arn":   at(values, "serviceAccount.annotations").(object)["eks.amazonaws.com/role-arn"],
+		"queue_name":            at(values, "settings.interruptionQueue"),
+		"instance_profile_name": at(class, "spec.instanceProfile"),
+	} {
+		assert.JSONEq(t, outputs[output], string(asJSON(t, got)), output)
+	}
+	for key, want := range (object{
+		"settings.clusterName": "prod", "settings.clusterEndpoint": server.url, "serviceAccount.name": "scaler", "replicas": 1.0,
+		"dnsPolicy": "Default", "controller.env": []any{object{"name": "AWS_REGION", "value": region}}, "podAnnotations.note": "${HOME} {{ .x }}",
+	}) {
+		assert.Equal(t, want, at(values, key), key)
+	}
+	assert.Equal(t, awkwardScript, at(class, "spec.userData"))
+	assert.Equal(t, "${HOME}", at(class, "spec.tags.Home"))
+	pool := server.get(defaultPool)
+
+	// Only the newer CRDs take this policy, so they must have come first.
+	generate("1.14.1", "Balanced", "hcl")
+	plan := r.plan()
+	assert.Empty(t, addresses(plan, func(a tfjson.Actions) bool { return a.Delete() || a.Replace() }))
+	r.apply()
+	r.requireNoChanges()
+	version, _ = server.controller("autoscaling")
+	assert.Equal(t, "1.14.1", version)
+	assert.Equal(t, "Balanced", at(server.get(defaultPool), "spec.disruption.consolidationPolicy"))
+	assert.Equal(t, at(pool, "metadata.uid"), at(server.get(defaultPool), "metadata.uid"))
+	assert.Equal(t, class["spec"], server.get(firstClass)["spec"])
+
+	server.hold(true)
+	rights := func() []any {
+		_, entries := cloud.entries.snapshot()
+		held := []any{entries}
+		inventory := cloud.inventory(region, "prod")
+		for _, role := range elements("RoleName", inventory["roles"]) {
+			held = append(held, role, elements("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", role)))
+		}
+		return append(held, elements("InstanceProfileName", inventory["instance profiles"]), inventory["queues"], inventory["rules"], inventory["Fargate profiles"])
+	}
+	installed, destroyed := rights(), make(chan error, 1)
+	go func() { destroyed <- r.Destroy(t.Context()) }()
+	require.Eventually(t, func() bool {
+		return server.get(defaultPool) == nil && at(server.get(firstClass), "metadata.deletionTimestamp") != nil
+	}, 5*time.Minute, 200*time.Millisecond)
+	select {
+	case err := <-destroyed:
+		require.Fail(t, "destroy did not wait for the finalizer", "%v", err)
+	case <-time.After(15 * time.Second):
+	}
+	version, _ = server.controller("autoscaling")
+	assert.Equal(t, "1.14.1", version)
+	assert.Equal(t, installed, rights())
+
+	server.hold(false)
+	require.NoError(t, <-destroyed)
+	version, _ = server.controller("autoscaling")
+	assert.Nil(t, version)
+	assert.Empty(t, server.get(crdsPath)["items"])
+	after := cloud.inventory(region, "prod")
+	for kind := range before {
+		assert.NotContains(t, after[kind], "karpenter", kind)
+	}
+}
+
+// localInstall is a config with no queue, whose Helm provider has a kubeconfig and local charts.
+type localInstall struct {
+	*root
+	server          *apiServer
+	config, version string
+}
+
+func newLocalInstall(t *testing.T, program, version string) *localInstall {
+	cloud, server, dir := newFakeAWS(t), newAPIServer(t), t.TempDir()
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "charts"), standIns(t, version)))
+	server.kubeconfig(dir, "other")
+	return &localInstall{newRoot(t, program, cloud), server, filepath.Join(dir, "genhcl.yaml"), version}
+}
+
+const localCharts = "kubeconfig: kubeconfig, context: ours, chart: {path: charts/karpenter, crdPath: ./charts/karpenter-crd}"
+
+// write generates from a file, so that the paths in it are relative to another folder than Terraform's.
+func (l *localInstall) write(rest string) (warnings string) {
+	l.t.Helper()
+	writeFile(l.t, l.config, fmt.Appendf(nil, `{cluster: {arn: "arn:aws:eks:us-west-2:%s:cluster/prod", oidcIssuer: oidc.example.com/id/A},
+		karpenter: {version: %s}, queue: {enabled: false}, %s}`, account, l.version, rest))
+	_, warnings = runGenhcl(l.t, "-c", l.config, "-o", l.dir, "--format", "hcl")
+	l.initOnce()
+	return warnings
+}
+
+func TestTheOldestReleaseInstallsWithItsBundledCRDs(t *testing.T) {
+	t.Parallel()
+	l := newLocalInstall(t, oldest, "v0.25.0")
+	l.write(`install: {kubeconfig: kubeconfig, context: ours, chart: {path: charts/karpenter}},
+		nodes: {subnetIds: {expr: 'toset(["subnet-0a", "subnet-0b"])'}}, nodePools: {default: {}}`)
+	l.apply()
+	l.requireNoChanges()
+	template := l.server.get("/apis/karpenter.k8s.aws/v1alpha1/awsnodetemplates/default")
+	_, values := l.server.controller("kube-system")
+	assert.Equal(t, object{"aws-ids": "subnet-0a,subnet-0b"}, at(template, "spec.subnetSelector"))
+	assert.Equal(t, at(template, "spec.instanceProfile"), at(values, "settings.aws.defaultInstanceProfile"))
+	assert.InDelta(t, 2592000, at(l.server.get("/apis/karpenter.sh/v1alpha5/provisioners/default"), "spec.ttlSecondsUntilExpired"), 0)
+}
+
+func TestTakingOverAndRemoving(t *testing.T) {
+	t.Parallel()
+	l := newLocalInstall(t, "tofu", "1.14.1")
+	server := l.server
+	const pools = `nodes: {subnetIds: {expr: 'toset(["subnet-0a"])'}}, nodePools: {default: {}, spare: {}}`
+	server.serve("1.13")
+	existing, _ := manifests(t, `{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.13}, nodePools: {default: {weight: 7}, foreign: {}}}`)
+	for _, o := range existing {
+		server.apply(o)
+	}
+	uid := at(server.get(defaultPool), "metadata.uid")
+
+	l.write("install: {" + localCharts + "}, " + pools)
+	require.ErrorContains(t, l.Apply(t.Context()), "Unable to continue with install")
+	const takeOver = "install: {crds: take-over, takeOverPools: true, uninstallTimeout: 2s, " + localCharts
+	l.write(takeOver + "}, " + pools)
+	l.apply()
+	assert.Equal(t, uid, at(server.get(defaultPool), "metadata.uid"))
+	assert.Equal(t, []any{object{"id": "subnet-0a"}}, at(server.get(firstClass), "spec.subnetSelectorTerms"))
+	assert.Contains(t, string(asJSON(t, server.get(crdsPath+"/nodepools.karpenter.sh"))), "Balanced")
+
+	l.write(takeOver + "}, nodePools: {default: {}}")
+	l.apply()
+	assert.Nil(t, server.get("/apis/karpenter.sh/v1/nodepools/spare"))
+
+	// An uninstall that times out stops the run, and the next one carries on.
+	server.hold(true)
+	assert.Contains(t, l.write(takeOver+", enabled: false}"), "drains the nodes")
+	require.ErrorContains(t, l.Apply(t.Context()), "Error uninstalling release")
+	version, _ := server.controller("kube-system")
+	assert.NotNil(t, version)
+	l.apply()
+	version, _ = server.controller("kube-system")
+	assert.Nil(t, version)
+	assert.NotNil(t, server.get(firstClass), "as the manual warns, the second run does not wait")
+	assert.NotNil(t, server.get("/apis/karpenter.sh/v1/nodepools/foreign"), "CRDs that were taken over stay, with others' pools")
+}
