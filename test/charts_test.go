@@ -115,7 +115,9 @@ func newRegistry(t *testing.T, versions ...string) registry {
 	return registry{"oci://" + strings.TrimPrefix(server.URL, "https://") + "/mirror", certificate}
 }
 
-func (r *root) trust(charts registry) { r.setEnv(map[string]string{"SSL_CERT_FILE": charts.certificate}) }
+func (r *root) trust(charts registry) {
+	r.setEnv(map[string]string{"SSL_CERT_FILE": charts.certificate})
+}
 
 // controller returns the stand-in's version and values, or nil if it is not installed.
 func (s *apiServer) controller(namespace string) (version any, values object) {

@@ -112,7 +112,9 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 	r.trust(charts)
 	root := `provider "aws" { region = "eu-west-1" }` + "\n" + `provider "helm" { kubernetes = { host = "https://127.0.0.1:` + freePorts(t, 1)[0] + `" } }` + "\n"
 	mirrored := object{"repository": charts.url}
-	name := func(path, format string) string { return strings.TrimSuffix(filepath.Base(path), ".yaml") + "-" + format }
+	name := func(path, format string) string {
+		return strings.TrimSuffix(filepath.Base(path), ".yaml") + "-" + format
+	}
 	for _, path := range nodeExamples(t) {
 		for format := range fileNames {
 			dir := filepath.Join(r.dir, name(path, format))

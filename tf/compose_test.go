@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"strings"
 	"sync"
 	"testing"
 
@@ -141,4 +142,29 @@ func TestConcurrentUseOfOneStack(t *testing.T) {
 	var out bytes.Buffer
 	require.NoError(t, stack.WriteJSON(&out))
 	assert.Len(t, testkit.ParseResources(t, out.Bytes()), 51)
+}
+
+type pair [2]tf.Resource
+
+func (p pair) AddTo(stack *tf.Stack) { stack.Add(p[0], p[1]) }
+
+func TestAfterWaitsForWhatAComponentMakesInThisStack(t *testing.T) {
+	generic := func(kind, label string) *tf.Generic { return &tf.Generic{Meta: tf.Meta{Label: label}, Type: kind} }
+	made, read, last := generic("a", "made"), generic("data.a", "read"), generic("a", "last")
+	last.DependsOn = []tf.Resource{made}
+	last.After = []tf.Component{pair{made, read}, pair{generic("a", "elsewhere"), last}, pair{generic("a", "added"), made}, nil}
+	stack := tf.NewStack()
+	stack.Include(last.After[0], last.After[2])
+	stack.Add(last)
+	var out strings.Builder
+	require.NoError(t, stack.WriteHCL(&out))
+	assert.Contains(t, out.String(), "depends_on = [a.made, a.added]")
+}
+
+func TestForLoopsHereOrInTerraform(t *testing.T) {
+	wrap := func(item tf.String) tf.Value { return tf.Object{}.With("id", item) }
+	assert.Equal(t, tf.Tuple{wrap(tf.Text("a"))}, tf.For(tf.TextList("a"), wrap))
+	loop, _ := tf.For(tf.ListExpr("var.ids"), wrap).(tf.String)
+	assert.Equal(t, "${[for item in var.ids : { id = item }]}", loop.String())
+	assert.Equal(t, []string{"var.ids"}, loop.References())
 }

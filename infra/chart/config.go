@@ -39,7 +39,7 @@ type Config struct {
 	LogLevel string `yaml:"logLevel" validate:"omitempty,oneof=debug info error"`
 	// FeatureGates turn features on or off. One that is left out has the chart's default.
 	FeatureGates FeatureGates `yaml:"featureGates"`
-	// Values are [laid over](install.md#values) those that genhcl gives the controller's chart.
+	// Values go to the controller's chart, [after genhcl's own](install.md#values).
 	Values tf.Object `yaml:"values"`
 }
 
