@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -117,6 +118,9 @@ func (c Config) acrossParts() error {
 	var problems Problems
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
+	}
+	if v, err := release.Parse(c.Karpenter.Version); err == nil && !v.Exact() && c.Install != nil && !check.IsOff(c.Install.Enabled) {
+		problems.Addf("karpenter.version", "install needs it in full, with its patch, such as %s.0: no chart has the version %[1]s", v)
 	}
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))

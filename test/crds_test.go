@@ -48,10 +48,10 @@ func asJSON(t *testing.T, value any) []byte {
 }
 
 // manifests runs genhcl manifests on a config. If that fails, it returns no object and the errors.
-func manifests(t *testing.T, source string, flags ...string) ([]object, string) {
+func manifests(t *testing.T, source string) ([]object, string) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	cli.Run(append([]string{"manifests", "-c", "-"}, flags...), strings.NewReader(source), &stdout, &stderr)
+	cli.Run([]string{"manifests", "-c", "-"}, strings.NewReader(source), &stdout, &stderr)
 	return parseObjects(t, stdout.Bytes()), stderr.String()
 }
 

@@ -110,7 +110,7 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 	cloud.createCluster("eu-west-1", "demo")
 	r := newRoot(t, "terraform", cloud)
 	r.trust(charts)
-	root := `provider "aws" { region = "eu-west-1" }` + "\n" + `provider "helm" { kubernetes = { host = "https://127.0.0.1:` + freePorts(t, 1)[0] + `" } }` + "\n"
+	root := fmt.Appendf(nil, "provider \"aws\" { region = \"eu-west-1\" }\nprovider \"helm\" { kubernetes = { host = \"https://127.0.0.1:%s\" } }\n", freePorts(t, 1)[0])
 	mirrored := object{"repository": charts.url}
 	name := func(path, format string) string {
 		return strings.TrimSuffix(filepath.Base(path), ".yaml") + "-" + format
@@ -121,10 +121,10 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 			runGenhcl(t, "-c", path, "-o", dir, "--kind", "module", "--format", format)
 			writeFile(t, filepath.Join(dir, "override.tf.json"),
 				asJSON(t, object{"resource": object{"helm_release": object{"karpenter_crds": mirrored, "karpenter_controller": mirrored}}}))
-			root += fmt.Sprintf("module %q { source = \"./%[1]s\" }\n", name(path, format))
+			root = fmt.Appendf(root, "module %q { source = \"./%[1]s\" }\n", name(path, format))
 		}
 	}
-	writeFile(t, filepath.Join(r.dir, "main.tf"), []byte(root))
+	writeFile(t, filepath.Join(r.dir, "main.tf"), root)
 	r.init()
 	r.requireFormatted()
 	plan := r.plan()
@@ -134,7 +134,6 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 		for format := range fileNames {
 			resources := planned(plan, "module."+name(path, format))
 			values := resources["helm_release.karpenter_nodes"]["values"].([]any)
-			// A module's derived names rest on its inputs, which are left at their defaults here.
 			assert.JSONEq(t, string(asJSON(t, object{"objects": parseObjects(t, []byte(printed))})), values[0].(string), path)
 			controllers = append(controllers, resources["helm_release.karpenter_controller"]["values"])
 		}

@@ -26,7 +26,7 @@ func (s *Stack) Files() []File {
 	for i, file := range files {
 		var w hclWriter
 		w.comment(s.Comment)
-		files[i].Content = append(w.out, file.Content...)
+		files[i].Content = slices.Concat(w.out, file.Content)
 	}
 	return files
 }

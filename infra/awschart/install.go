@@ -50,9 +50,6 @@ func Validate(config chart.Config, shared eks.Config) error {
 	var problems check.Problems
 	v, _ := release.Parse(shared.Karpenter.Version)
 	problems.Nest("", config.Validate())
-	if v != (release.Version{}) && !v.Exact() && !check.IsOff(config.Enabled) {
-		problems.Addf("", "needs karpenter.version in full, with its patch: no chart has the version %s", v)
-	}
 	if config.CRDs == chart.TakeOver {
 		problems.Nest("crds", check.Needs(v, crdChart, "take-over"))
 	}
@@ -71,6 +68,9 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*Install, error)
 	}
 	var problems check.Problems
 	problems.Nest("", Validate(config, scope.Config))
+	if !scope.Release.Exact() && !check.IsOff(config.Enabled) {
+		problems.Addf("", "needs a version with its patch: no chart has the version %s", scope.Release)
+	}
 	signsIn := config.Kubeconfig.IsZero()
 	endpoint, _, endpointLookedUp := scope.Endpoint()
 	authority, authorityLookedUp := scope.Authority()

@@ -157,7 +157,7 @@ func TestTheUsersValuesMergeLastAndKeepTheRegion(t *testing.T) {
 	given = tree.Set(tree.Set(given, "controller.resources.limits", tf.Object{}.With("cpu", tf.Null())), "replicas", tf.Number(1))
 	values, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: given}, Wiring{Fargate: true})
 	require.NoError(t, err)
-	assert.Equal(t, tf.Number(1), tree.Get(values, "replicas"))
+	assert.Equal(t, "1", encoded(t, tree.Get(values, "replicas")))
 	assert.JSONEq(t, `{"env": [{"name": "AWS_REGION", "value": "eu-west-1"}, {"name": "A"}],
 		"resources": {"requests": {"cpu": "1", "memory": "1Gi"}, "limits": {"cpu": null, "memory": "1Gi"}}}`, encoded(t, tree.Get(values, "controller")))
 }

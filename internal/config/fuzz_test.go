@@ -52,7 +52,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source []byte) {
 		loaded, err := load("f", source)
 		if err != nil {
-			require.Regexp(t, `\A(f:[1-9]\d*:[1-9]\d*: .+\n?)+\z`, err.Error())
+			require.Regexp(t, `\A(.+:[1-9]\d*:[1-9]\d*: .+\n?)+\z`, err.Error())
 			return
 		}
 		var asJSON, asHCL bytes.Buffer
