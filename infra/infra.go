@@ -150,7 +150,7 @@ func (p *Parts) AddTo(stack *tf.Stack) {
 func (p *Parts) Root() *tf.Stack {
 	stack := tf.NewStack()
 	stack.Provider(p.Scope.Provider())
-	if p.Install != nil {
+	if p.Install != nil && p.Install.Install != nil {
 		stack.Provider(p.Install.Provider)
 	}
 	stack.Include(p)

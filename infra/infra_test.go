@@ -3,6 +3,7 @@ package infra_test
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,8 +12,11 @@ import (
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/awschart"
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -254,4 +258,24 @@ func TestGoCallersGetEveryProblemWithItsField(t *testing.T) {
 		fields = append(fields, problem.Field())
 	}
 	assert.ElementsMatch(t, []string{"cluster", "karpenter.version", "fargate.subnetIds[1]", "nodes.role.name"}, fields)
+}
+
+func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
+	parts, err := infra.New(infra.Config{
+		Cluster: infra.Cluster{Name: tf.Text("prod"), Region: tf.Text("eu-west-1")}, Karpenter: infra.Karpenter{Version: "1.14.1"},
+		Install: &chart.Config{}, NodePools: map[string]nodepool.Spec{"default": {}},
+	})
+	require.NoError(t, err)
+	parts.Install.CRDs = nil
+	var out bytes.Buffer
+	require.NoError(t, parts.Root().WriteJSON(&out))
+	resources := testkit.ParseResources(t, out.Bytes())
+	require.Equal(t, []string{"helm_release.karpenter_controller", "helm_release.karpenter_nodes"}, resources.Addresses("helm_release."))
+	// The controller waits for everything else that is made, and the pools for it.
+	others := slices.Concat(resources.Addresses("aws_"), resources.Addresses("terraform_data."))
+	assert.ElementsMatch(t, others, resources["helm_release.karpenter_controller"]["depends_on"])
+	assert.Equal(t, []any{"helm_release.karpenter_controller"}, resources["helm_release.karpenter_nodes"]["depends_on"])
+
+	parts.Install = &awschart.Install{}
+	assert.NotPanics(t, func() { parts.Root() })
 }

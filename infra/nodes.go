@@ -1,11 +1,14 @@
 package infra
 
 import (
+	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
@@ -40,8 +43,11 @@ func (c Config) objects(scope *eks.Scope, nodes *instanceprofile.Nodes) (objects
 		}
 		class, err := nodeclass.New(scope, name, specs[name], c.classWiring(nodes))
 		if problems.At(at, err); err == nil {
-			classes[name], objects = class.Class, append(objects, class.Object)
+			classes[name], objects = class.ForPools, append(objects, class.Object)
 			warnings.At(at, class.Warnings.Err())
+			if spec := specs[name]; c.Install != nil && c.Install.Pools == chart.TakeOver && spec.Role.IsZero() && spec.InstanceProfile.IsZero() {
+				warnings.At(at, errors.New("gets genhcl's instance profile, so apply fails if the class that it takes over has a role; give the same role here"))
+			}
 		}
 	}
 
@@ -68,7 +74,7 @@ func (c Config) classWiring(nodes *instanceprofile.Nodes) nodeclass.Wiring {
 		return names
 	}
 	return nodeclass.Wiring{
-		Linux: identity(&nodes.Identity), Windows: identity(nodes.Windows),
+		Linux: identity(&nodes.Identity), Windows: identity(nodes.Windows), OwnAccess: c.Nodes.Access == awsauth.None,
 		SubnetIDs: c.Nodes.SubnetIDs, SecurityGroupIDs: c.Nodes.SecurityGroupIDs,
 		PassRoleARNs: c.passableRoles(), NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
 		VolumeKeyARNs: c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs,

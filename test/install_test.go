@@ -166,7 +166,9 @@ func TestTakingOverAndRemoving(t *testing.T) {
 	t.Parallel()
 	l := newLocalInstall(t, "tofu", "1.14.1")
 	server := l.server
-	const pools = `nodes: {subnetIds: {expr: 'toset(["subnet-0a"])'}}, nodePools: {default: {}, spare: {}}`
+	// The expressions yield numbers, where the CRDs want text.
+	const pools = `nodes: {subnetIds: {expr: 'toset(["subnet-0a"])'}}, nodePools: {default: {}, spare: {template: {
+		metadata: {labels: {a: {expr: "1 + 1"}}, annotations: {expr: "{b = 2}"}}, spec: {requirements: [{key: c, operator: Gt, values: {expr: "[3]"}}]}}}}`
 	server.serve("1.13")
 	existing, _ := manifests(t, `{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.13}, nodePools: {default: {weight: 7}, foreign: {}}}`)
 	for _, o := range existing {
@@ -176,10 +178,14 @@ func TestTakingOverAndRemoving(t *testing.T) {
 
 	l.write("install: {" + localCharts + "}, " + pools)
 	require.ErrorContains(t, l.Apply(t.Context()), "Unable to continue with install")
-	const takeOver = "install: {crds: take-over, takeOverPools: true, uninstallTimeout: 2s, " + localCharts
+	const takeOver = "install: {crds: take-over, pools: take-over, uninstallTimeout: 2s, " + localCharts
+	// A release whose first install fails is not in the state, and must not block the next.
+	l.write(takeOver + "}, nodePools: {default: {extra: {weight: 101}}}")
+	require.ErrorContains(t, l.Apply(t.Context()), "spec.weight")
 	l.write(takeOver + "}, " + pools)
 	l.apply()
 	assert.Equal(t, uid, at(server.get(defaultPool), "metadata.uid"))
+	assert.InDelta(t, 7, at(server.get(defaultPool), "spec.weight"), 0, "as the manual warns, what the config lacks stays")
 	assert.Equal(t, []any{object{"id": "subnet-0a"}}, at(server.get(firstClass), "spec.subnetSelectorTerms"))
 	assert.Contains(t, string(asJSON(t, server.get(crdsPath+"/nodepools.karpenter.sh"))), "Balanced")
 

@@ -18,6 +18,21 @@ var gatedFields = []struct{ field, gate string }{
 	{"replicas", "staticCapacity"},
 }
 
+func uses(objects []tf.Object, field string) bool {
+	return slices.ContainsFunc(objects, func(object tf.Object) bool { return tree.Get(object, "spec", field) != nil })
+}
+
+// closedGates reports a gate that is turned off while an object needs it.
+func closedGates(gates tf.Value, objects []tf.Object) error {
+	var problems check.Problems
+	for _, gated := range gatedFields {
+		if on, given := tree.Get(gates, gated.gate).(tf.Bool); given && !bool(on) && uses(objects, gated.field) {
+			problems.Addf(gated.gate, "is false, so Karpenter would ignore a pool's or a class's %s; remove one", gated.field)
+		}
+	}
+	return problems.Err()
+}
+
 // misspeltGate holds the chart that reads staticCapacity and has no default for it.
 var misspeltGate = release.Span{Since: "1.8.0", Until: "1.8.0"}
 
@@ -26,14 +41,11 @@ func featureGates(config chart.FeatureGates, v release.Version, objects []tf.Obj
 	var problems check.Problems
 	asked, err := tf.ObjectOf(config)
 	problems.Nest("", err)
+	problems.Nest("", closedGates(asked, objects))
 	for _, gated := range gatedFields {
-		if !slices.ContainsFunc(objects, func(object tf.Object) bool { return tree.Get(object, "spec", gated.field) != nil }) {
-			continue
+		if uses(objects, gated.field) {
+			asked = tree.Set(asked, gated.gate, tf.Bool(true))
 		}
-		if on, given := tree.Get(asked, gated.gate).(tf.Bool); given && !bool(on) {
-			problems.Addf(gated.gate, "is false, so Karpenter would ignore a pool's or a class's %s; remove one", gated.field)
-		}
-		asked = tree.Set(asked, gated.gate, tf.Bool(true))
 	}
 
 	var gates tf.Object

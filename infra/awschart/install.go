@@ -67,16 +67,14 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*Install, error)
 		return nil, err
 	}
 	var problems check.Problems
-	problems.Nest("", Validate(config, scope.Config))
 	if !scope.Release.Exact() && !check.IsOff(config.Enabled) {
 		problems.Addf("", "needs a version with its patch: no chart has the version %s", scope.Release)
 	}
 	signsIn := config.Kubeconfig.IsZero()
 	endpoint, _, endpointLookedUp := scope.Endpoint()
 	authority, authorityLookedUp := scope.Authority()
-	values, err := ownValues(scope, config, wiring, signsIn)
-	problems.Nest("", err)
-	if problems.Nest("values", contradictions(config.Values, scope, wiring)); len(problems) > 0 {
+	values, err := checkedValues(scope, config, wiring, signsIn)
+	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
 	}
 
@@ -131,6 +129,9 @@ func warnings(scope *eks.Scope, config chart.Config, own tf.Object) check.Proble
 	}
 	if scope.Config.Cluster.Isolated && config.Image.Repository.IsZero() && overridden(config.Values, "controller.image") == nil {
 		warnings.Addf("image", "the cluster is isolated, and the image still comes from %s; give a mirror as its repository", imageRepository)
+	}
+	if scope.Config.Cluster.Isolated && hasHook(scope.Release) && overridden(config.Values, hookKey) == nil {
+		warnings.Addf("values", "the cluster is isolated, and this patch's chart runs a hook from a public image; set %s.image, or use a later patch", hookKey)
 	}
 	if config.Kubeconfig.IsZero() && !scope.Config.Provider.AssumeRole.ExternalID.IsZero() {
 		warnings.Addf("", "aws eks get-token cannot pass the role's external ID, so expect Helm to be refused; "+

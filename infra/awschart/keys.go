@@ -76,9 +76,16 @@ var spellings = [][]string{
 
 const profileKey = "settings.aws.defaultInstanceProfile"
 
+const hookKey = "postInstallHook"
+
+// hasHook is true of the few patches whose chart runs kubectl after an install.
+func hasHook(v release.Version) bool {
+	return slices.Contains([]string{"0.33.6", "0.34.7", "0.35.6", "0.36.3", "0.37.1", "1.0.0"}, v.String())
+}
+
 func reads(v release.Version, key string) bool {
 	releases, known := chartKeys[key]
-	return known && releases.Contains(v)
+	return (known && releases.Contains(v)) || (key == hookKey && hasHook(v))
 }
 
 // sameAs returns every spelling of a key, the newest first.

@@ -51,6 +51,7 @@ func contradictions(given tf.Object, scope *eks.Scope, wiring Wiring) error {
 	if overridden(given, "namespaceOverride") != nil {
 		refuse(tf.Text(scope.Namespace), fmt.Sprintf("the controller's role is for the namespace %s; change karpenter.namespace instead", scope.Namespace), "namespaceOverride")
 	}
+	problems.Nest("settings.featureGates", closedGates(overridden(given, "settings.featureGates"), wiring.Objects))
 	if wiring.Fargate {
 		const why = "the Fargate profile selects pods by the name karpenter, so these would never start; remove this"
 		if name := tree.Text(overridden(given, "nameOverride")); name != "" && name != "karpenter" {

@@ -20,6 +20,8 @@ const (
 var (
 	// logConfig holds the release in which logLevel alone does nothing.
 	logConfig = release.Span{Since: "0.32", Until: "0.32"}
+	// chartResources holds the release whose chart has resources of its own, which a null removes.
+	chartResources = release.Span{Until: "0.25"}
 	// imageParts holds the releases that do not take the image as one string.
 	imageParts = release.Span{Since: "0.26"}
 	// optionalWebhook holds those that leave validation to the API server, if it is new enough.
@@ -35,8 +37,21 @@ func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, er
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	own, err := ownValues(scope, config, wiring, false)
-	return tree.Merge(own, withRegion(config.Values, own)), err
+	own, err := checkedValues(scope, config, wiring, false)
+	if err != nil {
+		return nil, err
+	}
+	return tree.Merge(own, withRegion(config.Values, own)), nil
+}
+
+// checkedValues is [ownValues], with every mistake in the config.
+func checkedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (tf.Object, error) {
+	var problems check.Problems
+	problems.Nest("", Validate(config, scope.Config))
+	own, err := ownValues(scope, config, wiring, mayLookUp)
+	problems.Nest("", err)
+	problems.Nest("values", contradictions(config.Values, scope, wiring))
+	return own, problems.Err()
 }
 
 // ownValues returns those that the config's are laid over.
@@ -75,7 +90,7 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 		set("webhook.enabled", tf.Bool(true))
 	}
 
-	set("controller.resources", resources(config.Resources))
+	set("controller.resources", resources(config, v))
 	set("controller.image", image(config.Image, v))
 	if wiring.Fargate {
 		// CoreDNS may be waiting for the nodes that the controller is to launch.
@@ -93,19 +108,31 @@ const regionVariable = "AWS_REGION"
 func withRegion(given, own tf.Object) tf.Object {
 	ours, _ := overridden(own, "controller.env").(tf.Tuple)
 	isRegion := func(variable tf.Value) bool { return tree.Text(tree.Get(variable, "name")) == regionVariable }
-	if theirs, isList := overridden(given, "controller.env").(tf.Tuple); isList && !slices.ContainsFunc(theirs, isRegion) {
+	env := overridden(given, "controller.env")
+	if text, isText := env.(tf.String); isText && text.IsZero() && ours != nil { // null
+		env = tf.Tuple{}
+	}
+	if theirs, isList := env.(tf.Tuple); isList && !slices.ContainsFunc(theirs, isRegion) {
 		return tree.Set(given, "controller.env", slices.Concat(ours, theirs))
 	}
 	return given
 }
 
-// resources has the default of upstream's guide. The chart has none.
-func resources(given chart.Resources) tf.Value {
+// resources has the default of upstream's guide, unless the user gives any: a limit of ours
+// could be below a request of theirs.
+func resources(config chart.Config, v release.Version) tf.Value {
+	given := config.Resources
 	if given.Requests.IsZero() && given.Limits.IsZero() {
+		if overridden(config.Values, "controller.resources") != nil {
+			return nil
+		}
 		given.Requests = tf.TextMap(map[string]string{"cpu": "1", "memory": "1Gi"})
 		given.Limits = given.Requests
 	}
 	object, _ := tf.ObjectOf(given) // which fails only on a type that is tagged wrongly
+	if chartResources.Contains(v) {
+		return tree.Merge(tf.Object{}.With("requests", tf.Null()).With("limits", tf.Null()), object)
+	}
 	return object
 }
 

@@ -134,6 +134,7 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 	}{
 		{version: "0.25.0", config: chart.Config{Image: mirror}, key: "controller.image", want: `"example.com/c:v0.25.0"`},
 		{version: "0.25.0", config: chart.Config{Image: chart.Image{Digest: tf.Text(digest)}}, key: "controller.image", want: `"` + imageRepository + `:v0.25.0@` + digest + `"`},
+		{version: "0.25.0", config: chart.Config{Resources: chart.Resources{Requests: tf.TextMap(map[string]string{"cpu": "2"})}}, key: "controller.resources", want: `{"requests":{"cpu":"2"},"limits":null}`},
 		{version: "0.26.0", config: chart.Config{Image: mirror}, key: "controller.image", want: `{"repository":"example.com/c"}`},
 		{version: "1.14.1", config: chart.Config{Image: chart.Image{Tag: tf.Text("own")}}, key: "controller.image", want: `{"tag":"own","digest":""}`},
 		{version: "0.32.10", config: chart.Config{LogLevel: "error"}, key: "logConfig.logLevel", want: `{"global":"error","controller":"error"}`},
@@ -154,12 +155,18 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 
 func TestTheUsersValuesMergeLastAndKeepTheRegion(t *testing.T) {
 	given := tree.Set(nil, "controller.env", tf.Tuple{tf.Object{}.With("name", tf.Text("A"))})
-	given = tree.Set(tree.Set(given, "controller.resources.limits", tf.Object{}.With("cpu", tf.Null())), "replicas", tf.Number(1))
+	given = tree.Set(tree.Set(given, "controller.resources.requests.memory", tf.Text("2Gi")), "replicas", tf.Number(1))
 	values, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: given}, Wiring{Fargate: true})
 	require.NoError(t, err)
 	assert.Equal(t, "1", encoded(t, tree.Get(values, "replicas")))
-	assert.JSONEq(t, `{"env": [{"name": "AWS_REGION", "value": "eu-west-1"}, {"name": "A"}],
-		"resources": {"requests": {"cpu": "1", "memory": "1Gi"}, "limits": {"cpu": null, "memory": "1Gi"}}}`, encoded(t, tree.Get(values, "controller")))
+	assert.JSONEq(t, `{"env": [{"name": "AWS_REGION", "value": "eu-west-1"}, {"name": "A"}], "resources": {"requests": {"memory": "2Gi"}}}`, encoded(t, tree.Get(values, "controller")))
+
+	values, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: tf.Object{}.With("controller", tf.Object{}.With("env", tf.Null()))}, Wiring{Fargate: true})
+	require.NoError(t, err)
+	assert.Contains(t, encoded(t, overridden(values, "controller.env")), "AWS_REGION")
+
+	_, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{LogLevel: "loud"}, Wiring{})
+	assert.ErrorContains(t, err, "logLevel")
 }
 
 func TestTheCRDChartFollowsTheController(t *testing.T) {
@@ -184,7 +191,7 @@ func TestTheCRDChartFollowsTheController(t *testing.T) {
 func TestWhichChartsEachReleaseHas(t *testing.T) {
 	for _, c := range []struct {
 		version, spelled    string
-		crds                chart.CRDMode
+		crds                chart.Ownership
 		crdChart, skipsCRDs bool
 	}{
 		{"0.26.0", "v0.26.0", "", false, false},

@@ -1,7 +1,10 @@
 package chart
 
 import (
+	"fmt"
+
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,10 +23,10 @@ type Config struct {
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
 	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
-	// CRDs says [who looks after the CRDs](install.md#crds). The default is `manage`.
-	CRDs CRDMode `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
-	// TakeOverPools adopts pools and classes of the same names that are already in the cluster.
-	TakeOverPools bool `yaml:"takeOverPools"`
+	// CRDs says [who looks after the CRDs](install.md#what-is-already-there). The default is `manage`.
+	CRDs Ownership `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
+	// Pools says [the same](install.md#what-is-already-there) of the node pools and classes. The default is `manage`.
+	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip"`
 	// Wait has apply wait for the controller to be ready. The default is `true`.
 	Wait *bool `yaml:"wait"`
 	// Timeout is how long that may take. The default is `10m`.
@@ -33,7 +36,7 @@ type Config struct {
 
 	// Replicas is the number of the controller's pods, each on a node of its own. The default is 2.
 	Replicas *int `yaml:"replicas" validate:"omitnil,min=0,max=1000"`
-	// Resources are each pod's. If neither key is given, both are 1 CPU and 1Gi.
+	// Resources are each pod's. If neither these nor `values` give any, requests and limits are 1 CPU and 1Gi.
 	Resources Resources `yaml:"resources"`
 	// LogLevel is the controller's. The default is `info`.
 	LogLevel string `yaml:"logLevel" validate:"omitempty,oneof=debug info error"`
@@ -89,16 +92,16 @@ type FeatureGates struct {
 	CapacityBuffer *bool `yaml:"capacityBuffer" tf:"capacityBuffer"`
 }
 
-// CRDMode says who looks after Karpenter's CRDs.
-type CRDMode string
+// Ownership says who looks after the CRDs, or the pools and classes.
+type Ownership string
 
 const (
-	// Manage installs and upgrades them by their own chart, and is the default.
-	Manage CRDMode = "manage"
-	// TakeOver is [Manage] for CRDs that are already in the cluster.
-	TakeOver CRDMode = "take-over"
+	// Manage has Terraform install and upgrade them, and is the default.
+	Manage Ownership = "manage"
+	// TakeOver is [Manage], and adopts those that are already in the cluster.
+	TakeOver Ownership = "take-over"
 	// Skip leaves them alone.
-	Skip CRDMode = "skip"
+	Skip Ownership = "skip"
 )
 
 // Validate reports the mistakes that do not depend on the chart.
@@ -109,6 +112,11 @@ func (c Config) Validate() error {
 	}
 	if c.CRDs == Skip && !c.Chart.CRDPath.IsZero() {
 		problems.Addf("chart.crdPath", "is set, but install.crds is skip; remove one")
+	}
+	for resource, request := range c.Resources.Requests.Known() {
+		if limit := tree.Text(tree.Get(c.Resources.Limits, resource)); check.Exceeds(tree.Text(request), limit) {
+			problems.At([]string{"resources", "requests", resource}, fmt.Errorf("%s is above its limit, %s", request, limit))
+		}
 	}
 	problems.Nest("values", check.ForHelm(c.Values))
 	return problems.Err()

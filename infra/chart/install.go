@@ -5,6 +5,7 @@ package chart
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -20,17 +21,24 @@ type Release struct {
 	Repository      tf.String `tf:"repository"`
 	Chart           tf.String `tf:"chart"`
 	Version         string    `tf:"version"`
+	Description     string    `tf:"description"`
 	SkipCRDs        bool      `tf:"skip_crds"`
-	TakeOwnership   bool      `tf:"take_ownership"`
-	Wait            *bool     `tf:"wait"`
-	TimeoutSeconds  int       `tf:"timeout"`
-	MaxHistory      int       `tf:"max_history"`
+	// Replace takes the name of a failed release. The state never gets one whose first
+	// install failed, so without this no later apply could succeed.
+	Replace        bool  `tf:"replace"`
+	TakeOwnership  bool  `tf:"take_ownership"`
+	Wait           *bool `tf:"wait"`
+	TimeoutSeconds int   `tf:"timeout"`
+	MaxHistory     int   `tf:"max_history"`
 	// Values holds documents, each laid over those before it.
 	Values tf.Tuple `tf:"values"`
 }
 
 // TerraformType implements [tf.Resource].
 func (*Release) TerraformType() string { return "helm_release" }
+
+// AddTo implements [tf.Component].
+func (r *Release) AddTo(stack *tf.Stack) { stack.Add(r) }
 
 // Spec is what a cloud, rather than its user, settles about an install.
 type Spec struct {
@@ -83,11 +91,11 @@ func New(config Config, spec Spec) (*Install, error) {
 		return i, nil
 	}
 
-	var earlier []tf.Resource
+	var earlier []tf.Component
 	release := func(purpose, name string, path tf.String, values ...tf.Object) *Release {
 		r := &Release{
-			Meta: tf.Meta{Label: spec.Prefix + "_" + purpose, DependsOn: earlier},
-			Name: name, Namespace: spec.Namespace, Chart: path.Or(tf.Text(name)), MaxHistory: maxHistory,
+			Meta: tf.Meta{Label: spec.Prefix + "_" + purpose, After: earlier},
+			Name: name, Namespace: spec.Namespace, Chart: path.Or(tf.Text(name)), Replace: true, MaxHistory: maxHistory,
 			CreateNamespace: earlier == nil && spec.Namespace != "kube-system",
 		}
 		if config.ProviderAlias != "" {
@@ -101,10 +109,10 @@ func New(config Config, spec Spec) (*Install, error) {
 				r.Values = append(r.Values, tf.JSON(document))
 			}
 		}
-		if earlier == nil || name == controllerName {
-			r.After = spec.Needs
+		if name != nodesName {
+			r.After = slices.Concat(earlier, spec.Needs)
 		}
-		earlier = []tf.Resource{r}
+		earlier = []tf.Component{r}
 		return r
 	}
 
@@ -117,10 +125,10 @@ func New(config Config, spec Spec) (*Install, error) {
 	i.Controller.Comment = "The controller. It starts after all that it needs, and goes before any of that."
 	i.Controller.SkipCRDs = config.CRDs == Skip || !spec.BundledCRDs
 	i.Controller.Wait, i.Controller.TimeoutSeconds = new(!check.IsOff(config.Wait)), seconds(cmp.Or(config.Timeout, "10m"))
-	if len(spec.Objects) > 0 {
+	if len(spec.Objects) > 0 && config.Pools != Skip {
 		i.Nodes = release("nodes", nodesName, tf.Concat(tf.Expr("path.module"), tf.Text("/"+folder(spec.Prefix))), nodesValues(spec.Objects))
 		i.Nodes.Comment = "The node classes and pools. Destroy waits here until Karpenter has removed their nodes."
-		i.Nodes.TakeOwnership = config.TakeOverPools
+		i.Nodes.Description, i.Nodes.TakeOwnership = describe(spec.Objects), config.Pools == TakeOver
 		// Without wait, an uninstall ignores the classes' finalizers.
 		i.Nodes.Wait, i.Nodes.TimeoutSeconds = new(true), seconds(cmp.Or(config.UninstallTimeout, "1h"))
 	}

@@ -1,6 +1,11 @@
 package chart
 
-import "github.com/genhcl/genhcl/tf"
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/tf"
+)
 
 // The node pools and classes arrive by a chart of our own, since a kubernetes_manifest
 // would need their CRDs at plan. They are its values, so Helm reads no template in them.
@@ -25,6 +30,15 @@ func nodesValues(objects []tf.Object) tf.Object {
 		list[i] = object
 	}
 	return tf.Object{}.With("objects", list)
+}
+
+// describe lists the objects as KIND/NAME, for a plan to show and for genhcl to tell when one goes.
+func describe(objects []tf.Object) string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = kube.Name(object)
+	}
+	return strings.Join(names, " ")
 }
 
 // Files returns the chart that delivers the pools and classes of the install with that prefix.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -93,13 +95,17 @@ func (s Spec) withAMI(v release.Version) Spec {
 	return s
 }
 
+func (s Spec) extraSelectsAMI() bool {
+	return tree.Get(s.Extra, "amiSelectorTerms") != nil || tree.Get(s.Extra, "amiSelector") != nil
+}
+
 // checkAMI judges a spec that has been through [Spec.withAMI].
 func (s Spec) checkAMI(v release.Version, kubernetes release.Kubernetes) error {
 	var problems check.Problems
 	alias, field := s.alias()
 	aliased, version := s.aliased()
 	switch {
-	case s.AMISelectorTerms == nil:
+	case s.AMISelectorTerms == nil && !s.extraSelectsAMI():
 		problems.Addf("amiSelectorTerms", "is required with the family Custom")
 	case alias.IsZero() && s.AMIFamily == "":
 		problems.Addf("amiFamily", "is required unless an alias selects the AMI")
@@ -136,7 +142,7 @@ func (s Spec) unpinned(v release.Version) error {
 		switch parameter, _ := t.SSMParameter.Literal(); {
 		case strings.HasSuffix(t.Alias.String(), "@"+latest):
 			warnings.Addf("alias", "the AMI is not pinned (%s), %s; %s", t.Alias, effect, wayOut)
-		case strings.HasSuffix(t.Name.String(), "*") && !t.Name.IsExpression():
+		case strings.Contains(tree.Text(t.Name), "*") && !endsInVersion.MatchString(t.Name.String()):
 			warnings.Addf("name", "the AMI is not pinned (%s), %s; give its whole name or its id", t.Name, effect)
 		case strings.HasPrefix(parameter, publicParameters) && (strings.Contains(parameter, "/recommended/") || strings.Contains(parameter, "/latest/")):
 			warnings.Addf("ssmParameter", "the AMI is not pinned, %s; name one version's parameter", effect)
@@ -144,6 +150,9 @@ func (s Spec) unpinned(v release.Version) error {
 		return warnings.Err()
 	}))
 }
+
+// endsInVersion finds a name whose wildcard stands for something else, such as the architecture.
+var endsInVersion = lazy.Regexp(`v\d[\d.]*(-[0-9a-f]+)?$`)
 
 // publicParameters starts the names of AWS's own SSM parameters, which the controller may read.
 const publicParameters = "/aws/service/"

@@ -15,8 +15,8 @@ import (
 
 // Class is a node class, ready for the cluster.
 type Class struct {
-	// Class is what [nodepool.New] takes.
-	nodepool.Class
+	// ForPools is what [nodepool.New] takes.
+	ForPools nodepool.Class
 	// Object is an EC2NodeClass or, before 0.32, an AWSNodeTemplate.
 	Object tf.Object
 	// Warnings holds what is legal in the spec but likely to go wrong.
@@ -52,37 +52,18 @@ func New(scope *eks.Scope, name string, spec Spec, wiring Wiring) (*Class, error
 	var problems check.Problems
 	v := scope.Release
 	problems.Nest("", spec.Validate(name, scope.Config))
-	filled, err := spec.withAMI(v).withIdentity(wiring, v)
+	filled, draft, err := spec.draft(scope, wiring)
 	problems.Nest("", err)
-	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
-
-	given, errGiven := tf.ObjectOf(spec)
-	v1, errFilled := tf.ObjectOf(filled)
-	problems.Nest("", errors.Join(errGiven, errFilled))
-	v1, err = wiring.withNetwork(v1, scope.ClusterName)
-	problems.Nest("", err)
-	draft := kube.Draft{
-		APIVersion: group + "/" + string(v.API()), Kind: kind, Name: name, Labels: spec.Metadata.Labels, Annotations: spec.Metadata.Annotations,
-		Given: given, Filled: v1, Extra: spec.Extra,
-	}
-	switch v.API() {
-	case release.V1:
-		draft.Written = draft.Filled
-	case release.Beta:
-		draft.Written = filled.inBeta(draft.Filled)
-	case release.Alpha:
-		draft.APIVersion, draft.Kind = group+"/v1alpha1", "AWSNodeTemplate"
-		draft.Written, err = asTemplate(filled.inBeta(draft.Filled), wiring, v)
-		problems.Nest("", err)
-	}
+	_, bare, _ := Spec{}.draft(scope, wiring) // whose mistakes are not this class's
+	draft.Name, draft.Bare = name, bare.Written
 	object, err := draft.Object()
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
 	}
 
-	c := &Class{Class: nodepool.Class{Name: name, OS: filled.os()}, Object: object}
-	c.Kubelet, _ = tree.Get(v1, "kubelet").(tf.Object)
-	if tree.Get(spec.Extra, "amiSelectorTerms") == nil {
+	c := &Class{ForPools: nodepool.Class{Name: name, OS: filled.os()}, Object: object}
+	c.ForPools.Kubelet, _ = tree.Get(draft.Filled, "kubelet").(tf.Object)
+	if !spec.extraSelectsAMI() {
 		c.Warnings.Nest("", filled.unpinned(v))
 	}
 	c.Warnings.Nest("", spec.ungranted(wiring))
@@ -92,4 +73,33 @@ func New(scope *eks.Scope, name string, spec Spec, wiring Wiring) (*Class, error
 		}
 	}
 	return c, nil
+}
+
+// draft fills the spec's gaps, and writes it in the release's API.
+func (s Spec) draft(scope *eks.Scope, wiring Wiring) (Spec, kube.Draft, error) {
+	var problems check.Problems
+	v := scope.Release
+	filled, err := s.withAMI(v).withIdentity(wiring, v)
+	problems.Nest("", err)
+	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
+	given, errGiven := kube.Spec(s)
+	v1, errFilled := kube.Spec(filled)
+	problems.Nest("", errors.Join(errGiven, errFilled))
+	v1, err = wiring.withNetwork(v1, scope.ClusterName)
+	problems.Nest("", err)
+
+	draft := kube.Draft{
+		APIVersion: group + "/" + string(v.API()), Kind: kind, Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
+		Given: given, Filled: v1, Written: v1, Extra: s.Extra,
+	}
+	switch v.API() {
+	case release.V1:
+	case release.Beta:
+		draft.Written = filled.inBeta(v1)
+	case release.Alpha:
+		draft.APIVersion, draft.Kind = group+"/v1alpha1", "AWSNodeTemplate"
+		draft.Written, err = asTemplate(filled.inBeta(v1), wiring, v)
+		problems.Nest("", err)
+	}
+	return filled, draft, problems.Err()
 }

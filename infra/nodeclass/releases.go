@@ -66,6 +66,11 @@ func (s Spec) checkRelease(given tf.Object, v release.Version) error {
 		problems.Nest("instanceProfile", check.Needs(v, since("0.32.2"), "this field"))
 	}
 	problems.Nest("", check.Gates(given, v, gates))
+	for path, disk := range tree.Find(given, "blockDeviceMappings.*") {
+		if tree.Get(disk, "deviceName") == nil || tree.Get(disk, "ebs") == nil { // which the alpha webhook refuses
+			problems.At(path, check.Needs(v, release.Beta.OrLater(), "a disk without both deviceName and ebs"))
+		}
+	}
 	for key := range s.Tags.Known() {
 		if releases, own := ownTags[key]; (own && releases.Contains(v)) || strings.HasPrefix(key, "kubernetes.io/cluster") {
 			problems.At([]string{"tags", key}, errors.New("is a tag that Karpenter sets itself; remove it"))

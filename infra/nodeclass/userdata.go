@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	gotoml "github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/genhcl/genhcl/internal/lazy"
 )
@@ -69,6 +70,10 @@ func checkUserData(text string, f family) error {
 	case found == multipart:
 		if err := readParts(text); err != nil {
 			return fmt.Errorf("is not sound MIME multipart: %w", err)
+		}
+	case found == nodeConfig:
+		if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {
+			return fmt.Errorf("is a NodeConfig that is not valid YAML, which Karpenter would run as a script: %w", err)
 		}
 	case found == shell && strings.Contains(text, "\r\n"):
 		return errors.New("is a shell script with Windows line endings, which the node cannot run; save it with LF")

@@ -17,6 +17,8 @@ import (
 type Wiring struct {
 	// Linux and Windows are what nodes run as. Windows may be unset.
 	Linux, Windows Identity
+	// OwnAccess says that the user lets the roles join, so that one may serve both systems.
+	OwnAccess bool
 	// SubnetIDs may be unset, for the subnets tagged karpenter.sh/discovery with the cluster's name.
 	SubnetIDs tf.List
 	// SecurityGroupIDs may be unset, for the group that EKS made with the cluster.
@@ -61,7 +63,13 @@ func (s Spec) checkIdentity(w Wiring, isolated bool) error {
 		problems.Addf("role", "cannot stand beside instanceProfile; remove one")
 	}
 	other := map[string]Identity{"linux": w.Windows, "windows": w.Linux}[s.os()]
-	const wrongOS = "%s is for nodes of the other operating system, and this class's would not join; remove it to get the right one"
+	if w.OwnAccess {
+		other = Identity{}
+	}
+	wrongOS := "%s is for nodes of the other operating system, and this class's would not join; remove it to get the right one"
+	if w.Windows.Role.IsZero() {
+		wrongOS += ", and set nodes.windows"
+	}
 	if same(s.InstanceProfile, other.InstanceProfile) {
 		problems.Addf("instanceProfile", wrongOS, s.InstanceProfile)
 	}

@@ -21,11 +21,18 @@ const (
 )
 
 // wellKnown holds the labels of Kubernetes and Karpenter that a pool may use in every release.
-var wellKnown = []string{
-	archLabel, osLabel, zoneLabel, regionLabel, capacityLabel,
-	"beta.kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/instance-type",
-	"failure-domain.beta.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/region",
+var wellKnown = []string{archLabel, osLabel, zoneLabel, regionLabel, capacityLabel}
+
+// successors gives the label that Karpenter reads each deprecated one as.
+var successors = map[string]string{
+	"beta.kubernetes.io/arch":                  archLabel,
+	"beta.kubernetes.io/os":                    osLabel,
+	"beta.kubernetes.io/instance-type":         "node.kubernetes.io/instance-type",
+	"failure-domain.beta.kubernetes.io/zone":   zoneLabel,
+	"failure-domain.beta.kubernetes.io/region": regionLabel,
 }
+
+func current(key string) string { return cmp.Or(successors[key], key) }
 
 var (
 	// kubernetesDomains holds the releases that take any label under kubernetes.io and k8s.io.
@@ -41,6 +48,7 @@ var (
 )
 
 func (c Cloud) checkKey(key string) error {
+	key = current(key)
 	domain, _, _ := strings.Cut(key, "/")
 	under := func(suffix string) bool { return strings.HasSuffix(domain, suffix) }
 	switch releases, own := c.Labels[key]; {
@@ -61,6 +69,7 @@ func (c Cloud) checkKey(key string) error {
 
 // checkValue finds a value that no node can have.
 func (c Cloud) checkValue(key string, value tf.String) error {
+	key = current(key)
 	text, literal := value.Literal()
 	allowed, closed := closedValues[key]
 	switch releases, found := allowed[text]; {
@@ -86,7 +95,7 @@ func (c Cloud) checkLabel(key string, value tf.String, class Class) error {
 
 func (c Class) checkOS(key string, values []tf.String) error {
 	fits := func(value tf.String) bool { return value.IsExpression() || value.String() == c.OS }
-	if key == osLabel && c.OS != "" && len(values) > 0 && !slices.ContainsFunc(values, fits) {
+	if current(key) == osLabel && c.OS != "" && len(values) > 0 && !slices.ContainsFunc(values, fits) {
 		return fmt.Errorf("the node class %s launches only %s, so the pool would get no node", c.Name, c.OS)
 	}
 	return nil

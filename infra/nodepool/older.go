@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -37,7 +38,7 @@ func (s Spec) inBeta(spec tf.Object, class Class) tf.Object {
 // asProvisioner returns the alpha form of a filled spec.
 func (s Spec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 	s.Template.Spec.Requirements = s.spelledOut(cloud, class)
-	v1, err := tf.ObjectOf(s)
+	v1, err := kube.Spec(s)
 	spec := tree.Set(nil, "providerRef.name", tf.Text(class.Name))
 	for _, move := range [][2]string{
 		{"template.metadata.labels", "labels"},

@@ -48,7 +48,7 @@ func New(name string, spec Spec, cloud Cloud, class Class) (*Pool, error) {
 	if cloud.Group == "" || cloud.Kind == "" || class.Name == "" {
 		return nil, errors.New("a pool needs the Cloud's Group and Kind, and the Name of its Class")
 	}
-	given, err := tf.ObjectOf(spec)
+	given, err := kube.Spec(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -58,29 +58,35 @@ func New(name string, spec Spec, cloud Cloud, class Class) (*Pool, error) {
 	problems.Nest("", spec.contradictions(cloud, class))
 	problems.Nest("", spec.tooNew(given, cloud.Release))
 
-	draft := kube.Draft{
-		APIVersion: group + "/" + string(cloud.Release.API()), Kind: "NodePool", Name: name,
-		Labels: spec.Metadata.Labels, Annotations: spec.Metadata.Annotations, Given: given, Extra: spec.Extra,
-	}
-	filled := spec.filled(cloud, class)
-	if draft.Filled, err = tf.ObjectOf(filled); err != nil {
-		return nil, err
-	}
-	switch cloud.Release.API() {
-	case release.V1:
-		draft.Written = draft.Filled
-	case release.Beta:
-		draft.Written = filled.inBeta(draft.Filled, class)
-	case release.Alpha:
-		draft.APIVersion, draft.Kind = group+"/v1alpha5", "Provisioner"
-		draft.Written, err = filled.asProvisioner(cloud, class)
-		problems.Nest("", err)
-	}
+	draft, err := spec.draft(cloud, class)
+	problems.Nest("", err)
+	bare, err := Spec{}.draft(cloud, Class{Name: class.Name, OS: class.OS})
+	problems.Nest("", err)
+	draft.Name, draft.Given, draft.Bare = name, given, bare.Written
 	object, err := draft.Object()
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
 	}
 	return &Pool{Object: object}, nil
+}
+
+// draft fills the spec's gaps, and writes it in the release's API.
+func (s Spec) draft(cloud Cloud, class Class) (kube.Draft, error) {
+	filled, api := s.filled(cloud, class), cloud.Release.API()
+	v1, err := kube.Spec(filled)
+	draft := kube.Draft{
+		APIVersion: group + "/" + string(api), Kind: "NodePool", Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
+		Filled: v1, Written: v1, Extra: s.Extra,
+	}
+	switch api {
+	case release.V1:
+	case release.Beta:
+		draft.Written = filled.inBeta(v1, class)
+	case release.Alpha:
+		draft.APIVersion, draft.Kind = group+"/v1alpha5", "Provisioner"
+		draft.Written, err = filled.asProvisioner(cloud, class)
+	}
+	return draft, err
 }
 
 // defaultLimit keeps a runaway workload from launching without end.
@@ -119,6 +125,7 @@ func (s Spec) defaultRequirements(cloud Cloud, class Class) []Requirement {
 		Require(capacityLabel, "In", "on-demand"),
 	}, cloud.Instances...)
 	for label := range s.Template.Metadata.Labels.Known() {
+		label = current(label)
 		requirements = slices.DeleteFunc(requirements, func(r Requirement) bool {
 			return r.Key == label || (slices.Contains(cloud.InstanceLabels, label) && slices.Contains(cloud.InstanceLabels, r.Key))
 		})

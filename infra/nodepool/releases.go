@@ -16,6 +16,7 @@ var gates = []check.Gate{
 	{Path: "disruption.consolidationPolicy", Value: "Balanced", Releases: release.Span{Since: "1.14"}},
 	{Path: "template.spec.requirements.*.minValues", Releases: release.Span{Since: "0.35"}},
 	{Path: "template.spec.terminationGracePeriod", Releases: release.V1.OrLater()},
+	{Path: "limits.nodes", Releases: release.V1.OrLater()},
 	{Path: "replicas", Releases: release.Span{Since: "1.8"}},
 }
 

@@ -27,7 +27,7 @@ func (s Spec) contradictions(cloud Cloud, class Class) error {
 
 	seen := map[Taint]bool{}
 	once := func(taint Taint) error {
-		if taint.Value = ""; seen[taint] {
+		if taint.Value, taint.TimeAdded = "", ""; seen[taint] {
 			return fmt.Errorf("the pool already has a taint %s with the effect %s", taint.Key, taint.Effect)
 		}
 		seen[taint] = true

@@ -96,6 +96,8 @@ type Taint struct {
 	Value string `yaml:"value" tf:"value" validate:"taintvalue" load:"content"`
 	// Effect is what happens to pods that do not tolerate it.
 	Effect string `yaml:"effect" tf:"effect" validate:"required,oneof=NoSchedule PreferNoSchedule NoExecute"`
+	// TimeAdded is when the taint counts as added, in RFC 3339.
+	TimeAdded string `yaml:"timeAdded" tf:"timeAdded" validate:"omitempty,timestamp"`
 }
 
 // Disruption says when Karpenter may take a node away.

@@ -2,8 +2,10 @@ package check
 
 import (
 	"fmt"
+	"math"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -88,9 +90,37 @@ func schedule(text string) error {
 	return nil
 }
 
+func timestamp(text string) error {
+	if _, err := time.Parse(time.RFC3339, text); err != nil {
+		return fmt.Errorf("%q is not a time such as 2025-01-31T12:00:00Z", text)
+	}
+	return nil
+}
+
 func ipAddress(text string) error {
 	if _, err := netip.ParseAddr(text); err != nil {
 		return fmt.Errorf("%q is not an IP address", text)
 	}
 	return nil
+}
+
+// Exceeds reports whether one quantity is above another. What is no quantity exceeds nothing.
+func Exceeds(quantity, other string) bool { return amount(quantity) > amount(other) }
+
+func amount(quantity string) float64 {
+	base, power := 1000.0, 0
+	text, binary := strings.CutSuffix(quantity, "i")
+	if binary {
+		base = 1024
+	}
+	if last := len(text) - 1; last > 0 {
+		if at := strings.Index("num.KMGTPE", strings.ReplaceAll(text[last:], "k", "K")); at >= 0 {
+			text, power = text[:last], at-len("num")
+		}
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return math.NaN()
+	}
+	return math.Round(number * math.Pow(base, float64(power)) * 1e9) // to Kubernetes's own precision
 }

@@ -61,6 +61,7 @@ var rules = map[string]rule{
 	"budgetnodes":   text(budgetNodes),
 	"budgetperiod":  text(budgetPeriod),
 	"schedule":      text(form{judge: schedule}),
+	"timestamp":     text(form{judge: timestamp}),
 	"addresses":     list(form{judge: ipAddress}),
 	"reserved":      mapOf(reservable, quantity),
 	"thresholds":    mapOf(signal, threshold),

@@ -128,7 +128,7 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
 	case err == nil:
-		plan.Warning = droppedReleases(cluster, plan)
+		plan.Warning = drainWarning(cluster, plan)
 		err = checkNeighbours(cluster, files[0], plan)
 	}
 	return plan, err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -57,8 +58,7 @@ func objectsAsYAML(cluster *config.Cluster) ([]byte, error) {
 	}
 	documents, errs := make([][]byte, len(objects)), make([]error, len(objects))
 	for i, object := range objects {
-		name := tree.Text(tree.Get(object, "kind")) + " " + tree.Text(tree.Get(object, "metadata", "name"))
-		documents[i], errs[i] = asYAML(name, object)
+		documents[i], errs[i] = asYAML(kube.Name(object), object)
 	}
 	return bytes.Join(documents, []byte("---\n")), errors.Join(errs...)
 }

@@ -51,8 +51,8 @@ var declaringBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "locals"},
 }}
 
-// declared returns the addresses in a file, of the kinds that a fragment has.
-func declared(name string, content []byte) []string {
+// blocksIn returns a file's blocks, of the kinds that a fragment has.
+func blocksIn(name string, content []byte) hcl.Blocks {
 	var file *hcl.File
 	if strings.HasSuffix(name, ".json") {
 		file, _ = hcljson.Parse(content, name)
@@ -60,8 +60,13 @@ func declared(name string, content []byte) []string {
 		file, _ = hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	}
 	body, _, _ := file.Body.PartialContent(declaringBlocks)
+	return body.Blocks
+}
+
+// declared returns the addresses of a file's [blocksIn].
+func declared(name string, content []byte) []string {
 	var addresses []string
-	for _, block := range body.Blocks {
+	for _, block := range blocksIn(name, content) {
 		if block.Type != "locals" {
 			addresses = append(addresses, strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource."))
 			continue

@@ -68,11 +68,13 @@ func replacedNames(cluster *config.Cluster) []string {
 	if cluster.Kind != config.Fragment || prefix == eks.DefaultPrefix {
 		stems, names = slices.Concat(stems, []string{rootFile}, config.ModuleFiles), []string{"README.md"}
 	}
-	for _, file := range chart.Files(prefix) {
-		names = append(names, file.Name)
-	}
 	for _, stem := range stems {
 		names = append(names, stem+formats["json"].extension, stem+formats["hcl"].extension)
+		if stem == prefix || stem == rootFile {
+			for _, file := range chart.Files(stem) {
+				names = append(names, file.Name)
+			}
+		}
 	}
 	return names
 }

@@ -104,8 +104,10 @@ func discoveryTag(parts *infra.Parts) string {
 func afterApply(parts *infra.Parts, output func(string) string) []string {
 	hasObjects := len(parts.Objects()) > 0
 	switch {
-	case installs(parts) && hasObjects:
+	case installs(parts) && parts.Install.Nodes != nil:
 		return nil
+	case installs(parts) && hasObjects:
+		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
 	case installs(parts):
 		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
 	case hasObjects:

@@ -103,6 +103,9 @@ func suggestInSpec(key string, t reflect.Type, section string) string {
 	if hint, known := moved[section+"."+key]; known {
 		return hint
 	}
+	if t == reflect.TypeFor[nodepool.Metadata]() {
+		return "the keys here are " + keyList(t)
+	}
 	if section == "nodePools" {
 		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {
 			if parent, found := strings.CutSuffix(full, "."+key); found && parent != "metadata" {

@@ -99,6 +99,9 @@ func (d *decoder) manifest(document *node, f *File) {
 	name := metadata.get("name")
 	path := []string{home.key, name.text}
 	switch earlier, twice := d.places[pathKey(path)]; {
+	case kind.text == "List" && len(document.get("items").items) == 0:
+		d.addf(kind.at, nil, "this List has no items")
+		return
 	case kind.text == "List": // as kubectl get prints several
 		for _, item := range document.get("items").items {
 			d.manifest(item, f)
@@ -125,15 +128,32 @@ func (d *decoder) manifest(document *node, f *File) {
 			d.addf(e.at, path, "has the unknown key %s; does it belong under spec?", e.key)
 		}
 	}
+	for _, e := range metadata.get("annotations").entries {
+		if setting, holds := betaSettings[e.key]; holds {
+			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; write the same in the class's spec, and remove it", setting)
+		}
+	}
 	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), entry{key: "metadata", at: metadata.at, value: authored(metadata)})}
 	d.member(entry{key: name.text, at: name.at, value: whole}, reflect.ValueOf(f).Elem().FieldByName(home.field), path[:1])
 }
 
+// betaSettings names the annotations in which Karpenter 1.0 keeps what v1 has no place for.
+var betaSettings = map[string]string{
+	"compatibility.karpenter.sh/v1beta1-kubelet-conversion": "kubelet settings",
+	"compatibility.karpenter.k8s.aws/v1beta1-ubuntu":        "AMI family Ubuntu",
+}
+
+// What the API server, kubectl, Helm, Argo CD, Flux and Karpenter add to an object's metadata.
 var (
-	// What the API server, kubectl, Helm and Karpenter add to an object's metadata.
-	addedFields      = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
-	addedFinalizer   = "karpenter.k8s.aws/termination"
-	addedAnnotations = []string{"kubectl.kubernetes.io/last-applied-configuration", "meta.helm.sh/", "karpenter.sh/nodepool-hash", "karpenter.k8s.aws/ec2nodeclass-hash"}
+	addedFields    = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
+	addedFinalizer = "karpenter.k8s.aws/termination"
+	// addedKeys are the starts of labels and annotations.
+	addedKeys = []string{
+		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/",
+		"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance", "kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
+		"karpenter.sh/nodepool-hash", "karpenter.k8s.aws/ec2nodeclass-hash", "karpenter.sh/stored-version-migrated",
+		"compatibility.karpenter.sh/v1beta1-nodeclass-reference",
+	}
 )
 
 // authored returns the part of an object's metadata that someone wrote, less its name.
@@ -143,12 +163,10 @@ func authored(metadata *node) *node {
 		if slices.Contains(addedFields, e.key) || (e.key == "finalizers" && len(e.value.items) == 1 && e.value.items[0].text == addedFinalizer) {
 			continue
 		}
-		if e.key == "annotations" {
-			e.value = new(*e.value)
-			e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(annotation entry) bool {
-				return slices.ContainsFunc(addedAnnotations, func(start string) bool { return strings.HasPrefix(annotation.key, start) })
-			})
-		}
+		e.value = new(*e.value)
+		e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(inner entry) bool {
+			return slices.ContainsFunc(addedKeys, func(start string) bool { return strings.HasPrefix(inner.key, start) })
+		})
 		kept.entries = append(kept.entries, e)
 	}
 	return kept

@@ -2,6 +2,8 @@
 package kube
 
 import (
+	"reflect"
+
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
@@ -14,6 +16,8 @@ type Draft struct {
 	// Given is the user's spec, Filled is that with defaults, and Written is that in
 	// the API of the release.
 	Given, Filled, Written tf.Object
+	// Bare is what an empty spec is written as.
+	Bare tf.Object
 	// Extra is laid over Written. It may replace a default, and nothing else.
 	Extra tf.Object
 }
@@ -25,17 +29,17 @@ func (d Draft) Object() (tf.Object, error) {
 		held := tree.Get(d.Written, path...)
 		_, merges := value.(tf.Object)
 		_, holdsObject := held.(tf.Object)
-		isDefault := tree.Get(d.Given, path...) == nil && tree.Get(d.Filled, path...) != nil
+		isDefault := tree.Get(d.Given, path...) == nil && (tree.Get(d.Filled, path...) != nil || reflect.DeepEqual(held, tree.Get(d.Bare, path...)))
 		if held != nil && !isDefault && (!merges || !holdsObject) {
 			problems.Nest("extra", check.Problems{{Path: path, Message: "would replace what the keys outside extra give; set it in one place"}})
 		}
 	}
 	metadata := tf.Object{}.With("name", tf.Text(d.Name))
 	if !d.Labels.IsEmpty() {
-		metadata = metadata.With("labels", d.Labels)
+		metadata = metadata.With("labels", asText(d.Labels))
 	}
 	if !d.Annotations.IsEmpty() {
-		metadata = metadata.With("annotations", d.Annotations)
+		metadata = metadata.With("annotations", asText(d.Annotations))
 	}
 	problems.Nest("metadata", check.ForHelm(metadata))
 	problems.Nest("extra", check.ForHelm(d.Extra))
@@ -45,4 +49,9 @@ func (d Draft) Object() (tf.Object, error) {
 		With("kind", tf.Text(d.Kind)).
 		With("metadata", metadata).
 		With("spec", tree.Merge(d.Written, d.Extra)), problems.Err()
+}
+
+// Name returns an object's kind and name, as in NodePool/default.
+func Name(object tf.Object) string {
+	return tree.Text(tree.Get(object, "kind")) + "/" + tree.Text(tree.Get(object, "metadata", "name"))
 }

@@ -116,7 +116,7 @@ func present(dir string, entries []os.DirEntry, others []string) []string {
 		names[i] = entry.Name()
 	}
 	for _, name := range others {
-		if top, _, nested := strings.Cut(name, "/"); nested && slices.Contains(names, top) && inTheWayOf(dir, name) == "" {
+		if top, _, nested := strings.Cut(name, "/"); nested && slices.Contains(names, top) && !slices.Contains(names, name) && inTheWayOf(dir, name) == "" {
 			names = append(names, name)
 		}
 	}
