@@ -81,7 +81,7 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*Install, error)
 	config.Values = withRegion(config.Values, values)
 	config.ProviderAlias = cmp.Or(config.ProviderAlias, scope.Config.Provider.Alias)
 	install, err := chart.New(config, chart.Spec{
-		Prefix: scope.Prefix, Namespace: scope.Namespace, Repository: repository, Version: Version(scope.Release),
+		Prefix: scope.Prefix, Namespace: scope.Namespace, Repository: repository, Version: chartVersion(scope.Release),
 		BundledCRDs: !crdChart.Contains(scope.Release), Values: values, CRDValues: crdValues(scope, config, values),
 		Objects: wiring.Objects, Needs: wiring.Needs,
 		Cluster: chart.Cluster{Host: endpoint, Authority: tf.Call("base64decode", authority), Exec: getToken(scope)},
@@ -95,8 +95,8 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*Install, error)
 	}, nil
 }
 
-// Version returns a release's version as its charts and images spell it.
-func Version(v release.Version) string {
+// chartVersion returns a release's version as its charts and images spell it.
+func chartVersion(v release.Version) string {
 	if versionWithV.Contains(v) {
 		return "v" + v.String()
 	}

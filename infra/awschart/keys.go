@@ -1,6 +1,7 @@
 package awschart
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -124,7 +125,7 @@ func unread(values tf.Object, v release.Version) error {
 		key, parent := strings.Join(path, "."), strings.Join(path[:len(path)-1], ".")
 		releases, known := chartKeys[key]
 		warn := func(wayOut string) {
-			warnings.At(path, check.Problems{{Message: "the chart of " + v.String() + " ignores this key" + wayOut}})
+			warnings.At(path, fmt.Errorf("the chart of %s ignores this key%s", v, wayOut))
 		}
 		switch current := currentKey(v, key); {
 		case parent != "" && !slices.Contains(sections, parent):

@@ -142,7 +142,7 @@ func image(given chart.Image, v release.Version) tf.Value {
 	case given.Repository.IsZero() && given.Tag.IsZero() && given.Digest.IsZero():
 		return nil
 	case !imageParts.Contains(v):
-		whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(Version(v))))
+		whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(chartVersion(v))))
 		if given.Digest.IsZero() {
 			return whole
 		}

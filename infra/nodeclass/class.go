@@ -54,8 +54,11 @@ func New(scope *eks.Scope, name string, spec Spec, wiring Wiring) (*Class, error
 	problems.Nest("", spec.Validate(name, scope.Config))
 	filled, draft, err := spec.draft(scope, wiring)
 	problems.Nest("", err)
-	_, bare, _ := Spec{}.draft(scope, wiring) // whose mistakes are not this class's
-	draft.Name, draft.Bare = name, bare.Written
+	draft.Name = name
+	if len(spec.Extra) > 0 {
+		_, bare, _ := Spec{}.draft(scope, wiring) // whose mistakes are not this class's
+		draft.Bare = bare.Written
+	}
 	object, err := draft.Object()
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems

@@ -77,7 +77,7 @@ func oneSelector(terms tf.Tuple, orsTags bool) tf.Value {
 			return tf.Call("merge", tags, named)
 		}
 		tags, _ := tree.Get(terms[0], "tags").(tf.Object)
-		return tree.Merge(tf.Object{}, slices.Concat(tags, named))
+		return tree.Merge(tags, named)
 	case orsTags && len(keys) == len(terms) && len(slices.Compact(keys)) == 1:
 		return tf.Object{}.With(keys[0], joined(tf.ListOf(values...)))
 	}

@@ -60,9 +60,12 @@ func New(name string, spec Spec, cloud Cloud, class Class) (*Pool, error) {
 
 	draft, err := spec.draft(cloud, class)
 	problems.Nest("", err)
-	bare, err := Spec{}.draft(cloud, Class{Name: class.Name, OS: class.OS})
-	problems.Nest("", err)
-	draft.Name, draft.Given, draft.Bare = name, given, bare.Written
+	draft.Name, draft.Given = name, given
+	if len(spec.Extra) > 0 {
+		bare, err := Spec{}.draft(cloud, Class{Name: class.Name, OS: class.OS})
+		problems.Nest("", err)
+		draft.Bare = bare.Written
+	}
 	object, err := draft.Object()
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems

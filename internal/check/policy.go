@@ -53,8 +53,6 @@ func Condition(name string, key tf.String, values tf.List) error {
 		ofKey.addKey(key.String(), policyText(form{judge: func(string) error { return nil }}).check(item))
 	}
 	problems.addKey(name, operator.judge(name))
-	for _, p := range ofKey {
-		problems = append(problems, Problem{Path: append([]string{name}, p.Path...), Message: p.Message})
-	}
+	problems.addKey(name, ofKey.Err())
 	return problems.Err()
 }

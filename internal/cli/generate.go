@@ -51,21 +51,17 @@ func (g *generate) checkFlags(cmd *cobra.Command, args []string) error {
 }
 
 func (g *generate) run(cmd *cobra.Command) error {
-	doc, err := g.parse(cmd)
-	if err != nil {
-		return err
-	}
 	if g.out == standardStream {
-		content, err := loadOne(cmd, &g.source, doc, "--out -", func(cluster *config.Cluster) ([]byte, error) {
+		return g.printOne(cmd, "--out -", func(cluster *config.Cluster) ([]byte, error) {
 			stack := markedStack(cluster)
 			if len(stack.Files()) > 0 {
 				return nil, errors.New("node pools come with a chart folder, which --out - cannot print; name a folder, or print the pools with genhcl manifests")
 			}
 			return formatOf(cluster, g.format).whole(stack)
 		})
-		if err == nil {
-			_, err = cmd.OutOrStdout().Write(content)
-		}
+	}
+	doc, err := g.parse(cmd)
+	if err != nil {
 		return err
 	}
 

@@ -31,19 +31,10 @@ func newManifests() *cobra.Command {
 		Args:    cobra.NoArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
-			doc, err := from.parse(cmd)
-			if err != nil {
-				return err
-			}
-			render := objectsAsYAML
 			if values {
-				render = valuesAsYAML
+				return from.printOne(cmd, "manifests", valuesAsYAML)
 			}
-			content, err := loadOne(cmd, &from, doc, "manifests", render)
-			if err == nil {
-				_, err = cmd.OutOrStdout().Write(content)
-			}
-			return err
+			return from.printOne(cmd, "manifests", objectsAsYAML)
 		}),
 	}
 	from.addFlags(cmd)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/config"
 )
 
@@ -20,24 +19,16 @@ func newPolicy() *cobra.Command {
 		Args:    cobra.NoArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
-			doc, err := from.parse(cmd)
-			if err != nil {
-				return err
-			}
-			permissions, err := loadOne(cmd, &from, doc, "policy", func(cluster *config.Cluster) (iam.Document, error) {
-				return cluster.Parts.Controller.Permissions(), nil
+			var exact bool
+			err := from.printOne(cmd, "policy", func(cluster *config.Cluster) ([]byte, error) {
+				permissions := cluster.Parts.Controller.Permissions()
+				_, exact = permissions.Size()
+				document, err := json.MarshalIndent(permissions, "", "  ")
+				return append(document, '\n'), err
 			})
-			if err != nil {
-				return err
-			}
-			document, err := json.MarshalIndent(permissions, "", "  ")
-			if err != nil {
-				return err
-			}
-			if _, exact := permissions.Size(); !exact {
+			if err == nil && !exact {
 				warn(cmd, "${...} stands for a value that only Terraform knows; for a policy with none, give cluster.arn and use no {expr: ...}")
 			}
-			_, err = cmd.OutOrStdout().Write(append(document, '\n'))
 			return err
 		}),
 	}

@@ -77,16 +77,20 @@ func load[T any](cmd *cobra.Command, s *source, doc *config.Document, use func(*
 	return results, err
 }
 
-// loadOne is [load] for what can print only one cluster.
-func loadOne[T any](cmd *cobra.Command, s *source, doc *config.Document, what string, use func(*config.Cluster) (T, error)) (result T, err error) {
+// printOne parses and loads the config, and prints what render makes of its one picked cluster.
+func (s *source) printOne(cmd *cobra.Command, what string, render func(*config.Cluster) ([]byte, error)) error {
+	doc, err := s.parse(cmd)
+	if err != nil {
+		return err
+	}
 	if !s.picksOne(doc) {
-		return result, fmt.Errorf("%s prints one cluster, and %s has %d; pick one with --only NAME", what, s.name(), doc.Size())
+		return fmt.Errorf("%s prints one cluster, and %s has %d; pick one with --only NAME", what, s.name(), doc.Size())
 	}
-	results, err := load(cmd, s, doc, use)
+	rendered, err := load(cmd, s, doc, render)
 	if err == nil {
-		result = results[0]
+		_, err = cmd.OutOrStdout().Write(rendered[0])
 	}
-	return result, err
+	return err
 }
 
 // read stops just past the limit, so that an endless file is refused too.

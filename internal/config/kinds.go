@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -53,7 +54,7 @@ func (d *decoder) outOfSight(module *infra.Module, prefix string) error {
 	for _, u := range d.uses {
 		for _, address := range u.value.References() {
 			refuse := func(why string) {
-				problems.Nest("", check.Problems{{Path: u.path, Message: "refers to " + address + why}})
+				problems.At(u.path, errors.New("refers to "+address+why))
 			}
 			if name, isVariable := strings.CutPrefix(address, "var."); isVariable && reservedVariables[name] {
 				refuse(", but Terraform reserves that name in a module; choose another")

@@ -2,6 +2,7 @@
 package kube
 
 import (
+	"errors"
 	"reflect"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -16,7 +17,7 @@ type Draft struct {
 	// Given is the user's spec, Filled is that with defaults, and Written is that in
 	// the API of the release.
 	Given, Filled, Written tf.Object
-	// Bare is what an empty spec is written as.
+	// Bare is what an empty spec is written as. Only Extra needs it.
 	Bare tf.Object
 	// Extra is laid over Written. It may replace a default, and nothing else.
 	Extra tf.Object
@@ -31,7 +32,7 @@ func (d Draft) Object() (tf.Object, error) {
 		_, holdsObject := held.(tf.Object)
 		isDefault := tree.Get(d.Given, path...) == nil && (tree.Get(d.Filled, path...) != nil || reflect.DeepEqual(held, tree.Get(d.Bare, path...)))
 		if held != nil && !isDefault && (!merges || !holdsObject) {
-			problems.Nest("extra", check.Problems{{Path: path, Message: "would replace what the keys outside extra give; set it in one place"}})
+			problems.At(append([]string{"extra"}, path...), errors.New("would replace what the keys outside extra give; set it in one place"))
 		}
 	}
 	metadata := tf.Object{}.With("name", tf.Text(d.Name))

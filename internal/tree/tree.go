@@ -72,12 +72,8 @@ func Set(o tf.Object, dotted string, v tf.Value) tf.Object {
 		inner, _ := Get(o, key).(tf.Object)
 		v = Set(inner, rest, v)
 	}
-	return put(o, tf.Field{Key: tf.Text(key), Value: v})
-}
-
-func put(o tf.Object, field tf.Field) tf.Object {
-	o = slices.Clone(o)
-	if at := indexOf(o, field.Key.String()); at >= 0 {
+	o, field := slices.Clone(o), tf.Field{Key: tf.Text(key), Value: v}
+	if at := indexOf(o, key); at >= 0 {
 		o[at] = field
 		return o
 	}
@@ -98,14 +94,20 @@ func Without(o tf.Object, dotted string) tf.Object {
 
 // Merge lays top over base as Helm does: objects merge, and all else replaces.
 func Merge(base, top tf.Object) tf.Object {
+	merged := slices.Clone(base)
 	for _, field := range top {
-		under, wasObject := Get(base, field.Key.String()).(tf.Object)
+		at := indexOf(base, field.Key.String())
+		if at < 0 {
+			merged = append(merged, field)
+			continue
+		}
+		under, wasObject := plain(base[at].Value).(tf.Object)
 		if over, isObject := plain(field.Value).(tf.Object); isObject && wasObject {
 			field.Value = Merge(under, over)
 		}
-		base = put(base, field)
+		merged[at] = field
 	}
-	return base
+	return merged
 }
 
 // Walk yields v and everything in it, each with its path, parents first.
