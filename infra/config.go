@@ -125,7 +125,22 @@ func (c Config) acrossParts() error {
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
 	problems.Nest("", c.distinctNames())
+	if c.swapsPoolKind() && c.Install != nil && !check.IsOff(c.Install.Enabled) && c.Install.Pools != chart.Skip {
+		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
+			"take the pools out of Terraform's state and set install.pools to skip first, as docs/upgrading.md shows", kindChanges)
+	}
 	return problems.Err()
+}
+
+const kindChanges = "pools are Provisioners before 0.32 and NodePools from then on"
+
+// swapsPoolKind reports an upgrade, or a rollback, after which the pools are other objects.
+func (c Config) swapsPoolKind() bool {
+	if c.Karpenter.UpgradeFrom == "" || len(c.NodePools)+len(c.NodeClasses) == 0 {
+		return false
+	}
+	from, to := c.Karpenter.Releases()
+	return (from.API() == release.Alpha) != (to.API() == release.Alpha)
 }
 
 // withinParts finds each part's mistakes without building it, and so whatever else is wrong.

@@ -51,11 +51,19 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
 		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
 	}
+	if c.swapsPoolKind() {
+		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, since a tool that prunes them drains every node", kindChanges)
+	}
 	if c.Queue.AdmitsOtherSenders() {
 		warnings.Addf("queue.statements", "these allow sending, so the queue no longer denies other senders; whoever may send can make Karpenter drain a node")
 	}
 	for _, role := range c.roles() {
 		warnings.Nest(role.field+".tags", check.TagWarnings(role.Tags))
+	}
+	warnings.Nest("queue.tags", check.TagWarnings(c.Queue.Tags))
+	warnings.Nest("nodes.instanceProfile.tags", check.TagWarnings(c.Nodes.InstanceProfile.Tags))
+	if windows := c.Nodes.Windows; windows != nil {
+		warnings.Nest("nodes.windows.instanceProfile.tags", check.TagWarnings(windows.InstanceProfile.Tags))
 	}
 	for _, given := range c.replacing() {
 		if slices.ContainsFunc(given.value.References(), func(address string) bool { return strings.HasPrefix(address, "data.") }) {

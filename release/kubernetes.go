@@ -89,3 +89,14 @@ func (v Version) Caution(k Kubernetes) string {
 	}
 	return ""
 }
+
+// Newest returns the newest known release that runs on k. If k is unknown, or no release
+// is known to run on it, it returns the one that comes closest: see [Version.Caution].
+func Newest(k Kubernetes) Version {
+	for _, minor := range slices.Backward(known) {
+		if v := lastPatch(minor); !k.Before(v.compatibility().oldest) {
+			return v
+		}
+	}
+	return lastPatch(matrix[0].releases.Until)
+}

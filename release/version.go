@@ -11,10 +11,23 @@ import (
 	"github.com/genhcl/genhcl/internal/lazy"
 )
 
-// known lists every supported minor, oldest first.
-var known = []string{
-	"0.25", "0.26", "0.27", "0.28", "0.29", "0.30", "0.31", "0.32", "0.33", "0.34", "0.35", "0.36", "0.37",
-	"1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6", "1.7", "1.8", "1.9", "1.10", "1.11", "1.12", "1.13", "1.14",
+// lastPatches lists every supported minor, oldest first, by the last patch whose facts were read.
+var lastPatches = []string{
+	"0.25.0", "0.26.1", "0.27.8", "0.28.1", "0.29.2", "0.30.0", "0.31.5", "0.32.10", "0.33.12", "0.34.13", "0.35.12", "0.36.9", "0.37.8",
+	"1.0.14", "1.1.10", "1.2.8", "1.3.8", "1.4.4", "1.5.8", "1.6.8", "1.7.6", "1.8.8", "1.9.2", "1.10.2", "1.11.3", "1.12.2", "1.13.1", "1.14.1",
+}
+
+var known = func() (minors []string) {
+	for _, patch := range lastPatches {
+		minors = append(minors, patch[:strings.LastIndex(patch, ".")])
+	}
+	return minors
+}()
+
+// lastPatch takes a known minor.
+func lastPatch(minor string) Version {
+	full := lastPatches[slices.Index(known, minor)]
+	return Version{minor: minor, patch: full[len(minor):], latest: full}
 }
 
 // Minors returns every minor that this package knows, oldest first.

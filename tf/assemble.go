@@ -44,6 +44,10 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 			add(resourceBlock(r, c.resources))
 		}
 	}
+	for _, i := range c.imports {
+		b, err := i.block()
+		add(b, err)
+	}
 	for _, o := range c.outputs {
 		add(o.block(), nil)
 	}

@@ -41,6 +41,8 @@ func (b *block) address() string {
 		return strings.Join(b.labels, ".")
 	case b.kind == "variable":
 		return "var." + b.labels[0]
+	case b.kind == importKind && len(b.attrs) > 0:
+		return "the import of " + b.attrs[0].value.(keyword).source
 	case len(b.labels) == 0:
 		return b.kind
 	}

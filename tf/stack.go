@@ -37,6 +37,7 @@ type contents struct {
 	providers []Provider
 	variables []Variable
 	resources []Resource
+	imports   []imported
 	outputs   []*Output
 	files     []File
 }

@@ -89,6 +89,22 @@ func reads(v release.Version, key string) bool {
 	return (known && releases.Contains(v)) || (key == hookKey && hasHook(v))
 }
 
+// Keys maps each setting that a release's chart reads to its key there. A setting keeps its
+// name from release to release, even if its key changes.
+func Keys(v release.Version) map[string]string {
+	keys := map[string]string{}
+	for key := range chartKeys {
+		if reads(v, key) {
+			setting := key
+			if newest := sameAs(key)[0]; strings.HasPrefix(key, "settings.aws.") || slices.ContainsFunc(spellings, func(row []string) bool { return row[0] == newest }) {
+				setting = newest
+			}
+			keys[setting] = currentKey(v, key)
+		}
+	}
+	return keys
+}
+
 // sameAs returns every spelling of a key, the newest first.
 func sameAs(key string) []string {
 	if at := slices.IndexFunc(spellings, func(row []string) bool { return slices.Contains(row, key) }); at >= 0 {

@@ -29,6 +29,9 @@ type Karpenter struct {
 	// Version is `1.14.1`, `v1.14.1` or `1.14`; `install` needs the patch. It has no
 	// default, so that updating genhcl never changes which release is provided for.
 	Version string `yaml:"version" validate:"required,release"`
+	// UpgradeFrom is the release that runs now, during an [upgrade](upgrading.md). While it
+	// is set, both releases have their permissions.
+	UpgradeFrom string `yaml:"upgradeFrom" validate:"omitempty,release"`
 	// Namespace holds the controller's pods. A Helm release of your own must match. The
 	// default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
@@ -57,6 +60,7 @@ func (c Config) validate() error {
 	if version, err := release.Parse(c.Karpenter.Version); err == nil {
 		problems.Nest("karpenter.version", version.TooOldFor(c.Cluster.Kubernetes()))
 	}
+	problems.Nest("karpenter.upgradeFrom", c.Karpenter.checkRoute())
 	return problems.Err()
 }
 
@@ -83,6 +87,7 @@ func (s *Scope) Warnings() check.Problems {
 	if caution := s.Release.Caution(cluster.Kubernetes()); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
+	warnings.Nest("karpenter.upgradeFrom", s.upgradeWarning())
 	for _, given := range cluster.issuers() {
 		issuer, _ := aws.BareIssuer(given.value).Literal()
 		home, known := s.Region.Literal()

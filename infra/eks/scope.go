@@ -25,7 +25,10 @@ type Scope struct {
 	// Prefix starts the label of every resource.
 	Prefix string
 
-	Release        release.Version
+	Release release.Version
+	// UpgradeFrom is the other release that may be running. With no upgrade it is Release.
+	UpgradeFrom release.Version
+
 	Namespace      string
 	ServiceAccount string
 
@@ -42,11 +45,7 @@ func NewScope(config Config) (*Scope, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	version, err := release.Parse(config.Karpenter.Version)
-	if err != nil {
-		return nil, err
-	}
-
+	from, version := config.Karpenter.Releases()
 	home := config.Cluster.home()
 	s := &Scope{
 		Config:         config,
@@ -54,6 +53,7 @@ func NewScope(config Config) (*Scope, error) {
 		Region:         config.Cluster.Region,
 		Prefix:         cmp.Or(config.Prefix, DefaultPrefix),
 		Release:        version,
+		UpgradeFrom:    from,
 		Namespace:      cmp.Or(config.Karpenter.Namespace, "kube-system"),
 		ServiceAccount: cmp.Or(config.Karpenter.ServiceAccount, "karpenter"),
 	}

@@ -51,7 +51,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	}
 
 	issuer, lookedUp := scope.Issuer()
-	spec := config.roleSpec()
+	spec := config.roleSpec(scope.Config)
 	spec.Trust = serviceAccountTrust(scope, issuer)
 	if config.Identity == PodIdentity {
 		spec.Trust = podIdentityTrust(scope)
@@ -87,7 +87,25 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 		c.Policies = append(c.Policies, policy)
 		role.Attach(scope, p.purpose(), policy.ARN())
 	}
+	if len(policies) > len(groups) && policies[len(groups)].name == upgradeGroup.name {
+		c.waitForUpgradePolicy()
+	}
 	return c, nil
+}
+
+// waitForUpgradePolicy has the release's policies, which the upgrade's follows in each list,
+// give up the old grants only once the role holds them there.
+func (c *Controller) waitForUpgradePolicy() {
+	if len(c.Policies) == 0 {
+		for _, policy := range c.Role.InlinePolicies[:len(groups)] {
+			policy.DependsOn = []tf.Resource{c.Role.InlinePolicies[len(groups)]}
+		}
+		return
+	}
+	attachments := c.Role.Attachments[len(c.Role.Attachments)-len(c.Policies):]
+	for _, policy := range c.Policies[:len(groups)] {
+		policy.DependsOn = []tf.Resource{attachments[len(groups)]}
+	}
 }
 
 // ReadsCluster reports whether the controller needs [eks.Scope.Lookup], and so adds it.

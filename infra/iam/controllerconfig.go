@@ -18,7 +18,7 @@ type ControllerConfig struct {
 	// Policy is the form of the role's policies. The default is `managed`.
 	Policy PolicyForm `yaml:"policy" validate:"omitempty,oneof=managed inline"`
 	// PolicyNamePrefix replaces the policies' derived names. It is followed by `ec2`,
-	// `iam`, `base` or `extra`.
+	// `iam`, `base`, `upgrade` or `extra`.
 	PolicyNamePrefix tf.String `yaml:"policyNamePrefix" validate:"omitempty,policynameprefix"`
 	// Statements are further permissions, which get a policy of their own.
 	Statements []Statement `yaml:"statements" validate:"dive"`
@@ -59,7 +59,7 @@ const podIdentityKubernetes = "1.24"
 func (c ControllerConfig) Validate(shared eks.Config) error {
 	var problems check.Problems
 	cluster := shared.Cluster
-	problems.Nest("role", c.Role.Validate(shared, c.roleSpec()))
+	problems.Nest("role", c.Role.Validate(shared, c.roleSpec(shared)))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Identity == PodIdentity {
 		problems.Nest("identity", check.Since(shared.Karpenter.Version, podIdentityReleases, "Pod Identity"))
@@ -78,10 +78,13 @@ func (c ControllerConfig) Validate(shared eks.Config) error {
 }
 
 // roleSpec lacks the trust, which needs a scope.
-func (c ControllerConfig) roleSpec() RoleSpec {
+func (c ControllerConfig) roleSpec(shared eks.Config) RoleSpec {
 	spec := RoleSpec{Purpose: "controller", Description: "Karpenter's controller", Trust: Statement{Sid: trustSid}}
 	if c.Policy != Inline {
 		spec.OwnPolicies = len(groups) + min(1, len(c.Statements))
+		if shared.Karpenter.UpgradeFrom != "" {
+			spec.OwnPolicies += min(1, len(outgoing(shared.Karpenter.Releases())))
+		}
 	}
 	return spec
 }

@@ -1,6 +1,10 @@
 package iam
 
-import "github.com/genhcl/genhcl/release"
+import (
+"slices"
+
+"github.com/genhcl/genhcl/release"
+)
 
 // group is one policy of the controller. Terraform updates policies in parallel,
 // so an action that changed group could be missing for a moment in an upgrade:
@@ -14,6 +18,27 @@ type group struct {
 }
 
 func (g group) purpose() string { return "controller-" + g.name }
+
+func (g group) rows(v release.Version) []*grant {
+	rows := make([]*grant, 0, 16)
+	for i := range g.grants {
+		if g.grants[i].releases.Contains(v) {
+			rows = append(rows, &g.grants[i])
+		}
+	}
+	return rows
+}
+
+// outgoing returns the rows of one release that another lacks.
+func outgoing(from, to release.Version) (rows []*grant) {
+	if from == to {
+		return nil
+	}
+	for _, g := range groups {
+		rows = append(rows, slices.DeleteFunc(g.rows(from), func(row *grant) bool { return row.releases.Contains(to) })...)
+	}
+	return rows
+}
 
 var groups = []group{
 	{name: "ec2", description: "Lets Karpenter launch, tag and terminate nodes", grants: ec2Grants},
@@ -29,6 +54,12 @@ var groups = []group{
 
 // extraGroup holds the user's statements.
 var extraGroup = group{name: "extra", description: "Further permissions for Karpenter"}
+
+// upgradeGroup holds what only the release of karpenter.upgradeFrom needs.
+var upgradeGroup = group{
+	name: "upgrade", description: "What the outgoing release of Karpenter needs during an upgrade",
+	grownBy: "passRoleArns", wayOut: "cover several roles with one ARN that holds *",
+}
 
 // grant is one statement of the controller's policy, for the releases that need it.
 // Resources and conditions may hold the names in [inputs]. A statement whose

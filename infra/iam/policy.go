@@ -37,7 +37,6 @@ type filled struct {
 // policies makes the controller's documents, and measures them.
 func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled, error) {
 	given := inputs{
-		release:       scope.Release,
 		writeProfiles: !check.IsOff(c.ManageInstanceProfiles),
 		values: map[string]tf.List{
 			"partition":  one(scope.Partition),
@@ -58,17 +57,31 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		problems check.Problems
 		total    int
 	)
-	for _, g := range groups {
-		policies = append(policies, filled{g, g.document(given)})
-		largest := policies[len(policies)-1].document
+	sizeOf := func(rows []*grant, document Document) int {
 		if !exact {
-			largest = g.document(longest)
+			document = longest.document(rows)
 		}
-		size, _ := largest.Size()
-		total += size
-		if c.Policy != Inline {
+		size, _ := document.Size()
+		return size
+	}
+	add := func(g group, rows []*grant) int {
+		policy := filled{g, given.document(rows)}
+		size := sizeOf(rows, policy.document)
+		if policies = append(policies, policy); c.Policy != Inline {
 			problems.Nest(g.grownBy, fits("the "+g.purpose()+" policy", size, exact, aws.MaxManagedPolicy, g.wayOut))
 		}
+		return size
+	}
+	for _, g := range groups {
+		size := add(g, g.rows(scope.Release))
+		if c.Policy == Inline && scope.UpgradeFrom != scope.Release { // the old form is still there when the upgrade's policy comes
+			old := g.rows(scope.UpgradeFrom)
+			size = max(size, sizeOf(old, given.document(old)))
+		}
+		total += size
+	}
+	if rows := outgoing(scope.UpgradeFrom, scope.Release); len(given.document(rows).Statements) > 0 {
+		total += add(upgradeGroup, rows)
 	}
 	if len(c.Statements) > 0 {
 		extra := filled{extraGroup, Document{Statements: slices.Clone(c.Statements)}}
@@ -79,6 +92,22 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		problems.Nest("policy", fits("the role's inline policies together", total, exact, aws.MaxInlinePolicies, "use managed policies"))
 	}
 	return policies, problems.Err()
+}
+
+// Needs returns the permissions of a release for any cluster, as one document. It has {partition},
+// {region}, {account}, {cluster}, {nodeRoleArn} and {queueArn} in place of their values.
+func Needs(v release.Version) Document {
+	in := inputs{writeProfiles: true, values: map[string]tf.List{
+		"nodeRoles": tf.TextList("{nodeRoleArn}"), "queue": tf.TextList("{queueArn}"), "queueKey": {}, "volumeKeys": {}, "parameters": {},
+	}}
+	for _, name := range []string{"partition", "region", "account", "cluster"} {
+		in.values[name] = tf.TextList("{" + name + "}")
+	}
+	var rows []*grant
+	for _, g := range groups {
+		rows = append(rows, g.rows(v)...)
+	}
+	return in.document(rows)
 }
 
 // one returns a list of value alone, or of nothing if it is unset.
@@ -100,22 +129,18 @@ func orNothing(arns tf.List, scope *eks.Scope, service, kind string) tf.List {
 
 // inputs is what picks rows of the grants table, and fills them in.
 type inputs struct {
-	release       release.Version
 	writeProfiles bool
 	// values holds each {name}. A list stands alone; the others may be part of a text.
 	values map[string]tf.List
 }
 
-func (g group) document(in inputs) Document {
-	wanted := make([]*grant, 0, 32)
-	for i := range g.grants {
-		if row := &g.grants[i]; row.releases.Contains(in.release) && (in.writeProfiles || !row.writesProfiles) {
-			wanted = append(wanted, row)
+func (in inputs) document(rows []*grant) Document {
+	document := Document{Statements: make([]Statement, 0, len(rows))}
+	for _, row := range rows {
+		if row.writesProfiles && !in.writeProfiles {
+			continue
 		}
-	}
-	document := Document{Statements: make([]Statement, 0, len(wanted))}
-	for _, row := range wanted {
-		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources)}
+		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources), why: row.why}
 		if statement.Resource.IsEmpty() {
 			continue // the config has no such thing
 		}

@@ -31,7 +31,12 @@ type Statement struct {
 	NotResource tf.List `yaml:"NotResource" validate:"resources" load:"single"`
 	// Condition maps operators to keys, and each key to one value or a list.
 	Condition []Condition `yaml:"Condition"`
+
+	why string
 }
+
+// Why says what Karpenter needs a statement of its release for. It is empty for any other.
+func (s Statement) Why() string { return s.why }
 
 // Effect is what a [Statement] does.
 type Effect string

@@ -40,6 +40,10 @@ type ProfileConfig struct {
 	Enabled *bool `yaml:"enabled"`
 	// Name replaces the derived name.
 	Name tf.String `yaml:"name" validate:"omitempty,profilename"`
+	// Path is the profile's IAM path. The default is its role's.
+	Path string `yaml:"path" validate:"omitempty,rolepath"`
+	// Tags are laid over the common tags, in place of the role's.
+	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
 var windowsReleases = release.Span{Since: "0.29"}
@@ -49,9 +53,13 @@ func (c Config) Validate(shared eks.Config) error {
 	var problems check.Problems
 	validate := func(field, purpose string, role iam.RoleConfig, profile ProfileConfig) {
 		problems.Nest(field+".role", role.Validate(shared, c.roleSpec(purpose, shared)))
-		if check.IsOff(profile.Enabled) && !profile.Name.IsZero() {
-			problems.Addf(field+".instanceProfile.name", "is set, but instanceProfile.enabled is false; remove one")
+		var own check.Problems
+		if check.IsOff(profile.Enabled) {
+			own.Refuse(map[string]bool{"name": !profile.Name.IsZero(), "path": profile.Path != "", "tags": !profile.Tags.IsEmpty()},
+				"is set, but instanceProfile.enabled is false; remove one")
 		}
+		own.Nest("tags", check.TagsFit(profile.Tags, shared.Provider.DefaultTags, shared.Tags))
+		problems.Nest(field+".instanceProfile", own.Err())
 	}
 	validate("", linux, c.Role, c.InstanceProfile)
 	problems.Nest("", check.Struct(c).Err())

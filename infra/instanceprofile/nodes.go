@@ -3,6 +3,8 @@
 package instanceprofile
 
 import (
+"cmp"
+
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
@@ -100,9 +102,12 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 		identity.Profile = &Profile{
 			Meta: scope.Meta(purpose),
 			Name: scope.Name(profile.Name, purpose, aws.MaxInstanceProfileName),
-			Path: role.Path,
+			Path: cmp.Or(profile.Path, role.Path),
 			Role: role.NameRef(),
 			Tags: role.Tags,
+		}
+		if !profile.Tags.IsZero() {
+			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.Identity()
 	}

@@ -18,7 +18,7 @@ var pullsOnly = release.Span{Since: "1.4"}
 
 // roleSpec lacks the trust's principal, which needs a scope.
 func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
-	version, _ := release.Parse(shared.Karpenter.Version) // if it is wrong, only the count of policies is used
+	from, version := shared.Karpenter.Releases() // if either is wrong, only the count of policies is used
 	policy := func(suffix, name string, wanted bool) iam.AWSPolicy {
 		return iam.AWSPolicy{Purpose: purpose + "-" + suffix, Name: name, Optional: !wanted}
 	}
@@ -30,8 +30,8 @@ func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
 			policy("worker", "AmazonEKSWorkerNodePolicy", true),
 			policy("cni", "AmazonEKS_CNI_Policy", !check.IsOff(c.CNIPolicy) && shared.Cluster.IPFamily != eks.IPv6),
 			policy("ssm", "AmazonSSMManagedInstanceCore", !check.IsOff(c.SSMPolicy)),
-			policy("ecr-read", "AmazonEC2ContainerRegistryReadOnly", !pullsOnly.Contains(version)),
-			policy("ecr-pull", "AmazonEC2ContainerRegistryPullOnly", pullsOnly.Contains(version)),
+			policy("ecr-read", "AmazonEC2ContainerRegistryReadOnly", !pullsOnly.Contains(version) || !pullsOnly.Contains(from)),
+			policy("ecr-pull", "AmazonEC2ContainerRegistryPullOnly", pullsOnly.Contains(version) || pullsOnly.Contains(from)),
 		},
 	}
 }

@@ -31,6 +31,8 @@ type Config struct {
 	RuleNamePrefix tf.String `yaml:"ruleNamePrefix" validate:"omitempty,rulenameprefix"`
 	// Statements are further statements for the queue's policy.
 	Statements []iam.Statement `yaml:"statements" validate:"dive"`
+	// Tags are laid over the common tags, for the queue.
+	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
 // AdmitsOtherSenders reports whether a statement allows sending. The policy then
@@ -46,10 +48,11 @@ func (c Config) Validate(shared eks.Config) error {
 	problems.Nest("arn", shared.Cluster.CheckARN(c.ARN))
 	problems.Nest("kmsKeyArn", shared.Cluster.CheckARN(c.KMSKeyARN))
 	problems.Nest("statements", iam.QueuePolicy.Check(c.Statements, shared.Cluster.Partition(), allowRules, denyOthers, denyHTTP))
+	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
 
 	unused := map[string]bool{
 		"name": !c.Name.IsZero(), "kmsKeyReuseSeconds": c.KMSKeyReuseSeconds != 0, "retentionSeconds": c.RetentionSeconds != 0,
-		"ruleNamePrefix": !c.RuleNamePrefix.IsZero(), "statements": len(c.Statements) > 0,
+		"ruleNamePrefix": !c.RuleNamePrefix.IsZero(), "statements": len(c.Statements) > 0, "tags": !c.Tags.IsEmpty(),
 	}
 	switch {
 	case check.IsOff(c.Enabled):

@@ -75,7 +75,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 		ManagedEncryption: config.KMSKeyARN.IsZero(),
 		KMSKeyARN:         config.KMSKeyARN,
 		KeyReuseSeconds:   config.KMSKeyReuseSeconds,
-		Tags:              scope.Tags(),
+		Tags:              scope.Tags(config.Tags),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
 	queue.Lifecycle.Postconditions = []tf.Condition{scope.InPlace("sqs")}

@@ -46,7 +46,7 @@ func (*Rule) TerraformType() string { return "aws_cloudwatch_event_rule" }
 func newRules(scope *eks.Scope, prefix tf.String) []*Rule {
 	var rules []*Rule
 	for _, event := range events {
-		if event.releases.Contains(scope.Release) {
+		if event.releases.Contains(scope.Release) || event.releases.Contains(scope.UpgradeFrom) {
 			rules = append(rules, &Rule{
 				Meta:        scope.Meta(event.purpose),
 				Name:        scope.NameAfter(prefix, event.purpose, event.purpose, aws.MaxRuleName),

@@ -57,7 +57,11 @@ func nextSteps(dir string, cluster *config.Cluster) []string {
 		steps = append(steps, "Let the node role (output "+output("node_role_arn")+") join the cluster: nodes.access is none.")
 	}
 
-	return append(steps, afterApply(parts, output)...)
+	steps = append(steps, afterApply(parts, output)...)
+	if scope.Config.Karpenter.UpgradeFrom != "" {
+		steps = append(steps, fmt.Sprintf("Once no pod of Karpenter %s is left, remove karpenter.upgradeFrom, generate\nand apply again.", scope.UpgradeFrom))
+	}
+	return steps
 }
 
 func installs(parts *infra.Parts) bool {

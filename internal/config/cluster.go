@@ -21,22 +21,29 @@ type Cluster struct {
 	module  *infra.Module
 	backend tf.Backend
 	config  *infra.Config
+	imports []imported
 }
+
+// Config returns the cluster's keys as they were given.
+func (c *Cluster) Config() infra.Config { return *c.config }
 
 // Stack returns the Terraform that the config describes.
 func (c *Cluster) Stack() *tf.Stack {
+	var stack *tf.Stack
 	switch c.Kind {
 	case Module:
 		return c.module.Stack()
 	case Fragment:
-		return c.Parts.Fragment()
+		stack = c.Parts.Fragment()
 	default:
-		stack := c.Parts.Root()
-		if c.backend.Type != "" {
+		if stack = c.Parts.Root(); c.backend.Type != "" {
 			stack.Backend = &c.backend
 		}
-		return stack
 	}
+	for _, i := range c.imports {
+		stack.Import(i.address, i.id)
+	}
+	return stack
 }
 
 // read decodes one cluster's keys. What is not in the file is reported at start.
@@ -72,6 +79,7 @@ func (d *decoder) build(f *File, kind Kind) *Cluster {
 		c.Parts, err = infra.New(f.Config)
 	}
 	problems.Nest("", err)
+	problems.Nest("terraform.import", c.setImports(f.Terraform.Import))
 	if c.Kind == Fragment {
 		problems.Nest("terraform.prefix", checkFileName(f.Prefix))
 	}

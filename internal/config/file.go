@@ -39,6 +39,9 @@ type Terraform struct {
 	Backend tf.Backend `yaml:"backend"`
 	// Provider says how Terraform reaches AWS.
 	Provider eks.ProviderConfig `yaml:"provider" validate:"-"`
+	// Import maps the [addresses](terraform.md#addresses-and-names) of resources that exist to their IDs, for `import` blocks.
+	// [`genhcl adopt`](migrating.md) writes it. Remove it once they are in the state.
+	Import tf.Map `yaml:"import" validate:"-"`
 }
 
 // Kind is what the output is to Terraform.

@@ -1,0 +1,56 @@
+package eks
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/genhcl/genhcl/release"
+)
+
+// Releases returns the release that an upgrade starts from, and the pinned one. With no
+// upgrade, or if either cannot be read, the two are the same.
+func (k Karpenter) Releases() (from, to release.Version) {
+	to, err := release.Parse(k.Version)
+	if err != nil || k.UpgradeFrom == "" {
+		return to, to
+	}
+	if from, err = release.Parse(k.UpgradeFrom); err != nil {
+		return to, to
+	}
+	return from, to
+}
+
+func (k Karpenter) checkRoute() error {
+	if k.UpgradeFrom == "" {
+		return nil
+	}
+	from, to := k.Releases()
+	stops := release.Stops(from, to)
+	if len(stops) == 0 {
+		return nil
+	}
+	route := []string{from.String()}
+	for _, stop := range stops {
+		route = append(route, stop.Version.String())
+	}
+	return fmt.Errorf("%s cannot go straight to %s; the route is %s -> %[2]s, an upgrade for each step, so set karpenter.version to %[4]s first "+
+		"(genhcl diff %[1]s %[2]s says why)", from, to, strings.Join(route, " -> "), route[1])
+}
+
+func (s *Scope) upgradeWarning() error {
+	if s.Config.Karpenter.UpgradeFrom == "" {
+		return nil
+	}
+	notes := release.Hazards(s.UpgradeFrom, s.Release)
+	switch {
+	case s.UpgradeFrom == s.Release:
+		notes = append(notes, "is karpenter.version itself, and so does nothing")
+	case s.Release.Before(s.UpgradeFrom):
+		notes = append([]string{"is newer than karpenter.version, so this is a rollback"}, notes...)
+	}
+	if len(notes) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(notes, "; "))
+}
