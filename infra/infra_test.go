@@ -80,26 +80,6 @@ func TestTheVersionAlonePicksPermissions(t *testing.T) {
 }
 
 // Terraform updates policies in parallel, and a new name or description replaces one.
-func TestAnUpgradeMovesNoActionAndRenamesNothing(t *testing.T) {
-	homes := map[string]string{}
-	oldest := resourcesOf(t, everyPart(prod, release.Minors()[0]))
-	for _, minor := range release.Minors() {
-		resources := resourcesOf(t, everyPart(prod, minor))
-		for _, address := range resources.Addresses("aws_iam_policy.") {
-			for _, grant := range resources.Policy(t, address).Grants(t) {
-				if home, seen := homes[grant.Action]; seen {
-					assert.Equal(t, home, address, "%s in %s", grant.Action, minor)
-				}
-				homes[grant.Action] = address
-			}
-		}
-		for _, kind := range []string{"aws_iam_policy.", "aws_iam_role.", "aws_sqs_queue.", "aws_iam_instance_profile."} {
-			assert.Equal(t, oldest.Texts(kind, "name"), resources.Texts(kind, "name"), minor)
-			assert.Equal(t, oldest.Texts(kind, "description"), resources.Texts(kind, "description"), minor)
-		}
-	}
-}
-
 func TestNoPartitionLeaksIntoAnother(t *testing.T) {
 	for _, cluster := range testkit.Partitions {
 		output := string(render(t, everyPart(cluster, "1.14")))

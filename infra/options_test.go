@@ -172,3 +172,19 @@ func TestOnlyANewClusterReplacesTheOIDCProvider(t *testing.T) {
 		require.Equal(t, guarded, len(parts.Controller.OIDCProvider.Lifecycle.IgnoreChanges) > 0, source)
 	}
 }
+
+func TestTheQueueAndTheProfileCanDifferFromTheRest(t *testing.T) {
+	tags := func(key string) tf.Map { return tf.TextMap(map[string]string{key: "x"}) }
+	config := everyPart(prod, "1.14")
+	config.Tags, config.Queue.Tags, config.Nodes.Role.Tags, config.Nodes.Role.Path = tags("all"), tags("queue"), tags("role"), "/roles/"
+	const profile = "aws_iam_instance_profile.karpenter_node"
+	resources := resourcesOf(t, config)
+	assert.Equal(t, map[string]any{"all": "x", "queue": "x"}, resources["aws_sqs_queue.karpenter_interruption"]["tags"])
+	assert.Equal(t, map[string]any{"all": "x", "role": "x"}, resources[profile]["tags"])
+	assert.Equal(t, "/roles/", resources[profile]["path"])
+
+	config.Nodes.InstanceProfile.Path, config.Nodes.InstanceProfile.Tags = "/", tags("profile")
+	resources = resourcesOf(t, config)
+	assert.Equal(t, map[string]any{"all": "x", "profile": "x"}, resources[profile]["tags"])
+	assert.Equal(t, "/", resources[profile]["path"])
+}

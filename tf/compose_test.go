@@ -168,3 +168,23 @@ func TestForLoopsHereOrInTerraform(t *testing.T) {
 	assert.Equal(t, "${[for item in var.ids : { id = item }]}", loop.String())
 	assert.Equal(t, []string{"var.ids"}, loop.References())
 }
+
+func TestAnImportNeedsItsResourceAndAPlainID(t *testing.T) {
+	write := func(address, id string) (string, error) {
+		stack := &tf.Stack{Complete: true}
+		stack.Add(&tf.Trigger{Meta: tf.Meta{Label: "a"}})
+		stack.Import(address, id)
+		var out strings.Builder
+		err := stack.WriteHCL(&out)
+		return out.String(), err
+	}
+	written, err := write("terraform_data.a", `x"y`)
+	require.NoError(t, err)
+	assert.Contains(t, written, "import {\n  to = terraform_data.a\n  id = \"x\\\"y\"\n}")
+	_, err = write("terraform_data.b", "x")
+	require.ErrorContains(t, err, "not in the stack")
+	_, err = write("terraform_data.a", "${x}")
+	require.ErrorContains(t, err, "plain text")
+	_, err = write("a b", "x")
+	assert.ErrorContains(t, err, "not a Terraform expression")
+}

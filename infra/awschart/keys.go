@@ -89,20 +89,20 @@ func reads(v release.Version, key string) bool {
 	return (known && releases.Contains(v)) || (key == hookKey && hasHook(v))
 }
 
-// Keys maps each setting that a release's chart reads to its key there. A setting keeps its
-// name from release to release, even if its key changes.
+// Keys maps each key that a release's chart reads to its setting, which keeps its name
+// from release to release even if the key does not.
 func Keys(v release.Version) map[string]string {
-	keys := map[string]string{}
+	settings := map[string]string{}
 	for key := range chartKeys {
-		if reads(v, key) {
-			setting := key
-			if newest := sameAs(key)[0]; strings.HasPrefix(key, "settings.aws.") || slices.ContainsFunc(spellings, func(row []string) bool { return row[0] == newest }) {
-				setting = newest
-			}
-			keys[setting] = currentKey(v, key)
+		if !reads(v, key) {
+			continue
+		}
+		settings[key] = key
+		if strings.HasPrefix(key, "settings.aws.") || slices.Contains(slices.Concat(spellings...), key) {
+			settings[key] = sameAs(key)[0]
 		}
 	}
-	return keys
+	return settings
 }
 
 // sameAs returns every spelling of a key, the newest first.

@@ -1,9 +1,9 @@
 package iam
 
 import (
-"slices"
+	"slices"
 
-"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/release"
 )
 
 // group is one policy of the controller. Terraform updates policies in parallel,

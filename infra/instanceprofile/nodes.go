@@ -3,7 +3,7 @@
 package instanceprofile
 
 import (
-"cmp"
+	"cmp"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"

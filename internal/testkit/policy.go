@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -87,4 +88,31 @@ func (p Policy) Grants(t require.TestingT) []Grant {
 		}
 	}
 	return grants
+}
+
+// Key is equal for equal grants.
+func (g Grant) Key() string { return fmt.Sprint(g) }
+
+// Keys returns each grant's key once, sorted.
+func Keys(grants ...[]Grant) (keys []string) {
+	for _, grant := range slices.Concat(grants...) {
+		keys = append(keys, grant.Key())
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// PolicyOf returns a policy with a statement for each grant.
+func PolicyOf(t require.TestingT, grants []Grant) string {
+	type statement struct {
+		Effect, Action, Resource string
+		Condition                Conditions `json:",omitempty"`
+	}
+	var statements []statement
+	for _, g := range grants {
+		statements = append(statements, statement{"Allow", g.Action, g.Resource, g.Conditions})
+	}
+	listed, err := json.Marshal(statements)
+	require.NoError(t, err)
+	return `{"Version":"2012-10-17","Statement":` + string(listed) + `}`
 }

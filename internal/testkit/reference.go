@@ -53,15 +53,30 @@ func ReferenceFile(t *testing.T, minor, name string) []byte {
 	return content
 }
 
-// LastRelease returns the release that a minor's reference data is from.
-func LastRelease(t *testing.T, minor string) string {
+// Facts is a minor's permissions.json.
+type Facts struct {
+	Release      string
+	NodePolicies []string
+	Events       []map[string][]string
+	Grants       []Grant
+}
+
+// ReferenceFacts returns a minor's facts, with placeholders replaced: old, new, old, new.
+func ReferenceFacts(t *testing.T, minor string, replacements ...string) (facts Facts) {
 	t.Helper()
 	source, err := os.ReadFile(filepath.Join(referenceDir(t), minor, "permissions.json"))
 	require.NoError(t, err)
-	var facts struct{ Release string }
-	require.NoError(t, json.Unmarshal(source, &facts))
-	require.Contains(t, facts.Release, minor+".")
-	return strings.TrimPrefix(facts.Release, "v")
+	require.NoError(t, json.Unmarshal([]byte(strings.NewReplacer(replacements...).Replace(string(source))), &facts))
+	require.NotEmpty(t, facts.Grants)
+	return facts
+}
+
+// LastRelease returns the release that a minor's reference data is from.
+func LastRelease(t *testing.T, minor string) string {
+	t.Helper()
+	release := ReferenceFacts(t, minor).Release
+	require.Contains(t, release, minor+".")
+	return strings.TrimPrefix(release, "v")
 }
 
 // Cluster gives the values of the reference's placeholders.
@@ -72,26 +87,21 @@ func (c Cluster) ARN() string {
 	return "arn:" + c.Partition + ":eks:" + c.Region + ":" + c.Account + ":cluster/" + c.Name
 }
 
+// Facts returns a minor's facts for the cluster. The node role is given by its path and name.
+func (c Cluster) Facts(t *testing.T, minor, nodeRole, queue string) Facts {
+	t.Helper()
+	return ReferenceFacts(t, minor,
+		"{partition}", c.Partition, "{region}", c.Region, "{account}", c.Account, "{cluster}", c.Name,
+		"{nodeRoleArn}", "arn:"+c.Partition+":iam::"+c.Account+":role"+nodeRole,
+		"{queueArn}", "arn:"+c.Partition+":sqs:"+c.Region+":"+c.Account+":"+queue)
+}
+
 // AssertMatchesReference checks that the controller's grants, the events and the
 // node policies are upstream's for the minor: none missing, none extra.
 func AssertMatchesReference(t *testing.T, minor string, cluster Cluster, resources Resources) {
 	t.Helper()
-	source, err := os.ReadFile(filepath.Join(referenceDir(t), minor, "permissions.json"))
-	require.NoError(t, err)
 	role, queue := resources["aws_iam_role.karpenter_node"], resources["aws_sqs_queue.karpenter_interruption"]
-	filled := strings.NewReplacer(
-		"{partition}", cluster.Partition, "{region}", cluster.Region, "{account}", cluster.Account, "{cluster}", cluster.Name,
-		"{nodeRoleArn}", "arn:"+cluster.Partition+":iam::"+cluster.Account+":role"+cmp.Or(role.Text("path"), "/")+role.Text("name"),
-		"{queueArn}", "arn:"+cluster.Partition+":sqs:"+cluster.Region+":"+cluster.Account+":"+queue.Text("name"),
-	).Replace(string(source))
-	var want struct {
-		NodePolicies []string
-		Events       []map[string][]string
-		Grants       []Grant
-	}
-	require.NoError(t, json.Unmarshal([]byte(filled), &want))
-	require.NotEmpty(t, want.Grants)
-
+	want := cluster.Facts(t, minor, cmp.Or(role.Text("path"), "/")+role.Text("name"), queue.Text("name"))
 	assert.ElementsMatch(t, want.Grants, resources.Grants(t), "grants of %s", minor)
 
 	var events []map[string][]string

@@ -1,0 +1,108 @@
+package infra_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/release"
+)
+
+// upgrades visits each pair of minors that has no stop between them, in both directions.
+func upgrades(t *testing.T, cluster testkit.Cluster, visit func(from, to string, config infra.Config)) {
+	count := 0
+	for _, from := range release.Minors() {
+		for _, to := range release.Minors() {
+			config := everyPart(cluster, to)
+			config.Karpenter.UpgradeFrom = from
+			if len(release.Stops(config.Karpenter.Releases())) == 0 {
+				visit(from, to, config)
+				count++
+			} else if _, err := infra.New(config); assert.Error(t, err) {
+				assert.ErrorContains(t, err, "the route is "+from+" -> ")
+			}
+		}
+	}
+	require.Greater(t, count, 300)
+}
+
+func TestAnUpgradeHasTheUnionOfBothReleases(t *testing.T) {
+	plain, facts := map[string]testkit.Resources{}, map[string]testkit.Facts{}
+	for _, minor := range testkit.ReferenceMinors(t) {
+		plain[minor] = resourcesOf(t, everyPart(prod, minor))
+		facts[minor] = prod.Facts(t, minor, "/"+plain[minor]["aws_iam_role.karpenter_node"].Text("name"), plain[minor]["aws_sqs_queue.karpenter_interruption"].Text("name"))
+	}
+	const upgrade = "aws_iam_role_policy_attachment.karpenter_controller_upgrade"
+	upgrades(t, prod, func(from, to string, config infra.Config) {
+		during := resourcesOf(t, config)
+		require.Equal(t, testkit.Keys(facts[from].Grants, facts[to].Grants), testkit.Keys(during.Grants(t)), "%s to %s", from, to)
+
+		// The first apply destroys nothing, and the second only what the new release has no use for.
+		both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(plain[from].Addresses(""), plain[to].Addresses("")))))
+		require.Equal(t, both, slices.DeleteFunc(during.Addresses(""), func(a string) bool { return strings.HasSuffix(a, "_upgrade") }))
+		for _, address := range plain[to].Addresses("aws_iam_policy.") {
+			require.Equal(t, plain[to][address]["policy"], during[address]["policy"])
+			if during[upgrade] != nil {
+				require.Equal(t, []any{upgrade}, during[address]["depends_on"], "the old grants come first")
+			}
+		}
+	})
+}
+
+// Only a policy's text, and the list of rules in the queue's, differs between any two releases.
+func TestNoUpgradeReplacesARoleTheQueueOrAProfile(t *testing.T) {
+	homes := map[string]string{}
+	oldest := resourcesOf(t, everyPart(prod, release.Minors()[0]))
+	upgrades(t, prod, func(from, to string, config infra.Config) {
+		resources := resourcesOf(t, config)
+		for _, kind := range []string{"aws_iam_role.", "aws_sqs_queue.", "aws_iam_instance_profile.", "aws_eks_", "terraform_data."} {
+			require.Equal(t, oldest.Addresses(kind), resources.Addresses(kind))
+			for _, address := range oldest.Addresses(kind) {
+				require.Equal(t, oldest[address], resources[address], "%s from %s to %s", address, from, to)
+			}
+		}
+		for _, address := range oldest.Addresses("aws_iam_policy.") {
+			for _, attribute := range []string{"name", "path", "description"} {
+				require.Equal(t, oldest[address][attribute], resources[address][attribute])
+			}
+			// Terraform updates policies in parallel, so an action must keep to one.
+			for _, grant := range resources.Policy(t, address).Grants(t) {
+				require.Contains(t, []string{"", address}, homes[grant.Action], "%s in %s", grant.Action, to)
+				homes[grant.Action] = address
+			}
+		}
+	})
+}
+
+func TestEveryUpgradeFitsForAnyCluster(t *testing.T) {
+	longest := testkit.Cluster{Partition: "aws-us-gov", Region: "us-gov-northeast-10", Account: prod.Account, Name: strings.Repeat("n", 100)}
+	upgrades(t, longest, func(_, _ string, config infra.Config) {
+		checkLimits(t, config)
+		_, err := infra.NewModule(infra.Config{Karpenter: config.Karpenter})
+		require.NoError(t, err)
+	})
+}
+
+func TestTheUpgradesPolicyCountsAgainstTheRolesLimits(t *testing.T) {
+	config := everyPart(prod, "1.0")
+	config.Karpenter.UpgradeFrom, config.Controller.Role.PolicyARNs = "0.37", policyARNs(7)
+	_, err := infra.New(config)
+	require.ErrorContains(t, err, "11 managed policies")
+
+	config.Controller.Policy = iam.Inline
+	resources := resourcesOf(t, config)
+	assert.Equal(t, []any{"aws_iam_role_policy.karpenter_controller_upgrade"}, resources["aws_iam_role_policy.karpenter_controller_ec2"]["depends_on"])
+
+	config.Controller.Statements = padding(3000)
+	_, err = infra.New(config)
+	require.ErrorContains(t, err, "inline policies together")
+	config.Karpenter.UpgradeFrom = ""
+	_, err = infra.New(config)
+	assert.NoError(t, err)
+}
