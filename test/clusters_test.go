@@ -60,3 +60,11 @@ func (f *fakeAWS) completeDescription(response *http.Response) error {
 	response.Header.Del("Content-Length")
 	return err
 }
+
+func (f *fakeAWS) listAddons(w http.ResponseWriter, r *http.Request) {
+	names := []any{"vpc-cni"}
+	if name, ok := f.addons.Load(r.PathValue("cluster")); ok {
+		names = append(names, name)
+	}
+	assert.NoError(f.t, json.NewEncoder(w).Encode(object{"addons": names}))
+}

@@ -22,13 +22,17 @@ import (
 const account = "123456789012"
 
 // fakeAWS is a moto server of the test's own, behind a proxy that adds what moto's
-// EKS lacks: access entries, Pod Identity, and some of a cluster's description.
+// EKS lacks: access entries, Pod Identity, add-ons, and some of a cluster's description.
 type fakeAWS struct {
 	t            *testing.T
 	url          string
 	entries      *accessEntries
 	associations *associations
 	described    sync.Map // JSON fields, by the name of a cluster
+	addons       sync.Map // a name, by the name of a cluster
+
+	iamWrites sync.Mutex
+	watcher   func(action string)
 }
 
 func newFakeAWS(t *testing.T) *fakeAWS {
@@ -46,9 +50,10 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
 	f := &fakeAWS{t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}}, associations: &associations{byID: map[string]*association{}}}
-	routes, ours := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity")
+	routes, ours := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity|addons")
 	f.entries.addRoutes(routes)
 	f.associations.addRoutes(routes)
+	routes.HandleFunc("GET /clusters/{cluster}/addons", f.listAddons)
 	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	toMoto.ModifyResponse = f.completeDescription
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -60,7 +65,7 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 			routes.ServeHTTP(w, r)
 		default:
 			f.noteAccessConfig(r)
-			toMoto.ServeHTTP(w, r)
+			f.watched(toMoto).ServeHTTP(w, r)
 		}
 	}))
 	t.Cleanup(server.Close)
@@ -145,11 +150,16 @@ func (f *fakeAWS) action(service, region, target, body string) string {
 // iam calls an action with parameters given as name, value, name, value.
 func (f *fakeAWS) iam(action string, parameters ...string) string {
 	f.t.Helper()
-	form := url.Values{"Action": {action}, "Version": {"2010-05-08"}}
+	return f.query("iam", "us-east-1", "2010-05-08", action, parameters)
+}
+
+func (f *fakeAWS) query(service, region, version, action string, parameters []string) string {
+	f.t.Helper()
+	form := url.Values{"Action": {action}, "Version": {version}}
 	for pair := range slices.Chunk(parameters, 2) {
 		form.Set(pair[0], pair[1])
 	}
-	return f.call("iam", "us-east-1", "/", form.Encode(), map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
+	return f.call(service, region, "/", form.Encode(), map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
 }
 
 // elements returns the text of each XML element of that name.

@@ -35,6 +35,11 @@ func (a *associations) live() []*association {
 }
 
 func (a *associations) addRoutes(mux *http.ServeMux) {
+	serve(mux, &a.mu, "associations", map[string]func(*http.Request) (*[]*association, int){
+		"GET /clusters/{cluster}/pod-identity-associations": func(*http.Request) (*[]*association, int) {
+			return new(slices.Collect(maps.Values(a.byID))), http.StatusOK
+		},
+	})
 	serve(mux, &a.mu, "association", map[string]func(*http.Request) (*association, int){
 		"POST /clusters/{cluster}/pod-identity-associations":        a.create,
 		"GET /clusters/{cluster}/pod-identity-associations/{id}":    describer(a.byID, "id"),

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 	root.Args = nil // cobra then suggests the nearest command
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newAWSAuth(), newSchema(), newVersion())
+	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newAWSAuth(),
+		newInit(), newDiff(), newAudit(), newAdopt(), newSchema(), newVersion())
 	return root
 }

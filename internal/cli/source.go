@@ -3,9 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,9 +11,6 @@ import (
 
 	"github.com/genhcl/genhcl/internal/config"
 )
-
-// standardStream stands for stdin or stdout in place of a path.
-const standardStream = "-"
 
 // source is the config file that a command reads, and the flags that bear on it.
 type source struct {
@@ -26,7 +21,7 @@ type source struct {
 }
 
 func (s *source) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&s.path, "config", "c", "genhcl.yaml", "the config `FILE`, YAML or JSON; - is stdin")
+	cmd.Flags().StringVarP(&s.path, "config", "c", defaultConfig, "the config `FILE`, YAML or JSON; - is stdin")
 	cmd.Flags().StringVar(&s.kind, "kind", "", "the `KIND` of output: root, module or fragment (default terraform.kind, else root)")
 	cmd.Flags().StringSliceVar(&s.only, "only", nil, "the `NAME` of a fleet's cluster to pick; may be repeated")
 }
@@ -43,17 +38,12 @@ func (s *source) checkFlags(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-func (s *source) name() string {
-	if s.path == standardStream {
-		return "stdin"
-	}
-	return s.path
-}
+func (s *source) name() string { return inputName(s.path) }
 
 func (s *source) parse(cmd *cobra.Command) (*config.Document, error) {
-	content, err := s.read(cmd.InOrStdin())
+	content, err := readUpTo(cmd, s.path, config.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no config at %s; write one, or name another with --config", s.path)
+		return nil, fmt.Errorf("there is no config at %s; write one with genhcl init, or name another with --config", s.path)
 	}
 	if err != nil {
 		return nil, err
@@ -77,33 +67,29 @@ func load[T any](cmd *cobra.Command, s *source, doc *config.Document, use func(*
 	return results, err
 }
 
-// printOne parses and loads the config, and prints what render makes of its one picked cluster.
-func (s *source) printOne(cmd *cobra.Command, what string, render func(*config.Cluster) ([]byte, error)) error {
+// loadOne parses and loads the config, and returns what use makes of its one picked cluster.
+func loadOne[T any](cmd *cobra.Command, s *source, what string, use func(*config.Cluster) (T, error)) (result T, err error) {
 	doc, err := s.parse(cmd)
 	if err != nil {
-		return err
+		return result, err
 	}
 	if !s.picksOne(doc) {
-		return fmt.Errorf("%s prints one cluster, and %s has %d; pick one with --only NAME", what, s.name(), doc.Size())
+		return result, fmt.Errorf("%s one cluster, and %s has %d; pick one with --only NAME", what, s.name(), doc.Size())
 	}
-	rendered, err := load(cmd, s, doc, render)
-	if err == nil {
-		_, err = cmd.OutOrStdout().Write(rendered[0])
+	results, err := load(cmd, s, doc, use)
+	if err != nil {
+		return result, err
 	}
-	return err
+	return results[0], nil
 }
 
-// read stops just past the limit, so that an endless file is refused too.
-func (s *source) read(from io.Reader) ([]byte, error) {
-	if s.path != standardStream {
-		file, err := os.Open(s.path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close() //nolint:errcheck // it was only read
-		from = file
+// printOne prints what render makes of the config's one picked cluster.
+func (s *source) printOne(cmd *cobra.Command, what string, render func(*config.Cluster) ([]byte, error)) error {
+	rendered, err := loadOne(cmd, s, what+" prints", render)
+	if err == nil {
+		_, err = cmd.OutOrStdout().Write(rendered)
 	}
-	return io.ReadAll(io.LimitReader(from, config.MaxBytes+1))
+	return err
 }
 
 func warn(cmd *cobra.Command, message string) { cmd.PrintErrln("warning:", message) }

@@ -5,17 +5,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/shell"
+
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // nextSteps lists what the user still has to do.
 func nextSteps(dir string, cluster *config.Cluster) []string {
-	parts, terraform := cluster.Parts, "terraform -chdir="+shellWord(dir)
+	parts, terraform := cluster.Parts, "terraform -chdir="+shell.Word(dir)
 	output := func(name string) string { return name }
 	if cluster.Kind == config.Fragment {
 		output = func(name string) string { return parts.Scope.Prefix + "_" + name }
@@ -59,7 +61,11 @@ func nextSteps(dir string, cluster *config.Cluster) []string {
 
 	steps = append(steps, afterApply(parts, output)...)
 	if scope.Config.Karpenter.UpgradeFrom != "" {
-		steps = append(steps, fmt.Sprintf("Once no pod of Karpenter %s is left, remove karpenter.upgradeFrom, generate\nand apply again.", scope.UpgradeFrom))
+		old := "no pod of Karpenter " + scope.UpgradeFrom.String()
+		if scope.UpgradeFrom.API() == release.Alpha && scope.Release.API() != release.Alpha {
+			old += " and no Provisioner"
+		}
+		steps = append(steps, "Once "+old+" is left, remove karpenter.upgradeFrom,\nand generate and apply again.")
 	}
 	return steps
 }
@@ -135,14 +141,14 @@ func afterApply(parts *infra.Parts, output func(string) string) []string {
 func addCommands(terraform string, parts *infra.Parts, output func(string) string) string {
 	scope, guard := parts.Scope, ""
 	if endpoint, ok := scope.Config.Cluster.Endpoint.Literal(); ok {
-		guard = " --endpoint " + shellWord(endpoint)
+		guard = " --endpoint " + shell.Word(endpoint)
 	} else if name, ok := scope.ClusterName.Literal(); ok && !scope.Region.IsExpression() {
 		guard = fmt.Sprintf(" \\\n    --endpoint \"$(aws eks describe-cluster --name %s --region %s --query cluster.endpoint --output text)\"", name, scope.Region)
 	}
 	command := func(row awsauth.Row, name, flags string) string {
 		arn := `"$(` + terraform + " output -raw " + output(name) + `)"`
 		if known, ok := row.RoleARN.Literal(); ok {
-			arn = shellWord(known)
+			arn = shell.Word(known)
 		}
 		return "  genhcl aws-auth add" + flags + " --role-arn " + arn + guard
 	}
@@ -151,14 +157,4 @@ func addCommands(terraform string, parts *infra.Parts, output func(string) strin
 		commands += "\n" + command(parts.Access.Rows[1], "windows_node_role_arn", " --type windows")
 	}
 	return commands
-}
-
-var plainWord = lazy.Regexp(`^[A-Za-z0-9_./:@+-]+$`)
-
-// shellWord quotes text so that a printed command can be pasted into a shell.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -20,9 +20,26 @@ func summary(plan outdir.Plan, cluster *config.Cluster) string {
 		fmt.Fprintf(&out, "%s is up to date%s.\n", path, about(path, subject))
 	}
 	listChanges(&out, plan, subject)
-	out.WriteString("\nLeft to do:\n")
-	for i, step := range nextSteps(plan.Dir, cluster) {
-		fmt.Fprintf(&out, "  %d. %s\n", i+1, strings.ReplaceAll(step, "\n", "\n     "))
+	return out.String() + leftToDo(nextSteps(plan.Dir, cluster))
+}
+
+func leftToDo(steps []string) string {
+	return listed("Left to do", steps, func(i int) string { return fmt.Sprint(i+1, ". ") })
+}
+
+func bulleted(heading string, items []string) string {
+	return listed(heading, items, func(int) string { return "- " })
+}
+
+// listed returns nothing for no items. An item may have several lines.
+func listed(heading string, items []string, mark func(index int) string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n%s:\n", heading)
+	for i, item := range items {
+		fmt.Fprintf(&out, "  %s%s\n", mark(i), strings.ReplaceAll(item, "\n", "\n  "+strings.Repeat(" ", len(mark(i)))))
 	}
 	return out.String()
 }

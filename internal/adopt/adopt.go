@@ -1,0 +1,164 @@
+// Package adopt finds a Karpenter install that something else made, and drafts the config
+// that takes it over with nothing replaced.
+package adopt
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/audit"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/draft"
+	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/policy"
+	"github.com/genhcl/genhcl/internal/tfstate"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Request says which install to adopt.
+type Request struct {
+	Cluster, ControllerRole string
+	// Karpenter is the release that runs.
+	Karpenter release.Version
+	// NodeRole and Queue are found in the controller's policies if they are empty.
+	NodeRole, Queue string
+	// State is the old owner's Terraform state, or nil.
+	State *tfstate.Contents
+}
+
+// Adoption is a config for an install, and what its owner is to do about the rest.
+type Adoption struct {
+	Draft *draft.Draft
+	*install
+
+	// imports holds IDs by address.
+	imports map[string]string
+	// ownPolicies are the controller's that have genhcl's names, and stays the other policies that remain attached; both by ARN.
+	ownPolicies, stays []string
+	oldPolicies        []oldPolicy
+	oldRules           []string
+	// spare lists what the config holds only for the old install's sake.
+	spare  []string
+	stacks [][]live.StackResource
+	state  *tfstate.Contents
+}
+
+// Find reads the install. It changes nothing.
+func Find(ctx context.Context, account *live.Account, request Request) (*Adoption, error) {
+	in, err := find(ctx, account, request)
+	if err != nil {
+		return nil, err
+	}
+	a := &Adoption{Draft: in.draft(request.Karpenter), install: in, state: request.State}
+	cluster, _, err := a.Draft.Load("the draft")
+	if err == nil {
+		err = a.keep(cluster.Parts)
+	}
+	if err == nil {
+		cluster, _, err = a.Draft.Load("the draft")
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.findImports(cluster.Parts)
+	a.Draft.Set("terraform.import", a.imports, "What exists, by address. Remove this once it has been applied.")
+	if err := a.checkRights(ctx, account, cluster); err != nil {
+		return nil, err
+	}
+	a.findStacks(ctx, account)
+	return a, ctx.Err()
+}
+
+// findImports gives the ID by which the AWS provider imports each part that exists.
+func (a *Adoption) findImports(parts *infra.Parts) {
+	a.imports = map[string]string{}
+	add := func(resource tf.Resource, label, id string) { a.imports[resource.TerraformType()+"."+label] = id }
+	addRole := func(ours *iam.Role, found *live.Role) {
+		add(ours, ours.Label, found.Name)
+		for _, attachment := range ours.Attachments {
+			if arn := attachment.PolicyARN.String(); slices.Contains(found.Attached, arn) {
+				add(attachment, attachment.Label, found.Name+"/"+arn)
+			}
+		}
+		for _, inline := range ours.InlinePolicies {
+			if slices.Contains(found.Inline, inline.Name.String()) {
+				add(inline, inline.Label, found.Name+":"+inline.Name.String())
+			}
+		}
+	}
+	addRole(parts.Controller.Role, a.controller)
+	for _, ours := range parts.Controller.Policies {
+		for _, arn := range a.ownPolicies {
+			if path.Base(arn) == ours.Name.String() {
+				add(ours, ours.Label, arn)
+				add(&iam.Attachment{}, ours.Label, a.controller.Name+"/"+arn)
+			}
+		}
+	}
+	if ours := parts.Controller.Association; ours != nil {
+		add(ours, ours.Label, a.cluster.Name+","+a.association.ID)
+	}
+	if a.ownsNodeRole() {
+		addRole(parts.Nodes.Role, a.nodes)
+	}
+	if ours := parts.Nodes.Profile; ours != nil {
+		add(ours, ours.Label, a.profile.Name)
+	}
+	if a.ownsEntry() {
+		add(parts.Access.Entries[0], parts.Access.Entries[0].Label, a.cluster.Name+":"+a.nodes.ARN)
+	}
+	if !a.ownsQueue() {
+		return
+	}
+	ours := parts.Interruption
+	// The provider reads no other form, and SQS answers with the host that it was asked at.
+	url := tf.Format("https://%s/%s/%s", parts.Scope.Host("sqs"), parts.Scope.Account, ours.Queue.Name).String()
+	add(ours.Queue, ours.Queue.Label, url)
+	if a.queue.Policy != nil {
+		add(ours.Policy, ours.Policy.Label, url)
+	}
+	for i, rule := range ours.Rules {
+		if name, target := rule.Name.String(), ours.Targets[i]; slices.Contains(a.queue.Rules, name) {
+			add(rule, rule.Label, name)
+			add(target, target.Label, name+"/"+target.ID)
+		}
+	}
+}
+
+// checkRights audits the role as it is, and as it will be with our policies too.
+func (a *Adoption) checkRights(ctx context.Context, account *live.Account, cluster *config.Cluster) error {
+	target, err := audit.NewTarget(cluster.Config(), cluster.Parts, "")
+	if err != nil {
+		return err
+	}
+	subject, err := audit.OfRole(ctx, account, a.controller, a.policies)
+	if err != nil {
+		return err
+	}
+	subject.Trust = nil // ours joins it
+	now, err := audit.Hold(subject, target)
+	if err != nil {
+		return err
+	}
+	ours, err := policy.Of(cluster.Parts.Controller.Permissions())
+	if err != nil {
+		return err
+	}
+	subject.Statements = append(subject.Statements, ours...)
+	then, err := audit.Hold(subject, target)
+	switch {
+	case err != nil:
+		return err
+	case !then.Passes():
+		a.notef("A Deny or the permissions boundary holds back %d of the grants that Karpenter needs, or may, and apply does not change that. "+
+			"genhcl audit --role %s lists them.", len(then.Missing)+len(then.Undecided), a.controller.Name)
+	case len(now.Missing) > 0:
+		a.notef("The role now lacks %d of the grants that upstream gives Karpenter %s, in whole or in part, and apply adds them. "+
+			"Check that this is the release that runs.", len(now.Missing), now.Karpenter)
+	}
+	return nil
+}

@@ -1,0 +1,197 @@
+package adopt
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/policy"
+)
+
+// install is what was found. What may be absent is then nil.
+type install struct {
+	cluster    live.Cluster
+	controller *live.Role
+	policies   []live.Policy
+	// statements are those of all the policies.
+	statements                []policy.Statement
+	association               *live.Association
+	namespace, serviceAccount string
+
+	nodes *live.Role
+	// nodeGroup is a managed node group that has the same role, if one does.
+	nodeGroup string
+	profile   *live.Profile
+	entry     *live.AccessEntry
+	queue     *live.Queue
+
+	notes []string
+}
+
+func (in *install) notef(format string, args ...any) {
+	in.notes = append(in.notes, fmt.Sprintf(format, args...))
+}
+
+func find(ctx context.Context, account *live.Account, request Request) (in *install, err error) {
+	in = &install{}
+	if in.cluster, err = account.Cluster(ctx, request.Cluster); err != nil {
+		return nil, err
+	}
+	if in.controller, err = account.Role(ctx, request.ControllerRole); err != nil {
+		return nil, err
+	}
+	if in.policies, err = account.Policies(ctx, in.controller); err != nil {
+		return nil, err
+	}
+	for _, p := range in.policies {
+		in.statements = append(in.statements, p.Statements...)
+	}
+	for _, step := range []func(context.Context, *live.Account, Request) error{in.findIdentity, in.findNodeRole, in.findProfile, in.findQueue} {
+		if err := step(ctx, account, request); err != nil {
+			return nil, err
+		}
+	}
+	in.entry, err = account.AccessEntry(ctx, in.cluster, in.nodes.ARN)
+	return in, err
+}
+
+// trusting returns the statements of the controller's trust that name a principal.
+func (in *install) trusting(kind, name string) []policy.Statement {
+	return slices.DeleteFunc(slices.Clone(in.controller.Trust), func(s policy.Statement) bool {
+		return s.Effect != policy.Allow || !slices.Contains(s.Principal[kind], name)
+	})
+}
+
+var subject = lazy.Regexp(`^system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)$`)
+
+func (in *install) findIdentity(ctx context.Context, account *live.Account, _ Request) error {
+	if len(in.trusting("Service", "pods.eks.amazonaws.com")) > 0 {
+		associations, err := account.Associations(ctx, in.cluster.Name)
+		if err != nil {
+			return err
+		}
+		associations = slices.DeleteFunc(associations, func(a live.Association) bool { return a.RoleARN != in.controller.ARN })
+		if at, found := in.pickAccount(len(associations), func(i int) (string, string) { return associations[i].Namespace, associations[i].ServiceAccount }); found {
+			if in.association = &associations[at]; !in.association.Plain {
+				return fmt.Errorf("the Pod Identity association %s has a target role or a session policy, or sets no session tags; "+
+					"genhcl's has none of these, so adopting it could take rights from the controller", in.association.ID)
+			}
+			return nil
+		}
+	}
+
+	irsa := in.trusting("Federated", in.cluster.ProviderARN())
+	if len(irsa) == 0 {
+		return fmt.Errorf("the role %s has no Pod Identity association in the cluster %s, and does not trust its OIDC provider; is it that cluster's controller role?",
+			in.controller.Name, in.cluster.Name)
+	}
+	var subjects [][]string
+	for _, s := range irsa {
+		for _, value := range s.Condition.Values(strings.TrimPrefix(in.cluster.Issuer, "https://") + ":sub") {
+			if match := subject.Get().FindStringSubmatch(value); match != nil {
+				subjects = append(subjects, match)
+			}
+		}
+	}
+	if _, found := in.pickAccount(len(subjects), func(i int) (string, string) { return subjects[i][1], subjects[i][2] }); !found {
+		in.notef("The role's trust names no one service account. Set karpenter.namespace and karpenter.serviceAccount, unless they are kube-system and karpenter.")
+	}
+	return nil
+}
+
+// pickAccount takes the first of some service accounts that is named after Karpenter, or else the first.
+func (in *install) pickAccount(count int, item func(int) (namespace, name string)) (picked int, found bool) {
+	for i := count - 1; i >= 0; i-- {
+		if _, name := item(i); strings.Contains(name, "karpenter") {
+			picked = i
+		}
+	}
+	if count > 0 {
+		in.namespace, in.serviceAccount = item(picked)
+	}
+	if count > 1 {
+		in.notef("The role serves %d service accounts, and the config takes %s/%s for Karpenter's. The others keep their access.", count, in.namespace, in.serviceAccount)
+	}
+	return picked, count > 0
+}
+
+// spelledOut returns the ARNs, with no wildcard, on which the controller may do an action.
+func (in *install) spelledOut(action string) []string {
+	return slices.DeleteFunc(policy.Named(in.statements, action), func(resource string) bool {
+		arn, isARN := aws.ParseARN(resource)
+		return !isARN || !strings.HasPrefix(action, arn.Service+":") || strings.ContainsAny(resource, "*?$")
+	})
+}
+
+func (in *install) findNodeRole(ctx context.Context, account *live.Account, request Request) (err error) {
+	name := request.NodeRole
+	switch passed := in.spelledOut("iam:PassRole"); {
+	case name != "":
+	case len(passed) == 1:
+		name = passed[0]
+	case len(passed) == 0:
+		return fmt.Errorf("the policies of %s name no one role that it may pass to nodes; give --node-role", in.controller.Name)
+	default:
+		return fmt.Errorf("%s may pass several roles; give that of Linux nodes as --node-role: %s", in.controller.Name, strings.Join(passed, ", "))
+	}
+	if in.nodes, err = account.Role(ctx, name); err != nil {
+		return fmt.Errorf("the node role, which --node-role can name: %w", err)
+	}
+	groups, err := account.NodeGroups(ctx, in.cluster.Name)
+	for _, group := range groups {
+		if path.Base(group.RoleARN) == in.nodes.Name {
+			in.nodeGroup = group.Name
+		}
+	}
+	return err
+}
+
+// madeByOthers matches the names of the profiles that EKS makes for a node group, and Karpenter for a class.
+var madeByOthers = lazy.Regexp(`^eks-[0-9a-f-]{36}$|_\d{15,}$`)
+
+func (in *install) findProfile(ctx context.Context, account *live.Account, _ Request) error {
+	profiles, err := account.Profiles(ctx, in.nodes.Name)
+	for _, p := range profiles {
+		_, ofClass := p.Tags["karpenter.k8s.aws/ec2nodeclass"]
+		switch {
+		case ofClass || madeByOthers.MatchString(p.Name):
+		case in.profile == nil:
+			in.profile = &p
+		default:
+			in.notef("The instance profile %s holds the node role too, and is left to its owner. Keep it while a node class names it.", p.Name)
+		}
+	}
+	return err
+}
+
+func (in *install) findQueue(ctx context.Context, account *live.Account, request Request) (err error) {
+	var names []string
+	switch read := in.spelledOut("sqs:ReceiveMessage"); {
+	case request.Queue != "":
+		names = []string{request.Queue}
+	case len(read) > 1:
+		return fmt.Errorf("%s may read several queues; give the name of Karpenter's as --queue: %s", in.controller.Name, strings.Join(read, ", "))
+	case len(read) == 1:
+		arn, _ := aws.ParseARN(read[0])
+		names = []string{arn.Resource}
+	case len(policy.Named(in.statements, "sqs:ReceiveMessage")) > 0:
+		names = []string{in.cluster.Name, "Karpenter-" + in.cluster.Name} // upstream's and the community module's
+	}
+	for _, name := range names {
+		if in.queue, err = account.Queue(ctx, name); err != nil || in.queue != nil {
+			return err
+		}
+	}
+	if request.Queue != "" {
+		return fmt.Errorf("there is no queue %q in %s, or you lack sqs:GetQueueUrl on it", request.Queue, account.Region)
+	}
+	if len(names) > 0 {
+		in.notef("No queue called %s was found, so the config has none. If there is one, run again with --queue NAME, and sqs:GetQueueUrl on it.", strings.Join(names, " or "))
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/live"
+)
+
+// ReadLive reads the target's role from AWS, and fills in what the config leaves to a lookup.
+func ReadLive(ctx context.Context, account *live.Account, target *Target) (Subject, error) {
+	if err := aws.Mismatch("region", account.Region, target.home.Region); err != nil {
+		return Subject{}, fmt.Errorf("--region %w", err)
+	}
+	role, err := account.Role(ctx, target.Role)
+	if err != nil {
+		return Subject{}, err
+	}
+	arn, _ := aws.ParseARN(role.ARN)
+	if err := aws.Mismatch("account", arn.Account, target.home.Account); err != nil {
+		return Subject{}, fmt.Errorf("the role %w; check --profile", err)
+	}
+	target.home.Account = arn.Account
+	if target.lacksIssuer() {
+		cluster, err := account.Cluster(ctx, target.cluster)
+		if err != nil {
+			return Subject{}, err
+		}
+		target.issuer = cluster.Issuer
+	}
+	policies, err := account.Policies(ctx, role)
+	if err != nil {
+		return Subject{}, err
+	}
+	return OfRole(ctx, account, role, policies)
+}
+
+// OfRole returns the subject of a live role whose policies have been read.
+func OfRole(ctx context.Context, account *live.Account, role *live.Role, policies []live.Policy) (Subject, error) {
+	s := Subject{Names: []string{"the role " + role.Name}, Trust: role.Trust}
+	for _, p := range policies {
+		s.Statements = append(s.Statements, p.Statements...)
+	}
+	if role.Boundary == "" {
+		return s, nil
+	}
+	boundary, err := account.Policy(ctx, role.Boundary)
+	s.Boundary = boundary.Statements
+	return s, err
+}

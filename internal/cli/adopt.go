@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/genhcl/genhcl/internal/adopt"
+	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/tfstate"
+	"github.com/genhcl/genhcl/release"
+)
+
+type adoption struct {
+	newConfig
+	reach
+	request        adopt.Request
+	version, state string
+}
+
+func newAdopt() *cobra.Command {
+	var a adoption
+	cmd := &cobra.Command{
+		Use:   "adopt --cluster NAME --controller-role NAME --karpenter VERSION",
+		Short: "Write a config that imports an existing install",
+		Long: "Find a Karpenter install that something else made, write a config that imports it under\n" +
+			"its own names, and say how its old owner lets go. It only reads AWS.",
+		Example: "  genhcl adopt --cluster prod --controller-role KarpenterController --karpenter 1.8.8 --state old.tfstate",
+		Args:    cobra.NoArgs,
+		PreRunE: a.checkFlags,
+		RunE:    work(a.run),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&a.request.Cluster, "cluster", "", "the `NAME` of the EKS cluster")
+	flags.StringVar(&a.request.ControllerRole, "controller-role", "", "the `NAME` or ARN of the role that Karpenter runs as")
+	flags.StringVar(&a.version, "karpenter", "", "the `VERSION` of Karpenter that runs now")
+	flags.StringVar(&a.request.NodeRole, "node-role", "", "the `NAME` or ARN of the Linux node role (default the one that the controller may pass)")
+	flags.StringVar(&a.request.Queue, "queue", "", "the `NAME` of the interruption queue (default the one that the controller may read)")
+	flags.StringVar(&a.state, "state", "", "a `FILE` with the old Terraform state, for terraform state rm lines; - is stdin")
+	a.newConfig.addFlags(cmd)
+	a.reach.addFlags(cmd)
+	return cmd
+}
+
+func (a *adoption) checkFlags(cmd *cobra.Command, _ []string) (err error) {
+	if a.request.Cluster == "" || a.request.ControllerRole == "" || a.version == "" {
+		return errors.New("--cluster, --controller-role and --karpenter are required")
+	}
+	if a.request.Karpenter, err = release.Parse(a.version); err != nil {
+		return fmt.Errorf("--karpenter: %w", err)
+	}
+	return errors.Join(a.reach.checkFlags(cmd), refuseEmpty(cmd, "node-role", "queue", "state", "config"))
+}
+
+func (a *adoption) run(cmd *cobra.Command) error {
+	if err := a.checkFree(); err != nil {
+		return err
+	}
+	if a.state != "" {
+		name, content, err := readInput(cmd, a.state)
+		if err != nil {
+			return err
+		}
+		contents, err := tfstate.Read(content)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		a.request.State = &contents
+	}
+	return a.read(cmd, "", func(ctx context.Context, account *live.Account) error {
+		found, err := adopt.Find(ctx, account, a.request)
+		if err != nil {
+			return err
+		}
+		return a.write(cmd, found.Draft, bulleted("It imports", found.Found())+bulleted("Notes", found.Notes())+leftToDo(found.Steps(a.generateCommand())))
+	})
+}

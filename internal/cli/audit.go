@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/genhcl/genhcl/internal/audit"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/release"
+)
+
+type auditor struct {
+	source
+	reach
+	files, pairs  []string
+	role, version string
+	parameters    map[string]string
+	asJSON        bool
+}
+
+func newAudit() *cobra.Command {
+	var a auditor
+	cmd := &cobra.Command{
+		Use:   "audit [FILE...]",
+		Short: "Hold a role's policies against what the config's release needs",
+		Long: "Hold a role's policies against what the config's release needs. The files are IAM policies,\n" +
+			"a CloudFormation template, or what terraform show -json prints; - is stdin. With --role and\n" +
+			"no file, the role is read from AWS. It exits with 1 if anything is missing or undecided.",
+		Example: "  genhcl audit policy.json\n  genhcl audit --role KarpenterController --karpenter 1.14\n  terraform show -json | genhcl audit -",
+		PreRunE: a.checkFlags,
+		RunE:    work(a.run),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&a.role, "role", "", "the `NAME` of the role to read from AWS, or to pick from the files")
+	flags.StringVar(&a.version, "karpenter", "", "a `VERSION` to use in place of the config's")
+	flags.StringArrayVar(&a.pairs, "parameter", nil, "a template's parameter, as `NAME=VALUE`; may be repeated")
+	flags.BoolVar(&a.asJSON, "json", false, "print the report as JSON")
+	a.source.addFlags(cmd)
+	a.reach.addFlags(cmd)
+	return cmd
+}
+
+func (a *auditor) checkFlags(cmd *cobra.Command, args []string) error {
+	a.files, a.parameters = args, map[string]string{}
+	for _, pair := range a.pairs {
+		name, value, found := strings.Cut(pair, "=")
+		if a.parameters[name] = value; !found {
+			return fmt.Errorf("--parameter takes NAME=VALUE, not %q", pair)
+		}
+	}
+	inputs := append(slices.Clone(args), a.path)
+	switch first := slices.Index(inputs, standardStream); {
+	case len(args) == 0 && a.role == "":
+		return errors.New("audit needs a file, or --role NAME")
+	case first >= 0 && slices.Contains(inputs[first+1:], standardStream):
+		return errors.New("only one input can be stdin")
+	}
+	if _, err := release.Parse(a.version); err != nil && cmd.Flags().Changed("karpenter") {
+		return fmt.Errorf("--karpenter: %w", err)
+	}
+	return errors.Join(a.source.checkFlags(cmd, args), a.reach.checkFlags(cmd), refuseEmpty(cmd, "role"))
+}
+
+func (a *auditor) run(cmd *cobra.Command) error {
+	target, err := loadOne(cmd, &a.source, "audit takes", func(cluster *config.Cluster) (audit.Target, error) {
+		return audit.NewTarget(cluster.Config(), cluster.Parts, a.version)
+	})
+	if err != nil {
+		return err
+	}
+	target.Role, target.Parameters = a.role, a.parameters
+	var subject audit.Subject
+	if len(a.files) > 0 {
+		subject, err = a.readFiles(cmd, target)
+	} else {
+		err = a.read(cmd, target.Region(), func(ctx context.Context, account *live.Account) error {
+			subject, err = audit.ReadLive(ctx, account, &target)
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	report, err := audit.Hold(subject, target)
+	if err != nil {
+		return err
+	}
+	if a.asJSON {
+		err = jsonEncoder(cmd).Encode(report)
+	} else {
+		_, err = io.WriteString(cmd.OutOrStdout(), report.Text())
+	}
+	if err == nil && !report.Passes() {
+		err = errors.New("the audit failed: " + report.Tally())
+	}
+	return err
+}
+
+func (a *auditor) readFiles(cmd *cobra.Command, target audit.Target) (audit.Subject, error) {
+	files := make([]audit.File, len(a.files))
+	for i, path := range a.files {
+		var err error
+		if files[i].Name, files[i].Content, err = readInput(cmd, path); err != nil {
+			return audit.Subject{}, err
+		}
+	}
+	return audit.Read(files, target)
+}

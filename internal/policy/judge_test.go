@@ -1,0 +1,122 @@
+package policy_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/genhcl/genhcl/internal/policy"
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+func isAbout(s policy.Statement, r testkit.Request) bool {
+	in := func(listed, excepted []string, text string) bool {
+		return slices.ContainsFunc(slices.Concat(listed, excepted), func(p string) bool { return testkit.Like(p, text) }) == (len(listed) > 0)
+	}
+	conditions := testkit.Conditions{}
+	for operator, tests := range s.Condition {
+		conditions[operator] = map[string]testkit.Strings{}
+		for key, values := range tests {
+			conditions[operator][key] = testkit.Strings(values)
+		}
+	}
+	return in(s.Action, s.NotAction, r.Action) && in(s.Resource, s.NotResource, r.Resource) && conditions.Hold(r.Context)
+}
+
+// The values are so few that these requests are of every kind that they tell apart.
+func TestRulingsAgreeWithTryingEveryRequest(t *testing.T) {
+	var requests []testkit.Request
+	for _, resource := range []string{"", "a", "b", "c", "aa", "ab", "cb", "cc", "aab"} {
+		for _, value := range [][]string{nil, {"a"}, {"A"}, {"b"}, {"B"}, {"ab"}, {"c"}} {
+			for _, tags := range [][]string{nil, {"a"}, {"b"}, {"c"}, {"a", "b"}, {"a", "c"}, {"b", "c"}, {"a", "b", "c"}} {
+				requests = append(requests, testkit.Request{Action: "s:a", Resource: resource, Context: map[string][]string{"k:k": value, "aws:TagKeys": tags}})
+			}
+		}
+	}
+	some := func(values ...string) *rapid.Generator[[]string] {
+		return rapid.SliceOfN(rapid.SampledFrom(values), 1, 2)
+	}
+	statement := rapid.Custom(func(t *rapid.T) policy.Statement {
+		s := policy.Statement{Effect: rapid.SampledFrom([]string{"Allow", "Allow", "Allow", "Deny"}).Draw(t, "effect"), Condition: policy.Conditions{}}
+		s.Action, s.Resource = some("*", "s:*", "s:a", "s:b").Draw(t, "action"), some("*", "*", "a*", "*b", "a", "ab", "?", "a?*", "").Draw(t, "resource")
+		switch rapid.IntRange(0, 7).Draw(t, "negation") {
+		case 6:
+			s.Action, s.NotAction = nil, s.Action
+		case 7:
+			s.Resource, s.NotResource = nil, s.Resource
+		}
+		switch test := rapid.IntRange(0, 6).Draw(t, "test"); test {
+		case 2, 3:
+			operator := rapid.SampledFrom([]string{"StringEquals", "StringNotEquals", "StringEqualsIgnoreCase", "StringEqualsIfExists", "StringNotEqualsIfExists"})
+			s.Condition[operator.Draw(t, "operator")] = map[string]policy.Strings{"k:k": some("a", "b").Draw(t, "values")}
+		case 4:
+			operator := rapid.SampledFrom([]string{"StringLike", "StringNotLike", "ForAnyValue:StringLike", "ForAllValues:StringLike"})
+			s.Condition[operator.Draw(t, "operator")] = map[string]policy.Strings{"k:k": some("*", "a*", "b").Draw(t, "values")}
+		case 5:
+			operator := rapid.SampledFrom([]string{"ForAllValues:StringEquals", "ForAnyValue:StringEquals", "ForAllValues:StringNotEquals", "ForAnyValue:StringNotEquals"})
+			s.Condition[operator.Draw(t, "operator")] = map[string]policy.Strings{"aws:TagKeys": some("a", "b").Draw(t, "values")}
+		case 6:
+			s.Condition["Null"] = map[string]policy.Strings{"k:k": {rapid.SampledFrom([]string{"true", "false"}).Draw(t, "absent")}}
+		}
+		return s
+	})
+
+	verdicts := map[policy.Verdict]int{}
+	testkit.Property(t, func(t *rapid.T) {
+		role, need := rapid.SliceOfN(statement, 1, 4).Draw(t, "role"), statement.Draw(t, "need")
+		need.Effect, need.Action, need.NotAction = policy.Allow, policy.Strings{"s:a"}, nil
+		var unallowed, denied, asked int
+		for _, r := range requests {
+			if !isAbout(need, r) {
+				continue
+			}
+			does := func(effect string) bool {
+				return slices.ContainsFunc(role, func(s policy.Statement) bool { return s.Effect == effect && isAbout(s, r) })
+			}
+			if asked++; !does(policy.Allow) {
+				unallowed++
+			}
+			if does(policy.Deny) {
+				denied++
+			}
+		}
+		want := policy.Allowed
+		switch {
+		case unallowed > 0 || (denied > 0 && denied == asked):
+			want = policy.Missing
+		case denied > 0:
+			want = policy.Undecided
+		}
+		got := policy.NewJudge(role, func(string) bool { return true }).Rule(need)
+		require.Equal(t, want, got.Verdict, got.Reason)
+		verdicts[want]++
+	})
+	for _, verdict := range []policy.Verdict{policy.Allowed, policy.Missing, policy.Undecided} {
+		assert.Positive(t, verdicts[verdict])
+	}
+}
+
+func TestASearchThatGivesUpNeverPasses(t *testing.T) {
+	// An automaton for this needs a state for each subset of the last 20 letters.
+	tangle := "*a" + strings.Repeat("?", 20)
+	role := []policy.Statement{
+		{Effect: policy.Allow, Action: policy.Strings{"*"}, Resource: policy.Strings{tangle}},
+		{Effect: policy.Allow, Action: policy.Strings{"*"}, NotResource: policy.Strings{tangle}},
+	}
+	got := policy.NewJudge(role, nil).Rule(policy.Statement{Effect: policy.Allow, Action: policy.Strings{"s:a"}, Resource: policy.Strings{"*"}})
+	assert.Equal(t, policy.Undecided, got.Verdict)
+	assert.Contains(t, got.Reason, "too many patterns")
+}
+
+func TestMergingKeepsJustTheChosenGrants(t *testing.T) {
+	all := policy.Statement{Effect: policy.Allow, Action: policy.Strings{"a", "b", "c"}, Resource: policy.Strings{"x", "y", "z"}}.Grants()
+	assert.Len(t, policy.Merge(all), 1)
+	testkit.Property(t, func(t *rapid.T) {
+		chosen := rapid.SliceOfDistinct(rapid.SampledFrom(all), policy.Statement.Key).Draw(t, "grants")
+		assert.ElementsMatch(t, chosen, policy.Grants(policy.Merge(chosen)))
+	})
+}

@@ -1,0 +1,127 @@
+// Package starter drafts a first config, blank or for a live cluster.
+package starter
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/draft"
+	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/release"
+)
+
+const (
+	opening = "genhcl turns this file into Terraform. genhcl schema describes every key."
+	closing = "To have the same apply install Karpenter and a first node pool, add these two lines:\ninstall: {}\nnodePools: {default: {}}"
+	agent   = "eks-pod-identity-agent"
+)
+
+// Blank returns a config with an example cluster. The region may be empty.
+func Blank(region string) *draft.Draft {
+	d := &draft.Draft{Opening: opening, Closing: closing}
+	d.Set("cluster.name", "my-cluster", "put in your own, or run genhcl init --cluster NAME")
+	d.Set("cluster.region", cmp.Or(region, "eu-west-1"), "")
+	d.Set("karpenter.version", release.Newest(release.Kubernetes{}).String(), "picks the permissions, the events and the chart")
+	return d
+}
+
+// surroundings is what a cluster has.
+type surroundings struct {
+	live.Cluster
+	hasProvider, hasAgent bool
+	// agentUnknown says why the add-ons could not be read, if they could not.
+	agentUnknown     error
+	groups, profiles []live.Compute
+}
+
+// ForCluster returns a config for a live cluster, and says what that lacks.
+func ForCluster(ctx context.Context, account *live.Account, name string) (d *draft.Draft, lacks []string, err error) {
+	var s surroundings
+	if s.Cluster, err = account.Cluster(ctx, name); err != nil {
+		return nil, nil, err
+	}
+	if s.hasProvider, err = account.HasOIDCProvider(ctx, s.Cluster); err != nil {
+		return nil, nil, err
+	}
+	if s.groups, err = account.NodeGroups(ctx, name); err != nil {
+		return nil, nil, err
+	}
+	if s.profiles, err = account.FargateProfiles(ctx, name); err != nil {
+		return nil, nil, err
+	}
+	// IRSA works without the agent, so the config does not hang on this.
+	addons, err := account.Addons(ctx, name)
+	s.hasAgent, s.agentUnknown = slices.Contains(addons, agent), err
+	return s.draft(), s.lacks(), ctx.Err()
+}
+
+// usesPodIdentity prefers what the cluster is ready for. Pods on Fargate can use only IRSA.
+func (s surroundings) usesPodIdentity() bool {
+	return s.hasAgent && !s.hasProvider && len(s.profiles) == 0
+}
+
+func (s surroundings) draft() *draft.Draft {
+	d := &draft.Draft{Opening: opening, Closing: closing}
+	d.Set("cluster.arn", s.ARN, "")
+	if s.hasProvider {
+		d.Set("cluster.oidcProviderArn", s.ProviderARN(), "")
+	} else {
+		d.Set("cluster.oidcIssuer", s.Issuer, "")
+	}
+	if !s.hasProvider && !s.usesPodIdentity() {
+		d.Set("cluster.createOidcProvider", true, "IAM has none for this cluster, and IRSA needs one")
+	}
+	d.Set("cluster.kubernetesVersion", s.Kubernetes, "")
+	d.Set("cluster.ipFamily", s.IPFamily, "")
+
+	kubernetes, _ := release.ParseKubernetes(s.Kubernetes)
+	d.Set("karpenter.version", release.Newest(kubernetes).String(), "the newest that genhcl knows for this Kubernetes")
+	if s.usesPodIdentity() {
+		d.Set("controller.identity", iam.PodIdentity, "the cluster has the agent, and no OIDC provider")
+	}
+	d.Set("fargate.subnetIds", subnets(s.profiles), "Those of the cluster's Fargate profiles. To run the controller on a node group, remove fargate.")
+
+	access := awsauth.AccessEntry
+	if !s.TakesEntries() {
+		access = awsauth.ConfigMap
+	}
+	d.Set("nodes.access", access, "the cluster's authentication mode is "+s.AuthenticationMode)
+	if len(s.groups) > 0 {
+		d.Set("nodes.subnetIds", subnets(s.groups), "Where nodes launch: those of the cluster's node groups.")
+	} else {
+		d.Set("nodes.subnetIds", subnets(s.profiles), "Where nodes launch: those of the cluster's Fargate profiles.")
+	}
+	return d
+}
+
+func subnets(of []live.Compute) (ids []string) {
+	for _, compute := range of {
+		ids = append(ids, compute.Subnets...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func (s surroundings) lacks() (lacks []string) {
+	switch {
+	case s.hasProvider:
+	case s.usesPodIdentity():
+		lacks = append(lacks, "An IAM OIDC provider. The config uses Pod Identity, which needs none.")
+	default:
+		lacks = append(lacks, "An IAM OIDC provider, which IRSA needs. The config creates it.")
+	}
+	switch {
+	case s.agentUnknown != nil:
+		lacks = append(lacks, "Perhaps the Pod Identity agent. The config uses IRSA, which needs none. The add-ons could not be read: "+s.agentUnknown.Error())
+	case !s.hasAgent:
+		lacks = append(lacks, "The Pod Identity agent (the add-on "+agent+"). The config uses IRSA, which needs none.")
+	}
+	if len(s.groups)+len(s.profiles) == 0 {
+		lacks = append(lacks, "A managed node group or a Fargate profile. The controller cannot run on its own nodes:\n"+
+			"unless you have others, add fargate.subnetIds. Nodes launch in subnets tagged karpenter.sh/discovery.")
+	}
+	return lacks
+}

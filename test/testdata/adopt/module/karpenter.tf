@@ -1,0 +1,4 @@
+module "karpenter" {
+  source   = "./karpenter"
+  for_each = toset(["prod"])
+}
