@@ -50,23 +50,34 @@ func Stops(from, to Version) []Stop {
 	return between
 }
 
+// hazards holds what to know when going from any release of one run to any of another.
+var hazards = []struct {
+	from, to Span
+	text     string
+}{
+	{Span{Until: "0.32"}, Span{Since: "0.33"}, "the CRD chart of 0.33 deletes every Provisioner, Machine and AWSNodeTemplate: none may be left"},
+	{Span{Since: "0.32"}, Span{"0.31", "0.31.3"}, "a rollback from 0.32 needs 0.31.4 or later"},
+	{Span{Since: "0.36"}, Span{"0.32", "0.32.8"}, driftsOnRollback + "0.32.9"},
+	{Span{Since: "0.36"}, Span{"0.33", "0.33.3"}, driftsOnRollback + "0.33.4"},
+	{Span{Since: "0.36"}, Span{"0.34", "0.34.4"}, driftsOnRollback + "0.34.5"},
+	{Span{Since: "0.36"}, Span{"0.35", "0.35.3"}, driftsOnRollback + "0.35.4"},
+	{Span{Until: "1.0"}, Span{Since: "1.1"}, "1.1 no longer serves v1beta1, and does not start while a pool has the annotation " +
+		"compatibility.karpenter.sh/v1beta1-kubelet-conversion: remove it on 1.0"},
+	{Span{Until: "1.11"}, Span{Since: "1.12"}, "1.12 marks every existing node as drifted, so all are replaced, at the pace of the pools' disruption budgets"},
+}
+
+const driftsOnRollback = "a rollback from 0.36 or later to this patch may drift every node: use at least "
+
 // Hazards says what else befalls running nodes between two releases, or must be done by hand.
 func Hazards(from, to Version) []string {
 	var found []string
-	arrives := func(minor string) bool {
-		since := Span{Since: minor}
-		return !since.Contains(from) && since.Contains(to)
+	if older, newer := ordered(from, to); (Span{"0.33", "0.37"}).Contains(older) && sinceV1.Contains(newer) && !older.Converts() {
+		found = append(found, older.String()+" cannot convert between v1beta1 and v1: go by way of "+lastPatch(older.minor).String())
 	}
-	if arrives("1.1") {
-		found = append(found, "1.1 does not start while a pool has the annotation compatibility.karpenter.sh/v1beta1-kubelet-conversion: remove it on 1.0")
-	}
-	if arrives("1.12") {
-		found = append(found, "1.12 marks every existing node as drifted, so all are replaced, at the pace of the pools' disruption budgets")
-	}
-	if (Span{Since: "0.36"}).Contains(from) && slices.ContainsFunc(driftingRollbacks, func(s Span) bool { return s.Contains(to) }) {
-		found = append(found, "a rollback from 0.36 or later to this patch may drift every node: use "+lastPatch(to.minor).String())
+	for _, hazard := range hazards {
+		if hazard.from.Contains(from) && hazard.to.Contains(to) {
+			found = append(found, hazard.text)
+		}
 	}
 	return found
 }
-
-var driftingRollbacks = []Span{{"0.32", "0.32.8"}, {"0.33", "0.33.3"}, {"0.34", "0.34.4"}, {"0.35", "0.35.3"}}

@@ -2,7 +2,6 @@ package awschart
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
@@ -12,21 +11,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// converting holds the releases whose CRDs call the controller to convert between v1beta1 and v1.
-var converting = []release.Span{
-	{Since: "0.33.6", Until: "0.33"},
-	{Since: "0.34.7", Until: "0.34"},
-	{Since: "0.35.6", Until: "0.35"},
-	{Since: "0.36.3", Until: "0.36"},
-	{Since: "0.37.1", Until: "1.0"},
-}
-
 var crdAnnotations = release.Span{Since: "1.2"}
 
 // crdValues points the CRDs at the controller's webhook, wherever its own values put it.
 func crdValues(scope *eks.Scope, config chart.Config, own tf.Object) tf.Object {
 	var values tf.Object
-	if slices.ContainsFunc(converting, func(releases release.Span) bool { return releases.Contains(scope.Release) }) {
+	if scope.Release.Converts() {
 		controller := tree.Merge(own, config.Values)
 		values = tree.Set(values, "webhook.serviceNamespace", tf.Text(scope.Namespace))
 		values = tree.Set(values, "webhook.serviceName", serviceName(controller))

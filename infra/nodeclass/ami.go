@@ -2,6 +2,7 @@ package nodeclass
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -87,12 +88,24 @@ func (s Spec) withAMI(v release.Version) Spec {
 	if s.AMISelectorTerms != nil || s.AMIFamily == custom {
 		return s
 	}
-	usual := al2
-	if al2023.releases.Contains(v) {
-		usual = al2023
-	}
-	s.AMISelectorTerms = []AMITerm{{Alias: tf.Text(strings.ToLower(cmp.Or(s.AMIFamily, usual.name)) + "@" + latest)}}
+	s.AMISelectorTerms = []AMITerm{{Alias: tf.Text(strings.ToLower(cmp.Or(s.AMIFamily, usualFamily(v))) + "@" + latest)}}
 	return s
+}
+
+func usualFamily(v release.Version) string {
+	if al2023.releases.Contains(v) {
+		return al2023.name
+	}
+	return al2.name
+}
+
+// checkUpgrade refuses to let a new default give every node another operating system.
+func (s Spec) checkUpgrade(from, to release.Version) error {
+	if s.AMISelectorTerms != nil || s.AMIFamily != "" || s.extraSelectsAMI() || usualFamily(from) == usualFamily(to) {
+		return nil
+	}
+	return fmt.Errorf("is %s by default on %s and %s on %s, so this upgrade would replace every node of the class; give the one that you want",
+		usualFamily(from), from, usualFamily(to), to)
 }
 
 func (s Spec) extraSelectsAMI() bool {

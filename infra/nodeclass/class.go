@@ -37,6 +37,9 @@ func (s Spec) Validate(name string, shared eks.Config) error {
 	problems.Nest("kubelet", s.Kubelet.check())
 	problems.Nest("", s.checkRelease(given, v))
 
+	if shared.Karpenter.UpgradeFrom != "" {
+		problems.Nest("amiFamily", s.checkUpgrade(shared.Karpenter.Releases()))
+	}
 	s = s.withAMI(v)
 	problems.Nest("", s.checkAMI(v, shared.Cluster.Kubernetes()))
 	userData, _ := s.UserData.Literal()

@@ -153,7 +153,7 @@ func (a *Adoption) checkRights(ctx context.Context, account *live.Account, clust
 	switch {
 	case err != nil:
 		return err
-	case !then.Passes():
+	case !then.Passed:
 		a.notef("A Deny or the permissions boundary holds back %d of the grants that Karpenter needs, or may, and apply does not change that. "+
 			"genhcl audit --role %s lists them.", len(then.Missing)+len(then.Undecided), a.controller.Name)
 	case len(now.Missing) > 0:

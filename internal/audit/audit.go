@@ -3,15 +3,29 @@
 package audit
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/policy"
 	"github.com/genhcl/genhcl/release"
 )
+
+// Subject is what is audited: all that bears on one role.
+type Subject struct {
+	// Names says what it was read from, for a reader.
+	Names      []string
+	Statements []policy.Statement
+	// Boundary and Trust are nil if there is none, or it is not known.
+	Boundary, Trust []policy.Statement
+
+	// nodeRoles and queues hold the ARNs of those that come with it in a template or a state.
+	nodeRoles, queues []string
+}
 
 // Hold judges a subject.
 func Hold(s Subject, target Target) (*Report, error) {
@@ -19,16 +33,29 @@ func Hold(s Subject, target Target) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	from, version := target.config.Karpenter.Releases()
 	r := &Report{
-		Karpenter: n.release, Subject: strings.Join(s.Names, ", "), Notes: append([]string{}, n.notes...),
+		Karpenter: version.String(), Subjects: s.Names, Notes: append([]string{}, n.notes...),
 		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},
 	}
-	if version, _ := release.Parse(target.config.Karpenter.Version); !version.Known() {
+	if from != version {
+		r.UpgradeFrom = from.String()
+	}
+	if !version.Known() {
 		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf("Karpenter %s is newer than this genhcl knows, and may need more than %s", version, version.Minor())})
 	}
+	// Where no text could be read, that one finding says all that one for each grant would.
 	r.unread(slices.Concat(s.Statements, s.Boundary))
-	r.Fix = r.shortfall(n.permissions, s.Statements, s.Boundary, target)
-	r.excess(n.permissions, s.Statements)
+	if isUnread(s.Boundary) {
+		s.Boundary = nil
+	}
+	if !isUnread(s.Statements) {
+		r.Fix = r.shortfall(n.permissions, s.Statements, s.Boundary, target)
+		r.excess(n.permissions, s.Statements)
+	}
+	if fix, _ := json.Marshal(r.Fix); len(fix) > aws.MaxManagedPolicy { // it holds only text
+		r.Notes = append(r.Notes, "The policy that closes the gap is too large for one managed policy: split its statements over two.")
+	}
 
 	switch {
 	case s.Trust == nil:
@@ -41,7 +68,12 @@ func Hold(s Subject, target Target) (*Report, error) {
 		}
 		r.excess(n.trust, s.Trust)
 	}
+	r.Passed = len(r.Missing)+len(r.Undecided) == 0
 	return r, nil
+}
+
+func isUnread(statements []policy.Statement) bool {
+	return len(statements) > 0 && !slices.ContainsFunc(statements, func(s policy.Statement) bool { return !s.IsUnread() })
 }
 
 // unread reports what could not be seen. It may hold a Deny, so nothing passes beside it.
@@ -60,7 +92,7 @@ func (r *Report) shortfall(needed, has, boundary []policy.Statement, target Targ
 	for _, grant := range policy.Grants(needed) {
 		asked := inPartition(grant, target.home.Partition)
 		ruling := role.Rule(asked)
-		if ruling.Verdict != policy.Allowed && !ruling.ByDeny {
+		if ruling.WantsAllow {
 			unnamed := grant
 			unnamed.Sid, unnamed.Source = "", "" // a Sid could clash with the policy's own
 			fix = append(fix, unnamed)

@@ -1,95 +1,76 @@
 package audit
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/policy"
 )
 
-// readTemplate finds the roles and policies of a CloudFormation template.
-func readTemplate(data any, target Target) (*inventory, error) {
-	for _, name := range slices.Sorted(maps.Keys(target.Parameters)) {
-		if at(data, "Parameters", name) == nil {
-			return nil, fmt.Errorf("has no parameter %s", name)
+// addTemplate adds the roles and policies of a CloudFormation template.
+func (inv *inventory) addTemplate(data any, target Target) error {
+	r := templateReader{template: template{data, target, map[string]any{}}, inventory: inv}
+	resources := fields(at(data, "Resources"))
+	for _, id := range slices.Sorted(maps.Keys(resources)) {
+		var exists any = true
+		if name := text(at(resources[id], "Condition")); name != "" {
+			exists = r.condition(name)
+		}
+		if r.doubt = ""; exists != true {
+			r.doubt = "its resource has a condition that the file does not settle"
+		}
+		if exists != false {
+			r.add(id, text(at(resources[id], "Type")), r.resolve(at(resources[id], "Properties")))
 		}
 	}
-	r := templateReader{template: template{data, target, map[string]any{}}}
-	// A role may attach a policy that is defined after it.
-	r.each("AWS::IAM::ManagedPolicy", func(id string, properties any) {
-		p := &managed{id: text(r.lookUp(id)), name: id, statements: r.statements(id, id, at(properties, "PolicyDocument"))}
-		r.policies = append(r.policies, p)
-		for _, name := range items(at(properties, "Roles")) {
-			r.give(text(name), r.use(p.id))
-		}
-	})
-	r.each("AWS::IAM::Role", r.addRole)
-	for _, kind := range []string{"AWS::IAM::Policy", "AWS::IAM::RolePolicy"} {
-		r.each(kind, func(id string, properties any) {
-			for _, name := range slices.Concat(items(at(properties, "Roles")), items(at(properties, "RoleName"))) {
-				r.give(text(name), r.statements(id, id, at(properties, "PolicyDocument")))
-			}
-		})
-	}
-	r.each("AWS::SQS::Queue", func(id string, _ any) { r.defines = append(r.defines, text(r.lookUp(id+".Arn"))) })
-	return &r.inventory, r.err
+	return r.err
 }
 
 type templateReader struct {
 	template
-	inventory
+	*inventory
 	documents
+	// doubt is that of the resource at hand.
+	doubt string
 }
 
-// each visits the resources of a type, but for those that a condition leaves out.
-func (r *templateReader) each(kind string, visit func(id string, properties any)) {
-	resources := fields(at(r.data, "Resources"))
-	for _, id := range slices.Sorted(maps.Keys(resources)) {
-		if text(at(resources[id], "Type")) == kind && r.exists(id) != false {
-			visit(id, r.resolve(at(resources[id], "Properties")))
+func (r *templateReader) add(id, kind string, properties any) {
+	holders := slices.Concat(items(at(properties, "Roles")), items(at(properties, "RoleName")))
+	switch {
+	case kind == "AWS::IAM::Role":
+		r.addRole(id, properties)
+	case kind == "AWS::IAM::ManagedPolicy":
+		p := &managed{text(r.lookUp(id)), id, doubted(r.read(id, at(properties, "PolicyDocument")), r.doubt)}
+		r.policies = append(r.policies, p)
+		for _, name := range holders {
+			r.role(text(name)).attach(p.id, "")
 		}
-	}
-}
-
-// exists is as [template.condition].
-func (r *templateReader) exists(id string) any {
-	if name := text(at(r.data, "Resources", id, "Condition")); name != "" {
-		return r.condition(name)
-	}
-	return true
-}
-
-func (r *templateReader) statements(id, source string, document any) []policy.Statement {
-	statements := r.read(source, document)
-	for i := range statements {
-		if r.exists(id) != true {
-			statements[i].Doubt = "its resource has a condition that the file does not settle"
+	case kind == "AWS::IAM::Policy" || kind == "AWS::IAM::RolePolicy":
+		statements := doubted(r.read(id, at(properties, "PolicyDocument")), r.doubt)
+		for _, name := range holders {
+			role := r.role(text(name))
+			role.inline = append(role.inline, statements...)
 		}
+	case kind == "AWS::SQS::Queue":
+		r.queues = append(r.queues, text(r.lookUp(id+".Arn")))
+	case kind == "AWS::CloudFormation::Stack" || strings.HasPrefix(id, "Fn::"):
+		r.hidden = append(r.hidden, policy.Unread(id, "a macro or a nested stack makes resources that are not in the file")...)
 	}
-	return statements
-}
-
-func (r *templateReader) give(name string, statements []policy.Statement) {
-	role := r.role(name)
-	role.statements = append(role.statements, statements...)
 }
 
 func (r *templateReader) addRole(id string, properties any) {
 	role := r.role(text(r.lookUp(id)))
-	r.defines = append(r.defines, text(r.lookUp(id+".Arn")))
+	role.arn, role.boundary = text(r.lookUp(id+".Arn")), text(at(properties, "PermissionsBoundary"))
 	role.trust = r.read(id, at(properties, "AssumeRolePolicyDocument"))
 	for _, arn := range items(at(properties, "ManagedPolicyArns")) {
-		r.give(role.name, r.use(text(arn)))
+		role.attach(text(arn), "")
 	}
 	for _, inline := range items(at(properties, "Policies")) {
-		if fields(inline) != nil {
-			r.give(role.name, r.read(text(at(inline, "PolicyName")), at(inline, "PolicyDocument")))
-		} else {
-			r.give(role.name, r.read(id, inline))
+		source, document := text(at(inline, "PolicyName")), at(inline, "PolicyDocument")
+		if fields(inline) == nil { // it is unknown as a whole
+			source, document = id, inline
 		}
-	}
-	if arn := text(at(properties, "PermissionsBoundary")); arn != "" {
-		role.boundary = r.use(arn)
+		role.inline = append(role.inline, r.read(source, document)...)
 	}
 }

@@ -80,7 +80,7 @@ func TestHowEachElementIsJudged(t *testing.T) {
 				}
 			}
 			assert.Equal(t, want, got, statements)
-			assert.Equal(t, want == "allowed", report.Passes(), statements)
+			assert.Equal(t, want == "allowed", report.Passed, statements)
 		}
 	}
 }
@@ -97,13 +97,13 @@ func TestWhatGoesBeyondTheNeed(t *testing.T) {
 	} {
 		report := hold(t, home, "1.14", own, `{"Statement": [`+statements+`]}`)
 		assert.Equal(t, want, [2]int{len(report.Broader), len(report.Unneeded)}, statements)
-		assert.True(t, report.Passes())
+		assert.True(t, report.Passed)
 	}
 }
 
 func TestOnlyChinaNeedsBothNamesOfEC2(t *testing.T) {
 	for _, cluster := range testkit.Partitions {
 		narrowed := strings.Replace(testkit.PolicyOf(t, grantsOf(t, cluster, "1.14")), `,"ec2.amazonaws.com.cn"`, "", 1)
-		assert.Equal(t, cluster.Partition != "aws-cn", hold(t, cluster, "1.14", narrowed).Passes(), cluster.Partition)
+		assert.Equal(t, cluster.Partition != "aws-cn", hold(t, cluster, "1.14", narrowed).Passed, cluster.Partition)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,50 +22,71 @@ type File struct {
 // Read takes files as the parts of one role.
 func Read(files []File, target Target) (Subject, error) {
 	var (
-		whole    Subject
+		r        = fileReader{target: target, unused: maps.Clone(target.Parameters)}
 		failures []error
 	)
 	for _, file := range files {
-		part, err := readFile(file, target)
-		if err != nil && !strings.HasPrefix(err.Error(), file.Name) {
-			err = fmt.Errorf("%s: %w", file.Name, err)
+		if err := r.add(file); err != nil && strings.HasPrefix(err.Error(), file.Name) {
+			failures = append(failures, err)
+		} else if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))
 		}
-		whole.add(part)
-		failures = append(failures, err)
 	}
-	return whole, errors.Join(failures...)
+	refuse := func(err error) (Subject, error) {
+		return Subject{}, fmt.Errorf("%s: %w", strings.Join(r.names, " and "), err)
+	}
+	switch {
+	case len(failures) > 0:
+		return Subject{}, errors.Join(failures...)
+	case len(r.unused) > 0:
+		return refuse(fmt.Errorf("has no parameter %s", strings.Join(slices.Sorted(maps.Keys(r.unused)), " or ")))
+	case len(r.inventory.files) == 0 && target.Role != "":
+		return refuse(errors.New("holds no roles for --role to pick from; leave out the flag, or the file to read the role from AWS"))
+	case len(r.inventory.files) == 0:
+		return r.plain, nil
+	}
+	s, err := r.inventory.subject(target)
+	if err != nil {
+		return refuse(err)
+	}
+	s.Names, s.Statements = append(s.Names, r.plain.Names...), append(s.Statements, r.plain.Statements...)
+	s.Trust, s.Boundary = r.plain.Trust, append(s.Boundary, r.plain.Boundary...)
+	return s, nil
 }
 
-func readFile(file File, target Target) (Subject, error) {
+type fileReader struct {
+	target Target
+	names  []string
+	// unused holds the parameters that no template has declared.
+	unused    map[string]string
+	inventory inventory
+	// plain holds the files that are one policy each.
+	plain Subject
+}
+
+func (r *fileReader) add(file File) error {
+	r.names = append(r.names, file.Name)
 	data, err := decode(file.Content)
-	if err != nil {
-		return Subject{}, err
-	}
 	if body := at(data, "TemplateBody"); body != nil { // from aws cloudformation get-template
 		if data = body; text(body) != "" {
-			if data, err = decode([]byte(text(body))); err != nil {
-				return Subject{}, err
-			}
+			data, err = decode([]byte(text(body)))
 		}
 	}
-
-	var inv *inventory
 	switch {
+	case err != nil:
+		return err
 	case at(data, "Resources") != nil:
-		inv, err = readTemplate(data, target)
+		maps.DeleteFunc(r.unused, func(name, _ string) bool { return at(data, "Parameters", name) != nil })
+		err = r.inventory.addTemplate(data, r.target)
 	case at(data, "format_version") != nil || at(data, "terraform_version") != nil:
-		inv, err = readTerraform(file.Content)
+		err = r.inventory.addTerraform(file.Content)
 	case at(data, "RoleDetailList") != nil:
-		inv, err = readAccount(data)
-	case target.Role != "":
-		return Subject{}, errors.New("holds no roles for --role to pick from; leave out the flag, or the file to read the role from AWS")
+		err = r.inventory.addAccount(data)
 	default:
-		return readPolicy(file.Name, data)
+		return r.plain.addPolicy(file.Name, data)
 	}
-	if err != nil {
-		return Subject{}, err
-	}
-	return inv.pick(file.Name, target)
+	r.inventory.files = append(r.inventory.files, file.Name)
+	return err
 }
 
 // decode reads JSON, or else YAML, as free-form data.
@@ -86,57 +109,58 @@ func decode(content []byte) (any, error) {
 // wrappers lists where the AWS CLI puts a document: get-policy-version, get-role-policy and get-role.
 var wrappers = [][]string{{"PolicyVersion", "Document"}, {"Document"}, {"PolicyDocument"}, {"Role", "AssumeRolePolicyDocument"}}
 
-func readPolicy(name string, data any) (Subject, error) {
+func (s *Subject) addPolicy(name string, data any) error {
+	if arn := text(at(data, "Role", "PermissionsBoundary", "PermissionsBoundaryArn")); arn != "" {
+		s.Boundary = policy.Unread("the permissions boundary "+path.Base(arn), notInFile)
+	}
+	switch {
+	case at(data, "Policy", "DefaultVersionId") != nil:
+		return errors.New("describes a policy, and lacks its text; use aws iam get-policy-version")
+	case text(at(data, "PolicyVersion", "IsDefaultVersion")) == "false":
+		return errors.New("is not the version of its policy that is in force; get the default version")
+	}
 	for _, keys := range wrappers {
 		if inner := at(data, keys...); inner != nil {
 			data = inner
 		}
 	}
-	if at(data, "Policy", "DefaultVersionId") != nil {
-		return Subject{}, errors.New("describes a policy, and lacks its text; use aws iam get-policy-version")
-	}
 	if at(data, "Statement") == nil && !strings.Contains(text(data), "Statement") {
-		return Subject{}, errors.New("is not an IAM policy, a CloudFormation template, or what terraform show -json prints")
+		return errors.New("is not an IAM policy, a CloudFormation template, or what terraform show -json prints")
 	}
 	statements, err := policy.Read(name, data)
-	switch {
-	case err != nil:
-		return Subject{}, err
+	switch s.Names = append(s.Names, name); {
 	case !slices.ContainsFunc(statements, policy.Statement.IsTrust):
-		return Subject{Names: []string{name}, Statements: statements}, nil
+		s.Statements = append(s.Statements, statements...)
 	case slices.ContainsFunc(statements, func(s policy.Statement) bool { return !s.IsTrust() || len(s.Resource)+len(s.NotResource) > 0 }):
-		return Subject{}, errors.New("names both principals and resources, so it is neither a role's own policy nor its trust policy")
+		return errors.New("names both principals and resources, so it is neither a role's own policy nor its trust policy")
+	default:
+		s.Trust = append(s.Trust, statements...)
 	}
-	return Subject{Names: []string{name}, Trust: statements}, nil
+	return err
 }
 
-// readAccount reads what aws iam get-account-authorization-details prints.
-func readAccount(data any) (*inventory, error) {
-	var (
-		inv inventory
-		r   documents
-	)
+// addAccount adds what aws iam get-account-authorization-details prints.
+func (inv *inventory) addAccount(data any) error {
+	var r documents
 	for _, p := range items(at(data, "Policies")) {
 		for _, version := range items(at(p, "PolicyVersionList")) {
-			if name := text(at(p, "PolicyName")); at(version, "IsDefaultVersion") == true {
-				inv.policies = append(inv.policies, &managed{id: text(at(p, "Arn")), statements: r.read(name, at(version, "Document")), attached: true})
+			if name := text(at(p, "PolicyName")); text(at(version, "IsDefaultVersion")) == "true" {
+				inv.policies = append(inv.policies, &managed{text(at(p, "Arn")), name, r.read(name, at(version, "Document"))})
 			}
 		}
 	}
 	for _, detail := range items(at(data, "RoleDetailList")) {
 		role := inv.role(text(at(detail, "RoleName")))
+		role.arn, role.boundary = text(at(detail, "Arn")), text(at(detail, "PermissionsBoundary", "PermissionsBoundaryArn"))
 		role.trust = r.read(role.name, at(detail, "AssumeRolePolicyDocument"))
 		for _, p := range items(at(detail, "RolePolicyList")) {
-			role.statements = append(role.statements, r.read(text(at(p, "PolicyName")), at(p, "PolicyDocument"))...)
+			role.inline = append(role.inline, r.read(text(at(p, "PolicyName")), at(p, "PolicyDocument"))...)
 		}
 		for _, p := range items(at(detail, "AttachedManagedPolicies")) {
-			role.statements = append(role.statements, inv.use(text(at(p, "PolicyArn")))...)
-		}
-		if arn := text(at(detail, "PermissionsBoundary", "PermissionsBoundaryArn")); arn != "" {
-			role.boundary = inv.use(arn)
+			role.attach(text(at(p, "PolicyArn")), "")
 		}
 	}
-	return &inv, r.err
+	return r.err
 }
 
 // documents reads policies, and keeps what went wrong.
@@ -146,36 +170,4 @@ func (d *documents) read(source string, document any) []policy.Statement {
 	statements, err := policy.Read(source, document)
 	d.err = errors.Join(d.err, err)
 	return statements
-}
-
-// at returns what is under keys in free-form data, or nil.
-func at(data any, keys ...string) any {
-	for _, key := range keys {
-		data = fields(data)[key]
-	}
-	return data
-}
-
-func fields(data any) map[string]any {
-	mapping, _ := data.(map[string]any)
-	return mapping
-}
-
-// items takes a single value for a list of it.
-func items(data any) []any {
-	if list, isList := data.([]any); isList || data == nil {
-		return list
-	}
-	return []any{data}
-}
-
-// text returns a scalar as text, and otherwise "".
-func text(data any) string {
-	switch data := data.(type) {
-	case policy.Unknown:
-		return data.Text()
-	case string, bool, json.Number:
-		return fmt.Sprint(data)
-	}
-	return ""
 }

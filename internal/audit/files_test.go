@@ -66,6 +66,9 @@ Resources:
 		require.NoError(t, err)
 		require.Len(t, report.Missing, 1, "a name in the config counts")
 		assert.Equal(t, "iam:PassRole", report.Missing[0].Action)
+		report, err = run(targetOf(t, home, minor, "", ""), strings.Replace(asYAML, "ec2.${AWS::URLSuffix}", "lambda.amazonaws.com", 1))
+		require.NoError(t, err)
+		require.Len(t, report.Missing, 1, "only a role for instances stands in")
 	}
 }
 
@@ -75,7 +78,8 @@ func cases(t testing.TB) []txtar.File {
 	return archive.Files
 }
 
-// A case's name is a pattern for its report or error. ALL stands for a statement that allows everything.
+// A case's name is a pattern for its report or error. ALL stands for a statement that allows
+// everything, and a line AND starts another file.
 func TestFiles(t *testing.T) {
 	const all = `{"Effect": "Allow", "Action": "*", "Resource": "*"}`
 	for _, file := range cases(t) {
@@ -87,7 +91,7 @@ func TestFiles(t *testing.T) {
 			target.Role = flag
 		}
 		content := strings.NewReplacer(`"ALL"`, quoted(t, `{"Statement": `+all+`}`), "ALL", all).Replace(string(file.Data))
-		if report, err := run(target, content); err != nil {
+		if report, err := run(target, strings.Split(content, "\nAND\n")...); err != nil {
 			assert.Regexp(t, "^file.*"+want, err.Error())
 		} else {
 			assert.Regexp(t, "(?s)"+want, report.Text())

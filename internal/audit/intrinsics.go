@@ -44,7 +44,9 @@ func (t *template) resolve(data any) any {
 			if len(data) == 1 && (key == "Ref" || strings.HasPrefix(key, "Fn::")) {
 				return t.call(key, items(value))
 			}
-			resolved[key] = t.resolve(value)
+			if result := t.resolve(value); result != nil || value == nil {
+				resolved[key] = result
+			}
 		}
 		return resolved
 	case string:

@@ -89,7 +89,7 @@ func TestEveryPairOfMinorsAgreesWithTheReference(t *testing.T) {
 			require.Equal(t, testkit.Keys(testkit.Uncovered(needed, held)), keysOf(t, report.Missing), "the policy of %s for %s", from, to)
 			require.Equal(t, testkit.Keys(testkit.Uncovered(held, needed)), keysOf(t, report.Broader, report.Unneeded), "the policy of %s for %s", from, to)
 			require.Empty(t, report.Undecided)
-			if report.Passes() {
+			if report.Passed {
 				continue
 			}
 			gaps++

@@ -12,8 +12,11 @@ import (
 
 // Report is the result of an audit. Its JSON is part of the command's contract.
 type Report struct {
-	Karpenter string `json:"karpenter"`
-	Subject   string `json:"subject"`
+	// Passed says that nothing is missing or undecided.
+	Passed      bool     `json:"passed"`
+	Karpenter   string   `json:"karpenter"`
+	UpgradeFrom string   `json:"upgradeFrom,omitempty"`
+	Subjects    []string `json:"subjects"`
 	// Missing and Undecided hold grants that are needed, and the other two grants of the role.
 	Missing   []Finding `json:"missing"`
 	Undecided []Finding `json:"undecided"`
@@ -33,10 +36,12 @@ type Document struct {
 
 // Finding is about one action on one resource, or with neither about the audit as a whole.
 type Finding struct {
-	Action     string            `json:"action,omitempty"`
-	Resource   string            `json:"resource,omitempty"`
-	Principal  string            `json:"principal,omitempty"`
-	Conditions policy.Conditions `json:"conditions,omitempty"`
+	Action      string            `json:"action,omitempty"`
+	NotAction   []string          `json:"notAction,omitempty"`
+	Resource    string            `json:"resource,omitempty"`
+	NotResource []string          `json:"notResource,omitempty"`
+	Principal   policy.Principals `json:"principal,omitempty"`
+	Conditions  policy.Conditions `json:"conditions,omitempty"`
 	// Why is what Karpenter needs it for, and Source the statement that the role has it from.
 	Why    string `json:"why,omitempty"`
 	Source string `json:"source,omitempty"`
@@ -46,15 +51,11 @@ type Finding struct {
 }
 
 func newFinding(grant policy.Statement, reason string) Finding {
-	f := Finding{Action: grant.Actions(), Resource: grant.Target(), Conditions: grant.Condition, Why: grant.Why, Source: grant.Source, Reason: reason, grant: grant}
-	if grant.IsTrust() {
-		f.Principal, f.Resource = f.Resource, ""
+	return Finding{
+		Action: strings.Join(grant.Action, ""), NotAction: grant.NotAction, Resource: strings.Join(grant.Resource, ""), NotResource: grant.NotResource,
+		Principal: grant.Principal, Conditions: grant.Condition, Why: grant.Why, Source: grant.Source, Reason: reason, grant: grant,
 	}
-	return f
 }
-
-// Passes reports whether nothing is missing or undecided.
-func (r *Report) Passes() bool { return len(r.Missing)+len(r.Undecided) == 0 }
 
 // Tally counts the findings, in words.
 func (r *Report) Tally() string {
@@ -64,7 +65,7 @@ func (r *Report) Tally() string {
 // Text returns the report for a terminal.
 func (r *Report) Text() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Karpenter %s against %s: %s.\n", r.Karpenter, r.Subject, r.Tally())
+	fmt.Fprintf(&out, "Karpenter %s against %s: %s.\n", strings.TrimPrefix(r.UpgradeFrom+" and "+r.Karpenter, " and "), strings.Join(r.Subjects, ", "), r.Tally())
 	writeFindings(&out, "Missing", r.Missing)
 	writeFindings(&out, "Undecided", r.Undecided)
 	writeFindings(&out, "Broader than needed", r.Broader)
@@ -84,7 +85,7 @@ func writeFindings(out *strings.Builder, heading string, findings []Finding) {
 	}
 	var grants []policy.Statement
 	for _, f := range findings {
-		if f.Action == "" {
+		if f.grant.Effect == "" {
 			fmt.Fprintf(out, "  %s\n", strings.TrimSpace(f.Source+" "+f.Reason))
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/policy"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -56,13 +57,16 @@ func (t Target) lacksIssuer() bool {
 	return t.issuer == "" && t.config.Controller.Identity != iam.PodIdentity
 }
 
-const someAccount = "000000000000"
+// An account that is not known is ACCOUNT in the report. A config takes only digits.
+const (
+	anyAccount = "ACCOUNT"
+	asDigits   = "000000000000"
+)
 
-func (t Target) account() string { return cmp.Or(t.home.Account, someAccount) }
+func (t Target) account() string { return cmp.Or(t.home.Account, anyAccount) }
 
 // needs is what generate would give the role.
 type needs struct {
-	release            string
 	permissions, trust []policy.Statement
 	notes              []string
 }
@@ -70,9 +74,11 @@ type needs struct {
 // named is one of the two things that a config may leave to be derived, and that an
 // install which genhcl did not make calls otherwise.
 type named struct {
-	what, action, key string
-	isGiven           bool
-	set               func(arn tf.String)
+	what, action, keys string
+	isGiven            bool
+	// own holds those that come with the subject.
+	own []string
+	set func(arn tf.String)
 }
 
 func (t Target) needs(s Subject) (needs, error) {
@@ -88,38 +94,37 @@ func (t Target) needs(s Subject) (needs, error) {
 		n.notes = append(n.notes, "The config gives no account, so "+t.account()+" stands for the cluster's.")
 	}
 	config := t.reduced()
-	isText := func(values ...tf.String) bool {
-		return slices.ContainsFunc(values, func(v tf.String) bool { _, literal := v.Literal(); return literal })
-	}
+	role, queue := &config.Nodes.Role, &config.Queue
 	things := []named{
-		{"node role", "iam:PassRole", "nodes.role.arn", isText(config.Nodes.Role.ARN, config.Nodes.Role.Name), func(arn tf.String) { config.Nodes.Role = iam.RoleConfig{ARN: arn} }},
-		{"queue", "sqs:ReceiveMessage", "queue.arn", isText(config.Queue.ARN, config.Queue.Name) || (config.Queue.Enabled != nil && !*config.Queue.Enabled), func(arn tf.String) {
-			config.Queue = sqs.Config{ARN: arn, KMSKeyARN: config.Queue.KMSKeyARN}
+		{"node role", "iam:PassRole", "nodes.role.name, with any path", !role.ARN.IsZero() || !role.Name.IsZero(), s.nodeRoles, func(arn tf.String) { *role = iam.RoleConfig{ARN: arn} }},
+		{"queue", "sqs:ReceiveMessage", "queue.name", !queue.ARN.IsZero() || !queue.Name.IsZero() || check.IsOff(queue.Enabled), s.queues, func(arn tf.String) {
+			*queue = sqs.Config{ARN: arn, KMSKeyARN: queue.KMSKeyARN}
 		}},
 	}
-	if err := n.build(config); err != nil {
-		return n, err
-	}
+	err := n.build(config)
 	for _, thing := range things {
-		wanted, has := policy.Named(n.permissions, thing.action), policy.Named(s.Statements, thing.action)
-		if thing.isGiven || len(has) == 0 || slices.ContainsFunc(has, func(resource string) bool {
-			return policy.Matches(resource, wanted[0]) || slices.Contains(wanted, resource)
-		}) {
-			continue
-		}
-		own := slices.DeleteFunc(slices.Clone(has), func(arn string) bool { return !slices.Contains(s.defines, arn) || strings.Contains(arn, "${") })
-		if len(own) != 1 {
-			n.notes = append(n.notes, fmt.Sprintf("The config does not spell out the %s, and the policies name %s. If that is yours, give it as %s.",
-				thing.what, strings.Join(has, " and "), thing.key))
-			continue
-		}
-		thing.set(tf.Text(own[0]))
-		n.notes = append(n.notes, fmt.Sprintf("The config does not spell out the %s, so it is the file's own: %s.", thing.what, own[0]))
-		if err := n.build(config); err != nil {
-			return n, err
+		if err == nil && !thing.isGiven && n.standIn(thing, s) {
+			err = n.build(config)
 		}
 	}
-	return n, nil
+	return n, err
+}
+
+// standIn sets a thing to the subject's own, if its policies name that and not the derived one.
+func (n *needs) standIn(thing named, s Subject) bool {
+	derived, has := policy.Named(n.permissions, thing.action), policy.Named(s.Statements, thing.action)
+	if len(has) == 0 || slices.ContainsFunc(has, func(resource string) bool { return resource == "*" || slices.Contains(derived, resource) }) {
+		return false
+	}
+	own := slices.DeleteFunc(slices.Clone(has), func(arn string) bool { return !slices.Contains(thing.own, arn) || strings.Contains(arn, "${") })
+	if len(own) != 1 {
+		n.notes = append(n.notes, fmt.Sprintf("The config does not name the %s, and the policies name %s. If that is yours, give it as %s.",
+			thing.what, strings.Join(has, " and "), thing.keys))
+		return false
+	}
+	thing.set(tf.Text(strings.Replace(own[0], anyAccount, asDigits, 1)))
+	n.notes = append(n.notes, fmt.Sprintf("The config does not name the %s, so it is the file's own: %s.", thing.what, own[0]))
+	return true
 }
 
 // reduced keeps of the config what bears on the controller's role, with the cluster spelled out.
@@ -127,7 +132,7 @@ func (t Target) reduced() infra.Config {
 	given := t.config
 	config := infra.Config{Name: given.Name, Karpenter: given.Karpenter, Controller: given.Controller, Queue: given.Queue, Nodes: given.Nodes, IAM: given.IAM}
 	config.Cluster = infra.Cluster{
-		ARN:        tf.Text(fmt.Sprintf("arn:%s:eks:%s:%s:cluster/%s", t.home.Partition, t.home.Region, t.account(), t.cluster)),
+		ARN:        tf.Text(fmt.Sprintf("arn:%s:eks:%s:%s:cluster/%s", t.home.Partition, t.home.Region, cmp.Or(t.home.Account, asDigits), t.cluster)),
 		OIDCIssuer: tf.Text(cmp.Or(t.issuer, "issuer.invalid/id/0")), // with none, the trust is not judged
 	}
 	config.Controller.Policy, config.Controller.Role = iam.Managed, iam.RoleConfig{TrustStatements: given.Controller.Role.TrustStatements}
@@ -140,14 +145,11 @@ func (n *needs) build(config infra.Config) error {
 	if err != nil {
 		return err
 	}
-	scope := parts.Scope
-	if n.release = scope.Release.String(); scope.UpgradeFrom != scope.Release {
-		n.release = scope.UpgradeFrom.String() + " and " + n.release
-	}
-	if n.permissions, err = policy.Of(parts.Controller.Permissions()); err != nil {
+	spelling := []string{":" + asDigits + ":", ":" + anyAccount + ":"}
+	if n.permissions, err = policy.Of(parts.Controller.Permissions(), spelling...); err != nil {
 		return err
 	}
-	n.trust, err = policy.Of(parts.Controller.Role.Trust)
+	n.trust, err = policy.Of(parts.Controller.Role.Trust, spelling...)
 	return err
 }
 

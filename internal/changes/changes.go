@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awschart"
@@ -20,7 +21,7 @@ type Changes struct {
 	To   string `json:"to"`
 	// Stops are the releases to run on the way, in order.
 	Stops        []Stop      `json:"stops"`
-	Hazards      []string    `json:"hazards"`
+	Hazards      []Hazard    `json:"hazards"`
 	Permissions  Permissions `json:"permissions"`
 	Events       Lists       `json:"events"`
 	NodePolicies Lists       `json:"nodePolicies"`
@@ -33,6 +34,11 @@ type Stop struct {
 	Version string `json:"version"`
 	Oldest  string `json:"oldest"`
 	Why     string `json:"why"`
+}
+
+// Hazard is something that befalls running nodes, or must be done by hand.
+type Hazard struct {
+	Text string `json:"text"`
 }
 
 // Lists holds names that come and go.
@@ -64,20 +70,27 @@ func Between(from, to release.Version) (*Changes, error) {
 		return nil, err
 	}
 	c := &Changes{
-		From: from.String(), To: to.String(), Stops: []Stop{}, Hazards: append([]string{}, release.Hazards(from, to)...),
+		From: from.String(), To: to.String(), Stops: []Stop{}, Hazards: []Hazard{},
 		Events: compare(before.events, after.events), NodePolicies: compare(before.nodePolicies, after.nodePolicies),
 		ChartKeys: compareKeys(awschart.Keys(from), awschart.Keys(to)), APIVersions: []Renaming{},
 	}
 	for _, stop := range release.Stops(from, to) {
 		c.Stops = append(c.Stops, Stop{stop.Version.String(), stop.Releases.Since, stop.Why})
 	}
+	hazards := release.Hazards(from, to)
+	if before.family != after.family {
+		hazards = append(hazards, "the config's default amiFamily goes from "+before.family+" to "+after.family+", which replaces the nodes of a class that names none")
+	}
 	if caution := to.Caution(release.Kubernetes{}); caution != "" {
-		c.Hazards = append(c.Hazards, caution)
+		hazards = append(hazards, caution)
 	}
 	for _, v := range slices.Compact([]release.Version{from, to}) {
 		if !v.Known() {
-			c.Hazards = append(c.Hazards, v.String()+" is newer than this genhcl knows, and is taken for "+v.Minor()+": more may differ")
+			hazards = append(hazards, v.String()+" is newer than this genhcl knows, and is taken for "+v.Minor()+": more may differ")
 		}
+	}
+	for _, text := range hazards {
+		c.Hazards = append(c.Hazards, Hazard{text})
 	}
 	for i, kind := range before.kinds {
 		if kind != after.kinds[i] {
@@ -89,7 +102,10 @@ func Between(from, to release.Version) (*Changes, error) {
 }
 
 // facts is what generate would write for a release.
-type facts struct{ events, nodePolicies, kinds []string }
+type facts struct {
+	events, nodePolicies, kinds []string
+	family                      string
+}
 
 func factsOf(v release.Version) (f facts, err error) {
 	parts, err := infra.New(infra.Config{
@@ -108,6 +124,11 @@ func factsOf(v release.Version) (f facts, err error) {
 	}
 	for _, object := range slices.Backward(parts.Objects()) {
 		f.kinds = append(f.kinds, tree.Text(tree.Get(object, "apiVersion"))+" "+tree.Text(tree.Get(object, "kind")))
+	}
+	class := tree.Get(parts.Objects()[0], "spec")
+	f.family = tree.Text(tree.Get(class, "amiFamily"))
+	for _, alias := range tree.Find(class, "amiSelectorTerms.*.alias") {
+		f.family = strings.ToUpper(strings.TrimSuffix(tree.Text(alias), "@latest"))
 	}
 	return f, nil
 }

@@ -37,7 +37,7 @@ func (c *Changes) render(s style) string {
 		stops = append(stops, s.item(0, fmt.Sprintf("%s (at least %s): %s.", stop.Version, stop.Oldest, stop.Why)))
 	}
 	for _, hazard := range c.Hazards {
-		hazards = append(hazards, s.item(0, hazard+"."))
+		hazards = append(hazards, s.item(0, strings.ToUpper(hazard.Text[:1])+hazard.Text[1:]+"."))
 	}
 	section("Releases to stop at, in order", stops)
 	section("Before you upgrade", hazards)

@@ -97,7 +97,7 @@ func (a *auditor) run(cmd *cobra.Command) error {
 	} else {
 		_, err = io.WriteString(cmd.OutOrStdout(), report.Text())
 	}
-	if err == nil && !report.Passes() {
+	if err == nil && !report.Passed {
 		err = errors.New("the audit failed: " + report.Tally())
 	}
 	return err

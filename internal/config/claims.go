@@ -1,6 +1,8 @@
 package config
 
 import (
+	"strings"
+
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/internal/aws"
@@ -112,6 +114,10 @@ func (c *Cluster) holdings() holdings {
 	}
 	if parts.Nodes.SpotRole != nil {
 		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
+	}
+	for _, i := range c.imports {
+		kind, _, _ := strings.Cut(i.address, ".")
+		add("the imported "+kind, partition, tf.Text(i.id), "terraform.import", "list it under its own cluster")
 	}
 	if state, ok := c.stateClaim(); ok {
 		h.claims = append(h.claims, state)

@@ -64,7 +64,11 @@ func (s Statement) actionTest(wide bool) (test, bool) {
 
 func (s Statement) targetTest(wide bool) (test, bool) {
 	if s.IsTrust() {
-		return newTest(targetKey, slices.Concat(s.Principal.names(), s.NotPrincipal.names()), wildcards, len(s.NotPrincipal) > 0, wide)
+		names, how := slices.Concat(s.Principal.names(), s.NotPrincipal.names()), plain // a name takes no wildcard
+		if slices.Contains(names, "*") {
+			how = wildcards
+		}
+		return newTest(targetKey, names, how, len(s.NotPrincipal) > 0, wide)
 	}
 	return newTest(targetKey, slices.Concat(s.Resource, s.NotResource), arnWildcards, len(s.NotResource) > 0, wide)
 }

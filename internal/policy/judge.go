@@ -21,12 +21,13 @@ const (
 type Ruling struct {
 	Verdict Verdict
 	Reason  string
-	// ByDeny says that a further Allow would not settle it.
-	ByDeny bool
+	// WantsAllow says that no Allow surely covers the grant, and no Deny does either.
+	WantsAllow bool
 }
 
 // Judge holds grants against the statements of one role.
 type Judge struct {
+	search
 	statements []Statement
 	// actions holds each statement's widest test of the action.
 	actions []clause
@@ -53,7 +54,7 @@ func NewJudge(statements []Statement, isOwn func(key string) bool) *Judge {
 // about returns the statements of an effect that bear on a clause's actions.
 func (j *Judge) about(c clause, effect string) (found []Statement) {
 	for i, s := range j.statements {
-		if s.Effect == effect && c[:1].meets(j.actions[i]) {
+		if s.Effect == effect && j.meets(c[:1], j.actions[i]) {
 			found = append(found, s)
 		}
 	}
@@ -66,22 +67,23 @@ func (j *Judge) Rule(grant Statement) Ruling {
 	known := func(key string) bool {
 		return j.isOwn(key) || slices.ContainsFunc(need, func(t test) bool { return t.key == key })
 	}
-	denies := sidesOf(j.about(need, Deny), need, known)
-	if len(denies.sure) > 0 && need.escapes(denies.sure) == no {
-		return Ruling{Missing, "denied by " + denies.sources(), true}
+	denies := j.sidesOf(j.about(need, Deny), need, known)
+	if len(denies.sure) > 0 && j.escapes(need, denies.sure) == no {
+		return Ruling{Missing, "denied by " + denies.sources(), false}
 	}
 	ruling := Ruling{}
 	if len(denies.possible) > 0 {
-		ruling = Ruling{Undecided, "some requests may be denied by " + denies.sources() + denies.hangsOn(), true}
+		ruling = Ruling{Undecided, "some requests may be denied by " + denies.sources() + denies.hangsOn(), false}
 	}
 	if j.written[grant.Key()] {
 		return ruling
 	}
 
 	related := j.about(need, Allow)
-	allows := sidesOf(related, need, known)
-	switch surely := need.escapes(allows.sure); {
+	allows := j.sidesOf(related, need, known)
+	switch surely := j.escapes(need, allows.sure); {
 	case surely == no:
+		return ruling
 	case len(related) == 0:
 		ruling.Verdict, ruling.Reason = Missing, "no statement allows it"
 	case len(allows.possible) == 0:
@@ -90,11 +92,12 @@ func (j *Judge) Rule(grant Statement) Ruling {
 		ruling.Verdict, ruling.Reason = Undecided, "what is needed depends on "+strings.Join(unsure, " and ")
 	case surely == gaveUp:
 		ruling.Verdict, ruling.Reason = Undecided, "too many patterns to compare in "+allows.sources()
-	case need.escapes(allows.possible) == yes:
+	case j.escapes(need, allows.possible) == yes:
 		ruling.Verdict, ruling.Reason = Missing, "allowed only on narrower terms, by "+allows.sources()
 	default:
 		ruling.Verdict, ruling.Reason = Undecided, "may be allowed by "+allows.sources()+allows.hangsOn()
 	}
+	ruling.WantsAllow = true
 	return ruling
 }
 
@@ -104,10 +107,10 @@ type sides struct {
 	names, doubts  []string
 }
 
-func sidesOf(statements []Statement, need clause, known func(string) bool) (s sides) {
+func (j *Judge) sidesOf(statements []Statement, need clause, known func(string) bool) (s sides) {
 	for _, statement := range statements {
 		wide, doubts := statement.bound(true, known)
-		if !need.meets(wide) {
+		if !j.meets(need, wide) {
 			continue
 		}
 		s.possible, s.names = append(s.possible, wide), append(s.names, statement.Source)
@@ -171,9 +174,9 @@ func (j *Judge) Excess(grant Statement, denies []Statement) Excess {
 		return Needed
 	}
 	has := grant.widest()
-	needs := sidesOf(j.about(has, Allow), has, everyKey).possible
+	needs := j.sidesOf(j.about(has, Allow), has, everyKey).possible
 	switch {
-	case has.escapes(slices.Concat(needs, sidesOf(denies, has, everyKey).sure)) == no:
+	case j.escapes(has, slices.Concat(needs, j.sidesOf(denies, has, everyKey).sure)) == no:
 		return Needed
 	case len(needs) == 0:
 		return Unneeded

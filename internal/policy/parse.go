@@ -49,13 +49,13 @@ func Parse(source, document string) ([]Statement, error) {
 	return Read(source, value)
 }
 
-// Of returns the statements of one of genhcl's own documents.
-func Of(document iam.Document) ([]Statement, error) {
+// Of returns the statements of one of genhcl's own documents, with any text replaced: old, new, old, new.
+func Of(document iam.Document, replacements ...string) ([]Statement, error) {
 	text, err := json.Marshal(document)
 	if err != nil {
 		return nil, err
 	}
-	statements, err := Parse("genhcl's policy", string(text))
+	statements, err := Parse("genhcl's policy", strings.NewReplacer(replacements...).Replace(string(text)))
 	for i := range statements {
 		statements[i].Why = document.Statements[i].Why()
 	}
@@ -188,7 +188,9 @@ func (r *reader) mapping(name string, value any) map[string]any {
 func (r *reader) textsByKey(name string, value any) map[string]Strings {
 	byKey := map[string]Strings{}
 	for key, values := range r.mapping(name, value) {
-		byKey[key] = r.texts(key, values)
+		if byKey[key] = r.texts(key, values); len(byKey[key]) == 0 {
+			r.failf("%s has no value", key)
+		}
 	}
 	return byKey
 }

@@ -137,16 +137,10 @@ func (p pattern) literal() (string, bool) {
 	return text.String(), true
 }
 
-// Matches reports whether a resource, as a statement writes it, takes in an ARN.
-func Matches(resource, arn string) bool { return compile(resource, arnWildcards).matches(arn) }
-
-// mostStates bounds each search. Policies that people write stay far below it.
-const mostStates = 20_000
-
 // samples returns a text for each combination of the patterns that some text matches, so that
 // what is true of the samples is true of all text. If within is not 0, only text that one of
 // that many first patterns matches counts. It reports false if there are too many.
-func samples(patterns []pattern, within int) ([]string, bool) {
+func (s *search) samples(patterns []pattern, within int) ([]string, bool) {
 	type state struct {
 		text      string
 		positions [][]int
@@ -191,7 +185,7 @@ func samples(patterns []pattern, within int) ([]string, bool) {
 				seen[string(key)], queue = true, append(queue, next)
 			}
 		}
-		if len(seen) > mostStates {
+		if !s.affords(len(seen)) {
 			return nil, false
 		}
 	}

@@ -15,8 +15,25 @@ const (
 	gaveUp
 )
 
+// search compares clauses, within a budget that policies which people write stay far below.
+type search struct{ spent int }
+
+const (
+	// freeStates is what any one step may have, and mostStates what all may have beyond that.
+	freeStates = 400
+	mostStates = 50_000
+)
+
+// affords is asked for each state of a step, with the count so far.
+func (s *search) affords(states int) bool {
+	if states > freeStates {
+		s.spent++
+	}
+	return states <= freeStates || s.spent <= mostStates
+}
+
 // meets reports whether some request may be in both clauses.
-func (c clause) meets(other clause) bool {
+func (s *search) meets(c, other clause) bool {
 	// A clause starts with its action and its target, which tell most of them apart.
 	for i := range min(2, len(c), len(other)) {
 		if !c[i].negated && !other[i].negated && !slices.ContainsFunc(c[i].patterns, func(p pattern) bool {
@@ -25,20 +42,20 @@ func (c clause) meets(other clause) bool {
 			return false
 		}
 	}
-	return c != nil && other != nil && slices.Concat(c, other).escapes(nil) != no
+	return c != nil && other != nil && s.escapes(slices.Concat(c, other), nil) != no
 }
 
 // escapes reports whether some request is in c, and in none of the others. Keys are
 // independent, so it takes one at a time, and tracks which of the others could still hold.
-func (c clause) escapes(others []clause) answer {
-	others = slices.DeleteFunc(slices.Clone(others), func(other clause) bool { return !c.meets(other) })
+func (s *search) escapes(c clause, others []clause) answer {
+	others = slices.DeleteFunc(slices.Clone(others), func(other clause) bool { return !s.meets(c, other) })
 	keys := map[string]bool{}
 	for _, t := range slices.Concat(c, slices.Concat(others...)) {
 		keys[t.key] = true
 	}
 	holding := map[string]bool{strings.Repeat("1", len(others)): true}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		choices, complete := c.choices(key, others)
+		choices, complete := s.choices(c, key, others)
 		if !complete {
 			return gaveUp
 		}
@@ -54,13 +71,13 @@ func (c clause) escapes(others []clause) answer {
 						after[i] = '0'
 					}
 				}
-				next[string(after)] = true
+				if next[string(after)] = true; !s.affords(len(next)) {
+					return gaveUp
+				}
 			}
 		}
 		if holding = next; len(holding) == 0 {
 			return no
-		} else if len(holding) > mostStates {
-			return gaveUp
 		}
 	}
 	if holding[strings.Repeat("0", len(others))] {
@@ -77,14 +94,14 @@ func (c clause) holdsOn(key string, values []string) bool {
 const mostTagKeys = 12
 
 // choices returns values of a key that stand for all that a request in c can have.
-func (c clause) choices(key string, others []clause) (choices [][]string, complete bool) {
+func (s *search) choices(c clause, key string, others []clause) (choices [][]string, complete bool) {
 	if key != actionKey && key != targetKey {
 		choices = [][]string{nil}
 	}
 	if tag, isTag := strings.CutPrefix(key, requestTag); isTag && c.forbidsTag(tag) {
 		return choices, true
 	}
-	texts, complete := c.texts(key, others)
+	texts, complete := s.texts(c, key, others)
 	if !complete || (key == tagKeys && len(texts) > mostTagKeys) {
 		return nil, false
 	}
@@ -100,8 +117,8 @@ func (c clause) choices(key string, others []clause) (choices [][]string, comple
 	return choices, true
 }
 
-// texts returns [samples] for a key. Most clauses list their values, which are then enough.
-func (c clause) texts(key string, others []clause) ([]string, bool) {
+// texts returns [search.samples] for a key. Most clauses list their values, which are then enough.
+func (s *search) texts(c clause, key string, others []clause) ([]string, bool) {
 	var patterns []pattern
 	within := 0
 	for _, t := range c {
@@ -122,7 +139,7 @@ func (c clause) texts(key string, others []clause) ([]string, bool) {
 			}
 		}
 	}
-	return samples(patterns, within)
+	return s.samples(patterns, within)
 }
 
 func literals(patterns []pattern) (texts []string, all bool) {
