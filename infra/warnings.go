@@ -55,7 +55,7 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, since a tool that prunes them drains every node", kindChanges)
 	}
 	if c.Queue.AdmitsOtherSenders() {
-		warnings.Addf("queue.statements", "these allow sending, so the queue no longer denies other senders; whoever may send can make Karpenter drain a node")
+		warnings.Addf("queue.statements", "these allow sending, so the queue does not deny other senders; whoever may send can make Karpenter drain a node")
 	}
 	for _, role := range c.roles() {
 		warnings.Nest(role.field+".tags", check.TagWarnings(role.Tags))

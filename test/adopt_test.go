@@ -91,7 +91,12 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 		commands := printedCommands(report, "terraform state rm ")
 		require.Len(t, commands, 10)
 		term.run(0, "cd old\n"+strings.Join(commands, "\n")+"\nrm karpenter.tf")
-		assert.Contains(t, term.run(0, "terraform -chdir=old apply"), "0 added, 0 changed, 6 destroyed")
+		_, mayGo, _ := strings.Cut(report, "must destroy nothing else:")
+		applied, listed := term.run(0, "terraform -chdir=old apply -no-color"), regexp.MustCompile(`module\.\S+`).FindAllString(mayGo, -1)
+		assert.Contains(t, applied, fmt.Sprintf("0 added, 0 changed, %d destroyed", len(listed)))
+		for _, address := range listed {
+			assert.Contains(t, applied, address+": Destruction complete")
+		}
 		r.requireNoChanges()
 
 		term.tidy("terraform.import", "queue.statements", "controller.role.trustStatements")
@@ -146,11 +151,11 @@ func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
 	profiles := cloud.inventory(prod.Region, prod.Name)["Fargate profiles"]
 
 	report := term.run(0, "genhcl adopt --cluster prod --region eu-west-1 --controller-role "+role+" --karpenter v0.37.8")
-	retained, deleted, _ := strings.Cut(report, "Deleting the stack")
+	retained, deleted, _ := strings.Cut(report, "Delete the stack")
 	listed := regexp.MustCompile(`\w+ \(AWS::`)
-	assert.ElementsMatch(t, []string{"Nodes (AWS::", "Profile (AWS::", "Events (AWS::"}, listed.FindAllString(retained, -1), report)
+	assert.ElementsMatch(t, []string{"Nodes (AWS::", "Profile (AWS::", "Events (AWS::", "Key (AWS::"}, listed.FindAllString(retained, -1), report)
 	assert.ElementsMatch(t, []string{"Rights (AWS::", "Spot (AWS::"}, listed.FindAllString(deleted, -1), report)
-	assert.Regexp(t, `patch allows more: ec2:Describe\*\n`, report)
+	assert.Regexp(t, `patch allows more widely: ec2:Describe\*\n`, report)
 
 	want := []string{
 		"aws_iam_role.controller", "aws_iam_role_policy_attachment.controller_extra", "aws_iam_role.node", "aws_iam_instance_profile.node",
@@ -183,8 +188,10 @@ func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
 	}
 	assert.Regexp(t, `(?s)0 missing, 0 undecided, 0 broader than needed, 1 unneeded.*kms:Decrypt`, term.run(0, "genhcl audit --role "+role))
 
-	// With its state lost, genhcl's own install is adopted whole.
-	term.run(0, "rm genhcl.yaml && genhcl adopt --cluster prod --region eu-west-1 --controller-role "+role+" --karpenter 0.37")
+	// With its state lost, genhcl's own install is adopted whole. What an older release would lose is said first.
+	again := "genhcl adopt --cluster prod --region eu-west-1 --controller-role " + role
+	assert.Regexp(t, `1\. These have genhcl's own names[^#]*allows what genhcl's do not: [^#]*iam:GetInstanceProfile`, term.run(0, again+" --karpenter 0.31 --config other.yaml"))
+	term.run(0, "rm genhcl.yaml && "+again+" --karpenter 0.37")
 	require.NoError(t, os.Remove(filepath.Join(r.dir, "terraform.tfstate")))
 	r.generate(term.config(), "json")
 	plan := r.plan()

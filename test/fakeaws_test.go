@@ -3,7 +3,6 @@ package test
 import (
 	"encoding/json"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -45,8 +44,9 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 	moto.Env = append(moto.Env, "MOTO_IAM_LOAD_MANAGED_POLICIES=true")
 	start(t, moto)
 	require.Eventually(t, func() bool {
-		connection, err := net.Dial("tcp", address)
-		return err == nil && connection.Close() == nil
+		// A connection alone proves nothing: a process that is being forked may still hold the port.
+		answer, err := http.Get("http://" + address + "/moto-api/config")
+		return err == nil && answer.Body.Close() == nil
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
 	f := &fakeAWS{t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}}, associations: &associations{byID: map[string]*association{}}}

@@ -10,8 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
-
-	"github.com/genhcl/genhcl/internal/testkit"
 )
 
 // The cases need no Terraform, and share one moto.
@@ -20,7 +18,7 @@ func TestReadingAWS(t *testing.T) {
 	cloud := newFakeAWS(t)
 	installFromAStack(cloud, "controller", prod.Facts(t, "0.37", "/KarpenterNodeRole-prod", "prod").Grants)
 	for name, test := range map[string]func(*testing.T, *fakeAWS, *terminal){
-		"init": testInit, "faults": testFaults, "audit": testLiveAudit, "adopt": testOddInstalls,
+		"init": testInit, "faults": testFaults, "audit": testLiveAudit, "adopt": testOddInstalls, "shared": testSharedParts,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cloud, newTerminal(t, cloud)) })
 	}
@@ -137,46 +135,4 @@ func testLiveAudit(t *testing.T, cloud *fakeAWS, term *terminal) {
 
 	term.setConfig(fmt.Sprintf(config, "arn: 'arn:aws:eks:eu-west-1:111122223333:cluster/prod'", "scaler"))
 	assert.Contains(t, term.run(1, "genhcl audit --role controller"), "is in the account "+account)
-}
-
-func testOddInstalls(t *testing.T, cloud *fakeAWS, term *terminal) {
-	issuer := cloud.createCluster(prod.Region, "odd")[len("https://"):]
-	cloud.describeAs("odd", `{"version": "1.34", "accessConfig": {"authenticationMode": "API_AND_CONFIG_MAP"}}`)
-	const adopt = "genhcl adopt --cluster odd --region eu-west-1 --karpenter 1.0.14 --controller-role "
-	assert.Contains(t, term.run(1, adopt+"controller"), "does not trust its OIDC provider")
-
-	trust := func(principal string) string {
-		return `{"Version": "2012-10-17", "Statement": {"Effect": "Allow", "Action": "sts:*", "Principal": {` + principal + `}}}`
-	}
-	cloud.iam("CreateRole", "RoleName", "odd", "AssumeRolePolicyDocument", trust(`"Federated": "arn:aws:iam::`+account+`:oidc-provider/`+issuer+`"`))
-	cloud.iam("CreateRole", "RoleName", "shared", "AssumeRolePolicyDocument", trust(`"Service": "ec2.amazonaws.com"`))
-	cloud.addNodeGroup("odd", "system", "shared", `"subnet-0a"`)
-	for _, profile := range []string{"odd_15263748596071829304", "eks-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f"} {
-		cloud.iam("CreateInstanceProfile", "InstanceProfileName", profile)
-		cloud.iam("AddRoleToInstanceProfile", "InstanceProfileName", profile, "RoleName", "shared")
-	}
-	assert.Contains(t, term.run(1, adopt+"odd"), "give --node-role")
-	for i := range 8 {
-		document := testkit.PolicyOf(t, []testkit.Grant{{Action: "iam:PassRole", Resource: rolePrefix + []string{"shared", "windows"}[i%2]}})
-		cloud.iam("AttachRolePolicy", "RoleName", "odd", "PolicyArn", elements("Arn", cloud.iam("CreatePolicy", "PolicyName", fmt.Sprint("odd", i), "PolicyDocument", document))[0])
-	}
-	assert.Contains(t, term.run(1, adopt+"odd"), "may pass several roles")
-	assert.Contains(t, term.run(1, adopt+"odd --node-role shared --queue none"), `no queue "none"`)
-	assert.Regexp(t, `(?s)names no one service account.*Kubernetes 1.34 needs.*now lacks`, term.run(0, adopt+"odd --node-role shared"))
-	term.assertConfig(object{
-		"controller.policy": "inline", "controller.passRoleArns": []any{rolePrefix + "windows"}, "queue.enabled": false,
-		"nodes.role.arn": rolePrefix + "shared", "nodes.access": "none", "nodes.instanceProfile.enabled": false,
-		"terraform.import": object{"aws_iam_role.karpenter_controller": "odd"},
-	})
-
-	for name, want := range map[string]object{
-		"alias/events": {"queue": object{"arn": "arn:aws:sqs:eu-west-1:" + account + ":key12"}},
-		"1234-abcd":    {"queue.kmsKeyArn": "arn:aws:kms:eu-west-1:" + account + ":key/1234-abcd", "queue.kmsKeyReuseSeconds": 600.0, "queue.retentionSeconds": 345600.0},
-	} {
-		queue := fmt.Sprint("key", len(name))
-		cloud.action("sqs", prod.Region, "AmazonSQS.CreateQueue",
-			fmt.Sprintf(`{"QueueName": %q, "Attributes": {"KmsMasterKeyId": %q, "KmsDataKeyReusePeriodSeconds": "600", "VisibilityTimeout": "60"}}`, queue, name))
-		assert.Regexp(t, "key is alias/events|VisibilityTimeout from 60 to 30", term.run(0, adopt+"odd --node-role shared --queue "+queue))
-		term.assertConfig(want)
-	}
 }

@@ -4,7 +4,7 @@ package adopt
 
 import (
 	"context"
-	"path"
+	"fmt"
 	"slices"
 
 	"github.com/genhcl/genhcl/infra"
@@ -21,11 +21,11 @@ import (
 
 // Request says which install to adopt.
 type Request struct {
-	Cluster, ControllerRole string
+	Cluster string
 	// Karpenter is the release that runs.
 	Karpenter release.Version
-	// NodeRole and Queue are found in the controller's policies if they are empty.
-	NodeRole, Queue string
+	// ControllerRole, NodeRole and Queue are looked for if they are empty.
+	ControllerRole, NodeRole, Queue string
 	// State is the old owner's Terraform state, or nil.
 	State *tfstate.Contents
 }
@@ -37,10 +37,9 @@ type Adoption struct {
 
 	// imports holds IDs by address.
 	imports map[string]string
-	// ownPolicies are the controller's that have genhcl's names, and stays the other policies that remain attached; both by ARN.
-	ownPolicies, stays []string
-	oldPolicies        []oldPolicy
-	oldRules           []string
+	// The policies and rules that have genhcl's names, and those that these replace.
+	ownPolicies, oldPolicies []oldPolicy
+	ownRules, oldRules       []string
 	// spare lists what the config holds only for the old install's sake.
 	spare  []string
 	stacks [][]live.StackResource
@@ -54,15 +53,15 @@ func Find(ctx context.Context, account *live.Account, request Request) (*Adoptio
 		return nil, err
 	}
 	a := &Adoption{Draft: in.draft(request.Karpenter), install: in, state: request.State}
-	cluster, _, err := a.Draft.Load("the draft")
+	cluster, _, err := a.Draft.Load("")
 	if err == nil {
 		err = a.keep(cluster.Parts)
 	}
 	if err == nil {
-		cluster, _, err = a.Draft.Load("the draft")
+		cluster, _, err = a.Draft.Load("")
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\nThese values come from the install. Change them in AWS, and run adopt again", err)
 	}
 	a.findImports(cluster.Parts)
 	a.Draft.Set("terraform.import", a.imports, "What exists, by address. Remove this once it has been applied.")
@@ -92,10 +91,10 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 	}
 	addRole(parts.Controller.Role, a.controller)
 	for _, ours := range parts.Controller.Policies {
-		for _, arn := range a.ownPolicies {
-			if path.Base(arn) == ours.Name.String() {
-				add(ours, ours.Label, arn)
-				add(&iam.Attachment{}, ours.Label, a.controller.Name+"/"+arn)
+		for _, found := range a.ownPolicies {
+			if found.Name == ours.Name.String() {
+				add(ours, ours.Label, found.ARN)
+				add(&iam.Attachment{}, ours.Label, a.controller.Name+"/"+found.ARN)
 			}
 		}
 	}
@@ -122,7 +121,7 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 		add(ours.Policy, ours.Policy.Label, url)
 	}
 	for i, rule := range ours.Rules {
-		if name, target := rule.Name.String(), ours.Targets[i]; slices.Contains(a.queue.Rules, name) {
+		if name, target := rule.Name.String(), ours.Targets[i]; slices.Contains(a.ownRules, name) {
 			add(rule, rule.Label, name)
 			add(target, target.Label, name+"/"+target.ID)
 		}

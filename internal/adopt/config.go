@@ -44,7 +44,7 @@ func (in *install) draft(version release.Version) *draft.Draft {
 	d.Set("cluster.ipFamily", in.cluster.IPFamily, "")
 	d.Set("karpenter.version", version.String(), "")
 	d.Set("karpenter.namespace", in.namespace, "")
-	d.Set("karpenter.serviceAccount", in.serviceAccount, "")
+	d.Set("karpenter.serviceAccount", in.name, "")
 
 	common := in.commonTags()
 	if in.association != nil {
@@ -157,8 +157,8 @@ func (in *install) setNodes(d *draft.Draft, common map[string]string) {
 	}
 }
 
-// resetAttributes holds SQS's defaults for settings that the config has no key for.
-var resetAttributes = [][2]string{{"DelaySeconds", "0"}, {"ReceiveMessageWaitTimeSeconds", "0"}, {"VisibilityTimeout", "30"}}
+// resetAttributes holds the AWS provider's defaults for settings that the config has no key for.
+var resetAttributes = [][2]string{{"DelaySeconds", "0"}, {"MaximumMessageSize", "262144"}, {"ReceiveMessageWaitTimeSeconds", "0"}, {"VisibilityTimeout", "30"}}
 
 func (in *install) setQueue(d *draft.Draft, common map[string]string) {
 	q := in.queue
@@ -190,7 +190,7 @@ func (in *install) setQueue(d *draft.Draft, common map[string]string) {
 	d.Set("queue.tags", without(q.Tags, common), "")
 	for _, reset := range resetAttributes {
 		if value := q.Attributes[reset[0]]; value != "" && value != reset[1] {
-			in.notef("Apply sets the queue's %s from %s to %s, as upstream has it.", reset[0], value, reset[1])
+			in.notef("Apply sets the queue's %s from %s to %s, which is enough for Karpenter.", reset[0], value, reset[1])
 		}
 	}
 }

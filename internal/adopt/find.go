@@ -19,9 +19,8 @@ type install struct {
 	controller *live.Role
 	policies   []live.Policy
 	// statements are those of all the policies.
-	statements                []policy.Statement
-	association               *live.Association
-	namespace, serviceAccount string
+	statements []policy.Statement
+	serviceAccount
 
 	nodes *live.Role
 	// nodeGroup is a managed node group that has the same role, if one does.
@@ -42,6 +41,11 @@ func find(ctx context.Context, account *live.Account, request Request) (in *inst
 	if in.cluster, err = account.Cluster(ctx, request.Cluster); err != nil {
 		return nil, err
 	}
+	if request.ControllerRole == "" {
+		if request.ControllerRole, err = in.findController(ctx, account); err != nil {
+			return nil, err
+		}
+	}
 	if in.controller, err = account.Role(ctx, request.ControllerRole); err != nil {
 		return nil, err
 	}
@@ -58,66 +62,6 @@ func find(ctx context.Context, account *live.Account, request Request) (in *inst
 	}
 	in.entry, err = account.AccessEntry(ctx, in.cluster, in.nodes.ARN)
 	return in, err
-}
-
-// trusting returns the statements of the controller's trust that name a principal.
-func (in *install) trusting(kind, name string) []policy.Statement {
-	return slices.DeleteFunc(slices.Clone(in.controller.Trust), func(s policy.Statement) bool {
-		return s.Effect != policy.Allow || !slices.Contains(s.Principal[kind], name)
-	})
-}
-
-var subject = lazy.Regexp(`^system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)$`)
-
-func (in *install) findIdentity(ctx context.Context, account *live.Account, _ Request) error {
-	if len(in.trusting("Service", "pods.eks.amazonaws.com")) > 0 {
-		associations, err := account.Associations(ctx, in.cluster.Name)
-		if err != nil {
-			return err
-		}
-		associations = slices.DeleteFunc(associations, func(a live.Association) bool { return a.RoleARN != in.controller.ARN })
-		if at, found := in.pickAccount(len(associations), func(i int) (string, string) { return associations[i].Namespace, associations[i].ServiceAccount }); found {
-			if in.association = &associations[at]; !in.association.Plain {
-				return fmt.Errorf("the Pod Identity association %s has a target role or a session policy, or sets no session tags; "+
-					"genhcl's has none of these, so adopting it could take rights from the controller", in.association.ID)
-			}
-			return nil
-		}
-	}
-
-	irsa := in.trusting("Federated", in.cluster.ProviderARN())
-	if len(irsa) == 0 {
-		return fmt.Errorf("the role %s has no Pod Identity association in the cluster %s, and does not trust its OIDC provider; is it that cluster's controller role?",
-			in.controller.Name, in.cluster.Name)
-	}
-	var subjects [][]string
-	for _, s := range irsa {
-		for _, value := range s.Condition.Values(strings.TrimPrefix(in.cluster.Issuer, "https://") + ":sub") {
-			if match := subject.Get().FindStringSubmatch(value); match != nil {
-				subjects = append(subjects, match)
-			}
-		}
-	}
-	if _, found := in.pickAccount(len(subjects), func(i int) (string, string) { return subjects[i][1], subjects[i][2] }); !found {
-		in.notef("The role's trust names no one service account. Set karpenter.namespace and karpenter.serviceAccount, unless they are kube-system and karpenter.")
-	}
-	return nil
-}
-
-// pickAccount takes the first of some service accounts that is named after Karpenter, or else the first.
-func (in *install) pickAccount(count int, item func(int) (namespace, name string)) (picked int, found bool) {
-	for i := count - 1; i >= 0; i-- {
-		if _, name := item(i); strings.Contains(name, "karpenter") {
-			picked = i
-		}
-	}
-	if count > 0 {
-		in.namespace, in.serviceAccount = item(picked)
-	}
-	if count > 1 {
-		in.notef("The role serves %d service accounts, and the config takes %s/%s for Karpenter's. The others keep their access.", count, in.namespace, in.serviceAccount)
-	}
-	return picked, count > 0
 }
 
 // spelledOut returns the ARNs, with no wildcard, on which the controller may do an action.
@@ -178,6 +122,10 @@ func (in *install) findQueue(ctx context.Context, account *live.Account, request
 		return fmt.Errorf("%s may read several queues; give the name of Karpenter's as --queue: %s", in.controller.Name, strings.Join(read, ", "))
 	case len(read) == 1:
 		arn, _ := aws.ParseARN(read[0])
+		if home, _ := aws.ParseARN(in.cluster.ARN); arn.Region != home.Region || arn.Account != home.Account {
+			in.notef("The controller may read %s, but Karpenter looks for its queue in the cluster's region and account. The config has none.", read[0])
+			return nil
+		}
 		names = []string{arn.Resource}
 	case len(policy.Named(in.statements, "sqs:ReceiveMessage")) > 0:
 		names = []string{in.cluster.Name, "Karpenter-" + in.cluster.Name} // upstream's and the community module's

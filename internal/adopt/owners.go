@@ -3,14 +3,17 @@ package adopt
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/internal/tfstate"
 )
+
+// An old owner may destroy only what is known to be left over: the old policies and rules.
+// Whatever else it holds may be needed, by Karpenter or by something that genhcl cannot see.
 
 // ownsRole reports whether the config imports the role of that name.
 func (a *Adoption) ownsRole(name string) bool {
@@ -18,22 +21,12 @@ func (a *Adoption) ownsRole(name string) bool {
 }
 
 func (a *Adoption) isImported(id string) bool {
-	for _, imported := range a.imports {
-		if imported == id {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(slices.Collect(maps.Values(a.imports)), id)
 }
 
-// isQueueAt takes a URL with any host.
-func (a *Adoption) isQueueAt(url string) bool {
-	return a.queue != nil && path.Base(url) == a.queue.Name
-}
-
-// isStillUsed reports a policy, given by its ARN, that the config names and does not own.
-func (a *Adoption) isStillUsed(arn string) bool {
-	return arn != "" && (slices.Contains(a.stays, arn) || arn == a.controller.Boundary || arn == a.nodes.Boundary)
+// isOldPolicy takes an ARN, or the name of an inline policy.
+func (a *Adoption) isOldPolicy(id string) bool {
+	return id != "" && slices.ContainsFunc(a.oldPolicies, func(p oldPolicy) bool { return p.ARN == id || (p.ARN == "" && p.Name == id) })
 }
 
 // isOurs reports a resource of the old state that the config imports, or that would fight over one.
@@ -51,15 +44,15 @@ func (a *Adoption) isOurs(r tfstate.Resource) bool {
 	case "aws_iam_role_policy":
 		return a.isImported(r.Text("role") + ":" + r.Text("name"))
 	case "aws_iam_policy":
-		return slices.Contains(a.ownPolicies, r.Text("arn"))
+		return a.isImported(r.Text("arn"))
 	case "aws_iam_instance_profile":
 		return a.profile != nil && r.Text("name") == a.profile.Name
 	case "aws_sqs_queue":
 		return a.ownsQueue() && r.Text("arn") == a.queue.ARN
 	case "aws_sqs_queue_policy": // deleting it clears whichever policy the queue has
-		return a.ownsQueue() && a.isQueueAt(r.Text("queue_url"))
+		return a.ownsQueue() && path.Base(r.Text("queue_url")) == a.queue.Name
 	case "aws_cloudwatch_event_rule":
-		return a.ownsQueue() && slices.Contains(a.queue.Rules, r.Text("name")) && a.isImported(r.Text("name"))
+		return slices.Contains(a.ownRules, r.Text("name"))
 	case "aws_cloudwatch_event_target":
 		return a.isImported(r.Text("rule") + "/" + r.Text("target_id"))
 	case "aws_eks_access_entry":
@@ -70,46 +63,44 @@ func (a *Adoption) isOurs(r tfstate.Resource) bool {
 	return false
 }
 
-// mustStay reports a resource of the old state that Karpenter relies on, and the config does not take over.
-func (a *Adoption) mustStay(r tfstate.Resource) bool {
+func (a *Adoption) isLeftOver(r tfstate.Resource) bool {
 	switch r.Type {
 	case "aws_iam_policy":
-		return a.isStillUsed(r.Text("arn"))
+		return a.isOldPolicy(r.Text("arn"))
+	case "aws_iam_role_policy_attachment":
+		return r.Text("role") == a.controller.Name && a.isOldPolicy(r.Text("policy_arn"))
 	case "aws_iam_role_policy":
-		isOld := func(p oldPolicy) bool { return p.ARN == "" && p.Name == r.Text("name") }
-		return a.ownsRole(r.Text("role")) && (r.Text("role") != a.controller.Name || !slices.ContainsFunc(a.oldPolicies, isOld))
-	case "aws_iam_role":
-		return r.Text("name") == a.nodes.Name || slices.Contains(a.spelledOut("iam:PassRole"), r.Text("arn"))
-	case "aws_sqs_queue":
-		return a.queue != nil && r.Text("arn") == a.queue.ARN
-	case "aws_eks_access_entry":
-		return r.Text("cluster_name") == a.cluster.Name && r.Text("principal_arn") == a.nodes.ARN
-	case "aws_eks_fargate_profile":
-		return r.Text("cluster_name") == a.cluster.Name
-	case "helm_release":
-		return strings.Contains(r.Text("chart")+r.Text("name"), "karpenter")
+		return r.Text("role") == a.controller.Name && a.isOldPolicy(r.Text("name"))
+	case "aws_cloudwatch_event_rule":
+		return slices.Contains(a.oldRules, r.Text("name"))
+	case "aws_cloudwatch_event_target":
+		return slices.Contains(a.oldRules, r.Text("rule"))
 	}
 	return false
 }
 
 // leaveTerraform says how the old state lets go.
 func (a *Adoption) leaveTerraform() string {
-	var commands, staying []string
+	var ours, leftOver, beside, modules []string
 	for _, r := range a.state.Resources {
 		if a.isOurs(r) {
-			commands = append(commands, "  terraform state rm "+shell.Word(r.Address))
-		} else if a.mustStay(r) {
-			staying = append(staying, "  "+r.Address)
+			ours, modules = append(ours, "terraform state rm "+shell.Word(r.Address)), append(modules, r.Module)
 		}
 	}
-	if len(commands) == 0 {
+	if len(ours) == 0 {
 		return "The state that you gave holds nothing that the config imports. Is it the right one?"
 	}
-	text := "Have the old Terraform let go. In its folder, run these, and take their blocks\nout of its config. Applying that then destroys the old policies and rules:\n" + strings.Join(commands, "\n")
-	if len(staying) > 0 {
-		text += "\nKeep these in its config, since they are not adopted:\n" + strings.Join(staying, "\n")
+	for _, r := range a.state.Resources {
+		if a.isLeftOver(r) {
+			leftOver = append(leftOver, r.Address)
+		} else if r.Module != "" && slices.Contains(modules, r.Module) && !a.isOurs(r) {
+			beside = append(beside, r.Address)
+		}
 	}
-	return text
+	return lines(
+		under("Have the old Terraform let go. In its folder, run these, and take their blocks\nor their module out of its config:", ours),
+		under("That module also holds these, which are not adopted and may well be needed. If you\nremove it, first terraform state mv them to blocks of your own, or state rm them:", beside),
+		under("Its next apply may destroy these, and must destroy nothing else:", leftOver))
 }
 
 // findStacks goes on without what it cannot read, since the config does not hang on it.
@@ -136,39 +127,18 @@ func (a *Adoption) findStacks(ctx context.Context, account *live.Account) {
 	}
 }
 
-// isToBeRetained reports a resource of a stack that Karpenter relies on after the adoption.
-func (a *Adoption) isToBeRetained(r live.StackResource, stack []live.StackResource) bool {
-	isQueue := func(r live.StackResource) bool {
-		return r.Type == "AWS::SQS::Queue" && a.isQueueAt(r.PhysicalID)
-	}
-	switch r.Type {
-	case "AWS::IAM::Role":
-		return r.PhysicalID == a.controller.Name || r.PhysicalID == a.nodes.Name
-	case "AWS::IAM::InstanceProfile", "AWS::EKS::AccessEntry", "AWS::EKS::PodIdentityAssociation", "AWS::EKS::FargateProfile", "AWS::IAM::OIDCProvider":
-		return true
-	case "AWS::IAM::ManagedPolicy":
-		return a.isStillUsed(r.PhysicalID)
-	case "AWS::SQS::QueuePolicy", "AWS::SQS::QueueInlinePolicy": // deleting one clears whichever policy the queue has
-		return slices.ContainsFunc(stack, isQueue)
-	case "AWS::Events::Rule":
-		return a.queue != nil && !a.ownsQueue()
-	}
-	return isQueue(r)
-}
-
-// leaveStack says how a stack lets go.
-func (a *Adoption) leaveStack(stack []live.StackResource) string {
+// leaveStack says how a stack lets go, and then how it is deleted.
+func (a *Adoption) leaveStack(stack []live.StackResource) (retain, remove string) {
 	var retained, deleted []string
 	for _, r := range stack {
-		if line := fmt.Sprintf("  %s (%s)", r.LogicalID, r.Type); a.isToBeRetained(r, stack) {
-			retained = append(retained, line)
-		} else {
+		line := fmt.Sprintf("%s (%s)", r.LogicalID, r.Type)
+		if (r.Type == "AWS::IAM::ManagedPolicy" && a.isOldPolicy(r.PhysicalID)) || (r.Type == "AWS::Events::Rule" && slices.Contains(a.oldRules, path.Base(r.PhysicalID))) {
 			deleted = append(deleted, line)
+		} else {
+			retained = append(retained, line)
 		}
 	}
-	text := fmt.Sprintf("Have the CloudFormation stack %s let go. In its template, give\nthese DeletionPolicy: Retain, and update the stack:\n%s", stack[0].Stack, strings.Join(retained, "\n"))
-	if len(deleted) > 0 {
-		text += "\nDeleting the stack, after the next step, then deletes:\n" + strings.Join(deleted, "\n")
-	}
-	return text
+	name := stack[0].Stack
+	retain = under("Have the CloudFormation stack "+name+" let go. In its template, give\nthese DeletionPolicy: Retain, and update the stack:", retained)
+	return retain, lines("Delete the stack "+name+". If it holds more than Karpenter, take Karpenter's\nresources out of its template instead.", under("That deletes only:", deleted))
 }

@@ -23,7 +23,7 @@ type adoption struct {
 func newAdopt() *cobra.Command {
 	var a adoption
 	cmd := &cobra.Command{
-		Use:   "adopt --cluster NAME --controller-role NAME --karpenter VERSION",
+		Use:   "adopt --cluster NAME --karpenter VERSION",
 		Short: "Write a config that imports an existing install",
 		Long: "Find a Karpenter install that something else made, write a config that imports it under\n" +
 			"its own names, and say how its old owner lets go. It only reads AWS.",
@@ -35,7 +35,7 @@ func newAdopt() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&a.request.Cluster, "cluster", "", "the `NAME` of the EKS cluster")
-	flags.StringVar(&a.request.ControllerRole, "controller-role", "", "the `NAME` or ARN of the role that Karpenter runs as")
+	flags.StringVar(&a.request.ControllerRole, "controller-role", "", "the `NAME` or ARN of the role that Karpenter runs as (default that of its service account)")
 	flags.StringVar(&a.version, "karpenter", "", "the `VERSION` of Karpenter that runs now")
 	flags.StringVar(&a.request.NodeRole, "node-role", "", "the `NAME` or ARN of the Linux node role (default the one that the controller may pass)")
 	flags.StringVar(&a.request.Queue, "queue", "", "the `NAME` of the interruption queue (default the one that the controller may read)")
@@ -46,13 +46,13 @@ func newAdopt() *cobra.Command {
 }
 
 func (a *adoption) checkFlags(cmd *cobra.Command, _ []string) (err error) {
-	if a.request.Cluster == "" || a.request.ControllerRole == "" || a.version == "" {
-		return errors.New("--cluster, --controller-role and --karpenter are required")
+	if a.request.Cluster == "" || a.version == "" {
+		return errors.New("--cluster and --karpenter are required")
 	}
 	if a.request.Karpenter, err = release.Parse(a.version); err != nil {
 		return fmt.Errorf("--karpenter: %w", err)
 	}
-	return errors.Join(a.reach.checkFlags(cmd), refuseEmpty(cmd, "node-role", "queue", "state", "config"))
+	return errors.Join(a.reach.checkFlags(cmd), refuseEmpty(cmd, "controller-role", "node-role", "queue", "state", "config"))
 }
 
 func (a *adoption) run(cmd *cobra.Command) error {

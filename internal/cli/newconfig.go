@@ -37,7 +37,11 @@ func (n *newConfig) generateCommand() string {
 
 // write checks and saves a draft, and then prints a report: to stderr, if the config took stdout.
 func (n *newConfig) write(cmd *cobra.Command, d *draft.Draft, report string) error {
-	_, warnings, err := d.Load(n.path)
+	name := n.path
+	if name == standardStream {
+		name = "stdout"
+	}
+	_, warnings, err := d.Load(name)
 	if err != nil {
 		return err
 	}

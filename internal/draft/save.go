@@ -12,6 +12,9 @@ import (
 
 // CheckFree reports a path at which something exists.
 func CheckFree(path string) error {
+	if _, name := filepath.Split(path); name == "" {
+		return fmt.Errorf("%s names a folder; give --config the name of a file", path)
+	}
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists, and genhcl never overwrites a config; move it away, or name another file with --config", path)
 	}

@@ -62,6 +62,17 @@ func (a *Account) Role(ctx context.Context, nameOrARN string) (*Role, error) {
 	return role, err
 }
 
+// Trusts returns the trust policy of every role of the account, by its name.
+func (a *Account) Trusts(ctx context.Context) (map[string][]policy.Statement, error) {
+	roles, err := all(ctx, iam.NewListRolesPaginator(a.iam, &iam.ListRolesInput{}), func(page *iam.ListRolesOutput) []types.Role { return page.Roles })
+	trusts := map[string][]policy.Statement{}
+	for _, role := range roles {
+		// One that cannot be read is found by no search, and reported if it is asked for by name.
+		trusts[aws.ToString(role.RoleName)], _ = policy.Parse("", aws.ToString(role.AssumeRolePolicyDocument))
+	}
+	return trusts, err
+}
+
 // Policy is one of a role's policies. An inline one has no ARN.
 type Policy struct {
 	Name, ARN  string

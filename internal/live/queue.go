@@ -2,9 +2,11 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
+	eventtypes "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 
@@ -18,7 +20,15 @@ type Queue struct {
 	Attributes, Tags map[string]string
 	Policy           []policy.Statement
 	// Rules are those of the default bus that send to it.
-	Rules []string
+	Rules []Rule
+}
+
+// Rule is an EventBridge rule.
+type Rule struct {
+	Name string
+	// Sources is empty unless its pattern lists them as plain text.
+	Sources []string
+	Targets int
 }
 
 // Queue returns nil if there is none of that name.
@@ -44,15 +54,36 @@ func (a *Account) Queue(ctx context.Context, name string) (*Queue, error) {
 			return nil, err
 		}
 	}
-	// The SDK has no paginator for this.
-	for request := (eventbridge.ListRuleNamesByTargetInput{TargetArn: &q.ARN}); ; {
-		page, err := a.events.ListRuleNamesByTarget(ctx, &request)
-		if err != nil {
-			return nil, explain(err)
-		}
-		q.Rules = append(q.Rules, page.RuleNames...)
-		if request.NextToken = page.NextToken; aws.ToString(page.NextToken) == "" {
-			return q, nil
+	names, err := byToken(func(token *string) ([]string, *string, error) {
+		page, err := a.events.ListRuleNamesByTarget(ctx, &eventbridge.ListRuleNamesByTargetInput{TargetArn: &q.ARN, NextToken: token})
+		return orZero(page).RuleNames, orZero(page).NextToken, err
+	})
+	q.Rules, err = each(names, err, func(name string) (Rule, error) { return a.rule(ctx, name) })
+	return q, err
+}
+
+func (a *Account) rule(ctx context.Context, name string) (Rule, error) {
+	described, err := a.events.DescribeRule(ctx, &eventbridge.DescribeRuleInput{Name: &name})
+	if err != nil {
+		return Rule{}, err
+	}
+	var pattern struct{ Source []string }
+	if json.Unmarshal([]byte(aws.ToString(described.EventPattern)), &pattern) != nil {
+		pattern.Source = nil
+	}
+	targets, err := byToken(func(token *string) ([]eventtypes.Target, *string, error) {
+		page, err := a.events.ListTargetsByRule(ctx, &eventbridge.ListTargetsByRuleInput{Rule: &name, NextToken: token})
+		return orZero(page).Targets, orZero(page).NextToken, err
+	})
+	return Rule{name, pattern.Source, len(targets)}, err
+}
+
+// byToken is [all] for EventBridge, which has no paginators in the SDK.
+func byToken[Item any](page func(token *string) (items []Item, next *string, err error)) (items []Item, err error) {
+	for token := (*string)(nil); ; {
+		more, next, err := page(token)
+		if items, token = append(items, more...), next; err != nil || aws.ToString(next) == "" {
+			return items, err
 		}
 	}
 }

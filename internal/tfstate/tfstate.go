@@ -14,7 +14,8 @@ import (
 
 // Resource is one instance of a resource.
 type Resource struct {
-	Address, Type string
+	// Module is the address of its module, and is empty in the root.
+	Address, Module, Type string
 	// Values lacks what a plan does not know yet.
 	Values map[string]any
 	// Refers holds, by attribute, the addresses that a plan's configuration refers to in the same module.
@@ -88,7 +89,7 @@ func inModule(module *tfjson.StateModule, config *tfjson.ConfigModule) (resource
 	prefix := strings.TrimPrefix(module.Address+".", ".")
 	for _, r := range module.Resources {
 		if r != nil && r.Mode == tfjson.ManagedResourceMode && r.DeposedKey == "" {
-			resources = append(resources, Resource{r.Address, r.Type, r.AttributeValues, references(config, r.Type+"."+r.Name, prefix)})
+			resources = append(resources, Resource{r.Address, module.Address, r.Type, r.AttributeValues, references(config, r.Type+"."+r.Name, prefix)})
 		}
 	}
 	for _, child := range module.ChildModules {
@@ -141,7 +142,7 @@ func readStateFile(content []byte) (contents Contents, err error) {
 				address += "[" + string(instance.Key) + "]"
 			}
 			if r.Mode == string(tfjson.ManagedResourceMode) && instance.Deposed == "" {
-				contents.Resources = append(contents.Resources, Resource{Address: address, Type: r.Type, Values: instance.Attributes})
+				contents.Resources = append(contents.Resources, Resource{Address: address, Module: r.Module, Type: r.Type, Values: instance.Attributes})
 			}
 		}
 	}

@@ -16,6 +16,9 @@ Resources:
   Events:
     Type: AWS::SQS::Queue
     Properties: {QueueName: prod, MessageRetentionPeriod: 600}
+  Key:
+    Type: AWS::KMS::Key
+    Properties: {KeyPolicy: {}, Description: "", EnableKeyRotation: false, Enabled: true}
   Spot:
     Type: AWS::Events::Rule
     Properties:
