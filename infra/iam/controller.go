@@ -74,38 +74,37 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	if config.Identity == PodIdentity {
 		c.Association = newAssociation(scope, role)
 	}
+	var own []*tf.Meta // of the policies so far
 	for _, p := range policies {
-		name := scope.NameAfter(config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
-		if config.Policy == Inline {
-			role.Embed(scope, p.purpose(), name, p.document)
-			continue
+		meta, given := c.give(config, p)
+		if p.name == upgradeGroup.name {
+			// The release's policies give up the old grants only once the role holds them here.
+			for _, earlier := range own {
+				earlier.DependsOn = []tf.Resource{given}
+			}
 		}
-		policy := &Policy{
-			Meta: scope.Meta(p.purpose()), Name: name, Path: scope.Config.IAM.Path,
-			Description: p.description, Document: p.document, Tags: scope.Tags(),
-		}
-		c.Policies = append(c.Policies, policy)
-		role.Attach(scope, p.purpose(), policy.ARN())
-	}
-	if len(policies) > len(groups) && policies[len(groups)].name == upgradeGroup.name {
-		c.waitForUpgradePolicy()
+		own = append(own, meta)
 	}
 	return c, nil
 }
 
-// waitForUpgradePolicy has the release's policies, which the upgrade's follows in each list,
-// give up the old grants only once the role holds them there.
-func (c *Controller) waitForUpgradePolicy() {
-	if len(c.Policies) == 0 {
-		for _, policy := range c.Role.InlinePolicies[:len(groups)] {
-			policy.DependsOn = []tf.Resource{c.Role.InlinePolicies[len(groups)]}
-		}
-		return
+// give adds a policy to the role. It returns the resource that holds the text, and the one
+// after which the role has it.
+func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, given tf.Resource) {
+	scope, role := c.scope, c.Role
+	name := scope.NameAfter(config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
+	if config.Policy == Inline {
+		role.Embed(scope, p.purpose(), name, p.document)
+		inline := role.InlinePolicies[len(role.InlinePolicies)-1]
+		return &inline.Meta, inline
 	}
-	attachments := c.Role.Attachments[len(c.Role.Attachments)-len(c.Policies):]
-	for _, policy := range c.Policies[:len(groups)] {
-		policy.DependsOn = []tf.Resource{attachments[len(groups)]}
+	policy := &Policy{
+		Meta: scope.Meta(p.purpose()), Name: name, Path: scope.Config.IAM.Path,
+		Description: p.description, Document: p.document, Tags: scope.Tags(),
 	}
+	c.Policies = append(c.Policies, policy)
+	role.Attach(scope, p.purpose(), policy.ARN())
+	return &policy.Meta, role.Attachments[len(role.Attachments)-1]
 }
 
 // ReadsCluster reports whether the controller needs [eks.Scope.Lookup], and so adds it.
