@@ -64,7 +64,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	}
 	if arn := config.ARN; !arn.IsZero() {
 		name := aws.QueueNameIn(arn)
-		url := tf.Format("https://%s/%s/%s", scope.Host("sqs"), aws.AccountIn(arn), name)
+		url := aws.QueueURL(scope.Host("sqs"), aws.AccountIn(arn), name)
 		return &Interruption{Name: name, ARN: arn, URL: url, PlannedARN: arn}, nil
 	}
 

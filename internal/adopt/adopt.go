@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/audit"
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
@@ -115,7 +116,7 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 	}
 	ours := parts.Interruption
 	// The provider reads no other form, and SQS answers with the host that it was asked at.
-	url := tf.Format("https://%s/%s/%s", parts.Scope.Host("sqs"), parts.Scope.Account, ours.Queue.Name).String()
+	url := aws.QueueURL(parts.Scope.Host("sqs"), parts.Scope.Account, ours.Queue.Name).String()
 	add(ours.Queue, ours.Queue.Label, url)
 	if a.queue.Policy != nil {
 		add(ours.Policy, ours.Policy.Label, url)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/lazy"
@@ -21,6 +22,8 @@ type install struct {
 	// statements are those of all the policies.
 	statements []policy.Statement
 	serviceAccount
+	// associations reads the cluster's, at most once: each costs a call.
+	associations func() ([]live.Association, error)
 
 	nodes *live.Role
 	// nodeGroup is a managed node group that has the same role, if one does.
@@ -37,7 +40,7 @@ func (in *install) notef(format string, args ...any) {
 }
 
 func find(ctx context.Context, account *live.Account, request Request) (in *install, err error) {
-	in = &install{}
+	in = &install{associations: sync.OnceValues(func() ([]live.Association, error) { return account.Associations(ctx, request.Cluster) })}
 	if in.cluster, err = account.Cluster(ctx, request.Cluster); err != nil {
 		return nil, err
 	}
@@ -55,10 +58,17 @@ func find(ctx context.Context, account *live.Account, request Request) (in *inst
 	for _, p := range in.policies {
 		in.statements = append(in.statements, p.Statements...)
 	}
-	for _, step := range []func(context.Context, *live.Account, Request) error{in.findIdentity, in.findNodeRole, in.findProfile, in.findQueue} {
-		if err := step(ctx, account, request); err != nil {
-			return nil, err
-		}
+	if err := in.findIdentity(); err != nil {
+		return nil, err
+	}
+	if err := in.findNodeRole(ctx, account, request); err != nil {
+		return nil, err
+	}
+	if err := in.findProfile(ctx, account); err != nil {
+		return nil, err
+	}
+	if err := in.findQueue(ctx, account, request); err != nil {
+		return nil, err
 	}
 	in.entry, err = account.AccessEntry(ctx, in.cluster, in.nodes.ARN)
 	return in, err
@@ -98,7 +108,7 @@ func (in *install) findNodeRole(ctx context.Context, account *live.Account, requ
 // madeByOthers matches the names of the profiles that EKS makes for a node group, and Karpenter for a class.
 var madeByOthers = lazy.Regexp(`^eks-[0-9a-f-]{36}$|_\d{15,}$`)
 
-func (in *install) findProfile(ctx context.Context, account *live.Account, _ Request) error {
+func (in *install) findProfile(ctx context.Context, account *live.Account) error {
 	profiles, err := account.Profiles(ctx, in.nodes.Name)
 	for _, p := range profiles {
 		_, ofClass := p.Tags["karpenter.k8s.aws/ec2nodeclass"]

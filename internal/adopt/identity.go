@@ -55,7 +55,7 @@ func (in *install) findController(ctx context.Context, account *live.Account) (s
 			names = append(names, name)
 		}
 	}
-	associations, err := account.Associations(ctx, in.cluster.Name)
+	associations, err := in.associations()
 	for _, a := range associations {
 		if (serviceAccount{name: a.ServiceAccount}).isKarpenters() {
 			names = append(names, path.Base(a.RoleARN))
@@ -73,11 +73,11 @@ func (in *install) findController(ctx context.Context, account *live.Account) (s
 }
 
 // findIdentity prefers an association, and a service account that is named after Karpenter.
-func (in *install) findIdentity(ctx context.Context, account *live.Account, _ Request) error {
+func (in *install) findIdentity() error {
 	var accounts []serviceAccount
 	trust := in.controller.Trust
 	if len(trusting(trust, "Service", "pods.eks.amazonaws.com")) > 0 {
-		associations, err := account.Associations(ctx, in.cluster.Name)
+		associations, err := in.associations()
 		if err != nil {
 			return err
 		}

@@ -82,7 +82,8 @@ func attachedARNs(role *iam.Role) (arns []string) {
 // that ours replace, and those that have nothing to do with Karpenter's needs, which stay.
 func (a *Adoption) sortPolicies(controller *iam.Controller, needs *policy.Judge) {
 	var foreign []string
-	if a.isShared() {
+	shared := a.isShared()
+	if shared {
 		a.notef("The controller's role serves another cluster too, so all its old policies stay. Destroying this config would delete the role under that cluster.")
 	}
 	for _, p := range a.policies {
@@ -96,7 +97,7 @@ func (a *Adoption) sortPolicies(controller *iam.Controller, needs *policy.Judge)
 			if folder := policyPath(p.ARN); folder != "/" {
 				a.Draft.Set("iam.path", folder, "")
 			}
-		case old.overlaps && !a.isShared():
+		case old.overlaps && !shared:
 			a.oldPolicies = append(a.oldPolicies, old)
 		case p.ARN != "":
 			foreign = append(foreign, p.ARN)

@@ -88,6 +88,11 @@ func AccountIn(arn tf.String) tf.String { return arnField(arn, 4) }
 // QueueNameIn returns the name in a queue's ARN, which may be an expression.
 func QueueNameIn(arn tf.String) tf.String { return arnField(arn, 5) }
 
+// QueueURL returns a queue's URL at a regional endpoint. Any part may be an expression.
+func QueueURL(host, account, name tf.String) tf.String {
+	return tf.Format("https://%s/%s/%s", host, account, name)
+}
+
 func arnField(arn tf.String, index int) tf.String {
 	text, _ := arn.Literal()
 	if fields := strings.Split(text, ":"); index < len(fields) {
