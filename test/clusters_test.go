@@ -22,13 +22,11 @@ func (f *fakeAWS) noteAccessConfig(request *http.Request) {
 	if request.Method != http.MethodPost || request.URL.Path != "/clusters" {
 		return
 	}
-	body, err := io.ReadAll(request.Body)
-	request.Body = io.NopCloser(bytes.NewReader(body))
 	var cluster struct {
 		Name         string
 		AccessConfig json.RawMessage
 	}
-	if assert.NoError(f.t, errors.Join(err, json.Unmarshal(body, &cluster))) && cluster.AccessConfig != nil {
+	if assert.NoError(f.t, json.Unmarshal([]byte(peek(request)), &cluster)) && cluster.AccessConfig != nil {
 		f.describeAs(cluster.Name, `{"accessConfig": `+string(cluster.AccessConfig)+`}`)
 	}
 }

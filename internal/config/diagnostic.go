@@ -32,6 +32,9 @@ func (d Diagnostic) String() string {
 	return strings.ReplaceAll(line, "\n", `\n`)
 }
 
+// Problem returns what is wrong, without the place.
+func (d Diagnostic) Problem() check.Problem { return d.problem }
+
 // Diagnostics is a list of problems in the order of the file.
 type Diagnostics []Diagnostic
 

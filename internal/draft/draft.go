@@ -13,7 +13,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // Draft is a config in the making. Keys keep the order in which they are first set.
@@ -102,9 +101,6 @@ func (d *Draft) Bytes() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// position matches where a mistake is, which is no help in a file that is not written.
-var position = lazy.Regexp(`(?m)^.*?:\d+:\d+: `)
-
 // Load reads the draft as generate would a file of that name, and returns its warnings too.
 func (d *Draft) Load(name string) (*config.Cluster, config.Diagnostics, error) {
 	content, err := d.Bytes()
@@ -119,8 +115,15 @@ func (d *Draft) Load(name string) (*config.Cluster, config.Diagnostics, error) {
 	if err == nil {
 		clusters, warnings, err = config.Load(doc, config.Options{}, func(c *config.Cluster) (*config.Cluster, error) { return c, nil })
 	}
+	if mistakes, ok := errors.AsType[config.Diagnostics](err); ok {
+		lines := []string{"the config would not be valid, so nothing was written:"}
+		for _, mistake := range mistakes {
+			lines = append(lines, mistake.Problem().String()) // a position is no help in a file that is not written
+		}
+		err = errors.New(strings.Join(lines, "\n  "))
+	}
 	if err != nil {
-		return nil, nil, errors.New("the config would not be valid, so nothing was written:\n" + position.Get().ReplaceAllString(err.Error(), "  "))
+		return nil, nil, err
 	}
 	return clusters[0], warnings, nil
 }
