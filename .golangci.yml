@@ -23,7 +23,9 @@ linters:
       rules:
         # A program that embeds genhcl must not get a CLI, an SDK or a Kubernetes client with it.
         library:
-          files: ["**/infra/**", "**/tf/**", "**/release/**", "**/internal/aws/**", "**/internal/check/**"]
+          files:
+            - "**/{infra,tf,release}/**"
+            - "**/internal/{aws,check,helm,kube,layout,lazy,naming,nodes,tree}/**"
           deny:
             - pkg: github.com/spf13/cobra
             - pkg: github.com/aws/

@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -119,13 +120,12 @@ func (c Config) acrossParts() error {
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
 	}
-	if v, err := release.Parse(c.Karpenter.Version); err == nil && !v.Exact() && c.Install != nil && !check.IsOff(c.Install.Enabled) {
-		problems.Addf("karpenter.version", "install needs it in full, with its patch, such as %s.0: no chart has the version %[1]s", v)
-	}
+	version, _ := release.Parse(c.Karpenter.Version)
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
 	problems.Nest("", c.distinctNames())
-	if c.swapsPoolKind() && c.Install != nil && !check.IsOff(c.Install.Enabled) && c.Install.Pools != chart.Skip {
+	if c.swapsPoolKind() && helm.Installs(c.Install) && c.Install.Pools != chart.Skip {
 		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
 			"take the pools out of Terraform's state and set install.pools to skip first, as docs/upgrading.md shows", kindChanges)
 	}

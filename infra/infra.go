@@ -16,6 +16,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/sqs"
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -147,32 +148,20 @@ func (p *Parts) AddTo(stack *tf.Stack) {
 
 // Root returns a complete root module: the parts, their providers and the outputs. With
 // node pools, write its [tf.Stack.Files] beside it.
-func (p *Parts) Root() *tf.Stack {
-	stack := tf.NewStack()
-	stack.Provider(p.Scope.Provider())
-	if p.Install != nil && p.Install.Install != nil {
-		stack.Provider(p.Install.Provider)
-	}
-	stack.Include(p)
-	p.addOutputs(stack, "")
-	return stack
-}
+func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
 // Fragment returns a file to drop into a root module that has a terraform block and
 // a provider of its own: the parts, and the outputs with the prefix before their names.
-func (p *Parts) Fragment() *tf.Stack {
-	if p.Scope.Err() != nil {
-		return unwritable()
-	}
-	stack := &tf.Stack{Fragment: true}
-	stack.Include(p)
-	p.addOutputs(stack, p.Scope.Prefix+"_")
-	return stack
-}
+func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 
-// unwritable is the stack of parts that [New] did not make. Writing it is an error.
-func unwritable() *tf.Stack {
-	stack := tf.NewStack()
-	stack.Add(nil)
-	return stack
+func (p *Parts) outline() layout.Outline {
+	if p.Scope.Err() != nil {
+		return layout.Outline{}
+	}
+	outline := layout.Outline{Prefix: p.Scope.Prefix, Parts: p, Provider: p.Scope.Provider()}
+	if p.Install != nil {
+		outline.Install = p.Install.Install
+	}
+	p.addOutputs(&outline)
+	return outline
 }

@@ -2,10 +2,8 @@ package infra
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -24,69 +22,24 @@ func NewModule(config Config, own ...tf.Variable) (*Module, error) {
 	if config.Fargate != nil {
 		config.Fargate = new(*config.Fargate) // the caller's stays as it is
 	}
-	var variables []tf.Variable
-	own = slices.Clone(own)
-	for _, input := range inputs() {
-		variable := input.Variable
-		taken := slices.IndexFunc(own, func(v tf.Variable) bool { return v.Name == variable.Name })
-		if taken >= 0 && variable.Ref().Optional() { // the config's expression has no use for null
-			variable.Default, variable.NotNull, variable.Description = own[taken].Default, own[taken].Default == nil, input.meaning
-		}
-		if stands := taken >= 0 && input.isSetTo(&config, variable.Ref()); !stands && !input.fill(&config, variable.Ref()) {
-			continue
-		}
-		if variables = append(variables, variable); taken >= 0 {
-			own = slices.Delete(own, taken, taken+1)
-		}
-	}
-
-	var problems check.Problems
-	if config.Provider.Alias != "" {
-		problems.Addf("terraform.provider.alias", "has no place in a module, whose caller picks the provider with providers = {aws = aws.ALIAS}")
-	}
-	if config.Install != nil && config.Install.ProviderAlias != "" {
-		problems.Addf("install.providerAlias", "has no place in a module, whose caller picks the provider with providers = {helm = helm.ALIAS}")
-	}
+	variables := layout.Declare(config.inputs(), own)
+	problems := layout.RefuseAliases("aws", config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
 	}
-	return &Module{Parts: parts, variables: append(variables, own...)}, nil
+	return &Module{Parts: parts, variables: variables}, nil
 }
 
 // Stack returns the module: variables, the parts and outputs, and no provider.
 // [tf.Stack.ModuleHCL] gives its files.
 func (m *Module) Stack() *tf.Stack {
 	if m.Parts == nil || m.Scope.Err() != nil {
-		return unwritable()
+		return layout.Outline{}.Root()
 	}
-	stack := &tf.Stack{Complete: true, Description: m.description()}
-	for _, variable := range m.variables {
-		stack.Variable(variable)
-	}
-	stack.Include(m.Parts)
-	m.addOutputs(stack, "")
-	m.addModuleOutputs(stack)
-	return stack
-}
-
-func (m *Module) description() string {
-	var call strings.Builder
-	required := slices.DeleteFunc(slices.Clone(m.variables), func(v tf.Variable) bool { return v.Default != nil })
-	width := len("source")
-	for _, v := range required {
-		width = max(width, len(v.Name))
-	}
-	fmt.Fprintf(&call, "  %-*s = %q\n", width, "source", "./PATH/TO/THIS/FOLDER")
-	for _, v := range required {
-		fmt.Fprintf(&call, "  %-*s = var.%[2]s\n", width, v.Name)
-	}
-	var helm string
-	if m.Install != nil {
-		helm = " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
-	}
-	return fmt.Sprintf("# Karpenter %s on EKS\n\n"+
+	outline := m.outline()
+	m.addModuleOutputs(&outline)
+	return outline.Module(m.variables, fmt.Sprintf("# Karpenter %s on EKS\n\n"+
 		"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n"+
-		"that the module gets must be for the cluster's region and account.%s\n\n"+
-		"```hcl\nmodule \"karpenter\" {\n%s}\n```", m.Scope.Release, helm, &call)
+		"that the module gets must be for the cluster's region and account.", m.Scope.Release))
 }

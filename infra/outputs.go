@@ -2,14 +2,12 @@ package infra
 
 import (
 	"github.com/genhcl/genhcl/infra/instanceprofile"
-	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/layout"
 )
 
 // addOutputs declares the outputs of the parts that exist.
-func (p *Parts) addOutputs(stack *tf.Stack, start string) {
-	output := func(name string, value tf.Value, description string) {
-		stack.Output(start+name, value).Description = description
-	}
+func (p *Parts) addOutputs(outline *layout.Outline) {
+	output := outline.Output
 	if p.Controller != nil {
 		output("controller_role_arn", p.Controller.Role.ARN(), "The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
 	}
@@ -40,19 +38,18 @@ func (p *Parts) addOutputs(stack *tf.Stack, start string) {
 }
 
 // addModuleOutputs declares what a root reaches by address, and a module's caller cannot.
-func (p *Parts) addModuleOutputs(stack *tf.Stack) {
+func (p *Parts) addModuleOutputs(outline *layout.Outline) {
 	if p.Controller != nil {
-		stack.Output("controller_role_name", p.Controller.Role.NameRef()).Description = "For attaching policies of your own to the controller's role."
+		outline.Output("controller_role_name", p.Controller.Role.NameRef(), "For attaching policies of your own to the controller's role.")
 	}
 	profile := func(prefix string, of *instanceprofile.Identity) {
 		if of != nil && of.Profile != nil {
-			stack.Output(prefix+"instance_profile_arn", of.Profile.ARN()).Description = "The ARN of the output " + prefix + "instance_profile_name."
+			outline.Output(prefix+"instance_profile_arn", of.Profile.ARN(), "The ARN of the output "+prefix+"instance_profile_name.")
 		}
 	}
 	if p.Nodes != nil {
 		profile("", &p.Nodes.Identity)
 		profile("windows_", p.Nodes.Windows)
 	}
-	stack.Output("namespace", tf.Text(p.Scope.Namespace)).Description = "The namespace that the chart must be installed in."
-	stack.Output("service_account", tf.Text(p.Scope.ServiceAccount)).Description = "The name that the chart's service account must have."
+	outline.Account(p.Scope.Namespace, p.Scope.ServiceAccount)
 }

@@ -66,10 +66,7 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 		warnings.Nest("nodes.windows.instanceProfile.tags", check.TagWarnings(windows.InstanceProfile.Tags))
 	}
 	for _, given := range c.replacing() {
-		if slices.ContainsFunc(given.value.References(), func(address string) bool { return strings.HasPrefix(address, "data.") }) {
-			warnings.Addf(given.field, "comes from a data source; whenever Terraform puts that off until apply, as under depends_on, "+
-				"it replaces what carries the value, so prefer text, a variable or a resource")
-		}
+		warnings.Nest(given.field, check.Steady(given.value))
 	}
 	return warnings
 }

@@ -1,5 +1,6 @@
 // Package release knows the Karpenter releases: how a version is spelled, which
-// minors exist, and how to say that a fact holds for some of them.
+// minors exist, and how to say that a fact holds for some of them. A version is of Karpenter
+// for AWS, which is numbered as Karpenter's core is, unless a [Provider] has read it.
 package release
 
 import (
@@ -19,7 +20,7 @@ var lastPatches = []string{
 
 var known = func() (minors []string) {
 	for _, patch := range lastPatches {
-		minors = append(minors, patch[:strings.LastIndex(patch, ".")])
+		minors = append(minors, minorOf(patch))
 	}
 	return minors
 }()
@@ -27,7 +28,7 @@ var known = func() (minors []string) {
 // lastPatch takes a known minor.
 func lastPatch(minor string) Version {
 	full := lastPatches[slices.Index(known, minor)]
-	return Version{minor: minor, patch: full[len(minor):], latest: full}
+	return Version{minor: minor, patch: full[len(minor):], latest: full, known: true}
 }
 
 // Minors returns every minor that this package knows, oldest first.
@@ -39,6 +40,7 @@ type Version struct {
 	patch string // with its dot; empty if only the minor was given
 	// latest is the release whose facts apply. A minor alone stands for its last patch.
 	latest string
+	known  bool
 }
 
 var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
@@ -46,24 +48,39 @@ var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.
 // Parse reads "1.14.1", "v1.14.1" or "1.14". It accepts a version newer than
 // any it knows: see [Version.Known].
 func Parse(text string) (Version, error) {
-	match := versionPattern.Get().FindStringSubmatch(text)
 	newest := known[len(known)-1]
-	if match == nil {
-		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s.1, v%[2]s.1 or %[2]s", text, newest)
-	}
-	v := Version{minor: match[1], patch: match[2]}
+	v, err := spelled(text, newest+".1")
+	v.known = slices.Contains(known, v.minor)
 	switch {
+	case err != nil:
+		return Version{}, err
 	case compare(v.minor, known[0]) < 0:
 		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter", v, known[0])
 	case compare(v.minor, newest) < 0 && !v.Known():
 		next, _ := slices.BinarySearchFunc(known, v.minor, compare)
 		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s", v.minor, known[next], known[next-1])
 	}
-	if v.latest = v.String(); v.patch == "" || !v.Known() {
-		v.latest = v.Minor() + ".9999"
+	switch {
+	case !v.known:
+		v.latest = newest + ".9999"
+	case v.patch == "":
+		v.latest = v.minor + ".9999"
+	default:
+		v.latest = v.String()
 	}
 	return v, nil
 }
+
+// spelled reads a version's numbers, and judges no more.
+func spelled(text, example string) (Version, error) {
+	match := versionPattern.Get().FindStringSubmatch(text)
+	if match == nil {
+		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s, v%[2]s or %s", text, example, minorOf(example))
+	}
+	return Version{minor: match[1], patch: match[2]}, nil
+}
+
+func minorOf(full string) string { return full[:max(0, strings.LastIndex(full, "."))] }
 
 // String returns the version without a leading v.
 func (v Version) String() string { return v.minor + v.patch }
@@ -71,16 +88,17 @@ func (v Version) String() string { return v.minor + v.patch }
 // Exact reports whether the version has a patch, and so is one release.
 func (v Version) Exact() bool { return v.patch != "" }
 
-// Known reports whether the version's minor is one of [Minors]. A newer one is
+// Known reports whether this package knows the version's minor. A newer one is
 // treated as the newest known, which may lack something that it needs.
-func (v Version) Known() bool { return slices.Contains(known, v.minor) }
+func (v Version) Known() bool { return v.known }
 
-// Minor returns the known minor whose facts apply to the version.
+// Minor returns the one of [Minors] whose facts apply to the version. For a [Provider]'s,
+// that is the core that it is built on.
 func (v Version) Minor() string {
-	if v.Known() {
-		return v.minor
+	if v.latest == "" {
+		return known[len(known)-1]
 	}
-	return known[len(known)-1]
+	return minorOf(v.latest)
 }
 
 // compare orders two dotted numbers, as far as both go: 1.2.3 equals 1.2.

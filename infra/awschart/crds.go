@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -21,7 +22,7 @@ func crdValues(scope *eks.Scope, config chart.Config, own tf.Object) tf.Object {
 		values = tree.Set(values, "webhook.serviceNamespace", tf.Text(scope.Namespace))
 		values = tree.Set(values, "webhook.serviceName", serviceName(controller))
 		for _, key := range []string{"webhook.enabled", "webhook.port"} {
-			values = tree.Set(values, key, overridden(controller, key))
+			values = tree.Set(values, key, helm.At(controller, key))
 		}
 	}
 	if config.CRDs == chart.TakeOver && crdAnnotations.Contains(scope.Release) {

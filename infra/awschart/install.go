@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -73,17 +74,17 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*Install, error)
 	signsIn := config.Kubeconfig.IsZero()
 	endpoint, _, endpointLookedUp := scope.Endpoint()
 	authority, authorityLookedUp := scope.Authority()
-	values, err := checkedValues(scope, config, wiring, signsIn)
+	values, given, err := checkedValues(scope, config, wiring, signsIn)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
 	}
 
-	config.Values = withRegion(config.Values, values)
+	config.Values = given
 	config.ProviderAlias = cmp.Or(config.ProviderAlias, scope.Config.Provider.Alias)
 	install, err := chart.New(config, chart.Spec{
 		Prefix: scope.Prefix, Namespace: scope.Namespace, Repository: repository, Version: chartVersion(scope.Release),
 		BundledCRDs: !crdChart.Contains(scope.Release), Values: values, CRDValues: crdValues(scope, config, values),
-		Objects: wiring.Objects, Needs: wiring.Needs,
+		NoFinalizer: scope.Release.API() == release.Alpha, Objects: wiring.Objects, Needs: wiring.Needs,
 		Cluster: chart.Cluster{Host: endpoint, Authority: tf.Call("base64decode", authority), Exec: getToken(scope)},
 	})
 	if err != nil {
@@ -123,14 +124,13 @@ func warnings(scope *eks.Scope, config chart.Config, own tf.Object) check.Proble
 	var warnings check.Problems
 	warnings.Nest("values", unread(config.Values, scope.Release))
 	warnings.Nest("values", doubtful(config.Values, own, scope.Release))
-	source := config.Chart
-	if !source.Path.IsZero() && source.CRDPath.IsZero() && source.Repository.IsZero() && config.CRDs != chart.Skip && crdChart.Contains(scope.Release) {
-		warnings.Addf("chart.path", "the CRDs' chart still comes from %s; give crdPath too, or set install.crds to skip", repository)
+	if crdChart.Contains(scope.Release) {
+		warnings.Nest("", helm.CheckSource(config, repository))
 	}
-	if scope.Config.Cluster.Isolated && config.Image.Repository.IsZero() && overridden(config.Values, "controller.image") == nil {
+	if scope.Config.Cluster.Isolated && config.Image.Repository.IsZero() && helm.At(config.Values, "controller.image") == nil {
 		warnings.Addf("image", "the cluster is isolated, and the image still comes from %s; give a mirror as its repository", imageRepository)
 	}
-	if scope.Config.Cluster.Isolated && hasHook(scope.Release) && overridden(config.Values, hookKey) == nil {
+	if scope.Config.Cluster.Isolated && hasHook(scope.Release) && helm.At(config.Values, hookKey) == nil {
 		warnings.Addf("values", "the cluster is isolated, and this patch's chart runs a hook from a public image; set %s.image, or use a later patch", hookKey)
 	}
 	if config.Kubeconfig.IsZero() && !scope.Config.Provider.AssumeRole.ExternalID.IsZero() {
@@ -138,7 +138,7 @@ func warnings(scope *eks.Scope, config chart.Config, own tf.Object) check.Proble
 			"assume the role in a profile, or give install.kubeconfig")
 	}
 	endpoint, _ := scope.Config.Cluster.Endpoint.Literal()
-	if isLocal(endpoint) && overridden(config.Values, settingKeys(scope.Release).endpoint) == nil {
+	if isLocal(endpoint) && helm.At(config.Values, settingKeys(scope.Release).endpoint) == nil {
 		warnings.Addf("", "nodes are told to join at cluster.endpoint, which is on this machine; "+
 			`for a tunnel, set %s to "" in install.values`, settingKeys(scope.Release).endpoint)
 	}

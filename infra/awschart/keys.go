@@ -1,13 +1,12 @@
 package awschart
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -133,28 +132,16 @@ func settingKeys(v release.Version) settings {
 
 // unread warns of the user's keys that the release's chart would ignore.
 func unread(values tf.Object, v release.Version) error {
-	var warnings check.Problems
-	for path := range tree.Walk(values) {
-		if len(path) == 0 || len(path) > 3 {
-			continue
-		}
-		key, parent := strings.Join(path, "."), strings.Join(path[:len(path)-1], ".")
+	return helm.Unread(values, v, sections, func(key string) (string, bool) {
 		releases, known := chartKeys[key]
-		warn := func(wayOut string) {
-			warnings.At(path, fmt.Errorf("the chart of %s ignores this key%s", v, wayOut))
-		}
 		switch current := currentKey(v, key); {
-		case parent != "" && !slices.Contains(sections, parent):
-		case strings.Contains(path[len(path)-1], "."):
-			warn("; a dot does not nest here as it does in --set, so indent the parts")
-		case slices.Contains(sections, key) || reads(v, key):
+		case reads(v, key):
+			return "", false
 		case current != "":
-			warn("; write " + current)
+			return "; write " + current, true
 		case known:
-			warn("; the releases that read it: " + releases.String())
-		case v.Known():
-			warn(check.DidYouMean(key, slices.DeleteFunc(slices.Sorted(maps.Keys(chartKeys)), func(k string) bool { return !reads(v, k) })))
+			return "; the releases that read it: " + releases.String(), true
 		}
-	}
-	return warnings.Err()
+		return check.DidYouMean(key, slices.Sorted(maps.Keys(Keys(v)))), v.Known()
+	})
 }

@@ -1,12 +1,10 @@
 package awschart
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -37,21 +35,22 @@ func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, er
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	own, err := checkedValues(scope, config, wiring, false)
+	own, given, err := checkedValues(scope, config, wiring, false)
 	if err != nil {
 		return nil, err
 	}
-	return tree.Merge(own, withRegion(config.Values, own)), nil
+	return tree.Merge(own, given), nil
 }
 
-// checkedValues is [ownValues], with every mistake in the config.
-func checkedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (tf.Object, error) {
+// checkedValues returns genhcl's values and the config's, with every mistake in the config.
+func checkedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (own, given tf.Object, err error) {
 	var problems check.Problems
 	problems.Nest("", Validate(config, scope.Config))
-	own, err := ownValues(scope, config, wiring, mayLookUp)
+	own, err = ownValues(scope, config, wiring, mayLookUp)
 	problems.Nest("", err)
 	problems.Nest("values", contradictions(config.Values, scope, wiring))
-	return own, problems.Err()
+	own, given = environment(scope, wiring).Into(own, config.Values)
+	return own, given, problems.Err()
 }
 
 // ownValues returns those that the config's are laid over.
@@ -80,8 +79,8 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 	if !wiring.RoleARN.IsZero() {
 		set("serviceAccount.annotations", tf.Object{}.With(roleAnnotation, wiring.RoleARN))
 	}
-	set("replicas", tf.Number(*cmp.Or(config.Replicas, new(2))))
-	level := tf.Text(cmp.Or(config.LogLevel, "info"))
+	set("replicas", helm.Replicas(config))
+	level := helm.LogLevel(config)
 	if set("logLevel", level); logConfig.Contains(v) {
 		set("logConfig.logLevel.global", level)
 		set("logConfig.logLevel.controller", level)
@@ -90,65 +89,30 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 		set("webhook.enabled", tf.Bool(true))
 	}
 
-	set("controller.resources", resources(config, v))
+	set("controller.resources", helm.Resources(config, chartResources.Contains(v)))
 	set("controller.image", image(config.Image, v))
 	if wiring.Fargate {
 		// CoreDNS may be waiting for the nodes that the controller is to launch.
 		set("dnsPolicy", tf.Text("Default"))
 	}
-	if wiring.Fargate || cluster.Isolated { // the first has no instance metadata to ask
-		set("controller.env", tf.Tuple{tf.Object{}.With("name", tf.Text(regionVariable)).With("value", scope.Region)})
-	}
 	return values, check.Under("featureGates", err)
 }
 
-const regionVariable = "AWS_REGION"
-
-// withRegion keeps our variable in a list of the user's, which would replace ours.
-func withRegion(given, own tf.Object) tf.Object {
-	ours, _ := overridden(own, "controller.env").(tf.Tuple)
-	isRegion := func(variable tf.Value) bool { return tree.Text(tree.Get(variable, "name")) == regionVariable }
-	env := overridden(given, "controller.env")
-	if text, isText := env.(tf.String); isText && text.IsZero() && ours != nil { // null
-		env = tf.Tuple{}
+func environment(scope *eks.Scope, wiring Wiring) helm.Env {
+	if wiring.Fargate || scope.Config.Cluster.Isolated { // the first has no instance metadata to ask
+		return helm.Env{{Name: "AWS_REGION", Value: scope.Region}}
 	}
-	if theirs, isList := env.(tf.Tuple); isList && !slices.ContainsFunc(theirs, isRegion) {
-		return tree.Set(given, "controller.env", slices.Concat(ours, theirs))
-	}
-	return given
-}
-
-// resources has the default of upstream's guide, unless the user gives any: a limit of ours
-// could be below a request of theirs.
-func resources(config chart.Config, v release.Version) tf.Value {
-	given := config.Resources
-	if given.Requests.IsZero() && given.Limits.IsZero() {
-		if overridden(config.Values, "controller.resources") != nil {
-			return nil
-		}
-		given.Requests = tf.TextMap(map[string]string{"cpu": "1", "memory": "1Gi"})
-		given.Limits = given.Requests
-	}
-	object, _ := tf.ObjectOf(given) // which fails only on a type that is tagged wrongly
-	if chartResources.Contains(v) {
-		return tree.Merge(tf.Object{}.With("requests", tf.Null()).With("limits", tf.Null()), object)
-	}
-	return object
+	return nil
 }
 
 // image is nil if the chart's own will do.
 func image(given chart.Image, v release.Version) tf.Value {
-	switch {
-	case given.Repository.IsZero() && given.Tag.IsZero() && given.Digest.IsZero():
-		return nil
-	case !imageParts.Contains(v):
-		whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(chartVersion(v))))
-		if given.Digest.IsZero() {
-			return whole
-		}
-		return tf.Format("%s@%s", whole, given.Digest)
-	case !given.Tag.IsZero():
-		given.Digest = given.Digest.Or(tf.Text("")) // or the chart's would win over the tag
+	if parts := helm.Image(given); parts == nil || imageParts.Contains(v) {
+		return parts
 	}
-	return tree.Set(tree.Set(tree.Set(nil, "repository", given.Repository), "tag", given.Tag), "digest", given.Digest)
+	whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(chartVersion(v))))
+	if given.Digest.IsZero() {
+		return whole
+	}
+	return tf.Format("%s@%s", whole, given.Digest)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
@@ -149,7 +150,7 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 	} {
 		values, err := Values(scopeOf(t, c.version, eks.Cluster{KubernetesVersion: c.kubernetes}), c.config, Wiring{Objects: c.objects})
 		require.NoError(t, err)
-		assert.JSONEq(t, c.want, encoded(t, overridden(values, c.key)), "%s of %s", c.key, c.version)
+		assert.JSONEq(t, c.want, encoded(t, helm.At(values, c.key)), "%s of %s", c.key, c.version)
 	}
 }
 
@@ -163,7 +164,7 @@ func TestTheUsersValuesMergeLastAndKeepTheRegion(t *testing.T) {
 
 	values, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: tf.Object{}.With("controller", tf.Object{}.With("env", tf.Null()))}, Wiring{Fargate: true})
 	require.NoError(t, err)
-	assert.Contains(t, encoded(t, overridden(values, "controller.env")), "AWS_REGION")
+	assert.Contains(t, encoded(t, helm.At(values, "controller.env")), "AWS_REGION")
 
 	_, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{LogLevel: "loud"}, Wiring{})
 	assert.ErrorContains(t, err, "logLevel")

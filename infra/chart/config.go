@@ -17,7 +17,7 @@ type Config struct {
 	Chart Source `yaml:"chart"`
 	// Image replaces the controller's image, as with a mirror.
 	Image Image `yaml:"image"`
-	// Kubeconfig is a file by which Helm reaches the cluster, in place of `aws eks get-token`.
+	// Kubeconfig is a file by which Helm reaches the cluster, in place of [the cloud's default](install.md#reaching-the-cluster).
 	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
 	// Context picks one of that file's contexts. The default is its current one.
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
@@ -34,9 +34,9 @@ type Config struct {
 	// UninstallTimeout is how long destroy waits for the nodes to go. Apply it before you destroy. The default is `1h`.
 	UninstallTimeout string `yaml:"uninstallTimeout" validate:"omitempty,timeout"`
 
-	// Replicas is the number of the controller's pods, each on a node of its own. The default is 2.
+	// Replicas is the number of the controller's pods, each on a node of its own. The default is 2, or on Alibaba Cloud 1.
 	Replicas *int `yaml:"replicas" validate:"omitnil,min=0,max=1000"`
-	// Resources are each pod's. If neither these nor `values` give any, requests and limits are 1 CPU and 1Gi.
+	// Resources are each pod's. If neither these nor `values` give any, requests and limits are 1 CPU and 1Gi, or on Alibaba Cloud the chart's.
 	Resources Resources `yaml:"resources"`
 	// LogLevel is the controller's. The default is `info`.
 	LogLevel string `yaml:"logLevel" validate:"omitempty,oneof=debug info error"`

@@ -47,6 +47,10 @@ type Spec struct {
 	Namespace string
 	// Repository and Version locate the official charts.
 	Repository, Version string
+	// Archive is the URL of the controller's chart, if that is in no repository.
+	Archive string
+	// NoFinalizer says that nothing holds the classes while Karpenter has nodes.
+	NoFinalizer bool
 	// BundledCRDs says that the CRDs have no chart of their own.
 	BundledCRDs bool
 	// Values and CRDValues go to the two charts. The config's own follow Values.
@@ -83,7 +87,7 @@ func New(config Config, spec Spec) (*Install, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	if spec.Prefix == "" || spec.Namespace == "" || spec.Repository == "" || spec.Version == "" {
+	if spec.Prefix == "" || spec.Namespace == "" || spec.Repository+spec.Archive == "" || spec.Version == "" {
 		return nil, errors.New("an install needs the Spec's Prefix, Namespace, Repository and Version")
 	}
 	i := &Install{Provider: newProvider(config, spec.Cluster), prefix: spec.Prefix}
@@ -121,13 +125,20 @@ func New(config Config, spec Spec) (*Install, error) {
 		i.CRDs.Comment = "Karpenter's CRDs. Destroying them deletes every node pool of the cluster."
 		i.CRDs.TakeOwnership = config.CRDs == TakeOver
 	}
-	i.Controller = release("controller", controllerName, config.Chart.Path, spec.Values, config.Values)
+	source := config.Chart.Path
+	if spec.Archive != "" && config.Chart.Repository.IsZero() {
+		source = source.Or(tf.Text(spec.Archive))
+	}
+	i.Controller = release("controller", controllerName, source, spec.Values, config.Values)
 	i.Controller.Comment = "The controller. It starts after all that it needs, and goes before any of that."
 	i.Controller.SkipCRDs = config.CRDs == Skip || !spec.BundledCRDs
 	i.Controller.Wait, i.Controller.TimeoutSeconds = new(!check.IsOff(config.Wait)), seconds(cmp.Or(config.Timeout, "10m"))
 	if len(spec.Objects) > 0 && config.Pools != Skip {
 		i.Nodes = release("nodes", nodesName, tf.Concat(tf.Expr("path.module"), tf.Text("/"+folder(spec.Prefix))), nodesValues(spec.Objects))
 		i.Nodes.Comment = "The node classes and pools. Destroy waits here until Karpenter has removed their nodes."
+		if spec.NoFinalizer {
+			i.Nodes.Comment = "The node classes and pools. Destroy does not wait for their nodes: remove the pools first."
+		}
 		i.Nodes.Description, i.Nodes.TakeOwnership = describe(spec.Objects), config.Pools == TakeOver
 		// Without wait, an uninstall ignores the classes' finalizers.
 		i.Nodes.Wait, i.Nodes.TimeoutSeconds = new(true), seconds(cmp.Or(config.UninstallTimeout, "1h"))

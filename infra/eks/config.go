@@ -17,12 +17,9 @@ type Config struct {
 	// Tags go on every resource that takes tags.
 	Tags     tf.Map         `yaml:"tags" validate:"tags"`
 	Provider ProviderConfig `validate:"-"`
-	// Prefix starts the label of every resource. The default is [DefaultPrefix].
+	// Prefix starts the label of every resource. The default is karpenter.
 	Prefix string `yaml:"terraform.prefix" validate:"omitempty,label"`
 }
-
-// DefaultPrefix starts the label of every resource, unless the config gives another.
-const DefaultPrefix = "karpenter"
 
 // Karpenter says which release of the controller will run, and as whom.
 type Karpenter struct {

@@ -25,7 +25,7 @@ func (s *Scope) findAccount(known string) {
 			Test:    tf.Equal(wanted, running),
 			Message: tf.Format("Terraform is running in the account %s, but the cluster is in %s.", running, wanted),
 		}}
-		s.Account = s.shared("account", aws.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
+		s.Account = s.names.Shared("account", aws.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
 	}
 }
 
@@ -66,7 +66,7 @@ func (s *Scope) findIssuer() {
 	if s.issuerLookedUp = given.IsZero() || given.Optional(); s.issuerLookedUp {
 		given = given.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
 	}
-	s.issuer = s.shared("issuer", aws.BareIssuer(given))
+	s.issuer = s.names.Shared("issuer", aws.BareIssuer(given))
 }
 
 // Endpoint returns the URL of the cluster's API server and its certificate

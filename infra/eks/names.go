@@ -1,15 +1,9 @@
 package eks
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"strings"
-
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
-
-const hashDigits = 8
 
 // Name returns given if it is set, and otherwise derives
 // karpenter-PURPOSE-NAME-HASH, with NAME cut so that the whole fits in longest.
@@ -20,29 +14,7 @@ func (s *Scope) Name(given tf.String, purpose string, longest int) tf.String {
 	if !given.IsZero() {
 		return given
 	}
-	prefix := "karpenter-" + purpose + "-"
-	room := max(0, longest-len(prefix)-len("-")-hashDigits)
-	if base, ok := s.base.Literal(); ok {
-		return tf.Concat(tf.Text(prefix), tf.Text(base[:min(room, len(base))]), tf.Text("-"), s.hash)
-	}
-	return tf.Concat(tf.Text(prefix), first(room, s.base), tf.Text("-"), s.hash)
-}
-
-func first(count int, of tf.String) tf.String {
-	return tf.Call("substr", of, tf.Number(0), tf.Number(count))
-}
-
-func (s *Scope) findNameParts() {
-	if s.base = s.Config.Name.Or(s.ClusterName); s.Config.Name.Optional() {
-		s.base = s.shared("name", s.base)
-	}
-	hashed := tf.Format("%s/%s", s.Region, s.base)
-	if text, ok := hashed.Literal(); ok {
-		sum := sha256.Sum256([]byte(text))
-		s.hash = tf.Text(hex.EncodeToString(sum[:hashDigits/2]))
-	} else {
-		s.hash = s.shared("hash", first(hashDigits, tf.Call("sha256", hashed)))
-	}
+	return s.names.Name(purpose, longest)
 }
 
 // NameAfter is [Scope.Name] for one of several names that the user may give a
@@ -56,17 +28,11 @@ func (s *Scope) NameAfter(prefix tf.String, suffix, purpose string, longest int)
 
 // Label returns the last part of a resource's address. It is stored in users'
 // state, so a purpose must never be renamed.
-func (s *Scope) Label(purpose string) string {
-	return s.Prefix + "_" + strings.ReplaceAll(purpose, "-", "_")
-}
+func (s *Scope) Label(purpose string) string { return s.names.Label(purpose) }
 
 // Meta returns the Terraform identity of one of the AWS provider's resources.
 func (s *Scope) Meta(purpose string) tf.Meta {
-	meta := tf.Meta{Label: s.Label(purpose)}
-	if alias := s.Config.Provider.Alias; alias != "" {
-		meta.Provider = "aws." + alias
-	}
-	return meta
+	return s.names.Meta(purpose, "aws", s.Config.Provider.Alias)
 }
 
 // ARN returns the ARN of something in the cluster's region and account.

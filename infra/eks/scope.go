@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -32,7 +33,7 @@ type Scope struct {
 	Namespace      string
 	ServiceAccount string
 
-	base, hash     tf.String // of derived names
+	names          naming.Names
 	issuer         tf.String
 	issuerLookedUp bool
 	inCluster      []tf.Condition
@@ -51,30 +52,22 @@ func NewScope(config Config) (*Scope, error) {
 		Config:         config,
 		ClusterName:    config.Cluster.Name,
 		Region:         config.Cluster.Region,
-		Prefix:         cmp.Or(config.Prefix, DefaultPrefix),
 		Release:        version,
 		UpgradeFrom:    from,
-		Namespace:      cmp.Or(config.Karpenter.Namespace, "kube-system"),
-		ServiceAccount: cmp.Or(config.Karpenter.ServiceAccount, "karpenter"),
+		Namespace:      cmp.Or(config.Karpenter.Namespace, naming.DefaultNamespace),
+		ServiceAccount: cmp.Or(config.Karpenter.ServiceAccount, naming.DefaultServiceAccount),
 	}
 	if name, ok := strings.CutPrefix(home.Resource, "cluster/"); ok {
 		s.ClusterName, s.Region = tf.Text(name), tf.Text(home.Region)
 	}
-	s.Partition = s.shared("partition", aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Name }))
-	s.findNameParts()
+	s.names = naming.New(config.Prefix, config.Name, s.ClusterName, s.Region)
+	s.Prefix = s.names.Prefix
+	s.Partition = s.names.Shared("partition", aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Name }))
 	s.findAccount(home.Account)
 	s.inCluster = s.agreements()
 	s.lookup = s.newLookup()
 	s.findIssuer()
 	return s, nil
-}
-
-// shared gives an expression that many resources need a local value of its own.
-func (s *Scope) shared(purpose string, value tf.String) tf.String {
-	if !value.IsExpression() {
-		return value
-	}
-	return tf.Local(s.Label(purpose), value)
 }
 
 // Err reports a scope that is nil, or that [NewScope] did not make.

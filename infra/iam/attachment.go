@@ -1,13 +1,12 @@
 package iam
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -83,8 +82,7 @@ func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []attac
 		}
 	}
 	for _, arn := range extra {
-		sum := sha256.Sum256([]byte(arn.String()))
-		others = append(others, attached{fmt.Sprintf("%s-extra-%x", spec.Purpose, sum[:4]), arn})
+		others = append(others, attached{spec.Purpose + "-extra-" + naming.Hash(arn.String()), arn})
 	}
 	slices.SortFunc(others, func(a, b attached) int { return strings.Compare(a.purpose, b.purpose) })
 	return append(known, others...)

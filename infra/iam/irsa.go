@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -23,7 +24,7 @@ func serviceAccountTrust(scope *eks.Scope, issuer tf.String) Statement {
 		Principal: Principal{Federated: tf.ListOf(scope.IAMARN(tf.Format("oidc-provider/%s", issuer)))},
 		Action:    []string{"sts:AssumeRoleWithWebIdentity"},
 		Condition: []Condition{
-			claim("sub", "system:serviceaccount:"+scope.Namespace+":"+scope.ServiceAccount),
+			claim("sub", naming.Subject(scope.Namespace, scope.ServiceAccount)),
 			claim("aud", audience),
 		},
 	}

@@ -34,7 +34,7 @@ func (s Spec) Validate(name string, shared eks.Config) error {
 	problems.Nest("", s.checkSelectors())
 	problems.Nest("blockDeviceMappings", checkDisks(s.BlockDeviceMappings))
 	problems.Nest("networkInterfaces", checkInterfaces(s.NetworkInterfaces))
-	problems.Nest("kubelet", s.Kubelet.check())
+	problems.Nest("kubelet", s.Kubelet.Validate())
 	problems.Nest("", s.checkRelease(given, v))
 
 	if shared.Karpenter.UpgradeFrom != "" {

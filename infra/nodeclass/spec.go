@@ -37,7 +37,7 @@ type Spec struct {
 	// MetadataOptions configure the instance metadata service.
 	MetadataOptions MetadataOptions `yaml:"metadataOptions" tf:"metadataOptions"`
 	// Kubelet holds the kubelet's settings. Before 1.0 they are written into each pool of the class.
-	Kubelet Kubelet `yaml:"kubelet" tf:"kubelet"`
+	Kubelet nodepool.Kubelet `yaml:"kubelet" tf:"kubelet"`
 	// UserData is in the [family's format](node-pools.md#user-data). In a file, `{file: PATH}` reads it from another.
 	UserData tf.String `yaml:"userData" tf:"userData" load:"included"`
 	// Tags go on instances, volumes and launch templates. The config's own `tags` do not.

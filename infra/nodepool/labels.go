@@ -51,6 +51,11 @@ func (c Cloud) checkKey(key string) error {
 	key = current(key)
 	domain, _, _ := strings.Cut(key, "/")
 	under := func(suffix string) bool { return strings.HasSuffix(domain, suffix) }
+	for _, refused := range slices.Sorted(maps.Keys(c.Refused)) {
+		if key == refused || (strings.Contains(refused, ".") && under(refused)) {
+			return fmt.Errorf("%s %s", key, c.Refused[refused])
+		}
+	}
 	switch releases, own := c.Labels[key]; {
 	case own:
 		return check.Needs(c.Release, releases, key)
@@ -58,7 +63,7 @@ func (c Cloud) checkKey(key string) error {
 		return nil
 	case key == "kubernetes.io/hostname" || key == group+"/nodepool":
 		return fmt.Errorf("%s is Karpenter's to set, and a pool cannot use it", key)
-	case under(group) || under(c.Group):
+	case under(group) || under(c.Group) || slices.ContainsFunc(c.Domains, under):
 		return fmt.Errorf("%s is in a domain that Karpenter keeps for its own labels, and is none of them%s",
 			key, check.DidYouMean(key, append(slices.Sorted(maps.Keys(c.Labels)), capacityLabel)))
 	case under("kubernetes.io") || under("k8s.io"):
@@ -74,11 +79,12 @@ func (c Cloud) checkValue(key string, value tf.String) error {
 	allowed, closed := closedValues[key]
 	switch releases, found := allowed[text]; {
 	case !literal:
-	case found:
+	case found && !slices.Contains(c.Lacks, text):
 		return check.Needs(c.Release, releases, text)
 	case closed:
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(slices.Sorted(maps.Keys(allowed)), ", "))
-	case c.Region == "":
+		open := slices.DeleteFunc(slices.Sorted(maps.Keys(allowed)), func(value string) bool { return slices.Contains(c.Lacks, value) })
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(open, ", "))
+	case c.Region == "" || (key == zoneLabel && c.NoZone != "" && text == c.NoZone):
 	case key == regionLabel && text != c.Region:
 		return fmt.Errorf("%s is not the cluster's region, %s", text, c.Region)
 	case key == zoneLabel:

@@ -20,6 +20,17 @@ type Cloud struct {
 	Group, Kind string
 	// Labels holds the cloud's own well-known labels. Any other in the Group's domain is refused.
 	Labels map[string]release.Span
+	// Domains are further ones in which only the Labels are allowed.
+	Domains []string
+	// Refused says, of a label or of a whole domain, why a pool cannot use it.
+	Refused map[string]string
+	// Lacks holds values that Karpenter knows and the cloud does not, such as windows.
+	Lacks []string
+	// NoZone is the zone of a node that is in none, if there are such.
+	NoZone string
+	// NodeLabels and StartupTaints are what every pool of the cluster needs.
+	NodeLabels    tf.Map
+	StartupTaints []Taint
 	// Instances picks instance types for a pool that gives no requirements.
 	Instances []Requirement
 	// InstanceLabels are those that pick instance types, the broadest first.
@@ -39,6 +50,8 @@ type Class struct {
 type Pool struct {
 	// Object is a NodePool or, before 0.32, a Provisioner.
 	Object tf.Object
+	// Warnings holds what is legal in the spec but likely to go wrong.
+	Warnings check.Problems
 }
 
 const group = "karpenter.sh"
@@ -70,7 +83,7 @@ func New(name string, spec Spec, cloud Cloud, class Class) (*Pool, error) {
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems
 	}
-	return &Pool{Object: object}, nil
+	return &Pool{Object: object, Warnings: spec.unprepared(cloud)}, nil
 }
 
 // draft fills the spec's gaps, and writes it in the release's API.
@@ -95,14 +108,21 @@ func (s Spec) draft(cloud Cloud, class Class) (kube.Draft, error) {
 // defaultLimit keeps a runaway workload from launching without end.
 var defaultLimit = tf.TextMap(map[string]string{"cpu": "1000"})
 
+// complete reports a spec that Karpenter would take as it stands. It is the user's own, and keeps its meaning.
+func (s Spec) complete() bool {
+	ref := s.Template.Spec.NodeClassRef
+	return s.Template.Spec.Requirements != nil && ref.Group != "" && ref.Kind != "" && ref.Name != ""
+}
+
 // filled returns a copy with the defaults, and with operators that the release has.
 func (s Spec) filled(cloud Cloud, class Class) Spec {
 	node := &s.Template.Spec
-	ref := node.NodeClassRef
-	// What Karpenter would take as it stands is the user's own spec, and keeps its meaning.
-	complete := node.Requirements != nil && ref.Group != "" && ref.Kind != "" && ref.Name != ""
+	complete := s.complete()
 	if s.Limits.IsZero() && s.Replicas == nil && !complete {
 		s.Limits = defaultLimit
+	}
+	if !complete {
+		s = s.prepared(cloud)
 	}
 	node.NodeClassRef = ClassRef{Group: cloud.Group, Kind: cloud.Kind, Name: class.Name}
 	if node.Requirements == nil {

@@ -45,7 +45,7 @@ type NodeSpec struct {
 	// NodeClassRef picks the node class.
 	NodeClassRef ClassRef `yaml:"nodeClassRef" tf:"nodeClassRef"`
 	// Requirements must all hold for a node; `[]` allows any. The default is amd64, on-demand,
-	// the class's operating system, and the categories c, m and r from generation 3.
+	// the class's operating system, and the cloud's [general-purpose machines](node-pools.md#defaults).
 	Requirements []Requirement `yaml:"requirements" tf:"requirements" validate:"max=100,dive"`
 	// Taints keep pods without a toleration off the nodes.
 	Taints []Taint `yaml:"taints" tf:"taints" validate:"dive"`

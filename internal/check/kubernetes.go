@@ -104,6 +104,14 @@ func ipAddress(text string) error {
 	return nil
 }
 
+// ImageCollection judges the two thresholds of a kubelet's image collection, each of which may be nil.
+func ImageCollection(high, low *int) error {
+	if high != nil && low != nil && *high <= *low {
+		return Under("imageGCHighThresholdPercent", fmt.Errorf("is %d, and must be above imageGCLowThresholdPercent, %d", *high, *low))
+	}
+	return nil
+}
+
 // Exceeds reports whether one quantity is above another. What is no quantity exceeds nothing.
 func Exceeds(quantity, other string) bool { return amount(quantity) > amount(other) }
 

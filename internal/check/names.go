@@ -114,3 +114,11 @@ func region(name string) error {
 	}
 	return nil
 }
+
+// Prefix judges what starts a cluster's labels in Terraform. It may be empty.
+func Prefix(prefix string) error {
+	if prefix == "" {
+		return nil
+	}
+	return label.check(prefix)
+}

@@ -1,6 +1,9 @@
 package check
 
-import "github.com/genhcl/genhcl/internal/aws"
+import (
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/release"
+)
 
 // rules holds our own tags. Of the stock ones, required, omitempty, dive, unique and oneof
 // are used, and min and max on numbers and slices: the others do not know text from an expression.
@@ -13,7 +16,7 @@ var rules = map[string]rule{
 	"endpoint":        text(endpoint),
 	"certificate":     text(form{certificate, `^[A-Za-z0-9+/=\s]+$`, 0}),
 	"kubernetes":      text(form{kubernetesVersion, `^v?1\.\d+`, 0}),
-	"release":         text(form{karpenterRelease, `^v?\d+\.\d+(\.\d+)?$`, 0}),
+	"release":         text(form{karpenterRelease, versionPattern, 0}),
 	"namespace":       text(namespace.form()),
 	"serviceaccount":  text(serviceAccount.form()),
 
@@ -88,4 +91,37 @@ var rules = map[string]rule{
 	"imagetag":        text(imageTag),
 	"imagedigest":     text(imageDigest),
 	"timeout":         text(form{timeout, `^\d`, 0}),
+
+	"apiserver":  text(apiServer),
+	"issuerurl":  text(issuerURL),
+	"secretname": text(noSecret(serviceAccount)),
+	"secretkey":  text(noSecret(secretKey)),
+
+	"azurerelease":  text(releaseOf(release.Azure())),
+	"aksname":       text(aksName.form()),
+	"aksissuer":     text(form{aksIssuer, issuerURL.pattern, 0}),
+	"location":      text(location),
+	"guid":          text(guid),
+	"resourcegroup": text(resourceGroup.form()),
+	"identityname":  text(identityName.form()),
+	"identityid":    text(azureIdentityID),
+	"azuresubnetid": text(azureSubnetID),
+	"sshpublickey":  text(form{sshPublicKey, `^ssh-(rsa|ed25519) `, 0}),
+	"logsize":       text(logSize),
+	"sysctls":       each(sysctl),
+	"azuretags":     azureTags(),
+	"vmtags":        azureTags("karpenter.azure.com_cluster", "karpenter.sh_nodepool", "compute.aks.billing"),
+
+	"alibabarelease":  text(releaseOf(release.Alibaba())),
+	"ackid":           text(ackID),
+	"alibabaregion":   text(alibabaRegion),
+	"ramname":         text(ramRoleName.form()),
+	"ramuser":         text(noSecret(ramUserName)),
+	"ramrolearn":      text(ramRoleARN),
+	"rrsaproviderarn": text(rrsaProviderARN),
+	"vswitchid":       text(vSwitchID),
+	"vswitchids":      someOf(vSwitchID),
+	"ecsimage":        text(ecsImage),
+	"alibabatags":     alibabaTags(),
+	"ecstags":         alibabaTags("karpenter.sh/managed-by", "karpenter.sh/cluster-id", "karpenter.sh/nodepool", "karpenter.sh/nodeclaim"),
 }

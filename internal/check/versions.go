@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
@@ -20,6 +21,8 @@ func Needs(v release.Version, releases release.Span, feature string) error {
 	switch {
 	case v == release.Version{} || releases.Contains(v):
 		return nil
+	case !strings.HasPrefix(v.String()+".", v.Minor()+".") && v.Minor() != newestCore():
+		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s", feature, releases, v, v.Minor())
 	case !release.Span{Since: releases.Since}.Contains(v):
 		return fmt.Errorf("%s needs Karpenter %s or later, but karpenter.version is %s", feature, releases.Since, v)
 	}
@@ -62,4 +65,25 @@ func kubernetesVersion(version string) error {
 func karpenterRelease(version string) error {
 	_, err := release.Parse(version)
 	return err
+}
+
+func releaseOf(provider release.Provider) form {
+	return form{pattern: versionPattern, judge: func(version string) error {
+		_, err := provider.Parse(version)
+		return err
+	}}
+}
+
+const versionPattern = `^v?\d+\.\d+(\.\d+)?$`
+
+// newestCore is what a version that is newer than genhcl is taken for.
+func newestCore() string { return release.Version{}.Minor() }
+
+// Unknown returns the warning for a provider's release that is newer than genhcl, or nil.
+func Unknown(v release.Version, provider release.Provider) error {
+	if v.Known() {
+		return nil
+	}
+	return fmt.Errorf("KARPENTER %s IS NEWER THAN THIS GENHCL KNOWS, which is %s. Its permissions and chart values may not be enough: "+
+		"update genhcl, or read the release's notes before you apply", v, provider)
 }

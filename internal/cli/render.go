@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/outdir"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -65,7 +65,7 @@ func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
 func replacedNames(cluster *config.Cluster) []string {
 	prefix := cluster.Parts.Scope.Prefix
 	stems, names := []string{prefix}, []string(nil)
-	if cluster.Kind != config.Fragment || prefix == eks.DefaultPrefix {
+	if cluster.Kind != config.Fragment || prefix == naming.DefaultPrefix {
 		stems, names = slices.Concat(stems, []string{rootFile}, config.ModuleFiles), []string{"README.md"}
 	}
 	for _, stem := range stems {

@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -46,7 +47,9 @@ func (d *decoder) variables() []tf.Variable {
 // outOfSight reports what a module's expressions refer to, and it cannot have. If the module
 // could not be made, anything with the prefix may be its own.
 func (d *decoder) outOfSight(module *infra.Module, prefix string) error {
-	isOwn := func(address string) bool { return strings.Contains(address, "."+cmp.Or(prefix, eks.DefaultPrefix)+"_") }
+	isOwn := func(address string) bool {
+		return strings.Contains(address, "."+cmp.Or(prefix, naming.DefaultPrefix)+"_")
+	}
 	if module != nil && len(d.uses) > 0 {
 		isOwn = module.Stack().Has
 	}

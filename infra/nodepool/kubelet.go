@@ -1,4 +1,4 @@
-package nodeclass
+package nodepool
 
 import (
 	"errors"
@@ -8,7 +8,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Kubelet holds the kubelet settings that Karpenter counts with when it sizes a node.
+// Kubelet holds the kubelet settings that Karpenter counts with when it sizes a node. They were
+// the pool's before v1, and are now in the node classes of some clouds.
 type Kubelet struct {
 	// ClusterDNS lists the addresses of the cluster's DNS.
 	ClusterDNS tf.List `yaml:"clusterDNS" tf:"clusterDNS" validate:"addresses"`
@@ -36,7 +37,8 @@ type Kubelet struct {
 	CPUCFSQuota *bool `yaml:"cpuCFSQuota" tf:"cpuCFSQuota"`
 }
 
-func (k Kubelet) check() error {
+// Validate applies the rules that span fields.
+func (k Kubelet) Validate() error {
 	var problems check.Problems
 	paired := func(field string, signals, others tf.Map, message string) {
 		for signal := range signals.Known() {
@@ -47,8 +49,6 @@ func (k Kubelet) check() error {
 	}
 	paired("evictionSoft", k.EvictionSoft, k.EvictionSoftGracePeriod, "needs a duration in evictionSoftGracePeriod")
 	paired("evictionSoftGracePeriod", k.EvictionSoftGracePeriod, k.EvictionSoft, "needs a threshold in evictionSoft")
-	if high, low := k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent; high != nil && low != nil && *high <= *low {
-		problems.Addf("imageGCHighThresholdPercent", "is %d, and must be above imageGCLowThresholdPercent, %d", *high, *low)
-	}
+	problems.Nest("", check.ImageCollection(k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent))
 	return problems.Err()
 }

@@ -1,0 +1,83 @@
+// Package layout makes a root, a fragment or a module of any cloud's parts.
+package layout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Outline is what the three kinds are made of. The zero Outline, which is of parts that
+// were never built, gives stacks that it is an error to write.
+type Outline struct {
+	Prefix   string
+	Parts    tf.Component
+	Provider tf.Provider
+	// Install may be nil.
+	Install *chart.Install
+	Outputs []tf.Output
+}
+
+// Output adds an output.
+func (o *Outline) Output(name string, value tf.Value, description string) {
+	o.Outputs = append(o.Outputs, tf.Output{Name: name, Value: value, Description: description})
+}
+
+// Account adds the outputs that tell a module's caller as whom the controller must run.
+func (o *Outline) Account(namespace, serviceAccount string) {
+	o.Output("namespace", tf.Text(namespace), "The namespace that the chart must be installed in.")
+	o.Output("service_account", tf.Text(serviceAccount), "The name that the chart's service account must have.")
+}
+
+func (o Outline) fill(stack *tf.Stack, start string) *tf.Stack {
+	if o.Parts == nil {
+		stack.Add(nil)
+	}
+	stack.Include(o.Parts)
+	for _, output := range o.Outputs {
+		stack.Output(start+output.Name, output.Value).Description = output.Description
+	}
+	return stack
+}
+
+// Root returns the parts, their providers and the outputs.
+func (o Outline) Root() *tf.Stack {
+	stack := tf.NewStack()
+	if stack.Provider(o.Provider); o.Install != nil {
+		stack.Provider(o.Install.Provider)
+	}
+	return o.fill(stack, "")
+}
+
+// Fragment returns the parts, and the outputs with the prefix before their names.
+func (o Outline) Fragment() *tf.Stack { return o.fill(&tf.Stack{Fragment: true}, o.Prefix+"_") }
+
+// Module returns the variables, the parts and the outputs. about opens its README.
+func (o Outline) Module(variables []tf.Variable, about string) *tf.Stack {
+	if o.Install != nil {
+		about += " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
+	}
+	stack := &tf.Stack{Complete: true, Description: about + "\n\n" + call(variables)}
+	for _, variable := range variables {
+		stack.Variable(variable)
+	}
+	return o.fill(stack, "")
+}
+
+// call returns a module block with the required variables, in Markdown.
+func call(variables []tf.Variable) string {
+	var arguments strings.Builder
+	required := slices.DeleteFunc(slices.Clone(variables), func(v tf.Variable) bool { return v.Default != nil })
+	width := len("source")
+	for _, v := range required {
+		width = max(width, len(v.Name))
+	}
+	fmt.Fprintf(&arguments, "  %-*s = %q\n", width, "source", "./PATH/TO/THIS/FOLDER")
+	for _, v := range required {
+		fmt.Fprintf(&arguments, "  %-*s = var.%[2]s\n", width, v.Name)
+	}
+	return "```hcl\nmodule \"karpenter\" {\n" + arguments.String() + "}\n```"
+}

@@ -1,0 +1,59 @@
+// Package nodes joins a config's pools to its node classes, in any cloud.
+package nodes
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Class is a cloud's node class, checked and written.
+type Class struct {
+	ForPools nodepool.Class
+	Object   tf.Object
+	Warnings check.Problems
+}
+
+// Specs returns the classes, with the zero spec as the default one if a pool needs that, and each pool's class.
+func Specs[S any](pools map[string]nodepool.Spec, given map[string]S) (specs map[string]S, chosen map[string]string, err error) {
+	chosen, err = nodepool.Classes(pools, slices.Sorted(maps.Keys(given)))
+	specs = map[string]S{}
+	if err == nil && slices.Contains(slices.Collect(maps.Values(chosen)), nodepool.DefaultClass) {
+		specs[nodepool.DefaultClass] = *new(S)
+	}
+	maps.Copy(specs, given)
+	return specs, chosen, err
+}
+
+// Objects returns the classes and then the pools, each in the order of their names. The
+// problems' paths start at the top of the config.
+func Objects[S any](
+	pools map[string]nodepool.Spec, given map[string]S, cloud nodepool.Cloud, newClass func(name string, spec S) (Class, error),
+) (objects []tf.Object, warnings check.Problems, err error) {
+	var problems check.Problems
+	specs, chosen, err := Specs(pools, given)
+	problems.Nest("nodePools", err)
+
+	classes := map[string]nodepool.Class{}
+	for _, name := range slices.Sorted(maps.Keys(specs)) {
+		at := []string{"nodeClasses", name}
+		class, err := newClass(name, specs[name])
+		if problems.At(at, err); err == nil {
+			classes[name], objects = class.ForPools, append(objects, class.Object)
+			warnings.At(at, class.Warnings.Err())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(pools)) {
+		at, class := []string{"nodePools", name}, classes[chosen[name]]
+		class.Name = chosen[name] // even if the class is wrong or missing
+		pool, err := nodepool.New(name, pools[name], cloud, class)
+		if problems.At(at, err); err == nil {
+			objects = append(objects, pool.Object)
+			warnings.At(at, pool.Warnings.Err())
+		}
+	}
+	return objects, warnings, problems.Err()
+}
