@@ -1,0 +1,106 @@
+// Package alibaba composes everything that Alibaba Cloud's own Karpenter needs on one ACK cluster,
+// from its role to its node pools. [New] turns a [Config] into [Parts], which join a [tf.Stack].
+package alibaba
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Parts holds the typed resources for one cluster. Their fields may be adjusted until the stack is written.
+type Parts struct {
+	Controller *Controller
+	// Install is nil unless the config asks for it. Its provider has settings only if the config gives a kubeconfig.
+	Install *chart.Install
+	// Provider is for the stack's owner to add.
+	Provider *Provider
+
+	scope    scope
+	objects  []tf.Object
+	warnings check.Problems
+}
+
+// Problems is the error that [New] returns: every mistake in a [Config], each with its field.
+type Problems = check.Problems
+
+// scope is a config with its gaps filled.
+type scope struct {
+	Config
+	release release.Version
+	names   naming.Names
+}
+
+func (s scope) meta(purpose string) tf.Meta {
+	return s.names.Meta(purpose, providerName, s.Provider.Alias)
+}
+
+// New checks config and builds its parts. Mistakes in config come all at once,
+// as [Problems]. Show the user [Parts.Warnings].
+func New(config Config) (*Parts, error) {
+	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.ID, config.Cluster.Region)}
+	s.release, _ = release.Alibaba().Parse(config.Karpenter.Version)
+	s.Karpenter.Namespace = cmp.Or(s.Karpenter.Namespace, naming.DefaultNamespace)
+	s.Karpenter.ServiceAccount = cmp.Or(s.Karpenter.ServiceAccount, naming.DefaultServiceAccount)
+
+	problems := config.validate(s.release)
+	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.forPools(), s.class)
+	if problems.Nest("", err); s.Install != nil {
+		s.Install = new(*s.Install) // the caller may change theirs
+		_, _, ofValues := s.values(*s.Install, objects)
+		problems.Nest("install", s.Install.Validate())
+		problems.Nest("", ofValues.Err())
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+
+	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, s.poolWarnings())}
+	if s.Install != nil {
+		if p.Install, err = p.install(*s.Install); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Warnings returns what is legal in the config but likely to go wrong.
+func (p *Parts) Warnings() []check.Problem { return slices.Clone(p.warnings) }
+
+// Objects returns the node classes and then the node pools. [Parts.Install] delivers
+// them; without it, something else must.
+func (p *Parts) Objects() []tf.Object { return slices.Clone(p.objects) }
+
+// AddTo implements [tf.Component]. It adds resources and version constraints,
+// and leaves the providers and outputs to the stack's owner.
+func (p *Parts) AddTo(stack *tf.Stack) { stack.Include(p.Controller, p.Install) }
+
+// Root returns a complete root module: the parts, their providers and the outputs. With
+// node pools, write its [tf.Stack.Files] beside it.
+func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
+
+// Fragment returns a file to drop into a root module that has a terraform block and
+// providers of its own: the parts, and the outputs with the prefix before their names.
+func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
+
+func (p *Parts) outline() layout.Outline {
+	if p == nil || p.scope.names.Prefix == "" {
+		return layout.Outline{}
+	}
+	outline := layout.Outline{Prefix: p.scope.names.Prefix, Parts: p, Provider: p.Provider, Install: p.Install}
+	if c := p.Controller; c != nil {
+		if c.Role != nil {
+			outline.Output("controller_role_arn", tf.Ref(c.Role, "arn"), "The controller's role, for ALIBABA_CLOUD_ROLE_ARN in its environment.")
+			outline.Output("controller_role_name", tf.Ref(c.Role, "role_name"), "For attaching policies of your own to the controller's role.")
+		}
+		outline.Output("controller_policy_name", tf.Ref(c.Policy, "policy_name"), "The custom policy with the controller's permissions.")
+	}
+	return outline
+}

@@ -1,0 +1,116 @@
+package alibaba
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Role is an alicloud_ram_role.
+type Role struct {
+	tf.Meta
+	Name        tf.String `tf:"role_name"`
+	Description string    `tf:"description"`
+	Trust       tf.Value  `tf:"assume_role_policy_document"`
+	Tags        tf.Map    `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Role) TerraformType() string { return "alicloud_ram_role" }
+
+// Policy is an alicloud_ram_policy.
+type Policy struct {
+	tf.Meta
+	Name        tf.String `tf:"policy_name"`
+	Description string    `tf:"description"`
+	Document    tf.Value  `tf:"policy_document"`
+	// Rotation makes room for a change: a policy keeps only five versions.
+	Rotation string `tf:"rotate_strategy"`
+	Tags     tf.Map `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Policy) TerraformType() string { return "alicloud_ram_policy" }
+
+// RoleAttachment is an alicloud_ram_role_policy_attachment.
+type RoleAttachment struct {
+	tf.Meta
+	Role       tf.String `tf:"role_name"`
+	Policy     tf.String `tf:"policy_name"`
+	PolicyType string    `tf:"policy_type"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*RoleAttachment) TerraformType() string { return "alicloud_ram_role_policy_attachment" }
+
+// UserAttachment is an alicloud_ram_user_policy_attachment.
+type UserAttachment struct {
+	tf.Meta
+	User       tf.String `tf:"user_name"`
+	Policy     tf.String `tf:"policy_name"`
+	PolicyType string    `tf:"policy_type"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*UserAttachment) TerraformType() string { return "alicloud_ram_user_policy_attachment" }
+
+// Controller is the identity of Karpenter's pods, and what it may do.
+type Controller struct {
+	Policy *Policy
+	// Role and RoleAttachment are nil with an access key.
+	Role           *Role
+	RoleAttachment *RoleAttachment
+	// UserAttachment is nil unless the config names an access key's user.
+	UserAttachment *UserAttachment
+}
+
+const longestRole, longestPolicy, custom = 64, 128, "Custom"
+
+func (s scope) roleName() tf.String {
+	return s.Controller.Role.Name.Or(s.names.Name("controller", longestRole))
+}
+
+// roleARN is spelled out from the name, so that the chart's values are known before apply.
+func (s scope) roleARN() tf.String {
+	const accountStep = 3
+	account := tf.Call("element", tf.Call("split", tf.Text(":"), s.Cluster.OIDCProviderARN), tf.Number(accountStep))
+	if steps := strings.Split(s.Cluster.OIDCProviderARN.String(), ":"); !s.Cluster.OIDCProviderARN.IsExpression() && len(steps) > accountStep {
+		account = tf.Text(steps[accountStep])
+	}
+	return tf.Format("acs:ram::%s:role/%s", account, s.roleName())
+}
+
+func (s scope) controller() *Controller {
+	c := &Controller{Policy: &Policy{
+		Meta: s.meta("controller"), Name: s.names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
+		Document: tf.JSON(Permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded", Tags: tf.Merge(s.Tags),
+	}}
+	c.Policy.Comment = "Every call that the controller makes."
+	policy := tf.Ref(c.Policy, "policy_name")
+	switch key := s.Controller.AccessKey; {
+	case key == nil:
+		c.Role = &Role{
+			Meta: s.meta("controller"), Name: s.roleName(), Description: "Karpenter's controller", Tags: tf.Merge(s.Tags),
+			Trust: tf.JSON(trust(s.Cluster, naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount))),
+		}
+		c.Role.Comment = "The controller's role, which Karpenter's service account assumes through RRSA."
+		c.RoleAttachment = &RoleAttachment{Meta: s.meta("controller"), Role: tf.Ref(c.Role, "role_name"), Policy: policy, PolicyType: custom}
+	case !key.User.IsZero():
+		c.UserAttachment = &UserAttachment{Meta: s.meta("controller"), User: key.User, Policy: policy, PolicyType: custom}
+		c.UserAttachment.Comment = "For the RAM user whose access key the controller has."
+	}
+	return c
+}
+
+// AddTo implements [tf.Component].
+func (c *Controller) AddTo(stack *tf.Stack) {
+	stack.RequireTerraform(">= 1.5.7")
+	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "aliyun/alicloud", Version: ">= 1.252, < 2.0"})
+	if stack.Add(c.Policy); c.Role != nil {
+		stack.Add(c.Role, c.RoleAttachment)
+	}
+	if c.UserAttachment != nil {
+		stack.Add(c.UserAttachment)
+	}
+}

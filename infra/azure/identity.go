@@ -1,0 +1,73 @@
+package azure
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Identity is an azurerm_user_assigned_identity.
+type Identity struct {
+	tf.Meta
+	Name          tf.String `tf:"name"`
+	Location      tf.String `tf:"location"`
+	ResourceGroup tf.String `tf:"resource_group_name"`
+	Tags          tf.Map    `tf:"tags"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Identity) TerraformType() string { return "azurerm_user_assigned_identity" }
+
+// Credential is an azurerm_federated_identity_credential.
+type Credential struct {
+	tf.Meta
+	Name       tf.String `tf:"name"`
+	IdentityID tf.String `tf:"user_assigned_identity_id"`
+	Issuer     tf.String `tf:"issuer"`
+	Subject    string    `tf:"subject"`
+	Audience   []string  `tf:"audience"`
+}
+
+// TerraformType implements [tf.Resource].
+func (*Credential) TerraformType() string { return "azurerm_federated_identity_credential" }
+
+// Controller is the identity of Karpenter's pods, and what it may do.
+type Controller struct {
+	Identity    *Identity
+	Credential  *Credential
+	Assignments []*RoleAssignment
+}
+
+const longestIdentity, longestCredential = 128, 120
+
+func (s scope) controller() *Controller {
+	given := s.Controller.ManagedIdentity
+	identity := &Identity{
+		Meta: s.meta("controller"), Name: given.Name.Or(s.names.Name("controller", longestIdentity)), Location: s.Cluster.Region,
+		ResourceGroup: given.ResourceGroup.Or(s.Cluster.ResourceGroup), Tags: tf.Merge(s.Tags),
+	}
+	identity.Comment = "The controller's identity."
+	if given.ClientID != "" {
+		identity.Lifecycle.Postconditions = []tf.Condition{{
+			Test:    tf.Equal(tf.Expr("self.client_id"), tf.Text(strings.ToLower(given.ClientID))),
+			Message: tf.Format("The identity's client ID is %s. Put that in controller.managedIdentity.clientId, and generate again.", tf.Expr("self.client_id")),
+		}}
+	}
+	credential := &Credential{
+		Meta: s.meta("controller"), Name: s.names.Name("controller", longestCredential), IdentityID: tf.Ref(identity, "id"),
+		Issuer: s.Cluster.OIDCIssuer, Subject: naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
+	}
+	credential.Comment = "Lets Karpenter's service account, and no other, sign in as it."
+	return &Controller{Identity: identity, Credential: credential, Assignments: s.assignments(identity)}
+}
+
+// AddTo implements [tf.Component].
+func (c *Controller) AddTo(stack *tf.Stack) {
+	stack.RequireTerraform(">= 1.5.7")
+	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "hashicorp/azurerm", Version: ">= 4.65, < 6.0"})
+	stack.Add(c.Identity, c.Credential)
+	for _, assignment := range c.Assignments {
+		stack.Add(assignment)
+	}
+}

@@ -1,0 +1,49 @@
+package azure
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+const repository = "oci://mcr.microsoft.com/aks/karpenter"
+
+func (p *Parts) install(config chart.Config) (*chart.Install, error) {
+	s := p.scope
+	values, given, _ := s.values(config, p.clientID(), p.objects) // which New has judged
+	p.warnings.Nest("install.values", helm.Unread(config.Values, s.release, chartSections, helm.Besides(chartKeys, s.release)))
+	p.warnings.Nest("install", helm.CheckSource(config, repository))
+	if helm.At(config.Values, "settings.clusterCABundle") != nil {
+		p.warnings.Addf("install.values.settings.clusterCABundle", "does nothing: nodes get the authority of the controller's own connection")
+	}
+	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
+	install, err := chart.New(config, chart.Spec{
+		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Repository: repository, Version: s.release.String(),
+		Values: values, Objects: p.objects, Needs: []tf.Component{p.Controller},
+		// This is where az aks get-credentials writes. The host keeps Helm from another cluster of the same name.
+		Cluster: chart.Cluster{Kubeconfig: tf.Call("pathexpand", tf.Text("~/.kube/config")), Context: s.Cluster.Name, Host: s.Cluster.Endpoint},
+	})
+	return install, check.Under("install", err)
+}
+
+func (p *Parts) clientID() tf.String {
+	if given := p.scope.Controller.ManagedIdentity.ClientID; given != "" {
+		return tf.Text(strings.ToLower(given))
+	}
+	return tf.Ref(p.identity, "client_id")
+}
+
+// ChartValues returns the values of the controller's chart as one document, for a tool
+// other than Terraform. It needs no [Parts.Install].
+func (p *Parts) ChartValues() (tf.Object, error) {
+	own, given, problems := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.clientID(), p.objects)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	return tree.Merge(own, given), nil
+}

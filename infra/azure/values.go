@@ -1,0 +1,107 @@
+package azure
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+const (
+	clientAnnotation = "azure.workload.identity/client-id"
+	identityLabel    = "azure.workload.identity/use"
+)
+
+// chartKeys holds what the chart reads at its top level and in its sections. Helm ignores any other key in silence.
+const chartKeys = `additionalAnnotations additionalClusterRoleRules additionalLabels affinity dnsConfig dnsPolicy extraVolumes fullnameOverride
+	hostNetwork imagePullPolicy imagePullSecrets initContainers logErrorOutputPaths logLevel logOutputPaths nameOverride nodeSelector podAnnotations
+	podDisruptionBudget podLabels podSecurityContext priorityClassName replicas revisionHistoryLimit schedulerName service serviceAccount
+	serviceMonitor strategy terminationGracePeriodSeconds tolerations topologySpreadConstraints webhook
+	controller.containerName controller.env controller.envFrom controller.extraVolumeMounts controller.healthProbe controller.image
+	controller.metrics controller.resources controller.securityContext controller.sidecarContainer controller.sidecarVolumeMounts
+	settings.batchIdleDuration settings.batchMaxDuration settings.clusterCABundle settings.clusterEndpoint settings.clusterName
+	settings.disableClusterStateObservability settings.ignoreDRARequests settings.minValuesPolicy settings.preferencePolicy settings.tags
+	settings.vmMemoryOverheadPercent settings.featureGates.nodeOverlay settings.featureGates.nodeRepair settings.featureGates.reservedCapacity
+	settings.featureGates.spotToSpotConsolidation settings.featureGates.staticCapacity`
+
+var chartSections = []string{"controller", "settings", "settings.featureGates"}
+
+// environment has all four network variables even if they are empty: left out, they would mean overlay and Cilium.
+func (s scope) environment() helm.Env {
+	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken.Filled()
+	plugin, mode, policy := "azure", "", strings.TrimPrefix(network.Policy, none)
+	switch network.CNI {
+	case none:
+		plugin = none
+	case overlay:
+		mode = overlay
+	}
+	key := s.Nodes.SSHPublicKey
+	if text, literal := key.Literal(); literal {
+		key = tf.Text(strings.TrimSpace(text))
+	} else if key.IsExpression() {
+		key = tf.Call("trimspace", key)
+	}
+	return helm.Env{
+		{Name: "CLUSTER_NAME", From: "cluster.name"},
+		{Name: "CLUSTER_ENDPOINT", From: "cluster.endpoint"},
+		{Name: "AZURE_SUBSCRIPTION_ID", Value: cluster.SubscriptionID, From: "cluster.subscriptionId"},
+		{Name: "LOCATION", Value: cluster.Region, From: "cluster.region"},
+		{Name: "ARM_RESOURCE_GROUP", Value: cluster.ResourceGroup, From: "cluster.resourceGroup"},
+		{Name: "AZURE_NODE_RESOURCE_GROUP", Value: cluster.NodeResourceGroup, From: "cluster.nodeResourceGroup"},
+		{Name: "NODE_IDENTITIES", Value: cluster.KubeletIdentity.ID},
+		{Name: "KUBELET_IDENTITY_CLIENT_ID", Value: cluster.KubeletIdentity.ClientID, From: "cluster.kubeletIdentity.clientId"},
+		{Name: "NETWORK_PLUGIN", Value: tf.Text(plugin), From: "cluster.network.cni"},
+		{Name: "NETWORK_PLUGIN_MODE", Value: tf.Text(mode), From: "cluster.network.cni"},
+		{Name: "NETWORK_DATAPLANE", Value: tf.Text(network.Dataplane), From: "cluster.network.dataplane"},
+		{Name: "NETWORK_POLICY", Value: tf.Text(policy), From: "cluster.network.policy"},
+		{Name: "VNET_GUID", Value: network.VNetGUID, From: "cluster.network.vnetGuid"},
+		{Name: "VNET_SUBNET_ID", Value: s.Nodes.SubnetID, From: "nodes.subnetId"},
+		{Name: "SSH_PUBLIC_KEY", Value: key, From: "nodes.sshPublicKey"},
+		{Name: "KUBELET_BOOTSTRAP_TOKEN", Secret: token.SecretName, SecretKey: token.KeyName, From: "the Secret that nodes.bootstrapToken names"},
+		{Name: "ENABLE_AZURE_SDK_LOGGING", Value: tf.Text("false")}, // which would log every request
+	}
+}
+
+// values returns genhcl's values and the config's, with every mistake that bears on them.
+func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Object) (own, given tf.Object, problems check.Problems) {
+	problems.Refuse(map[string]bool{
+		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
+		"cluster.kubeletIdentity.clientId": s.Cluster.KubeletIdentity.ClientID.IsZero(),
+	}, "is required by the controller's chart")
+	gates, err := helm.Gates(config.FeatureGates, objects, "capacityBuffer")
+	problems.Nest("install.featureGates", err)
+
+	set := func(key string, value tf.Value) { own = tree.Set(own, key, value) }
+	set("settings.clusterName", s.Cluster.Name)
+	set("settings.clusterEndpoint", s.Cluster.Endpoint)
+	if len(gates) > 0 {
+		set("settings.featureGates", gates)
+	}
+	set("serviceAccount.name", tf.Text(s.Karpenter.ServiceAccount))
+	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, clientID))
+	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
+	set("replicas", helm.Replicas(config))
+	set("logLevel", helm.LogLevel(config))
+	set("controller.resources", helm.Resources(config, false))
+	set("controller.image", helm.Image(config.Image))
+
+	env := s.environment()
+	for _, err := range []error{
+		env.Check(config.Values),
+		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
+		helm.Keep(config.Values, s.Cluster.Name, "comes from cluster.name; set that, and remove this", "settings", "clusterName"),
+		helm.Keep(config.Values, tf.Text("true"), `must be the text "true", or the controller gets no token`, "podLabels", identityLabel),
+		check.Under("settings.featureGates", helm.Gated{helm.Static}.Closed(helm.At(config.Values, "settings.featureGates"), objects)),
+	} {
+		problems.Nest("install.values", err)
+	}
+	// Against text that no client ID equals, since any that the user gives is not known to be ours.
+	problems.Nest("install.values", helm.Keep(config.Values, tf.Text("ours"),
+		"is set by genhcl, to the identity that holds the controller's roles; remove it", "serviceAccount", "annotations", clientAnnotation))
+	own, given = env.Into(own, config.Values)
+	return own, given, problems
+}
