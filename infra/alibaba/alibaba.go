@@ -38,10 +38,6 @@ type scope struct {
 	names   naming.Names
 }
 
-func (s scope) meta(purpose string) tf.Meta {
-	return s.names.Meta(purpose, providerName, s.Provider.Alias)
-}
-
 // New checks config and builds its parts. Mistakes in config come all at once,
 // as [Problems]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {

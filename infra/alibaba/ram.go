@@ -82,8 +82,9 @@ func (s scope) roleARN() tf.String {
 }
 
 func (s scope) controller() *Controller {
+	meta := s.names.Meta("controller", providerName, s.Provider.Alias)
 	c := &Controller{Policy: &Policy{
-		Meta: s.meta("controller"), Name: s.names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
+		Meta: meta, Name: s.names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
 		Document: tf.JSON(Permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded", Tags: tf.Merge(s.Tags),
 	}}
 	c.Policy.Comment = "Every call that the controller makes."
@@ -91,13 +92,13 @@ func (s scope) controller() *Controller {
 	switch key := s.Controller.AccessKey; {
 	case key == nil:
 		c.Role = &Role{
-			Meta: s.meta("controller"), Name: s.roleName(), Description: "Karpenter's controller", Tags: tf.Merge(s.Tags),
+			Meta: meta, Name: s.roleName(), Description: "Karpenter's controller", Tags: tf.Merge(s.Tags),
 			Trust: tf.JSON(trust(s.Cluster, naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount))),
 		}
 		c.Role.Comment = "The controller's role, which Karpenter's service account assumes through RRSA."
-		c.RoleAttachment = &RoleAttachment{Meta: s.meta("controller"), Role: tf.Ref(c.Role, "role_name"), Policy: policy, PolicyType: custom}
+		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: tf.Ref(c.Role, "role_name"), Policy: policy, PolicyType: custom}
 	case !key.User.IsZero():
-		c.UserAttachment = &UserAttachment{Meta: s.meta("controller"), User: key.User, Policy: policy, PolicyType: custom}
+		c.UserAttachment = &UserAttachment{Meta: meta, User: key.User, Policy: policy, PolicyType: custom}
 		c.UserAttachment.Comment = "For the RAM user whose access key the controller has."
 	}
 	return c

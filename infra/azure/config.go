@@ -19,7 +19,7 @@ import (
 type Config struct {
 	// Name is the base of derived names. The default is the cluster's name.
 	Name tf.String `yaml:"name" validate:"omitempty,aksname"`
-	// Cluster is the AKS cluster. [One command](azure.md#the-clusters-values) prints its values.
+	// Cluster is the AKS cluster. `az aks show` prints [its values](azure.md#the-clusters-values).
 	Cluster Cluster `yaml:"cluster"`
 	// Karpenter says which release will run, and as whom.
 	Karpenter Karpenter `yaml:"karpenter"`
@@ -164,6 +164,7 @@ func (c Config) validate(version release.Version) check.Problems {
 func (n Network) contradictions() error {
 	var problems check.Problems
 	switch {
+	case n.CNI == "":
 	case n.CNI == none:
 		problems.Refuse(map[string]bool{"dataplane": n.Dataplane != "", "policy": n.Policy != "" && n.Policy != none}, "is Azure CNI's, but cni is none; remove it")
 	case n.Dataplane == "":

@@ -11,7 +11,6 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/audit"
 	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/internal/policy"
@@ -56,7 +55,8 @@ func Find(ctx context.Context, account *live.Account, request Request) (*Adoptio
 	a := &Adoption{Draft: in.draft(request.Karpenter), install: in, state: request.State}
 	cluster, _, err := a.Draft.Load("")
 	if err == nil {
-		err = a.keep(cluster.Parts)
+		_, parts, _ := cluster.OnAWS()
+		err = a.keep(parts)
 	}
 	if err == nil {
 		cluster, _, err = a.Draft.Load("")
@@ -64,9 +64,10 @@ func Find(ctx context.Context, account *live.Account, request Request) (*Adoptio
 	if err != nil {
 		return nil, fmt.Errorf("%w\nThese values come from the install. Change them in AWS, and run adopt again", err)
 	}
-	a.findImports(cluster.Parts)
+	given, parts, _ := cluster.OnAWS()
+	a.findImports(parts)
 	a.Draft.Set("terraform.import", a.imports, "What exists, by address. Remove this once it has been applied.")
-	if err := a.checkRights(ctx, account, cluster); err != nil {
+	if err := a.checkRights(ctx, account, given, parts); err != nil {
 		return nil, err
 	}
 	a.findStacks(ctx, account)
@@ -130,8 +131,8 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 }
 
 // checkRights audits the role as it is, and as it will be with our policies too.
-func (a *Adoption) checkRights(ctx context.Context, account *live.Account, cluster *config.Cluster) error {
-	target, err := audit.NewTarget(cluster.Config(), cluster.Parts, "")
+func (a *Adoption) checkRights(ctx context.Context, account *live.Account, given infra.Config, parts *infra.Parts) error {
+	target, err := audit.NewTarget(given, parts, "")
 	if err != nil {
 		return err
 	}
@@ -144,7 +145,7 @@ func (a *Adoption) checkRights(ctx context.Context, account *live.Account, clust
 	if err != nil {
 		return err
 	}
-	ours, err := policy.Of(cluster.Parts.Controller.Permissions())
+	ours, err := policy.Of(parts.Controller.Permissions())
 	if err != nil {
 		return err
 	}

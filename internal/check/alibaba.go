@@ -12,7 +12,8 @@ import (
 
 // Alibaba Cloud's limits on the tags of a resource.
 const (
-	AlibabaTags, AlibabaTagLength = 20, 128
+	AlibabaTags      = 20
+	AlibabaTagLength = 128
 	// AlibabaTagRefuses is the pattern of what neither a key nor a value can start with.
 	AlibabaTagRefuses = `^(aliyun|acs:|https?://)`
 )

@@ -13,7 +13,9 @@ import (
 
 // Azure's limits on the tags of a resource.
 const (
-	AzureTags, AzureTagKey, AzureTagValue = 50, 512, 256
+	AzureTags     = 50
+	AzureTagKey   = 512
+	AzureTagValue = 256
 	// AzureTagRefuses holds what a key cannot.
 	AzureTagRefuses = `<>%&\?/`
 )

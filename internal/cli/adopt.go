@@ -24,8 +24,8 @@ func newAdopt() *cobra.Command {
 	var a adoption
 	cmd := &cobra.Command{
 		Use:   "adopt --cluster NAME --karpenter VERSION",
-		Short: "Write a config that imports an existing install",
-		Long: "Find a Karpenter install that something else made, write a config that imports it under\n" +
+		Short: "Write a config that imports an existing install (AWS only)",
+		Long: "Find a Karpenter install on EKS that something else made, write a config that imports it under\n" +
 			"its own names, and say how its old owner lets go. It only reads AWS.",
 		Example: "  genhcl adopt --cluster prod --controller-role KarpenterController --karpenter 1.8.8 --state old.tfstate",
 		Args:    cobra.NoArgs,

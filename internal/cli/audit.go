@@ -29,8 +29,8 @@ func newAudit() *cobra.Command {
 	var a auditor
 	cmd := &cobra.Command{
 		Use:   "audit [FILE...]",
-		Short: "Hold a role's policies against what the config's release needs",
-		Long: "Hold a role's policies against what the config's release needs. The files are IAM policies,\n" +
+		Short: "Hold a role's policies against what the config's release needs (AWS only)",
+		Long: "Hold an AWS role's policies against what the config's release needs. The files are IAM policies,\n" +
 			"a CloudFormation template, or what terraform show -json prints; - is stdin. With --role and\n" +
 			"no file, the role is read from AWS. It exits with 1 if anything is missing or undecided.",
 		Example: "  genhcl audit policy.json\n  genhcl audit --role KarpenterController --karpenter 1.14\n  terraform show -json | genhcl audit -",
@@ -70,7 +70,11 @@ func (a *auditor) checkFlags(cmd *cobra.Command, args []string) error {
 
 func (a *auditor) run(cmd *cobra.Command) error {
 	target, err := loadOne(cmd, &a.source, "audit takes", func(cluster *config.Cluster) (audit.Target, error) {
-		return audit.NewTarget(cluster.Config(), cluster.Parts, a.version)
+		given, parts, onAWS := cluster.OnAWS()
+		if !onAWS {
+			return audit.Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Cloud.Name)
+		}
+		return audit.NewTarget(given, parts, a.version)
 	})
 	if err != nil {
 		return err

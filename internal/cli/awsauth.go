@@ -21,8 +21,8 @@ var rowTypes = map[string]func(tf.String) awsauth.Row{
 func newAWSAuth() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "aws-auth",
-		Short: "Add or remove one role's row in the aws-auth ConfigMap",
-		Long: "Add or remove one role's row in the ConfigMap kube-system/aws-auth.\n" +
+		Short: "Add or remove one role's row in the aws-auth ConfigMap (AWS only)",
+		Long: "Add or remove one role's row in an EKS cluster's ConfigMap kube-system/aws-auth.\n" +
 			"Every other row and key stays as it is, and only a row that genhcl added is ever removed.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("aws-auth needs add or remove") },

@@ -58,8 +58,8 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 func newRoot() *cobra.Command {
 	root := newGenerate()
 	root.Use = "genhcl"
-	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, right for the\n" +
-		"Karpenter release that the config pins. With no command it runs generate."
+	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, AKS or ACK, right\n" +
+		"for the Karpenter release that the config pins. With no command it runs generate."
 	root.Args = nil // cobra then suggests the nearest command
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true

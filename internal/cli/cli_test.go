@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -37,13 +38,19 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// uncomment does as the end of a starter config says: uncomment FILE
+func uncomment(ts *testscript.TestScript, _ bool, args []string) {
+	config, lines, _ := strings.Cut(ts.ReadFile(args[0]), "add these lines:")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(config+strings.ReplaceAll(lines, "\n# ", "\n")), 0o644))
+}
+
 func TestScripts(t *testing.T) {
 	sample := filepath.Join(testkit.Root(t), "genhcl.yaml")
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		UpdateScripts:       testkit.Updating(),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "uncomment": uncomment},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SAMPLE", sample)
 			return nil

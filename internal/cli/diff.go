@@ -20,8 +20,8 @@ func newDiff() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "diff FROM TO",
-		Short: "Print what changes between two Karpenter releases",
-		Long: "Print what changes between two Karpenter releases: permissions, events, node policies,\n" +
+		Short: "Print what changes between two Karpenter releases (AWS only)",
+		Long: "Print what changes between two releases of Karpenter for AWS: permissions, events, node policies,\n" +
 			"chart keys and API versions, and the releases to stop at on the way. It reads no config.",
 		Example: "  genhcl diff 1.8.8 1.14.1\n  genhcl diff 0.37 1.0 --format markdown",
 		Args:    cobra.ExactArgs(2),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/outdir"
 )
@@ -119,7 +120,7 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	}
 	plan, err := outdir.Compare(filepath.Join(g.out, cluster.Folder), files, replacedNames(cluster))
 	switch inTheWay := errors.Is(err, outdir.ErrNotOurs); {
-	case inTheWay && cluster.Kind == config.Fragment:
+	case inTheWay && cluster.Kind == cloud.Fragment:
 		err = fmt.Errorf("%w; move it away, or name the fragment otherwise with terraform.prefix", err)
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)

@@ -43,30 +43,30 @@ func newManifests() *cobra.Command {
 }
 
 func objectsAsYAML(cluster *config.Cluster) ([]byte, error) {
-	objects := cluster.Parts.Objects()
+	objects := cluster.Objects()
 	if len(objects) == 0 { // to a tool that prunes, empty output would say to delete every pool
 		return nil, errors.New("the config has no node pool or class; add one, such as nodePools: {default: {}}")
 	}
 	documents, errs := make([][]byte, len(objects)), make([]error, len(objects))
 	for i, object := range objects {
-		documents[i], errs[i] = asYAML(kube.Name(object), object)
+		documents[i], errs[i] = asYAML(cluster, kube.Name(object), object)
 	}
 	return bytes.Join(documents, []byte("---\n")), errors.Join(errs...)
 }
 
 func valuesAsYAML(cluster *config.Cluster) ([]byte, error) {
-	values, err := cluster.Parts.ChartValues()
+	values, err := cluster.ChartValues()
 	if err != nil {
 		return nil, err
 	}
-	return asYAML("the values", values)
+	return asYAML(cluster, "the values", values)
 }
 
 // asYAML writes with the library that kubectl and Helm read with, so that text such as "no" stays text.
-func asYAML(name string, object tf.Object) ([]byte, error) {
+func asYAML(cluster *config.Cluster, name string, object tf.Object) ([]byte, error) {
 	var unknown []error
 	for path, value := range tree.Expressions(object) {
-		unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, check.Problem{Path: path}.Field(), wayToKnow(value)))
+		unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, check.Problem{Path: path}.Field(), wayToKnow(cluster, value)))
 	}
 	if len(unknown) > 0 {
 		return nil, errors.Join(unknown...)
@@ -78,13 +78,12 @@ func asYAML(name string, object tf.Object) ([]byte, error) {
 	return yaml.JSONToYAML(data)
 }
 
-func wayToKnow(value tf.String) string {
+func wayToKnow(cluster *config.Cluster, value tf.String) string {
 	references := strings.Join(value.References(), ", ")
-	switch {
-	case strings.HasPrefix(references, "data.aws_caller_identity."):
-		return "give cluster.arn as plain text, which holds the account"
-	case strings.HasPrefix(references, "data.aws_eks_cluster."):
-		return "give cluster.endpoint as plain text"
+	for start, way := range cluster.Cloud.WaysToKnow {
+		if strings.HasPrefix(references, start) {
+			return way
+		}
 	}
 	return "write plain text in place of " + cmp.Or(references, "the expression")
 }

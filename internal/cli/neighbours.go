@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/outdir"
 	"github.com/genhcl/genhcl/tf"
@@ -29,7 +30,7 @@ func checkNeighbours(cluster *config.Cluster, ours tf.File, plan outdir.Plan) er
 		stem := strings.TrimSuffix(filepath.Base(path), ".json")
 		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 		// The very purpose of an override is to name what is declared elsewhere.
-		if cluster.Kind != config.Fragment || config.IsOverride(stem) || !bytes.Contains(content, []byte(cluster.Parts.Scope.Prefix+"_")) {
+		if cluster.Kind != cloud.Fragment || config.IsOverride(stem) || !bytes.Contains(content, []byte(cluster.Prefix+"_")) {
 			continue
 		}
 		if addresses == nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/spf13/cobra"
@@ -12,19 +13,21 @@ func newPolicy() *cobra.Command {
 	var from source
 	cmd := &cobra.Command{
 		Use:   "policy",
-		Short: "Print the controller's permissions as one IAM policy document",
-		Long: "Print the controller's permissions as one IAM policy document, for review.\n" +
-			"It may be too large for one managed policy, which is why generate splits it.",
+		Short: "Print the controller's permissions as one IAM or RAM policy document",
+		Long: "Print the controller's permissions as one policy document, for review. On AWS it may be too large\n" +
+			"for one managed policy, which is why generate splits it. Azure has built-in roles, and no document.",
 		Example: "  genhcl policy | jq -r '.Statement[].Sid'",
 		Args:    cobra.NoArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
 			var exact bool
-			err := from.printOne(cmd, "policy", func(cluster *config.Cluster) ([]byte, error) {
-				permissions := cluster.Parts.Controller.Permissions()
-				_, exact = permissions.Size()
-				document, err := json.MarshalIndent(permissions, "", "  ")
-				return append(document, '\n'), err
+			err := from.printOne(cmd, "policy", func(cluster *config.Cluster) (document []byte, err error) {
+				if document, exact, err = cluster.Policy(); err != nil {
+					return nil, err
+				}
+				var indented bytes.Buffer
+				err = json.Indent(&indented, document, "", "  ")
+				return append(indented.Bytes(), '\n'), err
 			})
 			if err == nil && !exact {
 				warn(cmd, "${...} stands for a value that only Terraform knows; for a policy with none, give cluster.arn and use no {expr: ...}")

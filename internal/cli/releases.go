@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/outdir"
 )
@@ -84,7 +85,7 @@ func drainWarning(cluster *config.Cluster, plan outdir.Plan) string {
 		return ""
 	case len(dropped) == 0:
 		return taken + "The next apply drains the nodes"
-	case cluster.Kind == config.Root && cluster.Parts.Install == nil:
+	case cluster.Kind == cloud.Root && cluster.Install == nil:
 		return taken + "The Helm provider's settings go too, so the next apply may drain the nodes or leave them running unmanaged; " +
 			"to uninstall in order, first apply with install.enabled: false" + keep
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/outdir"
@@ -31,9 +32,8 @@ func formatOf(cluster *config.Cluster, flag string) format {
 
 func markedStack(cluster *config.Cluster) *tf.Stack {
 	stack := cluster.Stack()
-	if stack.Comment = outdir.Marker; cluster.Kind != config.Module {
-		scope := cluster.Parts.Scope // what tells its derived names from another's
-		stack.Comment = outdir.MarkerFor(scope.Config.Name.Or(scope.ClusterName).String() + " in " + scope.Region.String())
+	if stack.Comment = outdir.Marker; cluster.Kind != cloud.Module {
+		stack.Comment = outdir.MarkerFor(cluster.Base.String() + " in " + cluster.Region.String())
 	}
 	return stack
 }
@@ -50,11 +50,11 @@ const rootFile = "karpenter"
 func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
 	name, stack := rootFile, markedStack(cluster)
 	switch cluster.Kind {
-	case config.Module:
+	case cloud.Module:
 		return f.module(stack)
-	case config.Fragment:
-		name = cluster.Parts.Scope.Prefix
-	case config.Root:
+	case cloud.Fragment:
+		name = cluster.Prefix
+	case cloud.Root:
 	}
 	content, err := f.whole(stack)
 	return append([]tf.File{{Name: name + f.extension, Content: content}}, stack.Files()...), err
@@ -63,9 +63,9 @@ func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
 // replacedNames returns the names that the cluster's files have in any kind and format.
 // A fragment with a prefix of its own may be one of several, and replaces only itself.
 func replacedNames(cluster *config.Cluster) []string {
-	prefix := cluster.Parts.Scope.Prefix
+	prefix := cluster.Prefix
 	stems, names := []string{prefix}, []string(nil)
-	if cluster.Kind != config.Fragment || prefix == naming.DefaultPrefix {
+	if cluster.Kind != cloud.Fragment || prefix == naming.DefaultPrefix {
 		stems, names = slices.Concat(stems, []string{rootFile}, config.ModuleFiles), []string{"README.md"}
 	}
 	for _, stem := range stems {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 )
 
@@ -27,8 +28,8 @@ func (s *source) addFlags(cmd *cobra.Command) {
 }
 
 func (s *source) checkFlags(cmd *cobra.Command, _ []string) error {
-	switch kind := config.Kind(s.kind); {
-	case cmd.Flags().Changed("kind") && kind != config.Root && kind != config.Module && kind != config.Fragment:
+	switch kind := cloud.Kind(s.kind); {
+	case cmd.Flags().Changed("kind") && kind != cloud.Root && kind != cloud.Module && kind != cloud.Fragment:
 		return fmt.Errorf("--kind must be root, module or fragment, not %q", kind)
 	case cmd.Flags().Changed("only") && len(s.only) == 0: // as from an unset variable, which must not mean all
 		return errors.New("--only needs a cluster's name")
@@ -58,7 +59,7 @@ func (s *source) picksOne(doc *config.Document) bool { return doc.Size() == 1 ||
 func load[T any](cmd *cobra.Command, s *source, doc *config.Document, use func(*config.Cluster) (T, error)) ([]T, error) {
 	checking := newProgress(cmd.ErrOrStderr(), "Checking", doc.Size())
 	results, warnings, err := config.Load(doc, config.Options{
-		Kind: config.Kind(s.kind), Only: s.only, Dir: filepath.Dir(s.path), Out: s.outDir, Progress: checking.step,
+		Kind: cloud.Kind(s.kind), Only: s.only, Dir: filepath.Dir(s.path), Out: s.outDir, Progress: checking.step,
 	}, use)
 	checking.clear()
 	for _, warning := range warnings {

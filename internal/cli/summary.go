@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/outdir"
 )
@@ -11,16 +12,15 @@ import (
 // summary says what generate wrote for one cluster, and what the user still has to do.
 func summary(plan outdir.Plan, cluster *config.Cluster) string {
 	var out strings.Builder
-	scope := cluster.Parts.Scope
-	subject := fmt.Sprintf(": Karpenter %s on %s in %s", scope.Release, scope.ClusterName, scope.Region)
-	if cluster.Kind == config.Module {
+	subject := fmt.Sprintf(": Karpenter %s on %s in %s", cluster.Release, cluster.ClusterName, cluster.Region)
+	if cluster.Kind == cloud.Module {
 		subject = ""
 	}
 	for _, path := range plan.Unchanged {
 		fmt.Fprintf(&out, "%s is up to date%s.\n", path, about(path, subject))
 	}
 	listChanges(&out, plan, subject)
-	return out.String() + leftToDo(nextSteps(plan.Dir, cluster))
+	return out.String() + leftToDo(cluster.Steps(plan.Dir))
 }
 
 func leftToDo(steps []string) string {

@@ -3,10 +3,11 @@ package cli
 import (
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/config"
 )
 
 func newVersion() *cobra.Command {
@@ -15,8 +16,11 @@ func newVersion() *cobra.Command {
 		Short: "Print genhcl's version, and the Karpenter releases that it knows",
 		Args:  cobra.NoArgs,
 		RunE: work(func(cmd *cobra.Command) error {
-			minors := release.Minors()
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "genhcl %s\nKarpenter %s to %s\n", buildVersion(), minors[0], minors[len(minors)-1])
+			lines := []string{"genhcl " + buildVersion()}
+			for _, cloud := range config.Clouds() {
+				lines = append(lines, cloud.Releases)
+			}
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), strings.Join(lines, "\n"))
 			return err
 		}),
 	}

@@ -14,10 +14,11 @@ import (
 // where each field was written.
 type decoder struct {
 	report
-	files  *files
-	folder string   // in a fleet
-	start  position // of the cluster
-	places map[string]position
+	dialect dialect
+	files   *files
+	folder  string   // in a fleet
+	start   position // of the cluster
+	places  map[string]position
 	// unread holds the fields whose values were refused. Their rules would only
 	// complain a second time, that they are missing.
 	unread map[string]bool
@@ -115,6 +116,8 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 		*target = d.boolean(n, path, "true or false")
 	case *int:
 		*target = d.number(n, path, mayBeZero)
+	case *float64:
+		*target = d.fraction(n, path)
 	case *tf.String:
 		*target = d.stringValue(n, path, how)
 	case *tf.Object:
@@ -195,7 +198,7 @@ func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 		switch {
 		case d.full() || (len(path) == 0 && forOthers(e.key)) || (twice && e.merged):
 		case i < 0:
-			d.addf(e.at, child(path, e.key), "unknown key; %s", suggest(e.key, into.Type(), path))
+			d.addf(e.at, child(path, e.key), "%s", d.dialect.explain(e.key, into.Type(), path))
 		case twice:
 			d.setTwice(e.at, child(path, e.key), earlier)
 		default:

@@ -15,7 +15,7 @@ func page(t *testing.T, path string) string {
 }
 
 func TestTheManualsConfigsLoad(t *testing.T) {
-	for _, path := range []string{"README.md", "docs/config.md", "docs/embedding.md", "docs/fleets.md", "docs/install.md", "docs/node-pools.md"} {
+	for _, path := range []string{"README.md", "docs/azure.md", "docs/alibaba.md", "docs/config.md", "docs/embedding.md", "docs/fleets.md", "docs/install.md", "docs/node-pools.md"} {
 		snippets := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(page(t, path), -1)
 		require.NotEmpty(t, snippets, path)
 		for _, snippet := range snippets {

@@ -97,10 +97,9 @@ func checkFolder(name string) error {
 }
 
 // open decodes the cluster with an index, which without a fleet is 0.
-func (doc *Document) open(index int) (*decoder, *File) {
+func (doc *Document) open(index int) (*decoder, *decoded) {
 	if doc.members == nil {
-		return doc.read(doc.shared, "", startOfFile)
+		return doc.read(entry{})
 	}
-	member := doc.members[index]
-	return doc.read(overlay(doc.shared, member.value), member.key, member.at)
+	return doc.read(doc.members[index])
 }

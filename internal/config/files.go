@@ -30,6 +30,9 @@ func once[T any](cache *sync.Map, key string, work func() T) T {
 }
 
 func (f *files) name(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[1:])
+	}
 	if filepath.IsAbs(path) {
 		return path
 	}
@@ -71,7 +74,7 @@ func (d *decoder) included(n *node, path []string, how reading) tf.String {
 		return tf.String{}
 	}
 	name := d.files.name(given)
-	if from := n.at.file; from != "" && !filepath.IsAbs(given) {
+	if from := n.at.file; from != "" && !filepath.IsAbs(given) && !strings.HasPrefix(given, "~/") {
 		name = filepath.Join(filepath.Dir(from), given)
 	}
 	file := once(&d.files.texts, name, func() textFile {

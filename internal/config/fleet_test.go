@@ -107,7 +107,7 @@ func TestConcurrentLoadingKeepsTheOrderOfTheFile(t *testing.T) {
 	require.Len(t, fleet.All, 600)
 	for i, cluster := range fleet.All {
 		require.Equal(t, fmt.Sprint("c", i), cluster.Folder)
-		require.Equal(t, cluster.Folder, cluster.Parts.Scope.ClusterName.String())
+		require.Equal(t, cluster.Folder, cluster.ClusterName.String())
 	}
 
 	_, err = load("f", largeFleet(600, "", "  last: {cluster: {name: c1, region: eu-west-1}}"))

@@ -5,25 +5,25 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/tf"
 )
 
 type imported struct{ address, id string }
 
-// setImports holds each address against the cluster's resources, if those could be made.
-func (c *Cluster) setImports(ids tf.Map) error {
-	if ids.IsEmpty() {
-		return nil
-	}
+// readImports holds each address against the cluster's resources, if those could be made.
+func readImports(ids tf.Map, kind cloud.Kind, setup *cloud.Setup) (imports []imported, err error) {
 	switch {
-	case c.Kind == Module:
-		return errors.New("has no place in a module, where Terraform would ignore it; generate a root or a fragment, or write import blocks in the module's caller")
+	case ids.IsEmpty():
+		return nil, nil
+	case kind == cloud.Module:
+		return nil, errors.New("has no place in a module, where Terraform would ignore it; generate a root or a fragment, or write import blocks in the module's caller")
 	case !ids.Expression().IsZero():
-		return errors.New("takes no {expr: ...}; expected a mapping from addresses to IDs")
+		return nil, errors.New("takes no {expr: ...}; expected a mapping from addresses to IDs")
 	}
 	has := func(string) bool { return true }
-	if c.Parts != nil {
-		has = c.Stack().Has
+	if setup != nil {
+		has = setup.Stack().Has
 	}
 	var problems check.Problems
 	for address, value := range ids.Known() {
@@ -34,7 +34,7 @@ func (c *Cluster) setImports(ids tf.Map) error {
 		if strings.TrimSpace(id) == "" || strings.Contains(id, "${") || strings.Contains(id, "%{") {
 			problems.At([]string{address}, errors.New("needs the resource's ID as plain text, with no expression, ${ or %{"))
 		}
-		c.imports = append(c.imports, imported{address, id})
+		imports = append(imports, imported{address, id})
 	}
-	return problems.Err()
+	return imports, problems.Err()
 }

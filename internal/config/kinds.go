@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/infra"
-	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -46,7 +44,7 @@ func (d *decoder) variables() []tf.Variable {
 
 // outOfSight reports what a module's expressions refer to, and it cannot have. If the module
 // could not be made, anything with the prefix may be its own.
-func (d *decoder) outOfSight(module *infra.Module, prefix string) error {
+func (d *decoder) outOfSight(module *cloud.Setup, prefix string) error {
 	isOwn := func(address string) bool {
 		return strings.Contains(address, "."+cmp.Or(prefix, naming.DefaultPrefix)+"_")
 	}
@@ -89,22 +87,4 @@ func checkFileName(prefix string) error {
 		return fmt.Errorf("%q cannot name a fragment: it is the name of a module's own file", prefix)
 	}
 	return nil
-}
-
-// unwritten warns of the settings that only a root has a place for.
-func (c *Cluster) unwritten() check.Problems {
-	if c.Kind == Root {
-		return nil
-	}
-	provider := c.config.Provider
-	provider.Alias = ""
-	if c.Parts.Access.Applies { // which signs in with these
-		provider.Profile, provider.AssumeRole = tf.String{}, eks.AssumeRole{}
-	}
-	var warnings check.Problems
-	warnings.Refuse(map[string]bool{
-		"terraform.backend": c.backend.Type != "", "terraform.provider": !reflect.ValueOf(provider).IsZero(),
-		"install.kubeconfig": c.config.Install != nil && !c.config.Install.Kubeconfig.IsZero(),
-	}, fmt.Sprintf("is not written for a %s; set it in your own root module", c.Kind))
-	return warnings
 }

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/parallel"
 )
 
 // Options is what the command line adds to a config.
 type Options struct {
 	// Kind overrides terraform.kind.
-	Kind Kind
+	Kind cloud.Kind
 	// Only picks clusters of a fleet. The others are checked too, and not used.
 	Only []string
 	// Dir is the config's folder, where the relative paths in it start. Out is where the
@@ -87,10 +88,10 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 type outcome struct {
 	folder             string
 	mistakes, warnings Diagnostics
-	owned              holdings
+	owned              cloud.Holdings
 }
 
-func (doc *Document) load(index int, kind Kind) (*Cluster, outcome) {
+func (doc *Document) load(index int, kind cloud.Kind) (*Cluster, outcome) {
 	d, f := doc.open(index)
 	o, cluster := outcome{folder: d.folder}, d.build(f, kind)
 	if cluster == nil {

@@ -7,12 +7,20 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// manifestKinds says where each kind of object goes in a [File].
-var manifestKinds = map[string]struct{ apiVersion, key, field string }{
-	"NodePool":     {"karpenter.sh/v1", "nodePools", "NodePools"},
-	"EC2NodeClass": {"karpenter.k8s.aws/v1", "nodeClasses", "NodeClasses"},
+// home is where a kind of object goes in a cloud's config.
+type home struct{ apiVersion, key, field string }
+
+func (c dialect) homeOf(kind string) (home, bool) {
+	switch kind {
+	case "NodePool":
+		return home{"karpenter.sh/v1", "nodePools", "NodePools"}, true
+	case c.Class.Kind:
+		return home{c.Class.APIVersion, "nodeClasses", "NodeClasses"}, true
+	}
+	return home{}, false
 }
 
 // manifestFile is a file of Kubernetes objects, parsed.
@@ -62,9 +70,9 @@ func (n *node) get(key string) *node {
 }
 
 // readManifests adds the objects of the config's files to its own pools and classes.
-func (d *decoder) readManifests(f *File) {
+func (d *decoder) readManifests(names []string, config reflect.Value) {
 	var all extent
-	for i, given := range f.Manifests {
+	for i, given := range names {
 		path := []string{"manifests", check.Index(i)}
 		if d.unread[pathKey(path)] {
 			continue
@@ -77,7 +85,7 @@ func (d *decoder) readManifests(f *File) {
 		switch {
 		case file.err != nil:
 			d.refuse(path, "%v", file.err)
-		case slices.ContainsFunc(f.Manifests[:i], func(earlier string) bool { return d.files.name(earlier) == name }):
+		case slices.ContainsFunc(names[:i], func(earlier string) bool { return d.files.name(earlier) == name }):
 			d.refuse(path, "%s is listed twice", name)
 		case len(file.mistakes) > 0:
 			d.found = append(d.found, file.mistakes...)
@@ -87,15 +95,15 @@ func (d *decoder) readManifests(f *File) {
 			d.refuse(path, "the files up to here hold more than %d values or %d MiB, the limit for a cluster", maxReadValues, maxReadBytes>>20)
 		default:
 			for _, document := range file.documents {
-				d.manifest(document, f)
+				d.manifest(document, config)
 			}
 		}
 	}
 }
 
-func (d *decoder) manifest(document *node, f *File) {
+func (d *decoder) manifest(document *node, config reflect.Value) {
 	kind, apiVersion, metadata, spec := document.get("kind"), document.get("apiVersion"), document.get("metadata"), document.get("spec")
-	home, known := manifestKinds[kind.text]
+	home, known := d.dialect.homeOf(kind.text)
 	name := metadata.get("name")
 	path := []string{home.key, name.text}
 	switch earlier, twice := d.places[pathKey(path)]; {
@@ -104,14 +112,15 @@ func (d *decoder) manifest(document *node, f *File) {
 		return
 	case kind.text == "List": // as kubectl get prints several
 		for _, item := range document.get("items").items {
-			d.manifest(item, f)
+			d.manifest(item, config)
 		}
 		return
-	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || (known && strings.HasSuffix(apiVersion.text, "/v1beta1")):
+	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || (strings.HasSuffix(home.apiVersion, "/v1") && strings.HasSuffix(apiVersion.text, "/v1beta1")):
 		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, which genhcl turns into what the pinned release needs", kind.text)
 		return
 	case !known:
-		d.addf(kind.at, nil, "manifests takes the kinds NodePool and EC2NodeClass, and this is %s", cmp.Or(kind.text, "an object with no kind"))
+		d.addf(kind.at, nil, "on %s manifests takes the kinds NodePool and %s, and this is %s",
+			d.dialect.Name, d.dialect.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
 		return
 	case apiVersion.text != home.apiVersion:
 		d.addf(apiVersion.at, nil, "the apiVersion of a %s must be %s", kind.text, home.apiVersion)
@@ -133,8 +142,8 @@ func (d *decoder) manifest(document *node, f *File) {
 			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; write the same in the class's spec, and remove it", setting)
 		}
 	}
-	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), entry{key: "metadata", at: metadata.at, value: authored(metadata)})}
-	d.member(entry{key: name.text, at: name.at, value: whole}, reflect.ValueOf(f).Elem().FieldByName(home.field), path[:1])
+	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), entry{key: "metadata", at: metadata.at, value: authored(metadata, d.dialect.Class)})}
+	d.member(entry{key: name.text, at: name.at, value: whole}, config.FieldByName(home.field), path[:1])
 }
 
 // betaSettings names the annotations in which Karpenter 1.0 keeps what v1 has no place for.
@@ -145,27 +154,26 @@ var betaSettings = map[string]string{
 
 // What the API server, kubectl, Helm, Argo CD, Flux and Karpenter add to an object's metadata.
 var (
-	addedFields    = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
-	addedFinalizer = "karpenter.k8s.aws/termination"
+	addedFields = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
 	// addedKeys are the starts of labels and annotations.
 	addedKeys = []string{
 		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/",
 		"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance", "kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
-		"karpenter.sh/nodepool-hash", "karpenter.k8s.aws/ec2nodeclass-hash", "karpenter.sh/stored-version-migrated",
+		"karpenter.sh/nodepool-hash", "karpenter.sh/stored-version-migrated",
 		"compatibility.karpenter.sh/v1beta1-nodeclass-reference",
 	}
 )
 
 // authored returns the part of an object's metadata that someone wrote, less its name.
-func authored(metadata *node) *node {
+func authored(metadata *node, class cloud.Class) *node {
 	kept := &node{kind: mapping, at: metadata.at}
 	for _, e := range metadata.entries {
-		if slices.Contains(addedFields, e.key) || (e.key == "finalizers" && len(e.value.items) == 1 && e.value.items[0].text == addedFinalizer) {
+		if slices.Contains(addedFields, e.key) || (e.key == "finalizers" && len(e.value.items) == 1 && e.value.items[0].text == class.Finalizer) {
 			continue
 		}
 		e.value = new(*e.value)
 		e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(inner entry) bool {
-			return slices.ContainsFunc(addedKeys, func(start string) bool { return strings.HasPrefix(inner.key, start) })
+			return strings.HasPrefix(inner.key, class.Hash) || slices.ContainsFunc(addedKeys, func(start string) bool { return strings.HasPrefix(inner.key, start) })
 		})
 		kept.entries = append(kept.entries, e)
 	}

@@ -9,11 +9,11 @@ import (
 
 // overlay lays one cluster's keys over a fleet's shared ones. Mappings merge, null
 // removes, and anything else replaces. Every value keeps its place in the file.
-func overlay(shared, own *node) *node {
-	if own.kind == null {
+func overlay(shared, own *node, file reflect.Type) *node {
+	if own == nil || own.kind == null {
 		return shared
 	}
-	return merge(shared, own, reflect.TypeFor[File](), "")
+	return merge(shared, own, file, "")
 }
 
 var freeForm = reflect.TypeFor[tf.Object]()
@@ -56,11 +56,12 @@ func merge(base, top *node, t reflect.Type, how reading) *node {
 		case e.value.kind != null:
 			e.value = merge(inherited[key], e.value, of.Type, reading(of.Tag))
 			merged.entries = append(merged.entries, e)
+		case e.value.text != "" && inherited[key] != nil: // null, spelled out. The key may be another cloud's.
 		case len(fields) > 0 && of.Type == nil: // unknown, which the decoder will say
 			merged.entries = append(merged.entries, e)
 		case t == freeForm && inherited[key] == nil: // nothing of ours to remove, so it is the chart's default that goes
 			merged.entries = append(merged.entries, e)
-		case e.value.text != "": // null, spelled out
+		case e.value.text != "": // with nothing to remove
 		case inherited[key] != nil && (of.Type == nil || !isOptionalSection(of.Type)):
 			continue // a key with no value is no key
 		default:

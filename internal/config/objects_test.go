@@ -21,7 +21,7 @@ func TestWhatSpecsBecome(t *testing.T) {
 			loaded, err := load("f", []byte("cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: "+version+"}\n"+source))
 			require.NoError(t, err)
 			objects := map[string]tf.Object{}
-			for _, object := range loaded.Parts.Objects() {
+			for _, object := range loaded.Objects() {
 				objects[tree.Text(tree.Get(object, "kind"))+"/"+tree.Text(tree.Get(object, "metadata", "name"))] = object
 			}
 

@@ -2,14 +2,12 @@ package config
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// account is as much as a config tells of the account that it is for. Two may be the same
-// unless they have different IDs or, where one lacks an ID, different profiles.
-type account struct{ id, profile string }
+type account cloud.Account
 
 // group is a set of accounts: those with one ID, one profile, and so on.
 type group struct{ by, value string }
@@ -23,23 +21,23 @@ const (
 
 // groups returns those that the account is in. The zero group holds every account.
 func (a account) groups() []group {
-	if a.id != "" {
-		return []group{{}, {byProfile, a.profile}, {byID, a.id}}
+	if a.ID != "" {
+		return []group{{}, {byProfile, a.Profile}, {byID, a.ID}}
 	}
-	return []group{{}, {byProfile, a.profile}, {noID, ""}, {noIDWithProfile, a.profile}}
+	return []group{{}, {byProfile, a.Profile}, {noID, ""}, {noIDWithProfile, a.Profile}}
 }
 
 // rivals returns the groups of the accounts that may be the same.
 func (a account) rivals() []group {
 	switch {
-	case a.id == "" && a.profile == "":
+	case a.ID == "" && a.Profile == "":
 		return []group{{}}
-	case a.id == "":
-		return []group{{byProfile, ""}, {byProfile, a.profile}}
-	case a.profile == "":
-		return []group{{byID, a.id}, {noID, ""}}
+	case a.ID == "":
+		return []group{{byProfile, ""}, {byProfile, a.Profile}}
+	case a.Profile == "":
+		return []group{{byID, a.ID}, {noID, ""}}
 	}
-	return []group{{byID, a.id}, {noIDWithProfile, ""}, {noIDWithProfile, a.profile}}
+	return []group{{byID, a.ID}, {noIDWithProfile, ""}, {noIDWithProfile, a.Profile}}
 }
 
 type owner struct {
@@ -50,16 +48,16 @@ type owner struct {
 // registry holds who has claimed each thing. Most have one owner. One that thousands of
 // accounts each have, such as a role of a fixed name, must be as quick to look up.
 type registry struct {
-	first map[thing]*owner
-	later map[thing]map[group]*owner
+	first map[cloud.Thing]*owner
+	later map[cloud.Thing]map[group]*owner
 }
 
 func newRegistry() registry {
-	return registry{first: map[thing]*owner{}, later: map[thing]map[group]*owner{}}
+	return registry{first: map[cloud.Thing]*owner{}, later: map[cloud.Thing]map[group]*owner{}}
 }
 
 // claim notes an owner, or returns an earlier one that may be in the same account.
-func (r registry) claim(t thing, by *owner) *owner {
+func (r registry) claim(t cloud.Thing, by *owner) *owner {
 	first, taken := r.first[t]
 	if !taken {
 		r.first[t] = by
@@ -82,24 +80,21 @@ func (r registry) claim(t thing, by *owner) *owner {
 }
 
 // add notes a cluster's claims, and returns those that another has made before.
-func (r registry) add(folder string, h holdings) (clashes check.Problems) {
-	inAccount := &owner{folder, h.account}
-	for _, c := range h.claims {
-		if strings.HasPrefix(c.kind, "the IAM") { // which ignores case
-			c.name = strings.ToLower(c.name)
-		}
+func (r registry) add(folder string, h cloud.Holdings) (clashes check.Problems) {
+	inAccount := &owner{folder, account(h.Account)}
+	for _, c := range h.Claims {
 		by := inAccount
-		if c.anyAccount {
+		if c.AnyAccount {
 			by = &owner{folder: folder}
 		}
-		other := r.claim(c.thing, by)
+		other := r.claim(c.Thing, by)
 		if other == nil {
 			continue
 		}
-		if !c.anyAccount && (other.account.id == "" || h.account.id == "") {
-			c.wayOut += "; if they are in different accounts, give each its cluster.arn"
+		if !c.AnyAccount && (other.account.ID == "" || h.Account.ID == "") {
+			c.WayOut += "; if they are in different accounts, give each its " + h.AccountKey
 		}
-		clashes.Addf(c.field, "would share %s %s with %s.%s; %s", c.kind, c.shown, fleetKey, other.folder, c.wayOut)
+		clashes.Addf(c.Field, "would share %s %s with %s.%s; %s", c.Kind, c.Shown, fleetKey, other.folder, c.WayOut)
 	}
 	return clashes
 }

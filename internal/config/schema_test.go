@@ -52,5 +52,21 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 		err = judge([]byte(required + rest))
 		assert.Equal(t, valid, err == nil, "%s: %v", rest, err)
 	}
-	assert.Error(t, judge([]byte("cluster: {name: prod, region: eu-west-1}")))
+	require.Error(t, judge([]byte("cluster: {name: prod, region: eu-west-1}")))
+
+	const onAlibaba = "cloud: alibaba, cluster: {id: c0123456789abcdef, region: cn-hangzhou}, karpenter: {version: 0.2}, controller: {accessKey: {secretName: a}}"
+	const azureModule = "cloud: azure, terraform: {kind: module}, karpenter: {version: 1.14}, cluster: {network: {cni: none}}"
+	for source, valid := range map[string]bool{
+		onAlibaba: true, azureModule: true, "queue: {}, clusters: {a: {queue: null, " + onAlibaba + "}, b: {" + azureModule + ", queue: null}}": true,
+		azureModule + ", clusters: {a: {nodeClasses: {a: {maxPods: 10}}}}": true,
+
+		onAlibaba + ", queue: {}": false, azureModule + ", nodeClasses: {a: {maxPods: 9}}": false, azureModule + ", clusters: {a: {fargate: {}}}": false,
+		strings.Replace(azureModule, "module", "root", 1): false, strings.Replace(onAlibaba, "id:", "name:", 1): false, "cloud: gcp": false,
+	} {
+		source = "{" + source + "}"
+		_, err := load("f", []byte(source))
+		assert.Equal(t, valid, err == nil, "%s: %v", source, err)
+		err = judge([]byte(source))
+		assert.Equal(t, valid, err == nil, "%s: %v", source, err)
+	}
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -14,7 +13,8 @@ import (
 	"github.com/invopop/jsonschema"
 	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/alibaba"
+	"github.com/genhcl/genhcl/infra/azure"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodepool"
@@ -36,17 +36,20 @@ var shared = []struct {
 	name string
 	of   reflect.Type
 }{
-	{"role", reflect.TypeFor[iam.RoleConfig]()},
-	{"statement", reflect.TypeFor[iam.Statement]()},
-	{"pool", reflect.TypeFor[nodepool.Spec]()},
-	{"taint", reflect.TypeFor[nodepool.Taint]()},
-	{"class", reflect.TypeFor[nodeclass.Spec]()},
+	{"Pool", reflect.TypeFor[nodepool.Spec]()},
+	{"Taint", reflect.TypeFor[nodepool.Taint]()},
+	{"Role", reflect.TypeFor[iam.RoleConfig]()},
+	{"Statement", reflect.TypeFor[iam.Statement]()},
+	{"EC2NodeClass", reflect.TypeFor[nodeclass.Spec]()},
+	{"AKSNodeClass", reflect.TypeFor[azure.NodeClass]()},
+	{"ECSNodeClass", reflect.TypeFor[alibaba.NodeClass]()},
+	{"Kubelet", reflect.TypeFor[nodepool.Kubelet]()},
 }
 
 func sharedName(t reflect.Type) string {
 	for _, s := range shared {
 		if s.of == t {
-			return s.name
+			return strings.ToLower(s.name)
 		}
 	}
 	return ""
@@ -67,8 +70,9 @@ func (g *generator) description(owner reflect.Type, f field) string {
 	if len(f.Index) > 1 {
 		owner = owner.FieldByIndex(f.Index[:len(f.Index)-1]).Type
 	}
-	comment := strings.Join(strings.Fields(g.comments[owner.PkgPath()+"."+owner.Name()+"."+f.Name]), " ")
-	match := regexp.MustCompile(`^` + f.Name + ` (?:is |are )?(.)(.*)`).FindStringSubmatch(comment)
+	name, _, _ := strings.Cut(owner.Name(), "[")
+	comment := strings.Join(strings.Fields(g.comments[owner.PkgPath()+"."+name+"."+f.Name]), " ")
+	match := regexp.MustCompile(`^` + f.Name + ` (?:is |are )?(\[?.)(.*)`).FindStringSubmatch(comment)
 	require.NotNil(g.t, match, "%s.%s needs a comment that starts with its name", owner, f.Name)
 	return strings.ToUpper(match[1]) + match[2]
 }
@@ -96,7 +100,9 @@ func mapOf(value *jsonschema.Schema) *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "object", AdditionalProperties: value}
 }
 
-var expressionRef = &jsonschema.Schema{Ref: "#/$defs/expression"}
+func ref(path string) *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/" + path} }
+
+var expressionRef = ref("$defs/expression")
 
 func textSchema(shape check.Shape) *jsonschema.Schema {
 	if shape.OneOf != nil {
@@ -129,6 +135,8 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 			words = shape.Min + " to " + shape.Max
 		}
 		return &jsonschema.Schema{Type: "integer", Minimum: json.Number(shape.Min), Maximum: json.Number(shape.Max)}, words
+	case float64:
+		return &jsonschema.Schema{Type: "number", ExclusiveMinimum: "0"}, "decimal"
 	case tf.Object:
 		return ofType("object"), `map of anything\*`
 	case tf.String:
@@ -149,7 +157,7 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 		anyScalar.MaxLength = text.MaxLength
 		return anyOf(mapOf(anyOf(anyScalar, expressionRef, ofType("null"))), expressionRef), `map\*`
 	case fleet:
-		return &jsonschema.Schema{Type: "object", MinProperties: new(uint64(1)), AdditionalProperties: &jsonschema.Schema{Ref: "#/$defs/member"}}, "map"
+		return &jsonschema.Schema{Type: "object", MinProperties: new(uint64(1))}, "map"
 	case tf.Backend:
 		backend := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), MaxProperties: new(uint64(1)), AdditionalProperties: jsonschema.FalseSchema}
 		for _, name := range backendTypes() {
@@ -179,7 +187,7 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 		return g.object(t.Elem()), "section"
 	case name != "":
 		g.defined[name] = g.object(t)
-		return &jsonschema.Schema{Ref: "#/$defs/" + name}, fmt.Sprintf("[%s](#%[1]s)", name)
+		return ref("$defs/" + name), fmt.Sprintf("[%s](#%[1]s)", name)
 	}
 	return g.object(t), "section"
 }
@@ -214,91 +222,4 @@ func having(key string, value *jsonschema.Schema) *jsonschema.Schema {
 	object := &jsonschema.Schema{Type: "object", Required: []string{key}, Properties: jsonschema.NewProperties()}
 	object.Properties.Set(key, value)
 	return object
-}
-
-// demands returns what a config of one cluster must have beyond its types: a value
-// for each optional section that it names and, if asked for, the required keys.
-func demands(t reflect.Type, required bool) *jsonschema.Schema {
-	object := &jsonschema.Schema{Properties: jsonschema.NewProperties()}
-	for _, f := range fieldsOf(t) {
-		inner, needed := demands(f.Type, required), required && reading(f.Tag).shape().Required
-		if needed {
-			object.Required = append(object.Required, f.key)
-		}
-		if needed || isOptionalSection(f.Type) {
-			inner.Not = ofType("null")
-		}
-		if inner.Not != nil || inner.Required != nil || inner.Properties != nil {
-			object.Properties.Set(f.key, inner)
-		}
-	}
-	if object.Properties.Len() == 0 {
-		object.Properties = nil
-	}
-	return object
-}
-
-func TestTheSchemaIsMadeFromTheStructs(t *testing.T) {
-	g := newGenerator(t)
-	expression := &jsonschema.Schema{
-		Type: "object", Description: "A Terraform expression, such as module.eks.cluster_name.",
-		Properties: jsonschema.NewProperties(), Required: []string{"expr"}, AdditionalProperties: jsonschema.FalseSchema,
-	}
-	expression.Properties.Set("expr", ofType("string"))
-	g.defined["expression"] = expression
-
-	root := g.object(reflect.TypeFor[File]())
-	root.Version, root.Title, root.Definitions = jsonschema.Version, "genhcl config", g.defined
-	root.PatternProperties = map[string]*jsonschema.Schema{`^(\$schema$|x-)`: jsonschema.TrueSchema}
-	member := ofType("object", "null")
-	member.Properties, member.PatternProperties, member.AdditionalProperties = jsonschema.NewProperties(), root.PatternProperties, jsonschema.FalseSchema
-	for _, key := range keysOf(reflect.TypeFor[File]()) {
-		if key != fleetKey {
-			member.Properties.Set(key, &jsonschema.Schema{Ref: "#/properties/" + key})
-		}
-	}
-	g.defined["member"] = member
-
-	// A fleet spreads what is required over two places, and a module leaves the cluster's part to variables.
-	isModule := having("terraform", having("kind", &jsonschema.Schema{Const: Module}))
-	complete := demands(reflect.TypeFor[File](), true)
-	complete.Required = []string{"cluster"}
-	root.If = &jsonschema.Schema{Required: []string{fleetKey}}
-	root.Else = having("karpenter", demands(reflect.TypeFor[infra.Karpenter](), true))
-	root.Else.If, root.Else.Then, root.Else.Else = isModule, demands(reflect.TypeFor[File](), false), complete
-	encoded, err := json.MarshalIndent(root, "", "  ")
-	require.NoError(t, err)
-	testkit.Golden(t, "internal/config/schema.json", append(encoded, '\n'))
-}
-
-func (g *generator) rows(out *bytes.Buffer, t reflect.Type, prefix string) {
-	for _, f := range fieldsOf(t) {
-		_, words := g.value(f.Type, reading(f.Tag))
-		if reading(f.Tag).shape().Required {
-			words += ", required"
-		}
-		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, f.key, words, g.description(t, f))
-		if inner := f.Type; strings.Contains(words, "section") {
-			joint := "."
-			if inner.Kind() == reflect.Slice {
-				joint = "[]."
-			}
-			if inner.Kind() != reflect.Struct {
-				inner = inner.Elem()
-			}
-			g.rows(out, inner, prefix+f.key+joint)
-		}
-	}
-}
-
-func TestTheManualListsEveryKey(t *testing.T) {
-	const header = "| Key | Takes | Meaning |\n| --- | --- | --- |\n"
-	g := newGenerator(t)
-	out := bytes.NewBufferString("\n" + header)
-	g.rows(out, reflect.TypeFor[File](), "")
-	for _, s := range shared {
-		fmt.Fprintf(out, "\n## %s%s\n\n%s", strings.ToUpper(s.name[:1]), s.name[1:], header)
-		g.rows(out, s.of, "")
-	}
-	testkit.GoldenTail(t, "docs/keys.md", out.Bytes())
 }

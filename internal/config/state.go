@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -76,11 +77,11 @@ func withOwnState(backend tf.Backend, folder string) tf.Backend {
 }
 
 // stateClaim returns where a root keeps its state, or false if the config does not say.
-func (c *Cluster) stateClaim() (claim, bool) {
+func (c *Cluster) stateClaim() (cloud.Claim, bool) {
 	key := stateKeys[c.backend.Type]
 	_, name := setting(c.backend, key.setting)
-	if c.Kind != Root || name == "" {
-		return claim{}, false
+	if c.Kind != cloud.Root || name == "" {
+		return cloud.Claim{}, false
 	}
 	if c.backend.Type == "local" && !path.IsAbs(name) {
 		name = path.Join("OUT", c.Folder, name)
@@ -97,8 +98,8 @@ func (c *Cluster) stateClaim() (claim, bool) {
 	if key.isPath() {
 		wayOut += ", or end it with / or leave it out, and each folder's name is added"
 	}
-	return claim{
-		thing: thing{kind: "the state", within: pathKey(store), name: path.Clean(name)}, shown: name, anyAccount: true,
-		field: "terraform.backend." + c.backend.Type + "." + key.setting, wayOut: wayOut,
+	return cloud.Claim{
+		Thing: cloud.Thing{Kind: "the state", Within: pathKey(store), Name: path.Clean(name)}, Shown: name, AnyAccount: true,
+		Field: "terraform.backend." + c.backend.Type + "." + key.setting, WayOut: wayOut,
 	}, true
 }

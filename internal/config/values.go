@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -28,6 +29,8 @@ const (
 	single = "single"
 	// onOff lets true stand for an empty section, and false for none.
 	onOff = "switch"
+	// inline has a struct's keys stand among those of its parent.
+	inline = "inline"
 	// wrapped lets a map stand under a key of its own, tags, as in the AWS provider.
 	wrapped = "wrapped"
 )
@@ -76,6 +79,17 @@ func (d *decoder) number(n *node, path []string, mayBeZero bool) int {
 	number, err := strconv.Atoi(strings.TrimSpace(n.text))
 	if d.expect(n, scalar, path, want) && (err != nil || (number <= 0 && !mayBeZero)) {
 		d.refuse(path, "expected %s, found %q", want, n.text)
+	}
+	return number
+}
+
+// fraction refuses 0, as [decoder.number] does.
+func (d *decoder) fraction(n *node, path []string) float64 {
+	const want = "a number above 0, such as 0.25"
+	number, err := strconv.ParseFloat(strings.TrimSpace(n.text), 64)
+	if d.expect(n, scalar, path, want) && (err != nil || !(number > 0) || math.IsInf(number, 0)) {
+		d.refuse(path, "expected %s, found %q", want, n.text)
+		return 0
 	}
 	return number
 }

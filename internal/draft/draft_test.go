@@ -22,7 +22,8 @@ func TestTextFromAWSStaysText(t *testing.T) {
 	cluster, _, err := withTags(want).Load("genhcl.yaml")
 	require.NoError(t, err)
 	got := map[string]string{}
-	for key, value := range cluster.Config().Tags.Known() {
+	given, _, _ := cluster.OnAWS()
+	for key, value := range given.Tags.Known() {
 		got[key], _ = value.Literal()
 	}
 	assert.Equal(t, want, got)

@@ -32,5 +32,8 @@ func (d Draft[S]) Class() (Class, check.Problems) {
 	return Class{ForPools: nodepool.Class{Name: d.Name, OS: "linux"}, Object: object}, problems
 }
 
-// AWSLabels is for [nodepool.Cloud.Refused] in any other cloud, since most guides' pools are for AWS.
-const AWSLabels, AWSOnly = "karpenter.k8s.aws", "is a label of Karpenter on AWS, and would select nothing here"
+// An entry of [nodepool.Cloud.Refused] for any other cloud, since most guides' pools are for AWS.
+const (
+	AWSLabels = "karpenter.k8s.aws"
+	AWSOnly   = "is a label of Karpenter on AWS, and would select nothing here"
+)

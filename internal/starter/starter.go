@@ -2,12 +2,12 @@
 package starter
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/release"
@@ -15,16 +15,17 @@ import (
 
 const (
 	opening = "genhcl turns this file into Terraform. genhcl schema describes every key."
-	closing = "To have the same apply install Karpenter and a first node pool, add these two lines:\ninstall: {}\nnodePools: {default: {}}"
+	closing = "To have the same apply install Karpenter and a first node pool, add these lines:\n"
 	agent   = "eks-pod-identity-agent"
 )
 
 // Blank returns a config with an example cluster. The region may be empty.
-func Blank(region string) *draft.Draft {
-	d := &draft.Draft{Opening: opening, Closing: closing}
-	d.Set("cluster.name", "my-cluster", "put in your own, or run genhcl init --cluster NAME")
-	d.Set("cluster.region", cmp.Or(region, "eu-west-1"), "")
-	d.Set("karpenter.version", release.Newest(release.Kubernetes{}).String(), "picks the permissions, the events and the chart")
+func Blank(in *cloud.Cloud, region string) *draft.Draft {
+	starter := in.Starter(region)
+	d := &draft.Draft{Opening: opening, Closing: closing + starter.ToInstall}
+	for _, setting := range starter.Settings {
+		d.Set(setting.Key, setting.Value, setting.Comment)
+	}
 	return d
 }
 
@@ -64,7 +65,7 @@ func (s surroundings) usesPodIdentity() bool {
 }
 
 func (s surroundings) draft() *draft.Draft {
-	d := &draft.Draft{Opening: opening, Closing: closing}
+	d := &draft.Draft{Opening: opening, Closing: closing + cloud.AWS.Starter("").ToInstall}
 	d.Set("cluster.arn", s.ARN, "")
 	if s.hasProvider {
 		d.Set("cluster.oidcProviderArn", s.ProviderARN(), "")

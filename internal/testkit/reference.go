@@ -21,7 +21,6 @@ func referenceDir(t *testing.T) string {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(Root(t), dir)
 	}
-	dir = filepath.Join(dir, "karpenter")
 	if _, err := os.Stat(dir); err != nil {
 		Missing(t, "Karpenter's reference data is not at %s; set GENHCL_REFERENCE", dir)
 	}
@@ -31,7 +30,7 @@ func referenceDir(t *testing.T) string {
 // ReferenceMinors returns the minors that the reference data covers.
 func ReferenceMinors(t *testing.T) []string {
 	t.Helper()
-	entries, err := os.ReadDir(referenceDir(t))
+	entries, err := os.ReadDir(filepath.Join(referenceDir(t), "karpenter"))
 	require.NoError(t, err)
 	require.NotEmpty(t, entries)
 	minors := make([]string, len(entries))
@@ -41,16 +40,27 @@ func ReferenceMinors(t *testing.T) []string {
 	return minors
 }
 
-// ReferenceFile returns a minor's crds.yaml or values.yaml.
+// ReferenceFile returns a minor's crds.yaml or values.yaml. Another cloud's minor is written like azure/1.14.
 func ReferenceFile(t *testing.T, minor, name string) []byte {
 	t.Helper()
-	packed, err := os.ReadFile(filepath.Join(referenceDir(t), minor, name+".gz"))
+	if !strings.Contains(minor, "/") {
+		minor = "karpenter/" + minor
+	} else if name == "crds.yaml" {
+		name = "karpenter.*.yaml" // each CRD has a file of its own
+	}
+	paths, err := filepath.Glob(filepath.Join(referenceDir(t), minor, name+".gz"))
 	require.NoError(t, err)
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	require.NoError(t, err)
-	content, err := io.ReadAll(reader)
-	require.NoError(t, err)
-	return content
+	require.NotEmpty(t, paths, "the reference data of %s has no %s", minor, name)
+	documents := make([][]byte, len(paths))
+	for i, path := range paths {
+		packed, err := os.ReadFile(path)
+		require.NoError(t, err)
+		reader, err := gzip.NewReader(bytes.NewReader(packed))
+		require.NoError(t, err)
+		documents[i], err = io.ReadAll(reader)
+		require.NoError(t, err)
+	}
+	return bytes.Join(documents, []byte("\n---\n"))
 }
 
 // Facts is a minor's permissions.json.
@@ -64,7 +74,7 @@ type Facts struct {
 // ReferenceFacts returns a minor's facts, with placeholders replaced: old, new, old, new.
 func ReferenceFacts(t *testing.T, minor string, replacements ...string) (facts Facts) {
 	t.Helper()
-	source, err := os.ReadFile(filepath.Join(referenceDir(t), minor, "permissions.json"))
+	source, err := os.ReadFile(filepath.Join(referenceDir(t), "karpenter", minor, "permissions.json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal([]byte(strings.NewReplacer(replacements...).Replace(string(source))), &facts))
 	require.NotEmpty(t, facts.Grants)

@@ -1,58 +1,24 @@
-package config
+package cloud
 
 import (
-	"strings"
-
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// thing is something that only one Terraform state can own. Of two that try, the
-// second fails or, worse, takes it over, and destroys it with its own cluster.
-type thing struct{ kind, within, name string }
-
-// claim is a cluster's hold on a thing.
-type claim struct {
-	thing
-	shown         string
-	anyAccount    bool // it is not in an AWS account
-	field, wayOut string
-}
-
-// holdings is all that a cluster claims.
-type holdings struct {
-	account account
-	claims  []claim
-}
-
-// holdings leaves out the names that only Terraform knows.
-func (c *Cluster) holdings() holdings {
-	parts, config, scope := c.Parts, c.config, c.Parts.Scope
-	h := holdings{claims: make([]claim, 0, 20)}
-	h.account.profile, _ = config.Provider.Profile.Literal()
-	if h.account.id, _ = scope.Account.Literal(); h.account.id == "" {
-		h.account.id, _ = aws.AccountIn(config.Provider.AssumeRole.RoleARN).Literal()
-	}
+func (a onAWS) holdings(s *Setup) Holdings {
+	parts, config, scope := a.parts, a.config, a.parts.Scope
 	partition := scope.Partition
 	if partition.IsExpression() {
 		partition = tf.Text("aws") // all but certainly
 	}
-	add := func(kind string, within, name tf.String, field, wayOut string) {
-		place, known := within.Literal()
-		if text, literal := name.Literal(); literal && known {
-			h.claims = append(h.claims, claim{thing: thing{kind, place, text}, shown: text, field: field, wayOut: wayOut})
-		}
+	h := Holdings{AccountKey: "cluster.arn", Realm: partition, Claims: make([]Claim, 0, 20)}
+	h.Account.Profile, _ = config.Provider.Profile.Literal()
+	if h.Account.ID, _ = scope.Account.Literal(); h.Account.ID == "" {
+		h.Account.ID, _ = aws.AccountIn(config.Provider.AssumeRole.RoleARN).Literal()
 	}
-	// named claims what is called by a field if that is given, and otherwise after name.
-	named := func(kind string, within, name, given tf.String, field string) {
-		if given.IsZero() {
-			add(kind, within, name, "name", "give each cluster a name of its own")
-		} else {
-			add(kind, within, name, field, "give each its own, or leave it to be derived")
-		}
-	}
+	add, named := h.Add, h.named
 	role := func(role *iam.Role, given iam.RoleConfig, field string) {
 		if !role.Exists() {
 			named("the IAM role", partition, role.Name, given.Name, field+".name")
@@ -106,30 +72,10 @@ func (c *Cluster) holdings() holdings {
 	for _, entry := range parts.Access.Entries {
 		add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", "set it to none for one of them")
 	}
-	if parts.Install != nil && parts.Install.Controller != nil {
-		add("the Helm release of", cluster, tf.Text(parts.Install.Controller.Name), "install", "list a cluster once")
-		if kubeconfig, given := config.Install.Kubeconfig, config.Install.Context; !kubeconfig.IsZero() {
-			h.claims = append(h.claims, kubeconfigClaim(kubeconfig, given))
-		}
-	}
+	h.release(s, cluster)
 	if parts.Nodes.SpotRole != nil {
 		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
 	}
-	for _, i := range c.imports {
-		kind, _, _ := strings.Cut(i.address, ".")
-		add("the imported "+kind, partition, tf.Text(i.id), "terraform.import", "list it under its own cluster")
-	}
-	if state, ok := c.stateClaim(); ok {
-		h.claims = append(h.claims, state)
-	}
+	h.ignoreCase("the IAM")
 	return h
-}
-
-// kubeconfigClaim keeps two clusters of a fleet from installing through one context.
-func kubeconfigClaim(kubeconfig, context tf.String) claim {
-	shown := context.Or(tf.Text("that is current")).String()
-	return claim{
-		thing: thing{"the kubeconfig's context", kubeconfig.String(), shown}, shown: shown, anyAccount: true,
-		field: "install.kubeconfig", wayOut: "give each cluster its own install.context",
-	}
 }

@@ -1,27 +1,19 @@
-package cli
+package cloud
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
-
-	"github.com/genhcl/genhcl/internal/shell"
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// nextSteps lists what the user still has to do.
-func nextSteps(dir string, cluster *config.Cluster) []string {
-	parts, terraform := cluster.Parts, "terraform -chdir="+shell.Word(dir)
-	output := func(name string) string { return name }
-	if cluster.Kind == config.Fragment {
-		output = func(name string) string { return parts.Scope.Prefix + "_" + name }
-	}
+func (a onAWS) steps(t todo) []string {
+	parts, output := a.parts, t.output
 	var steps []string
 	controller, scope := parts.Controller, parts.Scope
 	switch provider := scope.Config.Cluster.OIDCProviderARN; {
@@ -39,60 +31,31 @@ func nextSteps(dir string, cluster *config.Cluster) []string {
 	if parts.Access.Applies {
 		steps = append(steps, "Make sure that apply and destroy can run genhcl: it must be on PATH\n(go install ./cmd/genhcl), or at nodes.awsAuth.binary.")
 	}
-	steps = append(steps, beforeInstall(cluster)...)
-	switch cluster.Kind {
-	case config.Module:
-		steps = append(steps, fmt.Sprintf("Call the module from your root module, as %s shows, and apply that.", filepath.Join(dir, "README.md")))
-	case config.Fragment:
-		steps = append(steps, "Check that the root module's AWS provider is for the cluster's region and\naccount, and is version 5.100 or 6.x.")
-		fallthrough
-	case config.Root:
-		steps = append(steps, fmt.Sprintf("%s init\n%[1]s apply", terraform))
+	if tag := discoveryTag(parts); tag != "" {
+		steps = append(steps, "Check that the nodes' subnets have the tag "+tag+"\n(or list them in nodes.subnetIds).")
 	}
+	steps = append(steps, t.reach(hasKubeconfig(a.config.Install), "Check that the AWS CLI is on PATH, and that Terraform's identity is an\nadministrator of the cluster.")...)
+	if t.installs() && parts.Fargate == nil {
+		steps = append(steps, "Check that the cluster has a node for each of the controller's pods (or set fargate).")
+	}
+	steps = append(steps, t.apply("Check that the root module's AWS provider is for the cluster's region and\naccount, and is version 5.100 or 6.x.")...)
 
 	switch {
-	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies && cluster.Kind == config.Module:
+	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies && t.Kind == Module:
 		steps = append(steps, "Add the output aws_auth_roles to aws-auth, or no node can join\n(nodes.applyAwsAuth: true has apply do it).")
 	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies:
-		steps = append(steps, "Add the nodes to aws-auth, or none can join (nodes.applyAwsAuth: true has apply\ndo it):\n"+addCommands(terraform, parts, output))
+		steps = append(steps, "Add the nodes to aws-auth, or none can join (nodes.applyAwsAuth: true has apply\ndo it):\n"+addCommands(t.terraform(), parts, output))
 	case parts.Access.Mode == awsauth.None:
 		steps = append(steps, "Let the node role (output "+output("node_role_arn")+") join the cluster: nodes.access is none.")
 	}
 
-	steps = append(steps, afterApply(parts, output)...)
+	steps = append(steps, t.afterApply(installByHand(parts, output))...)
 	if scope.Config.Karpenter.UpgradeFrom != "" {
 		old := "no pod of Karpenter " + scope.UpgradeFrom.String()
 		if scope.UpgradeFrom.API() == release.Alpha && scope.Release.API() != release.Alpha {
 			old += " and no Provisioner"
 		}
 		steps = append(steps, "Once "+old+" is left, remove karpenter.upgradeFrom,\nand generate and apply again.")
-	}
-	return steps
-}
-
-func installs(parts *infra.Parts) bool {
-	return parts.Install != nil && parts.Install.Controller != nil
-}
-
-// beforeInstall lists what the releases and the nodes need that genhcl cannot check.
-func beforeInstall(cluster *config.Cluster) (steps []string) {
-	parts := cluster.Parts
-	if tag := discoveryTag(parts); tag != "" {
-		steps = append(steps, "Check that the nodes' subnets have the tag "+tag+"\n(or list them in nodes.subnetIds).")
-	}
-	if !installs(parts) {
-		return steps
-	}
-	switch via := parts.Install.Provider.Cluster; {
-	case cluster.Kind != config.Root:
-		steps = append(steps, "Check that the root module has a Helm provider, version 3, for this cluster.")
-	case via.Kubeconfig.IsZero():
-		steps = append(steps, "Check that the AWS CLI is on PATH, and that Terraform's identity is an\nadministrator of the cluster.")
-	case via.Context.IsZero():
-		steps = append(steps, "Check that the kubeconfig's current context is for this cluster\n(install.context names one).")
-	}
-	if parts.Fargate == nil {
-		steps = append(steps, "Check that the cluster has a node for each of the controller's pods (or set fargate).")
 	}
 	return steps
 }
@@ -110,19 +73,7 @@ func discoveryTag(parts *infra.Parts) string {
 	return ""
 }
 
-// afterApply lists what Terraform does not install.
-func afterApply(parts *infra.Parts, output func(string) string) []string {
-	hasObjects := len(parts.Objects()) > 0
-	switch {
-	case installs(parts) && parts.Install.Nodes != nil:
-		return nil
-	case installs(parts) && hasObjects:
-		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
-	case installs(parts):
-		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
-	case hasObjects:
-		return []string{"Install the chart with genhcl manifests --values, and then the pools from\ngenhcl manifests. With install: {} in the config, apply does both."}
-	}
+func installByHand(parts *infra.Parts, output func(string) string) string {
 	scope, controller := parts.Scope, parts.Controller
 	install := fmt.Sprintf("Install the Karpenter %s chart in the namespace %s, with the service\naccount %s", scope.Release, scope.Namespace, scope.ServiceAccount)
 	switch annotated, queued := controller.Association == nil, parts.Interruption != nil; {
@@ -133,7 +84,7 @@ func afterApply(parts *infra.Parts, output func(string) string) []string {
 	case queued:
 		install += " and the output " + output("queue_name")
 	}
-	return []string{install + ".\nWith install: {} in the config, apply does it."}
+	return install
 }
 
 // addCommands returns the commands that add the nodes' rows to aws-auth. They name

@@ -1,0 +1,123 @@
+package azure_test
+
+import (
+	"io"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/infra/azure"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+const (
+	guid    = "01234567-89ab-cdef-0123-456789abcdef"
+	groups  = "/subscriptions/" + guid + "/resourceGroups/"
+	network = groups + "net/providers/Microsoft.Network/virtualNetworks/hub"
+	kubelet = "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/kubelet"
+)
+
+// managed is a cluster with everything in its node resource group, whose ID Azure spells in several cases.
+func managed() azure.Config {
+	return azure.Config{
+		Cluster: azure.Cluster{
+			Name: tf.Text("prod"), Region: tf.Text("westeurope"), SubscriptionID: tf.Text(guid), ResourceGroup: tf.Text("platform"),
+			NodeResourceGroup: tf.Text("MC_prod"), OIDCIssuer: tf.Text("https://example.com/a/"), Endpoint: tf.Text("https://example.com:443"),
+			KubeletIdentity: azure.KubeletIdentity{ID: tf.Text(strings.ToLower(groups+"MC_prod") + kubelet), ClientID: tf.Text(guid)},
+			Network:         azure.Network{CNI: "overlay", Dataplane: "azure"},
+		},
+		Karpenter: azure.Karpenter{Version: "1.14.2"},
+		Nodes: azure.Nodes{
+			SubnetID:     tf.Text(groups + "MC_prod/providers/Microsoft.Network/virtualNetworks/aks-vnet-12345678/subnets/aks-subnet"),
+			SSHPublicKey: tf.Text("ssh-rsa AAAAB3Nz $(USER)\n"),
+		},
+	}
+}
+
+// Users' state holds the labels.
+func TestRolesHaveTheNarrowestScope(t *testing.T) {
+	const contributor, subnet = "Network Contributor on ", network + "/subnets/aks"
+	ownSubnet := func(c *azure.Config) { c.Nodes.SubnetID = tf.Text(subnet) }
+	for name, tc := range map[string]struct {
+		change  func(*azure.Config)
+		further map[string]string
+	}{
+		"managed": {func(*azure.Config) {}, nil},
+		"own kubelet identity": {
+			func(c *azure.Config) { c.Cluster.KubeletIdentity.ID = tf.Text(groups + "ids" + kubelet) },
+			map[string]string{"karpenter_kubelet_identity": "Managed Identity Operator on " + groups + "ids" + kubelet},
+		},
+		"overlay reads the network": {ownSubnet, map[string]string{"karpenter_subnet": contributor + subnet, "karpenter_vnet": "Reader on " + network}},
+		"unless it has the GUID": {
+			func(c *azure.Config) { ownSubnet(c); c.Cluster.Network.VNetGUID = tf.Text(guid) },
+			map[string]string{"karpenter_subnet": contributor + subnet},
+		},
+		"each subnet once": {
+			func(c *azure.Config) {
+				ownSubnet(c)
+				c.Cluster.Network.CNI = "node-subnet"
+				c.NodeClasses = map[string]azure.NodeClass{
+					"a": {VNetSubnetID: tf.Text(subnet)}, "b": {VNetSubnetID: tf.Text(network + "/subnets/b")}, "c": {VNetSubnetID: tf.Text(network + "/subnets/B")},
+				}
+			},
+			map[string]string{"karpenter_subnet": contributor + subnet, "karpenter_subnet_05e081ce": contributor + network + "/subnets/b"},
+		},
+	} {
+		config := managed()
+		tc.change(&config)
+		parts, err := azure.New(config)
+		require.NoError(t, err, name)
+		got, want := map[string]string{}, map[string]string{
+			"karpenter_machines":   "Virtual Machine Contributor on " + groups + "MC_prod",
+			"karpenter_network":    contributor + groups + "MC_prod",
+			"karpenter_identities": "Managed Identity Operator on " + groups + "MC_prod",
+		}
+		maps.Copy(want, tc.further)
+		for _, assignment := range parts.Controller.Assignments {
+			got[assignment.Label] = assignment.Role + " on " + assignment.Scope.String()
+		}
+		assert.Equal(t, want, got, name)
+	}
+}
+
+func environment(t *testing.T, config azure.Config) map[string]tf.Value {
+	parts, err := azure.New(config)
+	require.NoError(t, err)
+	values, err := parts.ChartValues()
+	require.NoError(t, err)
+	env := map[string]tf.Value{}
+	for _, entry := range tree.Get(values, "controller", "env").(tf.Tuple) {
+		env[tree.Text(tree.Get(entry, "name"))] = tree.Get(entry, "value")
+	}
+	return env
+}
+
+// Left out, the mode would mean overlay and the dataplane Cilium.
+func TestTheNetworkIsAlwaysSpelledOut(t *testing.T) {
+	for want, network := range map[[4]string]azure.Network{
+		{"azure", "overlay", "cilium", "cilium"}: {CNI: "overlay", Dataplane: "cilium", Policy: "cilium"},
+		{"azure", "", "azure", ""}:               {CNI: "node-subnet", Dataplane: "azure", Policy: "none"},
+		{"none", "", "", ""}:                     {CNI: "none"},
+	} {
+		config := managed()
+		config.Cluster.Network = network
+		env := environment(t, config)
+		for i, name := range []string{"NETWORK_PLUGIN", "NETWORK_PLUGIN_MODE", "NETWORK_DATAPLANE", "NETWORK_POLICY"} {
+			assert.Equal(t, tf.Text(want[i]), env[name], "%s of %v", name, network)
+		}
+	}
+}
+
+func TestKubernetesExpandsNothingInTheKey(t *testing.T) {
+	assert.Equal(t, tf.Text("ssh-rsa AAAAB3Nz $$(USER)"), environment(t, managed())["SSH_PUBLIC_KEY"])
+}
+
+func TestPartsThatWereNeverBuiltAreAnError(t *testing.T) {
+	for _, stack := range []*tf.Stack{new(azure.Parts).Root(), new(azure.Parts).Fragment(), new(azure.Module).Stack()} {
+		assert.Error(t, stack.WriteJSON(io.Discard))
+	}
+}

@@ -1,0 +1,96 @@
+package cloud
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// AWS is the cloud of a config that names none.
+var AWS = Definition[infra.Config, eks.ProviderConfig]{
+	Cloud: &Cloud{
+		Key: "aws", Name: "AWS", Releases: awsReleases(), Starter: awsStarter,
+		Class: Class{"karpenter.k8s.aws/v1", "EC2NodeClass", "karpenter.k8s.aws/termination", "karpenter.k8s.aws/ec2nodeclass-hash"},
+		Hints: map[string]string{"nodeClasses.*.userDataFile": userDataFile},
+		WaysToKnow: map[string]string{
+			"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
+			"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
+		},
+	},
+	Build: buildAWS,
+}
+
+const userDataFile = "unknown key; write userData: {file: PATH}"
+
+func awsReleases() string {
+	minors := release.Minors()
+	return fmt.Sprintf("Karpenter %s to %s for AWS", minors[0], minors[len(minors)-1])
+}
+
+func awsStarter(region string) Starter {
+	return Starter{ToInstall: "install: {}\nnodePools: {default: {}}", Settings: []Setting{
+		{"cluster.name", "my-cluster", "put in your own, or run genhcl init --cluster NAME"},
+		{"cluster.region", cmp.Or(region, "eu-west-1"), ""},
+		{"karpenter.version", release.Newest(release.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
+	}}
+}
+
+type onAWS struct {
+	config *infra.Config
+	parts  *infra.Parts
+}
+
+func buildAWS(config infra.Config, provider eks.ProviderConfig, request Request) (*Setup, error) {
+	config.Provider, config.Prefix = provider, request.Prefix
+	var (
+		module = &infra.Module{}
+		err    error
+	)
+	if request.Kind == Module {
+		module, err = infra.NewModule(config, request.Variables...)
+	} else {
+		module.Parts, err = infra.New(config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	parts, scope := module.Parts, module.Scope
+	s := &Setup{
+		Parts: parts, own: onAWS{&config, parts}, module: module.Stack, Kind: request.Kind, Prefix: scope.Prefix, Release: scope.Release,
+		ClusterName: scope.ClusterName, Base: config.Name.Or(scope.ClusterName), Region: scope.Region,
+	}
+	if parts.Install != nil {
+		s.Install = parts.Install.Install
+	}
+	return s, nil
+}
+
+// OnAWS returns the keys as they were given and the parts, or false in another cloud.
+func (s *Setup) OnAWS() (infra.Config, *infra.Parts, bool) {
+	if a, is := s.own.(onAWS); is {
+		return *a.config, a.parts, true
+	}
+	return infra.Config{}, nil, false
+}
+
+func (a onAWS) Policy() ([]byte, bool, error) {
+	permissions := a.parts.Controller.Permissions()
+	_, exact := permissions.Size()
+	document, err := json.Marshal(permissions)
+	return document, exact, err
+}
+
+func (a onAWS) rootOnly() map[string]bool {
+	provider := a.config.Provider
+	provider.Alias = ""
+	if a.parts.Access.Applies { // which signs in with these
+		provider.Profile, provider.AssumeRole = tf.String{}, eks.AssumeRole{}
+	}
+	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero(), "install.kubeconfig": hasKubeconfig(a.config.Install)}
+}

@@ -1,0 +1,75 @@
+package cloud
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/genhcl/genhcl/internal/shell"
+)
+
+// Steps lists what the user still has to do with the Terraform in a folder.
+func (s *Setup) Steps(dir string) []string { return s.steps(todo{s, dir}) }
+
+// todo gives the steps that every cloud has.
+type todo struct {
+	*Setup
+	dir string
+}
+
+func (t todo) terraform() string { return "terraform -chdir=" + shell.Word(t.dir) }
+
+// output returns what an output is called in this kind.
+func (t todo) output(name string) string {
+	if t.Kind == Fragment {
+		return t.Prefix + "_" + name
+	}
+	return name
+}
+
+// reach says what Helm needs to reach the cluster. byDefault is for a root that names no kubeconfig.
+func (t todo) reach(givesKubeconfig bool, byDefault string) []string {
+	switch {
+	case !t.installs():
+	case t.Kind != Root:
+		return []string{"Check that the root module has a Helm provider, version 3, for this cluster."}
+	case !givesKubeconfig:
+		return []string{byDefault}
+	case t.Install.Provider.Cluster.Context.IsZero():
+		return []string{"Check that the kubeconfig's current context is for this cluster\n(install.context names one)."}
+	}
+	return nil
+}
+
+// apply has Terraform run. forFragment is what to check of the root module's own provider.
+func (t todo) apply(forFragment string) []string {
+	commands := fmt.Sprintf("%s init\n%[1]s apply", t.terraform())
+	switch t.Kind {
+	case Module:
+		return []string{fmt.Sprintf("Call the module from your root module, as %s shows, and apply that.", filepath.Join(t.dir, "README.md"))}
+	case Fragment:
+		return []string{forFragment, commands}
+	default:
+		return []string{commands}
+	}
+}
+
+const (
+	installDoesIt = ".\nWith install: {} in the config, apply does it."
+	withValues    = "Install the chart with genhcl manifests --values"
+)
+
+// afterApply lists what Terraform does not install. byHand says how to install the chart alone.
+func (t todo) afterApply(byHand string) []string {
+	hasObjects := len(t.Objects()) > 0
+	switch {
+	case t.installs() && t.Install.Nodes != nil:
+		return nil
+	case t.installs() && hasObjects:
+		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
+	case t.installs():
+		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
+	case hasObjects:
+		return []string{withValues + ", and then the pools from\ngenhcl manifests. With install: {} in the config, apply does both."}
+	}
+	return []string{byHand + installDoesIt}
+}
