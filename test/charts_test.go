@@ -41,9 +41,10 @@ const crdTemplate = `{{- range $path, $_ := .Files.Glob "definitions/*" }}
 {{- end }}
 `
 
-// standIns returns the folders of both charts, under their names.
+// standIns returns the folders of both charts, under their names. Another cloud's version is written like azure/1.14.2.
 func standIns(t *testing.T, version string) fstest.MapFS {
 	minor := strings.TrimPrefix(version[:strings.LastIndex(version, ".")], "v")
+	version = version[strings.Index(version, "/")+1:]
 	files := fstest.MapFS{}
 	put := func(name string, content []byte) { files[name] = &fstest.MapFile{Data: content, Mode: 0o644} }
 	for name, template := range map[string]string{"karpenter": controllerTemplate, "karpenter-crd": crdTemplate} {

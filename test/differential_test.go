@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -31,16 +32,83 @@ var extraChecks = map[string]string{
 	"Empty text":   `: is empty; give a value`,
 }
 
+var azureComparison = comparison{
+	reference: otherClouds["azure"], seeds: "azure-specs.yaml", mutants: 800, page: "azure.md",
+	config: `{cloud: azure, karpenter: {version: 1.14}, terraform: {kind: module}, cluster: {region: westeurope, network: {cni: overlay, dataplane: cilium}}}`,
+	ownChecks: map[string]string{
+		"Fixed settings": `is fixed by Karpenter for Azure|fipsMode: can only be`,
+		"Subnet":         `vnetSubnetID: .* is not of the form`,
+		"Tags":           `tags.*(Azure|is set by Karpenter itself|a tag needs a key)`,
+		"Sysctls":        `is not a sysctl`,
+		"Labels":         `is a label of Karpenter on AWS`,
+	},
+	words: vocabulary{
+		texts: `Ubuntu Ubuntu2004 Ubuntu2204 Ubuntu2404 AzureLinux Windows2022 FIPS Disabled Driver None none static restricted best-effort 100ms 1s
+			50Mi 50 5M 1.5Gi net.* westeurope-3 westeurope eastus-1 0 spot reserved windows arm64 Balanced Gte Lte /subscriptions/a/b`,
+		keys: `karpenter.azure.com/sku-name karpenter.azure.com/sku-gpu-count karpenter.azure.com/placement-scope karpenter.azure.com/aksnodeclass karpenter.azure.com/mine
+			kubernetes.azure.com/mode kubernetes.azure.com/priority kubernetes.azure.com/hostedvm kubernetes.azure.com/mine a.kubernetes.azure.com/b
+			agentpool storageprofile storagetier accelerator a<b a?b karpenter.sh_nodepool kubeReserved failSwapOn`,
+	},
+}
+
+var alibabaComparison = comparison{
+	reference: otherClouds["alibaba"], seeds: "alibaba-specs.yaml", mutants: 800, page: "alibaba.md",
+	config: `{cloud: alibaba, karpenter: {version: 0.2}, cluster: {id: c0123456789abcdef, region: cn-hangzhou}, controller: {accessKey: {secretName: a}},
+		nodes: {subnetIds: [vsw-a], securityGroupIds: [sg-a]}}`,
+	ownChecks: map[string]string{
+		"Cluster":        `clusterID: `,
+		"Selectors":      `SelectorTerms.*: (is empty|has \d+ items|.* is not an image's|.*tag)`,
+		"Disks":          `(systemDisk|dataDisks)`,
+		"Ignored fields": `kubelet\..*is not (an eviction signal|a resource that)|(capacityReservationPreference|metadataOptions\..*): `,
+		"Spot":           `spot(PriceLimit|Strategy): `,
+		"Tags":           `tags.*(Alibaba Cloud|would replace the tag|a tag needs a key)`,
+		"Labels":         `is a label of (Karpenter on AWS|CloudPilot)|a domain that Karpenter keeps`,
+	},
+	words: vocabulary{
+		texts: `cloud cloud_essd cloud_ssd cloud_efficiency cloud_auto PL0 PL3 PL4 SpotAsPriceGo SpotWithPriceLimit NoSpot vsw-b sg-b m-b open target none
+			required disabled cn-hangzhou-b cn-beijing-a spot reserved windows arm64 Balanced Gte Lte cffffffffffffffff`,
+		keys: `karpenter.alibabacloud.com/ecsnodeclass karpenter.alibabacloud.com/mine karpenter.k8s.alibabacloud/instance-cpu node.kubernetes.io/instance-family
+			kubernetes.io/mine karpenter.sh/cluster-id acs:a aliyun`,
+	},
+}
+
+// comparison is what holds one cloud's checks against its CRDs.
+type comparison struct {
+	reference, seeds string
+	mutants          int
+	// config holds all but the spec.
+	config string
+	// ownChecks is [extraChecks] for the cloud's own page.
+	page      string
+	ownChecks map[string]string
+	words     vocabulary
+}
+
 func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 	t.Parallel()
-	const mutants = 2000
 	server, minors := newAPIServer(t), release.Minors()
 	newest := minors[len(minors)-1]
-	server.serve(newest)
-	manual, seeds := string(readFile(t, "../docs/node-pools.md")), readFile(t, "testdata/specs.yaml")
+	for _, c := range []comparison{
+		{
+			reference: newest, seeds: "specs.yaml", mutants: 2000,
+			config: fmt.Sprintf("{cluster: {name: prod, region: us-west-2}, karpenter: {version: %s}, controller: {passRoleArns: [%q]}}", newest, rolePrefix+"*"),
+		},
+		azureComparison, alibabaComparison,
+	} {
+		server.serve(c.reference)
+		c.run(t, server)
+	}
+}
+
+func (c comparison) run(t *testing.T, server *apiServer) {
+	manual, seeds := string(readFile(t, "../docs/node-pools.md")), readFile(t, "testdata/"+c.seeds)
 	var listed []*regexp.Regexp
 	for row, pattern := range extraChecks {
 		assert.Contains(t, manual, "\n| "+row+" |")
+		listed = append(listed, regexp.MustCompile(pattern))
+	}
+	for row, pattern := range c.ownChecks {
+		assert.Contains(t, string(readFile(t, "../docs/"+c.page)), "\n| "+row+" |")
 		listed = append(listed, regexp.MustCompile(pattern))
 	}
 	isListed := func(line string) bool {
@@ -49,19 +117,16 @@ func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 
 	random, originals := rand.New(rand.NewPCG(2025, 1)), parseObjects(t, seeds)
 	var bothTake, bothRefuse, onlyWeRefuse int
-	for i := range len(originals) + mutants {
+	for i := range len(originals) + c.mutants {
 		original, change := parseObjects(t, asJSON(t, originals[i%len(originals)]))[0], "nothing"
 		if i >= len(originals) {
-			if change = mutate(random, original["spec"].(object)); random.IntN(4) == 0 {
+			if change = mutate(random, original["spec"].(object), c.words); random.IntN(4) == 0 {
 				original = parseObjects(t, asJSON(t, original))[0] // so that repeated items share nothing
-				change += "; " + mutate(random, original["spec"].(object))
+				change += "; " + mutate(random, original["spec"].(object), c.words)
 			}
 		}
-		config := object{
-			"cluster": object{"name": "prod", "region": "us-west-2"}, "karpenter": object{"version": newest},
-			"controller":                        object{"passRoleArns": []string{rolePrefix + "*"}},
-			sections[original["kind"].(string)]: object{"default": original["spec"]},
-		}
+		config := parseObjects(t, []byte(c.config))[0]
+		config[sections[original["kind"].(string)]] = object{"default": original["spec"]}
 		objects, said := manifests(t, string(asJSON(t, config)))
 		switch {
 		case len(objects) > 0:
@@ -81,6 +146,6 @@ func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("both take %d, both refuse %d, only genhcl refuses %d", bothTake, bothRefuse, onlyWeRefuse)
-	assert.Greater(t, min(bothTake, bothRefuse), mutants/5)
+	t.Logf("%s: both take %d, both refuse %d, only genhcl refuses %d", c.reference, bothTake, bothRefuse, onlyWeRefuse)
+	assert.Greater(t, min(bothTake, bothRefuse), c.mutants/5)
 }

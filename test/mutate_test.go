@@ -31,6 +31,9 @@ var (
 	}
 )
 
+// vocabulary is what a mutation may put in on one cloud.
+type vocabulary struct{ texts, keys string }
+
 // spot is a value inside a spec, and the means to replace it. Nil removes it.
 type spot struct {
 	path  string
@@ -63,8 +66,12 @@ func spotsIn(value any, path string, set func(any)) []spot {
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 
-// mutate makes one change to a spec, and says what it was.
-func mutate(random *rand.Rand, spec object) string {
+// mutate makes one change to a spec, and says what it was. Half of the time it draws on a cloud's own words, if there are any.
+func mutate(random *rand.Rand, spec object, own vocabulary) string {
+	otherTexts, otherKeys := otherTexts, otherKeys
+	if own.texts != "" && random.IntN(2) == 0 {
+		otherTexts, otherKeys = strings.Fields(own.texts), strings.Fields(own.keys)
+	}
 	where := pick(random, spotsIn(spec, "", func(any) {}))
 	var changed any
 	switch value := where.value.(type) {

@@ -21,7 +21,7 @@ func onRelease(version string, rest []byte) string {
 	return fmt.Sprintf("cluster: {name: prod, region: us-west-2}\nkarpenter: {version: %s}\n%s", version, rest)
 }
 
-var sections = map[string]string{"NodePool": "nodePools", "EC2NodeClass": "nodeClasses"}
+var sections = map[string]string{"NodePool": "nodePools", "EC2NodeClass": "nodeClasses", "AKSNodeClass": "nodeClasses", "ECSNodeClass": "nodeClasses"}
 
 // dropped returns what a config's specs hold, and its v1 objects do not.
 func dropped(config object, objects []object) (paths []string) {
@@ -75,11 +75,20 @@ func TestEveryMinorsCRDsTakeOurObjects(t *testing.T) {
 		}
 	}
 
-	for _, path := range nodeExamples(t) {
-		printed, warnings := runGenhcl(t, "manifests", "-c", path)
-		assert.Empty(t, warnings, path)
-		for _, o := range parseObjects(t, []byte(printed)) {
-			assert.Empty(t, server.refusal(o), path)
+	server.takes(nodeExamples(t))
+	for cloud, reference := range otherClouds {
+		server.serve(reference)
+		server.takes(cloudExamples(t, cloud))
+	}
+}
+
+// takes asserts that the server would create the objects of some configs, which have no warning.
+func (s *apiServer) takes(configs []string) {
+	for _, path := range configs {
+		printed, warnings := runGenhcl(s.t, "manifests", "-c", path)
+		assert.Empty(s.t, warnings, path)
+		for _, o := range parseObjects(s.t, []byte(printed)) {
+			assert.Empty(s.t, s.refusal(o), path)
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/alibaba"
+	"github.com/genhcl/genhcl/infra/azure"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/tf"
@@ -63,7 +65,7 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 		case option == "block":
 			if assert.Contains(t, schema.NestedBlocks, name, where) {
 				nested := field.Type
-				if nested.Kind() == reflect.Slice {
+				if nested.Kind() == reflect.Slice || nested.Kind() == reflect.Pointer {
 					nested = nested.Elem()
 				}
 				assertFitsSchema(t, where+"."+name, nested, schema.NestedBlocks[name].Block)
@@ -79,7 +81,7 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 		}
 	}
 	for name, attribute := range schema.Attributes {
-		takesTags := name == "tags" && strings.HasPrefix(where, "aws_")
+		takesTags := name == "tags" && !strings.HasPrefix(where, "data.")
 		if attribute.Required || takesTags {
 			assert.Contains(t, attributes, name, where)
 		}
@@ -90,10 +92,12 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
 	r.generate(string(readFile(t, "../examples/nodes/spot.yaml")), "json")
+	writeFile(t, filepath.Join(r.dir, "azure.tf"), []byte(`resource "azurerm_resource_group" "any" {}`))
 	r.init()
 	all, err := r.ProvidersSchema(t.Context())
 	require.NoError(t, err)
 	schemas := map[string]*tfjson.Schema{}
+	all.Schemas["alicloud"] = documentedAlicloud(t)
 	for _, provider := range all.Schemas {
 		maps.Copy(schemas, provider.ResourceSchemas)
 		for name, schema := range provider.DataSourceSchemas {
@@ -102,7 +106,9 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	}
 
 	structs := map[string]reflect.Type{}
-	structsUnder(reflect.TypeFor[infra.Parts](), map[reflect.Type]bool{}, structs)
+	for _, parts := range []reflect.Type{reflect.TypeFor[infra.Parts](), reflect.TypeFor[azure.Parts](), reflect.TypeFor[alibaba.Parts]()} {
+		structsUnder(parts, map[reflect.Type]bool{}, structs)
+	}
 	require.ElementsMatch(t, declaredTypes(t), slices.Collect(maps.Keys(structs)))
 	for name, fields := range structs {
 		require.NotNil(t, schemas[name], name)
@@ -110,4 +116,6 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	}
 	assertFitsSchema(t, "provider", reflect.TypeFor[eks.Provider](), all.Schemas["registry.terraform.io/hashicorp/aws"].ConfigSchema.Block)
 	assertFitsSchema(t, "provider", reflect.TypeFor[chart.Provider](), all.Schemas["registry.terraform.io/hashicorp/helm"].ConfigSchema.Block)
+	assertFitsSchema(t, "provider", reflect.TypeFor[azure.Provider](), all.Schemas["registry.terraform.io/hashicorp/azurerm"].ConfigSchema.Block)
+	assertFitsSchema(t, "provider", reflect.TypeFor[alibaba.Provider](), all.Schemas["alicloud"].ConfigSchema.Block)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,7 +55,7 @@ type root struct {
 
 // newRoot returns a root that can reach cloud and nothing else: it inherits no
 // credentials, home or settings, and its proxy refuses every other host. With a
-// nil cloud it has no provider.
+// nil cloud it has no provider, until [root.offline].
 func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 	t.Helper()
 	dir, home := t.TempDir(), t.TempDir()
@@ -72,8 +74,24 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
 		})
 	}
-	writeFile(t, settings, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+	r.useMirror(mirror)
 	r.setEnv(nil)
+	return r
+}
+
+func (r *root) useMirror(mirror string) {
+	writeFile(r.t, r.env["TF_CLI_CONFIG_FILE"], fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+}
+
+// offline gives a root the providers, and a proxy that fails the test if one of them calls a cloud.
+func (r *root) offline() *root {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r.t.Errorf("a provider called %s", request.Host)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	r.t.Cleanup(proxy.Close)
+	r.useMirror(mirrorOf(r.t, providerPackages(r.t, "terraform")))
+	r.setEnv(map[string]string{"HTTP_PROXY": proxy.URL, "HTTPS_PROXY": proxy.URL})
 	return r
 }
 
@@ -155,7 +173,7 @@ func loadParts(t *testing.T, source string) *infra.Parts {
 	t.Helper()
 	doc, err := config.Parse("genhcl.yaml", []byte(source))
 	require.NoError(t, err, source)
-	parts, _, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*infra.Parts, error) { return c.Parts, nil })
+	parts, _, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*infra.Parts, error) { return c.Parts.(*infra.Parts), nil })
 	require.NoError(t, err, source)
 	return parts[0]
 }

@@ -34,18 +34,18 @@ func tool(t *testing.T, name string) string {
 	return path
 }
 
-// providerPackages finds the AWS and Helm providers for a program; the tests never download
+// providerPackages finds the providers for a program; the tests never download
 // them. conda puts them in plugins/, beside the bin/ that holds terraform.
 func providerPackages(t *testing.T, program string) string {
 	t.Helper()
-	mirror := os.Getenv("GENHCL_PROVIDERS")
+	mirror, needed := os.Getenv("GENHCL_PROVIDERS"), []string{"aws", "helm", "azurerm"}
 	if program == oldest {
-		mirror = filepath.Join(filepath.Dir(tool(t, oldest)), "..", "plugins")
+		mirror, needed = filepath.Join(filepath.Dir(tool(t, oldest)), "..", "plugins"), needed[:2]
 	} else if mirror == "" {
 		mirror = filepath.Join(filepath.Dir(tool(t, "terraform")), "..", "plugins")
 	}
 	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp")
-	for _, name := range []string{"aws", "helm"} {
+	for _, name := range needed {
 		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
 			testkit.Missing(t, "the provider %s is not in %s; set GENHCL_PROVIDERS to a provider mirror", name, mirror)
 		}

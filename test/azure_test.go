@@ -1,0 +1,149 @@
+package test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// The values of examples/azure/own-network.yaml.
+const (
+	ownNetwork   = "../examples/azure/own-network.yaml"
+	subscription = "01234567-89ab-cdef-0123-456789abcdef"
+	nodeGroup    = "/subscriptions/" + subscription + "/resourceGroups/MC_platform_prod_westeurope"
+	hub          = "/subscriptions/" + subscription + "/resourceGroups/network/providers/Microsoft.Network/virtualNetworks/hub"
+	kubeletID    = nodeGroup + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/prod-agentpool"
+)
+
+// mockedPlan plans with terraform test. The mocks have the real providers' schemas and checks, and call nothing.
+func (r *root) mockedPlan() *tfjson.Plan {
+	r.t.Helper()
+	writeFile(r.t, filepath.Join(r.dir, "plan.tftest.hcl"), []byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"plan\" { command = plan }\n"))
+	test := sealed(r.t, r.ExecPath(), "-chdir="+r.dir, "test", "-verbose", "-json")
+	for name, value := range r.env {
+		test.Env = append(test.Env, name+"="+value)
+	}
+	printed, err := test.Output()
+	require.NoError(r.t, err, "%.4000s", printed)
+	for line := range bytes.Lines(printed) {
+		var message struct {
+			Plan *struct {
+				Changes []*tfjson.ResourceChange `json:"resource_changes"`
+			} `json:"test_plan"`
+		}
+		if require.NoError(r.t, json.Unmarshal(line, &message)); message.Plan != nil {
+			return &tfjson.Plan{ResourceChanges: message.Plan.Changes}
+		}
+	}
+	require.FailNow(r.t, "terraform test printed no plan")
+	return nil
+}
+
+func rolesIn(resources testkit.Resources) (roles []string) {
+	for _, address := range resources.Addresses("azurerm_role_assignment.") {
+		roles = append(roles, resources[address].Text("role_definition_name")+" on "+resources[address].Text("scope"))
+	}
+	return roles
+}
+
+// The cases are children of one root, since starting the provider is most of the cost.
+func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t, "terraform", nil).offline()
+	calls := object{}
+	child := func(name, config, kind, format string, inputs object) {
+		runGenhcl(t, "-c", config, "-o", filepath.Join(r.dir, name), "--kind", kind, "--format", format)
+		calls[name] = object{"source": "./" + name}
+		maps.Copy(calls[name].(object), inputs)
+	}
+	given := parseObjects(t, readFile(t, ownNetwork))[0]
+	inputs, bare := object{"ssh_public_key": string(readFile(t, "../examples/azure/nodes.pub"))}, object{"cluster": object{}, "nodes": object{"sshPublicKey": nil}}
+	for input, key := range map[string]string{
+		"cluster_name": "cluster.name", "region": "cluster.region", "subscription_id": "cluster.subscriptionId", "resource_group": "cluster.resourceGroup",
+		"node_resource_group": "cluster.nodeResourceGroup", "oidc_issuer": "cluster.oidcIssuer", "cluster_endpoint": "cluster.endpoint", "subnet_id": "nodes.subnetId",
+		"kubelet_identity_id": "cluster.kubeletIdentity.id", "kubelet_identity_client_id": "cluster.kubeletIdentity.clientId",
+	} {
+		steps := strings.Split(key, ".")
+		inputs[input], bare[steps[0]].(object)[steps[1]] = at(given, key), nil
+	}
+	for format := range fileNames {
+		child("module_"+format, variant(t, ownNetwork, bare), "module", format, inputs)
+		child("fragment_"+format, ownNetwork, "fragment", format, nil)
+	}
+	for i, example := range cloudExamples(t, "azure") {
+		child(fmt.Sprint("example", i), example, "fragment", "json", nil)
+	}
+	writeFile(t, filepath.Join(r.dir, "calls.tf.json"), asJSON(t, object{"module": calls}))
+
+	var want testkit.Resources
+	for format := range fileNames {
+		runGenhcl(t, "-c", variant(t, ownNetwork, yamlObject(t, "terraform: {provider: {tenantId: %s}}", subscription)), "-o", r.dir, "--format", format)
+		r.initOnce()
+		r.requireFormatted()
+		r.validate()
+		if format == "hcl" {
+			plan := r.mockedPlan()
+			want = planned(plan, "")
+			for name := range calls {
+				got := planned(plan, "module."+name)
+				if strings.HasPrefix(name, "example") {
+					assert.GreaterOrEqual(t, len(rolesIn(got)), 3, name)
+					continue
+				}
+				// A module cannot know that its kubelet's identity is in the node resource group.
+				if further := "azurerm_role_assignment.karpenter_kubelet_identity"; strings.HasPrefix(name, "module") {
+					assert.Equal(t, kubeletID, got[further].Text("scope"), name)
+					delete(got, further)
+				}
+				got["helm_release.karpenter_nodes"]["chart"] = "./karpenter-nodes"
+				assert.Equal(t, want, got, name)
+			}
+			require.NoError(t, os.Remove(filepath.Join(r.dir, "plan.tftest.hcl")))
+		}
+	}
+
+	assert.ElementsMatch(t, []string{
+		"Virtual Machine Contributor on " + nodeGroup, "Network Contributor on " + nodeGroup, "Managed Identity Operator on " + nodeGroup,
+		"Network Contributor on " + hub + "/subnets/aks", "Network Contributor on " + hub + "/subnets/batch", "Reader on " + hub,
+	}, rolesIn(want))
+	assert.Subset(t, want["azurerm_federated_identity_credential.karpenter_controller"], testkit.Attributes{
+		"issuer": at(given, "cluster.oidcIssuer"), "subject": "system:serviceaccount:kube-system:karpenter", "audience": []any{"api://AzureADTokenExchange"},
+	})
+	assert.Subset(t, want["helm_release.karpenter_controller"], testkit.Attributes{
+		"repository": "oci://mcr.microsoft.com/aks/karpenter", "chart": "karpenter", "version": "1.14.2",
+	})
+}
+
+func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
+	t.Parallel()
+	server := newAPIServer(t)
+	// The kubeconfig's current context is another cluster's.
+	r := installOn(t, server, "azure/1.14.2", ownNetwork, map[string][]string{"azurerm_user_assigned_identity": {"id", "client_id", "principal_id"}},
+		yamlObject(t, `{cluster: {name: ours, endpoint: %q}, install: {values: {controller: {env: [{name: MINE, value: a}]}}}}`, server.url))
+
+	_, values := server.controller("kube-system")
+	assert.Empty(t, missing(yamlObject(t, `{settings: {clusterName: ours, clusterEndpoint: %q}, podLabels: {azure.workload.identity/use: "true"},
+		serviceAccount: {name: karpenter, annotations: {azure.workload.identity/client-id: the client_id}}}`, server.url), values, ""))
+	assert.Equal(t, object{
+		"AZURE_SUBSCRIPTION_ID": subscription, "LOCATION": "westeurope", "ARM_RESOURCE_GROUP": "platform", "AZURE_NODE_RESOURCE_GROUP": "MC_platform_prod_westeurope",
+		"NODE_IDENTITIES": kubeletID, "KUBELET_IDENTITY_CLIENT_ID": "33333333-3333-3333-3333-333333333333", "VNET_SUBNET_ID": hub + "/subnets/aks",
+		"NETWORK_PLUGIN": "azure", "NETWORK_PLUGIN_MODE": "overlay", "NETWORK_DATAPLANE": "cilium", "NETWORK_POLICY": "",
+		"SSH_PUBLIC_KEY":           strings.TrimSpace(string(readFile(t, "../examples/azure/nodes.pub"))),
+		"KUBELET_BOOTSTRAP_TOKEN":  object{"secretKeyRef": object{"name": "node-token", "key": "token"}},
+		"ENABLE_AZURE_SDK_LOGGING": "false", "MINE": "a",
+	}, envOf(values))
+
+	require.NoError(t, r.Destroy(t.Context()))
+	assert.Empty(t, server.get(crdsPath)["items"])
+}
