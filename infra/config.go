@@ -121,7 +121,7 @@ func (c Config) acrossParts() error {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
 	}
 	version, _ := release.Parse(c.Karpenter.Version)
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version))
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
 	problems.Nest("", c.distinctNames())

@@ -125,7 +125,7 @@ func TestAlibabasModuleAndFragmentPlanWhatARootDoes(t *testing.T) {
 
 func TestAlibabaInstallsWithARoleOrAnAccessKey(t *testing.T) {
 	t.Parallel()
-	server, through := newAPIServer(t), yamlObject(t, "install: {context: ours, featureGates: {nodeRepair: true}}")
+	server, through := newAPIServer(t), yamlObject(t, "install: {context: ours, featureGates: {staticCapacity: true}}")
 	r := installOn(t, server, "alibaba/0.2.4", withRRSA, alicloudExports(t), through)
 	given := parseObjects(t, readFile(t, withRRSA))[0]
 	_, values := server.controller("kube-system")
@@ -134,7 +134,7 @@ func TestAlibabaInstallsWithARoleOrAnAccessKey(t *testing.T) {
 		"ALIBABA_CLOUD_ROLE_ARN":          "acs:ram::1234567890123456:role/" + strings.Trim(r.outputs()["controller_role_name"], `"`),
 		"ALIBABA_CLOUD_OIDC_PROVIDER_ARN": at(given, "cluster.oidcProviderArn"),
 		"ALIBABA_CLOUD_OIDC_TOKEN_FILE":   "/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token",
-		"LOG_LEVEL":                       "info", "FEATURE_GATES": "NodeRepair=true",
+		"LOG_LEVEL":                       "info", "FEATURE_GATES": "StaticCapacity=true",
 	}, envOf(values))
 	require.NoError(t, r.Destroy(t.Context()))
 	assert.Nil(t, server.get(defaultPool))
@@ -146,6 +146,6 @@ func TestAlibabaInstallsWithARoleOrAnAccessKey(t *testing.T) {
 		return object{"secretKeyRef": object{"name": "karpenter-access-key", "key": key}}
 	}
 	assert.Equal(t, object{
-		"ALIBABA_CLOUD_ACCESS_KEY_ID": secret("id"), "ALIBABA_CLOUD_ACCESS_KEY_SECRET": secret("secret"), "LOG_LEVEL": "info", "FEATURE_GATES": "NodeRepair=true",
+		"ALIBABA_CLOUD_ACCESS_KEY_ID": secret("id"), "ALIBABA_CLOUD_ACCESS_KEY_SECRET": secret("secret"), "LOG_LEVEL": "info", "FEATURE_GATES": "StaticCapacity=true",
 	}, envOf(values))
 }

@@ -144,6 +144,13 @@ func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 		"ENABLE_AZURE_SDK_LOGGING": "false", "MINE": "a",
 	}, envOf(values))
 
+	// Were its context another cluster's, Helm would still call none but this one.
+	kubeconfig := filepath.Join(r.env["HOME"], ".kube", "config")
+	sound := readFile(t, kubeconfig)
+	writeFile(t, kubeconfig, bytes.Replace(sound, []byte("context: {cluster: ours"), []byte("context: {cluster: other"), 1))
+	r.requireNoChanges()
+	writeFile(t, kubeconfig, sound)
+
 	require.NoError(t, r.Destroy(t.Context()))
 	assert.Empty(t, server.get(crdsPath)["items"])
 }

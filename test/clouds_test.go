@@ -96,7 +96,7 @@ func TestTheOtherCloudsChartsReadEveryValueThatWeSet(t *testing.T) {
 		}
 
 		// No key of the chart's own gets the warning for one that it ignores, and another does.
-		for _, key := range []string{"controller.env", "serviceAccount.name", "settings.clusterName", "settings.clusterID", "settings.region"} {
+		for _, key := range []string{"controller.env", "serviceAccount.name", "settings.clusterName", "settings.clusterEndpoint", "settings.clusterID", "settings.region"} {
 			section, name, _ := strings.Cut(key, ".")
 			delete(upstream[section].(object), name) // which genhcl keeps for itself
 		}

@@ -58,7 +58,7 @@ func New(config Config) (*Parts, error) {
 		return nil, problems
 	}
 
-	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, s.poolWarnings())}
+	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, pitfalls(objects))}
 	if s.Install != nil {
 		if p.Install, err = p.install(*s.Install); err != nil {
 			return nil, err

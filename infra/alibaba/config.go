@@ -106,7 +106,7 @@ func (c Config) validate(version release.Version) check.Problems {
 	problems := check.Struct(c)
 	problems.Nest("terraform.provider", c.Provider.validate())
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version))
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, release.Alibaba().Newest().String()))
 	if key := c.Controller.AccessKey; key == nil {
 		problems.Refuse(map[string]bool{"cluster.oidcProviderArn": c.Cluster.OIDCProviderARN.IsZero(), "cluster.oidcIssuer": c.Cluster.OIDCIssuer.IsZero()},
 			"is required for the role's trust; turn on RRSA in the cluster, which then shows it, or set controller.accessKey")

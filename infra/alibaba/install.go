@@ -18,12 +18,30 @@ func (p *Parts) install(config chart.Config) (*chart.Install, error) {
 	s := p.scope
 	values, given, _ := s.values(config, p.objects) // which New has judged
 	p.warnings.Nest("install.values", helm.Unread(config.Values, s.release, chartSections, helm.Besides(chartKeys, s.release)))
+	p.warnings.Nest("install", idle(config))
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
 	install, err := chart.New(config, chart.Spec{
 		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Archive: fmt.Sprintf(archive, s.release), Version: s.release.String(),
 		BundledCRDs: true, NoFinalizer: true, Values: values, Objects: p.objects, Needs: []tf.Component{p.Controller},
 	})
 	return install, check.Under("install", err)
+}
+
+// idle warns of the keys that do nothing with this Karpenter.
+func idle(config chart.Config) error {
+	var warnings check.Problems
+	gate := func(name string, on *bool, so string) {
+		if on != nil && *on {
+			warnings.Nest("featureGates."+name, ignores(so))
+		}
+	}
+	gate("nodeRepair", config.FeatureGates.NodeRepair, "it has no rule for when a node is unhealthy")
+	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "no launch asks for a reservation")
+	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it knows no prices")
+	if config.UninstallTimeout != "" {
+		warnings.Addf("uninstallTimeout", "does nothing here: a class has no finalizer, so destroy waits for no node")
+	}
+	return warnings.Err()
 }
 
 // ChartValues returns the values of the controller's chart as one document, for a tool

@@ -100,7 +100,7 @@ type ReservationTerm struct {
 // SystemDisk is the disk that a node boots from.
 type SystemDisk struct {
 	// Category is its kind. The default is `cloud_essd`.
-	Category string `yaml:"category" tf:"category" validate:"omitempty,oneof=cloud_essd cloud_ssd cloud_efficiency"`
+	Category string `yaml:"category" tf:"category" validate:"omitempty,oneof=cloud_essd cloud_essd_entry cloud_auto cloud_ssd cloud_efficiency"`
 	// Size is in GB. The default is 40.
 	Size int `yaml:"size" tf:"size" validate:"omitempty,min=20,max=500"`
 	// PerformanceLevel is ignored.
@@ -114,7 +114,7 @@ type SystemDisk struct {
 // DataDisk is a further disk.
 type DataDisk struct {
 	// Category is its kind.
-	Category string `yaml:"category" tf:"category" validate:"required,oneof=cloud_essd cloud_ssd cloud_efficiency"`
+	Category string `yaml:"category" tf:"category" validate:"required,oneof=cloud_essd cloud_essd_entry cloud_auto cloud_ssd cloud_efficiency"`
 	// Size is in GB.
 	Size int `yaml:"size" tf:"size" validate:"required,min=20,max=32768"`
 	// PerformanceLevel is that of an ESSD.

@@ -94,6 +94,7 @@ func (s scope) values(config chart.Config, objects []tf.Object) (own, given tf.O
 		env.Check(config.Values),
 		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
 		helm.Keep(config.Values, s.Cluster.ID, "comes from cluster.id; set that, and remove this", "settings", "clusterID"),
+		helm.Keep(config.Values, s.Cluster.Endpoint, "comes from cluster.endpoint; set that, and remove this", "settings", "clusterEndpoint"),
 		helm.Keep(config.Values, s.Cluster.Region, "comes from cluster.region; set that, and remove this", "settings", "region"),
 	} {
 		problems.Nest("install.values", err)

@@ -56,14 +56,14 @@ func New(config Config) (*Parts, error) {
 	if problems.Nest("", err); s.Install != nil {
 		s.Install = new(*s.Install) // the caller may change theirs
 		_, _, ofValues := s.values(*s.Install, tf.String{}, objects)
-		problems.Nest("install", s.Install.Validate())
+		problems.Nest("install", withKubeconfig(*s.Install).Validate())
 		problems.Nest("", ofValues.Err())
 	}
 	if len(problems) > 0 {
 		return nil, problems
 	}
 
-	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: append(config.warnings(s.release), warnings...)}
+	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium())}
 	if p.identity = p.Controller.Identity; s.Install != nil {
 		if p.Install, err = p.install(*s.Install); err != nil {
 			return nil, err

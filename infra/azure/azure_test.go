@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/infra/azure"
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -120,4 +121,27 @@ func TestPartsThatWereNeverBuiltAreAnError(t *testing.T) {
 	for _, stack := range []*tf.Stack{new(azure.Parts).Root(), new(azure.Parts).Fragment(), new(azure.Module).Stack()} {
 		assert.Error(t, stack.WriteJSON(io.Discard))
 	}
+}
+
+func TestAContextAloneKeepsTheDefaultFileAndTheHost(t *testing.T) {
+	config := managed()
+	config.Install = &chart.Config{Context: tf.Text("prod-admin")}
+	parts, err := azure.New(config)
+	require.NoError(t, err)
+	via := parts.Install.Provider.Cluster
+	assert.Equal(t, []string{`${pathexpand("~/.kube/config")}`, "prod-admin", "https://example.com:443"}, []string{via.Kubeconfig.String(), via.Context.String(), via.Host.String()})
+}
+
+func TestNodesMayGetFurtherIdentitiesAndKeepTheKubelets(t *testing.T) {
+	config := managed()
+	give := func(list string) {
+		entry := tf.Object{}.With("name", tf.Text("NODE_IDENTITIES")).With("value", tf.Text(list))
+		config.Install = &chart.Config{Values: tree.Set(nil, "controller.env", tf.Tuple{entry})}
+	}
+	give("/other")
+	_, err := azure.New(config)
+	require.ErrorContains(t, err, "must hold cluster.kubeletIdentity.id too")
+	both := groups + "MC_prod" + kubelet + ",/other"
+	give(both)
+	assert.Equal(t, tf.Text(both), environment(t, config)["NODE_IDENTITIES"])
 }

@@ -149,7 +149,7 @@ func (c Config) validate(version release.Version) check.Problems {
 	problems := check.Struct(c)
 	problems.Nest("terraform.provider", check.Struct(c.Provider).Err())
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version))
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, release.Azure().Newest().String()))
 	problems.Nest("cluster.network", c.Cluster.Network.contradictions())
 	if sameText(c.Cluster.ResourceGroup, c.Cluster.NodeResourceGroup) {
 		problems.Addf("cluster.nodeResourceGroup", "is the cluster's own group; give the one that AKS made, whose name usually starts with MC_")
@@ -181,6 +181,10 @@ func (c Config) warnings(version release.Version) (warnings check.Problems) {
 	if strings.HasPrefix(region, "china") || strings.HasPrefix(region, "usgov") || strings.HasPrefix(region, "usdod") {
 		warnings.Addf("cluster.region", "is in a sovereign cloud, and genhcl writes for the public one; "+
 			"at least set ARM_ENVIRONMENT for Terraform, and ARM_CLOUD in install.values.controller.env")
+	}
+	issuer, _ := c.Cluster.OIDCIssuer.Literal()
+	if named, _, found := strings.Cut(strings.TrimPrefix(issuer, "https://"), ".oic."); found && region != "" && named != region {
+		warnings.Addf("cluster.oidcIssuer", "names the region %s, and the cluster is in %s; is it another cluster's?", named, region)
 	}
 	identity := c.Controller.ManagedIdentity
 	replacing := map[string]tf.String{

@@ -21,14 +21,26 @@ func (p *Parts) install(config chart.Config) (*chart.Install, error) {
 	if helm.At(config.Values, "settings.clusterCABundle") != nil {
 		p.warnings.Addf("install.values.settings.clusterCABundle", "does nothing: nodes get the authority of the controller's own connection")
 	}
+	if config.CRDs == chart.TakeOver {
+		p.warnings.Addf("install.crds", "makes the CRDs this release's, and Azure's chart cannot keep them: destroy deletes them, and with them every pool of the cluster; "+
+			"if some are not genhcl's, use skip")
+	}
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
-	install, err := chart.New(config, chart.Spec{
+	install, err := chart.New(withKubeconfig(config), chart.Spec{
 		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Repository: repository, Version: s.release.String(),
 		Values: values, Objects: p.objects, Needs: []tf.Component{p.Controller},
-		// This is where az aks get-credentials writes. The host keeps Helm from another cluster of the same name.
-		Cluster: chart.Cluster{Kubeconfig: tf.Call("pathexpand", tf.Text("~/.kube/config")), Context: s.Cluster.Name, Host: s.Cluster.Endpoint},
 	})
+	if err == nil && config.Kubeconfig.IsZero() {
+		// The host keeps Helm from another cluster whose context has the same name.
+		install.Provider.Cluster.Context, install.Provider.Cluster.Host = config.Context.Or(s.Cluster.Name), s.Cluster.Endpoint
+	}
 	return install, check.Under("install", err)
+}
+
+// withKubeconfig defaults to the file that az aks get-credentials writes.
+func withKubeconfig(config chart.Config) chart.Config {
+	config.Kubeconfig = config.Kubeconfig.Or(tf.Call("pathexpand", tf.Text("~/.kube/config")))
+	return config
 }
 
 func (p *Parts) clientID() tf.String {

@@ -1,16 +1,25 @@
 package azure
 
 import (
+	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
-const aksDomain = "kubernetes.azure.com"
+const (
+	aksDomain   = "kubernetes.azure.com"
+	ciliumLabel = aksDomain + "/ebpf-dataplane"
+	ciliumTaint = "node.cilium.io/agent-not-ready"
+)
 
 // labels holds all that a pool may use in Azure's two domains.
 var labels = sync.OnceValue(func() map[string]release.Span {
@@ -27,6 +36,19 @@ var labels = sync.OnceValue(func() map[string]release.Span {
 	return all
 })
 
+var labelValues = map[string][]string{
+	classGroup + "/sku-networking-accelerated":  {"true", "false"},
+	classGroup + "/sku-storage-premium-capable": {"true", "false"},
+	classGroup + "/sku-storage-ultra-ssd":       {"true", "false"},
+	classGroup + "/sku-gpu-manufacturer":        {"nvidia", "amd"},
+	classGroup + "/placement-scope":             {"zonal", "regional"},
+	aksDomain + "/mode":                         {"system", "user"},
+	aksDomain + "/scalesetpriority":             {"regular", "spot"},
+	aksDomain + "/priority":                     {"regular", "spot"},
+	aksDomain + "/os-sku":                       {"Ubuntu", "AzureLinux"},
+	aksDomain + "/fips_enabled":                 {"true"},
+}
+
 const legacyLabel = "is AKS's to set, and a pool cannot use it"
 
 var refusedLabels = map[string]string{
@@ -38,15 +60,35 @@ func (s scope) forPools() nodepool.Cloud {
 	const sku = classGroup + "/sku-"
 	region, _ := s.Cluster.Region.Literal()
 	cloud := nodepool.Cloud{
-		Release: s.release, Region: region, NoZone: "0", Group: classGroup, Kind: classKind,
+		Release: s.release, Region: region, NumberedZones: true, Values: labelValues, Group: classGroup, Kind: classKind,
 		Labels: labels(), Domains: []string{aksDomain}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
 		Instances:      []nodepool.Requirement{nodepool.Require(sku+"family", "In", "D")},
 		InstanceLabels: []string{sku + "family", sku + "series", sku + "name", sku + "gpu-name", sku + "gpu-manufacturer", "node.kubernetes.io/instance-type"},
 	}
 	if s.Cluster.Network.Dataplane == cilium {
 		// The label lets Karpenter count Cilium's own pod, and the taint is Cilium's until its agent runs.
-		cloud.NodeLabels = tf.TextMap(map[string]string{aksDomain + "/ebpf-dataplane": cilium})
-		cloud.StartupTaints = []nodepool.Taint{{Key: "node.cilium.io/agent-not-ready", Value: "true", Effect: "NoExecute"}}
+		cloud.NodeLabels = tf.TextMap(map[string]string{ciliumLabel: cilium})
+		cloud.StartupTaints = []nodepool.Taint{{Key: ciliumTaint, Value: "true", Effect: "NoExecute"}}
 	}
 	return cloud
+}
+
+// strayCilium warns of what upstream's example pools have for Cilium, in a cluster that runs none.
+func (s scope) strayCilium() (warnings check.Problems) {
+	if s.Cluster.Network.Dataplane != "azure" {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.NodePools)) {
+		template := s.NodePools[name].Template
+		if tree.Get(template.Metadata.Labels, ciliumLabel) != nil {
+			warnings.At([]string{"nodePools", name, "template", "metadata", "labels", ciliumLabel}, errors.New("is for Cilium, and the dataplane is azure; remove it"))
+		}
+		warnings.At([]string{"nodePools", name, "template", "spec", "startupTaints"}, check.Each(template.Spec.StartupTaints, func(taint nodepool.Taint) error {
+			if taint.Key != ciliumTaint {
+				return nil
+			}
+			return errors.New("is Cilium's to remove, and the dataplane is azure, so the nodes would take no pod; remove it")
+		}))
+	}
+	return warnings
 }

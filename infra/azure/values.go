@@ -1,6 +1,7 @@
 package azure
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	clientAnnotation = "azure.workload.identity/client-id"
-	identityLabel    = "azure.workload.identity/use"
+	clientAnnotation   = "azure.workload.identity/client-id"
+	identitiesVariable = "NODE_IDENTITIES"
+	identityLabel      = "azure.workload.identity/use"
 )
 
 // chartKeys holds what the chart reads at its top level and in its sections. Helm ignores any other key in silence.
@@ -52,7 +54,7 @@ func (s scope) environment() helm.Env {
 		{Name: "LOCATION", Value: cluster.Region, From: "cluster.region"},
 		{Name: "ARM_RESOURCE_GROUP", Value: cluster.ResourceGroup, From: "cluster.resourceGroup"},
 		{Name: "AZURE_NODE_RESOURCE_GROUP", Value: cluster.NodeResourceGroup, From: "cluster.nodeResourceGroup"},
-		{Name: "NODE_IDENTITIES", Value: cluster.KubeletIdentity.ID},
+		{Name: identitiesVariable, Value: cluster.KubeletIdentity.ID},
 		{Name: "KUBELET_IDENTITY_CLIENT_ID", Value: cluster.KubeletIdentity.ClientID, From: "cluster.kubeletIdentity.clientId"},
 		{Name: "NETWORK_PLUGIN", Value: tf.Text(plugin), From: "cluster.network.cni"},
 		{Name: "NETWORK_PLUGIN_MODE", Value: tf.Text(mode), From: "cluster.network.cni"},
@@ -94,6 +96,9 @@ func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Obje
 		env.Check(config.Values),
 		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
 		helm.Keep(config.Values, s.Cluster.Name, "comes from cluster.name; set that, and remove this", "settings", "clusterName"),
+		helm.Keep(config.Values, s.Cluster.Endpoint, "comes from cluster.endpoint; set that, and remove this", "settings", "clusterEndpoint"),
+		s.keepsKubeletIdentity(config.Values),
+		check.Under("settings.tags", checkSettingsTags(helm.At(config.Values, "settings.tags"))),
 		helm.Keep(config.Values, tf.Text("true"), `must be the text "true", or the controller gets no token`, "podLabels", identityLabel),
 		check.Under("settings.featureGates", helm.Gated{helm.Static}.Closed(helm.At(config.Values, "settings.featureGates"), objects)),
 	} {
@@ -104,4 +109,31 @@ func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Obje
 		"is set by genhcl, to the identity that holds the controller's roles; remove it", "serviceAccount", "annotations", clientAnnotation))
 	own, given = env.Into(own, config.Values)
 	return own, given, problems
+}
+
+// keepsKubeletIdentity lets the user's values give nodes further identities, and not take the kubelet's away.
+func (s scope) keepsKubeletIdentity(values tf.Object) error {
+	entries, _ := helm.At(values, "controller.env").(tf.Tuple)
+	return check.Under("controller.env", check.Each(entries, func(entry tf.Value) error {
+		theirs, _ := tree.Get(entry, "value").(tf.String)
+		list, literal := theirs.Literal()
+		ours, known := s.Cluster.KubeletIdentity.ID.Literal()
+		if tree.Text(tree.Get(entry, "name")) == identitiesVariable && literal && known && !strings.Contains(strings.ToLower(list), strings.ToLower(ours)) {
+			return errors.New(identitiesVariable + " replaces genhcl's, so its list must hold cluster.kubeletIdentity.id too")
+		}
+		return nil
+	}))
+}
+
+// checkSettingsTags finds the tags with which the controller does not start. The chart joins them with , and =.
+func checkSettingsTags(tags tf.Value) error {
+	var problems check.Problems
+	fields, _ := tags.(tf.Object)
+	for _, tag := range fields {
+		value, _ := tag.Value.(tf.String)
+		if text, _ := value.Literal(); strings.ContainsAny(tag.Key.String(), check.AzureTagRefuses+",=") || strings.ContainsAny(text, ",=") {
+			problems.At([]string{tag.Key.String()}, errors.New("cannot hold , or =, nor one of "+check.AzureTagRefuses+" in its key; put it in a class's tags"))
+		}
+	}
+	return problems.Err()
 }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -34,7 +35,7 @@ type Config struct {
 	// UninstallTimeout is how long destroy waits for the nodes to go. Apply it before you destroy. The default is `1h`.
 	UninstallTimeout string `yaml:"uninstallTimeout" validate:"omitempty,timeout"`
 
-	// Replicas is the number of the controller's pods, each on a node of its own. The default is 2, or on Alibaba Cloud 1.
+	// Replicas is the number of the controller's pods. The default is 2, each on a node of its own, or on Alibaba Cloud 1.
 	Replicas *int `yaml:"replicas" validate:"omitnil,min=0,max=1000"`
 	// Resources are each pod's. If neither these nor `values` give any, requests and limits are 1 CPU and 1Gi, or on Alibaba Cloud the chart's.
 	Resources Resources `yaml:"resources"`
@@ -116,6 +117,11 @@ func (c Config) Validate() error {
 	for resource, request := range c.Resources.Requests.Known() {
 		if limit := tree.Text(tree.Get(c.Resources.Limits, resource)); check.Exceeds(tree.Text(request), limit) {
 			problems.At([]string{"resources", "requests", resource}, fmt.Errorf("%s is above its limit, %s", request, limit))
+		}
+	}
+	for path, value := range tree.Find(c.Values, "controller.env.*.value") {
+		if _, isText := value.(tf.String); !isText {
+			problems.At(append([]string{"values"}, path...), errors.New("must be text, or Kubernetes refuses the Deployment; put quotes round it"))
 		}
 	}
 	problems.Nest("values", check.ForHelm(c.Values))

@@ -84,9 +84,15 @@ func (c Cloud) checkValue(key string, value tf.String) error {
 	case closed:
 		open := slices.DeleteFunc(slices.Sorted(maps.Keys(allowed)), func(value string) bool { return slices.Contains(c.Lacks, value) })
 		return fmt.Errorf("%q is not one of %s", text, strings.Join(open, ", "))
-	case c.Region == "" || (key == zoneLabel && c.NoZone != "" && text == c.NoZone):
+	case c.Values[key] != nil && !slices.Contains(c.Values[key], text):
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(c.Values[key], ", "))
+	case c.Region == "":
 	case key == regionLabel && text != c.Region:
 		return fmt.Errorf("%s is not the cluster's region, %s", text, c.Region)
+	case key == zoneLabel && c.NumberedZones:
+		if number, found := strings.CutPrefix(text, c.Region+"-"); text != "0" && (!found || len(number) != 1 || number < "1" || number > "9") {
+			return fmt.Errorf("%s is not a zone of the cluster's region, such as %s-1, or 0 for none", text, c.Region)
+		}
 	case key == zoneLabel:
 		if rest, found := strings.CutPrefix(text, c.Region); !found || rest == "" || strings.ContainsAny(rest[:1], "0123456789") {
 			return fmt.Errorf("%s is not a zone of the cluster's region, %s", text, c.Region)

@@ -26,8 +26,10 @@ type Cloud struct {
 	Refused map[string]string
 	// Lacks holds values that Karpenter knows and the cloud does not, such as windows.
 	Lacks []string
-	// NoZone is the zone of a node that is in none, if there are such.
-	NoZone string
+	// Values holds all that some of the Labels can have.
+	Values map[string][]string
+	// NumberedZones says that a zone is the region, - and a digit, or else 0 for none.
+	NumberedZones bool
 	// NodeLabels and StartupTaints are what every pool of the cluster needs.
 	NodeLabels    tf.Map
 	StartupTaints []Taint

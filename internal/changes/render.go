@@ -51,7 +51,7 @@ func (c *Changes) render(s style) string {
 	if out.Len() == 0 {
 		out.WriteString("\nNo permission, event, node policy, chart key or API version changes.\n")
 	}
-	return fmt.Sprintf(s.title, "Karpenter "+c.From+" to "+c.To) + out.String()
+	return fmt.Sprintf(s.title, "Karpenter "+c.From+" to "+c.To+" for AWS") + out.String()
 }
 
 func (s style) item(depth int, text string) string {

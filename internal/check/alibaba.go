@@ -25,7 +25,7 @@ var (
 	ramUserName = nameRule{"RAM", 64, lazy.Regexp(`^[A-Za-z0-9._-]+$`), "letters, digits and ._-"}
 
 	ackID           = matching(`^c[0-9a-f]{16,40}$`, "is not an ACK cluster's ID, which is c and hex digits; its name will not do")
-	alibabaRegion   = matching(`^[a-z]{2,3}-[a-z]+(-[a-z]+)*(-\d+)?$`, "is not an Alibaba Cloud region such as cn-hangzhou")
+	alibabaRegion   = matching(`^[a-z]{2,3}-[a-z]+(-[a-z]{2,}|-\d+)*$`, "is not an Alibaba Cloud region such as cn-hangzhou")
 	ramRoleARN      = likeARN(`^acs:ram::\d+:role/[A-Za-z0-9.-]{1,64}$`, "acs:ram::ACCOUNT:role/NAME")
 	rrsaProviderARN = likeARN(`^acs:ram::\d+:oidc-provider/[A-Za-z0-9._-]+$`, "acs:ram::ACCOUNT:oidc-provider/ack-rrsa-CLUSTER_ID")
 	vSwitchID       = ec2ID("vsw", "a vSwitch")

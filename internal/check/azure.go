@@ -35,7 +35,7 @@ const (
 var (
 	aksName       = nameRule{"AKS", 63, lazy.Regexp(`^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`), "letters, digits, - and _, starting and ending with a letter or digit"}
 	identityName  = nameRule{"Azure", 128, lazy.Regexp(`^[A-Za-z0-9][\w-]{2,}$`), "three or more " + eksAllows}
-	resourceGroup = nameRule{"Azure", 90, lazy.Regexp(`^` + someGroup + `$`), "a group's name, not its ID: letters, digits and _-(). with no dot last"}
+	resourceGroup = nameRule{"Azure", 90, lazy.Regexp(`^` + someGroup + `$`), "a group's name, not its ID: ASCII letters, digits and _-(). with no dot last"}
 	location      = matching(`^[a-z][a-z0-9]+$`, "is not an Azure location's short name, such as westeurope")
 	guid          = matching(`^`+someGUID+`$`, "is not a GUID such as 01234567-89ab-cdef-0123-456789abcdef")
 	logSize       = matching(`^\d+([EPTGMK]i?)$`, "is not a whole number with a unit, such as 50Mi")

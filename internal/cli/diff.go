@@ -35,7 +35,10 @@ func newDiff() *cobra.Command {
 			var ofFrom, ofTo error
 			from, ofFrom = release.Parse(args[0])
 			to, ofTo = release.Parse(args[1])
-			return errors.Join(ofFrom, ofTo)
+			if err := errors.Join(ofFrom, ofTo); err != nil {
+				return fmt.Errorf("%w\n(diff is for AWS only, and takes that Karpenter's versions)", err)
+			}
+			return nil
 		},
 		RunE: work(func(cmd *cobra.Command) error {
 			found, err := changes.Between(from, to)

@@ -102,6 +102,9 @@ func (a onAlibaba) rootOnly() map[string]bool {
 func (a onAlibaba) holdings(s *Setup) Holdings {
 	config, controller := a.config, a.parts.Controller
 	h := Holdings{AccountKey: "cluster.oidcProviderArn as plain text", Realm: tf.Text("alibaba")}
+	if controller.Role == nil {
+		h.AccountKey = "terraform.provider.profile"
+	}
 	h.Account.Profile, _ = config.Provider.Profile.Literal()
 	if arn, literal := config.Cluster.OIDCProviderARN.Or(config.Provider.AssumeRole.RoleARN).Literal(); literal {
 		h.Account.ID, _, _ = strings.Cut(strings.TrimPrefix(arn, "acs:ram::"), ":")
@@ -131,6 +134,6 @@ func (a onAlibaba) steps(t todo) []string {
 	return slices.Concat(
 		before, t.reach(true, ""),
 		t.apply("Check that the root module's alicloud provider is for the cluster's account,\nand is version 1.252 or a later 1.x."),
-		after, t.afterApply(withValues),
+		after, t.afterApply(withValues, "{kubeconfig: FILE}"),
 	)
 }

@@ -49,7 +49,7 @@ func (a onAWS) steps(t todo) []string {
 		steps = append(steps, "Let the node role (output "+output("node_role_arn")+") join the cluster: nodes.access is none.")
 	}
 
-	steps = append(steps, t.afterApply(installByHand(parts, output))...)
+	steps = append(steps, t.afterApply(installByHand(parts, output), "{}")...)
 	if scope.Config.Karpenter.UpgradeFrom != "" {
 		old := "no pod of Karpenter " + scope.UpgradeFrom.String()
 		if scope.UpgradeFrom.API() == release.Alpha && scope.Release.API() != release.Alpha {

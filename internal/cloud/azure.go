@@ -83,7 +83,11 @@ func (onAzure) Policy() ([]byte, bool, error) {
 }
 
 func (a onAzure) rootOnly() map[string]bool {
-	return map[string]bool{"terraform.provider": !a.config.Provider.TenantID.IsZero(), "install.kubeconfig": hasKubeconfig(a.config.Install)}
+	install := a.config.Install
+	return map[string]bool{
+		"terraform.provider": !a.config.Provider.TenantID.IsZero(), "install.kubeconfig": hasKubeconfig(install),
+		"install.context": install != nil && !hasKubeconfig(install) && !install.Context.IsZero(),
+	}
 }
 
 func (a onAzure) holdings(s *Setup) Holdings {
@@ -93,6 +97,7 @@ func (a onAzure) holdings(s *Setup) Holdings {
 	h.Account.ID = strings.ToLower(h.Account.ID)
 	h.named("the managed identity", identity.ResourceGroup, identity.Name, a.config.Controller.ManagedIdentity.Name, "controller.managedIdentity.name")
 	h.Add("the node resource group", h.Realm, cluster.NodeResourceGroup, "cluster.nodeResourceGroup", "AKS makes one for each cluster")
+	h.Add("the OIDC issuer", h.Realm, cluster.OIDCIssuer, "cluster.oidcIssuer", "AKS makes one for each cluster")
 	h.release(s, tf.Format("%s/%s", cluster.ResourceGroup, cluster.Name))
 	h.ignoreCase("")
 	return h
@@ -108,6 +113,6 @@ func (a onAzure) steps(t todo) []string {
 		},
 		t.reach(hasKubeconfig(a.config.Install), "Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config."),
 		t.apply("Check that the root module's azurerm provider is for the cluster's\nsubscription, and is version 4.65 or later."),
-		t.afterApply(withValues),
+		t.afterApply(withValues, "{}"),
 	)
 }

@@ -53,13 +53,11 @@ func (t todo) apply(forFragment string) []string {
 	}
 }
 
-const (
-	installDoesIt = ".\nWith install: {} in the config, apply does it."
-	withValues    = "Install the chart with genhcl manifests --values"
-)
+const withValues = "Install the chart with genhcl manifests --values"
 
-// afterApply lists what Terraform does not install. byHand says how to install the chart alone.
-func (t todo) afterApply(byHand string) []string {
+// afterApply lists what Terraform does not install. byHand says how to install the chart
+// alone, and least is the least that the key install takes.
+func (t todo) afterApply(byHand, least string) []string {
 	hasObjects := len(t.Objects()) > 0
 	switch {
 	case t.installs() && t.Install.Nodes != nil:
@@ -69,7 +67,7 @@ func (t todo) afterApply(byHand string) []string {
 	case t.installs():
 		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
 	case hasObjects:
-		return []string{withValues + ", and then the pools from\ngenhcl manifests. With install: {} in the config, apply does both."}
+		return []string{withValues + ", and then the pools from\ngenhcl manifests. With install: " + least + " in the config, apply does both."}
 	}
-	return []string{byHand + installDoesIt}
+	return []string{byHand + ".\nWith install: " + least + " in the config, apply does it."}
 }

@@ -123,7 +123,7 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 			d.dialect.Name, d.dialect.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
 		return
 	case apiVersion.text != home.apiVersion:
-		d.addf(apiVersion.at, nil, "the apiVersion of a %s must be %s", kind.text, home.apiVersion)
+		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, home.apiVersion)
 		return
 	case name.kind != scalar || spec.kind != mapping:
 		d.addf(document.at, nil, "this %s needs metadata.name and a spec", kind.text)

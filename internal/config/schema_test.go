@@ -58,7 +58,9 @@ func TestTheSchemaAgreesWithTheLoader(t *testing.T) {
 	const azureModule = "cloud: azure, terraform: {kind: module}, karpenter: {version: 1.14}, cluster: {network: {cni: none}}"
 	for source, valid := range map[string]bool{
 		onAlibaba: true, azureModule: true, "queue: {}, clusters: {a: {queue: null, " + onAlibaba + "}, b: {" + azureModule + ", queue: null}}": true,
-		azureModule + ", clusters: {a: {nodeClasses: {a: {maxPods: 10}}}}": true,
+		azureModule + ", clusters: {a: {nodeClasses: {a: {maxPods: 10}}}}":                                                         true,
+		strings.TrimPrefix(onAlibaba, "cloud: alibaba, ") + ", clusters: {a: {cloud: alibaba}}":                                    true,
+		"cloud: azure, karpenter: {version: 1.14}, clusters: {a: {cloud: null, cluster: {name: a, region: eu-west-1}, queue: {}}}": true,
 
 		onAlibaba + ", queue: {}": false, azureModule + ", nodeClasses: {a: {maxPods: 9}}": false, azureModule + ", clusters: {a: {fargate: {}}}": false,
 		strings.Replace(azureModule, "module", "root", 1): false, strings.Replace(onAlibaba, "id:", "name:", 1): false, "cloud: gcp": false,

@@ -56,8 +56,12 @@ func complete(c dialect) *jsonschema.Schema {
 func byCloud(otherwise dialect, suffix string) *jsonschema.Schema {
 	chosen := ref("$defs/" + otherwise.Key + suffix)
 	for _, c := range dialects() {
+		spellings := []any{c.Key}
+		if c.Cloud == cloud.AWS.Cloud {
+			spellings = append(spellings, nil)
+		}
 		if c.Key != otherwise.Key {
-			chosen = &jsonschema.Schema{If: having(cloudKey, &jsonschema.Schema{Const: c.Key}), Then: ref("$defs/" + c.Key + suffix), Else: chosen}
+			chosen = &jsonschema.Schema{If: having(cloudKey, &jsonschema.Schema{Enum: spellings}), Then: ref("$defs/" + c.Key + suffix), Else: chosen}
 		}
 	}
 	return chosen
@@ -70,7 +74,11 @@ func TestTheSchemaIsMadeFromTheStructs(t *testing.T) {
 	expression.Description, expression.AdditionalProperties = "A Terraform expression, such as module.eks.cluster_name.", jsonschema.FalseSchema
 	g.defined["expression"] = expression
 
-	root := byCloud(dialects()[0], "")
+	// The keys that a fleet shares may be any cloud's, if it leaves the cloud to its members.
+	root := &jsonschema.Schema{
+		If:   &jsonschema.Schema{Required: []string{fleetKey}, Not: &jsonschema.Schema{Required: []string{cloudKey}}},
+		Then: anyOf(ref("$defs/aws"), ref("$defs/azure"), ref("$defs/alibaba")), Else: byCloud(dialects()[0], ""),
+	}
 	root.Version, root.Title, root.Type, root.Definitions = jsonschema.Version, "genhcl config", "object", g.defined
 	root.Properties = jsonschema.NewProperties()
 	for _, c := range dialects() {

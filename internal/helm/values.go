@@ -20,9 +20,9 @@ func At(values tf.Object, key string) tf.Value { return tree.Get(values, tree.Ke
 func Installs(config *chart.Config) bool { return config != nil && !check.IsOff(config.Enabled) }
 
 // CheckVersion reports a version that the config would install, and that no chart has.
-func CheckVersion(config *chart.Config, v release.Version) error {
+func CheckVersion(config *chart.Config, v release.Version, example string) error {
 	if v != (release.Version{}) && !v.Exact() && Installs(config) {
-		return fmt.Errorf("install needs it in full, with its patch, such as %s.0: no chart has the version %[1]s", v)
+		return fmt.Errorf("install needs it in full, with its patch, such as %s: no chart has the version %s", example, v)
 	}
 	return nil
 }
