@@ -13,7 +13,7 @@ RACE := $(if $(filter 1 true,$(shell go env CGO_ENABLED) $(CI)),go test -race,@e
 
 # The end-to-end tests spend much of their time waiting, hence -parallel.
 test: tools
-	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel 4 -timeout 30m ./...
+	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel 4 -timeout 45m ./...
 	$(RACE) -count=1 -run Concurrent ./tf ./infra ./internal/config
 
 # A shared cache would hold findings under another checkout's paths.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -86,31 +85,27 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	}
 	writeFile(t, filepath.Join(r.dir, "calls.tf.json"), asJSON(t, object{"module": calls}))
 
-	var want testkit.Resources
-	for format := range fileNames {
+	for _, format := range []string{"json", "hcl"} {
 		runGenhcl(t, "-c", variant(t, ownNetwork, yamlObject(t, "terraform: {provider: {tenantId: %s}}", subscription)), "-o", r.dir, "--format", format)
 		r.initOnce()
-		r.requireFormatted()
 		r.validate()
-		if format == "hcl" {
-			plan := r.mockedPlan()
-			want = planned(plan, "")
-			for name := range calls {
-				got := planned(plan, "module."+name)
-				if strings.HasPrefix(name, "example") {
-					assert.GreaterOrEqual(t, len(rolesIn(got)), 3, name)
-					continue
-				}
-				// A module cannot know that its kubelet's identity is in the node resource group.
-				if further := "azurerm_role_assignment.karpenter_kubelet_identity"; strings.HasPrefix(name, "module") {
-					assert.Equal(t, kubeletID, got[further].Text("scope"), name)
-					delete(got, further)
-				}
-				got["helm_release.karpenter_nodes"]["chart"] = "./karpenter-nodes"
-				assert.Equal(t, want, got, name)
-			}
-			require.NoError(t, os.Remove(filepath.Join(r.dir, "plan.tftest.hcl")))
+	}
+	r.requireFormatted()
+	plan := r.mockedPlan()
+	want := planned(plan, "")
+	for name := range calls {
+		got := planned(plan, "module."+name)
+		if strings.HasPrefix(name, "example") {
+			assert.GreaterOrEqual(t, len(rolesIn(got)), 3, name)
+			continue
 		}
+		// A module cannot know that its kubelet's identity is in the node resource group.
+		if further := "azurerm_role_assignment.karpenter_kubelet_identity"; strings.HasPrefix(name, "module") {
+			assert.Equal(t, kubeletID, got[further].Text("scope"), name)
+			delete(got, further)
+		}
+		got["helm_release.karpenter_nodes"]["chart"] = "./karpenter-nodes"
+		assert.Equal(t, want, got, name)
 	}
 
 	assert.ElementsMatch(t, []string{

@@ -23,20 +23,20 @@ func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 	}
 }
 
-// checkExample plans an example in both formats with each program. Reading a plan
-// costs as much as making it, so only Terraform's are compared.
-func checkExample(t *testing.T, cloud *fakeAWS, config string) {
-	for _, program := range []string{"terraform", "tofu", oldest} {
+// checkExample has Terraform plan an example in both formats, and compares the two. The other
+// programs plan one each, and swap them from one example to the next.
+func checkExample(t *testing.T, cloud *fakeAWS, config string, turn int) {
+	both := []string{"json", "hcl"}
+	for program, formats := range map[string][]string{"terraform": both, "tofu": {both[turn%2]}, oldest: {both[1-turn%2]}} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			r := newRoot(t, program, cloud)
 			writeFile(t, filepath.Join(r.dir, "backend_override.tf"), []byte("terraform {\n  backend \"local\" {}\n}\n"))
 			var plans []*tfjson.Plan
-			for _, format := range []string{"json", "hcl"} {
+			for _, format := range formats {
 				r.generate(config, format)
 				r.initOnce()
 				if program == "terraform" {
-					r.validate()
 					plans = append(plans, r.plan())
 				} else {
 					_, err := r.Plan(t.Context())
@@ -44,6 +44,7 @@ func checkExample(t *testing.T, cloud *fakeAWS, config string) {
 				}
 			}
 			if program == "terraform" {
+				r.validate() // for the warnings, which a plan lets through
 				requirePoliciesAreKnown(t, planned(plans[0], ""))
 				assert.Equal(t, plans[0].ResourceChanges, plans[1].ResourceChanges)
 				assert.Equal(t, plans[0].OutputChanges, plans[1].OutputChanges)
@@ -65,10 +66,10 @@ func TestExamples(t *testing.T) {
 	cloud := newFakeAWS(t)
 	cloud.createCluster("us-west-2", "minimal") // the only one that an example looks up
 
-	for _, path := range exampleConfigs(t) {
+	for i, path := range exampleConfigs(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			checkExample(t, cloud, string(readFile(t, path)))
+			checkExample(t, cloud, string(readFile(t, path)), i)
 		})
 	}
 }

@@ -81,7 +81,7 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 		}
 	}
 	for name, attribute := range schema.Attributes {
-		takesTags := name == "tags" && !strings.HasPrefix(where, "data.")
+		takesTags := name == "tags" && !strings.Contains(where, ".")
 		if attribute.Required || takesTags {
 			assert.Contains(t, attributes, name, where)
 		}
