@@ -83,6 +83,7 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	for i, example := range cloudExamples(t, "azure") {
 		child(fmt.Sprint("example", i), example, "fragment", "json", nil)
 	}
+	child("example_with_client_id", variant(t, ownNetwork, yamlObject(t, "controller: {managedIdentity: {clientId: %s}}", subscription)), "fragment", "json", nil)
 	writeFile(t, filepath.Join(r.dir, "calls.tf.json"), asJSON(t, object{"module": calls}))
 
 	for _, format := range []string{"json", "hcl"} {

@@ -48,11 +48,12 @@ func New(config Config) (*Parts, error) {
 
 	problems := config.validate(s.release)
 	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.forPools(), s.class)
+	var own, given tf.Object
 	if problems.Nest("", err); s.Install != nil {
 		s.Install = new(*s.Install) // the caller may change theirs
-		_, _, ofValues := s.values(*s.Install, objects)
+		own, given, err = s.values(*s.Install, objects)
 		problems.Nest("install", s.Install.Validate())
-		problems.Nest("", ofValues.Err())
+		problems.Nest("", err)
 	}
 	if len(problems) > 0 {
 		return nil, problems
@@ -60,7 +61,7 @@ func New(config Config) (*Parts, error) {
 
 	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, pitfalls(objects))}
 	if s.Install != nil {
-		if p.Install, err = p.install(*s.Install); err != nil {
+		if p.Install, err = p.install(*s.Install, own, given); err != nil {
 			return nil, err
 		}
 	}

@@ -14,15 +14,14 @@ import (
 // archive is the chart's URL: it is a file of each release, and in no repository.
 const archive = "https://github.com/AliyunContainerService/karpenter-provider-alibabacloud/releases/download/v%s/karpenter-%[1]s.tgz"
 
-func (p *Parts) install(config chart.Config) (*chart.Install, error) {
+func (p *Parts) install(config chart.Config, own, given tf.Object) (*chart.Install, error) {
 	s := p.scope
-	values, given, _ := s.values(config, p.objects) // which New has judged
 	p.warnings.Nest("install.values", helm.Unread(config.Values, s.release, chartSections, helm.Besides(chartKeys, s.release)))
 	p.warnings.Nest("install", idle(config))
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
 	install, err := chart.New(config, chart.Spec{
 		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Archive: fmt.Sprintf(archive, s.release), Version: s.release.String(),
-		BundledCRDs: true, NoFinalizer: true, Values: values, Objects: p.objects, Needs: []tf.Component{p.Controller},
+		BundledCRDs: true, NoFinalizer: true, Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
 	})
 	return install, check.Under("install", err)
 }
@@ -47,9 +46,9 @@ func idle(config chart.Config) error {
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
-	own, given, problems := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.objects)
-	if len(problems) > 0 {
-		return nil, problems
+	own, given, err := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.objects)
+	if err != nil {
+		return nil, err
 	}
 	return tree.Merge(own, given), nil
 }

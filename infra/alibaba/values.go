@@ -68,7 +68,8 @@ func offOwnNodes() tf.Value {
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, objects []tf.Object) (own, given tf.Object, problems check.Problems) {
+func (s scope) values(config chart.Config, objects []tf.Object) (own, given tf.Object, err error) {
+	var problems check.Problems
 	problems.Refuse(map[string]bool{"cluster.endpoint": s.Cluster.Endpoint.IsZero()}, "is required by the controller's chart")
 	problems.Refuse(map[string]bool{"install.crds": config.CRDs == chart.TakeOver, "install.chart.crdPath": !config.Chart.CRDPath.IsZero()},
 		"needs a chart for the CRDs, and Karpenter for Alibaba Cloud has none: its own chart lays down those that are missing; remove this")
@@ -93,9 +94,9 @@ func (s scope) values(config chart.Config, objects []tf.Object) (own, given tf.O
 	for _, err := range []error{
 		env.Check(config.Values),
 		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
-		helm.Keep(config.Values, s.Cluster.ID, "comes from cluster.id; set that, and remove this", "settings", "clusterID"),
-		helm.Keep(config.Values, s.Cluster.Endpoint, "comes from cluster.endpoint; set that, and remove this", "settings", "clusterEndpoint"),
-		helm.Keep(config.Values, s.Cluster.Region, "comes from cluster.region; set that, and remove this", "settings", "region"),
+		helm.KeepSetting(config.Values, "clusterID", s.Cluster.ID, "cluster.id"),
+		helm.KeepSetting(config.Values, "clusterEndpoint", s.Cluster.Endpoint, "cluster.endpoint"),
+		helm.KeepSetting(config.Values, "region", s.Cluster.Region, "cluster.region"),
 	} {
 		problems.Nest("install.values", err)
 	}
@@ -103,5 +104,5 @@ func (s scope) values(config chart.Config, objects []tf.Object) (own, given tf.O
 		problems.Addf("install.values.alibabacloud", "is for CloudPilot AI's chart, and would put an access key in the state; use cluster.region and controller.accessKey")
 	}
 	own, given = env.Into(own, config.Values)
-	return own, given, problems
+	return own, given, problems.Err()
 }

@@ -53,19 +53,24 @@ func New(config Config) (*Parts, error) {
 
 	problems := config.validate(s.release)
 	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.forPools(), s.class)
+	identity := s.identity()
+	var own, given tf.Object
 	if problems.Nest("", err); s.Install != nil {
 		s.Install = new(*s.Install) // the caller may change theirs
-		_, _, ofValues := s.values(*s.Install, tf.String{}, objects)
+		own, given, err = s.values(*s.Install, identity, objects)
 		problems.Nest("install", withKubeconfig(*s.Install).Validate())
-		problems.Nest("", ofValues.Err())
+		problems.Nest("", err)
 	}
 	if len(problems) > 0 {
 		return nil, problems
 	}
 
-	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium())}
-	if p.identity = p.Controller.Identity; s.Install != nil {
-		if p.Install, err = p.install(*s.Install); err != nil {
+	p := &Parts{
+		Controller: s.controller(identity), Provider: s.provider(), scope: s, identity: identity, objects: objects,
+		warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium()),
+	}
+	if s.Install != nil {
+		if p.Install, err = p.install(*s.Install, own, given); err != nil {
 			return nil, err
 		}
 	}

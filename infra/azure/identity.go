@@ -41,7 +41,7 @@ type Controller struct {
 
 const longestIdentity, longestCredential = 128, 120
 
-func (s scope) controller() *Controller {
+func (s scope) identity() *Identity {
 	given := s.Controller.ManagedIdentity
 	identity := &Identity{
 		Meta: s.meta("controller"), Name: given.Name.Or(s.names.Name("controller", longestIdentity)), Location: s.Cluster.Region,
@@ -50,10 +50,21 @@ func (s scope) controller() *Controller {
 	identity.Comment = "The controller's identity."
 	if given.ClientID != "" {
 		identity.Lifecycle.Postconditions = []tf.Condition{{
-			Test:    tf.Equal(tf.Expr("self.client_id"), tf.Text(strings.ToLower(given.ClientID))),
+			Test:    tf.Equal(tf.Expr("self.client_id"), s.clientID(identity)),
 			Message: tf.Format("The identity's client ID is %s. Put that in controller.managedIdentity.clientId, and generate again.", tf.Expr("self.client_id")),
 		}}
 	}
+	return identity
+}
+
+func (s scope) clientID(identity *Identity) tf.String {
+	if given := s.Controller.ManagedIdentity.ClientID; given != "" {
+		return tf.Text(strings.ToLower(given))
+	}
+	return tf.Ref(identity, "client_id")
+}
+
+func (s scope) controller(identity *Identity) *Controller {
 	credential := &Credential{
 		Meta: s.meta("controller"), Name: s.names.Name("controller", longestCredential), IdentityID: tf.Ref(identity, "id"),
 		Issuer: s.Cluster.OIDCIssuer, Subject: naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},

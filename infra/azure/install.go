@@ -2,7 +2,6 @@ package azure
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
@@ -13,9 +12,8 @@ import (
 
 const repository = "oci://mcr.microsoft.com/aks/karpenter"
 
-func (p *Parts) install(config chart.Config) (*chart.Install, error) {
+func (p *Parts) install(config chart.Config, own, given tf.Object) (*chart.Install, error) {
 	s := p.scope
-	values, given, _ := s.values(config, p.clientID(), p.objects) // which New has judged
 	p.warnings.Nest("install.values", helm.Unread(config.Values, s.release, chartSections, helm.Besides(chartKeys, s.release)))
 	p.warnings.Nest("install", helm.CheckSource(config, repository))
 	if helm.At(config.Values, "settings.clusterCABundle") != nil {
@@ -28,7 +26,7 @@ func (p *Parts) install(config chart.Config) (*chart.Install, error) {
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
 	install, err := chart.New(withKubeconfig(config), chart.Spec{
 		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Repository: repository, Version: s.release.String(),
-		Values: values, Objects: p.objects, Needs: []tf.Component{p.Controller},
+		Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
 	})
 	if err == nil && config.Kubeconfig.IsZero() {
 		// The host keeps Helm from another cluster whose context has the same name.
@@ -43,19 +41,12 @@ func withKubeconfig(config chart.Config) chart.Config {
 	return config
 }
 
-func (p *Parts) clientID() tf.String {
-	if given := p.scope.Controller.ManagedIdentity.ClientID; given != "" {
-		return tf.Text(strings.ToLower(given))
-	}
-	return tf.Ref(p.identity, "client_id")
-}
-
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
-	own, given, problems := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.clientID(), p.objects)
-	if len(problems) > 0 {
-		return nil, problems
+	own, given, err := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.identity, p.objects)
+	if err != nil {
+		return nil, err
 	}
 	return tree.Merge(own, given), nil
 }

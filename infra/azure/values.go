@@ -69,7 +69,8 @@ func (s scope) environment() helm.Env {
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Object) (own, given tf.Object, problems check.Problems) {
+func (s scope) values(config chart.Config, identity *Identity, objects []tf.Object) (own, given tf.Object, err error) {
+	var problems check.Problems
 	problems.Refuse(map[string]bool{
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
 		"cluster.kubeletIdentity.clientId": s.Cluster.KubeletIdentity.ClientID.IsZero(),
@@ -84,7 +85,7 @@ func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Obje
 		set("settings.featureGates", gates)
 	}
 	set("serviceAccount.name", tf.Text(s.Karpenter.ServiceAccount))
-	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, clientID))
+	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
 	set("replicas", helm.Replicas(config))
 	set("logLevel", helm.LogLevel(config))
@@ -95,8 +96,8 @@ func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Obje
 	for _, err := range []error{
 		env.Check(config.Values),
 		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
-		helm.Keep(config.Values, s.Cluster.Name, "comes from cluster.name; set that, and remove this", "settings", "clusterName"),
-		helm.Keep(config.Values, s.Cluster.Endpoint, "comes from cluster.endpoint; set that, and remove this", "settings", "clusterEndpoint"),
+		helm.KeepSetting(config.Values, "clusterName", s.Cluster.Name, "cluster.name"),
+		helm.KeepSetting(config.Values, "clusterEndpoint", s.Cluster.Endpoint, "cluster.endpoint"),
 		s.keepsKubeletIdentity(config.Values),
 		check.Under("settings.tags", checkSettingsTags(helm.At(config.Values, "settings.tags"))),
 		helm.Keep(config.Values, tf.Text("true"), `must be the text "true", or the controller gets no token`, "podLabels", identityLabel),
@@ -108,7 +109,7 @@ func (s scope) values(config chart.Config, clientID tf.String, objects []tf.Obje
 	problems.Nest("install.values", helm.Keep(config.Values, tf.Text("ours"),
 		"is set by genhcl, to the identity that holds the controller's roles; remove it", "serviceAccount", "annotations", clientAnnotation))
 	own, given = env.Into(own, config.Values)
-	return own, given, problems
+	return own, given, problems.Err()
 }
 
 // keepsKubeletIdentity lets the user's values give nodes further identities, and not take the kubelet's away.

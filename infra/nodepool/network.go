@@ -16,8 +16,11 @@ func (s Spec) hasTaint(wanted Taint) bool {
 	})
 }
 
-// prepared returns a copy that has them.
+// prepared returns a copy that has them, unless the spec is complete.
 func (s Spec) prepared(cloud Cloud) Spec {
+	if s.complete() {
+		return s
+	}
 	if !cloud.NodeLabels.IsEmpty() {
 		s.Template.Metadata.Labels = tf.Merge(cloud.NodeLabels, s.Template.Metadata.Labels)
 	}

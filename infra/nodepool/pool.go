@@ -119,13 +119,10 @@ func (s Spec) complete() bool {
 // filled returns a copy with the defaults, and with operators that the release has.
 func (s Spec) filled(cloud Cloud, class Class) Spec {
 	node := &s.Template.Spec
-	complete := s.complete()
-	if s.Limits.IsZero() && s.Replicas == nil && !complete {
+	if s.Limits.IsZero() && s.Replicas == nil && !s.complete() {
 		s.Limits = defaultLimit
 	}
-	if !complete {
-		s = s.prepared(cloud)
-	}
+	s = s.prepared(cloud)
 	node.NodeClassRef = ClassRef{Group: cloud.Group, Kind: cloud.Kind, Name: class.Name}
 	if node.Requirements == nil {
 		node.Requirements = s.defaultRequirements(cloud, class)

@@ -22,10 +22,7 @@ func (s Spec) contradictions(cloud Cloud, class Class) error {
 	for key, value := range labels.Known() {
 		problems.At([]string{"template", "metadata", "labels", key}, cloud.checkLabel(key, value, class))
 	}
-	if !s.complete() {
-		labels = s.prepared(cloud).Template.Metadata.Labels
-	}
-	problems.Nest("template.metadata.labels", check.Entries(labels, 100, "Karpenter"))
+	problems.Nest("template.metadata.labels", check.Entries(s.prepared(cloud).Template.Metadata.Labels, 100, "Karpenter"))
 	problems.Nest("template.spec.requirements", check.Each(node.Requirements, func(r Requirement) error { return r.check(cloud, class) }))
 
 	seen := map[Taint]bool{}

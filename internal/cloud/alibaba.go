@@ -32,7 +32,7 @@ var Alibaba = Definition[alibaba.Config, alibaba.ProviderConfig]{
 			"nodeClasses.*.kubeletConfiguration":   "is a field of CloudPilot AI's Karpenter; this one ignores a class's kubelet settings, so remove it",
 		},
 	},
-	Build: buildAlibaba,
+	build: buildAlibaba,
 }
 
 const (
@@ -82,8 +82,7 @@ func buildAlibaba(config alibaba.Config, provider alibaba.ProviderConfig, reques
 	}
 	version, err := release.Alibaba().Parse(config.Karpenter.Version)
 	return &Setup{
-		Parts: module.Parts, own: onAlibaba{&config, module.Parts}, module: module.Stack, Install: module.Install,
-		Kind: request.Kind, Prefix: cmp.Or(request.Prefix, naming.DefaultPrefix), Release: version,
+		Parts: module.Parts, own: onAlibaba{&config, module.Parts}, module: module.Stack, Install: module.Install, Release: version,
 		ClusterName: config.Cluster.ID, Base: config.Name.Or(config.Cluster.ID), Region: config.Cluster.Region,
 	}, err
 }

@@ -23,7 +23,7 @@ var AWS = Definition[infra.Config, eks.ProviderConfig]{
 			"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
 		},
 	},
-	Build: buildAWS,
+	build: buildAWS,
 }
 
 const userDataFile = "unknown key; write userData: {file: PATH}"
@@ -62,7 +62,7 @@ func buildAWS(config infra.Config, provider eks.ProviderConfig, request Request)
 	}
 	parts, scope := module.Parts, module.Scope
 	s := &Setup{
-		Parts: parts, own: onAWS{&config, parts}, module: module.Stack, Kind: request.Kind, Prefix: scope.Prefix, Release: scope.Release,
+		Parts: parts, own: onAWS{&config, parts}, module: module.Stack, Release: scope.Release,
 		ClusterName: scope.ClusterName, Base: config.Name.Or(scope.ClusterName), Region: scope.Region,
 	}
 	if parts.Install != nil {

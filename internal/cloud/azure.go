@@ -22,7 +22,7 @@ var Azure = Definition[azure.Config, azure.ProviderConfig]{
 			"azurerm_user_assigned_identity.": "apply first, and put the output controller_client_id in controller.managedIdentity.clientId",
 		},
 	},
-	Build: buildAzure,
+	build: buildAzure,
 }
 
 func azureStarter(region string) Starter {
@@ -72,8 +72,7 @@ func buildAzure(config azure.Config, provider azure.ProviderConfig, request Requ
 	}
 	version, err := release.Azure().Parse(config.Karpenter.Version)
 	return &Setup{
-		Parts: module.Parts, own: onAzure{&config, module.Parts}, module: module.Stack, Install: module.Install,
-		Kind: request.Kind, Prefix: cmp.Or(request.Prefix, naming.DefaultPrefix), Release: version,
+		Parts: module.Parts, own: onAzure{&config, module.Parts}, module: module.Stack, Install: module.Install, Release: version,
 		ClusterName: config.Cluster.Name, Base: config.Name.Or(config.Cluster.Name), Region: config.Cluster.Region,
 	}, err
 }

@@ -3,8 +3,11 @@
 package cloud
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -45,8 +48,17 @@ type Setting struct{ Key, Value, Comment string }
 // Definition is a cloud whose keys decode into C, and whose terraform.provider decodes into P.
 type Definition[C, P any] struct {
 	*Cloud
-	// Build checks a config, and returns its parts.
-	Build func(config C, provider P, request Request) (*Setup, error)
+	build func(config C, provider P, request Request) (*Setup, error)
+}
+
+// Build checks a config, and returns its parts.
+func (d Definition[C, P]) Build(config C, provider P, request Request) (*Setup, error) {
+	s, err := d.build(config, provider, request)
+	if err != nil {
+		return nil, err
+	}
+	s.Kind, s.Prefix = request.Kind, cmp.Or(request.Prefix, naming.DefaultPrefix)
+	return s, nil
 }
 
 // Request is what the loader adds to a cloud's own keys.

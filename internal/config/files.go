@@ -29,14 +29,17 @@ func once[T any](cache *sync.Map, key string, work func() T) T {
 	return cached.(func() T)()
 }
 
-func (f *files) name(path string) string {
+func (f *files) name(path string) string { return fileAt(f.dir, path) }
+
+// fileAt returns the file that a path names from a folder.
+func fileAt(dir, path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		return filepath.Join(home, path[1:])
 	}
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(f.dir, path)
+	return filepath.Join(dir, path)
 }
 
 // readFile refuses a pipe or a device, which might never end.
@@ -74,8 +77,8 @@ func (d *decoder) included(n *node, path []string, how reading) tf.String {
 		return tf.String{}
 	}
 	name := d.files.name(given)
-	if from := n.at.file; from != "" && !filepath.IsAbs(given) && !strings.HasPrefix(given, "~/") {
-		name = filepath.Join(filepath.Dir(from), given)
+	if from := n.at.file; from != "" {
+		name = fileAt(filepath.Dir(from), given)
 	}
 	file := once(&d.files.texts, name, func() textFile {
 		content, err := readFile(name)

@@ -39,6 +39,11 @@ func Keep(given tf.Object, ours tf.Value, why string, path ...string) error {
 	return problems.Err()
 }
 
+// KeepSetting is [Keep] for a key under settings that one of the config's own keys gives.
+func KeepSetting(given tf.Object, key string, ours tf.Value, from string) error {
+	return Keep(given, ours, "comes from "+from+"; set that, and remove this", "settings", key)
+}
+
 // KeepAccount reports values that would have the controller run as another than the cloud trusts.
 func KeepAccount(given tf.Object, serviceAccount string) error {
 	why := fmt.Sprintf("the controller's role is for the service account %s; change karpenter.serviceAccount instead", serviceAccount)
