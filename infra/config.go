@@ -1,10 +1,7 @@
 package infra
 
 import (
-	"strings"
-
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/infra/awschart"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
@@ -13,10 +10,6 @@ import (
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/sqs"
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/helm"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -41,11 +34,11 @@ type Config struct {
 	IAM eks.IAMDefaults `yaml:"iam"`
 	// Tags go on every resource that takes tags.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
-	// Install has Terraform [install Karpenter](install.md), with its pools. Without it no Helm release is made.
+	// Install has Terraform install Karpenter, with its pools. Without it no Helm release is made. See docs/install.md.
 	Install *chart.Config `yaml:"install"`
-	// NodeClasses maps each [class](node-pools.md)'s name to its spec. If a pool needs one called `default`, it is made.
+	// NodeClasses maps each class's name to its spec. If a pool needs one called `default`, it is made. See docs/node-pools.md.
 	NodeClasses map[string]nodeclass.Spec `yaml:"nodeClasses"`
-	// NodePools maps each [pool](node-pools.md)'s name to its spec; `{}` will do.
+	// NodePools maps each pool's name to its spec; `{}` will do. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider eks.ProviderConfig
@@ -100,107 +93,9 @@ func (n Nodes) identity() instanceprofile.Config {
 }
 
 func (n Nodes) access() awsauth.Config {
-	return awsauth.Config{Access: n.Access, Apply: n.ApplyAWSAuth, Editor: n.AWSAuth}
+	return awsauth.Config{Access: n.Access, ApplyAWSAuth: n.ApplyAWSAuth, AWSAuth: n.AWSAuth}
 }
-
-// Problem is one thing wrong with one field of a [Config]. Its Path holds the
-// field's config keys, and its Message the rule and the way out.
-type Problem = check.Problem
-
-// Problems is the error that [New] returns: every mistake in a [Config].
-type Problems = check.Problems
 
 func (c Config) shared() eks.Config {
 	return eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider, Prefix: c.Prefix}
-}
-
-// acrossParts finds the mistakes that no one part can.
-func (c Config) acrossParts() error {
-	var problems Problems
-	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
-		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
-	}
-	version, _ := release.Parse(c.Karpenter.Version)
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
-	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
-	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, c.Cluster.CheckARN))
-	problems.Nest("", c.distinctNames())
-	if c.swapsPoolKind() && helm.Installs(c.Install) && c.Install.Pools != chart.Skip {
-		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
-			"take the pools out of Terraform's state and set install.pools to skip first, as docs/upgrading.md shows", kindChanges)
-	}
-	return problems.Err()
-}
-
-const kindChanges = "pools are Provisioners before 0.32 and NodePools from then on"
-
-// swapsPoolKind reports an upgrade, or a rollback, after which the pools are other objects.
-func (c Config) swapsPoolKind() bool {
-	if c.Karpenter.UpgradeFrom == "" || len(c.NodePools)+len(c.NodeClasses) == 0 {
-		return false
-	}
-	from, to := c.Karpenter.Releases()
-	return (from.API() == release.Alpha) != (to.API() == release.Alpha)
-}
-
-// withinParts finds each part's mistakes without building it, and so whatever else is wrong.
-func (c Config) withinParts() error {
-	var problems Problems
-	shared, nodes := c.shared(), c.Nodes
-	if c.Fargate != nil {
-		problems.Nest("fargate", c.Fargate.Validate(shared))
-	}
-	problems.Nest("controller", c.Controller.Validate(shared))
-	problems.Nest("queue", c.Queue.Validate(shared))
-	existing := !nodes.Role.ARN.IsZero() || (nodes.Windows != nil && !nodes.Windows.Role.ARN.IsZero())
-	problems.Nest("nodes", nodes.identity().Validate(shared))
-	problems.Nest("nodes", nodes.access().Validate(existing))
-	if c.Install != nil {
-		problems.Nest("install", awschart.Validate(*c.Install, shared))
-	}
-	_, _, err := c.objects(nil, nil)
-	problems.Nest("", err)
-	return problems.Err()
-}
-
-type roleAt struct {
-	field string
-	iam.RoleConfig
-}
-
-// roles returns every role that the config asks for.
-func (c Config) roles() []roleAt {
-	roles := []roleAt{{"controller.role", c.Controller.Role}, {"nodes.role", c.Nodes.Role}}
-	if c.Nodes.Windows != nil {
-		roles = append(roles, roleAt{"nodes.windows.role", c.Nodes.Windows.Role})
-	}
-	if c.Fargate != nil {
-		roles = append(roles, roleAt{"fargate.role", c.Fargate.Role})
-	}
-	return roles
-}
-
-// distinctNames finds roles, or profiles, given one name. IAM ignores case and path.
-func (c Config) distinctNames() error {
-	var problems Problems
-	owners := map[string]string{}
-	claim := func(kind, field string, name tf.String) {
-		key := kind + " " + strings.ToLower(name.String())
-		if owner, taken := owners[key]; taken && name.String() != "" {
-			problems.Addf(field, "%q is also in %s; each %s needs a name of its own, ignoring case", name, owner, kind)
-		}
-		owners[key] = field
-	}
-	for _, role := range c.roles() {
-		if role.ARN.IsZero() {
-			claim("role", role.field+".name", role.Name)
-		} else if role.ARN.Err() == nil {
-			claim("role", role.field+".arn", aws.RoleNameIn(role.ARN))
-		}
-	}
-	if windows := c.Nodes.Windows; windows != nil {
-		claim("profile", "nodes.instanceProfile.name", c.Nodes.InstanceProfile.Name)
-		claim("profile", "nodes.windows.instanceProfile.name", windows.InstanceProfile.Name)
-	}
-	return problems.Err()
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/genhcl/genhcl/infra"
-	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -22,15 +21,4 @@ func Example() {
 	// Output:
 	// karpenter-controller-prod-b0a2ff8a
 	// ${aws_iam_role.karpenter_controller.arn}
-}
-
-func ExampleProblems() {
-	_, err := infra.New(infra.Config{
-		Cluster: infra.Cluster{Name: tf.Text("prod"), Region: tf.Text("eu-west-1")},
-		Queue:   sqs.Config{Name: tf.Text("events.fifo")},
-	})
-	fmt.Println(err)
-	// Output:
-	// karpenter.version: is required
-	// queue.name: "events.fifo" is not allowed: SQS takes letters, digits, - and _ for a standard queue
 }

@@ -6,16 +6,15 @@
 package infra
 
 import (
-	"slices"
-
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/infra/awschart"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/sqs"
+	"github.com/genhcl/genhcl/internal/awschart"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -33,18 +32,21 @@ type Parts struct {
 	Nodes   *instanceprofile.Nodes
 	Access  *awsauth.Access
 	// Install is nil unless the config asks for it.
-	Install *awschart.Install
+	Install *chart.Install
+	// Provider is for the stack's owner to add.
+	Provider *eks.Provider
 
-	objects  []tf.Object
-	install  *chart.Config
-	lookup   *eks.Lookup // nil if the cluster is not looked up
-	warnings Problems
+	variables []tf.Variable
+	objects   []tf.Object
+	install   *chart.Config
+	lookup    *eks.Lookup // nil if the cluster is not looked up
+	warnings  check.Problems
 }
 
 // New checks config and builds its parts. Mistakes in config come all at once,
-// as [Problems]. Show the user [Parts.Warnings].
+// as a [problem.List]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {
-	var problems Problems
+	var problems check.Problems
 	scope, err := eks.NewScope(config.shared())
 	problems.Nest("", err)
 	across := config.acrossParts()
@@ -57,14 +59,14 @@ func New(config Config) (*Parts, error) {
 	problems.Nest("", config.withinParts())
 	problems.Nest("", across)
 	problems.Nest("", err)
-	return nil, problems
+	return nil, problems.Err()
 }
 
 // build stops at a part that others need. Each part checks its own config.
 func build(scope *eks.Scope, config Config) (*Parts, error) {
 	var (
-		p        = &Parts{Scope: scope, warnings: config.warnings(scope)}
-		problems Problems
+		p        = &Parts{Scope: scope, Provider: scope.Provider(), warnings: config.warnings(scope)}
+		problems check.Problems
 		err      error
 	)
 	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity())
@@ -76,68 +78,48 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 		problems.Nest("fargate", err)
 	}
 	if p.Nodes == nil {
-		return nil, problems
+		return nil, problems.Err()
 	}
 
 	roles := awsauth.Roles{Linux: p.Nodes.Role}
 	targets := iam.Targets{
 		NodeRoleARNs:  tf.ListOf(roles.Linux.PlannedARN(scope)),
-		VolumeKeyARNs: config.Nodes.EBSKMSKeyARNs,
+		EBSKMSKeyARNs: config.Nodes.EBSKMSKeyARNs,
 	}
 	if p.Nodes.Windows != nil {
 		roles.Windows = p.Nodes.Windows.Role
-		targets.NodeRoleARNs = tf.Join(targets.NodeRoleARNs, tf.ListOf(roles.Windows.PlannedARN(scope)))
+		targets.NodeRoleARNs = tf.ConcatLists(targets.NodeRoleARNs, tf.ListOf(roles.Windows.PlannedARN(scope)))
 	}
 	if p.Fargate != nil {
 		roles.Fargate = p.Fargate.Role
 	}
 	if p.Interruption != nil {
-		targets.QueueARN, targets.QueueKeyARN = p.Interruption.PlannedARN, config.Queue.KMSKeyARN
+		targets.QueueARN, targets.QueueKMSKeyARN = p.Interruption.PlannedARN, config.Queue.KMSKeyARN
 	}
 	p.Controller, err = iam.NewController(scope, config.Controller, targets)
 	problems.Nest("controller", err)
 	p.Access, err = awsauth.New(scope, config.Nodes.access(), roles)
 	problems.Nest("nodes", err)
 
-	var warnings Problems
+	var warnings check.Problems
 	p.objects, warnings, err = config.objects(scope, p.Nodes)
 	problems.Nest("", err)
 	p.warnings = append(p.warnings, warnings...)
 	if config.Install != nil {
 		p.install = new(*config.Install)
-		p.Install, err = awschart.New(scope, *config.Install, p.chartWiring())
-		if problems.Nest("install", err); err == nil {
-			p.warnings.Nest("install", p.Install.Warnings.Err())
-		}
+		p.Install, warnings, err = awschart.New(scope, *config.Install, p.chartWiring())
+		problems.Nest("install", err)
+		p.warnings.Nest("install", warnings.Err())
 	}
 	if len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
-	p.checkClusterAtPlan()
+	p.checkClusterAtPlan(config)
 	return p, nil
 }
 
-// checkClusterAtPlan has Terraform hold the live cluster against the parts, if it
-// is looked up: because a part needs that, or because only its name is known.
-func (p *Parts) checkClusterAtPlan() {
-	given := p.Scope.Config.Cluster
-	mayLack := func(value tf.String) bool { return value.IsZero() || value.Optional() }
-	onlyNamed := mayLack(given.ARN) && mayLack(given.OIDCIssuer) && mayLack(given.OIDCProviderARN)
-	needed := p.Controller.ReadsCluster() || p.Access.ReadsCluster() || (p.Install != nil && p.Install.ReadsCluster())
-	if !needed && !onlyNamed {
-		return
-	}
-	if expected := slices.Concat(p.Access.Expectations(), p.Nodes.Expectations()); needed || len(expected) > 0 {
-		p.lookup = p.Scope.Lookup()
-		p.lookup.Lifecycle.Postconditions = append(p.lookup.Lifecycle.Postconditions, expected...)
-		if p.Access.Applies {
-			p.Access.Editor.DependsOn = append(p.Access.Editor.DependsOn, p.lookup)
-		}
-	}
-}
-
 // AddTo implements [tf.Component]. It adds resources and version constraints,
-// and leaves the provider and outputs to the stack's owner.
+// and leaves the providers and outputs to the stack's owner.
 func (p *Parts) AddTo(stack *tf.Stack) {
 	if p.lookup != nil {
 		stack.Include(p.Scope)
@@ -151,17 +133,14 @@ func (p *Parts) AddTo(stack *tf.Stack) {
 func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
 // Fragment returns a file to drop into a root module that has a terraform block and
-// a provider of its own: the parts, and the outputs with the prefix before their names.
+// providers of its own: the parts, and the outputs with the prefix before their names.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 
 func (p *Parts) outline() layout.Outline {
-	if p.Scope.Err() != nil {
+	if p == nil || p.Scope.Err() != nil {
 		return layout.Outline{}
 	}
-	outline := layout.Outline{Prefix: p.Scope.Prefix, Parts: p, Provider: p.Scope.Provider()}
-	if p.Install != nil {
-		outline.Install = p.Install.Install
-	}
+	outline := layout.Outline{Prefix: p.Scope.Prefix, Parts: p, Provider: p.Provider, Install: p.Install}
 	p.addOutputs(&outline)
 	return outline
 }

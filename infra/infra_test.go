@@ -12,11 +12,11 @@ import (
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/infra/awschart"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -222,7 +222,7 @@ func TestMissingPartsAreLeftOutOrAnError(t *testing.T) {
 	var zero infra.Parts
 	require.Error(t, zero.Root().WriteJSON(&out))
 	require.Error(t, zero.Fragment().WriteJSON(&out))
-	require.Error(t, new(infra.Module).Stack().WriteJSON(&out))
+	require.Error(t, new(infra.Parts).Module().WriteJSON(&out))
 	assert.NotEmpty(t, zero.Warnings())
 }
 
@@ -231,7 +231,7 @@ func TestGoCallersGetEveryProblemWithItsField(t *testing.T) {
 		Fargate: &fargate.Config{SubnetIDs: tf.ListOf(tf.Text("subnet-0a"), tf.String{})},
 		Nodes:   infra.Nodes{Role: iam.RoleConfig{Name: tf.Text("")}},
 	})
-	var problems infra.Problems
+	var problems problem.List
 	require.ErrorAs(t, err, &problems)
 	var fields []string
 	for _, problem := range problems {
@@ -256,6 +256,6 @@ func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
 	assert.ElementsMatch(t, others, resources["helm_release.karpenter_controller"]["depends_on"])
 	assert.Equal(t, []any{"helm_release.karpenter_controller"}, resources["helm_release.karpenter_nodes"]["depends_on"])
 
-	parts.Install = &awschart.Install{}
+	parts.Install = &chart.Install{}
 	assert.NotPanics(t, func() { parts.Root() })
 }

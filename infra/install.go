@@ -3,8 +3,8 @@ package infra
 import (
 	"slices"
 
-	"github.com/genhcl/genhcl/infra/awschart"
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/awschart"
 	"github.com/genhcl/genhcl/tf"
 )
 

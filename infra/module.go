@@ -7,18 +7,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Module is [Parts] whose cluster is named by variables.
-type Module struct {
-	*Parts
-	variables []tf.Variable
-}
-
-// NewModule is [New] for a reusable module. What config leaves out of the cluster's
+// NewModule is [New] for [Parts.Module]. What config leaves out of the cluster's
 // identifiers becomes a variable, so Karpenter.Version alone is enough.
 //
 // own declares the variables that the config's expressions refer to. One that is named
 // like the module's own is that input, and then cannot be left null.
-func NewModule(config Config, own ...tf.Variable) (*Module, error) {
+func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	if config.Fargate != nil {
 		config.Fargate = new(*config.Fargate) // the caller's stays as it is
 	}
@@ -26,20 +20,21 @@ func NewModule(config Config, own ...tf.Variable) (*Module, error) {
 	problems := layout.RefuseAliases("aws", config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
-	return &Module{Parts: parts, variables: variables}, nil
+	parts.variables = variables
+	return parts, nil
 }
 
-// Stack returns the module: variables, the parts and outputs, and no provider.
-// [tf.Stack.ModuleHCL] gives its files.
-func (m *Module) Stack() *tf.Stack {
-	if m.Parts == nil || m.Scope.Err() != nil {
-		return layout.Outline{}.Root()
+// Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
+// and no provider. [tf.Stack.ModuleHCL] gives its files.
+func (p *Parts) Module() *tf.Stack {
+	outline := p.outline()
+	if outline.Parts == nil {
+		return outline.Root()
 	}
-	outline := m.outline()
-	m.addModuleOutputs(&outline)
-	return outline.Module(m.variables, fmt.Sprintf("# Karpenter %s on EKS\n\n"+
+	p.addModuleOutputs(&outline)
+	return outline.Module(p.variables, fmt.Sprintf("# Karpenter %s on EKS\n\n"+
 		"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n"+
-		"that the module gets must be for the cluster's region and account.", m.Scope.Release))
+		"that the module gets must be for the cluster's region and account.", p.Scope.Release))
 }

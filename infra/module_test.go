@@ -28,7 +28,7 @@ func variablesOf(t *testing.T, config infra.Config, own ...tf.Variable) string {
 	config.Karpenter.Version = "1.14"
 	module, err := infra.NewModule(config, own...)
 	require.NoError(t, err)
-	files, err := module.Stack().ModuleJSON()
+	files, err := module.Module().ModuleJSON()
 	require.NoError(t, err)
 	var file struct {
 		Variable map[string]map[string]json.RawMessage
@@ -92,7 +92,7 @@ func TestAnInputThatIsAlsoUsedElsewhereStaysWired(t *testing.T) {
 func TestAModuleSeesNothingOutsideItself(t *testing.T) {
 	module, err := infra.NewModule(infra.Config{Karpenter: infra.Karpenter{Version: "1.14"}, Name: tf.Expr("local.name")})
 	require.NoError(t, err)
-	_, err = module.Stack().ModuleHCL()
+	_, err = module.Module().ModuleHCL()
 	assert.ErrorContains(t, err, "refers to local.name, which is not in the stack")
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
@@ -14,19 +15,19 @@ import (
 )
 
 // makesOwnProfiles holds the releases that can create an instance profile.
-var makesOwnProfiles = release.Span{Since: "0.32"}
+var makesOwnProfiles = release.Beta.OrLater()
 
 // Warnings returns what is legal in the config but likely to go wrong, such as a
 // Karpenter release newer than any that genhcl knows.
-func (p *Parts) Warnings() []Problem {
+func (p *Parts) Warnings() []problem.Problem {
 	if err := p.Scope.Err(); err != nil {
-		return []Problem{{Message: err.Error()}}
+		return []problem.Problem{{Message: err.Error()}}
 	}
 	return slices.Clone(p.warnings)
 }
 
-func (c Config) warnings(scope *eks.Scope) Problems {
-	warnings := scope.Warnings()
+func (c Config) warnings(scope *eks.Scope) check.Problems {
+	warnings := check.Problems(scope.Warnings())
 	region, _ := scope.Region.Literal()
 	partition, _ := aws.PartitionOf(region)
 	if partition.NoFargate && c.Fargate != nil {
@@ -54,7 +55,7 @@ func (c Config) warnings(scope *eks.Scope) Problems {
 	if c.swapsPoolKind() {
 		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, since a tool that prunes them drains every node", kindChanges)
 	}
-	if c.Queue.AdmitsOtherSenders() {
+	if slices.ContainsFunc(c.Queue.Statements, func(s iam.Statement) bool { return s.Allows("sqs:SendMessage") }) {
 		warnings.Addf("queue.statements", "these allow sending, so the queue does not deny other senders; whoever may send can make Karpenter drain a node")
 	}
 	for _, role := range c.roles() {

@@ -1,7 +1,5 @@
 package release
 
-import "slices"
-
 // API is a generation of Karpenter's Kubernetes objects.
 type API string
 
@@ -41,17 +39,4 @@ func (v Version) API() API {
 		return Beta
 	}
 	return Alpha
-}
-
-var converting = []Span{
-	{Since: "0.33.6", Until: "0.33"},
-	{Since: "0.34.7", Until: "0.34"},
-	{Since: "0.35.6", Until: "0.35"},
-	{Since: "0.36.3", Until: "0.36"},
-	{Since: "0.37.1", Until: "1.0"},
-}
-
-// Converts reports whether the CRDs of v call its controller to convert between v1beta1 and v1.
-func (v Version) Converts() bool {
-	return slices.ContainsFunc(converting, func(releases Span) bool { return releases.Contains(v) })
 }

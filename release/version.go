@@ -25,12 +25,6 @@ var known = func() (minors []string) {
 	return minors
 }()
 
-// lastPatch takes a known minor.
-func lastPatch(minor string) Version {
-	full := lastPatches[slices.Index(known, minor)]
-	return Version{minor: minor, patch: full[len(minor):], latest: full, known: true}
-}
-
 // Minors returns every minor that this package knows, oldest first.
 func Minors() []string { return slices.Clone(known) }
 
@@ -41,6 +35,8 @@ type Version struct {
 	// latest is the release whose facts apply. A minor alone stands for its last patch.
 	latest string
 	known  bool
+	// ofProvider says that latest is the core that the release is built on.
+	ofProvider bool
 }
 
 var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
@@ -85,6 +81,21 @@ func minorOf(full string) string { return full[:max(0, strings.LastIndex(full, "
 // String returns the version without a leading v.
 func (v Version) String() string { return v.minor + v.patch }
 
+// Before reports whether v is older than w. A minor alone stands for its last patch.
+func (v Version) Before(w Version) bool {
+	if order := compare(v.minor, w.minor); order != 0 {
+		return order < 0
+	}
+	return w.Exact() && v.Exact() && compare(v.String(), w.String()) < 0
+}
+
+// LastPatch returns the newest known release of [Version.Minor].
+func (v Version) LastPatch() Version {
+	minor := v.Minor()
+	full := lastPatches[slices.Index(known, minor)]
+	return Version{minor: minor, patch: full[len(minor):], latest: full, known: true}
+}
+
 // Exact reports whether the version has a patch, and so is one release.
 func (v Version) Exact() bool { return v.patch != "" }
 
@@ -99,6 +110,15 @@ func (v Version) Minor() string {
 		return known[len(known)-1]
 	}
 	return minorOf(v.latest)
+}
+
+// Core returns the minor of Karpenter's core that a [Provider]'s release is built on.
+// It is empty for Karpenter for AWS, whose numbers are the core's own.
+func (v Version) Core() string {
+	if !v.ofProvider {
+		return ""
+	}
+	return v.Minor()
 }
 
 // compare orders two dotted numbers, as far as both go: 1.2.3 equals 1.2.

@@ -40,8 +40,8 @@ func (s String) yielding(kind string) String {
 	return expression{err: fmt.Errorf("%q is a string, and no %s", s, kind)}.asString()
 }
 
-// Join returns the items of the lists, in order, as one list.
-func Join(lists ...List) List {
+// ConcatLists returns the items of the lists, in order, as one list.
+func ConcatLists(lists ...List) List {
 	lists = slices.DeleteFunc(slices.Clone(lists), List.IsEmpty)
 	if len(lists) == 1 {
 		return lists[0]

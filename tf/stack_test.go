@@ -126,8 +126,8 @@ func TestEveryKindOfBlock(t *testing.T) {
 	each := &tf.Trigger{Input: tf.Expr("each.value"), Meta: tf.Meta{
 		Label: "each", ForEach: tf.Object{}.With("${a}", tf.String{}.Or(env)),
 		Provisioners: []tf.LocalExec{
-			{Interpreter: tf.Join(tf.TextList("echo", "${HOME}"), tf.ListExpr("var.zones")), Command: tf.Expr("self.input")},
-			{OnDestroy: true, Interpreter: tf.Join(tf.TextList("echo"), tf.TextList("$(id)")), Command: tf.Expr("each.key")},
+			{Interpreter: tf.ConcatLists(tf.TextList("echo", "${HOME}"), tf.ListExpr("var.zones")), Command: tf.Expr("self.input")},
+			{OnDestroy: true, Interpreter: tf.ConcatLists(tf.TextList("echo"), tf.TextList("$(id)")), Command: tf.Expr("each.key")},
 		},
 	}}
 	logs := &timedBucket{Timeouts: &timeouts{Create: "5m"}, bucket: bucket{

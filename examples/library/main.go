@@ -60,7 +60,7 @@ func addSite(stack *tf.Stack, at site) error {
 	}
 	karpenter.Interruption.Queue.RetentionSeconds = 600
 
-	stack.Provider(karpenter.Scope.Provider())
+	stack.Provider(karpenter.Provider)
 	stack.Include(karpenter)
 	stack.Output(at.name+"_controller_role_arn", karpenter.Controller.Role.ARN())
 	stack.Output(at.name+"_queue_arn", karpenter.Interruption.ARN)

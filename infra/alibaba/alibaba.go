@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/nodes"
@@ -23,13 +25,11 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *Provider
 
-	scope    scope
-	objects  []tf.Object
-	warnings check.Problems
+	scope     scope
+	variables []tf.Variable
+	objects   []tf.Object
+	warnings  check.Problems
 }
-
-// Problems is the error that [New] returns: every mistake in a [Config], each with its field.
-type Problems = check.Problems
 
 // scope is a config with its gaps filled.
 type scope struct {
@@ -39,7 +39,7 @@ type scope struct {
 }
 
 // New checks config and builds its parts. Mistakes in config come all at once,
-// as [Problems]. Show the user [Parts.Warnings].
+// as a [problem.List]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {
 	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.ID, config.Cluster.Region)}
 	s.release, _ = release.Alibaba().Parse(config.Karpenter.Version)
@@ -52,24 +52,22 @@ func New(config Config) (*Parts, error) {
 	if problems.Nest("", err); s.Install != nil {
 		s.Install = new(*s.Install) // the caller may change theirs
 		own, given, err = s.values(*s.Install, objects)
-		problems.Nest("install", s.Install.Validate())
+		problems.Nest("install", helm.Validate(*s.Install))
 		problems.Nest("", err)
 	}
 	if len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
 
 	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, pitfalls(objects))}
 	if s.Install != nil {
-		if p.Install, err = p.install(*s.Install, own, given); err != nil {
-			return nil, err
-		}
+		p.Install = p.install(*s.Install, own, given)
 	}
 	return p, nil
 }
 
 // Warnings returns what is legal in the config but likely to go wrong.
-func (p *Parts) Warnings() []check.Problem { return slices.Clone(p.warnings) }
+func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.warnings) }
 
 // Objects returns the node classes and then the node pools. [Parts.Install] delivers
 // them; without it, something else must.
@@ -94,8 +92,8 @@ func (p *Parts) outline() layout.Outline {
 	outline := layout.Outline{Prefix: p.scope.names.Prefix, Parts: p, Provider: p.Provider, Install: p.Install}
 	if c := p.Controller; c != nil {
 		if c.Role != nil {
-			outline.Output("controller_role_arn", tf.Ref(c.Role, "arn"), "The controller's role, for ALIBABA_CLOUD_ROLE_ARN in its environment.")
-			outline.Output("controller_role_name", tf.Ref(c.Role, "role_name"), "For attaching policies of your own to the controller's role.")
+			outline.Output("controller_role_arn", c.Role.ARN(), "The controller's role, for ALIBABA_CLOUD_ROLE_ARN in its environment.")
+			outline.Output("controller_role_name", c.Role.NameRef(), "For attaching policies of your own to the controller's role.")
 		}
 		outline.Output("controller_policy_name", tf.Ref(c.Policy, "policy_name"), "The custom policy with the controller's permissions.")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -26,11 +27,11 @@ type Config struct {
 	Nodes Nodes `yaml:"nodes"`
 	// Tags go on the controller's role and policy.
 	Tags tf.Map `yaml:"tags" validate:"alibabatags"`
-	// Install has Terraform [install Karpenter](install.md), with its pools. Without it no Helm release is made.
+	// Install has Terraform install Karpenter, with its pools. Without it no Helm release is made. See docs/install.md.
 	Install *chart.Config `yaml:"install" validate:"-"`
 	// NodeClasses maps each ECSNodeClass's name to its spec. If a pool needs one called `default`, it is made.
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
-	// NodePools maps each [pool](node-pools.md)'s name to its spec; `{}` will do.
+	// NodePools maps each pool's name to its spec; `{}` will do. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
@@ -66,7 +67,8 @@ type Karpenter struct {
 type ControllerConfig struct {
 	// Role is the RAM role that they assume through RRSA.
 	Role RoleConfig `yaml:"role"`
-	// AccessKey names [your Secret](alibaba.md#an-access-key) with a RAM user's key, in place of the role. It never takes the key.
+	// AccessKey names your Secret with a RAM user's key, in place of the role. It never takes the key.
+	// See docs/alibaba.md#an-access-key.
 	AccessKey *AccessKey `yaml:"accessKey"`
 }
 
@@ -88,9 +90,9 @@ type AccessKey struct {
 	User tf.String `yaml:"user" validate:"omitempty,ramuser"`
 }
 
-// Filled returns the reference with its defaults.
-func (a AccessKey) Filled() AccessKey {
-	a.IDKeyName, a.SecretKeyName = cmp.Or(a.IDKeyName, "id"), cmp.Or(a.SecretKeyName, "secret")
+// filled returns the reference with its defaults.
+func (a AccessKey) filled() AccessKey {
+	a.IDKeyName, a.SecretKeyName = cmp.Or(a.IDKeyName, naming.AlibabaIDKey), cmp.Or(a.SecretKeyName, naming.AlibabaSecretKey)
 	return a
 }
 
@@ -112,7 +114,7 @@ func (c Config) validate(version release.Version) check.Problems {
 			"is required for the role's trust; turn on RRSA in the cluster, which then shows it, or set controller.accessKey")
 	} else {
 		problems.Refuse(map[string]bool{"controller.role": !c.Controller.Role.Name.IsZero()}, "is not made, since there is an access key; remove one")
-		if filled := key.Filled(); filled.IDKeyName == filled.SecretKeyName {
+		if filled := key.filled(); filled.IDKeyName == filled.SecretKeyName {
 			problems.Addf("controller.accessKey.secretKeyName", "names the key that holds the ID; each needs its own")
 		}
 	}

@@ -14,16 +14,15 @@ import (
 // archive is the chart's URL: it is a file of each release, and in no repository.
 const archive = "https://github.com/AliyunContainerService/karpenter-provider-alibabacloud/releases/download/v%s/karpenter-%[1]s.tgz"
 
-func (p *Parts) install(config chart.Config, own, given tf.Object) (*chart.Install, error) {
+func (p *Parts) install(config chart.Config, own, given tf.Object) *chart.Install {
 	s := p.scope
 	p.warnings.Nest("install.values", helm.Unread(config.Values, s.release, chartSections, helm.Besides(chartKeys, s.release)))
 	p.warnings.Nest("install", idle(config))
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
-	install, err := chart.New(config, chart.Spec{
+	return helm.Install(config, helm.Spec{
 		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Archive: fmt.Sprintf(archive, s.release), Version: s.release.String(),
 		BundledCRDs: true, NoFinalizer: true, Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
 	})
-	return install, check.Under("install", err)
 }
 
 // idle warns of the keys that do nothing with this Karpenter.

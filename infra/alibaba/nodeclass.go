@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -57,7 +58,7 @@ func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
 	class, problems := nodes.Draft[NodeClass]{
 		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata, Defaults: s.classDefaults(), Extra: spec.Extra,
 	}.Class()
-	problems.Nest("kubelet", spec.Kubelet.Validate())
+	problems.Nest("kubelet", pools.CheckKubelet(spec.Kubelet))
 	own, literal := spec.ClusterID.Literal()
 	if id, known := s.Cluster.ID.Literal(); known && literal && own != id {
 		problems.Addf("clusterID", "is not cluster.id, so the nodes would join another cluster; remove it")

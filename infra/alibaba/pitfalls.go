@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
@@ -33,7 +34,7 @@ func pitfalls(objects []tf.Object) (warnings check.Problems) {
 		warnings.At(at, check.Each(p.requirements, unheeded))
 		for _, err := range []error{p.checkTypes(), p.checkArchitecture(image), p.checkSpot()} {
 			if err != nil { // each is of another matter, so one does not hide the next
-				warnings = append(warnings, check.Problem{Path: at, Message: err.Error()})
+				warnings = append(warnings, problem.Problem{Path: at, Message: err.Error()})
 			}
 		}
 	}

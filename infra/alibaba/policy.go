@@ -31,7 +31,9 @@ func allow(actions tf.Value) tf.Object {
 }
 
 // Permissions returns the controller's RAM policy, which is the same for every cluster.
-func Permissions() tf.Object {
+func (*Controller) Permissions() tf.Object { return permissions() }
+
+func permissions() tf.Object {
 	statements := make([]tf.Value, len(calls))
 	for i, actions := range calls {
 		statements[i] = allow(tf.TextList(actions...)).With("Resource", tf.Text("*"))

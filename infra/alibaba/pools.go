@@ -3,6 +3,7 @@ package alibaba
 import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -13,9 +14,9 @@ var refusedLabels = map[string]string{
 	"karpenter.k8s.alibabacloud": "is a label of CloudPilot AI's Karpenter, and would select nothing here; list " + typeLabel,
 }
 
-func (s scope) forPools() nodepool.Cloud {
+func (s scope) forPools() pools.Cloud {
 	region, _ := s.Cluster.Region.Literal()
-	return nodepool.Cloud{
+	return pools.Cloud{
 		Release: s.release, Region: region, Group: classGroup, Kind: classKind,
 		Labels: map[string]release.Span{classGroup + "/ecsnodeclass": {}}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
 		Instances:      []nodepool.Requirement{nodepool.Require(typeLabel, "In", "ecs.g6.xlarge", "ecs.g6.2xlarge", "ecs.g6.4xlarge")},

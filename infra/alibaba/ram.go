@@ -3,6 +3,7 @@ package alibaba
 import (
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -18,6 +19,12 @@ type Role struct {
 
 // TerraformType implements [tf.Resource].
 func (*Role) TerraformType() string { return "alicloud_ram_role" }
+
+// ARN refers to the role's ARN.
+func (r *Role) ARN() tf.String { return tf.Ref(r, "arn") }
+
+// NameRef refers to the role's name, and so makes its user wait for the role.
+func (r *Role) NameRef() tf.String { return tf.Ref(r, "role_name") }
 
 // Policy is an alicloud_ram_policy.
 type Policy struct {
@@ -85,7 +92,7 @@ func (s scope) controller() *Controller {
 	meta := s.names.Meta("controller", providerName, s.Provider.Alias)
 	c := &Controller{Policy: &Policy{
 		Meta: meta, Name: s.names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
-		Document: tf.JSON(Permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded", Tags: tf.Merge(s.Tags),
+		Document: tf.JSON(permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded", Tags: tf.Merge(s.Tags),
 	}}
 	c.Policy.Comment = "Every call that the controller makes."
 	policy := tf.Ref(c.Policy, "policy_name")
@@ -96,7 +103,7 @@ func (s scope) controller() *Controller {
 			Trust: tf.JSON(trust(s.Cluster, naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount))),
 		}
 		c.Role.Comment = "The controller's role, which Karpenter's service account assumes through RRSA."
-		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: tf.Ref(c.Role, "role_name"), Policy: policy, PolicyType: custom}
+		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: c.Role.NameRef(), Policy: policy, PolicyType: custom}
 	case !key.User.IsZero():
 		c.UserAttachment = &UserAttachment{Meta: meta, User: key.User, Policy: policy, PolicyType: custom}
 		c.UserAttachment.Comment = "For the RAM user whose access key the controller has."
@@ -106,7 +113,7 @@ func (s scope) controller() *Controller {
 
 // AddTo implements [tf.Component].
 func (c *Controller) AddTo(stack *tf.Stack) {
-	stack.RequireTerraform(">= 1.5.7")
+	stack.RequireTerraform(layout.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "aliyun/alicloud", Version: ">= 1.252, < 2.0"})
 	if stack.Add(c.Policy); c.Role != nil {
 		stack.Add(c.Role, c.RoleAttachment)

@@ -32,7 +32,7 @@ type NodeClass struct {
 	// Tags go on instances. The config's own `tags` do not.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"ecstags"`
 
-	// ClusterName is [ignored](alibaba.md#ignored-fields).
+	// ClusterName is ignored. See docs/alibaba.md#ignored-fields.
 	ClusterName string `yaml:"clusterName" tf:"clusterName"`
 	// ClusterEndpoint is ignored.
 	ClusterEndpoint string `yaml:"clusterEndpoint" tf:"clusterEndpoint"`
@@ -49,7 +49,7 @@ type NodeClass struct {
 	// CapacityReservationSelectorTerms are ignored.
 	CapacityReservationSelectorTerms []ReservationTerm `yaml:"capacityReservationSelectorTerms" tf:"capacityReservationSelectorTerms" validate:"dive"`
 
-	// Extra is laid over the spec [unchecked](node-pools.md#newer-fields), for fields that genhcl lacks.
+	// Extra is laid over the spec unchecked, for fields that genhcl lacks. See docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 

@@ -24,7 +24,7 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 	var role, provider, token tf.String
 	var key AccessKey
 	if given := s.Controller.AccessKey; given != nil {
-		key = given.Filled()
+		key = given.filled()
 	} else {
 		role, provider, token = s.roleARN(), s.Cluster.OIDCProviderARN, tf.Text("/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token")
 	}

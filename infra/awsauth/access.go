@@ -11,7 +11,6 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -62,7 +61,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	if err := errors.Join(scope.Err(), config.Validate(existing)); err != nil {
 		return nil, err
 	}
-	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.Apply), scope: scope}
+	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.ApplyAWSAuth), scope: scope}
 
 	edited := tf.Object{}
 	for _, kind := range []struct {
@@ -70,7 +69,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 		purpose, name, entryType string
 		row                      func(tf.String) Row
 	}{
-		{roles.Linux, "node", "linux", "EC2_LINUX", NodeRow},
+		{roles.Linux, "node", "linux", "EC2_LINUX", LinuxRow},
 		{roles.Windows, "windows", "windows", "EC2_WINDOWS", WindowsRow},
 	} {
 		if kind.role == nil {
@@ -88,8 +87,8 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 
 	switch {
 	case a.Applies:
-		a.Editor, a.readsCluster = newEditor(scope, config.Editor, edited, a.Entries)
-	case a.Mode != AccessEntry || config.Apply != nil:
+		a.Editor, a.readsCluster = newEditor(scope, config.AWSAuth, edited, a.Entries)
+	case a.Mode != AccessEntry || config.ApplyAWSAuth != nil:
 		a.Editor = idleEditor(scope, a.Mode)
 	}
 	return a, nil
@@ -105,41 +104,12 @@ func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entr
 	}
 	// EKS binds an entry to the role's unique ID, not its ARN. The trigger keeps
 	// the ID in state, so that it notices even a role re-created outside Terraform.
-	for _, id := range role.Identity() {
-		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: scope.Label(purpose + "-unique-id")}, TriggersReplace: id}
+	for _, id := range role.ReplaceTriggers() {
+		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(purpose + "-unique-id").Label}, TriggersReplace: id}
 		entry.roleID.Comment = "The nodes' access entry, which must be made anew whenever their role is."
 		entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(entry.roleID, "id")}
 	}
 	return entry
-}
-
-// ReadsCluster reports whether the access needs [eks.Scope.Lookup], and so adds it.
-func (a *Access) ReadsCluster() bool { return a.readsCluster }
-
-// Expectations returns what the live cluster must be for nodes to join, as
-// postconditions for [eks.Scope.Lookup].
-func (a *Access) Expectations() []tf.Condition {
-	var expected []tf.Condition
-	refuse := func(mode, message string) {
-		expected = append(expected, tf.Condition{
-			Test:    tf.NotEqual(tf.Call("try", tf.Expr("self.access_config[0].authentication_mode"), tf.Text("")), tf.Text(mode)),
-			Message: tf.Text("The cluster's authentication mode is " + mode + ", " + message),
-		})
-	}
-	if a.Mode == AccessEntry {
-		refuse("CONFIG_MAP", "which takes no access entries. Set nodes.access to aws-auth, or move the cluster to API_AND_CONFIG_MAP.")
-	}
-	if a.Mode == ConfigMap {
-		refuse("API", "which ignores aws-auth. Set nodes.access to access-entry.")
-	}
-	// A tunnel's URL is never the cluster's own, so only one of EKS's can be compared.
-	if endpoint, _, _ := a.scope.Endpoint(); a.Applies && aws.EndpointRegion(endpoint) != "" {
-		expected = append(expected, tf.Condition{
-			Test:    tf.Equal(tf.Call("lower", endpoint), tf.Call("lower", tf.Expr("self.endpoint"))),
-			Message: tf.Format("The cluster is at %s, so cluster.endpoint is another cluster's. Correct or remove it.", tf.Expr("self.endpoint")),
-		})
-	}
-	return expected
 }
 
 // AddTo implements [tf.Component].

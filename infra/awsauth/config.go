@@ -21,11 +21,11 @@ const (
 // Config configures how nodes join.
 type Config struct {
 	Access Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
-	// Apply set to true has apply add the nodes' rows to aws-auth, and destroy remove
+	// ApplyAWSAuth set to true has apply add the nodes' rows to aws-auth, and destroy remove
 	// them. Set to false or nil it removes the rows that it once added. With [AccessEntry]
 	// only false does, and only once an earlier apply has made the entries.
-	Apply  *bool        `yaml:"applyAwsAuth"`
-	Editor EditorConfig `yaml:"awsAuth"`
+	ApplyAWSAuth *bool        `yaml:"applyAwsAuth"`
+	AWSAuth      EditorConfig `yaml:"awsAuth"`
 }
 
 // EditorConfig says how Terraform runs genhcl aws-auth.
@@ -44,7 +44,7 @@ type EditorConfig struct {
 func (c Config) Validate(existingRole bool) error {
 	problems := check.Struct(c)
 	switch {
-	case check.IsOn(c.Apply) && c.Access != ConfigMap && c.Access != AccessEntry:
+	case check.IsOn(c.ApplyAWSAuth) && c.Access != ConfigMap && c.Access != AccessEntry:
 		problems.Addf("applyAwsAuth", "needs nodes.access: aws-auth")
 	case existingRole && c.Access == "":
 		problems.Addf("access", "is required with an existing role, since a second access entry for it would fail at apply: "+

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -25,7 +26,7 @@ const longestOwner = 63
 func runGenhcl(verb string, further ...tf.String) tf.LocalExec {
 	return tf.LocalExec{
 		OnDestroy: verb == "remove",
-		Interpreter: tf.Join(
+		Interpreter: tf.ConcatLists(
 			tf.ListOf(
 				tf.Expr("self.input.binary"), tf.Text("aws-auth"), tf.Text(verb), flag("type", tf.Expr("each.key")),
 				flag("endpoint", tf.Expr("self.triggers_replace.endpoint")), flag("owner", tf.Expr("self.triggers_replace.owner")),
@@ -43,7 +44,7 @@ func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--
 // idleEditor has no instances. Terraform runs a destroy provisioner only while its
 // block is in the configuration, so this is what cleans up when the option goes off.
 func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
-	editor := &tf.Trigger{Meta: tf.Meta{Label: scope.Label(editorPurpose)}}
+	editor := &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label}}
 	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
 	editor.ForEach = tf.Object{}
 	var further []tf.String
@@ -58,7 +59,7 @@ func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 
 // newEditor takes the roles' ARNs by the type of their row.
 func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry) (editor *tf.Trigger, readsCluster bool) {
-	endpoint, authority, lookedUp := scope.Endpoint()
+	endpoint, authority, lookedUp := part.Endpoint(scope)
 	provider := scope.Config.Provider
 	var flags []tf.String
 	for _, given := range []struct {
@@ -87,7 +88,7 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 	}
 
 	editor = &tf.Trigger{
-		Meta: tf.Meta{Label: scope.Label(editorPurpose), Lifecycle: scope.MetaInCluster(editorPurpose).Lifecycle},
+		Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label, Lifecycle: scope.MetaInCluster(editorPurpose).Lifecycle},
 		TriggersReplace: tf.Object{}.
 			With("endpoint", endpoint).
 			With("owner", scope.Name(tf.String{}, "terraform", longestOwner)).

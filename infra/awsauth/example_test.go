@@ -8,7 +8,7 @@ import (
 )
 
 func Example() {
-	row := awsauth.NodeRow(tf.Text("arn:aws:iam::111122223333:role/platform/nodes"))
+	row := awsauth.LinuxRow(tf.Text("arn:aws:iam::111122223333:role/platform/nodes"))
 	fmt.Println(row.RoleARN)
 	fmt.Println(row.Username, row.Groups)
 	// Output:

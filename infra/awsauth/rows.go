@@ -13,8 +13,8 @@ type Row struct {
 	Groups   []string
 }
 
-// NodeRow returns the row that lets Linux nodes with the role join.
-func NodeRow(roleARN tf.String) Row {
+// LinuxRow returns the row that lets Linux nodes with the role join.
+func LinuxRow(roleARN tf.String) Row {
 	return Row{
 		RoleARN:  aws.WithoutRolePath(roleARN),
 		Username: "system:node:{{EC2PrivateDNSName}}",
@@ -24,7 +24,7 @@ func NodeRow(roleARN tf.String) Row {
 
 // WindowsRow returns the row that lets Windows nodes with the role join.
 func WindowsRow(roleARN tf.String) Row {
-	row := NodeRow(roleARN)
+	row := LinuxRow(roleARN)
 	row.Groups = append(row.Groups, "eks:kube-proxy-windows")
 	return row
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/nodes"
@@ -23,14 +25,12 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *Provider
 
-	scope    scope
-	identity *Identity
-	objects  []tf.Object
-	warnings check.Problems
+	scope     scope
+	identity  *ManagedIdentity
+	variables []tf.Variable
+	objects   []tf.Object
+	warnings  check.Problems
 }
-
-// Problems is the error that [New] returns: every mistake in a [Config], each with its field.
-type Problems = check.Problems
 
 // scope is a config with its gaps filled.
 type scope struct {
@@ -44,7 +44,7 @@ func (s scope) meta(purpose string) tf.Meta {
 }
 
 // New checks config and builds its parts. Mistakes in config come all at once,
-// as [Problems]. Show the user [Parts.Warnings].
+// as a [problem.List]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {
 	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.Name, config.Cluster.Region)}
 	s.release, _ = release.Azure().Parse(config.Karpenter.Version)
@@ -58,11 +58,11 @@ func New(config Config) (*Parts, error) {
 	if problems.Nest("", err); s.Install != nil {
 		s.Install = new(*s.Install) // the caller may change theirs
 		own, given, err = s.values(*s.Install, identity, objects)
-		problems.Nest("install", withKubeconfig(*s.Install).Validate())
+		problems.Nest("install", helm.Validate(withKubeconfig(*s.Install)))
 		problems.Nest("", err)
 	}
 	if len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
 
 	p := &Parts{
@@ -70,15 +70,13 @@ func New(config Config) (*Parts, error) {
 		warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium()),
 	}
 	if s.Install != nil {
-		if p.Install, err = p.install(*s.Install, own, given); err != nil {
-			return nil, err
-		}
+		p.Install = p.install(*s.Install, own, given)
 	}
 	return p, nil
 }
 
 // Warnings returns what is legal in the config but likely to go wrong.
-func (p *Parts) Warnings() []check.Problem { return slices.Clone(p.warnings) }
+func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.warnings) }
 
 // Objects returns the node classes and then the node pools. [Parts.Install] delivers
 // them; without it, something else must.
@@ -102,7 +100,7 @@ func (p *Parts) outline() layout.Outline {
 	}
 	outline := layout.Outline{Prefix: p.scope.names.Prefix, Parts: p, Provider: p.Provider, Install: p.Install}
 	if p.Controller != nil {
-		identity := p.Controller.Identity
+		identity := p.Controller.ManagedIdentity
 		outline.Output("controller_client_id", tf.Ref(identity, "client_id"), "For the annotation "+clientAnnotation+" on the controller's service account.")
 		outline.Output("controller_principal_id", tf.Ref(identity, "principal_id"), "For role assignments of your own.")
 		outline.Output("controller_identity_id", tf.Ref(identity, "id"), "The resource ID of the controller's identity.")

@@ -118,7 +118,7 @@ func TestKubernetesExpandsNothingInTheKey(t *testing.T) {
 }
 
 func TestPartsThatWereNeverBuiltAreAnError(t *testing.T) {
-	for _, stack := range []*tf.Stack{new(azure.Parts).Root(), new(azure.Parts).Fragment(), new(azure.Module).Stack()} {
+	for _, stack := range []*tf.Stack{new(azure.Parts).Root(), new(azure.Parts).Fragment(), new(azure.Parts).Module()} {
 		assert.Error(t, stack.WriteJSON(io.Discard))
 	}
 }

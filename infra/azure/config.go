@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -19,7 +20,7 @@ import (
 type Config struct {
 	// Name is the base of derived names. The default is the cluster's name.
 	Name tf.String `yaml:"name" validate:"omitempty,aksname"`
-	// Cluster is the AKS cluster. `az aks show` prints [its values](azure.md#the-clusters-values).
+	// Cluster is the AKS cluster. `az aks show` prints its values. See docs/azure.md#the-clusters-values.
 	Cluster Cluster `yaml:"cluster"`
 	// Karpenter says which release will run, and as whom.
 	Karpenter Karpenter `yaml:"karpenter"`
@@ -29,11 +30,11 @@ type Config struct {
 	Nodes Nodes `yaml:"nodes"`
 	// Tags go on the controller's identity.
 	Tags tf.Map `yaml:"tags" validate:"azuretags"`
-	// Install has Terraform [install Karpenter](install.md), with its pools. Without it no Helm release is made.
+	// Install has Terraform install Karpenter, with its pools. Without it no Helm release is made. See docs/install.md.
 	Install *chart.Config `yaml:"install" validate:"-"`
 	// NodeClasses maps each AKSNodeClass's name to its spec. If a pool needs one called `default`, it is made.
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
-	// NodePools maps each [pool](node-pools.md)'s name to its spec; `{}` will do.
+	// NodePools maps each pool's name to its spec; `{}` will do. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
@@ -99,11 +100,11 @@ type Karpenter struct {
 // ControllerConfig configures the identity of Karpenter's pods.
 type ControllerConfig struct {
 	// ManagedIdentity is the user-assigned identity that genhcl makes.
-	ManagedIdentity IdentityConfig `yaml:"managedIdentity"`
+	ManagedIdentity ManagedIdentityConfig `yaml:"managedIdentity"`
 }
 
-// IdentityConfig configures the controller's identity.
-type IdentityConfig struct {
+// ManagedIdentityConfig configures the controller's identity.
+type ManagedIdentityConfig struct {
 	// Name is derived by default.
 	Name tf.String `yaml:"name" validate:"omitempty,identityname"`
 	// ResourceGroup holds it, and must exist. The default is the cluster's.
@@ -119,7 +120,8 @@ type Nodes struct {
 	SubnetID tf.String `yaml:"subnetId" validate:"required,azuresubnetid"`
 	// SSHPublicKey goes on every node. The chart needs it. In a file, `{file: PATH}` reads it from another.
 	SSHPublicKey tf.String `yaml:"sshPublicKey" validate:"omitempty,sshpublickey" load:"included"`
-	// BootstrapToken names [your Secret](azure.md#the-bootstrap-token) with the token by which nodes join. It never takes the token.
+	// BootstrapToken names your Secret with the token by which nodes join. It never takes the token.
+	// See docs/azure.md#the-bootstrap-token.
 	BootstrapToken BootstrapToken `yaml:"bootstrapToken"`
 }
 
@@ -131,9 +133,9 @@ type BootstrapToken struct {
 	KeyName string `yaml:"keyName" validate:"omitempty,secretkey"`
 }
 
-// Filled returns the reference with its defaults.
-func (b BootstrapToken) Filled() BootstrapToken {
-	return BootstrapToken{cmp.Or(b.SecretName, "karpenter-bootstrap-token"), cmp.Or(b.KeyName, "token")}
+// filled returns the reference with its defaults.
+func (b BootstrapToken) filled() BootstrapToken {
+	return BootstrapToken{cmp.Or(b.SecretName, naming.AzureTokenSecret), cmp.Or(b.KeyName, naming.AzureTokenKey)}
 }
 
 // ProviderConfig says how Terraform reaches Azure. It holds no secret.

@@ -22,7 +22,7 @@ func Example() {
 		fmt.Println(err)
 		return
 	}
-	fmt.Println(karpenter.Controller.Identity.Name)
+	fmt.Println(karpenter.Controller.ManagedIdentity.Name)
 	fmt.Println(karpenter.Controller.Credential.Subject)
 	// Output:
 	// karpenter-controller-prod-5c2c7e7f

@@ -3,12 +3,13 @@ package azure
 import (
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Identity is an azurerm_user_assigned_identity.
-type Identity struct {
+// ManagedIdentity is an azurerm_user_assigned_identity.
+type ManagedIdentity struct {
 	tf.Meta
 	Name          tf.String `tf:"name"`
 	Location      tf.String `tf:"location"`
@@ -17,7 +18,7 @@ type Identity struct {
 }
 
 // TerraformType implements [tf.Resource].
-func (*Identity) TerraformType() string { return "azurerm_user_assigned_identity" }
+func (*ManagedIdentity) TerraformType() string { return "azurerm_user_assigned_identity" }
 
 // Credential is an azurerm_federated_identity_credential.
 type Credential struct {
@@ -34,16 +35,16 @@ func (*Credential) TerraformType() string { return "azurerm_federated_identity_c
 
 // Controller is the identity of Karpenter's pods, and what it may do.
 type Controller struct {
-	Identity    *Identity
-	Credential  *Credential
-	Assignments []*RoleAssignment
+	ManagedIdentity *ManagedIdentity
+	Credential      *Credential
+	Assignments     []*RoleAssignment
 }
 
 const longestIdentity, longestCredential = 128, 120
 
-func (s scope) identity() *Identity {
+func (s scope) identity() *ManagedIdentity {
 	given := s.Controller.ManagedIdentity
-	identity := &Identity{
+	identity := &ManagedIdentity{
 		Meta: s.meta("controller"), Name: given.Name.Or(s.names.Name("controller", longestIdentity)), Location: s.Cluster.Region,
 		ResourceGroup: given.ResourceGroup.Or(s.Cluster.ResourceGroup), Tags: tf.Merge(s.Tags),
 	}
@@ -57,27 +58,27 @@ func (s scope) identity() *Identity {
 	return identity
 }
 
-func (s scope) clientID(identity *Identity) tf.String {
+func (s scope) clientID(identity *ManagedIdentity) tf.String {
 	if given := s.Controller.ManagedIdentity.ClientID; given != "" {
 		return tf.Text(strings.ToLower(given))
 	}
 	return tf.Ref(identity, "client_id")
 }
 
-func (s scope) controller(identity *Identity) *Controller {
+func (s scope) controller(identity *ManagedIdentity) *Controller {
 	credential := &Credential{
 		Meta: s.meta("controller"), Name: s.names.Name("controller", longestCredential), IdentityID: tf.Ref(identity, "id"),
 		Issuer: s.Cluster.OIDCIssuer, Subject: naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
 	}
 	credential.Comment = "Lets Karpenter's service account, and no other, sign in as it."
-	return &Controller{Identity: identity, Credential: credential, Assignments: s.assignments(identity)}
+	return &Controller{ManagedIdentity: identity, Credential: credential, Assignments: s.assignments(identity)}
 }
 
 // AddTo implements [tf.Component].
 func (c *Controller) AddTo(stack *tf.Stack) {
-	stack.RequireTerraform(">= 1.5.7")
+	stack.RequireTerraform(layout.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "hashicorp/azurerm", Version: ">= 4.65, < 6.0"})
-	stack.Add(c.Identity, c.Credential)
+	stack.Add(c.ManagedIdentity, c.Credential)
 	for _, assignment := range c.Assignments {
 		stack.Add(assignment)
 	}

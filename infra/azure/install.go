@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
@@ -12,7 +11,7 @@ import (
 
 const repository = "oci://mcr.microsoft.com/aks/karpenter"
 
-func (p *Parts) install(config chart.Config, own, given tf.Object) (*chart.Install, error) {
+func (p *Parts) install(config chart.Config, own, given tf.Object) *chart.Install {
 	s := p.scope
 	p.warnings.Nest("install.values", helm.Unread(config.Values, s.release, chartSections, helm.Besides(chartKeys, s.release)))
 	p.warnings.Nest("install", helm.CheckSource(config, repository))
@@ -24,15 +23,15 @@ func (p *Parts) install(config chart.Config, own, given tf.Object) (*chart.Insta
 			"if some are not genhcl's, use skip")
 	}
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
-	install, err := chart.New(withKubeconfig(config), chart.Spec{
+	install := helm.Install(withKubeconfig(config), helm.Spec{
 		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Repository: repository, Version: s.release.String(),
 		Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
 	})
-	if err == nil && config.Kubeconfig.IsZero() {
+	if config.Kubeconfig.IsZero() {
 		// The host keeps Helm from another cluster whose context has the same name.
 		install.Provider.Cluster.Context, install.Provider.Cluster.Host = config.Context.Or(s.Cluster.Name), s.Cluster.Endpoint
 	}
-	return install, check.Under("install", err)
+	return install
 }
 
 // withKubeconfig defaults to the file that az aks get-credentials writes.

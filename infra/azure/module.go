@@ -9,38 +9,33 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Module is [Parts] whose cluster is described by variables.
-type Module struct {
-	*Parts
-	variables []tf.Variable
-}
-
-// NewModule is [New] for a reusable module. What config leaves out of the cluster's
+// NewModule is [New] for [Parts.Module]. What config leaves out of the cluster's
 // identifiers becomes a variable.
 //
 // own declares the variables that the config's expressions refer to. One that is named
 // like the module's own is that input, and then cannot be left null.
-func NewModule(config Config, own ...tf.Variable) (*Module, error) {
+func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	variables := layout.Declare(config.inputs(), own)
 	problems := layout.RefuseAliases(providerName, config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
-	return &Module{Parts: parts, variables: variables}, nil
+	parts.variables = variables
+	return parts, nil
 }
 
-// Stack returns the module: variables, the parts and outputs, and no provider.
-// [tf.Stack.ModuleHCL] gives its files.
-func (m *Module) Stack() *tf.Stack {
-	outline := m.outline()
+// Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
+// and no provider. [tf.Stack.ModuleHCL] gives its files.
+func (p *Parts) Module() *tf.Stack {
+	outline := p.outline()
 	if outline.Parts == nil {
 		return outline.Root()
 	}
-	outline.Account(m.scope.Karpenter.Namespace, m.scope.Karpenter.ServiceAccount)
-	return outline.Module(m.variables, fmt.Sprintf("# Karpenter %s on AKS\n\n"+
+	outline.Account(p.scope.Karpenter.Namespace, p.scope.Karpenter.ServiceAccount)
+	return outline.Module(p.variables, fmt.Sprintf("# Karpenter %s on AKS\n\n"+
 		"The identity and role assignments that Karpenter %[1]s needs for one cluster. The azurerm provider\n"+
-		"that the module gets must be for the cluster's subscription.", m.scope.release))
+		"that the module gets must be for the cluster's subscription.", p.scope.release))
 }
 
 // inputs lists the variables, whose names are a promise to the module's callers.

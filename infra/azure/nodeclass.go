@@ -20,11 +20,11 @@ type NodeClass struct {
 	// OSDiskSizeGB is the size of the system's disk. The default is 128.
 	OSDiskSizeGB int `yaml:"osDiskSizeGB" tf:"osDiskSizeGB" validate:"omitempty,min=30,max=2048"`
 	// VNetSubnetID is another subnet of the cluster's virtual network, which must be your own.
-	// The controller [gets a role](azure.md#roles) on it. The default is `nodes.subnetId`.
+	// The controller gets a role on it. The default is `nodes.subnetId`. See docs/azure.md#roles.
 	VNetSubnetID tf.String `yaml:"vnetSubnetID" tf:"vnetSubnetID" validate:"omitempty,azuresubnetid"`
 	// MaxPods is the most pods on a node. The default is 250, or 30 with `node-subnet`.
 	MaxPods int `yaml:"maxPods" tf:"maxPods" validate:"omitempty,min=10,max=250"`
-	// Kubelet holds the settings that Karpenter [does not fix itself](azure.md#what-karpenter-fixes).
+	// Kubelet holds the settings that Karpenter does not fix itself. See docs/azure.md#what-karpenter-fixes.
 	Kubelet Kubelet `yaml:"kubelet" tf:"kubelet"`
 	// GPU configures the machines that have one.
 	GPU GPU `yaml:"gpu" tf:"gpu"`
@@ -34,7 +34,7 @@ type NodeClass struct {
 	FIPSMode string `yaml:"fipsMode" tf:"fipsMode"`
 	// Tags go on machines, disks and network interfaces, with `_` for each `/` in a key. The config's own `tags` do not.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"vmtags"`
-	// Extra is laid over the spec [unchecked](node-pools.md#newer-fields), for fields that genhcl lacks.
+	// Extra is laid over the spec unchecked, for fields that genhcl lacks. See docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -56,10 +57,10 @@ var refusedLabels = map[string]string{
 	"agentpool":     legacyLabel, "storageprofile": legacyLabel, "storagetier": legacyLabel, "accelerator": legacyLabel,
 }
 
-func (s scope) forPools() nodepool.Cloud {
+func (s scope) forPools() pools.Cloud {
 	const sku = classGroup + "/sku-"
 	region, _ := s.Cluster.Region.Literal()
-	cloud := nodepool.Cloud{
+	cloud := pools.Cloud{
 		Release: s.release, Region: region, NumberedZones: true, Values: labelValues, Group: classGroup, Kind: classKind,
 		Labels: labels(), Domains: []string{aksDomain}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
 		Instances:      []nodepool.Requirement{nodepool.Require(sku+"family", "In", "D")},

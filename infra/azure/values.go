@@ -33,7 +33,7 @@ var chartSections = []string{"controller", "settings", "settings.featureGates"}
 
 // environment has all four network variables even if they are empty: left out, they would mean overlay and Cilium.
 func (s scope) environment() helm.Env {
-	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken.Filled()
+	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken.filled()
 	plugin, mode, policy := "azure", "", strings.TrimPrefix(network.Policy, none)
 	switch network.CNI {
 	case none:
@@ -69,7 +69,7 @@ func (s scope) environment() helm.Env {
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, identity *Identity, objects []tf.Object) (own, given tf.Object, err error) {
+func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []tf.Object) (own, given tf.Object, err error) {
 	var problems check.Problems
 	problems.Refuse(map[string]bool{
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),

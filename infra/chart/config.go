@@ -1,32 +1,28 @@
 package chart
 
 import (
-	"errors"
-	"fmt"
-
-	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // Config says how Karpenter is installed. The zero value installs the official charts.
 type Config struct {
 	// Enabled set to `false` keeps the Helm provider and drops the releases, which
-	// [drains every node](install.md#removing-things). The default is `true`.
+	// drains every node. The default is `true`. See docs/install.md#removing-things.
 	Enabled *bool `yaml:"enabled"`
 	// Chart says where the charts come from.
 	Chart Source `yaml:"chart"`
 	// Image replaces the controller's image, as with a mirror.
 	Image Image `yaml:"image"`
-	// Kubeconfig is a file by which Helm reaches the cluster, in place of [the cloud's default](install.md#reaching-the-cluster).
+	// Kubeconfig is a file by which Helm reaches the cluster, in place of the cloud's default.
+	// See docs/install.md#reaching-the-cluster.
 	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
 	// Context picks one of that file's contexts. The default is its current one.
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
 	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
-	// CRDs says [who looks after the CRDs](install.md#what-is-already-there). The default is `manage`.
+	// CRDs says who looks after the CRDs. The default is `manage`. See docs/install.md#what-is-already-there.
 	CRDs Ownership `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
-	// Pools says [the same](install.md#what-is-already-there) of the node pools and classes. The default is `manage`.
+	// Pools says the same of the node pools and classes. The default is `manage`. See docs/install.md#what-is-already-there.
 	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip"`
 	// Wait has apply wait for the controller to be ready. The default is `true`.
 	Wait *bool `yaml:"wait"`
@@ -43,7 +39,7 @@ type Config struct {
 	LogLevel string `yaml:"logLevel" validate:"omitempty,oneof=debug info error"`
 	// FeatureGates turn features on or off. One that is left out has the chart's default.
 	FeatureGates FeatureGates `yaml:"featureGates"`
-	// Values go to the controller's chart, [after genhcl's own](install.md#values).
+	// Values go to the controller's chart, after genhcl's own. See docs/install.md#values.
 	Values tf.Object `yaml:"values"`
 }
 
@@ -104,26 +100,3 @@ const (
 	// Skip leaves them alone.
 	Skip Ownership = "skip"
 )
-
-// Validate reports the mistakes that do not depend on the chart.
-func (c Config) Validate() error {
-	problems := check.Struct(c)
-	if !c.Context.IsZero() && c.Kubeconfig.IsZero() {
-		problems.Addf("context", "needs install.kubeconfig")
-	}
-	if c.CRDs == Skip && !c.Chart.CRDPath.IsZero() {
-		problems.Addf("chart.crdPath", "is set, but install.crds is skip; remove one")
-	}
-	for resource, request := range c.Resources.Requests.Known() {
-		if limit := tree.Text(tree.Get(c.Resources.Limits, resource)); check.Exceeds(tree.Text(request), limit) {
-			problems.At([]string{"resources", "requests", resource}, fmt.Errorf("%s is above its limit, %s", request, limit))
-		}
-	}
-	for path, value := range tree.Find(c.Values, "controller.env.*.value") {
-		if _, isText := value.(tf.String); !isText {
-			problems.At(append([]string{"values"}, path...), errors.New("must be text, or Kubernetes refuses the Deployment; put quotes round it"))
-		}
-	}
-	problems.Nest("values", check.ForHelm(c.Values))
-	return problems.Err()
-}

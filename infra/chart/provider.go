@@ -16,9 +16,9 @@ type Cluster struct {
 	Kubeconfig tf.String `tf:"config_path"`
 	Context    tf.String `tf:"config_context"`
 	Host       tf.String `tf:"host"`
-	// Authority is a certificate in PEM.
-	Authority tf.String `tf:"cluster_ca_certificate"`
-	Exec      Exec      `tf:"exec"`
+	// CertificateAuthority is in PEM.
+	CertificateAuthority tf.String `tf:"cluster_ca_certificate"`
+	Exec                 Exec      `tf:"exec"`
 }
 
 // Exec is a program that prints a token whenever one is needed.
@@ -26,11 +26,4 @@ type Exec struct {
 	APIVersion string  `tf:"api_version"`
 	Command    string  `tf:"command"`
 	Args       tf.List `tf:"args"`
-}
-
-func newProvider(config Config, cluster Cluster) *Provider {
-	if !config.Kubeconfig.IsZero() {
-		cluster = Cluster{Kubeconfig: config.Kubeconfig, Context: config.Context}
-	}
-	return &Provider{Alias: config.ProviderAlias, Cluster: cluster}
 }

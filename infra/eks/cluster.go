@@ -1,12 +1,11 @@
 package eks
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -33,7 +32,7 @@ type Cluster struct {
 	// CertificateAuthority is the API server's certificate authority, in base64. It is
 	// looked up if the endpoint is, or if the Helm provider needs it.
 	CertificateAuthority tf.String `yaml:"certificateAuthority" validate:"omitempty,certificate"`
-	// Isolated says that the VPC has [no route](install.md#private-clusters) to IAM or to the pricing service.
+	// Isolated says that the VPC has no route to IAM or to the pricing service. See docs/install.md#private-clusters.
 	Isolated bool `yaml:"isolated"`
 	// KubernetesVersion is the cluster's version, such as `1.34`. A Karpenter too old for
 	// it is an error.
@@ -51,54 +50,11 @@ const (
 	IPv6 IPFamily = "ipv6"
 )
 
-// Kubernetes returns the cluster's version, which is unknown if it is not given or not sound.
-func (c Cluster) Kubernetes() release.Kubernetes {
-	version, _ := release.ParseKubernetes(c.KubernetesVersion)
+func (c Cluster) home() aws.Home { return aws.HomeOf(c.ARN, c.OIDCProviderARN, c.OIDCIssuer, c.Region) }
+
+func (c Cluster) kubernetes() compat.Kubernetes {
+	version, _ := compat.ParseKubernetes(c.KubernetesVersion) // whose tag reports a mistake
 	return version
-}
-
-// Partition returns the cluster's partition, or "" if its region is not given as sound text.
-func (c Cluster) Partition() string { return c.home().Partition }
-
-// KnownRegion returns the cluster's region, or "" if it is not given as sound text.
-func (c Cluster) KnownRegion() string { return c.home().Region }
-
-func literalARN(value tf.String) (aws.ARN, bool) {
-	text, _ := value.Literal()
-	return aws.ParseARN(text)
-}
-
-// home returns as much of the cluster's ARN as its sound literal fields give,
-// so that other fields can be judged even while one of these is wrong.
-func (c Cluster) home() aws.ARN {
-	arn, _ := literalARN(c.ARN)
-	provider, _ := literalARN(c.OIDCProviderARN)
-	issuer, _ := literalARN(c.OIDCIssuer)
-	home := aws.ARN{Account: cmp.Or(arn.Account, provider.Account, issuer.Account), Resource: arn.Resource}
-	region, _ := c.Region.Literal()
-	region = cmp.Or(arn.Region, region)
-	if partition, ok := aws.PartitionOf(region); ok {
-		home.Partition, home.Region = partition.Name, region
-	}
-	return home
-}
-
-// CheckARN reports a literal ARN that is not in the cluster's partition, region
-// and account, as far as those are known without a lookup. A KMS key may be in any account.
-func (c Cluster) CheckARN(value tf.String) error {
-	if _, literal := value.Literal(); !literal {
-		return nil
-	}
-	arn, _ := literalARN(value)
-	if arn.Service == "kms" {
-		arn.Account = ""
-	}
-	home := c.home()
-	return cmp.Or(
-		aws.CheckPartition(value, home.Partition),
-		aws.Mismatch("region", arn.Region, home.Region),
-		aws.Mismatch("account", arn.Account, home.Account),
-	)
 }
 
 // contradictions applies the rules that span fields.
@@ -117,7 +73,7 @@ func (c Cluster) contradictions() error {
 		}
 	}
 
-	arn, _ := literalARN(c.ARN)
+	arn := aws.LiteralARN(c.ARN)
 	if inARN, ok := strings.CutPrefix(arn.Resource, "cluster/"); ok {
 		if name, ok := c.Name.Literal(); ok && name != inARN {
 			problems.Addf("name", "is %q, but cluster.arn says %q; correct or remove one", name, inARN)
@@ -128,9 +84,9 @@ func (c Cluster) contradictions() error {
 	}
 
 	problems.Nest("endpoint", aws.Mismatch("region", aws.EndpointRegion(c.Endpoint), c.home().Region))
-	problems.Nest("oidcProviderArn", c.CheckARN(c.OIDCProviderARN))
-	problems.Nest("oidcIssuer", c.CheckARN(c.OIDCIssuer))
-	_, providerIsARN := literalARN(c.OIDCProviderARN)
+	problems.Nest("oidcProviderArn", c.home().Check(c.OIDCProviderARN))
+	problems.Nest("oidcIssuer", c.home().Check(c.OIDCIssuer))
+	providerIsARN := aws.LiteralARN(c.OIDCProviderARN) != aws.ARN{}
 	inProvider := aws.BareIssuer(c.OIDCProviderARN).String()
 	if issuer, ok := aws.BareIssuer(c.OIDCIssuer).Literal(); ok && providerIsARN && issuer != inProvider {
 		problems.Addf("oidcIssuer", "is %q, but cluster.oidcProviderArn says %q; correct or remove one", issuer, inProvider)

@@ -1,8 +1,10 @@
 package eks
 
 import (
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -26,8 +28,8 @@ type Karpenter struct {
 	// Version is `1.14.1`, `v1.14.1` or `1.14`; `install` needs the patch. It has no
 	// default, so that updating genhcl never changes which release is provided for.
 	Version string `yaml:"version" validate:"required,release"`
-	// UpgradeFrom is the release that runs now, during an [upgrade](upgrading.md). While it
-	// is set, both releases have their permissions.
+	// UpgradeFrom is the release that runs now, during an upgrade. While it
+	// is set, both releases have their permissions. See docs/upgrading.md.
 	UpgradeFrom string `yaml:"upgradeFrom" validate:"omitempty,release"`
 	// Namespace holds the controller's pods. A Helm release of your own must match. The
 	// default is `kube-system`.
@@ -51,11 +53,11 @@ const providerField = "terraform.provider"
 func (c Config) validate() error {
 	problems := check.Struct(c)
 	problems.Nest("cluster", c.Cluster.contradictions())
-	problems.Nest("iam.permissionsBoundary", c.Cluster.CheckARN(c.IAM.PermissionsBoundary))
+	problems.Nest("iam.permissionsBoundary", c.Cluster.home().Check(c.IAM.PermissionsBoundary))
 	problems.Nest(providerField, c.Provider.validate(c.Cluster))
 	problems.Nest("tags", check.TagsFit(c.Tags, c.Provider.DefaultTags))
 	if version, err := release.Parse(c.Karpenter.Version); err == nil {
-		problems.Nest("karpenter.version", version.TooOldFor(c.Cluster.Kubernetes()))
+		problems.Nest("karpenter.version", compat.TooOldFor(version, c.Cluster.kubernetes()))
 	}
 	problems.Nest("karpenter.upgradeFrom", c.Karpenter.checkRoute())
 	return problems.Err()
@@ -73,7 +75,7 @@ func (c Cluster) issuers() []keyed {
 }
 
 // Warnings returns what is legal in the config, but probably not what was meant.
-func (s *Scope) Warnings() check.Problems {
+func (s *Scope) Warnings() []problem.Problem {
 	var warnings check.Problems
 	cluster := s.Config.Cluster
 	if !s.Release.Known() {
@@ -81,7 +83,7 @@ func (s *Scope) Warnings() check.Problems {
 			"KARPENTER %s IS NEWER THAN THIS GENHCL KNOWS. It gets the permissions of %s, which may not be enough: "+
 				"update genhcl, or read the release's upgrade notes before you apply", s.Release, s.Release.Minor())
 	}
-	if caution := s.Release.Caution(cluster.Kubernetes()); caution != "" {
+	if caution := compat.Caution(s.Release, cluster.kubernetes()); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
 	warnings.Nest("karpenter.upgradeFrom", s.upgradeWarning())

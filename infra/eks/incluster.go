@@ -39,13 +39,3 @@ func (s *Scope) agreements() []tf.Condition {
 	}
 	return conditions
 }
-
-// InPlace returns a postcondition for a resource with a regional ARN: that the provider
-// made it in the cluster's region and account, as the policies take for granted. Only
-// a root's own provider is sure to.
-func (s *Scope) InPlace(service string) tf.Condition {
-	return tf.Condition{
-		Test:    tf.Call("startswith", tf.Expr("self.arn"), s.ARN(service, tf.Text(""))),
-		Message: tf.Format("The AWS provider must be for the cluster's region and account, %s and %s.", s.Region, s.Account),
-	}
-}

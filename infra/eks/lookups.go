@@ -68,22 +68,3 @@ func (s *Scope) findIssuer() {
 	}
 	s.issuer = s.names.Shared("issuer", aws.BareIssuer(given))
 }
-
-// Endpoint returns the URL of the cluster's API server and its certificate
-// authority, which is unset if the config gives only the URL. If the config gave
-// no URL, [Scope.Lookup] reads it, and must be in the stack too.
-func (s *Scope) Endpoint() (url, authority tf.String, lookedUp bool) {
-	url, authority = s.Config.Cluster.Endpoint, s.Config.Cluster.CertificateAuthority
-	if !url.IsZero() {
-		return aws.BareEndpoint(url), authority, false
-	}
-	authority, _ = s.Authority()
-	return tf.Ref(s.lookup, "endpoint"), authority, true
-}
-
-// Authority returns the API server's certificate authority, in base64. If the config gave
-// none, [Scope.Lookup] reads it, and must be in the stack too.
-func (s *Scope) Authority() (authority tf.String, lookedUp bool) {
-	given := s.Config.Cluster.CertificateAuthority
-	return given.Or(tf.Ref(s.lookup, "certificate_authority[0].data")), given.IsZero()
-}

@@ -17,20 +17,8 @@ func (s *Scope) Name(given tf.String, purpose string, longest int) tf.String {
 	return s.names.Name(purpose, longest)
 }
 
-// NameAfter is [Scope.Name] for one of several names that the user may give a
-// prefix for, to be followed by suffix.
-func (s *Scope) NameAfter(prefix tf.String, suffix, purpose string, longest int) tf.String {
-	if !prefix.IsZero() {
-		return tf.Concat(prefix, tf.Text(suffix))
-	}
-	return s.Name(tf.String{}, purpose, longest)
-}
-
-// Label returns the last part of a resource's address. It is stored in users'
-// state, so a purpose must never be renamed.
-func (s *Scope) Label(purpose string) string { return s.names.Label(purpose) }
-
-// Meta returns the Terraform identity of one of the AWS provider's resources.
+// Meta returns the Terraform identity of one of the AWS provider's resources. Its label
+// is the prefix and the purpose, and is stored in users' state, so never rename a purpose.
 func (s *Scope) Meta(purpose string) tf.Meta {
 	return s.names.Meta(purpose, "aws", s.Config.Provider.Alias)
 }
@@ -48,9 +36,4 @@ func (s *Scope) IAMARN(resource tf.String) tf.String {
 // Principal returns the name by which policies know a service, such as "ec2".
 func (s *Scope) Principal(service string) tf.String {
 	return aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Principal(service) })
-}
-
-// Host returns the regional endpoint of a service, such as "sqs".
-func (s *Scope) Host(service string) tf.String {
-	return tf.Format("%s.%s.%s", tf.Text(service), s.Region, aws.ByRegion(s.Region, func(p aws.Partition) string { return p.DNSSuffix }))
 }

@@ -2,6 +2,7 @@ package eks
 
 import (
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -46,7 +47,7 @@ type IgnoreTags struct {
 func (c ProviderConfig) validate(cluster Cluster) error {
 	problems := check.Struct(c)
 	role := c.AssumeRole
-	problems.Nest("assumeRole.roleArn", cluster.CheckARN(role.RoleARN))
+	problems.Nest("assumeRole.roleArn", cluster.home().Check(role.RoleARN))
 	if role.RoleARN.IsZero() && (!role.SessionName.IsZero() || !role.ExternalID.IsZero() || role.Duration != "") {
 		problems.Addf("assumeRole.roleArn", "is required")
 	}
@@ -96,7 +97,7 @@ func (s *Scope) Provider() *Provider {
 // AddTo adds what every part needs: version constraints and, if the config does
 // not spell out the account, its lookup. The parts call it themselves.
 func (s *Scope) AddTo(stack *tf.Stack) {
-	stack.RequireTerraform(">= 1.5.7")
+	stack.RequireTerraform(layout.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: "aws", Source: "hashicorp/aws", Version: ">= 5.100, < 7.0"})
 	if s.caller != nil {
 		stack.Add(s.caller)

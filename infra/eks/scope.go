@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -46,7 +47,7 @@ func NewScope(config Config) (*Scope, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	from, version := config.Karpenter.Releases()
+	from, version := compat.Upgrade(config.Karpenter.UpgradeFrom, config.Karpenter.Version)
 	home := config.Cluster.home()
 	s := &Scope{
 		Config:         config,

@@ -5,28 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/compat"
 )
-
-// Releases returns the release that an upgrade starts from, and the pinned one. With no
-// upgrade, or if either cannot be read, the two are the same.
-func (k Karpenter) Releases() (from, to release.Version) {
-	to, err := release.Parse(k.Version)
-	if err != nil || k.UpgradeFrom == "" {
-		return to, to
-	}
-	if from, err = release.Parse(k.UpgradeFrom); err != nil {
-		return to, to
-	}
-	return from, to
-}
 
 func (k Karpenter) checkRoute() error {
 	if k.UpgradeFrom == "" {
 		return nil
 	}
-	from, to := k.Releases()
-	stops := release.Stops(from, to)
+	from, to := compat.Upgrade(k.UpgradeFrom, k.Version)
+	stops := compat.Stops(from, to)
 	if len(stops) == 0 {
 		return nil
 	}
@@ -42,7 +29,7 @@ func (s *Scope) upgradeWarning() error {
 	if s.Config.Karpenter.UpgradeFrom == "" {
 		return nil
 	}
-	notes := release.Hazards(s.UpgradeFrom, s.Release)
+	notes := compat.Hazards(s.UpgradeFrom, s.Release)
 	switch {
 	case s.UpgradeFrom == s.Release:
 		notes = append(notes, "is karpenter.version itself, and so does nothing")

@@ -45,7 +45,7 @@ func (r *Role) Embed(scope *eks.Scope, purpose string, name tf.String, document 
 
 func (r *Role) holder(scope *eks.Scope, purpose string) tf.Meta {
 	meta := scope.Meta(purpose)
-	meta.Lifecycle.ReplaceTriggeredBy = r.Identity()
+	meta.Lifecycle.ReplaceTriggeredBy = r.ReplaceTriggers()
 	return meta
 }
 

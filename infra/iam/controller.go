@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -18,10 +19,10 @@ type Targets struct {
 	NodeRoleARNs tf.List
 	// QueueARN is the interruption queue. Unset, nothing in SQS is granted.
 	QueueARN tf.String
-	// QueueKeyARN is the customer key that encrypts the queue, if one does.
-	QueueKeyARN tf.String
-	// VolumeKeyARNs are the customer keys that encrypt the nodes' volumes.
-	VolumeKeyARNs tf.List
+	// QueueKMSKeyARN is the customer key that encrypts the queue, if one does.
+	QueueKMSKeyARN tf.String
+	// EBSKMSKeyARNs are the customer keys that encrypt the nodes' volumes.
+	EBSKMSKeyARNs tf.List
 }
 
 // Controller is the controller's role, with its release's permissions.
@@ -61,7 +62,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	problems.Nest("", err)
 	role, err := NewRole(scope, spec, config.Role)
 	if problems.Nest("role", err); len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
 	role.Comment = "The controller's role, with the permissions of Karpenter " + scope.Release.Minor() + "."
 
@@ -92,7 +93,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 // after which the role has it.
 func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, given tf.Resource) {
 	scope, role := c.scope, c.Role
-	name := scope.NameAfter(config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
+	name := part.NameAfter(scope, config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
 	if config.Policy == Inline {
 		role.Embed(scope, p.purpose(), name, p.document)
 		inline := role.InlinePolicies[len(role.InlinePolicies)-1]
@@ -106,9 +107,6 @@ func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, giv
 	role.Attach(scope, p.purpose(), policy.ARN())
 	return &policy.Meta, role.Attachments[len(role.Attachments)-1]
 }
-
-// ReadsCluster reports whether the controller needs [eks.Scope.Lookup], and so adds it.
-func (c *Controller) ReadsCluster() bool { return c.readsCluster }
 
 // Permissions returns the statements of all the policies as one document, which
 // may be too large for one managed policy. A Sid that two policies use gets a number.

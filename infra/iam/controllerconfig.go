@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -58,20 +59,20 @@ const podIdentityKubernetes = "1.24"
 // Validate reports every mistake in the config.
 func (c ControllerConfig) Validate(shared eks.Config) error {
 	var problems check.Problems
-	cluster := shared.Cluster
+	home := part.Home(shared.Cluster)
 	problems.Nest("role", c.Role.Validate(shared, c.roleSpec(shared)))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Identity == PodIdentity {
 		problems.Nest("identity", check.Since(shared.Karpenter.Version, podIdentityReleases, "Pod Identity"))
-		if cluster.Kubernetes().Before(podIdentityKubernetes) {
+		if part.Kubernetes(shared.Cluster).Before(podIdentityKubernetes) {
 			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
 		}
 	}
-	problems.Nest("passRoleArns", check.Items(c.PassRoleARNs, cluster.CheckARN))
-	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error { return aws.CheckPartition(arn, cluster.Partition()) }))
-	problems.Nest("statements", IdentityPolicy.Check(c.Statements, cluster.Partition()))
+	problems.Nest("passRoleArns", check.Items(c.PassRoleARNs, home.Check))
+	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error { return aws.CheckPartition(arn, home.Partition) }))
+	problems.Nest("statements", identityPolicy.check(c.Statements, home.Partition))
 	if c.Policy != Inline && len(c.Statements) > 0 {
-		problems.Nest("statements", Document{Statements: c.Statements}.Fits("their policy", aws.MaxManagedPolicy,
+		problems.Nest("statements", Document{Statements: c.Statements}.fits("their policy", aws.MaxManagedPolicy,
 			"move some to a policy of your own, and list it in controller.role.policyArns"))
 	}
 	return problems.Err()
@@ -83,7 +84,7 @@ func (c ControllerConfig) roleSpec(shared eks.Config) RoleSpec {
 	if c.Policy != Inline {
 		spec.OwnPolicies = len(groups) + min(1, len(c.Statements))
 		if shared.Karpenter.UpgradeFrom != "" {
-			spec.OwnPolicies += min(1, len(outgoing(shared.Karpenter.Releases())))
+			spec.OwnPolicies += min(1, len(outgoing(part.Releases(shared.Karpenter))))
 		}
 	}
 	return spec

@@ -10,21 +10,27 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// PolicyKind is the kind of policy that a statement is for.
-type PolicyKind int
+// policyKind is the kind of policy that a statement is for.
+type policyKind int
 
 const (
-	// IdentityPolicy is attached to a role. It names resources, and no principal.
-	IdentityPolicy PolicyKind = iota
-	// QueuePolicy is attached to a queue. It names principals.
-	QueuePolicy
-	// TrustPolicy says who may assume a role. It names principals, and no resource.
-	TrustPolicy
+	// identityPolicy is attached to a role. It names resources, and no principal.
+	identityPolicy policyKind = iota
+	// queuePolicy is attached to a queue. It names principals.
+	queuePolicy
+	// trustPolicy says who may assume a role. It names principals, and no resource.
+	trustPolicy
 )
 
-// Check applies the rules that span the fields of statements: what the kind of
+// ValidateQueuePolicy reports what SQS would refuse in statements for a queue of a
+// partition, which may be empty. taken holds the Sids that the policy has besides.
+func ValidateQueuePolicy(statements []Statement, partition string, taken ...string) error {
+	return queuePolicy.check(statements, partition, taken...)
+}
+
+// check applies the rules that span the fields of statements: what the kind of
 // policy takes, the partition of ARNs, and that no Sid is used twice or is taken.
-func (k PolicyKind) Check(statements []Statement, partition string, taken ...string) error {
+func (k policyKind) check(statements []Statement, partition string, taken ...string) error {
 	sids := map[string]bool{}
 	for _, sid := range taken {
 		sids[sid] = true
@@ -52,7 +58,7 @@ func (k PolicyKind) Check(statements []Statement, partition string, taken ...str
 }
 
 // checkElements judges each element together with its opposite.
-func (k PolicyKind) checkElements(s Statement) error {
+func (k policyKind) checkElements(s Statement) error {
 	var problems check.Problems
 	pair := func(name string, has, hasNot, required bool, refusal error) {
 		switch {
@@ -68,9 +74,9 @@ func (k PolicyKind) checkElements(s Statement) error {
 	}
 	var noPrincipal, noResource error
 	switch k {
-	case IdentityPolicy:
+	case identityPolicy:
 		noPrincipal = errors.New("has no place in a role's own policy, where the role is the principal")
-	case TrustPolicy:
+	case trustPolicy:
 		noResource = errors.New("has no place in a trust policy, where the role is the resource")
 		if !s.NotPrincipal.isEmpty() {
 			problems.Addf("NotPrincipal", "is not allowed in a trust policy")
@@ -78,13 +84,13 @@ func (k PolicyKind) checkElements(s Statement) error {
 		if s.Principal.Anyone {
 			problems.Addf("Principal", `IAM refuses "*" in a trust policy; name whom you trust, or write {AWS: "*"} with a condition`)
 		}
-	case QueuePolicy:
+	case queuePolicy:
 	}
 	problems.Nest("Action", check.Each(s.Action, k.checkAction))
 	problems.Nest("NotAction", check.Each(s.NotAction, k.checkAction))
 	pair("Action", len(s.Action) > 0, len(s.NotAction) > 0, true, nil)
-	pair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != IdentityPolicy, noPrincipal)
-	pair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == IdentityPolicy, noResource)
+	pair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != identityPolicy, noPrincipal)
+	pair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == identityPolicy, noResource)
 	if s.Principal.Anyone && s.Principal.namesAny() {
 		problems.Addf("Principal", "is anyone, and names principals too; remove one")
 	}
@@ -92,9 +98,9 @@ func (k PolicyKind) checkElements(s Statement) error {
 }
 
 // onlyService holds the kinds of policy that take the actions of one service alone.
-var onlyService = map[PolicyKind]string{QueuePolicy: "sqs", TrustPolicy: "sts"}
+var onlyService = map[policyKind]string{queuePolicy: "sqs", trustPolicy: "sts"}
 
-func (k PolicyKind) checkAction(action string) error {
+func (k policyKind) checkAction(action string) error {
 	service, _, named := strings.Cut(action, ":")
 	if only, limited := onlyService[k]; limited && named && !strings.EqualFold(service, only) {
 		return fmt.Errorf("%q has no place in this policy, which takes only %s: actions", action, only)

@@ -1,14 +1,11 @@
 package iam
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -43,10 +40,10 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 			"region":     one(scope.Region),
 			"account":    one(scope.Account),
 			"cluster":    one(scope.ClusterName),
-			"nodeRoles":  tf.Join(targets.NodeRoleARNs, c.PassRoleARNs),
+			"nodeRoles":  tf.ConcatLists(targets.NodeRoleARNs, c.PassRoleARNs),
 			"queue":      one(targets.QueueARN),
-			"queueKey":   one(targets.QueueKeyARN),
-			"volumeKeys": orNothing(targets.VolumeKeyARNs, scope, "kms", "key"),
+			"queueKey":   one(targets.QueueKMSKeyARN),
+			"volumeKeys": orNothing(targets.EBSKMSKeyARNs, scope, "kms", "key"),
 			"parameters": orNothing(c.SSMParameterARNs, scope, "ssm", "parameter"),
 		},
 	}
@@ -68,7 +65,7 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		policy := filled{g, given.document(rows)}
 		size := sizeOf(rows, policy.document)
 		if policies = append(policies, policy); c.Policy != Inline {
-			problems.Nest(g.grownBy, fits("the "+g.purpose()+" policy", size, exact, aws.MaxManagedPolicy, g.wayOut))
+			problems.Nest(g.grownBy, aws.Fits("the "+g.purpose()+" policy", size, exact, aws.MaxManagedPolicy, g.wayOut))
 		}
 		return size
 	}
@@ -89,25 +86,9 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		policies, total, exact = append(policies, extra), total+size, exact && known
 	}
 	if c.Policy == Inline {
-		problems.Nest("policy", fits("the role's inline policies together", total, exact, aws.MaxInlinePolicies, "use managed policies"))
+		problems.Nest("policy", aws.Fits("the role's inline policies together", total, exact, aws.MaxInlinePolicies, "use managed policies"))
 	}
 	return policies, problems.Err()
-}
-
-// Needs returns the permissions of a release for any cluster, as one document. It has {partition},
-// {region}, {account}, {cluster}, {nodeRoleArn} and {queueArn} in place of their values.
-func Needs(v release.Version) Document {
-	in := inputs{writeProfiles: true, values: map[string]tf.List{
-		"nodeRoles": tf.TextList("{nodeRoleArn}"), "queue": tf.TextList("{queueArn}"), "queueKey": {}, "volumeKeys": {}, "parameters": {},
-	}}
-	for _, name := range []string{"partition", "region", "account", "cluster"} {
-		in.values[name] = tf.TextList("{" + name + "}")
-	}
-	var rows []*grant
-	for _, g := range groups {
-		rows = append(rows, g.rows(v)...)
-	}
-	return in.document(rows)
 }
 
 // one returns a list of value alone, or of nothing if it is unset.
@@ -125,102 +106,4 @@ func orNothing(arns tf.List, scope *eks.Scope, service, kind string) tf.List {
 		return arns
 	}
 	return arns.Or(tf.ListOf(tf.Format("arn:%s:"+service+":%s:000000000000:"+kind+"/none", scope.Partition, scope.Region)))
-}
-
-// inputs is what picks rows of the grants table, and fills them in.
-type inputs struct {
-	writeProfiles bool
-	// values holds each {name}. A list stands alone; the others may be part of a text.
-	values map[string]tf.List
-}
-
-func (in inputs) document(rows []*grant) Document {
-	document := Document{Statements: make([]Statement, 0, len(rows))}
-	for _, row := range rows {
-		if row.writesProfiles && !in.writeProfiles {
-			continue
-		}
-		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources), why: row.why}
-		if statement.Resource.IsEmpty() {
-			continue // the config has no such thing
-		}
-		statement.Condition = slices.Grow(statement.Condition, len(row.when))
-		for _, test := range row.when {
-			statement.Condition = append(statement.Condition,
-				Condition{Operator: test.operator, Key: in.fill(test.key), Values: in.fillAll(test.values)})
-		}
-		document.Statements = append(document.Statements, statement)
-	}
-	return document
-}
-
-func (in inputs) fill(template string) tf.String {
-	pieces := make([]tf.String, 0, 12)
-	for {
-		text, rest, found := strings.Cut(template, "{")
-		if !found && len(pieces) == 0 {
-			return tf.Text(text)
-		}
-		if pieces = append(pieces, tf.Text(text)); !found {
-			return tf.Concat(pieces...)
-		}
-		var name string
-		name, template, _ = strings.Cut(rest, "}")
-		value, _ := in.values[name].Items()
-		pieces = append(pieces, value...)
-	}
-}
-
-func (in inputs) fillAll(templates []string) tf.List {
-	if first := templates[0]; first[0] == '{' {
-		if list, ok := in.values[strings.Trim(first, "{}")]; ok {
-			return list
-		}
-	}
-	items := make([]tf.String, 0, 8)
-	for _, template := range templates {
-		items = append(items, in.fill(template))
-	}
-	return tf.ListOf(items...)
-}
-
-// longestARNPrefix is more than the part of any ARN before its resource.
-const longestARNPrefix = 64
-
-var longestValues = map[string]int{
-	"partition":  aws.MaxPartition,
-	"region":     aws.MaxRegion,
-	"account":    12,
-	"cluster":    aws.MaxClusterName,
-	"nodeRoles":  longestARNPrefix + aws.MaxPath + aws.MaxRoleName,
-	"queue":      longestARNPrefix + aws.MaxQueueName,
-	"queueKey":   longestARNPrefix + aws.MaxKeyID,
-	"volumeKeys": longestARNPrefix + aws.MaxKeyID,
-	"parameters": unknownLength,
-}
-
-// atLongest replaces each value that only Terraform will know by the longest that
-// AWS allows in its place, and reports whether there was none. A list that is one
-// expression counts as one value.
-func (in inputs) atLongest() (longest inputs, exact bool) {
-	longest, exact = in, true
-	for name, list := range in.values {
-		items, known := list.Items()
-		if known && !slices.ContainsFunc(items, tf.String.IsExpression) {
-			continue
-		}
-		if exact {
-			longest.values, exact = maps.Clone(in.values), false
-		}
-		if !known {
-			items = append(items, list.Expression())
-		}
-		for i, item := range items {
-			if item.IsExpression() {
-				items[i] = tf.Text(strings.Repeat("x", longestValues[name]))
-			}
-		}
-		longest.values[name] = tf.ListOf(items...)
-	}
-	return longest, exact
 }

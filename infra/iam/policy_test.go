@@ -39,7 +39,7 @@ func TestAnUnknownValueCountsAtItsLongest(t *testing.T) {
 func TestEveryReleaseFitsWithNothingKnown(t *testing.T) {
 	for _, minor := range release.Minors() {
 		unknown := tf.Expr("var.arn")
-		targets := Targets{NodeRoleARNs: tf.ListOf(unknown, unknown), QueueARN: unknown, QueueKeyARN: unknown, VolumeKeyARNs: tf.ListExpr("var.keys")}
+		targets := Targets{NodeRoleARNs: tf.ListOf(unknown, unknown), QueueARN: unknown, QueueKMSKeyARN: unknown, EBSKMSKeyARNs: tf.ListExpr("var.keys")}
 		for _, form := range []PolicyForm{Managed, Inline} {
 			_, err := NewController(scopeFor(t, tf.Expr("var.name"), minor), ControllerConfig{Policy: form}, targets)
 			assert.NoError(t, err, minor)

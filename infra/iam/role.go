@@ -71,7 +71,7 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 		return nil, errors.New("a new role needs RoleSpec.Trust")
 	}
 	if len(config.TrustStatements) > 0 {
-		if err := r.Trust.Fits("the trust policy", aws.MaxTrustPolicy, "use fewer or shorter statements"); err != nil {
+		if err := r.Trust.fits("the trust policy", aws.MaxTrustPolicy, "use fewer or shorter statements"); err != nil {
 			return nil, check.Under("trustStatements", err)
 		}
 	}
@@ -93,11 +93,11 @@ func (r *Role) NameRef() tf.String {
 	return tf.Ref(r, "name")
 }
 
-// Identity refers to the ID that AWS gives each new role, even under an old name.
+// ReplaceTriggers refers to the ID that AWS gives each new role, even under an old name.
 // Deleting a role detaches it from everything, and its name shows no change, so
 // whatever holds the role by name must have this as its ReplaceTriggeredBy. It is
 // empty for an existing role.
-func (r *Role) Identity() []tf.String {
+func (r *Role) ReplaceTriggers() []tf.String {
 	if r.Exists() {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -40,11 +41,11 @@ func (c RoleConfig) Validate(shared eks.Config, spec RoleSpec) error {
 		problems.Refuse(c.settings(), "is for a new role, but arn names an existing one; remove one")
 	}
 	problems.Nest("", check.Struct(c).Err())
-	cluster := shared.Cluster
-	problems.Nest("arn", cluster.CheckARN(c.ARN))
-	problems.Nest("permissionsBoundary", cluster.CheckARN(c.PermissionsBoundary))
-	problems.Nest("policyArns", check.Each(c.PolicyARNs, cluster.CheckARN))
-	problems.Nest("trustStatements", TrustPolicy.Check(c.TrustStatements, cluster.Partition(), spec.Trust.Sid))
+	home := part.Home(shared.Cluster)
+	problems.Nest("arn", home.Check(c.ARN))
+	problems.Nest("permissionsBoundary", home.Check(c.PermissionsBoundary))
+	problems.Nest("policyArns", check.Each(c.PolicyARNs, home.Check))
+	problems.Nest("trustStatements", trustPolicy.check(c.TrustStatements, home.Partition, spec.Trust.Sid))
 	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
 
 	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, aws.MaxAttachedPolicies)

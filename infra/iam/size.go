@@ -3,8 +3,8 @@ package iam
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 
+	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -124,19 +124,7 @@ func oneOrManySize[T any](items []T, sizeOf func(T) int) int {
 	return all.size()
 }
 
-// Fits reports a document that is longer than limit. A plan does not measure it, so
-// it would fail only at apply. The error names the document and the way out.
-func (d Document) Fits(name string, limit int, wayOut string) error {
+func (d Document) fits(name string, limit int, wayOut string) error {
 	size, exact := d.Size()
-	return fits(name, size, exact, limit, wayOut)
-}
-
-func fits(name string, size int, exact bool, limit int, wayOut string) error {
-	switch {
-	case size <= limit:
-		return nil
-	case exact:
-		return fmt.Errorf("%s would have %d characters, AWS allows %d; %s", name, size, limit, wayOut)
-	}
-	return fmt.Errorf("%s could reach %d characters, with room left for each expression, AWS allows %d; %s", name, size, limit, wayOut)
+	return aws.Fits(name, size, exact, limit, wayOut)
 }

@@ -54,8 +54,7 @@ type Nodes struct {
 	Windows  *Identity
 	SpotRole *ServiceLinkedRole
 
-	scope       *eks.Scope
-	assumesIPv4 bool
+	scope *eks.Scope
 }
 
 // New returns the node roles with the managed policies of the scope's release.
@@ -71,10 +70,8 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 		return nil, err
 	}
 	n := &Nodes{Identity: *identity, scope: scope}
-	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() {
-		if n.assumesIPv4 = scope.Config.Cluster.IPFamily != eks.IPv6; !n.assumesIPv4 {
-			n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
-		}
+	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() && scope.Config.Cluster.IPFamily == eks.IPv6 {
+		n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
 	}
 	if config.Windows != nil {
 		filled := config.windows()
@@ -109,7 +106,7 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 		if !profile.Tags.IsZero() {
 			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
-		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.Identity()
+		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
 	}
 	return identity, nil
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -18,7 +19,7 @@ var pullsOnly = release.Span{Since: "1.4"}
 
 // roleSpec lacks the trust's principal, which needs a scope.
 func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
-	from, version := shared.Karpenter.Releases() // if either is wrong, only the count of policies is used
+	from, version := part.Releases(shared.Karpenter) // if either is wrong, only the count of policies is used
 	policy := func(suffix, name string, wanted bool) iam.AWSPolicy {
 		return iam.AWSPolicy{Purpose: purpose + "-" + suffix, Name: name, Optional: !wanted}
 	}
@@ -51,17 +52,5 @@ func ipv6CNI(scope *eks.Scope) iam.Document {
 			Action:   []string{"ec2:CreateTags"},
 			Resource: tf.ListOf(tf.Format("arn:%s:ec2:*:*:network-interface/*", scope.Partition)),
 		},
-	}}
-}
-
-// Expectations returns what the live cluster must be for the nodes to work, as
-// postconditions for [eks.Scope.Lookup].
-func (n *Nodes) Expectations() []tf.Condition {
-	if !n.assumesIPv4 {
-		return nil
-	}
-	return []tf.Condition{{
-		Test:    tf.NotEqual(tf.Call("try", tf.Expr("self.kubernetes_network_config[0].ip_family"), tf.Text("")), tf.Text("ipv6")),
-		Message: tf.Text("The cluster uses IPv6, so its pods would get no addresses on these nodes. Set cluster.ipFamily to ipv6."),
 	}}
 }

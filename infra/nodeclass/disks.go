@@ -1,9 +1,6 @@
 package nodeclass
 
 import (
-	"reflect"
-
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -37,25 +34,4 @@ type Volume struct {
 	SnapshotID tf.String `yaml:"snapshotID" tf:"snapshotID" validate:"omitempty,snapshotid"`
 	// VolumeInitializationRate is how fast the snapshot is read, in MiB a second. From 1.5.
 	VolumeInitializationRate int `yaml:"volumeInitializationRate" tf:"volumeInitializationRate" validate:"omitempty,min=100,max=300"`
-}
-
-func checkDisks(disks []BlockDevice) error {
-	roots := 0
-	return check.Each(disks, func(disk BlockDevice) error {
-		var problems check.Problems
-		if disk.RootVolume {
-			if roots++; roots > 1 {
-				problems.Addf("rootVolume", "is true of an earlier disk too, and there is only one root")
-			}
-		}
-		if volume := disk.EBS; volume.SnapshotID.IsZero() {
-			if volume.VolumeSize == "" && !reflect.ValueOf(volume).IsZero() {
-				problems.Addf("ebs", "needs volumeSize or snapshotID")
-			}
-			if volume.VolumeInitializationRate != 0 {
-				problems.Addf("ebs.volumeInitializationRate", "needs snapshotID")
-			}
-		}
-		return problems.Err()
-	})
 }

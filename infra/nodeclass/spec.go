@@ -1,5 +1,5 @@
-// Package nodeclass checks an EC2NodeClass that is written in Karpenter's v1 shape, wires
-// it to the nodes' identity and network, and writes it in the API of the pinned release.
+// Package nodeclass holds the spec of an EC2NodeClass, in Karpenter's v1 shape. infra.Config
+// takes it under NodeClasses, checks it, and writes it in the API of the pinned release.
 package nodeclass
 
 import (
@@ -8,7 +8,7 @@ import (
 )
 
 // Spec is the spec of a v1 EC2NodeClass. The zero value is the newest Amazon Linux, with
-// the [Wiring]'s instance profile, subnets and security groups.
+// the instance profile, subnets and security groups of the config's Nodes.
 type Spec struct {
 	// Metadata is the EC2NodeClass's own.
 	Metadata nodepool.Metadata `yaml:"metadata" tf:"-"`
@@ -38,7 +38,7 @@ type Spec struct {
 	MetadataOptions MetadataOptions `yaml:"metadataOptions" tf:"metadataOptions"`
 	// Kubelet holds the kubelet's settings. Before 1.0 they are written into each pool of the class.
 	Kubelet nodepool.Kubelet `yaml:"kubelet" tf:"kubelet"`
-	// UserData is in the [family's format](node-pools.md#user-data). In a file, `{file: PATH}` reads it from another.
+	// UserData is in the family's format. In a file, `{file: PATH}` reads it from another. See docs/node-pools.md#user-data.
 	UserData tf.String `yaml:"userData" tf:"userData" load:"included"`
 	// Tags go on instances, volumes and launch templates. The config's own `tags` do not.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"instancetags"`
@@ -56,7 +56,7 @@ type Spec struct {
 	CPUOptions CPUOptions `yaml:"cpuOptions" tf:"cpuOptions"`
 	// Context is a reserved field of EC2's CreateFleet.
 	Context string `yaml:"context" tf:"context"`
-	// Extra is laid over the spec [unchecked](node-pools.md#newer-fields), for fields that genhcl lacks.
+	// Extra is laid over the spec unchecked, for fields that genhcl lacks. See docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 

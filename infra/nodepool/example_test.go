@@ -4,18 +4,26 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/nodepool"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
 )
 
-func ExampleNew() {
-	version, _ := release.Parse("1.8")
-	cloud := nodepool.Cloud{Release: version, Group: "example.com", Kind: "NodeClass"}
+// Karpenter 1.8 has no operator Gte, so the pool says the same with Gt.
+func Example() {
+	var large nodepool.Spec
+	large.Template.Spec.Requirements = []nodepool.Requirement{nodepool.Require("karpenter.k8s.aws/instance-cpu", "Gte", "16")}
 
-	var spec nodepool.Spec
-	spec.Template.Spec.Requirements = []nodepool.Requirement{nodepool.Require("cores", "Gte", "4")}
-	pool, _ := nodepool.New("large", spec, cloud, nodepool.Class{Name: "default"})
-	written, _ := json.Marshal(pool.Object[3:])
-	fmt.Println(string(written))
-	// Output: {"spec":{"template":{"spec":{"nodeClassRef":{"group":"example.com","kind":"NodeClass","name":"default"},"requirements":[{"key":"cores","operator":"Gt","values":["3"]}]}},"limits":{"cpu":"1000"}}}
+	karpenter, err := infra.New(infra.Config{
+		Cluster:   infra.Cluster{ARN: tf.Text("arn:aws:eks:eu-west-1:111122223333:cluster/prod")},
+		Karpenter: infra.Karpenter{Version: "1.8"},
+		NodePools: map[string]nodepool.Spec{"large": large},
+	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	pool, _ := json.Marshal(karpenter.Objects()[1]) // its class comes first
+	fmt.Println(string(pool))
+	// Output: {"apiVersion":"karpenter.sh/v1","kind":"NodePool","metadata":{"name":"large"},"spec":{"template":{"spec":{"nodeClassRef":{"group":"karpenter.k8s.aws","kind":"EC2NodeClass","name":"default"},"requirements":[{"key":"karpenter.k8s.aws/instance-cpu","operator":"Gt","values":["15"]}]}},"limits":{"cpu":"1000"}}}
 }

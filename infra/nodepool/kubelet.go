@@ -1,10 +1,6 @@
 package nodepool
 
 import (
-	"errors"
-
-	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -35,20 +31,4 @@ type Kubelet struct {
 	ImageGCLowThresholdPercent *int `yaml:"imageGCLowThresholdPercent" tf:"imageGCLowThresholdPercent" validate:"omitnil,min=0,max=100"`
 	// CPUCFSQuota enforces containers' CPU limits.
 	CPUCFSQuota *bool `yaml:"cpuCFSQuota" tf:"cpuCFSQuota"`
-}
-
-// Validate applies the rules that span fields.
-func (k Kubelet) Validate() error {
-	var problems check.Problems
-	paired := func(field string, signals, others tf.Map, message string) {
-		for signal := range signals.Known() {
-			if others.Expression().IsZero() && tree.Get(others, signal) == nil {
-				problems.At([]string{field, signal}, errors.New(message))
-			}
-		}
-	}
-	paired("evictionSoft", k.EvictionSoft, k.EvictionSoftGracePeriod, "needs a duration in evictionSoftGracePeriod")
-	paired("evictionSoftGracePeriod", k.EvictionSoftGracePeriod, k.EvictionSoft, "needs a threshold in evictionSoft")
-	problems.Nest("", check.ImageCollection(k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent))
-	return problems.Err()
 }

@@ -1,5 +1,5 @@
-// Package nodepool checks a NodePool that is written in Karpenter's v1 shape, and
-// writes it in the API of the pinned release. It knows no cloud.
+// Package nodepool holds the spec of a NodePool, in Karpenter's v1 shape. Every cloud's
+// Config takes it under NodePools, checks it, and writes it in the API of the pinned release.
 package nodepool
 
 import "github.com/genhcl/genhcl/tf"
@@ -14,13 +14,13 @@ type Spec struct {
 	// Disruption says when Karpenter may take a node away.
 	Disruption Disruption `yaml:"disruption" tf:"disruption"`
 	// Limits caps the pool's total of each resource; `{}` sets no cap. The default is `cpu: 1000`,
-	// unless the pool has `replicas` or is [complete](node-pools.md#defaults).
+	// unless the pool has `replicas` or is complete. See docs/node-pools.md#defaults.
 	Limits tf.Map `yaml:"limits" tf:"limits" validate:"quantities"`
 	// Weight makes Karpenter try this pool before those with less.
 	Weight int `yaml:"weight" tf:"weight" validate:"omitempty,min=1,max=100"`
 	// Replicas keeps a fixed number of nodes, and turns on the gate `staticCapacity`. From 1.8.
 	Replicas *int `yaml:"replicas" tf:"replicas" validate:"omitnil,min=0,max=2147483647"`
-	// Extra is laid over the spec [unchecked](node-pools.md#newer-fields), for fields that genhcl lacks.
+	// Extra is laid over the spec unchecked, for fields that genhcl lacks. See docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 
@@ -45,7 +45,7 @@ type NodeSpec struct {
 	// NodeClassRef picks the node class.
 	NodeClassRef ClassRef `yaml:"nodeClassRef" tf:"nodeClassRef"`
 	// Requirements must all hold for a node; `[]` allows any. The default is amd64, on-demand,
-	// the class's operating system, and the cloud's [general-purpose machines](node-pools.md#defaults).
+	// the class's operating system, and the cloud's general-purpose machines. See docs/node-pools.md#defaults.
 	Requirements []Requirement `yaml:"requirements" tf:"requirements" validate:"max=100,dive"`
 	// Taints keep pods without a toleration off the nodes.
 	Taints []Taint `yaml:"taints" tf:"taints" validate:"dive"`

@@ -6,6 +6,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -35,19 +36,19 @@ type Config struct {
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-// AdmitsOtherSenders reports whether a statement allows sending. The policy then
+// admitsOtherSenders reports whether a statement allows sending. The policy then
 // lacks its Deny of other senders, which would overrule that statement.
-func (c Config) AdmitsOtherSenders() bool {
+func (c Config) admitsOtherSenders() bool {
 	return slices.ContainsFunc(c.Statements, func(s iam.Statement) bool { return s.Allows(sendMessage) })
 }
 
 // Validate reports every mistake in the config. Karpenter finds its queue by
 // name alone, so an existing one must be in the cluster's account and region.
 func (c Config) Validate(shared eks.Config) error {
-	problems := check.Struct(c)
-	problems.Nest("arn", shared.Cluster.CheckARN(c.ARN))
-	problems.Nest("kmsKeyArn", shared.Cluster.CheckARN(c.KMSKeyARN))
-	problems.Nest("statements", iam.QueuePolicy.Check(c.Statements, shared.Cluster.Partition(), allowRules, denyOthers, denyHTTP))
+	problems, home := check.Struct(c), part.Home(shared.Cluster)
+	problems.Nest("arn", home.Check(c.ARN))
+	problems.Nest("kmsKeyArn", home.Check(c.KMSKeyARN))
+	problems.Nest("statements", iam.ValidateQueuePolicy(c.Statements, home.Partition, allowRules, denyOthers, denyHTTP))
 	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
 
 	unused := map[string]bool{

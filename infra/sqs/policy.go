@@ -39,7 +39,7 @@ func (i *Interruption) newPolicy(config Config) *Policy {
 		Action:    []string{sendMessage},
 		Condition: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
 	}}
-	if !config.AdmitsOtherSenders() {
+	if !config.admitsOtherSenders() {
 		// Otherwise any role of the account could send by its own policy.
 		statements = append(statements, iam.Statement{
 			Sid: denyOthers, Effect: iam.Deny,
@@ -87,5 +87,6 @@ func checkLimits(policy iam.Document) error {
 			return fmt.Errorf("the queue's policy would have %d %s, SQS allows %d", limit.got, limit.what, limit.most)
 		}
 	}
-	return policy.Fits("the queue's policy", aws.MaxQueuePolicy, "use fewer or shorter statements")
+	size, exact := policy.Size()
+	return aws.Fits("the queue's policy", size, exact, aws.MaxQueuePolicy, "use fewer or shorter statements")
 }

@@ -8,18 +8,19 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // Queue is an aws_sqs_queue.
 type Queue struct {
 	tf.Meta
-	Name              tf.String `tf:"name"`
-	RetentionSeconds  int       `tf:"message_retention_seconds"`
-	ManagedEncryption bool      `tf:"sqs_managed_sse_enabled"`
-	KMSKeyARN         tf.String `tf:"kms_master_key_id"`
-	KeyReuseSeconds   int       `tf:"kms_data_key_reuse_period_seconds"`
-	Tags              tf.Map    `tf:"tags"`
+	Name               tf.String `tf:"name"`
+	RetentionSeconds   int       `tf:"message_retention_seconds"`
+	ManagedEncryption  bool      `tf:"sqs_managed_sse_enabled"`
+	KMSKeyARN          tf.String `tf:"kms_master_key_id"`
+	KMSKeyReuseSeconds int       `tf:"kms_data_key_reuse_period_seconds"`
+	Tags               tf.Map    `tf:"tags"`
 }
 
 // TerraformType implements [tf.Resource].
@@ -64,21 +65,21 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	}
 	if arn := config.ARN; !arn.IsZero() {
 		name := aws.QueueNameIn(arn)
-		url := aws.QueueURL(scope.Host("sqs"), aws.AccountIn(arn), name)
+		url := aws.QueueURL(part.Host(scope, "sqs"), aws.AccountIn(arn), name)
 		return &Interruption{Name: name, ARN: arn, URL: url, PlannedARN: arn}, nil
 	}
 
 	queue := &Queue{
-		Meta:              scope.Meta("interruption"),
-		Name:              scope.Name(config.Name, "interruption", aws.MaxQueueName),
-		RetentionSeconds:  cmp.Or(config.RetentionSeconds, retentionSeconds),
-		ManagedEncryption: config.KMSKeyARN.IsZero(),
-		KMSKeyARN:         config.KMSKeyARN,
-		KeyReuseSeconds:   config.KMSKeyReuseSeconds,
-		Tags:              scope.Tags(config.Tags),
+		Meta:               scope.Meta("interruption"),
+		Name:               scope.Name(config.Name, "interruption", aws.MaxQueueName),
+		RetentionSeconds:   cmp.Or(config.RetentionSeconds, retentionSeconds),
+		ManagedEncryption:  config.KMSKeyARN.IsZero(),
+		KMSKeyARN:          config.KMSKeyARN,
+		KMSKeyReuseSeconds: config.KMSKeyReuseSeconds,
+		Tags:               scope.Tags(config.Tags),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
-	queue.Lifecycle.Postconditions = []tf.Condition{scope.InPlace("sqs")}
+	queue.Lifecycle.Postconditions = []tf.Condition{part.InPlace(scope, "sqs")}
 	i := &Interruption{
 		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
 		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,

@@ -13,6 +13,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/internal/policy"
 	"github.com/genhcl/genhcl/internal/tfstate"
 	"github.com/genhcl/genhcl/release"
@@ -117,7 +118,7 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 	}
 	ours := parts.Interruption
 	// The provider reads no other form, and SQS answers with the host that it was asked at.
-	url := aws.QueueURL(parts.Scope.Host("sqs"), parts.Scope.Account, ours.Queue.Name).String()
+	url := aws.QueueURL(part.Host(parts.Scope, "sqs"), parts.Scope.Account, ours.Queue.Name).String()
 	add(ours.Queue, ours.Queue.Label, url)
 	if a.queue.Policy != nil {
 		add(ours.Policy, ours.Policy.Label, url)

@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/internal/policy"
@@ -35,8 +36,8 @@ func (in *install) draft(version release.Version) *draft.Draft {
 	if in.association == nil {
 		d.Set("cluster.oidcProviderArn", in.cluster.ProviderARN(), "")
 	}
-	kubernetes, _ := release.ParseKubernetes(in.cluster.Kubernetes)
-	if err := version.TooOldFor(kubernetes); err != nil {
+	kubernetes, _ := compat.ParseKubernetes(in.cluster.Kubernetes)
+	if err := compat.TooOldFor(version, kubernetes); err != nil {
 		in.notef("Karpenter %v. The config leaves out cluster.kubernetesVersion, which would make that an error.", err)
 	} else {
 		d.Set("cluster.kubernetesVersion", in.cluster.Kubernetes, "")

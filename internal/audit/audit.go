@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/internal/policy"
 	"github.com/genhcl/genhcl/release"
 )
@@ -33,7 +33,7 @@ func Hold(s Subject, target Target) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, version := target.config.Karpenter.Releases()
+	from, version := part.Releases(target.config.Karpenter)
 	r := &Report{
 		Karpenter: version.String(), Subjects: s.Names, Notes: append([]string{}, n.notes...),
 		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},
@@ -151,9 +151,12 @@ var ownKeys = sync.OnceValue(func() map[string]bool {
 	keys := map[string]bool{}
 	for _, minor := range release.Minors() {
 		version, _ := release.Parse(minor)
-		for _, statement := range iam.Needs(version).Statements {
-			for _, condition := range statement.Condition {
-				keys[strings.ToLower(condition.Key.String())] = true
+		statements, _ := policy.OfRelease(version) // which is a known one
+		for _, statement := range statements {
+			for _, tests := range statement.Condition {
+				for key := range tests {
+					keys[strings.ToLower(key)] = true
+				}
 			}
 		}
 	}

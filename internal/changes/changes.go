@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra"
-	"github.com/genhcl/genhcl/infra/awschart"
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/awschart"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -74,14 +75,14 @@ func Between(from, to release.Version) (*Changes, error) {
 		Events: compare(before.events, after.events), NodePolicies: compare(before.nodePolicies, after.nodePolicies),
 		ChartKeys: compareKeys(awschart.Keys(from), awschart.Keys(to)), APIVersions: []Renaming{},
 	}
-	for _, stop := range release.Stops(from, to) {
+	for _, stop := range compat.Stops(from, to) {
 		c.Stops = append(c.Stops, Stop{stop.Version.String(), stop.Releases.Since, stop.Why})
 	}
-	hazards := release.Hazards(from, to)
+	hazards := compat.Hazards(from, to)
 	if before.family != after.family {
 		hazards = append(hazards, "the config's default amiFamily goes from "+before.family+" to "+after.family+", which replaces the nodes of a class that names none")
 	}
-	if caution := to.Caution(release.Kubernetes{}); caution != "" {
+	if caution := compat.Caution(to, compat.Kubernetes{}); caution != "" {
 		hazards = append(hazards, caution)
 	}
 	for _, v := range slices.Compact([]release.Version{from, to}) {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/policy"
 	"github.com/genhcl/genhcl/release"
 )
@@ -57,7 +56,7 @@ func comparePermissions(from, to release.Version) (Permissions, error) {
 }
 
 func grantsByAction(v release.Version) (map[string][]policy.Statement, error) {
-	statements, err := policy.Of(iam.Needs(v))
+	statements, err := policy.OfRelease(v)
 	byAction := map[string][]policy.Statement{}
 	for _, grant := range policy.Grants(statements) {
 		byAction[grant.Actions()] = append(byAction[grant.Actions()], grant)

@@ -50,5 +50,5 @@ func ForHelm(data tf.Object) error {
 	if len(problems) == 0 {
 		return tf.Call("jsonencode", data).Err()
 	}
-	return problems
+	return problems.Err()
 }

@@ -9,49 +9,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Problem is one thing wrong with one field.
-type Problem struct {
-	// Path leads to the field: config keys, and "[2]" for an item of a list.
-	Path []string
-	// Message gives the rule and the way out.
-	Message string
-}
+// Problems gathers what is wrong with a config.
+type Problems []problem.Problem
 
-// Field returns the path as in "fargate.subnetIds[2]".
-func (p Problem) Field() string {
-	return strings.ReplaceAll(strings.Join(p.Path, "."), ".[", "[")
-}
-
-// String returns the field and the message.
-func (p Problem) String() string {
-	if len(p.Path) == 0 {
-		return p.Message
-	}
-	return p.Field() + ": " + p.Message
-}
-
-// Problems is everything wrong with a config.
-type Problems []Problem
-
-// Error lists the problems, one a line.
-func (ps Problems) Error() string {
-	lines := make([]string, len(ps))
-	for i, p := range ps {
-		lines[i] = p.String()
-	}
-	return strings.Join(lines, "\n")
-}
-
-// Err returns the problems as an error, or nil if there are none.
+// Err returns the problems as a [problem.List], or nil if there are none.
 func (ps Problems) Err() error {
 	if len(ps) == 0 {
 		return nil
 	}
-	return ps
+	return problem.List(ps)
 }
 
 // Addf adds a problem with a field, given as keys joined by dots. A field keeps
@@ -85,16 +56,16 @@ func (ps *Problems) At(prefix []string, err error) {
 	if err == nil {
 		return
 	}
-	nested, ok := errors.AsType[Problems](err)
+	nested, ok := errors.AsType[problem.List](err)
 	if !ok {
-		nested = Problems{{Message: err.Error()}}
+		nested = problem.List{{Message: err.Error()}}
 	}
 	for _, p := range nested {
 		if len(*ps) >= mostProblems {
 			return
 		}
 		p.Path = slices.Concat(prefix, p.Path)
-		if !slices.ContainsFunc(*ps, func(q Problem) bool { return slices.Equal(p.Path, q.Path) }) {
+		if !slices.ContainsFunc(*ps, func(q problem.Problem) bool { return slices.Equal(p.Path, q.Path) }) {
 			*ps = append(*ps, p)
 		}
 	}

@@ -2,8 +2,8 @@ package check
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -21,8 +21,8 @@ func Needs(v release.Version, releases release.Span, feature string) error {
 	switch {
 	case v == release.Version{} || releases.Contains(v):
 		return nil
-	case !strings.HasPrefix(v.String()+".", v.Minor()+".") && v.Minor() != newestCore():
-		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s", feature, releases, v, v.Minor())
+	case v.Core() != "":
+		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s", feature, releases, v, v.Core())
 	case !release.Span{Since: releases.Since}.Contains(v):
 		return fmt.Errorf("%s needs Karpenter %s or later, but karpenter.version is %s", feature, releases.Since, v)
 	}
@@ -58,7 +58,7 @@ func Gates(spec tf.Object, v release.Version, gates []Gate) error {
 }
 
 func kubernetesVersion(version string) error {
-	_, err := release.ParseKubernetes(version)
+	_, err := compat.ParseKubernetes(version)
 	return err
 }
 
@@ -75,9 +75,6 @@ func releaseOf(provider release.Provider) form {
 }
 
 const versionPattern = `^v?\d+\.\d+(\.\d+)?$`
-
-// newestCore is what a version that is newer than genhcl is taken for.
-func newestCore() string { return release.Version{}.Minor() }
 
 // Unknown returns the warning for a provider's release that is newer than genhcl, or nil.
 func Unknown(v release.Version, provider release.Provider) error {

@@ -15,7 +15,7 @@ import (
 )
 
 var rowTypes = map[string]func(tf.String) awsauth.Row{
-	"linux": awsauth.NodeRow, "windows": awsauth.WindowsRow, "fargate": awsauth.FargateRow,
+	"linux": awsauth.LinuxRow, "windows": awsauth.WindowsRow, "fargate": awsauth.FargateRow,
 }
 
 func newAWSAuth() *cobra.Command {

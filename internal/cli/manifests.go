@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
-	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/tree"
@@ -66,7 +66,7 @@ func valuesAsYAML(cluster *config.Cluster) ([]byte, error) {
 func asYAML(cluster *config.Cluster, name string, object tf.Object) ([]byte, error) {
 	var unknown []error
 	for path, value := range tree.Expressions(object) {
-		unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, check.Problem{Path: path}.Field(), wayToKnow(cluster, value)))
+		unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, problem.Problem{Path: path}.Field(), wayToKnow(cluster, value)))
 	}
 	if len(unknown) > 0 {
 		return nil, errors.Join(unknown...)

@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/outdir"
 	"github.com/genhcl/genhcl/tf"
@@ -71,7 +71,7 @@ func replacedNames(cluster *config.Cluster) []string {
 	for _, stem := range stems {
 		names = append(names, stem+formats["json"].extension, stem+formats["hcl"].extension)
 		if stem == prefix || stem == rootFile {
-			for _, file := range chart.Files(stem) {
+			for _, file := range helm.Files(stem) {
 				names = append(names, file.Name)
 			}
 		}

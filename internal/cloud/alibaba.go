@@ -64,31 +64,23 @@ type onAlibaba struct {
 
 func buildAlibaba(config alibaba.Config, provider alibaba.ProviderConfig, request Request) (*Setup, error) {
 	config.Provider, config.Prefix = provider, request.Prefix
-	var (
-		module   = &alibaba.Module{}
-		problems check.Problems
-		err      error
-	)
-	if request.Kind == Module {
-		module, err = alibaba.NewModule(config, request.Variables...)
-	} else {
-		module.Parts, err = alibaba.New(config)
-	}
+	parts, err := newParts(config, request, alibaba.New, alibaba.NewModule)
+	var problems check.Problems
 	if problems.Nest("", err); request.Kind == Root && config.Install != nil && !hasKubeconfig(config.Install) {
 		problems.Addf("install.kubeconfig", "is required in a root, since ACK has no command that prints a token; name the cluster's, such as ~/.kube/config")
 	}
 	if len(problems) > 0 {
-		return nil, problems
+		return nil, problems.Err()
 	}
 	version, err := release.Alibaba().Parse(config.Karpenter.Version)
 	return &Setup{
-		Parts: module.Parts, own: onAlibaba{&config, module.Parts}, module: module.Stack, Install: module.Install, Release: version,
+		Parts: parts, own: onAlibaba{&config, parts}, Install: parts.Install, Release: version,
 		ClusterName: config.Cluster.ID, Base: config.Name.Or(config.Cluster.ID), Region: config.Cluster.Region,
 	}, err
 }
 
-func (onAlibaba) Policy() ([]byte, bool, error) {
-	document, err := alibaba.Permissions().MarshalJSON()
+func (a onAlibaba) Policy() ([]byte, bool, error) {
+	document, err := a.parts.Controller.Permissions().MarshalJSON()
 	return document, true, err
 }
 
@@ -119,10 +111,10 @@ func (a onAlibaba) holdings(s *Setup) Holdings {
 
 func (a onAlibaba) steps(t todo) []string {
 	var before, after []string
-	if given := a.config.Controller.AccessKey; given != nil {
-		key := given.Filled()
+	if key := a.config.Controller.AccessKey; key != nil {
 		before = append(before, fmt.Sprintf("Create the Secret %s/%s, with the access key under the\nkeys %s and %s. The controller needs it to start.",
-			cmp.Or(a.config.Karpenter.Namespace, naming.DefaultNamespace), key.SecretName, key.IDKeyName, key.SecretKeyName))
+			cmp.Or(a.config.Karpenter.Namespace, naming.DefaultNamespace), key.SecretName,
+			cmp.Or(key.IDKeyName, naming.AlibabaIDKey), cmp.Or(key.SecretKeyName, naming.AlibabaSecretKey)))
 		if key.User.IsZero() {
 			after = append(after, "Attach the policy (output "+t.output("controller_policy_name")+") to the key's RAM user\n(controller.accessKey.user has apply do it).")
 		}

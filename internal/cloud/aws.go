@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -37,7 +38,7 @@ func awsStarter(region string) Starter {
 	return Starter{ToInstall: "install: {}\nnodePools: {default: {}}", Settings: []Setting{
 		{"cluster.name", "my-cluster", "put in your own, or run genhcl init --cluster NAME"},
 		{"cluster.region", cmp.Or(region, "eu-west-1"), ""},
-		{"karpenter.version", release.Newest(release.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
+		{"karpenter.version", compat.Newest(compat.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
 	}}
 }
 
@@ -48,27 +49,15 @@ type onAWS struct {
 
 func buildAWS(config infra.Config, provider eks.ProviderConfig, request Request) (*Setup, error) {
 	config.Provider, config.Prefix = provider, request.Prefix
-	var (
-		module = &infra.Module{}
-		err    error
-	)
-	if request.Kind == Module {
-		module, err = infra.NewModule(config, request.Variables...)
-	} else {
-		module.Parts, err = infra.New(config)
-	}
+	parts, err := newParts(config, request, infra.New, infra.NewModule)
 	if err != nil {
 		return nil, err
 	}
-	parts, scope := module.Parts, module.Scope
-	s := &Setup{
-		Parts: parts, own: onAWS{&config, parts}, module: module.Stack, Release: scope.Release,
+	scope := parts.Scope
+	return &Setup{
+		Parts: parts, own: onAWS{&config, parts}, Install: parts.Install, Release: scope.Release,
 		ClusterName: scope.ClusterName, Base: config.Name.Or(scope.ClusterName), Region: scope.Region,
-	}
-	if parts.Install != nil {
-		s.Install = parts.Install.Install
-	}
-	return s, nil
+	}, nil
 }
 
 // OnAWS returns the keys as they were given and the parts, or false in another cloud.

@@ -58,21 +58,13 @@ type onAzure struct {
 
 func buildAzure(config azure.Config, provider azure.ProviderConfig, request Request) (*Setup, error) {
 	config.Provider, config.Prefix = provider, request.Prefix
-	var (
-		module = &azure.Module{}
-		err    error
-	)
-	if request.Kind == Module {
-		module, err = azure.NewModule(config, request.Variables...)
-	} else {
-		module.Parts, err = azure.New(config)
-	}
+	parts, err := newParts(config, request, azure.New, azure.NewModule)
 	if err != nil {
 		return nil, err
 	}
 	version, err := release.Azure().Parse(config.Karpenter.Version)
 	return &Setup{
-		Parts: module.Parts, own: onAzure{&config, module.Parts}, module: module.Stack, Install: module.Install, Release: version,
+		Parts: parts, own: onAzure{&config, parts}, Install: parts.Install, Release: version,
 		ClusterName: config.Cluster.Name, Base: config.Name.Or(config.Cluster.Name), Region: config.Cluster.Region,
 	}, err
 }
@@ -90,7 +82,7 @@ func (a onAzure) rootOnly() map[string]bool {
 }
 
 func (a onAzure) holdings(s *Setup) Holdings {
-	cluster, identity := a.config.Cluster, a.parts.Controller.Identity
+	cluster, identity := a.config.Cluster, a.parts.Controller.ManagedIdentity
 	h := Holdings{AccountKey: "cluster.subscriptionId as plain text", Realm: tf.Text("azure")}
 	h.Account.ID, _ = cluster.SubscriptionID.Literal()
 	h.Account.ID = strings.ToLower(h.Account.ID)
@@ -103,12 +95,12 @@ func (a onAzure) holdings(s *Setup) Holdings {
 }
 
 func (a onAzure) steps(t todo) []string {
-	token, namespace := a.config.Nodes.BootstrapToken.Filled(), cmp.Or(a.config.Karpenter.Namespace, naming.DefaultNamespace)
+	token, namespace := a.config.Nodes.BootstrapToken, cmp.Or(a.config.Karpenter.Namespace, naming.DefaultNamespace)
 	return slices.Concat(
 		[]string{
 			"Check that the cluster has workload identity turned on, and that Terraform's\nidentity may assign roles.",
 			fmt.Sprintf("Create the Secret %s/%s, with a bootstrap\ntoken under the key %s, as docs/azure.md shows. The controller needs it to start.",
-				namespace, token.SecretName, token.KeyName),
+				namespace, cmp.Or(token.SecretName, naming.AzureTokenSecret), cmp.Or(token.KeyName, naming.AzureTokenKey)),
 		},
 		t.reach(hasKubeconfig(a.config.Install), "Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config."),
 		t.apply("Check that the root module's azurerm provider is for the cluster's\nsubscription, and is version 4.65 or later."),

@@ -6,7 +6,7 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -61,6 +61,14 @@ func (d Definition[C, P]) Build(config C, provider P, request Request) (*Setup, 
 	return s, nil
 }
 
+// newParts calls a cloud's New, or for a module its NewModule.
+func newParts[C, P any](config C, request Request, plain func(C) (P, error), module func(C, ...tf.Variable) (P, error)) (P, error) {
+	if request.Kind == Module {
+		return module(config, request.Variables...)
+	}
+	return plain(config)
+}
+
 // Request is what the loader adds to a cloud's own keys.
 type Request struct {
 	Kind   Kind
@@ -82,10 +90,11 @@ const (
 // Parts is what each cloud's parts have in common.
 type Parts interface {
 	Root() *tf.Stack
+	Module() *tf.Stack
 	Fragment() *tf.Stack
 	Objects() []tf.Object
 	ChartValues() (tf.Object, error)
-	Warnings() []check.Problem
+	Warnings() []problem.Problem
 }
 
 // Setup is one cluster, built.
@@ -99,8 +108,6 @@ type Setup struct {
 	ClusterName, Base, Region tf.String
 	// Install is nil unless the config has that key.
 	Install *chart.Install
-
-	module func() *tf.Stack
 }
 
 // own is what each cloud does in its own way.
@@ -118,7 +125,7 @@ type own interface {
 func (s *Setup) Stack() *tf.Stack {
 	switch s.Kind {
 	case Module:
-		return s.module()
+		return s.Module()
 	case Fragment:
 		return s.Fragment()
 	default:

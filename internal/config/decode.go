@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -31,7 +31,7 @@ func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
 // place reports problems at their fields, or for a field that is not in the file,
 // at the nearest key above it that is.
-func (d *decoder) place(problems []check.Problem) {
+func (d *decoder) place(problems []problem.Problem) {
 	for _, p := range problems {
 		at, unread := d.start, d.unread[pathKey(nil)]
 		for n := range p.Path {

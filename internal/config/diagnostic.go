@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/infra/problem"
 )
 
 type position struct {
@@ -20,7 +20,7 @@ var startOfFile = position{line: 1, column: 1}
 type Diagnostic struct {
 	file    string
 	at      position
-	problem check.Problem
+	problem problem.Problem
 	// others counts the further clusters that it holds for, and named has the first few.
 	others int
 	named  []string
@@ -33,7 +33,7 @@ func (d Diagnostic) String() string {
 }
 
 // Problem returns what is wrong, without the place.
-func (d Diagnostic) Problem() check.Problem { return d.problem }
+func (d Diagnostic) Problem() problem.Problem { return d.problem }
 
 // Diagnostics is a list of problems in the order of the file.
 type Diagnostics []Diagnostic
@@ -63,7 +63,7 @@ func (r *report) addf(at position, path []string, format string, args ...any) {
 	if r.full() {
 		return
 	}
-	problem := check.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
+	problem := problem.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
 	r.found = append(r.found, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: problem})
 }
 

@@ -12,12 +12,12 @@ type File[C, P any] struct {
 	// Cloud is the cloud that the cluster is in, and decides which other keys there are. The default is `aws`.
 	Cloud  string `yaml:"cloud" validate:"omitempty,oneof=aws azure alibaba"`
 	Config C      `load:"inline"`
-	// Manifests are [files](node-pools.md#existing-files) of NodePools and node classes, which join those above.
+	// Manifests are files of NodePools and node classes, which join those above. See docs/node-pools.md#existing-files.
 	Manifests []string `yaml:"manifests"`
 	// Terraform says how the output is written, and where it runs.
 	Terraform Terraform[P] `yaml:"terraform"`
-	// Clusters makes the config a [fleet](fleets.md): it maps each folder's name to what
-	// differs there from the keys above.
+	// Clusters makes the config a fleet: it maps each folder's name to what
+	// differs there from the keys above. See docs/fleets.md.
 	Clusters fleet `yaml:"clusters"`
 }
 
@@ -33,7 +33,7 @@ type Terraform[P any] struct {
 
 // Output is the part of that section that every cloud shares.
 type Output struct {
-	// Kind is the [kind of output](embedding.md). The default is `root`.
+	// Kind is the kind of output. The default is `root`. See docs/embedding.md.
 	Kind cloud.Kind `yaml:"kind" validate:"omitempty,oneof=root module fragment"`
 	// Format is the syntax of the output. The default is `json`.
 	Format string `yaml:"format" validate:"omitempty,oneof=json hcl"`
@@ -43,7 +43,8 @@ type Output struct {
 	// Backend is one kind of backend with its settings as Terraform spells them, such as
 	// `{s3: {bucket: NAME, key: PATH, region: REGION}}`. It takes no expression and no secret.
 	Backend tf.Backend `yaml:"backend"`
-	// Import maps the [addresses](terraform.md#addresses-and-names) of resources that exist to their IDs, for `import` blocks.
-	// On AWS [`genhcl adopt`](migrating.md) writes it. Remove it once they are in the state.
+	// Import maps the addresses of resources that exist to their IDs, for `import` blocks.
+	// On AWS `genhcl adopt` writes it. Remove it once they are in the state.
+	// See docs/terraform.md#addresses-and-names and docs/migrating.md.
 	Import tf.Map `yaml:"import" validate:"-"`
 }

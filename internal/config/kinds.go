@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/naming"
@@ -31,7 +32,7 @@ func (d *decoder) variables() []tf.Variable {
 			}
 			at := slices.IndexFunc(variables, func(v tf.Variable) bool { return v.Name == name })
 			if at < 0 {
-				description := "For " + check.Problem{Path: u.path}.Field() + "."
+				description := "For " + problem.Problem{Path: u.path}.Field() + "."
 				at, variables = len(variables), append(variables, tf.Variable{Name: name, Type: "any", Description: description, NotNull: true})
 			}
 			if variables[at].Type == "any" && u.yields != "" && u.value.String() == "${"+address+"}" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,13 +12,18 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
+// linked turns a comment's "docs/page.md#section" into a link from another page.
+func linked(text string) string {
+	return regexp.MustCompile(`docs/(([\w-]+\.md)(#[\w-]+)?)`).ReplaceAllString(text, "[$2]($1)")
+}
+
 func (g *generator) rows(out *bytes.Buffer, t reflect.Type, prefix string) {
 	for _, f := range fieldsOf(t) {
 		_, words := g.value(f.Type, reading(f.Tag))
 		if reading(f.Tag).shape().Required {
 			words += ", required"
 		}
-		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, f.key, words, g.description(t, f))
+		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, f.key, words, linked(g.description(t, f)))
 		if inner := f.Type; strings.Contains(words, "section") {
 			joint := "."
 			if inner.Kind() == reflect.Slice {

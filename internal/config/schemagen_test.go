@@ -72,7 +72,7 @@ func (g *generator) description(owner reflect.Type, f field) string {
 	}
 	name, _, _ := strings.Cut(owner.Name(), "[")
 	comment := strings.Join(strings.Fields(g.comments[owner.PkgPath()+"."+name+"."+f.Name]), " ")
-	match := regexp.MustCompile(`^` + f.Name + ` (?:is |are )?(\[?.)(.*)`).FindStringSubmatch(comment)
+	match := regexp.MustCompile(`^` + f.Name + ` (?:is |are )?(.)(.*)`).FindStringSubmatch(comment)
 	require.NotNil(g.t, match, "%s.%s needs a comment that starts with its name", owner, f.Name)
 	return strings.ToUpper(match[1]) + match[2]
 }

@@ -1,4 +1,4 @@
-// Package helm holds what the clouds' chart values have in common: how the keys under
+// Package helm holds what the clouds' installs have in common: the releases, how the keys under
 // install become values, and how the user's own values are held against genhcl's.
 package helm
 

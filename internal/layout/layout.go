@@ -10,6 +10,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
+// Terraform holds the versions of it that the output works with.
+const Terraform = ">= 1.5.7"
+
 // Outline is what the three kinds are made of. The zero Outline, which is of parts that
 // were never built, gives stacks that it is an error to write.
 type Outline struct {

@@ -18,6 +18,14 @@ const (
 	DefaultServiceAccount = "karpenter"
 )
 
+// The defaults for the Secrets that users make.
+const (
+	AzureTokenSecret = "karpenter-bootstrap-token"
+	AzureTokenKey    = "token"
+	AlibabaIDKey     = "id"
+	AlibabaSecretKey = "secret"
+)
+
 const hashDigits = 8
 
 // Names is the scheme of one cluster.

@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -29,10 +30,10 @@ func (d Draft[S]) Class() (Class, check.Problems) {
 		Given: given, Filled: written, Written: written, Extra: d.Extra,
 	}.Object()
 	problems.Nest("", err)
-	return Class{ForPools: nodepool.Class{Name: d.Name, OS: "linux"}, Object: object}, problems
+	return Class{ForPools: pools.Class{Name: d.Name, OS: "linux"}, Object: object}, problems
 }
 
-// An entry of [nodepool.Cloud.Refused] for any other cloud, since most guides' pools are for AWS.
+// An entry of [pools.Cloud.Refused] for any other cloud, since most guides' pools are for AWS.
 const (
 	AWSLabels = "karpenter.k8s.aws"
 	AWSOnly   = "is a label of Karpenter on AWS, and would select nothing here"

@@ -7,22 +7,23 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // Class is a cloud's node class, checked and written.
 type Class struct {
-	ForPools nodepool.Class
+	ForPools pools.Class
 	Object   tf.Object
 	Warnings check.Problems
 }
 
 // Specs returns the classes, with the zero spec as the default one if a pool needs that, and each pool's class.
-func Specs[S any](pools map[string]nodepool.Spec, given map[string]S) (specs map[string]S, chosen map[string]string, err error) {
-	chosen, err = nodepool.Classes(pools, slices.Sorted(maps.Keys(given)))
+func Specs[S any](poolSpecs map[string]nodepool.Spec, given map[string]S) (specs map[string]S, chosen map[string]string, err error) {
+	chosen, err = pools.Classes(poolSpecs, slices.Sorted(maps.Keys(given)))
 	specs = map[string]S{}
-	if err == nil && slices.Contains(slices.Collect(maps.Values(chosen)), nodepool.DefaultClass) {
-		specs[nodepool.DefaultClass] = *new(S)
+	if err == nil && slices.Contains(slices.Collect(maps.Values(chosen)), pools.DefaultClass) {
+		specs[pools.DefaultClass] = *new(S)
 	}
 	maps.Copy(specs, given)
 	return specs, chosen, err
@@ -31,13 +32,13 @@ func Specs[S any](pools map[string]nodepool.Spec, given map[string]S) (specs map
 // Objects returns the classes and then the pools, each in the order of their names. The
 // problems' paths start at the top of the config.
 func Objects[S any](
-	pools map[string]nodepool.Spec, given map[string]S, cloud nodepool.Cloud, newClass func(name string, spec S) (Class, error),
+	poolSpecs map[string]nodepool.Spec, given map[string]S, cloud pools.Cloud, newClass func(name string, spec S) (Class, error),
 ) (objects []tf.Object, warnings check.Problems, err error) {
 	var problems check.Problems
-	specs, chosen, err := Specs(pools, given)
+	specs, chosen, err := Specs(poolSpecs, given)
 	problems.Nest("nodePools", err)
 
-	classes := map[string]nodepool.Class{}
+	classes := map[string]pools.Class{}
 	for _, name := range slices.Sorted(maps.Keys(specs)) {
 		at := []string{"nodeClasses", name}
 		class, err := newClass(name, specs[name])
@@ -46,10 +47,10 @@ func Objects[S any](
 			warnings.At(at, class.Warnings.Err())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(pools)) {
+	for _, name := range slices.Sorted(maps.Keys(poolSpecs)) {
 		at, class := []string{"nodePools", name}, classes[chosen[name]]
 		class.Name = chosen[name] // even if the class is wrong or missing
-		pool, err := nodepool.New(name, pools[name], cloud, class)
+		pool, err := pools.New(name, poolSpecs[name], cloud, class)
 		if problems.At(at, err); err == nil {
 			objects = append(objects, pool.Object)
 			warnings.At(at, pool.Warnings.Err())

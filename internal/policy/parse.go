@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
 )
 
@@ -45,19 +44,6 @@ func Parse(source, document string) ([]Statement, error) {
 		return nil, fmt.Errorf("%s: is not a policy document", source)
 	}
 	return Read(source, value)
-}
-
-// Of returns the statements of one of genhcl's own documents, with any text replaced: old, new, old, new.
-func Of(document iam.Document, replacements ...string) ([]Statement, error) {
-	text, err := json.Marshal(document)
-	if err != nil {
-		return nil, err
-	}
-	statements, err := Parse("genhcl's policy", strings.NewReplacer(replacements...).Replace(string(text)))
-	for i := range statements {
-		statements[i].Why = document.Statements[i].Why()
-	}
-	return statements, err
 }
 
 // Read takes a document as free-form data, or as its text. Any part may be [Unknown].

@@ -8,9 +8,9 @@ import (
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
-	"github.com/genhcl/genhcl/release"
 )
 
 const (
@@ -78,8 +78,8 @@ func (s surroundings) draft() *draft.Draft {
 	d.Set("cluster.kubernetesVersion", s.Kubernetes, "")
 	d.Set("cluster.ipFamily", s.IPFamily, "")
 
-	kubernetes, _ := release.ParseKubernetes(s.Kubernetes)
-	d.Set("karpenter.version", release.Newest(kubernetes).String(), "the newest that genhcl knows for this Kubernetes")
+	kubernetes, _ := compat.ParseKubernetes(s.Kubernetes)
+	d.Set("karpenter.version", compat.Newest(kubernetes).String(), "the newest that genhcl knows for this Kubernetes")
 	if s.usesPodIdentity() {
 		d.Set("controller.identity", iam.PodIdentity, "the cluster has the agent, and no OIDC provider")
 	}

@@ -1,0 +1,108 @@
+package iam
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// inputs is what picks rows of the grants table, and fills them in.
+type inputs struct {
+	writeProfiles bool
+	// values holds each {name}. A list stands alone; the others may be part of a text.
+	values map[string]tf.List
+}
+
+func (in inputs) document(rows []*grant) Document {
+	document := Document{Statements: make([]Statement, 0, len(rows))}
+	for _, row := range rows {
+		if row.writesProfiles && !in.writeProfiles {
+			continue
+		}
+		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources), why: row.why}
+		if statement.Resource.IsEmpty() {
+			continue // the config has no such thing
+		}
+		statement.Condition = slices.Grow(statement.Condition, len(row.when))
+		for _, test := range row.when {
+			statement.Condition = append(statement.Condition,
+				Condition{Operator: test.operator, Key: in.fill(test.key), Values: in.fillAll(test.values)})
+		}
+		document.Statements = append(document.Statements, statement)
+	}
+	return document
+}
+
+func (in inputs) fill(template string) tf.String {
+	pieces := make([]tf.String, 0, 12)
+	for {
+		text, rest, found := strings.Cut(template, "{")
+		if !found && len(pieces) == 0 {
+			return tf.Text(text)
+		}
+		if pieces = append(pieces, tf.Text(text)); !found {
+			return tf.Concat(pieces...)
+		}
+		var name string
+		name, template, _ = strings.Cut(rest, "}")
+		value, _ := in.values[name].Items()
+		pieces = append(pieces, value...)
+	}
+}
+
+func (in inputs) fillAll(templates []string) tf.List {
+	if first := templates[0]; first[0] == '{' {
+		if list, ok := in.values[strings.Trim(first, "{}")]; ok {
+			return list
+		}
+	}
+	items := make([]tf.String, 0, 8)
+	for _, template := range templates {
+		items = append(items, in.fill(template))
+	}
+	return tf.ListOf(items...)
+}
+
+// longestARNPrefix is more than the part of any ARN before its resource.
+const longestARNPrefix = 64
+
+var longestValues = map[string]int{
+	"partition":  aws.MaxPartition,
+	"region":     aws.MaxRegion,
+	"account":    12,
+	"cluster":    aws.MaxClusterName,
+	"nodeRoles":  longestARNPrefix + aws.MaxPath + aws.MaxRoleName,
+	"queue":      longestARNPrefix + aws.MaxQueueName,
+	"queueKey":   longestARNPrefix + aws.MaxKeyID,
+	"volumeKeys": longestARNPrefix + aws.MaxKeyID,
+	"parameters": unknownLength,
+}
+
+// atLongest replaces each value that only Terraform will know by the longest that
+// AWS allows in its place, and reports whether there was none. A list that is one
+// expression counts as one value.
+func (in inputs) atLongest() (longest inputs, exact bool) {
+	longest, exact = in, true
+	for name, list := range in.values {
+		items, known := list.Items()
+		if known && !slices.ContainsFunc(items, tf.String.IsExpression) {
+			continue
+		}
+		if exact {
+			longest.values, exact = maps.Clone(in.values), false
+		}
+		if !known {
+			items = append(items, list.Expression())
+		}
+		for i, item := range items {
+			if item.IsExpression() {
+				items[i] = tf.Text(strings.Repeat("x", longestValues[name]))
+			}
+		}
+		longest.values[name] = tf.ListOf(items...)
+	}
+	return longest, exact
+}

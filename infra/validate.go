@@ -1,0 +1,106 @@
+package infra
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/awschart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/part"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// acrossParts finds the mistakes that no one part can.
+func (c Config) acrossParts() error {
+	var problems check.Problems
+	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
+		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
+	}
+	version, _ := release.Parse(c.Karpenter.Version)
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
+	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
+	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, part.Home(c.Cluster).Check))
+	problems.Nest("", c.distinctNames())
+	if c.swapsPoolKind() && helm.Installs(c.Install) && c.Install.Pools != chart.Skip {
+		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
+			"take the pools out of Terraform's state and set install.pools to skip first, as docs/upgrading.md shows", kindChanges)
+	}
+	return problems.Err()
+}
+
+const kindChanges = "pools are Provisioners before 0.32 and NodePools from then on"
+
+// swapsPoolKind reports an upgrade, or a rollback, after which the pools are other objects.
+func (c Config) swapsPoolKind() bool {
+	if c.Karpenter.UpgradeFrom == "" || len(c.NodePools)+len(c.NodeClasses) == 0 {
+		return false
+	}
+	from, to := part.Releases(c.Karpenter)
+	return (from.API() == release.Alpha) != (to.API() == release.Alpha)
+}
+
+// withinParts finds each part's mistakes without building it, and so whatever else is wrong.
+func (c Config) withinParts() error {
+	var problems check.Problems
+	shared, nodes := c.shared(), c.Nodes
+	if c.Fargate != nil {
+		problems.Nest("fargate", c.Fargate.Validate(shared))
+	}
+	problems.Nest("controller", c.Controller.Validate(shared))
+	problems.Nest("queue", c.Queue.Validate(shared))
+	existing := !nodes.Role.ARN.IsZero() || (nodes.Windows != nil && !nodes.Windows.Role.ARN.IsZero())
+	problems.Nest("nodes", nodes.identity().Validate(shared))
+	problems.Nest("nodes", nodes.access().Validate(existing))
+	if c.Install != nil {
+		problems.Nest("install", awschart.Validate(*c.Install, shared))
+	}
+	_, _, err := c.objects(nil, nil)
+	problems.Nest("", err)
+	return problems.Err()
+}
+
+type roleAt struct {
+	field string
+	iam.RoleConfig
+}
+
+// roles returns every role that the config asks for.
+func (c Config) roles() []roleAt {
+	roles := []roleAt{{"controller.role", c.Controller.Role}, {"nodes.role", c.Nodes.Role}}
+	if c.Nodes.Windows != nil {
+		roles = append(roles, roleAt{"nodes.windows.role", c.Nodes.Windows.Role})
+	}
+	if c.Fargate != nil {
+		roles = append(roles, roleAt{"fargate.role", c.Fargate.Role})
+	}
+	return roles
+}
+
+// distinctNames finds roles, or profiles, given one name. IAM ignores case and path.
+func (c Config) distinctNames() error {
+	var problems check.Problems
+	owners := map[string]string{}
+	claim := func(kind, field string, name tf.String) {
+		key := kind + " " + strings.ToLower(name.String())
+		if owner, taken := owners[key]; taken && name.String() != "" {
+			problems.Addf(field, "%q is also in %s; each %s needs a name of its own, ignoring case", name, owner, kind)
+		}
+		owners[key] = field
+	}
+	for _, role := range c.roles() {
+		if role.ARN.IsZero() {
+			claim("role", role.field+".name", role.Name)
+		} else if role.ARN.Err() == nil {
+			claim("role", role.field+".arn", aws.RoleNameIn(role.ARN))
+		}
+	}
+	if windows := c.Nodes.Windows; windows != nil {
+		claim("profile", "nodes.instanceProfile.name", c.Nodes.InstanceProfile.Name)
+		claim("profile", "nodes.windows.instanceProfile.name", windows.InstanceProfile.Name)
+	}
+	return problems.Err()
+}

@@ -1,0 +1,26 @@
+package pools
+
+import (
+	"errors"
+
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// CheckKubelet applies the rules that span fields.
+func CheckKubelet(k nodepool.Kubelet) error {
+	var problems check.Problems
+	paired := func(field string, signals, others tf.Map, message string) {
+		for signal := range signals.Known() {
+			if others.Expression().IsZero() && tree.Get(others, signal) == nil {
+				problems.At([]string{field, signal}, errors.New(message))
+			}
+		}
+	}
+	paired("evictionSoft", k.EvictionSoft, k.EvictionSoftGracePeriod, "needs a duration in evictionSoftGracePeriod")
+	paired("evictionSoftGracePeriod", k.EvictionSoftGracePeriod, k.EvictionSoft, "needs a threshold in evictionSoft")
+	problems.Nest("", check.ImageCollection(k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent))
+	return problems.Err()
+}

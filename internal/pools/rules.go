@@ -1,0 +1,96 @@
+package pools
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
+)
+
+// contradictions applies the rules that span fields.
+func (s poolSpec) contradictions(cloud Cloud, class Class) error {
+	var problems check.Problems
+	node, labels := s.Template.Spec, s.Template.Metadata.Labels
+	own := func(field, given, want string) {
+		if given != "" && given != want {
+			problems.Addf("template.spec.nodeClassRef."+field, "is %q, but this Karpenter's node classes have %s; correct or remove it", given, want)
+		}
+	}
+	own("group", node.NodeClassRef.Group, cloud.Group)
+	own("kind", node.NodeClassRef.Kind, cloud.Kind)
+	for key, value := range labels.Known() {
+		problems.At([]string{"template", "metadata", "labels", key}, cloud.checkLabel(key, value, class))
+	}
+	problems.Nest("template.metadata.labels", check.Entries(s.prepared(cloud).Template.Metadata.Labels, 100, "Karpenter"))
+	problems.Nest("template.spec.requirements", check.Each(node.Requirements, func(r nodepool.Requirement) error { return checkRequirement(r, cloud, class) }))
+
+	seen := map[nodepool.Taint]bool{}
+	once := func(taint nodepool.Taint) error {
+		if taint.Value, taint.TimeAdded = "", ""; seen[taint] {
+			return fmt.Errorf("the pool already has a taint %s with the effect %s", taint.Key, taint.Effect)
+		}
+		seen[taint] = true
+		return nil
+	}
+	problems.Nest("template.spec.taints", check.Each(node.Taints, once))
+	problems.Nest("template.spec.startupTaints", check.Each(node.StartupTaints, once))
+
+	problems.Nest("disruption.budgets", check.Each(s.Disruption.Budgets, func(b nodepool.Budget) error {
+		if (b.Schedule == "") != (b.Duration == "") {
+			return errors.New("needs both schedule and duration, or neither")
+		}
+		return nil
+	}))
+
+	if s.Replicas != nil {
+		if s.Weight != 0 {
+			problems.Addf("weight", "has no meaning in a pool with replicas; remove one")
+		}
+		for resource := range s.Limits.Known() {
+			if resource != "nodes" {
+				problems.At([]string{"limits", resource}, errors.New("a pool with replicas can limit only nodes"))
+			}
+		}
+	}
+	return problems.Err()
+}
+
+func checkRequirement(r nodepool.Requirement, cloud Cloud, class Class) error {
+	var problems check.Problems
+	problems.Nest("key", cloud.checkKey(r.Key))
+	values, known := r.Values.Items()
+	if !known {
+		return problems.Err()
+	}
+	switch r.Operator {
+	case "In":
+		if len(values) == 0 {
+			problems.Addf("values", "In needs at least one value")
+		}
+		if r.MinValues > len(values) {
+			problems.Addf("minValues", "is %d, but values holds only %d", r.MinValues, len(values))
+		}
+		for i, value := range values {
+			problems.Nest("values."+check.Index(i), cloud.checkValue(r.Key, value))
+		}
+		problems.Nest("values", class.checkOS(r.Key, values))
+	case "Gt", "Lt", "Gte", "Lte":
+		if _, ok := boundOf(r); !ok && (len(values) != 1 || !values[0].IsExpression()) {
+			problems.Addf("values", "%s needs one whole number that is not negative", r.Operator)
+		}
+	}
+	return problems.Err()
+}
+
+// boundOf returns the one literal number that the requirement compares with.
+func boundOf(r nodepool.Requirement) (uint64, bool) {
+	values, _ := r.Values.Items()
+	if len(values) != 1 {
+		return 0, false
+	}
+	text, _ := values[0].Literal()
+	number, err := strconv.ParseUint(text, 10, 62)
+	return number, err == nil
+}
