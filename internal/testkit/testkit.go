@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,6 +30,19 @@ func Missing(t *testing.T, format string, args ...any) {
 		t.Fatalf("%s (with CI=true nothing may be skipped)", reason)
 	}
 	t.Skip(reason)
+}
+
+// Tool returns the path of a program that the test cannot do without.
+func Tool(t *testing.T, name string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("-short leaves out the tests that run %s", name)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, "%s was not found; make installs it if micromamba, mamba or conda is there", name)
+	}
+	return path
 }
 
 // Root returns the project's top folder.

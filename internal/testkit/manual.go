@@ -1,0 +1,70 @@
+package testkit
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Page is the README, or a page of the manual.
+type Page struct {
+	// Path starts at the project's top folder.
+	Path   string
+	Blocks []Block
+	// Prose is the text outside the blocks.
+	Prose string
+}
+
+// Block is a fenced block of code, less the indentation of its fence.
+type Block struct{ Language, Code string }
+
+var fenced = regexp.MustCompile("(?ms)^( *)```(\\w*)\n(.*?)^ *```$")
+
+// ReadPage reads one.
+func ReadPage(t *testing.T, path string) Page {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(Root(t), path))
+	require.NoError(t, err)
+	page := Page{Path: path, Prose: fenced.ReplaceAllString(string(content), "")}
+	require.NotContains(t, page.Prose, "```", "%s has a block that cannot be read", path)
+	for _, match := range fenced.FindAllStringSubmatch(string(content), -1) {
+		page.Blocks = append(page.Blocks, Block{match[2], strings.ReplaceAll("\n"+match[3], "\n"+match[1], "\n")[1:]})
+	}
+	return page
+}
+
+// Manual reads them all.
+func Manual(t *testing.T) (pages []Page) {
+	t.Helper()
+	paths, err := fs.Glob(os.DirFS(Root(t)), "docs/*.md")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range append([]string{"README.md"}, paths...) {
+		pages = append(pages, ReadPage(t, path))
+	}
+	return pages
+}
+
+// Code returns the page's blocks in one language.
+func (p Page) Code(language string) (blocks []string) {
+	for _, block := range p.Blocks {
+		if block.Language == language {
+			blocks = append(blocks, block.Code)
+		}
+	}
+	return blocks
+}
+
+// CommandsIn returns the subcommands that a --help lists.
+func CommandsIn(help string) (names []string) {
+	_, list, _ := strings.Cut(help, "\nAvailable Commands:")
+	for _, match := range regexp.MustCompile(`(?m)^  ([a-z-]+)  +[A-Z]`).FindAllStringSubmatch(list, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}

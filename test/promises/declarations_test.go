@@ -1,0 +1,154 @@
+package promises
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
+)
+
+// The API's baseline is Go source with empty bodies. Unlike export data it can be reviewed, and any Go reads it.
+
+// declarations writes one package's.
+type declarations struct {
+	of      *types.Package
+	imports []string
+	body    strings.Builder
+	// seals holds the unexported methods of exported interfaces, which decide what implements them.
+	seals []string
+}
+
+func declare(t *testing.T, pkg *types.Package) []byte {
+	d := declarations{of: pkg}
+	exported := slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool { return !token.IsExported(name) })
+	for _, name := range exported {
+		if methods, is := pkg.Scope().Lookup(name).Type().Underlying().(*types.Interface); is {
+			for method := range methods.Methods() {
+				d.seals = append(d.seals, method.Name())
+			}
+		}
+	}
+	for _, name := range exported {
+		d.object(pkg.Scope().Lookup(name))
+	}
+	head := "package " + pkg.Name() + "\n\n"
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(d.imports))) {
+		head += fmt.Sprintf("import %q\n", path)
+	}
+	source, err := format.Source([]byte(head + d.body.String()))
+	require.NoError(t, err)
+	return source
+}
+
+func (d *declarations) qualifier(pkg *types.Package) string {
+	if pkg == d.of {
+		return ""
+	}
+	d.imports = append(d.imports, pkg.Path())
+	return pkg.Name()
+}
+
+func (d *declarations) spelled(t types.Type) string { return types.TypeString(t, d.qualifier) }
+
+func (d *declarations) signature(f *types.Func) string {
+	if !f.Exported() {
+		return f.Name() + "()"
+	}
+	return f.Name() + strings.TrimPrefix(d.spelled(f.Type()), "func")
+}
+
+func (d *declarations) object(object types.Object) {
+	switch o := object.(type) {
+	case *types.Const:
+		kind := d.spelled(o.Type())
+		if strings.HasPrefix(kind, "untyped") {
+			kind = ""
+		}
+		fmt.Fprintf(&d.body, "\nconst %s %s = %s\n", o.Name(), kind, o.Val().ExactString())
+	case *types.Func:
+		fmt.Fprintf(&d.body, "\nfunc %s {}\n", d.signature(o))
+	case *types.TypeName:
+		if o.IsAlias() {
+			fmt.Fprintf(&d.body, "\ntype %s = %s\n", o.Name(), d.spelled(types.Unalias(o.Type())))
+		} else {
+			d.named(o.Type().(*types.Named))
+		}
+	default:
+		fmt.Fprintf(&d.body, "\n%s\n", types.ObjectString(o, d.qualifier))
+	}
+}
+
+func (d *declarations) named(t *types.Named) {
+	var members []string
+	var kind string
+	switch under := t.Underlying().(type) {
+	case *types.Struct:
+		kind, members = "struct", d.fields(under)
+	case *types.Interface:
+		kind = "interface"
+		for method := range under.Methods() {
+			members = append(members, d.signature(method))
+		}
+	default:
+		kind = d.spelled(under)
+	}
+	if kind == "struct" || kind == "interface" {
+		kind += " {\n" + strings.Join(members, "\n") + "\n}"
+	}
+	fmt.Fprintf(&d.body, "\ntype %s %s\n", t.Obj().Name(), kind)
+	for _, method := range slices.SortedFunc(t.Methods(), func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }) {
+		if method.Exported() || slices.Contains(d.seals, method.Name()) {
+			fmt.Fprintf(&d.body, "func (%s) %s {}\n", d.spelled(method.Signature().Recv().Type()), d.signature(method))
+		}
+	}
+}
+
+// fields keeps of the unexported ones only whether they can be compared.
+func (d *declarations) fields(of *types.Struct) (lines []string) {
+	var hidden []string
+	for field := range of.Fields() {
+		switch {
+		case field.Exported() && field.Embedded():
+			lines = append(lines, d.spelled(field.Type()))
+		case field.Exported():
+			lines = append(lines, field.Name()+" "+d.spelled(field.Type()))
+		case !types.Comparable(field.Type()):
+			hidden = []string{"incomparable func()"}
+		}
+	}
+	return append(lines, hidden...)
+}
+
+// baseline reads packages back from an archive that has a file for each, named by its import path.
+type baseline struct {
+	archive *txtar.Archive
+	read    map[string]*types.Package
+	// standard holds the packages of Go's own library.
+	standard map[string]*types.Package
+}
+
+func (b baseline) Import(path string) (*types.Package, error) {
+	if pkg := cmp.Or(b.read[path], b.standard[path]); pkg != nil {
+		return pkg, nil
+	}
+	at := slices.IndexFunc(b.archive.Files, func(file txtar.File) bool { return file.Name == path })
+	if at < 0 {
+		return nil, fmt.Errorf("the API has a type of %s, which is neither public nor Go's own", path)
+	}
+	positions := token.NewFileSet()
+	file, err := parser.ParseFile(positions, path, b.archive.Files[at].Data, 0)
+	if err != nil {
+		return nil, err
+	}
+	b.read[path], err = (&types.Config{Importer: b, IgnoreFuncBodies: true}).Check(path, positions, []*ast.File{file}, nil)
+	return b.read[path], err
+}

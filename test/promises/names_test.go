@@ -1,0 +1,108 @@
+package promises
+
+import (
+	"bytes"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// identifying holds the arguments that name a resource, or whose change replaces it.
+var identifying = strings.Fields(`name path role rule target_id policy_arn queue_url url aws_service_name fargate_profile_name
+	pod_execution_role_arn subnet_ids selector cluster_name principal_arn type namespace service_account for_each triggers_replace
+	location resource_group_name user_assigned_identity_id scope role_definition_name role_name policy_name user_name`)
+
+// describedForGood holds the types whose description is fixed too. A Helm release's lists its Kubernetes objects.
+var describedForGood = []string{"aws_iam_policy", "alicloud_ram_policy", "helm_release"}
+
+// storedIn lists what a state made from a .tf.json file holds, and what other Terraform may refer to.
+func storedIn(t *testing.T, content []byte) (lines []string) {
+	type named = map[string]json.RawMessage
+	var file struct {
+		Resource                 map[string]map[string]named
+		Locals, Variable, Output named
+		Terraform                struct{ Backend named }
+	}
+	require.NoError(t, json.Unmarshal(content, &file))
+	valued := func(name string, value json.RawMessage) {
+		var compact bytes.Buffer
+		require.NoError(t, json.Compact(&compact, value))
+		lines = append(lines, name+" = "+compact.String())
+	}
+	for kind, labelled := range file.Resource {
+		for label, arguments := range labelled {
+			lines = append(lines, kind+"."+label)
+			for name, value := range arguments {
+				if slices.Contains(identifying, name) || (name == "description" && slices.Contains(describedForGood, kind)) {
+					valued(kind+"."+label+"."+name, value)
+				}
+			}
+		}
+	}
+	for name, value := range file.Locals { // of which a module makes its names
+		valued("local."+name, value)
+	}
+	for kind, settings := range file.Terraform.Backend {
+		valued("backend."+kind, settings)
+	}
+	for name := range file.Variable {
+		lines = append(lines, "var."+name)
+	}
+	for name := range file.Output {
+		lines = append(lines, "output."+name)
+	}
+	return lines
+}
+
+func stored(t *testing.T, config string) (lines []string) {
+	out := t.TempDir()
+	genhcl(t, "--config", config, "--out", out)
+	require.NoError(t, fs.WalkDir(os.DirFS(out), ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if lines = append(lines, file); !strings.HasSuffix(file, ".tf.json") {
+			return nil
+		}
+		content, err := os.ReadFile(filepath.Join(out, file))
+		for _, line := range storedIn(t, content) {
+			lines = append(lines, strings.TrimPrefix(path.Dir(file)+": "+line, ".: "))
+		}
+		return err
+	}))
+	return lines
+}
+
+// The configs are as users stored them: add one for a new feature, and never edit one.
+func TestFrozenConfigsKeepTheirAddressesAndNames(t *testing.T) {
+	configs, err := filepath.Glob("testdata/frozen/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, configs)
+	for _, config := range configs {
+		t.Run(filepath.Base(config), func(t *testing.T) {
+			requireKept(t, strings.TrimSuffix(config, ".yaml")+".txt", stored(t, config))
+		})
+	}
+}
+
+func TestANewNameOrAddressCountsAsALoss(t *testing.T) {
+	content, err := os.ReadFile("testdata/frozen/minimal.yaml")
+	require.NoError(t, err)
+	promised := strings.Join(stored(t, "testdata/frozen/minimal.yaml"), "\n")
+	for change, loses := range map[string]string{
+		"queue: {name: other}":       `aws_sqs_queue.karpenter_interruption.name = "karpenter-interruption-prod-b0a2ff8a"`,
+		"terraform: {prefix: other}": "aws_iam_role.karpenter_node",
+	} {
+		config := filepath.Join(t.TempDir(), "genhcl.yaml")
+		require.NoError(t, os.WriteFile(config, append(content, change...), 0o644))
+		assert.Contains(t, lost(promised, stored(t, config)), loses)
+	}
+}
