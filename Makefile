@@ -2,6 +2,7 @@
 # Without one, whatever is on PATH is used.
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 WITH_TOOLS := PATH="$(CURDIR)/.tools/current/bin:$$PATH"
+WITH_DIST := PATH="$(CURDIR)/.tools/dist/bin:$$PATH"
 
 # Unlike go test, gotestsum ends by naming each skipped test and its reason.
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
@@ -9,23 +10,32 @@ GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
 # The race detector needs a C compiler. Without one the step fails in CI, and elsewhere says so.
 RACE := $(if $(filter 1 true,$(shell go env CGO_ENABLED) $(CI)),go test -race,@echo "No C compiler: skipping go test -race")
 
-.PHONY: test lint golden bench tools
+.PHONY: test test-dist lint golden dist bench tools
 
 # The end-to-end tests spend much of their time waiting, hence -parallel.
 test: tools
 	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel 4 -timeout 45m ./...
 	$(RACE) -count=1 -run Concurrent ./tf ./infra ./internal/config
 
+# Installs genhcl outside the checkout in each way that users do. It compiles for five platforms.
+test-dist: .tools/dist/.installed
+	$(WITH_DIST) $(GOTESTSUM) -count=1 -timeout 45m -tags dist ./test/dist
+
 # A shared cache would hold findings under another checkout's paths.
 lint: tools
 	go build ./...
-	go vet ./...
+	go vet -tags dist ./...
 	go mod tidy -diff
 	$(WITH_TOOLS) GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" golangci-lint run ./...
 
 # Rewrites expected output and the generated part of the docs. Read the diff.
 golden:
-	go test ./tf ./infra/iam ./internal/config ./internal/cli -update
+	go test ./tf ./infra/iam ./internal/config ./internal/cli ./test/promises -update
+
+# Writes archives and checksums to dist/, named by the version that Go records from git.
+dist: .tools/dist/.installed
+	version=$$(CGO_ENABLED=0 go run -trimpath -buildvcs=true ./cmd/genhcl --version) && version=$${version##* } && \
+	GENHCL_VERSION=$$(echo "$${version#v}" | tr -d '()') $(WITH_DIST) goreleaser release --snapshot --clean --timeout 1h
 
 # Times genhcl beside a cdktf program. It needs Node.js and npm, and no test needs it.
 bench: .tools/bench/node_modules
@@ -39,14 +49,13 @@ bench: .tools/bench/node_modules
 	cd $(@D) && npm install --ignore-scripts --no-audit --no-fund
 	touch $@
 
-ifeq ($(CONDA),)
-tools:
-	@echo "No micromamba, mamba or conda: using the tools on PATH."
-else
 tools: .tools/current/.installed .tools/oldest/.installed
-endif
 
 .tools/%/.installed: test/tools/%.txt
+ifeq ($(CONDA),)
+	@echo "No micromamba, mamba or conda: using the tools on PATH in place of $<."
+else
 	rm -rf $(@D)
 	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/$(@D)" --override-channels --channel conda-forge --file $<
 	touch $@
+endif

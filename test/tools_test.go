@@ -21,17 +21,10 @@ const oldest = "oldest"
 // tool returns the path of a program that the test cannot do without.
 func tool(t *testing.T, name string) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skipf("-short leaves out the tests that run %s", name)
-	}
 	if name == oldest {
 		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)), "bin", "terraform")
 	}
-	path, err := exec.LookPath(name)
-	if err != nil {
-		testkit.Missing(t, "%s was not found; make test installs it if micromamba, mamba or conda is there", name)
-	}
-	return path
+	return testkit.Tool(t, name)
 }
 
 // providerPackages finds the providers for a program; the tests never download
