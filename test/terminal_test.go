@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -80,19 +79,17 @@ func (term *terminal) setConfig(source string) {
 	writeFile(term.t, filepath.Join(term.dir, "genhcl.yaml"), []byte(source))
 }
 
-var codeBlock = regexp.MustCompile("(?s)```(sh|yaml)\n(.*?)```")
-
 // follow does as a page of the manual says. Each call of next takes a YAML block for the config, if
 // one comes, runs the next block of commands, and returns what they print. The test fails if it leaves a block out.
 func (term *terminal) follow(page string) (next func() string) {
-	blocks := codeBlock.FindAllStringSubmatch(string(readFile(term.t, filepath.Join(testkit.Root(term.t), "docs", page))), -1)
+	blocks := testkit.ReadPage(term.t, "docs/"+page).Blocks
 	term.t.Cleanup(func() { require.True(term.t, len(blocks) == 0 || term.t.Failed(), "%s has more commands", page) })
 	return func() (printed string) {
 		term.t.Helper()
-		for ; blocks[0][1] == "yaml"; blocks = blocks[1:] {
-			term.setConfig(blocks[0][2])
+		for ; blocks[0].Language == "yaml"; blocks = blocks[1:] {
+			term.setConfig(blocks[0].Code)
 		}
-		for line := range strings.Lines(blocks[0][2]) {
+		for line := range strings.Lines(blocks[0].Code) {
 			printed += term.run(strings.Count(line, "# exits with 1"), line)
 		}
 		blocks = blocks[1:]

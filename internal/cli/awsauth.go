@@ -24,6 +24,8 @@ func newAWSAuth() *cobra.Command {
 		Short: "Add or remove one role's row in the aws-auth ConfigMap (AWS only)",
 		Long: "Add or remove one role's row in an EKS cluster's ConfigMap kube-system/aws-auth.\n" +
 			"Every other row and key stays as it is, and only a row that genhcl added is ever removed.",
+		Example: "  genhcl aws-auth add --role-arn arn:aws:iam::111122223333:role/nodes --dry-run\n" +
+			"  genhcl aws-auth remove --role-arn arn:aws:iam::111122223333:role/nodes",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("aws-auth needs add or remove") },
 	}

@@ -60,6 +60,10 @@ func newRoot() *cobra.Command {
 	root.Use = "genhcl"
 	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, AKS or ACK, right\n" +
 		"for the Karpenter release that the config pins. With no command it runs generate."
+	root.Example = `  genhcl init --cluster prod --region eu-west-1   # write genhcl.yaml for a live cluster
+  genhcl                                          # write terraform/ for it
+  genhcl --check                                  # in CI: is that folder up to date?
+  genhcl diff 1.8.8 1.14.1                        # what an upgrade changes`
 	root.Args = nil // cobra then suggests the nearest command
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -16,7 +16,7 @@ func newPolicy() *cobra.Command {
 		Short: "Print the controller's permissions as one IAM or RAM policy document",
 		Long: "Print the controller's permissions as one policy document, for review. On AWS it may be too large\n" +
 			"for one managed policy, which is why generate splits it. Azure has built-in roles, and no document.",
-		Example: "  genhcl policy | jq -r '.Statement[].Sid'",
+		Example: "  genhcl policy > policy.json\n  genhcl policy --config fleet.yaml --only prod",
 		Args:    cobra.NoArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {

@@ -12,9 +12,10 @@ import (
 
 func newVersion() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print genhcl's version, and the Karpenter releases that it knows",
-		Args:  cobra.NoArgs,
+		Use:     "version",
+		Short:   "Print genhcl's version, and the Karpenter releases that it knows",
+		Example: "  genhcl version",
+		Args:    cobra.NoArgs,
 		RunE: work(func(cmd *cobra.Command) error {
 			lines := []string{"genhcl " + buildVersion()}
 			for _, cloud := range config.Clouds() {

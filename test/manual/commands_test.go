@@ -1,0 +1,135 @@
+package manual
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// commandsIn has bash read a script, with no program but mkdir, and returns the words of each command that it would run.
+func commandsIn(t *testing.T, script string) (commands [][]string) {
+	const recorder = `command_not_found_handle() { printf '%s\1' "$(printf '%s\2' "$@")" >> "$LOG"; }
+		mkdir() { command -p mkdir "$@"; }; ./genhcl() { genhcl "$@"; }
+	`
+	log := filepath.Join(t.TempDir(), "log")
+	shell := exec.CommandContext(t.Context(), testkit.Tool(t, "bash"), "-ec", recorder+script)
+	shell.Dir, shell.Env = t.TempDir(), []string{"PATH=" + t.TempDir(), "LOG=" + log}
+	printed, err := shell.CombinedOutput()
+	require.NoError(t, err, string(printed))
+	recorded, err := os.ReadFile(log)
+	require.NoError(t, err)
+	for command := range strings.SplitSeq(strings.TrimSuffix(string(recorded), "\x02\x01"), "\x02\x01") {
+		commands = append(commands, strings.Split(command, "\x02"))
+	}
+	return commands
+}
+
+func checkScript(t *testing.T, root, script string) {
+	for _, words := range commandsIn(t, script) {
+		switch {
+		case words[0] == "genhcl":
+			runGenhcl(t, words[1:])
+		case strings.HasPrefix(strings.Join(words, " "), "go run ./cmd/genhcl"):
+			runGenhcl(t, words[3:])
+		default:
+			assert.NoError(t, usageError(t, root, words), words)
+		}
+	}
+}
+
+const oneCluster = `
+cluster: {arn: "arn:aws:eks:eu-west-1:111122223333:cluster/prod"}
+karpenter: {version: 1.14.1}
+nodePools: {default: {}}
+`
+
+// runGenhcl gives a command the files that it names, and runs it where a cloud and a cluster refuse every call.
+func runGenhcl(t *testing.T, args []string) {
+	calls := seal(t)
+	has := func(word string) bool { return slices.Contains(args, word) }
+	put := func(path, content string) {
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
+	}
+	t.Chdir(t.TempDir())
+	put("prod.yaml", oneCluster)
+	put("fleet.yaml", oneCluster+"clusters: {prod: {}}")
+	put("old.tfstate", `{"version": 4, "resources": []}`)
+	if !has("init") && !has("adopt") {
+		put("genhcl.yaml", oneCluster)
+	}
+	_, policy := genhcl(nil, "policy", "--config", "prod.yaml")
+	policy = policy[strings.Index(policy, "{\n"):] // after any warning
+	for _, arg := range args {
+		if has("audit") && (strings.HasSuffix(arg, ".json") || strings.HasSuffix(arg, ".yaml")) {
+			put(arg, policy)
+		}
+	}
+	if has("--check") {
+		genhcl(nil, slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--check" })...)
+	}
+
+	code, printed := genhcl(strings.NewReader(policy), args...)
+	if has("--cluster") || has("--role") || has("aws-auth") {
+		assert.NotZero(t, calls.Load(), "%s\n%s", args, printed)
+	} else {
+		assert.Zero(t, code, "%s\n%s", args, printed)
+	}
+}
+
+// seal makes one server both AWS and the cluster, and counts its calls.
+func seal(t *testing.T) *atomic.Int32 {
+	calls, home := new(atomic.Int32), t.TempDir()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	t.Cleanup(server.Close)
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
+			t.Setenv(name, "")
+		}
+	}
+	kubeconfig := filepath.Join(home, "kubeconfig")
+	require.NoError(t, os.WriteFile(kubeconfig, fmt.Appendf(nil,
+		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, cluster: {server: %q}}]}", server.URL), 0o600))
+	for name, value := range map[string]string{
+		"HOME": home, "KUBECONFIG": kubeconfig, "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_REGION": "eu-west-1",
+		"AWS_ENDPOINT_URL": server.URL, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
+	} {
+		t.Setenv(name, value)
+	}
+	return calls
+}
+
+func TestEachCommandsHelpHasExamplesThatRun(t *testing.T) {
+	root := testkit.Root(t)
+	var visit func(path ...string)
+	visit = func(path ...string) {
+		_, help := genhcl(nil, append(path, "--help")...)
+		t.Run(strings.Join(append([]string{"genhcl"}, path...), " "), func(t *testing.T) {
+			examples := regexp.MustCompile(`(?s)\nExamples:\n(.+?)\n\n`).FindStringSubmatch(help)
+			require.NotNil(t, examples, help)
+			checkScript(t, root, examples[1])
+		})
+		for _, below := range testkit.CommandsIn(help) {
+			if below != "help" && below != "completion" { // which are cobra's
+				visit(append(slices.Clip(path), below)...)
+			}
+		}
+	}
+	visit()
+}

@@ -1,0 +1,32 @@
+package test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// The manual's HCL calls a generated module, beside a module eks that stands in for the community's.
+func TestTheManualsHCLIsValid(t *testing.T) {
+	t.Parallel()
+	r := newRoot(t, "terraform", nil).offline()
+	var snippets []string
+	for _, page := range testkit.Manual(t) {
+		snippets = append(snippets, page.Code("hcl")...)
+	}
+	require.NotEmpty(t, snippets)
+	r.put(".", "hcl", []byte(strings.Join(append(snippets, "module \"eks\" {\n  source = \"./eks\"\n}\n"), "\n")))
+	outputs := object{}
+	for name := range strings.FieldsSeq("cluster_name cluster_endpoint cluster_certificate_authority_data oidc_provider_arn") {
+		outputs[name] = object{"value": "${terraform_data.cluster.id}"}
+	}
+	r.put("eks", "json", asJSON(t, object{"output": outputs, "resource": object{"terraform_data": object{"cluster": object{}}}}))
+	r.genhcl(testkit.ReadPage(t, "docs/embedding.md").Code("yaml")[0]+"install: {}\n", "-o", filepath.Join(r.dir, "terraform"))
+	r.init()
+	r.validate()
+	r.requireFormatted()
+}
