@@ -21,7 +21,8 @@ import (
 
 // Parts holds the typed resources for one cluster. Their fields may be adjusted
 // until the stack is written, but set names in the [Config], since policies spell
-// them out. A part set to nil before it joins a stack is left out.
+// them out. A part set to nil before it joins a stack is left out, and the others
+// still count on it under its name: to do without one, turn it off in the Config.
 type Parts struct {
 	Scope      *eks.Scope
 	Controller *iam.Controller

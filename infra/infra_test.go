@@ -3,6 +3,7 @@ package infra_test
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/problem"
+	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -258,4 +260,35 @@ func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
 
 	parts.Install = &chart.Install{}
 	assert.NotPanics(t, func() { parts.Root() })
+}
+
+func TestAddingARoleBringsItsPolicies(t *testing.T) {
+	parts, err := infra.New(infra.Config{Cluster: infra.Cluster{Name: tf.Text("a"), Region: tf.Text("eu-west-1")}, Karpenter: infra.Karpenter{Version: "1.14"}})
+	require.NoError(t, err)
+	stack := tf.NewStack()
+	stack.Add(parts.Nodes.Role)
+	assert.True(t, stack.Has("aws_iam_role_policy_attachment.karpenter_node_worker"))
+}
+
+func TestAMissingPieceIsAnErrorAndNoPanic(t *testing.T) {
+	for name, remove := range map[string]func(*infra.Parts){
+		"the controller's role": func(p *infra.Parts) { p.Controller.Role = nil },
+		"the nodes' role":       func(p *infra.Parts) { p.Nodes.Role = nil },
+		"Fargate's role":        func(p *infra.Parts) { p.Fargate.Role = nil },
+		"the scope":             func(p *infra.Parts) { p.Scope = nil },
+	} {
+		parts, err := infra.New(infra.Config{
+			Cluster: infra.Cluster{Name: tf.Text("a"), Region: tf.Text("eu-west-1")}, Karpenter: infra.Karpenter{Version: "1.14"},
+			Fargate: &fargate.Config{SubnetIDs: tf.ListExpr("local.subnets")},
+		})
+		require.NoError(t, err)
+		remove(parts)
+		for _, stack := range []*tf.Stack{parts.Root(), parts.Module(), parts.Fragment()} {
+			require.Error(t, stack.WriteJSON(io.Discard), name)
+		}
+		assert.NotEmpty(t, parts.Controller.Permissions().Statements, name)
+		_, err = parts.ChartValues()
+		assert.Equal(t, name == "the scope" || name == "the controller's role", err != nil, name)
+	}
+	assert.NotPanics(t, func() { (*sqs.Interruption)(nil).AddTo(tf.NewStack()) }, "which New gives for a queue that is off")
 }

@@ -39,5 +39,9 @@ func (p *Parts) ChartValues() (tf.Object, error) {
 	if p.install != nil {
 		config = *p.install
 	}
-	return awschart.Values(p.Scope, config, p.chartWiring())
+	wiring := p.chartWiring()
+	if err := wiring.RoleARN.Err(); err != nil {
+		return nil, err
+	}
+	return awschart.Values(p.Scope, config, wiring)
 }

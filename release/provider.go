@@ -25,7 +25,7 @@ func (p Provider) Parse(text string) (Version, error) {
 	if compare(v.String(), p.oldest) < 0 {
 		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter for %s", v, p.oldest, p.cloud)
 	}
-	v.latest, v.ofProvider, v.known = p.core, true, compare(v.minor, p.newest) <= 0
+	v.latest, v.of, v.known = p.core, p, compare(v.minor, p.newest) <= 0
 	return v, nil
 }
 

@@ -35,8 +35,8 @@ type Version struct {
 	// latest is the release whose facts apply. A minor alone stands for its last patch.
 	latest string
 	known  bool
-	// ofProvider says that latest is the core that the release is built on.
-	ofProvider bool
+	// of is zero for Karpenter for AWS. Otherwise latest is the core that the release is built on.
+	of Provider
 }
 
 var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
@@ -91,10 +91,16 @@ func (v Version) Before(w Version) bool {
 
 // LastPatch returns the newest known release of [Version.Minor].
 func (v Version) LastPatch() Version {
+	if v.of != (Provider{}) {
+		return v.of.Newest()
+	}
 	minor := v.Minor()
 	full := lastPatches[slices.Index(known, minor)]
 	return Version{minor: minor, patch: full[len(minor):], latest: full, known: true}
 }
+
+// MarshalText returns [Version.String].
+func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
 // Exact reports whether the version has a patch, and so is one release.
 func (v Version) Exact() bool { return v.patch != "" }
@@ -103,23 +109,20 @@ func (v Version) Exact() bool { return v.patch != "" }
 // treated as the newest known, which may lack something that it needs.
 func (v Version) Known() bool { return v.known }
 
-// Minor returns the one of [Minors] whose facts apply to the version. For a [Provider]'s,
-// that is the core that it is built on.
+// Minor returns the minor whose facts apply: the version's own if that is known, and otherwise the newest.
 func (v Version) Minor() string {
-	if v.latest == "" {
-		return known[len(known)-1]
+	switch {
+	case v.known:
+		return v.minor
+	case v.of != Provider{}:
+		return minorOf(v.of.newest)
 	}
-	return minorOf(v.latest)
+	return known[len(known)-1]
 }
 
 // Core returns the minor of Karpenter's core that a [Provider]'s release is built on.
 // It is empty for Karpenter for AWS, whose numbers are the core's own.
-func (v Version) Core() string {
-	if !v.ofProvider {
-		return ""
-	}
-	return v.Minor()
-}
+func (v Version) Core() string { return minorOf(v.of.core) }
 
 // compare orders two dotted numbers, as far as both go: 1.2.3 equals 1.2.
 func compare(a, b string) int {

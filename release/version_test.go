@@ -1,6 +1,7 @@
 package release_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -70,4 +71,17 @@ func TestSpanHoldsBothEnds(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{"0.37", "1.0", "1.1", "1.2"}, inside)
+}
+
+func TestAProvidersReleaseKeepsItsOwnNumbers(t *testing.T) {
+	for _, text := range []string{"0.2.3", "0.9"} {
+		v, err := release.Alibaba().Parse(text)
+		require.NoError(t, err)
+		assert.Equal(t, []string{"0.2", "0.2.4", "1.8"}, []string{v.Minor(), v.LastPatch().String(), v.Core()}, text)
+	}
+	v, err := release.Parse("1.8")
+	require.NoError(t, err)
+	encoded, err := json.Marshal(v.LastPatch())
+	require.NoError(t, err)
+	assert.Equal(t, []string{`"1.8.8"`, ""}, []string{string(encoded), v.Core()})
 }

@@ -2,6 +2,7 @@ package tf_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -187,4 +188,23 @@ func TestAnImportNeedsItsResourceAndAPlainID(t *testing.T) {
 	require.ErrorContains(t, err, "plain text")
 	_, err = write("a b", "x")
 	assert.ErrorContains(t, err, "not a Terraform expression")
+}
+
+func TestWithSetsAKeyAndLeavesTheOriginal(t *testing.T) {
+	first := tf.Object{}.With("a", tf.Number(1)).With("b", tf.Number(2))
+	encoded, err := json.Marshal([]tf.Object{first.With("a", tf.Number(3)), first})
+	require.NoError(t, err)
+	assert.Equal(t, `[{"a":3,"b":2},{"a":1,"b":2}]`, string(encoded))
+}
+
+func TestEveryValueMarshalsAsData(t *testing.T) {
+	encoded, err := json.Marshal([]tf.Value{
+		tf.Text("a"), tf.Expr("var.b"),
+		tf.String{},
+		tf.TextList("c"), tf.TextMap(map[string]string{"d": "e"}),
+		tf.Tuple{tf.Text("f"), tf.Bool(true), tf.Number(1)},
+		tf.JSON(tf.TextList("g")),
+	})
+	require.NoError(t, err)
+	assert.JSONEq(t, `["a", "${var.b}", null, ["c"], {"d": "e"}, ["f", true, 1], "[\"g\"]"]`, string(encoded))
 }

@@ -30,12 +30,28 @@ func (e encoded) asString() String {
 
 // MarshalJSON returns the object as data, for people to read: text as jsonencode
 // would write it, and each expression inside ${...}.
-func (o Object) MarshalJSON() ([]byte, error) {
-	if err := inspect(o).err; err != nil {
+func (o Object) MarshalJSON() ([]byte, error) { return asData(o) }
+
+// MarshalJSON is as [Object.MarshalJSON].
+func (s String) MarshalJSON() ([]byte, error) { return asData(s) }
+
+// MarshalJSON is as [Object.MarshalJSON].
+func (l List) MarshalJSON() ([]byte, error) { return asData(l) }
+
+// MarshalJSON is as [Object.MarshalJSON].
+func (m Map) MarshalJSON() ([]byte, error) { return asData(m) }
+
+// MarshalJSON is as [Object.MarshalJSON].
+func (t Tuple) MarshalJSON() ([]byte, error) { return asData(t) }
+
+func (e encoded) MarshalJSON() ([]byte, error) { return asData(e) }
+
+func asData(v Value) ([]byte, error) {
+	if err := inspect(v).err; err != nil {
 		return nil, err
 	}
 	var data encoder
-	data.value(o)
+	data.value(v)
 	return data.out, nil
 }
 

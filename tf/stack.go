@@ -28,6 +28,8 @@ type Stack struct {
 
 	lock     sync.Mutex
 	contents contents
+	// expanded holds the [Meta] of each resource that has been added as a component too.
+	expanded sync.Map
 }
 
 // contents only grows, so a copy of it is a snapshot.
@@ -60,9 +62,17 @@ type Component interface{ AddTo(stack *Stack) }
 func NewStack() *Stack { return &Stack{} }
 
 // Add adds resources, data sources and module calls. Adding the same one again does
-// nothing, so components may share one.
+// nothing, so components may share one. One that is a [Component] too, such as a role
+// with its policies, brings all of itself.
 func (s *Stack) Add(resources ...Resource) {
-	s.change(func(c *contents) { c.resources = append(c.resources, resources...) })
+	for _, r := range resources {
+		s.change(func(c *contents) { c.resources = append(c.resources, r) })
+		if component, is := r.(Component); is && !isHollowResource(r) {
+			if _, again := s.expanded.LoadOrStore(r.meta(), true); !again { // its AddTo comes back here
+				component.AddTo(s)
+			}
+		}
+	}
 }
 
 // Include adds components. It passes over nil, which is a part turned off.

@@ -202,7 +202,7 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"cannot write a *tf.String":     func(s *tf.Stack) { s.Output("a", (*tf.String)(nil)) },
 		"NaN is not a number":           func(s *tf.Stack) { s.Output("a", tf.Number(math.NaN())) },
 		"is not a Terraform expression": func(s *tf.Stack) { s.Output("a", tf.Expr("a b")) },
-		`the key "k" appears twice`:     func(s *tf.Stack) { s.Output("a", tf.Object{}.With("k", nil).With("k", nil)) },
+		`the key "k" appears twice`:     func(s *tf.Stack) { s.Output("a", tf.Object{{Key: tf.Text("k")}, {Key: tf.Text("k")}}) },
 		"refers to aws_s3_bucket.gone, which is not in the stack": func(s *tf.Stack) {
 			s.Output("a", tf.Call("upper", tf.Ref(labelled("gone"), "arn")))
 		},
@@ -237,7 +237,7 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		`the key "k0" appears twice`: func(s *tf.Stack) {
 			var wide tf.Object
 			for i := range 21 {
-				wide = wide.With(fmt.Sprint("k", i%20), nil)
+				wide = append(wide, tf.Field{Key: tf.Text(fmt.Sprint("k", i%20))})
 			}
 			s.Output("a", wide)
 		},

@@ -33,8 +33,15 @@ type Field struct {
 	Value Value
 }
 
-// With returns the object with one more field, whose key is literal text.
+// With returns the object with one key of literal text set: in its place, or else at the end.
 func (o Object) With(key string, value Value) Object {
+	for i := range o {
+		if text, literal := o[i].Key.Literal(); literal && text == key {
+			o = slices.Clone(o)
+			o[i].Value = value
+			return o
+		}
+	}
 	return append(slices.Clip(o), Field{Key: Text(key), Value: value})
 }
 

@@ -6,7 +6,8 @@ import (
 )
 
 // Name returns given if it is set, and otherwise derives
-// karpenter-PURPOSE-NAME-HASH, with NAME cut so that the whole fits in longest.
+// karpenter-PURPOSE-NAME-HASH, with NAME cut so that the whole fits in longest,
+// which must leave room for the rest.
 //
 // HASH covers the region and the uncut name. It keeps clusters apart where NAME
 // alone would not: IAM is global and ignores case, and long names share a start.

@@ -1,6 +1,7 @@
 package iam
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -115,7 +116,7 @@ func (c *Controller) Permissions() Document {
 	for _, policy := range c.Policies {
 		all = append(all, policy.Document.Statements...)
 	}
-	for _, policy := range c.Role.InlinePolicies {
+	for _, policy := range cmp.Or(c.Role, &Role{}).InlinePolicies {
 		all = append(all, policy.Document.Statements...)
 	}
 	for i, statement := range all {

@@ -82,9 +82,9 @@ func (c ControllerConfig) Validate(shared eks.Config) error {
 func (c ControllerConfig) roleSpec(shared eks.Config) RoleSpec {
 	spec := RoleSpec{Purpose: "controller", Description: "Karpenter's controller", Trust: Statement{Sid: trustSid}}
 	if c.Policy != Inline {
-		spec.OwnPolicies = len(groups) + min(1, len(c.Statements))
+		spec.ownPolicies = len(groups) + min(1, len(c.Statements))
 		if shared.Karpenter.UpgradeFrom != "" {
-			spec.OwnPolicies += min(1, len(outgoing(part.Releases(shared.Karpenter))))
+			spec.ownPolicies += min(1, len(outgoing(part.Releases(shared.Karpenter))))
 		}
 	}
 	return spec

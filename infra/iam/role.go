@@ -12,7 +12,7 @@ import (
 )
 
 // Role is an aws_iam_role with its policies, or stands for a role that exists.
-// Put it in a stack with [tf.Stack.Include].
+// Put it in a stack with [tf.Stack.Include], which leaves an existing one out.
 type Role struct {
 	tf.Meta
 	Name                tf.String `tf:"name"`
@@ -40,8 +40,8 @@ type RoleSpec struct {
 	Trust       Statement
 	// Policies are those of AWS's own that such a role may have.
 	Policies []AWSPolicy
-	// OwnPolicies is how many more the part will attach.
-	OwnPolicies int
+	// ownPolicies is how many more the part will attach.
+	ownPolicies int
 }
 
 // NewRole returns a role with the policies of spec and config attached.
@@ -80,10 +80,15 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 
 // Exists reports whether the role is one that the config named by its ARN. It is
 // then not written, and only the policies attached to it here are.
-func (r *Role) Exists() bool { return !r.existing.IsZero() }
+func (r *Role) Exists() bool { return r != nil && !r.existing.IsZero() }
 
 // ARN refers to the role's ARN, which for a new role is unknown until it is made.
-func (r *Role) ARN() tf.String { return r.existing.Or(tf.Ref(r, "arn")) }
+func (r *Role) ARN() tf.String {
+	if r.Exists() {
+		return r.existing
+	}
+	return tf.Ref(r, "arn")
+}
 
 // NameRef refers to the role's name, and so makes its user wait for the role.
 func (r *Role) NameRef() tf.String {
@@ -107,7 +112,10 @@ func (r *Role) ReplaceTriggers() []tf.String {
 // PlannedARN returns the ARN that the role will have. Unlike [Role.ARN] it can
 // be read in the first plan, and makes nothing wait for the role.
 func (r *Role) PlannedARN(scope *eks.Scope) tf.String {
-	return r.existing.Or(scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name)))
+	if r == nil || r.Exists() || scope.Err() != nil {
+		return r.ARN()
+	}
+	return scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name))
 }
 
 // AddTo implements [tf.Component].

@@ -49,7 +49,7 @@ func (c RoleConfig) Validate(shared eks.Config, spec RoleSpec) error {
 	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
 
 	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, aws.MaxAttachedPolicies)
-	if total := spec.OwnPolicies + len(spec.attachments(c, tf.String{})); total > quota {
+	if total := spec.ownPolicies + len(spec.attachments(c, tf.String{})); total > quota {
 		problems.Addf("policyArns", "the role would have %d managed policies with genhcl's own, IAM allows %d; "+
 			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)
 	}

@@ -24,7 +24,7 @@ func (p Problem) String() string {
 	return p.Field() + ": " + p.Message
 }
 
-// List is every mistake in a config. It is the error that each New returns.
+// List is every mistake in a config. It is the error that each New returns for one.
 type List []Problem
 
 // Error lists the problems, one a line.

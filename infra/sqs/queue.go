@@ -98,7 +98,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 
 // AddTo implements [tf.Component].
 func (i *Interruption) AddTo(stack *tf.Stack) {
-	if i.Queue == nil {
+	if i == nil || i.Queue == nil {
 		return
 	}
 	stack.Include(i.scope)
