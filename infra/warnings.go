@@ -52,6 +52,9 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
 		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
 	}
+	if editor := c.Nodes.AWSAuth; c.Nodes.ApplyAWSAuth == nil && (!editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()) {
+		warnings.Addf("nodes.awsAuth", "does nothing without nodes.applyAwsAuth: true")
+	}
 	if c.swapsPoolKind() {
 		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, since a tool that prunes them drains every node", kindChanges)
 	}

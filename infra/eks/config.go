@@ -86,6 +86,9 @@ func (s *Scope) Warnings() []problem.Problem {
 	if caution := compat.Caution(s.Release, cluster.kubernetes()); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
+	if region, _ := cluster.Region.Literal(); aws.OddDirection(region) {
+		warnings.Addf("cluster.region", "%s is like no region that genhcl knows: is it misspelt?", region)
+	}
 	warnings.Nest("karpenter.upgradeFrom", s.upgradeWarning())
 	for _, given := range cluster.issuers() {
 		issuer, _ := aws.BareIssuer(given.value).Literal()

@@ -56,6 +56,14 @@ func PartitionOf(region string) (Partition, bool) {
 	return Partition{}, false
 }
 
+var directions = []string{"central", "north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"}
+
+// OddDirection reports a sound region whose middle part is one that no region has had.
+func OddDirection(region string) bool {
+	parts := strings.Split(region, "-")
+	return len(parts) >= 3 && !slices.Contains(directions, parts[len(parts)-2])
+}
+
 // afterPrefix is the end of a region's name, as [PartitionOf] reads it.
 const afterPrefix = `-[a-z]{1,16}-[0-9]{1,2}$`
 

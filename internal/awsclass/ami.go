@@ -148,7 +148,8 @@ func (s classSpec) checkAMI(v release.Version, kubernetes compat.Kubernetes) err
 // unpinned warns of terms whose AMI changes without a change to the config.
 func (s classSpec) unpinned(v release.Version) error {
 	const effect = "so each AMI release replaces every node of the class"
-	wayOut := "pin it with an alias's version or an id"
+	aliased, _ := s.aliased()
+	wayOut := "pin it with amiSelectorTerms: [{alias: " + strings.ToLower(aliased.name) + "@VERSION}], or with amiFamily and an id"
 	if s.os() == "windows" || v.API() != release.V1 {
 		wayOut = "pin it with amiFamily and an id"
 	}

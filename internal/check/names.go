@@ -122,3 +122,15 @@ func Prefix(prefix string) error {
 	}
 	return label.check(prefix)
 }
+
+// notAnARN points a cluster's ARN, given for its name, at the right key.
+func notAnARN(f form) form {
+	judge := f.judge
+	f.judge = func(text string) error {
+		if strings.HasPrefix(text, "arn:") {
+			return errors.New("is an ARN, not a name; give it as cluster.arn")
+		}
+		return judge(text)
+	}
+	return f
+}

@@ -8,7 +8,7 @@ import (
 // rules holds our own tags. Of the stock ones, required, omitempty, dive, unique and oneof
 // are used, and min and max on numbers and slices: the others do not know text from an expression.
 var rules = map[string]rule{
-	"clustername":     text(clusterName.form()),
+	"clustername":     text(notAnARN(clusterName.form())),
 	"clusterarn":      text(form{clusterARN, `^arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/`, 0}),
 	"region":          text(form{region, `^[a-z-]+-\d+$`, 0}),
 	"issuer":          text(form{judge: issuer}),

@@ -28,7 +28,7 @@ func newAdopt() *cobra.Command {
 		Long: "Find a Karpenter install on EKS that something else made, write a config that imports it under\n" +
 			"its own names, and say how its old owner lets go. It only reads AWS.",
 		Example: "  genhcl adopt --cluster prod --controller-role KarpenterController --karpenter 1.8.8 --state old.tfstate",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: a.checkFlags,
 		RunE:    work(a.run),
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/genhcl/genhcl/internal/audit"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -22,11 +24,11 @@ type auditor struct {
 	files, pairs  []string
 	role, version string
 	parameters    map[string]string
-	asJSON        bool
+	as            reportFormat
 }
 
 func newAudit() *cobra.Command {
-	var a auditor
+	a := auditor{as: reportFormat{choices: []string{"text", "json"}}}
 	cmd := &cobra.Command{
 		Use:   "audit [FILE...]",
 		Short: "Hold a role's policies against what the config's release needs (AWS only)",
@@ -38,12 +40,13 @@ func newAudit() *cobra.Command {
 		RunE:    work(a.run),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&a.role, "role", "", "the `NAME` of the role to read from AWS, or to pick from the files")
+	flags.StringVar(&a.role, "role", "", "the `NAME` or ARN of the role to read from AWS, or to pick from the files")
 	flags.StringVar(&a.version, "karpenter", "", "a `VERSION` to use in place of the config's")
 	flags.StringArrayVar(&a.pairs, "parameter", nil, "a template's parameter, as `NAME=VALUE`; may be repeated")
-	flags.BoolVar(&a.asJSON, "json", false, "print the report as JSON")
+	a.as.addFlags(cmd)
 	a.source.addFlags(cmd)
 	a.reach.addFlags(cmd)
+	flags.Lookup("region").Usage = "the AWS `REGION` (default the config's)"
 	return cmd
 }
 
@@ -65,7 +68,7 @@ func (a *auditor) checkFlags(cmd *cobra.Command, args []string) error {
 	if _, err := release.Parse(a.version); err != nil && cmd.Flags().Changed("karpenter") {
 		return fmt.Errorf("--karpenter: %w", err)
 	}
-	return errors.Join(a.source.checkFlags(cmd, args), a.reach.checkFlags(cmd), refuseEmpty(cmd, "role"))
+	return errors.Join(a.as.checkFlags(cmd), a.source.checkFlags(cmd, args), a.reach.checkFlags(cmd), refuseEmpty(cmd, "role"))
 }
 
 func (a *auditor) run(cmd *cobra.Command) error {
@@ -96,7 +99,7 @@ func (a *auditor) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if a.asJSON {
+	if a.as.name == "json" {
 		err = jsonEncoder(cmd).Encode(report)
 	} else {
 		_, err = io.WriteString(cmd.OutOrStdout(), report.Text())
@@ -111,7 +114,9 @@ func (a *auditor) readFiles(cmd *cobra.Command, target audit.Target) (audit.Subj
 	files := make([]audit.File, len(a.files))
 	for i, path := range a.files {
 		var err error
-		if files[i].Name, files[i].Content, err = readInput(cmd, path); err != nil {
+		if files[i].Name, files[i].Content, err = readInput(cmd, path); errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") {
+			return audit.Subject{}, fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s", path, shell.Word(path))
+		} else if err != nil {
 			return audit.Subject{}, err
 		}
 	}

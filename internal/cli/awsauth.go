@@ -26,7 +26,7 @@ func newAWSAuth() *cobra.Command {
 			"Every other row and key stays as it is, and only a row that genhcl added is ever removed.",
 		Example: "  genhcl aws-auth add --role-arn arn:aws:iam::111122223333:role/nodes --dry-run\n" +
 			"  genhcl aws-auth remove --role-arn arn:aws:iam::111122223333:role/nodes",
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("aws-auth needs add or remove") },
 	}
 	var keep bool
@@ -56,7 +56,7 @@ func newRowEdit(verb, short string, change func(authmap.Row, string) authmap.Cha
 		Use:     verb + " --role-arn ARN",
 		Short:   short,
 		Example: "  genhcl aws-auth " + verb + " --role-arn arn:aws:iam::111122223333:role/nodes --dry-run",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: e.checkFlags,
 		RunE:    work(e.run),
 	}

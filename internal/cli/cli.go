@@ -38,7 +38,11 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, err := root.ExecuteC()
+	cmd, _, _ := root.Find(args) // whose error comes again below
+	err := checkDashes(cmd, args)
+	if err == nil {
+		cmd, err = root.ExecuteC()
+	}
 	if err == nil {
 		return exitOK
 	}
@@ -64,8 +68,14 @@ func newRoot() *cobra.Command {
   genhcl                                          # write terraform/ for it
   genhcl --check                                  # in CI: is that folder up to date?
   genhcl diff 1.8.8 1.14.1                        # what an upgrade changes`
-	root.Args = nil // cobra then suggests the nearest command
-	root.Version = buildVersion()
+	// With cobra's own flag, --version 1.14.1 would print and succeed.
+	asked, generate := root.Flags().BoolP("version", "v", false, "print genhcl's version"), root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *asked {
+			return work(printOwnVersion)(cmd, args)
+		}
+		return generate(cmd, args)
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newAWSAuth(),
 		newInit(), newDiff(), newAudit(), newAdopt(), newSchema(), newVersion())

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +14,7 @@ import (
 func newDiff() *cobra.Command {
 	var (
 		from, to release.Version
-		format   string
-		asJSON   bool
+		as       = reportFormat{choices: []string{"text", "markdown", "json"}}
 	)
 	cmd := &cobra.Command{
 		Use:   "diff FROM TO",
@@ -24,13 +22,12 @@ func newDiff() *cobra.Command {
 		Long: "Print what changes between two releases of Karpenter for AWS: permissions, events, node policies,\n" +
 			"chart keys and API versions, and the releases to stop at on the way. It reads no config.",
 		Example: "  genhcl diff 1.8.8 1.14.1\n  genhcl diff 0.37 1.0 --format markdown",
-		Args:    cobra.ExactArgs(2),
 		PreRunE: func(cmd *cobra.Command, args []string) error {
-			if asJSON && cmd.Flags().Changed("format") && format != "json" {
-				return errors.New("--json cannot stand beside another --format")
+			if len(args) != 2 {
+				return errors.New("diff takes two releases, FROM and TO, as in genhcl diff 1.8.8 1.14.1")
 			}
-			if format != "text" && format != "markdown" && format != "json" {
-				return fmt.Errorf("--format must be text, markdown or json, not %q", format)
+			if err := as.checkFlags(cmd); err != nil {
+				return err
 			}
 			var ofFrom, ofTo error
 			from, ofFrom = release.Parse(args[0])
@@ -44,9 +41,9 @@ func newDiff() *cobra.Command {
 			found, err := changes.Between(from, to)
 			switch {
 			case err != nil:
-			case asJSON || format == "json":
+			case as.name == "json":
 				err = jsonEncoder(cmd).Encode(found)
-			case format == "markdown":
+			case as.name == "markdown":
 				_, err = io.WriteString(cmd.OutOrStdout(), found.Markdown())
 			default:
 				_, err = io.WriteString(cmd.OutOrStdout(), found.Text())
@@ -54,14 +51,6 @@ func newDiff() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "the `FORMAT`: text, markdown or json")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
+	as.addFlags(cmd)
 	return cmd
-}
-
-func jsonEncoder(cmd *cobra.Command) *json.Encoder {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder
 }

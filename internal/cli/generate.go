@@ -28,7 +28,7 @@ func newGenerate() *cobra.Command {
   genhcl generate --config prod.yaml --out prod --format hcl
   genhcl generate --kind module --out modules/karpenter
   genhcl generate --config fleet.yaml --check`,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: g.checkFlags,
 		RunE:    work(g.run),
 	}
@@ -54,8 +54,8 @@ func (g *generate) checkFlags(cmd *cobra.Command, args []string) error {
 func (g *generate) run(cmd *cobra.Command) error {
 	if g.out == standardStream {
 		return g.printOne(cmd, "--out -", func(cluster *config.Cluster) ([]byte, error) {
-			stack := markedStack(cluster)
-			if len(stack.Files()) > 0 {
+			stack, chart := markedStack(cluster)
+			if len(chart) > 0 {
 				return nil, errors.New("node pools come with a chart folder, which --out - cannot print; name a folder, or print the pools with genhcl manifests")
 			}
 			return formatOf(cluster, g.format).whole(stack)
@@ -66,6 +66,9 @@ func (g *generate) run(cmd *cobra.Command) error {
 		return err
 	}
 
+	if hint := folderHint(g.out, g.format); hint != "" {
+		warn(cmd, hint)
+	}
 	g.outDir = g.out
 	var alone *config.Cluster // unless there are several
 	plans, err := load(cmd, &g.source, doc, func(cluster *config.Cluster) (outdir.Plan, error) {
@@ -77,7 +80,14 @@ func (g *generate) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	g.warnOfWhatIsLeft(cmd, doc, plans)
+	for _, plan := range plans {
+		for _, warning := range plan.Warnings {
+			warn(cmd, warning)
+		}
+	}
+	for _, folder := range outdir.Abandoned(g.out, doc.Folders()) {
+		warn(cmd, abandonedWarning(folder, plans, g.name()))
+	}
 	if g.check {
 		return reportDrift(cmd, g.out, plans)
 	}
@@ -95,23 +105,6 @@ func (g *generate) run(cmd *cobra.Command) error {
 	return err
 }
 
-// warnOfWhatIsLeft names the clusters that have Terraform in the folder, and are not in the config.
-func (g *generate) warnOfWhatIsLeft(cmd *cobra.Command, doc *config.Document, plans []outdir.Plan) {
-	for _, plan := range plans {
-		if plan.Displaced != "" {
-			warn(cmd, fmt.Sprintf("what this replaces in %s is for %s. If that is another cluster or name, the next apply destroys its resources: "+
-				"to keep both, restore the file, and choose another folder or terraform.prefix", plan.Dir, plan.Displaced))
-		}
-		if plan.Warning != "" {
-			warn(cmd, plan.Warning)
-		}
-	}
-	for _, dir := range outdir.Abandoned(g.out, doc.Folders()) {
-		warn(cmd, fmt.Sprintf("%s holds a cluster that is not in %s, and is left as it is. Destroy what was applied from it before you delete it; "+
-			"if the cluster has only moved to another folder, move its state instead", dir, g.name()))
-	}
-}
-
 // plan renders a cluster and holds the result against its folder. It writes nothing.
 func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	files, err := formatOf(cluster, g.format).files(cluster)
@@ -125,8 +118,8 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
 	case err == nil:
-		plan.Warning = drainWarning(cluster, plan)
-		err = checkNeighbours(cluster, files[0], plan)
+		plan.Warnings = replacementWarnings(cluster, plan)
+		err = checkNeighbours(cluster, files[0], &plan)
 	}
 	return plan, err
 }

@@ -28,7 +28,7 @@ func newInit() *cobra.Command {
 		Long: "Write a starter config, and its schema for editors. It never overwrites a file.\n" +
 			"With --cluster, which is for AWS only, it reads EKS and IAM, and changes nothing there.",
 		Example: "  genhcl init\n  genhcl init --cloud azure\n  genhcl init --cluster prod --region eu-west-1",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: i.checkFlags,
 		RunE:    work(i.run),
 	}

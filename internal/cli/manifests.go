@@ -28,7 +28,7 @@ func newManifests() *cobra.Command {
 		Long: "Print the node classes and pools as plain YAML, in the API of the pinned release,\n" +
 			"for kubectl, Argo CD or Flux. With --values, print the values of the controller's chart.",
 		Example: "  genhcl manifests | kubectl apply -f -\n  genhcl manifests --values > values.yaml",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
 			if values {

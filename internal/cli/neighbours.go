@@ -20,17 +20,25 @@ import (
 
 // checkNeighbours reports a file of the folder that makes the same things as ours, or that
 // has one of a fragment's addresses. One that cannot be read is left for Terraform to report.
-func checkNeighbours(cluster *config.Cluster, ours tf.File, plan outdir.Plan) error {
+// It warns of one whose provider requirements would clash with ours.
+func checkNeighbours(cluster *config.Cluster, ours tf.File, plan *outdir.Plan) error {
 	var addresses []string
 	for _, path := range plan.Others {
 		content, _ := os.ReadFile(path)
-		if subject := outdir.Subject(content); subject != "" && subject == plan.Subject {
+		if subject := outdir.HeaderOf(content).Subject; subject != "" && subject == plan.Header.Subject {
 			return fmt.Errorf("%s is for %s too, under another kind or terraform.prefix; delete it if this run is to take its place", path, subject)
 		}
 		stem := strings.TrimSuffix(filepath.Base(path), ".json")
 		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 		// The very purpose of an override is to name what is declared elsewhere.
-		if cluster.Kind != cloud.Fragment || config.IsOverride(stem) || !bytes.Contains(content, []byte(cluster.Prefix+"_")) {
+		if config.IsOverride(stem) {
+			continue
+		}
+		if cluster.Kind != cloud.Fragment && bytes.Contains(content, []byte("required_providers")) {
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s has required_providers, as a %s does, and terraform init refuses a second; "+
+				"to join a root module of your own, set terraform.kind: fragment", path, cluster.Kind))
+		}
+		if cluster.Kind != cloud.Fragment || !bytes.Contains(content, []byte(cluster.Prefix+"_")) {
 			continue
 		}
 		if addresses == nil {

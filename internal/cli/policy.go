@@ -17,7 +17,7 @@ func newPolicy() *cobra.Command {
 		Long: "Print the controller's permissions as one policy document, for review. On AWS it may be too large\n" +
 			"for one managed policy, which is why generate splits it. Azure has built-in roles, and no document.",
 		Example: "  genhcl policy > policy.json\n  genhcl policy --config fleet.yaml --only prod",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
 			var exact bool

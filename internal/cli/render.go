@@ -30,12 +30,18 @@ func formatOf(cluster *config.Cluster, flag string) format {
 	return formats[cmp.Or(flag, cluster.Format, "json")]
 }
 
-func markedStack(cluster *config.Cluster) *tf.Stack {
-	stack := cluster.Stack()
-	if stack.Comment = outdir.Marker; cluster.Kind != cloud.Module {
-		stack.Comment = outdir.MarkerFor(cluster.Base.String() + " in " + cluster.Region.String())
+// markedStack also returns the files of its chart. Their header leaves out what an upgrade changes.
+func markedStack(cluster *config.Cluster) (*tf.Stack, []tf.File) {
+	var header outdir.Header
+	if cluster.Kind != cloud.Module {
+		header.Subject = cluster.Base.String() + " in " + cluster.Region.String()
 	}
-	return stack
+	stack := cluster.Stack()
+	stack.Comment = header.Comment()
+	chart := stack.Files()
+	header.Kind, header.Prefix, header.Release = string(cluster.Kind), cluster.Prefix, cluster.Release.String()
+	stack.Comment = header.Comment()
+	return stack, chart
 }
 
 // whole returns all of a stack's Terraform as one file, even a module's.
@@ -48,16 +54,21 @@ func (f format) whole(stack *tf.Stack) ([]byte, error) {
 const rootFile = "karpenter"
 
 func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
-	name, stack := rootFile, markedStack(cluster)
+	stack, chart := markedStack(cluster)
+	name := rootFile
 	switch cluster.Kind {
 	case cloud.Module:
-		return f.module(stack)
+		files, err := f.module(stack)
+		if err != nil {
+			return nil, err
+		}
+		return append(files[:len(files)-len(chart)], chart...), nil
 	case cloud.Fragment:
 		name = cluster.Prefix
 	case cloud.Root:
 	}
 	content, err := f.whole(stack)
-	return append([]tf.File{{Name: name + f.extension, Content: content}}, stack.Files()...), err
+	return append([]tf.File{{Name: name + f.extension, Content: content}}, chart...), err
 }
 
 // replacedNames returns the names that the cluster's files have in any kind and format.

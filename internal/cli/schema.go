@@ -15,7 +15,7 @@ func newSchema() *cobra.Command {
 		Long: "Print a JSON Schema of the config, for completion in editors. Save it, and start the config with\n\n" +
 			"  # yaml-language-server: $schema=genhcl.schema.json",
 		Example: "  genhcl schema > genhcl.schema.json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: work(func(cmd *cobra.Command) error {
 			_, err := io.WriteString(cmd.OutOrStdout(), config.Schema)
 			return err

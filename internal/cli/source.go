@@ -44,7 +44,7 @@ func (s *source) name() string { return inputName(s.path) }
 func (s *source) parse(cmd *cobra.Command) (*config.Document, error) {
 	content, err := readUpTo(cmd, s.path, config.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no config at %s; write one with genhcl init, or name another with --config", s.path)
+		return nil, missingConfig(cmd, s.path)
 	}
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ func newValidate() *cobra.Command {
 		Use:     "validate",
 		Short:   "Check the config, and write nothing",
 		Example: "  genhcl validate --config prod.yaml",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		PreRunE: from.checkFlags,
 		RunE: work(func(cmd *cobra.Command) error {
 			doc, err := from.parse(cmd)

@@ -15,7 +15,7 @@ func newVersion() *cobra.Command {
 		Use:     "version",
 		Short:   "Print genhcl's version, and the Karpenter releases that it knows",
 		Example: "  genhcl version",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: work(func(cmd *cobra.Command) error {
 			lines := []string{"genhcl " + buildVersion()}
 			for _, cloud := range config.Clouds() {
@@ -25,6 +25,11 @@ func newVersion() *cobra.Command {
 			return err
 		}),
 	}
+}
+
+func printOwnVersion(cmd *cobra.Command) error {
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), "genhcl", buildVersion())
+	return err
 }
 
 // buildVersion returns the module version that the Go toolchain recorded.

@@ -18,7 +18,10 @@ var AWS = Definition[infra.Config, eks.ProviderConfig]{
 	Cloud: &Cloud{
 		Key: "aws", Name: "AWS", Releases: awsReleases(), Starter: awsStarter,
 		Class: Class{"karpenter.k8s.aws/v1", "EC2NodeClass", "karpenter.k8s.aws/termination", "karpenter.k8s.aws/ec2nodeclass-hash"},
-		Hints: map[string]string{"nodeClasses.*.userDataFile": userDataFile},
+		Hints: map[string]string{
+			"nodeClasses.*.userDataFile": userDataFile,
+			"cluster.version":            "unknown key; the cluster's version is kubernetesVersion, and Karpenter's is version under karpenter",
+		},
 		WaysToKnow: map[string]string{
 			"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
 			"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
@@ -36,7 +39,7 @@ func awsReleases() string {
 
 func awsStarter(region string) Starter {
 	return Starter{ToInstall: "install: {}\nnodePools: {default: {}}", Settings: []Setting{
-		{"cluster.name", "my-cluster", "put in your own, or run genhcl init --cluster NAME"},
+		{"cluster.name", "my-cluster", "put in your own, or delete this file and run genhcl init --cluster NAME"},
 		{"cluster.region", cmp.Or(region, "eu-west-1"), ""},
 		{"karpenter.version", compat.Newest(compat.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
 	}}

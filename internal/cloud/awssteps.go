@@ -40,7 +40,9 @@ func (a onAWS) steps(t todo) []string {
 	}
 	steps = append(steps, t.apply("Check that the root module's AWS provider is for the cluster's region and\naccount, and is version 5.100 or 6.x.")...)
 
+	upgrades := scope.Config.Karpenter.UpgradeFrom != ""
 	switch {
+	case t.Adopts || upgrades: // the nodes have joined
 	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies && t.Kind == Module:
 		steps = append(steps, "Add the output aws_auth_roles to aws-auth, or no node can join\n(nodes.applyAwsAuth: true has apply do it).")
 	case parts.Access.Mode == awsauth.ConfigMap && !parts.Access.Applies:
@@ -49,8 +51,15 @@ func (a onAWS) steps(t todo) []string {
 		steps = append(steps, "Let the node role (output "+output("node_role_arn")+") join the cluster: nodes.access is none.")
 	}
 
-	steps = append(steps, t.afterApply(installByHand(parts, output), "{}")...)
-	if scope.Config.Karpenter.UpgradeFrom != "" {
+	switch {
+	case upgrades && !t.installs():
+		steps = append(steps, "Upgrade the charts to "+scope.Release.String()+", that of the CRDs first.")
+	case t.Adopts && !t.installs():
+		steps = append(steps, "Have the old owner let go, as genhcl adopt printed, and remove terraform.import.")
+	default:
+		steps = append(steps, t.afterApply(installByHand(parts, output), "{}")...)
+	}
+	if upgrades {
 		old := "no pod of Karpenter " + scope.UpgradeFrom.String()
 		if scope.UpgradeFrom.API() == release.Alpha && scope.Release.API() != release.Alpha {
 			old += " and no Provisioner"

@@ -108,6 +108,8 @@ type Setup struct {
 	ClusterName, Base, Region tf.String
 	// Install is nil unless the config has that key.
 	Install *chart.Install
+	// Adopts says that the config imports an install, whose controller and nodes then run already.
+	Adopts bool
 }
 
 // own is what each cloud does in its own way.

@@ -18,6 +18,8 @@ type Cluster struct {
 	Folder string
 	// Format is json, hcl or empty.
 	Format string
+	// KindIsDefault says that neither a flag nor the config gave the kind.
+	KindIsDefault bool
 
 	backend tf.Backend
 	imports []imported
@@ -77,6 +79,7 @@ func (d *decoder) build(f *decoded, kind cloud.Kind) *Cluster {
 	}
 
 	c := &Cluster{Setup: setup, Cloud: d.dialect.Cloud, Folder: d.folder, Format: f.Format, backend: f.Backend, imports: imports}
+	c.KindIsDefault, c.Adopts = kind == "" && f.Kind == "", len(imports) > 0
 	if d.folder != "" {
 		c.backend = withOwnState(c.backend, d.folder)
 	}

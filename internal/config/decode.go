@@ -99,6 +99,9 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 		return
 	case n.kind == null:
 		return
+	case n.kind == scalar && !how.is(onOff) && optional && (n.text == "true" || n.text == "false") && !hasRequiredKey(into.Type()):
+		d.refuse(path, "is a section, not a switch; write %s: {} for the defaults, or remove the line", path[len(path)-1])
+		return
 	case n.kind == scalar && how.is(onOff):
 		if !d.boolean(n, path, "true, false or a mapping") {
 			return
@@ -188,6 +191,10 @@ func (d *decoder) member(e entry, into reflect.Value, path []string) {
 func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 	fields := fieldsOf(into.Type())
 	if !d.expect(n, mapping, path, "a mapping with keys such as "+keyList(into.Type())) {
+		return
+	}
+	if len(path) == 0 && n.get("apiVersion").kind == scalar { // each of its keys would be an error of its own
+		d.refuse(path, "has apiVersion, so it is for Kubernetes or eksctl, and no config of genhcl's; genhcl init writes one, whose key manifests takes files of NodePools")
 		return
 	}
 	first := map[string]position{}

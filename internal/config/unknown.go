@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 )
 
 // explain says what is wrong with a key that the struct t, at path, does not have.
@@ -64,9 +65,10 @@ func (c dialect) suggest(key string, t reflect.Type, path []string) string {
 	if len(path) >= 2 && (path[0] == "nodePools" || path[0] == "nodeClasses") {
 		return suggestInSpec(key, t, path[0])
 	}
+	snakeCase := len(path) == 0 && strings.Contains(key, "_")
 	key = fold(key[:min(len(key), check.LongestSlip)])
 	elsewhere := slices.DeleteFunc(fullKeys(c.file, ""), func(full string) bool {
-		return key != fold(full) && key != fold(full[strings.LastIndex(full, ".")+1:])
+		return key != fold(full) && key != fold(strings.ReplaceAll(full, ".", "")) && key != fold(full[strings.LastIndex(full, ".")+1:])
 	})
 	switch {
 	case slices.ContainsFunc(elsewhere, func(full string) bool { return fold(full) == key && !strings.Contains(full, ".") }):
@@ -74,6 +76,8 @@ func (c dialect) suggest(key string, t reflect.Type, path []string) string {
 	case len(elsewhere) == 1:
 		dot := strings.LastIndex(elsewhere[0], ".")
 		return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
+	case snakeCase && c.Cloud == cloud.AWS.Cloud:
+		return "if it is the community module's, docs/migrating.md#the-community-modules-inputs gives its key"
 	}
 	return "the keys here are " + keyList(t)
 }

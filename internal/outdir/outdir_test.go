@@ -119,7 +119,7 @@ func TestAFolderUnderAnotherSpellingIsAbandonedUnlessItIsTheSame(t *testing.T) {
 	top := t.TempDir()
 	require.NoError(t, write(filepath.Join(top, "Prod"), []tf.File{ours("a.tf", "")}, nil))
 	if _, err := os.Stat(filepath.Join(top, "prod")); err != nil { // the disk heeds case
-		assert.Equal(t, []string{filepath.Join(top, "Prod")}, outdir.Abandoned(top, []string{"prod"}))
+		assert.Equal(t, []outdir.Folder{{Dir: filepath.Join(top, "Prod")}}, outdir.Abandoned(top, []string{"prod"}))
 		require.NoError(t, os.Symlink("Prod", filepath.Join(top, "prod")))
 	}
 	assert.Empty(t, outdir.Abandoned(top, []string{"prod"}))

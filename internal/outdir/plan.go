@@ -34,10 +34,10 @@ type Plan struct {
 	// Others holds the paths of the other Terraform files that will be in the folder.
 	Others []string
 
-	// Subject is the [Subject] of the new files, and Displaced that of those they replace, if it is another.
-	Subject, Displaced string
-	// Warning is the caller's, about this plan.
-	Warning string
+	// Header is that of the new files, and Replaced that of the Terraform that they replace, if any.
+	Header, Replaced Header
+	// Warnings are the caller's, about this plan.
+	Warnings []string
 
 	missing   bool     // the folder itself
 	made      []string // the subfolders that staging made
@@ -57,11 +57,11 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 		return plan, err
 	}
 	if len(files) > 0 {
-		plan.Subject = Subject(files[0].Content)
+		plan.Header = HeaderOf(files[0].Content)
 	}
-	replace := func(old existing) {
-		if was := Subject(old.content); was != "" && plan.Subject != "" && was != plan.Subject {
-			plan.Displaced = was
+	replace := func(path string, old existing) {
+		if old.exists && IsTerraform(path) {
+			plan.Replaced = HeaderOf(old.content)
 		}
 	}
 	for _, file := range files {
@@ -80,7 +80,7 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 		case old.exists && sameLines(old.content, file.Content):
 			plan.Unchanged = append(plan.Unchanged, path)
 		default:
-			replace(old)
+			replace(path, old)
 			plan.Changes = append(plan.Changes, Change{Path: path, Content: file.Content, Replaces: old.exists, mode: old.mode})
 		}
 	}
@@ -96,7 +96,7 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 		}
 		switch {
 		case old.ours:
-			replace(old)
+			replace(path, old)
 			plan.Changes = append(plan.Changes, Change{Path: path, Replaces: true})
 		case slices.ContainsFunc(files, func(file tf.File) bool { return strings.Replace(file.Name, ".tf", ".tofu", 1) == name }):
 			return plan, fmt.Errorf("%s, which OpenTofu would read in place of ours, %w", path, ErrNotOurs)

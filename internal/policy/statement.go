@@ -1,4 +1,4 @@
-// Package policy reads IAM policies that others wrote, and decides what they allow.
+// Package policy reads IAM policies, others' and genhcl's own, and decides what they allow.
 // It compares sets of requests, and so needs no list of AWS's actions or resources.
 package policy
 

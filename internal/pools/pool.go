@@ -88,7 +88,7 @@ func New(name string, asked nodepool.Spec, cloud Cloud, class Class) (*Pool, err
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	return &Pool{Object: object, Warnings: spec.unprepared(cloud)}, nil
+	return &Pool{Object: object, Warnings: append(spec.unprepared(cloud), spec.doubtfulLimits()...)}, nil
 }
 
 // draft fills the spec's gaps, and writes it in the release's API.
