@@ -29,8 +29,10 @@ lint: tools
 	$(WITH_TOOLS) GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" golangci-lint run ./...
 
 # Rewrites expected output and the generated part of the docs. Read the diff.
+# The second line builds on the schema that the first writes.
 golden:
-	go test ./tf ./infra/iam ./internal/config ./internal/cli ./test/promises -update
+	go test ./tf ./infra/iam ./internal/config -update
+	go test ./internal/cli ./test/promises -update
 
 # Writes archives and checksums to dist/, named by the version that Go records from git.
 dist: .tools/dist/.installed

@@ -89,7 +89,8 @@ func checkDiagram(t *testing.T, page testkit.Page, diagram string) {
 	require.NoError(t, err)
 	resources, types := testkit.ParseResources(t, content), map[string]bool{}
 	for address := range resources {
-		types[address[:strings.Index(address, ".")]] = true
+		kind, _, _ := strings.Cut(address, ".")
+		types[kind] = true
 	}
 	assert.Contains(t, page.Prose, fmt.Sprintf(" %d resources", len(resources)-len(resources.Addresses("data."))))
 	drawn := map[string]bool{"data": true, "terraform_data": true, "aws_iam_role_policy_attachment": true} // which are left out

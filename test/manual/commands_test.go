@@ -1,7 +1,9 @@
 package manual
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -16,14 +18,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
 // commandsIn has bash read a script, with no program but mkdir, and returns the words of each command that it would run.
 func commandsIn(t *testing.T, script string) (commands [][]string) {
-	const recorder = `command_not_found_handle() { printf '%s\1' "$(printf '%s\2' "$@")" >> "$LOG"; }
+	const recorder = `command_not_found_handle() { printf '%s\1' "$(printf '%s\2' "$@")" >> "$LOG"; echo printed; }
 		mkdir() { command -p mkdir "$@"; }; ./genhcl() { genhcl "$@"; }
 	`
+	if exec.CommandContext(t.Context(), testkit.Tool(t, "bash"), "-c", "(( BASH_VERSINFO >= 4 ))").Run() != nil {
+		testkit.Missing(t, "bash is older than 4, as macOS's own is")
+	}
 	log := filepath.Join(t.TempDir(), "log")
 	shell := exec.CommandContext(t.Context(), testkit.Tool(t, "bash"), "-ec", recorder+script)
 	shell.Dir, shell.Env = t.TempDir(), []string{"PATH=" + t.TempDir(), "LOG=" + log}
@@ -71,18 +77,18 @@ func runGenhcl(t *testing.T, args []string) {
 	if !has("init") && !has("adopt") {
 		put("genhcl.yaml", oneCluster)
 	}
-	_, policy := genhcl(nil, "policy", "--config", "prod.yaml")
-	policy = policy[strings.Index(policy, "{\n"):] // after any warning
+	var policy bytes.Buffer
+	require.Zero(t, cli.Run([]string{"policy", "--config", "prod.yaml"}, nil, &policy, io.Discard))
 	for _, arg := range args {
 		if has("audit") && (strings.HasSuffix(arg, ".json") || strings.HasSuffix(arg, ".yaml")) {
-			put(arg, policy)
+			put(arg, policy.String())
 		}
 	}
 	if has("--check") {
 		genhcl(nil, slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--check" })...)
 	}
 
-	code, printed := genhcl(strings.NewReader(policy), args...)
+	code, printed := genhcl(&policy, args...)
 	if has("--cluster") || has("--role") || has("aws-auth") {
 		assert.NotZero(t, calls.Load(), "%s\n%s", args, printed)
 	} else {

@@ -40,6 +40,10 @@ func usageError(t *testing.T, root string, words []string) error {
 			request = append([]string{"help"}, verbs...)
 		}
 		usage, _ := ask(request...) // whose exit code says nothing
+		if program == "go" && verbs[0] == "test" {
+			flags, _ := ask("help", "testflag")
+			usage += flags
+		}
 		err = lacks(usage, append([]string{strings.Join(verbs, " ")}, rest...), root)
 	default:
 		err = fmt.Errorf("nothing checks a command of %s", program)
@@ -70,7 +74,7 @@ func lacks(usage string, words []string, root string) error {
 		if strings.HasPrefix(flag, "-") && flag != "--" && !regexp.MustCompile(`\s`+flag+`[\s,=]`).MatchString(strings.ReplaceAll(usage, "[no-]", "")) {
 			return fmt.Errorf("%s has no flag %s", words[0], flag)
 		}
-		if _, err := os.Stat(filepath.Join(root, word)); strings.HasPrefix(word, "./") && err != nil {
+		if _, err := os.Stat(filepath.Join(root, strings.TrimSuffix(word, "..."))); strings.HasPrefix(word, "./") && err != nil {
 			return err
 		}
 	}
@@ -79,7 +83,7 @@ func lacks(usage string, words []string, root string) error {
 
 func TestAMisspeltCommandIsFound(t *testing.T) {
 	for _, command := range []string{
-		"terraform aply", "terraform state remove a", "terraform apply -approve", "go instal", "go install ./cmd/missing", "go mod edit -replase a=b",
+		"terraform aply", "terraform state remove a", "terraform apply -approve", "go instal", "go install ./cmd/missing", "go mod edit -swap a=b",
 		"git chekout a", "git config --globl a b", "make tests", "kubectl gett pods", "kubectl get pods --tale 1", "helm template --valeus a",
 		"terragrunt run --al -- plan", "tar --extrct", "sha256sum --chek", "unknown",
 	} {

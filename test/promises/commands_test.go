@@ -1,11 +1,15 @@
 package promises
 
 import (
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
+	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
@@ -35,4 +39,22 @@ func spellings(t *testing.T, path ...string) []string {
 
 func TestNoCommandOrFlagIsLost(t *testing.T) {
 	requireKept(t, "testdata/commands.txt", spellings(t))
+}
+
+// Exit code 2 is wrong usage. Most of these get past that, and stop at a file that is not there.
+func TestNoWordOfAFlagIsLost(t *testing.T) {
+	const role = " --role-arn arn:aws:iam::111122223333:role/a --kubeconfig missing"
+	for command, words := range map[string]string{
+		"generate -c missing --format":      "json hcl",
+		"generate -c missing --kind":        "root module fragment",
+		"audit missing -c missing --format": "text json",
+		"diff 1.0 1.1 --format":             "text markdown json",
+		"init -c - --cloud":                 "aws azure alibaba",
+		"aws-auth add" + role + " --type":   "linux windows fargate",
+	} {
+		for word := range strings.FieldsSeq(words + " other") {
+			code := cli.Run(strings.Fields(command+" "+word), nil, io.Discard, io.Discard)
+			assert.Equal(t, word == "other", code == 2, "%s %s", command, word)
+		}
+	}
 }

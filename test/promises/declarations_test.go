@@ -40,11 +40,11 @@ func declare(t *testing.T, pkg *types.Package) []byte {
 	for _, name := range exported {
 		d.object(pkg.Scope().Lookup(name))
 	}
-	head := "package " + pkg.Name() + "\n\n"
+	head := []byte("package " + pkg.Name() + "\n\n")
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(d.imports))) {
-		head += fmt.Sprintf("import %q\n", path)
+		head = fmt.Appendf(head, "import %q\n", path)
 	}
-	source, err := format.Source([]byte(head + d.body.String()))
+	source, err := format.Source(append(head, d.body.String()...))
 	require.NoError(t, err)
 	return source
 }
@@ -112,9 +112,10 @@ func (d *declarations) named(t *types.Named) {
 	}
 }
 
-// fields keeps of the unexported ones only whether they can be compared.
+// fields keeps of the unexported ones only whether they can be compared. No struct under infra
+// promises that, or it could never gain a list.
 func (d *declarations) fields(of *types.Struct) (lines []string) {
-	var hidden []string
+	compares := !strings.HasPrefix(d.of.Path(), module+"/infra")
 	for field := range of.Fields() {
 		switch {
 		case field.Exported() && field.Embedded():
@@ -122,10 +123,13 @@ func (d *declarations) fields(of *types.Struct) (lines []string) {
 		case field.Exported():
 			lines = append(lines, field.Name()+" "+d.spelled(field.Type()))
 		case !types.Comparable(field.Type()):
-			hidden = []string{"incomparable func()"}
+			compares = false
 		}
 	}
-	return append(lines, hidden...)
+	if !compares {
+		lines = append(lines, "incomparable func()")
+	}
+	return lines
 }
 
 // baseline reads packages back from an archive that has a file for each, named by its import path.

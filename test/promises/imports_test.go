@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/genhcl/genhcl/internal/testkit"
 )
 
 // reached returns all that a package links, with this module's path left off.
@@ -43,5 +45,26 @@ func TestImportsPointOneWay(t *testing.T) {
 			}
 		}
 		assert.NotZero(t, judged, rule.from)
+	}
+}
+
+func TestEachPackageIsInTheManualsLayersAndImportsOnlyDownwards(t *testing.T) {
+	_, layers, _ := strings.Cut(testkit.ReadPage(t, "docs/architecture.md").Prose, "\n| Layer ")
+	layers, _, _ = strings.Cut(layers, "\n\n")
+	depth := map[string]int{}
+	for i, row := range strings.Split(layers, "\n")[2:] {
+		for name := range strings.SplitSeq(strings.Split(row, "|")[2], ",") {
+			depth[module+"/"+strings.Trim(name, " `")] = i
+		}
+	}
+	for pkg := range packages.Postorder(load(t, packages.NeedImports|packages.NeedDeps, "./cmd/genhcl")) {
+		if !strings.HasPrefix(pkg.PkgPath, module) || !assert.Contains(t, depth, pkg.PkgPath) {
+			continue
+		}
+		for path := range pkg.Imports {
+			if below, ours := depth[path]; ours {
+				assert.GreaterOrEqual(t, below, depth[pkg.PkgPath], "%s imports %s", pkg.PkgPath, path)
+			}
+		}
 	}
 }

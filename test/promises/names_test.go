@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/cli"
 )
 
 // identifying holds the arguments that name a resource, or whose change replaces it.
@@ -27,9 +29,10 @@ var describedForGood = []string{"aws_iam_policy", "alicloud_ram_policy", "helm_r
 func storedIn(t *testing.T, content []byte) (lines []string) {
 	type named = map[string]json.RawMessage
 	var file struct {
-		Resource                 map[string]map[string]named
-		Locals, Variable, Output named
-		Terraform                struct{ Backend named }
+		Resource         map[string]map[string]named
+		Variable, Output map[string]named
+		Locals           named
+		Terraform        struct{ Backend named }
 	}
 	require.NoError(t, json.Unmarshal(content, &file))
 	valued := func(name string, value json.RawMessage) {
@@ -53,11 +56,13 @@ func storedIn(t *testing.T, content []byte) (lines []string) {
 	for kind, settings := range file.Terraform.Backend {
 		valued("backend."+kind, settings)
 	}
-	for name := range file.Variable {
-		lines = append(lines, "var."+name)
+	for name, variable := range file.Variable {
+		if valued("var."+name+".type", variable["type"]); variable["default"] != nil {
+			valued("var."+name+".default", variable["default"])
+		}
 	}
-	for name := range file.Output {
-		lines = append(lines, "output."+name)
+	for name, output := range file.Output {
+		valued("output."+name, output["value"])
 	}
 	return lines
 }
@@ -83,13 +88,29 @@ func stored(t *testing.T, config string) (lines []string) {
 
 // The configs are as users stored them: add one for a new feature, and never edit one.
 func TestFrozenConfigsKeepTheirAddressesAndNames(t *testing.T) {
-	configs, err := filepath.Glob("testdata/frozen/*.yaml")
+	files, err := filepath.Glob("testdata/frozen/*.*")
 	require.NoError(t, err)
-	require.NotEmpty(t, configs)
-	for _, config := range configs {
-		t.Run(filepath.Base(config), func(t *testing.T) {
-			requireKept(t, strings.TrimSuffix(config, ".yaml")+".txt", stored(t, config))
-		})
+	stems := map[string]bool{} // from the records too, so that a config cannot just go
+	for _, file := range files {
+		stem, _, _ := strings.Cut(file, ".")
+		stems[stem] = true
+	}
+	require.NotEmpty(t, stems)
+	for stem := range stems {
+		t.Run(filepath.Base(stem), func(t *testing.T) { requireKept(t, stem+".txt", stored(t, stem+".yaml")) })
+	}
+}
+
+// The files are the openings of the first release's output, for Karpenter 1.13 on the cluster "old".
+func TestStoredOutputIsStillRecognised(t *testing.T) {
+	for _, name := range []string{"karpenter.tf", "karpenter.tf.json"} {
+		out := t.TempDir()
+		content, err := os.ReadFile("testdata/output/" + name)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(filepath.Join(out, name), content, 0o644))
+		var said bytes.Buffer
+		require.Zero(t, cli.Run([]string{"--config", "testdata/frozen/minimal.yaml", "--out", out}, nil, &said, &said), said.String())
+		assert.Regexp(t, `(?s)was for old in eu-west-1.*was for Karpenter 1\.13\.1.*Wrote`, said.String())
 	}
 }
 
