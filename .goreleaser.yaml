@@ -2,11 +2,11 @@
 version: 2
 project_name: genhcl
 
-# No flag sets the version: Go records it from git, as it does for go install.
+# No flag sets the version: Go records it from git, as it does for go install, and here even if GOFLAGS says not to.
 builds:
   - main: ./cmd/genhcl
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]

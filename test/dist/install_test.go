@@ -32,7 +32,7 @@ func TestInstalling(t *testing.T) {
 
 func (o origin) fromArchives(t *testing.T) {
 	testkit.Tool(t, "goreleaser")
-	run(t, o.dir, o.env, "make", "dist", "CONDA=")
+	run(t, o.dir, append(slices.Clip(o.env), "GOFLAGS=-modcacherw -buildvcs=false"), "make", "dist", "CONDA=") // as some machines have it
 	dist := filepath.Join(o.dir, "dist")
 	var sums []string
 	for _, target := range []string{"darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"} {
