@@ -25,15 +25,19 @@ const (
 	kubeletID    = nodeGroup + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/prod-agentpool"
 )
 
-// mockedPlan plans with terraform test. The mocks have the real providers' schemas and checks, and call nothing.
-func (r *root) mockedPlan() *tfjson.Plan {
-	r.t.Helper()
-	writeFile(r.t, filepath.Join(r.dir, "plan.tftest.hcl"), []byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"plan\" { command = plan }\n"))
+// mocked has terraform test do one run. The mocks have the real providers' schemas and checks, and call nothing.
+func (r *root) mocked(run string) ([]byte, error) {
+	writeFile(r.t, filepath.Join(r.dir, "mocked.tftest.hcl"), []byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"one\" {\n"+run+"\n}\n"))
 	test := sealed(r.t, r.ExecPath(), "-chdir="+r.dir, "test", "-verbose", "-json")
 	for name, value := range r.env {
 		test.Env = append(test.Env, name+"="+value)
 	}
-	printed, err := test.Output()
+	return test.Output()
+}
+
+func (r *root) mockedPlan() *tfjson.Plan {
+	r.t.Helper()
+	printed, err := r.mocked("command = plan")
 	require.NoError(r.t, err, "%.4000s", printed)
 	for line := range bytes.Lines(printed) {
 		var message struct {
@@ -119,6 +123,11 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	assert.Subset(t, want["helm_release.karpenter_controller"], testkit.Attributes{
 		"repository": "oci://mcr.microsoft.com/aks/karpenter", "chart": "karpenter", "version": "1.14.2",
 	})
+
+	// The mock makes up a client ID, which is not the config's.
+	printed, err := r.mocked("plan_options {\ntarget = [module.example_with_client_id.azurerm_user_assigned_identity.karpenter_controller]\n}")
+	require.Error(t, err)
+	assert.Contains(t, string(printed), "Put that in controller.managedIdentity.clientId")
 }
 
 func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
