@@ -29,7 +29,7 @@ func (p *Parts) install(config chart.Config, own, given tf.Object) *chart.Instal
 func idle(config chart.Config) error {
 	var warnings check.Problems
 	gate := func(name string, on *bool, so string) {
-		if on != nil && *on {
+		if check.IsOn(on) {
 			warnings.Nest("featureGates."+name, ignores(so))
 		}
 	}

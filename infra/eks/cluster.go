@@ -83,9 +83,10 @@ func (c Cluster) contradictions() error {
 		}
 	}
 
-	problems.Nest("endpoint", aws.Mismatch("region", aws.EndpointRegion(c.Endpoint), c.home().Region))
-	problems.Nest("oidcProviderArn", c.home().Check(c.OIDCProviderARN))
-	problems.Nest("oidcIssuer", c.home().Check(c.OIDCIssuer))
+	home := c.home()
+	problems.Nest("endpoint", aws.Mismatch("region", aws.EndpointRegion(c.Endpoint), home.Region))
+	problems.Nest("oidcProviderArn", home.Check(c.OIDCProviderARN))
+	problems.Nest("oidcIssuer", home.Check(c.OIDCIssuer))
 	providerIsARN := aws.LiteralARN(c.OIDCProviderARN) != aws.ARN{}
 	inProvider := aws.BareIssuer(c.OIDCProviderARN).String()
 	if issuer, ok := aws.BareIssuer(c.OIDCIssuer).Literal(); ok && providerIsARN && issuer != inProvider {

@@ -2,7 +2,6 @@ package awsclass
 
 import (
 	"errors"
-	"maps"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
@@ -125,7 +124,7 @@ var labels = map[string]release.Span{
 // Cloud returns what pools need to know of Karpenter on AWS. The region may be empty.
 func Cloud(v release.Version, region string) pools.Cloud {
 	return pools.Cloud{
-		Release: v, Region: region, Group: group, Kind: kind, Labels: maps.Clone(labels),
+		Release: v, Region: region, Group: group, Kind: kind, Labels: labels,
 		Instances: []nodepool.Requirement{
 			nodepool.Require(instance+"category", "In", "c", "m", "r"),
 			nodepool.Require(instance+"generation", "Gt", "2"),

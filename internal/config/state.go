@@ -41,10 +41,10 @@ var stateKeys = map[string]stateKey{
 	"s3":         {"key", []string{"bucket"}, stateFile},
 }
 
-func setting(backend tf.Backend, name string) (at int, text string) {
-	at = slices.IndexFunc(backend.Settings, func(f tf.Field) bool { return f.Key.String() == name })
+func setting(backend tf.Backend, name string) (text string, found bool) {
+	at := slices.IndexFunc(backend.Settings, func(f tf.Field) bool { return f.Key.String() == name })
 	if at < 0 {
-		return at, ""
+		return "", false
 	}
 	switch value := backend.Settings[at].Value.(type) {
 	case tf.String:
@@ -53,33 +53,28 @@ func setting(backend tf.Backend, name string) (at int, text string) {
 		encoded, _ := value.MarshalJSON() // the decoder has judged it
 		text = string(encoded)
 	}
-	return at, text
+	return text, true
 }
 
 // withOwnState gives a fleet's cluster a state key of its own, if the key is left out or
 // is a path that ends in a slash. Any other is used as it is, since state may already be there.
 func withOwnState(backend tf.Backend, folder string) tf.Backend {
 	key := stateKeys[backend.Type]
-	at, given := setting(backend, key.setting)
-	if key.derived == "" || (at >= 0 && (!key.isPath() || !strings.HasSuffix(given, "/"))) {
+	given, found := setting(backend, key.setting)
+	if key.derived == "" || (found && (!key.isPath() || !strings.HasSuffix(given, "/"))) {
 		return backend
 	}
 	if backend.Type == "kubernetes" { // where it is part of a Secret's name
 		folder = strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(folder))
 	}
-	own := tf.Text(given + strings.Replace(key.derived, "*", folder, 1))
-	if at < 0 {
-		backend.Settings = backend.Settings.With(key.setting, own)
-	} else {
-		backend.Settings[at].Value = own
-	}
+	backend.Settings = backend.Settings.With(key.setting, tf.Text(given+strings.Replace(key.derived, "*", folder, 1)))
 	return backend
 }
 
 // stateClaim returns where a root keeps its state, or false if the config does not say.
 func (c *Cluster) stateClaim() (cloud.Claim, bool) {
 	key := stateKeys[c.backend.Type]
-	_, name := setting(c.backend, key.setting)
+	name, _ := setting(c.backend, key.setting)
 	if c.Kind != cloud.Root || name == "" {
 		return cloud.Claim{}, false
 	}
@@ -91,7 +86,7 @@ func (c *Cluster) stateClaim() (cloud.Claim, bool) {
 	}
 	store := []string{c.backend.Type}
 	for _, part := range key.store {
-		_, value := setting(c.backend, part)
+		value, _ := setting(c.backend, part)
 		store = append(store, value)
 	}
 	wayOut := "give each its own"

@@ -72,12 +72,7 @@ func Set(o tf.Object, dotted string, v tf.Value) tf.Object {
 		inner, _ := Get(o, key).(tf.Object)
 		v = Set(inner, rest, v)
 	}
-	o, field := slices.Clone(o), tf.Field{Key: tf.Text(key), Value: v}
-	if at := indexOf(o, key); at >= 0 {
-		o[at] = field
-		return o
-	}
-	return append(o, field)
+	return o.With(key, v)
 }
 
 // Without returns o less what is at a dotted path.
