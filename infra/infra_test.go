@@ -76,7 +76,7 @@ func TestTheVersionAlonePicksPermissions(t *testing.T) {
 	assert.Len(t, resourcesOf(t, everyPart(prod, "1.7.0")).GrantsOf(t, action), 1)
 
 	newest := render(t, everyPart(prod, "1.14"))
-	for _, spelling := range []string{"1.14.1", "v1.14.1", "1.15.0", "2.0"} {
+	for _, spelling := range []string{"1.14.1", "v1.14.1", "1.14.99"} {
 		assert.Equal(t, string(newest), string(render(t, everyPart(prod, spelling))), spelling)
 	}
 }

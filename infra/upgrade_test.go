@@ -108,3 +108,13 @@ func TestTheUpgradesPolicyCountsAgainstTheRolesLimits(t *testing.T) {
 	_, err = infra.New(config)
 	assert.NoError(t, err)
 }
+
+func TestAnUpgradeThatOnlyAddsGrantsNeedsNoPolicyOfItsOwn(t *testing.T) {
+	const upgrade = "aws_iam_policy.karpenter_controller_upgrade"
+	config := everyPart(prod, "1.15")
+	config.Karpenter.UpgradeFrom = "1.14"
+	assert.NotContains(t, resourcesOf(t, config), upgrade)
+
+	config.Karpenter.Version, config.Karpenter.UpgradeFrom = "1.14", "1.15"
+	assert.Contains(t, resourcesOf(t, config), upgrade)
+}

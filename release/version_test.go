@@ -32,8 +32,8 @@ func TestParse(t *testing.T) {
 		{"1.1", "1.1", "1.1", true},
 		{"1.10", "1.10", "1.10", true},
 		{"v0.25.0", "0.25.0", "0.25", true},
-		{"1.15.0", "1.15.0", "1.14", false},
-		{"2.0", "2.0", "1.14", false},
+		{"1.15.99", "1.15.99", "1.15", true},
+		{"2.0", "2.0", "1.15", false},
 	} {
 		version, err := release.Parse(tc.text)
 		require.NoError(t, err, tc.text)

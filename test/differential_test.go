@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/testkit"
 )
 
 // extraChecks finds, by its row in the manual, each error for what the CRDs would take.
@@ -86,7 +86,7 @@ type comparison struct {
 
 func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 	t.Parallel()
-	server, minors := newAPIServer(t), release.Minors()
+	server, minors := newAPIServer(t), testkit.MinorsWithCharts(t)
 	newest := minors[len(minors)-1]
 	for _, c := range []comparison{
 		{

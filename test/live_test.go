@@ -72,7 +72,7 @@ func testInit(t *testing.T, cloud *fakeAWS, term *terminal) {
 	assert.Contains(t, term.run(1, unsigned+"--profile nobody"), "nobody")
 	assert.Contains(t, term.run(1, unsigned+"--profile ops --region us-east-1"), `no EKS cluster "bare" in us-east-1`)
 	assert.Regexp(t, `(?s)lacks.*OIDC provider.*Pod Identity agent.*node group or a Fargate profile`, term.run(0, unsigned+"--profile ops"))
-	term.assertConfig(object{"cluster.createOidcProvider": true, "karpenter.version": "1.14.1", "nodes.access": "aws-auth"})
+	term.assertConfig(object{"cluster.createOidcProvider": true, "karpenter.version": "1.15.3", "nodes.access": "aws-auth"})
 }
 
 const adoptProd = "genhcl adopt --cluster prod --region eu-west-1 --karpenter 0.37 --controller-role "

@@ -38,13 +38,13 @@ func dropped(config object, objects []object) (paths []string) {
 
 func TestEveryMinorsCRDsTakeOurObjects(t *testing.T) {
 	t.Parallel()
-	server, minors := newAPIServer(t), release.Minors()
-	require.ElementsMatch(t, testkit.ReferenceMinors(t), minors)
+	server, minors := newAPIServer(t), testkit.MinorsWithCharts(t)
 	features, err := txtar.ParseFile("testdata/features.txtar")
 	require.NoError(t, err)
-	newest := minors[len(minors)-1]
+	known := release.Minors()
+	newest := known[len(known)-1]
 
-	for i, minor := range minors {
+	for _, minor := range minors {
 		server.serve(minor)
 		version := testkit.LastRelease(t, minor)
 		parsed, err := release.Parse(version)
@@ -52,7 +52,7 @@ func TestEveryMinorsCRDsTakeOurObjects(t *testing.T) {
 		for _, feature := range features.Files {
 			first, _, _ := strings.Cut(feature.Name, " ")
 			objects, said := manifests(t, onRelease(version, feature.Data))
-			if i < slices.Index(minors, first) {
+			if slices.Index(known, minor) < slices.Index(known, first) {
 				assert.Empty(t, objects, "%s on %s", feature.Name, minor)
 				assert.Contains(t, said, "needs Karpenter "+first+" or later", "%s on %s", feature.Name, minor)
 				// Between releases of one API, the server says whether genhcl is right to refuse.

@@ -73,7 +73,7 @@ func (s scope) values(config chart.Config, objects []tf.Object) (own, given tf.O
 	problems.Refuse(map[string]bool{"cluster.endpoint": s.Cluster.Endpoint.IsZero()}, "is required by the controller's chart")
 	problems.Refuse(map[string]bool{"install.crds": config.CRDs == chart.TakeOver, "install.chart.crdPath": !config.Chart.CRDPath.IsZero()},
 		"needs a chart for the CRDs, and Karpenter for Alibaba Cloud has none: its own chart lays down those that are missing; remove this")
-	gates, err := helm.Gates(config.FeatureGates, objects, "nodeOverlay", "capacityBuffer")
+	gates, err := helm.Gates(config.FeatureGates, objects, "nodeOverlay", "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
 	set := func(key string, value tf.Value) { own = tree.Set(own, key, value) }

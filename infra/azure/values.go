@@ -75,7 +75,7 @@ func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
 		"cluster.kubeletIdentity.clientId": s.Cluster.KubeletIdentity.ClientID.IsZero(),
 	}, "is required by the controller's chart")
-	gates, err := helm.Gates(config.FeatureGates, objects, "capacityBuffer")
+	gates, err := helm.Gates(config.FeatureGates, objects, "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
 	set := func(key string, value tf.Value) { own = tree.Set(own, key, value) }

@@ -87,6 +87,9 @@ type FeatureGates struct {
 	StaticCapacity *bool `yaml:"staticCapacity" tf:"staticCapacity"`
 	// CapacityBuffer reads CapacityBuffer objects. From 1.14.
 	CapacityBuffer *bool `yaml:"capacityBuffer" tf:"capacityBuffer"`
+	// PodDeletionCostManagement has a Deployment that scales down remove pods from the nodes that
+	// Karpenter wants to consolidate. From 1.15.
+	PodDeletionCostManagement *bool `yaml:"podDeletionCostManagement" tf:"podDeletionCostManagement"`
 }
 
 // Ownership says who looks after the CRDs, or the pools and classes.

@@ -29,13 +29,18 @@ func (g group) rows(v release.Version) []*grant {
 	return rows
 }
 
-// outgoing returns the rows of one release that another lacks.
+// outgoing returns the rows of one release that no row of another release covers.
 func outgoing(from, to release.Version) (rows []*grant) {
 	if from == to {
 		return nil
 	}
 	for _, g := range groups {
-		rows = append(rows, slices.DeleteFunc(g.rows(from), func(row *grant) bool { return row.releases.Contains(to) })...)
+		incoming := g.rows(to)
+		for _, row := range g.rows(from) {
+			if !slices.ContainsFunc(incoming, row.coveredBy) {
+				rows = append(rows, row)
+			}
+		}
 	}
 	return rows
 }
@@ -74,9 +79,20 @@ type grant struct {
 	when           []test
 }
 
+// coveredBy reports whether another row allows all of g's actions, on the same resources and conditions.
+func (g *grant) coveredBy(other *grant) bool {
+	lacks := func(action string) bool { return !slices.Contains(other.actions, action) }
+	return slices.Equal(g.resources, other.resources) && slices.EqualFunc(g.when, other.when, test.equal) &&
+		!slices.ContainsFunc(g.actions, lacks)
+}
+
 type test struct {
 	operator, key string
 	values        []string
+}
+
+func (t test) equal(other test) bool {
+	return t.operator == other.operator && t.key == other.key && slices.Equal(t.values, other.values)
 }
 
 func equals(key string, values ...string) test { return test{"StringEquals", key, values} }

@@ -43,13 +43,19 @@ var baseGrants = []grant{
 	},
 	{
 		sid: "DescribePlacementGroups", why: "Find the placement group that a node class selects",
-		releases: release.Span{Since: "1.11"},
+		releases: release.Span{Since: "1.11", Until: "1.14"},
 		actions:  []string{"ec2:DescribePlacementGroups"}, resources: anything, when: inRegion,
 	},
 	{
 		sid: "DescribeInstanceStatus", why: "Read the status checks of instances",
-		releases: release.Span{Since: "1.12"},
+		releases: release.Span{Since: "1.12", Until: "1.14"},
 		actions:  []string{"ec2:DescribeInstanceStatus"}, resources: anything, when: inRegion,
+	},
+	{
+		// The two rows above as one, so that inline policies still fit IAM's limit with the longest names.
+		sid: "DescribeStatusAndPlacement", why: "Read the status checks of instances, and find placement groups",
+		releases: release.Span{Since: "1.15"},
+		actions:  []string{"ec2:DescribeInstanceStatus", "ec2:DescribePlacementGroups"}, resources: anything, when: inRegion,
 	},
 
 	{

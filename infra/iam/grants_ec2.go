@@ -171,8 +171,14 @@ var ec2Grants = []grant{
 	},
 	{
 		sid: "RemoveNodes", why: "Remove the instances and templates of its pools",
-		releases: release.Span{Since: "0.32"},
+		releases: release.Span{Since: "0.32", Until: "1.14"},
 		actions:  remove, resources: ec2("instance", "launch-template"),
+		when: []test{ownedByCluster, ownedByNodePool},
+	},
+	{
+		sid: "RemoveNodes", why: "Remove the instances and templates of its pools, and reboot a node to repair it",
+		releases: release.Span{Since: "1.15"},
+		actions:  slices.Concat(remove, []string{"ec2:RebootInstances"}), resources: ec2("instance", "launch-template"),
 		when: []test{ownedByCluster, ownedByNodePool},
 	},
 }

@@ -54,6 +54,8 @@ type Spec struct {
 	ConnectionTracking ConnectionTracking `yaml:"connectionTracking" tf:"connectionTracking"`
 	// CPUOptions configure the processor. From 1.13.
 	CPUOptions CPUOptions `yaml:"cpuOptions" tf:"cpuOptions"`
+	// EnclaveOptions configure AWS Nitro Enclaves. From 1.15.
+	EnclaveOptions EnclaveOptions `yaml:"enclaveOptions" tf:"enclaveOptions"`
 	// Context is a reserved field of EC2's CreateFleet.
 	Context string `yaml:"context" tf:"context"`
 	// Extra is laid over the spec unchecked, for fields that genhcl lacks. See docs/node-pools.md#newer-fields.
@@ -76,4 +78,10 @@ type MetadataOptions struct {
 type CPUOptions struct {
 	// NestedVirtualization lets the instance run virtual machines.
 	NestedVirtualization string `yaml:"nestedVirtualization" tf:"nestedVirtualization" validate:"omitempty,oneof=enabled disabled"`
+}
+
+// EnclaveOptions configure AWS Nitro Enclaves.
+type EnclaveOptions struct {
+	// Enabled turns enclaves on, and limits the class to instance types that support them.
+	Enabled *bool `yaml:"enabled" tf:"enabled"`
 }

@@ -116,8 +116,8 @@ type Disruption struct {
 type Budget struct {
 	// Nodes is a number, or a share such as `20%`. The default is `10%`.
 	Nodes string `yaml:"nodes" tf:"nodes" validate:"omitempty,budgetnodes"`
-	// Reasons narrows the budget to some causes. From 1.0.
-	Reasons []string `yaml:"reasons" tf:"reasons" validate:"unique,dive,oneof=Underutilized Empty Drifted"`
+	// Reasons narrows the budget to some causes. From 1.0; `Unhealthy`, for node repair, is from 1.15.
+	Reasons []string `yaml:"reasons" tf:"reasons" validate:"unique,dive,oneof=Underutilized Empty Drifted Unhealthy"`
 	// Schedule is when the budget starts to apply, as a cron line in UTC.
 	Schedule string `yaml:"schedule" tf:"schedule" validate:"omitempty,schedule"`
 	// Duration is how long it then applies, in hours and minutes.

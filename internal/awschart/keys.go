@@ -12,7 +12,7 @@ import (
 )
 
 // sections are the keys whose own keys are listed in [chartKeys]. What is under any other is not judged.
-var sections = []string{"controller", "settings", "settings.aws", "settings.featureGates"}
+var sections = []string{"controller", "settings", "settings.aws", "settings.featureGates", "settings.awsFeatureGates"}
 
 // chartKeys holds the releases whose chart reads each key. Helm ignores any other in silence.
 var chartKeys = keysByName([]keyRow{
@@ -47,7 +47,13 @@ var chartKeys = keysByName([]keyRow{
 	{release.Span{Since: "1.12"}, `settings.enableZonalShift`},
 	{release.Span{Since: "1.13"}, `settings.amiRefreshInterval settings.subnetRefreshInterval`},
 	{release.Span{Since: "1.14"}, `settings.featureGates.capacityBuffer`},
+	{release.Span{Since: "1.15"}, `settings.enableDRA settings.legacyNodeRepair settings.featureGates.podDeletionCostManagement
+		settings.awsFeatureGates.draEFA settings.awsFeatureGates.draNVIDIAGPU settings.awsFeatureGates.nodeClassCEL`},
 })
+
+// allKeysListed holds the releases whose rows come from the chart itself. The later rows come from
+// upstream's docs, so those charts may read more keys.
+var allKeysListed = release.Span{Until: "1.14"}
 
 type keyRow struct {
 	releases release.Span
@@ -142,6 +148,7 @@ func unread(values tf.Object, v release.Version) error {
 		case known:
 			return "; the releases that read it: " + releases.String(), true
 		}
-		return check.DidYouMean(key, slices.Sorted(maps.Keys(Keys(v)))), v.Known()
+		suggestion := check.DidYouMean(key, slices.Sorted(maps.Keys(Keys(v))))
+		return suggestion, v.Known() && (allKeysListed.Contains(v) || suggestion != "")
 	})
 }

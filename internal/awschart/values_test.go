@@ -66,7 +66,7 @@ var readButNotListed = map[string]release.Span{
 }
 
 func TestEachMinorsChartReadsEveryValueThatWeSet(t *testing.T) {
-	for _, minor := range testkit.ReferenceMinors(t) {
+	for _, minor := range testkit.MinorsWithCharts(t) {
 		scope := scopeOf(t, testkit.LastRelease(t, minor), eks.Cluster{Isolated: true, Endpoint: tf.Text("https://api.example.com")})
 		config := chart.Config{Image: chart.Image{Repository: tf.Text("example.com/c"), Tag: tf.Text("a")}, FeatureGates: chart.FeatureGates{
 			Drift: new(true), SpotToSpotConsolidation: new(false), NodeRepair: new(false), ReservedCapacity: new(false),
@@ -112,7 +112,7 @@ func TestTheTableOfKeysIsTheCharts(t *testing.T) {
 	listedThroughout := func(key string, v release.Version) bool {
 		return !(release.Span{Until: "0.32"}).Contains(v) && key != "podSecurityContext" && key != "controller.securityContext"
 	}
-	for _, minor := range testkit.ReferenceMinors(t) {
+	for _, minor := range testkit.MinorsWithCharts(t) {
 		v, err := release.Parse(minor)
 		require.NoError(t, err)
 		listed := keysIn(defaultsOf(t, minor), "")

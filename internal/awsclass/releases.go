@@ -36,6 +36,7 @@ var gates = []check.Gate{
 	{Path: "placementGroupSelector", Releases: since("1.11")},
 	{Path: "connectionTracking", Releases: since("1.13")},
 	{Path: "cpuOptions", Releases: since("1.13")},
+	{Path: "enclaveOptions", Releases: since("1.15")},
 }
 
 var (

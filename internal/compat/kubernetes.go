@@ -52,7 +52,8 @@ var matrix = []compatibility{
 	{release.Span{Since: "1.5", Until: "1.5"}, "1.26", "1.33"},
 	{release.Span{Since: "1.6", Until: "1.8"}, "1.26", "1.34"},
 	{release.Span{Since: "1.9", Until: "1.12"}, "1.26", "1.35"},
-	{release.Span{Since: "1.13"}, "1.26", "1.36"},
+	{release.Span{Since: "1.13", Until: "1.14"}, "1.26", "1.36"},
+	{release.Span{Since: "1.15"}, "1.26", "1.37"},
 }
 
 func rowOf(v release.Version) compatibility {

@@ -35,7 +35,7 @@ func TestTheFirstReleaseForEachKubernetes(t *testing.T) {
 	for kubernetes, tc := range map[string]struct{ tooOld, first string }{
 		"1.26": {"0.27", "0.28"}, "1.28": {"0.30", "0.31"}, "1.29": {"0.33", "0.34"}, "1.30": {"0.36", "0.37"},
 		"1.31": {"1.0.4", "1.0.5"}, "1.32": {"1.1", "1.2"}, "1.33": {"1.4", "1.5"}, "1.34": {"1.5", "1.6"},
-		"1.35": {"1.8", "1.9"}, "1.36": {"1.12", "1.13"},
+		"1.35": {"1.8", "1.9"}, "1.36": {"1.12", "1.13"}, "1.37": {"1.14", "1.15"},
 	} {
 		version, on := pair(t, tc.tooOld, kubernetes)
 		require.ErrorContains(t, compat.TooOldFor(version, on), "needs "+tc.first+" or later")
@@ -51,7 +51,7 @@ func TestCautions(t *testing.T) {
 	for given, want := range map[[2]string]string{
 		{"0.28.0", ""}: "does not work", {"0.28.0", "1.26"}: "does not work", {"0.28.0", "1.25"}: "", {"0.28.1", "1.26"}: "",
 		{"0.29.1", ""}: "leaks", {"v1.8.4", "1.34"}: "topology spread", {"1.8.5", ""}: "", {"1.8", ""}: "",
-		{"1.14", "1.25"}: "not on 1.25", {"1.14", "1.37"}: "not on 1.37", {"1.15", "1.37"}: "",
+		{"1.14", "1.25"}: "not on 1.25", {"1.15", "1.38"}: "not on 1.38", {"1.15", "1.37"}: "",
 	} {
 		version, on := pair(t, given[0], given[1])
 		require.NoError(t, compat.TooOldFor(version, on))

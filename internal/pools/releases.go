@@ -13,6 +13,7 @@ import (
 
 var gates = []check.Gate{
 	{Path: "disruption.budgets.*.reasons", Releases: release.V1.OrLater()},
+	{Path: "disruption.budgets.*.reasons.*", Value: "Unhealthy", Releases: release.Span{Since: "1.15"}},
 	{Path: "disruption.budgets", Releases: release.Span{Since: "0.34"}},
 	{Path: "disruption.consolidationPolicy", Value: "Balanced", Releases: release.Span{Since: "1.14"}},
 	{Path: "template.spec.requirements.*.minValues", Releases: release.Span{Since: "0.35"}},

@@ -6,13 +6,17 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/release"
 )
 
 func referenceDir(t *testing.T) string {
@@ -27,15 +31,31 @@ func referenceDir(t *testing.T) string {
 	return dir
 }
 
-// ReferenceMinors returns the minors that the reference data covers.
+// ReferenceMinors returns the minors whose permissions the reference data has.
 func ReferenceMinors(t *testing.T) []string {
 	t.Helper()
-	entries, err := os.ReadDir(filepath.Join(referenceDir(t), "karpenter"))
+	return append(MinorsWithCharts(t), minorsIn(t, permissionsOnly)...)
+}
+
+// MinorsWithCharts returns the minors whose CRDs and chart values the reference data has too, oldest first.
+func MinorsWithCharts(t *testing.T) []string {
+	t.Helper()
+	minors := minorsIn(t, "karpenter/")
+	require.NotEmpty(t, minors)
+	order := release.Minors()
+	slices.SortFunc(minors, func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) })
+	return minors
+}
+
+// permissionsOnly starts the name of the folder of a minor that has only a permissions.json.
+const permissionsOnly = "karpenter-"
+
+func minorsIn(t *testing.T, prefix string) (minors []string) {
+	t.Helper()
+	folders, err := fs.Glob(os.DirFS(referenceDir(t)), prefix+"*")
 	require.NoError(t, err)
-	require.NotEmpty(t, entries)
-	minors := make([]string, len(entries))
-	for i, entry := range entries {
-		minors[i] = entry.Name()
+	for _, folder := range folders {
+		minors = append(minors, strings.TrimPrefix(folder, prefix))
 	}
 	return minors
 }
@@ -74,7 +94,11 @@ type Facts struct {
 // ReferenceFacts returns a minor's facts, with placeholders replaced: old, new, old, new.
 func ReferenceFacts(t *testing.T, minor string, replacements ...string) (facts Facts) {
 	t.Helper()
-	source, err := os.ReadFile(filepath.Join(referenceDir(t), "karpenter", minor, "permissions.json"))
+	folder := "karpenter/" + minor
+	if slices.Contains(minorsIn(t, permissionsOnly), minor) {
+		folder = permissionsOnly + minor
+	}
+	source, err := os.ReadFile(filepath.Join(referenceDir(t), folder, "permissions.json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal([]byte(strings.NewReplacer(replacements...).Replace(string(source))), &facts))
 	require.NotEmpty(t, facts.Grants)
