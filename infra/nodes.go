@@ -10,7 +10,6 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/nodes"
 	"github.com/genhcl/genhcl/internal/part"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,7 +19,7 @@ func (c Config) objects(scope *eks.Scope, identities *instanceprofile.Nodes) (ob
 	if len(c.NodeClasses)+len(c.NodePools) == 0 {
 		return nil, nil, nil
 	}
-	version, _ := release.Parse(c.Karpenter.Version)
+	version := part.Release(c.Karpenter)
 	return nodes.Objects(c.NodePools, c.NodeClasses, awsclass.Cloud(version, part.Home(c.Cluster).Region), func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		if identities == nil {
 			return nodes.Class{}, awsclass.Validate(name, spec, c.shared())

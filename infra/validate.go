@@ -20,7 +20,7 @@ func (c Config) acrossParts() error {
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
 	}
-	version, _ := release.Parse(c.Karpenter.Version)
+	version := part.Release(c.Karpenter)
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, part.Home(c.Cluster).Check))

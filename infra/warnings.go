@@ -18,7 +18,7 @@ import (
 var makesOwnProfiles = release.Beta.OrLater()
 
 // Warnings returns what is legal in the config but likely to go wrong, such as a
-// Karpenter release newer than any that genhcl knows.
+// Karpenter release that upstream says to avoid.
 func (p *Parts) Warnings() []problem.Problem {
 	if err := p.Scope.Err(); err != nil {
 		return []problem.Problem{{Message: err.Error()}}

@@ -36,6 +36,8 @@ type Version struct {
 	// latest is the release whose facts apply. A minor alone stands for its last patch.
 	latest string
 	known  bool
+	// treatedAs is the minor that [Version.TreatAs] gave to a release that is not known.
+	treatedAs string
 	// of is zero for Karpenter for AWS. Otherwise latest is the core that the release is built on.
 	of Provider
 }
@@ -43,7 +45,7 @@ type Version struct {
 var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
 
 // Parse reads "1.14.1", "v1.14.1" or "1.14". It accepts a version newer than
-// any it knows: see [Version.Known].
+// any it knows: see [Version.Known] and [Version.TreatAs].
 func Parse(text string) (Version, error) {
 	newest := known[len(known)-1]
 	v, err := spelled(text, newest+".1")
@@ -106,15 +108,38 @@ func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil 
 // Exact reports whether the version has a patch, and so is one release.
 func (v Version) Exact() bool { return v.patch != "" }
 
-// Known reports whether this package knows the version's minor. A newer one is
-// treated as the newest known, which may lack something that it needs.
+// Known reports whether this package knows the version's own minor. A newer release gets
+// the facts of [Version.Minor], which may lack something that the release needs.
 func (v Version) Known() bool { return v.known }
 
-// Minor returns the minor whose facts apply: the version's own if that is known, and otherwise the newest.
+// TreatAs returns v with its own number and the facts of a known minor, such as "1.15".
+// A release that is known keeps its own facts. On an error, v is returned as it is.
+func (v Version) TreatAs(minor string) (Version, error) {
+	parse, newest := Parse, known[len(known)-1]
+	if v.of != (Provider{}) {
+		parse, newest = v.of.Parse, minorOf(v.of.newest)
+	}
+	model, err := parse(minor)
+	switch {
+	case err != nil || !model.known:
+		return v, fmt.Errorf("%q is not a minor that this genhcl knows, so there are no facts to take; the newest is %q",
+			minor, newest)
+	case model.Exact():
+		return v, fmt.Errorf("%q is one release, and facts belong to a whole minor; write %q", minor, model.minor)
+	case !v.known && v != Version{}:
+		v.latest, v.treatedAs = model.latest, model.minor
+	}
+	return v, nil
+}
+
+// Minor returns the minor whose facts apply: the version's own if that is known, or else
+// the one given to [Version.TreatAs], or else the newest.
 func (v Version) Minor() string {
 	switch {
 	case v.known:
 		return v.minor
+	case v.treatedAs != "":
+		return v.treatedAs
 	case v.of != Provider{}:
 		return minorOf(v.of.newest)
 	}

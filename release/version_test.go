@@ -60,6 +60,24 @@ func TestParseRefuses(t *testing.T) {
 	}
 }
 
+func TestTreatAs(t *testing.T) {
+	for text, minor := range map[string]string{"2.0.0": "1.6", "1.14.1": "1.14"} {
+		given, err := release.Parse(text)
+		require.NoError(t, err)
+		treated, err := given.TreatAs("1.6")
+		require.NoError(t, err)
+		assert.Equal(t, []string{text, minor}, []string{treated.String(), treated.Minor()})
+		assert.True(t, release.Span{Since: minor, Until: minor}.Contains(treated), text)
+		assert.Equal(t, given.Known(), treated.Known(), text)
+	}
+	for minor, want := range map[string]string{
+		"1.99": "not a minor that", "0.38": "not a minor that", "": "not a minor that", "1.14.1": `write "1.14"`,
+	} {
+		_, err := release.Version{}.TreatAs(minor)
+		assert.ErrorContains(t, err, want, minor)
+	}
+}
+
 func TestSpanHoldsBothEnds(t *testing.T) {
 	span := release.Span{Since: "0.37", Until: "1.2"}
 	var inside []string

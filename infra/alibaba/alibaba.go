@@ -42,7 +42,7 @@ type scope struct {
 // as a [problem.List]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {
 	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.ID, config.Cluster.Region)}
-	s.release, _ = release.Alibaba().Parse(config.Karpenter.Version)
+	s.release = config.Karpenter.release()
 	s.Karpenter.Namespace = cmp.Or(s.Karpenter.Namespace, naming.DefaultNamespace)
 	s.Karpenter.ServiceAccount = cmp.Or(s.Karpenter.ServiceAccount, naming.DefaultServiceAccount)
 
@@ -65,6 +65,9 @@ func New(config Config) (*Parts, error) {
 	}
 	return p, nil
 }
+
+// Release returns the config's version. Its Minor is the one whose facts apply.
+func (p *Parts) Release() release.Version { return p.scope.release }
 
 // Warnings returns what is legal in the config but likely to go wrong.
 func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.warnings) }

@@ -57,10 +57,20 @@ type Cluster struct {
 type Karpenter struct {
 	// Version is that of Karpenter for Alibaba Cloud, such as `0.2.4`; `install` needs the patch. It has no default.
 	Version string `yaml:"version" validate:"required,alibabarelease"`
+	// TreatAs is for a release newer than genhcl knows: take this minor's facts, such as `"0.2"`.
+	// The chart keeps the version that you give. See docs/config.md#a-release-that-genhcl-does-not-know.
+	TreatAs string `yaml:"treatAs" validate:"omitempty,alibabaminor"`
 	// Namespace holds the controller's pods. The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
 	// ServiceAccount is what the pods run as. The default is `karpenter`.
 	ServiceAccount string `yaml:"serviceAccount" validate:"omitempty,serviceaccount"`
+}
+
+// release returns the zero version if Version cannot be read. The tags report that, and a wrong TreatAs.
+func (k Karpenter) release() release.Version {
+	v, _ := release.Alibaba().Parse(k.Version)
+	v, _ = v.TreatAs(k.TreatAs)
+	return v
 }
 
 // ControllerConfig configures the identity of Karpenter's pods.
@@ -108,6 +118,7 @@ func (c Config) validate(version release.Version) check.Problems {
 	problems := check.Struct(c)
 	problems.Nest("terraform.provider", c.Provider.validate())
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
+	problems.Nest("karpenter.version", check.Untreated(version, c.Karpenter.TreatAs))
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, release.Alibaba().Newest().String()))
 	if key := c.Controller.AccessKey; key == nil {
 		problems.Refuse(map[string]bool{"cluster.oidcProviderArn": c.Cluster.OIDCProviderARN.IsZero(), "cluster.oidcIssuer": c.Cluster.OIDCIssuer.IsZero()},
@@ -122,7 +133,7 @@ func (c Config) validate(version release.Version) check.Problems {
 }
 
 func (c Config) warnings(version release.Version) (warnings check.Problems) {
-	warnings.Nest("karpenter.version", check.Unknown(version, release.Alibaba()))
+	warnings.Nest("karpenter.treatAs", check.Treated(c.Karpenter.TreatAs, version))
 	id, known := c.Cluster.ID.Literal()
 	if arn, literal := c.Cluster.OIDCProviderARN.Literal(); known && literal && !strings.HasSuffix(arn, "/ack-rrsa-"+id) {
 		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, as ACK's own does; with another, the controller gets no credentials", id)

@@ -47,7 +47,7 @@ func (s scope) meta(purpose string) tf.Meta {
 // as a [problem.List]. Show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) {
 	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.Name, config.Cluster.Region)}
-	s.release, _ = release.Azure().Parse(config.Karpenter.Version)
+	s.release = config.Karpenter.release()
 	s.Karpenter.Namespace = cmp.Or(s.Karpenter.Namespace, naming.DefaultNamespace)
 	s.Karpenter.ServiceAccount = cmp.Or(s.Karpenter.ServiceAccount, naming.DefaultServiceAccount)
 
@@ -74,6 +74,9 @@ func New(config Config) (*Parts, error) {
 	}
 	return p, nil
 }
+
+// Release returns the config's version. Its Minor is the one whose facts apply.
+func (p *Parts) Release() release.Version { return p.scope.release }
 
 // Warnings returns what is legal in the config but likely to go wrong.
 func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.warnings) }

@@ -5,7 +5,6 @@ import (
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/compat"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -31,6 +30,9 @@ type Karpenter struct {
 	// UpgradeFrom is the release that runs now, during an upgrade. While it
 	// is set, both releases have their permissions. See docs/upgrading.md.
 	UpgradeFrom string `yaml:"upgradeFrom" validate:"omitempty,release"`
+	// TreatAs is for a release newer than genhcl knows: take this minor's facts, such as `"1.15"`.
+	// The charts keep the version that you give. See docs/config.md#a-release-that-genhcl-does-not-know.
+	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
 	// Namespace holds the controller's pods. A Helm release of your own must match. The
 	// default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
@@ -56,8 +58,11 @@ func (c Config) validate() error {
 	problems.Nest("iam.permissionsBoundary", c.Cluster.home().Check(c.IAM.PermissionsBoundary))
 	problems.Nest(providerField, c.Provider.validate(c.Cluster))
 	problems.Nest("tags", check.TagsFit(c.Tags, c.Provider.DefaultTags))
-	if version, err := release.Parse(c.Karpenter.Version); err == nil {
-		problems.Nest("karpenter.version", compat.TooOldFor(version, c.Cluster.kubernetes()))
+	from, version := c.Karpenter.releases()
+	problems.Nest("karpenter.version", check.Untreated(version, c.Karpenter.TreatAs))
+	problems.Nest("karpenter.version", compat.TooOldFor(version, c.Cluster.kubernetes()))
+	if from != version {
+		problems.Nest("karpenter.upgradeFrom", check.Untreated(from, c.Karpenter.TreatAs))
 	}
 	problems.Nest("karpenter.upgradeFrom", c.Karpenter.checkRoute())
 	return problems.Err()
@@ -78,11 +83,7 @@ func (c Cluster) issuers() []keyed {
 func (s *Scope) Warnings() []problem.Problem {
 	var warnings check.Problems
 	cluster := s.Config.Cluster
-	if !s.Release.Known() {
-		warnings.Addf("karpenter.version",
-			"KARPENTER %s IS NEWER THAN THIS GENHCL KNOWS. It gets the permissions of %s, which may not be enough: "+
-				"update genhcl, or read the release's upgrade notes before you apply", s.Release, s.Release.Minor())
-	}
+	warnings.Nest("karpenter.treatAs", check.Treated(s.Config.Karpenter.TreatAs, s.Release, s.UpgradeFrom))
 	if caution := compat.Caution(s.Release, cluster.kubernetes()); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -27,6 +26,7 @@ type Scope struct {
 	// Prefix starts the label of every resource.
 	Prefix string
 
+	// Release is the config's version. Its Minor is the one whose facts apply, which Karpenter.TreatAs may name.
 	Release release.Version
 	// UpgradeFrom is the other release that may be running. With no upgrade it is Release.
 	UpgradeFrom release.Version
@@ -47,7 +47,7 @@ func NewScope(config Config) (*Scope, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	from, version := compat.Upgrade(config.Karpenter.UpgradeFrom, config.Karpenter.Version)
+	from, version := config.Karpenter.releases()
 	home := config.Cluster.home()
 	s := &Scope{
 		Config:         config,

@@ -6,13 +6,18 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/compat"
+	"github.com/genhcl/genhcl/release"
 )
+
+func (k Karpenter) releases() (from, to release.Version) {
+	return compat.Upgrade(k.UpgradeFrom, k.Version, k.TreatAs)
+}
 
 func (k Karpenter) checkRoute() error {
 	if k.UpgradeFrom == "" {
 		return nil
 	}
-	from, to := compat.Upgrade(k.UpgradeFrom, k.Version)
+	from, to := k.releases()
 	stops := compat.Stops(from, to)
 	if len(stops) == 0 {
 		return nil

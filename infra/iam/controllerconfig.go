@@ -63,7 +63,7 @@ func (c ControllerConfig) Validate(shared eks.Config) error {
 	problems.Nest("role", c.Role.Validate(shared, c.roleSpec(shared)))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Identity == PodIdentity {
-		problems.Nest("identity", check.Since(shared.Karpenter.Version, podIdentityReleases, "Pod Identity"))
+		problems.Nest("identity", check.Needs(part.Release(shared.Karpenter), podIdentityReleases, "Pod Identity"))
 		if part.Kubernetes(shared.Cluster).Before(podIdentityKubernetes) {
 			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
 		}

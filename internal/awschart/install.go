@@ -40,7 +40,7 @@ type Wiring struct {
 // Validate reports the mistakes in a config that do not depend on its [Wiring].
 func Validate(config chart.Config, shared eks.Config) error {
 	var problems check.Problems
-	v, _ := release.Parse(shared.Karpenter.Version)
+	v := part.Release(shared.Karpenter)
 	problems.Nest("", helm.Validate(config))
 	if config.CRDs == chart.TakeOver {
 		problems.Nest("crds", check.Needs(v, crdChart, "take-over"))
@@ -82,7 +82,7 @@ func ReadsCluster(scope *eks.Scope, config chart.Config) bool {
 
 // chartVersion returns a release's version as its charts and images spell it.
 func chartVersion(v release.Version) string {
-	if versionWithV.Contains(v) {
+	if v.Known() && versionWithV.Contains(v) {
 		return "v" + v.String()
 	}
 	return v.String()

@@ -24,7 +24,7 @@ type classSpec nodeclass.Spec
 // Validate reports the mistakes in a spec that do not depend on its [Wiring].
 func Validate(name string, asked nodeclass.Spec, shared eks.Config) error {
 	s := classSpec(asked)
-	v, _ := release.Parse(shared.Karpenter.Version)
+	v := part.Release(shared.Karpenter)
 	given, err := tf.ObjectOf(s)
 	var problems check.Problems
 	problems.Nest("", err)

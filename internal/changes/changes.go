@@ -60,7 +60,7 @@ type Renaming struct {
 	To   string `json:"to"`
 }
 
-// Between compares two releases. Either may be the older.
+// Between compares two known releases. Either may be the older.
 func Between(from, to release.Version) (*Changes, error) {
 	before, err := factsOf(from)
 	if err != nil {
@@ -84,11 +84,6 @@ func Between(from, to release.Version) (*Changes, error) {
 	}
 	if caution := compat.Caution(to, compat.Kubernetes{}); caution != "" {
 		hazards = append(hazards, caution)
-	}
-	for _, v := range slices.Compact([]release.Version{from, to}) {
-		if !v.Known() {
-			hazards = append(hazards, v.String()+" is newer than this genhcl knows, and is taken for "+v.Minor()+": more may differ")
-		}
 	}
 	for _, text := range hazards {
 		c.Hazards = append(c.Hazards, Hazard{text})

@@ -17,6 +17,7 @@ var rules = map[string]rule{
 	"certificate":     text(form{certificate, `^[A-Za-z0-9+/=\s]+$`, 0}),
 	"kubernetes":      text(form{kubernetesVersion, `^v?1\.\d+`, 0}),
 	"release":         text(form{karpenterRelease, versionPattern, 0}),
+	"minor":           text(minorOf(release.Version{})),
 	"namespace":       text(namespace.form()),
 	"serviceaccount":  text(serviceAccount.form()),
 
@@ -98,6 +99,7 @@ var rules = map[string]rule{
 	"secretkey":  text(noSecret(secretKey)),
 
 	"azurerelease":  text(releaseOf(release.Azure())),
+	"azureminor":    text(minorOf(release.Azure().Newest())),
 	"aksname":       text(aksName.form()),
 	"aksissuer":     text(form{aksIssuer, issuerURL.pattern, 0}),
 	"location":      text(location),
@@ -113,6 +115,7 @@ var rules = map[string]rule{
 	"vmtags":        azureTags("karpenter.azure.com_cluster", "karpenter.sh_nodepool", "compute.aks.billing"),
 
 	"alibabarelease":  text(releaseOf(release.Alibaba())),
+	"alibabaminor":    text(minorOf(release.Alibaba().Newest())),
 	"ackid":           text(ackID),
 	"alibabaregion":   text(alibabaRegion),
 	"ramname":         text(ramRoleName.form()),

@@ -9,20 +9,17 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Since reports a feature that a Karpenter version lacks. A version that cannot
-// be read has a problem of its own, and passes here.
-func Since(version string, releases release.Span, feature string) error {
-	v, _ := release.Parse(version)
-	return Needs(v, releases, feature)
-}
-
-// Needs is [Since] for a version that has been read. The zero version passes.
+// Needs reports a feature that a Karpenter version lacks. The zero version, which stands for
+// one that cannot be read and so has a problem of its own, passes.
 func Needs(v release.Version, releases release.Span, feature string) error {
 	switch {
 	case v == release.Version{} || releases.Contains(v):
 		return nil
 	case v.Core() != "":
 		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s", feature, releases, v, v.Core())
+	case !v.Known():
+		return fmt.Errorf("%s is not in Karpenter %s, whose facts %s gets; the releases that have it: %s",
+			feature, v.Minor(), v, releases)
 	case !release.Span{Since: releases.Since}.Contains(v):
 		return fmt.Errorf("%s needs Karpenter %s or later, but karpenter.version is %s", feature, releases.Since, v)
 	}
@@ -75,12 +72,3 @@ func releaseOf(provider release.Provider) form {
 }
 
 const versionPattern = `^v?\d+\.\d+(\.\d+)?$`
-
-// Unknown returns the warning for a provider's release that is newer than genhcl, or nil.
-func Unknown(v release.Version, provider release.Provider) error {
-	if v.Known() {
-		return nil
-	}
-	return fmt.Errorf("KARPENTER %s IS NEWER THAN THIS GENHCL KNOWS, which is %s. Its permissions and chart values may not be enough: "+
-		"update genhcl, or read the release's notes before you apply", v, provider)
-}

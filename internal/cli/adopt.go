@@ -10,7 +10,6 @@ import (
 	"github.com/genhcl/genhcl/internal/adopt"
 	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/internal/tfstate"
-	"github.com/genhcl/genhcl/release"
 )
 
 type adoption struct {
@@ -49,7 +48,8 @@ func (a *adoption) checkFlags(cmd *cobra.Command, _ []string) (err error) {
 	if a.request.Cluster == "" || a.version == "" {
 		return errors.New("--cluster and --karpenter are required")
 	}
-	if a.request.Karpenter, err = release.Parse(a.version); err != nil {
+	const wayOut = `give --karpenter %[1]s, and then set your own version and karpenter.treatAs: "%[1]s" in the config`
+	if a.request.Karpenter, err = knownRelease(a.version, wayOut); err != nil {
 		return fmt.Errorf("--karpenter: %w", err)
 	}
 	return errors.Join(a.reach.checkFlags(cmd), refuseEmpty(cmd, "controller-role", "node-role", "queue", "state", "config"))

@@ -15,7 +15,6 @@ import (
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/internal/shell"
-	"github.com/genhcl/genhcl/release"
 )
 
 type auditor struct {
@@ -65,7 +64,8 @@ func (a *auditor) checkFlags(cmd *cobra.Command, args []string) error {
 	case first >= 0 && slices.Contains(inputs[first+1:], standardStream):
 		return errors.New("only one input can be stdin")
 	}
-	if _, err := release.Parse(a.version); err != nil && cmd.Flags().Changed("karpenter") {
+	const wayOut = "audit against that minor with --karpenter %[1]s"
+	if _, err := knownRelease(a.version, wayOut); err != nil && cmd.Flags().Changed("karpenter") {
 		return fmt.Errorf("--karpenter: %w", err)
 	}
 	return errors.Join(a.as.checkFlags(cmd), a.source.checkFlags(cmd, args), a.reach.checkFlags(cmd), refuseEmpty(cmd, "role"))

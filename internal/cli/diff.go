@@ -29,9 +29,10 @@ func newDiff() *cobra.Command {
 			if err := as.checkFlags(cmd); err != nil {
 				return err
 			}
+			const wayOut = "compare with %[1]s and read upstream's upgrade guide for the rest"
 			var ofFrom, ofTo error
-			from, ofFrom = release.Parse(args[0])
-			to, ofTo = release.Parse(args[1])
+			from, ofFrom = knownRelease(args[0], wayOut)
+			to, ofTo = knownRelease(args[1], wayOut)
 			if err := errors.Join(ofFrom, ofTo); err != nil {
 				return fmt.Errorf("%w\n(diff is for AWS only, and takes that Karpenter's versions)", err)
 			}

@@ -72,11 +72,10 @@ func buildAlibaba(config alibaba.Config, provider alibaba.ProviderConfig, reques
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	version, err := release.Alibaba().Parse(config.Karpenter.Version)
 	return &Setup{
-		Parts: parts, own: onAlibaba{&config, parts}, Install: parts.Install, Release: version,
+		Parts: parts, own: onAlibaba{&config, parts}, Install: parts.Install, Release: parts.Release(),
 		ClusterName: config.Cluster.ID, Base: config.Name.Or(config.Cluster.ID), Region: config.Cluster.Region,
-	}, err
+	}, nil
 }
 
 func (a onAlibaba) Policy() ([]byte, bool, error) {

@@ -62,11 +62,10 @@ func buildAzure(config azure.Config, provider azure.ProviderConfig, request Requ
 	if err != nil {
 		return nil, err
 	}
-	version, err := release.Azure().Parse(config.Karpenter.Version)
 	return &Setup{
-		Parts: parts, own: onAzure{&config, parts}, Install: parts.Install, Release: version,
+		Parts: parts, own: onAzure{&config, parts}, Install: parts.Install, Release: parts.Release(),
 		ClusterName: config.Cluster.Name, Base: config.Name.Or(config.Cluster.Name), Region: config.Cluster.Region,
-	}, err
+	}, nil
 }
 
 func (onAzure) Policy() ([]byte, bool, error) {

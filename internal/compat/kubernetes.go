@@ -61,9 +61,10 @@ func rowOf(v release.Version) compatibility {
 }
 
 // TooOldFor returns an error if v does not support k, and a later release comes closer.
+// A release that is not known may support any Kubernetes.
 func TooOldFor(v release.Version, k Kubernetes) error {
 	own, last := rowOf(v), matrix[len(matrix)-1]
-	if k.minor == "" || compare(k.minor, own.newest) <= 0 || own == last {
+	if !v.Known() || k.minor == "" || compare(k.minor, own.newest) <= 0 || own == last {
 		return nil
 	}
 	needed := "one newer than " + Newest(Kubernetes{}).Minor()

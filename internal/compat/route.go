@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/genhcl/genhcl/release"
@@ -23,16 +24,23 @@ var stops = []Stop{
 }
 
 // Upgrade reads the release that an upgrade starts from, which may be empty, and the pinned
-// one. With no upgrade, or if either cannot be read, the two are the same.
-func Upgrade(upgradeFrom, version string) (from, to release.Version) {
-	to, err := release.Parse(version)
-	if err != nil || upgradeFrom == "" {
+// one. With no upgrade, or if either cannot be read, the two are the same. A release that
+// is not known gets the facts of the minor treatAs. The config's tags report any mistake.
+func Upgrade(upgradeFrom, version, treatAs string) (from, to release.Version) {
+	to = resolve(version, treatAs)
+	if upgradeFrom == "" || to == (release.Version{}) {
 		return to, to
 	}
-	if from, err = release.Parse(upgradeFrom); err != nil {
-		return to, to
+	return cmp.Or(resolve(upgradeFrom, treatAs), to), to
+}
+
+// resolve returns the zero version for text that cannot be read.
+func resolve(text, treatAs string) release.Version {
+	v, _ := release.Parse(text)
+	if treatAs != "" {
+		v, _ = v.TreatAs(treatAs)
 	}
-	return from, to
+	return v
 }
 
 // ordered returns the older of two versions first.

@@ -22,5 +22,11 @@ func Kubernetes(c eks.Cluster) compat.Kubernetes {
 
 // Releases is [compat.Upgrade] for the config's two.
 func Releases(k eks.Karpenter) (from, to release.Version) {
-	return compat.Upgrade(k.UpgradeFrom, k.Version)
+	return compat.Upgrade(k.UpgradeFrom, k.Version, k.TreatAs)
+}
+
+// Release returns the pinned release as [eks.Scope] has it, or the zero version if it cannot be read.
+func Release(k eks.Karpenter) release.Version {
+	_, pinned := Releases(k)
+	return pinned
 }
