@@ -14,7 +14,10 @@ import (
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/awschart"
+	"github.com/genhcl/genhcl/internal/awsclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/guard"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -38,10 +41,13 @@ type Parts struct {
 	Provider *eks.Provider
 
 	variables []tf.Variable
-	objects   []tf.Object
+	objects   []kube.Object
 	install   *chart.Config
 	lookup    *eks.Lookup // nil if the cluster is not looked up
 	warnings  check.Problems
+	applied   *guard.Applied
+	guards    guard.List
+	oidcGuard *tf.Trigger // nil unless the OIDC provider is created
 }
 
 // New checks config and builds its parts. Mistakes in config come all at once,
@@ -102,8 +108,13 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 	p.Access, err = awsauth.New(scope, config.Nodes.access(), roles)
 	problems.Nest("nodes", err)
 
+	if len(problems) == 0 {
+		p.applied = p.newApplied(config.Install)
+	}
+
 	var warnings check.Problems
-	p.objects, warnings, err = config.objects(scope, p.Nodes)
+	pins := awsclass.NewPins(scope)
+	p.objects, warnings, err = config.objects(scope, p.Nodes, pins)
 	problems.Nest("", err)
 	p.warnings = append(p.warnings, warnings...)
 	if config.Install != nil {
@@ -115,22 +126,28 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	p.checkClusterAtPlan(config)
+	p.guardDestroy()
+	p.checkClusterAtPlan(config, p.guardPools(config, pins))
 	return p, nil
 }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
 // and leaves the providers and outputs to the stack's owner.
-func (p *Parts) AddTo(stack *tf.Stack) {
+func (p *Parts) AddTo(stack *tf.Stack) { p.outline().AddTo(stack) }
+
+func (p *Parts) addResources(stack *tf.Stack) {
 	if p.lookup != nil {
 		stack.Include(p.Scope)
 		stack.Add(p.lookup)
 	}
-	stack.Include(p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access, p.Install)
+	stack.Include(p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access, p.Install, p.applied, p.guards)
+	if p.Controller != nil && p.Controller.OIDCProvider != nil && p.oidcGuard != nil {
+		stack.Add(p.oidcGuard)
+	}
 }
 
 // Root returns a complete root module: the parts, their providers and the outputs. With
-// node pools, write its [tf.Stack.Files] beside it.
+// Install, write its [tf.Stack.Files] beside it.
 func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
 // Fragment returns a file to drop into a root module that has a terraform block and
@@ -141,7 +158,11 @@ func (p *Parts) outline() layout.Outline {
 	if p == nil || p.Scope.Err() != nil {
 		return layout.Outline{}
 	}
-	outline := layout.Outline{Prefix: p.Scope.Prefix, Parts: p, Provider: p.Provider, Install: p.Install}
+	scope := p.Scope
+	outline := layout.Outline{
+		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
+		Cluster: tf.Format("%s/%s/%s", tf.Text(scope.Config.Provider.Alias), scope.Region, scope.Config.Name.Or(scope.ClusterName)).String(),
+	}
 	p.addOutputs(&outline)
 	return outline
 }

@@ -1,19 +1,20 @@
 package infra
 
 import (
-	"slices"
-
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/awschart"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/tf"
 )
 
+// needs returns the parts that the controller relies on.
+func (p *Parts) needs() []tf.Component {
+	return []tf.Component{p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access}
+}
+
 // chartWiring gives the controller's chart the other parts' names, and has it wait for them all.
 func (p *Parts) chartWiring() awschart.Wiring {
-	wiring := awschart.Wiring{
-		Fargate: p.Fargate != nil, Objects: p.objects,
-		Needs: []tf.Component{p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access},
-	}
+	wiring := awschart.Wiring{Fargate: p.Fargate != nil, Objects: p.objects, Needs: p.needs(), Applied: p.applied}
 	if p.Controller != nil && p.Controller.Association == nil {
 		wiring.RoleARN = p.Controller.Role.PlannedARN(p.Scope)
 	}
@@ -29,8 +30,9 @@ func (p *Parts) chartWiring() awschart.Wiring {
 }
 
 // Objects returns the node classes and then the node pools, in the API of the pinned
-// release. [Parts.Install] delivers them; without it, something else must.
-func (p *Parts) Objects() []tf.Object { return slices.Clone(p.objects) }
+// release. [Parts.Install] delivers them; without it, something else must. Then give each class
+// its AMISelectorTerms, since only an install can look up and hold the default.
+func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.objects) }
 
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].

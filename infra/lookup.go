@@ -14,11 +14,11 @@ import (
 
 // checkClusterAtPlan has Terraform hold the live cluster against the parts, if it
 // is looked up: because a part needs that, or because only its name is known.
-func (p *Parts) checkClusterAtPlan(config Config) {
+func (p *Parts) checkClusterAtPlan(config Config, poolsNeedIt bool) {
 	given := config.Cluster
 	mayLack := func(value tf.String) bool { return value.IsZero() || value.Optional() }
 	onlyNamed := mayLack(given.ARN) && mayLack(given.OIDCIssuer) && mayLack(given.OIDCProviderARN)
-	needed := p.readsCluster()
+	needed := poolsNeedIt || p.readsCluster()
 	if !needed && !onlyNamed {
 		return
 	}
@@ -54,7 +54,7 @@ func (p *Parts) neededToJoin() []tf.Condition {
 		refuse("API", "which ignores aws-auth. Set nodes.access to access-entry.")
 	}
 	// A tunnel's URL is never the cluster's own, so only one of EKS's can be compared.
-	if endpoint, _, _ := part.Endpoint(p.Scope); p.Access.Applies && aws.EndpointRegion(endpoint) != "" {
+	if endpoint, _, _ := part.Endpoint(p.Scope); (p.Access.Applies || p.Install != nil) && aws.EndpointRegion(endpoint) != "" {
 		expected = append(expected, tf.Condition{
 			Test:    tf.Equal(tf.Call("lower", endpoint), tf.Call("lower", tf.Expr("self.endpoint"))),
 			Message: tf.Format("The cluster is at %s, so cluster.endpoint is another cluster's. Correct or remove it.", tf.Expr("self.endpoint")),

@@ -17,7 +17,7 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 		config.Fargate = new(*config.Fargate) // the caller's stays as it is
 	}
 	variables := layout.Declare(config.inputs(), own)
-	problems := layout.RefuseAliases("aws", config.Provider.Alias, config.Install)
+	problems := layout.RefuseCallersKeys("aws", config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems.Err()
@@ -30,7 +30,7 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 // and no provider. [tf.Stack.ModuleHCL] gives its files.
 func (p *Parts) Module() *tf.Stack {
 	outline := p.outline()
-	if outline.Parts == nil {
+	if outline.Resources == nil {
 		return outline.Root()
 	}
 	p.addModuleOutputs(&outline)

@@ -2,12 +2,13 @@ package infra
 
 import (
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/internal/awschart"
 	"github.com/genhcl/genhcl/internal/awsclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/nodes"
 	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
@@ -15,24 +16,33 @@ import (
 
 // objects returns the node classes and then the pools, each in the order of their names.
 // Without identities, which is when another part is wrong, it only looks for mistakes.
-func (c Config) objects(scope *eks.Scope, identities *instanceprofile.Nodes) (objects []tf.Object, warnings check.Problems, err error) {
+func (c Config) objects(scope *eks.Scope, identities *instanceprofile.Nodes, pins *awsclass.Pins) ([]kube.Object, check.Problems, error) {
 	if len(c.NodeClasses)+len(c.NodePools) == 0 {
 		return nil, nil, nil
 	}
-	version := part.Release(c.Karpenter)
-	return nodes.Objects(c.NodePools, c.NodeClasses, awsclass.Cloud(version, part.Home(c.Cluster).Region), func(name string, spec nodeclass.Spec) (nodes.Class, error) {
+	cloud := awsclass.Cloud(part.Release(c.Karpenter), part.Home(c.Cluster).Region)
+	return nodes.Objects(c.NodePools, c.NodeClasses, c.Install, cloud, func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		if identities == nil {
 			return nodes.Class{}, awsclass.Validate(name, spec, c.shared())
 		}
-		class, err := awsclass.New(scope, name, spec, c.classWiring(identities))
-		if err != nil {
-			return nodes.Class{}, err
-		}
-		if c.Install != nil && c.Install.Pools == chart.TakeOver && spec.Role.IsZero() && spec.InstanceProfile.IsZero() {
-			class.Warnings.Addf("", "gets genhcl's instance profile, so apply fails if the class that it takes over has a role; give the same role here")
-		}
-		return class, nil
+		wiring := c.classWiring(identities)
+		wiring.Pins, wiring.Drifts = pins, awschart.Drifts(c.Install, scope.Release)
+		return awsclass.New(scope, name, spec, wiring)
 	})
+}
+
+// hasPlainPools is [awsclass.Wiring.HasPlainPools].
+func (c Config) hasPlainPools(class string) (plain bool) {
+	_, chosen, _ := nodes.Specs(c.NodePools, c.NodeClasses) // whose mistakes are reported with the objects
+	for name, pool := range c.NodePools {
+		if chosen[name] != class {
+			continue
+		}
+		if plain = awsclass.IsPlain(pool); !plain {
+			return false
+		}
+	}
+	return plain
 }
 
 func (c Config) classWiring(made *instanceprofile.Nodes) awsclass.Wiring {
@@ -48,7 +58,7 @@ func (c Config) classWiring(made *instanceprofile.Nodes) awsclass.Wiring {
 		Linux: identity(&made.Identity), Windows: identity(made.Windows), OwnAccess: c.Nodes.Access == awsauth.None,
 		SubnetIDs: c.Nodes.SubnetIDs, SecurityGroupIDs: c.Nodes.SecurityGroupIDs,
 		PassRoleARNs: c.passableRoles(), NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
-		EBSKMSKeyARNs: c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs,
+		EBSKMSKeyARNs: c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs, HasPlainPools: c.hasPlainPools,
 	}
 }
 

@@ -3,7 +3,6 @@ package infra
 import (
 	"strings"
 
-	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/awschart"
@@ -25,9 +24,9 @@ func (c Config) acrossParts() error {
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, part.Home(c.Cluster).Check))
 	problems.Nest("", c.distinctNames())
-	if c.swapsPoolKind() && helm.Installs(c.Install) && c.Install.Pools != chart.Skip {
+	if c.swapsPoolKind() && helm.InstallsPools(c.Install) {
 		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
-			"take the pools out of Terraform's state and set install.pools to skip first, as docs/upgrading.md shows", kindChanges)
+			"set install.pools to skip, as docs/upgrading.md shows", kindChanges)
 	}
 	return problems.Err()
 }
@@ -58,7 +57,7 @@ func (c Config) withinParts() error {
 	if c.Install != nil {
 		problems.Nest("install", awschart.Validate(*c.Install, shared))
 	}
-	_, _, err := c.objects(nil, nil)
+	_, _, err := c.objects(nil, nil, nil)
 	problems.Nest("", err)
 	return problems.Err()
 }

@@ -3,6 +3,7 @@ package test
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// moto forgets a cluster's access config, and gives all clusters one issuer.
+// moto forgets a cluster's access config, and gives all clusters one issuer, no security group, and a
+// certificate authority that is not base64.
 
 // describeAs lays the fields of a JSON object over moto's description of a cluster.
 func (f *fakeAWS) describeAs(cluster, fields string) { f.described.Store(cluster, fields) }
@@ -48,6 +50,7 @@ func (f *fakeAWS) completeDescription(response *http.Response) error {
 	}
 	id := sha256.Sum256(answer.Cluster["arn"])
 	answer.Cluster["identity"] = fmt.Appendf(nil, `{"oidc": {"issuer": "https://oidc.example.com/id/%X"}}`, id[:16])
+	answer.Cluster["certificateAuthority"] = fmt.Appendf(nil, `{"data": %q}`, base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%x", id)))
 	if fields, ok := f.described.Load(name); ok {
 		if err := json.Unmarshal([]byte(fields.(string)), &answer.Cluster); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -21,7 +22,7 @@ import (
 const account = "123456789012"
 
 // fakeAWS is a moto server of the test's own, behind a proxy that adds what moto's
-// EKS lacks: access entries, Pod Identity, add-ons, and some of a cluster's description.
+// EKS lacks: access entries, Pod Identity, add-ons, some of a cluster's description, and the AMIs in SSM.
 type fakeAWS struct {
 	t            *testing.T
 	url          string
@@ -29,6 +30,7 @@ type fakeAWS struct {
 	associations *associations
 	described    sync.Map // JSON fields, by the name of a cluster
 	addons       sync.Map // a name, by the name of a cluster
+	amiRelease   atomic.Pointer[string]
 
 	iamWrites sync.Mutex
 	watcher   func(action string)
@@ -50,6 +52,7 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
 	f := &fakeAWS{t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}}, associations: &associations{byID: map[string]*association{}}}
+	f.publishAMIs(firstAMIs)
 	routes, ours := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity|addons")
 	f.entries.addRoutes(routes)
 	f.associations.addRoutes(routes)
@@ -63,6 +66,8 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 			http.Error(w, "only the fake AWS can be reached", http.StatusForbidden)
 		case route != "" && ours.MatchString(r.URL.Path):
 			routes.ServeHTTP(w, r)
+		case r.Header.Get("X-Amz-Target") == "AmazonSSM.GetParameter":
+			f.getParameter(w, r)
 		default:
 			f.noteAccessConfig(r)
 			f.watched(toMoto).ServeHTTP(w, r)
@@ -175,7 +180,7 @@ func elements(name, xml string) []string {
 func (f *fakeAWS) createCluster(region, name string) string {
 	f.t.Helper()
 	answer := f.call("eks", region, "/clusters",
-		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+account+`:role/cluster", "resourcesVpcConfig": {"subnetIds": ["subnet-0a"]}}`, nil)
+		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+account+`:role/cluster", "version": "1.34", "resourcesVpcConfig": {"subnetIds": ["subnet-0a"]}}`, nil)
 	var created struct {
 		Cluster struct {
 			Identity struct{ OIDC struct{ Issuer string } }

@@ -55,4 +55,6 @@ func (r *root) Apply(ctx context.Context, options ...tfexec.ApplyOption) error {
 	return r.Terraform.Apply(ctx, append(options, r.attach())...)
 }
 
-func (r *root) Destroy(ctx context.Context) error { return r.Terraform.Destroy(ctx, r.attach()) }
+func (r *root) Destroy(ctx context.Context, options ...tfexec.DestroyOption) error {
+	return r.Terraform.Destroy(ctx, append(options, r.attach())...)
+}

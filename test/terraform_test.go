@@ -72,6 +72,7 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 		maps.Copy(env, map[string]string{
 			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
 			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
+			"NO_PROXY": "127.0.0.1", "PATH": awsCLI(t, home) + string(os.PathListSeparator) + env["PATH"],
 		})
 	}
 	r.useMirror(mirror)
@@ -221,13 +222,18 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 	return plan
 }
 
-// requirePlanFails finds each message in the error, wherever Terraform breaks its lines.
 func (r *root) requirePlanFails(messages ...string) {
 	r.t.Helper()
 	_, err := r.Plan(r.t.Context())
-	require.Error(r.t, err)
+	requireSays(r.t, err, messages...)
+}
+
+// requireSays finds each message in one of Terraform's errors, wherever it breaks its lines.
+func requireSays(t *testing.T, err error, messages ...string) {
+	t.Helper()
+	require.Error(t, err)
 	for _, message := range messages {
-		require.Contains(r.t, strings.Join(strings.Fields(err.Error()), " "), message)
+		require.Contains(t, strings.Join(strings.Fields(err.Error()), " "), message)
 	}
 }
 

@@ -16,10 +16,8 @@ func (s *Stack) Import(address, id string) {
 }
 
 func (i imported) block() (block, error) {
-	to := parseKeyword(i.address)
-	to.refs = parseExpression(i.address).refs
 	b := block{kind: importKind}
-	b.set("to", to)
+	b.set("to", parseAddress(i.address))
 	b.set("id", Text(i.id))
 	// Terraform 1.5 reads an ID in JSON as it stands, and later releases as a template.
 	if i.id == "" || strings.Contains(i.id, "${") || strings.Contains(i.id, "%{") {

@@ -40,6 +40,8 @@ type Meta struct {
 	ForEach Value
 	// DependsOn lists resources to wait for that no attribute refers to.
 	DependsOn []Resource
+	// DependsOnAddresses is DependsOn for what another file declares, such as "module.eks".
+	DependsOnAddresses []string
 	// After is DependsOn for all that some components make, as far as it is in the stack.
 	After []Component
 	// Lifecycle changes how Terraform plans the resource.
@@ -132,8 +134,12 @@ func resourceBlock(r Resource, inStack []Resource) (block, error) {
 	if b.addAttributes(meta.Extra); err == nil {
 		err = refuseMetaArguments(b.attrs[own:], b.blocks)
 	}
-	if awaited := meta.awaited(inStack); len(awaited) > 0 {
-		b.set("depends_on", references(awaited))
+	awaited := references(meta.awaited(inStack))
+	for _, address := range meta.DependsOnAddresses {
+		awaited = append(awaited, parseAddress(address))
+	}
+	if len(awaited) > 0 {
+		b.set("depends_on", awaited)
 	}
 	for _, provisioner := range meta.Provisioners {
 		b.blocks = append(b.blocks, provisioner.block())

@@ -58,6 +58,13 @@ func parseKeyword(source string) keyword {
 	return keyword{&parsed}
 }
 
+// parseAddress reads the address of a resource or a module, which a complete stack must then hold.
+func parseAddress(source string) keyword {
+	address := parseKeyword(source)
+	address.refs = parseExpression(source).refs
+	return address
+}
+
 func (String) isValue()  {}
 func (List) isValue()    {}
 func (Map) isValue()     {}

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,8 +21,9 @@ func (p *Parts) install(config chart.Config, own, given tf.Object) *chart.Instal
 	p.warnings.Nest("install", idle(config))
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
 	return helm.Install(config, helm.Spec{
-		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Archive: fmt.Sprintf(archive, s.release), Version: s.release.String(),
-		BundledCRDs: true, NoFinalizer: true, Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
+		Names: s.names, Namespace: s.Karpenter.Namespace, Archive: fmt.Sprintf(archive, s.release), Version: s.release.String(),
+		BundledCRDs: true, Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
+		API: release.V1, Applied: p.applied, Proof: s.proof(), Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
 }
 

@@ -16,7 +16,7 @@ import (
 // like the module's own is that input, and then cannot be left null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	variables := layout.Declare(config.inputs(), own)
-	problems := layout.RefuseAliases(providerName, config.Provider.Alias, config.Install)
+	problems := layout.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems.Err()
@@ -29,7 +29,7 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 // and no provider. [tf.Stack.ModuleHCL] gives its files.
 func (p *Parts) Module() *tf.Stack {
 	outline := p.outline()
-	if outline.Parts == nil {
+	if outline.Resources == nil {
 		return outline.Root()
 	}
 	outline.Account(p.scope.Karpenter.Namespace, p.scope.Karpenter.ServiceAccount)

@@ -80,7 +80,7 @@ func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
 		}
 	}
 	for _, selector := range selectors {
-		if tree.Get(class.Object, "spec", selector.field) == nil {
+		if tree.Get(class.Object.Manifest, "spec", selector.field) == nil {
 			problems.Addf(selector.field, "is required, unless %s is set", selector.fallback)
 		}
 		terms, _ := tree.Get(given, selector.field).(tf.Tuple)

@@ -9,7 +9,9 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/guard"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/nodes"
@@ -28,7 +30,8 @@ type Parts struct {
 	scope     scope
 	identity  *ManagedIdentity
 	variables []tf.Variable
-	objects   []tf.Object
+	objects   []kube.Object
+	applied   *guard.Applied
 	warnings  check.Problems
 }
 
@@ -52,7 +55,7 @@ func New(config Config) (*Parts, error) {
 	s.Karpenter.ServiceAccount = cmp.Or(s.Karpenter.ServiceAccount, naming.DefaultServiceAccount)
 
 	problems := config.validate(s.release)
-	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.forPools(), s.class)
+	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.Install, s.forPools(), s.class)
 	identity := s.identity()
 	var own, given tf.Object
 	if problems.Nest("", err); s.Install != nil {
@@ -69,6 +72,7 @@ func New(config Config) (*Parts, error) {
 		Controller: s.controller(identity), Provider: s.provider(), scope: s, identity: identity, objects: objects,
 		warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium()),
 	}
+	p.applied = s.applied(identity)
 	if s.Install != nil {
 		p.Install = p.install(*s.Install, own, given)
 	}
@@ -83,14 +87,14 @@ func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.warnings) }
 
 // Objects returns the node classes and then the node pools. [Parts.Install] delivers
 // them; without it, something else must.
-func (p *Parts) Objects() []tf.Object { return slices.Clone(p.objects) }
+func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.objects) }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
 // and leaves the providers and outputs to the stack's owner.
-func (p *Parts) AddTo(stack *tf.Stack) { stack.Include(p.Controller, p.Install) }
+func (p *Parts) AddTo(stack *tf.Stack) { p.outline().AddTo(stack) }
 
 // Root returns a complete root module: the parts, their providers and the outputs. With
-// node pools, write its [tf.Stack.Files] beside it.
+// Install, write its [tf.Stack.Files] beside it.
 func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
 // Fragment returns a file to drop into a root module that has a terraform block and
@@ -101,7 +105,11 @@ func (p *Parts) outline() layout.Outline {
 	if p == nil || p.identity == nil {
 		return layout.Outline{}
 	}
-	outline := layout.Outline{Prefix: p.scope.names.Prefix, Parts: p, Provider: p.Provider, Install: p.Install}
+	outline := layout.Outline{
+		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
+		Cluster:   tf.Format("%s/%s", p.scope.cluster(), p.identity.Name).String(),
+		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
+	}
 	if p.Controller != nil {
 		identity := p.Controller.ManagedIdentity
 		outline.Output("controller_client_id", tf.Ref(identity, "client_id"), "For the annotation "+clientAnnotation+" on the controller's service account.")

@@ -6,6 +6,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -24,8 +25,9 @@ func (p *Parts) install(config chart.Config, own, given tf.Object) *chart.Instal
 	}
 	config.Values, config.ProviderAlias = given, cmp.Or(config.ProviderAlias, s.Provider.Alias)
 	install := helm.Install(withKubeconfig(config), helm.Spec{
-		Prefix: s.names.Prefix, Namespace: s.Karpenter.Namespace, Repository: repository, Version: s.release.String(),
+		Names: s.names, Namespace: s.Karpenter.Namespace, Repository: repository, Version: s.release.String(),
 		Values: own, Objects: p.objects, Needs: []tf.Component{p.Controller},
+		API: release.V1, Applied: p.applied, Proof: s.proof(), Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
 	if config.Kubeconfig.IsZero() {
 		// The host keeps Helm from another cluster whose context has the same name.

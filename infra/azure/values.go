@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -69,7 +70,7 @@ func (s scope) environment() helm.Env {
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []tf.Object) (own, given tf.Object, err error) {
+func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []kube.Object) (own, given tf.Object, err error) {
 	var problems check.Problems
 	problems.Refuse(map[string]bool{
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),

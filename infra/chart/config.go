@@ -16,7 +16,8 @@ type Config struct {
 	// Kubeconfig is a file by which Helm reaches the cluster, in place of the cloud's default.
 	// See docs/install.md#reaching-the-cluster.
 	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
-	// Context picks one of that file's contexts. The default is its current one.
+	// Context picks one of that file's contexts, whose server may be a tunnel or a proxy. Without it, Helm
+	// signs in as the current context does, and connects only to the cluster's own endpoint.
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
 	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
@@ -24,6 +25,9 @@ type Config struct {
 	CRDs Ownership `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
 	// Pools says the same of the node pools and classes. The default is `manage`. See docs/install.md#what-is-already-there.
 	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip"`
+	// DependsOn lists addresses in your own Terraform, such as `module.eks`. The releases are installed
+	// after these, and removed before them. List the node groups, add-ons and NAT that the controller needs.
+	DependsOn []string `yaml:"dependsOn" validate:"dive,address"`
 	// Wait has apply wait for the controller to be ready. The default is `true`.
 	Wait *bool `yaml:"wait"`
 	// Timeout is how long that may take. The default is `10m`.
@@ -100,6 +104,6 @@ const (
 	Manage Ownership = "manage"
 	// TakeOver is [Manage], and adopts those that are already in the cluster.
 	TakeOver Ownership = "take-over"
-	// Skip leaves them alone.
+	// Skip leaves them to something else. Those that Terraform has installed stay in the cluster.
 	Skip Ownership = "skip"
 )

@@ -37,28 +37,22 @@ func (r *Release) AddTo(stack *tf.Stack) { stack.Add(r) }
 
 // Install is the releases, each of which may be nil, and their provider.
 type Install struct {
+	// CRDs and Nodes are releases under [Skip] too: they then hand over what they once installed.
 	CRDs, Controller, Nodes *Release
+	// Guards stop an apply or a destroy that would lose nodes. docs/safety.md describes each.
+	Guards []tf.Resource
 	// Provider is for the stack's owner to add.
 	Provider *Provider
-	// Files is the chart of Nodes, which goes beside the Terraform.
+	// Files are the generated charts, which go beside the Terraform.
 	Files []tf.File
 }
 
 // AddTo implements [tf.Component].
 func (i *Install) AddTo(stack *tf.Stack) {
-	oldest := "3.0"
-	for _, release := range []*Release{i.CRDs, i.Controller, i.Nodes} {
-		if release == nil {
-			continue
-		}
-		if stack.Add(release); release.TakeOwnership {
-			oldest = "3.1"
-		}
-	}
-	stack.RequireProvider(tf.Requirement{Name: "helm", Source: "hashicorp/helm", Version: ">= " + oldest + ", < 4.0"})
-	if i.Nodes != nil {
-		for _, file := range i.Files {
-			stack.AddFile(file)
-		}
+	stack.RequireProvider(tf.Requirement{Name: "helm", Source: "hashicorp/helm", Version: ">= 3.1.1, < 4.0"})
+	stack.Include(i.CRDs, i.Controller, i.Nodes)
+	stack.Add(i.Guards...)
+	for _, file := range i.Files {
+		stack.AddFile(file)
 	}
 }

@@ -3,6 +3,7 @@ package iam
 import (
 	"slices"
 
+	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -45,6 +46,25 @@ func outgoing(from, to release.Version) (rows []*grant) {
 	return rows
 }
 
+// HasGrantsOf reports whether the controller's role, as a scope has it, allows all that another release needs.
+func HasGrantsOf(scope *eks.Scope, other release.Version) bool {
+	if scope.Err() != nil {
+		return false
+	}
+	for _, g := range groups {
+		held := append(g.rows(scope.Release), g.rows(scope.UpgradeFrom)...)
+		for _, row := range g.rows(other) {
+			for _, resource := range row.resources { // which another release may group otherwise
+				single := grant{actions: row.actions, resources: []string{resource}, when: row.when}
+				if !slices.ContainsFunc(held, single.coveredBy) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
 var groups = []group{
 	{name: "ec2", description: "Lets Karpenter launch, tag and terminate nodes", grants: ec2Grants},
 	{
@@ -79,11 +99,13 @@ type grant struct {
 	when           []test
 }
 
-// coveredBy reports whether another row allows all of g's actions, on the same resources and conditions.
+// coveredBy reports whether another row allows all of g's actions on all of its resources, under the same conditions.
 func (g *grant) coveredBy(other *grant) bool {
-	lacks := func(action string) bool { return !slices.Contains(other.actions, action) }
-	return slices.Equal(g.resources, other.resources) && slices.EqualFunc(g.when, other.when, test.equal) &&
-		!slices.ContainsFunc(g.actions, lacks)
+	return isSubset(g.actions, other.actions) && isSubset(g.resources, other.resources) && slices.EqualFunc(g.when, other.when, test.equal)
+}
+
+func isSubset(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
 }
 
 type test struct {

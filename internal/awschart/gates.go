@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -17,8 +18,16 @@ var gated = helm.Gated{{Field: "capacityReservationSelectorTerms", Gate: "reserv
 // misspeltGate holds the chart that reads staticCapacity and has no default for it.
 var misspeltGate = release.Span{Since: "1.8.0", Until: "1.8.0"}
 
+var driftsByDefault = release.Span{Since: "0.33"}
+
+// Drifts reports whether Karpenter may replace nodes that no longer match their class. config may be nil.
+func Drifts(config *chart.Config, v release.Version) bool {
+	return driftsByDefault.Contains(v) ||
+		(config != nil && (check.IsOn(config.FeatureGates.Drift) || helm.At(config.Values, currentKey(v, gatePrefix+"drift")) != nil))
+}
+
 // featureGates returns the gates as the release spells them, and those that the objects need.
-func featureGates(config chart.FeatureGates, v release.Version, objects []tf.Object) (tf.Object, error) {
+func featureGates(config chart.FeatureGates, v release.Version, objects []kube.Object) (tf.Object, error) {
 	var problems check.Problems
 	asked, err := gated.Asked(config, objects)
 	problems.Nest("", err)

@@ -9,7 +9,9 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/guard"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -32,9 +34,11 @@ type Wiring struct {
 	// Fargate says that the controller runs there.
 	Fargate bool
 	// Objects are the node classes and pools.
-	Objects []tf.Object
+	Objects []kube.Object
 	// Needs is all that must be there before the controller starts, and until it is gone.
 	Needs []tf.Component
+	// Applied is the cluster's record of what was applied.
+	Applied *guard.Applied
 }
 
 // Validate reports the mistakes in a config that do not depend on its [Wiring].
@@ -61,23 +65,25 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*chart.Install, 
 	}
 	endpoint, _, _ := part.Endpoint(scope)
 	authority, _ := part.Authority(scope)
+	certificate := tf.Call("base64decode", authority)
 	config.Values = given
 	config.ProviderAlias = cmp.Or(config.ProviderAlias, scope.Config.Provider.Alias)
 	install := helm.Install(config, helm.Spec{
-		Prefix: scope.Prefix, Namespace: scope.Namespace, Repository: repository, Version: chartVersion(scope.Release),
+		Names: part.Names(scope), Namespace: scope.Namespace, Repository: repository, Version: chartVersion(scope.Release),
 		BundledCRDs: !crdChart.Contains(scope.Release), Values: values, CRDValues: crdValues(scope, config, values),
-		NoFinalizer: scope.Release.API() == release.Alpha, Objects: wiring.Objects, Needs: wiring.Needs,
-		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: tf.Call("base64decode", authority), Exec: getToken(scope)},
+		API: scope.Release.API(), Objects: wiring.Objects, Needs: wiring.Needs, Applied: wiring.Applied,
+		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
+		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
 	})
 	return install, warnings(scope, config, values), nil
 }
 
 // ReadsCluster reports whether an install needs [eks.Scope.Lookup].
 func ReadsCluster(scope *eks.Scope, config chart.Config) bool {
-	signsIn := config.Kubeconfig.IsZero()
 	_, _, endpointLookedUp := part.Endpoint(scope)
 	_, authorityLookedUp := part.Authority(scope)
-	return (signsIn && authorityLookedUp) || (endpointLookedUp && (signsIn || scope.Config.Cluster.Isolated))
+	connects, installs := config.Context.IsZero(), helm.Installs(&config)
+	return (authorityLookedUp && (connects || installs)) || (endpointLookedUp && (connects || scope.Config.Cluster.Isolated))
 }
 
 // chartVersion returns a release's version as its charts and images spell it.

@@ -21,6 +21,7 @@ type family struct {
 	releases release.Span
 	os       string
 	userData []format // empty if any will do
+	amis     published
 }
 
 const (
@@ -31,15 +32,15 @@ const (
 )
 
 var (
-	al2          = family{"AL2", release.Span{}, "linux", []format{shell, multipart}}
-	al2023       = family{"AL2023", release.Span{Since: "0.35"}, "linux", []format{shell, multipart, nodeConfig}}
-	bottlerocket = family{"Bottlerocket", release.Span{}, "linux", []format{toml}}
+	al2          = family{"AL2", release.Span{}, "linux", []format{shell, multipart}, al2AMIs}
+	al2023       = family{"AL2023", release.Span{Since: "0.35"}, "linux", []format{shell, multipart, nodeConfig}, al2023AMIs}
+	bottlerocket = family{"Bottlerocket", release.Span{}, "linux", []format{toml}, bottlerocketAMIs}
 
 	families = []family{
 		al2, al2023, bottlerocket,
-		{"Windows2019", release.Span{Since: "0.29"}, "windows", []format{powerShell}},
-		{"Windows2022", release.Span{Since: "0.29"}, "windows", []format{powerShell}},
-		{"Windows2025", release.Span{Since: "1.9"}, "windows", []format{powerShell}},
+		{"Windows2019", release.Span{Since: "0.29"}, "windows", []format{powerShell}, windowsAMIs("2019")},
+		{"Windows2022", release.Span{Since: "0.29"}, "windows", []format{powerShell}, windowsAMIs("2022")},
+		{"Windows2025", release.Span{Since: "1.9"}, "windows", []format{powerShell}, windowsAMIs("2025")},
 		{name: custom},
 	}
 )
@@ -62,11 +63,10 @@ func (s classSpec) alias() (alias tf.String, field string) {
 	return tf.String{}, ""
 }
 
-// aliased takes apart an alias that is text.
+// aliased takes an alias apart. The family is zero if an expression gives it.
 func (s classSpec) aliased() (f family, version string) {
 	alias, _ := s.alias()
-	text, _ := alias.Literal()
-	name, version, _ := strings.Cut(text, "@")
+	name, version, _ := strings.Cut(alias.String(), "@")
 	return familyNamed(name), version
 }
 
@@ -92,6 +92,33 @@ func (s classSpec) withAMI(v release.Version) classSpec {
 	}
 	s.AMISelectorTerms = []nodeclass.AMITerm{{Alias: tf.Text(strings.ToLower(cmp.Or(s.AMIFamily, usualFamily(v))) + "@" + latest)}}
 	return s
+}
+
+// withPin replaces the terms of a spec that has been through [classSpec.withAMI].
+func (s classSpec) withPin(terms []nodeclass.AMITerm) classSpec {
+	if terms == nil {
+		return s
+	}
+	if terms[0].Alias.IsZero() {
+		s.AMIFamily = s.family().name
+	}
+	s.AMISelectorTerms = terms
+	return s
+}
+
+// pin returns nothing for a class that names its AMI, or that has no need of a pin. The error is a warning.
+func (s classSpec) pin(name string, v release.Version, w Wiring) (terms []nodeclass.AMITerm, reason tf.String, warning error) {
+	f := s.withAMI(v).family()
+	switch {
+	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || f.amis.images == nil || !w.Drifts:
+	case f.amis.accelerated && !f.pinsByAlias(v) && !w.HasPlainPools(name):
+		warning = fmt.Errorf("follows the newest %s, so each AMI release replaces every node of the class. Before 1.0 only an ID "+
+			"pins an AMI, and an ID would give GPU and other instances the same image. Give each kind a class with its own id, "+
+			"or write {alias: %s@latest}", f.name, strings.ToLower(f.name))
+	default:
+		terms, reason = w.Pins.pin(name, f)
+	}
+	return terms, reason, warning
 }
 
 func usualFamily(v release.Version) string {
@@ -145,19 +172,12 @@ func (s classSpec) checkAMI(v release.Version, kubernetes compat.Kubernetes) err
 	return problems.Err()
 }
 
-// unpinned warns of terms whose AMI changes without a change to the config.
-func (s classSpec) unpinned(v release.Version) error {
+// unpinned warns of terms that look pinned, and whose AMI changes without a change to the config.
+func (s classSpec) unpinned() error {
 	const effect = "so each AMI release replaces every node of the class"
-	aliased, _ := s.aliased()
-	wayOut := "pin it with amiSelectorTerms: [{alias: " + strings.ToLower(aliased.name) + "@VERSION}], or with amiFamily and an id"
-	if s.os() == "windows" || v.API() != release.V1 {
-		wayOut = "pin it with amiFamily and an id"
-	}
 	return check.Under("amiSelectorTerms", check.Each(s.AMISelectorTerms, func(t nodeclass.AMITerm) error {
 		var warnings check.Problems
 		switch parameter, _ := t.SSMParameter.Literal(); {
-		case strings.HasSuffix(t.Alias.String(), "@"+latest):
-			warnings.Addf("alias", "the AMI is not pinned (%s), %s; %s", t.Alias, effect, wayOut)
 		case strings.Contains(tree.Text(t.Name), "*") && !endsInVersion.MatchString(t.Name.String()):
 			warnings.Addf("name", "the AMI is not pinned (%s), %s; give its whole name or its id", t.Name, effect)
 		case strings.HasPrefix(parameter, publicParameters) && (strings.Contains(parameter, "/recommended/") || strings.Contains(parameter, "/latest/")):

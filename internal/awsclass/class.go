@@ -51,11 +51,12 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 	var problems check.Problems
 	spec, v := classSpec(asked), scope.Release
 	problems.Nest("", Validate(name, asked, scope.Config))
-	filled, draft, err := spec.draft(scope, wiring)
+	pinned, reason, unpinnable := spec.pin(name, v, wiring)
+	filled, draft, err := spec.draft(scope, wiring, pinned)
 	problems.Nest("", err)
 	draft.Name = name
-	if len(spec.Extra) > 0 {
-		_, bare, _ := classSpec{}.draft(scope, wiring) // whose mistakes are not this class's
+	if v.API() != release.V1 {
+		_, bare, _ := classSpec{}.draft(scope, wiring, pinned) // whose mistakes are not this class's
 		draft.Bare = bare.Written
 	}
 	object, err := draft.Object()
@@ -63,11 +64,14 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 		return nodes.Class{}, problems.Err()
 	}
 
+	object.AMIPin = reason
 	c := nodes.Class{ForPools: pools.Class{Name: name, OS: filled.os()}, Object: object}
 	c.ForPools.Kubelet, _ = tree.Get(draft.Filled, "kubelet").(tf.Object)
 	if !spec.extraSelectsAMI() {
-		c.Warnings.Nest("", filled.unpinned(v))
+		c.Warnings.Nest("", spec.unpinned())
 	}
+	c.Warnings.Nest("amiSelectorTerms", unpinnable)
+	c.Warnings.Nest("", spec.unadmitted(wiring))
 	c.Warnings.Nest("", spec.ungranted(wiring))
 	for key, value := range spec.Tags.Known() {
 		if strings.Contains(key+tree.Text(value), "${CLUSTER_NAME}") {
@@ -77,11 +81,11 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 	return c, nil
 }
 
-// draft fills the spec's gaps, and writes it in the release's API.
-func (s classSpec) draft(scope *eks.Scope, wiring Wiring) (classSpec, kube.Draft, error) {
+// draft fills the spec's gaps, and writes it in the release's API. pinned may be nil.
+func (s classSpec) draft(scope *eks.Scope, wiring Wiring, pinned []nodeclass.AMITerm) (classSpec, kube.Draft, error) {
 	var problems check.Problems
 	v := scope.Release
-	filled, err := s.withAMI(v).withIdentity(wiring, v)
+	filled, err := s.withAMI(v).withPin(pinned).withIdentity(wiring, v)
 	problems.Nest("", err)
 	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
 	given, errGiven := kube.Spec(s)

@@ -24,6 +24,12 @@ type Wiring struct {
 	// SecurityGroupIDs may be unset, for the group that EKS made with the cluster.
 	SecurityGroupIDs tf.List
 
+	// Drifts says that Karpenter replaces the nodes of a class whose AMI changes, so that Pins is needed.
+	Drifts bool
+	Pins   *Pins
+	// HasPlainPools reports whether a class has pools, and [IsPlain] is true of them all.
+	HasPlainPools func(class string) bool
+
 	// PassRoleARNs are the further roles that the controller may give to nodes.
 	PassRoleARNs tf.List
 	// NoProfileWrites says that the controller may not make instance profiles.
@@ -118,13 +124,33 @@ func (w Wiring) withNetwork(spec tf.Object, cluster tf.String) (tf.Object, error
 			problems.Addf(field, "would get %d IDs from nodes, and Karpenter allows %d; select by tags", len(items), maxTerms)
 		}
 	}
-	fill("subnetSelectorTerms", w.SubnetIDs, "karpenter.sh/discovery")
+	fill("subnetSelectorTerms", w.SubnetIDs, DiscoveryTag)
 	// Only AWS can set this tag, so unlike the one above it cannot stray onto other groups.
 	fill("securityGroupSelectorTerms", w.SecurityGroupIDs, "aws:eks:cluster-name")
 	return spec, problems.Err()
 }
 
 const maxTerms = 30
+
+// DiscoveryTag is the tag that subnets have by default, with the cluster's name as its value.
+const DiscoveryTag = "karpenter.sh/discovery"
+
+// unadmitted warns of a role or a profile that is not one of genhcl's, since genhcl lets only its own roles join.
+func (s classSpec) unadmitted(w Wiring) error {
+	var warnings check.Problems
+	const why = "is not genhcl's, so genhcl does not let its nodes join the cluster: they launch and never become ready, unless %s has " +
+		"an access entry or a row in aws-auth. Add one, or remove this to use genhcl's node role"
+	foreign := func(given, linux, windows tf.String) bool {
+		return !w.OwnAccess && !given.IsZero() && !same(given, linux) && !same(given, windows)
+	}
+	if foreign(s.Role, w.Linux.Role, w.Windows.Role) {
+		warnings.Addf("role", why, "the role")
+	}
+	if foreign(s.InstanceProfile, w.Linux.InstanceProfile, w.Windows.InstanceProfile) {
+		warnings.Addf("instanceProfile", why, "its role")
+	}
+	return warnings.Err()
+}
 
 // ungranted warns of what the class uses and the controller has not been given. A key's
 // policy, or a policy of the user's, may still allow it.

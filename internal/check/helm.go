@@ -27,6 +27,9 @@ var (
 	imageDigest = matching(`^sha256:[0-9a-f]{64}$`, "is not sha256: and 64 hex digits")
 )
 
+var terraformAddress = matching(`^(module|(data\.)?[a-z0-9]+_\w+)\.[A-Za-z_][\w-]*$`,
+	"is not the address of a whole module or resource, such as module.eks or aws_eks_node_group.system")
+
 func timeout(text string) error {
 	if duration, err := time.ParseDuration(text); err != nil || duration < time.Second || duration > 7*24*time.Hour {
 		return fmt.Errorf("%q is not a duration from 1s to 168h, such as 30m", text)

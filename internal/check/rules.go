@@ -91,6 +91,7 @@ var rules = map[string]rule{
 	"imagerepository": text(imageRepository),
 	"imagetag":        text(imageTag),
 	"imagedigest":     text(imageDigest),
+	"address":         text(terraformAddress),
 	"timeout":         text(form{timeout, `^\d`, 0}),
 
 	"apiserver":  text(apiServer),

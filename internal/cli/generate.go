@@ -54,9 +54,9 @@ func (g *generate) checkFlags(cmd *cobra.Command, args []string) error {
 func (g *generate) run(cmd *cobra.Command) error {
 	if g.out == standardStream {
 		return g.printOne(cmd, "--out -", func(cluster *config.Cluster) ([]byte, error) {
-			stack, chart := markedStack(cluster)
-			if len(chart) > 0 {
-				return nil, errors.New("node pools come with a chart folder, which --out - cannot print; name a folder, or print the pools with genhcl manifests")
+			stack := markedStack(cluster)
+			if len(stack.Files()) > 0 {
+				return nil, errors.New("install comes with chart folders, which --out - cannot print; name a folder, or print the pools with genhcl manifests")
 			}
 			return formatOf(cluster, g.format).whole(stack)
 		})
@@ -68,6 +68,13 @@ func (g *generate) run(cmd *cobra.Command) error {
 
 	if hint := folderHint(g.out, g.format); hint != "" {
 		warn(cmd, hint)
+	}
+	if !g.check {
+		unlock, err := outdir.Lock(g.out)
+		if err != nil {
+			return err
+		}
+		defer unlock()
 	}
 	g.outDir = g.out
 	var alone *config.Cluster // unless there are several
@@ -118,7 +125,7 @@ func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
 	case inTheWay:
 		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
 	case err == nil:
-		plan.Warnings = replacementWarnings(cluster, plan)
+		plan.Warnings = kindWarnings(cluster, plan)
 		err = checkNeighbours(cluster, files[0], &plan)
 	}
 	return plan, err

@@ -65,8 +65,12 @@ func valuesAsYAML(cluster *config.Cluster) ([]byte, error) {
 // asYAML writes with the library that kubectl and Helm read with, so that text such as "no" stays text.
 func asYAML(cluster *config.Cluster, name string, object tf.Object) ([]byte, error) {
 	var unknown []error
+	said := map[string]bool{}
 	for path, value := range tree.Expressions(object) {
-		unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, problem.Problem{Path: path}.Field(), wayToKnow(cluster, value)))
+		if way := wayToKnow(cluster, value); !said[way] {
+			said[way] = true
+			unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, problem.Problem{Path: path}.Field(), way))
+		}
 	}
 	if len(unknown) > 0 {
 		return nil, errors.Join(unknown...)

@@ -30,18 +30,15 @@ func formatOf(cluster *config.Cluster, flag string) format {
 	return formats[cmp.Or(flag, cluster.Format, "json")]
 }
 
-// markedStack also returns the files of its chart. Their header leaves out what an upgrade changes.
-func markedStack(cluster *config.Cluster) (*tf.Stack, []tf.File) {
-	var header outdir.Header
+// markedStack returns the cluster's stack, with the header that marks each of its files as ours.
+func markedStack(cluster *config.Cluster) *tf.Stack {
+	header := outdir.Header{Kind: string(cluster.Kind)}
 	if cluster.Kind != cloud.Module {
 		header.Subject = cluster.Base.String() + " in " + cluster.Region.String()
 	}
 	stack := cluster.Stack()
 	stack.Comment = header.Comment()
-	chart := stack.Files()
-	header.Kind, header.Prefix, header.Release = string(cluster.Kind), cluster.Prefix, cluster.Release.String()
-	stack.Comment = header.Comment()
-	return stack, chart
+	return stack
 }
 
 // whole returns all of a stack's Terraform as one file, even a module's.
@@ -54,21 +51,17 @@ func (f format) whole(stack *tf.Stack) ([]byte, error) {
 const rootFile = "karpenter"
 
 func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
-	stack, chart := markedStack(cluster)
+	stack := markedStack(cluster)
 	name := rootFile
 	switch cluster.Kind {
 	case cloud.Module:
-		files, err := f.module(stack)
-		if err != nil {
-			return nil, err
-		}
-		return append(files[:len(files)-len(chart)], chart...), nil
+		return f.module(stack)
 	case cloud.Fragment:
 		name = cluster.Prefix
 	case cloud.Root:
 	}
 	content, err := f.whole(stack)
-	return append([]tf.File{{Name: name + f.extension, Content: content}}, chart...), err
+	return append([]tf.File{{Name: name + f.extension, Content: content}}, stack.Files()...), err
 }
 
 // replacedNames returns the names that the cluster's files have in any kind and format.

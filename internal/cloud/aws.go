@@ -24,11 +24,17 @@ var AWS = Definition[infra.Config, eks.ProviderConfig]{
 		},
 		WaysToKnow: map[string]string{
 			"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
+			"terraform_data.":           chooseAMI,
 			"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
 		},
 	},
 	build: buildAWS,
 }
+
+const chooseAMI = "the class names no AMI, and manifests cannot look one up. In nodeClasses, give it " +
+	"amiSelectorTerms: [{alias: al2023@v20260714}] with the release that you want, or " +
+	"amiSelectorTerms: [{alias: al2023@latest}] to have each AMI release replace its nodes. " +
+	"For Windows, and before Karpenter 1.0, pin with amiFamily and an id"
 
 const userDataFile = "unknown key; write userData: {file: PATH}"
 

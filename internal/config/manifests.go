@@ -152,12 +152,12 @@ var betaSettings = map[string]string{
 	"compatibility.karpenter.k8s.aws/v1beta1-ubuntu":        "AMI family Ubuntu",
 }
 
-// What the API server, kubectl, Helm, Argo CD, Flux and Karpenter add to an object's metadata.
+// What the API server, kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's chart add to an object's metadata.
 var (
 	addedFields = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
 	// addedKeys are the starts of labels and annotations.
 	addedKeys = []string{
-		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/",
+		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/", "genhcl/",
 		"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance", "kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
 		"karpenter.sh/nodepool-hash", "karpenter.sh/stored-version-migrated",
 		"compatibility.karpenter.sh/v1beta1-nodeclass-reference",

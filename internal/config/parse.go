@@ -50,6 +50,10 @@ func parseAll(content []byte, r *report, most int) ([]*node, bool) {
 		return nil, false
 	}
 
+	// As kubectl does. Otherwise block text at the end of the file would lose its last line break.
+	if !bytes.HasSuffix(content, []byte("\n")) {
+		content = append(content, '\n')
+	}
 	respelled, isJSON := forParser(content)
 	documents, err := firstDocuments(respelled, isJSON, most)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -19,12 +20,12 @@ var Static = GatedField{"replicas", "staticCapacity"}
 // Gated is all that a cloud has.
 type Gated []GatedField
 
-func uses(objects []tf.Object, field string) bool {
-	return slices.ContainsFunc(objects, func(object tf.Object) bool { return tree.Get(object, "spec", field) != nil })
+func uses(objects []kube.Object, field string) bool {
+	return slices.ContainsFunc(objects, func(object kube.Object) bool { return tree.Get(object.Manifest, "spec", field) != nil })
 }
 
 // Closed reports a gate that is turned off while an object needs it.
-func (g Gated) Closed(gates tf.Value, objects []tf.Object) error {
+func (g Gated) Closed(gates tf.Value, objects []kube.Object) error {
 	var problems check.Problems
 	for _, gated := range g {
 		if on, given := tree.Get(gates, gated.Gate).(tf.Bool); given && !bool(on) && uses(objects, gated.Field) {
@@ -35,7 +36,7 @@ func (g Gated) Closed(gates tf.Value, objects []tf.Object) error {
 }
 
 // Asked returns the gates that the config sets, and those that the objects need.
-func (g Gated) Asked(config chart.FeatureGates, objects []tf.Object) (tf.Object, error) {
+func (g Gated) Asked(config chart.FeatureGates, objects []kube.Object) (tf.Object, error) {
 	asked, err := tf.ObjectOf(config)
 	err = cmp.Or(err, g.Closed(asked, objects))
 	for _, gated := range g {
@@ -47,7 +48,7 @@ func (g Gated) Asked(config chart.FeatureGates, objects []tf.Object) (tf.Object,
 }
 
 // Gates is [Gated.Asked] for a v1 chart that cannot open the gates that are named.
-func Gates(config chart.FeatureGates, objects []tf.Object, lacks ...string) (tf.Object, error) {
+func Gates(config chart.FeatureGates, objects []kube.Object, lacks ...string) (tf.Object, error) {
 	var problems check.Problems
 	asked, err := Gated{Static}.Asked(config, objects)
 	if problems.Nest("", err); check.IsOff(config.Drift) {

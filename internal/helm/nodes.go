@@ -1,53 +1,100 @@
 package helm
 
 import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // The node pools and classes arrive by a chart of our own, since a kubernetes_manifest
 // would need their CRDs at plan. They are its values, so Helm reads no template in them.
 
-// Terraform sees a change to the template only if the version changes with it.
-const nodesChart = `apiVersion: v2
-name: ` + nodesName + `
-description: Karpenter's node classes and pools, which it takes as values
-version: 1.0.0
-`
+// InstallsPools reports whether a config, which may be nil, has Terraform install the pools and classes.
+func InstallsPools(config *chart.Config) bool { return Installs(config) && config.Pools != chart.Skip }
 
-// Unlike toYaml, toJson keeps a last line break, and escapes the "<no value>" that Helm strips.
-const nodesTemplate = `{{- range .Values.objects }}
----
-{{ toJson . }}
-{{- end }}
-`
-
-func nodesValues(objects []tf.Object) tf.Object {
-	list := make(tf.Tuple, len(objects))
-	for i, object := range objects {
-		list[i] = object
+func nodesValues(objects []kube.Object) tf.Object {
+	var list tf.Tuple
+	defaults, pins := tf.Object{}, tf.Object{}
+	for _, object := range objects {
+		name, paths := tf.Text(kube.Name(object.Manifest)), tf.Tuple{}
+		for _, path := range object.Defaults {
+			paths = append(paths, tf.TextList(path...))
+		}
+		list, defaults = append(list, object.Manifest), append(defaults, tf.Field{Key: name, Value: paths})
+		if !object.AMIPin.IsZero() {
+			pins = append(pins, tf.Field{Key: name, Value: object.AMIPin})
+		}
 	}
-	return tf.Object{}.With("objects", list)
+	return tf.Object{}.With("objects", list).With("defaults", defaults).With("amiPins", pins)
 }
 
-// describe lists the objects as KIND/NAME, for a plan to show and for genhcl to tell when one goes.
-func describe(objects []tf.Object) string {
+// describe lists the objects as KIND/NAME, so that a plan shows at a glance which come and go.
+func describe(objects []kube.Object) string {
 	names := make([]string, len(objects))
 	for i, object := range objects {
-		names[i] = kube.Name(object)
+		names[i] = kube.Name(object.Manifest)
 	}
 	return strings.Join(names, " ")
 }
 
-// Files returns the chart that delivers the pools and classes of the install with that prefix.
-func Files(prefix string) []tf.File {
-	return []tf.File{
-		{Name: folder(prefix) + "/Chart.yaml", Content: []byte(nodesChart)},
-		{Name: folder(prefix) + "/templates/objects.yaml", Content: []byte(nodesTemplate)},
+// Helm stores a release in one Secret, as gzip in base64. The reserve is for the chart itself, and for
+// what only Terraform or the cluster knows.
+const maxSecret, secretReserve = 1 << 20, 32 << 10
+
+// CheckObjects reports what would keep Helm from installing the pools and classes, or from removing them. config may be nil.
+func CheckObjects(config *chart.Config, objects []kube.Object) (warnings check.Problems, err error) {
+	if !InstallsPools(config) {
+		return nil, nil
 	}
+	var problems check.Problems
+	for _, object := range objects {
+		metadata, key := tree.Get(object.Manifest, "metadata"), "nodeClasses"
+		if strings.HasPrefix(tree.Text(tree.Get(object.Manifest, "apiVersion")), "karpenter.sh/") {
+			key = "nodePools"
+		}
+		at := func(annotation string) []string {
+			return []string{key, tree.Text(tree.Get(metadata, "name")), "metadata", "annotations", annotation}
+		}
+		if tree.Get(metadata, "annotations", hookAnnotation) != nil {
+			problems.At(at(hookAnnotation), errors.New("makes the object a Helm hook, which each upgrade deletes and makes anew, "+
+				"and an uninstall leaves behind with its nodes; remove it"))
+		}
+		if strings.EqualFold(strings.TrimSpace(tree.Text(tree.Get(metadata, "annotations", policyAnnotation))), "keep") {
+			warnings.At(at(policyAnnotation), errors.New("has Helm leave the object and its nodes when you remove it from the config, "+
+				"and a destroy stops until you delete it with kubectl; remove this to let Terraform delete it"))
+		}
+	}
+	problems.Nest("install", checkSize(objects))
+	return warnings, problems.Err()
 }
 
-// folder is never "karpenter", which Helm would take in place of the official chart.
-func folder(prefix string) string { return prefix + "-nodes" }
+const hookAnnotation, policyAnnotation = "helm.sh/hook", "helm.sh/resource-policy"
+
+// checkSize reports pools and classes that Helm could not store. It would fail halfway through an apply.
+func checkSize(objects []kube.Object) error {
+	values, err := nodesValues(objects).MarshalJSON()
+	if err != nil || len(values) < maxSecret/4 { // which fits even if nothing in it repeats
+		return err
+	}
+	// The release holds each object twice: in the values, and quoted inside the rendered manifest.
+	manifest, _ := json.Marshal(string(values)) // a string always encodes
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(append(values, manifest...)) // a buffer takes any write
+	_ = writer.Close()
+	if size := base64.StdEncoding.EncodedLen(packed.Len()) + secretReserve; size > maxSecret {
+		return fmt.Errorf("the pools and classes take about %d KiB in Helm's record of their release, and Kubernetes allows %d KiB; "+
+			"have the nodes download large user data, or set install.pools to skip and apply what genhcl manifests prints", size>>10, maxSecret>>10)
+	}
+	return nil
+}

@@ -3,12 +3,29 @@ package kube
 
 import (
 	"errors"
-	"reflect"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
+
+// Object is a node pool or class, with what the chart that installs it must know.
+type Object struct {
+	Manifest tf.Object
+	// Defaults holds the path in the spec of each value that genhcl chose. An object that is
+	// taken over keeps its own values there.
+	Defaults [][]string
+	// AMIPin is set if genhcl has pinned a class's AMI. It is text that changes when the pin is to move.
+	AMIPin tf.String
+}
+
+// Manifests returns the manifest of each object.
+func Manifests(objects []Object) (manifests []tf.Object) {
+	for _, object := range objects {
+		manifests = append(manifests, object.Manifest)
+	}
+	return manifests
+}
 
 // Draft is an object that is not in a namespace, and the steps by which its spec came about.
 type Draft struct {
@@ -17,21 +34,20 @@ type Draft struct {
 	// Given is the user's spec, Filled is that with defaults, and Written is that in
 	// the API of the release.
 	Given, Filled, Written tf.Object
-	// Bare is what an empty spec is written as. Only Extra needs it.
+	// Bare is what an empty spec is written as. It may be nil if Written is Filled.
 	Bare tf.Object
 	// Extra is laid over Written. It may replace a default, and nothing else.
 	Extra tf.Object
 }
 
 // Object returns the whole object. Its problems' paths start inside the spec.
-func (d Draft) Object() (tf.Object, error) {
+func (d Draft) Object() (Object, error) {
 	var problems check.Problems
 	for path, value := range tree.Walk(d.Extra) {
 		held := tree.Get(d.Written, path...)
 		_, merges := value.(tf.Object)
 		_, holdsObject := held.(tf.Object)
-		isDefault := tree.Get(d.Given, path...) == nil && (tree.Get(d.Filled, path...) != nil || reflect.DeepEqual(held, tree.Get(d.Bare, path...)))
-		if held != nil && !isDefault && (!merges || !holdsObject) {
+		if held != nil && !d.isDefault(path) && (!merges || !holdsObject) {
 			problems.At(append([]string{"extra"}, path...), errors.New("would replace what the keys outside extra give; set it in one place"))
 		}
 	}
@@ -45,11 +61,12 @@ func (d Draft) Object() (tf.Object, error) {
 	problems.Nest("metadata", check.ForHelm(metadata))
 	problems.Nest("extra", check.ForHelm(d.Extra))
 	problems.Nest("", check.ForHelm(d.Given))
-	return tf.Object{}.
+	manifest := tf.Object{}.
 		With("apiVersion", tf.Text(d.APIVersion)).
 		With("kind", tf.Text(d.Kind)).
 		With("metadata", metadata).
-		With("spec", tree.Merge(d.Written, d.Extra)), problems.Err()
+		With("spec", tree.Merge(d.Written, d.Extra))
+	return Object{Manifest: manifest, Defaults: d.defaults(nil)}, problems.Err()
 }
 
 // Name returns an object's kind and name, as in NodePool/default.

@@ -117,8 +117,8 @@ func parsed(source string) tf.String {
 	return test.(func() tf.String)()
 }
 
-// RefuseAliases reports the provider aliases that a module's config has.
-func RefuseAliases(provider, alias string, install *chart.Config) check.Problems {
+// RefuseCallersKeys reports the keys of a module's config that only its caller can settle.
+func RefuseCallersKeys(provider, alias string, install *chart.Config) check.Problems {
 	const why = "has no place in a module, whose caller picks the provider with providers = {%s = %[1]s.ALIAS}"
 	var problems check.Problems
 	if alias != "" {
@@ -126,6 +126,9 @@ func RefuseAliases(provider, alias string, install *chart.Config) check.Problems
 	}
 	if install != nil && install.ProviderAlias != "" {
 		problems.Addf("install.providerAlias", why, "helm")
+	}
+	if install != nil && len(install.DependsOn) > 0 {
+		problems.Addf("install.dependsOn", "has no place in a module, which cannot see its caller's resources; put depends_on in the module block")
 	}
 	return problems
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/guard"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -16,9 +17,12 @@ const Terraform = ">= 1.5.7"
 // Outline is what the three kinds are made of. The zero Outline, which is of parts that
 // were never built, gives stacks that it is an error to write.
 type Outline struct {
-	Prefix   string
-	Parts    tf.Component
-	Provider tf.Provider
+	Prefix string
+	// Cluster is text that tells the cluster from any other in the same state.
+	Cluster string
+	// Resources adds the cluster's resources and version constraints.
+	Resources func(*tf.Stack)
+	Provider  tf.Provider
 	// Install may be nil.
 	Install *chart.Install
 	Outputs []tf.Output
@@ -35,11 +39,21 @@ func (o *Outline) Account(namespace, serviceAccount string) {
 	o.Output("service_account", tf.Text(serviceAccount), "The name that the chart's service account must have.")
 }
 
-func (o Outline) fill(stack *tf.Stack, start string) *tf.Stack {
-	if o.Parts == nil {
+// AddTo adds the resources to a stack that may hold other clusters too.
+func (o Outline) AddTo(stack *tf.Stack) { o.add(stack, o.Cluster) }
+
+// add takes the cluster as [guard.Prefix] does.
+func (o Outline) add(stack *tf.Stack, cluster string) {
+	if o.Resources == nil {
 		stack.Add(nil)
+		return
 	}
-	stack.Include(o.Parts)
+	o.Resources(stack)
+	stack.Add(guard.Prefix(o.Prefix, cluster))
+}
+
+func (o Outline) fill(stack *tf.Stack, cluster, start string) *tf.Stack {
+	o.add(stack, cluster)
 	for _, output := range o.Outputs {
 		stack.Output(start+output.Name, output.Value).Description = output.Description
 	}
@@ -52,11 +66,13 @@ func (o Outline) Root() *tf.Stack {
 	if stack.Provider(o.Provider); o.Install != nil {
 		stack.Provider(o.Install.Provider)
 	}
-	return o.fill(stack, "")
+	return o.fill(stack, "", "")
 }
 
 // Fragment returns the parts, and the outputs with the prefix before their names.
-func (o Outline) Fragment() *tf.Stack { return o.fill(&tf.Stack{Fragment: true}, o.Prefix+"_") }
+func (o Outline) Fragment() *tf.Stack {
+	return o.fill(&tf.Stack{Fragment: true}, o.Cluster, o.Prefix+"_")
+}
 
 // Module returns the variables, the parts and the outputs. about opens its README.
 func (o Outline) Module(variables []tf.Variable, about string) *tf.Stack {
@@ -67,7 +83,7 @@ func (o Outline) Module(variables []tf.Variable, about string) *tf.Stack {
 	for _, variable := range variables {
 		stack.Variable(variable)
 	}
-	return o.fill(stack, "")
+	return o.fill(stack, "", "")
 }
 
 // call returns a module block with the required variables, in Markdown.

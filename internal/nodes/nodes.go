@@ -5,16 +5,18 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/pools"
-	"github.com/genhcl/genhcl/tf"
 )
 
 // Class is a cloud's node class, checked and written.
 type Class struct {
 	ForPools pools.Class
-	Object   tf.Object
+	Object   kube.Object
 	Warnings check.Problems
 }
 
@@ -30,10 +32,11 @@ func Specs[S any](poolSpecs map[string]nodepool.Spec, given map[string]S) (specs
 }
 
 // Objects returns the classes and then the pools, each in the order of their names. The
-// problems' paths start at the top of the config.
+// problems' paths start at the top of the config. install may be nil.
 func Objects[S any](
-	poolSpecs map[string]nodepool.Spec, given map[string]S, cloud pools.Cloud, newClass func(name string, spec S) (Class, error),
-) (objects []tf.Object, warnings check.Problems, err error) {
+	poolSpecs map[string]nodepool.Spec, given map[string]S, install *chart.Config, cloud pools.Cloud,
+	newClass func(name string, spec S) (Class, error),
+) (objects []kube.Object, warnings check.Problems, err error) {
 	var problems check.Problems
 	specs, chosen, err := Specs(poolSpecs, given)
 	problems.Nest("nodePools", err)
@@ -56,5 +59,7 @@ func Objects[S any](
 			warnings.At(at, pool.Warnings.Err())
 		}
 	}
-	return objects, warnings, problems.Err()
+	forHelm, err := helm.CheckObjects(install, objects)
+	problems.Nest("", err)
+	return objects, append(warnings, forHelm...), problems.Err()
 }

@@ -21,8 +21,8 @@ func isOurs(content []byte) bool { return marked.Get().Match(content[:min(len(co
 // what it would replace. Users' files hold these lines: keep reading them.
 type Header struct {
 	// Subject tells one cluster's file from another's. A module has none.
-	Subject               string
-	Kind, Prefix, Release string
+	Subject string
+	Kind    string
 }
 
 const (
@@ -33,7 +33,7 @@ const (
 
 var (
 	subjectLine = lazy.Regexp(subjectLead + `([^"\\\r\n]*)["\\\r\n]`)
-	outputLine  = lazy.Regexp(`Output: (\w+), prefix ([\w-]+), Karpenter ([\d.]+)`)
+	outputLine  = lazy.Regexp(`Output: (\w+)`)
 )
 
 // Comment returns the [Marker], and a line for each part of the header that is set.
@@ -49,7 +49,7 @@ func (h Header) Comment() string {
 		comment += "\n" + subjectLead + plain[:min(len(plain), longestSubject)]
 	}
 	if h.Kind != "" {
-		comment += "\nOutput: " + h.Kind + ", prefix " + h.Prefix + ", Karpenter " + h.Release
+		comment += "\nOutput: " + h.Kind
 	}
 	return comment
 }
@@ -64,7 +64,7 @@ func HeaderOf(content []byte) (h Header) {
 		h.Subject = strings.TrimSpace(string(match[1]))
 	}
 	if match := outputLine.Get().FindSubmatch(head); match != nil {
-		h.Kind, h.Prefix, h.Release = string(match[1]), string(match[2]), string(match[3])
+		h.Kind = string(match[1])
 	}
 	return h
 }

@@ -106,7 +106,10 @@ func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
 			plan.Others = append(plan.Others, path)
 		}
 	}
-	return plan, nil
+	if plan.missing {
+		return plan, nil
+	}
+	return plan, findStray(dir, files)
 }
 
 // present returns the names in a folder, and those of some others that may be in its subfolders.

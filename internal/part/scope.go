@@ -4,8 +4,14 @@ package part
 import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
+
+// Names returns the scope's scheme of names and labels.
+func Names(s *eks.Scope) naming.Names {
+	return naming.New(s.Prefix, s.Config.Name, s.ClusterName, s.Region)
+}
 
 // NameAfter is [eks.Scope.Name] for one of several names that the user may give a
 // prefix for, to be followed by suffix.

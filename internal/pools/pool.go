@@ -53,7 +53,7 @@ type Class struct {
 // Pool is a node pool, ready for the cluster.
 type Pool struct {
 	// Object is a NodePool or, before 0.32, a Provisioner.
-	Object tf.Object
+	Object kube.Object
 	// Warnings holds what is legal in the spec but likely to go wrong.
 	Warnings check.Problems
 }
@@ -79,7 +79,7 @@ func New(name string, asked nodepool.Spec, cloud Cloud, class Class) (*Pool, err
 	draft, err := spec.draft(cloud, class)
 	problems.Nest("", err)
 	draft.Name, draft.Given = name, given
-	if len(spec.Extra) > 0 {
+	if cloud.Release.API() != release.V1 {
 		bare, err := poolSpec{}.draft(cloud, Class{Name: class.Name, OS: class.OS})
 		problems.Nest("", err)
 		draft.Bare = bare.Written

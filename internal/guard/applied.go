@@ -1,0 +1,82 @@
+package guard
+
+import (
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Part is something that a config may or may not have, and that running nodes rely on once it is there.
+type Part struct {
+	// Key names the part in the state.
+	Key     string
+	Present bool
+	// Loss says what happens if the config drops the part, and what to do instead.
+	Loss string
+}
+
+// Applied is the two guards that every cluster has.
+type Applied struct {
+	// parts stops a plan that drops a [Part]. Replacing it replaces names too.
+	parts *tf.Trigger
+	// names stops a plan that changes a name.
+	names *tf.Trigger
+}
+
+// The keys that record an install. installKey goes once install.enabled is false. everInstalledKey
+// stays until the config has no install at all, for [Applied.CountIfEverInstalled].
+const installKey, everInstalledKey = "install", "ever installed"
+
+// NewApplied returns the guards of one cluster. values maps a description, such as "node role", to a name
+// that cannot change without harm. install may be nil, and namespace is where it puts the releases.
+func NewApplied(names naming.Names, values tf.Object, parts []Part, install *chart.Config, namespace string) *Applied {
+	present, kept := tf.Object{}, []string(nil)
+	switch {
+	case install == nil:
+		parts = append(parts, Part{Key: installKey, Loss: "The config no longer has install, so Terraform would drain every node, " +
+			"or forget the Helm releases while they run. To uninstall, first apply with install.enabled: false."})
+	case check.IsOff(install.Enabled):
+		kept = append(kept, everInstalledKey)
+	default:
+		parts = append(parts, Part{Key: installKey, Present: true}, Part{Key: everInstalledKey, Present: true})
+		values = values.With("namespace", tf.Text(namespace))
+	}
+	var dropped []Part
+	for _, part := range parts {
+		if part.Present {
+			present = present.With(part.Key, tf.Text("yes"))
+		} else {
+			dropped, kept = append(dropped, part), append(kept, part.Key)
+		}
+	}
+	// Without an entry, tomap would not know that the values are strings.
+	a := &Applied{parts: Remembering(names.Label("applied"), present.With("controller", tf.Text("yes")), kept)}
+	a.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
+	for _, part := range dropped {
+		a.parts.Lifecycle.Postconditions = append(a.parts.Lifecycle.Postconditions, tf.Condition{
+			Test:    tf.Equal(tf.Call("lookup", remembered, tf.Text(part.Key), tf.Text("no")), tf.Text("no")),
+			Message: tf.Text(part.Loss + " To go ahead anyway, " + Consent(a.parts)),
+		})
+	}
+
+	a.names = Unchanged(names.Label("names"), tf.Expr("each.value"), func(*tf.Trigger) tf.String {
+		return tf.Format("The %s was %s, and is now %s. Terraform would replace or delete what the controller and its running nodes "+
+			"rely on. Undo the change, or to go ahead, %s", tf.Expr("each.key"), remembered, tf.Expr("each.value"), tf.Text(Consent(a.parts)))
+	})
+	a.names.Comment = "Guard: stops a plan that changes one of these."
+	a.names.ForEach = values
+	a.names.Lifecycle.ReplaceTriggeredBy = []tf.String{a.ID()}
+	return a
+}
+
+// ID returns random text that no other state has.
+func (a *Applied) ID() tf.String { return tf.Ref(a.parts, "id") }
+
+// CountIfEverInstalled returns 1 if an earlier apply installed the releases, and otherwise 0.
+func (a *Applied) CountIfEverInstalled() tf.String {
+	return tf.If(tf.Call("contains", tf.Call("keys", tf.Ref(a.parts, "input")), tf.Text(everInstalledKey)), tf.Number(1), tf.Number(0))
+}
+
+// AddTo implements [tf.Component].
+func (a *Applied) AddTo(stack *tf.Stack) { stack.Add(a.parts, a.names) }

@@ -1,0 +1,75 @@
+{{- /* Copies one field from a live object to ours, or removes ours if the live object has none. */}}
+{{- define "copy" }}
+  {{- $key := first .path }}
+  {{- if rest .path }}
+    {{- include "copy" (dict "to" (get .to $key) "from" (get .from $key | default dict) "path" (rest .path)) }}
+    {{- if not (get .to $key) }}{{ $_ := unset .to $key }}{{ end }}
+  {{- else if hasKey .from $key }}{{ $_ := set .to $key (get .from $key) }}
+  {{- else }}{{ $_ := unset .to $key }}
+  {{- end }}
+{{- end }}
+
+{{- $names := list }}
+{{- range $object := deepCopy .Values.objects }}
+  {{- $name := printf "%s/%s" $object.kind $object.metadata.name }}
+  {{- $names = append $names $name }}
+  {{- $annotations := $object.metadata.annotations | default dict }}
+  {{- with get $.Values.amiPins $name }}{{ $_ := set $annotations "genhcl/ami-pin" . }}{{ end }}
+  {{- with $live := lookup $object.apiVersion $object.kind "" $object.metadata.name }}
+    {{- $liveAnnotations := $live.metadata.annotations | default dict }}
+    {{- $foreign := ne (get $liveAnnotations "meta.helm.sh/release-name") $.Release.Name }}
+    {{- /* A class keeps its default AMI for as long as the reason for the pin is the same. */}}
+    {{- $pin := get $annotations "genhcl/ami-pin" }}
+    {{- $keepsAMI := and $pin (eq $pin (get $liveAnnotations "genhcl/ami-pin")) }}
+
+    {{- /* An object that was taken over keeps each value of its own that differs from genhcl's default.
+           The annotation lists the fields that were equal, and so follow the default from then on. */}}
+    {{- if or $foreign (hasKey $liveAnnotations "genhcl/follows-defaults") }}
+      {{- $followed := splitList " " (get $liveAnnotations "genhcl/follows-defaults") }}
+      {{- $defaults := get $.Values.defaults $name | default list }}
+      {{- $follows := list }}
+      {{- range $path := $defaults }}
+        {{- $before := toJson $object.spec }}
+        {{- if not (has (join "." $path) $followed) }}
+          {{- include "copy" (dict "to" $object.spec "from" $live.spec "path" $path) }}
+        {{- end }}
+        {{- if eq $before (toJson $object.spec) }}{{ $follows = append $follows (join "." $path) }}
+        {{- else if hasPrefix "ami" (first $path) }}{{ $keepsAMI = true }}
+        {{- end }}
+      {{- end }}
+      {{- if lt (len $follows) (len $defaults) }}
+        {{- $_ := set $annotations "genhcl/follows-defaults" (join " " $follows) }}
+      {{- end }}
+    {{- end }}
+
+    {{- if $keepsAMI }}
+      {{- range list "amiFamily" "amiSelectorTerms" "amiSelector" }}
+        {{- include "copy" (dict "to" $object.spec "from" $live.spec "path" (list .)) }}
+      {{- end }}
+    {{- end }}
+
+    {{- /* A line break at the end of the user data is no reason to replace nodes. */}}
+    {{- with $object.spec.userData }}
+      {{- if eq (trimSuffix "\n" .) (get $live.spec "userData" | trimSuffix "\n") }}
+        {{- $_ := set $object.spec "userData" $live.spec.userData }}
+      {{- end }}
+    {{- end }}
+
+    {{- /* A hand-over leaves this set to keep, with which the object would outlive its place in the config. */}}
+    {{- if hasKey $liveAnnotations "helm.sh/resource-policy" }}
+      {{- $_ := set $annotations "helm.sh/resource-policy" (get $annotations "helm.sh/resource-policy") }}
+    {{- end }}
+  {{- end }}
+  {{- if $annotations }}{{ $_ := set $object.metadata "annotations" $annotations }}{{ end }}
+{{- /* Unlike toYaml, toJson keeps a last line break, and escapes the "<no value>" that Helm strips. */}}
+---
+{{ toJson $object }}
+{{- end }}
+{{- /* The hand-over reads this list, since Helm does not mark an object that an upgrade takes over. */}}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+data:
+  objects: {{ join " " $names | quote }}

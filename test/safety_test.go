@@ -1,0 +1,213 @@
+package test
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var everyPair = flag.Bool("every-pair", false, "test the guards of every kind of output with every program, and not one kind with each")
+
+// Each row starts and ends with Karpenter installed, but for the last.
+var dangers = []struct {
+	name string
+	try  func(*running)
+}{
+	{"lost connection", (*running).lostConnection},
+	{"another cluster", (*running).anotherCluster},
+	{"harmful edits", (*running).harmfulEdits},
+	{"hand-over", (*running).handOver},
+	{"destroy", (*running).destroyWithNodes},
+}
+
+func TestNoDefaultLosesNodesPoolsOrRoles(t *testing.T) {
+	t.Parallel()
+	for i, program := range []string{"terraform", oldest, "tofu"} {
+		for j, kind := range []string{"root", "module", "fragment"} {
+			if i != j && !*everyPair {
+				continue
+			}
+			t.Run(program+" "+kind, func(t *testing.T) {
+				t.Parallel()
+				c := newRunning(t, program, kind, []string{"json", "hcl"}[j%2], "1.14.1")
+				merge(c.config, object{"cluster": object{"createOidcProvider": true}})
+				c.write()
+				c.withoutAPIServer(func() {
+					_, err := c.Plan(t.Context())
+					require.NoError(t, err, "a first plan needs no cluster")
+				})
+				c.apply()
+				c.requireNoChanges()
+				for _, danger := range dangers {
+					t.Run(danger.name, func(t *testing.T) { danger.try(c.in(t)) })
+				}
+			})
+		}
+	}
+}
+
+// withoutAPIServer has the cluster's address lead nowhere for a while.
+func (c *running) withoutAPIServer(do func()) {
+	nowhere := *c.server
+	nowhere.url = "https://127.0.0.1:" + freePorts(c.t, 1)[0]
+	c.describe(nowhere.url, "1.34")
+	c.connect(&nowhere, adminToken)
+	defer c.describe(c.server.url, "1.34")
+	defer c.connect(c.server, adminToken)
+	do()
+}
+
+const lostSight = "the login has lapsed, the API server is unreachable, or Helm is connected to another cluster"
+
+func (c *running) lostConnection() {
+	t, before := c.t, c.everything()
+	defer c.write()
+	defer c.connect(c.server, adminToken)
+
+	c.withoutAPIServer(func() { requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false") })
+	c.connect(c.server, "lapsed")
+	requireSays(t, c.Apply(t.Context()), lostSight)
+	requireSays(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")
+	c.write("install: {enabled: false}")
+	requireSays(t, c.Apply(t.Context()), "cluster unreachable")
+
+	// This user may ask for the server's version, and read no release.
+	c.write()
+	c.connect(c.server, guestToken)
+	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	assert.Equal(t, before, c.everything())
+}
+
+func (c *running) anotherCluster() {
+	t, before, other := c.t, c.everything(), newAPIServer(c.t)
+	other.publishAuthority()
+	c.connect(other, adminToken)
+	defer c.connect(c.server, adminToken)
+
+	if c.kind == "root" { // which takes only the credentials from the context
+		c.requireNoChanges()
+		c.write("install: {context: a}")
+		defer c.write()
+	}
+	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	_, err := c.Plan(t.Context())
+	requireSays(t, err, lostSight)
+	assert.Equal(t, before, c.everything())
+
+	// A user who says that the cluster was made anew gets what a first apply would.
+	state := readFile(t, c.dir+"/terraform.tfstate")
+	requireSays(t, c.Apply(t.Context(), c.consent(err)), "Helm is connected to another cluster than the config's")
+	assert.Empty(t, other.releases())
+	assert.Empty(t, other.get(crdsPath)["items"])
+	writeFile(t, c.dir+"/terraform.tfstate", state)
+}
+
+func (c *running) harmfulEdits() {
+	t, before := c.t, c.everything()
+	defer c.write()
+	ownRole := rolePrefix + at(c.server.get(firstClass), "spec.instanceProfile").(string) // which has the role's name
+	for _, edit := range []struct {
+		change string
+		says   []string
+	}{
+		{`{karpenter: {namespace: karpenter}, nodes: {role: {path: /other/}}, controller: {role: {name: renamed}}}`, []string{
+			"The namespace was kube-system, and is now karpenter", "and is now /other/karpenter-node-prod-", "and is now /renamed",
+		}},
+		{fmt.Sprintf(`nodes: {access: access-entry, role: {arn: %q}}`, ownRole), []string{"The node role was /karpenter-node-prod-"}},
+		{`{install: null, nodes: {access: aws-auth, instanceProfile: {enabled: false}}, cluster: {createOidcProvider: null}}`, []string{
+			"first apply with install.enabled: false", "nodes.access no longer is access-entry", "no longer has the instance profile",
+			"cluster.createOidcProvider is no longer set",
+		}},
+		{`{terraform: {prefix: other}}`, []string{"terraform.prefix was karpenter, and is now other"}},
+		{`{karpenter: {version: 1.11.3}}`, []string{"Karpenter 1.14.1 was applied last", "Set karpenter.upgradeFrom to 1.14.1"}},
+	} {
+		c.write(edit.change)
+		requireSays(t, c.Apply(t.Context()), edit.says...)
+	}
+	c.write("name: renamed")
+	err := c.Apply(t.Context())
+	requireSays(t, err, "The controller role was", "The instance profile was")
+	assert.Equal(t, before, c.everything())
+	assert.Contains(t, addresses(c.plan(c.consent(err)), tfjson.Actions.Replace), c.address("aws_iam_role.karpenter_node"))
+}
+
+func (c *running) handOver() {
+	t, server := c.t, c.server
+	const foreignPool, crd = "/apis/karpenter.sh/v1/nodepools/foreign", crdsPath + "/nodepools.karpenter.sh"
+	foreign := server.get(defaultPool)
+	server.apply(object{"apiVersion": foreign["apiVersion"], "kind": "NodePool", "metadata": object{"name": "foreign"}, "spec": foreign["spec"]})
+	identities := func() []any {
+		return []any{server.identity(defaultPool), server.identity(firstClass), server.identity(foreignPool), server.identity(crd)}
+	}
+	before, untouched := identities(), server.get(foreignPool)
+
+	// The pools leave the config in the same edit, as when they move to another repository.
+	c.write("{install: {crds: skip, pools: skip, chart: {crdPath: null}}, nodePools: null}")
+	c.apply()
+	c.requireNoChanges()
+	assert.Equal(t, before, identities())
+	assert.Equal(t, untouched, server.get(foreignPool))
+	assert.Equal(t, "keep", at(server.get(defaultPool), "metadata.annotations").(object)["helm.sh/resource-policy"])
+
+	c.write()
+	c.apply()
+	assert.Equal(t, before, identities())
+	assert.Empty(t, at(server.get(defaultPool), "metadata.annotations").(object)["helm.sh/resource-policy"])
+	server.delete(foreignPool)
+}
+
+const nodeClaims = "/apis/karpenter.sh/v1/nodeclaims"
+
+// claimNode makes a NodeClaim, and waits until the API server enforces the policy that counts them.
+func (s *apiServer) claimNode() {
+	s.create(nodeClaims, yamlObject(s.t, `{apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: a},
+		spec: {nodeClassRef: {group: example.com, kind: Class, name: a}, requirements: []}}`))
+	require.Eventually(s.t, func() bool {
+		status, _ := s.request(http.MethodDelete, configMaps+"/karpenter-drain?dryRun=All", nil)
+		return status != http.StatusOK
+	}, time.Minute, 200*time.Millisecond)
+}
+
+func (c *running) destroyWithNodes() {
+	t, cloud, server := c.t, c.cloud, c.server
+	instance := cloud.launch(runningRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
+	cloud.launch(runningRegion, "prod", c.group, "eks:nodegroup-name", "system")
+	cloud.launch(runningRegion, "staging", c.group, "karpenter.sh/nodepool", "default")
+	provider := elements("Arn", cloud.iam("ListOpenIDConnectProviders"))
+	require.Len(t, provider, 1)
+	cloud.iam("CreateRole", "RoleName", "external-dns", "AssumeRolePolicyDocument", `{"Version": "2012-10-17", "Statement": [
+		{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity", "Principal": {"Federated": "`+provider[0]+`"}}]}`)
+
+	server.hold(true)
+	server.claimNode()
+	requireSays(t, c.Destroy(t.Context()), "Error uninstalling release")
+	requireSays(t, c.Destroy(t.Context()), "Karpenter still has instances", "The instances: "+instance+",", "Karpenter still has nodes")
+	assert.True(t, c.controllerLives())
+
+	// A stopped destroy has left the guards in place.
+	c.connect(server, "lapsed")
+	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	c.connect(server, adminToken)
+
+	server.hold(false)
+	server.delete(nodeClaims + "/a")
+	cloud.terminate(runningRegion, instance)
+	err := c.Destroy(t.Context())
+	requireSays(t, err, "Other roles trust the OIDC provider", "The roles: external-dns,")
+	assert.Empty(t, server.releases())
+	assert.Equal(t, []string{"external-dns"}, elements("RoleName", cloud.iam("ListRoles")))
+
+	forget := []string{"terraform_data.karpenter_oidc_users", "aws_iam_openid_connect_provider.karpenter_cluster"}
+	requireSays(t, err, "terraform state rm "+strings.Join(forget, " "))
+	assert.ElementsMatch(t, forget, slices.Compact(c.tracked()))
+	assert.Equal(t, provider, elements("Arn", cloud.iam("ListOpenIDConnectProviders")))
+}
