@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/awschart"
 	"github.com/genhcl/genhcl/internal/awsclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/nodes"
 	"github.com/genhcl/genhcl/internal/part"
@@ -59,6 +60,7 @@ func (c Config) classWiring(made *instanceprofile.Nodes) awsclass.Wiring {
 		SubnetIDs: c.Nodes.SubnetIDs, SecurityGroupIDs: c.Nodes.SecurityGroupIDs,
 		PassRoleARNs: c.passableRoles(), NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
 		EBSKMSKeyARNs: c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs, HasPlainPools: c.hasPlainPools,
+		KubeletFormulas: c.Install != nil && helm.At(c.Install.Values, "settings.awsFeatureGates.nodeClassCEL") == tf.Bool(true),
 	}
 }
 

@@ -14,7 +14,7 @@ nodeClasses:
     userData: {file: files/bottlerocket.toml}
     blockDeviceMappings:
       - deviceName: /dev/xvda
-        ebs: {volumeSize: 4Gi, volumeType: gp3, encrypted: true}
+        ebs: {volumeSize: 6Gi, volumeType: gp3, encrypted: true}
       - deviceName: /dev/xvdb
         rootVolume: true
         ebs: {volumeSize: 100Gi, volumeType: gp3, encrypted: true}

@@ -37,6 +37,7 @@ type Spec struct {
 	// MetadataOptions configure the instance metadata service.
 	MetadataOptions MetadataOptions `yaml:"metadataOptions" tf:"metadataOptions"`
 	// Kubelet holds the kubelet's settings. Before 1.0 they are written into each pool of the class.
+	// From 1.15, AL2023 takes further ones under `extra`. See docs/node-pools.md#kubelet-settings.
 	Kubelet nodepool.Kubelet `yaml:"kubelet" tf:"kubelet"`
 	// UserData is in the family's format. In a file, `{file: PATH}` reads it from another. See docs/node-pools.md#user-data.
 	UserData tf.String `yaml:"userData" tf:"userData" load:"included"`

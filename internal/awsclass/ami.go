@@ -166,7 +166,7 @@ func (s classSpec) checkAMI(v release.Version, kubernetes compat.Kubernetes) err
 		field = "amiFamily"
 	}
 	problems.Nest(field, check.Needs(v, s.family().releases, s.family().name))
-	if aliased.name == al2.name && kubernetes.String() != "" && !kubernetes.Before(withoutAL2) {
+	if aliased.name == al2.name && kubernetes.AtLeast(withoutAL2) {
 		problems.Addf(field, "AWS publishes no AL2 image for Kubernetes %s or later; use AL2023 or Bottlerocket", withoutAL2)
 	}
 	return problems.Err()

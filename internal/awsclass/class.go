@@ -41,6 +41,7 @@ func Validate(name string, asked nodeclass.Spec, shared eks.Config) error {
 	}
 	s = s.withAMI(v)
 	problems.Nest("", s.checkAMI(v, part.Kubernetes(shared.Cluster)))
+	problems.Nest("", s.checkOpenKubelet(v))
 	userData, _ := s.UserData.Literal()
 	problems.Nest("userData", checkUserData(userData, s.family()))
 	return problems.Err()
@@ -73,6 +74,10 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 	c.Warnings.Nest("amiSelectorTerms", unpinnable)
 	c.Warnings.Nest("", spec.unadmitted(wiring))
 	c.Warnings.Nest("", spec.ungranted(wiring))
+	c.Warnings.Nest("blockDeviceMappings", filled.smallRoot(part.Kubernetes(scope.Config.Cluster)))
+	if !wiring.KubeletFormulas {
+		c.Warnings.Nest("", spec.ungatedFormulas(v))
+	}
 	for key, value := range spec.Tags.Known() {
 		if strings.Contains(key+tree.Text(value), "${CLUSTER_NAME}") {
 			c.Warnings.At([]string{"tags", key}, errors.New("holds ${CLUSTER_NAME}, a leftover shell variable, which reaches EC2 as that very text"))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/compat"
 )
 
 func checkDisks(disks []nodeclass.BlockDevice) error {
@@ -27,6 +28,21 @@ func checkDisks(disks []nodeclass.BlockDevice) error {
 			}
 		}
 		return problems.Err()
+	})
+}
+
+// smallRoot warns of a root volume that Bottlerocket's NVIDIA AMIs do not fit on. Its other AMIs do.
+func (s classSpec) smallRoot(kubernetes compat.Kubernetes) error {
+	const device, size, from = "/dev/xvda", "6Gi", "1.37"
+	if s.family().name != bottlerocket.name || !kubernetes.AtLeast(from) {
+		return nil
+	}
+	return check.Each(s.BlockDeviceMappings, func(disk nodeclass.BlockDevice) error {
+		if disk.DeviceName != device || !check.Exceeds(size, disk.EBS.VolumeSize) {
+			return nil
+		}
+		return check.Under("ebs.volumeSize", fmt.Errorf("is too small for Bottlerocket's NVIDIA AMIs on Kubernetes %s "+
+			"or later, so a node with such a GPU cannot launch; give at least %s", from, size))
 	})
 }
 

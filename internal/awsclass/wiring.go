@@ -36,6 +36,8 @@ type Wiring struct {
 	NoProfileWrites bool
 	// EBSKMSKeyARNs and ParameterARNs are the KMS keys and SSM parameters that it may use.
 	EBSKMSKeyARNs, ParameterARNs tf.List
+	// KubeletFormulas says that the chart's values turn on the gate NodeClassCEL.
+	KubeletFormulas bool
 }
 
 // Identity is the name of a node role, and of its instance profile if it has one.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net/netip"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/tf"
 )
 
 const (
@@ -111,6 +113,12 @@ func ImageCollection(high, low *int) error {
 	}
 	return nil
 }
+
+// Thresholds validates a map of eviction signals, as the tag thresholds does.
+func Thresholds(signals tf.Map) error { return rules["thresholds"].judge(reflect.ValueOf(signals)) }
+
+// IsQuantity reports text such as 250m or 64Gi, which is not negative.
+func IsQuantity(text string) bool { return quantity.judge(text) == nil }
 
 // Exceeds reports whether one quantity is above another. What is no quantity exceeds nothing.
 func Exceeds(quantity, other string) bool { return amount(quantity) > amount(other) }

@@ -31,6 +31,9 @@ func (k Kubernetes) String() string { return k.minor }
 // Before reports whether k is known, and older than a minor such as "1.26".
 func (k Kubernetes) Before(minor string) bool { return k.minor != "" && compare(k.minor, minor) < 0 }
 
+// AtLeast reports whether k is known, and is the given minor or a later one.
+func (k Kubernetes) AtLeast(minor string) bool { return k.minor != "" && !k.Before(minor) }
+
 // compare orders two minors of Kubernetes 1.
 func compare(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 

@@ -97,6 +97,9 @@ func suggestInSpec(key string, t reflect.Type, section string) string {
 	if t == reflect.TypeFor[nodepool.Metadata]() {
 		return "the keys here are " + keyList(t)
 	}
+	if t == reflect.TypeFor[nodepool.Kubelet]() {
+		return "the keys here are " + keyList(t) + ". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
+	}
 	if section == "nodePools" {
 		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {
 			if parent, found := strings.CutSuffix(full, "."+key); found && parent != "metadata" {
