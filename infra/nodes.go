@@ -21,7 +21,7 @@ func (c Config) objects(scope *eks.Scope, identities *instanceprofile.Nodes, pin
 	if len(c.NodeClasses)+len(c.NodePools) == 0 {
 		return nil, nil, nil
 	}
-	cloud := awsclass.Cloud(part.Release(c.Karpenter), part.Home(c.Cluster).Region)
+	cloud := awsclass.Cloud(part.Release(c.Karpenter), c.Cluster)
 	return nodes.Objects(c.NodePools, c.NodeClasses, c.Install, cloud, func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		if identities == nil {
 			return nodes.Class{}, awsclass.Validate(name, spec, c.shared())

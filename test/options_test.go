@@ -188,7 +188,8 @@ var optionCases = []struct {
 		}
 		assert.Equal(t, map[string]string{
 			"ec2:AssignIpv6Addresses": "*", "ec2:DescribeInstances": "*", "ec2:DescribeTags": "*", "ec2:DescribeNetworkInterfaces": "*",
-			"ec2:DescribeInstanceTypes": "*", "ec2:CreateTags": "arn:aws:ec2:*:*:network-interface/*",
+			"ec2:DescribeInstanceTypes": "*", "ec2:DescribeSubnets": "*", "ec2:DescribeSecurityGroups": "*",
+			"ec2:CreateTags": "arn:aws:ec2:*:*:network-interface/*",
 		}, granted)
 	}},
 	{"bare_nodes", `}, nodes: {cniPolicy: false, ssmPolicy: false, windows: true}`, func(t *testing.T, r, _ testkit.Resources) {

@@ -37,7 +37,8 @@ type Cluster struct {
 	// KubernetesVersion is the cluster's version, such as `1.34`. A Karpenter too old for
 	// it is an error.
 	KubernetesVersion string `yaml:"kubernetesVersion" validate:"omitempty,kubernetes"`
-	// IPFamily picks the CNI's permissions on the node role. The default is `ipv4`.
+	// IPFamily picks the CNI's permissions on the node role. With `ipv6`, a pool's default requirements
+	// leave out Xen instances. The default is `ipv4`.
 	IPFamily IPFamily `yaml:"ipFamily" validate:"omitempty,oneof=ipv4 ipv6"`
 }
 

@@ -43,7 +43,8 @@ func ipv6CNI(scope *eks.Scope) iam.Document {
 		{
 			Sid: "AssignAddresses",
 			Action: []string{
-				"ec2:AssignIpv6Addresses", "ec2:DescribeInstanceTypes", "ec2:DescribeInstances", "ec2:DescribeNetworkInterfaces", "ec2:DescribeTags",
+				"ec2:AssignIpv6Addresses", "ec2:DescribeInstanceTypes", "ec2:DescribeInstances", "ec2:DescribeNetworkInterfaces",
+				"ec2:DescribeSecurityGroups", "ec2:DescribeSubnets", "ec2:DescribeTags",
 			},
 			Resource: tf.TextList("*"),
 		},

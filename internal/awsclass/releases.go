@@ -4,8 +4,10 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
@@ -122,14 +124,19 @@ var labels = map[string]release.Span{
 	group + "/placement-group-partition":          since("1.11"),
 }
 
-// Cloud returns what pools need to know of Karpenter on AWS. The region may be empty.
-func Cloud(v release.Version, region string) pools.Cloud {
+// Cloud returns what pools need to know of Karpenter on a cluster in AWS.
+func Cloud(v release.Version, cluster eks.Cluster) pools.Cloud {
+	instances := []nodepool.Requirement{
+		nodepool.Require(instance+"category", "In", "c", "m", "r"),
+		nodepool.Require(instance+"generation", "Gt", "2"),
+	}
+	if cluster.IPFamily == eks.IPv6 {
+		// Pods get IPv6 addresses only on Nitro. Bare metal is Nitro too, but its hypervisor label
+		// is empty, so "In nitro" would drift those nodes.
+		instances = append(instances, nodepool.Require(instance+"hypervisor", "NotIn", "xen"))
+	}
 	return pools.Cloud{
-		Release: v, Region: region, Group: group, Kind: kind, Labels: labels,
-		Instances: []nodepool.Requirement{
-			nodepool.Require(instance+"category", "In", "c", "m", "r"),
-			nodepool.Require(instance+"generation", "Gt", "2"),
-		},
+		Release: v, Region: part.Home(cluster).Region, Group: group, Kind: kind, Labels: labels, Instances: instances,
 		InstanceLabels: []string{instance + "category", instance + "family", instance + "generation", "node.kubernetes.io/instance-type"},
 	}
 }

@@ -73,14 +73,30 @@ func ReferenceFile(t *testing.T, minor, name string) []byte {
 	require.NotEmpty(t, paths, "the reference data of %s has no %s", minor, name)
 	documents := make([][]byte, len(paths))
 	for i, path := range paths {
-		packed, err := os.ReadFile(path)
-		require.NoError(t, err)
-		reader, err := gzip.NewReader(bytes.NewReader(packed))
-		require.NoError(t, err)
-		documents[i], err = io.ReadAll(reader)
-		require.NoError(t, err)
+		documents[i] = unpack(t, path)
 	}
 	return bytes.Join(documents, []byte("\n---\n"))
+}
+
+func unpack(t *testing.T, path string) []byte {
+	t.Helper()
+	packed, err := os.ReadFile(path)
+	require.NoError(t, err)
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	require.NoError(t, err)
+	content, err := io.ReadAll(reader)
+	require.NoError(t, err)
+	return content
+}
+
+// InstanceTypes returns EC2's instance types by name, with the labels that Karpenter gives them.
+func InstanceTypes(t *testing.T) map[string]struct{ Labels map[string]string } {
+	t.Helper()
+	var file struct {
+		Types map[string]struct{ Labels map[string]string }
+	}
+	require.NoError(t, json.Unmarshal(unpack(t, filepath.Join(referenceDir(t), "ec2", "instance-types.json.gz")), &file))
+	return file.Types
 }
 
 // Facts is a minor's permissions.json.
