@@ -15,7 +15,7 @@ var (
 		@daily @often In NotIn Exists DoesNotExist Gt Lt Gte Lte Equals NoSchedule NoExecute PreferNoSchedule Drifted Empty Underutilized Expired
 		WhenEmpty WhenUnderutilized WhenEmptyOrUnderutilized Balanced AL2 AL2023 Bottlerocket Custom Ubuntu Windows2022 RAID0 RAID1 gp2 gp4
 		enabled optional open targeted interface efa-only efa spot ondemand us-west-2b eu-west-1a al2@latest al2023@ al2023@latest bottlerocket@v1.20.4
-		windows2022@latest windows2022@v1 ubuntu@latest al2023@v2024080720240807202408072 ami-0b ami-X subnet-0b my-subnet-0b sg-0b cr-0b pg-0b snap-0b
+		windows2022@latest windows2022@v1 ubuntu@latest al2023@v2026071420240807202408072 ami-0b ami-X subnet-0b my-subnet-0b sg-0b cr-0b pg-0b snap-0b
 		123456789012 12345 arn:aws:iam::123456789012:role/a ${CLUSTER_NAME} 10.0.0.300 é`),
 		"", " ", "two words", "* * * * *", "61 * * * *", "* * * *", "@every 1h", "[settings]\na = 1", "MIME-Version: 1.0", strings.Repeat("a", 63), strings.Repeat("a", 64))
 	otherNumbers = []any{-1, 0, 1, 2, 3, 29, 30, 50, 51, 59, 60, 61, 64, 65, 80, 85, 99, 100, 101, 180, 181, 300, 301, 432000, 432001, 1<<31 - 1, 1 << 31, 1.5}

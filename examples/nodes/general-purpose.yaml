@@ -15,4 +15,4 @@ nodePools:
 nodeClasses:
   default:
     amiSelectorTerms:
-      - alias: al2023@v20240807 # put in a release that exists for your Kubernetes
+      - alias: al2023@v20260714 # put in a release that exists for your Kubernetes

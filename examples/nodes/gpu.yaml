@@ -23,7 +23,7 @@ nodePools:
 nodeClasses:
   gpu:
     amiSelectorTerms:
-      - alias: al2023@v20240807 # Karpenter picks the variant with the driver
+      - alias: al2023@v20260714 # Karpenter picks the variant with the driver
     instanceStorePolicy: RAID0
     blockDeviceMappings:
       - deviceName: /dev/xvda

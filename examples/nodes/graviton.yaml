@@ -21,4 +21,4 @@ nodePools:
 nodeClasses:
   default:
     amiSelectorTerms:
-      - alias: al2023@v20240807
+      - alias: al2023@v20260714

@@ -20,5 +20,5 @@ nodePools:
 nodeClasses:
   default:
     amiSelectorTerms:
-      - alias: al2023@v20240807
+      - alias: al2023@v20260714
     associatePublicIPAddress: false

@@ -19,7 +19,7 @@ nodePools:
 nodeClasses:
   default:
     amiSelectorTerms:
-      - alias: al2023@v20240807
+      - alias: al2023@v20260714
   windows:
     amiFamily: Windows2022 # a Windows alias cannot be pinned
     amiSelectorTerms:

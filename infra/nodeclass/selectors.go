@@ -8,7 +8,7 @@ import (
 
 // AMITerm selects AMIs.
 type AMITerm struct {
-	// Alias is `FAMILY@VERSION`, such as `al2023@v20240807`, and stands alone. Before 1.0 the
+	// Alias is `FAMILY@VERSION`, such as `al2023@v20260714`, and stands alone. Before 1.0 the
 	// version can only be `latest`.
 	Alias tf.String `yaml:"alias" tf:"alias" validate:"omitempty,alias"`
 	// ID is one AMI.

@@ -38,7 +38,7 @@ metadata: {name: default}
 spec:
   role: nodes
   amiFamily: AL2023
-  amiSelectorTerms: [{alias: al2023@v20240807}]
+  amiSelectorTerms: [{alias: al2023@v20260714}]
   subnetSelectorTerms: [{tags: {a: b}}, {id: subnet-0a}]
   securityGroupSelectorTerms: [{name: a}, {id: sg-0a}, {tags: {a: b}}]
   blockDeviceMappings:
