@@ -188,3 +188,15 @@ func TestTheQueueAndTheProfileCanDifferFromTheRest(t *testing.T) {
 	assert.Equal(t, map[string]any{"all": "x", "profile": "x"}, resources[profile]["tags"])
 	assert.Equal(t, "/", resources[profile]["path"])
 }
+
+func TestAnIsolatedClusterIsWarnedOfTheReleasesThatCallIAM(t *testing.T) {
+	for version, warned := range map[string]bool{"1.6.8": false, "1.7.0": true, "1.7": true, "1.8.2": true, "1.8.3": false, "1.8": false} {
+		for _, isolated := range []bool{true, false} {
+			config := everyPart(prod, version)
+			config.Cluster.Isolated = isolated
+			parts, err := infra.New(config)
+			require.NoError(t, err)
+			assert.Equal(t, warned && isolated, strings.Contains(fmt.Sprint(parts.Warnings()), "calls IAM"), version)
+		}
+	}
+}

@@ -17,6 +17,9 @@ import (
 // makesOwnProfiles holds the releases that can create an instance profile.
 var makesOwnProfiles = release.Beta.OrLater()
 
+// alwaysCallsIAM holds the releases that call IAM for each deleted node class, even in an isolated VPC.
+var alwaysCallsIAM = release.Span{Since: "1.7", Until: "1.8.2"}
+
 // Warnings returns what is legal in the config but likely to go wrong, such as a
 // Karpenter release that upstream says to avoid.
 func (p *Parts) Warnings() []problem.Problem {
@@ -35,6 +38,10 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	}
 	if partition.NoPodIdentity && c.Controller.Identity == iam.PodIdentity {
 		warnings.Addf("controller.identity", "AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials", partition.Name)
+	}
+	if c.Cluster.Isolated && alwaysCallsIAM.Contains(scope.Release) {
+		warnings.Addf("cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, so here the class never goes "+
+			"and destroy times out; use 1.8.3 or later", scope.Release)
 	}
 
 	if check.IsOff(c.Nodes.InstanceProfile.Enabled) {
