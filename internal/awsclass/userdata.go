@@ -13,6 +13,7 @@ import (
 
 	gotoml "github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v4"
+	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/genhcl/genhcl/internal/lazy"
 )
@@ -77,12 +78,22 @@ func checkUserData(text string, f family) error {
 		}
 	case found == shell && strings.Contains(text, "\r\n"):
 		return errors.New("is a shell script with Windows line endings, which the node cannot run; save it with LF")
+	case f.name == al2023.name && mistakenForNodeConfig(text):
+		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would never run; " +
+			"in a script, add a line that says true before the first command, and in a NodeConfig, add kind: NodeConfig")
 	case found == powerShell && strings.Contains(strings.ToLower(text), "<powershell>"):
 		return errors.New("holds <powershell> tags, which Karpenter adds itself; remove them")
 	case f.userData[0] == toml:
 		return checkSettings(text)
 	}
 	return nil
+}
+
+// mistakenForNodeConfig applies Karpenter's own test, with the same library: on AL2023, user data that
+// is a YAML mapping is a NodeConfig. A script can be one by chance, as in: echo "step: done".
+func mistakenForNodeConfig(text string) bool {
+	var mapping map[string]any
+	return kubeyaml.Unmarshal([]byte(text), &mapping) == nil && len(mapping) > 0 && mapping["kind"] != "NodeConfig"
 }
 
 // readParts is as lenient as Karpenter, whose own examples end on a boundary that opens no part.
