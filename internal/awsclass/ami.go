@@ -29,18 +29,21 @@ const (
 	latest = "latest"
 	// withoutAL2 is the first Kubernetes for which AWS publishes no AL2 image.
 	withoutAL2 = "1.33"
+	// withWindows2025 is the first Kubernetes for which AWS publishes a Windows Server 2025 image.
+	withWindows2025 = "1.35"
 )
 
 var (
 	al2          = family{"AL2", release.Span{}, "linux", []format{shell, multipart}, al2AMIs}
 	al2023       = family{"AL2023", release.Span{Since: "0.35"}, "linux", []format{shell, multipart, nodeConfig}, al2023AMIs}
 	bottlerocket = family{"Bottlerocket", release.Span{}, "linux", []format{toml}, bottlerocketAMIs}
+	windows2025  = family{"Windows2025", release.Span{Since: "1.9"}, "windows", []format{powerShell}, windowsAMIs("2025")}
 
 	families = []family{
 		al2, al2023, bottlerocket,
 		{"Windows2019", release.Span{Since: "0.29"}, "windows", []format{powerShell}, windowsAMIs("2019")},
 		{"Windows2022", release.Span{Since: "0.29"}, "windows", []format{powerShell}, windowsAMIs("2022")},
-		{"Windows2025", release.Span{Since: "1.9"}, "windows", []format{powerShell}, windowsAMIs("2025")},
+		windows2025,
 		{name: custom},
 	}
 )
@@ -168,6 +171,10 @@ func (s classSpec) checkAMI(v release.Version, kubernetes compat.Kubernetes) err
 	problems.Nest(field, check.Needs(v, s.family().releases, s.family().name))
 	if aliased.name == al2.name && kubernetes.AtLeast(withoutAL2) {
 		problems.Addf(field, "AWS publishes no AL2 image for Kubernetes %s or later; use AL2023 or Bottlerocket", withoutAL2)
+	}
+	if aliased.name == windows2025.name && kubernetes.Before(withWindows2025) {
+		problems.Addf(field, "AWS publishes no Windows2025 image for Kubernetes %s, so no node would launch; "+
+			"use Windows2022, or Kubernetes %s or later", kubernetes, withWindows2025)
 	}
 	return problems.Err()
 }
