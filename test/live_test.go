@@ -62,6 +62,23 @@ func testInit(t *testing.T, cloud *fakeAWS, term *terminal) {
 		"cluster.oidcProviderArn": "arn:aws:iam::" + account + ":oidc-provider/" + issuer[len("https://"):], "controller": nil, "fargate.subnetIds": []any{"subnet-0f"},
 	})
 
+	// Where there is no Fargate, AWS denies the call. Any other failure is still one.
+	failProfiles := func(status int, code string) {
+		term.reads.setFault(func(call string, w http.ResponseWriter, _ *http.Request) bool {
+			if call != "eks:/clusters/ready/fargate-profiles" {
+				return false
+			}
+			w.Header().Set("X-Amzn-Errortype", code)
+			http.Error(w, `{"message": "no"}`, status)
+			return true
+		})
+	}
+	failProfiles(http.StatusBadRequest, "InvalidParameterException")
+	assert.Contains(t, term.run(1, command), "eks:ListFargateProfiles: InvalidParameterException")
+	failProfiles(http.StatusForbidden, "AccessDeniedException")
+	assert.Regexp(t, `(?s)Perhaps Fargate.*needs the permission eks:ListFargateProfiles`, term.run(0, command))
+	term.assertConfig(object{"fargate": nil, "nodes.subnetIds": []any{"subnet-0a", "subnet-0b", "subnet-0c"}})
+
 	// The region and the keys come from a profile.
 	cloud.createCluster(prod.Region, "bare")
 	cloud.describeAs("bare", `{"version": "1.34", "accessConfig": {"authenticationMode": "CONFIG_MAP"}}`)

@@ -66,6 +66,9 @@ func Connect(ctx context.Context, region, profile string) (*Account, error) {
 	}, nil
 }
 
+// ErrDenied starts the error for a call that AWS does not allow.
+var ErrDenied = errors.New("your AWS identity needs the permission")
+
 // explain names the permission that a refused call needs.
 func explain(err error) error {
 	call, isCall := errors.AsType[*smithy.OperationError](err)
@@ -81,7 +84,7 @@ func explain(err error) error {
 	response, _ := errors.AsType[*awshttp.ResponseError](err)
 	// Some of EKS's refusals come with a status alone.
 	if strings.HasPrefix(code, "AccessDenied") || (code == "UnknownError" && response != nil && response.HTTPStatusCode() == http.StatusForbidden) {
-		return fmt.Errorf("your AWS identity needs the permission %s: %s", action, refusal.ErrorMessage())
+		return fmt.Errorf("%w %s: %s", ErrDenied, action, refusal.ErrorMessage())
 	}
 	return fmt.Errorf("%s: %s: %s", action, code, refusal.ErrorMessage())
 }

@@ -3,6 +3,7 @@ package starter
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
@@ -34,7 +35,9 @@ type surroundings struct {
 	live.Cluster
 	hasProvider, hasAgent bool
 	// agentUnknown says why the add-ons could not be read, if they could not.
-	agentUnknown     error
+	agentUnknown error
+	// profilesUnknown says the same of the Fargate profiles.
+	profilesUnknown  error
 	groups, profiles []live.Compute
 }
 
@@ -50,7 +53,10 @@ func ForCluster(ctx context.Context, account *live.Account, name string) (d *dra
 	if s.groups, err = account.NodeGroups(ctx, name); err != nil {
 		return nil, nil, err
 	}
-	if s.profiles, err = account.FargateProfiles(ctx, name); err != nil {
+	s.profiles, err = account.FargateProfiles(ctx, name)
+	if errors.Is(err, live.ErrDenied) { // which is AWS's answer to everyone in a region with no Fargate
+		s.profilesUnknown = err
+	} else if err != nil {
 		return nil, nil, err
 	}
 	// IRSA works without the agent, so the config does not hang on this.
@@ -119,6 +125,10 @@ func (s surroundings) lacks() (lacks []string) {
 		lacks = append(lacks, "Perhaps the Pod Identity agent. The config uses IRSA, which needs none. The add-ons could not be read: "+s.agentUnknown.Error())
 	case !s.hasAgent:
 		lacks = append(lacks, "The Pod Identity agent (the add-on "+agent+"). The config uses IRSA, which needs none.")
+	}
+	if s.profilesUnknown != nil {
+		lacks = append(lacks, "Perhaps Fargate, so the config does not use it. AWS denies the call in a region with no Fargate, such as\n"+
+			"GovCloud. In any other region, "+s.profilesUnknown.Error())
 	}
 	if len(s.groups)+len(s.profiles) == 0 {
 		lacks = append(lacks, "A managed node group or a Fargate profile. The controller cannot run on its own nodes:\n"+
