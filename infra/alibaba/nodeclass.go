@@ -42,13 +42,28 @@ var ignored = []struct{ path, so string }{
 	{"capacityReservationSelectorTerms", "no launch asks for a reservation"},
 	{"systemDisk.performanceLevel", "the disk gets ECS's default"},
 	{"systemDisk.encrypted", unencrypted},
-	{"systemDisk.kmsKeyID", unencrypted},
 	{"dataDisks.*.encrypted", unencrypted},
 	{"dataDisks.*.snapshotID", "the disk starts empty"},
 	{"dataDisks.*.deleteWithInstance", "the disk goes with its instance"},
 }
 
 const unencrypted = "only the account's default can encrypt the disk"
+
+// encryption holds the ignored fields that ask for an encrypted disk. A warning is too little for these.
+var encryption = []string{"systemDisk.encrypted", "systemDisk.kmsKeyID", "dataDisks.*.encrypted"}
+
+func checkEncryption(given tf.Object) error {
+	var problems check.Problems
+	for _, field := range encryption {
+		for path, value := range tree.Find(given, field) {
+			if value != tf.Bool(false) {
+				problems.At(path, errors.New("is ignored by Karpenter for Alibaba Cloud, so the disk would not be encrypted as asked; "+
+					"remove it, and turn on ECS's default disk encryption for the account in this region"))
+			}
+		}
+	}
+	return problems.Err()
+}
 
 func ignores(so string) error {
 	return errors.New("is accepted, but Karpenter for Alibaba Cloud ignores it: " + so)
@@ -74,6 +89,7 @@ func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
 	}
 
 	given, _ := tf.ObjectOf(spec) // whose mistakes are among the problems
+	problems.Nest("", checkEncryption(given))
 	for _, field := range ignored {
 		for path := range tree.Find(given, field.path) {
 			class.Warnings.At(path, ignores(field.so))

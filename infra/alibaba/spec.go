@@ -105,9 +105,9 @@ type SystemDisk struct {
 	Size int `yaml:"size" tf:"size" validate:"omitempty,min=20,max=500"`
 	// PerformanceLevel is ignored.
 	PerformanceLevel string `yaml:"performanceLevel" tf:"performanceLevel" validate:"omitempty,oneof=PL0 PL1 PL2 PL3"`
-	// Encrypted is ignored.
+	// Encrypted cannot be `true`, since Karpenter ignores it. See docs/alibaba.md#ignored-fields.
 	Encrypted *bool `yaml:"encrypted" tf:"encrypted"`
-	// KMSKeyID is ignored.
+	// KMSKeyID is refused, since Karpenter ignores it.
 	KMSKeyID tf.String `yaml:"kmsKeyID" tf:"kmsKeyID"`
 }
 
@@ -121,7 +121,7 @@ type DataDisk struct {
 	PerformanceLevel string `yaml:"performanceLevel" tf:"performanceLevel" validate:"omitempty,oneof=PL0 PL1 PL2 PL3"`
 	// Device is its mount point, such as `/dev/xvdb`.
 	Device string `yaml:"device" tf:"device"`
-	// Encrypted is ignored.
+	// Encrypted cannot be `true`, since Karpenter ignores it. See docs/alibaba.md#ignored-fields.
 	Encrypted *bool `yaml:"encrypted" tf:"encrypted"`
 	// SnapshotID is ignored.
 	SnapshotID tf.String `yaml:"snapshotID" tf:"snapshotID"`

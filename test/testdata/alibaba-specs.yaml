@@ -29,8 +29,8 @@ spec:
   vSwitchSelectorTerms: [{id: vsw-a, zoneID: cn-hangzhou-b}, {tags: {a: b}}]
   securityGroupSelectorTerms: [{id: sg-a, name: a}, {tags: {a: b}}]
   imageSelectorTerms: [{imageFamily: "acs:a"}, {id: m-a, name: a, tags: {a: b}, imageOwnerAlias: self, imageOwnerID: "1"}]
-  systemDisk: {category: cloud_essd, size: 60, performanceLevel: PL1, encrypted: true, kmsKeyID: a}
-  dataDisks: [{category: cloud_ssd, size: 100, performanceLevel: PL0, device: /dev/xvdb, encrypted: true, snapshotID: s-a, deleteWithInstance: true}]
+  systemDisk: {category: cloud_essd, size: 60, performanceLevel: PL1, encrypted: false}
+  dataDisks: [{category: cloud_ssd, size: 100, performanceLevel: PL0, device: /dev/xvdb, encrypted: false, snapshotID: s-a, deleteWithInstance: true}]
   spotStrategy: SpotWithPriceLimit
   spotPriceLimit: 0.25
   userData: "#!/bin/bash\ntrue\n"
