@@ -13,7 +13,6 @@ import (
 
 	gotoml "github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v4"
-	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/genhcl/genhcl/internal/lazy"
 )
@@ -89,11 +88,16 @@ func checkUserData(text string, f family) error {
 	return nil
 }
 
-// mistakenForNodeConfig applies Karpenter's own test, with the same library: on AL2023, user data that
-// is a YAML mapping is a NodeConfig. A script can be one by chance, as in: echo "step: done".
+// mistakenForNodeConfig follows Karpenter, which on AL2023 takes any YAML mapping for a NodeConfig.
+// A script can be a mapping by chance, as in: echo "step: done".
 func mistakenForNodeConfig(text string) bool {
-	var mapping map[string]any
-	return kubeyaml.Unmarshal([]byte(text), &mapping) == nil && len(mapping) > 0 && mapping["kind"] != "NodeConfig"
+	var document yaml.Node
+	if yaml.NewDecoder(strings.NewReader(text)).Decode(&document) != nil || len(document.Content) == 0 {
+		return false
+	}
+	root := document.Content[0]
+	namesKind := slices.ContainsFunc(root.Content, func(node *yaml.Node) bool { return node.Value == "NodeConfig" })
+	return root.Kind == yaml.MappingNode && !namesKind
 }
 
 // readParts is as lenient as Karpenter, whose own examples end on a boundary that opens no part.
