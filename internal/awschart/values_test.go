@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
@@ -125,12 +126,12 @@ func TestTheTableOfKeysIsTheCharts(t *testing.T) {
 }
 
 func TestValuesThatDependOnTheRelease(t *testing.T) {
-	mirror, static := chart.Image{Repository: tf.Text("example.com/c")}, []tf.Object{tree.Set(nil, "spec.replicas", tf.Number(1))}
+	mirror, static := chart.Image{Repository: tf.Text("example.com/c")}, []kube.Object{{Manifest: tree.Set(nil, "spec.replicas", tf.Number(1))}}
 	digest := "sha256:" + strings.Repeat("0", 64)
 	for _, c := range []struct {
 		version, kubernetes string
 		config              chart.Config
-		objects             []tf.Object
+		objects             []kube.Object
 		key, want           string
 	}{
 		{version: "0.25.0", config: chart.Config{Image: mirror}, key: "controller.image", want: `"example.com/c:v0.25.0"`},
