@@ -2,6 +2,7 @@ package infra
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/part"
+	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -86,9 +88,18 @@ func (p *Parts) guardDestroy() {
 	}
 }
 
+var errUnpinned = errors.New("names no AMI, and only Terraform's own install of the pools can look one up; " +
+	"to apply this class in another way, give it amiSelectorTerms")
+
 // guardPools adds what the installed classes need looked up: their AMIs, and whether their default network is right.
 func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster bool) {
 	if !helm.InstallsPools(config.Install) || p.Install.Nodes == nil {
+		for _, object := range p.objects {
+			if !object.AMIPin.IsZero() {
+				name := tree.Text(tree.Get(object.Manifest, "metadata", "name"))
+				p.warnings.At([]string{"nodeClasses", name}, errUnpinned)
+			}
+		}
 		return false
 	}
 	// A class that is taken over keeps its own selectors.

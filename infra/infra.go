@@ -45,6 +45,7 @@ type Parts struct {
 	install   *chart.Config
 	lookup    *eks.Lookup // nil if the cluster is not looked up
 	warnings  check.Problems
+	identity  string // see [layout.Outline.Cluster]
 	applied   *guard.Applied
 	guards    guard.List
 	oidcGuard *tf.Trigger // nil unless the OIDC provider is created
@@ -110,6 +111,8 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 
 	if len(problems) == 0 {
 		p.applied = p.newApplied(config.Install)
+		p.identity = tf.Format("%s/%s/%s/%s",
+			tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName), p.Controller.Role.Name).String()
 	}
 
 	var warnings check.Problems
@@ -161,7 +164,7 @@ func (p *Parts) outline() layout.Outline {
 	scope := p.Scope
 	outline := layout.Outline{
 		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
-		Cluster: tf.Format("%s/%s/%s", tf.Text(scope.Config.Provider.Alias), scope.Region, scope.Config.Name.Or(scope.ClusterName)).String(),
+		Cluster: p.identity,
 	}
 	p.addOutputs(&outline)
 	return outline

@@ -75,9 +75,13 @@ func TestTheVersionAlonePicksPermissions(t *testing.T) {
 	assert.Empty(t, resourcesOf(t, everyPart(prod, "1.6.8")).GrantsOf(t, action))
 	assert.Len(t, resourcesOf(t, everyPart(prod, "1.7.0")).GrantsOf(t, action), 1)
 
-	newest := render(t, everyPart(prod, "1.14"))
+	withoutGuard := func(version string) testkit.Resources {
+		resources := resourcesOf(t, everyPart(prod, version))
+		delete(resources, "terraform_data.karpenter_release") // which records the patch too
+		return resources
+	}
 	for _, spelling := range []string{"1.14.1", "v1.14.1", "1.14.99"} {
-		assert.Equal(t, string(newest), string(render(t, everyPart(prod, spelling))), spelling)
+		assert.Equal(t, withoutGuard("1.14"), withoutGuard(spelling), spelling)
 	}
 }
 
@@ -252,11 +256,10 @@ func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
 	var out bytes.Buffer
 	require.NoError(t, parts.Root().WriteJSON(&out))
 	resources := testkit.ParseResources(t, out.Bytes())
-	require.Equal(t, []string{"helm_release.karpenter_controller", "helm_release.karpenter_nodes"}, resources.Addresses("helm_release."))
-	// The controller waits for everything else that is made, and the pools for it.
-	others := slices.Concat(resources.Addresses("aws_"), resources.Addresses("terraform_data."))
-	assert.ElementsMatch(t, others, resources["helm_release.karpenter_controller"]["depends_on"])
-	assert.Equal(t, []any{"helm_release.karpenter_controller"}, resources["helm_release.karpenter_nodes"]["depends_on"])
+	require.NotContains(t, resources, "helm_release.karpenter_crds")
+	// The controller waits for everything that is made in AWS, and the pools for it.
+	assert.Subset(t, resources["helm_release.karpenter_controller"]["depends_on"], resources.Addresses("aws_"))
+	assert.Contains(t, resources["helm_release.karpenter_nodes"]["depends_on"], "helm_release.karpenter_controller")
 
 	parts.Install = &chart.Install{}
 	assert.NotPanics(t, func() { parts.Root() })

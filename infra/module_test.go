@@ -108,7 +108,7 @@ func TestEveryReleaseFitsInAModule(t *testing.T) {
 // everyResource returns a config that makes every kind of resource and local value.
 func everyResource(prefix, alias string) infra.Config {
 	config := everyPart(prod, "1.14")
-	config.Prefix, config.Provider = prefix, eks.ProviderConfig{Alias: alias}
+	config.Prefix, config.Name, config.Provider = prefix, tf.Text("prod-"+prefix), eks.ProviderConfig{Alias: alias}
 	config.Cluster = infra.Cluster{Name: tf.Expr("var.name"), Region: tf.Expr("var.region"), CreateOIDCProvider: true}
 	config.Nodes = infra.Nodes{Access: awsauth.AccessEntry, ApplyAWSAuth: new(true), Windows: &instanceprofile.WindowsConfig{}, CreateSpotRole: true}
 	if prefix == "second" {
@@ -125,7 +125,9 @@ func TestThePrefixAndTheAliasReachEveryResource(t *testing.T) {
 		require.NoError(t, parts.Fragment().WriteJSON(&out))
 		assert.NotContains(t, out.String(), "karpenter_")
 		for address, attributes := range testkit.ParseResources(t, out.Bytes()) {
-			assert.Contains(t, address, "."+prefix+"_")
+			if !strings.HasPrefix(address, "terraform_data.genhcl_prefix_") { // which notices a new prefix
+				assert.Contains(t, address, "."+prefix+"_")
+			}
 			assert.Equal(t, !strings.HasPrefix(address, "terraform_data."), attributes.Text("provider") == "aws.west", address)
 		}
 		var file map[string]map[string]json.RawMessage

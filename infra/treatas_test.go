@@ -29,7 +29,7 @@ func TestATreatedReleaseDiffersFromItsMinorOnlyInTheChartsVersion(t *testing.T) 
 		assert.Equal(t, "2.0.0", parts.Install.Controller.Version)
 
 		last := testkit.LastRelease(t, minor)
-		renumber := strings.NewReplacer(`"v`+last+`"`, `"2.0.0"`, `"`+last+`"`, `"2.0.0"`)
+		renumber := strings.NewReplacer(`"v`+last+`"`, `"2.0.0"`, `"`+last+`"`, `"2.0.0"`, `"`+last+`\"`, `"2.0.0\"`, " "+last+" ", " 2.0.0 ")
 		assert.Equal(t, renumber.Replace(string(render(t, installed(last, "")))), string(render(t, treated)), minor)
 	}
 }

@@ -66,7 +66,9 @@ func TestNoUpgradeReplacesARoleTheQueueOrAProfile(t *testing.T) {
 		for _, kind := range []string{"aws_iam_role.", "aws_sqs_queue.", "aws_iam_instance_profile.", "aws_eks_", "terraform_data."} {
 			require.Equal(t, oldest.Addresses(kind), resources.Addresses(kind))
 			for _, address := range oldest.Addresses(kind) {
-				require.Equal(t, oldest[address], resources[address], "%s from %s to %s", address, from, to)
+				if address != "terraform_data.karpenter_release" { // which records the release
+					require.Equal(t, oldest[address], resources[address], "%s from %s to %s", address, from, to)
+				}
 			}
 		}
 		for _, address := range oldest.Addresses("aws_iam_policy.") {

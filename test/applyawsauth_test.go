@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -31,11 +32,12 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 			karpenter: {version: 1.14}, queue: {enabled: false},
 			nodes: {role: {name: %s, path: /org/}, windows: {role: {name: windows}}, access: aws-auth, %s}}`, name, endpoint, role, option), "json")
 	}
-	apply := func(role, option string) {
+	consent := tfexec.Replace("terraform_data.karpenter_applied")
+	apply := func(role, option string, options ...tfexec.ApplyOption) {
 		t.Helper()
 		generate(role, option)
 		r.initOnce()
-		r.apply()
+		require.NoError(t, r.Apply(t.Context(), options...))
 	}
 	on := fmt.Sprintf("applyAwsAuth: true, awsAuth: {binary: %q, kubeconfig: %q}", binary, kubeconfig)
 
@@ -45,16 +47,18 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 
 	// Neither another name, another spelling, nor an endpoint that is not known yet takes a row away.
 	writeFile(t, filepath.Join(r.dir, "pending.tf"), fmt.Appendf(nil, `resource "terraform_data" "pending" { input = "%s/" }`, server.url))
-	name = "renamed"
+	name = "renamed" // which needs consent, since the controller's role has a derived name
 	for _, endpoint = range []string{strconv.Quote(server.url + "/"), "{expr: terraform_data.pending.output}"} {
 		generate("first", on)
-		assert.NotContains(t, strings.Join(addresses(r.plan(), tfjson.Actions.Replace), " "), "aws_auth")
+		assert.NotContains(t, strings.Join(addresses(r.plan(consent), tfjson.Actions.Replace), " "), "aws_auth")
 	}
 
-	apply("second", on)
+	apply("second", on, consent)
 	assert.Equal(t, []row{adminRow, windowsRow, nodeRow("second")}, server.rows())
 
-	apply("second", "") // the option and its settings are gone from the config
+	generate("second", "") // the option and its settings are gone from the config
+	r.requirePlanFails("nodes.applyAwsAuth is no longer true")
+	apply("second", "", consent)
 	server.requireAWSAuth(seeded)
 
 	apply("second", on)
@@ -62,12 +66,6 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 	require.NoError(t, r.Destroy(t.Context()))
 	server.requireAWSAuth(seeded)
 }
-
-// fakeAWSCLI notes its arguments, and answers as aws eks get-token does.
-const fakeAWSCLI = `#!/bin/sh
-echo "$@" > "$0.args"
-echo '{"kind": "ExecCredential", "apiVersion": "client.authentication.k8s.io/v1beta1", "status": {"token": "` + adminToken + `"}}'
-`
 
 func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 	t.Parallel()
@@ -83,11 +81,10 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 	// The endpoint is looked up, and the only kubeconfig is for another cluster.
 	bin := t.TempDir()
 	buildGenhcl(t, bin)
-	require.NoError(t, os.WriteFile(filepath.Join(bin, "aws"), []byte(fakeAWSCLI), 0o755))
 	kubeconfig := server.kubeconfig(bin, "other")
 	writeFile(t, kubeconfig, []byte(strings.ReplaceAll(string(readFile(t, kubeconfig)), "cluster: ours", "cluster: other")))
 	r := newRoot(t, "terraform", cloud)
-	r.setEnv(map[string]string{"PATH": bin + string(os.PathListSeparator) + os.Getenv("PATH"), "KUBECONFIG": kubeconfig})
+	r.setEnv(map[string]string{"PATH": bin + string(os.PathListSeparator) + r.env["PATH"], "KUBECONFIG": kubeconfig})
 	generate := func(nodes string) {
 		r.generate(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14}, queue: {enabled: false},
 			nodes: {role: {name: nodes}, `+nodes+`}}`, "hcl")
@@ -98,7 +95,7 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 	r.init()
 	r.apply()
 	assert.Equal(t, []row{adminRow, nodeRow("nodes")}, server.rows())
-	assert.Equal(t, "eks get-token --output=json --cluster-name=prod --region=us-west-2\n", string(readFile(t, filepath.Join(bin, "aws.args"))))
+	assert.Equal(t, "eks get-token --output=json --cluster-name=prod --region=us-west-2\n", r.tokenRequest())
 	assert.NotContains(t, string(readFile(t, filepath.Join(r.dir, "terraform.tfstate"))), adminToken)
 
 	// A lookup that is put off takes no row away, and a cluster made anew stops the plan.
@@ -119,7 +116,7 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 
 	server.seed(adminRows)
 	generate("access: aws-auth, applyAwsAuth: true")
-	r.apply()
+	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("terraform_data.karpenter_applied")))
 	generate("access: access-entry, applyAwsAuth: true")
 	r.apply()
 	_, entries := cloud.entries.snapshot()

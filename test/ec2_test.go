@@ -28,7 +28,9 @@ echo '{"kind": "ExecCredential", "apiVersion": "client.authentication.k8s.io/v1b
 }
 
 // tokenRequest returns the arguments with which aws eks get-token was last run.
-func (r *root) tokenRequest() string { return string(readFile(r.t, filepath.Join(r.env["HOME"], "aws.args"))) }
+func (r *root) tokenRequest() string {
+	return string(readFile(r.t, filepath.Join(r.env["HOME"], "aws.args")))
+}
 
 // firstAMIs is the date of the AMIs that a fake AWS starts with.
 const firstAMIs = "20260714"
@@ -42,7 +44,9 @@ var (
 	windowsPath      = regexp.MustCompile(`^/aws/service/ami-windows-latest/Windows_Server-20(19|22|25)-English-Core-EKS_Optimized-1\.\d+/`)
 )
 
-func amiID(parameter, date string) string { return fmt.Sprintf("ami-%.8x", sha256.Sum256([]byte(parameter+date))) }
+func amiID(parameter, date string) string {
+	return fmt.Sprintf("ami-%.8x", sha256.Sum256([]byte(parameter+date)))
+}
 
 func (f *fakeAWS) getParameter(w http.ResponseWriter, r *http.Request) {
 	var asked struct{ Name string }
@@ -93,4 +97,6 @@ func (f *fakeAWS) launch(region, cluster, group string, tags ...string) string {
 	return id
 }
 
-func (f *fakeAWS) terminate(region, id string) { f.ec2(region, "TerminateInstances", "InstanceId.1", id) }
+func (f *fakeAWS) terminate(region, id string) {
+	f.ec2(region, "TerminateInstances", "InstanceId.1", id)
+}

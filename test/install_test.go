@@ -30,13 +30,12 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	const region = "us-west-2"
 	cloud, server, charts := newFakeAWS(t), newAPIServer(t), newRegistry(t, "1.13.1", "1.14.1")
 	cloud.createCluster(region, "prod")
-	cloud.describeAs("prod", fmt.Sprintf(`{"endpoint": %q, "certificateAuthority": {"data": %q}}`, server.url, server.authority))
+	cloud.describeAs("prod", fmt.Sprintf(`{"endpoint": %q, "certificateAuthority": {"data": %q}, "resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`,
+		server.url, server.authority, cloud.createGroup(region, "primary")))
 	before := cloud.inventory(region, "prod")
 
-	bin := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(bin, "aws"), []byte(fakeAWSCLI), 0o755))
+	cloud.tagSubnet(region, "prod")
 	r := newRoot(t, "terraform", cloud)
-	r.setEnv(map[string]string{"PATH": bin + string(os.PathListSeparator) + os.Getenv("PATH")})
 	r.trust(charts)
 	deployer := rolePrefix + "deployer"
 	generate := func(version, policy, format string) {
@@ -51,7 +50,7 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	r.init()
 	r.apply()
 	r.requireNoChanges()
-	assert.Equal(t, "eks get-token --cluster-name prod --region us-west-2 --output json --role-arn "+deployer+"\n", string(readFile(t, filepath.Join(bin, "aws.args"))))
+	assert.Equal(t, "eks get-token --cluster-name prod --region us-west-2 --output json --role-arn "+deployer+"\n", r.tokenRequest())
 	assert.NotContains(t, string(readFile(t, filepath.Join(r.dir, "terraform.tfstate"))), adminToken)
 
 	outputs := r.outputs()
@@ -133,6 +132,9 @@ func newLocalInstall(t *testing.T, program, version string) *localInstall {
 	cloud, server, dir := newFakeAWS(t), newAPIServer(t), t.TempDir()
 	require.NoError(t, os.CopyFS(filepath.Join(dir, "charts"), standIns(t, version)))
 	server.kubeconfig(dir, "other")
+	cloud.createCluster(runningRegion, "prod")
+	cloud.tagSubnet(runningRegion, "prod")
+	cloud.describeAs("prod", fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, cloud.createGroup(runningRegion, "primary")))
 	return &localInstall{newRoot(t, program, cloud), server, filepath.Join(dir, "genhcl.yaml"), version}
 }
 

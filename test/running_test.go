@@ -75,7 +75,9 @@ func (c *running) describe(endpoint, kubernetes string) {
 func (c *running) kubeconfig() string { return filepath.Join(c.files, "kubeconfig") }
 
 // connect makes a server and a token the kubeconfig's current context.
-func (c *running) connect(server *apiServer, token string) { server.writeContext(c.kubeconfig(), token) }
+func (c *running) connect(server *apiServer, token string) {
+	server.writeContext(c.kubeconfig(), token)
+}
 
 func (s *apiServer) writeContext(path, token string) {
 	writeFile(s.t, path, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: a, contexts: [{name: a, context: {cluster: a, user: a}}],

@@ -73,7 +73,9 @@ func (c *running) lostConnection() {
 	defer c.write()
 	defer c.connect(c.server, adminToken)
 
-	c.withoutAPIServer(func() { requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false") })
+	c.withoutAPIServer(func() {
+		requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false")
+	})
 	c.connect(c.server, "lapsed")
 	requireSays(t, c.Apply(t.Context()), lostSight)
 	requireSays(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")

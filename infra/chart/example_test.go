@@ -29,4 +29,8 @@ func Example() {
 	// karpenter-crd karpenter karpenter-nodes
 	// karpenter-nodes/Chart.yaml
 	// karpenter-nodes/templates/objects.yaml
+	// karpenter-guard/Chart.yaml
+	// karpenter-guard/templates/cluster.yaml
+	// karpenter-guard/templates/drain.yaml
+	// karpenter-guard/templates/handover.yaml
 }

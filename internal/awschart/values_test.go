@@ -14,8 +14,10 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/guard"
 	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
@@ -192,22 +194,28 @@ func TestTheCRDChartFollowsTheController(t *testing.T) {
 
 func TestWhichChartsEachReleaseHas(t *testing.T) {
 	for _, c := range []struct {
-		version, spelled    string
-		crds                chart.Ownership
-		crdChart, skipsCRDs bool
+		version, spelled string
+		crds             chart.Ownership
+		crdRelease       string
+		skipsCRDs        bool
 	}{
-		{"0.26.0", "v0.26.0", "", false, false},
-		{"0.26.0", "v0.26.0", chart.Skip, false, true},
-		{"v0.26.1", "v0.26.1", "", true, true},
-		{"0.34.13", "v0.34.13", chart.Skip, false, true},
-		{"v0.35.0", "0.35.0", chart.Manage, true, true},
-		{"1.15.2", "1.15.2", "", true, true},
+		{"0.26.0", "v0.26.0", "", "", false},
+		{"0.26.0", "v0.26.0", chart.Skip, "", true},
+		{"v0.26.1", "v0.26.1", "", "karpenter-crd", true},
+		{"0.34.13", "v0.34.13", chart.Skip, "karpenter-crd-skipped", true},
+		{"v0.35.0", "0.35.0", chart.Manage, "karpenter-crd", true},
+		{"1.15.2", "1.15.2", "", "karpenter-crd", true},
 	} {
-		install, _, err := New(scopeOf(t, c.version, eks.Cluster{}), chart.Config{CRDs: c.crds}, Wiring{})
+		config := chart.Config{CRDs: c.crds}
+		wiring := Wiring{Applied: guard.NewApplied(naming.Names{}, nil, nil, &config, "")}
+		install, _, err := New(scopeOf(t, c.version, eks.Cluster{}), config, wiring)
 		require.NoError(t, err)
-		assert.Equal(t, []bool{c.crdChart, c.skipsCRDs}, []bool{install.CRDs != nil, install.Controller.SkipCRDs}, c)
-		first := cmp.Or(install.CRDs, install.Controller)
-		assert.Equal(t, []string{c.spelled, c.spelled}, []string{first.Version, install.Controller.Version})
-		assert.True(t, first.CreateNamespace)
+		assert.Equal(t, c.crdRelease, cmp.Or(install.CRDs, &chart.Release{}).Name, c)
+		assert.Equal(t, c.skipsCRDs, install.Controller.SkipCRDs, c)
+		assert.Equal(t, c.spelled, install.Controller.Version)
+		if c.crdRelease == "karpenter-crd" {
+			assert.Equal(t, c.spelled, install.CRDs.Version)
+		}
+		assert.True(t, cmp.Or(install.CRDs, install.Controller).CreateNamespace)
 	}
 }

@@ -93,7 +93,7 @@ func (s classSpec) withAMI(v release.Version) classSpec {
 	if s.AMISelectorTerms != nil || s.AMIFamily == custom {
 		return s
 	}
-	s.AMISelectorTerms = []nodeclass.AMITerm{{Alias: tf.Text(strings.ToLower(cmp.Or(s.AMIFamily, usualFamily(v))) + "@" + latest)}}
+	s.AMISelectorTerms = []nodeclass.AMITerm{{Alias: tf.Text(strings.ToLower(cmp.Or(s.AMIFamily, UsualFamily(v))) + "@" + latest)}}
 	return s
 }
 
@@ -124,7 +124,8 @@ func (s classSpec) pin(name string, v release.Version, w Wiring) (terms []nodecl
 	return terms, reason, warning
 }
 
-func usualFamily(v release.Version) string {
+// UsualFamily returns the AMI family of a class that names none.
+func UsualFamily(v release.Version) string {
 	if al2023.releases.Contains(v) {
 		return al2023.name
 	}
@@ -133,11 +134,11 @@ func usualFamily(v release.Version) string {
 
 // checkUpgrade refuses to let a new default give every node another operating system.
 func (s classSpec) checkUpgrade(from, to release.Version) error {
-	if s.AMISelectorTerms != nil || s.AMIFamily != "" || s.extraSelectsAMI() || usualFamily(from) == usualFamily(to) {
+	if s.AMISelectorTerms != nil || s.AMIFamily != "" || s.extraSelectsAMI() || UsualFamily(from) == UsualFamily(to) {
 		return nil
 	}
 	return fmt.Errorf("is %s by default on %s and %s on %s, so this upgrade would replace every node of the class; give the one that you want",
-		usualFamily(from), from, usualFamily(to), to)
+		UsualFamily(from), from, UsualFamily(to), to)
 }
 
 func (s classSpec) extraSelectsAMI() bool {

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/awschart"
+	"github.com/genhcl/genhcl/internal/awsclass"
 	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
@@ -121,11 +121,7 @@ func factsOf(v release.Version) (f facts, err error) {
 	for _, object := range slices.Backward(parts.Objects()) {
 		f.kinds = append(f.kinds, tree.Text(tree.Get(object, "apiVersion"))+" "+tree.Text(tree.Get(object, "kind")))
 	}
-	class := tree.Get(parts.Objects()[0], "spec")
-	f.family = tree.Text(tree.Get(class, "amiFamily"))
-	for _, alias := range tree.Find(class, "amiSelectorTerms.*.alias") {
-		f.family = strings.ToUpper(strings.TrimSuffix(tree.Text(alias), "@latest"))
-	}
+	f.family = awsclass.UsualFamily(v)
 	return f, nil
 }
 

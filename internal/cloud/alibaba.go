@@ -73,7 +73,7 @@ func buildAlibaba(config alibaba.Config, provider alibaba.ProviderConfig, reques
 		return nil, problems.Err()
 	}
 	return &Setup{
-		Parts: parts, own: onAlibaba{&config, parts}, Install: parts.Install, Release: parts.Release(),
+		Parts: parts, own: onAlibaba{&config, parts}, Install: parts.Install, installConfig: config.Install, Release: parts.Release(),
 		ClusterName: config.Cluster.ID, Base: config.Name.Or(config.Cluster.ID), Region: config.Cluster.Region,
 	}, nil
 }

@@ -64,7 +64,7 @@ func buildAWS(config infra.Config, provider eks.ProviderConfig, request Request)
 	}
 	scope := parts.Scope
 	return &Setup{
-		Parts: parts, own: onAWS{&config, parts}, Install: parts.Install, Release: scope.Release,
+		Parts: parts, own: onAWS{&config, parts}, Install: parts.Install, installConfig: config.Install, Release: scope.Release,
 		ClusterName: scope.ClusterName, Base: config.Name.Or(scope.ClusterName), Region: scope.Region,
 	}, nil
 }
@@ -86,9 +86,7 @@ func (a onAWS) Policy() ([]byte, bool, error) {
 
 func (a onAWS) rootOnly() map[string]bool {
 	provider := a.config.Provider
-	provider.Alias = ""
-	if a.parts.Access.Applies { // which signs in with these
-		provider.Profile, provider.AssumeRole = tf.String{}, eks.AssumeRole{}
-	}
+	// The AWS CLI signs in with the profile and the role, in any kind of output.
+	provider.Alias, provider.Profile, provider.AssumeRole = "", tf.String{}, eks.AssumeRole{}
 	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero(), "install.kubeconfig": hasKubeconfig(a.config.Install)}
 }

@@ -63,7 +63,7 @@ func buildAzure(config azure.Config, provider azure.ProviderConfig, request Requ
 		return nil, err
 	}
 	return &Setup{
-		Parts: parts, own: onAzure{&config, parts}, Install: parts.Install, Release: parts.Release(),
+		Parts: parts, own: onAzure{&config, parts}, Install: parts.Install, installConfig: config.Install, Release: parts.Release(),
 		ClusterName: config.Cluster.Name, Base: config.Name.Or(config.Cluster.Name), Region: config.Cluster.Region,
 	}, nil
 }

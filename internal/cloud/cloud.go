@@ -107,7 +107,8 @@ type Setup struct {
 	// Base is that of derived names. With the region, it tells this cluster's resources from another's.
 	ClusterName, Base, Region tf.String
 	// Install is nil unless the config has that key.
-	Install *chart.Install
+	Install       *chart.Install
+	installConfig *chart.Config
 	// Adopts says that the config imports an install, whose controller and nodes then run already.
 	Adopts bool
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/shell"
 )
 
@@ -35,7 +36,7 @@ func (t todo) reach(givesKubeconfig bool, byDefault string) []string {
 	case !givesKubeconfig:
 		return []string{byDefault}
 	case t.Install.Provider.Cluster.Context.IsZero():
-		return []string{"Check that the kubeconfig's current context is for this cluster\n(install.context names one)."}
+		return []string{"Check that the kubeconfig's current context can sign in to this cluster\n(install.context names another)."}
 	}
 	return nil
 }
@@ -60,10 +61,12 @@ const withValues = "Install the chart with genhcl manifests --values"
 func (t todo) afterApply(byHand, least string) []string {
 	hasObjects := len(t.Objects()) > 0
 	switch {
-	case t.installs() && t.Install.Nodes != nil:
+	case t.installs() && t.installConfig.Pools != chart.Skip && hasObjects:
 		return nil
 	case t.installs() && hasObjects:
 		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
+	case t.installs() && t.installConfig.Pools == chart.Skip:
+		return nil
 	case t.installs():
 		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
 	case hasObjects:

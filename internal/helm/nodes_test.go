@@ -1,24 +1,58 @@
-package helm_test
+package helm
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Terraform plans no change for a new template under an old version.
-func TestTheTemplateChangesOnlyWithTheChartsVersion(t *testing.T) {
-	templates := map[string]string{"1.0.0": "a555051cbffc8a06"}
-	files := helm.Files("a")
-	for version, digest := range templates {
-		if digest == fmt.Sprintf("%.8x", sha256.Sum256(files[1].Content)) {
-			assert.Contains(t, string(files[0].Content), "version: "+version+"\n")
-			return
+func TestTemplatesChangeOnlyWithTheirChartsVersion(t *testing.T) {
+	for name, versions := range map[string]map[string]string{
+		nodesChart: {"a555051cbffc8a06": "1.0.0", "NODES": "1.1.0"},
+		guardChart: {"GUARD": "1.0.0"},
+	} {
+		files, templates := chartFiles("a", name), sha256.New()
+		for _, file := range files[1:] {
+			templates.Write(file.Content)
 		}
+		digest := fmt.Sprintf("%.8x", templates.Sum(nil))
+		require.Contains(t, versions, digest, "give the chart %s a new version, and list it here", name)
+		assert.Contains(t, string(files[0].Content), "version: "+versions[digest]+"\n")
 	}
-	t.Errorf("give the chart a new version, and list it here with %.8x", sha256.Sum256(files[1].Content))
+}
+
+func TestPoolsThatHelmCouldNotStoreAreRefused(t *testing.T) {
+	classes := func(count int, userData func() string) (objects []kube.Object) {
+		for i := range count {
+			class := tree.Set(tree.Set(nil, "metadata.name", tf.Text(fmt.Sprint("class", i))), "spec.userData", tf.Text(userData()))
+			objects = append(objects, kube.Object{Manifest: class})
+		}
+		return objects
+	}
+	random := func() (text string) {
+		for len(text) < 16000 {
+			text += rand.Text()
+		}
+		return text
+	}
+	_, err := CheckObjects(&chart.Config{}, classes(50, random))
+	require.ErrorContains(t, err, "Kubernetes allows 1024 KiB")
+
+	_, err = CheckObjects(&chart.Config{Pools: chart.Skip}, classes(50, random))
+	require.NoError(t, err)
+	_, err = CheckObjects(&chart.Config{}, classes(30, random))
+	require.NoError(t, err)
+	_, err = CheckObjects(&chart.Config{}, classes(200, func() string { return strings.Repeat("echo the same\n", 1000) }))
+	require.NoError(t, err, "Helm compresses the release")
 }

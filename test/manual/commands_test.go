@@ -60,6 +60,7 @@ const oneCluster = `
 cluster: {arn: "arn:aws:eks:eu-west-1:111122223333:cluster/prod"}
 karpenter: {version: 1.14.1}
 nodePools: {default: {}}
+nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20260714}]}}
 `
 
 // runGenhcl gives a command the files that it names, and runs it where a cloud and a cluster refuse every call.
