@@ -142,25 +142,25 @@ func (a *Adoption) checkRights(ctx context.Context, account *live.Account, given
 		return err
 	}
 	subject.Trust = nil // ours joins it
-	now, err := audit.Hold(subject, target)
-	if err != nil {
-		return err
-	}
 	ours, err := policy.Of(parts.Controller.Permissions())
 	if err != nil {
 		return err
 	}
-	subject.Statements = append(subject.Statements, ours...)
-	then, err := audit.Hold(subject, target)
-	switch {
-	case err != nil:
+	applied, budget := subject, new(policy.Budget)
+	applied.Statements = slices.Concat(subject.Statements, ours)
+	then, err := audit.Gaps(applied, target, budget)
+	if err != nil {
 		return err
-	case !then.Passed:
+	}
+	if !then.Passed {
 		a.notef("A Deny or the permissions boundary holds back %d of the grants that Karpenter needs, or may, and apply does not change that. "+
 			"genhcl audit --role %s lists them.", len(then.Missing)+len(then.Undecided), a.controller.Name)
-	case len(now.Missing) > 0:
+		return nil
+	}
+	now, err := audit.Gaps(subject, target, budget)
+	if err == nil && len(now.Missing) > 0 {
 		a.notef("The role now lacks %d of the grants that upstream gives Karpenter %s, in whole or in part, and apply adds them. "+
 			"Check that this is the release that runs.", len(now.Missing), now.Karpenter)
 	}
-	return nil
+	return err
 }

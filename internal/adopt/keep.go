@@ -18,26 +18,47 @@ type oldPolicy struct {
 	live.Policy
 	// These list the actions that it allows and ours do not, that it allows more widely, and that it denies.
 	further, wider, denied []string
-	// overlaps says that it allows something that Karpenter needs.
+	// tooComplex lists the statements that the budget did not reach.
+	tooComplex []string
+	// overlaps says that it surely allows something that Karpenter needs.
 	overlaps bool
 }
 
-func compare(p live.Policy, needs *policy.Judge) oldPolicy {
+func compare(p live.Policy, needs *policy.Needs) oldPolicy {
 	old := oldPolicy{Policy: p}
 	for _, s := range p.Statements {
-		for _, grant := range s.Grants() {
-			list := &old.denied
-			if s.Effect == policy.Allow {
-				excess := needs.Excess(grant, nil)
-				old.overlaps = old.overlaps || excess != policy.Unneeded
-				list = map[policy.Excess]*[]string{policy.Unneeded: &old.further, policy.Broader: &old.wider}[excess]
+		if s.Effect == policy.Deny {
+			s.Resource = nil // which leaves one grant for each action
+			for _, grant := range s.Grants() {
+				old.denied = append(old.denied, grant.Actions())
 			}
-			if list != nil && !slices.Contains(*list, grant.Actions()) {
-				*list = append(*list, grant.Actions())
+			continue
+		}
+		for grant, excess := range needs.Excess(s) {
+			switch excess {
+			case policy.Needed:
+				old.overlaps = true
+			case policy.Broader:
+				old.overlaps, old.wider = true, append(old.wider, grant.Actions())
+			case policy.Unneeded:
+				old.further = append(old.further, grant.Actions())
+			case policy.TooComplex:
+				old.tooComplex = append(old.tooComplex, s.Source)
 			}
 		}
 	}
+	old.further, old.wider, old.denied = distinct(old.further), distinct(old.wider), distinct(old.denied)
 	return old
+}
+
+// distinct drops repeats, and keeps the order.
+func distinct(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		isRepeat := seen[text]
+		seen[text] = true
+		return isRepeat
+	})
 }
 
 // keep adds to the config what the install has and parts, which were made of it so far, do not.
@@ -46,11 +67,12 @@ func (a *Adoption) keep(parts *infra.Parts) error {
 	if err != nil {
 		return err
 	}
-	a.sortPolicies(parts.Controller, policy.NewJudge(needs, noKey))
+	a.sortPolicies(parts.Controller, policy.NewNeeds(needs, nil, new(policy.Budget)))
 	if len(a.controller.Attached)+len(parts.Controller.Policies)-len(a.ownPolicies) > aws.MaxAttachedPolicies {
 		a.Draft.Set("controller.policy", iam.Inline, "the role has no room for more managed policies beside the old ones")
 	}
-	err = a.keepTrust("controller.role", a.controller, parts.Controller.Role)
+	budget := new(policy.Budget) // a second one, so that hard policies leave enough for the trust
+	err = a.keepTrust("controller.role", a.controller, parts.Controller.Role, budget)
 
 	if a.ownsNodeRole() {
 		given := attachedARNs(parts.Nodes.Role)
@@ -63,10 +85,10 @@ func (a *Adoption) keep(parts *infra.Parts) error {
 		for _, name := range a.nodes.Inline {
 			a.notef("The node role's inline policy %s is not in the config. Keep it, or attach its like with nodes.role.policyArns.", name)
 		}
-		err = errors.Join(err, a.keepTrust("nodes.role", a.nodes, parts.Nodes.Role))
+		err = errors.Join(err, a.keepTrust("nodes.role", a.nodes, parts.Nodes.Role, budget))
 	}
 	if a.ownsQueue() {
-		err = errors.Join(err, a.keepQueuePolicy(parts.Interruption))
+		err = errors.Join(err, a.keepQueuePolicy(parts.Interruption, budget))
 	}
 	return err
 }
@@ -80,7 +102,7 @@ func attachedARNs(role *iam.Role) (arns []string) {
 
 // sortPolicies tells the controller's policies apart: those that genhcl itself once made, those
 // that ours replace, and those that have nothing to do with Karpenter's needs, which stay.
-func (a *Adoption) sortPolicies(controller *iam.Controller, needs *policy.Judge) {
+func (a *Adoption) sortPolicies(controller *iam.Controller, needs *policy.Needs) {
 	var foreign []string
 	shared := a.isShared()
 	if shared {

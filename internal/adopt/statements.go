@@ -15,20 +15,20 @@ import (
 
 func noKey(string) bool { return false }
 
-// keepTrust keeps each statement that allows more than ours, so that no one loses the role at apply.
-func (a *Adoption) keepTrust(key string, found *live.Role, ours *iam.Role) error {
+// keepTrust keeps each statement that allows more than ours, or may, so that no one loses the role at apply.
+func (a *Adoption) keepTrust(key string, found *live.Role, ours *iam.Role, budget *policy.Budget) error {
 	own, err := policy.Of(ours.Trust)
-	judge, key := policy.NewJudge(own, noKey), key+".trustStatements"
+	needs, key := policy.NewNeeds(own, nil, budget), key+".trustStatements"
 	var kept []policy.Statement
 	for _, s := range a.withoutDeleted(found.Trust) {
-		var excesses []policy.Excess
-		for _, grant := range s.Grants() {
-			excesses = append(excesses, judge.Excess(grant, nil))
+		most := policy.Needed
+		for _, excess := range needs.Excess(s) {
+			most = max(most, excess)
 		}
-		if s.Effect == policy.Allow && slices.Max(excesses) == policy.Needed {
+		if s.Effect == policy.Allow && most == policy.Needed {
 			continue
 		}
-		if s.Effect == policy.Allow && slices.Max(excesses) == policy.Broader && s.Target() == own[0].Target() && !a.isShared() {
+		if s.Effect == policy.Allow && most == policy.Broader && s.Target() == own[0].Target() && !a.isShared() {
 			a.spare = append(a.spare, fmt.Sprintf("%s[%d], a wider trust than genhcl's of the same principal, if nothing else relies on it", key, len(kept)))
 		}
 		kept = append(kept, s)
@@ -38,7 +38,7 @@ func (a *Adoption) keepTrust(key string, found *live.Role, ours *iam.Role) error
 }
 
 // keepQueuePolicy keeps the old rules' right to send, or events would be lost until ours exist.
-func (a *Adoption) keepQueuePolicy(ours *sqs.Interruption) error {
+func (a *Adoption) keepQueuePolicy(ours *sqs.Interruption, budget *policy.Budget) error {
 	own, err := policy.Of(ours.Policy.Document)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (a *Adoption) keepQueuePolicy(ours *sqs.Interruption) error {
 		kept = append(kept, sparing(s, allowsOurs.Condition.Values(sourceARN)))
 	}
 	a.Draft.Set("queue.statements", withFreeSids(kept, own), "From the queue's old policy, so that what sends to it now still can.")
-	if ruling := policy.NewJudge(append(kept, allowsOurs), noKey).Rule(allowsOurs); ruling.Verdict != policy.Allowed {
+	if ruling := policy.NewJudge(append(kept, allowsOurs), noKey, budget).Rule(allowsOurs); ruling.Verdict != policy.Allowed {
 		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's send: %s.", ruling.Reason)
 	}
 	return nil

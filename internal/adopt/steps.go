@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/policy"
 	"github.com/genhcl/genhcl/internal/shell"
 )
 
@@ -91,6 +92,10 @@ func differences(policies []oldPolicy) (found []string) {
 		list("allows what genhcl's do not", p.further)
 		list("allows more widely", p.wider)
 		list("denies", p.denied)
+		if len(p.tooComplex) > 0 {
+			found = append(found, p.Name+" may allow more; read these statements, which have too many grants or patterns to compare: "+
+				policy.Briefly(p.tooComplex, " and "))
+		}
 	}
 	return found
 }

@@ -27,12 +27,32 @@ type Subject struct {
 	nodeRoles, queues []string
 }
 
-// Hold judges a subject.
+// Hold compares a role's policies with the grants that the release needs, and reports what is missing or extra.
 func Hold(s Subject, target Target) (*Report, error) {
 	n, err := target.needs(s)
 	if err != nil {
 		return nil, err
 	}
+	r := findGaps(s, target, n, new(policy.Budget))
+	var budget policy.Budget // a second one, so that what is extra is listed however hard the gaps were
+	r.excess(n.permissions, s.Statements, &budget)
+	if s.Trust != nil && !target.lacksIssuer() {
+		r.excess(n.trust, s.Trust, &budget)
+	}
+	r.Passed = r.Passed && len(r.Undecided) == 0
+	return r, nil
+}
+
+// Gaps is like [Hold], but does not look for what is extra.
+func Gaps(s Subject, target Target, budget *policy.Budget) (*Report, error) {
+	n, err := target.needs(s)
+	if err != nil {
+		return nil, err
+	}
+	return findGaps(s, target, n, budget), nil
+}
+
+func findGaps(s Subject, target Target, n needs, budget *policy.Budget) *Report {
 	from, version := part.Releases(target.config.Karpenter)
 	r := &Report{
 		Karpenter: version.String(), Subjects: s.Names, Notes: append([]string{}, n.notes...),
@@ -50,8 +70,7 @@ func Hold(s Subject, target Target) (*Report, error) {
 		s.Boundary = nil
 	}
 	if !isUnread(s.Statements) {
-		r.Fix = r.shortfall(n.permissions, s.Statements, s.Boundary, target)
-		r.excess(n.permissions, s.Statements)
+		r.Fix = r.shortfall(n.permissions, s.Statements, s.Boundary, target, budget)
 	}
 	if fix, _ := json.Marshal(r.Fix); len(fix) > aws.MaxManagedPolicy { // it holds only text
 		r.Notes = append(r.Notes, "The policy that closes the gap is too large for one managed policy: split its statements over two.")
@@ -63,13 +82,12 @@ func Hold(s Subject, target Target) (*Report, error) {
 	case target.lacksIssuer():
 		r.Undecided = append(r.Undecided, Finding{Reason: "the trust policy cannot be judged without the cluster's issuer; give cluster.oidcIssuer"})
 	default:
-		if r.TrustFix = r.shortfall(n.trust, s.Trust, nil, target); r.TrustFix != nil {
+		if r.TrustFix = r.shortfall(n.trust, s.Trust, nil, target, budget); r.TrustFix != nil {
 			r.Notes = append(r.Notes, "The trust that is needed follows from controller.identity, karpenter.namespace and karpenter.serviceAccount.")
 		}
-		r.excess(n.trust, s.Trust)
 	}
 	r.Passed = len(r.Missing)+len(r.Undecided) == 0
-	return r, nil
+	return r
 }
 
 func isUnread(statements []policy.Statement) bool {
@@ -86,10 +104,10 @@ func (r *Report) unread(statements []policy.Statement) {
 }
 
 // shortfall reports the needed grants that the role may lack, and returns those that an Allow would settle.
-func (r *Report) shortfall(needed, has, boundary []policy.Statement, target Target) *Document {
-	role, limit := policy.NewJudge(has, isKarpenters), policy.NewJudge(boundary, isKarpenters)
+func (r *Report) shortfall(needed, has, boundary []policy.Statement, target Target, budget *policy.Budget) *Document {
+	role, limit := policy.NewJudge(has, isKarpenters, budget), policy.NewJudge(boundary, isKarpenters, budget)
 	var fix []policy.Statement
-	for _, grant := range policy.Grants(needed) {
+	for _, grant := range r.split(needed, budget) {
 		asked := inPartition(grant, target.home.Partition)
 		ruling := role.Rule(asked)
 		if ruling.WantsAllow {
@@ -115,20 +133,51 @@ func (r *Report) shortfall(needed, has, boundary []policy.Statement, target Targ
 	return &Document{Version: "2012-10-17", Statement: policy.Merge(fix)}
 }
 
-func (r *Report) excess(needed, has []policy.Statement) {
-	judge := policy.NewJudge(needed, isKarpenters)
-	denies := slices.DeleteFunc(slices.Clone(has), func(s policy.Statement) bool { return s.Effect != policy.Deny })
-	for _, grant := range policy.Grants(has) {
-		if grant.Doubt != "" {
+// split returns the grants that are needed. The config's own statements may have too many, which is reported.
+func (r *Report) split(needed []policy.Statement, budget *policy.Budget) (grants []policy.Statement) {
+	var left []string
+	for _, s := range needed {
+		if s.Effect != policy.Allow {
 			continue
 		}
-		switch judge.Excess(grant, denies) {
-		case policy.Broader:
-			r.Broader = append(r.Broader, newFinding(grant, ""))
-		case policy.Unneeded:
-			r.Unneeded = append(r.Unneeded, newFinding(grant, ""))
-		case policy.Needed:
+		some, isSplit := budget.Split(s)
+		if grants = append(grants, some...); !isSplit {
+			left = append(left, s.Source)
 		}
+	}
+	r.notCompared("more may be missing", left)
+	return grants
+}
+
+// excess reports the grants of the role that go beyond what is needed.
+func (r *Report) excess(needed, has []policy.Statement, budget *policy.Budget) {
+	needs := policy.NewNeeds(needed, has, budget)
+	var left []string
+	for _, s := range has {
+		if s.Effect != policy.Allow || s.Doubt != "" {
+			continue
+		}
+		for grant, excess := range needs.Excess(s) {
+			switch excess {
+			case policy.Broader:
+				r.Broader = append(r.Broader, newFinding(grant, ""))
+			case policy.Unneeded:
+				r.Unneeded = append(r.Unneeded, newFinding(grant, ""))
+			case policy.TooComplex:
+				left = append(left, s.Source)
+			case policy.Needed:
+			}
+		}
+	}
+	r.notCompared("more may be broader or unneeded", left)
+}
+
+// notCompared reports the statements, if any, that the budget did not reach.
+func (r *Report) notCompared(consequence string, sources []string) {
+	if len(sources) > 0 {
+		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf(
+			"too many grants or patterns to compare in %s, so %s; use fewer actions, resources or wildcards",
+			policy.Briefly(sources, " and "), consequence)})
 	}
 }
 

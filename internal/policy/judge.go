@@ -25,113 +25,151 @@ type Ruling struct {
 	WantsAllow bool
 }
 
-// Judge holds grants against the statements of one role.
+// Judge decides whether the statements of one role allow a grant.
 type Judge struct {
 	search
-	statements []Statement
-	// actions holds each statement's widest test of the action.
-	actions []clause
-	// written holds the key of each grant that is surely there.
-	written map[string]bool
-	isOwn   func(key string) bool
+	allows, denies []*compiled
+	written        written
 }
 
 // NewJudge takes a role's statements. isOwn picks the condition keys, in lower case, that a
 // request is taken to lack unless the grant says otherwise. Any other key that the grant does
-// not test is not known, and what hangs on it is [Undecided].
-func NewJudge(statements []Statement, isOwn func(key string) bool) *Judge {
-	j := &Judge{statements: statements, written: map[string]bool{}, isOwn: isOwn}
-	for _, s := range statements {
-		action, _ := s.actionTest(true)
-		j.actions = append(j.actions, clause{action})
+// not test is not known, and what hangs on it is [Undecided]. So is what the budget does not reach.
+func NewJudge(statements []Statement, isOwn func(key string) bool, budget *Budget) *Judge {
+	return &Judge{
+		search: search{Budget: budget}, written: newWritten(statements),
+		allows: compileAll(statements, Allow, isOwn), denies: compileAll(statements, Deny, isOwn),
 	}
-	for _, grant := range Grants(statements) {
-		j.written[grant.Key()] = j.written[grant.Key()] || grant.Doubt == ""
-	}
-	return j
-}
-
-// about returns the statements of an effect that bear on a clause's actions.
-func (j *Judge) about(c clause, effect string) (found []Statement) {
-	for i, s := range j.statements {
-		if s.Effect == effect && j.meets(c[:1], j.actions[i]) {
-			found = append(found, s)
-		}
-	}
-	return found
 }
 
 // Rule decides whether every request that a grant allows is allowed by the role.
 func (j *Judge) Rule(grant Statement) Ruling {
 	need, unsure := grant.requests()
-	known := func(key string) bool {
-		return j.isOwn(key) || slices.ContainsFunc(need, func(t test) bool { return t.key == key })
+	j.startQuestion()
+	ruling := j.byDenies(need)
+	j.startQuestion()
+	if ruling.Verdict != Missing && !j.written.has(grant, j.Budget) {
+		if gap := j.byAllows(need, unsure); gap.Verdict != Allowed {
+			ruling = Ruling{gap.Verdict, gap.Reason, true}
+		}
 	}
-	denies := j.sidesOf(j.about(need, Deny), need, known)
-	if len(denies.sure) > 0 && j.escapes(need, denies.sure) == no {
-		return Ruling{Missing, "denied by " + denies.sources(), false}
-	}
-	ruling := Ruling{}
-	if len(denies.possible) > 0 {
-		ruling = Ruling{Undecided, "some requests may be denied by " + denies.sources() + denies.hangsOn(), false}
-	}
-	if j.written[grant.Key()] {
-		return ruling
-	}
-
-	related := j.about(need, Allow)
-	allows := j.sidesOf(related, need, known)
-	switch surely := j.escapes(need, allows.sure); {
-	case surely == no:
-		return ruling
-	case len(related) == 0:
-		ruling.Verdict, ruling.Reason = Missing, "no statement allows it"
-	case len(allows.possible) == 0:
-		ruling.Verdict, ruling.Reason = Missing, "allowed only on other resources or terms"
-	case len(unsure) > 0:
-		ruling.Verdict, ruling.Reason = Undecided, "what is needed depends on "+strings.Join(unsure, " and ")
-	case surely == gaveUp:
-		ruling.Verdict, ruling.Reason = Undecided, "too many patterns to compare in "+allows.sources()
-	case j.escapes(need, allows.possible) == yes:
-		ruling.Verdict, ruling.Reason = Missing, "allowed only on narrower terms, by "+allows.sources()
-	default:
-		ruling.Verdict, ruling.Reason = Undecided, "may be allowed by "+allows.sources()+allows.hangsOn()
-	}
-	ruling.WantsAllow = true
+	j.spent += len(ruling.Reason) * stepsPerByte
 	return ruling
 }
 
-// sides holds the bounds of the statements that may meet a clause.
-type sides struct {
-	possible, sure []clause
-	names, doubts  []string
-}
-
-func (j *Judge) sidesOf(statements []Statement, need clause, known func(string) bool) (s sides) {
-	for _, statement := range statements {
-		wide, doubts := statement.bound(true, known)
-		if !j.meets(need, wide) {
-			continue
-		}
-		s.possible, s.names = append(s.possible, wide), append(s.names, statement.Source)
-		if narrow, _ := statement.bound(false, known); narrow != nil {
-			s.sure = append(s.sure, narrow)
-		}
-		if statement.Doubt != "" {
-			doubts = append(doubts, "whether it is there: "+statement.Doubt)
-		}
-		s.doubts = append(s.doubts, doubts...)
+func (j *Judge) byDenies(need clause) Ruling {
+	possible, sure := j.related(j.denies, need)
+	if len(possible) == 0 && !j.ranOut() {
+		return Ruling{}
 	}
-	return s
+	isDenied, used := j.covers(simplestFirst(sure), need)
+	if j.ranOut() {
+		return tooComplex(used)
+	}
+	meeting := j.firstMeeting(possible, need)
+	switch {
+	case isDenied && len(used) > 0:
+		if len(meeting) > mostListed || j.ranOut() {
+			meeting = used // a list that is cut short could leave them out
+		}
+		return Ruling{Verdict: Missing, Reason: "denied by " + sources(meeting)}
+	case len(meeting) == 0:
+		return Ruling{}
+	case j.ranOut():
+		return tooComplex(meeting)
+	}
+	return Ruling{Verdict: Undecided, Reason: "some requests may be denied by " + sources(meeting) + doubts(meeting, need)}
 }
 
-func (s sides) sources() string { return strings.Join(s.names, " and ") }
+// byAllows takes in unsure what is not known about the need itself.
+func (j *Judge) byAllows(need clause, unsure []string) Ruling {
+	possible, sure := j.related(j.allows, need)
+	switch isAllowed, used := j.covers(simplestFirst(sure), need); {
+	case j.ranOut():
+		return tooComplex(used)
+	case isAllowed:
+		return Ruling{}
+	case len(possible) == 0:
+		return Ruling{Verdict: Missing, Reason: "no statement allows it"}
+	}
+	meeting := j.firstMeeting(possible, need)
+	switch {
+	case j.ranOut():
+		return tooComplex(meeting)
+	case len(meeting) == 0:
+		return Ruling{Verdict: Missing, Reason: "allowed only on other resources or terms"}
+	case len(unsure) > 0:
+		return Ruling{Verdict: Undecided, Reason: "what is needed depends on " + Briefly(unsure, " and ")}
+	}
+	switch mayBeAllowed, used := j.covers(simplestFirst(possible), need); {
+	case j.ranOut():
+		return tooComplex(used)
+	case !mayBeAllowed:
+		return Ruling{Verdict: Missing, Reason: "allowed only on narrower terms, by " + sources(meeting)}
+	}
+	return Ruling{Verdict: Undecided, Reason: "may be allowed by " + sources(meeting) + doubts(meeting, need)}
+}
 
-func (s sides) hangsOn() string {
-	if len(s.doubts) == 0 {
+// related returns the bounds of the statements that are about one of the need's actions.
+func (j *Judge) related(statements []*compiled, need clause) (possible, sure []region) {
+	action := need.on(actionKey)
+	for _, s := range statements {
+		isRelated := j.meets(s.action, action)
+		if j.ranOut() {
+			break
+		}
+		if isRelated && j.spend(stepsPerState+stepsPerTest*(len(s.wide)+3*len(s.foreign))) {
+			wide, narrow := s.bounds(need)
+			possible = append(possible, region{wide, s})
+			if narrow != nil {
+				sure = append(sure, region{narrow, s})
+			}
+		}
+	}
+	return possible, sure
+}
+
+// firstMeeting returns the regions that share a request with c, up to one more than a message lists.
+// If the budget runs out, the last is the one that it ran out on.
+func (s *search) firstMeeting(regions []region, c clause) (meeting []region) {
+	for _, r := range regions {
+		if s.meets(r.clause, c) || s.ranOut() {
+			meeting = append(meeting, r)
+		}
+		if len(meeting) > mostListed || s.ranOut() {
+			break
+		}
+	}
+	return meeting
+}
+
+func tooComplex(regions []region) Ruling {
+	where := "the policies"
+	if len(regions) > 0 {
+		where = sources(regions)
+	}
+	return Ruling{Verdict: Undecided, Reason: "too many patterns to compare in " + where + "; use fewer wildcards or statements"}
+}
+
+func sources(regions []region) string {
+	var names []string
+	for _, r := range regions {
+		names = append(names, r.of.source)
+	}
+	return Briefly(names, " and ")
+}
+
+// doubts returns the end of a reason: what genhcl cannot tell about the regions' statements, if anything.
+func doubts(regions []region, need clause) string {
+	var all []string
+	for _, r := range regions {
+		all = append(all, r.of.someDoubts(need)...)
+	}
+	if len(all) == 0 {
 		return ""
 	}
-	return "; genhcl cannot tell " + strings.Join(slices.Compact(slices.Sorted(slices.Values(s.doubts))), ", or ")
+	slices.Sort(all)
+	return "; genhcl cannot tell " + Briefly(slices.Compact(all), ", or ")
 }
 
 // takesNoResource lists the starts of Karpenter's actions whose requests name no resource.
@@ -139,10 +177,9 @@ var takesNoResource = []string{"ec2:Describe", "iam:ListInstanceProfiles", "pric
 
 // requests returns those that a grant is for, narrowed by what is true of any that an SDK sends.
 func (s Statement) requests() (need clause, doubts []string) {
-	need, doubts = s.bound(true, everyKey)
-	is := func(key, value string) {
-		need = append(need, test{key: key, patterns: []pattern{compile(value, plain)}})
-	}
+	c := compileStatement(s, everyKey)
+	need = c.wide
+	is := func(key, value string) { need = append(need, newTest(key, Strings{value}, plain, false, true)) }
 	is("aws:securetransport", "true")
 	if slices.ContainsFunc(takesNoResource, func(start string) bool { return strings.HasPrefix(s.Actions(), start) }) && s.Target() == "*" {
 		is(targetKey, "*")
@@ -152,34 +189,6 @@ func (s Statement) requests() (need clause, doubts []string) {
 			is("aws:requestedregion", fields[3])
 		}
 	}
-	return need, doubts
-}
-
-// Excess says how a grant of the role goes beyond what is needed.
-type Excess uint8
-
-// The three kinds of grant.
-const (
-	Needed Excess = iota
-	// Broader allows something that is needed, and more.
-	Broader
-	// Unneeded allows nothing that is.
-	Unneeded
-)
-
-// Excess holds a grant against the judge's statements, which are here what is needed.
-// What denies takes away does not count.
-func (j *Judge) Excess(grant Statement, denies []Statement) Excess {
-	if j.written[grant.Key()] {
-		return Needed
-	}
-	has := grant.widest()
-	needs := j.sidesOf(j.about(has, Allow), has, everyKey).possible
-	switch {
-	case j.escapes(has, slices.Concat(needs, j.sidesOf(denies, has, everyKey).sure)) == no:
-		return Needed
-	case len(needs) == 0:
-		return Unneeded
-	}
-	return Broader
+	need.sort()
+	return need, c.doubts
 }

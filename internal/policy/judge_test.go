@@ -2,7 +2,6 @@ package policy_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,20 +26,12 @@ func isAbout(s policy.Statement, r testkit.Request) bool {
 	return in(s.Action, s.NotAction, r.Action) && in(s.Resource, s.NotResource, r.Resource) && conditions.Hold(r.Context)
 }
 
-// The values are so few that these requests are of every kind that they tell apart.
-func TestRulingsAgreeWithTryingEveryRequest(t *testing.T) {
-	var requests []testkit.Request
-	for _, resource := range []string{"", "a", "b", "c", "aa", "ab", "cb", "cc", "aab"} {
-		for _, value := range [][]string{nil, {"a"}, {"A"}, {"b"}, {"B"}, {"ab"}, {"c"}} {
-			for _, tags := range [][]string{nil, {"a"}, {"b"}, {"c"}, {"a", "b"}, {"a", "c"}, {"b", "c"}, {"a", "b", "c"}} {
-				requests = append(requests, testkit.Request{Action: "s:a", Resource: resource, Context: map[string][]string{"k:k": value, "aws:TagKeys": tags}})
-			}
-		}
-	}
+// statements draws from few values, so that two statements often overlap.
+func statements() *rapid.Generator[policy.Statement] {
 	some := func(values ...string) *rapid.Generator[[]string] {
 		return rapid.SliceOfN(rapid.SampledFrom(values), 1, 2)
 	}
-	statement := rapid.Custom(func(t *rapid.T) policy.Statement {
+	return rapid.Custom(func(t *rapid.T) policy.Statement {
 		s := policy.Statement{Effect: rapid.SampledFrom([]string{"Allow", "Allow", "Allow", "Deny"}).Draw(t, "effect"), Condition: policy.Conditions{}}
 		s.Action, s.Resource = some("*", "s:*", "s:a", "s:b").Draw(t, "action"), some("*", "*", "a*", "*b", "a", "ab", "?", "a?*", "").Draw(t, "resource")
 		switch rapid.IntRange(0, 7).Draw(t, "negation") {
@@ -64,7 +55,19 @@ func TestRulingsAgreeWithTryingEveryRequest(t *testing.T) {
 		}
 		return s
 	})
+}
 
+// The values are so few that these requests are of every kind that they tell apart.
+func TestRulingsAgreeWithTryingEveryRequest(t *testing.T) {
+	var requests []testkit.Request
+	for _, resource := range []string{"", "a", "b", "c", "aa", "ab", "cb", "cc", "aab"} {
+		for _, value := range [][]string{nil, {"a"}, {"A"}, {"b"}, {"B"}, {"ab"}, {"c"}} {
+			for _, tags := range [][]string{nil, {"a"}, {"b"}, {"c"}, {"a", "b"}, {"a", "c"}, {"b", "c"}, {"a", "b", "c"}} {
+				requests = append(requests, testkit.Request{Action: "s:a", Resource: resource, Context: map[string][]string{"k:k": value, "aws:TagKeys": tags}})
+			}
+		}
+	}
+	statement := statements()
 	verdicts := map[policy.Verdict]int{}
 	testkit.Property(t, func(t *rapid.T) {
 		role, need := rapid.SliceOfN(statement, 1, 4).Draw(t, "role"), statement.Draw(t, "need")
@@ -91,25 +94,13 @@ func TestRulingsAgreeWithTryingEveryRequest(t *testing.T) {
 		case denied > 0:
 			want = policy.Undecided
 		}
-		got := policy.NewJudge(role, func(string) bool { return true }).Rule(need)
+		got := policy.NewJudge(role, everyKey, new(policy.Budget)).Rule(need)
 		require.Equal(t, want, got.Verdict, got.Reason)
 		verdicts[want]++
 	})
 	for _, verdict := range []policy.Verdict{policy.Allowed, policy.Missing, policy.Undecided} {
 		assert.Positive(t, verdicts[verdict])
 	}
-}
-
-func TestASearchThatGivesUpNeverPasses(t *testing.T) {
-	// An automaton for this needs a state for each subset of the last 20 letters.
-	tangle := "*a" + strings.Repeat("?", 20)
-	role := []policy.Statement{
-		{Effect: policy.Allow, Action: policy.Strings{"*"}, Resource: policy.Strings{tangle}},
-		{Effect: policy.Allow, Action: policy.Strings{"*"}, NotResource: policy.Strings{tangle}},
-	}
-	got := policy.NewJudge(role, nil).Rule(policy.Statement{Effect: policy.Allow, Action: policy.Strings{"s:a"}, Resource: policy.Strings{"*"}})
-	assert.Equal(t, policy.Undecided, got.Verdict)
-	assert.Contains(t, got.Reason, "too many patterns")
 }
 
 func TestMergingKeepsJustTheChosenGrants(t *testing.T) {

@@ -1,15 +1,16 @@
 package policy
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Merge undoes [Statement.Grants] for any choice of grants: those of one statement come
 // back together, in as few statements as allow just the same.
 func Merge(grants []Statement) []Statement {
 	join := func(list []Statement, field func(*Statement) *Strings) (joined []Statement) {
-		places := map[string]int{}
+		type entry struct {
+			at    int
+			value string
+		}
+		places, listed := map[string]int{}, map[entry]bool{}
 		for _, s := range list {
 			values := *field(&s)
 			*field(&s) = nil
@@ -19,8 +20,9 @@ func Merge(grants []Statement) []Statement {
 				at, places[key], joined = len(joined), len(joined), append(joined, s)
 			}
 			for _, value := range values {
-				if into := field(&joined[at]); !slices.Contains(*into, value) {
-					*into = append(*into, value)
+				if !listed[entry{at, value}] {
+					into := field(&joined[at])
+					*into, listed[entry{at, value}] = append(*into, value), true
 				}
 			}
 		}

@@ -1,22 +1,22 @@
 package policy
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// pattern matches text. It is run as an automaton whose states are positions in it.
+// pattern matches text. A text is itself a pattern, with only tokens that match exactly.
 type pattern []token
 
 type token struct {
-	kind kind
 	char rune
+	kind kind
 	// inField keeps a wildcard within one field of an ARN.
 	inField bool
 }
 
+// kind is in order, from the token that matches least to the one that matches most.
 type kind uint8
 
 const (
@@ -25,6 +25,9 @@ const (
 	anyOne
 	anyRun
 )
+
+// otherChar stands for any character that no pattern spells out.
+const otherChar rune = -1
 
 // syntax says how a value is compared.
 type syntax uint8
@@ -38,29 +41,34 @@ const (
 
 func isUnknown(value string) bool { return strings.Contains(value, "${") }
 
-// compile lets what is unknown in a value match anything.
+// compile lets what is unknown in a value match anything. The pattern never has two runs in a row.
 func compile(value string, how syntax) pattern {
 	const fields = 5 // before an ARN's resource
-	var p pattern
+	p := make(pattern, 0, len(value))
 	colons, whole := 0, how == arnWildcards && !isUnknown(value) && strings.Count(value, ":") >= fields
-	for rest := []rune(value); len(rest) > 0; rest = rest[1:] {
-		t := token{char: rest[0], inField: whole && colons < fields}
+	lastBrace, skipTo := strings.LastIndexByte(value, '}'), 0
+	for i, char := range value {
+		t := token{char: char, inField: whole && colons < fields}
 		switch {
-		case t.char == '$' && len(rest) > 1 && rest[1] == '{':
+		case i < skipTo:
+			continue
+		case strings.HasPrefix(value[i:], "${"):
 			t.kind = anyRun
-			if end := slices.Index(rest, '}'); end > 0 {
-				rest = rest[end:]
+			if i < lastBrace {
+				skipTo = i + strings.IndexByte(value[i:], '}') + 1
 			}
-		case t.char == ':':
+		case char == ':':
 			colons++
 		case how == caseless:
 			t.kind = eitherCase
-		case how >= wildcards && t.char == '*':
+		case how >= wildcards && char == '*':
 			t.kind = anyRun
-		case how >= wildcards && t.char == '?':
+		case how >= wildcards && char == '?':
 			t.kind = anyOne
 		}
-		p = append(p, t)
+		if t.kind != anyRun || !p.hasRunAt(len(p)-1) {
+			p = append(p, t)
+		}
 	}
 	return p
 }
@@ -76,118 +84,93 @@ func (t token) takes(char rune) bool {
 	}
 }
 
-// reach adds a position, and those after it that a run of no length leads to.
-func (p pattern) reach(positions []int, at int) []int {
-	for ; !slices.Contains(positions, at); at++ {
-		if positions = append(positions, at); at == len(p) || p[at].kind != anyRun {
-			break
-		}
+func (t token) isWildcard() bool { return t.kind >= anyOne }
+
+// takesAnyText reports a run that is not kept within a field.
+func (t token) takesAnyText() bool { return t.kind == anyRun && !t.inField }
+
+// agrees reports whether both tokens take some character.
+func (t token) agrees(other token) bool {
+	if t.kind > other.kind {
+		t, other = other, t
 	}
-	return positions
+	return t.isWildcard() || other.takes(t.char)
 }
 
-func (p pattern) step(positions []int, char rune) (next []int) {
-	for _, at := range positions {
-		switch {
-		case at == len(p) || !p[at].takes(char):
-		case p[at].kind == anyRun:
-			next = p.reach(next, at)
-		default:
-			next = p.reach(next, at+1)
-		}
-	}
-	slices.Sort(next)
-	return next
+func (p pattern) hasRunAt(i int) bool { return i >= 0 && i < len(p) && p[i].kind == anyRun }
+
+// isText reports a pattern that matches only one text.
+func (p pattern) isText() bool {
+	return !slices.ContainsFunc(p, func(t token) bool { return t.kind != exactly })
 }
 
-func (p pattern) matches(text string) bool {
-	positions := p.reach(nil, 0)
-	for _, char := range text {
-		if positions = p.step(positions, char); len(positions) == 0 {
-			return false
+// example returns a text that the pattern matches, and that other patterns are least likely to match.
+func (p pattern) example() pattern {
+	text := make(pattern, len(p))
+	for i, t := range p {
+		text[i].char = t.char
+		if t.isWildcard() {
+			text[i].char = otherChar
 		}
 	}
-	return slices.Contains(positions, len(p))
+	return text
 }
 
-// isApartFrom is a quick test that no text matches both patterns. False says nothing.
-func (p pattern) isApartFrom(q pattern) bool {
-	for i := 0; i < len(p) && i < len(q); i++ {
-		fillsField := p[i] == q[i] && p[i].inField && i+1 < min(len(p), len(q)) && p[i+1].char == ':' && q[i+1].char == ':'
-		if p[i].kind == exactly && q[i].kind == exactly {
-			if p[i].char != q[i].char {
+// overlaps reports whether some text matches both patterns. If one is a text, that is whether the other
+// matches it.
+func (s *search) overlaps(p, q pattern) bool {
+	// Up to the first run, and after the last, the tokens pair up. That tells most patterns apart.
+	steps, agree := stepsPerTest, true
+	for ; agree && len(p) > 0 && len(q) > 0 && p[0].kind != anyRun && q[0].kind != anyRun; steps++ {
+		agree, p, q = p[0].agrees(q[0]), p[1:], q[1:]
+	}
+	for ; agree && len(p) > 0 && len(q) > 0 && !p.hasRunAt(len(p)-1) && !q.hasRunAt(len(q)-1); steps++ {
+		agree, p, q = p[len(p)-1].agrees(q[len(q)-1]), p[:len(p)-1], q[:len(q)-1]
+	}
+	// True ends the callers' loops over patterns, once the budget has run out.
+	return !s.spend(steps) || (agree && s.endTogether(p, q))
+}
+
+// pair is a position in each of two patterns.
+type pair struct{ i, j int32 }
+
+// endTogether reads both patterns at once, in every way that they agree, until both are at their ends.
+func (s *search) endTogether(p, q pattern) bool {
+	const stepsPerPair = 4
+	width := len(q) + 1
+	bytes := (len(p)+1)*width/8 + 1
+	if !s.spend(bytes / 2) {
+		return true
+	}
+	s.visited = append(s.visited[:0], make([]byte, bytes)...)
+	s.pairs = append(s.pairs[:0], pair{})
+	for len(s.pairs) > 0 {
+		last := len(s.pairs) - 1
+		i, j := int(s.pairs[last].i), int(s.pairs[last].j)
+		s.pairs = s.pairs[:last]
+		// This follows one way as far as it goes, and leaves the other ways on the stack.
+		for bit := uint(i*width + j); s.visited[bit/8]&(1<<(bit%8)) == 0; bit = uint(i*width + j) {
+			s.visited[bit/8] |= 1 << (bit % 8)
+			takesRest := (i == len(p)-1 && p[i].takesAnyText()) || (j == len(q)-1 && q[j].takesAnyText())
+			if takesRest || (i == len(p) && j == len(q)) || !s.spend(stepsPerPair) {
 				return true
 			}
-		} else if !fillsField {
-			break
+			agree := i < len(p) && j < len(q) && p[i].agrees(q[j])
+			switch pRuns, qRuns := p.hasRunAt(i), q.hasRunAt(j); {
+			case pRuns:
+				if agree { // the run takes q's token, or q's run ends
+					s.pairs = append(s.pairs, pair{int32(i), int32(j + 1)})
+				}
+				i++
+			case qRuns:
+				if agree {
+					s.pairs = append(s.pairs, pair{int32(i + 1), int32(j)})
+				}
+				j++
+			case agree:
+				i, j = i+1, j+1
+			}
 		}
 	}
 	return false
-}
-
-// literal returns the one text that the pattern matches, if there is only one.
-func (p pattern) literal() (string, bool) {
-	var text strings.Builder
-	for _, t := range p {
-		if t.kind != exactly {
-			return "", false
-		}
-		text.WriteRune(t.char)
-	}
-	return text.String(), true
-}
-
-// samples returns a text for each combination of the patterns that some text matches, so that
-// what is true of the samples is true of all text. If within is not 0, only text that one of
-// that many first patterns matches counts. It reports false if there are too many.
-func (s *search) samples(patterns []pattern, within int) ([]string, bool) {
-	type state struct {
-		text      string
-		positions [][]int
-	}
-	start := state{positions: make([][]int, len(patterns))}
-	for i, p := range patterns {
-		start.positions[i] = p.reach(nil, 0)
-	}
-	var found []string
-	seen, combinations := map[string]bool{}, map[string]bool{}
-	for queue := []state{start}; len(queue) > 0; queue = queue[1:] {
-		now := queue[0]
-		chars, matched := []rune{':', unicode.ReplacementChar}, make([]byte, len(patterns))
-		for i, p := range patterns {
-			for _, at := range now.positions[i] {
-				switch {
-				case at == len(p):
-					matched[i] = 1
-				case p[at].kind == exactly:
-					chars = append(chars, p[at].char)
-				case p[at].kind == eitherCase:
-					chars = append(chars, unicode.ToLower(p[at].char), unicode.ToUpper(p[at].char))
-				}
-			}
-		}
-		if !combinations[string(matched)] {
-			combinations[string(matched)], found = true, append(found, now.text)
-		}
-		slices.Sort(chars)
-		for _, char := range slices.Compact(chars) {
-			next, alive := state{now.text + string(char), make([][]int, len(patterns))}, within == 0
-			var key []byte
-			for i, p := range patterns {
-				next.positions[i] = p.step(now.positions[i], char)
-				alive = alive || (i < within && len(next.positions[i]) > 0)
-				for _, at := range next.positions[i] {
-					key = binary.AppendUvarint(key, uint64(at)+1)
-				}
-				key = append(key, 0)
-			}
-			if alive && !seen[string(key)] {
-				seen[string(key)], queue = true, append(queue, next)
-			}
-		}
-		if !s.affords(len(seen)) {
-			return nil, false
-		}
-	}
-	return found, true
 }

@@ -1,165 +1,173 @@
 package policy
 
-import (
-	"maps"
-	"slices"
-	"strings"
-)
+import "slices"
 
-// answer is that of a search, which may give up.
-type answer uint8
-
-const (
-	no answer = iota
-	yes
-	gaveUp
-)
-
-// search compares clauses, within a budget that policies which people write stay far below.
-type search struct{ spent int }
-
-const (
-	// freeStates is what any one step may have, and mostStates what all may have beyond that.
-	freeStates = 400
-	mostStates = 50_000
-)
-
-// affords is asked for each state of a step, with the count so far.
-func (s *search) affords(states int) bool {
-	if states > freeStates {
-		s.spent++
-	}
-	return states <= freeStates || s.spent <= mostStates
+// search compares sets of requests. Every loop pays from the budget, and stops early when the question's
+// allowance runs out. So ask [Budget.ranOut] before you believe a result.
+type search struct {
+	*Budget
+	// These are buffers, kept only to save allocations.
+	visited []byte
+	pairs   []pair
+	both    clause
 }
 
-// meets reports whether some request may be in both clauses.
+// meets reports whether some request is in both clauses. It is fastest with the more complex clause first.
 func (s *search) meets(c, other clause) bool {
-	// A clause starts with its action and its target, which tell most of them apart.
-	for i := range min(2, len(c), len(other)) {
-		if !c[i].negated && !other[i].negated && !slices.ContainsFunc(c[i].patterns, func(p pattern) bool {
-			return slices.ContainsFunc(other[i].patterns, func(q pattern) bool { return !p.isApartFrom(q) })
-		}) {
+	s.both = c.and(other, s.both[:0])
+	if !s.spend(stepsPerTest * len(s.both)) {
+		return true
+	}
+	// Keys are independent, so each only needs some value that passes its tests.
+	for rest := s.both; len(rest) > 0 && !s.ranOut(); {
+		var tests clause
+		if tests, rest = rest.cut(rest[0].key); !s.canPass(s.both, tests) {
 			return false
 		}
 	}
-	return c != nil && other != nil && s.escapes(slices.Concat(c, other), nil) != no
+	return true
 }
 
-// escapes reports whether some request is in c, and in none of the others. Keys are
-// independent, so it takes one at a time, and tracks which of the others could still hold.
-func (s *search) escapes(c clause, others []clause) answer {
-	others = slices.DeleteFunc(slices.Clone(others), func(other clause) bool { return !s.meets(c, other) })
-	keys := map[string]bool{}
-	for _, t := range slices.Concat(c, slices.Concat(others...)) {
-		keys[t.key] = true
+// canPass reports whether a request in a clause can pass tests that are all on one key.
+func (s *search) canPass(whole, tests clause) bool {
+	key, first, last := tests[0].key, &tests[0], &tests[len(tests)-1]
+	switch {
+	case tests.allowsAbsence(key):
+		return true
+	case len(tests) <= 2 && first.limitsValues() && last.limitsValues(): // the usual case needs no samples
+		return !s.forbidsTag(whole, key) && slices.ContainsFunc(first.patterns, func(p pattern) bool {
+			return first == last || s.matchesOne(p, last.patterns)
+		})
 	}
-	holding := map[string]bool{strings.Repeat("1", len(others)): true}
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		choices, complete := s.choices(c, key, others)
-		if !complete {
-			return gaveUp
+	s.spend(2 * stepsPerState)
+	for range s.values(whole, key, tests, nil) {
+		return true
+	}
+	return false
+}
+
+// region is a clause, and the statement that it comes from.
+type region struct {
+	clause
+	of *compiled
+}
+
+// simplestFirst returns the regions in the order that [search.covers] wants.
+func simplestFirst(regions []region) []region {
+	return slices.SortedFunc(slices.Values(regions), func(a, b region) int { return a.of.size - b.of.size })
+}
+
+// covers reports whether every request in c is in one of the regions, and returns the regions that it used.
+//
+// To search among all regions at once takes exponential time, and most of them do not matter. So it finds
+// a request outside those used so far, at first none, and checks that one request against the rest. If no
+// region has it, c is not covered. Otherwise the first regions that have it are used too, and the search
+// repeats. Their number doubles, so that there are few rounds even if many regions matter.
+func (s *search) covers(regions []region, c clause) (covered bool, used []region) {
+	for {
+		outside, found := s.find(c, used)
+		if !found {
+			return true, used
 		}
-		next := map[string]bool{}
-		for _, values := range choices {
-			if !c.holdsOn(key, values) {
-				continue
+		before := len(used)
+		for _, r := range regions {
+			if s.isIn(outside, r.clause) {
+				used = append(used, r)
 			}
-			for before := range holding {
-				after := []byte(before)
-				for i, other := range others {
-					if after[i] == '1' && !other.holdsOn(key, values) {
-						after[i] = '0'
-					}
-				}
-				if next[string(after)] = true; !s.affords(len(next)) {
-					return gaveUp
-				}
-			}
-		}
-		if holding = next; len(holding) == 0 {
-			return no
-		}
-	}
-	if holding[strings.Repeat("0", len(others))] {
-		return yes
-	}
-	return no
-}
-
-func (c clause) holdsOn(key string, values []string) bool {
-	return !slices.ContainsFunc(c, func(t test) bool { return t.key == key && !t.holds(values) })
-}
-
-// mostTagKeys bounds the kinds of tag key whose every subset is tried.
-const mostTagKeys = 12
-
-// choices returns values of a key that stand for all that a request in c can have.
-func (s *search) choices(c clause, key string, others []clause) (choices [][]string, complete bool) {
-	if key != actionKey && key != targetKey {
-		choices = [][]string{nil}
-	}
-	if tag, isTag := strings.CutPrefix(key, requestTag); isTag && c.forbidsTag(tag) {
-		return choices, true
-	}
-	texts, complete := s.texts(c, key, others)
-	if !complete || (key == tagKeys && len(texts) > mostTagKeys) {
-		return nil, false
-	}
-	for _, text := range texts {
-		if key != tagKeys {
-			choices = append(choices, []string{text})
-			continue
-		}
-		for _, subset := range choices {
-			choices = append(choices, append(slices.Clone(subset), text))
-		}
-	}
-	return choices, true
-}
-
-// texts returns [search.samples] for a key. Most clauses list their values, which are then enough.
-func (s *search) texts(c clause, key string, others []clause) ([]string, bool) {
-	var patterns []pattern
-	within := 0
-	for _, t := range c {
-		if t.key != key || t.negated || (key == tagKeys && !t.forAll) {
-			continue
-		}
-		if texts, listed := literals(t.patterns); listed {
-			return texts, true
-		}
-		if within == 0 {
-			patterns, within = slices.Clone(t.patterns), len(t.patterns)
-		}
-	}
-	for _, t := range slices.Concat(c, slices.Concat(others...)) {
-		for _, p := range t.patterns {
-			if t.key == key && !slices.ContainsFunc(patterns, func(q pattern) bool { return slices.Equal(p, q) }) {
-				patterns = append(patterns, p)
+			if len(used) == max(1, 2*before) || s.ranOut() {
+				break
 			}
 		}
-	}
-	return s.samples(patterns, within)
-}
-
-func literals(patterns []pattern) (texts []string, all bool) {
-	for _, p := range patterns {
-		text, isLiteral := p.literal()
-		if !isLiteral {
-			return nil, false
+		if len(used) == before {
+			return false, used
 		}
-		texts = append(texts, text)
 	}
-	return texts, true
 }
 
-// forbidsTag reports whether c lists the tags that a request may set, and not this one.
-func (c clause) forbidsTag(tag string) bool {
-	return slices.ContainsFunc(c, func(t test) bool {
-		if t.key != tagKeys || !t.forAll || t.negated {
+// request holds values by key.
+type request map[string][]pattern
+
+func (s *search) isIn(r request, c clause) bool {
+	for i := range c {
+		if s.ranOut() || !s.passes(r[c[i].key], c[i:i+1]) {
 			return false
 		}
-		tags, listed := literals(t.patterns)
-		return listed && !slices.ContainsFunc(tags, func(other string) bool { return strings.EqualFold(tag, other) })
-	})
+	}
+	return true
+}
+
+// find returns a request that is in c, and in none of the regions.
+func (s *search) find(c clause, regions []region) (request, bool) {
+	f := finder{search: s, whole: c, found: request{}, tried: map[string]bool{}}
+	avoid := make([]remainder, len(regions))
+	for i, r := range regions {
+		avoid[i] = remainder{r.clause, int32(i)}
+	}
+	return f.found, f.complete(c, avoid)
+}
+
+// finder chooses a request's values one key at a time, and goes back when a choice leads nowhere.
+type finder struct {
+	*search
+	whole clause
+	found request
+	tried map[string]bool
+}
+
+// remainder holds the tests that are left of a region whose tests the request has passed so far.
+type remainder struct {
+	tests  clause
+	region int32
+}
+
+// complete chooses values for the remaining keys that pass all of c, and fail a test of each remainder.
+func (f *finder) complete(c clause, avoid []remainder) bool {
+	if slices.ContainsFunc(avoid, func(r remainder) bool { return len(r.tests) == 0 }) {
+		return false
+	}
+	if len(c) == 0 && len(avoid) == 0 {
+		return true
+	}
+	key, state := nextKey(c, avoid)
+	if !f.spend(stepsPerState*(3+len(avoid))) || !isNew(f.tried, state) {
+		return false
+	}
+	pass, rest := c.cut(key)
+	var fail clause
+	for _, r := range avoid {
+		tests, _ := r.tests.cut(key)
+		fail = append(fail, tests...)
+	}
+	if !f.spend(2 * stepsPerTest * (len(pass) + len(fail))) {
+		return false
+	}
+	for values := range f.values(f.whole, key, pass, fail) {
+		var left []remainder
+		failsAll := true
+		for _, r := range avoid {
+			if tests, later := r.tests.cut(key); f.passes(values, tests) {
+				left, failsAll = append(left, remainder{later, r.region}), failsAll && len(tests) == 0
+			}
+		}
+		if f.spend(2*stepsPerTest*len(avoid)) && f.complete(rest, left) {
+			f.found[key] = values
+			return true
+		}
+		if failsAll { // no other value can do better
+			break
+		}
+	}
+	return false
+}
+
+// nextKey returns the first key that is still tested, and numbers that say which tests are left.
+func nextKey(c clause, avoid []remainder) (key string, state []int32) {
+	first, state := c, append(make([]int32, 0, 1+2*len(avoid)), int32(len(c)))
+	for _, r := range avoid {
+		if len(first) == 0 || r.tests[0].key < first[0].key {
+			first = r.tests
+		}
+		state = append(state, r.region, int32(len(r.tests)))
+	}
+	return first[0].key, state
 }

@@ -1,5 +1,8 @@
 // Package policy reads IAM policies, others' and genhcl's own, and decides what they allow.
 // It compares sets of requests, and so needs no list of AWS's actions or resources.
+//
+// Start at [Judge.Rule] and [Needs.Excess]. Both turn statements into clauses, and hand those to the
+// search, which works within a [Budget].
 package policy
 
 import (
@@ -157,6 +160,6 @@ func Named(statements []Statement, action string) (resources []string) {
 }
 
 func (s Statement) isAbout(action string) bool {
-	t, possible := s.actionTest(true)
-	return possible && t.holds([]string{strings.ToLower(action)})
+	matcher := search{Budget: unlimited()}
+	return matcher.passes([]pattern{compile(strings.ToLower(action), plain)}, clause{s.actionTest(true)})
 }
