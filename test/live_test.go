@@ -18,7 +18,8 @@ func TestReadingAWS(t *testing.T) {
 	cloud := newFakeAWS(t)
 	installFromAStack(cloud, "controller", prod.Facts(t, "0.37", "/KarpenterNodeRole-prod", "prod").Grants)
 	for name, test := range map[string]func(*testing.T, *fakeAWS, *terminal){
-		"init": testInit, "faults": testFaults, "audit": testLiveAudit, "adopt": testOddInstalls, "shared": testSharedParts,
+		"init": testInit, "AMI": testInitPinsTheAMI, "security groups": testInitCopiesSecurityGroups,
+		"faults": testFaults, "audit": testLiveAudit, "adopt": testOddInstalls, "shared": testSharedParts,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cloud, newTerminal(t, cloud)) })
 	}

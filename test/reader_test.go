@@ -47,6 +47,9 @@ func (f *fakeAWS) newReader() *reader {
 			call, r.URL.RawQuery = call+r.URL.Path, r.URL.RawQuery+"&maxResults=1"
 		case strings.HasPrefix(call, "iam:List"):
 			body += "&MaxItems=1"
+		case call == "ec2:DescribeInstances":
+			form.Set("MaxResults", "1")
+			body = form.Encode()
 		case call == "events:ListRuleNamesByTarget":
 			body = `{"Limit": 1, ` + body[1:]
 		}

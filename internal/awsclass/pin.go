@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -79,7 +80,7 @@ func (p *Pins) pin(class string, f family) (terms []nodeclass.AMITerm, reason tf
 		// The value is like 1.34.2-20260714 for Amazon Linux, and like 1.55.0-d93bb1b1 for Bottlerocket.
 		parts := tf.Call("split", tf.Text("-"), p.read(f.name, f.amis.release))
 		form, newest = f.name, tf.Tuple{tf.Call("element", parts, tf.Number(f.amis.releasePart))}
-		terms = []nodeclass.AMITerm{{Alias: tf.Format("%s@v%s", tf.Text(strings.ToLower(f.name)), held(0))}}
+		terms = []nodeclass.AMITerm{f.aliasTerm(held(0))}
 	} else {
 		for i, path := range f.amis.images {
 			newest = append(newest, p.read(f.name+"-"+architectures[i], path))
@@ -88,6 +89,42 @@ func (p *Pins) pin(class string, f family) (terms []nodeclass.AMITerm, reason tf
 	}
 	p.classes = p.classes.With(class, tf.Object{}.With("family", tf.Text(form)).With("newest", newest))
 	return terms, tf.Format("%s %s %s", tf.Text(f.name), p.kubernetes(), tf.Ref(p.request, "id"))
+}
+
+func (f family) aliasTerm(version tf.String) nodeclass.AMITerm {
+	return nodeclass.AMITerm{Alias: tf.Format("%s@v%s", tf.Text(strings.ToLower(f.name)), version)}
+}
+
+// PinNow returns the fields of a class that pin the AMI which [Pins] would give it today. read returns the value
+// of an SSM parameter. There are no fields if a pin would give GPU instances the wrong image.
+func PinNow(v release.Version, kubernetes string, read func(parameter string) (string, error)) (tf.Object, error) {
+	class := classSpec{}.withAMI(v)
+	f := class.family()
+	var terms []nodeclass.AMITerm
+	switch {
+	case f.pinsByAlias(v):
+		parameter := publicParameters + fmt.Sprintf(f.amis.release, kubernetes)
+		value, err := read(parameter)
+		if err != nil {
+			return nil, err
+		}
+		parts := strings.Split(value, "-")
+		if len(parts) <= f.amis.releasePart {
+			return nil, fmt.Errorf("the SSM parameter %s is %q, which names no release", parameter, value)
+		}
+		terms = append(terms, f.aliasTerm(tf.Text(parts[f.amis.releasePart])))
+	case f.amis.accelerated:
+		return nil, nil
+	default:
+		for _, path := range f.amis.images {
+			id, err := read(publicParameters + fmt.Sprintf(path, kubernetes))
+			if err != nil {
+				return nil, err
+			}
+			terms = append(terms, nodeclass.AMITerm{ID: tf.Text(id)})
+		}
+	}
+	return kube.Spec(class.withPin(terms))
 }
 
 var architectures = []string{"amd64", "arm64"}

@@ -26,7 +26,7 @@ func newInit() *cobra.Command {
 		Use:   "init",
 		Short: "Write a starter config, blank or for a live cluster",
 		Long: "Write a starter config, and its schema for editors. It never overwrites a file.\n" +
-			"With --cluster, which is for AWS only, it reads EKS and IAM, and changes nothing there.",
+			"With --cluster, which is for AWS only, it reads EKS, IAM, EC2 and SSM, and changes nothing there.",
 		Example: "  genhcl init\n  genhcl init --cloud azure\n  genhcl init --cluster prod --region eu-west-1",
 		Args:    noArgs,
 		PreRunE: i.checkFlags,
@@ -60,10 +60,11 @@ func (i *initialise) run(cmd *cobra.Command) error {
 		return i.write(cmd, starter.Blank(i.cloud, i.region), "\nPut your cluster in it, and run: "+i.generateCommand()+"\n")
 	}
 	return i.read(cmd, "", func(ctx context.Context, account *live.Account) error {
-		d, lacks, err := starter.ForCluster(ctx, account, i.cluster)
+		d, report, err := starter.ForCluster(ctx, account, i.cluster)
 		if err != nil {
 			return err
 		}
-		return i.write(cmd, d, bulleted("The cluster lacks", lacks)+"\nRead it, and run: "+i.generateCommand()+"\n")
+		notes := bulleted("The cluster lacks", report.Lacks) + bulleted("About the nodes", report.Nodes)
+		return i.write(cmd, d, notes+"\nRead it, and run: "+i.generateCommand()+"\n")
 	})
 }

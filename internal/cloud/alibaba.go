@@ -44,7 +44,9 @@ func alibabaStarter(region string) Starter {
 	id := "c" + strings.Repeat("0", 32)
 	region = cmp.Or(region, "cn-hangzhou")
 	return Starter{
-		ToInstall: "install: {kubeconfig: ~/.kube/config}\nnodePools: {default: {}}\nnodes: {subnetIds: [vsw-0example], securityGroupIds: [sg-0example]}",
+		// Without a context, Helm would take the current context's credentials to the internal endpoint.
+		ToInstall: "install: {kubeconfig: ~/.kube/config, context: my-cluster}\nnodePools: {default: {}}\n" +
+			"nodes: {subnetIds: [vsw-0example], securityGroupIds: [sg-0example]}",
 		Settings: []Setting{
 			{"cloud", "alibaba", ""},
 			{"cluster.id", id, "put in your own values, from the cluster's page in ACK"},

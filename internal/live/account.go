@@ -27,6 +27,9 @@ type Account struct {
 	// Region is the one that is read.
 	Region string
 
+	// settings are for a [signedCall].
+	settings aws.Config
+
 	eks    *eks.Client
 	iam    *iam.Client
 	sqs    *sqs.Client
@@ -60,8 +63,8 @@ func Connect(ctx context.Context, region, profile string) (*Account, error) {
 		})
 	}
 	return &Account{
-		Region: settings.Region,
-		eks:    eks.NewFromConfig(settings), iam: iam.NewFromConfig(settings), sqs: sqs.NewFromConfig(settings),
+		Region: settings.Region, settings: settings,
+		eks: eks.NewFromConfig(settings), iam: iam.NewFromConfig(settings), sqs: sqs.NewFromConfig(settings),
 		events: eventbridge.NewFromConfig(settings), stacks: cloudformation.NewFromConfig(settings),
 	}, nil
 }
@@ -83,7 +86,8 @@ func explain(err error) error {
 	code := refusal.ErrorCode()
 	response, _ := errors.AsType[*awshttp.ResponseError](err)
 	// Some of EKS's refusals come with a status alone.
-	if strings.HasPrefix(code, "AccessDenied") || (code == "UnknownError" && response != nil && response.HTTPStatusCode() == http.StatusForbidden) {
+	forbidden := code == "UnknownError" && response != nil && response.HTTPStatusCode() == http.StatusForbidden
+	if forbidden || strings.HasPrefix(code, "AccessDenied") || code == "UnauthorizedOperation" {
 		return fmt.Errorf("%w %s: %s", ErrDenied, action, refusal.ErrorMessage())
 	}
 	return fmt.Errorf("%s: %s: %s", action, code, refusal.ErrorMessage())
@@ -96,7 +100,7 @@ func isAbsent(err error) bool {
 		return false
 	}
 	switch refusal.ErrorCode() {
-	case "NoSuchEntity", "ResourceNotFoundException", "QueueDoesNotExist", "AWS.SimpleQueueService.NonExistentQueue":
+	case "NoSuchEntity", "ResourceNotFoundException", "ParameterNotFound", "QueueDoesNotExist", "AWS.SimpleQueueService.NonExistentQueue":
 		return true
 	case "ValidationError": // CloudFormation has no code for it
 		return strings.Contains(refusal.ErrorMessage(), "does not exist")

@@ -16,6 +16,8 @@ type Cluster struct {
 	Name, ARN, Issuer, Kubernetes, IPFamily string
 	// AuthenticationMode is CONFIG_MAP, API_AND_CONFIG_MAP or API.
 	AuthenticationMode string
+	// SecurityGroup is the ID of the primary group, which EKS made with the cluster.
+	SecurityGroup string
 }
 
 // TakesEntries reports whether the cluster can have access entries.
@@ -44,6 +46,9 @@ func (a *Account) Cluster(ctx context.Context, name string) (Cluster, error) {
 	}
 	if found.KubernetesNetworkConfig != nil {
 		c.IPFamily = string(found.KubernetesNetworkConfig.IpFamily)
+	}
+	if found.ResourcesVpcConfig != nil {
+		c.SecurityGroup = aws.ToString(found.ResourcesVpcConfig.ClusterSecurityGroupId)
 	}
 	if found.AccessConfig != nil && found.AccessConfig.AuthenticationMode != "" {
 		c.AuthenticationMode = string(found.AccessConfig.AuthenticationMode)

@@ -78,7 +78,7 @@ func (a *Account) rule(ctx context.Context, name string) (Rule, error) {
 	return Rule{name, pattern.Source, len(targets)}, err
 }
 
-// byToken is [all] for EventBridge, which has no paginators in the SDK.
+// byToken is [all] for a call that has no paginator in the SDK.
 func byToken[Item any](page func(token *string) (items []Item, next *string, err error)) (items []Item, err error) {
 	for token := (*string)(nil); ; {
 		more, next, err := page(token)

@@ -12,6 +12,7 @@ import (
 	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/internal/draft"
 	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/release"
 )
 
 const (
@@ -39,30 +40,54 @@ type surroundings struct {
 	// profilesUnknown says the same of the Fargate profiles.
 	profilesUnknown  error
 	groups, profiles []live.Compute
+	instances        []live.Instance
+	// instancesUnknown says why the instances could not be read, if they could not.
+	instancesUnknown error
 }
 
-// ForCluster returns a config for a live cluster, and says what that lacks.
-func ForCluster(ctx context.Context, account *live.Account, name string) (d *draft.Draft, lacks []string, err error) {
+// Report is what the user should know about a config for a live cluster.
+type Report struct {
+	// Lacks is what the cluster does not have.
+	Lacks []string
+	// Nodes explains the choice of security groups and AMI, where it is not obvious.
+	Nodes []string
+}
+
+// ForCluster returns a config for a live cluster.
+func ForCluster(ctx context.Context, account *live.Account, name string) (d *draft.Draft, report Report, err error) {
 	var s surroundings
 	if s.Cluster, err = account.Cluster(ctx, name); err != nil {
-		return nil, nil, err
+		return nil, Report{}, err
 	}
 	if s.hasProvider, err = account.HasOIDCProvider(ctx, s.Cluster); err != nil {
-		return nil, nil, err
+		return nil, Report{}, err
 	}
 	if s.groups, err = account.NodeGroups(ctx, name); err != nil {
-		return nil, nil, err
+		return nil, Report{}, err
 	}
 	s.profiles, err = account.FargateProfiles(ctx, name)
 	if errors.Is(err, live.ErrDenied) { // which is AWS's answer to everyone in a region with no Fargate
 		s.profilesUnknown = err
 	} else if err != nil {
-		return nil, nil, err
+		return nil, Report{}, err
 	}
 	// IRSA works without the agent, so the config does not hang on this.
 	addons, err := account.Addons(ctx, name)
 	s.hasAgent, s.agentUnknown = slices.Contains(addons, agent), err
-	return s.draft(), s.lacks(), ctx.Err()
+	// EC2 and SSM are optional too: the generated Terraform checks the security group, and pins the AMI.
+	s.instances, s.instancesUnknown = account.Instances(ctx, name)
+
+	d = s.draft()
+	groups, notes := s.securityGroups()
+	d.Set("nodes.securityGroupIds", groups, "Copied from the cluster's running nodes.")
+	notes = append(notes, s.pinAMI(ctx, account, d)...)
+	return d, Report{Lacks: s.lacks(), Nodes: notes}, ctx.Err()
+}
+
+// karpenter returns the newest release for the cluster's Kubernetes.
+func (s surroundings) karpenter() release.Version {
+	kubernetes, _ := compat.ParseKubernetes(s.Kubernetes)
+	return compat.Newest(kubernetes)
 }
 
 // usesPodIdentity prefers what the cluster is ready for. Pods on Fargate can use only IRSA.
@@ -84,8 +109,7 @@ func (s surroundings) draft() *draft.Draft {
 	d.Set("cluster.kubernetesVersion", s.Kubernetes, "")
 	d.Set("cluster.ipFamily", s.IPFamily, "")
 
-	kubernetes, _ := compat.ParseKubernetes(s.Kubernetes)
-	d.Set("karpenter.version", compat.Newest(kubernetes).String(), "the newest that genhcl knows for this Kubernetes")
+	d.Set("karpenter.version", s.karpenter().String(), "the newest that genhcl knows for this Kubernetes")
 	if s.usesPodIdentity() {
 		d.Set("controller.identity", iam.PodIdentity, "the cluster has the agent, and no OIDC provider")
 	}
@@ -108,8 +132,7 @@ func subnets(of []live.Compute) (ids []string) {
 	for _, compute := range of {
 		ids = append(ids, compute.Subnets...)
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return sortedSet(ids)
 }
 
 func (s surroundings) lacks() (lacks []string) {

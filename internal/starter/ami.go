@@ -1,0 +1,40 @@
+package starter
+
+import (
+	"context"
+	"slices"
+
+	"github.com/genhcl/genhcl/internal/awsclass"
+	"github.com/genhcl/genhcl/internal/draft"
+	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/pools"
+)
+
+const pinnedLater = "Terraform pins the current AMI when it first installs a class."
+
+// pinAMI writes the current AMI into the default class, or returns notes that say why it did not.
+//
+// Under install.pools: take-over, a live class keeps what the config leaves out, and gets what the config names.
+// So a pin is safe only if Karpenter is known to have no nodes.
+func (s surroundings) pinAMI(ctx context.Context, account *live.Account, d *draft.Draft) (notes []string) {
+	if s.instancesUnknown != nil {
+		return []string{"The config names no security group and no AMI, because the cluster's instances could not be read:\n" +
+			s.instancesUnknown.Error() + "\n" + pinnedLater + " It stops if the nodes lack the cluster's primary security group."}
+	}
+	if slices.ContainsFunc(s.instances, isKarpenters) {
+		return []string{"Karpenter already has nodes here. The config names no AMI, since a new AMI would replace them.\n" +
+			"To keep the existing roles and queue, use genhcl adopt instead."}
+	}
+	var source string
+	class, err := awsclass.PinNow(s.karpenter(), s.Kubernetes, func(parameter string) (string, error) {
+		source += "\n  " + parameter
+		return account.Parameter(ctx, parameter)
+	})
+	if err != nil {
+		return []string{"The config names no AMI: " + err.Error() + "\n" + pinnedLater}
+	}
+	d.Set("nodeClasses."+pools.DefaultClass, class,
+		"Pinned to the current AMI for Kubernetes "+s.Kubernetes+". To move to a newer AMI, which replaces the nodes, change it here.\n"+
+			"Do so too when you upgrade Kubernetes. aws ssm get-parameter --name shows the newest, at"+source)
+	return nil
+}
