@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 const (
@@ -34,7 +33,7 @@ func (f *fakeAWS) addNode(cluster string, groups ...string) string {
 	return id
 }
 
-// answer has a call fail with a status and a body.
+// answer answers a call in AWS's place.
 func (r *reader) answer(call string, status int, body string) {
 	r.setFault(func(made string, w http.ResponseWriter, _ *http.Request) bool {
 		if made == call {
@@ -60,7 +59,9 @@ func testInitPinsTheAMI(t *testing.T, cloud *fakeAWS, term *terminal) {
 	assert.NotContains(t, printed, "warning")
 	assert.Contains(t, term.config(), parameter, "the comment says where to find a newer AMI")
 	assert.Contains(t, term.run(0, addPool+" && genhcl manifests"), "alias: al2023@v20261102")
-	assert.NotContains(t, term.run(0, "echo 'install: {}' >> genhcl.yaml && genhcl generate --out -"), "aws_ssm_parameter")
+	generated := term.run(0, "(cat genhcl.yaml; echo 'install: {}') | genhcl generate --config - --out root && cat root/*.tf.json")
+	assert.Contains(t, generated, "al2023@v20261102")
+	assert.NotContains(t, generated, "aws_ssm_parameter")
 	term.assertConfig(object{amiTerms: []any{object{"alias": "al2023@v20261102"}}})
 
 	for _, failure := range []struct{ body, said string }{
@@ -175,5 +176,5 @@ func testInitCopiesSecurityGroups(t *testing.T, cloud *fakeAWS, term *terminal) 
 		return first
 	})
 	assert.Contains(t, term.run(0, initOf("further")+" --config -"), "- "+a)
-	require.True(t, throttled.Load())
+	assert.True(t, throttled.Load())
 }

@@ -29,7 +29,7 @@ type reader struct {
 }
 
 var (
-	signedFor = regexp.MustCompile(`/([a-z0-9-]+)/([a-z]+)/aws4_request`)
+	signedFor = regexp.MustCompile(`/([a-z0-9-]+)/([a-z0-9]+)/aws4_request`)
 	isRead    = regexp.MustCompile(`^\w+:(Get|List|Describe|/)`)
 )
 

@@ -92,8 +92,8 @@ func refusalIn(response *http.Response, answer []byte) error {
 		refusal.Message = response.Status
 	}
 	// A code may be written as NAMESPACE#CODE:URL.
-	code := cmp.Or(response.Header.Get("X-Amzn-Errortype"), refusal.Code, "UnknownError")
-	code, _, _ = strings.Cut(code[strings.LastIndexByte(code, '#')+1:], ":")
+	code, _, _ := strings.Cut(cmp.Or(response.Header.Get("X-Amzn-Errortype"), refusal.Code, "UnknownError"), ":")
+	code = code[strings.LastIndexByte(code, '#')+1:]
 	// EC2 ends a denial with hundreds of characters that only STS can decode.
 	message, _, _ := strings.Cut(refusal.Message, " Encoded authorization failure message:")
 	return &smithy.GenericAPIError{Code: code, Message: message}
