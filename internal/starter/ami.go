@@ -25,16 +25,16 @@ func (s surroundings) pinAMI(ctx context.Context, account *live.Account, d *draf
 		return []string{"Karpenter already has nodes here. The config names no AMI, since a new AMI would replace them.\n" +
 			"To keep the existing roles and queue, use genhcl adopt instead."}
 	}
-	var source string
+	var lookUp string
 	class, err := awsclass.PinNow(s.karpenter(), s.Kubernetes, func(parameter string) (string, error) {
-		source += "\n  " + parameter
+		lookUp += "\n  aws ssm get-parameter --region " + account.Region + " --name " + parameter
 		return account.Parameter(ctx, parameter)
 	})
 	if err != nil {
 		return []string{"The config names no AMI: " + err.Error() + "\n" + pinnedLater}
 	}
 	d.Set("nodeClasses."+pools.DefaultClass, class,
-		"Pinned to the current AMI for Kubernetes "+s.Kubernetes+". To move to a newer AMI, which replaces the nodes, change it here.\n"+
-			"Do so too when you upgrade Kubernetes. aws ssm get-parameter --name shows the newest, at"+source)
+		"Pinned to the current AMI for Kubernetes "+s.Kubernetes+". A change to it replaces the nodes.\n"+
+			"To move to a newer AMI, and after each Kubernetes upgrade, look it up and write it here:"+lookUp)
 	return nil
 }
