@@ -65,7 +65,7 @@ func TestAlibabasJSONParsesAndHoldsThePolicyAndTheTrust(t *testing.T) {
 		require.Empty(t, problems)
 		blocks, _, problems := parsed.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "resource", LabelNames: []string{"type", "name"}}}})
 		require.Empty(t, problems)
-		assert.Len(t, blocks.Blocks, 5)
+		assert.Len(t, blocks.Blocks, 11)
 
 		resources, given := testkit.ParseResources(t, content), parseObjects(t, readFile(t, withRRSA))[0]
 		var policy testkit.Policy
@@ -109,13 +109,12 @@ func TestAlibabasModuleAndFragmentPlanWhatARootDoes(t *testing.T) {
 	writeFile(t, filepath.Join(r.dir, "calls.tf.json"), asJSON(t, object{"module": object{"module": inputs, "fragment": object{"source": "./fragment"}}}))
 	r.init()
 	plan := r.plan()
-	want := planned(plan, "")
-	require.Len(t, want, 5)
+	want := asInARoot(planned(plan, ""))
+	require.Len(t, want.Addresses("terraform_data.alicloud_"), 3)
 	for _, child := range []string{"module.module", "module.fragment"} {
-		got := planned(plan, child)
-		got["helm_release.karpenter_nodes"]["chart"] = "./karpenter-nodes"
+		got := asInARoot(planned(plan, child))
 		if child == "module.module" { // whose tags are a variable
-			for _, address := range got.Addresses("terraform_data.") {
+			for _, address := range got.Addresses("terraform_data.alicloud_") {
 				delete(got[address]["input"].(object), "tags")
 			}
 		}
@@ -136,9 +135,16 @@ func TestAlibabaInstallsWithARoleOrAnAccessKey(t *testing.T) {
 		"ALIBABA_CLOUD_OIDC_TOKEN_FILE":   "/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token",
 		"LOG_LEVEL":                       "info", "FEATURE_GATES": "StaticCapacity=true",
 	}, envOf(values))
+	assertGuarded(t, r, server, "The controller role was")
 	require.NoError(t, r.Destroy(t.Context()))
 	assert.Nil(t, server.get(defaultPool))
 	assert.Len(t, server.get(crdsPath)["items"], 2, "as the manual says, the CRDs stay")
+
+	// ACK keeps the cluster's ID in a ConfigMap.
+	server.create(configMaps, object{"metadata": object{"name": "ack-cluster-profile"}, "data": object{"clusterid": "another"}})
+	requireSays(t, r.Apply(t.Context()), "Helm is connected to another cluster")
+	assert.Empty(t, server.releases())
+	server.delete(configMaps + "/ack-cluster-profile")
 
 	installOn(t, server, "alibaba/0.2.4", withAccessKey, alicloudExports(t), through)
 	_, values = server.controller("kube-system")

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
@@ -97,7 +98,7 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	}
 	r.requireFormatted()
 	plan := r.mockedPlan()
-	want := planned(plan, "")
+	want := asInARoot(planned(plan, ""))
 	for name := range calls {
 		got := planned(plan, "module."+name)
 		if strings.HasPrefix(name, "example") {
@@ -109,8 +110,7 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 			assert.Equal(t, kubeletID, got[further].Text("scope"), name)
 			delete(got, further)
 		}
-		got["helm_release.karpenter_nodes"]["chart"] = "./karpenter-nodes"
-		assert.Equal(t, want, got, name)
+		assert.Equal(t, want, asInARoot(got), name)
 	}
 
 	assert.ElementsMatch(t, []string{
@@ -156,6 +156,22 @@ func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 	r.requireNoChanges()
 	writeFile(t, kubeconfig, sound)
 
-	require.NoError(t, r.Destroy(t.Context()))
+	assertGuarded(t, r, server, "The managed identity was")
+	server.claimNode()
+	requireSays(t, r.Destroy(t.Context()), "Karpenter still has nodes")
+	version, _ := server.controller("kube-system")
+	assert.NotNil(t, version)
+	server.delete(nodeClaims + "/a")
+	require.Eventually(t, func() bool { return r.Destroy(t.Context()) == nil }, time.Minute, time.Second)
 	assert.Empty(t, server.get(crdsPath)["items"])
+
+	// A node's provider ID tells AKS clusters apart.
+	node := func(name, group string) {
+		server.create("/api/v1/nodes", object{"metadata": object{"name": name}, "spec": object{"providerID": "azure://" + group + "/providers/a"}})
+	}
+	node("theirs", nodeGroup+"2")
+	requireSays(t, r.Apply(t.Context()), "Helm is connected to another cluster")
+	assert.Empty(t, server.releases())
+	node("ours", strings.ToLower(nodeGroup))
+	r.apply()
 }

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -132,4 +133,19 @@ func installOn(t *testing.T, server *apiServer, version, example string, exporte
 		assert.Empty(t, missing(o, server.get(pathOf(o)), ""))
 	}
 	return r
+}
+
+// assertGuarded tries, on what [installOn] has installed, a lapsed login and a new name for the controller's identity.
+func assertGuarded(t *testing.T, r *root, server *apiServer, says string) {
+	kubeconfig, main := filepath.Join(r.env["HOME"], ".kube", "config"), filepath.Join(r.dir, "karpenter.tf")
+	sound, generated, before := readFile(t, kubeconfig), readFile(t, main), []any{r.tracked(), server.releases()}
+	writeFile(t, kubeconfig, bytes.ReplaceAll(sound, []byte(adminToken), []byte("lapsed")))
+	requireSays(t, r.Destroy(t.Context()), "Helm cannot reach the cluster")
+	requireSays(t, r.Apply(t.Context()), lostSight)
+	writeFile(t, kubeconfig, sound)
+
+	writeFile(t, main, bytes.ReplaceAll(generated, []byte("karpenter-controller-"), []byte("renamed-")))
+	requireSays(t, r.Apply(t.Context()), says, "-replace=terraform_data.karpenter_applied")
+	writeFile(t, main, generated)
+	assert.Equal(t, before, []any{r.tracked(), server.releases()})
 }

@@ -47,12 +47,27 @@ func asJSON(t *testing.T, value any) []byte {
 	return encoded
 }
 
+// pinnedAMI finds a JSON string that holds the default AMI, and in it the start of an alias.
+var pinnedAMI = regexp.MustCompile(`"\$\{(?:tostring\(\\"(\w+@v))?(?:[^"\\]|\\.)*karpenter_class_ami(?:[^"\\]|\\.)*"`)
+
 // manifests runs genhcl manifests on a config. If that fails, it returns no object and the errors.
-func manifests(t *testing.T, source string) ([]object, string) {
+// Where a class names no AMI, it returns what an install would deliver.
+func manifests(t *testing.T, source string) (objects []object, said string) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	cli.Run([]string{"manifests", "-c", "-"}, strings.NewReader(source), &stdout, &stderr)
-	return parseObjects(t, stdout.Bytes()), stderr.String()
+	if !strings.Contains(stderr.String(), "manifests cannot look one up") {
+		return parseObjects(t, stdout.Bytes()), stderr.String()
+	}
+	for _, o := range loadParts(t, source).Objects() {
+		objects = append(objects, parseObjects(t, pinnedAMI.ReplaceAllFunc(asJSON(t, o), func(pin []byte) []byte {
+			if alias := pinnedAMI.FindSubmatch(pin)[1]; alias != nil {
+				return asJSON(t, string(alias)+firstAMIs)
+			}
+			return asJSON(t, amiID(string(pin), firstAMIs))
+		}))...)
+	}
+	return objects, ""
 }
 
 // referenceCRDs returns a minor's CRDs without their conversion webhook, which no pod would answer.

@@ -1,12 +1,10 @@
 package test
 
 import (
-	"net/http"
 	"regexp"
 	"strings"
 	"testing"
 
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -15,9 +13,11 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	t.Parallel()
 	l := newLocalInstall(t, "terraform", "1.14.1")
 	server, page := l.server, string(readFile(t, "../docs/gitops.md"))
-	const pools = "nodePools: {default: {}}"
+	const pools = "nodePools: {default: {}}, nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20260714}]}}"
 	l.write("install: {replicas: 3, " + localCharts + "}, " + pools)
 	l.apply()
+	l.cloud.launch(runningRegion, "prod", l.cloud.createGroup(runningRegion, "nodes"), "karpenter.sh/nodepool", "default")
+	server.claimNode()
 	everything := func() []any {
 		version, values := server.controller("kube-system")
 		return []any{version, values, server.get(defaultPool), server.get(firstClass), server.get(crdsPath)["items"]}
@@ -25,22 +25,20 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	before := everything()
 	require.NotContains(t, before, object(nil))
 
-	// As the manual says: without its settings the provider reaches no cluster, and takes the releases for gone.
-	assert.Contains(t, l.write(pools), "leave them running unmanaged")
-	assert.Empty(t, addresses(l.plan(), tfjson.Actions.Delete))
-
 	forget := regexp.MustCompile(`terraform -chdir=terraform state rm (.*)`).FindStringSubmatch(page)
 	require.NotNil(t, forget)
 	for address := range strings.FieldsSeq(forget[1]) {
-		require.NoError(t, l.StateRm(t.Context(), address))
+		require.NoError(t, l.StateRm(t.Context(), strings.Trim(address, "'")))
 	}
-	l.write("install: {enabled: false, replicas: 3, " + localCharts + "}, " + pools)
-	l.requireNoChanges()
 	record := regexp.MustCompile(`kubectl delete secret -n kube-system -l (\S+)`).FindStringSubmatch(page)
+	binding := regexp.MustCompile(`kubectl delete validatingadmissionpolicybinding (\S+)`).FindStringSubmatch(page)
 	require.NotNil(t, record)
+	require.NotNil(t, binding)
 	const secrets = "/api/v1/namespaces/kube-system/secrets"
-	status, _ := server.request(http.MethodDelete, secrets+"?labelSelector="+record[1], nil)
-	require.Equal(t, http.StatusOK, status)
+	server.delete(secrets + "?labelSelector=" + record[1])
+	server.delete("/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybindings/" + binding[1])
+	l.write("install: {enabled: false, replicas: 3, " + localCharts + "}, " + pools)
+	l.apply()
 	assert.Len(t, server.get(secrets)["items"], 2, "the records of the two official charts stay")
 	assert.Equal(t, before, everything())
 

@@ -124,6 +124,7 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 // localInstall is a config with no queue, whose Helm provider has a kubeconfig and local charts.
 type localInstall struct {
 	*root
+	cloud           *fakeAWS
 	server          *apiServer
 	config, version string
 }
@@ -135,7 +136,7 @@ func newLocalInstall(t *testing.T, program, version string) *localInstall {
 	cloud.createCluster(runningRegion, "prod")
 	cloud.tagSubnet(runningRegion, "prod")
 	cloud.describeAs("prod", fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, cloud.createGroup(runningRegion, "primary")))
-	return &localInstall{newRoot(t, program, cloud), server, filepath.Join(dir, "genhcl.yaml"), version}
+	return &localInstall{newRoot(t, program, cloud), cloud, server, filepath.Join(dir, "genhcl.yaml"), version}
 }
 
 const localCharts = "kubeconfig: kubeconfig, context: ours, chart: {path: charts/karpenter, crdPath: ./charts/karpenter-crd}"
@@ -162,48 +163,4 @@ func TestTheOldestReleaseInstallsWithItsBundledCRDs(t *testing.T) {
 	assert.Equal(t, object{"aws-ids": "subnet-0a,subnet-0b"}, at(template, "spec.subnetSelector"))
 	assert.Equal(t, at(template, "spec.instanceProfile"), at(values, "settings.aws.defaultInstanceProfile"))
 	assert.InDelta(t, 2592000, at(l.server.get("/apis/karpenter.sh/v1alpha5/provisioners/default"), "spec.ttlSecondsUntilExpired"), 0)
-}
-
-func TestTakingOverAndRemoving(t *testing.T) {
-	t.Parallel()
-	l := newLocalInstall(t, "tofu", "1.14.1")
-	server := l.server
-	// The expressions yield numbers, where the CRDs want text.
-	const pools = `nodes: {subnetIds: {expr: 'toset(["subnet-0a"])'}}, nodePools: {default: {}, spare: {template: {
-		metadata: {labels: {a: {expr: "1 + 1"}}, annotations: {expr: "{b = 2}"}}, spec: {requirements: [{key: c, operator: Gt, values: {expr: "[3]"}}]}}}}`
-	server.serve("1.13")
-	existing, _ := manifests(t, `{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.13}, nodePools: {default: {weight: 7}, foreign: {}}}`)
-	for _, o := range existing {
-		server.apply(o)
-	}
-	uid := at(server.get(defaultPool), "metadata.uid")
-
-	l.write("install: {" + localCharts + "}, " + pools)
-	require.ErrorContains(t, l.Apply(t.Context()), "Unable to continue with install")
-	const takeOver = "install: {crds: take-over, pools: take-over, uninstallTimeout: 2s, " + localCharts
-	// A release whose first install fails is not in the state, and must not block the next.
-	l.write(takeOver + "}, nodePools: {default: {extra: {weight: 101}}}")
-	require.ErrorContains(t, l.Apply(t.Context()), "spec.weight")
-	l.write(takeOver + "}, " + pools)
-	l.apply()
-	assert.Equal(t, uid, at(server.get(defaultPool), "metadata.uid"))
-	assert.InDelta(t, 7, at(server.get(defaultPool), "spec.weight"), 0, "as the manual warns, what the config lacks stays")
-	assert.Equal(t, []any{object{"id": "subnet-0a"}}, at(server.get(firstClass), "spec.subnetSelectorTerms"))
-	assert.Contains(t, string(asJSON(t, server.get(crdsPath+"/nodepools.karpenter.sh"))), "Balanced")
-
-	l.write(takeOver + "}, nodePools: {default: {}}")
-	l.apply()
-	assert.Nil(t, server.get("/apis/karpenter.sh/v1/nodepools/spare"))
-
-	// An uninstall that times out stops the run, and the next one carries on.
-	server.hold(true)
-	assert.Contains(t, l.write(takeOver+", enabled: false}"), "drains the nodes")
-	require.ErrorContains(t, l.Apply(t.Context()), "Error uninstalling release")
-	version, _ := server.controller("kube-system")
-	assert.NotNil(t, version)
-	l.apply()
-	version, _ = server.controller("kube-system")
-	assert.Nil(t, version)
-	assert.NotNil(t, server.get(firstClass), "as the manual warns, the second run does not wait")
-	assert.NotNil(t, server.get("/apis/karpenter.sh/v1/nodepools/foreign"), "CRDs that were taken over stay, with others' pools")
 }

@@ -1,12 +1,15 @@
 package test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
 )
 
 // A state that the first release's output made against moto. It is never written again.
@@ -31,4 +34,36 @@ func TestAStoredStatePlansWithNothingDestroyed(t *testing.T) {
 
 	r.generate(config+"name: renamed\n", "hcl")
 	assert.Contains(t, addresses(r.plan(tfexec.Refresh(false)), destroys), "aws_iam_role.karpenter_node", "the guard must see a new name")
+}
+
+func TestAnInstallOfTheFirstReleaseKeepsItsNodes(t *testing.T) {
+	t.Parallel()
+	c := newRunning(t, "terraform", "root", "hcl", "1.14.1")
+	server := c.server
+	stored, err := txtar.ParseFile("promises/testdata/output/installed.txtar")
+	require.NoError(t, err)
+	for _, file := range stored.Files {
+		writeFile(t, filepath.Join(c.dir, file.Name), file.Data)
+	}
+	require.NoError(t, os.CopyFS(filepath.Join(c.dir, "charts"), standIns(t, "1.14.1")))
+	server.writeContext(filepath.Join(c.dir, "kubeconfig"), adminToken)
+	c.init()
+	c.apply()
+	require.Equal(t, "al2023@latest", server.alias("default"))
+	identities := func() []any {
+		return []any{
+			c.cloud.roles(), server.identity(defaultPool), server.identity("/apis/karpenter.sh/v1/nodepools/small"),
+			server.identity(firstClass), server.identity(classes + "small"),
+		}
+	}
+	want := identities()
+
+	runGenhcl(t, "-c", filepath.Join(c.dir, "genhcl.yaml"), "-o", c.dir, "--format", "hcl")
+	assert.Empty(t, addresses(c.plan(), func(actions tfjson.Actions) bool { return actions.Delete() || actions.Replace() }))
+	c.apply()
+	c.requireNoChanges()
+
+	// The one change is the name of the AMI that @latest stood for. Karpenter compares the image, and not its name.
+	want[3].([]any)[2].(object)["amiSelectorTerms"] = []any{object{"alias": "al2023@v" + firstAMIs}}
+	assert.Equal(t, want, identities())
 }

@@ -270,6 +270,18 @@ func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	return resources
 }
 
+// asInARoot removes what differs between kinds of output: the folder of each generated chart, and the label of the prefix's guard.
+func asInARoot(resources testkit.Resources) testkit.Resources {
+	for address, attributes := range resources {
+		if strings.HasPrefix(address, "terraform_data.genhcl_prefix") {
+			delete(resources, address)
+		} else if chart := attributes.Text("chart"); chart != "" {
+			attributes["chart"] = filepath.Base(chart)
+		}
+	}
+	return resources
+}
+
 // addresses returns the resources whose planned actions pass the test.
 func addresses(plan *tfjson.Plan, test func(tfjson.Actions) bool) []string {
 	var found []string

@@ -10,6 +10,7 @@
 {{- end }}
 
 {{- $names := list }}
+{{- $earlier := dig "data" "objects" "" (lookup "v1" "ConfigMap" .Release.Namespace .Release.Name) }}
 {{- range $object := deepCopy .Values.objects }}
   {{- $name := printf "%s/%s" $object.kind $object.metadata.name }}
   {{- $names = append $names $name }}
@@ -55,6 +56,15 @@
       {{- end }}
     {{- end }}
 
+    {{- /* When an upgrade takes an object over, Helm changes nothing in it, and says nothing. */}}
+    {{- if and $foreign $earlier (not (has $name (splitList " " $earlier))) }}
+      {{- range $key, $wanted := mergeOverwrite (deepCopy $live.spec) $object.spec }}
+        {{- if ne (toJson $wanted | replace "\"" "") (get $live.spec $key | toJson | replace "\"" "") }}
+          {{- fail (printf "%s is already in the cluster, with another spec.%s than the config gives. Helm cannot take it over and change it in one step. With install.pools: take-over, first apply it as it is in the cluster, and then change it." $name $key) }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+
     {{- /* A hand-over leaves this set to keep, with which the object would outlive its place in the config. */}}
     {{- if hasKey $liveAnnotations "helm.sh/resource-policy" }}
       {{- $_ := set $annotations "helm.sh/resource-policy" (get $annotations "helm.sh/resource-policy") }}
@@ -65,7 +75,7 @@
 ---
 {{ toJson $object }}
 {{- end }}
-{{- /* The hand-over reads this list, since Helm does not mark an object that an upgrade takes over. */}}
+{{- /* The next upgrade and the hand-over read this list, since Helm does not mark an object that an upgrade takes over. */}}
 ---
 apiVersion: v1
 kind: ConfigMap

@@ -1,0 +1,97 @@
+package test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// livePool is a pool that a user once applied. It takes the API version, the name and the reference to its class.
+const livePool = `{apiVersion: karpenter.sh/%s, kind: NodePool, metadata: {name: %s},
+	spec: {template: {spec: {nodeClassRef: %s, requirements: [{key: kubernetes.io/arch, operator: In, values: [arm64]}]}}}}`
+
+const liveNetwork = "role: old-nodes, subnetSelectorTerms: [{id: subnet-0a}], securityGroupSelectorTerms: [{id: sg-0a}]"
+
+func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
+	t.Parallel()
+	c := newRunning(t, "tofu", "root", "hcl", "1.14.1")
+	server := c.server
+	const spare, late = "/apis/karpenter.sh/v1/nodepools/spare", "/apis/karpenter.sh/v1/nodepools/late"
+	server.serve("1.13")
+	server.apply(yamlObject(t, `{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: default},
+		spec: {amiSelectorTerms: [{alias: bottlerocket@v1.50.0}], %s}}`, liveNetwork))
+	for _, name := range []string{"default", "late", "foreign"} {
+		server.apply(yamlObject(t, livePool, "v1", name, "{group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}"))
+	}
+	identities := func() []any {
+		return []any{server.identity(defaultPool), server.identity(firstClass), server.identity(late)}
+	}
+	before := identities()
+
+	c.write()
+	requireSays(t, c.Apply(t.Context()), "Unable to continue with install")
+	merge(c.config, yamlObject(t, "install: {crds: take-over, pools: take-over}"))
+	// A release whose first install fails is not in the state, and must not block the next.
+	c.write("nodePools: {spare: {extra: {weight: 101}}}")
+	requireSays(t, c.Apply(t.Context()), "spec.weight")
+
+	// The expressions yield numbers, where the CRDs want text.
+	c.write(`nodePools: {spare: {template: {metadata: {labels: {a: {expr: "1 + 1"}}, annotations: {expr: "{b = 2}"}},
+		spec: {requirements: [{key: c, operator: Gt, values: {expr: "[3]"}}]}}}}`)
+	c.apply()
+	assert.Equal(t, before, identities())
+	assert.Equal(t, object{"a": "2"}, at(server.get(spare), "spec.template.metadata.labels"))
+	assert.Contains(t, string(asJSON(t, server.get(crdsPath+"/nodepools.karpenter.sh"))), "Balanced")
+
+	// Helm changes nothing of an object that an upgrade adopts, so a value that differs would be lost in silence.
+	c.write("nodePools: {late: {weight: 5}}")
+	requireSays(t, c.Apply(t.Context()), "NodePool/late", "spec.weight")
+	c.write("nodePools: {late: {}}")
+	c.apply()
+	assert.Equal(t, before, identities())
+	assert.Nil(t, server.get(spare))
+	c.write("nodePools: {late: {weight: 5}}")
+	c.apply()
+	assert.InDelta(t, 5, at(server.get(late), "spec.weight"), 0)
+
+	// An uninstall that times out stops the run, and so does the next while an instance lives.
+	server.hold(true)
+	instance := c.cloud.launch(runningRegion, "prod", c.group, "karpenter.sh/nodepool", "foreign")
+	c.write("install: {enabled: false}")
+	requireSays(t, c.Apply(t.Context()), "Error uninstalling release")
+	requireSays(t, c.Apply(t.Context()), "Karpenter still has instances")
+	assert.True(t, c.controllerLives())
+	c.cloud.terminate(runningRegion, instance)
+	c.apply()
+	assert.Empty(t, server.releases())
+	assert.NotNil(t, server.get("/apis/karpenter.sh/v1/nodepools/foreign"), "CRDs that were taken over stay, with others' pools")
+
+	c.write("install: null")
+	c.apply()
+	c.requireNoChanges()
+}
+
+// On 0.37 a class's hop limit is 2 by default, and genhcl's default is 1.
+func TestTakingOverAManifestOnAnOlderReleaseKeepsItsDefaultsAndItsLastNewline(t *testing.T) {
+	t.Parallel()
+	c := newRunning(t, "terraform", "root", "json", "0.37.8")
+	server := c.server
+	const class, pool = "/apis/karpenter.k8s.aws/v1beta1/ec2nodeclasses/default", "/apis/karpenter.sh/v1beta1/nodepools/default"
+	server.serve("0.37")
+	server.apply(yamlObject(t, `{apiVersion: karpenter.k8s.aws/v1beta1, kind: EC2NodeClass, metadata: {name: default},
+		spec: {amiFamily: AL2023, userData: "#!/bin/bash\necho hello\n", %s}}`, liveNetwork))
+	server.apply(yamlObject(t, livePool, "v1beta1", "default", "{name: default}"))
+	require.InDelta(t, 2, at(server.get(class), "spec.metadataOptions.httpPutResponseHopLimit"), 0)
+	before := []any{server.identity(class), server.identity(pool)}
+
+	manifest := filepath.Join(c.files, "class.yaml")
+	writeFile(t, manifest, []byte("apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: default}\nspec:\n"+
+		"  amiFamily: AL2023\n  userData: |\n    #!/bin/bash\n    echo hello"))
+	c.write(fmt.Sprintf("{install: {crds: skip, pools: take-over, chart: {crdPath: null}}, manifests: [%q]}", manifest))
+	c.apply()
+	assert.Equal(t, before, []any{server.identity(class), server.identity(pool)})
+	assert.Contains(t, server.releases(), "karpenter-crd-skipped.v1")
+}
