@@ -7,7 +7,7 @@ import (
 // Config says how Karpenter is installed. The zero value installs the official charts.
 type Config struct {
 	// Enabled set to `false` keeps the Helm provider and drops the releases, which
-	// drains every node. The default is `true`. See docs/install.md#removing-things.
+	// drains every node. The default is `true`. See docs/safety.md#destroy.
 	Enabled *bool `yaml:"enabled"`
 	// Chart says where the charts come from.
 	Chart Source `yaml:"chart"`

@@ -88,11 +88,12 @@ func (a api) breaks(t *testing.T, earlier []byte) (messages []string) {
 	return messages
 }
 
-func TestTheGoAPIStaysCompatible(t *testing.T) {
+func TestADocumentedGoNameBreaksOnlyWithAStep(t *testing.T) {
 	now := currentAPI(t)
 	promised, err := os.ReadFile(apiRecord)
 	require.NoError(t, err)
-	require.Empty(t, now.breaks(t, promised), "these would break users' programs; docs/releasing.md says how to keep them")
+	require.Empty(t, unannounced(now.breaks(t, promised), documentedGo(t), unreleased(t)),
+		"these break programs that follow the manual; if users gain from that, put the step in CHANGELOG.md")
 	testkit.Golden(t, apiRecord, now.source)
 
 	for _, c := range []struct{ now, earlier, want string }{

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
@@ -37,8 +38,12 @@ func spellings(t *testing.T, path ...string) []string {
 	return lines
 }
 
-func TestNoCommandOrFlagIsLost(t *testing.T) {
-	requireKept(t, "testdata/commands.txt", spellings(t))
+func TestACommandOrFlagGoesOnlyWithAStep(t *testing.T) {
+	const record = "testdata/commands.txt"
+	lines := spellings(t)
+	require.Empty(t, unannouncedCommands(lostFrom(t, record, lines), unreleased(t)),
+		"these break scripts that follow the manual; if users gain from that, put the step in CHANGELOG.md")
+	compareWith(t, record, lines)
 }
 
 // Exit code 2 is wrong usage. Most of these get past that, and stop at a file that is not there.

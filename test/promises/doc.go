@@ -1,3 +1,3 @@
-// Package promises holds the tests that keep what has been released: Go names, commands, flags,
-// config keys, addresses and derived names. Its records in testdata may grow, and nothing else.
+// Package promises holds the tests that keep the promises of docs/releasing.md: a documented name breaks
+// only with its step in the changelog, and what users have stored always opens.
 package promises

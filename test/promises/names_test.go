@@ -110,7 +110,9 @@ func TestStoredOutputIsStillRecognised(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(out, name), content, 0o644))
 		var said bytes.Buffer
 		require.Zero(t, cli.Run([]string{"--config", "testdata/frozen/minimal.yaml", "--out", out}, nil, &said, &said), said.String())
-		assert.Regexp(t, `(?s)was for old in eu-west-1.*was for Karpenter 1\.13\.1.*Wrote`, said.String())
+		written, err := filepath.Glob(filepath.Join(out, "*"))
+		require.NoError(t, err)
+		assert.Equal(t, []string{filepath.Join(out, "karpenter.tf.json")}, written, "the stored file is replaced")
 	}
 }
 

@@ -18,12 +18,21 @@ import (
 // requireKept fails, even under -update, if a line of the record is gone. New lines are then recorded as in any golden file.
 func requireKept(t *testing.T, record string, lines []string) {
 	t.Helper()
+	require.Empty(t, lostFrom(t, record, lines), "what users have stored relies on these lines of %s; see docs/releasing.md", record)
+	compareWith(t, record, lines)
+}
+
+func lostFrom(t *testing.T, record string, lines []string) []string {
 	require.NotEmpty(t, lines)
 	promised, err := os.ReadFile(record)
 	if !errors.Is(err, fs.ErrNotExist) {
 		require.NoError(t, err)
 	}
-	require.Empty(t, lost(string(promised), lines), "%s promises these to users; docs/releasing.md says how to keep them", record)
+	return lost(string(promised), lines)
+}
+
+func compareWith(t *testing.T, record string, lines []string) {
+	t.Helper()
 	testkit.Golden(t, record, []byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(lines))), "\n")+"\n"))
 }
 
