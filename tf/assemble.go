@@ -3,12 +3,19 @@ package tf
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
 
 // blocks returns the stack's top-level blocks, checked and in writing order.
 func (s *Stack) blocks(c contents) ([]block, error) {
+	if s == nil {
+		return nil, errors.New("the stack is nil; make one with tf.NewStack")
+	}
+	if err := s.expandErr(); err != nil {
+		return nil, err
+	}
 	blocks := make([]block, 0, 2+len(c.providers)+len(c.variables)+len(c.resources)+len(c.outputs))
 	check := checker{declared: make(map[string]bool, cap(blocks)), complete: s.Complete}
 	add := func(b block, err error) {
@@ -37,8 +44,8 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 	}
 	localsAt, added := len(blocks), make(map[*Meta]bool, len(c.resources))
 	for _, r := range c.resources {
-		if isHollowResource(r) {
-			check.failf("%w", errNil)
+		if err := checkCallable(reflect.ValueOf(r), 0); err != nil {
+			check.failf("%w", err)
 		} else if !added[r.meta()] {
 			added[r.meta()] = true
 			add(resourceBlock(r, c.resources))
@@ -95,7 +102,7 @@ func (p *place) String() string {
 	if p.within == nil {
 		return p.block.address()
 	}
-	return p.within.String() + "." + p.block.address()
+	return strings.Join(append([]string{p.within.String(), p.block.kind}, p.block.labels...), ".")
 }
 
 func (c *checker) block(b *block, within *place) {
@@ -174,8 +181,13 @@ func (c *checker) dangles(r ref) bool {
 func (c *checker) localsBlock() block {
 	b := block{kind: "locals"}
 	for i := 0; i < len(c.locals); i++ {
-		b.set(c.locals[i].name, c.locals[i].value)
-		c.noteLocals(inspect(c.locals[i].value).refs)
+		this := c.locals[i]
+		refs := inspect(this.value).refs
+		b.set(this.name, this.value)
+		c.noteLocals(refs)
+		if slices.ContainsFunc(appendReached(nil, refs), func(r ref) bool { return r.local == this }) {
+			c.failf("local.%s: refers to itself", this.name)
+		}
 	}
 	c.block(&b, nil)
 	return b

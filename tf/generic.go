@@ -10,7 +10,12 @@ type Generic struct {
 }
 
 // TerraformType implements [Resource].
-func (g *Generic) TerraformType() string { return g.Type }
+func (g *Generic) TerraformType() string {
+	if g == nil {
+		return ""
+	}
+	return g.Type
+}
 
 // Block is a nested block that has no struct of its own.
 type Block struct {
@@ -39,11 +44,17 @@ func (b *block) addAttributes(attributes Object) {
 	}
 }
 
-func (b *block) addBlocks(blocks []Block) {
+func (b *block) addBlocks(blocks []Block, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
 	for _, given := range blocks {
 		nested := block{kind: given.Type}
 		nested.addAttributes(given.Attributes)
-		nested.addBlocks(given.Blocks)
+		if err := nested.addBlocks(given.Blocks, depth+1); err != nil {
+			return err
+		}
 		b.blocks = append(b.blocks, nested)
 	}
+	return nil
 }

@@ -14,6 +14,8 @@ type findings struct {
 	dynamic bool // it holds an expression or a function call
 	refs    []ref
 	err     error // the first one
+	depth   int
+	gaveUp  bool // it has reached maxDepth
 }
 
 func inspect(v Value) findings {
@@ -29,6 +31,13 @@ func (f *findings) fail(err error) {
 }
 
 func (f *findings) visit(v Value) {
+	if f.depth > maxDepth {
+		f.err, f.gaveUp = errTooDeep, true
+	}
+	if f.gaveUp {
+		return
+	}
+	f.depth++
 	switch v := v.(type) {
 	case String:
 		f.visitString(v)
@@ -58,6 +67,7 @@ func (f *findings) visit(v Value) {
 	default:
 		f.fail(fmt.Errorf("cannot write a %T: use the tf value itself, not a pointer to it or a struct around it", v))
 	}
+	f.depth--
 }
 
 func (f *findings) visitString(s String) {
@@ -91,7 +101,9 @@ func (f *findings) visitObject(o Object) {
 			keys = append(keys, normal(key))
 		}
 		f.visitString(field.Key)
-		f.visit(field.Value)
+		if f.visit(field.Value); f.gaveUp {
+			return
+		}
 	}
 	if key, found := repeated(keys); found {
 		f.fail(fmt.Errorf("the key %q appears twice", key))

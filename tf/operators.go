@@ -2,6 +2,7 @@ package tf
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
@@ -31,6 +32,9 @@ func If(test String, then, otherwise Value) String {
 
 // For returns the list of what each makes of a list's items. It does not nest.
 func For(list List, each func(item String) Value) Value {
+	if each == nil {
+		return expression{err: errors.New("tf.For needs a function to call for each item, not nil")}.asString()
+	}
 	if items, known := list.Items(); known {
 		tuple := make(Tuple, len(items))
 		for i, item := range items {

@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -38,8 +39,8 @@ func Ref(r Resource, attribute string) String {
 }
 
 func reference(r Resource) expression {
-	if isHollowResource(r) {
-		return expression{err: errNil}
+	if err := checkCallable(reflect.ValueOf(r), 0); err != nil {
+		return expression{err: err}
 	}
 	return typed(r.TerraformType() + "." + r.meta().Label)
 }
@@ -64,17 +65,27 @@ func Local(name string, value Value) String {
 // References returns the addresses of what s refers to, such as var.name, module.eks,
 // aws_vpc.main or each.key. In place of a [Local] it gives what that refers to. It leaves
 // out what every module has, such as path.module.
-func (s String) References() []string { return appendAddresses(nil, inspect(s).refs) }
-
-func appendAddresses(addresses []string, refs []ref) []string {
-	for _, r := range refs {
-		if r.local != nil {
-			addresses = appendAddresses(addresses, inspect(r.local.value).refs)
-		} else if !r.startsWith("path", "terraform") && !slices.Contains(addresses, r.address) {
+func (s String) References() []string {
+	var addresses []string
+	for _, r := range appendReached(nil, inspect(s).refs) {
+		if r.local == nil && !r.startsWith("path", "terraform") && !slices.Contains(addresses, r.address) {
 			addresses = append(addresses, r.address)
 		}
 	}
 	return addresses
+}
+
+// appendReached appends each reference once, and after a local value those that it holds.
+func appendReached(reached, refs []ref) []ref {
+	for _, r := range refs {
+		if slices.Contains(reached, r) {
+			continue
+		}
+		if reached = append(reached, r); r.local != nil {
+			reached = appendReached(reached, inspect(r.local.value).refs)
+		}
+	}
+	return reached
 }
 
 func (r ref) startsWith(roots ...string) bool {

@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -95,12 +96,18 @@ func references(resources []Resource) Tuple {
 }
 
 // awaited leaves out the components' data sources, which make nothing.
-func (m *Meta) awaited(inStack []Resource) []Resource {
+func (m *Meta) awaited(inStack []Resource) ([]Resource, error) {
+	if slices.ContainsFunc(m.DependsOn, func(r Resource) bool { return !isHollowResource(r) && r.meta() == m }) {
+		return nil, errors.New("lists itself in DependsOn")
+	}
 	if len(m.After) == 0 {
-		return m.DependsOn
+		return m.DependsOn, nil
 	}
 	var theirs Stack
 	theirs.Include(m.After...)
+	if err := theirs.expandErr(); err != nil {
+		return nil, fmt.Errorf("field After: %w", err)
+	}
 	awaited := slices.Clone(m.DependsOn)
 	for _, r := range theirs.contents.resources {
 		same := func(other Resource) bool { return !isHollowResource(other) && other.meta() == r.meta() }
@@ -109,7 +116,7 @@ func (m *Meta) awaited(inStack []Resource) []Resource {
 			awaited = append(awaited, r)
 		}
 	}
-	return awaited
+	return awaited, nil
 }
 
 func resourceBlock(r Resource, inStack []Resource) (block, error) {
@@ -130,11 +137,12 @@ func resourceBlock(r Resource, inStack []Resource) (block, error) {
 	}
 	b.setProvider(meta.Provider)
 	own := len(b.attrs)
-	err := b.fill(reflect.ValueOf(r))
+	err := b.fill(reflect.ValueOf(r), 0)
 	if b.addAttributes(meta.Extra); err == nil {
 		err = refuseMetaArguments(b.attrs[own:], b.blocks)
 	}
-	awaited := references(meta.awaited(inStack))
+	resources, awaitErr := meta.awaited(inStack)
+	awaited := references(resources)
 	for _, address := range meta.DependsOnAddresses {
 		awaited = append(awaited, parseAddress(address))
 	}
@@ -150,7 +158,7 @@ func resourceBlock(r Resource, inStack []Resource) (block, error) {
 	if b.kind == moduleType && len(b.blocks) > 0 {
 		err = fmt.Errorf("a module takes no %s block", b.blocks[0].kind)
 	}
-	return b, err
+	return b, cmp.Or(err, awaitErr)
 }
 
 // refuseMetaArguments finds those that, written as values, Terraform would not take in JSON.

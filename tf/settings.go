@@ -69,11 +69,11 @@ func (s *Stack) RequireProvider(r Requirement) {
 }
 
 func providerBlock(p Provider) (block, error) {
-	if isHollow(reflect.ValueOf(p)) {
-		return block{kind: "provider"}, errNil
+	if err := checkCallable(reflect.ValueOf(p), 0); err != nil {
+		return block{kind: "provider"}, err
 	}
 	b := block{kind: "provider", labels: []string{p.TerraformProvider()}}
-	err := b.fill(reflect.ValueOf(p))
+	err := b.fill(reflect.ValueOf(p), 0)
 	return b, err
 }
 

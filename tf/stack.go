@@ -1,10 +1,12 @@
 package tf
 
 import (
+	"errors"
 	"io"
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Stack is one Terraform module in the making. It reads its resources only when
@@ -30,6 +32,9 @@ type Stack struct {
 	contents contents
 	// expanded holds the [Meta] of each resource that has been added as a component too.
 	expanded sync.Map
+	// expanding counts the calls of AddTo that are running, and endless says which never ended.
+	expanding atomic.Int64
+	endless   atomic.Pointer[error]
 }
 
 // contents only grows, so a copy of it is a snapshot.
@@ -44,7 +49,11 @@ type contents struct {
 	files     []File
 }
 
+// change does nothing to a nil stack, which it is an error to write.
 func (s *Stack) change(do func(*contents)) {
+	if s == nil {
+		return
+	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	do(&s.contents)
@@ -67,9 +76,9 @@ func NewStack() *Stack { return &Stack{} }
 func (s *Stack) Add(resources ...Resource) {
 	for _, r := range resources {
 		s.change(func(c *contents) { c.resources = append(c.resources, r) })
-		if component, is := r.(Component); is && !isHollowResource(r) {
+		if component, is := r.(Component); is && s != nil && !isHollowResource(r) {
 			if _, again := s.expanded.LoadOrStore(r.meta(), true); !again { // its AddTo comes back here
-				component.AddTo(s)
+				s.expand(component)
 			}
 		}
 	}
@@ -79,7 +88,7 @@ func (s *Stack) Add(resources ...Resource) {
 func (s *Stack) Include(components ...Component) {
 	for _, c := range components {
 		if !isNil(reflect.ValueOf(c)) {
-			c.AddTo(s)
+			s.expand(c)
 		}
 	}
 }
@@ -95,6 +104,9 @@ type syntax func(out []byte, comment string, blocks []block) []byte
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
 
 func (s *Stack) write(w io.Writer, appendFile syntax) error {
+	if isNil(reflect.ValueOf(w)) {
+		return errors.New("the writer is nil; give a file or a buffer")
+	}
 	blocks, err := s.blocks(s.snapshot())
 	if err != nil {
 		return err

@@ -10,31 +10,11 @@ import (
 	"strings"
 )
 
-var errNil = errors.New("nil where a resource or provider belongs")
-
-func isNil(v reflect.Value) bool {
-	return !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil())
-}
-
-// isHollow reports whether v is nil or embeds a nil, so that its methods may panic.
-func isHollow(v reflect.Value) bool {
-	if isNil(v) {
-		return true
-	}
-	if v = reflect.Indirect(v); v.Kind() == reflect.Struct {
-		for _, i := range layoutOf(v.Type()).embedded {
-			if isHollow(v.Field(i)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func isHollowResource(r Resource) bool { return isHollow(reflect.ValueOf(r)) }
-
 // fill adds the tagged fields of a struct to the block.
-func (b *block) fill(v reflect.Value) error {
+func (b *block) fill(v reflect.Value, depth int) error {
+	if isNil(v) {
+		return errors.New("nil where a struct belongs")
+	}
 	v = reflect.Indirect(v)
 	if v.Kind() != reflect.Struct {
 		return fmt.Errorf("a block must be a struct, not %s", v.Kind())
@@ -42,52 +22,66 @@ func (b *block) fill(v reflect.Value) error {
 	fields := layoutOf(v.Type()).fields
 	b.attrs = slices.Grow(b.attrs, len(fields))
 	for _, field := range fields {
-		if err := b.fillField(field, v.Field(field.index)); err != nil {
+		err := b.fillField(field, v.Field(field.index), depth+1)
+		if depth > 0 && errors.Is(err, errTooDeep) {
+			return err // only the outermost field is named
+		} else if err != nil {
 			return fmt.Errorf("field %s: %w", field.goName, err)
 		}
 	}
 	return nil
 }
 
-func (b *block) fillField(field taggedField, v reflect.Value) (err error) {
+func (b *block) fillField(field taggedField, v reflect.Value, depth int) (err error) {
 	switch {
+	case depth > maxDepth:
+		err = errTooDeep
 	case field.role == mistagged:
 		err = errors.New(`needs to be exported and tagged tf:"NAME", tf:"NAME,block" or tf:"-"`)
 	case field.role == embeddedStruct:
-		err = b.fill(v)
+		err = b.fill(v, depth)
 	case v.IsZero():
 	case field.role == nestedBlocks:
-		err = b.nest(field.name, v)
+		err = b.nest(field.name, v, depth)
 	case field.role == inline:
 		attributes, _ := reflect.TypeAssert[Object](v)
 		blocks, _ := reflect.TypeAssert[[]Block](v)
 		b.addAttributes(attributes)
-		b.addBlocks(blocks)
+		err = b.addBlocks(blocks, depth)
 	default:
 		var value Value
-		value, err = valueOf(v)
+		value, err = valueOf(v, depth)
 		b.set(field.name, value)
 	}
 	return err
 }
 
 // nest adds a struct, or each struct of a slice, as a nested block.
-func (b *block) nest(kind string, v reflect.Value) error {
+func (b *block) nest(kind string, v reflect.Value, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
 	if v.Kind() == reflect.Slice {
 		for i := range v.Len() {
-			if err := b.nest(kind, v.Index(i)); err != nil {
+			if err := b.nest(kind, v.Index(i), depth+1); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
 	nested := block{kind: kind}
-	err := nested.fill(v)
+	err := nested.fill(v, depth)
 	b.blocks = append(b.blocks, nested)
 	return err
 }
 
-func valueOf(v reflect.Value) (Value, error) {
+func valueOf(v reflect.Value, depth int) (Value, error) {
+	if depth > maxDepth {
+		return nil, errTooDeep
+	}
+	if v.Kind() == reflect.Interface {
+		v = v.Elem() // which may be a nil pointer
+	}
 	if isNil(v) {
 		return String{}, nil
 	}
@@ -97,8 +91,8 @@ func valueOf(v reflect.Value) (Value, error) {
 	if marshaler, ok := reflect.TypeAssert[Marshaler](v); ok {
 		return marshaler.TerraformValue(), nil
 	}
-	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
-		return valueOf(v.Elem())
+	if v.Kind() == reflect.Pointer {
+		return valueOf(v.Elem(), depth+1)
 	}
 	if value, ok := reflect.TypeAssert[Value](v); ok {
 		return value, nil
@@ -111,11 +105,11 @@ func valueOf(v reflect.Value) (Value, error) {
 	case v.CanInt() || v.CanUint() || v.CanFloat():
 		return numberValue(v)
 	case kind == reflect.Slice:
-		return sliceValue(v)
+		return sliceValue(v, depth)
 	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
-		return mapValue(v)
+		return mapValue(v, depth)
 	case kind == reflect.Struct:
-		return structValue(v)
+		return structValue(v, depth)
 	}
 	return nil, fmt.Errorf("cannot write a %s", v.Type())
 }
@@ -133,10 +127,10 @@ func numberValue(v reflect.Value) (Value, error) {
 	return Number(number), nil
 }
 
-func sliceValue(v reflect.Value) (Value, error) {
+func sliceValue(v reflect.Value, depth int) (Value, error) {
 	tuple := make(Tuple, v.Len())
 	for i := range tuple {
-		item, err := valueOf(v.Index(i))
+		item, err := valueOf(v.Index(i), depth+1)
 		if err != nil {
 			return nil, err
 		}
@@ -145,12 +139,12 @@ func sliceValue(v reflect.Value) (Value, error) {
 	return tuple, nil
 }
 
-func mapValue(v reflect.Value) (Value, error) {
+func mapValue(v reflect.Value, depth int) (Value, error) {
 	keys := v.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	object := make(Object, len(keys))
 	for i, key := range keys {
-		value, err := valueOf(v.MapIndex(key))
+		value, err := valueOf(v.MapIndex(key), depth+1)
 		if err != nil {
 			return nil, err
 		}
@@ -160,11 +154,11 @@ func mapValue(v reflect.Value) (Value, error) {
 }
 
 // ObjectOf returns the fields of a struct that is tagged like a [Resource], and has no blocks.
-func ObjectOf[T any](tagged T) (Object, error) { return structValue(reflect.ValueOf(tagged)) }
+func ObjectOf[T any](tagged T) (Object, error) { return structValue(reflect.ValueOf(tagged), 0) }
 
-func structValue(v reflect.Value) (Object, error) {
+func structValue(v reflect.Value, depth int) (Object, error) {
 	var b block
-	if err := b.fill(v); err != nil {
+	if err := b.fill(v, depth); err != nil {
 		return nil, err
 	}
 	if len(b.blocks) > 0 {

@@ -37,7 +37,7 @@ func layoutOf(t reflect.Type) *structLayout {
 	layout := &structLayout{}
 	for i := range t.NumField() {
 		field := t.Field(i)
-		if field.Anonymous {
+		if field.Anonymous && mayGiveMethods(field.Type) {
 			layout.embedded = append(layout.embedded, i)
 		}
 		tag, tagged := field.Tag.Lookup("tf")

@@ -105,14 +105,18 @@ func Merge(base, top tf.Object) tf.Object {
 	return merged
 }
 
-// Walk yields v and everything in it, each with its path, parents first.
+// maxDepth is more than tf writes, so a value that Walk gives up on never reaches the output.
+const maxDepth = 1024
+
+// Walk yields v and everything in it, each with its path, parents first. It ends early in a
+// value that contains itself, which tf refuses to write.
 func Walk(v tf.Value) iter.Seq2[[]string, tf.Value] {
 	return func(yield func([]string, tf.Value) bool) { walk(v, nil, yield) }
 }
 
 func walk(v tf.Value, path []string, yield func([]string, tf.Value) bool) bool {
 	v, path = plain(v), slices.Clip(path)
-	going := yield(path, v)
+	going := len(path) <= maxDepth && yield(path, v)
 	switch v := v.(type) {
 	case tf.Object:
 		for _, field := range v {
