@@ -43,12 +43,17 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 		add(v.block(), nil)
 	}
 	localsAt, added := len(blocks), make(map[*Meta]bool, len(c.resources))
+	names := nameOwners{}
 	for _, r := range c.resources {
 		if err := checkCallable(reflect.ValueOf(r), 0); err != nil {
 			check.failf("%w", err)
 		} else if !added[r.meta()] {
 			added[r.meta()] = true
-			add(resourceBlock(r, c.resources))
+			b, err := resourceBlock(r, c.resources)
+			if err == nil {
+				err = names.claim(r.meta(), &b)
+			}
+			add(b, err)
 		}
 	}
 	for _, i := range c.imports {

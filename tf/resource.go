@@ -51,6 +51,8 @@ type Meta struct {
 	Provisioners []LocalExec
 	// Extra holds attributes that the resource's struct has no field for.
 	Extra Object
+	// Unique, if it is set, keeps other resources of the stack from creating the same name.
+	Unique *Unique
 }
 
 func (m *Meta) meta() *Meta { return m }

@@ -32,6 +32,7 @@ func (c Config) Validate(shared eks.Config) error {
 func roleSpec() iam.RoleSpec {
 	return iam.RoleSpec{
 		Purpose:     "fargate",
+		Field:       "fargate.role",
 		Description: "Runs Karpenter's pods on Fargate",
 		Trust:       iam.Statement{Sid: "ThisClustersFargate", Action: []string{"sts:AssumeRole"}},
 		Policies:    []iam.AWSPolicy{{Purpose: "fargate", Name: "AmazonEKSFargatePodExecutionRolePolicy"}},

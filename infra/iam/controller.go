@@ -54,7 +54,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 
 	issuer, lookedUp := scope.Issuer()
 	spec := config.roleSpec(scope.Config)
-	spec.Trust = serviceAccountTrust(scope, issuer)
+	spec.Field, spec.Trust = "controller.role", serviceAccountTrust(scope, issuer)
 	if config.Identity == PodIdentity {
 		spec.Trust = podIdentityTrust(scope)
 	}
@@ -93,17 +93,23 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 // give adds a policy to the role. It returns the resource that holds the text, and the one
 // after which the role has it.
 func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, given tf.Resource) {
+	const field = "controller.policyNamePrefix"
 	scope, role := c.scope, c.Role
 	name := part.NameAfter(scope, config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
 	if config.Policy == Inline {
 		role.Embed(scope, p.purpose(), name, p.document)
 		inline := role.InlinePolicies[len(role.InlinePolicies)-1]
+		if role.Exists() { // a new role is this cluster's alone
+			inline.Unique = part.IAMName(scope, "inline policy", config.PolicyNamePrefix, field)
+			inline.Unique.Within = role.Name
+		}
 		return &inline.Meta, inline
 	}
 	policy := &Policy{
 		Meta: scope.Meta(p.purpose()), Name: name, Path: scope.Config.IAM.Path,
 		Description: p.description, Document: p.document, Tags: scope.Tags(),
 	}
+	policy.Unique = part.IAMName(scope, "policy", config.PolicyNamePrefix, field)
 	c.Policies = append(c.Policies, policy)
 	role.Attach(scope, p.purpose(), policy.ARN())
 	return &policy.Meta, role.Attachments[len(role.Attachments)-1]

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -35,7 +36,9 @@ func (*Role) TerraformType() string { return "aws_iam_role" }
 // RoleSpec is what a part, rather than its user, settles about a role.
 type RoleSpec struct {
 	// Purpose is part of the role's address and derived name.
-	Purpose     string
+	Purpose string
+	// Field is the key of the role's [RoleConfig] in the config, such as "nodes.role". Errors name it.
+	Field       string
 	Description string
 	Trust       Statement
 	// Policies are those of AWS's own that such a role may have.
@@ -59,6 +62,7 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 		return r, nil
 	}
 	r.Name = scope.Name(config.Name, spec.Purpose, aws.MaxRoleName)
+	r.Unique = part.IAMName(scope, "role", config.Name, cmp.Or(spec.Field, "role")+".name")
 	r.Description = cmp.Or(config.Description, spec.Description)
 	r.PermissionsBoundary = config.PermissionsBoundary.Or(defaults.PermissionsBoundary)
 	r.MaxSessionDuration = config.MaxSessionDuration

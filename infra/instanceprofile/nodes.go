@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -82,12 +83,19 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 	if config.CreateSpotRole {
 		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
 		n.SpotRole.Comment = "Every spot instance of the account needs this role, and destroy deletes it."
+		unique := part.IAMName(scope, "service-linked role for", tf.String{}, "")
+		unique.Attribute, unique.Field, unique.WayOut = "aws_service_name", "nodes.createSpotRole", "set it for one cluster of each account"
+		n.SpotRole.Unique = unique
 	}
 	return n, nil
 }
 
 func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleConfig, profile ProfileConfig) (*Identity, error) {
-	spec := c.roleSpec(purpose, scope.Config)
+	spec, field := c.roleSpec(purpose, scope.Config), "nodes"
+	if purpose == windows {
+		field = "nodes.windows"
+	}
+	spec.Field = field + ".role"
 	spec.Trust.Principal = iam.Service(scope.Principal("ec2"))
 	role, err := iam.NewRole(scope, spec, roleConfig)
 	if err != nil {
@@ -106,6 +114,7 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 		if !profile.Tags.IsZero() {
 			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
+		identity.Profile.Unique = part.IAMName(scope, "instance profile", profile.Name, field+".instanceProfile.name")
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
 	}
 	return identity, nil

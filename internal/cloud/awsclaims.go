@@ -1,40 +1,26 @@
 package cloud
 
 import (
-	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
 func (a onAWS) holdings(s *Setup) Holdings {
 	parts, config, scope := a.parts, a.config, a.parts.Scope
-	partition := scope.Partition
-	if partition.IsExpression() {
-		partition = tf.Text("aws") // all but certainly
-	}
+	partition := part.LikelyPartition(scope)
 	h := Holdings{AccountKey: "cluster.arn", Realm: partition, Claims: make([]Claim, 0, 20)}
-	h.Account.Profile, _ = config.Provider.Profile.Literal()
-	if h.Account.ID, _ = scope.Account.Literal(); h.Account.ID == "" {
-		h.Account.ID, _ = aws.AccountIn(config.Provider.AssumeRole.RoleARN).Literal()
-	}
-	add, named := h.Add, h.named
-	role := func(role *iam.Role, given iam.RoleConfig, field string) {
-		if !role.Exists() {
-			named("the IAM role", partition, role.Name, given.Name, field+".name")
-		}
-	}
+	h.Account.ID, h.Account.Profile = part.Account(scope)
+	add, named, unique := h.Add, h.named, h.unique
 	cluster := tf.Format("%s/%s", scope.Region, scope.ClusterName)
 
 	controller := parts.Controller
-	role(controller.Role, config.Controller.Role, "controller.role")
+	unique(controller.Role.Unique, controller.Role.Name)
 	for _, policy := range controller.Policies {
-		named("the IAM policy", partition, policy.Name, config.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
+		unique(policy.Unique, policy.Name)
 	}
 	for _, policy := range controller.Role.InlinePolicies {
-		if controller.Role.Exists() {
-			named("the IAM inline policy", controller.Role.Name, policy.Name, config.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
-		}
+		unique(policy.Unique, policy.Name)
 	}
 	if provider := controller.OIDCProvider; provider != nil {
 		const field, wayOut = "cluster.createOidcProvider", "set it for one of them"
@@ -56,25 +42,24 @@ func (a onAWS) holdings(s *Setup) Holdings {
 		}
 	}
 	if fargate := parts.Fargate; fargate != nil {
-		role(fargate.Role, config.Fargate.Role, "fargate.role")
+		unique(fargate.Role.Unique, fargate.Role.Name)
 		named("the Fargate profile", cluster, fargate.Profile.Name, config.Fargate.Name, "fargate.name")
 	}
-	nodes := func(of *instanceprofile.Identity, given iam.RoleConfig, profile instanceprofile.ProfileConfig, field string) {
-		role(of.Role, given, field+".role")
-		if of.Profile != nil {
-			named("the IAM instance profile", partition, of.Profile.Name, profile.Name, field+".instanceProfile.name")
+	for _, nodes := range []*instanceprofile.Identity{&parts.Nodes.Identity, parts.Nodes.Windows} {
+		if nodes == nil {
+			continue
 		}
-	}
-	nodes(&parts.Nodes.Identity, config.Nodes.Role, config.Nodes.InstanceProfile, "nodes")
-	if windows := config.Nodes.Windows; windows != nil {
-		nodes(parts.Nodes.Windows, windows.Role, windows.InstanceProfile, "nodes.windows")
+		unique(nodes.Role.Unique, nodes.Role.Name)
+		if nodes.Profile != nil {
+			unique(nodes.Profile.Unique, nodes.Profile.Name)
+		}
 	}
 	for _, entry := range parts.Access.Entries {
 		add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", "set it to none for one of them")
 	}
 	h.release(s, cluster)
-	if parts.Nodes.SpotRole != nil {
-		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), "nodes.createSpotRole", "set it for one cluster of each account")
+	if spot := parts.Nodes.SpotRole; spot != nil {
+		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), spot.Unique.Field, spot.Unique.WayOut)
 	}
 	h.ignoreCase("the IAM")
 	return h

@@ -3,6 +3,7 @@ package cloud
 import (
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -59,10 +60,14 @@ func (h *Holdings) Add(kind string, within, name tf.String, field, wayOut string
 
 // named claims what is called by a field if that is given, and otherwise after name.
 func (h *Holdings) named(kind string, within, name, given tf.String, field string) {
-	if given.IsZero() {
-		h.Add(kind, within, name, "name", "give each cluster a name of its own")
-	} else {
-		h.Add(kind, within, name, field, "give each its own, or leave it to be derived")
+	field, wayOut := naming.WayOutOfClash(given, field)
+	h.Add(kind, within, name, field, wayOut)
+}
+
+// unique claims a name that a stack, too, lets only one resource have. Nil claims nothing.
+func (h *Holdings) unique(u *tf.Unique, name tf.String) {
+	if u != nil {
+		h.Add(u.Kind, u.Within, name, u.Field, u.WayOut)
 	}
 }
 

@@ -66,6 +66,15 @@ func (n Names) Name(purpose string, longest int) tf.String {
 	return tf.Concat(tf.Text(prefix), first(room, n.base), tf.Text("-"), n.hash)
 }
 
+// WayOutOfClash returns the key to change when two clusters have one name, and how. given is the
+// value of field, which replaces the derived name.
+func WayOutOfClash(given tf.String, field string) (key, wayOut string) {
+	if given.IsZero() {
+		return "name", "give each cluster a name of its own"
+	}
+	return field, "give each its own, or leave it to be derived"
+}
+
 func first(count int, of tf.String) tf.String {
 	return tf.Call("substr", of, tf.Number(0), tf.Number(count))
 }
