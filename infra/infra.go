@@ -6,6 +6,8 @@
 package infra
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
@@ -19,6 +21,7 @@ import (
 	"github.com/genhcl/genhcl/internal/guard"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -113,6 +116,8 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 		p.applied = p.newApplied(config.Install)
 		p.identity = tf.Format("%s/%s/%s/%s",
 			tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName), p.Controller.Role.Name).String()
+	} else { // a part is missing, and the install is built only to find its mistakes too
+		p.applied = guard.NewApplied(part.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
 
 	var warnings check.Problems
@@ -156,6 +161,9 @@ func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 // Fragment returns a file to drop into a root module that has a terraform block and
 // providers of its own: the parts, and the outputs with the prefix before their names.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
+
+// orZero is for the methods that are called on the nil that a failed [New] returns.
+func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() layout.Outline {
 	if p == nil || p.Scope.Err() != nil {

@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/awschart"
 	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -32,11 +33,14 @@ func (p *Parts) chartWiring() awschart.Wiring {
 // Objects returns the node classes and then the node pools, in the API of the pinned
 // release. [Parts.Install] delivers them; without it, something else must. Then give each class
 // its AMISelectorTerms, since only an install can look up and hold the default.
-func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.objects) }
+func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.orZero().objects) }
 
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
+	if p.orZero().Scope.Err() != nil {
+		return nil, layout.ErrNotBuilt
+	}
 	var config chart.Config
 	if p.install != nil {
 		config = *p.install

@@ -23,7 +23,7 @@ var alwaysCallsIAM = release.Span{Since: "1.7", Until: "1.8.2"}
 // Warnings returns what is legal in the config but likely to go wrong, such as a
 // Karpenter release that upstream says to avoid.
 func (p *Parts) Warnings() []problem.Problem {
-	if err := p.Scope.Err(); err != nil {
+	if err := p.orZero().Scope.Err(); err != nil {
 		return []problem.Problem{{Message: err.Error()}}
 	}
 	return slices.Clone(p.warnings)

@@ -37,7 +37,7 @@ func (s String) yielding(kind string) String {
 	if s.IsZero() || s.sole() != nil {
 		return s
 	}
-	return expression{err: fmt.Errorf("%q is a string, and no %s", s, kind)}.asString()
+	return Invalid(fmt.Errorf("%q is a string, and no %s", s, kind))
 }
 
 // ConcatLists returns the items of the lists, in order, as one list.

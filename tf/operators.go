@@ -10,7 +10,7 @@ import (
 // Call returns the result of a Terraform function.
 func Call(function string, args ...Value) String {
 	if err := checkName("function", function); err != nil {
-		return expression{err: err}.asString()
+		return Invalid(err)
 	}
 	return compose(args, false, func(w *hclWriter) {
 		w.text(function + "(")
@@ -33,7 +33,7 @@ func If(test String, then, otherwise Value) String {
 // For returns the list of what each makes of a list's items. It does not nest.
 func For(list List, each func(item String) Value) Value {
 	if each == nil {
-		return expression{err: errors.New("tf.For needs a function to call for each item, not nil")}.asString()
+		return Invalid(errors.New("tf.For needs a function to call for each item, not nil"))
 	}
 	if items, known := list.Items(); known {
 		tuple := make(Tuple, len(items))
@@ -71,7 +71,7 @@ func operate(operands Tuple, between ...string) String {
 func compose(operands Tuple, compound bool, write func(*hclWriter)) String {
 	found := inspect(operands)
 	if found.err != nil {
-		return expression{err: found.err}.asString()
+		return Invalid(found.err)
 	}
 	w := hclWriter{oneLine: true, out: make([]byte, 0, 128)}
 	if write(&w); w.untidy && !bytes.Contains(w.out, []byte("\n")) {

@@ -24,7 +24,7 @@ func (e LocalExec) block() block {
 	}
 	interpreter := Value(e.Interpreter)
 	if items, ok := e.Interpreter.Items(); ok && len(items) == 0 {
-		interpreter = expression{err: errNoProgram}.asString() // Terraform would start a shell
+		interpreter = Invalid(errNoProgram) // Terraform would start a shell
 	}
 	b.set("interpreter", interpreter)
 	b.set("command", e.Command)

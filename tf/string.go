@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -33,6 +34,15 @@ func Text(text string) String { return String{text: text, run: onlyText} }
 // module.eks.cluster_name. If the source is malformed, [String.Err] says so and
 // so does any attempt to write it.
 func Expr(source string) String { return parseExpression(source).asString() }
+
+// Invalid returns a value that cannot be written, for a function that has no error to return.
+// [String.Err] and any attempt to write the value give err.
+func Invalid(err error) String {
+	if err == nil {
+		err = errors.New("the value is invalid")
+	}
+	return expression{err: err}.asString()
+}
 
 // parts is empty unless s holds an expression.
 func (s String) parts() []part {
@@ -81,7 +91,7 @@ func Concat(pieces ...String) String {
 // verbs: the rest of format is literal text.
 func Format(format string, args ...String) String {
 	if verbs := strings.Count(format, "%s"); verbs != len(args) {
-		return expression{err: fmt.Errorf("format %q takes %d arguments, not %d", format, verbs, len(args))}.asString()
+		return Invalid(fmt.Errorf("format %q takes %d arguments, not %d", format, verbs, len(args)))
 	}
 	pieces := make([]String, 0, 16)
 	for _, arg := range args {

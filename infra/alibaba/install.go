@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -47,6 +48,9 @@ func idle(config chart.Config) error {
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
+	if p.orZero().scope.names.Prefix == "" {
+		return nil, layout.ErrNotBuilt
+	}
 	own, given, err := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.objects)
 	if err != nil {
 		return nil, err

@@ -113,6 +113,9 @@ func (s scope) controller() *Controller {
 
 // AddTo implements [tf.Component].
 func (c *Controller) AddTo(stack *tf.Stack) {
+	if c == nil {
+		return
+	}
 	stack.RequireTerraform(layout.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "aliyun/alicloud", Version: ">= 1.252, < 2.0"})
 	if stack.Add(c.Policy); c.Role != nil {

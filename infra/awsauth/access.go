@@ -114,12 +114,15 @@ func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entr
 
 // AddTo implements [tf.Component].
 func (a *Access) AddTo(stack *tf.Stack) {
+	if a == nil {
+		return
+	}
 	stack.Include(a.scope)
 	if a.readsCluster {
 		stack.Add(a.scope.Lookup())
 	}
 	for _, entry := range a.Entries {
-		if entry.roleID != nil {
+		if entry != nil && entry.roleID != nil {
 			stack.Add(entry.roleID)
 		}
 		stack.Add(entry)

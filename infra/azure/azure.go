@@ -80,14 +80,14 @@ func New(config Config) (*Parts, error) {
 }
 
 // Release returns the config's version. Its Minor is the one whose facts apply.
-func (p *Parts) Release() release.Version { return p.scope.release }
+func (p *Parts) Release() release.Version { return p.orZero().scope.release }
 
 // Warnings returns what is legal in the config but likely to go wrong.
-func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.warnings) }
+func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().warnings) }
 
 // Objects returns the node classes and then the node pools. [Parts.Install] delivers
 // them; without it, something else must.
-func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.objects) }
+func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.orZero().objects) }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
 // and leaves the providers and outputs to the stack's owner.
@@ -100,6 +100,9 @@ func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 // Fragment returns a file to drop into a root module that has a terraform block and
 // providers of its own: the parts, and the outputs with the prefix before their names.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
+
+// orZero is for the methods that are called on the nil that a failed [New] returns.
+func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() layout.Outline {
 	if p == nil || p.identity == nil {

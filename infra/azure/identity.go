@@ -76,6 +76,9 @@ func (s scope) controller(identity *ManagedIdentity) *Controller {
 
 // AddTo implements [tf.Component].
 func (c *Controller) AddTo(stack *tf.Stack) {
+	if c == nil {
+		return
+	}
 	stack.RequireTerraform(layout.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "hashicorp/azurerm", Version: ">= 4.65, < 6.0"})
 	stack.Add(c.ManagedIdentity, c.Credential)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/layout"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -45,6 +46,9 @@ func withKubeconfig(config chart.Config) chart.Config {
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
+	if p.orZero().identity == nil {
+		return nil, layout.ErrNotBuilt
+	}
 	own, given, err := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.identity, p.objects)
 	if err != nil {
 		return nil, err

@@ -49,6 +49,9 @@ type Install struct {
 
 // AddTo implements [tf.Component].
 func (i *Install) AddTo(stack *tf.Stack) {
+	if i == nil {
+		return
+	}
 	stack.RequireProvider(tf.Requirement{Name: "helm", Source: "hashicorp/helm", Version: ">= 3.1.1, < 4.0"})
 	stack.Include(i.CRDs, i.Controller, i.Nodes)
 	stack.Add(i.Guards...)

@@ -81,6 +81,9 @@ func (c Cluster) issuers() []keyed {
 
 // Warnings returns what is legal in the config, but probably not what was meant.
 func (s *Scope) Warnings() []problem.Problem {
+	if err := s.Err(); err != nil {
+		return []problem.Problem{{Message: err.Error()}}
+	}
 	var warnings check.Problems
 	cluster := s.Config.Cluster
 	warnings.Nest("karpenter.treatAs", check.Treated(s.Config.Karpenter.TreatAs, s.Release, s.UpgradeFrom))

@@ -12,7 +12,7 @@ import (
 // whatever makes the cluster, even if its name is plain text.
 func (s *Scope) MetaInCluster(purpose string) tf.Meta {
 	meta := s.Meta(purpose)
-	meta.Lifecycle.Preconditions = slices.Clone(s.inCluster)
+	meta.Lifecycle.Preconditions = slices.Clone(s.orInvalid().inCluster)
 	return meta
 }
 

@@ -51,11 +51,14 @@ func (s *Scope) newLookup() *Lookup {
 
 // Lookup returns the scope's one lookup of the cluster. It is in a stack only if
 // something adds it.
-func (s *Scope) Lookup() *Lookup { return s.lookup }
+func (s *Scope) Lookup() *Lookup { return s.orInvalid().lookup }
 
 // Issuer returns the cluster's OIDC issuer as IAM spells it: host and path. If
 // the config gave none, [Scope.Lookup] reads it, and must be in the stack too.
-func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) { return s.issuer, s.issuerLookedUp }
+func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
+	s = s.orInvalid()
+	return s.issuer, s.issuerLookedUp
+}
 
 func (s *Scope) findIssuer() {
 	cluster := s.Config.Cluster

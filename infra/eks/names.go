@@ -15,26 +15,31 @@ func (s *Scope) Name(given tf.String, purpose string, longest int) tf.String {
 	if !given.IsZero() {
 		return given
 	}
-	return s.names.Name(purpose, longest)
+	return s.orInvalid().names.Name(purpose, longest)
 }
 
 // Meta returns the Terraform identity of one of the AWS provider's resources. Its label
 // is the prefix and the purpose, and is stored in users' state, so never rename a purpose.
 func (s *Scope) Meta(purpose string) tf.Meta {
+	if usable := s.orInvalid(); usable != s {
+		return tf.Meta{Label: usable.names.Label(purpose), Lifecycle: tf.Lifecycle{Preconditions: usable.inCluster}}
+	}
 	return s.names.Meta(purpose, "aws", s.Config.Provider.Alias)
 }
 
 // ARN returns the ARN of something in the cluster's region and account.
 func (s *Scope) ARN(service string, resource tf.String) tf.String {
+	s = s.orInvalid()
 	return tf.Format("arn:%s:%s:%s:%s:%s", s.Partition, tf.Text(service), s.Region, s.Account, resource)
 }
 
 // IAMARN returns the ARN of something that IAM holds for the cluster's account.
 func (s *Scope) IAMARN(resource tf.String) tf.String {
+	s = s.orInvalid()
 	return tf.Format("arn:%s:iam::%s:%s", s.Partition, s.Account, resource)
 }
 
 // Principal returns the name by which policies know a service, such as "ec2".
 func (s *Scope) Principal(service string) tf.String {
-	return aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Principal(service) })
+	return aws.ByRegion(s.orInvalid().Region, func(p aws.Partition) string { return p.Principal(service) })
 }

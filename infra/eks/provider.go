@@ -97,6 +97,9 @@ func (s *Scope) Provider() *Provider {
 // AddTo adds what every part needs: version constraints and, if the config does
 // not spell out the account, its lookup. The parts call it themselves.
 func (s *Scope) AddTo(stack *tf.Stack) {
+	if s == nil {
+		return
+	}
 	stack.RequireTerraform(layout.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: "aws", Source: "hashicorp/aws", Version: ">= 5.100, < 7.0"})
 	if s.caller != nil {

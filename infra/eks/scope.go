@@ -74,11 +74,27 @@ func NewScope(config Config) (*Scope, error) {
 // Err reports a scope that is nil, or that [NewScope] did not make.
 func (s *Scope) Err() error {
 	if s == nil || s.lookup == nil {
-		return errors.New("the scope must come from eks.NewScope")
+		return errNoScope
 	}
 	return nil
 }
 
+var errNoScope = errors.New("the scope must come from eks.NewScope")
+
+// orInvalid replaces a nil or zero scope with one whose values it is an error to write.
+func (s *Scope) orInvalid() *Scope {
+	if s != nil && s.Prefix != "" {
+		return s
+	}
+	invalid := tf.Invalid(errNoScope)
+	return &Scope{
+		Config: Config{Tags: invalid.AsMap()}, Partition: invalid, Region: invalid, Account: invalid,
+		names: naming.New("", invalid, invalid, invalid), issuer: invalid, inCluster: []tf.Condition{{Test: invalid, Message: invalid}},
+	}
+}
+
 // Tags returns the common tags with any further ones laid over them. It is unset if
 // there are none.
-func (s *Scope) Tags(further ...tf.Map) tf.Map { return tf.Merge(s.Config.Tags, tf.Merge(further...)) }
+func (s *Scope) Tags(further ...tf.Map) tf.Map {
+	return tf.Merge(s.orInvalid().Config.Tags, tf.Merge(further...))
+}

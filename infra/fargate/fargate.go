@@ -107,6 +107,9 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 
 // AddTo implements [tf.Component].
 func (f *Fargate) AddTo(stack *tf.Stack) {
+	if f == nil {
+		return
+	}
 	stack.Include(f.scope, f.Role)
 	stack.Add(f.Profile)
 }

@@ -22,6 +22,9 @@ func (*Attachment) TerraformType() string { return "aws_iam_role_policy_attachme
 
 // Attach attaches a managed policy to the role. The purpose is part of an address.
 func (r *Role) Attach(scope *eks.Scope, purpose string, policyARN tf.String) {
+	if r == nil {
+		return
+	}
 	r.Attachments = append(r.Attachments, &Attachment{Meta: r.holder(scope, purpose), Role: r.NameRef(), PolicyARN: policyARN})
 }
 
@@ -38,6 +41,9 @@ func (*InlinePolicy) TerraformType() string { return "aws_iam_role_policy" }
 
 // Embed gives the role an inline policy. If name is unset, it is derived from the purpose.
 func (r *Role) Embed(scope *eks.Scope, purpose string, name tf.String, document Document) {
+	if r == nil {
+		return
+	}
 	r.InlinePolicies = append(r.InlinePolicies, &InlinePolicy{
 		Meta: r.holder(scope, purpose), Name: scope.Name(name, purpose, aws.MaxPolicyName), Role: r.NameRef(), Document: document,
 	})

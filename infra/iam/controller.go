@@ -118,12 +118,19 @@ func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, giv
 // Permissions returns the statements of all the policies as one document, which
 // may be too large for one managed policy. A Sid that two policies use gets a number.
 func (c *Controller) Permissions() Document {
+	if c == nil {
+		return Document{}
+	}
 	var all []Statement
 	for _, policy := range c.Policies {
-		all = append(all, policy.Document.Statements...)
+		if policy != nil {
+			all = append(all, policy.Document.Statements...)
+		}
 	}
 	for _, policy := range cmp.Or(c.Role, &Role{}).InlinePolicies {
-		all = append(all, policy.Document.Statements...)
+		if policy != nil {
+			all = append(all, policy.Document.Statements...)
+		}
 	}
 	for i, statement := range all {
 		taken := func(earlier Statement) bool { return earlier.Sid == all[i].Sid }
@@ -136,6 +143,9 @@ func (c *Controller) Permissions() Document {
 
 // AddTo implements [tf.Component].
 func (c *Controller) AddTo(stack *tf.Stack) {
+	if c == nil {
+		return
+	}
 	stack.Include(c.scope)
 	if c.readsCluster {
 		stack.Add(c.scope.Lookup())

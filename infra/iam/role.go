@@ -124,6 +124,9 @@ func (r *Role) PlannedARN(scope *eks.Scope) tf.String {
 
 // AddTo implements [tf.Component].
 func (r *Role) AddTo(stack *tf.Stack) {
+	if r == nil {
+		return
+	}
 	if !r.Exists() {
 		stack.Add(r)
 	}

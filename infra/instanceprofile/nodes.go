@@ -122,6 +122,9 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 
 // AddTo implements [tf.Component].
 func (n *Nodes) AddTo(stack *tf.Stack) {
+	if n == nil {
+		return
+	}
 	stack.Include(n.scope)
 	for _, identity := range []*Identity{&n.Identity, n.Windows} {
 		if identity == nil {

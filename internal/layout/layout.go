@@ -2,6 +2,7 @@
 package layout
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ import (
 
 // Terraform holds the versions of it that the output works with.
 const Terraform = ">= 1.5.7"
+
+// ErrNotBuilt is the error for parts that are nil, as after a failed New, or that New did not make.
+var ErrNotBuilt = errors.New("the parts must come from New or NewModule; check the error that it returned")
 
 // Outline is what the three kinds are made of. The zero Outline, which is of parts that
 // were never built, gives stacks that it is an error to write.
@@ -45,7 +49,7 @@ func (o Outline) AddTo(stack *tf.Stack) { o.add(stack, o.Cluster) }
 // add takes the cluster as [guard.Prefix] does.
 func (o Outline) add(stack *tf.Stack, cluster string) {
 	if o.Resources == nil {
-		stack.Add(nil)
+		stack.Add(&tf.Trigger{Meta: tf.Meta{Label: "parts"}, Input: tf.Invalid(ErrNotBuilt)})
 		return
 	}
 	o.Resources(stack)
