@@ -13,15 +13,15 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// holder is a resource whose fields take any Go value.
-type holder struct {
+// freeForm is a resource whose fields take any Go value.
+type freeForm struct {
 	tf.Meta
 	Data  any     `tf:"data"`
 	Links []*link `tf:"link,block"`
 	Loop  loop    `tf:"loop,block"`
 }
 
-func (*holder) TerraformType() string { return "a" }
+func (*freeForm) TerraformType() string { return "a" }
 
 type (
 	link struct {
@@ -46,7 +46,7 @@ func writing(fill func(*tf.Stack)) (string, error) {
 	return out.String(), err
 }
 
-func holding(h holder) func(*tf.Stack) {
+func holding(h freeForm) func(*tf.Stack) {
 	h.Label = "b"
 	return func(s *tf.Stack) { s.Add(&h) }
 }
@@ -73,25 +73,25 @@ func TestWhatContainsItselfIsAShortError(t *testing.T) {
 		fill func(*tf.Stack)
 		want string
 	}{
-		"tuple":     {holding(holder{Data: tuple}), "a.b.data: " + tooDeep},
-		"object":    {holding(holder{Meta: tf.Meta{Extra: object[:1]}}), "a.b.a: " + tooDeep},
-		"JSON":      {holding(holder{Data: encoded}), tooDeep},
-		"call":      {holding(holder{Data: tf.Call("f", tuple)}), tooDeep},
-		"Go map":    {holding(holder{Data: goMap}), "a.b: field Data: " + tooDeep},
-		"Go slice":  {holding(holder{Data: goSlice}), "a.b: field Data: " + tooDeep},
-		"pointer":   {holding(holder{Data: pointer}), "a.b: field Data: " + tooDeep},
-		"struct":    {holding(holder{Data: next}), "a.b: field Data: " + tooDeep},
-		"block":     {holding(holder{Links: []*link{sub}}), "a.b: field Links: " + tooDeep},
-		"blocks":    {holding(holder{Loop: loops}), "a.b: field Loop: " + tooDeep},
+		"tuple":     {holding(freeForm{Data: tuple}), "a.b.data: " + tooDeep},
+		"object":    {holding(freeForm{Meta: tf.Meta{Extra: object[:1]}}), "a.b.a: " + tooDeep},
+		"JSON":      {holding(freeForm{Data: encoded}), tooDeep},
+		"call":      {holding(freeForm{Data: tf.Call("f", tuple)}), tooDeep},
+		"Go map":    {holding(freeForm{Data: goMap}), "a.b: field Data: " + tooDeep},
+		"Go slice":  {holding(freeForm{Data: goSlice}), "a.b: field Data: " + tooDeep},
+		"pointer":   {holding(freeForm{Data: pointer}), "a.b: field Data: " + tooDeep},
+		"struct":    {holding(freeForm{Data: next}), "a.b: field Data: " + tooDeep},
+		"block":     {holding(freeForm{Links: []*link{sub}}), "a.b: field Links: " + tooDeep},
+		"blocks":    {holding(freeForm{Loop: loops}), "a.b: field Loop: " + tooDeep},
 		"generic":   {func(s *tf.Stack) { s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: blocks}) }, "a.b: field Blocks: " + tooDeep},
 		"default":   {func(s *tf.Stack) { s.Variable(tf.Variable{Name: "a", Default: object}) }, "var.a.default: " + tooDeep},
 		"backend":   {func(s *tf.Stack) { s.Backend = &tf.Backend{Type: "s3", Settings: object} }, tooDeep},
-		"local":     {holding(holder{Data: local}), "local.a: refers to itself"},
+		"local":     {holding(freeForm{Data: local}), "local.a: refers to itself"},
 		"embedded":  {func(s *tf.Stack) { s.Add(wrapped) }, "contains itself, as an embedded field"},
 		"component": {endless, "the component tf_test.addFunc includes itself"},
-		"after":     {holding(holder{Meta: tf.Meta{After: []tf.Component{endless}}}), "a.b: field After: the component tf_test.addFunc includes itself"},
+		"after":     {holding(freeForm{Meta: tf.Meta{After: []tf.Component{endless}}}), "a.b: field After: the component tf_test.addFunc includes itself"},
 		"depends on": {func(s *tf.Stack) {
-			h := &holder{Meta: tf.Meta{Label: "b"}}
+			h := &freeForm{Meta: tf.Meta{Label: "b"}}
 			h.DependsOn = []tf.Resource{h}
 			s.Add(h)
 		}, "a.b: lists itself in DependsOn"},
@@ -128,8 +128,8 @@ func TestNilIsAnErrorOrNothing(t *testing.T) {
 	require.ErrorContains(t, tf.NewStack().WriteHCL((*bytes.Buffer)(nil)), "the writer is nil")
 	require.ErrorContains(t, (*tf.Stack)(nil).WriteHCL(io.Discard), "the stack is nil")
 	for want, fill := range map[string]func(*tf.Stack){
-		"tf.For needs a function":                 holding(holder{Data: tf.For(tf.TextList("a"), nil)}),
-		"field Links: nil where a struct belongs": holding(holder{Links: []*link{nil}}),
+		"tf.For needs a function":                 holding(freeForm{Data: tf.For(tf.TextList("a"), nil)}),
+		"field Links: nil where a struct belongs": holding(freeForm{Links: []*link{nil}}),
 		"nil where a resource":                    func(s *tf.Stack) { s.Add(wrapper{}) },
 	} {
 		_, err := writing(fill)
@@ -137,7 +137,7 @@ func TestNilIsAnErrorOrNothing(t *testing.T) {
 	}
 	out, err := writing(func(s *tf.Stack) {
 		s.Include(addFunc(nil))
-		holding(holder{Data: (*marshaler)(nil)})(s)
+		holding(freeForm{Data: (*marshaler)(nil)})(s)
 	})
 	require.NoError(t, err)
 	assert.Equal(t, "resource \"a\" \"b\" {\n  data = null\n}\n", out)
