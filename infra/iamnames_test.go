@@ -147,7 +147,7 @@ func TestDerivedIAMNamesAndTheSpotRoleClashToo(t *testing.T) {
 	a, b := neighbours()
 	b.Cluster.ARN = tf.Text("arn:aws:eks:eu-west-1:111122223333:cluster/other")
 	a.Name, b.Name = tf.Text("same"), tf.Text("same")
-	assert.ErrorContains(t, writeTogether(mustBuild(t, a), mustBuild(t, b)), "with aws_iam_role.a_node; give each cluster a name of its own")
+	require.ErrorContains(t, writeTogether(mustBuild(t, a), mustBuild(t, b)), "with aws_iam_role.a_node; give each cluster a name of its own")
 
 	a, b = neighbours()
 	a.Nodes.CreateSpotRole, b.Nodes.CreateSpotRole = true, true

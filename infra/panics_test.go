@@ -77,7 +77,9 @@ func validValues(t *testing.T) map[reflect.Type]reflect.Value {
 		}
 	}
 	for _, root := range []any{
-		"name", tf.TextList("a"), iam.Targets{NodeRoleARNs: tf.ListExpr("var.roles")}, new(io.Discard), tf.NewStack(),
+		"name", tf.TextList("a"),
+		iam.Targets{NodeRoleARNs: tf.ListExpr("var.roles")},
+		new(io.Discard), tf.NewStack(),
 		onAWS, onAzure, onAlibaba, mustBuild(t, onAWS), azureParts, alibabaParts,
 	} {
 		collect(reflect.ValueOf(root))
