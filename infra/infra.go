@@ -43,15 +43,15 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *eks.Provider
 
-	variables []tf.Variable
-	objects   []kube.Object
-	install   *chart.Config
-	lookup    *eks.Lookup // nil if the cluster is not looked up
-	warnings  check.Problems
-	identity  string // see [layout.Outline.Cluster]
-	applied   *guard.Applied
-	guards    guard.List
-	oidcGuard *tf.Trigger // nil unless the OIDC provider is created
+	variables   []tf.Variable
+	objects     []kube.Object
+	install     *chart.Config
+	lookup      *eks.Lookup // nil if the cluster is not looked up
+	warnings    check.Problems
+	prefixGuard *tf.Trigger
+	applied     *guard.Applied
+	guards      guard.List
+	oidcGuard   *tf.Trigger // nil unless the OIDC provider is created
 }
 
 // New checks config and builds its parts. Mistakes in config come all at once,
@@ -114,8 +114,8 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 
 	if len(problems) == 0 {
 		p.applied = p.newApplied(config.Install)
-		p.identity = tf.Format("%s/%s/%s/%s",
-			tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName), p.Controller.Role.Name).String()
+		p.prefixGuard = guard.Prefix(scope.Prefix, tf.Format("%s/%s/%s/%s",
+			tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text(""))).String())
 	} else { // a part is missing, and the install is built only to find its mistakes too
 		p.applied = guard.NewApplied(part.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
@@ -172,7 +172,7 @@ func (p *Parts) outline() layout.Outline {
 	scope := p.Scope
 	outline := layout.Outline{
 		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
-		Cluster: p.identity,
+		PrefixGuard: p.prefixGuard,
 	}
 	p.addOutputs(&outline)
 	return outline

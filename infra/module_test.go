@@ -112,6 +112,7 @@ func everyResource(prefix, alias string) infra.Config {
 	config.Cluster = infra.Cluster{Name: tf.Expr("var.name"), Region: tf.Expr("var.region"), CreateOIDCProvider: true}
 	config.Nodes = infra.Nodes{Access: awsauth.AccessEntry, ApplyAWSAuth: new(true), Windows: &instanceprofile.WindowsConfig{}, CreateSpotRole: true}
 	if prefix == "second" {
+		config.Nodes.CreateSpotRole = false // since an account has only one
 		config.Fargate, config.Controller = nil, iam.ControllerConfig{Identity: iam.PodIdentity, Policy: iam.Inline}
 	}
 	return config
@@ -145,7 +146,7 @@ func TestTwoClustersInOneStackNeedTwoPrefixes(t *testing.T) {
 		for i, config := range configs {
 			parts, err := infra.New(config)
 			require.NoError(t, err)
-			if stack.Include(parts); i == 0 {
+			if stack.Include(parts, parts); i == 0 {
 				stack.Provider(parts.Scope.Provider())
 			}
 		}

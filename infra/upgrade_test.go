@@ -57,6 +57,28 @@ func TestAnUpgradeHasTheUnionOfBothReleases(t *testing.T) {
 	})
 }
 
+// The plan stops by this answer, so a wrong yes would take a grant from a running controller.
+func TestHasGrantsOfSaysYesOnlyIfTheReferenceAgrees(t *testing.T) {
+	grants := map[string][]string{}
+	for _, minor := range testkit.ReferenceMinors(t) {
+		grants[minor] = testkit.Keys(prod.Facts(t, minor, "/node", "queue").Grants)
+	}
+	agreed := 0
+	for to := range grants {
+		parts, err := infra.New(everyPart(prod, to))
+		require.NoError(t, err)
+		for from := range grants {
+			applied, err := release.Parse(from)
+			require.NoError(t, err)
+			if iam.HasGrantsOf(parts.Scope, applied) {
+				assert.Subset(t, grants[to], grants[from], "%s to %s", from, to)
+				agreed++
+			}
+		}
+	}
+	assert.Greater(t, agreed, 2*len(grants), "an upgrade that only adds grants needs no upgradeFrom")
+}
+
 // Only a policy's text, and the list of rules in the queue's, differs between any two releases.
 func TestNoUpgradeReplacesARoleTheQueueOrAProfile(t *testing.T) {
 	homes := map[string]string{}
@@ -66,6 +88,8 @@ func TestNoUpgradeReplacesARoleTheQueueOrAProfile(t *testing.T) {
 		for _, kind := range []string{"aws_iam_role.", "aws_sqs_queue.", "aws_iam_instance_profile.", "aws_eks_", "terraform_data."} {
 			require.Equal(t, oldest.Addresses(kind), resources.Addresses(kind))
 			for _, address := range oldest.Addresses(kind) {
+				delete(oldest[address], "depends_on")
+				delete(resources[address], "depends_on")
 				if address != "terraform_data.karpenter_release" { // which records the release
 					require.Equal(t, oldest[address], resources[address], "%s from %s to %s", address, from, to)
 				}

@@ -133,6 +133,13 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 	t.Parallel()
 	server := newAPIServer(t)
+	// The reference data for Azure lacks this CRD, which is the same in every cloud.
+	const claims = "nodeclaims.karpenter.sh"
+	for _, crd := range referenceCRDs(t, "1.14") {
+		if at(crd, "metadata.name") == claims {
+			server.apply(crd)
+		}
+	}
 	// The kubeconfig's current context is another cluster's.
 	r := installOn(t, server, "azure/1.14.2", ownNetwork, map[string][]string{"azurerm_user_assigned_identity": {"id", "client_id", "principal_id"}},
 		yamlObject(t, `{cluster: {name: ours, endpoint: %q}, install: {values: {controller: {env: [{name: MINE, value: a}]}}}}`, server.url))
@@ -163,7 +170,7 @@ func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 	assert.NotNil(t, version)
 	server.delete(nodeClaims + "/a")
 	require.Eventually(t, func() bool { return r.Destroy(t.Context()) == nil }, time.Minute, time.Second)
-	assert.Empty(t, server.get(crdsPath)["items"])
+	assert.Len(t, server.get(crdsPath)["items"], 1, claims)
 
 	// A node's provider ID tells AKS clusters apart.
 	node := func(name, group string) {

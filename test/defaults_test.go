@@ -18,7 +18,7 @@ func (s *apiServer) alias(class string) any {
 
 func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
 	t.Parallel()
-	c := newRunning(t, "terraform", "root", "json", "1.14.1")
+	c := newRunning(t, "terraform", "fragment", "json", "1.14.1")
 	cloud, server := c.cloud, c.server
 	c.write()
 	c.apply()
@@ -29,7 +29,7 @@ func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
 
 	// Terraform cannot read the Kubernetes version during this plan, and a new class gets today's release.
 	undo := c.putOffTheLookup()
-	merge(c.config, yamlObject(t, "nodeClasses: {second: {}, bottlerocket: {amiFamily: Bottlerocket}}"))
+	merge(c.config, yamlObject(t, "nodeClasses: {default: {}, second: {}, bottlerocket: {amiFamily: Bottlerocket}}"))
 	c.write()
 	c.apply()
 	undo()

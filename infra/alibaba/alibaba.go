@@ -27,11 +27,12 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *Provider
 
-	scope     scope
-	variables []tf.Variable
-	objects   []kube.Object
-	applied   *guard.Applied
-	warnings  check.Problems
+	scope       scope
+	variables   []tf.Variable
+	objects     []kube.Object
+	applied     *guard.Applied
+	prefixGuard *tf.Trigger
+	warnings    check.Problems
 }
 
 // scope is a config with its gaps filled.
@@ -64,6 +65,7 @@ func New(config Config) (*Parts, error) {
 
 	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, pitfalls(kube.Manifests(objects)))}
 	p.applied = s.applied(p.Controller)
+	p.prefixGuard = guard.Prefix(s.names.Prefix, tf.Format("%s/%s", s.Cluster.ID, s.Name).String())
 	if s.Install != nil {
 		p.Install = p.install(*s.Install, own, given)
 	}
@@ -101,8 +103,8 @@ func (p *Parts) outline() layout.Outline {
 	}
 	outline := layout.Outline{
 		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
-		Cluster:   tf.Format("%s/%s", p.scope.Cluster.ID, p.scope.Name).String(),
-		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
+		PrefixGuard: p.prefixGuard,
+		Resources:   func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
 	}
 	if c := p.Controller; c != nil {
 		if c.Role != nil {

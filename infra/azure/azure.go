@@ -27,12 +27,13 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *Provider
 
-	scope     scope
-	identity  *ManagedIdentity
-	variables []tf.Variable
-	objects   []kube.Object
-	applied   *guard.Applied
-	warnings  check.Problems
+	scope       scope
+	identity    *ManagedIdentity
+	variables   []tf.Variable
+	objects     []kube.Object
+	applied     *guard.Applied
+	prefixGuard *tf.Trigger
+	warnings    check.Problems
 }
 
 // scope is a config with its gaps filled.
@@ -73,6 +74,7 @@ func New(config Config) (*Parts, error) {
 		warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium()),
 	}
 	p.applied = s.applied(identity)
+	p.prefixGuard = guard.Prefix(s.names.Prefix, tf.Format("%s/%s", s.cluster(), s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)).String())
 	if s.Install != nil {
 		p.Install = p.install(*s.Install, own, given)
 	}
@@ -110,8 +112,8 @@ func (p *Parts) outline() layout.Outline {
 	}
 	outline := layout.Outline{
 		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
-		Cluster:   tf.Format("%s/%s", p.scope.cluster(), p.identity.Name).String(),
-		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
+		PrefixGuard: p.prefixGuard,
+		Resources:   func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
 	}
 	if p.Controller != nil {
 		identity := p.Controller.ManagedIdentity

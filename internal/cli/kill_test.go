@@ -9,9 +9,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/cli"
 )
 
 func filesUnder(t *testing.T, dir string) map[string]string {
@@ -66,4 +70,20 @@ func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
 		}
 	}
 	t.Fatal("no run was caught while it wrote")
+}
+
+func TestRunsAtOnceLeaveOneRunsFiles(t *testing.T) {
+	const config = "{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.14}}"
+	for range 40 {
+		dir := filepath.Join(t.TempDir(), "terraform")
+		var runs sync.WaitGroup
+		for _, format := range []string{"json", "hcl", "json", "hcl"} {
+			runs.Go(func() {
+				var said bytes.Buffer
+				assert.Zero(t, cli.Run([]string{"-c", "-", "-o", dir, "--format", format}, strings.NewReader(config), &said, &said), said.String())
+			})
+		}
+		runs.Wait()
+		require.Len(t, filesUnder(t, dir), 1)
+	}
 }

@@ -82,9 +82,10 @@ const hookAnnotation, policyAnnotation = "helm.sh/hook", "helm.sh/resource-polic
 
 // checkSize reports pools and classes that Helm could not store. It would fail halfway through an apply.
 func checkSize(objects []kube.Object) error {
-	values, err := nodesValues(objects).MarshalJSON()
-	if err != nil || len(values) < maxSecret/4 { // which fits even if nothing in it repeats
-		return err
+	// An object that cannot be written has an error of its own.
+	values, _ := nodesValues(objects).MarshalJSON()
+	if len(values) < maxSecret/4 { // which fits even if nothing in it repeats
+		return nil
 	}
 	// The release holds each object twice: in the values, and quoted inside the rendered manifest.
 	manifest, _ := json.Marshal(string(values)) // a string always encodes

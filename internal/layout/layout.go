@@ -22,8 +22,8 @@ var ErrNotBuilt = errors.New("the parts must come from New or NewModule; check t
 // were never built, gives stacks that it is an error to write.
 type Outline struct {
 	Prefix string
-	// Cluster is text that tells the cluster from any other in the same state.
-	Cluster string
+	// PrefixGuard is the [guard.Prefix] for a state that may hold other clusters too.
+	PrefixGuard *tf.Trigger
 	// Resources adds the cluster's resources and version constraints.
 	Resources func(*tf.Stack)
 	Provider  tf.Provider
@@ -44,20 +44,19 @@ func (o *Outline) Account(namespace, serviceAccount string) {
 }
 
 // AddTo adds the resources to a stack that may hold other clusters too.
-func (o Outline) AddTo(stack *tf.Stack) { o.add(stack, o.Cluster) }
+func (o Outline) AddTo(stack *tf.Stack) { o.add(stack, o.PrefixGuard) }
 
-// add takes the cluster as [guard.Prefix] does.
-func (o Outline) add(stack *tf.Stack, cluster string) {
+func (o Outline) add(stack *tf.Stack, prefixGuard *tf.Trigger) {
 	if o.Resources == nil {
 		stack.Add(&tf.Trigger{Meta: tf.Meta{Label: "parts"}, Input: tf.Invalid(ErrNotBuilt)})
 		return
 	}
 	o.Resources(stack)
-	stack.Add(guard.Prefix(o.Prefix, cluster))
+	stack.Add(prefixGuard)
 }
 
-func (o Outline) fill(stack *tf.Stack, cluster, start string) *tf.Stack {
-	o.add(stack, cluster)
+func (o Outline) fill(stack *tf.Stack, prefixGuard *tf.Trigger, start string) *tf.Stack {
+	o.add(stack, prefixGuard)
 	for _, output := range o.Outputs {
 		stack.Output(start+output.Name, output.Value).Description = output.Description
 	}
@@ -70,12 +69,12 @@ func (o Outline) Root() *tf.Stack {
 	if stack.Provider(o.Provider); o.Install != nil {
 		stack.Provider(o.Install.Provider)
 	}
-	return o.fill(stack, "", "")
+	return o.fill(stack, guard.Prefix(o.Prefix, ""), "")
 }
 
 // Fragment returns the parts, and the outputs with the prefix before their names.
 func (o Outline) Fragment() *tf.Stack {
-	return o.fill(&tf.Stack{Fragment: true}, o.Cluster, o.Prefix+"_")
+	return o.fill(&tf.Stack{Fragment: true}, o.PrefixGuard, o.Prefix+"_")
 }
 
 // Module returns the variables, the parts and the outputs. about opens its README.
@@ -87,7 +86,7 @@ func (o Outline) Module(variables []tf.Variable, about string) *tf.Stack {
 	for _, variable := range variables {
 		stack.Variable(variable)
 	}
-	return o.fill(stack, "", "")
+	return o.fill(stack, guard.Prefix(o.Prefix, ""), "")
 }
 
 // call returns a module block with the required variables, in Markdown.

@@ -40,6 +40,10 @@ func usageError(t *testing.T, root string, words []string) error {
 			request = append([]string{"help"}, verbs...)
 		}
 		usage, _ := ask(request...) // whose exit code says nothing
+		if program == "terraform" && verbs[0] == "destroy" { // whose help refers to that of plan
+			flags, _ := ask("plan", "-h")
+			usage += flags
+		}
 		if program == "go" && verbs[0] == "test" {
 			flags, _ := ask("help", "testflag")
 			usage += flags
