@@ -3,6 +3,7 @@ package infra
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/genhcl/genhcl/internal/guard"
 	"github.com/genhcl/genhcl/internal/helm"
 	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/nodes"
 	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/internal/tree"
 	"github.com/genhcl/genhcl/tf"
@@ -23,7 +25,7 @@ import (
 // newApplied records the names and the parts that running nodes rely on.
 func (p *Parts) newApplied(install *chart.Config) *guard.Applied {
 	scope := p.Scope
-	values := tf.Object{}.With("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName)).With("account", scope.Account)
+	values := tf.Object{}.With("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName)).With(guard.AccountKey, scope.Account)
 	role := func(key string, role *iam.Role) {
 		// A new role's value has no account, which may be unknown at plan. It also differs from the role's own ARN.
 		value := role.ARN()
@@ -68,9 +70,11 @@ func (p *Parts) newApplied(install *chart.Config) *guard.Applied {
 }
 
 // guardDestroy adds the guards that only AWS has, and puts them between the controller and its pools.
-func (p *Parts) guardDestroy() {
+func (p *Parts) guardDestroy(config Config) {
 	scope, install := p.Scope, cmp.Or(p.Install, &chart.Install{})
-	release, namespace, after := awsguard.Release(scope), "", append(p.needs(), p.applied)
+	classes, _, _ := nodes.Specs(config.NodePools, config.NodeClasses) // which have been checked
+	release := awsguard.Release(scope, slices.ContainsFunc(slices.Collect(maps.Values(classes)), awsclass.HasUsualFamily))
+	namespace, after := "", append(p.needs(), p.applied)
 	if install.Controller != nil {
 		// The record of the release changes only once the upgrade has succeeded.
 		namespace, after = scope.Namespace, []tf.Component{install.Controller}
@@ -108,15 +112,17 @@ func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster boo
 			return slices.ContainsFunc(object.Defaults, func(path []string) bool { return strings.HasPrefix(path[0], field) })
 		})
 	}
-	var checks []tf.Resource
+	added := pins.Resources()
+	require := func(lookups []tf.Resource, condition tf.Condition) {
+		lifecycle := &p.Install.Nodes.Lifecycle
+		added, lifecycle.Preconditions = append(added, lookups...), append(lifecycle.Preconditions, condition)
+	}
 	if hasDefault("subnetSelector", config.Nodes.SubnetIDs) {
-		checks = awsguard.Subnets(p.Scope, awsclass.DiscoveryTag, config.Install.DependsOn)
+		require(awsguard.Subnets(p.Scope, awsclass.DiscoveryTag, config.Install.DependsOn))
 	}
 	if hasDefault("securityGroupSelector", config.Nodes.SecurityGroupIDs) {
-		checks = append(checks, awsguard.SecurityGroup(p.Scope, config.Install.DependsOn)...)
+		require(awsguard.SecurityGroup(p.Scope, config.Install.DependsOn))
 	}
-	p.Install.Nodes.DependsOn = append(p.Install.Nodes.DependsOn, checks...)
-	added := slices.Concat(pins.Resources(), checks)
 	p.Install.Guards = append(p.Install.Guards, added...)
 	return len(added) > 0
 }

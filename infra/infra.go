@@ -134,7 +134,7 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	p.guardDestroy()
+	p.guardDestroy(config)
 	p.checkClusterAtPlan(config, p.guardPools(config, pins))
 	return p, nil
 }
@@ -172,7 +172,7 @@ func (p *Parts) outline() layout.Outline {
 	scope := p.Scope
 	outline := layout.Outline{
 		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
-		PrefixGuard: p.prefixGuard,
+		Base: scope.Config.Name.Or(scope.ClusterName), Region: scope.Region, PrefixGuard: p.prefixGuard,
 	}
 	p.addOutputs(&outline)
 	return outline

@@ -58,7 +58,7 @@ func (c Config) classWiring(made *instanceprofile.Nodes) awsclass.Wiring {
 	return awsclass.Wiring{
 		Linux: identity(&made.Identity), Windows: identity(made.Windows), OwnAccess: c.Nodes.Access == awsauth.None,
 		SubnetIDs: c.Nodes.SubnetIDs, SecurityGroupIDs: c.Nodes.SecurityGroupIDs,
-		PassRoleARNs: c.passableRoles(), NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
+		ExistingRole: made.Role.Exists(), PassRoleARNs: c.passableRoles(), NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
 		EBSKMSKeyARNs: c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs, HasPlainPools: c.hasPlainPools,
 		KubeletFormulas: c.Install != nil && helm.At(c.Install.Values, "settings.awsFeatureGates.nodeClassCEL") == tf.Bool(true),
 	}

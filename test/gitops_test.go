@@ -16,7 +16,7 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	const pools = "nodePools: {default: {}}, nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20260714}]}}"
 	l.write("install: {replicas: 3, " + localCharts + "}, " + pools)
 	l.apply()
-	l.cloud.launch(runningRegion, "prod", l.cloud.createGroup(runningRegion, "nodes"), "karpenter.sh/nodepool", "default")
+	instance := l.cloud.launch(runningRegion, "prod", l.cloud.createGroup(runningRegion, "nodes"), "karpenter.sh/nodepool", "default")
 	server.claimNode()
 	everything := func() []any {
 		version, values := server.controller("kube-system")
@@ -39,7 +39,7 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	server.delete("/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybindings/" + binding[1])
 	l.write("install: {enabled: false, replicas: 3, " + localCharts + "}, " + pools)
 	l.apply()
-	assert.Len(t, server.get(secrets)["items"], 2, "the records of the two official charts stay")
+	assert.Len(t, server.get(secrets)["items"], 3, "the records of the two official charts stay, and that of the empty guard")
 	assert.Equal(t, before, everything())
 
 	// What GitOps then applies is what is there, so no node drifts.
@@ -53,4 +53,11 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	printed, _ = runGenhcl(t, "manifests", "--values", "-c", l.config)
 	_, installed := server.controller("kube-system")
 	assert.Empty(t, missing(parseObjects(t, []byte(printed))[0], installed, ""))
+
+	// A destroy still waits for the nodes, and then leaves in the cluster what Terraform has forgotten.
+	requireSays(t, l.Destroy(t.Context()), "Karpenter still has instances")
+	l.cloud.terminate(runningRegion, instance)
+	require.NoError(t, l.Destroy(t.Context()))
+	assert.Len(t, server.releases(), 2)
+	assert.NotNil(t, server.get(defaultPool))
 }

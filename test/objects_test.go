@@ -118,6 +118,8 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 	t.Parallel()
 	cloud, charts := newFakeAWS(t), newRegistry(t, "1.14.1")
 	cloud.createCluster("eu-west-1", "demo")
+	cloud.tagSubnet("eu-west-1", "demo")
+	cloud.describeAs("demo", `{"resourcesVpcConfig": {"clusterSecurityGroupId": "sg-0a"}}`)
 	r := newRoot(t, "terraform", cloud)
 	r.trust(charts)
 	root := fmt.Appendf(nil, "provider \"aws\" { region = \"eu-west-1\" }\nprovider \"helm\" { kubernetes = { host = \"https://127.0.0.1:%s\" } }\n", freePorts(t, 1)[0])
@@ -144,7 +146,8 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 		for format := range fileNames {
 			resources := planned(plan, "module."+name(path, format))
 			values := resources["helm_release.karpenter_nodes"]["values"].([]any)
-			assert.JSONEq(t, string(asJSON(t, object{"objects": parseObjects(t, []byte(printed))})), values[0].(string), path)
+			installed := parseObjects(t, []byte(values[0].(string)))[0]["objects"]
+			assert.JSONEq(t, string(asJSON(t, parseObjects(t, []byte(printed)))), string(asJSON(t, installed)), path)
 			controllers = append(controllers, resources["helm_release.karpenter_controller"]["values"])
 		}
 		assert.Contains(t, fmt.Sprint(controllers[0]), `"clusterName":"demo"`)

@@ -80,7 +80,7 @@ func (c *running) lostConnection() {
 	requireSays(t, c.Apply(t.Context()), lostSight)
 	requireSays(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")
 	c.write("install: {enabled: false}")
-	requireSays(t, c.Apply(t.Context()), "cluster unreachable")
+	requireSays(t, c.Apply(t.Context()), lostSight)
 
 	// This user may ask for the server's version, and read no release.
 	c.write()
@@ -95,11 +95,16 @@ func (c *running) anotherCluster() {
 	c.connect(other, adminToken)
 	defer c.connect(c.server, adminToken)
 
-	if c.kind == "root" { // which takes only the credentials from the context
+	context := "{}"
+	if c.kind == "root" { // which takes only the credentials from the current context
 		c.requireNoChanges()
-		c.write("install: {context: a}")
-		defer c.write()
+		context = "install: {context: a}"
 	}
+	defer c.write()
+	c.write(context, "install: {enabled: false}")
+	requireSays(t, c.Apply(t.Context()), lostSight)
+	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	c.write(context)
 	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	_, err := c.Plan(t.Context())
 	requireSays(t, err, lostSight)
@@ -129,6 +134,7 @@ func (c *running) harmfulEdits() {
 			"first apply with install.enabled: false", "nodes.access no longer is access-entry", "no longer has the instance profile",
 			"cluster.createOidcProvider is no longer set",
 		}},
+		{`install: {enabled: false, pools: skip}`, []string{"install.pools is now skip", "first apply with skip alone"}},
 		{`{terraform: {prefix: other}}`, []string{"terraform.prefix was karpenter, and is now other"}},
 		{`{karpenter: {version: 1.11.3}}`, []string{"Karpenter 1.14.1 was applied last", "Set karpenter.upgradeFrom to 1.14.1"}},
 	} {

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -41,7 +42,7 @@ func structsUnder(t reflect.Type, seen map[reflect.Type]bool, found map[string]r
 
 // declaredTypes reads from the source every Terraform type that a struct claims.
 func declaredTypes(t *testing.T) []string {
-	declaration := regexp.MustCompile(`TerraformType\(\) string \{\s*return "([^"]+)"`)
+	declaration := regexp.MustCompile(`TerraformType\(\) string \{\s*return "([^"]+)" }`)
 	var types []string
 	for _, dir := range []string{"../infra", "../tf", "../internal"} {
 		require.NoError(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
@@ -109,7 +110,12 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	for _, parts := range []reflect.Type{reflect.TypeFor[infra.Parts](), reflect.TypeFor[azure.Parts](), reflect.TypeFor[alibaba.Parts]()} {
 		structsUnder(parts, map[reflect.Type]bool{}, structs)
 	}
-	require.ElementsMatch(t, declaredTypes(t), slices.Collect(maps.Keys(structs)))
+	for _, guard := range loadParts(t, onRelease("1.14.1", []byte("install: {}\nnodePools: {default: {}}"))).Install.Guards {
+		name, fields := guard.TerraformType(), reflect.TypeOf(guard).Elem()
+		assertFitsSchema(t, name, fields, schemas[name].Block)
+		structs[name] = cmp.Or(structs[name], fields)
+	}
+	require.Subset(t, slices.Collect(maps.Keys(structs)), declaredTypes(t))
 	for name, fields := range structs {
 		require.NotNil(t, schemas[name], name)
 		assertFitsSchema(t, name, fields, schemas[name].Block)

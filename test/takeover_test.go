@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,6 +35,9 @@ func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
 	c.write()
 	requireSays(t, c.Apply(t.Context()), "Unable to continue with install")
 	merge(c.config, yamlObject(t, "install: {crds: take-over, pools: take-over}"))
+	c.write()
+	requireSays(t, c.Apply(t.Context()), "EC2NodeClass/default has the role old-nodes", "controller.passRoleArns")
+	merge(c.config, yamlObject(t, "controller: {passRoleArns: [%q]}", rolePrefix+"old-nodes"))
 	// A release whose first install fails is not in the state, and must not block the next.
 	c.write("nodePools: {spare: {extra: {weight: 101}}}")
 	requireSays(t, c.Apply(t.Context()), "spec.weight")
@@ -66,7 +70,8 @@ func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
 	assert.True(t, c.controllerLives())
 	c.cloud.terminate(runningRegion, instance)
 	c.apply()
-	assert.Empty(t, server.releases())
+	c.requireNoChanges()
+	assert.Regexp(t, `^karpenter-guard-\w+\.v1$`, strings.Join(server.releases(), " "))
 	assert.NotNil(t, server.get("/apis/karpenter.sh/v1/nodepools/foreign"), "CRDs that were taken over stay, with others' pools")
 
 	c.write("install: null")
@@ -90,7 +95,8 @@ func TestTakingOverAManifestOnAnOlderReleaseKeepsItsDefaultsAndItsLastNewline(t 
 	manifest := filepath.Join(c.files, "class.yaml")
 	writeFile(t, manifest, []byte("apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: default}\nspec:\n"+
 		"  amiFamily: AL2023\n  userData: |\n    #!/bin/bash\n    echo hello"))
-	c.write(fmt.Sprintf("{install: {crds: skip, pools: take-over, chart: {crdPath: null}}, manifests: [%q]}", manifest))
+	c.write(fmt.Sprintf("{install: {crds: skip, pools: take-over, chart: {crdPath: null}}, manifests: [%q]}", manifest),
+		"nodes: {role: {name: old-nodes}}")
 	c.apply()
 	assert.Equal(t, before, []any{server.identity(class), server.identity(pool)})
 	assert.Contains(t, server.releases(), "karpenter-crd-skipped.v1")

@@ -259,23 +259,26 @@ func (r *root) outputs() map[string]string {
 	return outputs
 }
 
-// planned returns the known values of one module's resources after the plan.
+// planned returns the known values of one module's resources after the plan. It leaves out what differs between
+// two plans of the same things: the guard whose label holds a hash of the config's text, and the time of the plan.
 func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	resources := testkit.Resources{}
 	for _, change := range plan.ResourceChanges {
-		if after, ok := change.Change.After.(map[string]any); ok && change.ModuleAddress == module {
+		after, ok := change.Change.After.(map[string]any)
+		if input, isMap := after["input"].(object); isMap {
+			delete(input, "first plan")
+		}
+		if ok && change.ModuleAddress == module && !strings.HasPrefix(change.Name, "genhcl_prefix") {
 			resources[strings.TrimPrefix(change.Address, module+".")] = after
 		}
 	}
 	return resources
 }
 
-// asInARoot removes what differs between kinds of output: the folder of each generated chart, and the label of the prefix's guard.
+// asInARoot removes the folder of each generated chart, which differs between kinds of output.
 func asInARoot(resources testkit.Resources) testkit.Resources {
-	for address, attributes := range resources {
-		if strings.HasPrefix(address, "terraform_data.genhcl_prefix") {
-			delete(resources, address)
-		} else if chart := attributes.Text("chart"); chart != "" {
+	for _, attributes := range resources {
+		if chart := attributes.Text("chart"); chart != "" {
 			attributes["chart"] = filepath.Base(chart)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -56,4 +57,34 @@ func TestTheRolesAreGuardedWithoutAnInstall(t *testing.T) {
 
 	require.NoError(t, r.Destroy(t.Context()))
 	assert.Empty(t, cloud.roles())
+}
+
+func TestAnUnknownNameOrANewDefaultAMIFamilyStopsThePlan(t *testing.T) {
+	t.Parallel()
+	for _, program := range []string{"terraform", oldest, "tofu"} {
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			r := newRoot(t, program, newFakeAWS(t))
+			generate := func(version, upstream string) {
+				r.generate(fmt.Sprintf(`{name: {expr: terraform_data.upstream.output.name}, karpenter: {version: %s}, queue: {enabled: false},
+					cluster: {arn: "arn:aws:eks:%s:%s:cluster/prod", oidcIssuer: oidc.example.com/id/A}, nodePools: {default: {}}}`,
+					version, runningRegion, account), "hcl")
+				writeFile(t, filepath.Join(r.dir, "own.tf"),
+					fmt.Appendf(nil, `resource "terraform_data" "upstream" { input = { name = "prod", other = %q } }`, upstream))
+			}
+			generate("0.34.13", "a")
+			r.init()
+			r.apply() // in which the name is unknown at plan too
+
+			// A change to another attribute leaves the name unknown.
+			generate("0.34.13", "b")
+			r.requirePlanFails("Invalid count argument", "karpenter_names_must_be_known_at_plan")
+			require.NoError(t, r.Apply(t.Context(), tfexec.Target("terraform_data.upstream")))
+			r.requireNoChanges()
+
+			// 0.35 takes no grant away, but its default AMI family is AL2023.
+			generate("0.35.11", "b")
+			r.requirePlanFails("Karpenter 0.34.13 was applied last")
+		})
+	}
 }

@@ -103,8 +103,8 @@ func (p *Parts) outline() layout.Outline {
 	}
 	outline := layout.Outline{
 		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
-		PrefixGuard: p.prefixGuard,
-		Resources:   func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
+		Base: p.scope.Name.Or(p.scope.Cluster.ID), Region: p.scope.Cluster.Region, PrefixGuard: p.prefixGuard,
+		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
 	}
 	if c := p.Controller; c != nil {
 		if c.Role != nil {

@@ -25,7 +25,7 @@ type Cluster struct {
 	// provider's ARN is enough; with neither it is looked up.
 	OIDCIssuer tf.String `yaml:"oidcIssuer" validate:"omitempty,issuer"`
 	// CreateOIDCProvider creates the IAM OIDC provider, which IRSA needs and EKS does not
-	// make. Every IRSA role of the cluster relies on it, and destroy removes it.
+	// make. Every IRSA role of the cluster relies on it, so destroy removes it only when no other role trusts it.
 	CreateOIDCProvider bool `yaml:"createOidcProvider"`
 	// Endpoint is the URL of the API server, for `install` and `nodes.applyAwsAuth`. It is otherwise looked up.
 	Endpoint tf.String `yaml:"endpoint" validate:"omitempty,endpoint"`

@@ -132,9 +132,14 @@ func UsualFamily(v release.Version) string {
 	return al2.name
 }
 
+// HasUsualFamily reports whether a class names neither an AMI nor a family.
+func HasUsualFamily(spec nodeclass.Spec) bool {
+	return spec.AMISelectorTerms == nil && spec.AMIFamily == "" && !classSpec(spec).extraSelectsAMI()
+}
+
 // checkUpgrade refuses to let a new default give every node another operating system.
 func (s classSpec) checkUpgrade(from, to release.Version) error {
-	if s.AMISelectorTerms != nil || s.AMIFamily != "" || s.extraSelectsAMI() || UsualFamily(from) == UsualFamily(to) {
+	if !HasUsualFamily(nodeclass.Spec(s)) || UsualFamily(from) == UsualFamily(to) {
 		return nil
 	}
 	return fmt.Errorf("is %s by default on %s and %s on %s, so this upgrade would replace every node of the class; give the one that you want",

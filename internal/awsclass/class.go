@@ -65,7 +65,7 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 		return nodes.Class{}, problems.Err()
 	}
 
-	object.AMIPin = reason
+	object.AMIPin, object.Usable = reason, wiring.usable(spec)
 	c := nodes.Class{ForPools: pools.Class{Name: name, OS: filled.os()}, Object: object}
 	c.ForPools.Kubelet, _ = tree.Get(draft.Filled, "kubelet").(tf.Object)
 	if !spec.extraSelectsAMI() {

@@ -30,6 +30,8 @@ type Wiring struct {
 	// HasPlainPools reports whether a class has pools, and [IsPlain] is true of them all.
 	HasPlainPools func(class string) bool
 
+	// ExistingRole says that genhcl does not make the node role, which may then be in any instance profile.
+	ExistingRole bool
 	// PassRoleARNs are the further roles that the controller may give to nodes.
 	PassRoleARNs tf.List
 	// NoProfileWrites says that the controller may not make instance profiles.
@@ -108,6 +110,20 @@ func (w Wiring) mayPass(role tf.String) bool {
 		matches, _ := path.Match(pattern.String(), role.String())
 		return matches || pattern.IsExpression()
 	})
+}
+
+// usable is [kube.Object.Usable]: the roles and profiles that a class may keep when it is taken over. If the
+// controller may pass further roles, the user has seen to that, and any will do.
+func (w Wiring) usable(spec classSpec) tf.Object {
+	if !w.PassRoleARNs.IsEmpty() || !spec.Role.IsZero() || !spec.InstanceProfile.IsZero() {
+		return nil
+	}
+	given := func(names ...tf.String) tf.List { return tf.ListOf(slices.DeleteFunc(names, tf.String.IsZero)...) }
+	usable := tf.Object{}.With("role", given(w.Linux.Role, w.Windows.Role))
+	if w.ExistingRole {
+		return usable
+	}
+	return usable.With("instanceProfile", given(w.Linux.InstanceProfile, w.Windows.InstanceProfile))
 }
 
 // withNetwork adds the selectors that a v1 spec lacks.

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"slices"
+
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/naming"
@@ -16,12 +18,14 @@ type Part struct {
 	Loss string
 }
 
-// Applied is the two guards that every cluster has.
+// Applied is the guards that every cluster has.
 type Applied struct {
 	// parts stops a plan that drops a [Part]. Replacing it replaces names too.
 	parts *tf.Trigger
 	// names stops a plan that changes a name.
 	names *tf.Trigger
+	// known stops a plan that cannot tell a name. It is nil if all names are plain text.
+	known *tf.Trigger
 }
 
 // The keys that record an install. installKey goes once install.enabled is false. everInstalledKey
@@ -42,6 +46,13 @@ func NewApplied(names naming.Names, values tf.Object, parts []Part, install *cha
 		parts = append(parts, Part{Key: installKey, Present: true}, Part{Key: everInstalledKey, Present: true})
 		values = values.With("namespace", tf.Text(namespace))
 	}
+	if install != nil {
+		parts = slices.Concat(parts, owned("pools", install.Pools, install), owned("crds", install.CRDs, install))
+	}
+	unknown := expressions(values)
+	if len(unknown) > 0 {
+		present, kept = present.With(firstPlanKey, tf.Call("plantimestamp")), append(kept, firstPlanKey)
+	}
 	var dropped []Part
 	for _, part := range parts {
 		if part.Present {
@@ -56,18 +67,60 @@ func NewApplied(names naming.Names, values tf.Object, parts []Part, install *cha
 	for _, part := range dropped {
 		a.parts.Lifecycle.Postconditions = append(a.parts.Lifecycle.Postconditions, tf.Condition{
 			Test:    tf.Equal(tf.Call("lookup", remembered, tf.Text(part.Key), tf.Text("no")), tf.Text("no")),
-			Message: tf.Text(part.Loss + " To go ahead anyway, " + Consent(a.parts)),
+			Message: tf.Text(part.Loss + " To go ahead anyway, " + Consent(a.parts.Label)),
 		})
 	}
 
 	a.names = Unchanged(names.Label("names"), tf.Expr("each.value"), func(*tf.Trigger) tf.String {
 		return tf.Format("The %s was %s, and is now %s. Terraform would replace or delete what the controller and its running nodes "+
-			"rely on. Undo the change, or to go ahead, %s", tf.Expr("each.key"), remembered, tf.Expr("each.value"), tf.Text(Consent(a.parts)))
+			"rely on. Undo the change. To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, %s", tf.Expr("each.key"), remembered, tf.Expr("each.value"), tf.Text(Consent(a.parts.Label)))
 	})
 	a.names.Comment = "Guard: stops a plan that changes one of these."
 	a.names.ForEach = values
 	a.names.Lifecycle.ReplaceTriggeredBy = []tf.String{a.ID()}
+	if len(unknown) > 0 {
+		a.known = a.requireKnown(names.Label("names-must-be-known-at-plan"), unknown)
+	}
 	return a
+}
+
+// owned records that a release holds the pools or the CRDs. Only a release that stays can hand them over.
+func owned(key string, ownership chart.Ownership, install *chart.Config) []Part {
+	switch enabled, skipped := !check.IsOff(install.Enabled), ownership == chart.Skip; {
+	case enabled && !skipped:
+		return []Part{{Key: key, Present: true}}
+	case !enabled && skipped:
+		return []Part{{Key: key, Loss: "install." + key + " is now skip, but install.enabled: false would uninstall what Terraform " +
+			"still owns, and drain every node. To hand it over, first apply with skip alone."}}
+	}
+	return nil
+}
+
+// AccountKey is the one key of a cluster's names whose value may be unknown at plan without harm.
+const AccountKey = "account"
+
+func expressions(names tf.Object) (found tf.Tuple) {
+	for _, name := range names {
+		if value, _ := name.Value.(tf.String); value.IsExpression() && name.Key.String() != AccountKey {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// firstPlanKey holds the time of the plan that made the guard, by which a later plan knows that it is not the first.
+const firstPlanKey = "first plan"
+
+// requireKnown returns a guard with no instance. Terraform replaces a role whose name it cannot tell at plan, and puts off
+// the postcondition on that name. But it refuses a count that it cannot tell, and advises -target, which is the way out.
+func (a *Applied) requireKnown(label string, names tf.Tuple) *tf.Trigger {
+	known := tf.NotEqual(tf.Call("sha256", tf.Call("join", tf.Text(""), names)), tf.Text(""))
+	first := tf.Equal(tf.Call("lookup", tf.Ref(a.parts, "input"), tf.Text(firstPlanKey), tf.Text("")), tf.Call("plantimestamp"))
+	count := tf.If(tf.Call("anytrue", tf.Tuple{first, known}), tf.Number(0), tf.Number(1))
+	return &tf.Trigger{Meta: tf.Meta{
+		Label: label, Extra: tf.Object{}.With("count", count),
+		Comment: "Guard: stops any plan but the first in which a name is unknown, since Terraform would replace the roles.",
+	}}
 }
 
 // ID returns random text that no other state has.
@@ -79,4 +132,9 @@ func (a *Applied) CountIfEverInstalled() tf.String {
 }
 
 // AddTo implements [tf.Component].
-func (a *Applied) AddTo(stack *tf.Stack) { stack.Add(a.parts, a.names) }
+func (a *Applied) AddTo(stack *tf.Stack) {
+	stack.Add(a.parts, a.names)
+	if a.known != nil {
+		stack.Add(a.known)
+	}
+}

@@ -22,9 +22,8 @@ type List []tf.Resource
 func (l List) AddTo(stack *tf.Stack) { stack.Add(l...) }
 
 // Consent returns the end of a guard's message: the command that lets the change go ahead.
-func Consent(guard *tf.Trigger) string {
-	return "run terraform apply -replace=" + guard.TerraformType() + "." + guard.Label +
-		" (in a module, put the module's address before it)."
+func Consent(label string) string {
+	return "run terraform apply -replace=terraform_data." + label + " (in a module, put the module's address before it)."
 }
 
 // Remembering returns a guard whose input is a map. Each apply writes the entries, and drops any

@@ -60,18 +60,16 @@ type installer struct {
 // Install returns the releases that a config asks for. The config must have passed [Validate].
 func Install(config chart.Config, spec Spec) *chart.Install {
 	in := &installer{Spec: spec, config: config}
-	install := &chart.Install{Provider: newProvider(config, spec.Cluster)}
-	if check.IsOff(config.Enabled) {
-		install.Guards, install.Files = []tf.Resource{in.probeWhileUninstalling()}, chartFiles(in.Names.Prefix, guardChart)
-		return install
+	connection := in.connectionGuards()
+	install := &chart.Install{Provider: newProvider(config, spec.Cluster), Guards: connection.resources()}
+	if !check.IsOff(config.Enabled) {
+		install.CRDs, install.Controller = in.crds(), in.controller()
+		install.Controller.Lifecycle.Preconditions = []tf.Condition{connection.sameCluster}
+		if in.API != release.Alpha { // which has no NodeClaims
+			install.Guards = append(install.Guards, in.drainGuard(connection))
+		}
+		install.Nodes = in.nodes()
 	}
-	guards, sameCluster := in.connectionGuards()
-	install.CRDs, install.Controller = in.crds(), in.controller()
-	install.Controller.Lifecycle.Preconditions = []tf.Condition{sameCluster}
-	if in.API != release.Alpha { // which has no NodeClaims
-		guards = append(guards, in.drainGuard())
-	}
-	install.Nodes, install.Guards = in.nodes(), guards
 	if install.Nodes != nil && config.Pools != chart.Skip {
 		install.Files = chartFiles(in.Names.Prefix, nodesChart)
 	}
@@ -142,7 +140,7 @@ func (in *installer) nodes() *chart.Release {
 	if len(in.Objects) == 0 {
 		return nil
 	}
-	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart), nodesValues(in.Objects))
+	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart), nodesValues(in.Objects, in.config.Pools))
 	r.Comment = "The node classes and pools. Destroy removes them first, so that Karpenter can drain their nodes."
 	r.Description, r.TakeOwnership = describe(in.Objects), in.config.Pools == chart.TakeOver
 	// Without wait, an uninstall ignores the classes' finalizers.

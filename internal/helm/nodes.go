@@ -22,9 +22,9 @@ import (
 // InstallsPools reports whether a config, which may be nil, has Terraform install the pools and classes.
 func InstallsPools(config *chart.Config) bool { return Installs(config) && config.Pools != chart.Skip }
 
-func nodesValues(objects []kube.Object) tf.Object {
+func nodesValues(objects []kube.Object, ownership chart.Ownership) tf.Object {
 	var list tf.Tuple
-	defaults, pins := tf.Object{}, tf.Object{}
+	defaults, pins, usable := tf.Object{}, tf.Object{}, tf.Object{}
 	for _, object := range objects {
 		name, paths := tf.Text(kube.Name(object.Manifest)), tf.Tuple{}
 		for _, path := range object.Defaults {
@@ -34,8 +34,11 @@ func nodesValues(objects []kube.Object) tf.Object {
 		if !object.AMIPin.IsZero() {
 			pins = append(pins, tf.Field{Key: name, Value: object.AMIPin})
 		}
+		if ownership == chart.TakeOver && object.Usable != nil {
+			usable = append(usable, tf.Field{Key: name, Value: object.Usable})
+		}
 	}
-	return tf.Object{}.With("objects", list).With("defaults", defaults).With("amiPins", pins)
+	return tf.Object{}.With("objects", list).With("defaults", defaults).With("amiPins", pins).With("usable", usable)
 }
 
 // describe lists the objects as KIND/NAME, so that a plan shows at a glance which come and go.
@@ -83,7 +86,7 @@ const hookAnnotation, policyAnnotation = "helm.sh/hook", "helm.sh/resource-polic
 // checkSize reports pools and classes that Helm could not store. It would fail halfway through an apply.
 func checkSize(objects []kube.Object) error {
 	// An object that cannot be written has an error of its own.
-	values, _ := nodesValues(objects).MarshalJSON()
+	values, _ := nodesValues(objects, chart.Manage).MarshalJSON()
 	if len(values) < maxSecret/4 { // which fits even if nothing in it repeats
 		return nil
 	}

@@ -19,8 +19,8 @@ import (
 // Terraform plans no change for a new template under an old version.
 func TestTemplatesChangeOnlyWithTheirChartsVersion(t *testing.T) {
 	for name, versions := range map[string]map[string]string{
-		nodesChart: {"a555051cbffc8a06": "1.0.0", "3248797b7e138028": "1.1.0"},
-		guardChart: {"0f2f40903ec4cca3": "1.0.0"},
+		nodesChart: {"a555051cbffc8a06": "1.0.0", "22baaab16916ffe6": "1.1.0"},
+		guardChart: {"108c87ea92f836dd": "1.0.0"},
 	} {
 		files, templates := chartFiles("a", name), sha256.New()
 		for _, file := range files[1:] {

@@ -17,6 +17,8 @@ type Object struct {
 	Defaults [][]string
 	// AMIPin is set if genhcl has pinned a class's AMI. It is text that changes when the pin is to move.
 	AMIPin tf.String
+	// Usable lists, for a field of the spec, the only values with which the controller can launch a node.
+	Usable tf.Object
 }
 
 // Manifests returns the manifest of each object.

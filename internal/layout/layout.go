@@ -22,7 +22,9 @@ var ErrNotBuilt = errors.New("the parts must come from New or NewModule; check t
 // were never built, gives stacks that it is an error to write.
 type Outline struct {
 	Prefix string
-	// PrefixGuard is the [guard.Prefix] for a state that may hold other clusters too.
+	// Base and Region tell a fragment from any other in its folder. Base is the base of derived names.
+	Base, Region tf.String
+	// PrefixGuard is the [guard.Prefix] for a stack that may hold other clusters too, even of the same name.
 	PrefixGuard *tf.Trigger
 	// Resources adds the cluster's resources and version constraints.
 	Resources func(*tf.Stack)
@@ -74,7 +76,8 @@ func (o Outline) Root() *tf.Stack {
 
 // Fragment returns the parts, and the outputs with the prefix before their names.
 func (o Outline) Fragment() *tf.Stack {
-	return o.fill(&tf.Stack{Fragment: true}, o.PrefixGuard, o.Prefix+"_")
+	prefixGuard := guard.Prefix(o.Prefix, o.Region.String()+"/"+o.Base.String())
+	return o.fill(&tf.Stack{Fragment: true}, prefixGuard, o.Prefix+"_")
 }
 
 // Module returns the variables, the parts and the outputs. about opens its README.

@@ -39,7 +39,7 @@ func usageError(t *testing.T, root string, words []string) error {
 		if program == "go" {
 			request = append([]string{"help"}, verbs...)
 		}
-		usage, _ := ask(request...) // whose exit code says nothing
+		usage, _ := ask(request...)                          // whose exit code says nothing
 		if program == "terraform" && verbs[0] == "destroy" { // whose help refers to that of plan
 			flags, _ := ask("plan", "-h")
 			usage += flags

@@ -780,7 +780,7 @@ resource "terraform_data" "karpenter_names" {
 
     postcondition {
       condition     = self.input == each.value
-      error_message = "The ${each.key} was ${self.input}, and is now ${each.value}. Terraform would replace or delete what the controller and its running nodes rely on. Undo the change, or to go ahead, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      error_message = "The ${each.key} was ${self.input}, and is now ${each.value}. Terraform would replace or delete what the controller and its running nodes rely on. Undo the change. To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
     }
   }
 }
@@ -817,7 +817,7 @@ resource "terraform_data" "karpenter_release" {
 
     postcondition {
       condition     = length(self.input) == 1
-      error_message = "Karpenter ${join("", setsubtract(values(self.input), ["1.14.1"]))} was applied last. Going straight to 1.14.1 would take permissions from the running controller, or skip a release that must run first. Set karpenter.upgradeFrom to ${join("", setsubtract(values(self.input), ["1.14.1"]))} and run genhcl, which names any release to stop at. If that release no longer runs, run terraform apply -replace=terraform_data.karpenter_release (in a module, put the module's address before it)."
+      error_message = "Karpenter ${join("", setsubtract(values(self.input), ["1.14.1"]))} was applied last. Going straight to 1.14.1 would take permissions from the running controller, skip a release that must run first, or change the nodes' AMI family. Set karpenter.upgradeFrom to ${join("", setsubtract(values(self.input), ["1.14.1"]))} and run genhcl, which says what else to do. If that release no longer runs, run terraform apply -replace=terraform_data.karpenter_release (in a module, put the module's address before it)."
     }
   }
 }

@@ -17,7 +17,8 @@ spec:
     - expression: "false"
       message: >-
         Karpenter still has nodes, and only its controller can terminate them. Delete the pools that are left,
-        wait until kubectl get nodeclaims lists nothing, and run Terraform again.
+        wait until kubectl get nodeclaims lists nothing, and run Terraform again. To abandon the nodes,
+        run kubectl delete validatingadmissionpolicybinding {{ .Release.Name }}.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

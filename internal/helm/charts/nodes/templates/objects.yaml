@@ -38,6 +38,13 @@
         {{- else if hasPrefix "ami" (first $path) }}{{ $keepsAMI = true }}
         {{- end }}
       {{- end }}
+      {{- range $field, $usable := get $.Values.usable $name | default dict }}
+        {{- with $kept := get $object.spec $field | default (get $live.spec $field) }}
+          {{- if not (has $kept ($usable | default list)) }}
+            {{- fail (printf "%s has the %s %s, which the controller may not give to nodes, so it could launch none. Add the role's ARN to controller.passRoleArns." $name $field $kept) }}
+          {{- end }}
+        {{- end }}
+      {{- end }}
       {{- if lt (len $follows) (len $defaults) }}
         {{- $_ := set $annotations "genhcl/follows-defaults" (join " " $follows) }}
       {{- end }}
