@@ -154,7 +154,8 @@ func TestTheFragmentExampleAppliesWithItsCluster(t *testing.T) {
 
 	plan := r.plan()
 	for _, change := range plan.ResourceChanges {
-		assert.Equal(t, !strings.HasPrefix(change.Name, "second_"), change.Change.Actions.NoOp(), change.Address)
+		isSecond := strings.HasPrefix(change.Name, "second_") || at(change.Change.After, "input") == "second" // the guard on its prefix
+		assert.Equal(t, !isSecond, change.Change.Actions.NoOp(), change.Address)
 	}
 	resources := planned(plan, "")
 	requireWired(t, cloud, under("karpenter", resources), "eu-west-1", "shop")

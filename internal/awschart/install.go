@@ -82,8 +82,7 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*chart.Install, 
 func ReadsCluster(scope *eks.Scope, config chart.Config) bool {
 	_, _, endpointLookedUp := part.Endpoint(scope)
 	_, authorityLookedUp := part.Authority(scope)
-	connects, installs := config.Context.IsZero(), helm.Installs(&config)
-	return (authorityLookedUp && (connects || installs)) || (endpointLookedUp && (connects || scope.Config.Cluster.Isolated))
+	return authorityLookedUp || (endpointLookedUp && (config.Context.IsZero() || scope.Config.Cluster.Isolated))
 }
 
 // chartVersion returns a release's version as its charts and images spell it.
