@@ -195,6 +195,9 @@ func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(r.dir, "terraform.tfstate")))
 	r.generate(term.config(), "json")
 	plan := r.plan()
-	assert.Empty(t, addresses(plan, tfjson.Actions.Create))
-	assert.Len(t, imported(t, plan), len(plan.ResourceChanges))
+	guards := addresses(plan, tfjson.Actions.Create)
+	for _, address := range guards {
+		assert.Regexp(t, `^terraform_data\.`, address)
+	}
+	assert.Len(t, imported(t, plan), len(plan.ResourceChanges)-len(guards))
 }

@@ -142,7 +142,7 @@ func TestReplacingUnderTheSameNameLosesNothing(t *testing.T) {
 	r.apply()
 
 	r.generate(fmt.Sprintf(config, "/moved/"), "json")
-	r.apply()
+	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("terraform_data.karpenter_applied")))
 	r.requireNoChanges()
 
 	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("aws_iam_role.karpenter_node")))
