@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // requireSameResources runs both once, and fails unless they make the same resources. It
@@ -54,6 +55,9 @@ func resourcesIn(content []byte) ([]string, error) {
 	var resources []string
 	for kind, labelled := range file.Resource {
 		for _, attributes := range labelled {
+			if comment, _ := attributes["//"].(string); strings.HasPrefix(comment, "Guard:") {
+				continue // which the peer is spared
+			}
 			delete(attributes, "//")
 			delete(attributes, "lifecycle")
 			for name, value := range attributes {

@@ -147,5 +147,6 @@ func assertGuarded(t *testing.T, r *root, server *apiServer, says string) {
 	writeFile(t, main, bytes.ReplaceAll(generated, []byte("karpenter-controller-"), []byte("renamed-")))
 	requireSays(t, r.Apply(t.Context()), says, "-replace=terraform_data.karpenter_applied")
 	writeFile(t, main, generated)
-	assert.Equal(t, before, []any{r.tracked(), server.releases()})
+	after := []any{r.tracked(), server.releases()}
+	assert.Equal(t, before, after)
 }

@@ -98,6 +98,7 @@ func TestTakingOverAManifestOnAnOlderReleaseKeepsItsDefaultsAndItsLastNewline(t 
 	c.write(fmt.Sprintf("{install: {crds: skip, pools: take-over, chart: {crdPath: null}}, manifests: [%q]}", manifest),
 		"nodes: {role: {name: old-nodes}}")
 	c.apply()
-	assert.Equal(t, before, []any{server.identity(class), server.identity(pool)})
+	after := []any{server.identity(class), server.identity(pool)}
+	assert.Equal(t, before, after)
 	assert.Contains(t, server.releases(), "karpenter-crd-skipped.v1")
 }

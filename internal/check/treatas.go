@@ -33,7 +33,7 @@ func Treated(treatAs string, releases ...release.Version) error {
 	}
 	for _, v := range releases {
 		if !v.Known() {
-			return fmt.Errorf("Karpenter %s gets the permissions and chart values of %s, which may not be enough; "+
+			return fmt.Errorf("gives Karpenter %s the permissions and chart values of %s, which may not be enough; "+
 				"read its upgrade notes before you apply", v, v.Minor())
 		}
 	}

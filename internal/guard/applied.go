@@ -71,10 +71,9 @@ func NewApplied(names naming.Names, values tf.Object, parts []Part, install *cha
 		})
 	}
 
-	a.names = Unchanged(names.Label("names"), tf.Expr("each.value"), func(*tf.Trigger) tf.String {
-		return tf.Format("The %s was %s, and is now %s. Terraform would replace or delete what the controller and its running nodes "+
-			"rely on. Undo the change. To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, %s", tf.Expr("each.key"), remembered, tf.Expr("each.value"), tf.Text(Consent(a.parts.Label)))
-	})
+	a.names = Unchanged(names.Label("names"), tf.Expr("each.value"),
+		tf.Format("The %s was %s, and is now %s. Terraform would replace or delete what the controller and its running nodes "+
+			"rely on. Undo the change. To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, %s", tf.Expr("each.key"), remembered, tf.Expr("each.value"), tf.Text(Consent(a.parts.Label))))
 	a.names.Comment = "Guard: stops a plan that changes one of these."
 	a.names.ForEach = values
 	a.names.Lifecycle.ReplaceTriggeredBy = []tf.String{a.ID()}

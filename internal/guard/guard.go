@@ -38,11 +38,11 @@ func Remembering(label string, entries tf.Object, kept []string) *tf.Trigger {
 }
 
 // Unchanged returns a guard that stops the plan with a message if the value is not the one first applied.
-func Unchanged(label string, value tf.String, message func(guard *tf.Trigger) tf.String) *tf.Trigger {
+func Unchanged(label string, value, message tf.String) *tf.Trigger {
 	guard := &tf.Trigger{Meta: tf.Meta{Label: label}, Input: value}
 	guard.Lifecycle = tf.Lifecycle{
 		IgnoreChanges:  []string{"input"},
-		Postconditions: []tf.Condition{{Test: tf.Equal(remembered, value), Message: message(guard)}},
+		Postconditions: []tf.Condition{{Test: tf.Equal(remembered, value), Message: message}},
 	}
 	return guard
 }

@@ -13,10 +13,8 @@ func Prefix(prefix, cluster string) *tf.Trigger {
 	if cluster != "" {
 		label += "_" + naming.Hash(cluster)
 	}
-	guard := Unchanged(label, tf.Text(prefix), func(guard *tf.Trigger) tf.String {
-		return tf.Format("terraform.prefix was %s, and is now %s. Terraform would destroy every resource, and drain the nodes. "+
-			"Restore the prefix, or add a moved block for each resource and %s", remembered, tf.Text(prefix), tf.Text(Consent(label)))
-	})
+	guard := Unchanged(label, tf.Text(prefix), tf.Format("terraform.prefix was %s, and is now %s. Terraform would destroy every resource, and drain the nodes. "+
+		"Restore the prefix, or add a moved block for each resource and %s", remembered, tf.Text(prefix), tf.Text(Consent(label))))
 	guard.Comment = "Guard: stops a plan that gives every resource a new address."
 	return guard
 }

@@ -80,11 +80,10 @@ func (in *installer) connectionGuards() connection {
 	}
 
 	const gone = "If the cluster is gone for good, run terraform destroy -refresh=false, with -target if this root holds anything else."
-	record := guard.Unchanged(in.Names.Label("guard"), attribute(release, "name"), func(record *tf.Trigger) tf.String {
-		return tf.Format("Helm cannot find its release %s, so the login has lapsed, the API server is unreachable, or Helm is "+
+	record := guard.Unchanged(release.Label, attribute(release, "name"),
+		tf.Format("Helm cannot find its release %s, so the login has lapsed, the API server is unreachable, or Helm is "+
 			"connected to another cluster. Restore access, and run Terraform again. "+gone+" If it was made anew, %s",
-			tf.Expr("self.input"), tf.Text(guard.Consent(record.Label+index)))
-	})
+			tf.Expr("self.input"), tf.Text(guard.Consent(release.Label+index))))
 	record.Comment = "Guard: stops a plan in which Helm has lost sight of the cluster."
 	in.earlier = append(in.earlier, record)
 
