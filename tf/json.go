@@ -10,8 +10,7 @@ import (
 func (s *Stack) WriteJSON(w io.Writer) error { return s.write(w, appendJSON) }
 
 func appendJSON(out []byte, comment string, blocks []block) []byte {
-	root := block{blocks: blocks}
-	root.setConstantText("//", comment)
+	root := block{blocks: blocks, comment: comment}
 	w := jsonWriter{out: out}
 	w.body(&root)
 	return append(w.out, '\n')
@@ -50,6 +49,10 @@ func (w *jsonWriter) key(name string) {
 
 func (w *jsonWriter) body(b *block) {
 	w.open('{')
+	if b.comment != "" {
+		w.key("//")
+		w.out = appendQuoted(w.out, b.comment)
+	}
 	for _, attr := range b.attrs {
 		w.key(attr.name)
 		if attr.constant {

@@ -31,7 +31,7 @@ type Resource interface {
 type Meta struct {
 	// Label is the last part of the address. Set it before taking a reference.
 	Label string
-	// Comment stands above the block in HCL.
+	// Comment stands above the block in HCL, and under the key "//" in JSON.
 	Comment string
 	// Provider picks an aliased provider, as in "aws.west". A stack that configures the
 	// provider at all must have the alias.
@@ -97,6 +97,16 @@ func references(resources []Resource) Tuple {
 	return tuple
 }
 
+func metasOf(resources []Resource) map[*Meta]bool {
+	metas := make(map[*Meta]bool, len(resources))
+	for _, r := range resources {
+		if !isHollowResource(r) {
+			metas[r.meta()] = true
+		}
+	}
+	return metas
+}
+
 // awaited leaves out the components' data sources, which make nothing.
 func (m *Meta) awaited(inStack []Resource) ([]Resource, error) {
 	if slices.ContainsFunc(m.DependsOn, func(r Resource) bool { return !isHollowResource(r) && r.meta() == m }) {
@@ -110,12 +120,15 @@ func (m *Meta) awaited(inStack []Resource) ([]Resource, error) {
 	if err := theirs.expandErr(); err != nil {
 		return nil, fmt.Errorf("field After: %w", err)
 	}
-	awaited := slices.Clone(m.DependsOn)
+	// wanted holds the resources of the stack that are not awaited yet.
+	awaited, wanted := slices.Clone(m.DependsOn), metasOf(inStack)
+	for meta := range metasOf(m.DependsOn) {
+		delete(wanted, meta)
+	}
 	for _, r := range theirs.contents.resources {
-		same := func(other Resource) bool { return !isHollowResource(other) && other.meta() == r.meta() }
-		if !isHollowResource(r) && r.meta() != m && !strings.HasPrefix(r.TerraformType(), "data.") &&
-			slices.ContainsFunc(inStack, same) && !slices.ContainsFunc(awaited, same) {
+		if !isHollowResource(r) && r.meta() != m && wanted[r.meta()] && !strings.HasPrefix(r.TerraformType(), "data.") {
 			awaited = append(awaited, r)
+			delete(wanted, r.meta())
 		}
 	}
 	return awaited, nil

@@ -3,6 +3,7 @@ package tf
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Value is anything that can stand on the right of an attribute: a [String],
@@ -49,20 +50,27 @@ func (o Object) With(key string, value Value) Object {
 // provider's name or an address. HCL has it bare, and JSON as a plain string.
 type keyword struct{ *expression }
 
+// keywords holds each keyword that has been parsed, by its source. Every cluster of a fleet has the same few dozen.
+var keywords sync.Map
+
 // parseKeyword reads source that refers to nothing, whatever it looks like.
 func parseKeyword(source string) keyword {
-	parsed := parseExpression(source)
-	if parsed.refs = nil; strings.Contains(parsed.source, "\n") {
-		parsed.source = strings.TrimSpace(source) // parentheses would make it no keyword
+	if known, ok := keywords.Load(source); ok {
+		return known.(keyword)
 	}
-	return keyword{&parsed}
+	parsed := parseAddress(source)
+	parsed.refs = nil
+	keywords.Store(source, parsed)
+	return parsed
 }
 
 // parseAddress reads the address of a resource or a module, which a complete stack must then hold.
 func parseAddress(source string) keyword {
-	address := parseKeyword(source)
-	address.refs = parseExpression(source).refs
-	return address
+	parsed := parseExpression(source)
+	if strings.Contains(parsed.source, "\n") {
+		parsed.source = strings.TrimSpace(source) // parentheses would make it no keyword
+	}
+	return keyword{&parsed}
 }
 
 func (String) isValue()  {}

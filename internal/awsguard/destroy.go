@@ -29,14 +29,14 @@ func Drain(scope *eks.Scope, namespace string) *tf.Trigger {
 			"instances are gone, and run Terraform again. To abandon them, "+forget(g)+" The instances:",
 		tf.Text("ec2"), tf.Text("describe-instances"), tf.Text("--filters"),
 		tf.Format("Name=tag:kubernetes.io/cluster/%s,Values=owned", tf.Expr("self.input.cluster")),
-		tf.Text("Name=tag-key,Values="+strings.Join(poolTags, ",")),
+		tf.Text("Name=tag-key,Values="+strings.Join(PoolTags, ",")),
 		tf.Text("Name=instance-state-name,Values=pending,running,stopping,stopped"),
 	))
 	return g
 }
 
-// poolTags are the tags by which Karpenter marks an instance, from 0.32 and before.
-var poolTags = []string{"karpenter.sh/nodepool", "karpenter.sh/provisioner-name"}
+// PoolTags are the tags by which Karpenter marks an instance, from 0.32 and before.
+var PoolTags = []string{"karpenter.sh/nodepool", "karpenter.sh/provisioner-name"}
 
 // OIDCProvider returns the guard that keeps the provider while any role but the controller's own trusts it.
 func OIDCProvider(scope *eks.Scope, controller *iam.Controller) *tf.Trigger {

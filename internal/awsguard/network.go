@@ -55,7 +55,7 @@ func SecurityGroup(scope *eks.Scope, dependsOn []string) ([]tf.Resource, tf.Cond
 	}
 	all := nodes("all-nodes")
 	all.Comment = "Guard: by this and the next two, the pools' release checks that the cluster's nodes use the default security group."
-	karpenters := nodes("own-nodes", filter{tf.Text("tag-key"), tf.TextList(poolTags...)})
+	karpenters := nodes("own-nodes", filter{tf.Text("tag-key"), tf.TextList(PoolTags...)})
 	inGroup := nodes("nodes-in-group", filter{tf.Text("instance.group-id"), tf.ListOf(group)})
 	return []tf.Resource{all, karpenters, inGroup}, tf.Condition{
 		Test: tf.Call("anytrue", tf.Tuple{inGroup.found(), tf.Equal(all.count(), karpenters.count())}),

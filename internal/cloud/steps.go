@@ -3,9 +3,13 @@ package cloud
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/shell"
+	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Steps lists what the user still has to do with the Terraform in a folder.
@@ -59,17 +63,19 @@ const withValues = "Install the chart with genhcl manifests --values"
 // afterApply lists what Terraform does not install. byHand says how to install the chart
 // alone, and least is the least that the key install takes.
 func (t todo) afterApply(byHand, least string) []string {
-	hasObjects := len(t.Objects()) > 0
+	hasPools := slices.ContainsFunc(t.Objects(), func(object tf.Object) bool {
+		return strings.HasPrefix(tree.Text(tree.Get(object, "apiVersion")), "karpenter.sh/")
+	})
 	switch {
-	case t.installs() && t.installConfig.Pools != chart.Skip && hasObjects:
+	case t.installs() && t.installConfig.Pools != chart.Skip && hasPools:
 		return nil
-	case t.installs() && hasObjects:
+	case t.installs() && hasPools:
 		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
 	case t.installs() && t.installConfig.Pools == chart.Skip:
 		return nil
 	case t.installs():
 		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
-	case hasObjects:
+	case hasPools:
 		return []string{withValues + ", and then the pools from\ngenhcl manifests. With install: " + least + " in the config, apply does both."}
 	}
 	return []string{byHand + ".\nWith install: " + least + " in the config, apply does it."}

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/awsguard"
 	"github.com/genhcl/genhcl/internal/live"
 )
 
-// isKarpenters looks for the tag by which Karpenter marks an instance, from 0.32 or before.
 func isKarpenters(instance live.Instance) bool {
-	return slices.Contains(instance.TagKeys, "karpenter.sh/nodepool") || slices.Contains(instance.TagKeys, "karpenter.sh/provisioner-name")
+	return slices.ContainsFunc(awsguard.PoolTags, func(tag string) bool { return slices.Contains(instance.TagKeys, tag) })
 }
 
 // isForSSH knows the groups that EKS and eksctl make for a node group's remote access. Karpenter's nodes

@@ -32,6 +32,7 @@ func ParseResources(t require.TestingT, source []byte) Resources {
 	for prefix, types := range map[string]map[string]map[string]Attributes{"": file.Resource, "data.": file.Data} {
 		for kind, labelled := range types {
 			for label, attributes := range labelled {
+				delete(attributes, "//") // a comment
 				resources[prefix+kind+"."+label] = attributes
 			}
 		}
