@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -88,4 +89,28 @@ func TestPoolsWaitForANetworkThatWorksAndForWhatTheUserLists(t *testing.T) {
 	assert.Equal(t, []any{object{"id": own}}, at(c.server.get(firstClass), "spec.securityGroupSelectorTerms"))
 	requireSays(t, c.Destroy(t.Context()), "exit 2")
 	assert.Empty(t, c.server.releases())
+}
+
+// Under depends_on, a pending change puts every lookup of a module off until apply.
+func TestAChangeThatAModuleDependsOnLeavesItsInstallAlone(t *testing.T) {
+	t.Parallel()
+	c := newRunning(t, oldest, "module", "json", "1.14.1")
+	own := filepath.Join(c.dir, "own.tf")
+	main := strings.Replace(string(readFile(t, own)), "  source =", "  depends_on = [terraform_data.upstream]\n  region = \"us-west-2\"\n  cluster_name = \"prod\"\n  source =", 1)
+	upstream := func(value string) {
+		writeFile(t, own, fmt.Appendf([]byte(main), `resource "terraform_data" "upstream" { input = %q }`, value))
+	}
+	upstream("a")
+	delete(c.config, "cluster")
+	c.write()
+	c.apply()
+	before := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(firstClass)}
+
+	c.cloud.publishAMIs("20260801")
+	c.cloud.launch(runningRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
+	upstream("b")
+	c.apply()
+	c.requireNoChanges()
+	after := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(firstClass)}
+	assert.Equal(t, before, after)
 }

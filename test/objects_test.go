@@ -119,7 +119,8 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 	cloud, charts := newFakeAWS(t), newRegistry(t, "1.14.1")
 	cloud.createCluster("eu-west-1", "demo")
 	cloud.tagSubnet("eu-west-1", "demo")
-	cloud.describeAs("demo", `{"resourcesVpcConfig": {"clusterSecurityGroupId": "sg-0a"}}`)
+	cloud.describeAs("demo", fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": "sg-0a"}, "endpoint": %q}`,
+		at(parseObjects(t, readFile(t, "../examples/nodes/private.yaml"))[0], "cluster.endpoint")))
 	r := newRoot(t, "terraform", cloud)
 	r.trust(charts)
 	root := fmt.Appendf(nil, "provider \"aws\" { region = \"eu-west-1\" }\nprovider \"helm\" { kubernetes = { host = \"https://127.0.0.1:%s\" } }\n", freePorts(t, 1)[0])
