@@ -13,13 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
-
-	partitions "github.com/genhcl/genhcl/internal/aws"
 )
 
 // signedCall is a call to EC2 or SSM. The SDK's clients for them are so large that they would slow the build and the binary.
@@ -49,7 +46,11 @@ func (a *Account) send(ctx context.Context, call signedCall) ([]byte, error) {
 }
 
 func (a *Account) sendOnce(ctx context.Context, call signedCall) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.endpoint(call.service), strings.NewReader(call.body))
+	endpoint, err := a.endpoint(ctx, call.service)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(call.body))
 	if err != nil {
 		return nil, err
 	}
@@ -73,13 +74,6 @@ func (a *Account) sendOnce(ctx context.Context, call signedCall) ([]byte, error)
 	return nil, &awshttp.ResponseError{ResponseError: &smithyhttp.ResponseError{
 		Response: &smithyhttp.Response{Response: response}, Err: refusalIn(response, answer),
 	}}
-}
-
-// endpoint is AWS_ENDPOINT_URL or the profile's endpoint_url, or else the service's address in the region.
-func (a *Account) endpoint(service string) string {
-	partition, _ := partitions.PartitionOf(a.Region)
-	usual := fmt.Sprintf("https://%s.%s.%s/", service, a.Region, cmp.Or(partition.DNSSuffix, "amazonaws.com"))
-	return cmp.Or(aws.ToString(a.settings.BaseEndpoint), usual)
 }
 
 // refusalIn reads an error in SSM's JSON or in EC2's XML.
