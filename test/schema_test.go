@@ -115,7 +115,9 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 		assertFitsSchema(t, name, fields, schemas[name].Block)
 		structs[name] = cmp.Or(structs[name], fields)
 	}
-	require.Subset(t, slices.Collect(maps.Keys(structs)), declaredTypes(t))
+	// One struct serves both of the network's lookups, so the source declares neither type.
+	declared := append(declaredTypes(t), "data.aws_subnets", "data.aws_instances")
+	require.Equal(t, slices.Compact(slices.Sorted(slices.Values(declared))), slices.Sorted(maps.Keys(structs)))
 	for name, fields := range structs {
 		require.NotNil(t, schemas[name], name)
 		assertFitsSchema(t, name, fields, schemas[name].Block)
