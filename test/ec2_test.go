@@ -92,7 +92,15 @@ func (f *fakeAWS) createGroup(region, name string) string {
 
 // launch starts an instance of a cluster, with further tags as [fakeAWS.tag] takes them. It returns its ID.
 func (f *fakeAWS) launch(region, cluster, group string, tags ...string) string {
-	id := elements("instanceId", f.ec2(region, "RunInstances", "ImageId", "ami-12c6146b", "MinCount", "1", "MaxCount", "1", "SecurityGroupId.1", group))[0]
+	return f.launchInGroups(region, cluster, []string{group}, tags...)
+}
+
+func (f *fakeAWS) launchInGroups(region, cluster string, groups []string, tags ...string) string {
+	parameters := []string{"ImageId", "ami-12c6146b", "MinCount", "1", "MaxCount", "1"}
+	for i, group := range groups {
+		parameters = append(parameters, fmt.Sprint("SecurityGroupId.", i+1), group)
+	}
+	id := elements("instanceId", f.ec2(region, "RunInstances", parameters...))[0]
 	f.tag(region, id, append(tags, "kubernetes.io/cluster/"+cluster, "owned")...)
 	return id
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,13 +23,7 @@ func initOf(cluster string) string {
 
 // addNode starts an instance of a cluster in any number of security groups.
 func (f *fakeAWS) addNode(cluster string, groups ...string) string {
-	parameters := []string{"ImageId", "ami-12c6146b", "MinCount", "1", "MaxCount", "1"}
-	for i, group := range groups {
-		parameters = append(parameters, "SecurityGroupId."+strconv.Itoa(i+1), group)
-	}
-	id := elements("instanceId", f.ec2(prod.Region, "RunInstances", parameters...))[0]
-	f.tag(prod.Region, id, "kubernetes.io/cluster/"+cluster, "owned", "karpenter.sh/discovery", cluster)
-	return id
+	return f.launchInGroups(prod.Region, cluster, groups, "karpenter.sh/discovery", cluster)
 }
 
 // answer answers a call in AWS's place.
