@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -27,9 +28,9 @@ const (
 	unchecked valueType = "anything"
 )
 
-// kubeletFields lists the fields of KubeletConfiguration v1beta1 in Kubernetes 1.37, by type.
+// kubeletPaths lists the fields of KubeletConfiguration v1beta1 in Kubernetes 1.37, by type.
 // In a path, [] stands for each item of a list, and * for each key of a mapping.
-var kubeletFields = fieldsByPath(map[valueType]string{
+var kubeletPaths = map[valueType]string{
 	aSwitch: `authentication.anonymous.enabled authentication.webhook.enabled cgroupsPerQOS cpuCFSQuota
 		enableContentionProfiling enableControllerAttachDetach enableDebugFlagsHandler enableDebuggingHandlers
 		enableProfilingHandler enableServer enableSystemLogHandler enableSystemLogQuery failCgroupV1 failSwapOn
@@ -62,17 +63,18 @@ var kubeletFields = fieldsByPath(map[valueType]string{
 		nodeStatusUpdateFrequency runtimeRequestTimeout shutdownGracePeriod shutdownGracePeriodCriticalPods
 		streamingConnectionIdleTimeout syncFrequency volumeStatsAggPeriod`,
 	unchecked: `logging.flushFrequency logging.options logging.vmodule reservedMemory.[].limits.*`,
-})
+}
 
-func fieldsByPath(rows map[valueType]string) map[string]valueType {
+// kubeletFields returns the type at each path of [kubeletPaths]. Here a path starts with a dot.
+var kubeletFields = sync.OnceValue(func() map[string]valueType {
 	byPath := map[string]valueType{}
-	for want, paths := range rows {
+	for want, paths := range kubeletPaths {
 		for path := range strings.FieldsSeq(paths) {
 			byPath["."+path] = want
 		}
 	}
 	return byPath
-}
+})
 
 func (want valueType) fits(value tf.Value) bool {
 	switch value := value.(type) {
@@ -89,7 +91,7 @@ func (want valueType) fits(value tf.Value) bool {
 
 // keysUnder returns the steps that can follow a path of [kubeletFields].
 func keysUnder(path string) (keys []string) {
-	for field := range kubeletFields {
+	for field := range kubeletFields() {
 		if rest, found := strings.CutPrefix(field, path+"."); found {
 			key, _, _ := strings.Cut(rest, ".")
 			keys = append(keys, key)
@@ -106,7 +108,7 @@ func checkKubeletField(path string, value tf.Value, allowNew bool) error {
 	if text, isText := value.(tf.String); value == nil || (isText && (text.IsZero() || text.IsExpression())) {
 		return nil
 	}
-	if want, listed := kubeletFields[path]; listed {
+	if want, listed := kubeletFields()[path]; listed {
 		if want == unchecked || want.fits(value) || isFormula(path, value) {
 			return nil
 		}
