@@ -56,7 +56,7 @@ func resourcesIn(content []byte) ([]string, error) {
 	for kind, labelled := range file.Resource {
 		for _, attributes := range labelled {
 			if comment, _ := attributes["//"].(string); strings.HasPrefix(comment, "Guard:") {
-				continue // which the peer is spared
+				continue // the cdktf program makes no guards
 			}
 			delete(attributes, "//")
 			delete(attributes, "lifecycle")

@@ -23,7 +23,8 @@ func (s *Stack) expand(c Component) {
 	}
 	running := s.expanding.Add(1)
 	defer s.expanding.Add(-1)
-	// The count is of all goroutines. Each level has a frame here and a frame in AddTo.
+	// running counts the calls of all goroutines, so only this goroutine's own call stack proves a cycle.
+	// Each level of nesting adds at least two frames: expand and AddTo.
 	if running > maxDepth && hasFrames(2*maxDepth) {
 		s.endless.Store(new(fmt.Errorf("the component %T %w", c, errIncludesItself)))
 		return

@@ -32,7 +32,7 @@ type Stack struct {
 	contents contents
 	// expanded holds the [Meta] of each resource that has been added as a component too.
 	expanded sync.Map
-	// expanding counts the calls of AddTo that are running, and endless says which never ended.
+	// expanding counts the calls of AddTo that are running. endless holds the error for a component that includes itself.
 	expanding atomic.Int64
 	endless   atomic.Pointer[error]
 }

@@ -18,7 +18,7 @@ type oldPolicy struct {
 	live.Policy
 	// These list the actions that it allows and ours do not, that it allows more widely, and that it denies.
 	further, wider, denied []string
-	// tooComplex lists the statements that the budget did not reach.
+	// tooComplex lists the statements that were not compared because the budget ran out.
 	tooComplex []string
 	// overlaps says that it surely allows something that Karpenter needs.
 	overlaps bool

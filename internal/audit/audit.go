@@ -172,7 +172,7 @@ func (r *Report) excess(needed, has []policy.Statement, budget *policy.Budget) {
 	r.notCompared("more may be broader or unneeded", left)
 }
 
-// notCompared reports the statements, if any, that the budget did not reach.
+// notCompared reports the statements, if any, that were not compared because the budget ran out.
 func (r *Report) notCompared(consequence string, sources []string) {
 	if len(sources) > 0 {
 		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf(

@@ -110,8 +110,9 @@ func expressions(names tf.Object) (found tf.Tuple) {
 // firstPlanKey holds the time of the plan that made the guard, by which a later plan knows that it is not the first.
 const firstPlanKey = "first plan"
 
-// requireKnown returns a guard with no instance. Terraform replaces a role whose name it cannot tell at plan, and puts off
-// the postcondition on that name. But it refuses a count that it cannot tell, and advises -target, which is the way out.
+// requireKnown returns a guard that stops any plan but the first in which a name is unknown. Terraform would replace a
+// role with such a name, and would check a postcondition on it only at apply. But an unknown count fails the plan,
+// with the advice to use -target. So the guard's count depends on the names, and is 0 whenever they are known.
 func (a *Applied) requireKnown(label string, names tf.Tuple) *tf.Trigger {
 	known := tf.NotEqual(tf.Call("sha256", tf.Call("join", tf.Text(""), names)), tf.Text(""))
 	first := tf.Equal(tf.Call("lookup", tf.Ref(a.parts, "input"), tf.Text(firstPlanKey), tf.Text("")), tf.Call("plantimestamp"))

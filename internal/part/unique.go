@@ -25,7 +25,7 @@ func LikelyPartition(s *eks.Scope) tf.String {
 	return s.Partition
 }
 
-// IAMName keeps other clusters, of a stack or of a fleet, from a resource's name in IAM. kind is
+// IAMName marks a resource's IAM name as one that no other cluster of a stack or a fleet may use. kind is
 // such as "role". given is the value of the config's field that would replace the derived name.
 func IAMName(s *eks.Scope, kind string, given tf.String, field string) *tf.Unique {
 	id, profile := Account(s)

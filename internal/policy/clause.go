@@ -25,7 +25,7 @@ type test struct {
 	// forAll needs every value of the key to pass, not just one.
 	forAll   bool
 	ifAbsent bool
-	// isForeign says that the key is not one that the judge knows for every grant.
+	// isForeign says that isOwn, of [NewJudge], does not pick the key. A request may then have any value for it.
 	isForeign bool
 }
 

@@ -34,7 +34,7 @@ func compileAll(statements []Statement, effect string, isOwn func(key string) bo
 	return all
 }
 
-// compileStatement takes isOwn as [NewJudge] does.
+// compileStatement turns a statement into clauses. [NewJudge] explains isOwn.
 func compileStatement(s Statement, isOwn func(key string) bool) *compiled {
 	c := &compiled{source: s.Source, size: s.size()}
 	c.wide = clause{s.actionTest(true), s.targetTest(true)}

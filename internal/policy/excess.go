@@ -15,7 +15,7 @@ const (
 	Broader
 	// Unneeded allows nothing that is.
 	Unneeded
-	// TooComplex may be any of the three: the budget did not reach.
+	// TooComplex may be any of the three: the budget ran out before the grant was compared.
 	TooComplex
 )
 
@@ -45,7 +45,7 @@ func NewNeeds(needed, role []Statement, budget *Budget) *Needs {
 	return n
 }
 
-// Excess yields each grant of an Allow statement, with its kind. If the budget does not reach, it ends
+// Excess yields each grant of an Allow statement, with its kind. If the budget runs out, it ends
 // with the whole statement as [TooComplex].
 func (n *Needs) Excess(s Statement) iter.Seq2[Statement, Excess] {
 	return func(yield func(Statement, Excess) bool) {

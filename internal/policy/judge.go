@@ -34,7 +34,7 @@ type Judge struct {
 
 // NewJudge takes a role's statements. isOwn picks the condition keys, in lower case, that a
 // request is taken to lack unless the grant says otherwise. Any other key that the grant does
-// not test is not known, and what hangs on it is [Undecided]. So is what the budget does not reach.
+// not test is not known, and a ruling that depends on it is [Undecided]. So is a ruling that runs out of budget.
 func NewJudge(statements []Statement, isOwn func(key string) bool, budget *Budget) *Judge {
 	return &Judge{
 		search: search{Budget: budget}, written: newWritten(statements),
@@ -81,7 +81,7 @@ func (j *Judge) byDenies(need clause) Ruling {
 	return Ruling{Verdict: Undecided, Reason: "some requests may be denied by " + sources(meeting) + doubts(meeting, need)}
 }
 
-// byAllows takes in unsure what is not known about the need itself.
+// byAllows rules on a need by the role's Allow statements alone. unsure names the parts of the need whose values are unknown.
 func (j *Judge) byAllows(need clause, unsure []string) Ruling {
 	possible, sure := j.related(j.allows, need)
 	switch isAllowed, used := j.covers(simplestFirst(sure), need); {

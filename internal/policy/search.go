@@ -28,7 +28,7 @@ func (s *search) meets(c, other clause) bool {
 	return true
 }
 
-// canPass reports whether a request in a clause can pass tests that are all on one key.
+// canPass reports whether some value passes tests that are all on one key. whole is as in [search.values].
 func (s *search) canPass(whole, tests clause) bool {
 	key, first, last := tests[0].key, &tests[0], &tests[len(tests)-1]
 	switch {
@@ -114,7 +114,7 @@ type finder struct {
 	tried map[string]bool
 }
 
-// remainder holds the tests that are left of a region whose tests the request has passed so far.
+// remainder is a region that the request may still fall into, with its tests on the keys that have no value yet.
 type remainder struct {
 	tests  clause
 	region int32

@@ -16,7 +16,7 @@ func (s Statement) measure() (bytes, values int) {
 	for _, list := range []Strings{s.Action, s.NotAction, s.Resource, s.NotResource} {
 		add(list...)
 	}
-	// A kind is counted for each name, and an operator for each key, because messages repeat them so.
+	// Messages repeat a principal's kind with each name, and an operator with each key, so each repeat is counted.
 	for _, principals := range []Principals{s.Principal, s.NotPrincipal} {
 		for kind, names := range principals {
 			add(names...)

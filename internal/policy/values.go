@@ -6,12 +6,15 @@ import (
 	"strings"
 )
 
-// anyText guides a search for which no test lists the patterns that a value must match.
+// anyText is the pattern *. Samples are made from it when no test limits the values of a key.
 var anyText = []pattern{{{kind: anyRun}}}
 
-// values yields what a request may have for one key: nothing, one text, or for aws:TagKeys several. Each
-// choice passes the tests in pass. No choice that is left out fails a set of the tests in fail that is larger.
-// The clause is that of the whole request.
+// values yields the values to try for one key of a request: none, one text, or for aws:TagKeys several.
+// Each choice passes every test in pass. The caller wants a choice that also fails the tests in fail, so
+// a choice is skipped only if one that is yielded fails at least the same tests.
+//
+// pass and fail hold only tests on this key. whole holds the tests that the request must pass on all of
+// its keys, because a test on aws:TagKeys can forbid an aws:RequestTag key.
 func (s *search) values(whole clause, key string, pass, fail clause) iter.Seq[[]pattern] {
 	return func(yield func([]pattern) bool) {
 		if pass.allowsAbsence(key) && !yield(nil) {

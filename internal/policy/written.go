@@ -42,7 +42,7 @@ func newWritten(statements []Statement) written {
 	return w
 }
 
-// has reports whether a statement has a grant with the same [Statement.Key], as far as the budget reaches.
+// has reports whether a statement has a grant with the same [Statement.Key]. It reports false if the budget runs out.
 func (w written) has(grant Statement, budget *Budget) bool {
 	target := grant.Target()
 	return slices.ContainsFunc(w[spelling{strings.ToLower(grant.Actions()), termsOf(grant)}], func(targets []string) bool {
