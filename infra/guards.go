@@ -11,14 +11,14 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
-	"github.com/genhcl/genhcl/internal/awsclass"
-	"github.com/genhcl/genhcl/internal/awsguard"
-	"github.com/genhcl/genhcl/internal/guard"
-	"github.com/genhcl/genhcl/internal/helm"
+	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
+	"github.com/genhcl/genhcl/internal/karpenter/guard"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/nodes"
-	"github.com/genhcl/genhcl/internal/part"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -66,7 +66,7 @@ func (p *Parts) newApplied(install *chart.Config) *guard.Applied {
 	if p.Access.Mode != awsauth.AccessEntry { // with an entry the rows may go
 		parts = append(parts, guard.Part{Key: "aws-auth rows", Present: p.Access.Applies, Loss: "nodes.applyAwsAuth is no longer true" + cutOff})
 	}
-	return guard.NewApplied(part.Names(scope), values, parts, install, scope.Namespace)
+	return guard.NewApplied(awsscope.Names(scope), values, parts, install, scope.Namespace)
 }
 
 // guardDestroy adds the guards that only AWS has, and puts them between the controller and its pools.
@@ -100,7 +100,7 @@ func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster boo
 	if !helm.InstallsPools(config.Install) || p.Install.Nodes == nil {
 		for _, object := range p.objects {
 			if !object.AMIPin.IsZero() {
-				name := tree.Text(tree.Get(object.Manifest, "metadata", "name"))
+				name := values.Text(values.Get(object.Manifest, "metadata", "name"))
 				p.warnings.At([]string{"nodeClasses", name}, errUnpinned)
 			}
 		}

@@ -15,13 +15,13 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/sqs"
-	"github.com/genhcl/genhcl/internal/awschart"
-	"github.com/genhcl/genhcl/internal/awsclass"
+	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/guard"
+	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/part"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -117,7 +117,7 @@ func build(scope *eks.Scope, config Config) (*Parts, error) {
 		p.prefixGuard = guard.Prefix(scope.Prefix, tf.Format("%s/%s/%s/%s",
 			tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text(""))).String())
 	} else { // a part is missing, and the install is built only to find its mistakes too
-		p.applied = guard.NewApplied(part.Names(scope), nil, nil, config.Install, scope.Namespace)
+		p.applied = guard.NewApplied(awsscope.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
 
 	var warnings check.Problems
@@ -165,12 +165,12 @@ func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 // orZero is for the methods that are called on the nil that a failed [New] returns.
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
-func (p *Parts) outline() layout.Outline {
+func (p *Parts) outline() kinds.Outline {
 	if p == nil || p.Scope.Err() != nil {
-		return layout.Outline{}
+		return kinds.Outline{}
 	}
 	scope := p.Scope
-	outline := layout.Outline{
+	outline := kinds.Outline{
 		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
 		Base: scope.Config.Name.Or(scope.ClusterName), Region: scope.Region, PrefixGuard: p.prefixGuard,
 	}

@@ -6,14 +6,14 @@ import (
 	"sync"
 
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
 // inputs lists the variables, whose names are a promise to the module's callers.
-func (c *Config) inputs() []layout.Input {
+func (c *Config) inputs() []kinds.Input {
 	const nameForm = "must be 1 to 100 letters, digits, - and _, starting with a letter or digit"
 	cluster, subnets := &c.Cluster, new(tf.List)
 	if c.Fargate != nil {
@@ -22,28 +22,28 @@ func (c *Config) inputs() []layout.Input {
 	_, hasARN := cluster.ARN.Literal()
 	usesProvider := cluster.OIDCIssuer.IsZero() && !cluster.CreateOIDCProvider && c.Controller.Identity != iam.PodIdentity && c.Controller.Role.ARN.IsZero()
 	makesRole := slices.ContainsFunc(c.roles(), func(role roleAt) bool { return role.ARN.IsZero() && role.PermissionsBoundary.IsZero() })
-	return []layout.Input{
-		layout.Text(&cluster.Name, "cluster_name", "The cluster's name in EKS.", check.ShapeOf("clustername"), nameForm).If(!hasARN),
-		layout.Text(&cluster.Region, "region", "The cluster's region, which must be the provider's too.",
+	return []kinds.Input{
+		kinds.Text(&cluster.Name, "cluster_name", "The cluster's name in EKS.", check.ShapeOf("clustername"), nameForm).If(!hasARN),
+		kinds.Text(&cluster.Region, "region", "The cluster's region, which must be the provider's too.",
 			check.Shape{Pattern: regionPattern()}, "must be an AWS region such as eu-west-1").If(!hasARN),
-		layout.Text(&cluster.ARN, "cluster_arn", "The cluster's ARN, which gives the account. Pass it to wait for a cluster made in the same apply.",
+		kinds.Text(&cluster.ARN, "cluster_arn", "The cluster's ARN, which gives the account. Pass it to wait for a cluster made in the same apply.",
 			check.ShapeOf("clusterarn"), "must be of the form arn:PARTITION:eks:REGION:ACCOUNT:cluster/NAME").Optional("the account is Terraform's own"),
-		layout.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ARN of the cluster's IAM OIDC provider.", check.ShapeOf("oidcproviderarn"),
+		kinds.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ARN of the cluster's IAM OIDC provider.", check.ShapeOf("oidcproviderarn"),
 			"must be of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID").Optional("the issuer is looked up").If(usesProvider),
-		layout.List(subnets, "fargate_subnet_ids", "Private subnets of the cluster's VPC, for the Fargate profile.",
+		kinds.List(subnets, "fargate_subnet_ids", "Private subnets of the cluster's VPC, for the Fargate profile.",
 			check.ShapeOf("subnetids"), "must be one or more IDs such as subnet-0123456789abcdef0").If(c.Fargate != nil),
-		layout.Text(&c.Name, "name", "The base of derived names.", check.ShapeOf("clustername"), nameForm).Optional("it is the cluster's name"),
-		layout.Text(&c.IAM.PermissionsBoundary, "permissions_boundary", "The ARN of the permissions boundary of every new role.",
+		kinds.Text(&c.Name, "name", "The base of derived names.", check.ShapeOf("clustername"), nameForm).Optional("it is the cluster's name"),
+		kinds.Text(&c.IAM.PermissionsBoundary, "permissions_boundary", "The ARN of the permissions boundary of every new role.",
 			check.ShapeOf("policyarn"), "must be of the form arn:PARTITION:iam::ACCOUNT:policy/NAME").Optional("they have none").If(makesRole),
 		tagsInput(&c.Tags),
 	}
 }
 
-var regionPattern = sync.OnceValue(aws.RegionPattern)
+var regionPattern = sync.OnceValue(facts.RegionPattern)
 
-func tagsInput(tags *tf.Map) layout.Input {
-	characters := layout.Fits(`"${key} ${value}"`, check.Shape{Pattern: "^[" + aws.TagCharacters + "]*$|" + check.Placeholder})
-	return layout.Tags(tags, aws.MaxTags, aws.MaxTagKey, aws.MaxTagValue, characters+` && !startswith(lower(key), "aws:")`,
+func tagsInput(tags *tf.Map) kinds.Input {
+	characters := kinds.Fits(`"${key} ${value}"`, check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + check.Placeholder})
+	return kinds.Tags(tags, facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue, characters+` && !startswith(lower(key), "aws:")`,
 		fmt.Sprintf("must be at most %d, with no key that starts with aws:, and keys of 1 to %d and values of up to %d letters, digits, spaces and _.:/=+-@",
-			aws.MaxTags, aws.MaxTagKey, aws.MaxTagValue))
+			facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue))
 }

@@ -2,9 +2,9 @@ package infra
 
 import (
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/awschart"
+	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -39,7 +39,7 @@ func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.orZero().objects
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
 	if p.orZero().Scope.Err() != nil {
-		return nil, layout.ErrNotBuilt
+		return nil, kinds.ErrNotBuilt
 	}
 	var config chart.Config
 	if p.install != nil {

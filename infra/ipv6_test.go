@@ -12,8 +12,8 @@ import (
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/testkit"
-	"github.com/genhcl/genhcl/internal/tree"
 )
 
 type requirement struct {
@@ -26,7 +26,7 @@ func defaultRequirements(t *testing.T, family eks.IPFamily) (requirements []requ
 	config.Cluster.IPFamily, config.NodePools = family, map[string]nodepool.Spec{"default": {}}
 	parts, err := infra.New(config)
 	require.NoError(t, err)
-	encoded, err := json.Marshal(tree.Get(parts.Objects()[1], "spec", "template", "spec", "requirements"))
+	encoded, err := json.Marshal(values.Get(parts.Objects()[1], "spec", "template", "spec", "requirements"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(encoded, &requirements))
 	return requirements

@@ -5,10 +5,10 @@ import (
 
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/awschart"
+	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -54,7 +54,7 @@ func (p *Parts) neededToJoin() []tf.Condition {
 		refuse("API", "which ignores aws-auth. Set nodes.access to access-entry.")
 	}
 	// A tunnel's URL is never the cluster's own, so only one of EKS's can be compared.
-	if endpoint, _, _ := part.Endpoint(p.Scope); (p.Access.Applies || p.Install != nil) && aws.EndpointRegion(endpoint) != "" {
+	if endpoint, _, _ := awsscope.Endpoint(p.Scope); (p.Access.Applies || p.Install != nil) && facts.EndpointRegion(endpoint) != "" {
 		expected = append(expected, tf.Condition{
 			Test:    tf.Equal(tf.Call("lower", endpoint), tf.Call("lower", tf.Expr("self.endpoint"))),
 			Message: tf.Format("The cluster is at %s, so cluster.endpoint is another cluster's. Correct or remove it.", tf.Expr("self.endpoint")),

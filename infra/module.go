@@ -3,7 +3,7 @@ package infra
 import (
 	"fmt"
 
-	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -16,8 +16,8 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	if config.Fargate != nil {
 		config.Fargate = new(*config.Fargate) // the caller's stays as it is
 	}
-	variables := layout.Declare(config.inputs(), own)
-	problems := layout.RefuseCallersKeys("aws", config.Provider.Alias, config.Install)
+	variables := kinds.Declare(config.inputs(), own)
+	problems := kinds.RefuseCallersKeys("aws", config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems.Err()

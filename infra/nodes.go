@@ -5,13 +5,13 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/nodeclass"
-	"github.com/genhcl/genhcl/internal/awschart"
-	"github.com/genhcl/genhcl/internal/awsclass"
+	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/nodes"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -21,7 +21,7 @@ func (c Config) objects(scope *eks.Scope, identities *instanceprofile.Nodes, pin
 	if len(c.NodeClasses)+len(c.NodePools) == 0 {
 		return nil, nil, nil
 	}
-	cloud := awsclass.Cloud(part.Release(c.Karpenter), c.Cluster)
+	cloud := awsclass.Cloud(awsscope.Release(c.Karpenter), c.Cluster)
 	return nodes.Objects(c.NodePools, c.NodeClasses, c.Install, cloud, func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		if identities == nil {
 			return nodes.Class{}, awsclass.Validate(name, spec, c.shared())

@@ -2,11 +2,11 @@ package infra
 
 import (
 	"github.com/genhcl/genhcl/infra/instanceprofile"
-	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 )
 
 // addOutputs declares the outputs of the parts that exist.
-func (p *Parts) addOutputs(outline *layout.Outline) {
+func (p *Parts) addOutputs(outline *kinds.Outline) {
 	output := outline.Output
 	if p.Controller != nil {
 		output("controller_role_arn", p.Controller.Role.ARN(), "The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
@@ -38,7 +38,7 @@ func (p *Parts) addOutputs(outline *layout.Outline) {
 }
 
 // addModuleOutputs declares what a root reaches by address, and a module's caller cannot.
-func (p *Parts) addModuleOutputs(outline *layout.Outline) {
+func (p *Parts) addModuleOutputs(outline *kinds.Outline) {
 	if p.Controller != nil {
 		outline.Output("controller_role_name", p.Controller.Role.NameRef(), "For attaching policies of your own to the controller's role.")
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/compat"
-	"github.com/genhcl/genhcl/internal/part"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 )
@@ -23,7 +23,7 @@ func upgrades(t *testing.T, cluster testkit.Cluster, visit func(from, to string,
 		for _, to := range release.Minors() {
 			config := everyPart(cluster, to)
 			config.Karpenter.UpgradeFrom = from
-			if len(compat.Stops(part.Releases(config.Karpenter))) == 0 {
+			if len(compat.Stops(awsscope.Releases(config.Karpenter))) == 0 {
 				visit(from, to, config)
 				count++
 			} else if _, err := infra.New(config); assert.Error(t, err) {

@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/awschart"
+	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/helm"
-	"github.com/genhcl/genhcl/internal/part"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -19,10 +19,10 @@ func (c Config) acrossParts() error {
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
 	}
-	version := part.Release(c.Karpenter)
+	version := awsscope.Release(c.Karpenter)
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
-	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, part.Home(c.Cluster).Check))
+	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, awsscope.Home(c.Cluster).Check))
 	problems.Nest("", c.distinctNames())
 	if c.swapsPoolKind() && helm.InstallsPools(c.Install) {
 		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
@@ -38,7 +38,7 @@ func (c Config) swapsPoolKind() bool {
 	if c.Karpenter.UpgradeFrom == "" || len(c.NodePools)+len(c.NodeClasses) == 0 {
 		return false
 	}
-	from, to := part.Releases(c.Karpenter)
+	from, to := awsscope.Releases(c.Karpenter)
 	return (from.API() == release.Alpha) != (to.API() == release.Alpha)
 }
 
@@ -94,7 +94,7 @@ func (c Config) distinctNames() error {
 		if role.ARN.IsZero() {
 			claim("role", role.field+".name", role.Name)
 		} else if role.ARN.Err() == nil {
-			claim("role", role.field+".arn", aws.RoleNameIn(role.ARN))
+			claim("role", role.field+".arn", facts.RoleNameIn(role.ARN))
 		}
 	}
 	if windows := c.Nodes.Windows; windows != nil {

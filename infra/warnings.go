@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/problem"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -32,7 +32,7 @@ func (p *Parts) Warnings() []problem.Problem {
 func (c Config) warnings(scope *eks.Scope) check.Problems {
 	warnings := check.Problems(scope.Warnings())
 	region, _ := scope.Region.Literal()
-	partition, _ := aws.PartitionOf(region)
+	partition, _ := facts.PartitionOf(region)
 	if partition.NoFargate && c.Fargate != nil {
 		warnings.Addf("fargate", "AWS does not list EKS on Fargate as available in %s, so expect apply to fail", partition.Name)
 	}

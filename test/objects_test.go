@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/awsclass"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 )

@@ -9,12 +9,12 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/guard"
-	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/guard"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/naming"
-	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -97,11 +97,11 @@ func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 // orZero is for the methods that are called on the nil that a failed [New] returns.
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
-func (p *Parts) outline() layout.Outline {
+func (p *Parts) outline() kinds.Outline {
 	if p == nil || p.scope.names.Prefix == "" {
-		return layout.Outline{}
+		return kinds.Outline{}
 	}
-	outline := layout.Outline{
+	outline := kinds.Outline{
 		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
 		Base: p.scope.Name.Or(p.scope.Cluster.ID), Region: p.scope.Cluster.Region, PrefixGuard: p.prefixGuard,
 		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },

@@ -6,9 +6,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/helm"
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -49,11 +49,11 @@ func idle(config chart.Config) error {
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
 	if p.orZero().scope.names.Prefix == "" {
-		return nil, layout.ErrNotBuilt
+		return nil, kinds.ErrNotBuilt
 	}
 	own, given, err := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.objects)
 	if err != nil {
 		return nil, err
 	}
-	return tree.Merge(own, given), nil
+	return values.Merge(own, given), nil
 }

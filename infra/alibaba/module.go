@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -15,8 +15,8 @@ import (
 // own declares the variables that the config's expressions refer to. One that is named
 // like the module's own is that input, and then cannot be left null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
-	variables := layout.Declare(config.inputs(), own)
-	problems := layout.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
+	variables := kinds.Declare(config.inputs(), own)
+	problems := kinds.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems.Err()
@@ -39,7 +39,7 @@ func (p *Parts) Module() *tf.Stack {
 }
 
 // inputs lists the variables, whose names are a promise to the module's callers.
-func (c *Config) inputs() []layout.Input {
+func (c *Config) inputs() []kinds.Input {
 	cluster, usesRole, shape := &c.Cluster, c.Controller.AccessKey == nil, check.ShapeOf
 	var lacksSwitches, lacksGroups bool
 	classes, _, _ := nodes.Specs(c.NodePools, c.NodeClasses) // whose mistakes New reports
@@ -47,21 +47,21 @@ func (c *Config) inputs() []layout.Input {
 		lacksSwitches, lacksGroups = lacksSwitches || class.VSwitchSelectorTerms == nil, lacksGroups || class.SecurityGroupSelectorTerms == nil
 	}
 	reserved := check.Shape{Pattern: check.AlibabaTagRefuses}
-	return []layout.Input{
-		layout.Text(&cluster.ID, "cluster_id", "The cluster's ID in ACK.", shape("ackid"), "must be the cluster's ID, which is c and hex digits"),
-		layout.Text(&cluster.Region, "region", "The cluster's region.", shape("alibabaregion"), "must be an Alibaba Cloud region such as cn-hangzhou"),
-		layout.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ram_oidc_provider_arn of the cluster's rrsa_metadata.", shape("rrsaproviderarn"),
+	return []kinds.Input{
+		kinds.Text(&cluster.ID, "cluster_id", "The cluster's ID in ACK.", shape("ackid"), "must be the cluster's ID, which is c and hex digits"),
+		kinds.Text(&cluster.Region, "region", "The cluster's region.", shape("alibabaregion"), "must be an Alibaba Cloud region such as cn-hangzhou"),
+		kinds.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ram_oidc_provider_arn of the cluster's rrsa_metadata.", shape("rrsaproviderarn"),
 			"must be of the form acs:ram::ACCOUNT:oidc-provider/NAME").If(usesRole),
-		layout.Text(&cluster.OIDCIssuer, "oidc_issuer", "The rrsa_oidc_issuer_url of the cluster's rrsa_metadata.", shape("issuerurl"),
+		kinds.Text(&cluster.OIDCIssuer, "oidc_issuer", "The rrsa_oidc_issuer_url of the cluster's rrsa_metadata.", shape("issuerurl"),
 			"must be one URL that starts with https://").If(usesRole),
-		layout.Text(&cluster.Endpoint, "cluster_endpoint", "The API server's URL inside the VPC.", shape("apiserver"),
+		kinds.Text(&cluster.Endpoint, "cluster_endpoint", "The API server's URL inside the VPC.", shape("apiserver"),
 			"must be a URL such as https://ADDRESS:6443").If(c.Install != nil),
-		layout.List(&c.Nodes.SubnetIDs, "subnet_ids", "The vSwitches in which nodes launch.", shape("vswitchids"),
+		kinds.List(&c.Nodes.SubnetIDs, "subnet_ids", "The vSwitches in which nodes launch.", shape("vswitchids"),
 			"must be one or more IDs that start with vsw-").If(lacksSwitches),
-		layout.List(&c.Nodes.SecurityGroupIDs, "security_group_ids", "The nodes' security group. Karpenter attaches only the first.", shape("securitygroupids"),
+		kinds.List(&c.Nodes.SecurityGroupIDs, "security_group_ids", "The nodes' security group. Karpenter attaches only the first.", shape("securitygroupids"),
 			"must be one or more IDs that start with sg-").If(lacksGroups),
-		layout.Text(&c.Name, "name", "The base of derived names.", shape("ramname"), "must be 1 to 64 letters, digits and -").Optional("it is the cluster's ID"),
-		layout.Tags(&c.Tags, check.AlibabaTags, check.AlibabaTagLength, check.AlibabaTagLength, "!"+layout.Fits("key", reserved)+" && !"+layout.Fits("value", reserved),
+		kinds.Text(&c.Name, "name", "The base of derived names.", shape("ramname"), "must be 1 to 64 letters, digits and -").Optional("it is the cluster's ID"),
+		kinds.Tags(&c.Tags, check.AlibabaTags, check.AlibabaTagLength, check.AlibabaTagLength, "!"+kinds.Fits("key", reserved)+" && !"+kinds.Fits("value", reserved),
 			fmt.Sprintf("must be at most %d, with keys and values of up to %d characters that start with none of aliyun, acs:, http:// and https://",
 				check.AlibabaTags, check.AlibabaTagLength)),
 	}

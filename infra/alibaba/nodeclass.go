@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/pools"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -55,7 +55,7 @@ var encryption = []string{"systemDisk.encrypted", "systemDisk.kmsKeyID", "dataDi
 func checkEncryption(given tf.Object) error {
 	var problems check.Problems
 	for _, field := range encryption {
-		for path, value := range tree.Find(given, field) {
+		for path, value := range values.Find(given, field) {
 			if value != tf.Bool(false) {
 				problems.At(path, errors.New("is ignored by Karpenter for Alibaba Cloud, so the disk would not be encrypted as asked; "+
 					"remove it, and turn on ECS's default disk encryption for the account in this region"))
@@ -91,15 +91,15 @@ func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
 	given, _ := tf.ObjectOf(spec) // whose mistakes are among the problems
 	problems.Nest("", checkEncryption(given))
 	for _, field := range ignored {
-		for path := range tree.Find(given, field.path) {
+		for path := range values.Find(given, field.path) {
 			class.Warnings.At(path, ignores(field.so))
 		}
 	}
 	for _, selector := range selectors {
-		if tree.Get(class.Object.Manifest, "spec", selector.field) == nil {
+		if values.Get(class.Object.Manifest, "spec", selector.field) == nil {
 			problems.Addf(selector.field, "is required, unless %s is set", selector.fallback)
 		}
-		terms, _ := tree.Get(given, selector.field).(tf.Tuple)
+		terms, _ := values.Get(given, selector.field).(tf.Tuple)
 		selecting, warnings := reviewTerms(terms, selector.reads)
 		if len(terms) > 0 && selecting == 0 {
 			problems.Addf(selector.field, "selects nothing: Karpenter for Alibaba Cloud reads only a term's %s or %s", selector.reads[0], selector.reads[1])
@@ -117,7 +117,7 @@ func reviewTerms(terms tf.Tuple, reads []string) (selecting int, warnings error)
 		var unused check.Problems
 		counts, so := "", fmt.Sprintf("it reads a term's %s, or else its %s", reads[0], reads[1])
 		for _, key := range slices.Backward(reads) {
-			if value, isMapping := tree.Get(term, key).(tf.Object); tree.Get(term, key) != nil && (!isMapping || len(value) > 0) {
+			if value, isMapping := values.Get(term, key).(tf.Object); values.Get(term, key) != nil && (!isMapping || len(value) > 0) {
 				counts = key
 			}
 		}
@@ -136,7 +136,7 @@ func reviewTerms(terms tf.Tuple, reads []string) (selecting int, warnings error)
 }
 
 func (s scope) classDefaults() tf.Object {
-	defaults := tree.Set(nil, "clusterID", s.Cluster.ID)
+	defaults := values.Set(nil, "clusterID", s.Cluster.ID)
 	byID := func(id tf.String) tf.Value { return tf.Object{}.With("id", id) }
 	for i, ids := range []tf.List{s.Nodes.SubnetIDs, s.Nodes.SecurityGroupIDs} {
 		if !ids.IsZero() {

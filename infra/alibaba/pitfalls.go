@@ -8,7 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -22,14 +22,14 @@ const (
 func pitfalls(objects []tf.Object) (warnings check.Problems) {
 	images := map[string]string{}
 	for _, object := range objects { // the classes come first
-		name := tree.Text(tree.Get(object, "metadata", "name"))
-		if tree.Text(tree.Get(object, "kind")) == classKind {
+		name := values.Text(values.Get(object, "metadata", "name"))
+		if values.Text(values.Get(object, "kind")) == classKind {
 			images[name] = architectureOf(object)
 			continue
 		}
-		p := pool{labels: tree.Get(object, "spec", "template", "metadata", "labels")}
-		p.requirements, _ = tree.Get(object, "spec", "template", "spec", "requirements").(tf.Tuple)
-		image := images[tree.Text(tree.Get(object, "spec", "template", "spec", "nodeClassRef", "name"))]
+		p := pool{labels: values.Get(object, "spec", "template", "metadata", "labels")}
+		p.requirements, _ = values.Get(object, "spec", "template", "spec", "requirements").(tf.Tuple)
+		image := images[values.Text(values.Get(object, "spec", "template", "spec", "nodeClassRef", "name"))]
 		at := []string{"nodePools", name, "template", "spec", "requirements"}
 		warnings.At(at, check.Each(p.requirements, unheeded))
 		for _, err := range []error{p.checkTypes(), p.checkArchitecture(image), p.checkSpot()} {
@@ -43,9 +43,9 @@ func pitfalls(objects []tf.Object) (warnings check.Problems) {
 
 // architectureOf goes by the name of a class's first image, and is empty if that does not say.
 func architectureOf(class tf.Object) string {
-	terms, _ := tree.Get(class, "spec", "imageSelectorTerms").(tf.Tuple)
-	for _, name := range tree.Walk(terms[:min(1, len(terms))]) {
-		switch text := tree.Text(name); {
+	terms, _ := values.Get(class, "spec", "imageSelectorTerms").(tf.Tuple)
+	for _, name := range values.Walk(terms[:min(1, len(terms))]) {
+		switch text := values.Text(name); {
 		case strings.Contains(text, "_x64"):
 			return "amd64"
 		case strings.Contains(text, "_arm64"):
@@ -56,10 +56,10 @@ func architectureOf(class tf.Object) string {
 }
 
 func unheeded(requirement tf.Value) error {
-	switch key := tree.Text(tree.Get(requirement, "key")); {
+	switch key := values.Text(values.Get(requirement, "key")); {
 	case key == "node.kubernetes.io/instance-family" || key == "node.kubernetes.io/instance-size":
 		return ignores("this label filters no machine, so list " + typeLabel)
-	case key == "topology.kubernetes.io/zone" && tree.Text(tree.Get(requirement, "operator")) == "NotIn":
+	case key == "topology.kubernetes.io/zone" && values.Text(values.Get(requirement, "operator")) == "NotIn":
 		return errors.New("rules out, in every zone, each type that is sold in one of these, which may leave none; use In")
 	}
 	return nil
@@ -71,22 +71,22 @@ type pool struct {
 	requirements tf.Tuple
 }
 
-func (p pool) label(key string) string { return tree.Text(tree.Get(p.labels, key)) }
+func (p pool) label(key string) string { return values.Text(values.Get(p.labels, key)) }
 
 // named returns the literal values that an operator has for a key, and whether it has the key at all. A label counts as In.
-func (p pool) named(key, operator string) (values []string, has bool) {
-	if has = operator == "In" && tree.Get(p.labels, key) != nil; has {
-		values = append(values, p.label(key))
+func (p pool) named(key, operator string) (items []string, has bool) {
+	if has = operator == "In" && values.Get(p.labels, key) != nil; has {
+		items = append(items, p.label(key))
 	}
 	for _, r := range p.requirements {
-		if tree.Text(tree.Get(r, "key")) == key && tree.Text(tree.Get(r, "operator")) == operator {
+		if values.Text(values.Get(r, "key")) == key && values.Text(values.Get(r, "operator")) == operator {
 			has = true
-			for _, value := range tree.Find(r, "values.*") {
-				values = append(values, tree.Text(value))
+			for _, value := range values.Find(r, "values.*") {
+				items = append(items, values.Text(value))
 			}
 		}
 	}
-	return slices.DeleteFunc(values, func(value string) bool { return value == "" }), has
+	return slices.DeleteFunc(items, func(value string) bool { return value == "" }), has
 }
 
 // asksFor reports a pool that names a value, or rules out the only other.

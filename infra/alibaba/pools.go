@@ -2,7 +2,7 @@ package alibaba
 
 import (
 	"github.com/genhcl/genhcl/infra/nodepool"
-	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/release"
 )

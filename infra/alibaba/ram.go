@@ -3,8 +3,8 @@ package alibaba
 import (
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -116,7 +116,7 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	if c == nil {
 		return
 	}
-	stack.RequireTerraform(layout.Terraform)
+	stack.RequireTerraform(kinds.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "aliyun/alicloud", Version: ">= 1.252, < 2.0"})
 	if stack.Add(c.Policy); c.Role != nil {
 		stack.Add(c.Role, c.RoleAttachment)

@@ -6,9 +6,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -59,13 +59,13 @@ func (s scope) image(given chart.Image) tf.Value {
 	if parts == nil {
 		return nil
 	}
-	return tree.Without(parts, "digest")
+	return values.Without(parts, "digest")
 }
 
 // offOwnNodes keeps the controller from a node that it might take away.
 func offOwnNodes() tf.Value {
 	absent := tf.Object{}.With("key", tf.Text("karpenter.sh/nodepool")).With("operator", tf.Text("DoesNotExist"))
-	return tree.Set(nil, "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms", tf.Tuple{tf.Object{}.With("matchExpressions", tf.Tuple{absent})})
+	return values.Set(nil, "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms", tf.Tuple{tf.Object{}.With("matchExpressions", tf.Tuple{absent})})
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
@@ -77,7 +77,7 @@ func (s scope) values(config chart.Config, objects []kube.Object) (own, given tf
 	gates, err := helm.Gates(config.FeatureGates, objects, "nodeOverlay", "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
-	set := func(key string, value tf.Value) { own = tree.Set(own, key, value) }
+	set := func(key string, value tf.Value) { own = values.Set(own, key, value) }
 	set("settings.clusterID", s.Cluster.ID)
 	set("settings.clusterEndpoint", s.Cluster.Endpoint)
 	set("settings.region", s.Cluster.Region)

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/part"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -59,7 +59,7 @@ func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 
 // newEditor takes the roles' ARNs by the type of their row.
 func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry) (editor *tf.Trigger, readsCluster bool) {
-	endpoint, authority, lookedUp := part.Endpoint(scope)
+	endpoint, authority, lookedUp := awsscope.Endpoint(scope)
 	provider := scope.Config.Provider
 	var flags []tf.String
 	for _, given := range []struct {

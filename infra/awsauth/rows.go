@@ -1,7 +1,7 @@
 package awsauth
 
 import (
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -16,7 +16,7 @@ type Row struct {
 // LinuxRow returns the row that lets Linux nodes with the role join.
 func LinuxRow(roleARN tf.String) Row {
 	return Row{
-		RoleARN:  aws.WithoutRolePath(roleARN),
+		RoleARN:  facts.WithoutRolePath(roleARN),
 		Username: "system:node:{{EC2PrivateDNSName}}",
 		Groups:   []string{"system:bootstrappers", "system:nodes"},
 	}
@@ -33,7 +33,7 @@ func WindowsRow(roleARN tf.String) Row {
 // row itself when it creates a profile; whoever replaces mapRoles must keep it.
 func FargateRow(roleARN tf.String) Row {
 	return Row{
-		RoleARN:  aws.WithoutRolePath(roleARN),
+		RoleARN:  facts.WithoutRolePath(roleARN),
 		Username: "system:node:{{SessionName}}",
 		Groups:   []string{"system:bootstrappers", "system:nodes", "system:node-proxier"},
 	}

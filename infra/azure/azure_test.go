@@ -11,7 +11,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/azure"
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -88,11 +88,11 @@ func TestRolesHaveTheNarrowestScope(t *testing.T) {
 func environment(t *testing.T, config azure.Config) map[string]tf.Value {
 	parts, err := azure.New(config)
 	require.NoError(t, err)
-	values, err := parts.ChartValues()
+	items, err := parts.ChartValues()
 	require.NoError(t, err)
 	env := map[string]tf.Value{}
-	for _, entry := range tree.Get(values, "controller", "env").(tf.Tuple) {
-		env[tree.Text(tree.Get(entry, "name"))] = tree.Get(entry, "value")
+	for _, entry := range values.Get(items, "controller", "env").(tf.Tuple) {
+		env[values.Text(values.Get(entry, "name"))] = values.Get(entry, "value")
 	}
 	return env
 }
@@ -136,7 +136,7 @@ func TestNodesMayGetFurtherIdentitiesAndKeepTheKubelets(t *testing.T) {
 	config := managed()
 	give := func(list string) {
 		entry := tf.Object{}.With("name", tf.Text("NODE_IDENTITIES")).With("value", tf.Text(list))
-		config.Install = &chart.Config{Values: tree.Set(nil, "controller.env", tf.Tuple{entry})}
+		config.Install = &chart.Config{Values: values.Set(nil, "controller.env", tf.Tuple{entry})}
 	}
 	give("/other")
 	_, err := azure.New(config)

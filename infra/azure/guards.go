@@ -1,8 +1,8 @@
 package azure
 
 import (
-	"github.com/genhcl/genhcl/internal/guard"
-	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/guard"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/tf"
 )
 

@@ -3,8 +3,8 @@ package azure
 import (
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -79,7 +79,7 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	if c == nil {
 		return
 	}
-	stack.RequireTerraform(layout.Terraform)
+	stack.RequireTerraform(kinds.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "hashicorp/azurerm", Version: ">= 4.65, < 6.0"})
 	stack.Add(c.ManagedIdentity, c.Credential)
 	for _, assignment := range c.Assignments {

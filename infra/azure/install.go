@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/helm"
-	"github.com/genhcl/genhcl/internal/layout"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -47,11 +47,11 @@ func withKubeconfig(config chart.Config) chart.Config {
 // other than Terraform. It needs no [Parts.Install].
 func (p *Parts) ChartValues() (tf.Object, error) {
 	if p.orZero().identity == nil {
-		return nil, layout.ErrNotBuilt
+		return nil, kinds.ErrNotBuilt
 	}
 	own, given, err := p.scope.values(*cmp.Or(p.scope.Install, &chart.Config{}), p.identity, p.objects)
 	if err != nil {
 		return nil, err
 	}
-	return tree.Merge(own, given), nil
+	return values.Merge(own, given), nil
 }

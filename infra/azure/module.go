@@ -5,7 +5,7 @@ import (
 	"regexp"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -15,8 +15,8 @@ import (
 // own declares the variables that the config's expressions refer to. One that is named
 // like the module's own is that input, and then cannot be left null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
-	variables := layout.Declare(config.inputs(), own)
-	problems := layout.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
+	variables := kinds.Declare(config.inputs(), own)
+	problems := kinds.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
 	parts, err := New(config)
 	if problems.Nest("", err); len(problems) > 0 {
 		return nil, problems.Err()
@@ -39,32 +39,32 @@ func (p *Parts) Module() *tf.Stack {
 }
 
 // inputs lists the variables, whose names are a promise to the module's callers.
-func (c *Config) inputs() []layout.Input {
+func (c *Config) inputs() []kinds.Input {
 	const (
 		nameForm  = "must be 1 to 63 letters, digits, - and _, starting and ending with a letter or digit"
 		groupForm = "must be a resource group's name, not its ID"
 		guidForm  = "must be a GUID"
 	)
 	cluster, installs, shape := &c.Cluster, c.Install != nil, check.ShapeOf
-	return []layout.Input{
-		layout.Text(&cluster.Name, "cluster_name", "The cluster's name in AKS.", shape("aksname"), nameForm),
-		layout.Text(&cluster.Region, "region", "The cluster's location.", shape("location"), "must be a location's short name, such as westeurope"),
-		layout.Text(&cluster.SubscriptionID, "subscription_id", "The cluster's subscription, which must be the provider's too.", shape("guid"), guidForm),
-		layout.Text(&cluster.ResourceGroup, "resource_group", "The name of the cluster's resource group.", shape("resourcegroup"), groupForm),
-		layout.Text(&cluster.NodeResourceGroup, "node_resource_group", "The cluster's node_resource_group.", shape("resourcegroup"), groupForm),
-		layout.Text(&cluster.OIDCIssuer, "oidc_issuer", "The cluster's oidc_issuer_url.", check.Shape{Pattern: "^https://.*/$"},
+	return []kinds.Input{
+		kinds.Text(&cluster.Name, "cluster_name", "The cluster's name in AKS.", shape("aksname"), nameForm),
+		kinds.Text(&cluster.Region, "region", "The cluster's location.", shape("location"), "must be a location's short name, such as westeurope"),
+		kinds.Text(&cluster.SubscriptionID, "subscription_id", "The cluster's subscription, which must be the provider's too.", shape("guid"), guidForm),
+		kinds.Text(&cluster.ResourceGroup, "resource_group", "The name of the cluster's resource group.", shape("resourcegroup"), groupForm),
+		kinds.Text(&cluster.NodeResourceGroup, "node_resource_group", "The cluster's node_resource_group.", shape("resourcegroup"), groupForm),
+		kinds.Text(&cluster.OIDCIssuer, "oidc_issuer", "The cluster's oidc_issuer_url.", check.Shape{Pattern: "^https://.*/$"},
 			"must start with https:// and end with /, as AKS gives it"),
-		layout.Text(&cluster.KubeletIdentity.ID, "kubelet_identity_id", "The resource ID of the kubelet's identity.", check.Shape{Pattern: check.AzureIdentityID},
+		kinds.Text(&cluster.KubeletIdentity.ID, "kubelet_identity_id", "The resource ID of the kubelet's identity.", check.Shape{Pattern: check.AzureIdentityID},
 			"must be the resource ID of a user-assigned identity"),
-		layout.Text(&c.Nodes.SubnetID, "subnet_id", "The subnet of the cluster's nodes.", check.Shape{Pattern: check.AzureSubnetID}, "must be the resource ID of a subnet"),
-		layout.Text(&cluster.KubeletIdentity.ClientID, "kubelet_identity_client_id", "The client ID of the kubelet's identity.", shape("guid"), guidForm).If(installs),
-		layout.Text(&cluster.Endpoint, "cluster_endpoint", "Where nodes join: https://, the cluster's FQDN and :443.", shape("apiserver"),
+		kinds.Text(&c.Nodes.SubnetID, "subnet_id", "The subnet of the cluster's nodes.", check.Shape{Pattern: check.AzureSubnetID}, "must be the resource ID of a subnet"),
+		kinds.Text(&cluster.KubeletIdentity.ClientID, "kubelet_identity_client_id", "The client ID of the kubelet's identity.", shape("guid"), guidForm).If(installs),
+		kinds.Text(&cluster.Endpoint, "cluster_endpoint", "Where nodes join: https://, the cluster's FQDN and :443.", shape("apiserver"),
 			"must be a URL such as https://HOST:443").If(installs),
-		layout.Text(&c.Nodes.SSHPublicKey, "ssh_public_key", "The public key that goes on every node.", shape("sshpublickey"),
+		kinds.Text(&c.Nodes.SSHPublicKey, "ssh_public_key", "The public key that goes on every node.", shape("sshpublickey"),
 			"must start with ssh-rsa or ssh-ed25519").If(installs),
-		layout.Text(&c.Name, "name", "The base of derived names.", shape("aksname"), nameForm).Optional("it is the cluster's name"),
-		layout.Tags(&c.Tags, check.AzureTags, check.AzureTagKey, check.AzureTagValue,
-			layout.Fits("key", check.Shape{Pattern: "^[^" + regexp.QuoteMeta(check.AzureTagRefuses) + "]*$"}),
+		kinds.Text(&c.Name, "name", "The base of derived names.", shape("aksname"), nameForm).Optional("it is the cluster's name"),
+		kinds.Tags(&c.Tags, check.AzureTags, check.AzureTagKey, check.AzureTagValue,
+			kinds.Fits("key", check.Shape{Pattern: "^[^" + regexp.QuoteMeta(check.AzureTagRefuses) + "]*$"}),
 			fmt.Sprintf("must be at most %d, with keys of 1 to %d characters and none of %s, and values of up to %d",
 				check.AzureTags, check.AzureTagKey, check.AzureTagRefuses, check.AzureTagValue)),
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/tf"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/pools"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -81,7 +81,7 @@ func (s scope) strayCilium() (warnings check.Problems) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.NodePools)) {
 		template := s.NodePools[name].Template
-		if tree.Get(template.Metadata.Labels, ciliumLabel) != nil {
+		if values.Get(template.Metadata.Labels, ciliumLabel) != nil {
 			warnings.At([]string{"nodePools", name, "template", "metadata", "labels", ciliumLabel}, errors.New("is for Cilium, and the dataplane is azure; remove it"))
 		}
 		warnings.At([]string{"nodePools", name, "template", "spec", "startupTaints"}, check.Each(template.Spec.StartupTaints, func(taint nodepool.Taint) error {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 

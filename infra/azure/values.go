@@ -6,9 +6,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -79,7 +79,7 @@ func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []
 	gates, err := helm.Gates(config.FeatureGates, objects, "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
-	set := func(key string, value tf.Value) { own = tree.Set(own, key, value) }
+	set := func(key string, value tf.Value) { own = values.Set(own, key, value) }
 	set("settings.clusterName", s.Cluster.Name)
 	set("settings.clusterEndpoint", s.Cluster.Endpoint)
 	if len(gates) > 0 {
@@ -114,13 +114,13 @@ func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []
 }
 
 // keepsKubeletIdentity lets the user's values give nodes further identities, and not take the kubelet's away.
-func (s scope) keepsKubeletIdentity(values tf.Object) error {
-	entries, _ := helm.At(values, "controller.env").(tf.Tuple)
+func (s scope) keepsKubeletIdentity(items tf.Object) error {
+	entries, _ := helm.At(items, "controller.env").(tf.Tuple)
 	return check.Under("controller.env", check.Each(entries, func(entry tf.Value) error {
-		theirs, _ := tree.Get(entry, "value").(tf.String)
+		theirs, _ := values.Get(entry, "value").(tf.String)
 		list, literal := theirs.Literal()
 		ours, known := s.Cluster.KubeletIdentity.ID.Literal()
-		if tree.Text(tree.Get(entry, "name")) == identitiesVariable && literal && known && !strings.Contains(strings.ToLower(list), strings.ToLower(ours)) {
+		if values.Text(values.Get(entry, "name")) == identitiesVariable && literal && known && !strings.Contains(strings.ToLower(list), strings.ToLower(ours)) {
 			return errors.New(identitiesVariable + " replaces genhcl's, so its list must hold cluster.kubeletIdentity.id too")
 		}
 		return nil

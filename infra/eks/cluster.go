@@ -3,9 +3,9 @@ package eks
 import (
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -51,7 +51,9 @@ const (
 	IPv6 IPFamily = "ipv6"
 )
 
-func (c Cluster) home() aws.Home { return aws.HomeOf(c.ARN, c.OIDCProviderARN, c.OIDCIssuer, c.Region) }
+func (c Cluster) home() facts.Home {
+	return facts.HomeOf(c.ARN, c.OIDCProviderARN, c.OIDCIssuer, c.Region)
+}
 
 func (c Cluster) kubernetes() compat.Kubernetes {
 	version, _ := compat.ParseKubernetes(c.KubernetesVersion) // whose tag reports a mistake
@@ -74,7 +76,7 @@ func (c Cluster) contradictions() error {
 		}
 	}
 
-	arn := aws.LiteralARN(c.ARN)
+	arn := facts.LiteralARN(c.ARN)
 	if inARN, ok := strings.CutPrefix(arn.Resource, "cluster/"); ok {
 		if name, ok := c.Name.Literal(); ok && name != inARN {
 			problems.Addf("name", "is %q, but cluster.arn says %q; correct or remove one", name, inARN)
@@ -85,12 +87,12 @@ func (c Cluster) contradictions() error {
 	}
 
 	home := c.home()
-	problems.Nest("endpoint", aws.Mismatch("region", aws.EndpointRegion(c.Endpoint), home.Region))
+	problems.Nest("endpoint", facts.Mismatch("region", facts.EndpointRegion(c.Endpoint), home.Region))
 	problems.Nest("oidcProviderArn", home.Check(c.OIDCProviderARN))
 	problems.Nest("oidcIssuer", home.Check(c.OIDCIssuer))
-	providerIsARN := aws.LiteralARN(c.OIDCProviderARN) != aws.ARN{}
-	inProvider := aws.BareIssuer(c.OIDCProviderARN).String()
-	if issuer, ok := aws.BareIssuer(c.OIDCIssuer).Literal(); ok && providerIsARN && issuer != inProvider {
+	providerIsARN := facts.LiteralARN(c.OIDCProviderARN) != facts.ARN{}
+	inProvider := facts.BareIssuer(c.OIDCProviderARN).String()
+	if issuer, ok := facts.BareIssuer(c.OIDCIssuer).Literal(); ok && providerIsARN && issuer != inProvider {
 		problems.Addf("oidcIssuer", "is %q, but cluster.oidcProviderArn says %q; correct or remove one", issuer, inProvider)
 	}
 	return problems.Err()

@@ -2,9 +2,9 @@ package eks
 
 import (
 	"github.com/genhcl/genhcl/infra/problem"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/compat"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -90,14 +90,14 @@ func (s *Scope) Warnings() []problem.Problem {
 	if caution := compat.Caution(s.Release, cluster.kubernetes()); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
-	if region, _ := cluster.Region.Literal(); aws.OddDirection(region) {
+	if region, _ := cluster.Region.Literal(); facts.OddDirection(region) {
 		warnings.Addf("cluster.region", "%s is like no region that genhcl knows: is it misspelt?", region)
 	}
 	warnings.Nest("karpenter.upgradeFrom", s.upgradeWarning())
 	for _, given := range cluster.issuers() {
-		issuer, _ := aws.BareIssuer(given.value).Literal()
+		issuer, _ := facts.BareIssuer(given.value).Literal()
 		home, known := s.Region.Literal()
-		if region := aws.IssuerRegion(issuer); region != "" && known && region != home {
+		if region := facts.IssuerRegion(issuer); region != "" && known && region != home {
 			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
 		}
 	}

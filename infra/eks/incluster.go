@@ -3,7 +3,7 @@ package eks
 import (
 	"slices"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -33,7 +33,7 @@ func (s *Scope) agreements() []tf.Condition {
 	}
 	for _, issuer := range given.issuers() {
 		if refers(issuer.value) {
-			require(issuer.value, tf.Call("can", tf.Call("regex", tf.Text(`^[^:/]+/.`), aws.BareIssuer(issuer.value))),
+			require(issuer.value, tf.Call("can", tf.Call("regex", tf.Text(`^[^:/]+/.`), facts.BareIssuer(issuer.value))),
 				issuer.field+" is neither an OIDC issuer nor the ARN of its provider.")
 		}
 	}

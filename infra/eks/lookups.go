@@ -1,7 +1,7 @@
 package eks
 
 import (
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,12 +20,12 @@ func (s *Scope) findAccount(known string) {
 	s.Account = tf.Ref(s.caller, "account_id")
 	if arn := s.Config.Cluster.ARN; !arn.IsZero() {
 		// A provider's allowed_account_ids cannot wait for a value that it makes itself.
-		wanted, running := aws.AccountIn(arn.Or(tf.Expr("self.arn"))), tf.Expr("self.account_id")
+		wanted, running := facts.AccountIn(arn.Or(tf.Expr("self.arn"))), tf.Expr("self.account_id")
 		s.caller.Lifecycle.Postconditions = []tf.Condition{{
 			Test:    tf.Equal(wanted, running),
 			Message: tf.Format("Terraform is running in the account %s, but the cluster is in %s.", running, wanted),
 		}}
-		s.Account = s.names.Shared("account", aws.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
+		s.Account = s.names.Shared("account", facts.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
 	}
 }
 
@@ -43,7 +43,7 @@ func (s *Scope) newLookup() *Lookup {
 	// Having a condition also makes Terraform put the lookup off while a cluster that
 	// is named through a variable or a module is yet to be made.
 	lookup.Lifecycle.Postconditions = []tf.Condition{{
-		Test:    tf.Equal(aws.RegionIn(tf.Expr("self.arn")), s.Region),
+		Test:    tf.Equal(facts.RegionIn(tf.Expr("self.arn")), s.Region),
 		Message: tf.Format("The AWS provider must be for the cluster's region, %s.", s.Region),
 	}}
 	return lookup
@@ -69,5 +69,5 @@ func (s *Scope) findIssuer() {
 	if s.issuerLookedUp = given.IsZero() || given.Optional(); s.issuerLookedUp {
 		given = given.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
 	}
-	s.issuer = s.names.Shared("issuer", aws.BareIssuer(given))
+	s.issuer = s.names.Shared("issuer", facts.BareIssuer(given))
 }

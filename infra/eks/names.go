@@ -1,7 +1,7 @@
 package eks
 
 import (
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -41,5 +41,5 @@ func (s *Scope) IAMARN(resource tf.String) tf.String {
 
 // Principal returns the name by which policies know a service, such as "ec2".
 func (s *Scope) Principal(service string) tf.String {
-	return aws.ByRegion(s.orInvalid().Region, func(p aws.Partition) string { return p.Principal(service) })
+	return facts.ByRegion(s.orInvalid().Region, func(p facts.Partition) string { return p.Principal(service) })
 }

@@ -2,7 +2,7 @@ package eks
 
 import (
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/layout"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -100,7 +100,7 @@ func (s *Scope) AddTo(stack *tf.Stack) {
 	if s == nil {
 		return
 	}
-	stack.RequireTerraform(layout.Terraform)
+	stack.RequireTerraform(kinds.Terraform)
 	stack.RequireProvider(tf.Requirement{Name: "aws", Source: "hashicorp/aws", Version: ">= 5.100, < 7.0"})
 	if s.caller != nil {
 		stack.Add(s.caller)

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -63,7 +63,7 @@ func NewScope(config Config) (*Scope, error) {
 	}
 	s.names = naming.New(config.Prefix, config.Name, s.ClusterName, s.Region)
 	s.Prefix = s.names.Prefix
-	s.Partition = s.names.Shared("partition", aws.ByRegion(s.Region, func(p aws.Partition) string { return p.Name }))
+	s.Partition = s.names.Shared("partition", facts.ByRegion(s.Region, func(p facts.Partition) string { return p.Name }))
 	s.findAccount(home.Account)
 	s.inCluster = s.agreements()
 	s.lookup = s.newLookup()

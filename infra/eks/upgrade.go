@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/compat"
+	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/release"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -45,7 +45,7 @@ func (r *Role) Embed(scope *eks.Scope, purpose string, name tf.String, document 
 		return
 	}
 	r.InlinePolicies = append(r.InlinePolicies, &InlinePolicy{
-		Meta: r.holder(scope, purpose), Name: scope.Name(name, purpose, aws.MaxPolicyName), Role: r.NameRef(), Document: document,
+		Meta: r.holder(scope, purpose), Name: scope.Name(name, purpose, facts.MaxPolicyName), Role: r.NameRef(), Document: document,
 	})
 }
 

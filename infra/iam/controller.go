@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -95,12 +95,12 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, given tf.Resource) {
 	const field = "controller.policyNamePrefix"
 	scope, role := c.scope, c.Role
-	name := part.NameAfter(scope, config.PolicyNamePrefix, p.name, p.purpose(), aws.MaxPolicyName)
+	name := awsscope.NameAfter(scope, config.PolicyNamePrefix, p.name, p.purpose(), facts.MaxPolicyName)
 	if config.Policy == Inline {
 		role.Embed(scope, p.purpose(), name, p.document)
 		inline := role.InlinePolicies[len(role.InlinePolicies)-1]
 		if role.Exists() { // a new role is this cluster's alone
-			inline.Unique = part.IAMName(scope, "inline policy", config.PolicyNamePrefix, field)
+			inline.Unique = awsscope.IAMName(scope, "inline policy", config.PolicyNamePrefix, field)
 			inline.Unique.Within = role.Name
 		}
 		return &inline.Meta, inline
@@ -109,7 +109,7 @@ func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, giv
 		Meta: scope.Meta(p.purpose()), Name: name, Path: scope.Config.IAM.Path,
 		Description: p.description, Document: p.document, Tags: scope.Tags(),
 	}
-	policy.Unique = part.IAMName(scope, "policy", config.PolicyNamePrefix, field)
+	policy.Unique = awsscope.IAMName(scope, "policy", config.PolicyNamePrefix, field)
 	c.Policies = append(c.Policies, policy)
 	role.Attach(scope, p.purpose(), policy.ARN())
 	return &policy.Meta, role.Attachments[len(role.Attachments)-1]

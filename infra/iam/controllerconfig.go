@@ -2,9 +2,9 @@ package iam
 
 import (
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -59,20 +59,20 @@ const podIdentityKubernetes = "1.24"
 // Validate reports every mistake in the config.
 func (c ControllerConfig) Validate(shared eks.Config) error {
 	var problems check.Problems
-	home := part.Home(shared.Cluster)
+	home := awsscope.Home(shared.Cluster)
 	problems.Nest("role", c.Role.Validate(shared, c.roleSpec(shared)))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Identity == PodIdentity {
-		problems.Nest("identity", check.Needs(part.Release(shared.Karpenter), podIdentityReleases, "Pod Identity"))
-		if part.Kubernetes(shared.Cluster).Before(podIdentityKubernetes) {
+		problems.Nest("identity", check.Needs(awsscope.Release(shared.Karpenter), podIdentityReleases, "Pod Identity"))
+		if awsscope.Kubernetes(shared.Cluster).Before(podIdentityKubernetes) {
 			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
 		}
 	}
 	problems.Nest("passRoleArns", check.Items(c.PassRoleARNs, home.Check))
-	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error { return aws.CheckPartition(arn, home.Partition) }))
+	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error { return facts.CheckPartition(arn, home.Partition) }))
 	problems.Nest("statements", identityPolicy.check(c.Statements, home.Partition))
 	if c.Policy != Inline && len(c.Statements) > 0 {
-		problems.Nest("statements", Document{Statements: c.Statements}.fits("their policy", aws.MaxManagedPolicy,
+		problems.Nest("statements", Document{Statements: c.Statements}.fits("their policy", facts.MaxManagedPolicy,
 			"move some to a policy of your own, and list it in controller.role.policyArns"))
 	}
 	return problems.Err()
@@ -84,7 +84,7 @@ func (c ControllerConfig) roleSpec(shared eks.Config) RoleSpec {
 	if c.Policy != Inline {
 		spec.ownPolicies = len(groups) + min(1, len(c.Statements))
 		if shared.Karpenter.UpgradeFrom != "" {
-			spec.ownPolicies += min(1, len(outgoing(part.Releases(shared.Karpenter))))
+			spec.ownPolicies += min(1, len(outgoing(awsscope.Releases(shared.Karpenter))))
 		}
 	}
 	return spec

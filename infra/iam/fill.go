@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -70,14 +70,14 @@ func (in inputs) fillAll(templates []string) tf.List {
 const longestARNPrefix = 64
 
 var longestValues = map[string]int{
-	"partition":  aws.MaxPartition,
-	"region":     aws.MaxRegion,
+	"partition":  facts.MaxPartition,
+	"region":     facts.MaxRegion,
 	"account":    12,
-	"cluster":    aws.MaxClusterName,
-	"nodeRoles":  longestARNPrefix + aws.MaxPath + aws.MaxRoleName,
-	"queue":      longestARNPrefix + aws.MaxQueueName,
-	"queueKey":   longestARNPrefix + aws.MaxKeyID,
-	"volumeKeys": longestARNPrefix + aws.MaxKeyID,
+	"cluster":    facts.MaxClusterName,
+	"nodeRoles":  longestARNPrefix + facts.MaxPath + facts.MaxRoleName,
+	"queue":      longestARNPrefix + facts.MaxQueueName,
+	"queueKey":   longestARNPrefix + facts.MaxKeyID,
+	"volumeKeys": longestARNPrefix + facts.MaxKeyID,
 	"parameters": unknownLength,
 }
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -43,7 +43,7 @@ func (k policyKind) check(statements []Statement, partition string, taken ...str
 		sids[s.Sid] = true
 		problems.Nest("", k.checkElements(s))
 		inPartition := func(field string, arns tf.List) {
-			problems.Nest(field, check.Items(arns, func(arn tf.String) error { return aws.CheckPartition(arn, partition) }))
+			problems.Nest(field, check.Items(arns, func(arn tf.String) error { return facts.CheckPartition(arn, partition) }))
 		}
 		inPartition("Resource", s.Resource)
 		inPartition("NotResource", s.NotResource)

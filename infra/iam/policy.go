@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -65,7 +65,7 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		policy := filled{g, given.document(rows)}
 		size := sizeOf(rows, policy.document)
 		if policies = append(policies, policy); c.Policy != Inline {
-			problems.Nest(g.grownBy, aws.Fits("the "+g.purpose()+" policy", size, exact, aws.MaxManagedPolicy, g.wayOut))
+			problems.Nest(g.grownBy, facts.Fits("the "+g.purpose()+" policy", size, exact, facts.MaxManagedPolicy, g.wayOut))
 		}
 		return size
 	}
@@ -86,7 +86,7 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		policies, total, exact = append(policies, extra), total+size, exact && known
 	}
 	if c.Policy == Inline {
-		problems.Nest("policy", aws.Fits("the role's inline policies together", total, exact, aws.MaxInlinePolicies, "use managed policies"))
+		problems.Nest("policy", facts.Fits("the role's inline policies together", total, exact, facts.MaxInlinePolicies, "use managed policies"))
 	}
 	return policies, problems.Err()
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -58,11 +58,11 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 	defaults := scope.Config.IAM
 	r := &Role{Meta: scope.Meta(spec.Purpose), Path: cmp.Or(config.Path, defaults.Path), Tags: scope.Tags(config.Tags)}
 	if !config.ARN.IsZero() {
-		r.existing, r.Name = config.ARN, aws.RoleNameIn(config.ARN)
+		r.existing, r.Name = config.ARN, facts.RoleNameIn(config.ARN)
 		return r, nil
 	}
-	r.Name = scope.Name(config.Name, spec.Purpose, aws.MaxRoleName)
-	r.Unique = part.IAMName(scope, "role", config.Name, cmp.Or(spec.Field, "role")+".name")
+	r.Name = scope.Name(config.Name, spec.Purpose, facts.MaxRoleName)
+	r.Unique = awsscope.IAMName(scope, "role", config.Name, cmp.Or(spec.Field, "role")+".name")
 	r.Description = cmp.Or(config.Description, spec.Description)
 	r.PermissionsBoundary = config.PermissionsBoundary.Or(defaults.PermissionsBoundary)
 	r.MaxSessionDuration = config.MaxSessionDuration
@@ -75,7 +75,7 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 		return nil, errors.New("a new role needs RoleSpec.Trust")
 	}
 	if len(config.TrustStatements) > 0 {
-		if err := r.Trust.fits("the trust policy", aws.MaxTrustPolicy, "use fewer or shorter statements"); err != nil {
+		if err := r.Trust.fits("the trust policy", facts.MaxTrustPolicy, "use fewer or shorter statements"); err != nil {
 			return nil, check.Under("trustStatements", err)
 		}
 	}

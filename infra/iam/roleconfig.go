@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -41,14 +41,14 @@ func (c RoleConfig) Validate(shared eks.Config, spec RoleSpec) error {
 		problems.Refuse(c.settings(), "is for a new role, but arn names an existing one; remove one")
 	}
 	problems.Nest("", check.Struct(c).Err())
-	home := part.Home(shared.Cluster)
+	home := awsscope.Home(shared.Cluster)
 	problems.Nest("arn", home.Check(c.ARN))
 	problems.Nest("permissionsBoundary", home.Check(c.PermissionsBoundary))
 	problems.Nest("policyArns", check.Each(c.PolicyARNs, home.Check))
 	problems.Nest("trustStatements", trustPolicy.check(c.TrustStatements, home.Partition, spec.Trust.Sid))
 	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
 
-	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, aws.MaxAttachedPolicies)
+	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, facts.MaxAttachedPolicies)
 	if total := spec.ownPolicies + len(spec.attachments(c, tf.String{})); total > quota {
 		problems.Addf("policyArns", "the role would have %d managed policies with genhcl's own, IAM allows %d; "+
 			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -126,5 +126,5 @@ func oneOrManySize[T any](items []T, sizeOf func(T) int) int {
 
 func (d Document) fits(name string, limit int, wayOut string) error {
 	size, exact := d.Size()
-	return aws.Fits(name, size, exact, limit, wayOut)
+	return facts.Fits(name, size, exact, limit, wayOut)
 }

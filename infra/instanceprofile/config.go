@@ -5,8 +5,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -66,7 +66,7 @@ func (c Config) Validate(shared eks.Config) error {
 	problems.Nest("", check.Struct(c).Err())
 	if c.Windows != nil {
 		validate("windows", windows, c.Windows.Role, c.windows().InstanceProfile)
-		problems.Nest("windows", check.Needs(part.Release(shared.Karpenter), windowsReleases, "Windows"))
+		problems.Nest("windows", check.Needs(awsscope.Release(shared.Karpenter), windowsReleases, "Windows"))
 		if shared.Cluster.IPFamily == eks.IPv6 {
 			problems.Addf("windows", "EKS runs no Windows nodes in an IPv6 cluster")
 		}

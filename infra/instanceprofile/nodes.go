@@ -7,9 +7,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -83,7 +83,7 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 	if config.CreateSpotRole {
 		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
 		n.SpotRole.Comment = "Every spot instance of the account needs this role, and destroy deletes it."
-		unique := part.IAMName(scope, "service-linked role for", tf.String{}, "")
+		unique := awsscope.IAMName(scope, "service-linked role for", tf.String{}, "")
 		unique.Attribute, unique.Field, unique.WayOut = "aws_service_name", "nodes.createSpotRole", "set it for one cluster of each account"
 		n.SpotRole.Unique = unique
 	}
@@ -106,7 +106,7 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 	if !check.IsOff(profile.Enabled) {
 		identity.Profile = &Profile{
 			Meta: scope.Meta(purpose),
-			Name: scope.Name(profile.Name, purpose, aws.MaxInstanceProfileName),
+			Name: scope.Name(profile.Name, purpose, facts.MaxInstanceProfileName),
 			Path: cmp.Or(profile.Path, role.Path),
 			Role: role.NameRef(),
 			Tags: role.Tags,
@@ -114,7 +114,7 @@ func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleCo
 		if !profile.Tags.IsZero() {
 			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
-		identity.Profile.Unique = part.IAMName(scope, "instance profile", profile.Name, field+".instanceProfile.name")
+		identity.Profile.Unique = awsscope.IAMName(scope, "instance profile", profile.Name, field+".instanceProfile.name")
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
 	}
 	return identity, nil

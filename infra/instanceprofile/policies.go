@@ -3,8 +3,8 @@ package instanceprofile
 import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -19,7 +19,7 @@ var pullsOnly = release.Span{Since: "1.4"}
 
 // roleSpec lacks the trust's principal, which needs a scope.
 func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
-	from, version := part.Releases(shared.Karpenter) // if either is wrong, only the count of policies is used
+	from, version := awsscope.Releases(shared.Karpenter) // if either is wrong, only the count of policies is used
 	policy := func(suffix, name string, wanted bool) iam.AWSPolicy {
 		return iam.AWSPolicy{Purpose: purpose + "-" + suffix, Name: name, Optional: !wanted}
 	}

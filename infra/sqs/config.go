@@ -5,8 +5,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -45,7 +45,7 @@ func (c Config) admitsOtherSenders() bool {
 // Validate reports every mistake in the config. Karpenter finds its queue by
 // name alone, so an existing one must be in the cluster's account and region.
 func (c Config) Validate(shared eks.Config) error {
-	problems, home := check.Struct(c), part.Home(shared.Cluster)
+	problems, home := check.Struct(c), awsscope.Home(shared.Cluster)
 	problems.Nest("arn", home.Check(c.ARN))
 	problems.Nest("kmsKeyArn", home.Check(c.KMSKeyARN))
 	problems.Nest("statements", iam.ValidateQueuePolicy(c.Statements, home.Partition, allowRules, denyOthers, denyHTTP))

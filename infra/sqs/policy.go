@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -79,14 +79,14 @@ func checkLimits(policy iam.Document) error {
 		what      string
 		got, most int
 	}{
-		{"statements, with genhcl's own", len(policy.Statements), aws.MaxQueueStatements},
-		{"principals, with genhcl's own", principals, aws.MaxQueuePrincipals},
-		{"conditions in one statement", conditions, aws.MaxQueueConditions},
+		{"statements, with genhcl's own", len(policy.Statements), facts.MaxQueueStatements},
+		{"principals, with genhcl's own", principals, facts.MaxQueuePrincipals},
+		{"conditions in one statement", conditions, facts.MaxQueueConditions},
 	} {
 		if limit.got > limit.most {
 			return fmt.Errorf("the queue's policy would have %d %s, SQS allows %d", limit.got, limit.what, limit.most)
 		}
 	}
 	size, exact := policy.Size()
-	return aws.Fits("the queue's policy", size, exact, aws.MaxQueuePolicy, "use fewer or shorter statements")
+	return facts.Fits("the queue's policy", size, exact, facts.MaxQueuePolicy, "use fewer or shorter statements")
 }

@@ -6,9 +6,9 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/part"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -64,14 +64,14 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 		return nil, err
 	}
 	if arn := config.ARN; !arn.IsZero() {
-		name := aws.QueueNameIn(arn)
-		url := aws.QueueURL(part.Host(scope, "sqs"), aws.AccountIn(arn), name)
+		name := facts.QueueNameIn(arn)
+		url := facts.QueueURL(awsscope.Host(scope, "sqs"), facts.AccountIn(arn), name)
 		return &Interruption{Name: name, ARN: arn, URL: url, PlannedARN: arn}, nil
 	}
 
 	queue := &Queue{
 		Meta:               scope.Meta("interruption"),
-		Name:               scope.Name(config.Name, "interruption", aws.MaxQueueName),
+		Name:               scope.Name(config.Name, "interruption", facts.MaxQueueName),
 		RetentionSeconds:   cmp.Or(config.RetentionSeconds, retentionSeconds),
 		ManagedEncryption:  config.KMSKeyARN.IsZero(),
 		KMSKeyARN:          config.KMSKeyARN,
@@ -79,7 +79,7 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 		Tags:               scope.Tags(config.Tags),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
-	queue.Lifecycle.Postconditions = []tf.Condition{part.InPlace(scope, "sqs")}
+	queue.Lifecycle.Postconditions = []tf.Condition{awsscope.InPlace(scope, "sqs")}
 	i := &Interruption{
 		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
 		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,

@@ -2,8 +2,8 @@ package sqs
 
 import (
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/aws"
-	"github.com/genhcl/genhcl/internal/part"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -50,7 +50,7 @@ func newRules(scope *eks.Scope, prefix tf.String) []*Rule {
 		if event.releases.Contains(scope.Release) || event.releases.Contains(scope.UpgradeFrom) {
 			rules = append(rules, &Rule{
 				Meta:        scope.Meta(event.purpose),
-				Name:        part.NameAfter(scope, prefix, event.purpose, event.purpose, aws.MaxRuleName),
+				Name:        awsscope.NameAfter(scope, prefix, event.purpose, event.purpose, facts.MaxRuleName),
 				Description: "Tells Karpenter of each " + event.pattern.DetailType,
 				Pattern:     event.pattern,
 				Tags:        scope.Tags(),

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/lazy"
 )
 
@@ -18,12 +18,12 @@ func queueARN(text string) error {
 }
 
 func regionalARN(text, service, prefix string, name nameRule) error {
-	arn, ok := aws.ParseARN(text)
+	arn, ok := facts.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, prefix)
 	if !ok || arn.Service != service || !hasPrefix {
 		return fmt.Errorf("%q is not of the form arn:PARTITION:%s:REGION:ACCOUNT:%sNAME, with an account of 12 digits", text, service, prefix)
 	}
-	partition, ok := aws.PartitionOf(arn.Region)
+	partition, ok := facts.PartitionOf(arn.Region)
 	if !ok {
 		return region(arn.Region)
 	}
@@ -66,12 +66,12 @@ func queueKeyARN(text string) error {
 }
 
 func oidcProviderARN(text string) error {
-	arn, ok := aws.ParseARN(text)
+	arn, ok := facts.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, "oidc-provider/")
 	if !ok || arn.Service != "iam" || arn.Region != "" || !hasPrefix || !isIssuer(rest) {
 		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID; an issuer's URL goes in cluster.oidcIssuer", text)
 	}
-	return fits("https://"+rest, "IAM", aws.MaxIssuer)
+	return fits("https://"+rest, "IAM", facts.MaxIssuer)
 }
 
 // The host is left open: it differs between partitions and on dual-stack clusters.
@@ -81,7 +81,7 @@ var (
 )
 
 func isIssuer(bare string) bool {
-	return anyIssuer.MatchString(bare) && (aws.IssuerRegion(bare) == "" || eksPath.MatchString(bare))
+	return anyIssuer.MatchString(bare) && (facts.IssuerRegion(bare) == "" || eksPath.MatchString(bare))
 }
 
 func issuer(text string) error {
@@ -92,5 +92,5 @@ func issuer(text string) error {
 	if !isIssuer(bare) {
 		return fmt.Errorf("%q is not an issuer such as https://oidc.eks.eu-west-1.amazonaws.com/id/0123ABCD", text)
 	}
-	return fits("https://"+bare, "IAM", aws.MaxIssuer)
+	return fits("https://"+bare, "IAM", facts.MaxIssuer)
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -55,8 +55,8 @@ func selectorTags(field reflect.Value) error {
 // instanceTags is looser than [tags], since these reach EC2 alone.
 func instanceTags(field reflect.Value) error {
 	key := form{judge: tagKey}
-	value := form{judge: func(value string) error { return fits(value, "AWS", aws.MaxTagValue) }}
-	return cmp.Or(mapOf(key, value).judge(field), atMost(field, aws.MaxTags, "AWS"))
+	value := form{judge: func(value string) error { return fits(value, "AWS", facts.MaxTagValue) }}
+	return cmp.Or(mapOf(key, value).judge(field), atMost(field, facts.MaxTags, "AWS"))
 }
 
 func atMost(field reflect.Value, most int, service string) error {

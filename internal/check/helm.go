@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -42,7 +42,7 @@ func timeout(text string) error {
 func ForHelm(data tf.Object) error {
 	unsafe := func(r rune) bool { return (r >= 0x7F && r <= 0x9F) || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF }
 	var problems Problems
-	for path, value := range tree.Walk(data) {
+	for path, value := range values.Walk(data) {
 		s, _ := value.(tf.String)
 		problems.At(path, s.Err())
 		text := []rune(strings.Join(path[max(0, len(path)-1):], "") + s.String())

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/lazy"
 )
 
@@ -51,33 +51,33 @@ var (
 	eksPattern = lazy.Regexp(`^[0-9A-Za-z][A-Za-z0-9_-]*$`)
 	iamPattern = lazy.Regexp(`^[A-Za-z0-9_+=,.@-]+$`)
 
-	clusterName         = nameRule{"EKS", aws.MaxClusterName, eksPattern, eksAllows}
-	fargateName         = nameRule{"EKS", aws.MaxFargateProfileName, eksPattern, eksAllows}
-	roleName            = nameRule{"IAM", aws.MaxRoleName, iamPattern, iamAllows}
-	instanceProfileName = nameRule{"IAM", aws.MaxInstanceProfileName, iamPattern, iamAllows}
+	clusterName         = nameRule{"EKS", facts.MaxClusterName, eksPattern, eksAllows}
+	fargateName         = nameRule{"EKS", facts.MaxFargateProfileName, eksPattern, eksAllows}
+	roleName            = nameRule{"IAM", facts.MaxRoleName, iamPattern, iamAllows}
+	instanceProfileName = nameRule{"IAM", facts.MaxInstanceProfileName, iamPattern, iamAllows}
 
 	// A prefix leaves room for the longest purpose that follows it.
-	policyNamePrefix = nameRule{"IAM, with the purpose added,", aws.MaxPolicyName - 16, iamPattern, iamAllows}
+	policyNamePrefix = nameRule{"IAM, with the purpose added,", facts.MaxPolicyName - 16, iamPattern, iamAllows}
 	ruleNamePrefix   = nameRule{
-		"EventBridge, with the event added,", aws.MaxRuleName - 16, lazy.Regexp(`^[A-Za-z0-9._-]+$`),
+		"EventBridge, with the event added,", facts.MaxRuleName - 16, lazy.Regexp(`^[A-Za-z0-9._-]+$`),
 		"letters, digits and ._-",
 	}
 	sessionName     = nameRule{"STS", 64, lazy.Regexp(`^[A-Za-z0-9_+=,.@-]{2,}$`), "two or more " + iamAllows}
 	externalID      = nameRule{"STS", 1224, lazy.Regexp(`^[A-Za-z0-9_+=,.@:/-]{2,}$`), "two or more letters, digits and _+=,.@:/-"}
 	roleDescription = nameRule{
-		"IAM", aws.MaxRoleDescription, lazy.Regexp(`^[\t\n\r -~¡-ÿ]*$`),
+		"IAM", facts.MaxRoleDescription, lazy.Regexp(`^[\t\n\r -~¡-ÿ]*$`),
 		"only Latin-1 text, so no long dashes or curly quotes",
 	}
 	policyPath = nameRule{
-		"IAM", aws.MaxPath, lazy.Regexp(`^(/[A-Za-z0-9.,+@=_-]+)*/$`),
+		"IAM", facts.MaxPath, lazy.Regexp(`^(/[A-Za-z0-9.,+@=_-]+)*/$`),
 		"a path such as /platform/, with " + iamAllows + " between its slashes",
 	}
 	path = nameRule{
-		"IAM", aws.MaxPath, lazy.Regexp(`^/([!-~]+/)?$`),
+		"IAM", facts.MaxPath, lazy.Regexp(`^/([!-~]+/)?$`),
 		"a path that starts and ends with / and has no spaces, such as /platform/",
 	}
 	queueName = nameRule{
-		"SQS", aws.MaxQueueName, lazy.Regexp(`^[A-Za-z0-9_-]+$`),
+		"SQS", facts.MaxQueueName, lazy.Regexp(`^[A-Za-z0-9_-]+$`),
 		"letters, digits, - and _ for a standard queue",
 	}
 	namespace      = nameRule{"Kubernetes", 63, lazy.Regexp(`^` + dnsLabel + `$`), dnsAllows}
@@ -109,7 +109,7 @@ func rolePath(text string) error {
 }
 
 func region(name string) error {
-	if _, ok := aws.PartitionOf(name); !ok {
+	if _, ok := facts.PartitionOf(name); !ok {
 		return fmt.Errorf("%q is not an AWS region such as eu-west-1", name)
 	}
 	return nil

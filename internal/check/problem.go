@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/problem"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -94,4 +94,4 @@ func Items(list tf.List, judge func(tf.String) error) error {
 }
 
 // Index returns the step of a path that picks an item of a list.
-func Index(i int) string { return tree.Index(i) }
+func Index(i int) string { return values.Index(i) }

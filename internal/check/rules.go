@@ -1,7 +1,7 @@
 package check
 
 import (
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -22,7 +22,7 @@ var rules = map[string]rule{
 	"serviceaccount":  text(serviceAccount.form()),
 
 	"rolename":         text(roleName.form()),
-	"rolepath":         text(form{rolePath, path.pattern.String(), aws.MaxPath}),
+	"rolepath":         text(form{rolePath, path.pattern.String(), facts.MaxPath}),
 	"roledescription":  text(roleDescription.form()),
 	"rolearn":          text(roleARN),
 	"rolepatterns":     list(rolePatternARN),
@@ -44,7 +44,7 @@ var rules = map[string]rule{
 	"queuearn":       text(form{queueARN, `^arn:[a-z-]+:sqs:[a-z0-9-]+:\d{12}:`, 0}),
 	"queuekeyarn":    text(form{queueKeyARN, keyARN.pattern, 0}),
 	"rulenameprefix": text(ruleNamePrefix.form()),
-	"fargatename":    text(form{fargateProfileName, eksPattern.String(), aws.MaxFargateProfileName}),
+	"fargatename":    text(form{fargateProfileName, eksPattern.String(), facts.MaxFargateProfileName}),
 	"subnetids":      someOf(subnetID),
 
 	"sessionname": text(sessionName.form()),
@@ -52,7 +52,7 @@ var rules = map[string]rule{
 	"duration":    text(form{sessionDuration, `^\d`, 0}),
 	"label":       text(label.form()),
 	"line":        text(policyText(line)),
-	"tags":        {judge: tags, text: form{longest: aws.MaxTagValue}},
+	"tags":        {judge: tags, text: form{longest: facts.MaxTagValue}},
 
 	"labelkey":      text(labelKey),
 	"labelvalues":   each(labelValue),

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/genhcl/genhcl/internal/aws"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -55,11 +55,11 @@ func TagsFit(own tf.Map, inherited ...tf.Map) error {
 		spellings[strings.ToLower(key)] = key
 	}
 	switch total := len(spellings); {
-	case total <= aws.MaxTags || before > aws.MaxTags:
+	case total <= facts.MaxTags || before > facts.MaxTags:
 	case before > 0:
-		problems.Addf("", "%d tags with the %d that are inherited, AWS allows %d", total, before, aws.MaxTags)
+		problems.Addf("", "%d tags with the %d that are inherited, AWS allows %d", total, before, facts.MaxTags)
 	default:
-		problems.Addf("", "%d tags, AWS allows %d", total, aws.MaxTags)
+		problems.Addf("", "%d tags, AWS allows %d", total, facts.MaxTags)
 	}
 	return problems.Err()
 }
@@ -80,7 +80,7 @@ func tag(key string, given tf.String) error {
 	if err := tagCharacters(key, value); err != nil && !placeholder.MatchString(key+" "+value) {
 		return err
 	}
-	return fits(value, "AWS", aws.MaxTagValue)
+	return fits(value, "AWS", facts.MaxTagValue)
 }
 
 func tagKey(key string) error {
@@ -90,7 +90,7 @@ func tagKey(key string) error {
 	case strings.HasPrefix(strings.ToLower(key), "aws:"):
 		return errors.New(`AWS reserves the prefix "aws:"`)
 	}
-	if err := fits(key, "AWS", aws.MaxTagKey); err != nil {
+	if err := fits(key, "AWS", facts.MaxTagKey); err != nil {
 		return fmt.Errorf("the key has %w", err)
 	}
 	return nil
@@ -98,7 +98,7 @@ func tagKey(key string) error {
 
 var (
 	// Every tag that we write may reach IAM or SQS.
-	unusualInTag = lazy.Regexp("[^" + aws.TagCharacters + "]")
+	unusualInTag = lazy.Regexp("[^" + facts.TagCharacters + "]")
 	placeholder  = lazy.Regexp(Placeholder)
 )
 

@@ -3,8 +3,8 @@ package check
 import (
 	"fmt"
 
-	"github.com/genhcl/genhcl/internal/compat"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -28,7 +28,7 @@ func Needs(v release.Version, releases release.Span, feature string) error {
 
 // Gate is a field, or one value of it, that only some releases have.
 type Gate struct {
-	// Path is as [tree.Find] takes it.
+	// Path is as [values.Find] takes it.
 	Path string
 	// Value is empty if any value counts.
 	Value    string
@@ -43,10 +43,10 @@ func Gates(spec tf.Object, v release.Version, gates []Gate) error {
 		if gate.Releases.Contains(v) {
 			continue
 		}
-		for path, value := range tree.Find(spec, gate.Path) {
+		for path, value := range values.Find(spec, gate.Path) {
 			if gate.Value == "" {
 				problems.At(path, Needs(v, gate.Releases, "this field"))
-			} else if tree.Text(value) == gate.Value {
+			} else if values.Text(value) == gate.Value {
 				problems.At(path, Needs(v, gate.Releases, gate.Value))
 			}
 		}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/adopt"
-	"github.com/genhcl/genhcl/internal/live"
-	"github.com/genhcl/genhcl/internal/tfstate"
+	"github.com/genhcl/genhcl/internal/aws/account"
+	"github.com/genhcl/genhcl/internal/command/adopt"
+	"github.com/genhcl/genhcl/internal/terraform/state"
 )
 
 type adoption struct {
@@ -64,14 +64,14 @@ func (a *adoption) run(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		contents, err := tfstate.Read(content)
+		contents, err := state.Read(content)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		a.request.State = &contents
 	}
-	return a.read(cmd, "", func(ctx context.Context, account *live.Account) error {
-		found, err := adopt.Find(ctx, account, a.request)
+	return a.read(cmd, "", func(ctx context.Context, aws *account.Account) error {
+		found, err := adopt.Find(ctx, aws, a.request)
 		if err != nil {
 			return err
 		}

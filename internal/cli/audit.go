@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/audit"
+	"github.com/genhcl/genhcl/internal/aws/account"
+	"github.com/genhcl/genhcl/internal/command/audit"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/live"
 	"github.com/genhcl/genhcl/internal/shell"
 )
 
@@ -87,8 +87,8 @@ func (a *auditor) run(cmd *cobra.Command) error {
 	if len(a.files) > 0 {
 		subject, err = a.readFiles(cmd, target)
 	} else {
-		err = a.read(cmd, target.Region(), func(ctx context.Context, account *live.Account) error {
-			subject, err = audit.ReadLive(ctx, account, &target)
+		err = a.read(cmd, target.Region(), func(ctx context.Context, aws *account.Account) error {
+			subject, err = audit.ReadLive(ctx, aws, &target)
 			return err
 		})
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/internal/authmap"
 	"github.com/genhcl/genhcl/internal/check"
+	authcommand "github.com/genhcl/genhcl/internal/command/awsauth"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -30,27 +30,27 @@ func newAWSAuth() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error { return errors.New("aws-auth needs add or remove") },
 	}
 	var keep bool
-	remove := newRowEdit("remove", "Remove a row that genhcl added", func(row authmap.Row, owner string) authmap.Change {
+	remove := newRowEdit("remove", "Remove a row that genhcl added", func(row authcommand.Row, owner string) authcommand.Change {
 		if keep {
-			return authmap.HandOver(row.RoleARN, owner)
+			return authcommand.HandOver(row.RoleARN, owner)
 		}
-		return authmap.Remove(row.RoleARN, owner)
+		return authcommand.Remove(row.RoleARN, owner)
 	})
-	remove.Flags().BoolVar(&keep, "keep-row", false, "leave the row, and pass it from --owner to the owner "+authmap.Manual)
-	cmd.AddCommand(newRowEdit("add", "Let nodes with a role join the cluster", authmap.Add), remove)
+	remove.Flags().BoolVar(&keep, "keep-row", false, "leave the row, and pass it from --owner to the owner "+authcommand.Manual)
+	cmd.AddCommand(newRowEdit("add", "Let nodes with a role join the cluster", authcommand.Add), remove)
 	return cmd
 }
 
 // rowEdit is add or remove. Users' Terraform state holds its flags, so both verbs
 // take them all, and none may ever go.
 type rowEdit struct {
-	change                  func(authmap.Row, string) authmap.Change
-	target                  authmap.Target
+	change                  func(authcommand.Row, string) authcommand.Change
+	target                  authcommand.Target
 	roleARN, rowType, owner string
 	dryRun                  bool
 }
 
-func newRowEdit(verb, short string, change func(authmap.Row, string) authmap.Change) *cobra.Command {
+func newRowEdit(verb, short string, change func(authcommand.Row, string) authcommand.Change) *cobra.Command {
 	e := rowEdit{change: change}
 	cmd := &cobra.Command{
 		Use:     verb + " --role-arn ARN",
@@ -65,7 +65,7 @@ func newRowEdit(verb, short string, change func(authmap.Row, string) authmap.Cha
 	flags.StringVar(&e.roleARN, "role-arn", "", "the role's `ARN`; its path is stripped, as aws-auth requires")
 	flags.StringVar(&e.rowType, "type", "linux", "the `TYPE` of row: linux, windows or fargate")
 	flags.BoolVar(&e.dryRun, "dry-run", false, "show the change, and make none")
-	flags.StringVar(&e.owner, "owner", authmap.Manual, "the `NAME` of who needs the row; it stays until its last owner removes it")
+	flags.StringVar(&e.owner, "owner", authcommand.Manual, "the `NAME` of who needs the row; it stays until its last owner removes it")
 	flags.StringVar(&e.target.Endpoint, "endpoint", "", "the API server's `URL`; no other cluster is contacted")
 	flags.StringVar(&e.target.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default as in kubectl)")
 	flags.StringVar(&e.target.Context, "context", "", "the `NAME` of a context (default the current one, or one for --endpoint)")
@@ -101,8 +101,8 @@ func (e *rowEdit) checkFlags(cmd *cobra.Command, _ []string) error {
 
 func (e *rowEdit) run(cmd *cobra.Command) error {
 	row := rowTypes[e.rowType](tf.Text(e.roleARN))
-	change := e.change(authmap.Row{RoleARN: row.RoleARN.String(), Username: row.Username, Groups: row.Groups}, e.owner)
-	result, err := authmap.Edit(cmd.Context(), e.target, change, e.dryRun)
+	change := e.change(authcommand.Row{RoleARN: row.RoleARN.String(), Username: row.Username, Groups: row.Groups}, e.owner)
+	result, err := authcommand.Edit(cmd.Context(), e.target, change, e.dryRun)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/changes"
+	"github.com/genhcl/genhcl/internal/command/diff"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -39,7 +39,7 @@ func newDiff() *cobra.Command {
 			return nil
 		},
 		RunE: work(func(cmd *cobra.Command) error {
-			found, err := changes.Between(from, to)
+			found, err := diff.Between(from, to)
 			switch {
 			case err != nil:
 			case as.name == "json":

@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
 // reportDrift prints what the plans would change as a diff, and fails if there is anything.

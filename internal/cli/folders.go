@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
 // kindWarnings notices a run without the --kind that the folder was last written with.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
 type generate struct {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/command/scaffold"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/live"
-	"github.com/genhcl/genhcl/internal/starter"
 )
 
 type initialise struct {
@@ -57,10 +57,10 @@ func (i *initialise) run(cmd *cobra.Command) error {
 		return err
 	}
 	if i.cluster == "" {
-		return i.write(cmd, starter.Blank(i.cloud, i.region), "\nPut your cluster in it, and run: "+i.generateCommand()+"\n")
+		return i.write(cmd, scaffold.Blank(i.cloud, i.region), "\nPut your cluster in it, and run: "+i.generateCommand()+"\n")
 	}
-	return i.read(cmd, "", func(ctx context.Context, account *live.Account) error {
-		d, report, err := starter.ForCluster(ctx, account, i.cluster)
+	return i.read(cmd, "", func(ctx context.Context, aws *account.Account) error {
+		d, report, err := scaffold.ForCluster(ctx, aws, i.cluster)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/live"
+	"github.com/genhcl/genhcl/internal/aws/account"
 )
 
 // reach holds the flags of a command that reads AWS.
@@ -42,12 +42,12 @@ func refuseEmpty(cmd *cobra.Command, names ...string) error {
 }
 
 // read connects, and gives do until the timeout. home is the region to use without the flag, or is empty.
-func (r *reach) read(cmd *cobra.Command, home string, do func(context.Context, *live.Account) error) error {
+func (r *reach) read(cmd *cobra.Command, home string, do func(context.Context, *account.Account) error) error {
 	ctx, cancel := context.WithTimeout(cmd.Context(), r.timeout)
 	defer cancel()
-	account, err := live.Connect(ctx, cmp.Or(r.region, home), r.profile)
+	aws, err := account.Connect(ctx, cmp.Or(r.region, home), r.profile)
 	if err == nil {
-		err = do(ctx, account)
+		err = do(ctx, aws)
 	}
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("gave up on AWS after %s, which --timeout can raise: %w", r.timeout, err)

@@ -13,7 +13,7 @@ import (
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -66,7 +66,7 @@ func valuesAsYAML(cluster *config.Cluster) ([]byte, error) {
 func asYAML(cluster *config.Cluster, name string, object tf.Object) ([]byte, error) {
 	var unknown []error
 	said := map[string]bool{}
-	for path, value := range tree.Expressions(object) {
+	for path, value := range values.Expressions(object) {
 		if way := wayToKnow(cluster, value); !said[way] {
 			said[way] = true
 			unknown = append(unknown, fmt.Errorf("in %s, only Terraform knows %s; %s", name, problem.Problem{Path: path}.Field(), way))

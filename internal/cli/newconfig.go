@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/draft"
+	"github.com/genhcl/genhcl/internal/command/scaffold"
 	"github.com/genhcl/genhcl/internal/shell"
 )
 
@@ -24,7 +24,7 @@ func (n *newConfig) checkFree() error {
 	if n.path == standardStream {
 		return nil
 	}
-	return draft.CheckFree(n.path)
+	return scaffold.CheckFree(n.path)
 }
 
 // generateCommand returns what turns the config into Terraform.
@@ -36,7 +36,7 @@ func (n *newConfig) generateCommand() string {
 }
 
 // write checks and saves a draft, and then prints a report: to stderr, if the config took stdout.
-func (n *newConfig) write(cmd *cobra.Command, d *draft.Draft, report string) error {
+func (n *newConfig) write(cmd *cobra.Command, d *scaffold.Draft, report string) error {
 	name := n.path
 	if name == standardStream {
 		name = "stdout"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/helm"
-	"github.com/genhcl/genhcl/internal/naming"
-	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
 	"github.com/genhcl/genhcl/tf"
 )
 

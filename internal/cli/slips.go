@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/outdir"
 	"github.com/genhcl/genhcl/internal/shell"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
 // These name what a hurried command line was probably meant to say.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/outdir"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
 // summary says what generate wrote for one cluster, and what the user still has to do.

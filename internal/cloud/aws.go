@@ -8,7 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/internal/compat"
+	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )

@@ -2,15 +2,15 @@ package cloud
 
 import (
 	"github.com/genhcl/genhcl/infra/instanceprofile"
-	"github.com/genhcl/genhcl/internal/part"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/tf"
 )
 
 func (a onAWS) holdings(s *Setup) Holdings {
 	parts, config, scope := a.parts, a.config, a.parts.Scope
-	partition := part.LikelyPartition(scope)
+	partition := awsscope.LikelyPartition(scope)
 	h := Holdings{AccountKey: "cluster.arn", Realm: partition, Claims: make([]Claim, 0, 20)}
-	h.Account.ID, h.Account.Profile = part.Account(scope)
+	h.Account.ID, h.Account.Profile = awsscope.Account(scope)
 	add, named, unique := h.Add, h.named, h.unique
 	cluster := tf.Format("%s/%s", scope.Region, scope.ClusterName)
 

@@ -7,7 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/internal/shell"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -73,7 +73,7 @@ func (a onAWS) steps(t todo) []string {
 func discoveryTag(parts *infra.Parts) string {
 	const key = "karpenter.sh/discovery"
 	for _, object := range parts.Objects() {
-		for path, value := range tree.Walk(tree.Get(object, "spec")) {
+		for path, value := range values.Walk(values.Get(object, "spec")) {
 			if text, _ := value.(tf.String); len(path) > 1 && strings.HasPrefix(path[0], "subnetSelector") && path[len(path)-1] == key {
 				return key + "=" + text.String()
 			}

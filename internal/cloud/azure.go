@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/azure"
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )

@@ -3,7 +3,7 @@ package cloud
 import (
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/naming"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 

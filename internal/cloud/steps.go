@@ -8,7 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/shell"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -64,7 +64,7 @@ const withValues = "Install the chart with genhcl manifests --values"
 // alone, and least is the least that the key install takes.
 func (t todo) afterApply(byHand, least string) []string {
 	hasPools := slices.ContainsFunc(t.Objects(), func(object tf.Object) bool {
-		return strings.HasPrefix(tree.Text(tree.Get(object, "apiVersion")), "karpenter.sh/")
+		return strings.HasPrefix(values.Text(values.Get(object, "apiVersion")), "karpenter.sh/")
 	})
 	switch {
 	case t.installs() && t.installConfig.Pools != chart.Skip && hasPools:

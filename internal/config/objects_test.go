@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -22,7 +22,7 @@ func TestWhatSpecsBecome(t *testing.T) {
 			require.NoError(t, err)
 			objects := map[string]tf.Object{}
 			for _, object := range loaded.Objects() {
-				objects[tree.Text(tree.Get(object, "kind"))+"/"+tree.Text(tree.Get(object, "metadata", "name"))] = object
+				objects[values.Text(values.Get(object, "kind"))+"/"+values.Text(values.Get(object, "metadata", "name"))] = object
 			}
 
 			var wanted map[string]json.RawMessage
@@ -30,7 +30,7 @@ func TestWhatSpecsBecome(t *testing.T) {
 			require.NotEmpty(t, wanted)
 			for where, want := range wanted {
 				name, path, _ := strings.Cut(where, " ")
-				got, err := json.Marshal(tf.Object{}.With("at", tree.Get(objects[name], tree.Keys(path)...)))
+				got, err := json.Marshal(tf.Object{}.With("at", values.Get(objects[name], values.Keys(path)...)))
 				require.NoError(t, err)
 				assert.JSONEq(t, `{"at": `+string(want)+`}`, string(got), where)
 			}

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -45,8 +45,8 @@ type Draft struct {
 // Object returns the whole object. Its problems' paths start inside the spec.
 func (d Draft) Object() (Object, error) {
 	var problems check.Problems
-	for path, value := range tree.Walk(d.Extra) {
-		held := tree.Get(d.Written, path...)
+	for path, value := range values.Walk(d.Extra) {
+		held := values.Get(d.Written, path...)
 		_, merges := value.(tf.Object)
 		_, holdsObject := held.(tf.Object)
 		if held != nil && !d.isDefault(path) && (!merges || !holdsObject) {
@@ -67,11 +67,11 @@ func (d Draft) Object() (Object, error) {
 		With("apiVersion", tf.Text(d.APIVersion)).
 		With("kind", tf.Text(d.Kind)).
 		With("metadata", metadata).
-		With("spec", tree.Merge(d.Written, d.Extra))
+		With("spec", values.Merge(d.Written, d.Extra))
 	return Object{Manifest: manifest, Defaults: d.defaults(nil)}, problems.Err()
 }
 
 // Name returns an object's kind and name, as in NodePool/default.
 func Name(object tf.Object) string {
-	return tree.Text(tree.Get(object, "kind")) + "/" + tree.Text(tree.Get(object, "metadata", "name"))
+	return values.Text(values.Get(object, "kind")) + "/" + values.Text(values.Get(object, "metadata", "name"))
 }

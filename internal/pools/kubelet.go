@@ -5,7 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -14,7 +14,7 @@ func CheckKubelet(k nodepool.Kubelet) error {
 	var problems check.Problems
 	paired := func(field string, signals, others tf.Map, message string) {
 		for signal := range signals.Known() {
-			if others.Expression().IsZero() && tree.Get(others, signal) == nil {
+			if others.Expression().IsZero() && values.Get(others, signal) == nil {
 				problems.At([]string{field, signal}, errors.New(message))
 			}
 		}

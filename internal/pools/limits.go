@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 )
 
 // counted holds the resources that nodes have under a name with no domain.
@@ -18,7 +18,7 @@ var counted = []string{"cpu", "memory", "ephemeral-storage", "pods", "nodes"}
 func (s poolSpec) doubtfulLimits() (warnings check.Problems) {
 	for resource, limit := range s.Limits.Known() {
 		at := []string{"limits", resource}
-		switch bytes, err := strconv.Atoi(tree.Text(limit)); {
+		switch bytes, err := strconv.Atoi(values.Text(limit)); {
 		case !slices.Contains(counted, resource) && !strings.Contains(resource, "/") && !strings.HasPrefix(resource, "hugepages-"):
 			warnings.At(at, errors.New("is no resource of a node, so it limits nothing"+check.DidYouMean(resource, counted)))
 		case (resource == "memory" || resource == "ephemeral-storage") && err == nil && bytes > 0 && bytes < 1<<20:

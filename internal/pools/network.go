@@ -5,7 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -41,7 +41,7 @@ func (s poolSpec) unprepared(cloud Cloud) (warnings check.Problems) {
 	const why = "which the cluster's network needs; add it, since genhcl adds nothing to a complete pool"
 	labels := s.Template.Metadata.Labels
 	for key, value := range cloud.NodeLabels.Known() {
-		if labels.Expression().IsZero() && tree.Get(labels, key) == nil {
+		if labels.Expression().IsZero() && values.Get(labels, key) == nil {
 			warnings.Addf("template.metadata.labels", "lacks %s: %s, %s", key, value, why)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/tree"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -21,26 +21,26 @@ const (
 // inBeta reshapes the v1 form of a filled spec.
 func (s poolSpec) inBeta(spec tf.Object, class Class) tf.Object {
 	node, d := s.Template.Spec, s.Disruption
-	spec = tree.Set(spec, "template.spec.nodeClassRef", tf.Object{}.
+	spec = values.Set(spec, "template.spec.nodeClassRef", tf.Object{}.
 		With("apiVersion", tf.Text(node.NodeClassRef.Group+"/"+string(release.Beta))).
 		With("kind", tf.Text(node.NodeClassRef.Kind)).
 		With("name", tf.Text(class.Name)))
 	if len(class.Kubelet) > 0 {
-		spec = tree.Set(spec, "template.spec.kubelet", class.Kubelet)
+		spec = values.Set(spec, "template.spec.kubelet", class.Kubelet)
 	}
-	spec = tree.Set(spec, "disruption.expireAfter", tree.Get(spec, "template", "spec", "expireAfter"))
-	spec = tree.Without(spec, "template.spec.expireAfter")
+	spec = values.Set(spec, "disruption.expireAfter", values.Get(spec, "template", "spec", "expireAfter"))
+	spec = values.Without(spec, "template.spec.expireAfter")
 	if d.ConsolidationPolicy == whenEmpty || d.ConsolidateAfter == never {
-		return tree.Set(spec, "disruption.consolidationPolicy", tf.Text(whenEmpty))
+		return values.Set(spec, "disruption.consolidationPolicy", tf.Text(whenEmpty))
 	}
-	return tree.Set(tree.Without(spec, "disruption.consolidateAfter"), "disruption.consolidationPolicy", tf.Text("WhenUnderutilized"))
+	return values.Set(values.Without(spec, "disruption.consolidateAfter"), "disruption.consolidationPolicy", tf.Text("WhenUnderutilized"))
 }
 
 // asProvisioner returns the alpha form of a filled spec.
 func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 	s.Template.Spec.Requirements = s.spelledOut(cloud, class)
 	v1, err := kube.Spec(s)
-	spec := tree.Set(nil, "providerRef.name", tf.Text(class.Name))
+	spec := values.Set(nil, "providerRef.name", tf.Text(class.Name))
 	for _, move := range [][2]string{
 		{"template.metadata.labels", "labels"},
 		{"template.metadata.annotations", "annotations"},
@@ -50,7 +50,7 @@ func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 		{"limits", "limits.resources"},
 		{"weight", "weight"},
 	} {
-		spec = tree.Set(spec, move[1], tree.Get(v1, tree.Keys(move[0])...))
+		spec = values.Set(spec, move[1], values.Get(v1, values.Keys(move[0])...))
 	}
 	if len(class.Kubelet) > 0 {
 		spec = spec.With("kubeletConfiguration", class.Kubelet)
@@ -63,7 +63,7 @@ func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 	case d.ConsolidationPolicy == whenEmpty:
 		spec = spec.With("ttlSecondsAfterEmpty", seconds(d.ConsolidateAfter))
 	default:
-		spec = tree.Set(spec, "consolidation.enabled", tf.Bool(true))
+		spec = values.Set(spec, "consolidation.enabled", tf.Bool(true))
 	}
 	return spec, err
 }

@@ -1,0 +1,69 @@
+package nodeclass
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/internal/check"
+)
+
+func checkDisks(disks []nodeclass.BlockDevice) error {
+	roots := 0
+	return check.Each(disks, func(disk nodeclass.BlockDevice) error {
+		var problems check.Problems
+		if disk.RootVolume {
+			if roots++; roots > 1 {
+				problems.Addf("rootVolume", "is true of an earlier disk too, and there is only one root")
+			}
+		}
+		if volume := disk.EBS; volume.SnapshotID.IsZero() {
+			if volume.VolumeSize == "" && !reflect.ValueOf(volume).IsZero() {
+				problems.Addf("ebs", "needs volumeSize or snapshotID")
+			}
+			if volume.VolumeInitializationRate != 0 {
+				problems.Addf("ebs.volumeInitializationRate", "needs snapshotID")
+			}
+		}
+		return problems.Err()
+	})
+}
+
+// smallRoot warns of a root volume that Bottlerocket's NVIDIA AMIs do not fit on. Its other AMIs do.
+func (s classSpec) smallRoot(kubernetes compat.Kubernetes) error {
+	const device, size, from = "/dev/xvda", "6Gi", "1.37"
+	if s.family().name != bottlerocket.name || !kubernetes.AtLeast(from) {
+		return nil
+	}
+	return check.Each(s.BlockDeviceMappings, func(disk nodeclass.BlockDevice) error {
+		if disk.DeviceName != device || !check.Exceeds(size, disk.EBS.VolumeSize) {
+			return nil
+		}
+		return check.Under("ebs.volumeSize", fmt.Errorf("is too small for Bottlerocket's NVIDIA AMIs on Kubernetes %s "+
+			"or later, so a node with such a GPU cannot launch; give at least %s", from, size))
+	})
+}
+
+func checkInterfaces(interfaces []nodeclass.NetworkInterface) error {
+	types, withEFA := map[[2]int]string{}, map[int]bool{}
+	err := check.Each(interfaces, func(n nodeclass.NetworkInterface) error {
+		if n.NetworkCardIndex == nil || n.DeviceIndex == nil {
+			return nil // which the tags report
+		}
+		card, device, isEFA := *n.NetworkCardIndex, *n.DeviceIndex, n.InterfaceType == "efa-only"
+		if _, taken := types[[2]int{card, device}]; taken {
+			return fmt.Errorf("device %d of card %d is listed twice", device, card)
+		}
+		if isEFA && withEFA[card] {
+			return fmt.Errorf("card %d already has an efa-only interface", card)
+		}
+		types[[2]int{card, device}], withEFA[card] = n.InterfaceType, withEFA[card] || isEFA
+		return nil
+	})
+	if err == nil && len(interfaces) > 0 && types[[2]int{}] != "interface" {
+		return errors.New("needs a primary interface: card 0, device 0, of the type interface")
+	}
+	return err
+}

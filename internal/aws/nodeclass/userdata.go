@@ -1,0 +1,143 @@
+package nodeclass
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	mimeparts "mime/multipart"
+	"net/textproto"
+	"slices"
+	"strings"
+
+	gotoml "github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/genhcl/genhcl/internal/lazy"
+)
+
+// format is a kind of user data, spelled as a message names it.
+type format string
+
+const (
+	shell       format = "a shell script"
+	multipart   format = "MIME multipart"
+	nodeConfig  format = "a NodeConfig"
+	toml        format = "Bottlerocket's TOML"
+	powerShell  format = "PowerShell"
+	cloudConfig format = "cloud-config outside a MIME part"
+)
+
+// signs tell a format, the surest first. Text with none passes wherever a script would.
+var signs = []struct {
+	format format
+	sign   lazy.Pattern
+}{
+	{multipart, lazy.Regexp(`\A\s*(MIME-Version|Content-Type):`)},
+	{shell, lazy.Regexp(`\A\s*#!`)},
+	{cloudConfig, lazy.Regexp(`\A\s*#cloud-config`)},
+	{powerShell, lazy.Regexp(`(?i)\A\s*<powershell>`)},
+	{nodeConfig, lazy.Regexp(`(?m)^kind: *["']?NodeConfig|"kind": *"NodeConfig"`)},
+	{toml, lazy.Regexp(`\A(\s*#.*\n)*\s*\[*settings[.\]]`)},
+	{powerShell, lazy.Regexp(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
+}
+
+// maxUserData is EC2's limit, in bytes. What Karpenter adds counts too.
+const maxUserData = 16 << 10
+
+func checkUserData(text string, f family) error {
+	if len(text) > maxUserData {
+		return fmt.Errorf("%d bytes, EC2 allows %d; have the node fetch the rest", len(text), maxUserData)
+	}
+	if len(f.userData) == 0 || strings.TrimSpace(text) == "" {
+		return nil
+	}
+	var found format
+	for _, row := range signs {
+		if row.sign.MatchString(text) {
+			found = row.format
+			break
+		}
+	}
+	switch {
+	case found != "" && !slices.Contains(f.userData, found):
+		names := make([]string, len(f.userData))
+		for i, taken := range f.userData {
+			names[i] = string(taken)
+		}
+		return fmt.Errorf("is %s, but the AMI family %s takes %s", found, f.name, strings.Join(names, " or "))
+	case found == multipart:
+		if err := readParts(text); err != nil {
+			return fmt.Errorf("is not sound MIME multipart: %w", err)
+		}
+	case found == nodeConfig:
+		if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {
+			return fmt.Errorf("is a NodeConfig that is not valid YAML, which Karpenter would run as a script: %w", err)
+		}
+	case found == shell && strings.Contains(text, "\r\n"):
+		return errors.New("is a shell script with Windows line endings, which the node cannot run; save it with LF")
+	case f.name == al2023.name && mistakenForNodeConfig(text):
+		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would never run; " +
+			"in a script, add a line that says true before the first command, and in a NodeConfig, add kind: NodeConfig")
+	case found == powerShell && strings.Contains(strings.ToLower(text), "<powershell>"):
+		return errors.New("holds <powershell> tags, which Karpenter adds itself; remove them")
+	case f.userData[0] == toml:
+		return checkSettings(text)
+	}
+	return nil
+}
+
+// mistakenForNodeConfig follows Karpenter, which on AL2023 takes any YAML mapping for a NodeConfig.
+// A script can be a mapping by chance, as in: echo "step: done".
+func mistakenForNodeConfig(text string) bool {
+	var document yaml.Node
+	if yaml.NewDecoder(strings.NewReader(text)).Decode(&document) != nil || len(document.Content) == 0 {
+		return false
+	}
+	root := document.Content[0]
+	namesKind := slices.ContainsFunc(root.Content, func(node *yaml.Node) bool { return node.Value == "NodeConfig" })
+	return root.Kind == yaml.MappingNode && !namesKind
+}
+
+// readParts is as lenient as Karpenter, whose own examples end on a boundary that opens no part.
+func readParts(text string) error {
+	body := bufio.NewReader(strings.NewReader(text))
+	header, err := textproto.NewReader(body).ReadMIMEHeader()
+	if err != nil {
+		return errors.New("it must start with headers and then an empty line")
+	}
+	kind, parameters, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	if !strings.HasPrefix(kind, "multipart/") || parameters["boundary"] == "" {
+		return errors.New(`it must start with the header Content-Type: multipart/mixed; boundary="..."`)
+	}
+	parts := mimeparts.NewReader(body, parameters["boundary"])
+	for count := 0; ; count++ {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) && count > 0 {
+			return nil
+		}
+		if err == nil {
+			_, err = io.Copy(io.Discard, part)
+		}
+		if err != nil {
+			return fmt.Errorf("each part must start with --%s and its headers, and the last be followed by --%[1]s--", parameters["boundary"])
+		}
+	}
+}
+
+func checkSettings(text string) error {
+	var document map[string]any // Bottlerocket's settings are its own to judge
+	if err := gotoml.Unmarshal([]byte(text), &document); err != nil {
+		where := ""
+		if syntax, ok := errors.AsType[*gotoml.DecodeError](err); ok {
+			line, _ := syntax.Position()
+			where = fmt.Sprintf(" on its line %d", line)
+		}
+		return fmt.Errorf("is not TOML, which the AMI family Bottlerocket takes: %s%s", strings.TrimPrefix(err.Error(), "toml: "), where)
+	}
+	if delete(document, "settings"); len(document) > 0 {
+		return errors.New("has keys outside [settings], which Karpenter would drop")
+	}
+	return nil
+}

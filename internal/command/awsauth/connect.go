@@ -1,0 +1,120 @@
+package awsauth
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+)
+
+// Target says which cluster to edit, and how to sign in to it.
+type Target struct {
+	// Endpoint, if set, is the only API server that may be contacted.
+	Endpoint string
+	// Kubeconfig and Context default as in kubectl.
+	Kubeconfig, Context string
+	// EKS serves if no kubeconfig is named, and the default one lacks Endpoint.
+	EKS EKS
+}
+
+// EKS is what it takes to sign in with aws eks get-token.
+type EKS struct {
+	Cluster, CertificateAuthority string
+	// These may be empty.
+	Region, Profile, RoleARN string
+}
+
+// restConfig never falls back, as kubectl does, on localhost or on the cluster
+// that it runs in.
+func (t Target) restConfig() (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules, rules.WarnIfAllMissing = t.Kubeconfig, nil, false
+	kubeconfig, err := rules.Load()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
+	}
+	context, err := t.pickContext(kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	if context != "" {
+		return clientcmd.NewNonInteractiveClientConfig(*kubeconfig, context, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	}
+	if t.Kubeconfig != "" || t.EKS.Cluster == "" || t.EKS.CertificateAuthority == "" {
+		return nil, fmt.Errorf("the kubeconfig has no context for %s, and no other cluster may be edited; add one with aws eks update-kubeconfig", t.Endpoint)
+	}
+	return t.EKS.restConfig(t.Endpoint)
+}
+
+// pickContext returns "" if no context is for the endpoint.
+func (t Target) pickContext(kubeconfig *api.Config) (string, error) {
+	serverOf := func(name string) string {
+		if context := kubeconfig.Contexts[name]; context != nil && kubeconfig.Clusters[context.Cluster] != nil {
+			return kubeconfig.Clusters[context.Cluster].Server
+		}
+		return ""
+	}
+	chosen := cmp.Or(t.Context, kubeconfig.CurrentContext)
+	switch server := serverOf(chosen); {
+	case server != "" && (t.Endpoint == "" || sameServer(server, t.Endpoint)):
+		return chosen, nil
+	case t.Context != "" && server == "":
+		return "", fmt.Errorf("the kubeconfig has no context %q with a cluster", t.Context)
+	case t.Context != "":
+		return "", fmt.Errorf("the context %q is for %s, and only %s may be edited", t.Context, server, t.Endpoint)
+	case t.Endpoint == "":
+		return "", errors.New("the kubeconfig has no current context; give --kubeconfig or --context")
+	}
+	fitting := slices.DeleteFunc(slices.Sorted(maps.Keys(kubeconfig.Contexts)), func(name string) bool { return !sameServer(serverOf(name), t.Endpoint) })
+	if len(fitting) == 0 {
+		return "", nil
+	}
+	otherUser := func(name string) bool {
+		return kubeconfig.Contexts[name].AuthInfo != kubeconfig.Contexts[fitting[0]].AuthInfo
+	}
+	if slices.ContainsFunc(fitting, otherUser) {
+		return "", fmt.Errorf("the contexts %s are all for %s, as different users; choose one with --context, or nodes.awsAuth.context",
+			strings.Join(fitting, ", "), t.Endpoint)
+	}
+	return fitting[0], nil
+}
+
+func sameServer(a, b string) bool {
+	canonical := func(server string) string {
+		u, err := url.Parse(server)
+		if err != nil || u.Host == "" {
+			return server
+		}
+		return strings.ToLower(u.Scheme+"://"+strings.TrimSuffix(u.Host, ":443")) + strings.TrimSuffix(u.Path, "/")
+	}
+	return canonical(a) == canonical(b)
+}
+
+func (e EKS) restConfig(endpoint string) (*rest.Config, error) {
+	authority, err := base64.StdEncoding.DecodeString(e.CertificateAuthority)
+	if err != nil {
+		return nil, fmt.Errorf("the certificate authority is not in base64: %w", err)
+	}
+	args := []string{"eks", "get-token", "--output=json", "--cluster-name=" + e.Cluster}
+	for _, option := range [][2]string{{"--region=", e.Region}, {"--profile=", e.Profile}, {"--role-arn=", e.RoleARN}} {
+		if option[1] != "" {
+			args = append(args, option[0]+option[1])
+		}
+	}
+	return &rest.Config{
+		Host:            endpoint,
+		TLSClientConfig: rest.TLSClientConfig{CAData: authority},
+		ExecProvider: &api.ExecConfig{
+			APIVersion: "client.authentication.k8s.io/v1beta1", Command: "aws", Args: args, InteractiveMode: api.NeverExecInteractiveMode,
+			InstallHint: "The kubeconfig has no context for the cluster, so genhcl needs the AWS CLI to sign in.",
+		},
+	}, nil
+}

@@ -1,0 +1,40 @@
+package scaffold_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/command/scaffold"
+)
+
+func withTags(tags map[string]string) *scaffold.Draft {
+	d := &scaffold.Draft{}
+	d.Set("cluster.arn", "arn:aws:eks:eu-west-1:111122223333:cluster/prod", "")
+	d.Set("karpenter.version", "1.10", "")
+	d.Set("tags", tags, "")
+	return d
+}
+
+func TestTextFromAWSStaysText(t *testing.T) {
+	want := map[string]string{"a": "null", "b": "0012", "c": "1.10", "d": "", "e": "- x: y", "on": "off", "f:": " @padded "}
+	cluster, _, err := withTags(want).Load("genhcl.yaml")
+	require.NoError(t, err)
+	got := map[string]string{}
+	given, _, _ := cluster.OnAWS()
+	for key, value := range given.Tags.Known() {
+		got[key], _ = value.Literal()
+	}
+	assert.Equal(t, want, got)
+
+	_, _, err = withTags(map[string]string{"expr": "var.x"}).Load("genhcl.yaml")
+	assert.ErrorContains(t, err, "would be read as a Terraform expression")
+}
+
+func TestAMistakeNamesItsKeyAndNoPosition(t *testing.T) {
+	d := withTags(nil)
+	d.Set("queue.name", "events.fifo", "")
+	_, _, err := d.Load("genhcl.yaml")
+	assert.ErrorContains(t, err, "nothing was written:\n  queue.name: ")
+}
