@@ -10,15 +10,9 @@ import (
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// makesOwnProfiles holds the releases that can create an instance profile.
-var makesOwnProfiles = release.Beta.OrLater()
-
-// alwaysCallsIAM holds the releases that call IAM for each deleted node class, even in an isolated VPC.
-var alwaysCallsIAM = release.Span{Since: "1.7", Until: "1.8.2"}
 
 // Warnings returns what is legal in the config but likely to go wrong, such as a
 // Karpenter release that upstream says to avoid.
@@ -39,15 +33,15 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	if partition.NoPodIdentity && c.Controller.Identity == iam.PodIdentity {
 		warnings.Addf("controller.identity", "AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials", partition.Name)
 	}
-	if c.Cluster.Isolated && alwaysCallsIAM.Contains(scope.Release) {
+	if c.Cluster.Isolated && scope.Release.In(releases.AlwaysCallsIAM) {
 		warnings.Addf("cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, so here the class never goes "+
-			"and destroy times out; use 1.8.3 or later", scope.Release)
+			"and destroy times out; use %s or later", scope.Release, releases.AlwaysCallsIAMFixedIn)
 	}
 
 	if check.IsOff(c.Nodes.InstanceProfile.Enabled) {
 		const field = "nodes.instanceProfile.enabled"
-		if !makesOwnProfiles.Contains(scope.Release) {
-			warnings.Addf(field, "Karpenter makes instance profiles only %s; on %s you must make one for the node role", makesOwnProfiles, scope.Release)
+		if !scope.Release.In(releases.CreatesProfiles) {
+			warnings.Addf(field, "Karpenter makes instance profiles only from %s; on %s you must make one for the node role", releases.CreatesProfiles.Since, scope.Release)
 		}
 		if c.Cluster.Isolated {
 			warnings.Addf(field, "Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")

@@ -1,5 +1,7 @@
 package release
 
+import "github.com/genhcl/genhcl/internal/karpenter/releases"
+
 // API is a generation of Karpenter's Kubernetes objects.
 type API string
 
@@ -12,30 +14,13 @@ const (
 	V1   API = "v1"
 )
 
-var (
-	sinceBeta = Span{Since: "0.32"}
-	sinceV1   = Span{Since: "1.0"}
-)
-
-// OrLater returns the releases for which objects are written in a, or in a later API.
-func (a API) OrLater() Span {
-	switch a {
-	case V1:
-		return sinceV1
-	case Beta:
-		return sinceBeta
-	default:
-		return Span{}
-	}
-}
-
 // API returns the generation in which to write objects for v. Some releases serve
 // a second one, for the move between them.
 func (v Version) API() API {
 	switch {
-	case sinceV1.Contains(v):
+	case v.In(releases.V1):
 		return V1
-	case sinceBeta.Contains(v):
+	case v.In(releases.BetaOrLater):
 		return Beta
 	}
 	return Alpha

@@ -1,6 +1,10 @@
 package release
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+)
 
 // Provider is another cloud's Karpenter, which numbers its releases by itself. A [Span]
 // holds one of them if it holds the core that the release is built on.
@@ -11,10 +15,14 @@ type Provider struct {
 }
 
 // Azure returns Azure/karpenter-provider-azure.
-func Azure() Provider { return Provider{"Azure", "1.14.0", "1.14.2", "1.14.0"} }
+func Azure() Provider {
+	return Provider{"Azure", releases.AzureOldest, releases.AzureNewest, releases.AzureCore}
+}
 
 // Alibaba returns AliyunContainerService/karpenter-provider-alibabacloud.
-func Alibaba() Provider { return Provider{"Alibaba Cloud", "0.2.3", "0.2.4", "1.8.0"} }
+func Alibaba() Provider {
+	return Provider{"Alibaba Cloud", releases.AlibabaOldest, releases.AlibabaNewest, releases.AlibabaCore}
+}
 
 // Parse is [Parse] for the provider's versions.
 func (p Provider) Parse(text string) (Version, error) {

@@ -17,6 +17,9 @@ func (s Span) Contains(v Version) bool {
 	return compare(latest, s.Since) >= 0 && compare(latest, s.Until) <= 0
 }
 
+// In is [Span.Contains] the other way round.
+func (v Version) In(s Span) bool { return s.Contains(v) }
+
 // String returns the span in words.
 func (s Span) String() string {
 	switch {

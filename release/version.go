@@ -6,21 +6,15 @@ package release
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 )
 
-// lastPatches lists every supported minor, oldest first, by the last patch whose facts were read.
-var lastPatches = []string{
-	"0.25.0", "0.26.1", "0.27.8", "0.28.1", "0.29.2", "0.30.0", "0.31.5", "0.32.10", "0.33.12", "0.34.13", "0.35.12", "0.36.9", "0.37.8",
-	"1.0.14", "1.1.10", "1.2.8", "1.3.8", "1.4.4", "1.5.8", "1.6.8", "1.7.6", "1.8.8", "1.9.2", "1.10.2", "1.11.3", "1.12.2", "1.13.1", "1.14.1",
-	"1.15.3",
-}
-
 var known = func() (minors []string) {
-	for _, patch := range lastPatches {
+	for _, patch := range releases.LastPatches {
 		minors = append(minors, minorOf(patch))
 	}
 	return minors
@@ -42,7 +36,7 @@ type Version struct {
 	of Provider
 }
 
-var versionPattern = lazy.Regexp(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
+var versionPattern = regexp.MustCompile(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
 
 // Parse reads "1.14.1", "v1.14.1" or "1.14". It accepts a version newer than
 // any it knows: see [Version.Known] and [Version.TreatAs].
@@ -72,7 +66,7 @@ func Parse(text string) (Version, error) {
 
 // spelled reads a version's numbers, and judges no more.
 func spelled(text, example string) (Version, error) {
-	match := versionPattern.Get().FindStringSubmatch(text)
+	match := versionPattern.FindStringSubmatch(text)
 	if match == nil {
 		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s, v%[2]s or %s", text, example, minorOf(example))
 	}
@@ -98,7 +92,7 @@ func (v Version) LastPatch() Version {
 		return v.of.Newest()
 	}
 	minor := v.Minor()
-	full := lastPatches[slices.Index(known, minor)]
+	full := releases.LastPatches[slices.Index(known, minor)]
 	return Version{minor: minor, patch: full[len(minor):], latest: full, known: true}
 }
 

@@ -3,8 +3,8 @@ package alibaba
 import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/pools"
-	"github.com/genhcl/genhcl/release"
 )
 
 const typeLabel = "node.kubernetes.io/instance-type"
@@ -18,7 +18,7 @@ func (s scope) forPools() pools.Cloud {
 	region, _ := s.Cluster.Region.Literal()
 	return pools.Cloud{
 		Release: s.release, Region: region, Group: classGroup, Kind: classKind,
-		Labels: map[string]release.Span{classGroup + "/ecsnodeclass": {}}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
+		Labels: map[string]releases.Span{classGroup + "/ecsnodeclass": {}}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
 		Instances:      []nodepool.Requirement{nodepool.Require(typeLabel, "In", "ecs.g6.xlarge", "ecs.g6.2xlarge", "ecs.g6.4xlarge")},
 		InstanceLabels: []string{typeLabel},
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -23,15 +23,15 @@ const (
 )
 
 // labels holds all that a pool may use in Azure's two domains.
-var labels = sync.OnceValue(func() map[string]release.Span {
-	all := map[string]release.Span{}
+var labels = sync.OnceValue(func() map[string]releases.Span {
+	all := map[string]releases.Span{}
 	for domain, names := range map[string]string{
 		classGroup: `aksnodeclass placement-scope sku-cpu sku-family sku-gpu-count sku-gpu-manufacturer sku-gpu-name sku-memory sku-name
 			sku-networking-accelerated sku-series sku-storage-ephemeralos-maxsize sku-storage-premium-capable sku-storage-ultra-ssd sku-version`,
 		aksDomain: `cluster ebpf-dataplane ebpf-host-routing fips_enabled hostedvm mode network-policy os-sku priority scalesetpriority sku-cpu sku-memory`,
 	} {
 		for name := range strings.FieldsSeq(names) {
-			all[domain+"/"+name] = release.Span{}
+			all[domain+"/"+name] = releases.Span{}
 		}
 	}
 	return all

@@ -3,9 +3,9 @@ package eks
 import (
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -55,8 +55,8 @@ func (c Cluster) home() facts.Home {
 	return facts.HomeOf(c.ARN, c.OIDCProviderARN, c.OIDCIssuer, c.Region)
 }
 
-func (c Cluster) kubernetes() compat.Kubernetes {
-	version, _ := compat.ParseKubernetes(c.KubernetesVersion) // whose tag reports a mistake
+func (c Cluster) kubernetes() release.Kubernetes {
+	version, _ := release.ParseKubernetes(c.KubernetesVersion) // whose tag reports a mistake
 	return version
 }
 

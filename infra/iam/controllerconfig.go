@@ -5,7 +5,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -52,8 +52,6 @@ const (
 	Inline PolicyForm = "inline"
 )
 
-var podIdentityReleases = release.Span{Since: "0.32.2"}
-
 const podIdentityKubernetes = "1.24"
 
 // Validate reports every mistake in the config.
@@ -63,7 +61,7 @@ func (c ControllerConfig) Validate(shared eks.Config) error {
 	problems.Nest("role", c.Role.Validate(shared, c.roleSpec(shared)))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Identity == PodIdentity {
-		problems.Nest("identity", check.Needs(awsscope.Release(shared.Karpenter), podIdentityReleases, "Pod Identity"))
+		problems.Nest("identity", check.Needs(awsscope.Release(shared.Karpenter), releases.PodIdentity, "Pod Identity"))
 		if awsscope.Kubernetes(shared.Cluster).Before(podIdentityKubernetes) {
 			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -16,20 +17,20 @@ type inputs struct {
 	values map[string]tf.List
 }
 
-func (in inputs) document(rows []*grant) Document {
+func (in inputs) document(rows []*releases.Grant) Document {
 	document := Document{Statements: make([]Statement, 0, len(rows))}
 	for _, row := range rows {
-		if row.writesProfiles && !in.writeProfiles {
+		if row.WritesProfiles && !in.writeProfiles {
 			continue
 		}
-		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources), why: row.why}
+		statement := Statement{Sid: row.Sid, Action: slices.Clone(row.Actions), Resource: in.fillAll(row.Resources), why: row.Why}
 		if statement.Resource.IsEmpty() {
 			continue // the config has no such thing
 		}
-		statement.Condition = slices.Grow(statement.Condition, len(row.when))
-		for _, test := range row.when {
+		statement.Condition = slices.Grow(statement.Condition, len(row.When))
+		for _, test := range row.When {
 			statement.Condition = append(statement.Condition,
-				Condition{Operator: test.operator, Key: in.fill(test.key), Values: in.fillAll(test.values)})
+				Condition{Operator: test.Operator, Key: in.fill(test.Key), Values: in.fillAll(test.Values)})
 		}
 		document.Statements = append(document.Statements, statement)
 	}

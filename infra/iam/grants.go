@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -13,17 +14,17 @@ import (
 type group struct {
 	name        string
 	description string
-	grants      []grant
+	grants      []releases.Grant
 	// grownBy is the key, if it is the controller's, that can make the policy too large.
 	grownBy, wayOut string
 }
 
 func (g group) purpose() string { return "controller-" + g.name }
 
-func (g group) rows(v release.Version) []*grant {
-	rows := make([]*grant, 0, 16)
+func (g group) rows(v release.Version) []*releases.Grant {
+	rows := make([]*releases.Grant, 0, 16)
 	for i := range g.grants {
-		if g.grants[i].releases.Contains(v) {
+		if v.In(g.grants[i].Releases) {
 			rows = append(rows, &g.grants[i])
 		}
 	}
@@ -31,14 +32,14 @@ func (g group) rows(v release.Version) []*grant {
 }
 
 // outgoing returns the rows of one release that no row of another release covers.
-func outgoing(from, to release.Version) (rows []*grant) {
+func outgoing(from, to release.Version) (rows []*releases.Grant) {
 	if from == to {
 		return nil
 	}
 	for _, g := range groups {
 		incoming := g.rows(to)
 		for _, row := range g.rows(from) {
-			if !slices.ContainsFunc(incoming, row.coveredBy) {
+			if !isCovered(row, incoming) {
 				rows = append(rows, row)
 			}
 		}
@@ -54,9 +55,9 @@ func HasGrantsOf(scope *eks.Scope, other release.Version) bool {
 	for _, g := range groups {
 		held := append(g.rows(scope.Release), g.rows(scope.UpgradeFrom)...)
 		for _, row := range g.rows(other) {
-			for _, resource := range row.resources { // which another release may group otherwise
-				single := grant{actions: row.actions, resources: []string{resource}, when: row.when}
-				if !slices.ContainsFunc(held, single.coveredBy) {
+			for _, resource := range row.Resources { // which another release may group otherwise
+				single := releases.Grant{Actions: row.Actions, Resources: []string{resource}, When: row.When}
+				if !isCovered(&single, held) {
 					return false
 				}
 			}
@@ -66,13 +67,13 @@ func HasGrantsOf(scope *eks.Scope, other release.Version) bool {
 }
 
 var groups = []group{
-	{name: "ec2", description: "Lets Karpenter launch, tag and terminate nodes", grants: ec2Grants},
+	{name: "ec2", description: "Lets Karpenter launch, tag and terminate nodes", grants: releases.EC2Grants},
 	{
-		name: "iam", description: "Lets Karpenter give nodes their role", grants: iamGrants,
+		name: "iam", description: "Lets Karpenter give nodes their role", grants: releases.IAMGrants,
 		grownBy: "passRoleArns", wayOut: "cover several roles with one ARN that holds *",
 	},
 	{
-		name: "base", description: "Lets Karpenter read its surroundings and its queue", grants: baseGrants,
+		name: "base", description: "Lets Karpenter read its surroundings and its queue", grants: releases.BaseGrants,
 		wayOut: "list fewer nodes.ebsKmsKeyArns or controller.ssmParameterArns, and grant the rest in controller.statements",
 	},
 }
@@ -86,56 +87,18 @@ var upgradeGroup = group{
 	grownBy: "passRoleArns", wayOut: "cover several roles with one ARN that holds *",
 }
 
-// grant is one statement of the controller's policy, for the releases that need it.
-// Resources and conditions may hold the names in [inputs]. A statement whose
-// resources the config lacks, such as a queue, is left out.
-type grant struct {
-	sid            string
-	why            string
-	releases       release.Span
-	writesProfiles bool
-	actions        []string
-	resources      []string
-	when           []test
-}
-
-// coveredBy reports whether another row allows all of g's actions on all of its resources, under the same conditions.
-func (g *grant) coveredBy(other *grant) bool {
-	return isSubset(g.actions, other.actions) && isSubset(g.resources, other.resources) && slices.EqualFunc(g.when, other.when, test.equal)
+// isCovered reports whether one of the others allows all of a row's actions on all of its resources, under the same
+// conditions.
+func isCovered(row *releases.Grant, others []*releases.Grant) bool {
+	sameCondition := func(a, b releases.Condition) bool {
+		return a.Operator == b.Operator && a.Key == b.Key && slices.Equal(a.Values, b.Values)
+	}
+	return slices.ContainsFunc(others, func(other *releases.Grant) bool {
+		return isSubset(row.Actions, other.Actions) && isSubset(row.Resources, other.Resources) &&
+			slices.EqualFunc(row.When, other.When, sameCondition)
+	})
 }
 
 func isSubset(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
 }
-
-type test struct {
-	operator, key string
-	values        []string
-}
-
-func (t test) equal(other test) bool {
-	return t.operator == other.operator && t.key == other.key && slices.Equal(t.values, other.values)
-}
-
-func equals(key string, values ...string) test { return test{"StringEquals", key, values} }
-
-func present(key string) test { return test{"StringLike", key, []string{"*"}} }
-
-func onlyTags(keys ...string) test { return test{"ForAllValues:StringEquals", "aws:TagKeys", keys} }
-
-// Karpenter marks what it creates with tags, and may touch only what is marked.
-var (
-	marksCluster       = equals("aws:RequestTag/kubernetes.io/cluster/{cluster}", "owned")
-	marksClusterName   = equals("aws:RequestTag/eks:eks-cluster-name", "{cluster}")
-	marksProvisioner   = present("aws:RequestTag/karpenter.sh/provisioner-name")
-	marksNodePool      = present("aws:RequestTag/karpenter.sh/nodepool")
-	marksNodeClass     = present("aws:RequestTag/karpenter.k8s.aws/ec2nodeclass")
-	marksRegion        = equals("aws:RequestTag/topology.kubernetes.io/region", "{region}")
-	ownedByCluster     = equals("aws:ResourceTag/kubernetes.io/cluster/{cluster}", "owned")
-	ownedByProvisioner = present("aws:ResourceTag/karpenter.sh/provisioner-name")
-	ownedByNodePool    = present("aws:ResourceTag/karpenter.sh/nodepool")
-	ownedByNodeClass   = present("aws:ResourceTag/karpenter.k8s.aws/ec2nodeclass")
-	ownedInRegion      = equals("aws:ResourceTag/topology.kubernetes.io/region", "{region}")
-)
-
-var anything = []string{"*"}

@@ -6,6 +6,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -54,14 +55,14 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		problems check.Problems
 		total    int
 	)
-	sizeOf := func(rows []*grant, document Document) int {
+	sizeOf := func(rows []*releases.Grant, document Document) int {
 		if !exact {
 			document = longest.document(rows)
 		}
 		size, _ := document.Size()
 		return size
 	}
-	add := func(g group, rows []*grant) int {
+	add := func(g group, rows []*releases.Grant) int {
 		policy := filled{g, given.document(rows)}
 		size := sizeOf(rows, policy.document)
 		if policies = append(policies, policy); c.Policy != Inline {

@@ -7,7 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -47,8 +47,6 @@ type ProfileConfig struct {
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-var windowsReleases = release.Span{Since: "0.29"}
-
 // Validate reports every mistake in the config.
 func (c Config) Validate(shared eks.Config) error {
 	var problems check.Problems
@@ -66,7 +64,7 @@ func (c Config) Validate(shared eks.Config) error {
 	problems.Nest("", check.Struct(c).Err())
 	if c.Windows != nil {
 		validate("windows", windows, c.Windows.Role, c.windows().InstanceProfile)
-		problems.Nest("windows", check.Needs(awsscope.Release(shared.Karpenter), windowsReleases, "Windows"))
+		problems.Nest("windows", check.Needs(awsscope.Release(shared.Karpenter), releases.Windows, "Windows"))
 		if shared.Cluster.IPFamily == eks.IPv6 {
 			problems.Addf("windows", "EKS runs no Windows nodes in an IPv6 cluster")
 		}

@@ -5,7 +5,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -15,25 +15,23 @@ const (
 	windows = "windows"
 )
 
-var pullsOnly = release.Span{Since: "1.4"}
-
 // roleSpec lacks the trust's principal, which needs a scope.
 func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
 	from, version := awsscope.Releases(shared.Karpenter) // if either is wrong, only the count of policies is used
-	policy := func(suffix, name string, wanted bool) iam.AWSPolicy {
-		return iam.AWSPolicy{Purpose: purpose + "-" + suffix, Name: name, Optional: !wanted}
+	turnedOff := map[string]bool{
+		"cni": check.IsOff(c.CNIPolicy) || shared.Cluster.IPFamily == eks.IPv6,
+		"ssm": check.IsOff(c.SSMPolicy),
+	}
+	policies := make([]iam.AWSPolicy, len(releases.NodePolicies))
+	for i, row := range releases.NodePolicies {
+		wanted := (version.In(row.Releases) || from.In(row.Releases)) && !turnedOff[row.Purpose]
+		policies[i] = iam.AWSPolicy{Purpose: purpose + "-" + row.Purpose, Name: row.Name, Optional: !wanted}
 	}
 	return iam.RoleSpec{
 		Purpose:     purpose,
 		Description: map[string]string{linux: "The nodes that Karpenter launches", windows: "The Windows nodes that Karpenter launches"}[purpose],
 		Trust:       iam.Statement{Sid: "Instances", Action: []string{"sts:AssumeRole"}},
-		Policies: []iam.AWSPolicy{
-			policy("worker", "AmazonEKSWorkerNodePolicy", true),
-			policy("cni", "AmazonEKS_CNI_Policy", !check.IsOff(c.CNIPolicy) && shared.Cluster.IPFamily != eks.IPv6),
-			policy("ssm", "AmazonSSMManagedInstanceCore", !check.IsOff(c.SSMPolicy)),
-			policy("ecr-read", "AmazonEC2ContainerRegistryReadOnly", !pullsOnly.Contains(version) || !pullsOnly.Contains(from)),
-			policy("ecr-pull", "AmazonEC2ContainerRegistryPullOnly", pullsOnly.Contains(version) || pullsOnly.Contains(from)),
-		},
+		Policies:    policies,
 	}
 }
 

@@ -4,22 +4,9 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// events lists what Karpenter acts on. A purpose is part of a name and an address.
-var events = []struct {
-	purpose  string
-	pattern  Pattern
-	releases release.Span
-}{
-	{"health", Pattern{"aws.health", "AWS Health Event"}, release.Span{}},
-	{"spot", Pattern{"aws.ec2", "EC2 Spot Instance Interruption Warning"}, release.Span{}},
-	{"rebalance", Pattern{"aws.ec2", "EC2 Instance Rebalance Recommendation"}, release.Span{}},
-	{"state", Pattern{"aws.ec2", "EC2 Instance State-change Notification"}, release.Span{}},
-	{"reservation", Pattern{"aws.ec2", "EC2 Capacity Reservation Instance Interruption Warning"}, release.Span{Since: "1.10"}},
-}
 
 // Pattern matches one kind of event.
 type Pattern struct {
@@ -46,13 +33,13 @@ func (*Rule) TerraformType() string { return "aws_cloudwatch_event_rule" }
 
 func newRules(scope *eks.Scope, prefix tf.String) []*Rule {
 	var rules []*Rule
-	for _, event := range events {
-		if event.releases.Contains(scope.Release) || event.releases.Contains(scope.UpgradeFrom) {
+	for _, event := range releases.Events {
+		if scope.Release.In(event.Releases) || scope.UpgradeFrom.In(event.Releases) {
 			rules = append(rules, &Rule{
-				Meta:        scope.Meta(event.purpose),
-				Name:        awsscope.NameAfter(scope, prefix, event.purpose, event.purpose, facts.MaxRuleName),
-				Description: "Tells Karpenter of each " + event.pattern.DetailType,
-				Pattern:     event.pattern,
+				Meta:        scope.Meta(event.Purpose),
+				Name:        awsscope.NameAfter(scope, prefix, event.Purpose, event.Purpose, facts.MaxRuleName),
+				Description: "Tells Karpenter of each " + event.DetailType,
+				Pattern:     Pattern{event.Source, event.DetailType},
 				Tags:        scope.Tags(),
 			})
 		}

@@ -47,7 +47,7 @@ func awsStarter(region string) Starter {
 	return Starter{ToInstall: "install: {}\nnodePools: {default: {}}", Settings: []Setting{
 		{"cluster.name", "my-cluster", "put in your own, or delete this file and run genhcl init --cluster NAME"},
 		{"cluster.region", cmp.Or(region, "eu-west-1"), ""},
-		{"karpenter.version", compat.Newest(compat.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
+		{"karpenter.version", compat.Newest(release.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
 	}}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -34,18 +34,8 @@ var successors = map[string]string{
 
 func current(key string) string { return cmp.Or(successors[key], key) }
 
-var (
-	// kubernetesDomains holds the releases that take any label under kubernetes.io and k8s.io.
-	// All take those under openDomains.
-	kubernetesDomains = release.Span{Since: "1.9"}
-	openDomains       = []string{"node.kubernetes.io", "node-restriction.kubernetes.io", "kops.k8s.io"}
-
-	closedValues = map[string]map[string]release.Span{
-		archLabel:     {"amd64": {}, "arm64": {}},
-		osLabel:       {"linux": {}, "windows": {Since: "0.29"}},
-		capacityLabel: {"on-demand": {}, "spot": {}, "reserved": {Since: "1.3"}},
-	}
-)
+// openDomains are the Kubernetes domains in which every release lets a pool use labels of its own.
+var openDomains = []string{"node.kubernetes.io", "node-restriction.kubernetes.io", "kops.k8s.io"}
 
 func (c Cloud) checkKey(key string) error {
 	key = current(key)
@@ -56,9 +46,9 @@ func (c Cloud) checkKey(key string) error {
 			return fmt.Errorf("%s %s", key, c.Refused[refused])
 		}
 	}
-	switch releases, own := c.Labels[key]; {
+	switch span, own := c.Labels[key]; {
 	case own:
-		return check.Needs(c.Release, releases, key)
+		return check.Needs(c.Release, span, key)
 	case slices.Contains(wellKnown, key) || slices.ContainsFunc(openDomains, under):
 		return nil
 	case key == "kubernetes.io/hostname" || key == group+"/nodepool":
@@ -67,7 +57,7 @@ func (c Cloud) checkKey(key string) error {
 		return fmt.Errorf("%s is in a domain that Karpenter keeps for its own labels, and is none of them%s",
 			key, check.DidYouMean(key, append(slices.Sorted(maps.Keys(c.Labels)), capacityLabel)))
 	case under("kubernetes.io") || under("k8s.io"):
-		return check.Needs(c.Release, kubernetesDomains, "a label of your own under "+domain)
+		return check.Needs(c.Release, releases.KubernetesLabels, "a label of your own under "+domain)
 	}
 	return nil
 }
@@ -76,11 +66,11 @@ func (c Cloud) checkKey(key string) error {
 func (c Cloud) checkValue(key string, value tf.String) error {
 	key = current(key)
 	text, literal := value.Literal()
-	allowed, closed := closedValues[key]
-	switch releases, found := allowed[text]; {
+	allowed, closed := releases.LabelValues[key]
+	switch span, found := allowed[text]; {
 	case !literal:
 	case found && !slices.Contains(c.Lacks, text):
-		return check.Needs(c.Release, releases, text)
+		return check.Needs(c.Release, span, text)
 	case closed:
 		open := slices.DeleteFunc(slices.Sorted(maps.Keys(allowed)), func(value string) bool { return slices.Contains(c.Lacks, value) })
 		return fmt.Errorf("%q is not one of %s", text, strings.Join(open, ", "))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -21,7 +22,7 @@ type Cloud struct {
 	// Group and Kind are those of the cloud's node classes.
 	Group, Kind string
 	// Labels holds the cloud's own well-known labels. Any other in the Group's domain is refused.
-	Labels map[string]release.Span
+	Labels map[string]releases.Span
 	// Domains are further ones in which only the Labels are allowed.
 	Domains []string
 	// Refused says, of a label or of a whole domain, why a pool cannot use it.
@@ -132,7 +133,7 @@ func (s poolSpec) filled(cloud Cloud, class Class) poolSpec {
 	}
 	node.Requirements = slices.Clone(node.Requirements)
 	for i, r := range node.Requirements {
-		if !inclusiveBounds.Contains(cloud.Release) {
+		if !cloud.Release.In(releases.InclusiveBounds) {
 			node.Requirements[i] = exclusive(r)
 		}
 	}

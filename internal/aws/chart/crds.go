@@ -8,12 +8,10 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
-
-var crdAnnotations = release.Span{Since: "1.2"}
 
 // crdValues points the CRDs at the controller's webhook, wherever its own values put it.
 func crdValues(scope *eks.Scope, config chart.Config, own tf.Object) tf.Object {
@@ -26,7 +24,7 @@ func crdValues(scope *eks.Scope, config chart.Config, own tf.Object) tf.Object {
 			chartValues = values.Set(chartValues, key, helm.At(controller, key))
 		}
 	}
-	if config.CRDs == chart.TakeOver && crdAnnotations.Contains(scope.Release) {
+	if config.CRDs == chart.TakeOver && scope.Release.In(releases.CRDAnnotations) {
 		// Apply did not make them, so destroy is to leave them, with any pools that are not ours.
 		chartValues = chartValues.With("additionalAnnotations", tf.Object{}.With("helm.sh/resource-policy", tf.Text("keep")))
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
@@ -15,14 +16,9 @@ const gatePrefix = "settings.featureGates."
 // gated holds the fields of a pool or a class that do nothing without a gate.
 var gated = helm.Gated{{Field: "capacityReservationSelectorTerms", Gate: "reservedCapacity"}, helm.Static}
 
-// misspeltGate holds the chart that reads staticCapacity and has no default for it.
-var misspeltGate = release.Span{Since: "1.8.0", Until: "1.8.0"}
-
-var driftsByDefault = release.Span{Since: "0.33"}
-
 // Drifts reports whether Karpenter may replace nodes that no longer match their class. config may be nil.
 func Drifts(config *chart.Config, v release.Version) bool {
-	return driftsByDefault.Contains(v) ||
+	return v.In(releases.DriftByDefault) ||
 		(config != nil && (check.IsOn(config.FeatureGates.Drift) || helm.At(config.Values, currentKey(v, gatePrefix+"drift")) != nil))
 }
 
@@ -33,7 +29,7 @@ func featureGates(config chart.FeatureGates, v release.Version, objects []kube.O
 	problems.Nest("", err)
 
 	var gates tf.Object
-	if misspeltGate.Contains(v) {
+	if v.In(releases.NoStaticCapacityDefault) {
 		gates = gates.With("staticCapacity", tf.Bool(false))
 	}
 	for _, field := range asked {

@@ -12,17 +12,13 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
 const repository = "oci://public.ecr.aws/karpenter"
-
-var (
-	crdChart     = release.Span{Since: "0.26.1"}
-	versionWithV = release.Span{Until: "0.34"}
-)
 
 // Wiring is what the other parts give the controller. A plan shows the values only
 // if these are known, so prefer names to references: Needs keeps the order.
@@ -47,10 +43,10 @@ func Validate(config chart.Config, shared eks.Config) error {
 	v := awsscope.Release(shared.Karpenter)
 	problems.Nest("", helm.Validate(config))
 	if config.CRDs == chart.TakeOver {
-		problems.Nest("crds", check.Needs(v, crdChart, "take-over"))
+		problems.Nest("crds", check.Needs(v, releases.CRDChart, "take-over"))
 	}
 	if !config.Chart.CRDPath.IsZero() {
-		problems.Nest("chart.crdPath", check.Needs(v, crdChart, "a chart for the CRDs"))
+		problems.Nest("chart.crdPath", check.Needs(v, releases.CRDChart, "a chart for the CRDs"))
 	}
 	_, err := featureGates(config.FeatureGates, v, nil)
 	problems.Nest("featureGates", err)
@@ -70,7 +66,7 @@ func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*chart.Install, 
 	config.ProviderAlias = cmp.Or(config.ProviderAlias, scope.Config.Provider.Alias)
 	install := helm.Install(config, helm.Spec{
 		Names: awsscope.Names(scope), Namespace: scope.Namespace, Repository: repository, Version: chartVersion(scope.Release),
-		BundledCRDs: !crdChart.Contains(scope.Release), Values: values, CRDValues: crdValues(scope, config, values),
+		BundledCRDs: !scope.Release.In(releases.CRDChart), Values: values, CRDValues: crdValues(scope, config, values),
 		API: scope.Release.API(), Objects: wiring.Objects, Needs: wiring.Needs, Applied: wiring.Applied,
 		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
 		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
@@ -87,7 +83,7 @@ func ReadsCluster(scope *eks.Scope, config chart.Config) bool {
 
 // chartVersion returns a release's version as its charts and images spell it.
 func chartVersion(v release.Version) string {
-	if v.Known() && versionWithV.Contains(v) {
+	if v.Known() && v.In(releases.VersionHasV) {
 		return "v" + v.String()
 	}
 	return v.String()
@@ -113,7 +109,7 @@ func warnings(scope *eks.Scope, config chart.Config, own tf.Object) check.Proble
 	var warnings check.Problems
 	warnings.Nest("values", unread(config.Values, scope.Release))
 	warnings.Nest("values", doubtful(config.Values, own, scope.Release))
-	if crdChart.Contains(scope.Release) {
+	if scope.Release.In(releases.CRDChart) {
 		warnings.Nest("", helm.CheckSource(config, repository))
 	}
 	if scope.Config.Cluster.Isolated && config.Image.Repository.IsZero() && helm.At(config.Values, "controller.image") == nil {

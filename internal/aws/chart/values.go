@@ -6,6 +6,7 @@ import (
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -14,17 +15,6 @@ import (
 const (
 	roleAnnotation  = "eks.amazonaws.com/role-arn"
 	imageRepository = "public.ecr.aws/karpenter/controller"
-)
-
-var (
-	// logConfig holds the release in which logLevel alone does nothing.
-	logConfig = release.Span{Since: "0.32", Until: "0.32"}
-	// chartResources holds the release whose chart has resources of its own, which a null removes.
-	chartResources = release.Span{Until: "0.25"}
-	// imageParts holds the releases that do not take the image as one string.
-	imageParts = release.Span{Since: "0.26"}
-	// optionalWebhook holds those that leave validation to the API server, if it is new enough.
-	optionalWebhook = release.Span{Since: "0.33", Until: "0.37"}
 )
 
 const validatingKubernetes = "1.25"
@@ -82,15 +72,15 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 	}
 	set("replicas", helm.Replicas(config))
 	level := helm.LogLevel(config)
-	if set("logLevel", level); logConfig.Contains(v) {
+	if set("logLevel", level); v.In(releases.NeedsLogConfig) {
 		set("logConfig.logLevel.global", level)
 		set("logConfig.logLevel.controller", level)
 	}
-	if optionalWebhook.Contains(v) && awsscope.Kubernetes(cluster).Before(validatingKubernetes) {
+	if v.In(releases.OptionalWebhook) && awsscope.Kubernetes(cluster).Before(validatingKubernetes) {
 		set("webhook.enabled", tf.Bool(true))
 	}
 
-	set("controller.resources", helm.Resources(config, chartResources.Contains(v)))
+	set("controller.resources", helm.Resources(config, v.In(releases.ChartHasResources)))
 	set("controller.image", image(config.Image, v))
 	if wiring.Fargate {
 		// CoreDNS may be waiting for the nodes that the controller is to launch.
@@ -108,7 +98,7 @@ func environment(scope *eks.Scope, wiring Wiring) helm.Env {
 
 // image is nil if the chart's own will do.
 func image(given chart.Image, v release.Version) tf.Value {
-	if parts := helm.Image(given); parts == nil || imageParts.Contains(v) {
+	if parts := helm.Image(given); parts == nil || v.In(releases.ImageInParts) {
 		return parts
 	}
 	whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(chartVersion(v))))

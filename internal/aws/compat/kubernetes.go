@@ -3,114 +3,55 @@
 package compat
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
 )
 
-// Kubernetes is a minor of Kubernetes, such as 1.34. The zero value is unknown.
-type Kubernetes struct{ minor string }
-
-var kubernetesPattern = lazy.Regexp(`^v?(1\.[1-9]\d{0,2})(\.\d+(-eks-\w+)?)?$`)
-
-// ParseKubernetes reads "1.34", and also "v1.34.2" or what kubectl prints for EKS.
-func ParseKubernetes(text string) (Kubernetes, error) {
-	match := kubernetesPattern.Get().FindStringSubmatch(text)
-	if match == nil {
-		return Kubernetes{}, fmt.Errorf("%q is not a Kubernetes version such as 1.34", text)
-	}
-	return Kubernetes{match[1]}, nil
-}
-
-// String returns the minor.
-func (k Kubernetes) String() string { return k.minor }
-
-// Before reports whether k is known, and older than a minor such as "1.26".
-func (k Kubernetes) Before(minor string) bool { return k.minor != "" && compare(k.minor, minor) < 0 }
-
-// AtLeast reports whether k is known, and is the given minor or a later one.
-func (k Kubernetes) AtLeast(minor string) bool { return k.minor != "" && !k.Before(minor) }
-
-// compare orders two minors of Kubernetes 1.
-func compare(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
-
-type compatibility struct {
-	releases       release.Span
-	oldest, newest string // of Kubernetes
-}
-
-// matrix is upstream's table of which release runs on which Kubernetes.
-var matrix = []compatibility{
-	{release.Span{Until: "0.27"}, "1.21", "1.25"},
-	{release.Span{Since: "0.28", Until: "0.30"}, "1.23", "1.27"},
-	{release.Span{Since: "0.31", Until: "0.33"}, "1.23", "1.28"},
-	{release.Span{Since: "0.34", Until: "0.36"}, "1.23", "1.29"},
-	{release.Span{Since: "0.37", Until: "0.37"}, "1.23", "1.30"},
-	{release.Span{Since: "1.0", Until: "1.0.4"}, "1.25", "1.30"},
-	{release.Span{Since: "1.0.5", Until: "1.1"}, "1.25", "1.31"},
-	{release.Span{Since: "1.2", Until: "1.4"}, "1.25", "1.32"},
-	{release.Span{Since: "1.5", Until: "1.5"}, "1.26", "1.33"},
-	{release.Span{Since: "1.6", Until: "1.8"}, "1.26", "1.34"},
-	{release.Span{Since: "1.9", Until: "1.12"}, "1.26", "1.35"},
-	{release.Span{Since: "1.13", Until: "1.14"}, "1.26", "1.36"},
-	{release.Span{Since: "1.15"}, "1.26", "1.37"},
-}
-
-func rowOf(v release.Version) compatibility {
-	return matrix[slices.IndexFunc(matrix, func(row compatibility) bool { return row.releases.Contains(v) })]
+func rowOf(v release.Version) releases.KubernetesRange {
+	return releases.Kubernetes[slices.IndexFunc(releases.Kubernetes, func(row releases.KubernetesRange) bool { return v.In(row.Releases) })]
 }
 
 // TooOldFor returns an error if v does not support k, and a later release comes closer.
 // A release that is not known may support any Kubernetes.
-func TooOldFor(v release.Version, k Kubernetes) error {
-	own, last := rowOf(v), matrix[len(matrix)-1]
-	if !v.Known() || k.minor == "" || compare(k.minor, own.newest) <= 0 || own == last {
+func TooOldFor(v release.Version, k release.Kubernetes) error {
+	own, last := rowOf(v), releases.Kubernetes[len(releases.Kubernetes)-1]
+	if !v.Known() || !k.After(own.Newest) || own == last {
 		return nil
 	}
-	needed := "one newer than " + Newest(Kubernetes{}).Minor()
-	if i := slices.IndexFunc(matrix, func(row compatibility) bool { return compare(k.minor, row.newest) <= 0 }); i >= 0 {
-		needed = matrix[i].releases.Since + " or later"
+	needed := "one newer than " + Newest(release.Kubernetes{}).Minor()
+	if i := slices.IndexFunc(releases.Kubernetes, func(row releases.KubernetesRange) bool { return !k.After(row.Newest) }); i >= 0 {
+		needed = releases.Kubernetes[i].Releases.Since + " or later"
 	}
-	return fmt.Errorf("%s supports Kubernetes up to %s; Kubernetes %s needs %s", v, own.newest, k, needed)
-}
-
-// faults lists the releases that upstream says to avoid.
-var faults = []struct {
-	version, fault string
-	kubernetes     string // the first minor on which it shows
-}{
-	{"0.28.0", "does not work on Kubernetes 1.26 and later", "1.26"},
-	{"0.29.1", "leaks memory and file descriptors", "1.0"},
-	{"1.8.4", "fails to schedule some pods with topology spread constraints", "1.0"},
+	return fmt.Errorf("%s supports Kubernetes up to %s; Kubernetes %s needs %s", v, own.Newest, k, needed)
 }
 
 // Caution says why v may not work on k, which may be unknown. It is empty if
 // nothing is known against it, apart from [TooOldFor].
-func Caution(v release.Version, k Kubernetes) string {
-	for _, row := range faults {
-		if row.version == v.String() && !k.Before(row.kubernetes) {
-			return fmt.Sprintf("%s is known to be broken: it %s; use a later patch", v, row.fault)
+func Caution(v release.Version, k release.Kubernetes) string {
+	for _, row := range releases.Broken {
+		if row.Version == v.String() && !k.Before(row.FromKubernetes) {
+			return fmt.Sprintf("%s is known to be broken: it %s; use a later patch", v, row.Fault)
 		}
 	}
 	own := rowOf(v)
-	if v.Known() && k.minor != "" && (k.Before(own.oldest) || compare(k.minor, own.newest) > 0) {
-		return fmt.Sprintf("%s is known to run on Kubernetes %s to %s, not on %s", v, own.oldest, own.newest, k)
+	if v.Known() && (k.Before(own.Oldest) || k.After(own.Newest)) {
+		return fmt.Sprintf("%s is known to run on Kubernetes %s to %s, not on %s", v, own.Oldest, own.Newest, k)
 	}
 	return ""
 }
 
 // Newest returns the newest known release that runs on k. If k is unknown, or no release
 // is known to run on it, it returns the one that comes closest: see [Caution].
-func Newest(k Kubernetes) release.Version {
+func Newest(k release.Kubernetes) release.Version {
 	for _, minor := range slices.Backward(release.Minors()) {
-		if v := lastPatch(minor); !k.Before(rowOf(v).oldest) {
+		if v := lastPatch(minor); !k.Before(rowOf(v).Oldest) {
 			return v
 		}
 	}
-	return lastPatch(matrix[0].releases.Until)
+	return lastPatch(releases.Kubernetes[0].Releases.Until)
 }
 
 func lastPatch(minor string) release.Version {

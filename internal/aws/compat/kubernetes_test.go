@@ -10,11 +10,11 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-func pair(t *testing.T, karpenter, kubernetes string) (version release.Version, on compat.Kubernetes) {
+func pair(t *testing.T, karpenter, kubernetes string) (version release.Version, on release.Kubernetes) {
 	version, err := release.Parse(karpenter)
 	require.NoError(t, err)
 	if kubernetes != "" {
-		on, err = compat.ParseKubernetes(kubernetes)
+		on, err = release.ParseKubernetes(kubernetes)
 		require.NoError(t, err)
 	}
 	return version, on
@@ -26,7 +26,7 @@ func TestParseKubernetes(t *testing.T) {
 		assert.Equal(t, "1.30", parsed.String())
 	}
 	for _, text := range []string{"", "1", "130", "1.030", "2.0", "1.30.x", "latest"} {
-		_, err := compat.ParseKubernetes(text)
+		_, err := release.ParseKubernetes(text)
 		assert.ErrorContains(t, err, "such as 1.34", text)
 	}
 }

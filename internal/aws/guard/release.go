@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -34,12 +35,9 @@ func Release(scope *eks.Scope, usualFamily bool) *tf.Trigger {
 	return g
 }
 
-// The stop at 1.0 needs 1.0.6, so earlier patches have a key of their own.
-const earlyStage, earlyVersion = "1.0 before 1.0.6", "1.0.5"
-
 func stage(v release.Version) string {
-	if (release.Span{Since: "1.0", Until: earlyVersion}).Contains(v) {
-		return earlyStage
+	if v.In(releases.EarlyV1) {
+		return releases.EarlyV1Key
 	}
 	return v.Minor()
 }
@@ -56,7 +54,7 @@ func cannotFollow(scope *eks.Scope, usualFamily bool) []string {
 		return known.([]string)
 	}
 	var stages []string
-	for _, text := range append(release.Minors(), earlyVersion) {
+	for _, text := range append(release.Minors(), releases.EarlyV1.Until) {
 		applied, _ := release.Parse(text) // which is one that genhcl knows
 		newFamily := usualFamily && awsclass.UsualFamily(applied) != awsclass.UsualFamily(scope.Release)
 		if newFamily || len(compat.Stops(applied, scope.Release)) > 0 || !iam.HasGrantsOf(scope, applied) {

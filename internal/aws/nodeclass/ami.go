@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
-	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
@@ -18,7 +18,6 @@ import (
 // family is a kind of AMI that Karpenter can set up. Its alias is its name in lower case.
 type family struct {
 	name     string
-	releases release.Span
 	os       string
 	userData []format // empty if any will do
 	amis     published
@@ -34,15 +33,15 @@ const (
 )
 
 var (
-	al2          = family{"AL2", release.Span{}, "linux", []format{shell, multipart}, al2AMIs}
-	al2023       = family{"AL2023", release.Span{Since: "0.35"}, "linux", []format{shell, multipart, nodeConfig}, al2023AMIs}
-	bottlerocket = family{"Bottlerocket", release.Span{}, "linux", []format{toml}, bottlerocketAMIs}
-	windows2025  = family{"Windows2025", release.Span{Since: "1.9"}, "windows", []format{powerShell}, windowsAMIs("2025")}
+	al2          = family{"AL2", "linux", []format{shell, multipart}, al2AMIs}
+	al2023       = family{"AL2023", "linux", []format{shell, multipart, nodeConfig}, al2023AMIs}
+	bottlerocket = family{"Bottlerocket", "linux", []format{toml}, bottlerocketAMIs}
+	windows2025  = family{"Windows2025", "windows", []format{powerShell}, windowsAMIs("2025")}
 
 	families = []family{
 		al2, al2023, bottlerocket,
-		{"Windows2019", release.Span{Since: "0.29"}, "windows", []format{powerShell}, windowsAMIs("2019")},
-		{"Windows2022", release.Span{Since: "0.29"}, "windows", []format{powerShell}, windowsAMIs("2022")},
+		{"Windows2019", "windows", []format{powerShell}, windowsAMIs("2019")},
+		{"Windows2022", "windows", []format{powerShell}, windowsAMIs("2022")},
 		windows2025,
 		{name: custom},
 	}
@@ -126,7 +125,7 @@ func (s classSpec) pin(name string, v release.Version, w Wiring) (terms []nodecl
 
 // UsualFamily returns the AMI family of a class that names none.
 func UsualFamily(v release.Version) string {
-	if al2023.releases.Contains(v) {
+	if v.In(releases.AMIFamilies[al2023.name]) {
 		return al2023.name
 	}
 	return al2.name
@@ -151,7 +150,7 @@ func (s classSpec) extraSelectsAMI() bool {
 }
 
 // checkAMI judges a spec that has been through [classSpec.withAMI].
-func (s classSpec) checkAMI(v release.Version, kubernetes compat.Kubernetes) error {
+func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) error {
 	var problems check.Problems
 	alias, field := s.alias()
 	aliased, version := s.aliased()
@@ -166,15 +165,15 @@ func (s classSpec) checkAMI(v release.Version, kubernetes compat.Kubernetes) err
 	case aliased.name != "" && s.AMIFamily != "" && s.AMIFamily != custom && s.AMIFamily != aliased.name:
 		problems.Addf("amiFamily", "is %s, but the alias is of %s; correct or remove it", s.AMIFamily, aliased.name)
 	case version != latest:
-		problems.Nest(field, check.Needs(v, release.V1.OrLater(), "an alias with any version but latest"))
+		problems.Nest(field, check.Needs(v, releases.V1, "an alias with any version but latest"))
 	case s.AMIFamily == custom:
-		problems.Nest(field, check.Needs(v, release.V1.OrLater(), "an alias with the family Custom"))
+		problems.Nest(field, check.Needs(v, releases.V1, "an alias with the family Custom"))
 	}
 
 	if s.AMIFamily != "" {
 		field = "amiFamily"
 	}
-	problems.Nest(field, check.Needs(v, s.family().releases, s.family().name))
+	problems.Nest(field, check.Needs(v, releases.AMIFamilies[s.family().name], s.family().name))
 	if aliased.name == al2.name && kubernetes.AtLeast(withoutAL2) {
 		problems.Addf(field, "AWS publishes no AL2 image for Kubernetes %s or later; use AL2023 or Bottlerocket", withoutAL2)
 	}

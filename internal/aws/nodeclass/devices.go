@@ -6,8 +6,8 @@ import (
 	"reflect"
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
-	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 )
 
 func checkDisks(disks []nodeclass.BlockDevice) error {
@@ -32,7 +32,7 @@ func checkDisks(disks []nodeclass.BlockDevice) error {
 }
 
 // smallRoot warns of a root volume that Bottlerocket's NVIDIA AMIs do not fit on. Its other AMIs do.
-func (s classSpec) smallRoot(kubernetes compat.Kubernetes) error {
+func (s classSpec) smallRoot(kubernetes release.Kubernetes) error {
 	const device, size, from = "/dev/xvda", "6Gi", "1.37"
 	if s.family().name != bottlerocket.name || !kubernetes.AtLeast(from) {
 		return nil

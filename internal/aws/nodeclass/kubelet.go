@@ -8,16 +8,12 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// openKubelet holds the releases whose classes take any field of KubeletConfiguration; genhcl takes
-// the further ones under extra.kubelet. The API server of these releases stores a wrong kubelet
-// without a word, and only the controller then refuses it. So genhcl applies the controller's rules.
-var openKubelet = since("1.15")
 
 const notReady = "Karpenter marks the class as not ready and launches no node"
 
@@ -26,9 +22,10 @@ var commonKubeletFields = strings.Fields(`clusterDNS cpuCFSQuota evictionHard ev
 	evictionSoftGracePeriod imageGCHighThresholdPercent imageGCLowThresholdPercent kubeReserved maxPods podsPerCore
 	systemReserved`)
 
-// checkOpenKubelet validates kubelet and extra.kubelet together, in a spec that has been through [classSpec.withAMI].
+// checkOpenKubelet validates kubelet and extra.kubelet together by the controller's rules, for the releases whose API
+// server does not. The spec must have been through [classSpec.withAMI].
 func (s classSpec) checkOpenKubelet(v release.Version) error {
-	if !openKubelet.Contains(v) {
+	if !v.In(releases.OpenKubelet) {
 		return nil
 	}
 	var problems check.Problems
@@ -141,7 +138,7 @@ func isFormula(path string, value tf.Value) bool {
 func (s classSpec) ungatedFormulas(v release.Version) error {
 	var warnings check.Problems
 	for path, value := range values.Walk(values.Get(s.Extra, "kubelet")) {
-		if len(path) == 0 || !openKubelet.Contains(v) {
+		if len(path) == 0 || !v.In(releases.OpenKubelet) {
 			continue
 		}
 		if isFormula("."+path[0]+strings.Repeat(".*", len(path)-1), value) {

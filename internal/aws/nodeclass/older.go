@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -42,7 +43,7 @@ func asTemplate(spec tf.Object, w Wiring, v release.Version) (tf.Object, error) 
 			selector = tf.Object{}.With(idsKey, joined(of.ids))
 		case tf.Tuple:
 			if selector = oneSelector(terms, of.kind != "ami"); selector == nil && len(terms) > 0 {
-				problems.Nest(field, check.Needs(v, release.Beta.OrLater(), "this mix of terms"))
+				problems.Nest(field, check.Needs(v, releases.BetaOrLater, "this mix of terms"))
 			}
 		}
 		spec = values.Set(values.Without(spec, field), of.kind+"Selector", selector)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -55,11 +56,11 @@ func (s classSpec) withIdentity(w Wiring, v release.Version) (classSpec, error) 
 	case !s.Role.IsZero() || !s.InstanceProfile.IsZero():
 	case own.Role.IsZero() && own.InstanceProfile.IsZero():
 		return s, fmt.Errorf("needs a role for its nodes: set %s, or give instanceProfile or role", which)
-	case !own.InstanceProfile.IsZero() && !onlyRoles.Contains(v):
+	case !own.InstanceProfile.IsZero() && !v.In(releases.NoClassProfile):
 		s.InstanceProfile = own.InstanceProfile
 	case v.API() == release.Alpha:
-		return s, check.Under("instanceProfile", fmt.Errorf("is required, since %s.instanceProfile.enabled is false and Karpenter makes profiles only %s",
-			which, release.Beta.OrLater()))
+		return s, check.Under("instanceProfile", fmt.Errorf("is required, since %s.instanceProfile.enabled is false and Karpenter makes profiles only from %s",
+			which, releases.CreatesProfiles.Since))
 	default:
 		s.Role = own.Role
 	}

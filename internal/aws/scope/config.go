@@ -15,8 +15,8 @@ func Home(c eks.Cluster) facts.Home {
 }
 
 // Kubernetes returns the cluster's version, which may be unknown.
-func Kubernetes(c eks.Cluster) compat.Kubernetes {
-	version, _ := compat.ParseKubernetes(c.KubernetesVersion)
+func Kubernetes(c eks.Cluster) release.Kubernetes {
+	version, _ := release.ParseKubernetes(c.KubernetesVersion)
 	return version
 }
 

@@ -36,7 +36,7 @@ func (in *install) draft(version release.Version) *scaffold.Draft {
 	if in.association == nil {
 		d.Set("cluster.oidcProviderArn", in.cluster.ProviderARN(), "")
 	}
-	kubernetes, _ := compat.ParseKubernetes(in.cluster.Kubernetes)
+	kubernetes, _ := release.ParseKubernetes(in.cluster.Kubernetes)
 	if err := compat.TooOldFor(version, kubernetes); err != nil {
 		in.notef("Karpenter %v. The config leaves out cluster.kubernetesVersion, which would make that an error.", err)
 	} else {

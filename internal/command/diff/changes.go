@@ -82,7 +82,7 @@ func Between(from, to release.Version) (*Changes, error) {
 	if before.family != after.family {
 		hazards = append(hazards, "the config's default amiFamily goes from "+before.family+" to "+after.family+", which replaces the nodes of a class that names none")
 	}
-	if caution := compat.Caution(to, compat.Kubernetes{}); caution != "" {
+	if caution := compat.Caution(to, release.Kubernetes{}); caution != "" {
 		hazards = append(hazards, caution)
 	}
 	for _, text := range hazards {

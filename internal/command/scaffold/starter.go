@@ -85,7 +85,7 @@ func ForCluster(ctx context.Context, aws *account.Account, name string) (d *Draf
 
 // karpenter returns the newest release for the cluster's Kubernetes.
 func (s surroundings) karpenter() release.Version {
-	kubernetes, _ := compat.ParseKubernetes(s.Kubernetes)
+	kubernetes, _ := release.ParseKubernetes(s.Kubernetes)
 	return compat.Newest(kubernetes)
 }
 

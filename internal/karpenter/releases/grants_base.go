@@ -1,0 +1,115 @@
+package releases
+
+const clusterARN = "arn:{partition}:eks:{region}:{account}:cluster/{cluster}"
+
+var (
+	describe = []string{
+		"ec2:DescribeImages", "ec2:DescribeInstanceTypeOfferings", "ec2:DescribeInstanceTypes", "ec2:DescribeInstances",
+		"ec2:DescribeLaunchTemplates", "ec2:DescribeSecurityGroups", "ec2:DescribeSpotPriceHistory", "ec2:DescribeSubnets",
+	}
+	inRegion = []Condition{equals("aws:RequestedRegion", "{region}")}
+)
+
+// via limits the use of a key to one service. KMS has this suffix in every partition.
+func via(service string) Condition {
+	return equals("kms:ViaService", service+".{region}.amazonaws.com")
+}
+
+// BaseGrants are the rows of the policy that lets the controller read EC2, SSM, prices, the cluster and its queue.
+var BaseGrants = []Grant{
+	{
+		Sid: "DescribeEC2", Why: "Learn what can be launched, and what is running",
+		Releases: Span{Until: "0.28"},
+		Actions:  describe, Resources: anything,
+	},
+	{
+		Sid: "DescribeEC2", Why: "Learn what can be launched, and what is running, in the cluster's region",
+		Releases: Span{Since: "0.29"},
+		Actions:  describe, Resources: anything, When: inRegion,
+	},
+	{
+		Sid: "DescribeZones", Why: "List availability zones",
+		Releases: Span{Until: "0.28"},
+		Actions:  []string{"ec2:DescribeAvailabilityZones"}, Resources: anything,
+	},
+	{
+		Sid: "DescribeZones", Why: "List the availability zones of the cluster's region",
+		Releases: Span{Since: "0.29", Until: "1.0"},
+		Actions:  []string{"ec2:DescribeAvailabilityZones"}, Resources: anything, When: inRegion,
+	},
+	{
+		Sid: "DescribeReservations", Why: "Find the capacity reservations that a node class selects",
+		Releases: Span{Since: "1.3"},
+		Actions:  []string{"ec2:DescribeCapacityReservations"}, Resources: anything, When: inRegion,
+	},
+	{
+		Sid: "DescribePlacementGroups", Why: "Find the placement group that a node class selects",
+		Releases: Span{Since: "1.11", Until: "1.14"},
+		Actions:  []string{"ec2:DescribePlacementGroups"}, Resources: anything, When: inRegion,
+	},
+	{
+		Sid: "DescribeInstanceStatus", Why: "Read the status checks of instances",
+		Releases: Span{Since: "1.12", Until: "1.14"},
+		Actions:  []string{"ec2:DescribeInstanceStatus"}, Resources: anything, When: inRegion,
+	},
+	{
+		// The two rows above as one, so that inline policies still fit IAM's limit with the longest names.
+		Sid: "DescribeStatusAndPlacement", Why: "Read the status checks of instances, and find placement groups",
+		Releases: Span{Since: "1.15"},
+		Actions:  []string{"ec2:DescribeInstanceStatus", "ec2:DescribePlacementGroups"}, Resources: anything, When: inRegion,
+	},
+
+	{
+		Sid: "ReadParameters", Why: "Resolve AMIs from SSM parameters",
+		Releases: Span{Until: "0.30"},
+		Actions:  []string{"ssm:GetParameter"}, Resources: anything,
+	},
+	{
+		Sid: "ReadParameters", Why: "Resolve AMIs from the SSM parameters that AWS publishes",
+		Releases: Span{Since: "0.31"},
+		Actions:  []string{"ssm:GetParameter"}, Resources: []string{"arn:{partition}:ssm:{region}::parameter/aws/service/*"},
+	},
+	{
+		Sid: "ReadOwnParameters", Why: "Resolve AMIs from `controller.ssmParameterArns`",
+		Actions: []string{"ssm:GetParameter"}, Resources: []string{"{parameters}"},
+	},
+	{
+		Sid: "ReadPrices", Why: "Choose the cheapest instance that fits",
+		Actions: []string{"pricing:GetProducts"}, Resources: anything,
+	},
+	{
+		Sid: "DescribeCluster", Why: "Find the API server that nodes join",
+		Actions: []string{"eks:DescribeCluster"}, Resources: []string{clusterARN},
+	},
+	{
+		Sid: "ReadZonalShifts", Why: "Keep out of a zone that the cluster has been shifted away from",
+		Releases: Span{Since: "1.12"},
+		Actions:  []string{"arc-zonal-shift:GetManagedResource"}, Resources: anything,
+		When: []Condition{equals("arc-zonal-shift:ResourceIdentifier", clusterARN)},
+	},
+
+	{
+		Sid: "ConsumeQueue", Why: "Hear of interruptions in time to drain",
+		Actions: []string{"sqs:DeleteMessage", "sqs:GetQueueUrl", "sqs:ReceiveMessage"}, Resources: []string{"{queue}"},
+	},
+	{
+		Sid: "DescribeQueue", Why: "Read the queue's attributes",
+		Releases: Span{Until: "0.32"},
+		Actions:  []string{"sqs:GetQueueAttributes"}, Resources: []string{"{queue}"},
+	},
+	{
+		Sid: "DecryptQueue", Why: "Read messages under `queue.kmsKeyArn`, through SQS alone",
+		Actions: []string{"kms:Decrypt"}, Resources: []string{"{queueKey}"}, When: []Condition{via("sqs")},
+	},
+
+	{
+		Sid: "UseVolumeKeys", Why: "Launch nodes with volumes under `nodes.ebsKmsKeyArns`, through EC2 alone",
+		Actions:   []string{"kms:Decrypt", "kms:DescribeKey", "kms:Encrypt", "kms:GenerateDataKey*", "kms:ReEncrypt*"},
+		Resources: []string{"{volumeKeys}"}, When: []Condition{via("ec2")},
+	},
+	{
+		Sid: "GrantVolumeKeys", Why: "Let EC2 go on using those keys for a volume",
+		Actions: []string{"kms:CreateGrant"}, Resources: []string{"{volumeKeys}"},
+		When: []Condition{via("ec2"), {"Bool", "kms:GrantIsForAWSResource", []string{"true"}}},
+	},
+}
