@@ -37,7 +37,7 @@ const modulePath = "github.com/genhcl/genhcl/"
 var (
 	publicFunctions = []any{
 		infra.New, infra.NewModule, azure.New, azure.NewModule, alibaba.New, alibaba.NewModule,
-		eks.NewScope, sqs.New, fargate.New, instanceprofile.New, nodepool.Require,
+		release.ParseKubernetes, eks.NewScope, sqs.New, fargate.New, instanceprofile.New, nodepool.Require,
 		awsauth.New, awsauth.LinuxRow, awsauth.WindowsRow, awsauth.FargateRow,
 		iam.NewController, iam.NewRole, iam.HasGrantsOf, iam.Service, iam.When, iam.ValidateQueuePolicy,
 		release.Minors, release.Parse, release.Azure, release.Alibaba,

@@ -11,19 +11,19 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
+	"github.com/genhcl/genhcl/infra/nodeclass"
 	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// newApplied records the names and the parts that running nodes rely on.
-func (p *Parts) newApplied(install *chart.Config) *guard.Applied {
+// guardNames adds the guards that record the prefix, the names and the parts that running nodes rely on.
+func (p *Parts) guardNames(config Config) {
 	scope := p.Scope
 	values := tf.Object{}.With("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName)).With(guard.AccountKey, scope.Account)
 	role := func(key string, role *iam.Role) {
@@ -66,14 +66,16 @@ func (p *Parts) newApplied(install *chart.Config) *guard.Applied {
 	if p.Access.Mode != awsauth.AccessEntry { // with an entry the rows may go
 		parts = append(parts, guard.Part{Key: "aws-auth rows", Present: p.Access.Applies, Loss: "nodes.applyAwsAuth is no longer true" + cutOff})
 	}
-	return guard.NewApplied(awsscope.Names(scope), values, parts, install, scope.Namespace)
+	p.applied = guard.NewApplied(awsscope.Names(scope), values, parts, config.Install, scope.Namespace)
+	cluster := tf.Format("%s/%s/%s/%s", tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName),
+		config.Controller.Role.Name.Or(tf.Text("")))
+	p.prefixGuard = guard.Prefix(scope.Prefix, cluster.String())
 }
 
 // guardDestroy adds the guards that only AWS has, and puts them between the controller and its pools.
-func (p *Parts) guardDestroy(config Config) {
+func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	scope, install := p.Scope, cmp.Or(p.Install, &chart.Install{})
-	classes, _, _ := nodes.Specs(config.NodePools, config.NodeClasses) // which have been checked
-	release := awsguard.Release(scope, slices.ContainsFunc(slices.Collect(maps.Values(classes)), awsclass.HasUsualFamily))
+	release := awsguard.Release(scope, slices.ContainsFunc(slices.Collect(maps.Values(set.Classes)), awsclass.HasUsualFamily))
 	namespace, after := "", append(p.needs(), p.applied)
 	if install.Controller != nil {
 		// The record of the release changes only once the upgrade has succeeded.
@@ -108,7 +110,7 @@ func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster boo
 	}
 	// A class that is taken over keeps its own selectors.
 	hasDefault := func(field string, ids tf.List) bool {
-		return ids.IsEmpty() && config.Install.Pools != chart.TakeOver && slices.ContainsFunc(p.objects, func(object kube.Object) bool {
+		return ids.IsEmpty() && config.Install.Pools != chart.TakeOver && slices.ContainsFunc(p.objects, func(object nodes.Object) bool {
 			return slices.ContainsFunc(object.Defaults, func(path []string) bool { return strings.HasPrefix(path[0], field) })
 		})
 	}

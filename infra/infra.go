@@ -20,7 +20,7 @@ import (
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -44,7 +44,7 @@ type Parts struct {
 	Provider *eks.Provider
 
 	variables   []tf.Variable
-	objects     []kube.Object
+	objects     []nodes.Object
 	install     *chart.Config
 	lookup      *eks.Lookup // nil if the cluster is not looked up
 	warnings    check.Problems
@@ -54,89 +54,86 @@ type Parts struct {
 	oidcGuard   *tf.Trigger // nil unless the OIDC provider is created
 }
 
-// New checks config and builds its parts. Mistakes in config come all at once,
-// as a [problem.List]. Show the user [Parts.Warnings].
-func New(config Config) (*Parts, error) {
+// New validates config and builds its parts. It reports every error in config at once, as a [problem.List].
+// Show the user [Parts.Warnings].
+func New(config Config) (*Parts, error) { return build(config, nil) }
+
+// build resolves the cluster, and then calls each part's constructor, which validates that part's section of the
+// config. It goes on after an error, so as to find the others: a part that lacks something it needs only validates.
+func build(config Config, variables []tf.Variable) (*Parts, error) {
 	var problems check.Problems
 	scope, err := eks.NewScope(config.shared())
 	problems.Nest("", err)
-	across := config.acrossParts()
-	if err == nil && across == nil {
-		var parts *Parts
-		if parts, err = build(scope, config); err == nil {
-			return parts, nil
-		}
-	}
-	problems.Nest("", config.withinParts())
-	problems.Nest("", across)
-	problems.Nest("", err)
-	return nil, problems.Err()
-}
+	p := &Parts{Scope: scope, Provider: scope.Provider(), variables: variables, warnings: config.warnings(scope)}
 
-// build stops at a part that others need. Each part checks its own config.
-func build(scope *eks.Scope, config Config) (*Parts, error) {
-	var (
-		p        = &Parts{Scope: scope, Provider: scope.Provider(), warnings: config.warnings(scope)}
-		problems check.Problems
-		err      error
-	)
-	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity())
-	problems.Nest("nodes", err)
-	p.Interruption, err = sqs.New(scope, config.Queue)
-	problems.Nest("queue", err)
 	if config.Fargate != nil {
 		p.Fargate, err = fargate.New(scope, *config.Fargate)
-		problems.Nest("fargate", err)
+		problems.NestList("fargate", err)
 	}
-	if p.Nodes == nil {
-		return nil, problems.Err()
-	}
-
-	roles := awsauth.Roles{Linux: p.Nodes.Role}
-	targets := iam.Targets{
-		NodeRoleARNs:  tf.ListOf(roles.Linux.PlannedARN(scope)),
-		EBSKMSKeyARNs: config.Nodes.EBSKMSKeyARNs,
-	}
-	if p.Nodes.Windows != nil {
-		roles.Windows = p.Nodes.Windows.Role
-		targets.NodeRoleARNs = tf.ConcatLists(targets.NodeRoleARNs, tf.ListOf(roles.Windows.PlannedARN(scope)))
-	}
-	if p.Fargate != nil {
-		roles.Fargate = p.Fargate.Role
-	}
-	if p.Interruption != nil {
-		targets.QueueARN, targets.QueueKMSKeyARN = p.Interruption.PlannedARN, config.Queue.KMSKeyARN
-	}
-	p.Controller, err = iam.NewController(scope, config.Controller, targets)
-	problems.Nest("controller", err)
-	p.Access, err = awsauth.New(scope, config.Nodes.access(), roles)
-	problems.Nest("nodes", err)
-
+	p.Interruption, err = sqs.New(scope, config.Queue)
+	problems.NestList("queue", err)
+	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity())
+	problems.NestList("nodes", err)
+	p.Controller, err = iam.NewController(scope, config.Controller, p.targets(config))
+	problems.NestList("controller", err)
+	p.Access, err = p.newAccess(config.Nodes)
+	problems.NestList("nodes", err)
 	if len(problems) == 0 {
-		p.applied = p.newApplied(config.Install)
-		p.prefixGuard = guard.Prefix(scope.Prefix, tf.Format("%s/%s/%s/%s",
-			tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text(""))).String())
-	} else { // a part is missing, and the install is built only to find its mistakes too
+		p.guardNames(config)
+	} else { // The install is built only to find its errors, and needs some record to refer to.
 		p.applied = guard.NewApplied(awsscope.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
 
-	var warnings check.Problems
-	pins := awsclass.NewPins(scope)
-	p.objects, warnings, err = config.objects(scope, p.Nodes, pins)
-	problems.Nest("", err)
-	p.warnings = append(p.warnings, warnings...)
+	set, pins := nodes.NewSet(config.NodePools, config.NodeClasses), awsclass.NewPins(scope)
+	built := p.buildNodes(config, set, pins)
+	p.objects, p.warnings = built.Objects, append(p.warnings, built.Warnings...)
 	if config.Install != nil {
+		var warnings check.Problems
 		p.install = new(*config.Install)
 		p.Install, warnings, err = awschart.New(scope, *config.Install, p.chartWiring())
 		problems.Nest("install", err)
 		p.warnings.Nest("install", warnings.Err())
 	}
+	problems.Nest("", built.Problems.Err())
+	problems.Nest("", config.validateAcrossParts(scope))
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	p.guardDestroy(config)
+	p.guardDestroy(set)
 	p.checkClusterAtPlan(config, p.guardPools(config, pins))
 	return p, nil
+}
+
+// targets returns the resources that the controller's policies name.
+func (p *Parts) targets(config Config) iam.Targets {
+	targets := iam.Targets{EBSKMSKeyARNs: config.Nodes.EBSKMSKeyARNs}
+	if p.Nodes != nil {
+		roles := []tf.String{p.Nodes.Role.PlannedARN(p.Scope)}
+		if p.Nodes.Windows != nil {
+			roles = append(roles, p.Nodes.Windows.Role.PlannedARN(p.Scope))
+		}
+		targets.NodeRoleARNs = tf.ListOf(roles...)
+	}
+	if p.Interruption != nil {
+		targets.QueueARN, targets.QueueKMSKeyARN = p.Interruption.PlannedARN, config.Queue.KMSKeyARN
+	}
+	return targets
+}
+
+// newAccess lets the node roles and the Fargate role join the cluster. Without the node roles it only validates.
+func (p *Parts) newAccess(config Nodes) (*awsauth.Access, error) {
+	if p.Nodes == nil {
+		existing := !config.Role.ARN.IsZero() || (config.Windows != nil && !config.Windows.Role.ARN.IsZero())
+		return nil, config.access().Validate(existing)
+	}
+	roles := awsauth.Roles{Linux: p.Nodes.Role}
+	if p.Nodes.Windows != nil {
+		roles.Windows = p.Nodes.Windows.Role
+	}
+	if p.Fargate != nil {
+		roles.Fargate = p.Fargate.Role
+	}
+	return awsauth.New(p.Scope, config.access(), roles)
 }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
@@ -173,6 +170,8 @@ func (p *Parts) outline() kinds.Outline {
 	outline := kinds.Outline{
 		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
 		Base: scope.Config.Name.Or(scope.ClusterName), Region: scope.Region, PrefixGuard: p.prefixGuard,
+		Release: scope.Release, About: moduleAbout, Variables: p.variables,
+		Namespace: scope.Namespace, ServiceAccount: scope.ServiceAccount,
 	}
 	p.addOutputs(&outline)
 	return outline

@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
@@ -42,7 +43,7 @@ func (c *Config) inputs() []kinds.Input {
 var regionPattern = sync.OnceValue(facts.RegionPattern)
 
 func tagsInput(tags *tf.Map) kinds.Input {
-	characters := kinds.Fits(`"${key} ${value}"`, check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + check.Placeholder})
+	characters := kinds.Fits(`"${key} ${value}"`, check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + rules.Placeholder})
 	return kinds.Tags(tags, facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue, characters+` && !startswith(lower(key), "aws:")`,
 		fmt.Sprintf("must be at most %d, with no key that starts with aws:, and keys of 1 to %d and values of up to %d letters, digits, spaces and _.:/=+-@",
 			facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue))

@@ -3,7 +3,7 @@ package infra
 import (
 	"github.com/genhcl/genhcl/infra/chart"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -14,8 +14,12 @@ func (p *Parts) needs() []tf.Component {
 }
 
 // chartWiring gives the controller's chart the other parts' names, and has it wait for them all.
-func (p *Parts) chartWiring() awschart.Wiring {
-	wiring := awschart.Wiring{Fargate: p.Fargate != nil, Objects: p.objects, Needs: p.needs(), Applied: p.applied}
+// It returns nil if the scope is invalid, since no part has a name then.
+func (p *Parts) chartWiring() *awschart.Wiring {
+	if p.Scope.Err() != nil {
+		return nil
+	}
+	wiring := &awschart.Wiring{Fargate: p.Fargate != nil, Objects: p.objects, Needs: p.needs(), Applied: p.applied}
 	if p.Controller != nil && p.Controller.Association == nil {
 		wiring.RoleARN = p.Controller.Role.PlannedARN(p.Scope)
 	}
@@ -33,7 +37,7 @@ func (p *Parts) chartWiring() awschart.Wiring {
 // Objects returns the node classes and then the node pools, in the API of the pinned
 // release. [Parts.Install] delivers them; without it, something else must. Then give each class
 // its AMISelectorTerms, since only an install can look up and hold the default.
-func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.orZero().objects) }
+func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().objects) }
 
 // ChartValues returns the values of the controller's chart as one document, for a tool
 // other than Terraform. It needs no [Parts.Install].
@@ -49,5 +53,5 @@ func (p *Parts) ChartValues() (tf.Object, error) {
 	if err := wiring.RoleARN.Err(); err != nil {
 		return nil, err
 	}
-	return awschart.Values(p.Scope, config, wiring)
+	return awschart.Values(p.Scope, config, *wiring)
 }

@@ -1,8 +1,6 @@
 package infra
 
 import (
-	"fmt"
-
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -16,25 +14,20 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	if config.Fargate != nil {
 		config.Fargate = new(*config.Fargate) // the caller's stays as it is
 	}
-	variables := kinds.Declare(config.inputs(), own)
-	problems := kinds.RefuseCallersKeys("aws", config.Provider.Alias, config.Install)
-	parts, err := New(config)
-	if problems.Nest("", err); len(problems) > 0 {
-		return nil, problems.Err()
+	module := kinds.ModuleConfig{
+		Inputs: config.inputs(), Own: own, Provider: "aws", Alias: config.Provider.Alias, Install: config.Install,
 	}
-	parts.variables = variables
-	return parts, nil
+	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
 }
 
 // Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
 // and no provider. [tf.Stack.ModuleHCL] gives its files.
 func (p *Parts) Module() *tf.Stack {
 	outline := p.outline()
-	if outline.Resources == nil {
-		return outline.Root()
-	}
-	p.addModuleOutputs(&outline)
-	return outline.Module(p.variables, fmt.Sprintf("# Karpenter %s on EKS\n\n"+
-		"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n"+
-		"that the module gets must be for the cluster's region and account.", p.Scope.Release))
+	p.orZero().addModuleOutputs(&outline)
+	return outline.Module()
 }
+
+const moduleAbout = "# Karpenter %s on EKS\n\n" +
+	"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n" +
+	"that the module gets must be for the cluster's region and account."

@@ -51,5 +51,4 @@ func (p *Parts) addModuleOutputs(outline *kinds.Outline) {
 		profile("", &p.Nodes.Identity)
 		profile("windows_", p.Nodes.Windows)
 	}
-	outline.Account(p.Scope.Namespace, p.Scope.ServiceAccount)
 }

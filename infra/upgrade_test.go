@@ -11,7 +11,6 @@ import (
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/compat"
-	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 )
@@ -23,7 +22,11 @@ func upgrades(t *testing.T, cluster testkit.Cluster, visit func(from, to string,
 		for _, to := range release.Minors() {
 			config := everyPart(cluster, to)
 			config.Karpenter.UpgradeFrom = from
-			if len(compat.Stops(awsscope.Releases(config.Karpenter))) == 0 {
+			running, err := release.Parse(from)
+			require.NoError(t, err)
+			pinned, err := release.Parse(to)
+			require.NoError(t, err)
+			if len(compat.Stops(running, pinned)) == 0 {
 				visit(from, to, config)
 				count++
 			} else if _, err := infra.New(config); assert.Error(t, err) {

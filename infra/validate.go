@@ -3,8 +3,8 @@ package infra
 import (
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
-	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
@@ -13,18 +13,18 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// acrossParts finds the mistakes that no one part can.
-func (c Config) acrossParts() error {
+// validateAcrossParts reports the errors that involve more than one part.
+func (c Config) validateAcrossParts(scope *eks.Scope) error {
 	var problems check.Problems
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
 		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
 	}
-	version := awsscope.Release(c.Karpenter)
+	version := scope.Release
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
-	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, awsscope.Home(c.Cluster).Check))
+	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, awsscope.Home(scope).Check))
 	problems.Nest("", c.distinctNames())
-	if c.swapsPoolKind() && helm.InstallsPools(c.Install) {
+	if c.swapsPoolKind(scope) && helm.InstallsPools(c.Install) {
 		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
 			"set install.pools to skip, as docs/upgrading.md shows", kindChanges)
 	}
@@ -34,32 +34,12 @@ func (c Config) acrossParts() error {
 const kindChanges = "pools are Provisioners before 0.32 and NodePools from then on"
 
 // swapsPoolKind reports an upgrade, or a rollback, after which the pools are other objects.
-func (c Config) swapsPoolKind() bool {
-	if c.Karpenter.UpgradeFrom == "" || len(c.NodePools)+len(c.NodeClasses) == 0 {
+func (c Config) swapsPoolKind(scope *eks.Scope) bool {
+	if len(c.NodePools)+len(c.NodeClasses) == 0 {
 		return false
 	}
-	from, to := awsscope.Releases(c.Karpenter)
+	from, to := scope.UpgradeFrom, scope.Release
 	return (from.API() == release.Alpha) != (to.API() == release.Alpha)
-}
-
-// withinParts finds each part's mistakes without building it, and so whatever else is wrong.
-func (c Config) withinParts() error {
-	var problems check.Problems
-	shared, nodes := c.shared(), c.Nodes
-	if c.Fargate != nil {
-		problems.Nest("fargate", c.Fargate.Validate(shared))
-	}
-	problems.Nest("controller", c.Controller.Validate(shared))
-	problems.Nest("queue", c.Queue.Validate(shared))
-	existing := !nodes.Role.ARN.IsZero() || (nodes.Windows != nil && !nodes.Windows.Role.ARN.IsZero())
-	problems.Nest("nodes", nodes.identity().Validate(shared))
-	problems.Nest("nodes", nodes.access().Validate(existing))
-	if c.Install != nil {
-		problems.Nest("install", awschart.Validate(*c.Install, shared))
-	}
-	_, _, err := c.objects(nil, nil, nil)
-	problems.Nest("", err)
-	return problems.Err()
 }
 
 type roleAt struct {

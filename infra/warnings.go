@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
@@ -56,19 +57,19 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	if editor := c.Nodes.AWSAuth; c.Nodes.ApplyAWSAuth == nil && (!editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()) {
 		warnings.Addf("nodes.awsAuth", "does nothing without nodes.applyAwsAuth: true")
 	}
-	if c.swapsPoolKind() {
+	if c.swapsPoolKind(scope) {
 		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, since a tool that prunes them drains every node", kindChanges)
 	}
 	if slices.ContainsFunc(c.Queue.Statements, func(s iam.Statement) bool { return s.Allows("sqs:SendMessage") }) {
 		warnings.Addf("queue.statements", "these allow sending, so the queue does not deny other senders; whoever may send can make Karpenter drain a node")
 	}
 	for _, role := range c.roles() {
-		warnings.Nest(role.field+".tags", check.TagWarnings(role.Tags))
+		warnings.Nest(role.field+".tags", rules.TagWarnings(role.Tags))
 	}
-	warnings.Nest("queue.tags", check.TagWarnings(c.Queue.Tags))
-	warnings.Nest("nodes.instanceProfile.tags", check.TagWarnings(c.Nodes.InstanceProfile.Tags))
+	warnings.Nest("queue.tags", rules.TagWarnings(c.Queue.Tags))
+	warnings.Nest("nodes.instanceProfile.tags", rules.TagWarnings(c.Nodes.InstanceProfile.Tags))
 	if windows := c.Nodes.Windows; windows != nil {
-		warnings.Nest("nodes.windows.instanceProfile.tags", check.TagWarnings(windows.InstanceProfile.Tags))
+		warnings.Nest("nodes.windows.instanceProfile.tags", rules.TagWarnings(windows.InstanceProfile.Tags))
 	}
 	for _, given := range c.replacing() {
 		warnings.Nest(given.field, check.Steady(given.value))

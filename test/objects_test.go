@@ -12,8 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/infra/eks"
-	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/release"
 )
@@ -98,10 +97,10 @@ func (s *apiServer) takes(configs []string) {
 func assertLabelsAgree(t *testing.T, server *apiServer, v release.Version) {
 	objects, _ := manifests(t, onRelease(v.String(), []byte("nodePools: {default: {}}")))
 	pool := objects[1]
-	for label, releases := range awsclass.Cloud(v, eks.Cluster{}).Labels {
+	for label, span := range releases.AWSLabels {
 		at(pool, "spec.template.spec").(object)["requirements"] = []object{{"key": label, "operator": "Exists"}}
 		if strings.HasPrefix(label, "karpenter.k8s.aws/") {
-			assert.Equal(t, releases.Contains(v), server.refusal(pool) == "", "%s on %s", label, v)
+			assert.Equal(t, v.In(span), server.refusal(pool) == "", "%s on %s", label, v)
 		}
 	}
 }

@@ -8,13 +8,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
-	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/guard"
-	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/assembly"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
-	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -27,60 +23,51 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *Provider
 
-	scope       scope
-	variables   []tf.Variable
-	objects     []kube.Object
-	applied     *guard.Applied
-	prefixGuard *tf.Trigger
-	warnings    check.Problems
+	assembly assembly.Assembly
 }
 
-// scope is a config with its gaps filled.
+// scope is a config together with its parsed version, its derived names and its defaults.
 type scope struct {
 	Config
-	release release.Version
-	names   naming.Names
+	*assembly.Assembly
 }
 
-// New checks config and builds its parts. Mistakes in config come all at once,
-// as a [problem.List]. Show the user [Parts.Warnings].
-func New(config Config) (*Parts, error) {
-	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.ID, config.Cluster.Region)}
-	s.release = config.Karpenter.release()
-	s.Karpenter.Namespace = cmp.Or(s.Karpenter.Namespace, naming.DefaultNamespace)
-	s.Karpenter.ServiceAccount = cmp.Or(s.Karpenter.ServiceAccount, naming.DefaultServiceAccount)
+// New validates config and builds its parts. It reports every error in config at once, as a [problem.List].
+// Show the user [Parts.Warnings].
+func New(config Config) (*Parts, error) { return build(config, nil) }
 
-	problems := config.validate(s.release)
-	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.Install, s.forPools(), s.class)
-	var own, given tf.Object
-	if problems.Nest("", err); s.Install != nil {
-		s.Install = new(*s.Install) // the caller may change theirs
-		own, given, err = s.values(*s.Install, objects)
-		problems.Nest("install", helm.Validate(*s.Install))
-		problems.Nest("", err)
+func build(config Config, variables []tf.Variable) (*Parts, error) {
+	s := scope{config, assembly.New(assembly.Config{
+		Karpenter: assembly.Karpenter(config.Karpenter), Install: config.Install,
+		Name: config.Name, Cluster: config.Cluster.ID, Region: config.Cluster.Region,
+		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
+		Releases: release.Alibaba(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
+		ModuleAbout: moduleAbout, Variables: variables,
+	})}
+	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.forPools(), s.class)
+	if err := s.Validate(config.validate(), built, s.values); err != nil {
+		return nil, err
 	}
-	if len(problems) > 0 {
-		return nil, problems.Err()
-	}
-
-	p := &Parts{Controller: s.controller(), Provider: s.provider(), scope: s, objects: objects, warnings: slices.Concat(config.warnings(s.release), warnings, pitfalls(kube.Manifests(objects)))}
-	p.applied = s.applied(p.Controller)
-	p.prefixGuard = guard.Prefix(s.names.Prefix, tf.Format("%s/%s", s.Cluster.ID, s.Name).String())
-	if s.Install != nil {
-		p.Install = p.install(*s.Install, own, given)
-	}
-	return p, nil
+	s.Warnings = slices.Concat(config.warnings(), s.Warnings, pitfalls(nodes.Manifests(s.Objects)))
+	controller := s.controller()
+	s.guard(controller)
+	install := s.install(controller)
+	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
 }
 
 // Release returns the config's version. Its Minor is the one whose facts apply.
-func (p *Parts) Release() release.Version { return p.orZero().scope.release }
+func (p *Parts) Release() release.Version { return p.orZero().assembly.Release }
 
 // Warnings returns what is legal in the config but likely to go wrong.
-func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().warnings) }
+func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().assembly.Warnings) }
 
 // Objects returns the node classes and then the node pools. [Parts.Install] delivers
 // them; without it, something else must.
-func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.orZero().objects) }
+func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().assembly.Objects) }
+
+// ChartValues returns the values of the controller's chart as one document, for a tool
+// other than Terraform. It needs no [Parts.Install].
+func (p *Parts) ChartValues() (tf.Object, error) { return p.orZero().assembly.ChartValues() }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
 // and leaves the providers and outputs to the stack's owner.
@@ -98,14 +85,8 @@ func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() kinds.Outline {
-	if p == nil || p.scope.names.Prefix == "" {
-		return kinds.Outline{}
-	}
-	outline := kinds.Outline{
-		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
-		Base: p.scope.Name.Or(p.scope.Cluster.ID), Region: p.scope.Cluster.Region, PrefixGuard: p.prefixGuard,
-		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
-	}
+	p = p.orZero()
+	outline := p.assembly.Outline(p.Provider, p.Controller, p.Install)
 	if c := p.Controller; c != nil {
 		if c.Role != nil {
 			outline.Output("controller_role_arn", c.Role.ARN(), "The controller's role, for ALIBABA_CLOUD_ROLE_ARN in its environment.")

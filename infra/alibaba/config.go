@@ -7,9 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -56,21 +54,14 @@ type Cluster struct {
 // Karpenter says which release of the controller will run, and as whom.
 type Karpenter struct {
 	// Version is that of Karpenter for Alibaba Cloud, such as `0.2.4`; `install` needs the patch. It has no default.
-	Version string `yaml:"version" validate:"required,alibabarelease"`
+	Version string `yaml:"version" validate:"required,release"`
 	// TreatAs is for a release newer than genhcl knows: take this minor's facts, such as `"0.2"`.
 	// The chart keeps the version that you give. See docs/config.md#a-release-that-genhcl-does-not-know.
-	TreatAs string `yaml:"treatAs" validate:"omitempty,alibabaminor"`
+	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
 	// Namespace holds the controller's pods. The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
 	// ServiceAccount is what the pods run as. The default is `karpenter`.
 	ServiceAccount string `yaml:"serviceAccount" validate:"omitempty,serviceaccount"`
-}
-
-// release returns the zero version if Version cannot be read. The tags report that, and a wrong TreatAs.
-func (k Karpenter) release() release.Version {
-	v, _ := release.Alibaba().Parse(k.Version)
-	v, _ = v.TreatAs(k.TreatAs)
-	return v
 }
 
 // ControllerConfig configures the identity of Karpenter's pods.
@@ -114,12 +105,9 @@ type Nodes struct {
 	SecurityGroupIDs tf.List `yaml:"securityGroupIds" validate:"omitempty,securitygroupids"`
 }
 
-func (c Config) validate(version release.Version) check.Problems {
+func (c Config) validate() check.Problems {
 	problems := check.Struct(c)
 	problems.Nest("terraform.provider", c.Provider.validate())
-	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
-	problems.Nest("karpenter.version", check.Untreated(version, c.Karpenter.TreatAs))
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, release.Alibaba().Newest().String()))
 	if key := c.Controller.AccessKey; key == nil {
 		problems.Refuse(map[string]bool{"cluster.oidcProviderArn": c.Cluster.OIDCProviderARN.IsZero(), "cluster.oidcIssuer": c.Cluster.OIDCIssuer.IsZero()},
 			"is required for the role's trust; turn on RRSA in the cluster, which then shows it, or set controller.accessKey")
@@ -132,8 +120,7 @@ func (c Config) validate(version release.Version) check.Problems {
 	return problems
 }
 
-func (c Config) warnings(version release.Version) (warnings check.Problems) {
-	warnings.Nest("karpenter.treatAs", check.Treated(c.Karpenter.TreatAs, version))
+func (c Config) warnings() (warnings check.Problems) {
 	id, known := c.Cluster.ID.Literal()
 	if arn, literal := c.Cluster.OIDCProviderARN.Literal(); known && literal && !strings.HasSuffix(arn, "/ack-rrsa-"+id) {
 		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, as ACK's own does; with another, the controller gets no credentials", id)

@@ -6,8 +6,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// applied records the names and the parts that the running controller relies on.
-func (s scope) applied(c *Controller) *guard.Applied {
+// guard records the names and the parts that the running controller relies on.
+func (s scope) guard(c *Controller) {
 	values := tf.Object{}.With("cluster", s.Cluster.ID).With("policy", c.Policy.Name)
 	if c.Role != nil {
 		values = values.With("controller role", s.roleARN())
@@ -16,10 +16,10 @@ func (s scope) applied(c *Controller) *guard.Applied {
 		values = values.With("RAM user", c.UserAttachment.User)
 	}
 	const cutOff = ", so the running controller would lose its permissions."
-	return guard.NewApplied(s.names, values, []guard.Part{
+	s.Guard(tf.Format("%s/%s", s.Cluster.ID, s.Name), values, []guard.Part{
 		{Key: "controller role", Present: c.Role != nil, Loss: "The config now has an access key in place of the role" + cutOff},
 		{Key: "RAM user", Present: c.UserAttachment != nil, Loss: "The config no longer has controller.accessKey.user" + cutOff},
-	}, s.Install, s.Karpenter.Namespace)
+	})
 }
 
 // proof is the cluster's ID, which ACK keeps in a ConfigMap.

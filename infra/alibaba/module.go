@@ -15,38 +15,28 @@ import (
 // own declares the variables that the config's expressions refer to. One that is named
 // like the module's own is that input, and then cannot be left null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
-	variables := kinds.Declare(config.inputs(), own)
-	problems := kinds.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
-	parts, err := New(config)
-	if problems.Nest("", err); len(problems) > 0 {
-		return nil, problems.Err()
+	module := kinds.ModuleConfig{
+		Inputs: config.inputs(), Own: own, Provider: providerName, Alias: config.Provider.Alias, Install: config.Install,
 	}
-	parts.variables = variables
-	return parts, nil
+	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
 }
 
 // Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
 // and no provider. [tf.Stack.ModuleHCL] gives its files.
-func (p *Parts) Module() *tf.Stack {
-	outline := p.outline()
-	if outline.Resources == nil {
-		return outline.Root()
-	}
-	outline.Account(p.scope.Karpenter.Namespace, p.scope.Karpenter.ServiceAccount)
-	return outline.Module(p.variables, fmt.Sprintf("# Karpenter %s on ACK\n\n"+
-		"The RAM resources that Karpenter %[1]s needs for one cluster. The alicloud provider\n"+
-		"that the module gets must be for the cluster's account.", p.scope.release))
-}
+func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
+
+const moduleAbout = "# Karpenter %s on ACK\n\n" +
+	"The RAM resources that Karpenter %[1]s needs for one cluster. The alicloud provider\n" +
+	"that the module gets must be for the cluster's account."
 
 // inputs lists the variables, whose names are a promise to the module's callers.
 func (c *Config) inputs() []kinds.Input {
 	cluster, usesRole, shape := &c.Cluster, c.Controller.AccessKey == nil, check.ShapeOf
 	var lacksSwitches, lacksGroups bool
-	classes, _, _ := nodes.Specs(c.NodePools, c.NodeClasses) // whose mistakes New reports
-	for _, class := range classes {
+	for _, class := range nodes.NewSet(c.NodePools, c.NodeClasses).Classes {
 		lacksSwitches, lacksGroups = lacksSwitches || class.VSwitchSelectorTerms == nil, lacksGroups || class.SecurityGroupSelectorTerms == nil
 	}
-	reserved := check.Shape{Pattern: check.AlibabaTagRefuses}
+	reserved := check.Shape{Pattern: reservedTagStart}
 	return []kinds.Input{
 		kinds.Text(&cluster.ID, "cluster_id", "The cluster's ID in ACK.", shape("ackid"), "must be the cluster's ID, which is c and hex digits"),
 		kinds.Text(&cluster.Region, "region", "The cluster's region.", shape("alibabaregion"), "must be an Alibaba Cloud region such as cn-hangzhou"),
@@ -61,8 +51,8 @@ func (c *Config) inputs() []kinds.Input {
 		kinds.List(&c.Nodes.SecurityGroupIDs, "security_group_ids", "The nodes' security group. Karpenter attaches only the first.", shape("securitygroupids"),
 			"must be one or more IDs that start with sg-").If(lacksGroups),
 		kinds.Text(&c.Name, "name", "The base of derived names.", shape("ramname"), "must be 1 to 64 letters, digits and -").Optional("it is the cluster's ID"),
-		kinds.Tags(&c.Tags, check.AlibabaTags, check.AlibabaTagLength, check.AlibabaTagLength, "!"+kinds.Fits("key", reserved)+" && !"+kinds.Fits("value", reserved),
+		kinds.Tags(&c.Tags, maxTags, maxTagLength, maxTagLength, "!"+kinds.Fits("key", reserved)+" && !"+kinds.Fits("value", reserved),
 			fmt.Sprintf("must be at most %d, with keys and values of up to %d characters that start with none of aliyun, acs:, http:// and https://",
-				check.AlibabaTags, check.AlibabaTagLength)),
+				maxTags, maxTagLength)),
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -70,10 +69,10 @@ func ignores(so string) error {
 }
 
 func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
-	class, problems := nodes.Draft[NodeClass]{
+	class, problems := nodes.ClassDraft[NodeClass]{
 		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata, Defaults: s.classDefaults(), Extra: spec.Extra,
 	}.Class()
-	problems.Nest("kubelet", pools.CheckKubelet(spec.Kubelet))
+	problems.Nest("kubelet", nodes.CheckKubelet(spec.Kubelet))
 	own, literal := spec.ClusterID.Literal()
 	if id, known := s.Cluster.ID.Literal(); known && literal && own != id {
 		problems.Addf("clusterID", "is not cluster.id, so the nodes would join another cluster; remove it")

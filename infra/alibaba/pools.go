@@ -4,7 +4,6 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/pools"
 )
 
 const typeLabel = "node.kubernetes.io/instance-type"
@@ -14,10 +13,10 @@ var refusedLabels = map[string]string{
 	"karpenter.k8s.alibabacloud": "is a label of CloudPilot AI's Karpenter, and would select nothing here; list " + typeLabel,
 }
 
-func (s scope) forPools() pools.Cloud {
+func (s scope) forPools() nodes.Cloud {
 	region, _ := s.Cluster.Region.Literal()
-	return pools.Cloud{
-		Release: s.release, Region: region, Group: classGroup, Kind: classKind,
+	return nodes.Cloud{
+		Release: s.Release, Region: region, Group: classGroup, Kind: classKind,
 		Labels: map[string]releases.Span{classGroup + "/ecsnodeclass": {}}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
 		Instances:      []nodepool.Requirement{nodepool.Require(typeLabel, "In", "ecs.g6.xlarge", "ecs.g6.2xlarge", "ecs.g6.4xlarge")},
 		InstanceLabels: []string{typeLabel},

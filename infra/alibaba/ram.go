@@ -75,7 +75,7 @@ type Controller struct {
 const longestRole, longestPolicy, custom = 64, 128, "Custom"
 
 func (s scope) roleName() tf.String {
-	return s.Controller.Role.Name.Or(s.names.Name("controller", longestRole))
+	return s.Controller.Role.Name.Or(s.Names.Name("controller", longestRole))
 }
 
 // roleARN is spelled out from the name, so that the chart's values are known before apply.
@@ -89,9 +89,9 @@ func (s scope) roleARN() tf.String {
 }
 
 func (s scope) controller() *Controller {
-	meta := s.names.Meta("controller", providerName, s.Provider.Alias)
+	meta := s.Meta("controller")
 	c := &Controller{Policy: &Policy{
-		Meta: meta, Name: s.names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
+		Meta: meta, Name: s.Names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
 		Document: tf.JSON(permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded", Tags: tf.Merge(s.Tags),
 	}}
 	c.Policy.Comment = "Every call that the controller makes."
@@ -100,7 +100,7 @@ func (s scope) controller() *Controller {
 	case key == nil:
 		c.Role = &Role{
 			Meta: meta, Name: s.roleName(), Description: "Karpenter's controller", Tags: tf.Merge(s.Tags),
-			Trust: tf.JSON(trust(s.Cluster, naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount))),
+			Trust: tf.JSON(trust(s.Cluster, naming.Subject(s.Namespace, s.ServiceAccount))),
 		}
 		c.Role.Comment = "The controller's role, which Karpenter's service account assumes through RRSA."
 		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: c.Role.NameRef(), Policy: policy, PolicyType: custom}

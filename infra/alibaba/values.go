@@ -7,7 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -53,7 +53,7 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 // image writes a digest into the tag, since the chart has no key for one.
 func (s scope) image(given chart.Image) tf.Value {
 	if !given.Digest.IsZero() {
-		given.Tag = tf.Format("%s@%s", given.Tag.Or(tf.Text("v"+s.release.String())), given.Digest)
+		given.Tag = tf.Format("%s@%s", given.Tag.Or(tf.Text("v"+s.Release.String())), given.Digest)
 	}
 	parts, _ := helm.Image(given).(tf.Object)
 	if parts == nil {
@@ -69,7 +69,7 @@ func offOwnNodes() tf.Value {
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, objects []kube.Object) (own, given tf.Object, err error) {
+func (s scope) values(config chart.Config, objects []nodes.Object) (own, given tf.Object, err error) {
 	var problems check.Problems
 	problems.Refuse(map[string]bool{"cluster.endpoint": s.Cluster.Endpoint.IsZero()}, "is required by the controller's chart")
 	problems.Refuse(map[string]bool{"install.crds": config.CRDs == chart.TakeOver, "install.chart.crdPath": !config.Chart.CRDPath.IsZero()},
@@ -81,7 +81,7 @@ func (s scope) values(config chart.Config, objects []kube.Object) (own, given tf
 	set("settings.clusterID", s.Cluster.ID)
 	set("settings.clusterEndpoint", s.Cluster.Endpoint)
 	set("settings.region", s.Cluster.Region)
-	set("serviceAccount.name", tf.Text(s.Karpenter.ServiceAccount))
+	set("serviceAccount.name", tf.Text(s.ServiceAccount))
 	if config.Replicas != nil {
 		set("replicaCount", helm.Replicas(config))
 	}
@@ -94,7 +94,7 @@ func (s scope) values(config chart.Config, objects []kube.Object) (own, given tf
 	env := s.environment(config, gates)
 	for _, err := range []error{
 		env.Check(config.Values),
-		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
+		helm.KeepAccount(config.Values, s.ServiceAccount),
 		helm.KeepSetting(config.Values, "clusterID", s.Cluster.ID, "cluster.id"),
 		helm.KeepSetting(config.Values, "clusterEndpoint", s.Cluster.Endpoint, "cluster.endpoint"),
 		helm.KeepSetting(config.Values, "region", s.Cluster.Region, "cluster.region"),

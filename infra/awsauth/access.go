@@ -58,7 +58,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 		return nil, errors.New("node access needs Roles.Linux")
 	}
 	existing := roles.Linux.Exists() || (roles.Windows != nil && roles.Windows.Exists())
-	if err := errors.Join(scope.Err(), config.Validate(existing)); err != nil {
+	if err := cmp.Or(config.Validate(existing), scope.Err()); err != nil {
 		return nil, err
 	}
 	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.ApplyAWSAuth), scope: scope}

@@ -8,13 +8,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
-	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/guard"
-	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/assembly"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
-	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -27,69 +23,55 @@ type Parts struct {
 	// Provider is for the stack's owner to add.
 	Provider *Provider
 
-	scope       scope
-	identity    *ManagedIdentity
-	variables   []tf.Variable
-	objects     []kube.Object
-	applied     *guard.Applied
-	prefixGuard *tf.Trigger
-	warnings    check.Problems
+	assembly assembly.Assembly
 }
 
-// scope is a config with its gaps filled.
+// scope is a config together with its parsed version, its derived names and its defaults.
 type scope struct {
 	Config
-	release release.Version
-	names   naming.Names
+	*assembly.Assembly
 }
 
-func (s scope) meta(purpose string) tf.Meta {
-	return s.names.Meta(purpose, providerName, s.Provider.Alias)
-}
+// New validates config and builds its parts. It reports every error in config at once, as a [problem.List].
+// Show the user [Parts.Warnings].
+func New(config Config) (*Parts, error) { return build(config, nil) }
 
-// New checks config and builds its parts. Mistakes in config come all at once,
-// as a [problem.List]. Show the user [Parts.Warnings].
-func New(config Config) (*Parts, error) {
-	s := scope{Config: config, names: naming.New(config.Prefix, config.Name, config.Cluster.Name, config.Cluster.Region)}
-	s.release = config.Karpenter.release()
-	s.Karpenter.Namespace = cmp.Or(s.Karpenter.Namespace, naming.DefaultNamespace)
-	s.Karpenter.ServiceAccount = cmp.Or(s.Karpenter.ServiceAccount, naming.DefaultServiceAccount)
-
-	problems := config.validate(s.release)
-	objects, warnings, err := nodes.Objects(s.NodePools, s.NodeClasses, s.Install, s.forPools(), s.class)
+func build(config Config, variables []tf.Variable) (*Parts, error) {
+	s := scope{config, assembly.New(assembly.Config{
+		Karpenter: assembly.Karpenter(config.Karpenter), Install: withKubeconfig(config.Install),
+		Name: config.Name, Cluster: config.Cluster.Name, Region: config.Cluster.Region,
+		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
+		Releases: release.Azure(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
+		ModuleAbout: moduleAbout, Variables: variables,
+	})}
 	identity := s.identity()
-	var own, given tf.Object
-	if problems.Nest("", err); s.Install != nil {
-		s.Install = new(*s.Install) // the caller may change theirs
-		own, given, err = s.values(*s.Install, identity, objects)
-		problems.Nest("install", helm.Validate(withKubeconfig(*s.Install)))
-		problems.Nest("", err)
+	chartValues := func(install chart.Config, objects []nodes.Object) (own, given tf.Object, err error) {
+		return s.values(install, identity, objects)
 	}
-	if len(problems) > 0 {
-		return nil, problems.Err()
+	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.forPools(), s.class)
+	if err := s.Validate(config.validate(), built, chartValues); err != nil {
+		return nil, err
 	}
-
-	p := &Parts{
-		Controller: s.controller(identity), Provider: s.provider(), scope: s, identity: identity, objects: objects,
-		warnings: slices.Concat(config.warnings(s.release), warnings, s.strayCilium()),
-	}
-	p.applied = s.applied(identity)
-	p.prefixGuard = guard.Prefix(s.names.Prefix, tf.Format("%s/%s", s.cluster(), s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)).String())
-	if s.Install != nil {
-		p.Install = p.install(*s.Install, own, given)
-	}
-	return p, nil
+	s.Warnings = slices.Concat(config.warnings(), s.Warnings, s.strayCilium())
+	controller := s.controller(identity)
+	s.guard(identity)
+	install := s.install(controller)
+	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
 }
 
 // Release returns the config's version. Its Minor is the one whose facts apply.
-func (p *Parts) Release() release.Version { return p.orZero().scope.release }
+func (p *Parts) Release() release.Version { return p.orZero().assembly.Release }
 
 // Warnings returns what is legal in the config but likely to go wrong.
-func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().warnings) }
+func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().assembly.Warnings) }
 
 // Objects returns the node classes and then the node pools. [Parts.Install] delivers
 // them; without it, something else must.
-func (p *Parts) Objects() []tf.Object { return kube.Manifests(p.orZero().objects) }
+func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().assembly.Objects) }
+
+// ChartValues returns the values of the controller's chart as one document, for a tool
+// other than Terraform. It needs no [Parts.Install].
+func (p *Parts) ChartValues() (tf.Object, error) { return p.orZero().assembly.ChartValues() }
 
 // AddTo implements [tf.Component]. It adds resources and version constraints,
 // and leaves the providers and outputs to the stack's owner.
@@ -107,14 +89,8 @@ func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() kinds.Outline {
-	if p == nil || p.identity == nil {
-		return kinds.Outline{}
-	}
-	outline := kinds.Outline{
-		Prefix: p.scope.names.Prefix, Provider: p.Provider, Install: p.Install,
-		Base: p.scope.Name.Or(p.scope.Cluster.Name), Region: p.scope.Cluster.Region, PrefixGuard: p.prefixGuard,
-		Resources: func(stack *tf.Stack) { stack.Include(p.Controller, p.Install, p.applied) },
-	}
+	p = p.orZero()
+	outline := p.assembly.Outline(p.Provider, p.Controller, p.Install)
 	if p.Controller != nil {
 		identity := p.Controller.ManagedIdentity
 		outline.Output("controller_client_id", tf.Ref(identity, "client_id"), "For the annotation "+clientAnnotation+" on the controller's service account.")

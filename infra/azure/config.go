@@ -9,9 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -90,21 +88,14 @@ const overlay, cilium, none = "overlay", "cilium", "none"
 // Karpenter says which release of the controller will run, and as whom.
 type Karpenter struct {
 	// Version is that of Karpenter for Azure, such as `1.14.2`; `install` needs the patch. It has no default.
-	Version string `yaml:"version" validate:"required,azurerelease"`
+	Version string `yaml:"version" validate:"required,release"`
 	// TreatAs is for a release newer than genhcl knows: take this minor's facts, such as `"1.14"`.
 	// The chart keeps the version that you give. See docs/config.md#a-release-that-genhcl-does-not-know.
-	TreatAs string `yaml:"treatAs" validate:"omitempty,azureminor"`
+	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
 	// Namespace holds the controller's pods. The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
 	// ServiceAccount is what the pods run as. The default is `karpenter`.
 	ServiceAccount string `yaml:"serviceAccount" validate:"omitempty,serviceaccount"`
-}
-
-// release returns the zero version if Version cannot be read. The tags report that, and a wrong TreatAs.
-func (k Karpenter) release() release.Version {
-	v, _ := release.Azure().Parse(k.Version)
-	v, _ = v.TreatAs(k.TreatAs)
-	return v
 }
 
 // ControllerConfig configures the identity of Karpenter's pods.
@@ -157,12 +148,9 @@ type ProviderConfig struct {
 	TenantID tf.String `yaml:"tenantId" validate:"omitempty,guid"`
 }
 
-func (c Config) validate(version release.Version) check.Problems {
+func (c Config) validate() check.Problems {
 	problems := check.Struct(c)
 	problems.Nest("terraform.provider", check.Struct(c.Provider).Err())
-	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
-	problems.Nest("karpenter.version", check.Untreated(version, c.Karpenter.TreatAs))
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, release.Azure().Newest().String()))
 	problems.Nest("cluster.network", c.Cluster.Network.contradictions())
 	if sameText(c.Cluster.ResourceGroup, c.Cluster.NodeResourceGroup) {
 		problems.Addf("cluster.nodeResourceGroup", "is the cluster's own group; give the one that AKS made, whose name usually starts with MC_")
@@ -188,8 +176,7 @@ func (n Network) contradictions() error {
 	return problems.Err()
 }
 
-func (c Config) warnings(version release.Version) (warnings check.Problems) {
-	warnings.Nest("karpenter.treatAs", check.Treated(c.Karpenter.TreatAs, version))
+func (c Config) warnings() (warnings check.Problems) {
 	region, _ := c.Cluster.Region.Literal()
 	if strings.HasPrefix(region, "china") || strings.HasPrefix(region, "usgov") || strings.HasPrefix(region, "usdod") {
 		warnings.Addf("cluster.region", "is in a sovereign cloud, and genhcl writes for the public one; "+

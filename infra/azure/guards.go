@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -11,12 +10,12 @@ func (s scope) cluster() tf.String {
 	return tf.Format("%s/%s/%s", s.Cluster.SubscriptionID, s.Cluster.ResourceGroup, s.Cluster.Name)
 }
 
-// applied records the names that the running controller relies on. Azure ignores their case.
-func (s scope) applied(identity *ManagedIdentity) *guard.Applied {
+// guard records the names that the running controller relies on. Azure ignores their case.
+func (s scope) guard(identity *ManagedIdentity) {
 	values := tf.Object{}.
 		With("cluster", tf.Call("lower", s.cluster())).
 		With("managed identity", tf.Call("lower", tf.Format("%s/%s/%s", identity.Location, identity.ResourceGroup, identity.Name)))
-	return guard.NewApplied(s.names, values, nil, s.Install, s.Karpenter.Namespace)
+	s.Guard(tf.Format("%s/%s", s.cluster(), s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)), values, nil)
 }
 
 // proof is the node resource group, which holds every node of the cluster and of no other.

@@ -45,7 +45,7 @@ const longestIdentity, longestCredential = 128, 120
 func (s scope) identity() *ManagedIdentity {
 	given := s.Controller.ManagedIdentity
 	identity := &ManagedIdentity{
-		Meta: s.meta("controller"), Name: given.Name.Or(s.names.Name("controller", longestIdentity)), Location: s.Cluster.Region,
+		Meta: s.Meta("controller"), Name: given.Name.Or(s.Names.Name("controller", longestIdentity)), Location: s.Cluster.Region,
 		ResourceGroup: given.ResourceGroup.Or(s.Cluster.ResourceGroup), Tags: tf.Merge(s.Tags),
 	}
 	identity.Comment = "The controller's identity."
@@ -67,8 +67,8 @@ func (s scope) clientID(identity *ManagedIdentity) tf.String {
 
 func (s scope) controller(identity *ManagedIdentity) *Controller {
 	credential := &Credential{
-		Meta: s.meta("controller"), Name: s.names.Name("controller", longestCredential), IdentityID: tf.Ref(identity, "id"),
-		Issuer: s.Cluster.OIDCIssuer, Subject: naming.Subject(s.Karpenter.Namespace, s.Karpenter.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
+		Meta: s.Meta("controller"), Name: s.Names.Name("controller", longestCredential), IdentityID: tf.Ref(identity, "id"),
+		Issuer: s.Cluster.OIDCIssuer, Subject: naming.Subject(s.Namespace, s.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
 	}
 	credential.Comment = "Lets Karpenter's service account, and no other, sign in as it."
 	return &Controller{ManagedIdentity: identity, Credential: credential, Assignments: s.assignments(identity)}

@@ -1,9 +1,9 @@
 package azure
 
 import (
+	"regexp"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -36,7 +36,7 @@ func (c Cluster) inNodeGroup(resource tf.String) bool {
 	return known && sameText(tf.Text(parsed.subscription), c.SubscriptionID) && sameText(tf.Text(parsed.group), c.NodeResourceGroup)
 }
 
-var managedNetwork = lazy.Regexp(`(?i)/aks-vnet-\d{8}/subnets/aks-subnet$`)
+var managedNetwork = regexp.MustCompile(`(?i)/aks-vnet-\d{8}/subnets/aks-subnet$`)
 
 // isManaged reports the subnet of a virtual network that AKS made.
 func (c Cluster) isManaged(subnet tf.String) bool {

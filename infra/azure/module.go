@@ -15,28 +15,19 @@ import (
 // own declares the variables that the config's expressions refer to. One that is named
 // like the module's own is that input, and then cannot be left null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
-	variables := kinds.Declare(config.inputs(), own)
-	problems := kinds.RefuseCallersKeys(providerName, config.Provider.Alias, config.Install)
-	parts, err := New(config)
-	if problems.Nest("", err); len(problems) > 0 {
-		return nil, problems.Err()
+	module := kinds.ModuleConfig{
+		Inputs: config.inputs(), Own: own, Provider: providerName, Alias: config.Provider.Alias, Install: config.Install,
 	}
-	parts.variables = variables
-	return parts, nil
+	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
 }
 
 // Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
 // and no provider. [tf.Stack.ModuleHCL] gives its files.
-func (p *Parts) Module() *tf.Stack {
-	outline := p.outline()
-	if outline.Resources == nil {
-		return outline.Root()
-	}
-	outline.Account(p.scope.Karpenter.Namespace, p.scope.Karpenter.ServiceAccount)
-	return outline.Module(p.variables, fmt.Sprintf("# Karpenter %s on AKS\n\n"+
-		"The identity and role assignments that Karpenter %[1]s needs for one cluster. The azurerm provider\n"+
-		"that the module gets must be for the cluster's subscription.", p.scope.release))
-}
+func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
+
+const moduleAbout = "# Karpenter %s on AKS\n\n" +
+	"The identity and role assignments that Karpenter %[1]s needs for one cluster. The azurerm provider\n" +
+	"that the module gets must be for the cluster's subscription."
 
 // inputs lists the variables, whose names are a promise to the module's callers.
 func (c *Config) inputs() []kinds.Input {
@@ -54,18 +45,18 @@ func (c *Config) inputs() []kinds.Input {
 		kinds.Text(&cluster.NodeResourceGroup, "node_resource_group", "The cluster's node_resource_group.", shape("resourcegroup"), groupForm),
 		kinds.Text(&cluster.OIDCIssuer, "oidc_issuer", "The cluster's oidc_issuer_url.", check.Shape{Pattern: "^https://.*/$"},
 			"must start with https:// and end with /, as AKS gives it"),
-		kinds.Text(&cluster.KubeletIdentity.ID, "kubelet_identity_id", "The resource ID of the kubelet's identity.", check.Shape{Pattern: check.AzureIdentityID},
+		kinds.Text(&cluster.KubeletIdentity.ID, "kubelet_identity_id", "The resource ID of the kubelet's identity.", check.Shape{Pattern: identityIDPattern},
 			"must be the resource ID of a user-assigned identity"),
-		kinds.Text(&c.Nodes.SubnetID, "subnet_id", "The subnet of the cluster's nodes.", check.Shape{Pattern: check.AzureSubnetID}, "must be the resource ID of a subnet"),
+		kinds.Text(&c.Nodes.SubnetID, "subnet_id", "The subnet of the cluster's nodes.", check.Shape{Pattern: subnetIDPattern}, "must be the resource ID of a subnet"),
 		kinds.Text(&cluster.KubeletIdentity.ClientID, "kubelet_identity_client_id", "The client ID of the kubelet's identity.", shape("guid"), guidForm).If(installs),
 		kinds.Text(&cluster.Endpoint, "cluster_endpoint", "Where nodes join: https://, the cluster's FQDN and :443.", shape("apiserver"),
 			"must be a URL such as https://HOST:443").If(installs),
 		kinds.Text(&c.Nodes.SSHPublicKey, "ssh_public_key", "The public key that goes on every node.", shape("sshpublickey"),
 			"must start with ssh-rsa or ssh-ed25519").If(installs),
 		kinds.Text(&c.Name, "name", "The base of derived names.", shape("aksname"), nameForm).Optional("it is the cluster's name"),
-		kinds.Tags(&c.Tags, check.AzureTags, check.AzureTagKey, check.AzureTagValue,
-			kinds.Fits("key", check.Shape{Pattern: "^[^" + regexp.QuoteMeta(check.AzureTagRefuses) + "]*$"}),
+		kinds.Tags(&c.Tags, maxTags, maxTagKey, maxTagValue,
+			kinds.Fits("key", check.Shape{Pattern: "^[^" + regexp.QuoteMeta(refusedInTagKey) + "]*$"}),
 			fmt.Sprintf("must be at most %d, with keys of 1 to %d characters and none of %s, and values of up to %d",
-				check.AzureTags, check.AzureTagKey, check.AzureTagRefuses, check.AzureTagValue)),
+				maxTags, maxTagKey, refusedInTagKey, maxTagValue)),
 	}
 }

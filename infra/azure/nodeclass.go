@@ -77,7 +77,7 @@ type Security struct {
 const classGroup, classKind = "karpenter.azure.com", "AKSNodeClass"
 
 func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
-	class, problems := nodes.Draft[NodeClass]{
+	class, problems := nodes.ClassDraft[NodeClass]{
 		APIVersion: classGroup + "/v1beta1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata, Extra: spec.Extra,
 	}.Class()
 	kubelet := spec.Kubelet

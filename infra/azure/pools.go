@@ -11,7 +11,6 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -57,11 +56,11 @@ var refusedLabels = map[string]string{
 	"agentpool":     legacyLabel, "storageprofile": legacyLabel, "storagetier": legacyLabel, "accelerator": legacyLabel,
 }
 
-func (s scope) forPools() pools.Cloud {
+func (s scope) forPools() nodes.Cloud {
 	const sku = classGroup + "/sku-"
 	region, _ := s.Cluster.Region.Literal()
-	cloud := pools.Cloud{
-		Release: s.release, Region: region, NumberedZones: true, Values: labelValues, Group: classGroup, Kind: classKind,
+	cloud := nodes.Cloud{
+		Release: s.Release, Region: region, NumberedZones: true, Values: labelValues, Group: classGroup, Kind: classKind,
 		Labels: labels(), Domains: []string{aksDomain}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
 		Instances:      []nodepool.Requirement{nodepool.Require(sku+"family", "In", "D")},
 		InstanceLabels: []string{sku + "family", sku + "series", sku + "name", sku + "gpu-name", sku + "gpu-manufacturer", "node.kubernetes.io/instance-type"},

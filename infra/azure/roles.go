@@ -27,7 +27,7 @@ const networkRole, identityRole = "Network Contributor", "Managed Identity Opera
 // assignments gives roles on the node resource group, and on each thing that is not known to be in it.
 func (s scope) assignments(identity *ManagedIdentity) (all []*RoleAssignment) {
 	assign := func(purpose, role string, scope tf.String, why string) {
-		assignment := &RoleAssignment{Meta: s.meta(purpose), Scope: scope, Role: role, PrincipalID: tf.Ref(identity, "principal_id"), PrincipalType: "ServicePrincipal"}
+		assignment := &RoleAssignment{Meta: s.Meta(purpose), Scope: scope, Role: role, PrincipalID: tf.Ref(identity, "principal_id"), PrincipalType: "ServicePrincipal"}
 		assignment.Comment, all = why, append(all, assignment)
 	}
 	cluster, subnet := s.Cluster, s.Nodes.SubnetID

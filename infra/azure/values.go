@@ -7,7 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -70,7 +70,7 @@ func (s scope) environment() helm.Env {
 }
 
 // values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []kube.Object) (own, given tf.Object, err error) {
+func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []nodes.Object) (own, given tf.Object, err error) {
 	var problems check.Problems
 	problems.Refuse(map[string]bool{
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
@@ -85,7 +85,7 @@ func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []
 	if len(gates) > 0 {
 		set("settings.featureGates", gates)
 	}
-	set("serviceAccount.name", tf.Text(s.Karpenter.ServiceAccount))
+	set("serviceAccount.name", tf.Text(s.ServiceAccount))
 	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
 	set("replicas", helm.Replicas(config))
@@ -96,7 +96,7 @@ func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []
 	env := s.environment()
 	for _, err := range []error{
 		env.Check(config.Values),
-		helm.KeepAccount(config.Values, s.Karpenter.ServiceAccount),
+		helm.KeepAccount(config.Values, s.ServiceAccount),
 		helm.KeepSetting(config.Values, "clusterName", s.Cluster.Name, "cluster.name"),
 		helm.KeepSetting(config.Values, "clusterEndpoint", s.Cluster.Endpoint, "cluster.endpoint"),
 		s.keepsKubeletIdentity(config.Values),
@@ -133,8 +133,8 @@ func checkSettingsTags(tags tf.Value) error {
 	fields, _ := tags.(tf.Object)
 	for _, tag := range fields {
 		value, _ := tag.Value.(tf.String)
-		if text, _ := value.Literal(); strings.ContainsAny(tag.Key.String(), check.AzureTagRefuses+",=") || strings.ContainsAny(text, ",=") {
-			problems.At([]string{tag.Key.String()}, errors.New("cannot hold , or =, nor one of "+check.AzureTagRefuses+" in its key; put it in a class's tags"))
+		if text, _ := value.Literal(); strings.ContainsAny(tag.Key.String(), refusedInTagKey+",=") || strings.ContainsAny(text, ",=") {
+			problems.At([]string{tag.Key.String()}, errors.New("cannot hold , or =, nor one of "+refusedInTagKey+" in its key; put it in a class's tags"))
 		}
 	}
 	return problems.Err()

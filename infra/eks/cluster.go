@@ -5,7 +5,6 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -51,17 +50,8 @@ const (
 	IPv6 IPFamily = "ipv6"
 )
 
-func (c Cluster) home() facts.Home {
-	return facts.HomeOf(c.ARN, c.OIDCProviderARN, c.OIDCIssuer, c.Region)
-}
-
-func (c Cluster) kubernetes() release.Kubernetes {
-	version, _ := release.ParseKubernetes(c.KubernetesVersion) // whose tag reports a mistake
-	return version
-}
-
 // contradictions applies the rules that span fields.
-func (c Cluster) contradictions() error {
+func (c Cluster) contradictions(home facts.Home) error {
 	var problems check.Problems
 	switch {
 	case c.ARN.IsZero() && c.Name.IsZero() && c.Region.IsZero():
@@ -86,7 +76,6 @@ func (c Cluster) contradictions() error {
 		}
 	}
 
-	home := c.home()
 	problems.Nest("endpoint", facts.Mismatch("region", facts.EndpointRegion(c.Endpoint), home.Region))
 	problems.Nest("oidcProviderArn", home.Check(c.OIDCProviderARN))
 	problems.Nest("oidcIssuer", home.Check(c.OIDCIssuer))

@@ -1,10 +1,14 @@
 package eks
 
 import (
+	"strings"
+
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -52,19 +56,40 @@ type IAMDefaults struct {
 
 const providerField = "terraform.provider"
 
-func (c Config) validate() error {
+// resolve validates the config, and parses its versions and the cluster's location into the scope. A value that
+// cannot be parsed stays zero, so that the parts can still be validated against the rest.
+func (s *Scope) resolve() error {
+	c := s.Config
 	problems := check.Struct(c)
-	problems.Nest("cluster", c.Cluster.contradictions())
-	problems.Nest("iam.permissionsBoundary", c.Cluster.home().Check(c.IAM.PermissionsBoundary))
-	problems.Nest(providerField, c.Provider.validate(c.Cluster))
-	problems.Nest("tags", check.TagsFit(c.Tags, c.Provider.DefaultTags))
-	from, version := c.Karpenter.releases()
-	problems.Nest("karpenter.version", check.Untreated(version, c.Karpenter.TreatAs))
-	problems.Nest("karpenter.version", compat.TooOldFor(version, c.Cluster.kubernetes()))
-	if from != version {
-		problems.Nest("karpenter.upgradeFrom", check.Untreated(from, c.Karpenter.TreatAs))
+
+	home := facts.HomeOf(c.Cluster.ARN, c.Cluster.OIDCProviderARN, c.Cluster.OIDCIssuer, c.Cluster.Region)
+	s.Partition, s.Region, s.Account = tf.Text(home.Partition), tf.Text(home.Region), tf.Text(home.Account)
+	s.ClusterName = c.Cluster.Name
+	if name, inARN := strings.CutPrefix(home.Resource, "cluster/"); inARN {
+		s.ClusterName = tf.Text(name)
 	}
-	problems.Nest("karpenter.upgradeFrom", c.Karpenter.checkRoute())
+	problems.Nest("cluster", c.Cluster.contradictions(home))
+	problems.Nest("iam.permissionsBoundary", home.Check(c.IAM.PermissionsBoundary))
+	problems.Nest(providerField, c.Provider.validate(home))
+	problems.Nest("tags", rules.TagsFit(c.Tags, c.Provider.DefaultTags))
+
+	var err error
+	if c.Cluster.KubernetesVersion != "" {
+		s.Kubernetes, err = release.ParseKubernetes(c.Cluster.KubernetesVersion)
+		problems.Nest("cluster.kubernetesVersion", err)
+	}
+	s.Release, err = check.ParseRelease(release.Parse, "version", c.Karpenter.Version, c.Karpenter.TreatAs)
+	problems.Nest("karpenter", err)
+	problems.Nest("karpenter.version", compat.TooOldFor(s.Release, s.Kubernetes))
+	s.UpgradeFrom = s.Release
+	if c.Karpenter.UpgradeFrom != "" {
+		from, err := check.ParseRelease(release.Parse, "upgradeFrom", c.Karpenter.UpgradeFrom, c.Karpenter.TreatAs)
+		problems.Nest("karpenter", err)
+		if unread := (release.Version{}); from != unread && s.Release != unread {
+			s.UpgradeFrom = from
+		}
+	}
+	problems.Nest("karpenter.upgradeFrom", validateRoute(s.UpgradeFrom, s.Release))
 	return problems.Err()
 }
 
@@ -87,7 +112,7 @@ func (s *Scope) Warnings() []problem.Problem {
 	var warnings check.Problems
 	cluster := s.Config.Cluster
 	warnings.Nest("karpenter.treatAs", check.Treated(s.Config.Karpenter.TreatAs, s.Release, s.UpgradeFrom))
-	if caution := compat.Caution(s.Release, cluster.kubernetes()); caution != "" {
+	if caution := compat.Caution(s.Release, s.Kubernetes); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
 	if region, _ := cluster.Region.Literal(); facts.OddDirection(region) {
@@ -105,7 +130,7 @@ func (s *Scope) Warnings() []problem.Problem {
 		warnings.Addf("cluster.createOidcProvider",
 			"cluster.oidcProviderArn suggests that the provider exists, and then apply fails; for a new one give cluster.oidcIssuer")
 	}
-	warnings.Nest("tags", check.TagWarnings(s.Config.Tags))
-	warnings.Nest(providerField+".defaultTags", check.TagWarnings(s.Config.Provider.DefaultTags))
+	warnings.Nest("tags", rules.TagWarnings(s.Config.Tags))
+	warnings.Nest(providerField+".defaultTags", rules.TagWarnings(s.Config.Provider.DefaultTags))
 	return warnings
 }

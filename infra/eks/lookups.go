@@ -11,9 +11,8 @@ type callerIdentity struct{ tf.Meta }
 func (*callerIdentity) TerraformType() string { return "data.aws_caller_identity" }
 
 // findAccount sets the account, and the lookup that gives or checks it.
-func (s *Scope) findAccount(known string) {
-	if known != "" {
-		s.Account = tf.Text(known)
+func (s *Scope) findAccount() {
+	if s.Account.String() != "" { // an ARN in the config has it
 		return
 	}
 	s.caller = &callerIdentity{Meta: s.Meta("account")}

@@ -1,6 +1,7 @@
 package eks
 
 import (
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
@@ -44,10 +45,10 @@ type IgnoreTags struct {
 	KeyPrefixes []string `yaml:"keyPrefixes" tf:"key_prefixes" load:"verbatim"`
 }
 
-func (c ProviderConfig) validate(cluster Cluster) error {
+func (c ProviderConfig) validate(home facts.Home) error {
 	problems := check.Struct(c)
 	role := c.AssumeRole
-	problems.Nest("assumeRole.roleArn", cluster.home().Check(role.RoleARN))
+	problems.Nest("assumeRole.roleArn", home.Check(role.RoleARN))
 	if role.RoleARN.IsZero() && (!role.SessionName.IsZero() || !role.ExternalID.IsZero() || role.Duration != "") {
 		problems.Addf("assumeRole.roleArn", "is required")
 	}

@@ -5,7 +5,6 @@ package eks
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
@@ -13,8 +12,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Scope is a checked [Config] with its gaps filled. Make one with [NewScope],
-// and treat it as read-only.
+// Scope is a validated [Config], with its versions parsed and its defaults filled in. Every part takes one.
+// Create it with [NewScope], and treat it as read-only.
 type Scope struct {
 	// Config is the config as it was given.
 	Config Config
@@ -30,6 +29,8 @@ type Scope struct {
 	Release release.Version
 	// UpgradeFrom is the other release that may be running. With no upgrade it is Release.
 	UpgradeFrom release.Version
+	// Kubernetes is the cluster's version. It is zero if the config does not set it.
+	Kubernetes release.Kubernetes
 
 	Namespace      string
 	ServiceAccount string
@@ -42,36 +43,33 @@ type Scope struct {
 	lookup         *Lookup
 }
 
-// NewScope checks config, and reports all of its mistakes at once.
+// NewScope validates config and resolves it. It reports every error at once, as a [problem.List].
+//
+// With an error it still returns a scope, whose Err is not nil. No part can be built from that scope, but a part's
+// constructor validates its own config against it, so that the user hears of all errors in one run.
 func NewScope(config Config) (*Scope, error) {
-	if err := config.validate(); err != nil {
-		return nil, err
-	}
-	from, version := config.Karpenter.releases()
-	home := config.Cluster.home()
 	s := &Scope{
 		Config:         config,
-		ClusterName:    config.Cluster.Name,
-		Region:         config.Cluster.Region,
-		Release:        version,
-		UpgradeFrom:    from,
 		Namespace:      cmp.Or(config.Karpenter.Namespace, naming.DefaultNamespace),
 		ServiceAccount: cmp.Or(config.Karpenter.ServiceAccount, naming.DefaultServiceAccount),
 	}
-	if name, ok := strings.CutPrefix(home.Resource, "cluster/"); ok {
-		s.ClusterName, s.Region = tf.Text(name), tf.Text(home.Region)
+	if err := s.resolve(); err != nil {
+		return s, err
+	}
+	if s.Region.String() == "" { // it is an expression
+		s.Region = config.Cluster.Region
 	}
 	s.names = naming.New(config.Prefix, config.Name, s.ClusterName, s.Region)
 	s.Prefix = s.names.Prefix
 	s.Partition = s.names.Shared("partition", facts.ByRegion(s.Region, func(p facts.Partition) string { return p.Name }))
-	s.findAccount(home.Account)
+	s.findAccount()
 	s.inCluster = s.agreements()
 	s.lookup = s.newLookup()
 	s.findIssuer()
 	return s, nil
 }
 
-// Err reports a scope that is nil, or that [NewScope] did not make.
+// Err returns an error if the scope is nil, did not come from [NewScope], or came from an invalid config.
 func (s *Scope) Err() error {
 	if s == nil || s.lookup == nil {
 		return errNoScope
@@ -79,7 +77,7 @@ func (s *Scope) Err() error {
 	return nil
 }
 
-var errNoScope = errors.New("the scope must come from eks.NewScope")
+var errNoScope = errors.New("the scope must come from eks.NewScope, with no error")
 
 // orInvalid replaces a nil or zero scope with one whose values it is an error to write.
 func (s *Scope) orInvalid() *Scope {

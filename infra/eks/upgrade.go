@@ -9,15 +9,11 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-func (k Karpenter) releases() (from, to release.Version) {
-	return compat.Upgrade(k.UpgradeFrom, k.Version, k.TreatAs)
-}
-
-func (k Karpenter) checkRoute() error {
-	if k.UpgradeFrom == "" {
+// validateRoute reports an upgrade that skips a release which must run on the way.
+func validateRoute(from, to release.Version) error {
+	if from == to {
 		return nil
 	}
-	from, to := k.releases()
 	stops := compat.Stops(from, to)
 	if len(stops) == 0 {
 		return nil

@@ -3,6 +3,8 @@
 package fargate
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/check"
@@ -18,25 +20,6 @@ type Config struct {
 	Name tf.String `yaml:"name" validate:"omitempty,fargatename"`
 	// Role is the pod execution role.
 	Role iam.RoleConfig `yaml:"role"`
-}
-
-// Validate reports every mistake in the config.
-func (c Config) Validate(shared eks.Config) error {
-	var problems check.Problems
-	problems.Nest("role", c.Role.Validate(shared, roleSpec()))
-	problems.Nest("", check.Struct(c).Err())
-	return problems.Err()
-}
-
-// roleSpec lacks the part of the trust that needs a scope.
-func roleSpec() iam.RoleSpec {
-	return iam.RoleSpec{
-		Purpose:     "fargate",
-		Field:       "fargate.role",
-		Description: "Runs Karpenter's pods on Fargate",
-		Trust:       iam.Statement{Sid: "ThisClustersFargate", Action: []string{"sts:AssumeRole"}},
-		Policies:    []iam.AWSPolicy{{Purpose: "fargate", Name: "AmazonEKSFargatePodExecutionRolePolicy"}},
-	}
 }
 
 // Profile is an aws_eks_fargate_profile.
@@ -73,19 +56,27 @@ const longestDerivedName = 63
 
 // New returns a profile that selects Karpenter's pods and no others.
 func New(scope *eks.Scope, config Config) (*Fargate, error) {
-	if err := scope.Err(); err != nil {
-		return nil, err
+	if scope == nil {
+		return nil, scope.Err()
 	}
-	if err := config.Validate(scope.Config); err != nil {
-		return nil, err
-	}
-	spec := roleSpec()
 	ownProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
-	spec.Trust.Principal = iam.Service(scope.Principal("eks-fargate-pods"))
-	spec.Trust.Condition = []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)}
-	role, err := iam.NewRole(scope, spec, config.Role)
-	if err != nil {
-		return nil, check.Under("role", err)
+	role, err := iam.NewRole(scope, iam.RoleSpec{
+		Purpose:     "fargate",
+		Field:       "fargate.role",
+		Description: "Runs Karpenter's pods on Fargate",
+		Trust: iam.Statement{
+			Sid:       "ThisClustersFargate",
+			Principal: iam.Service(scope.Principal("eks-fargate-pods")),
+			Action:    []string{"sts:AssumeRole"},
+			Condition: []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)},
+		},
+		Policies: []iam.AWSPolicy{{Purpose: "fargate", Name: "AmazonEKSFargatePodExecutionRolePolicy"}},
+	}, config.Role)
+	var problems check.Problems
+	problems.NestList("role", err)
+	problems.Nest("", check.Struct(config).Err())
+	if err := cmp.Or(problems.Err(), scope.Err()); err != nil {
+		return nil, err
 	}
 	role.Comment = "The Fargate profile on which the controller runs, and its pod execution role."
 

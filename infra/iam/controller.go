@@ -42,28 +42,24 @@ type Controller struct {
 
 // NewController returns the role that Karpenter's service account assumes, and its policies.
 func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (*Controller, error) {
-	if err := scope.Err(); err != nil {
-		return nil, err
+	if scope == nil {
+		return nil, scope.Err()
 	}
-	if err := config.Validate(scope.Config); err != nil {
+
+	issuer, lookedUp := scope.Issuer()
+	var problems check.Problems
+	role, err := NewRole(scope, config.roleSpec(scope), config.Role)
+	problems.NestList("role", err)
+	problems.Nest("", config.validate(scope))
+	if err := cmp.Or(problems.Err(), scope.Err()); err != nil {
 		return nil, err
 	}
 	if targets.NodeRoleARNs.IsEmpty() {
 		return nil, errors.New("the controller needs Targets.NodeRoleARNs: the roles that it gives to nodes")
 	}
-
-	issuer, lookedUp := scope.Issuer()
-	spec := config.roleSpec(scope.Config)
-	spec.Field, spec.Trust = "controller.role", serviceAccountTrust(scope, issuer)
-	if config.Identity == PodIdentity {
-		spec.Trust = podIdentityTrust(scope)
-	}
-	var problems check.Problems
 	policies, err := config.policies(scope, targets)
-	problems.Nest("", err)
-	role, err := NewRole(scope, spec, config.Role)
-	if problems.Nest("role", err); len(problems) > 0 {
-		return nil, problems.Err()
+	if err != nil {
+		return nil, err
 	}
 	role.Comment = "The controller's role, with the permissions of Karpenter " + scope.Release.Minor() + "."
 

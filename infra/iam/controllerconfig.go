@@ -54,15 +54,12 @@ const (
 
 const podIdentityKubernetes = "1.24"
 
-// Validate reports every mistake in the config.
-func (c ControllerConfig) Validate(shared eks.Config) error {
-	var problems check.Problems
-	home := awsscope.Home(shared.Cluster)
-	problems.Nest("role", c.Role.Validate(shared, c.roleSpec(shared)))
-	problems.Nest("", check.Struct(c).Err())
+// validate reports every error in the config.
+func (c ControllerConfig) validate(scope *eks.Scope) error {
+	problems, home := check.Struct(c), awsscope.Home(scope)
 	if c.Identity == PodIdentity {
-		problems.Nest("identity", check.Needs(awsscope.Release(shared.Karpenter), releases.PodIdentity, "Pod Identity"))
-		if awsscope.Kubernetes(shared.Cluster).Before(podIdentityKubernetes) {
+		problems.Nest("identity", check.Needs(scope.Release, releases.PodIdentity, "Pod Identity"))
+		if scope.Kubernetes.Before(podIdentityKubernetes) {
 			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
 		}
 	}
@@ -76,14 +73,15 @@ func (c ControllerConfig) Validate(shared eks.Config) error {
 	return problems.Err()
 }
 
-// roleSpec lacks the trust, which needs a scope.
-func (c ControllerConfig) roleSpec(shared eks.Config) RoleSpec {
-	spec := RoleSpec{Purpose: "controller", Description: "Karpenter's controller", Trust: Statement{Sid: trustSid}}
+func (c ControllerConfig) roleSpec(scope *eks.Scope) RoleSpec {
+	spec := RoleSpec{Purpose: "controller", Field: "controller.role", Description: "Karpenter's controller"}
+	if c.Identity == PodIdentity {
+		spec.Trust = podIdentityTrust(scope)
+	} else {
+		spec.Trust = serviceAccountTrust(scope)
+	}
 	if c.Policy != Inline {
-		spec.ownPolicies = len(groups) + min(1, len(c.Statements))
-		if shared.Karpenter.UpgradeFrom != "" {
-			spec.ownPolicies += min(1, len(outgoing(awsscope.Releases(shared.Karpenter))))
-		}
+		spec.ownPolicies = len(groups) + min(1, len(c.Statements)) + min(1, len(outgoing(scope.UpgradeFrom, scope.Release)))
 	}
 	return spec
 }

@@ -15,7 +15,8 @@ const audience = "sts.amazonaws.com"
 const trustSid = "KarpenterServiceAccount"
 
 // serviceAccountTrust lets Karpenter's service account, and no other, assume a role.
-func serviceAccountTrust(scope *eks.Scope, issuer tf.String) Statement {
+func serviceAccountTrust(scope *eks.Scope) Statement {
+	issuer, _ := scope.Issuer()
 	claim := func(name, value string) Condition {
 		return Condition{Operator: "StringEquals", Key: tf.Concat(issuer, tf.Text(":"+name)), Values: tf.TextList(value)}
 	}

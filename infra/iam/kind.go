@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -51,7 +52,7 @@ func (k policyKind) check(statements []Statement, partition string, taken ...str
 		inPartition("Principal.Federated", s.Principal.Federated)
 		inPartition("NotPrincipal.AWS", s.NotPrincipal.AWS)
 		for _, c := range s.Condition {
-			problems.Nest("Condition", check.Condition(c.Operator, c.Key, c.Values))
+			problems.Nest("Condition", rules.Condition(c.Operator, c.Key, c.Values))
 		}
 		return problems.Err()
 	})

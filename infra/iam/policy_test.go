@@ -61,7 +61,7 @@ func TestTheManualListsEveryStatement(t *testing.T) {
 	for _, g := range groups {
 		fmt.Fprintf(out, "\n### `%s`\n\n| Statement | Releases | Lets Karpenter |\n| --- | --- | --- |\n", g.purpose())
 		for _, row := range g.grants {
-			fmt.Fprintf(out, "| `%s` | %s | %s |\n", row.sid, row.releases, row.why)
+			fmt.Fprintf(out, "| `%s` | %s | %s |\n", row.Sid, release.Span(row.Releases), row.Why)
 		}
 	}
 	testkit.GoldenTail(t, "../../docs/permissions.md", out.Bytes())

@@ -49,10 +49,10 @@ type RoleSpec struct {
 
 // NewRole returns a role with the policies of spec and config attached.
 func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) {
-	if err := scope.Err(); err != nil {
-		return nil, err
+	if scope == nil {
+		return nil, scope.Err()
 	}
-	if err := config.Validate(scope.Config, spec); err != nil {
+	if err := cmp.Or(config.validate(scope, spec), scope.Err()); err != nil {
 		return nil, err
 	}
 	defaults := scope.Config.IAM

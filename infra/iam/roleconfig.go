@@ -5,6 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
@@ -33,22 +34,22 @@ type RoleConfig struct {
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-// Validate reports every mistake in the config. Of spec it reads the policies and
+// validate reports every error in the config. Of spec it reads the policies and
 // the trust's Sid.
-func (c RoleConfig) Validate(shared eks.Config, spec RoleSpec) error {
+func (c RoleConfig) validate(scope *eks.Scope, spec RoleSpec) error {
 	var problems check.Problems
 	if !c.ARN.IsZero() {
 		problems.Refuse(c.settings(), "is for a new role, but arn names an existing one; remove one")
 	}
 	problems.Nest("", check.Struct(c).Err())
-	home := awsscope.Home(shared.Cluster)
+	home := awsscope.Home(scope)
 	problems.Nest("arn", home.Check(c.ARN))
 	problems.Nest("permissionsBoundary", home.Check(c.PermissionsBoundary))
 	problems.Nest("policyArns", check.Each(c.PolicyARNs, home.Check))
 	problems.Nest("trustStatements", trustPolicy.check(c.TrustStatements, home.Partition, spec.Trust.Sid))
-	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
+	problems.Nest("tags", rules.TagsFit(c.Tags, scope.Config.Provider.DefaultTags, scope.Config.Tags))
 
-	quota := cmp.Or(shared.IAM.MaxAttachedPolicies, facts.MaxAttachedPolicies)
+	quota := cmp.Or(scope.Config.IAM.MaxAttachedPolicies, facts.MaxAttachedPolicies)
 	if total := spec.ownPolicies + len(spec.attachments(c, tf.String{})); total > quota {
 		problems.Addf("policyArns", "the role would have %d managed policies with genhcl's own, IAM allows %d; "+
 			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)

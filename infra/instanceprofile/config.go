@@ -5,7 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
-	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
@@ -47,28 +47,28 @@ type ProfileConfig struct {
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-// Validate reports every mistake in the config.
-func (c Config) Validate(shared eks.Config) error {
+// validate reports the errors in the config, apart from those that iam.NewRole finds in the roles.
+func (c Config) validate(scope *eks.Scope) error {
 	var problems check.Problems
-	validate := func(field, purpose string, role iam.RoleConfig, profile ProfileConfig) {
-		problems.Nest(field+".role", role.Validate(shared, c.roleSpec(purpose, shared)))
-		var own check.Problems
-		if check.IsOff(profile.Enabled) {
-			own.Refuse(map[string]bool{"name": !profile.Name.IsZero(), "path": profile.Path != "", "tags": !profile.Tags.IsEmpty()},
-				"is set, but instanceProfile.enabled is false; remove one")
-		}
-		own.Nest("tags", check.TagsFit(profile.Tags, shared.Provider.DefaultTags, shared.Tags))
-		problems.Nest(field+".instanceProfile", own.Err())
-	}
-	validate("", linux, c.Role, c.InstanceProfile)
+	problems.Nest("instanceProfile", c.InstanceProfile.validate(scope))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Windows != nil {
-		validate("windows", windows, c.Windows.Role, c.windows().InstanceProfile)
-		problems.Nest("windows", check.Needs(awsscope.Release(shared.Karpenter), releases.Windows, "Windows"))
-		if shared.Cluster.IPFamily == eks.IPv6 {
+		problems.Nest("windows.instanceProfile", c.windows().InstanceProfile.validate(scope))
+		problems.Nest("windows", check.Needs(scope.Release, releases.Windows, "Windows"))
+		if scope.Config.Cluster.IPFamily == eks.IPv6 {
 			problems.Addf("windows", "EKS runs no Windows nodes in an IPv6 cluster")
 		}
 	}
+	return problems.Err()
+}
+
+func (c ProfileConfig) validate(scope *eks.Scope) error {
+	var problems check.Problems
+	if check.IsOff(c.Enabled) {
+		problems.Refuse(map[string]bool{"name": !c.Name.IsZero(), "path": c.Path != "", "tags": !c.Tags.IsEmpty()},
+			"is set, but instanceProfile.enabled is false; remove one")
+	}
+	problems.Nest("tags", rules.TagsFit(c.Tags, scope.Config.Provider.DefaultTags, scope.Config.Tags))
 	return problems.Err()
 }
 

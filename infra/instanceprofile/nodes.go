@@ -60,25 +60,28 @@ type Nodes struct {
 
 // New returns the node roles with the managed policies of the scope's release.
 func New(scope *eks.Scope, config Config) (*Nodes, error) {
-	if err := scope.Err(); err != nil {
-		return nil, err
+	if scope == nil {
+		return nil, scope.Err()
 	}
-	if err := config.Validate(scope.Config); err != nil {
-		return nil, err
-	}
+	var problems check.Problems
 	identity, err := config.identity(scope, linux, config.Role, config.InstanceProfile)
-	if err != nil {
-		return nil, err
-	}
-	n := &Nodes{Identity: *identity, scope: scope}
-	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() && scope.Config.Cluster.IPFamily == eks.IPv6 {
-		n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
-	}
+	problems.NestList("role", err)
+	n := &Nodes{Identity: identity, scope: scope}
 	if config.Windows != nil {
 		filled := config.windows()
-		if n.Windows, err = config.identity(scope, windows, filled.Role, filled.InstanceProfile); err != nil {
-			return nil, check.Under("windows", err)
+		if err != nil { // The Windows role would inherit the Linux role's errors, and report them again.
+			filled.Role = config.Windows.Role
 		}
+		identity, err := config.identity(scope, windows, filled.Role, filled.InstanceProfile)
+		problems.NestList("windows.role", err)
+		n.Windows = &identity
+	}
+	problems.Nest("", config.validate(scope))
+	if err := cmp.Or(problems.Err(), scope.Err()); err != nil {
+		return nil, err
+	}
+	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() && scope.Config.Cluster.IPFamily == eks.IPv6 {
+		n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
 	}
 	if config.CreateSpotRole {
 		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
@@ -90,19 +93,21 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 	return n, nil
 }
 
-func (c Config) identity(scope *eks.Scope, purpose string, roleConfig iam.RoleConfig, profile ProfileConfig) (*Identity, error) {
-	spec, field := c.roleSpec(purpose, scope.Config), "nodes"
+// identity returns a node role with its instance profile. Its errors are those of the role.
+func (c Config) identity(
+	scope *eks.Scope, purpose string, roleConfig iam.RoleConfig, profile ProfileConfig,
+) (Identity, error) {
+	spec, field := c.roleSpec(purpose, scope), "nodes"
 	if purpose == windows {
 		field = "nodes.windows"
 	}
 	spec.Field = field + ".role"
-	spec.Trust.Principal = iam.Service(scope.Principal("ec2"))
 	role, err := iam.NewRole(scope, spec, roleConfig)
 	if err != nil {
-		return nil, check.Under("role", err)
+		return Identity{}, err
 	}
 	role.Comment = spec.Description + " run as this role."
-	identity := &Identity{Role: role}
+	identity := Identity{Role: role}
 	if !check.IsOff(profile.Enabled) {
 		identity.Profile = &Profile{
 			Meta: scope.Meta(purpose),

@@ -3,7 +3,6 @@ package instanceprofile
 import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
-	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
@@ -15,23 +14,23 @@ const (
 	windows = "windows"
 )
 
-// roleSpec lacks the trust's principal, which needs a scope.
-func (c Config) roleSpec(purpose string, shared eks.Config) iam.RoleSpec {
-	from, version := awsscope.Releases(shared.Karpenter) // if either is wrong, only the count of policies is used
+func (c Config) roleSpec(purpose string, scope *eks.Scope) iam.RoleSpec {
 	turnedOff := map[string]bool{
-		"cni": check.IsOff(c.CNIPolicy) || shared.Cluster.IPFamily == eks.IPv6,
+		"cni": check.IsOff(c.CNIPolicy) || scope.Config.Cluster.IPFamily == eks.IPv6,
 		"ssm": check.IsOff(c.SSMPolicy),
 	}
 	policies := make([]iam.AWSPolicy, len(releases.NodePolicies))
 	for i, row := range releases.NodePolicies {
-		wanted := (version.In(row.Releases) || from.In(row.Releases)) && !turnedOff[row.Purpose]
+		wanted := (scope.Release.In(row.Releases) || scope.UpgradeFrom.In(row.Releases)) && !turnedOff[row.Purpose]
 		policies[i] = iam.AWSPolicy{Purpose: purpose + "-" + row.Purpose, Name: row.Name, Optional: !wanted}
 	}
 	return iam.RoleSpec{
 		Purpose:     purpose,
 		Description: map[string]string{linux: "The nodes that Karpenter launches", windows: "The Windows nodes that Karpenter launches"}[purpose],
-		Trust:       iam.Statement{Sid: "Instances", Action: []string{"sts:AssumeRole"}},
-		Policies:    policies,
+		Trust: iam.Statement{
+			Sid: "Instances", Principal: iam.Service(scope.Principal("ec2")), Action: []string{"sts:AssumeRole"},
+		},
+		Policies: policies,
 	}
 }
 

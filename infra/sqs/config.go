@@ -5,6 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
@@ -42,14 +43,14 @@ func (c Config) admitsOtherSenders() bool {
 	return slices.ContainsFunc(c.Statements, func(s iam.Statement) bool { return s.Allows(sendMessage) })
 }
 
-// Validate reports every mistake in the config. Karpenter finds its queue by
+// validate reports every error in the config. Karpenter finds its queue by
 // name alone, so an existing one must be in the cluster's account and region.
-func (c Config) Validate(shared eks.Config) error {
-	problems, home := check.Struct(c), awsscope.Home(shared.Cluster)
+func (c Config) validate(scope *eks.Scope) error {
+	problems, home := check.Struct(c), awsscope.Home(scope)
 	problems.Nest("arn", home.Check(c.ARN))
 	problems.Nest("kmsKeyArn", home.Check(c.KMSKeyARN))
 	problems.Nest("statements", iam.ValidateQueuePolicy(c.Statements, home.Partition, allowRules, denyOthers, denyHTTP))
-	problems.Nest("tags", check.TagsFit(c.Tags, shared.Provider.DefaultTags, shared.Tags))
+	problems.Nest("tags", rules.TagsFit(c.Tags, scope.Config.Provider.DefaultTags, scope.Config.Tags))
 
 	unused := map[string]bool{
 		"name": !c.Name.IsZero(), "kmsKeyReuseSeconds": c.KMSKeyReuseSeconds != 0, "retentionSeconds": c.RetentionSeconds != 0,

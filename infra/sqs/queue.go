@@ -57,10 +57,10 @@ const retentionSeconds = 300
 // New returns the queue with the rules of the scope's release, or nil if the
 // config turns the queue off.
 func New(scope *eks.Scope, config Config) (*Interruption, error) {
-	if err := scope.Err(); err != nil {
-		return nil, err
+	if scope == nil {
+		return nil, scope.Err()
 	}
-	if err := config.Validate(scope.Config); err != nil || check.IsOff(config.Enabled) {
+	if err := cmp.Or(config.validate(scope), scope.Err()); err != nil || check.IsOff(config.Enabled) {
 		return nil, err
 	}
 	if arn := config.ARN; !arn.IsZero() {

@@ -1,84 +1,78 @@
 package check
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
+	"regexp"
 	"strings"
+	"sync"
 
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// rule is one validate tag.
-type rule struct {
-	judge func(field reflect.Value) error
-	text  form // of the field, or of each item in it
+// Form says what a piece of text must look like.
+type Form struct {
+	Validate func(text string) error
+	// Pattern and MaxLength go into the JSON Schema. They must accept all text that Validate accepts, and may be unset.
+	Pattern   string
+	MaxLength int
 }
 
-// form is what a piece of text must look like. Its pattern and length are the part
-// that a JSON Schema can state; they pass whatever judge passes.
-type form struct {
-	judge   func(text string) error
-	pattern string
-	longest int
-}
+// AnyText is the form that accepts all text.
+var AnyText = Form{Validate: func(string) error { return nil }}
 
-// matching makes a form that is no more than its pattern.
-func matching(pattern, complaint string) form {
-	compiled := lazy.Regexp(pattern)
-	return form{pattern: pattern, judge: func(text string) error {
-		if !compiled.MatchString(text) {
+// Matching returns the form of text that matches a regular expression. The error is the text, quoted, and the complaint.
+func Matching(pattern, complaint string) Form {
+	matches := compileLater(pattern)
+	return Form{Pattern: pattern, Validate: func(text string) error {
+		if !matches(text) {
 			return fmt.Errorf("%q %s", text, complaint)
 		}
 		return nil
 	}}
 }
 
-// text makes a rule for a string or a tf.String.
-func text(f form) rule {
-	return rule{text: f, judge: func(field reflect.Value) error {
-		if value, ok := reflect.TypeAssert[tf.String](field); ok {
-			return f.check(value)
-		}
-		return f.judge(field.String())
-	}}
+// compileLater compiles a pattern when it is first used. A config uses few of the forms, and compiling them all would
+// slow down every start.
+func compileLater(pattern string) (matches func(text string) bool) {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(text string) bool { return compiled().MatchString(text) }
+}
+
+// With returns a form that has f's pattern and length, and validates with another function.
+func (f Form) With(validate func(text string) error) Form {
+	f.Validate = validate
+	return f
 }
 
 var (
-	bareReference    = lazy.Regexp(`^(var|local|module|data)\.`)
-	oneInterpolation = lazy.Regexp(`^\$\{([^}]*)\}$`)
-	shellVariable    = lazy.Regexp(`\$\{[A-Z][A-Z0-9_]*\}|\$[A-Z][A-Z0-9_]+`)
+	bareReference    = regexp.MustCompile(`^(var|local|module|data)\.`)
+	oneInterpolation = regexp.MustCompile(`^\$\{([^}]*)\}$`)
+	shellVariable    = regexp.MustCompile(`\$\{[A-Z][A-Z0-9_]*\}|\$[A-Z][A-Z0-9_]+`)
+	// interpolation does not match IAM's own variables, such as ${aws:username}.
+	interpolation = regexp.MustCompile(`\$\{\s*(AWS::|(var|local|module|data|each|aws_\w+)\.)`)
 )
 
-// leftover reports a variable that a guide expects a shell to fill in.
-func leftover(text string) error {
-	if variable := shellVariable.Get().FindString(text); variable != "" {
-		return fmt.Errorf("holds %s, a leftover shell variable that nothing will fill in; write its value", variable)
-	}
-	return nil
-}
-
-// check judges literal text. Of an expression only the syntax is known.
-func (f form) check(value tf.String) error {
+// Check validates a value that is literal text. For an expression it can only check the syntax.
+// If invalid text looks like a Terraform, CloudFormation or shell variable, the error says so.
+func (f Form) Check(value tf.String) error {
 	if value.IsExpression() {
 		return value.Err()
 	}
 	literal, _ := value.Literal()
-	err := f.judge(literal)
+	err := f.Validate(literal)
 	if err == nil {
 		return value.Err()
 	}
 	const hint = "%q is plain text here; for a Terraform expression write {expr: %s}"
-	switch whole := oneInterpolation.Get().FindStringSubmatch(literal); {
+	switch whole := oneInterpolation.FindStringSubmatch(literal); {
 	case strings.Contains(literal, "${AWS::"):
 		return fmt.Errorf("%q holds a CloudFormation variable; write its value", literal)
 	case shellVariable.MatchString(literal):
-		return leftover(literal)
+		return noShellVariable(literal)
 	case whole != nil:
 		return fmt.Errorf(hint, literal, whole[1])
-	case interpolation.MatchString(literal):
+	case HasInterpolation(literal):
 		return fmt.Errorf(hint, literal, `'"`+literal+`"'`)
 	case bareReference.MatchString(literal):
 		return fmt.Errorf(hint, literal, literal)
@@ -86,71 +80,23 @@ func (f form) check(value tf.String) error {
 	return err
 }
 
-// list makes a rule for a tf.List, or a slice of either kind of string, that has
-// no item twice.
-func list(f form) rule {
-	return rule{text: f, judge: func(field reflect.Value) error {
-		value := asList(field)
-		items, ok := value.Items()
-		if !ok {
-			return value.Err()
-		}
-		seen := make(map[string]bool, len(items))
-		return Each(items, func(item tf.String) error {
-			err := f.check(item)
-			if err == nil && seen[item.String()] {
-				err = fmt.Errorf("%q is listed twice", item)
-			}
-			seen[item.String()] = true
-			return err
-		})
-	}}
-}
-
-// each is [list] for a list that may repeat an item.
-func each(f form) rule {
-	return rule{text: f, judge: func(field reflect.Value) error {
-		value := asList(field)
-		return cmp.Or(value.Expression().Err(), Items(value, f.check))
-	}}
-}
-
-// mapOf makes a rule for a tf.Map.
-func mapOf(key, value form) rule {
-	return rule{text: value, judge: func(field reflect.Value) error {
-		entries, _ := reflect.TypeAssert[tf.Map](field)
-		var problems Problems
-		for k, v := range entries.Known() {
-			if v.IsZero() {
-				problems.addKey(k, errNoValue)
-			}
-			problems.addKey(k, cmp.Or(key.check(tf.Text(k)), value.check(v)))
-		}
-		problems.Nest("", entries.Expression().Err())
-		return problems.Err()
-	}}
-}
-
-var errNoValue = errors.New(`has no value; give one, or tf.Text("")`)
-
-// someOf is [list] for a list that may not be empty.
-func someOf(f form) rule {
-	items := list(f)
-	return rule{text: f, judge: func(field reflect.Value) error {
-		if asList(field).IsEmpty() {
-			return errors.New("is empty; give at least one")
-		}
-		return items.judge(field)
-	}}
-}
-
-func asList(field reflect.Value) tf.List {
-	switch value := field.Interface().(type) {
-	case []string:
-		return tf.TextList(value...)
-	case []tf.String:
-		return tf.ListOf(value...)
+// noShellVariable reports a variable such as ${CLUSTER_NAME}, copied from a guide that expects a shell to fill it in.
+func noShellVariable(text string) error {
+	if variable := shellVariable.FindString(text); variable != "" {
+		return fmt.Errorf("holds %s, a leftover shell variable that nothing will fill in; write its value", variable)
 	}
-	value, _ := reflect.TypeAssert[tf.List](field)
-	return value
+	return nil
+}
+
+// HasInterpolation reports whether text contains a Terraform or CloudFormation variable, such as ${var.name}.
+func HasInterpolation(text string) bool { return interpolation.MatchString(text) }
+
+// NoInterpolation returns f, changed to refuse text that contains a variable such as ${var.name}.
+func (f Form) NoInterpolation() Form {
+	return f.With(func(text string) error {
+		if HasInterpolation(text) {
+			return errors.New("holds ${...} that nothing would fill in; write the value itself")
+		}
+		return f.Validate(text)
+	})
 }

@@ -12,22 +12,22 @@ import (
 )
 
 var (
-	repositoryURL = matching(`^(oci|https?)://[^\s/@$]+(/[^\s$]*)?$`, "is not a repository such as oci://registry.example.com/karpenter")
+	repositoryURL = Matching(`^(oci|https?)://[^\s/@$]+(/[^\s$]*)?$`, "is not a repository such as oci://registry.example.com/karpenter")
 
-	chartRepository = form{pattern: repositoryURL.pattern, judge: func(url string) error {
+	chartRepository = Form{Pattern: repositoryURL.Pattern, Validate: func(url string) error {
 		_, rest, _ := strings.Cut(url, "://")
 		if host, _, _ := strings.Cut(rest, "/"); strings.Contains(host, "@") {
 			return errors.New("holds credentials, and genhcl writes no secret to a file; sign in with helm registry login")
 		}
-		return repositoryURL.judge(url)
+		return repositoryURL.Validate(url)
 	}}
-	imageRepository = matching(`^[A-Za-z0-9][A-Za-z0-9._-]*(:\d+/[a-z0-9._-]+)?(/[a-z0-9._-]+)*$`,
+	imageRepository = Matching(`^[A-Za-z0-9][A-Za-z0-9._-]*(:\d+/[a-z0-9._-]+)?(/[a-z0-9._-]+)*$`,
 		"is not an image's repository such as registry.example.com/karpenter/controller; a tag and a digest have keys of their own")
-	imageTag    = matching(`^\w[\w.-]{0,127}$`, "is not an image's tag")
-	imageDigest = matching(`^sha256:[0-9a-f]{64}$`, "is not sha256: and 64 hex digits")
+	imageTag    = Matching(`^\w[\w.-]{0,127}$`, "is not an image's tag")
+	imageDigest = Matching(`^sha256:[0-9a-f]{64}$`, "is not sha256: and 64 hex digits")
 )
 
-var terraformAddress = matching(`^(module|(data\.)?[a-z0-9]+_\w+)\.[A-Za-z_][\w-]*$`,
+var terraformAddress = Matching(`^(module|(data\.)?[a-z0-9]+_\w+)\.[A-Za-z_][\w-]*$`,
 	"is not the address of a whole module or resource, such as module.eks or aws_eks_node_group.system")
 
 func timeout(text string) error {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net/netip"
-	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -25,39 +24,37 @@ const (
 )
 
 var (
-	anyText = form{judge: func(string) error { return nil }}
-
-	qualifiedName = matching(`^(`+dnsName+`/)?`+labelName+`$`, "is not a label's key: an optional domain and /, then "+labelAllows)
-	labelKey      = form{pattern: qualifiedName.pattern, judge: func(key string) error {
+	qualifiedName = Matching(`^(`+dnsName+`/)?`+labelName+`$`, "is not a label's key: an optional domain and /, then "+labelAllows)
+	labelKey      = Form{Pattern: qualifiedName.Pattern, Validate: func(key string) error {
 		if domain, _, found := strings.Cut(key, "/"); found && len(domain) > 253 {
-			return fits(domain, "Kubernetes, for a key's domain,", 253)
+			return Length(domain, "Kubernetes, for a key's domain,", 253)
 		}
-		return qualifiedName.judge(key)
+		return qualifiedName.Validate(key)
 	}}
-	labelValue = matching(`^(`+labelName+`)?$`, "is not a label's value: "+labelAllows)
-	taintValue = matching(labelValue.pattern, "is not a taint's value: "+labelAllows)
-	quantity   = matching(`^`+someQuantity+`$`, "is not a quantity such as 100, 250m or 64Gi")
+	labelValue = Matching(`^(`+labelName+`)?$`, "is not a label's value: "+labelAllows)
+	taintValue = Matching(labelValue.Pattern, "is not a taint's value: "+labelAllows)
+	quantity   = Matching(`^`+someQuantity+`$`, "is not a quantity such as 100, 250m or 64Gi")
 
-	period        = timed(matching(`^`+somePeriod+`$`, "is not a duration in h, m and s, such as 48h or 1h30m"))
-	periodOrNever = timed(matching(`^(`+somePeriod+`|Never)$`, "is not Never or a duration in h, m and s, such as 720h or 1m30s"))
-	budgetPeriod  = timed(matching(`^(\d+[hm]|\d+h\d+m)(0s)?$`, "is not a duration in h and m, such as 8h or 1h30m"))
-	gracePeriod   = timed(matching(`^\d`, "is not a duration such as 90s or 1m30s"))
-	budgetNodes   = matching(`^((100|\d{1,2})%|\d+)$`, "is not a number of nodes, or a share from 0% to 100%")
+	period        = timed(Matching(`^`+somePeriod+`$`, "is not a duration in h, m and s, such as 48h or 1h30m"))
+	periodOrNever = timed(Matching(`^(`+somePeriod+`|Never)$`, "is not Never or a duration in h, m and s, such as 720h or 1m30s"))
+	budgetPeriod  = timed(Matching(`^(\d+[hm]|\d+h\d+m)(0s)?$`, "is not a duration in h and m, such as 8h or 1h30m"))
+	gracePeriod   = timed(Matching(`^\d`, "is not a duration such as 90s or 1m30s"))
+	budgetNodes   = Matching(`^((100|\d{1,2})%|\d+)$`, "is not a number of nodes, or a share from 0% to 100%")
 
 	reservable = among("a resource that the kubelet reserves", "cpu", "memory", "ephemeral-storage", "pid")
 	signal     = among("an eviction signal",
 		"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available")
-	threshold = matching(`^((\d{1,2}(\.\d{1,2})?|100(\.00?)?)%|`+someQuantity+`)$`, "is not a quantity such as 500Mi, or a share such as 10%")
+	threshold = Matching(`^((\d{1,2}(\.\d{1,2})?|100(\.00?)?)%|`+someQuantity+`)$`, "is not a quantity such as 500Mi, or a share such as 10%")
 
 	// A pool's or a class's name becomes a label's value.
-	objectName = nameRule{"Karpenter", 63, lazy.Regexp(`^` + dnsName + `$`), dnsAllows + ", or several such joined by dots"}
+	objectName = Name("Karpenter", 63, `^`+dnsName+`$`, dnsAllows+", or several such joined by dots")
 )
 
 // ObjectName judges the name of a node pool or a node class.
-func ObjectName(name string) error { return objectName.check(name) }
+func ObjectName(name string) error { return objectName.Validate(name) }
 
-func among(what string, allowed ...string) form {
-	return form{judge: func(text string) error {
+func among(what string, allowed ...string) Form {
+	return Form{Validate: func(text string) error {
 		if !slices.Contains(allowed, text) {
 			return fmt.Errorf("%q is not %s: %s", text, what, strings.Join(allowed, ", "))
 		}
@@ -66,9 +63,9 @@ func among(what string, allowed ...string) form {
 }
 
 // timed adds what no pattern can say: that the controller can read the duration.
-func timed(f form) form {
-	return form{pattern: f.pattern, judge: func(text string) error {
-		if err := f.judge(text); err != nil || text == "Never" {
+func timed(f Form) Form {
+	return Form{Pattern: f.Pattern, Validate: func(text string) error {
+		if err := f.Validate(text); err != nil || text == "Never" {
 			return err
 		}
 		if _, err := time.ParseDuration(text); err != nil {
@@ -78,7 +75,7 @@ func timed(f form) form {
 	}}
 }
 
-var scheduleShape = lazy.Regexp(`^(@[a-z]+|\S+( +\S+){4})$`)
+var scheduleShape = regexp.MustCompile(`^(@[a-z]+|\S+( +\S+){4})$`)
 
 // schedule reads a budget's schedule with the library that Karpenter uses.
 func schedule(text string) error {
@@ -115,10 +112,10 @@ func ImageCollection(high, low *int) error {
 }
 
 // Thresholds validates a map of eviction signals, as the tag thresholds does.
-func Thresholds(signals tf.Map) error { return rules["thresholds"].judge(reflect.ValueOf(signals)) }
+func Thresholds(signals tf.Map) error { return EachEntry(signals, signal, threshold) }
 
 // IsQuantity reports text such as 250m or 64Gi, which is not negative.
-func IsQuantity(text string) bool { return quantity.judge(text) == nil }
+func IsQuantity(text string) bool { return quantity.Validate(text) == nil }
 
 // Exceeds reports whether one quantity is above another. What is no quantity exceeds nothing.
 func Exceeds(quantity, other string) bool { return amount(quantity) > amount(other) }

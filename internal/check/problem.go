@@ -51,6 +51,14 @@ func (ps *Problems) Nest(field string, err error) {
 	}
 }
 
+// NestList is [Problems.Nest] for the error of a part's constructor. It leaves out an error that is not a
+// [problem.List]: such an error only says that something the part needs has failed, which is reported elsewhere.
+func (ps *Problems) NestList(field string, err error) {
+	if _, isList := errors.AsType[problem.List](err); isList {
+		ps.Nest(field, err)
+	}
+}
+
 // At is [Problems.Nest] for a path whose keys may hold dots.
 func (ps *Problems) At(prefix []string, err error) {
 	if err == nil {
@@ -68,6 +76,13 @@ func (ps *Problems) At(prefix []string, err error) {
 		if !slices.ContainsFunc(*ps, func(q problem.Problem) bool { return slices.Equal(p.Path, q.Path) }) {
 			*ps = append(*ps, p)
 		}
+	}
+}
+
+// AtKey is [Problems.At] for one key of a map.
+func (ps *Problems) AtKey(key string, err error) {
+	if err != nil {
+		ps.At([]string{key}, err)
 	}
 }
 

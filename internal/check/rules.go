@@ -1,131 +1,87 @@
 package check
 
 import (
-	"github.com/genhcl/genhcl/internal/aws/facts"
-	"github.com/genhcl/genhcl/release"
+	"cmp"
+	"errors"
+
+	"github.com/genhcl/genhcl/tf"
 )
 
-// rules holds our own tags. Of the stock ones, required, omitempty, dive, unique and oneof
-// are used, and min and max on numbers and slices: the others do not know text from an expression.
-var rules = map[string]rule{
-	"clustername":     text(notAnARN(clusterName.form())),
-	"clusterarn":      text(form{clusterARN, `^arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/`, 0}),
-	"region":          text(form{region, `^[a-z-]+-\d+$`, 0}),
-	"issuer":          text(form{judge: issuer}),
-	"oidcproviderarn": text(form{oidcProviderARN, `^arn:[a-z-]+:iam::\d{12}:oidc-provider/`, 0}),
-	"endpoint":        text(endpoint),
-	"certificate":     text(form{certificate, `^[A-Za-z0-9+/=\s]+$`, 0}),
-	"kubernetes":      text(form{kubernetesVersion, `^v?1\.\d+`, 0}),
-	"release":         text(form{karpenterRelease, versionPattern, 0}),
-	"minor":           text(minorOf(release.Version{})),
-	"namespace":       text(namespace.form()),
-	"serviceaccount":  text(serviceAccount.form()),
+// rules maps each of genhcl's validate tags to its rule. These are the tags that more than one cloud uses, and
+// [Register] adds each cloud's own.
+//
+// Of the validator's built-in tags, use only required, omitempty, omitnil, dive, unique and oneof, and min and max on
+// numbers and slices. The others cannot tell text from a Terraform expression.
+var rules = map[string]Rule{
+	"kubernetes":       Text(parsedLater(`^v?1\.\d+`)),
+	"release":          Text(parsedLater(`^v?\d+\.\d+(\.\d+)?$`)),
+	"minor":            Text(parsedLater(`^v?\d+\.\d+$`)),
+	"namespace":        Text(namespace),
+	"serviceaccount":   Text(serviceAccount),
+	"label":            Text(label),
+	"line":             Text(line.NoInterpolation()),
+	"labelkey":         Text(labelKey),
+	"labelvalues":      List(labelValue),
+	"labels":           mapOf(labelKey, labelValue),
+	"annotations":      mapOf(labelKey, AnyText),
+	"taintvalue":       Text(taintValue),
+	"quantities":       mapOf(labelKey, quantity),
+	"period":           Text(period),
+	"periodornever":    Text(periodOrNever),
+	"budgetnodes":      Text(budgetNodes),
+	"budgetperiod":     Text(budgetPeriod),
+	"schedule":         Text(Form{Validate: schedule}),
+	"timestamp":        Text(Form{Validate: timestamp}),
+	"addresses":        Set(Form{Validate: ipAddress}),
+	"reserved":         mapOf(reservable, quantity),
+	"thresholds":       mapOf(signal, threshold),
+	"graceperiods":     mapOf(signal, gracePeriod),
+	"chartrepository":  Text(chartRepository),
+	"imagerepository":  Text(imageRepository),
+	"imagetag":         Text(imageTag),
+	"imagedigest":      Text(imageDigest),
+	"address":          Text(terraformAddress),
+	"timeout":          Text(Form{Validate: timeout, Pattern: `^\d`}),
+	"apiserver":        Text(apiServer),
+	"issuerurl":        Text(IssuerURL),
+	"secretname":       Text(NoSecret(serviceAccount)),
+	"secretkey":        Text(NoSecret(secretKey)),
+	"sessionname":      Text(sessionName),
+	"externalid":       Text(externalID),
+	"selector":         Text(selectorText),
+	"selectortags":     Map(Form{}, selectorTags),
+	"securitygroupid":  Text(securityGroupID),
+	"securitygroupids": NonEmptySet(securityGroupID),
+}
 
-	"rolename":         text(roleName.form()),
-	"rolepath":         text(form{rolePath, path.pattern.String(), facts.MaxPath}),
-	"roledescription":  text(roleDescription.form()),
-	"rolearn":          text(roleARN),
-	"rolepatterns":     list(rolePatternARN),
-	"policypath":       text(policyPath.form()),
-	"policynameprefix": text(policyNamePrefix.form()),
-	"policyarn":        text(policyARN),
-	"policyarns":       list(policyARN),
-	"profilename":      text(instanceProfileName.form()),
-	"parameterarns":    list(parameterARN),
-	"keyarns":          list(keyARN),
+// parsedLater returns the form of a version, which only gives the JSON Schema its pattern. The version is parsed once,
+// when the cluster is resolved, and any error is reported there.
+func parsedLater(pattern string) Form { return Form{Validate: AnyText.Validate, Pattern: pattern} }
 
-	"sid":           text(sid),
-	"actions":       list(action),
-	"resources":     list(policyText(resource)),
-	"principals":    list(policyText(principal)),
-	"awsprincipals": list(policyText(awsPrincipal)),
+// APIServerPattern matches the URL of a Kubernetes API server.
+const APIServerPattern = `^https://[A-Za-z0-9.:\[\]-]+/?$`
 
-	"queuename":      text(queueName.form()),
-	"queuearn":       text(form{queueARN, `^arn:[a-z-]+:sqs:[a-z0-9-]+:\d{12}:`, 0}),
-	"queuekeyarn":    text(form{queueKeyARN, keyARN.pattern, 0}),
-	"rulenameprefix": text(ruleNamePrefix.form()),
-	"fargatename":    text(form{fargateProfileName, eksPattern.String(), facts.MaxFargateProfileName}),
-	"subnetids":      someOf(subnetID),
+// IssuerURL is the form of an OIDC issuer on Azure and Alibaba Cloud.
+var IssuerURL = Matching(`^https://[A-Za-z0-9.-]+(/[\w.~-]+)*/?$`, "is not an issuer's URL, which starts with https://")
 
-	"sessionname": text(sessionName.form()),
-	"externalid":  text(externalID.form()),
-	"duration":    text(form{sessionDuration, `^\d`, 0}),
-	"label":       text(label.form()),
-	"line":        text(policyText(line)),
-	"tags":        {judge: tags, text: form{longest: facts.MaxTagValue}},
+var (
+	apiServer = Matching(APIServerPattern, "is not an API server's URL such as https://HOST:PORT")
+	line      = Matching(`^[^\x00-\x1f]+$`, "must be one line of text")
 
-	"labelkey":      text(labelKey),
-	"labelvalues":   each(labelValue),
-	"labels":        mapOf(labelKey, labelValue),
-	"annotations":   mapOf(labelKey, anyText),
-	"taintvalue":    text(taintValue),
-	"quantities":    mapOf(labelKey, quantity),
-	"period":        text(period),
-	"periodornever": text(periodOrNever),
-	"budgetnodes":   text(budgetNodes),
-	"budgetperiod":  text(budgetPeriod),
-	"schedule":      text(form{judge: schedule}),
-	"timestamp":     text(form{judge: timestamp}),
-	"addresses":     list(form{judge: ipAddress}),
-	"reserved":      mapOf(reservable, quantity),
-	"thresholds":    mapOf(signal, threshold),
-	"graceperiods":  mapOf(signal, gracePeriod),
+	// AWS and Alibaba Cloud have the same rules for these.
+	sessionName     = Name("STS", 64, `^[A-Za-z0-9_+=,.@-]{2,}$`, "two or more letters, digits and _+=,.@-")
+	externalID      = Name("STS", 1224, `^[A-Za-z0-9_+=,.@:/-]{2,}$`, "two or more letters, digits and _+=,.@:/-")
+	securityGroupID = ID("sg", "a security group")
 
-	"selector":         text(selectorText),
-	"selectortags":     {judge: selectorTags},
-	"instancetags":     {judge: instanceTags},
-	"noderole":         text(nameNotARN(roleName)),
-	"nodeprofile":      text(nameNotARN(instanceProfileName)),
-	"alias":            text(alias),
-	"amiid":            text(ec2ID("ami", "an AMI")),
-	"subnetid":         text(subnetID),
-	"securitygroupid":  text(securityGroupID),
-	"securitygroupids": someOf(securityGroupID),
-	"snapshotid":       text(ec2ID("snap", "a snapshot")),
-	"reservationid":    text(ec2ID("cr", "a capacity reservation")),
-	"placementid":      text(ec2ID("pg", "a placement group")),
-	"account":          text(account),
-	"volumesize":       text(form{volumeSize, volumeSizePattern.String(), 0}),
+	// selectorText is compared with names and tags in the account, so a variable that is left in it would match nothing.
+	selectorText = Form{Validate: func(text string) error {
+		if text == "" {
+			return errors.New(`is empty; a selector needs a value, or "*" for any`)
+		}
+		return noShellVariable(text)
+	}}.NoInterpolation()
+)
 
-	"chartrepository": text(chartRepository),
-	"imagerepository": text(imageRepository),
-	"imagetag":        text(imageTag),
-	"imagedigest":     text(imageDigest),
-	"address":         text(terraformAddress),
-	"timeout":         text(form{timeout, `^\d`, 0}),
-
-	"apiserver":  text(apiServer),
-	"issuerurl":  text(issuerURL),
-	"secretname": text(noSecret(serviceAccount)),
-	"secretkey":  text(noSecret(secretKey)),
-
-	"azurerelease":  text(releaseOf(release.Azure())),
-	"azureminor":    text(minorOf(release.Azure().Newest())),
-	"aksname":       text(aksName.form()),
-	"aksissuer":     text(form{aksIssuer, issuerURL.pattern, 0}),
-	"location":      text(location),
-	"guid":          text(guid),
-	"resourcegroup": text(resourceGroup.form()),
-	"identityname":  text(identityName.form()),
-	"identityid":    text(azureIdentityID),
-	"azuresubnetid": text(azureSubnetID),
-	"sshpublickey":  text(form{sshPublicKey, `^ssh-(rsa|ed25519) `, 0}),
-	"logsize":       text(logSize),
-	"sysctls":       each(sysctl),
-	"azuretags":     azureTags(),
-	"vmtags":        azureTags("karpenter.azure.com_cluster", "karpenter.sh_nodepool", "compute.aks.billing"),
-
-	"alibabarelease":  text(releaseOf(release.Alibaba())),
-	"alibabaminor":    text(minorOf(release.Alibaba().Newest())),
-	"ackid":           text(ackID),
-	"alibabaregion":   text(alibabaRegion),
-	"ramname":         text(ramRoleName.form()),
-	"ramuser":         text(noSecret(ramUserName)),
-	"ramrolearn":      text(ramRoleARN),
-	"rrsaproviderarn": text(rrsaProviderARN),
-	"vswitchid":       text(vSwitchID),
-	"vswitchids":      someOf(vSwitchID),
-	"ecsimage":        text(ecsImage),
-	"alibabatags":     alibabaTags(),
-	"ecstags":         alibabaTags("karpenter.sh/managed-by", "karpenter.sh/cluster-id", "karpenter.sh/nodepool", "karpenter.sh/nodeclaim"),
+func selectorTags(tags tf.Map) error {
+	return cmp.Or(EachEntry(tags, selectorText, selectorText), Entries(tags, 20, "Karpenter"))
 }

@@ -28,7 +28,7 @@ func ShapeOf(tag string) Shape {
 			shape.Max = parameter
 		default:
 			if own, ok := rules[name]; ok {
-				shape.Pattern, shape.Longest = own.text.pattern, own.text.longest
+				shape.Pattern, shape.Longest = own.form.Pattern, own.form.MaxLength
 			}
 		}
 	}

@@ -14,7 +14,7 @@ var newValidator = sync.OnceValues(func() (*validator.Validate, error) {
 	v := validator.New(validator.WithRequiredStructEnabled())
 	v.RegisterTagNameFunc(func(field reflect.StructField) string { return field.Tag.Get("yaml") })
 	for tag, rule := range rules {
-		passes := func(field validator.FieldLevel) bool { return rule.judge(field.Field()) == nil }
+		passes := func(field validator.FieldLevel) bool { return rule.validate(field.Field()) == nil }
 		if err := v.RegisterValidation(tag, passes); err != nil {
 			return nil, err
 		}
@@ -63,8 +63,8 @@ func run(validate func(*validator.Validate) error) Problems {
 
 func explain(failure validator.FieldError) error {
 	switch tag := failure.Tag(); {
-	case rules[tag].judge != nil:
-		return rules[tag].judge(reflect.ValueOf(failure.Value()))
+	case rules[tag].validate != nil:
+		return rules[tag].validate(reflect.ValueOf(failure.Value()))
 	case tag == "required":
 		return errors.New("is required")
 	case tag == "max" && failure.Kind() == reflect.Slice:

@@ -17,12 +17,22 @@ func Unknown(v release.Version, wayOut string) error {
 		"correct the version, update genhcl, or %s", v, v.Minor(), wayOut)
 }
 
-// Untreated is [Unknown] for a release in a config, which passes if karpenter.treatAs is set.
-func Untreated(v release.Version, treatAs string) error {
-	if treatAs != "" {
-		return nil
+// ParseRelease reads a version under karpenter in a config, with its cloud's parse function. key is the version's key,
+// and treatAs is the value of karpenter.treatAs. A release newer than genhcl knows is an error unless treatAs is set.
+// If the text cannot be parsed, the version is zero. The problems' paths start inside karpenter.
+func ParseRelease(parse func(string) (release.Version, error), key, text, treatAs string) (release.Version, error) {
+	v, err := parse(text)
+	switch {
+	case err != nil:
+		return v, Under(key, err)
+	case treatAs == "" && !v.Known():
+		fix := fmt.Sprintf("set karpenter.treatAs: %[1]q to use the permissions of %[1]s", v.Minor())
+		return v, Under(key, Unknown(v, fix))
+	case treatAs == "":
+		return v, nil
 	}
-	return Unknown(v, fmt.Sprintf("set karpenter.treatAs: %[1]q to use the permissions of %[1]s", v.Minor()))
+	v, err = v.TreatAs(treatAs)
+	return v, Under("treatAs", err)
 }
 
 // Treated returns the warning for karpenter.treatAs, given the config's releases. Beside known
@@ -38,12 +48,4 @@ func Treated(treatAs string, releases ...release.Version) error {
 		}
 	}
 	return errors.New("does nothing, since this genhcl knows the release; remove it")
-}
-
-// minorOf is the form of karpenter.treatAs, in the cloud that a release belongs to.
-func minorOf(ofCloud release.Version) form {
-	return form{pattern: `^v?\d+\.\d+$`, judge: func(minor string) error {
-		_, err := ofCloud.TreatAs(minor)
-		return err
-	}}
 }

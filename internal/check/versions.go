@@ -44,22 +44,3 @@ func Gates(spec tf.Object, v release.Version, gates []releases.Field) error {
 	}
 	return problems.Err()
 }
-
-func kubernetesVersion(version string) error {
-	_, err := release.ParseKubernetes(version)
-	return err
-}
-
-func karpenterRelease(version string) error {
-	_, err := release.Parse(version)
-	return err
-}
-
-func releaseOf(provider release.Provider) form {
-	return form{pattern: versionPattern, judge: func(version string) error {
-		_, err := provider.Parse(version)
-		return err
-	}}
-}
-
-const versionPattern = `^v?\d+\.\d+(\.\d+)?$`

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
-	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/aws/rules"
 	authcommand "github.com/genhcl/genhcl/internal/command/awsauth"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -93,7 +93,7 @@ func (e *rowEdit) checkFlags(cmd *cobra.Command, _ []string) error {
 	case e.target.EKS.Cluster != "" && e.target.Endpoint == "":
 		return errors.New("--cluster needs --endpoint")
 	}
-	if err := check.RoleARN(e.roleARN); err != nil {
+	if err := rules.RoleARN(e.roleARN); err != nil {
 		return fmt.Errorf("--role-arn: %w", err)
 	}
 	return nil

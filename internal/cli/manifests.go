@@ -12,7 +12,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -49,7 +49,7 @@ func objectsAsYAML(cluster *config.Cluster) ([]byte, error) {
 	}
 	documents, errs := make([][]byte, len(objects)), make([]error, len(objects))
 	for i, object := range objects {
-		documents[i], errs[i] = asYAML(cluster, kube.Name(object), object)
+		documents[i], errs[i] = asYAML(cluster, nodes.KindAndName(object), object)
 	}
 	return bytes.Join(documents, []byte("---\n")), errors.Join(errs...)
 }

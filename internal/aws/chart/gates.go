@@ -4,8 +4,8 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -23,7 +23,7 @@ func Drifts(config *chart.Config, v release.Version) bool {
 }
 
 // featureGates returns the gates as the release spells them, and those that the objects need.
-func featureGates(config chart.FeatureGates, v release.Version, objects []kube.Object) (tf.Object, error) {
+func featureGates(config chart.FeatureGates, v release.Version, objects []nodes.Object) (tf.Object, error) {
 	var problems check.Problems
 	asked, err := gated.Asked(config, objects)
 	problems.Nest("", err)

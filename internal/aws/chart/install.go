@@ -12,8 +12,8 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -30,17 +30,17 @@ type Wiring struct {
 	// Fargate says that the controller runs there.
 	Fargate bool
 	// Objects are the node classes and pools.
-	Objects []kube.Object
+	Objects []nodes.Object
 	// Needs is all that must be there before the controller starts, and until it is gone.
 	Needs []tf.Component
 	// Applied is the cluster's record of what was applied.
 	Applied *guard.Applied
 }
 
-// Validate reports the mistakes in a config that do not depend on its [Wiring].
-func Validate(config chart.Config, shared eks.Config) error {
+// validate reports the errors in a config that do not depend on its [Wiring].
+func validate(scope *eks.Scope, config chart.Config) error {
 	var problems check.Problems
-	v := awsscope.Release(shared.Karpenter)
+	v := scope.Release
 	problems.Nest("", helm.Validate(config))
 	if config.CRDs == chart.TakeOver {
 		problems.Nest("crds", check.Needs(v, releases.CRDChart, "take-over"))
@@ -54,8 +54,12 @@ func Validate(config chart.Config, shared eks.Config) error {
 }
 
 // New returns the releases of the scope's Karpenter, and what is legal in the config but likely to go wrong.
-func New(scope *eks.Scope, config chart.Config, wiring Wiring) (*chart.Install, check.Problems, error) {
-	values, given, err := checkedValues(scope, config, wiring, config.Kubeconfig.IsZero())
+// If the wiring is nil, because the scope is invalid, New only validates.
+func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install, check.Problems, error) {
+	if wiring == nil {
+		return nil, nil, validate(scope, config)
+	}
+	values, given, err := checkedValues(scope, config, *wiring, config.Kubeconfig.IsZero())
 	if err != nil {
 		return nil, nil, err
 	}

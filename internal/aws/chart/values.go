@@ -36,7 +36,7 @@ func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, er
 // checkedValues returns genhcl's values and the config's, with every mistake in the config.
 func checkedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (own, given tf.Object, err error) {
 	var problems check.Problems
-	problems.Nest("", Validate(config, scope.Config))
+	problems.Nest("", validate(scope, config))
 	own, err = ownValues(scope, config, wiring, mayLookUp)
 	problems.Nest("", err)
 	problems.Nest("values", contradictions(config.Values, scope, wiring))
@@ -76,7 +76,7 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 		set("logConfig.logLevel.global", level)
 		set("logConfig.logLevel.controller", level)
 	}
-	if v.In(releases.OptionalWebhook) && awsscope.Kubernetes(cluster).Before(validatingKubernetes) {
+	if v.In(releases.OptionalWebhook) && scope.Kubernetes.Before(validatingKubernetes) {
 		set("webhook.enabled", tf.Bool(true))
 	}
 

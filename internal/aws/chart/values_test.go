@@ -16,7 +16,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/testkit"
@@ -128,12 +128,12 @@ func TestTheTableOfKeysIsTheCharts(t *testing.T) {
 }
 
 func TestValuesThatDependOnTheRelease(t *testing.T) {
-	mirror, static := chart.Image{Repository: tf.Text("example.com/c")}, []kube.Object{{Manifest: values.Set(nil, "spec.replicas", tf.Number(1))}}
+	mirror, static := chart.Image{Repository: tf.Text("example.com/c")}, []nodes.Object{{Manifest: values.Set(nil, "spec.replicas", tf.Number(1))}}
 	digest := "sha256:" + strings.Repeat("0", 64)
 	for _, c := range []struct {
 		version, kubernetes string
 		config              chart.Config
-		objects             []kube.Object
+		objects             []nodes.Object
 		key, want           string
 	}{
 		{version: "0.25.0", config: chart.Config{Image: mirror}, key: "controller.image", want: `"example.com/c:v0.25.0"`},
@@ -208,7 +208,7 @@ func TestWhichChartsEachReleaseHas(t *testing.T) {
 	} {
 		config := chart.Config{CRDs: c.crds}
 		wiring := Wiring{Applied: guard.NewApplied(naming.Names{}, nil, nil, &config, "")}
-		install, _, err := New(scopeOf(t, c.version, eks.Cluster{}), config, wiring)
+		install, _, err := New(scopeOf(t, c.version, eks.Cluster{}), config, &wiring)
 		require.NoError(t, err)
 		assert.Equal(t, c.crdRelease, cmp.Or(install.CRDs, &chart.Release{}).Name, c)
 		assert.Equal(t, c.skipsCRDs, install.Controller.SkipCRDs, c)

@@ -1,7 +1,6 @@
 package compat
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
@@ -15,26 +14,6 @@ type Stop struct {
 	Version release.Version
 	// Why says what happens there.
 	Why string
-}
-
-// Upgrade reads the release that an upgrade starts from, which may be empty, and the pinned
-// one. With no upgrade, or if either cannot be read, the two are the same. A release that
-// is not known gets the facts of the minor treatAs. The config's tags report any mistake.
-func Upgrade(upgradeFrom, version, treatAs string) (from, to release.Version) {
-	to = resolve(version, treatAs)
-	if upgradeFrom == "" || to == (release.Version{}) {
-		return to, to
-	}
-	return cmp.Or(resolve(upgradeFrom, treatAs), to), to
-}
-
-// resolve returns the zero version for text that cannot be read.
-func resolve(text, treatAs string) release.Version {
-	v, _ := release.Parse(text)
-	if treatAs != "" {
-		v, _ = v.TreatAs(treatAs)
-	}
-	return v
 }
 
 // ordered returns the older of two versions first.

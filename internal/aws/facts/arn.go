@@ -2,9 +2,9 @@ package facts
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -101,21 +101,21 @@ func arnField(arn tf.String, index int) tf.String {
 	return tf.Call("element", tf.Call("split", tf.Text(":"), arn), tf.Number(index))
 }
 
-var rolePath = lazy.Regexp(`:role/.*/`)
+var rolePath = regexp.MustCompile(`:role/.*/`)
 
 // WithoutRolePath strips the path from a role's ARN, which may be an expression.
 func WithoutRolePath(arn tf.String) tf.String { return replace(arn, rolePath, ":role/") }
 
-var beforeRoleName = lazy.Regexp(`^.*/`)
+var beforeRoleName = regexp.MustCompile(`^.*/`)
 
 // RoleNameIn returns the name in a role's ARN, which may be an expression.
 func RoleNameIn(arn tf.String) tf.String { return replace(arn, beforeRoleName, "") }
 
 // replace works on literal text here and now, and leaves the rest to Terraform,
 // whose regular expressions are Go's.
-func replace(value tf.String, pattern lazy.Pattern, with string) tf.String {
+func replace(value tf.String, pattern *regexp.Regexp, with string) tf.String {
 	if text, ok := value.Literal(); ok {
-		return tf.Text(pattern.Get().ReplaceAllString(text, with))
+		return tf.Text(pattern.ReplaceAllString(text, with))
 	}
 	return tf.Call("replace", value, tf.Text("/"+pattern.String()+"/"), tf.Text(with))
 }

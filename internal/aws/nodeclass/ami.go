@@ -3,13 +3,13 @@ package nodeclass
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -113,7 +113,7 @@ func (s classSpec) pin(name string, v release.Version, w Wiring) (terms []nodecl
 	f := s.withAMI(v).family()
 	switch {
 	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || f.amis.images == nil || !w.Drifts:
-	case f.amis.accelerated && !f.pinsByAlias(v) && !w.HasPlainPools(name):
+	case f.amis.accelerated && !f.pinsByAlias(v) && mayLaunchAccelerators(w.PoolsOf(name)):
 		warning = fmt.Errorf("follows the newest %s, so each AMI release replaces every node of the class. Before 1.0 only an ID "+
 			"pins an AMI, and an ID would give GPU and other instances the same image. Give each kind a class with its own id, "+
 			"or write {alias: %s@latest}", f.name, strings.ToLower(f.name))
@@ -200,7 +200,7 @@ func (s classSpec) unpinned() error {
 }
 
 // endsInVersion finds a name whose wildcard stands for something else, such as the architecture.
-var endsInVersion = lazy.Regexp(`v\d[\d.]*(-[0-9a-f]+)?$`)
+var endsInVersion = regexp.MustCompile(`v\d[\d.]*(-[0-9a-f]+)?$`)
 
 // publicParameters starts the names of AWS's own SSM parameters, which the controller may read.
 const publicParameters = "/aws/service/"

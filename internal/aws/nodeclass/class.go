@@ -8,11 +8,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodeclass"
-	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -21,10 +18,9 @@ import (
 // classSpec lets the steps of [New] be methods.
 type classSpec nodeclass.Spec
 
-// Validate reports the mistakes in a spec that do not depend on its [Wiring].
-func Validate(name string, asked nodeclass.Spec, shared eks.Config) error {
-	s := classSpec(asked)
-	v := awsscope.Release(shared.Karpenter)
+// validate reports the errors in a spec that do not depend on its [Wiring].
+func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
+	v := scope.Release
 	given, err := tf.ObjectOf(s)
 	var problems check.Problems
 	problems.Nest("", err)
@@ -33,25 +29,27 @@ func Validate(name string, asked nodeclass.Spec, shared eks.Config) error {
 	problems.Nest("", s.checkSelectors())
 	problems.Nest("blockDeviceMappings", checkDisks(s.BlockDeviceMappings))
 	problems.Nest("networkInterfaces", checkInterfaces(s.NetworkInterfaces))
-	problems.Nest("kubelet", pools.CheckKubelet(s.Kubelet))
+	problems.Nest("kubelet", nodes.CheckKubelet(s.Kubelet))
 	problems.Nest("", s.checkRelease(given, v))
 
-	if shared.Karpenter.UpgradeFrom != "" {
-		problems.Nest("amiFamily", s.checkUpgrade(awsscope.Releases(shared.Karpenter)))
-	}
+	problems.Nest("amiFamily", s.checkUpgrade(scope.UpgradeFrom, scope.Release))
 	s = s.withAMI(v)
-	problems.Nest("", s.checkAMI(v, awsscope.Kubernetes(shared.Cluster)))
+	problems.Nest("", s.checkAMI(v, scope.Kubernetes))
 	problems.Nest("", s.checkOpenKubelet(v))
 	userData, _ := s.UserData.Literal()
 	problems.Nest("userData", checkUserData(userData, s.family()))
-	return problems.Err()
+	return problems
 }
 
-// New checks a spec, fills its gaps from the wiring, and writes it for the scope's release.
-func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (nodes.Class, error) {
-	var problems check.Problems
+// New validates a spec, takes its defaults from the wiring, and converts it to the API of the scope's release.
+// If the wiring is nil, because the node roles could not be built, New only validates.
+func New(scope *eks.Scope, name string, asked nodeclass.Spec, wired *Wiring) (nodes.Class, error) {
 	spec, v := classSpec(asked), scope.Release
-	problems.Nest("", Validate(name, asked, scope.Config))
+	problems := spec.validate(scope, name)
+	if wired == nil {
+		return nodes.Class{}, problems.Err()
+	}
+	wiring := *wired
 	pinned, reason, unpinnable := spec.pin(name, v, wiring)
 	filled, draft, err := spec.draft(scope, wiring, pinned)
 	problems.Nest("", err)
@@ -66,15 +64,15 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 	}
 
 	object.AMIPin, object.Usable = reason, wiring.usable(spec)
-	c := nodes.Class{ForPools: pools.Class{Name: name, OS: filled.os()}, Object: object}
-	c.ForPools.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
+	c := nodes.Class{Name: name, OS: filled.os(), Object: object}
+	c.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
 	if !spec.extraSelectsAMI() {
 		c.Warnings.Nest("", spec.unpinned())
 	}
 	c.Warnings.Nest("amiSelectorTerms", unpinnable)
 	c.Warnings.Nest("", spec.unadmitted(wiring))
 	c.Warnings.Nest("", spec.ungranted(wiring))
-	c.Warnings.Nest("blockDeviceMappings", filled.smallRoot(awsscope.Kubernetes(scope.Config.Cluster)))
+	c.Warnings.Nest("blockDeviceMappings", filled.smallRoot(scope.Kubernetes))
 	if !wiring.KubeletFormulas {
 		c.Warnings.Nest("", spec.ungatedFormulas(v))
 	}
@@ -87,19 +85,19 @@ func New(scope *eks.Scope, name string, asked nodeclass.Spec, wiring Wiring) (no
 }
 
 // draft fills the spec's gaps, and writes it in the release's API. pinned may be nil.
-func (s classSpec) draft(scope *eks.Scope, wiring Wiring, pinned []nodeclass.AMITerm) (classSpec, kube.Draft, error) {
+func (s classSpec) draft(scope *eks.Scope, wiring Wiring, pinned []nodeclass.AMITerm) (classSpec, nodes.Draft, error) {
 	var problems check.Problems
 	v := scope.Release
 	filled, err := s.withAMI(v).withPin(pinned).withIdentity(wiring, v)
 	problems.Nest("", err)
 	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
-	given, errGiven := kube.Spec(s)
-	v1, errFilled := kube.Spec(filled)
+	given, errGiven := nodes.Fields(s)
+	v1, errFilled := nodes.Fields(filled)
 	problems.Nest("", errors.Join(errGiven, errFilled))
 	v1, err = wiring.withNetwork(v1, scope.ClusterName)
 	problems.Nest("", err)
 
-	draft := kube.Draft{
+	draft := nodes.Draft{
 		APIVersion: group + "/" + string(v.API()), Kind: kind, Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
 		Given: given, Filled: v1, Written: v1, Extra: s.Extra,
 	}

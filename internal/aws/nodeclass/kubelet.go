@@ -8,8 +8,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -38,7 +38,7 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 
 	k := s.wholeKubelet()
 	found := check.Struct(k)
-	found.Nest("", pools.CheckKubelet(k))
+	found.Nest("", nodes.CheckKubelet(k))
 	if period := k.EvictionMaxPodGracePeriod; period != nil && *period < 0 {
 		found.Addf("evictionMaxPodGracePeriod", "is negative, so %s; give 0 or more", notReady)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodepool"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -124,7 +124,7 @@ func PinNow(v release.Version, kubernetes string, read func(parameter string) (s
 			terms = append(terms, nodeclass.AMITerm{ID: tf.Text(id)})
 		}
 	}
-	return kube.Spec(class.withPin(terms))
+	return nodes.Fields(class.withPin(terms))
 }
 
 var architectures = []string{"amd64", "arm64"}
@@ -168,8 +168,14 @@ func (f family) pinsByAlias(v release.Version) bool {
 // plainCategories are the instance categories that have no GPU or other accelerator.
 var plainCategories = []string{"a", "c", "d", "h", "i", "m", "r", "t", "x", "z"}
 
-// IsPlain reports whether a pool surely launches no instance with a GPU or other accelerator.
-func IsPlain(pool nodepool.Spec) bool {
+// mayLaunchAccelerators reports whether a class with these pools may get instances with a GPU or other accelerator.
+// A class with no pools may, because a pool from outside the config can use it.
+func mayLaunchAccelerators(pools []nodepool.Spec) bool {
+	return len(pools) == 0 || slices.ContainsFunc(pools, func(pool nodepool.Spec) bool { return !isPlain(pool) })
+}
+
+// isPlain reports whether a pool surely launches no instance with a GPU or other accelerator.
+func isPlain(pool nodepool.Spec) bool {
 	requirements := pool.Template.Spec.Requirements
 	if requirements == nil { // the default ones, unless a label picks the instances
 		for label := range pool.Template.Metadata.Labels.Known() {

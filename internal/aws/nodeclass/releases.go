@@ -8,8 +8,8 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -51,18 +51,18 @@ func (s classSpec) checkRelease(given tf.Object, v release.Version) error {
 const instance = group + "/instance-"
 
 // Cloud returns what pools need to know of Karpenter on a cluster in AWS.
-func Cloud(v release.Version, cluster eks.Cluster) pools.Cloud {
+func Cloud(scope *eks.Scope) nodes.Cloud {
 	instances := []nodepool.Requirement{
 		nodepool.Require(instance+"category", "In", "c", "m", "r"),
 		nodepool.Require(instance+"generation", "Gt", "2"),
 	}
-	if cluster.IPFamily == eks.IPv6 {
+	if scope.Config.Cluster.IPFamily == eks.IPv6 {
 		// Pods get IPv6 addresses only on Nitro. Bare metal is Nitro too, but its hypervisor label
 		// is empty, so "In nitro" would drift those nodes.
 		instances = append(instances, nodepool.Require(instance+"hypervisor", "NotIn", "xen"))
 	}
-	return pools.Cloud{
-		Release: v, Region: awsscope.Home(cluster).Region, Group: group, Kind: kind, Labels: releases.AWSLabels, Instances: instances,
+	return nodes.Cloud{
+		Release: scope.Release, Region: awsscope.Home(scope).Region, Group: group, Kind: kind, Labels: releases.AWSLabels, Instances: instances,
 		InstanceLabels: []string{instance + "category", instance + "family", instance + "generation", "node.kubernetes.io/instance-type"},
 	}
 }

@@ -8,13 +8,12 @@ import (
 	"mime"
 	mimeparts "mime/multipart"
 	"net/textproto"
+	"regexp"
 	"slices"
 	"strings"
 
 	gotoml "github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v4"
-
-	"github.com/genhcl/genhcl/internal/lazy"
 )
 
 // format is a kind of user data, spelled as a message names it.
@@ -32,15 +31,15 @@ const (
 // signs tell a format, the surest first. Text with none passes wherever a script would.
 var signs = []struct {
 	format format
-	sign   lazy.Pattern
+	sign   *regexp.Regexp
 }{
-	{multipart, lazy.Regexp(`\A\s*(MIME-Version|Content-Type):`)},
-	{shell, lazy.Regexp(`\A\s*#!`)},
-	{cloudConfig, lazy.Regexp(`\A\s*#cloud-config`)},
-	{powerShell, lazy.Regexp(`(?i)\A\s*<powershell>`)},
-	{nodeConfig, lazy.Regexp(`(?m)^kind: *["']?NodeConfig|"kind": *"NodeConfig"`)},
-	{toml, lazy.Regexp(`\A(\s*#.*\n)*\s*\[*settings[.\]]`)},
-	{powerShell, lazy.Regexp(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
+	{multipart, regexp.MustCompile(`\A\s*(MIME-Version|Content-Type):`)},
+	{shell, regexp.MustCompile(`\A\s*#!`)},
+	{cloudConfig, regexp.MustCompile(`\A\s*#cloud-config`)},
+	{powerShell, regexp.MustCompile(`(?i)\A\s*<powershell>`)},
+	{nodeConfig, regexp.MustCompile(`(?m)^kind: *["']?NodeConfig|"kind": *"NodeConfig"`)},
+	{toml, regexp.MustCompile(`\A(\s*#.*\n)*\s*\[*settings[.\]]`)},
+	{powerShell, regexp.MustCompile(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
 }
 
 // maxUserData is EC2's limit, in bytes. What Karpenter adds counts too.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
@@ -28,8 +29,8 @@ type Wiring struct {
 	// Drifts says that Karpenter replaces the nodes of a class whose AMI changes, so that Pins is needed.
 	Drifts bool
 	Pins   *Pins
-	// HasPlainPools reports whether a class has pools, and [IsPlain] is true of them all.
-	HasPlainPools func(class string) bool
+	// PoolsOf returns the pools that use a class.
+	PoolsOf func(class string) []nodepool.Spec
 
 	// ExistingRole says that genhcl does not make the node role, which may then be in any instance profile.
 	ExistingRole bool
@@ -113,7 +114,7 @@ func (w Wiring) mayPass(role tf.String) bool {
 	})
 }
 
-// usable is [kube.Object.Usable]: the roles and profiles that a class may keep when it is taken over. If the
+// usable is [nodes.Object.Usable]: the roles and profiles that a class may keep when it is taken over. If the
 // controller may pass further roles, the user has seen to that, and any will do.
 func (w Wiring) usable(spec classSpec) tf.Object {
 	if !w.PassRoleARNs.IsEmpty() || !spec.Role.IsZero() || !spec.InstanceProfile.IsZero() {

@@ -8,6 +8,14 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
+// Home returns the cluster's partition, region and account. Each is empty if only Terraform knows it.
+func Home(s *eks.Scope) (home facts.Home) {
+	home.Partition, _ = s.Partition.Literal()
+	home.Region, _ = s.Region.Literal()
+	home.Account, _ = s.Account.Literal()
+	return home
+}
+
 // Names returns the scope's scheme of names and labels.
 func Names(s *eks.Scope) naming.Names {
 	return naming.New(s.Prefix, s.Config.Name, s.ClusterName, s.Region)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -53,7 +52,7 @@ func Gaps(s Subject, target Target, budget *policyeval.Budget) (*Report, error) 
 }
 
 func findGaps(s Subject, target Target, n needs, budget *policyeval.Budget) *Report {
-	from, version := awsscope.Releases(target.config.Karpenter)
+	from, version := n.from, n.version
 	r := &Report{
 		Karpenter: version.String(), Subjects: s.Names, Notes: append([]string{}, n.notes...),
 		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},

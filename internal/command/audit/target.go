@@ -14,6 +14,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -69,6 +70,7 @@ func (t Target) account() string { return cmp.Or(t.home.Account, anyAccount) }
 type needs struct {
 	permissions, trust []policyeval.Statement
 	notes              []string
+	from, version      release.Version
 }
 
 // named is one of the two things that a config may leave to be derived, and that an
@@ -145,6 +147,7 @@ func (n *needs) build(config infra.Config) error {
 	if err != nil {
 		return err
 	}
+	n.from, n.version = parts.Scope.UpgradeFrom, parts.Scope.Release
 	spelling := []string{":" + asDigits + ":", ":" + anyAccount + ":"}
 	if n.permissions, err = policyeval.Of(parts.Controller.Permissions(), spelling...); err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/account"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
-	"github.com/genhcl/genhcl/internal/pools"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 )
 
 const pinnedLater = "Terraform pins the current AMI when it first installs a class."
@@ -32,7 +32,7 @@ func (s surroundings) pinAMI(ctx context.Context, aws *account.Account, d *Draft
 	if err != nil {
 		return []string{"The config names no AMI: " + err.Error() + "\n" + pinnedLater}
 	}
-	d.Set("nodeClasses."+pools.DefaultClass, class,
+	d.Set("nodeClasses."+nodes.DefaultClass, class,
 		"Pinned to the current AMI for Kubernetes "+s.Kubernetes+". A change to it replaces the nodes.\n"+
 			"To move to a newer AMI, and after each Kubernetes upgrade, look it up and write it here:"+lookUp)
 	return nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -20,12 +20,12 @@ var Static = GatedField{"replicas", "staticCapacity"}
 // Gated is all that a cloud has.
 type Gated []GatedField
 
-func uses(objects []kube.Object, field string) bool {
-	return slices.ContainsFunc(objects, func(object kube.Object) bool { return values.Get(object.Manifest, "spec", field) != nil })
+func uses(objects []nodes.Object, field string) bool {
+	return slices.ContainsFunc(objects, func(object nodes.Object) bool { return values.Get(object.Manifest, "spec", field) != nil })
 }
 
 // Closed reports a gate that is turned off while an object needs it.
-func (g Gated) Closed(gates tf.Value, objects []kube.Object) error {
+func (g Gated) Closed(gates tf.Value, objects []nodes.Object) error {
 	var problems check.Problems
 	for _, gated := range g {
 		if on, given := values.Get(gates, gated.Gate).(tf.Bool); given && !bool(on) && uses(objects, gated.Field) {
@@ -36,7 +36,7 @@ func (g Gated) Closed(gates tf.Value, objects []kube.Object) error {
 }
 
 // Asked returns the gates that the config sets, and those that the objects need.
-func (g Gated) Asked(config chart.FeatureGates, objects []kube.Object) (tf.Object, error) {
+func (g Gated) Asked(config chart.FeatureGates, objects []nodes.Object) (tf.Object, error) {
 	asked, err := tf.ObjectOf(config)
 	err = cmp.Or(err, g.Closed(asked, objects))
 	for _, gated := range g {
@@ -48,7 +48,7 @@ func (g Gated) Asked(config chart.FeatureGates, objects []kube.Object) (tf.Objec
 }
 
 // Gates is [Gated.Asked] for a v1 chart that cannot open the gates that are named.
-func Gates(config chart.FeatureGates, objects []kube.Object, lacks ...string) (tf.Object, error) {
+func Gates(config chart.FeatureGates, objects []nodes.Object, lacks ...string) (tf.Object, error) {
 	var problems check.Problems
 	asked, err := Gated{Static}.Asked(config, objects)
 	if problems.Nest("", err); check.IsOff(config.Drift) {

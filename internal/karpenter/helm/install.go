@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -29,7 +29,7 @@ type Spec struct {
 	// Values and CRDValues go to the two charts. The config's own follow Values.
 	Values, CRDValues tf.Object
 	// Objects are the node classes and pools.
-	Objects []kube.Object
+	Objects []nodes.Object
 	// Needs is all that must be there before the controller starts, and until it is gone.
 	Needs []tf.Component
 	// Applied is the cluster's record of what was applied.

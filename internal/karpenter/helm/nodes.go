@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -22,11 +21,11 @@ import (
 // InstallsPools reports whether a config, which may be nil, has Terraform install the pools and classes.
 func InstallsPools(config *chart.Config) bool { return Installs(config) && config.Pools != chart.Skip }
 
-func nodesValues(objects []kube.Object, ownership chart.Ownership) tf.Object {
+func nodesValues(objects []nodes.Object, ownership chart.Ownership) tf.Object {
 	var list tf.Tuple
 	defaults, pins, usable := tf.Object{}, tf.Object{}, tf.Object{}
 	for _, object := range objects {
-		name, paths := tf.Text(kube.Name(object.Manifest)), tf.Tuple{}
+		name, paths := tf.Text(nodes.KindAndName(object.Manifest)), tf.Tuple{}
 		for _, path := range object.Defaults {
 			paths = append(paths, tf.TextList(path...))
 		}
@@ -42,10 +41,10 @@ func nodesValues(objects []kube.Object, ownership chart.Ownership) tf.Object {
 }
 
 // describe lists the objects as KIND/NAME, so that a plan shows at a glance which come and go.
-func describe(objects []kube.Object) string {
+func describe(objects []nodes.Object) string {
 	names := make([]string, len(objects))
 	for i, object := range objects {
-		names[i] = kube.Name(object.Manifest)
+		names[i] = nodes.KindAndName(object.Manifest)
 	}
 	return strings.Join(names, " ")
 }
@@ -54,13 +53,13 @@ func describe(objects []kube.Object) string {
 // what only Terraform or the cluster knows.
 const maxSecret, secretReserve = 1 << 20, 32 << 10
 
-// CheckObjects reports what would keep Helm from installing the pools and classes, or from removing them. config may be nil.
-func CheckObjects(config *chart.Config, objects []kube.Object) (warnings check.Problems, err error) {
+// CheckObjects adds to the result's problems and warnings whatever would keep Helm from installing the pools and
+// classes, or from removing them. config may be nil.
+func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 	if !InstallsPools(config) {
-		return nil, nil
+		return built
 	}
-	var problems check.Problems
-	for _, object := range objects {
+	for _, object := range built.Objects {
 		metadata, key := values.Get(object.Manifest, "metadata"), "nodeClasses"
 		if strings.HasPrefix(values.Text(values.Get(object.Manifest, "apiVersion")), "karpenter.sh/") {
 			key = "nodePools"
@@ -69,22 +68,22 @@ func CheckObjects(config *chart.Config, objects []kube.Object) (warnings check.P
 			return []string{key, values.Text(values.Get(metadata, "name")), "metadata", "annotations", annotation}
 		}
 		if values.Get(metadata, "annotations", hookAnnotation) != nil {
-			problems.At(at(hookAnnotation), errors.New("makes the object a Helm hook, which each upgrade deletes and makes anew, "+
+			built.Problems.At(at(hookAnnotation), errors.New("makes the object a Helm hook, which each upgrade deletes and makes anew, "+
 				"and an uninstall leaves behind with its nodes; remove it"))
 		}
 		if strings.EqualFold(strings.TrimSpace(values.Text(values.Get(metadata, "annotations", policyAnnotation))), "keep") {
-			warnings.At(at(policyAnnotation), errors.New("has Helm leave the object and its nodes when you remove it from the config, "+
+			built.Warnings.At(at(policyAnnotation), errors.New("has Helm leave the object and its nodes when you remove it from the config, "+
 				"and a destroy stops until you delete it with kubectl; remove this to let Terraform delete it"))
 		}
 	}
-	problems.Nest("install", checkSize(objects))
-	return warnings, problems.Err()
+	built.Problems.Nest("install", checkSize(built.Objects))
+	return built
 }
 
 const hookAnnotation, policyAnnotation = "helm.sh/hook", "helm.sh/resource-policy"
 
 // checkSize reports pools and classes that Helm could not store. It would fail halfway through an apply.
-func checkSize(objects []kube.Object) error {
+func checkSize(objects []nodes.Object) error {
 	// An object that cannot be written has an error of its own.
 	values, _ := nodesValues(objects, chart.Manage).MarshalJSON()
 	if len(values) < maxSecret/4 { // which fits even if nothing in it repeats

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/kube"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -33,10 +33,10 @@ func TestTemplatesChangeOnlyWithTheirChartsVersion(t *testing.T) {
 }
 
 func TestPoolsThatHelmCouldNotStoreAreRefused(t *testing.T) {
-	classes := func(count int, userData func() string) (objects []kube.Object) {
+	classes := func(count int, userData func() string) (objects []nodes.Object) {
 		for i := range count {
 			class := values.Set(values.Set(nil, "metadata.name", tf.Text(fmt.Sprint("class", i))), "spec.userData", tf.Text(userData()))
-			objects = append(objects, kube.Object{Manifest: class})
+			objects = append(objects, nodes.Object{Manifest: class})
 		}
 		return objects
 	}
@@ -46,13 +46,13 @@ func TestPoolsThatHelmCouldNotStoreAreRefused(t *testing.T) {
 		}
 		return text
 	}
-	_, err := CheckObjects(&chart.Config{}, classes(50, random))
+	err := CheckObjects(&chart.Config{}, nodes.Result{Objects: classes(50, random)}).Problems.Err()
 	require.ErrorContains(t, err, "Kubernetes allows 1024 KiB")
 
-	_, err = CheckObjects(&chart.Config{Pools: chart.Skip}, classes(50, random))
+	err = CheckObjects(&chart.Config{Pools: chart.Skip}, nodes.Result{Objects: classes(50, random)}).Problems.Err()
 	require.NoError(t, err)
-	_, err = CheckObjects(&chart.Config{}, classes(30, random))
+	err = CheckObjects(&chart.Config{}, nodes.Result{Objects: classes(30, random)}).Problems.Err()
 	require.NoError(t, err)
-	_, err = CheckObjects(&chart.Config{}, classes(200, func() string { return strings.Repeat("echo the same\n", 1000) }))
+	err = CheckObjects(&chart.Config{}, nodes.Result{Objects: classes(200, func() string { return strings.Repeat("echo the same\n", 1000) })}).Problems.Err()
 	require.NoError(t, err, "Helm compresses the release")
 }

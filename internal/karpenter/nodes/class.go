@@ -3,14 +3,23 @@ package nodes
 import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/pools"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Draft is a class of Linux nodes, in a cloud whose classes have one API.
-type Draft[S any] struct {
+// Class is a valid node class, with what its pools need to know about it.
+type Class struct {
+	Name string
+	// OS is the value of the label kubernetes.io/os on the class's nodes. It is empty for a custom image.
+	OS string
+	// Kubelet is the class's kubelet settings, which the APIs before v1 keep in the pool.
+	Kubelet  tf.Object
+	Object   Object
+	Warnings check.Problems
+}
+
+// ClassDraft is a class of Linux nodes, in a cloud whose classes have one API.
+type ClassDraft[S any] struct {
 	APIVersion, Kind, Name string
 	Spec                   S
 	Metadata               nodepool.Metadata
@@ -19,22 +28,16 @@ type Draft[S any] struct {
 }
 
 // Class checks the spec's tags, and writes it.
-func (d Draft[S]) Class() (Class, check.Problems) {
+func (d ClassDraft[S]) Class() (Class, check.Problems) {
 	problems := check.Struct(d.Spec)
 	problems.Nest("", check.ObjectName(d.Name))
-	given, err := kube.Spec(d.Spec)
+	given, err := Fields(d.Spec)
 	problems.Nest("", err)
 	written := values.Merge(append(tf.Object{}, d.Defaults...), given)
-	object, err := kube.Draft{
+	object, err := Draft{
 		APIVersion: d.APIVersion, Kind: d.Kind, Name: d.Name, Labels: d.Metadata.Labels, Annotations: d.Metadata.Annotations,
 		Given: given, Filled: written, Written: written, Extra: d.Extra,
 	}.Object()
 	problems.Nest("", err)
-	return Class{ForPools: pools.Class{Name: d.Name, OS: "linux"}, Object: object}, problems
+	return Class{Name: d.Name, OS: "linux", Object: object}, problems
 }
-
-// An entry of [pools.Cloud.Refused] for any other cloud, since most guides' pools are for AWS.
-const (
-	AWSLabels = "karpenter.k8s.aws"
-	AWSOnly   = "is a label of Karpenter on AWS, and would select nothing here"
-)

@@ -1,65 +1,118 @@
-// Package nodes joins a config's pools to its node classes, in any cloud.
+// Package nodes turns a config's node pools and classes into Kubernetes objects, in the API of the pinned Karpenter
+// release. It knows no cloud: each cloud passes a [Cloud] that describes its labels, and a function that builds its
+// classes.
+//
+// Start at [NewSet] and [Set.Build]. A pool is validated, given its defaults and converted in pool.go.
 package nodes
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/helm"
-	"github.com/genhcl/genhcl/internal/kube"
-	"github.com/genhcl/genhcl/internal/pools"
 )
 
-// Class is a cloud's node class, checked and written.
-type Class struct {
-	ForPools pools.Class
-	Object   kube.Object
-	Warnings check.Problems
+// DefaultClass is the class of a pool that names no class, unless a class has the pool's own name.
+const DefaultClass = "default"
+
+// Set is a config's pools and classes, with each pool matched to a class. S is the cloud's type of class spec.
+type Set[S any] struct {
+	// Classes has the config's classes, and an empty spec for [DefaultClass] if a pool needs it and the config lacks it.
+	Classes map[string]S
+
+	pools   map[string]nodepool.Spec
+	classOf map[string]string // by the pool's name
+	// unmatched has the problems of pools whose class does not exist.
+	unmatched error
 }
 
-// Specs returns the classes, with the zero spec as the default one if a pool needs that, and each pool's class.
-func Specs[S any](poolSpecs map[string]nodepool.Spec, given map[string]S) (specs map[string]S, chosen map[string]string, err error) {
-	chosen, err = pools.Classes(poolSpecs, slices.Sorted(maps.Keys(given)))
-	specs = map[string]S{}
-	if err == nil && slices.Contains(slices.Collect(maps.Values(chosen)), pools.DefaultClass) {
-		specs[pools.DefaultClass] = *new(S)
+// NewSet matches each pool to its class. [Set.Build] reports a pool whose class does not exist.
+func NewSet[S any](pools map[string]nodepool.Spec, classes map[string]S) Set[S] {
+	s := Set[S]{Classes: map[string]S{}, pools: pools, classOf: make(map[string]string, len(pools))}
+	for name, pool := range pools {
+		fallback := DefaultClass
+		if _, exists := classes[name]; exists {
+			fallback = name
+		}
+		s.classOf[name] = cmp.Or(pool.Template.Spec.NodeClassRef.Name, fallback)
 	}
-	maps.Copy(specs, given)
-	return specs, chosen, err
+	s.unmatched = s.validateMatches(slices.Sorted(maps.Keys(classes)))
+	if s.unmatched == nil && len(s.PoolsOf(DefaultClass)) > 0 {
+		s.Classes[DefaultClass] = *new(S)
+	}
+	maps.Copy(s.Classes, classes)
+	return s
 }
 
-// Objects returns the classes and then the pools, each in the order of their names. The
-// problems' paths start at the top of the config. install may be nil.
-func Objects[S any](
-	poolSpecs map[string]nodepool.Spec, given map[string]S, install *chart.Config, cloud pools.Cloud,
-	newClass func(name string, spec S) (Class, error),
-) (objects []kube.Object, warnings check.Problems, err error) {
+// PoolsOf returns the specs of the pools that use a class, in no fixed order.
+func (s Set[S]) PoolsOf(class string) (pools []nodepool.Spec) {
+	for name, pool := range s.pools {
+		if s.classOf[name] == class {
+			pools = append(pools, pool)
+		}
+	}
+	return pools
+}
+
+// validateMatches reports each pool whose class is not among the defined ones, unless genhcl can safely create the
+// default class for it. It cannot if a defined class has no pool, because the pool was probably meant to use that class.
+func (s Set[S]) validateMatches(defined []string) error {
+	used := slices.Collect(maps.Values(s.classOf))
+	unused := slices.DeleteFunc(slices.Clone(defined), func(class string) bool { return slices.Contains(used, class) })
 	var problems check.Problems
-	specs, chosen, err := Specs(poolSpecs, given)
-	problems.Nest("nodePools", err)
+	for _, name := range slices.Sorted(maps.Keys(s.pools)) {
+		class, named := s.classOf[name], s.pools[name].Template.Spec.NodeClassRef.Name != ""
+		path := []string{name, "template", "spec", "nodeClassRef", "name"}
+		switch {
+		case slices.Contains(defined, class):
+		case !named && len(unused) > 0:
+			problems.At(path, fmt.Errorf("is needed: no class is named like the pool or %s, and no pool uses %s",
+				DefaultClass, unused[0]))
+		case named && len(defined) > 0:
+			problems.At(path, fmt.Errorf("there is no node class %q, only %s", class, strings.Join(defined, ", ")))
+		case class != DefaultClass:
+			problems.At(path, fmt.Errorf(
+				"there is no node class %q; add it to nodeClasses, or remove this to get the default one", class))
+		}
+	}
+	return problems.Err()
+}
 
-	classes := map[string]pools.Class{}
-	for _, name := range slices.Sorted(maps.Keys(specs)) {
-		at := []string{"nodeClasses", name}
-		class, err := newClass(name, specs[name])
-		if problems.At(at, err); err == nil {
-			classes[name], objects = class.ForPools, append(objects, class.Object)
-			warnings.At(at, class.Warnings.Err())
+// Result is what [Set.Build] returns. The paths of its problems and warnings start at the top of the config.
+type Result struct {
+	// Objects has the valid classes and then the valid pools, each sorted by name.
+	Objects            []Object
+	Problems, Warnings check.Problems
+}
+
+// Build validates every class and pool, and converts them to objects. newClass does that for one of the cloud's classes.
+func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, error)) Result {
+	var r Result
+	r.Problems.Nest("nodePools", s.unmatched)
+	add := func(path []string, object Object, warnings check.Problems, err error) {
+		r.Problems.At(path, err)
+		if err == nil {
+			r.Objects = append(r.Objects, object)
+			r.Warnings.At(path, warnings.Err())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(poolSpecs)) {
-		at, class := []string{"nodePools", name}, classes[chosen[name]]
-		class.Name = chosen[name] // even if the class is wrong or missing
-		pool, err := pools.New(name, poolSpecs[name], cloud, class)
-		if problems.At(at, err); err == nil {
-			objects = append(objects, pool.Object)
-			warnings.At(at, pool.Warnings.Err())
+	classes := map[string]Class{}
+	for _, name := range slices.Sorted(maps.Keys(s.Classes)) {
+		class, err := newClass(name, s.Classes[name])
+		add([]string{"nodeClasses", name}, class.Object, class.Warnings, err)
+		if err == nil {
+			classes[name] = class
 		}
 	}
-	forHelm, err := helm.CheckObjects(install, objects)
-	problems.Nest("", err)
-	return objects, append(warnings, forHelm...), problems.Err()
+	for _, name := range slices.Sorted(maps.Keys(s.pools)) {
+		class := classes[s.classOf[name]]
+		class.Name = s.classOf[name] // even if the class is invalid or missing
+		object, warnings, err := poolSpec(s.pools[name]).build(name, cloud, class)
+		add([]string{"nodePools", name}, object, warnings, err)
+	}
+	return r
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -83,9 +82,9 @@ func Fits(subject string, shape check.Shape) string {
 	return test
 }
 
-// Declare fills the inputs' fields, and returns the module's variables. own are those that the
+// declare fills the inputs' fields, and returns the module's variables. own are those that the
 // config's expressions refer to. One that is named like an input is that input, and then cannot be null.
-func Declare(inputs []Input, own []tf.Variable) []tf.Variable {
+func declare(inputs []Input, own []tf.Variable) []tf.Variable {
 	var variables []tf.Variable
 	own = slices.Clone(own)
 	for _, in := range inputs {
@@ -115,20 +114,4 @@ var tests sync.Map
 func parsed(source string) tf.String {
 	test, _ := tests.LoadOrStore(source, sync.OnceValue(func() tf.String { return tf.Expr(source) }))
 	return test.(func() tf.String)()
-}
-
-// RefuseCallersKeys reports the keys of a module's config that only its caller can settle.
-func RefuseCallersKeys(provider, alias string, install *chart.Config) check.Problems {
-	const why = "has no place in a module, whose caller picks the provider with providers = {%s = %[1]s.ALIAS}"
-	var problems check.Problems
-	if alias != "" {
-		problems.Addf("terraform.provider.alias", why, provider)
-	}
-	if install != nil && install.ProviderAlias != "" {
-		problems.Addf("install.providerAlias", why, "helm")
-	}
-	if install != nil && len(install.DependsOn) > 0 {
-		problems.Addf("install.dependsOn", "has no place in a module, which cannot see its caller's resources; put depends_on in the module block")
-	}
-	return problems
 }

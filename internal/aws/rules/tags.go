@@ -1,37 +1,29 @@
-package check
+package rules
 
 import (
 	"errors"
 	"fmt"
-	"reflect"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
-	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
-func tags(field reflect.Value) error {
-	all, _ := reflect.TypeAssert[tf.Map](field)
-	var problems Problems
+func tags(all tf.Map) error {
+	var problems check.Problems
 	problems.Nest("", TagsFit(all))
 	for key, value := range all.Known() {
-		problems.addKey(key, tag(key, value))
+		problems.AtKey(key, tag(key, value))
 	}
 	if len(problems) == 0 {
 		return all.Expression().Err()
 	}
 	return problems.Err()
-}
-
-// addKey adds a problem with a map's key, which may hold dots.
-func (ps *Problems) addKey(key string, err error) {
-	if err != nil {
-		ps.At([]string{key}, err)
-	}
 }
 
 // TagsFit reports what keeps tags from standing on one resource, along with those
@@ -46,11 +38,11 @@ func TagsFit(own tf.Map, inherited ...tf.Map) error {
 			spellings[strings.ToLower(key)] = key
 		}
 	}
-	var problems Problems
+	var problems check.Problems
 	before := len(spellings)
 	for key := range own.Known() {
 		if twin, ok := spellings[strings.ToLower(key)]; ok && twin != key {
-			problems.addKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", twin))
+			problems.AtKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", twin))
 		}
 		spellings[strings.ToLower(key)] = key
 	}
@@ -68,7 +60,7 @@ func tag(key string, given tf.String) error {
 	value, _ := given.Literal()
 	switch {
 	case given.IsZero():
-		return errNoValue
+		return check.ErrNoValue
 	case given.IsExpression() && given.Err() != nil:
 		return given.Err()
 	case !utf8.ValidString(key) || !utf8.ValidString(value):
@@ -80,7 +72,7 @@ func tag(key string, given tf.String) error {
 	if err := tagCharacters(key, value); err != nil && !placeholder.MatchString(key+" "+value) {
 		return err
 	}
-	return fits(value, "AWS", facts.MaxTagValue)
+	return check.Length(value, "AWS", facts.MaxTagValue)
 }
 
 func tagKey(key string) error {
@@ -90,7 +82,7 @@ func tagKey(key string) error {
 	case strings.HasPrefix(strings.ToLower(key), "aws:"):
 		return errors.New(`AWS reserves the prefix "aws:"`)
 	}
-	if err := fits(key, "AWS", facts.MaxTagKey); err != nil {
+	if err := check.Length(key, "AWS", facts.MaxTagKey); err != nil {
 		return fmt.Errorf("the key has %w", err)
 	}
 	return nil
@@ -98,8 +90,8 @@ func tagKey(key string) error {
 
 var (
 	// Every tag that we write may reach IAM or SQS.
-	unusualInTag = lazy.Regexp("[^" + facts.TagCharacters + "]")
-	placeholder  = lazy.Regexp(Placeholder)
+	unusualInTag = regexp.MustCompile("[^" + facts.TagCharacters + "]")
+	placeholder  = regexp.MustCompile(Placeholder)
 )
 
 // Placeholder is a regular expression for the start of what a later step may fill in.
@@ -107,7 +99,7 @@ const Placeholder = `[$%][{]`
 
 func tagCharacters(key, value string) error {
 	// Terraform joins a letter and its accent before AWS sees them.
-	if found := unusualInTag.Get().FindString(norm.NFC.String(key + " " + value)); found != "" {
+	if found := unusualInTag.FindString(norm.NFC.String(key + " " + value)); found != "" {
 		return fmt.Errorf("holds %q, but IAM and SQS take only letters, digits, spaces and _.:/=+-@", found)
 	}
 	return nil
@@ -116,11 +108,11 @@ func tagCharacters(key, value string) error {
 // TagWarnings names the tags that hold a placeholder, such as ${HOME}. They are
 // passed on as text, in case a later step fills them in.
 func TagWarnings(all tf.Map) error {
-	var warnings Problems
+	var warnings check.Problems
 	for key, value := range all.Known() {
 		text, _ := value.Literal()
 		if err := tagCharacters(key, text); err != nil {
-			warnings.addKey(key, fmt.Errorf("%w; it is passed on as text, so expect apply to fail unless something replaces it first", err))
+			warnings.AtKey(key, fmt.Errorf("%w; it is passed on as text, so expect apply to fail unless something replaces it first", err))
 		}
 	}
 	return warnings.Err()

@@ -1,5 +1,4 @@
-// Package kube assembles the Kubernetes objects that node pools and classes become.
-package kube
+package nodes
 
 import (
 	"errors"
@@ -71,7 +70,7 @@ func (d Draft) Object() (Object, error) {
 	return Object{Manifest: manifest, Defaults: d.defaults(nil)}, problems.Err()
 }
 
-// Name returns an object's kind and name, as in NodePool/default.
-func Name(object tf.Object) string {
+// KindAndName returns an object's kind and name, as in NodePool/default.
+func KindAndName(object tf.Object) string {
 	return values.Text(values.Get(object, "kind")) + "/" + values.Text(values.Get(object, "metadata", "name"))
 }

@@ -1,10 +1,10 @@
-package kube
+package nodes
 
 import "github.com/genhcl/genhcl/tf"
 
-// Spec returns the fields of a tagged struct, with each expression made to yield text.
+// Fields returns the fields of a tagged struct, with each expression made to yield text.
 // Terraform converts a number for a resource's argument, but not inside jsonencode.
-func Spec[T any](tagged T) (tf.Object, error) {
+func Fields[T any](tagged T) (tf.Object, error) {
 	fields, err := tf.ObjectOf(tagged)
 	spec, _ := asText(fields).(tf.Object)
 	return spec, err

@@ -1,6 +1,4 @@
-// Package pools checks a NodePool that is written in Karpenter's v1 shape, and
-// writes it in the API of the pinned release. It knows no cloud.
-package pools
+package nodes
 
 import (
 	"cmp"
@@ -9,75 +7,28 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Cloud is what one release of one cloud's Karpenter brings to pools.
-type Cloud struct {
-	Release release.Version
-	// Region is empty if it is not known.
-	Region string
-	// Group and Kind are those of the cloud's node classes.
-	Group, Kind string
-	// Labels holds the cloud's own well-known labels. Any other in the Group's domain is refused.
-	Labels map[string]releases.Span
-	// Domains are further ones in which only the Labels are allowed.
-	Domains []string
-	// Refused says, of a label or of a whole domain, why a pool cannot use it.
-	Refused map[string]string
-	// Lacks holds values that Karpenter knows and the cloud does not, such as windows.
-	Lacks []string
-	// Values holds all that some of the Labels can have.
-	Values map[string][]string
-	// NumberedZones says that a zone is the region, - and a digit, or else 0 for none.
-	NumberedZones bool
-	// NodeLabels and StartupTaints are what every pool of the cluster needs.
-	NodeLabels    tf.Map
-	StartupTaints []nodepool.Taint
-	// Instances picks instance types for a pool that gives no requirements.
-	Instances []nodepool.Requirement
-	// InstanceLabels are those that pick instance types, the broadest first.
-	InstanceLabels []string
-}
-
-// Class is what a pool needs to know of its node class.
-type Class struct {
-	Name string
-	// OS is the value of kubernetes.io/os on its nodes, or empty if only the image knows.
-	OS string
-	// Kubelet holds the settings that, before v1, belong to the pool.
-	Kubelet tf.Object
-}
-
-// Pool is a node pool, ready for the cluster.
-type Pool struct {
-	// Object is a NodePool or, before 0.32, a Provisioner.
-	Object kube.Object
-	// Warnings holds what is legal in the spec but likely to go wrong.
-	Warnings check.Problems
-}
-
 const group = "karpenter.sh"
 
-// poolSpec lets the steps of [New] be methods.
+// poolSpec is a nodepool.Spec with the steps of [poolSpec.build] as methods.
 type poolSpec nodepool.Spec
 
-// New checks a spec, fills its gaps, and writes it for the cloud's release.
-func New(name string, asked nodepool.Spec, cloud Cloud, class Class) (*Pool, error) {
-	spec := poolSpec(asked)
-	given, err := kube.Spec(spec)
+// build validates the spec, adds its defaults, and returns it as a NodePool or, before Karpenter 0.32, a Provisioner.
+func (s poolSpec) build(name string, cloud Cloud, class Class) (object Object, warnings check.Problems, err error) {
+	given, err := Fields(s)
 	if err != nil {
-		return nil, err
+		return Object{}, nil, err
 	}
 	var problems check.Problems
 	problems.Nest("", check.ObjectName(name))
-	problems.Nest("", check.Struct(spec).Err())
-	problems.Nest("", spec.contradictions(cloud, class))
-	problems.Nest("", spec.tooNew(given, cloud.Release))
+	problems.Nest("", check.Struct(s).Err())
+	problems.Nest("", s.contradictions(cloud, class))
+	problems.Nest("", s.tooNew(given, cloud.Release))
 
-	draft, err := spec.draft(cloud, class)
+	draft, err := s.draft(cloud, class)
 	problems.Nest("", err)
 	draft.Name, draft.Given = name, given
 	if cloud.Release.API() != release.V1 {
@@ -85,18 +36,16 @@ func New(name string, asked nodepool.Spec, cloud Cloud, class Class) (*Pool, err
 		problems.Nest("", err)
 		draft.Bare = bare.Written
 	}
-	object, err := draft.Object()
-	if problems.Nest("", err); len(problems) > 0 {
-		return nil, problems.Err()
-	}
-	return &Pool{Object: object, Warnings: append(spec.unprepared(cloud), spec.doubtfulLimits()...)}, nil
+	object, err = draft.Object()
+	problems.Nest("", err)
+	return object, append(s.unprepared(cloud), s.doubtfulLimits()...), problems.Err()
 }
 
 // draft fills the spec's gaps, and writes it in the release's API.
-func (s poolSpec) draft(cloud Cloud, class Class) (kube.Draft, error) {
+func (s poolSpec) draft(cloud Cloud, class Class) (Draft, error) {
 	filled, api := s.filled(cloud, class), cloud.Release.API()
-	v1, err := kube.Spec(filled)
-	draft := kube.Draft{
+	v1, err := Fields(filled)
+	draft := Draft{
 		APIVersion: group + "/" + string(api), Kind: "NodePool", Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
 		Filled: v1, Written: v1, Extra: s.Extra,
 	}

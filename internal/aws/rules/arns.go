@@ -1,12 +1,13 @@
-package check
+package rules
 
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
-	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/check"
 )
 
 func clusterARN(text string) error {
@@ -17,7 +18,7 @@ func queueARN(text string) error {
 	return regionalARN(text, "sqs", "", queueName)
 }
 
-func regionalARN(text, service, prefix string, name nameRule) error {
+func regionalARN(text, service, prefix string, name check.Form) error {
 	arn, ok := facts.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, prefix)
 	if !ok || arn.Service != service || !hasPrefix {
@@ -30,15 +31,15 @@ func regionalARN(text, service, prefix string, name nameRule) error {
 	if partition.Name != arn.Partition {
 		return fmt.Errorf("%s is in the partition %s, but the ARN says %s", arn.Region, partition.Name, arn.Partition)
 	}
-	if err := name.check(rest); err != nil {
+	if err := name.Validate(rest); err != nil {
 		return fmt.Errorf("the name in the ARN: %w", err)
 	}
 	return nil
 }
 
 // likeARN makes a form for ARNs that one pattern describes.
-func likeARN(pattern, shown string) form {
-	return matching(pattern, "is not of the form "+shown)
+func likeARN(pattern, shown string) check.Form {
+	return check.Matching(pattern, "is not of the form "+shown)
 }
 
 var (
@@ -55,14 +56,14 @@ var (
 )
 
 // RoleARN judges the ARN of a role.
-func RoleARN(text string) error { return roleARN.judge(text) }
+func RoleARN(text string) error { return roleARN.Validate(text) }
 
 func queueKeyARN(text string) error {
 	if strings.HasSuffix(text, "alias/aws/sqs") {
 		return errors.New("EventBridge cannot use the key alias/aws/sqs, so no event would arrive; " +
 			"remove this key, and SQS encrypts the queue itself, or give the ARN of a key of your own")
 	}
-	return keyARN.judge(text)
+	return keyARN.Validate(text)
 }
 
 func oidcProviderARN(text string) error {
@@ -71,13 +72,13 @@ func oidcProviderARN(text string) error {
 	if !ok || arn.Service != "iam" || arn.Region != "" || !hasPrefix || !isIssuer(rest) {
 		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID; an issuer's URL goes in cluster.oidcIssuer", text)
 	}
-	return fits("https://"+rest, "IAM", facts.MaxIssuer)
+	return check.Length("https://"+rest, "IAM", facts.MaxIssuer)
 }
 
 // The host is left open: it differs between partitions and on dual-stack clusters.
 var (
-	anyIssuer = lazy.Regexp(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
-	eksPath   = lazy.Regexp(`^[^/]+/id/[^/]+/?$`)
+	anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
+	eksPath   = regexp.MustCompile(`^[^/]+/id/[^/]+/?$`)
 )
 
 func isIssuer(bare string) bool {
@@ -92,5 +93,5 @@ func issuer(text string) error {
 	if !isIssuer(bare) {
 		return fmt.Errorf("%q is not an issuer such as https://oidc.eks.eu-west-1.amazonaws.com/id/0123ABCD", text)
 	}
-	return fits("https://"+bare, "IAM", facts.MaxIssuer)
+	return check.Length("https://"+bare, "IAM", facts.MaxIssuer)
 }

@@ -1,11 +1,10 @@
-package pools
+package nodes
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
-	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -39,7 +38,7 @@ func (s poolSpec) inBeta(spec tf.Object, class Class) tf.Object {
 // asProvisioner returns the alpha form of a filled spec.
 func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 	s.Template.Spec.Requirements = s.spelledOut(cloud, class)
-	v1, err := kube.Spec(s)
+	v1, err := Fields(s)
 	spec := values.Set(nil, "providerRef.name", tf.Text(class.Name))
 	for _, move := range [][2]string{
 		{"template.metadata.labels", "labels"},

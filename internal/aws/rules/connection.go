@@ -1,4 +1,4 @@
-package check
+package rules
 
 import (
 	"bytes"
@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/genhcl/genhcl/internal/check"
 )
 
-var (
-	endpoint = matching(`^https://[A-Za-z0-9.:\[\]-]+/?$`,
-		"is not an API server's URL such as https://0123ABCD.gr7.eu-west-1.eks.amazonaws.com")
-	line = matching(`^[^\x00-\x1f]+$`, "must be one line of text")
-)
+var endpoint = check.Matching(check.APIServerPattern,
+	"is not an API server's URL such as https://0123ABCD.gr7.eu-west-1.eks.amazonaws.com")
 
 func certificate(text string) error {
 	decoded, err := base64.StdEncoding.DecodeString(text)

@@ -3,12 +3,10 @@ package kinds
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -32,17 +30,19 @@ type Outline struct {
 	// Install may be nil.
 	Install *chart.Install
 	Outputs []tf.Output
+
+	// The rest is for a module.
+	Variables []tf.Variable
+	// About opens the module's README. It is a format whose one argument is Release.
+	About   string
+	Release release.Version
+	// Namespace and ServiceAccount become outputs, which tell the caller as whom the controller must run.
+	Namespace, ServiceAccount string
 }
 
 // Output adds an output.
 func (o *Outline) Output(name string, value tf.Value, description string) {
 	o.Outputs = append(o.Outputs, tf.Output{Name: name, Value: value, Description: description})
-}
-
-// Account adds the outputs that tell a module's caller as whom the controller must run.
-func (o *Outline) Account(namespace, serviceAccount string) {
-	o.Output("namespace", tf.Text(namespace), "The namespace that the chart must be installed in.")
-	o.Output("service_account", tf.Text(serviceAccount), "The name that the chart's service account must have.")
 }
 
 // AddTo adds the resources to a stack that may hold other clusters too.
@@ -78,31 +78,4 @@ func (o Outline) Root() *tf.Stack {
 func (o Outline) Fragment() *tf.Stack {
 	prefixGuard := guard.Prefix(o.Prefix, o.Region.String()+"/"+o.Base.String())
 	return o.fill(&tf.Stack{Fragment: true}, prefixGuard, o.Prefix+"_")
-}
-
-// Module returns the variables, the parts and the outputs. about opens its README.
-func (o Outline) Module(variables []tf.Variable, about string) *tf.Stack {
-	if o.Install != nil {
-		about += " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
-	}
-	stack := &tf.Stack{Complete: true, Description: about + "\n\n" + call(variables)}
-	for _, variable := range variables {
-		stack.Variable(variable)
-	}
-	return o.fill(stack, guard.Prefix(o.Prefix, ""), "")
-}
-
-// call returns a module block with the required variables, in Markdown.
-func call(variables []tf.Variable) string {
-	var arguments strings.Builder
-	required := slices.DeleteFunc(slices.Clone(variables), func(v tf.Variable) bool { return v.Default != nil })
-	width := len("source")
-	for _, v := range required {
-		width = max(width, len(v.Name))
-	}
-	fmt.Fprintf(&arguments, "  %-*s = %q\n", width, "source", "./PATH/TO/THIS/FOLDER")
-	for _, v := range required {
-		fmt.Fprintf(&arguments, "  %-*s = var.%[2]s\n", width, v.Name)
-	}
-	return "```hcl\nmodule \"karpenter\" {\n" + arguments.String() + "}\n```"
 }

@@ -1,0 +1,121 @@
+package azure
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/tf"
+)
+
+func init() {
+	check.Register(map[string]check.Rule{
+		"aksname":       check.Text(aksName),
+		"aksissuer":     check.Text(check.IssuerURL.With(aksIssuer)),
+		"location":      check.Text(location),
+		"guid":          check.Text(guid),
+		"resourcegroup": check.Text(resourceGroup),
+		"identityname":  check.Text(identityName),
+		"identityid":    check.Text(azureIdentityID),
+		"azuresubnetid": check.Text(azureSubnetID),
+		"sshpublickey":  check.Text(check.Form{Validate: sshPublicKey, Pattern: `^ssh-(rsa|ed25519) `}),
+		"logsize":       check.Text(logSize),
+		"sysctls":       check.List(sysctl),
+		"azuretags":     azureTags(),
+		"vmtags":        azureTags("karpenter.azure.com_cluster", "karpenter.sh_nodepool", "compute.aks.billing"),
+	})
+}
+
+// Azure's limits on the tags of a resource.
+const (
+	maxTags     = 50
+	maxTagKey   = 512
+	maxTagValue = 256
+	// refusedInTagKey holds what a key cannot.
+	refusedInTagKey = `<>%&\?/`
+)
+
+const (
+	someGUID     = `[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
+	someGroup    = `[\w().-]{0,89}[\w()-]`
+	azureIDStart = `(?i)^/subscriptions/[0-9a-f-]{36}/resourceGroups/` + someGroup + `/providers/`
+)
+
+// The patterns of two kinds of ID. They ignore case, which a JSON Schema cannot.
+const (
+	subnetIDPattern   = azureIDStart + `Microsoft\.Network/virtualNetworks/[\w.-]+/subnets/[\w.-]+$`
+	identityIDPattern = azureIDStart + `Microsoft\.ManagedIdentity/userAssignedIdentities/[\w-]+$`
+)
+
+var (
+	aksName       = check.Name("AKS", 63, `^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`, "letters, digits, - and _, starting and ending with a letter or digit")
+	identityName  = check.Name("Azure", 128, `^[A-Za-z0-9][\w-]{2,}$`, "three or more letters, digits, - and _, starting with a letter or digit")
+	resourceGroup = check.Name("Azure", 90, `^`+someGroup+`$`, "a group's name, not its ID: ASCII letters, digits and _-(). with no dot last")
+	location      = check.Matching(`^[a-z][a-z0-9]+$`, "is not an Azure location's short name, such as westeurope")
+	guid          = check.Matching(`^`+someGUID+`$`, "is not a GUID such as 01234567-89ab-cdef-0123-456789abcdef")
+	logSize       = check.Matching(`^\d+([EPTGMK]i?)$`, "is not a whole number with a unit, such as 50Mi")
+	sysctl        = check.Matching(`^([a-z0-9][a-z0-9_./-]*\*?|\*)$`, "is not a sysctl or a pattern such as net.core.*")
+
+	azureSubnetID   = azureID(subnetIDPattern, "Microsoft.Network/virtualNetworks/VNET/subnets/NAME")
+	azureIdentityID = azureID(identityIDPattern, "Microsoft.ManagedIdentity/userAssignedIdentities/NAME")
+
+	publicKey = regexp.MustCompile(`^ssh-(rsa|ed25519) AAAA[A-Za-z0-9+/]+=*( [^\x00-\x1f]*)?\s*$`)
+)
+
+func azureID(pattern, end string) check.Form {
+	f := check.Matching(pattern, "is not of the form /subscriptions/GUID/resourceGroups/GROUP/providers/"+end)
+	f.Pattern = `^/`
+	return f
+}
+
+func aksIssuer(text string) error {
+	if strings.Contains(text, ".oic.") && !strings.HasSuffix(text, "/") && check.IssuerURL.Validate(text) == nil {
+		return errors.New("lacks its last /; Entra ID compares the issuer letter for letter, so the controller would get no token")
+	}
+	return check.IssuerURL.Validate(text)
+}
+
+// sshPublicKey does not repeat the text, which may be a private key.
+func sshPublicKey(text string) error {
+	if strings.Contains(text, "PRIVATE KEY") {
+		return errors.New("is a private key, and genhcl writes no secret to a file; give the .pub file")
+	}
+	if !publicKey.MatchString(text) {
+		return errors.New("is not one line that starts with ssh-rsa or ssh-ed25519; to read a .pub file, write {file: PATH}")
+	}
+	return nil
+}
+
+// azureTags makes the rule for tags that stand beside those that Karpenter sets. If it sets any,
+// it also writes _ for each / in a key.
+func azureTags(karpenters ...string) check.Rule {
+	spelled := func(key string) string {
+		if len(karpenters) > 0 {
+			key = strings.ReplaceAll(key, "/", "_")
+		}
+		return strings.ToLower(key)
+	}
+	value := check.Form{Validate: func(value string) error { return check.Length(value, "Azure", maxTagValue) }}
+	return check.Map(check.Form{MaxLength: maxTagValue}, func(tags tf.Map) error {
+		seen := map[string]string{}
+		key := check.Form{Validate: func(key string) error {
+			twin, twice := seen[spelled(key)]
+			switch seen[spelled(key)] = key; {
+			case key == "":
+				return errors.New("a tag needs a key")
+			case twice:
+				return fmt.Errorf("is the same key as %q to Azure, which ignores case", twin)
+			case strings.ContainsAny(spelled(key), refusedInTagKey):
+				return errors.New("holds one of " + refusedInTagKey + ", which Azure does not allow in a key")
+			case slices.Contains(karpenters, spelled(key)):
+				return errors.New("is set by Karpenter itself; remove it")
+			}
+			return check.Length(key, "Azure, in a key,", maxTagKey)
+		}}
+		return cmp.Or(check.EachEntry(tags, key, value), check.RoomForTags(tags, maxTags, len(karpenters), "Azure"))
+	})
+}

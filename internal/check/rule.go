@@ -1,0 +1,135 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Rule is what one validate tag requires of a field. Make one from a [Form], with [Text], [List] or a similar function.
+type Rule struct {
+	validate func(field reflect.Value) error
+	form     Form // of the field's text, or of each of its items
+}
+
+// Register adds validate tags. Each cloud calls it for its own tags from an init function, since the validator takes no
+// further tags once it has been used.
+func Register(tags map[string]Rule) {
+	for tag, rule := range tags {
+		if _, taken := rules[tag]; taken {
+			panic("two rules have the validate tag " + tag)
+		}
+		rules[tag] = rule
+	}
+}
+
+// Text returns the rule for a string or a tf.String.
+func Text(f Form) Rule {
+	return Rule{form: f, validate: func(field reflect.Value) error {
+		if value, ok := reflect.TypeAssert[tf.String](field); ok {
+			return f.Check(value)
+		}
+		return f.Validate(field.String())
+	}}
+}
+
+// List returns the rule for a tf.List, a []string or a []tf.String. An item may be repeated.
+func List(f Form) Rule {
+	return Rule{form: f, validate: func(field reflect.Value) error {
+		list := asList(field)
+		return cmp.Or(list.Expression().Err(), Items(list, f.Check))
+	}}
+}
+
+// Set is like [List], but refuses an item that is listed twice.
+func Set(f Form) Rule {
+	return Rule{form: f, validate: func(field reflect.Value) error {
+		list := asList(field)
+		items, known := list.Items()
+		if !known {
+			return list.Err()
+		}
+		seen := make(map[string]bool, len(items))
+		return Each(items, func(item tf.String) error {
+			err := f.Check(item)
+			if err == nil && seen[item.String()] {
+				err = fmt.Errorf("%q is listed twice", item)
+			}
+			seen[item.String()] = true
+			return err
+		})
+	}}
+}
+
+// NonEmptySet is like [Set], but also refuses an empty list.
+func NonEmptySet(f Form) Rule {
+	set := Set(f)
+	return Rule{form: f, validate: func(field reflect.Value) error {
+		if asList(field).IsEmpty() {
+			return errors.New("is empty; give at least one")
+		}
+		return set.validate(field)
+	}}
+}
+
+func asList(field reflect.Value) tf.List {
+	switch value := field.Interface().(type) {
+	case []string:
+		return tf.TextList(value...)
+	case []tf.String:
+		return tf.ListOf(value...)
+	}
+	value, _ := reflect.TypeAssert[tf.List](field)
+	return value
+}
+
+// Map returns the rule for a tf.Map that a function validates. value describes the map's values for the JSON Schema.
+func Map(value Form, validate func(tf.Map) error) Rule {
+	return Rule{form: value, validate: func(field reflect.Value) error {
+		entries, _ := reflect.TypeAssert[tf.Map](field)
+		return validate(entries)
+	}}
+}
+
+func mapOf(key, value Form) Rule {
+	return Map(value, func(entries tf.Map) error { return EachEntry(entries, key, value) })
+}
+
+// ErrNoValue is the error for an entry of a map whose value is unset, which only a Go program can cause.
+var ErrNoValue = errors.New(`has no value; give one, or tf.Text("")`)
+
+// EachEntry validates every key and value of a map, and reports the problems at their keys.
+func EachEntry(entries tf.Map, key, value Form) error {
+	var problems Problems
+	for k, v := range entries.Known() {
+		if v.IsZero() {
+			problems.AtKey(k, ErrNoValue)
+		}
+		problems.AtKey(k, cmp.Or(key.Check(tf.Text(k)), value.Check(v)))
+	}
+	problems.Nest("", entries.Expression().Err())
+	return problems.Err()
+}
+
+// Entries reports a map with more entries than a service allows.
+func Entries(entries tf.Map, maxEntries int, service string) error {
+	count := 0
+	for range entries.Known() {
+		count++
+	}
+	if count > maxEntries {
+		return fmt.Errorf("has %d entries, and %s allows %d", count, service, maxEntries)
+	}
+	return nil
+}
+
+// RoomForTags is [Entries] for a resource's tags, to which Karpenter adds some of its own.
+func RoomForTags(tags tf.Map, maxTags, added int, cloud string) error {
+	if added > 0 {
+		cloud += ", beside Karpenter's own,"
+	}
+	return Entries(tags, maxTags-added, cloud)
+}

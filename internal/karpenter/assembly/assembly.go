@@ -1,0 +1,153 @@
+// Package assembly has the steps that are the same when Karpenter is built for Azure or for Alibaba Cloud: reading the
+// version, installing the charts, adding the guards, and making a stack. Each cloud adds its identity, its node
+// classes and its chart values.
+//
+// A cloud's New calls [New], [Assembly.Validate], [Assembly.Guard] and [Assembly.HelmReleases], in that order.
+package assembly
+
+import (
+	"cmp"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/guard"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Config is the keys that both clouds' configs have, with the facts about the cloud that the steps need.
+type Config struct {
+	Karpenter Karpenter
+	// Name is the config's key name. Cluster is the cluster's name on Azure, and its ID on Alibaba Cloud.
+	Name, Cluster, Region tf.String
+	Prefix, ProviderAlias string
+	Install               *chart.Config
+
+	// Releases is the cloud's releases of Karpenter, and ProviderName is its Terraform provider.
+	Releases     release.Provider
+	ProviderName string
+	// ChartKeys lists the keys that the controller's chart reads, at its top level and in ChartSections.
+	ChartKeys     string
+	ChartSections []string
+	// ModuleAbout and Variables are for a module: see [kinds.Outline].
+	ModuleAbout string
+	Variables   []tf.Variable
+}
+
+// Karpenter is the section karpenter of the config.
+type Karpenter struct{ Version, TreatAs, Namespace, ServiceAccount string }
+
+// ValuesFunc returns genhcl's values for the controller's chart, and the user's values to merge over them.
+type ValuesFunc func(install chart.Config, objects []nodes.Object) (own, given tf.Object, err error)
+
+// Assembly is one cluster, with its version parsed and its defaults filled in. The zero Assembly stands for parts
+// that were never built: its chart values are an error, and so is writing its stacks.
+type Assembly struct {
+	Release                   release.Version
+	Names                     naming.Names
+	Namespace, ServiceAccount string
+	// Objects is the node classes and pools, once [Assembly.Validate] has run.
+	Objects  []nodes.Object
+	Warnings check.Problems
+
+	config      Config
+	problems    check.Problems
+	chartValues ValuesFunc
+	own, given  tf.Object // what chartValues returned for config.Install
+	applied     *guard.Applied
+	prefixGuard *tf.Trigger
+}
+
+// New resolves a config. [Assembly.Validate] reports its errors.
+func New(config Config) *Assembly {
+	k := config.Karpenter
+	if config.Install != nil {
+		config.Install = new(*config.Install) // The caller may change the original later.
+	}
+	a := &Assembly{
+		Names:          naming.New(config.Prefix, config.Name, config.Cluster, config.Region),
+		Namespace:      cmp.Or(k.Namespace, naming.DefaultNamespace),
+		ServiceAccount: cmp.Or(k.ServiceAccount, naming.DefaultServiceAccount),
+		config:         config,
+	}
+	var err error
+	a.Release, err = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
+	a.problems.Nest("karpenter", err)
+	a.problems.Nest("karpenter.version", helm.CheckVersion(config.Install, a.Release, config.Releases.Newest().String()))
+	a.problems.Nest("terraform.prefix", check.Prefix(config.Prefix))
+	a.Warnings.Nest("karpenter.treatAs", check.Treated(k.TreatAs, a.Release))
+	return a
+}
+
+// Meta returns the label and the provider for one of the cloud's resources.
+func (a *Assembly) Meta(purpose string) tf.Meta {
+	return a.Names.Meta(purpose, a.config.ProviderName, a.config.ProviderAlias)
+}
+
+// Validate returns every error in the config: the problems that the cloud has found in its own keys, and those in the
+// shared keys, the pools and classes, and the install. It keeps the objects and the chart values for the later steps.
+func (a *Assembly) Validate(problems check.Problems, built nodes.Result, chartValues ValuesFunc) error {
+	built = helm.CheckObjects(a.config.Install, built)
+	a.Objects, a.Warnings, a.chartValues = built.Objects, append(a.Warnings, built.Warnings...), chartValues
+	problems.Nest("", a.problems.Err())
+	problems.Nest("", built.Problems.Err())
+	if install := a.config.Install; install != nil {
+		var err error
+		a.own, a.given, err = chartValues(*install, a.Objects)
+		problems.Nest("install", helm.Validate(*install))
+		problems.Nest("", err)
+	}
+	return problems.Err()
+}
+
+// Guard adds the guards on the prefix, the names and the parts: see [guard.Prefix] and [guard.NewApplied].
+// cluster is text that differs for any two clusters in one stack.
+func (a *Assembly) Guard(cluster tf.String, names tf.Object, parts []guard.Part) {
+	a.applied = guard.NewApplied(a.Names, names, parts, a.config.Install, a.Namespace)
+	a.prefixGuard = guard.Prefix(a.Names.Prefix, cluster.String())
+}
+
+// HelmReleases returns the Helm releases of a config that has install. In spec, the cloud sets where the charts are, what
+// the controller needs, and how Helm reaches and recognises the cluster. The rest is set here.
+func (a *Assembly) HelmReleases(spec helm.Spec) *chart.Install {
+	install := *a.config.Install
+	ignored := helm.Besides(a.config.ChartKeys, a.Release)
+	a.Warnings.Nest("install.values", helm.Unread(install.Values, a.Release, a.config.ChartSections, ignored))
+	install.Values, install.ProviderAlias = a.given, cmp.Or(install.ProviderAlias, a.config.ProviderAlias)
+	spec.Names, spec.Namespace, spec.Version, spec.API = a.Names, a.Namespace, a.Release.String(), release.V1
+	spec.Values, spec.Objects, spec.Applied = a.own, a.Objects, a.applied
+	return helm.Install(install, spec)
+}
+
+// ChartValues returns genhcl's values for the controller's chart, with the user's merged over them.
+func (a *Assembly) ChartValues() (tf.Object, error) {
+	if a.chartValues == nil {
+		return nil, kinds.ErrNotBuilt
+	}
+	own, given, err := a.chartValues(*cmp.Or(a.config.Install, &chart.Config{}), a.Objects)
+	if err != nil {
+		return nil, err
+	}
+	return values.Merge(own, given), nil
+}
+
+// Outline returns what the stacks are made of, apart from the cloud's outputs. It takes the parts as arguments because
+// the user may have replaced them since New.
+func (a *Assembly) Outline(provider tf.Provider, controller tf.Component, install *chart.Install) kinds.Outline {
+	if a.applied == nil {
+		return kinds.Outline{}
+	}
+	c := a.config
+	return kinds.Outline{
+		Prefix: a.Names.Prefix, Base: c.Name.Or(c.Cluster), Region: c.Region, PrefixGuard: a.prefixGuard,
+		Provider: provider, Install: install,
+		Resources: func(stack *tf.Stack) { stack.Include(controller, install, a.applied) },
+		Variables: c.Variables, About: c.ModuleAbout, Release: a.Release,
+		Namespace: a.Namespace, ServiceAccount: a.ServiceAccount,
+	}
+}
