@@ -19,25 +19,35 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
+// referenceDir returns the folder of the reference data, which test/reference extracts from the upstream projects.
+// The folder is $GENHCL_REFERENCE if that is set, or else the first default that exists. A relative path starts at the
+// project's top folder. If there is no data, the test ends: see [Missing].
 func referenceDir(t *testing.T) string {
 	t.Helper()
-	dir := cmp.Or(os.Getenv("GENHCL_REFERENCE"), "../shared/reference")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(Root(t), dir)
+	candidates, fix := []string{"../shared/reference", ".reference"}, "run `make reference`"
+	if dir := os.Getenv("GENHCL_REFERENCE"); dir != "" {
+		candidates, fix = []string{dir}, "correct GENHCL_REFERENCE, or unset it and "+fix
 	}
-	if _, err := os.Stat(dir); err != nil {
-		Missing(t, "Karpenter's reference data is not at %s; set GENHCL_REFERENCE", dir)
+	for _, dir := range candidates {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(Root(t), dir)
+		}
+		if _, err := os.Stat(dir); err == nil {
+			return dir
+		}
 	}
-	return dir
+	Missing(t, "this test needs Karpenter's reference data, which is not in %s; %s",
+		strings.Join(candidates, " or "), fix)
+	return ""
 }
 
-// ReferenceMinors returns the minors whose permissions the reference data has.
+// ReferenceMinors returns every minor of Karpenter for AWS that has a permissions.json in the reference data.
 func ReferenceMinors(t *testing.T) []string {
 	t.Helper()
 	return append(MinorsWithCharts(t), minorsIn(t, permissionsOnly)...)
 }
 
-// MinorsWithCharts returns the minors whose CRDs and chart values the reference data has too, oldest first.
+// MinorsWithCharts returns the minors that also have CRDs and chart values in the reference data, oldest first.
 func MinorsWithCharts(t *testing.T) []string {
 	t.Helper()
 	minors := minorsIn(t, "karpenter/")
@@ -47,9 +57,10 @@ func MinorsWithCharts(t *testing.T) []string {
 	return minors
 }
 
-// permissionsOnly starts the name of the folder of a minor that has only a permissions.json.
+// permissionsOnly is the prefix of a minor's folder, as in karpenter-1.15, if it contains only permissions.json.
 const permissionsOnly = "karpenter-"
 
+// minorsIn returns the minors whose folders in the reference data start with prefix.
 func minorsIn(t *testing.T, prefix string) (minors []string) {
 	t.Helper()
 	folders, err := fs.Glob(os.DirFS(referenceDir(t)), prefix+"*")
@@ -60,7 +71,8 @@ func minorsIn(t *testing.T, prefix string) (minors []string) {
 	return minors
 }
 
-// ReferenceFile returns a minor's crds.yaml or values.yaml. Another cloud's minor is written like azure/1.14.
+// ReferenceFile returns the content of a minor's crds.yaml or values.yaml. Write the minor as "1.14" for AWS, and as
+// "azure/1.14" or "alibaba/0.2" for the other clouds.
 func ReferenceFile(t *testing.T, minor, name string) []byte {
 	t.Helper()
 	if !strings.Contains(minor, "/") {
@@ -73,12 +85,12 @@ func ReferenceFile(t *testing.T, minor, name string) []byte {
 	require.NotEmpty(t, paths, "the reference data of %s has no %s", minor, name)
 	documents := make([][]byte, len(paths))
 	for i, path := range paths {
-		documents[i] = unpack(t, path)
+		documents[i] = readGzip(t, path)
 	}
 	return bytes.Join(documents, []byte("\n---\n"))
 }
 
-func unpack(t *testing.T, path string) []byte {
+func readGzip(t *testing.T, path string) []byte {
 	t.Helper()
 	packed, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -95,11 +107,13 @@ func InstanceTypes(t *testing.T) map[string]struct{ Labels map[string]string } {
 	var file struct {
 		Types map[string]struct{ Labels map[string]string }
 	}
-	require.NoError(t, json.Unmarshal(unpack(t, filepath.Join(referenceDir(t), "ec2", "instance-types.json.gz")), &file))
+	content := readGzip(t, filepath.Join(referenceDir(t), "ec2", "instance-types.json.gz"))
+	require.NoError(t, json.Unmarshal(content, &file))
 	return file.Types
 }
 
-// Facts is a minor's permissions.json.
+// Facts is the content of a minor's permissions.json: the node role's managed policies, the EventBridge patterns and
+// the controller's grants in upstream's CloudFormation template.
 type Facts struct {
 	Release      string
 	NodePolicies []string
@@ -107,7 +121,8 @@ type Facts struct {
 	Grants       []Grant
 }
 
-// ReferenceFacts returns a minor's facts, with placeholders replaced: old, new, old, new.
+// ReferenceFacts reads a minor's permissions.json. The replacements are pairs of a placeholder, such as "{region}",
+// and its value.
 func ReferenceFacts(t *testing.T, minor string, replacements ...string) (facts Facts) {
 	t.Helper()
 	folder := "karpenter/" + minor
@@ -116,12 +131,13 @@ func ReferenceFacts(t *testing.T, minor string, replacements ...string) (facts F
 	}
 	source, err := os.ReadFile(filepath.Join(referenceDir(t), folder, "permissions.json"))
 	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal([]byte(strings.NewReplacer(replacements...).Replace(string(source))), &facts))
+	replaced := strings.NewReplacer(replacements...).Replace(string(source))
+	require.NoError(t, json.Unmarshal([]byte(replaced), &facts))
 	require.NotEmpty(t, facts.Grants)
 	return facts
 }
 
-// LastRelease returns the release that a minor's reference data is from.
+// LastRelease returns the patch release, such as "1.14.1", that a minor's reference data describes.
 func LastRelease(t *testing.T, minor string) string {
 	t.Helper()
 	release := ReferenceFacts(t, minor).Release
@@ -129,7 +145,7 @@ func LastRelease(t *testing.T, minor string) string {
 	return strings.TrimPrefix(release, "v")
 }
 
-// Cluster gives the values of the reference's placeholders.
+// Cluster is an EKS cluster. Its fields are the values for the placeholders in permissions.json.
 type Cluster struct{ Partition, Region, Account, Name string }
 
 // ARN returns the cluster's ARN.
@@ -137,7 +153,8 @@ func (c Cluster) ARN() string {
 	return "arn:" + c.Partition + ":eks:" + c.Region + ":" + c.Account + ":cluster/" + c.Name
 }
 
-// Facts returns a minor's facts for the cluster. The node role is given by its path and name.
+// Facts reads a minor's permissions.json, with every placeholder filled in for the cluster. nodeRole is the role's
+// path and name, such as "/nodes", and queue is the name of the interruption queue.
 func (c Cluster) Facts(t *testing.T, minor, nodeRole, queue string) Facts {
 	t.Helper()
 	return ReferenceFacts(t, minor,
@@ -146,8 +163,8 @@ func (c Cluster) Facts(t *testing.T, minor, nodeRole, queue string) Facts {
 		"{queueArn}", "arn:"+c.Partition+":sqs:"+c.Region+":"+c.Account+":"+queue)
 }
 
-// AssertMatchesReference checks that the controller's grants, the events and the
-// node policies are upstream's for the minor: none missing, none extra.
+// AssertMatchesReference checks that the resources have exactly the controller grants, event rules and node policies
+// that upstream's template has for the minor.
 func AssertMatchesReference(t *testing.T, minor string, cluster Cluster, resources Resources) {
 	t.Helper()
 	role, queue := resources["aws_iam_role.karpenter_node"], resources["aws_sqs_queue.karpenter_interruption"]
@@ -170,7 +187,7 @@ func AssertMatchesReference(t *testing.T, minor string, cluster Cluster, resourc
 	assert.ElementsMatch(t, want.NodePolicies, attached, "node policies of %s", minor)
 }
 
-// Partitions holds a cluster in each partition.
+// Partitions has one example cluster for each AWS partition.
 var Partitions = []Cluster{
 	{"aws", "ap-northeast-1", "123456789012", "production"},
 	{"aws-cn", "cn-northwest-1", "123456789012", "production"},
