@@ -28,16 +28,19 @@ const (
 
 func load(t *testing.T, mode packages.LoadMode, patterns ...string) []*packages.Package {
 	t.Helper()
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | mode, Dir: testkit.Root(t), Context: t.Context()}, patterns...)
+	config := &packages.Config{Mode: packages.NeedName | mode, Dir: testkit.Root(t), Context: t.Context()}
+	loaded, err := packages.Load(config, patterns...)
 	require.NoError(t, err)
 	require.Zero(t, packages.PrintErrors(loaded))
-	return slices.SortedFunc(slices.Values(loaded), func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	return loaded
 }
 
-// publicPaths finds every package that another module could use, wherever it is.
+// publicPaths returns the import path of every package that another module can import.
 func publicPaths(t *testing.T) (paths []string) {
 	for _, pkg := range load(t, 0, "./...") {
-		if top, _, _ := strings.Cut(strings.TrimPrefix(pkg.PkgPath, module+"/"), "/"); pkg.Name != "main" && top != "internal" && top != "test" {
+		top, _, _ := strings.Cut(strings.TrimPrefix(pkg.PkgPath, module+"/"), "/")
+		if pkg.Name != "main" && top != "internal" && top != "test" {
 			paths = append(paths, pkg.PkgPath)
 		}
 	}
@@ -45,7 +48,7 @@ func publicPaths(t *testing.T) (paths []string) {
 	return paths
 }
 
-// api is today's.
+// api is the public API of the code as it is now, both as types and as the source of a record.
 type api struct {
 	*apidiff.Module
 	standard map[string]*types.Package
@@ -88,7 +91,7 @@ func (a api) breaks(t *testing.T, earlier []byte) (messages []string) {
 	return messages
 }
 
-func TestADocumentedGoNameBreaksOnlyWithAStep(t *testing.T) {
+func TestADocumentedGoNameBreaksOnlyWithAChangelogStep(t *testing.T) {
 	now := currentAPI(t)
 	promised, err := os.ReadFile(apiRecord)
 	require.NoError(t, err)

@@ -31,7 +31,9 @@ func unreleased(t *testing.T) string {
 func documentedGo(t *testing.T) string {
 	var text strings.Builder
 	project := os.DirFS(testkit.Root(t))
-	for _, pattern := range []string{"docs/library.md", "examples/library/*.go", "*/example*_test.go", "infra/*/example*_test.go"} {
+	for _, pattern := range []string{
+		"docs/library.md", "examples/library/*.go", "*/example*_test.go", "infra/*/example*_test.go",
+	} {
 		paths, err := fs.Glob(project, pattern)
 		require.NoError(t, err)
 		require.NotEmpty(t, paths, pattern)
@@ -48,7 +50,7 @@ func mentions(text, name string) bool {
 	return regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(name) + `($|[^\w-])`).MatchString(text)
 }
 
-// unannounced returns the messages of apidiff that are about a documented name which the changelog lacks.
+// unannounced returns the apidiff messages about a name that the docs show and that the changelog does not mention.
 func unannounced(messages []string, documented, changelog string) []string {
 	return slices.DeleteFunc(messages, func(message string) bool {
 		subject, _, _ := strings.Cut(message, ": ") // such as ./tf.(*Stack).Add
@@ -57,7 +59,8 @@ func unannounced(messages []string, documented, changelog string) []string {
 	})
 }
 
-// unannouncedCommands returns the lost lines of commands.txt whose flag, or else whose command, the changelog lacks.
+// unannouncedCommands returns the lines lost from commands.txt that the changelog does not mention. For a line about a
+// flag it looks for the flag, and otherwise for the command.
 func unannouncedCommands(lost []string, changelog string) []string {
 	return slices.DeleteFunc(lost, func(line string) bool {
 		if _, flag, found := strings.Cut(line, " --"); found {
@@ -83,7 +86,8 @@ func TestNoCodeIsKeptOnlyForOldPrograms(t *testing.T) {
 		for _, path := range pkg.GoFiles {
 			source, err := os.ReadFile(path)
 			require.NoError(t, err)
-			assert.False(t, deprecated.Match(source), "%s keeps an old name; delete it, and put the step in CHANGELOG.md", path)
+			assert.False(t, deprecated.Match(source),
+				"%s keeps an old name; delete it, and put the step in CHANGELOG.md", path)
 		}
 	}
 }

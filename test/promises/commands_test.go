@@ -19,13 +19,15 @@ var (
 	flagDefault = regexp.MustCompile(`(?m)(--[a-z-]+) .*\(default ("[^"]*"|\d\w*)\)$`)
 )
 
-// spellings reads from --help every command below one, with its flags and their defaults.
-func spellings(t *testing.T, path ...string) []string {
+// commandLines reads the --help of a command and of all its subcommands. It returns a line for each command, flag,
+// short flag and default.
+func commandLines(t *testing.T, path ...string) []string {
 	help, command := genhcl(t, append(path, "--help")...), strings.Join(append([]string{"genhcl"}, path...), " ")
 	lines := []string{command}
 	_, flags, _ := strings.Cut(help, "\nFlags:")
 	for _, flag := range listedFlag.FindAllStringSubmatch(flags, -1) {
-		if lines = append(lines, command+" "+flag[2]); flag[1] != "" {
+		lines = append(lines, command+" "+flag[2])
+		if flag[1] != "" {
 			lines = append(lines, command+" "+flag[2]+" is "+flag[1])
 		}
 	}
@@ -33,21 +35,22 @@ func spellings(t *testing.T, path ...string) []string {
 		lines = append(lines, command+" "+flag[1]+" defaults to "+flag[2])
 	}
 	for _, below := range testkit.CommandsIn(help) {
-		lines = append(lines, spellings(t, append(slices.Clip(path), below)...)...)
+		lines = append(lines, commandLines(t, append(slices.Clip(path), below)...)...)
 	}
 	return lines
 }
 
-func TestACommandOrFlagGoesOnlyWithAStep(t *testing.T) {
+func TestACommandOrFlagIsRemovedOnlyWithAChangelogStep(t *testing.T) {
 	const record = "testdata/commands.txt"
-	lines := spellings(t)
+	lines := commandLines(t)
 	require.Empty(t, unannouncedCommands(lostFrom(t, record, lines), unreleased(t)),
 		"these break scripts that follow the manual; if users gain from that, put the step in CHANGELOG.md")
 	compareWith(t, record, lines)
 }
 
-// Exit code 2 is wrong usage. Most of these get past that, and stop at a file that is not there.
-func TestNoWordOfAFlagIsLost(t *testing.T) {
+// Exit code 2 means wrong usage, so any other code shows that the flag's value was accepted. Most of these commands
+// then fail on a missing file.
+func TestEachFlagStillAcceptsItsValues(t *testing.T) {
 	const role = " --role-arn arn:aws:iam::111122223333:role/a --kubeconfig missing"
 	for command, words := range map[string]string{
 		"generate -c missing --format":      "json hcl",

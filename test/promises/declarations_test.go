@@ -16,14 +16,16 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// The API's baseline is Go source with empty bodies. Unlike export data it can be reviewed, and any Go reads it.
+// The record of the API is Go source with empty function bodies. Unlike the compiler's export data, it can be reviewed
+// in a diff, and any version of Go can read it.
 
-// declarations writes one package's.
+// declarations writes the exported declarations of one package.
 type declarations struct {
 	of      *types.Package
 	imports []string
 	body    strings.Builder
-	// seals holds the unexported methods of exported interfaces, which decide what implements them.
+	// seals lists the method names of the exported interfaces. Even an unexported one is recorded, because it decides
+	// which types implement the interface.
 	seals []string
 }
 
@@ -57,19 +59,19 @@ func (d *declarations) qualifier(pkg *types.Package) string {
 	return pkg.Name()
 }
 
-func (d *declarations) spelled(t types.Type) string { return types.TypeString(t, d.qualifier) }
+func (d *declarations) typeName(t types.Type) string { return types.TypeString(t, d.qualifier) }
 
 func (d *declarations) signature(f *types.Func) string {
 	if !f.Exported() {
 		return f.Name() + "()"
 	}
-	return f.Name() + strings.TrimPrefix(d.spelled(f.Type()), "func")
+	return f.Name() + strings.TrimPrefix(d.typeName(f.Type()), "func")
 }
 
 func (d *declarations) object(object types.Object) {
 	switch o := object.(type) {
 	case *types.Const:
-		kind := d.spelled(o.Type())
+		kind := d.typeName(o.Type())
 		if strings.HasPrefix(kind, "untyped") {
 			kind = ""
 		}
@@ -78,7 +80,7 @@ func (d *declarations) object(object types.Object) {
 		fmt.Fprintf(&d.body, "\nfunc %s {}\n", d.signature(o))
 	case *types.TypeName:
 		if o.IsAlias() {
-			fmt.Fprintf(&d.body, "\ntype %s = %s\n", o.Name(), d.spelled(types.Unalias(o.Type())))
+			fmt.Fprintf(&d.body, "\ntype %s = %s\n", o.Name(), d.typeName(types.Unalias(o.Type())))
 		} else {
 			d.named(o.Type().(*types.Named))
 		}
@@ -99,29 +101,30 @@ func (d *declarations) named(t *types.Named) {
 			members = append(members, d.signature(method))
 		}
 	default:
-		kind = d.spelled(under)
+		kind = d.typeName(under)
 	}
 	if kind == "struct" || kind == "interface" {
 		kind += " {\n" + strings.Join(members, "\n") + "\n}"
 	}
 	fmt.Fprintf(&d.body, "\ntype %s %s\n", t.Obj().Name(), kind)
-	for _, method := range slices.SortedFunc(t.Methods(), func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }) {
+	byName := func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }
+	for _, method := range slices.SortedFunc(t.Methods(), byName) {
 		if method.Exported() || slices.Contains(d.seals, method.Name()) {
-			fmt.Fprintf(&d.body, "func (%s) %s {}\n", d.spelled(method.Signature().Recv().Type()), d.signature(method))
+			fmt.Fprintf(&d.body, "func (%s) %s {}\n", d.typeName(method.Signature().Recv().Type()), d.signature(method))
 		}
 	}
 }
 
-// fields keeps of the unexported ones only whether they can be compared. No struct under infra
-// promises that, or it could never gain a list.
+// fields returns the exported fields of a struct. If the struct cannot be compared with ==, it adds a func field to
+// record that. Every struct under infra is recorded so, because a comparable struct could never gain a slice.
 func (d *declarations) fields(of *types.Struct) (lines []string) {
 	compares := !strings.HasPrefix(d.of.Path(), module+"/infra")
 	for field := range of.Fields() {
 		switch {
 		case field.Exported() && field.Embedded():
-			lines = append(lines, d.spelled(field.Type()))
+			lines = append(lines, d.typeName(field.Type()))
 		case field.Exported():
-			lines = append(lines, field.Name()+" "+d.spelled(field.Type()))
+			lines = append(lines, field.Name()+" "+d.typeName(field.Type()))
 		case !types.Comparable(field.Type()):
 			compares = false
 		}
@@ -136,7 +139,7 @@ func (d *declarations) fields(of *types.Struct) (lines []string) {
 type baseline struct {
 	archive *txtar.Archive
 	read    map[string]*types.Package
-	// standard holds the packages of Go's own library.
+	// standard has the packages of Go's standard library.
 	standard map[string]*types.Package
 }
 
@@ -153,6 +156,7 @@ func (b baseline) Import(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.read[path], err = (&types.Config{Importer: b, IgnoreFuncBodies: true}).Check(path, positions, []*ast.File{file}, nil)
+	checker := types.Config{Importer: b, IgnoreFuncBodies: true}
+	b.read[path], err = checker.Check(path, positions, []*ast.File{file}, nil)
 	return b.read[path], err
 }

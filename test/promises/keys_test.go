@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// schema is the part of a JSON Schema that leads to keys. A schema that is true or false is the zero one.
+// schema has the parts of a JSON Schema that lead to config keys. The schemas true and false decode to the zero value.
 type schema struct {
 	Ref                         string             `json:"$ref"`
 	Defs                        map[string]*schema `json:"$defs"`
@@ -28,7 +28,7 @@ func (s *schema) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*plain)(s))
 }
 
-// keysIn lists each key at or below a path, and each word that it takes.
+// keysIn lists each key at or below a path, and each value of a key that is an enum.
 func (s *schema) keysIn(root *schema, path string) (lines []string) {
 	if s == nil || s.Ref == "#/$defs/expression" {
 		return nil

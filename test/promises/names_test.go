@@ -17,15 +17,18 @@ import (
 	"github.com/genhcl/genhcl/internal/cli"
 )
 
-// identifying holds the arguments that name a resource, or whose change replaces it.
-var identifying = strings.Fields(`name path role rule target_id policy_arn queue_url url aws_service_name fargate_profile_name
-	pod_execution_role_arn subnet_ids selector cluster_name principal_arn type namespace service_account for_each triggers_replace
-	location resource_group_name user_assigned_identity_id scope role_definition_name role_name policy_name user_name`)
+// identifying lists the arguments that name a resource, or whose change replaces it.
+var identifying = strings.Fields(`name path role rule target_id policy_arn queue_url url aws_service_name
+	fargate_profile_name pod_execution_role_arn subnet_ids selector cluster_name principal_arn type namespace
+	service_account for_each triggers_replace location resource_group_name user_assigned_identity_id scope
+	role_definition_name role_name policy_name user_name`)
 
-// describedForGood holds the types whose description is fixed too. A Helm release's lists its Kubernetes objects.
-var describedForGood = []string{"aws_iam_policy", "alicloud_ram_policy", "helm_release"}
+// fixedDescription lists the resource types whose description must not change either. A new description replaces a
+// policy, and the description of a Helm release lists its Kubernetes objects.
+var fixedDescription = []string{"aws_iam_policy", "alicloud_ram_policy", "helm_release"}
 
-// storedIn lists what a state made from a .tf.json file holds, and what other Terraform may refer to.
+// storedIn reads a .tf.json file, and returns a line for each address and name that would end up in a user's state, and
+// for each variable and output that the user's own Terraform may refer to.
 func storedIn(t *testing.T, content []byte) (lines []string) {
 	type named = map[string]json.RawMessage
 	var file struct {
@@ -44,20 +47,21 @@ func storedIn(t *testing.T, content []byte) (lines []string) {
 		for label, arguments := range labelled {
 			lines = append(lines, kind+"."+label)
 			for name, value := range arguments {
-				if slices.Contains(identifying, name) || (name == "description" && slices.Contains(describedForGood, kind)) {
+				if slices.Contains(identifying, name) || (name == "description" && slices.Contains(fixedDescription, kind)) {
 					valued(kind+"."+label+"."+name, value)
 				}
 			}
 		}
 	}
-	for name, value := range file.Locals { // of which a module makes its names
+	for name, value := range file.Locals { // A module builds its names from these.
 		valued("local."+name, value)
 	}
 	for kind, settings := range file.Terraform.Backend {
 		valued("backend."+kind, settings)
 	}
 	for name, variable := range file.Variable {
-		if valued("var."+name+".type", variable["type"]); variable["default"] != nil {
+		valued("var."+name+".type", variable["type"])
+		if variable["default"] != nil {
 			valued("var."+name+".default", variable["default"])
 		}
 	}
@@ -74,7 +78,8 @@ func stored(t *testing.T, config string) (lines []string) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		if lines = append(lines, file); !strings.HasSuffix(file, ".tf.json") {
+		lines = append(lines, file)
+		if !strings.HasSuffix(file, ".tf.json") {
 			return nil
 		}
 		content, err := os.ReadFile(filepath.Join(out, file))
@@ -86,11 +91,11 @@ func stored(t *testing.T, config string) (lines []string) {
 	return lines
 }
 
-// The configs are as users stored them: add one for a new feature, and never edit one.
+// The frozen configs stand for those that users have stored. Add one for a new feature, and never edit one.
 func TestFrozenConfigsKeepTheirAddressesAndNames(t *testing.T) {
 	files, err := filepath.Glob("testdata/frozen/*.*")
 	require.NoError(t, err)
-	stems := map[string]bool{} // from the records too, so that a config cannot just go
+	stems := map[string]bool{} // The records count too, so that deleting a config fails the test.
 	for _, file := range files {
 		stem, _, _ := strings.Cut(file, ".")
 		stems[stem] = true
@@ -101,7 +106,7 @@ func TestFrozenConfigsKeepTheirAddressesAndNames(t *testing.T) {
 	}
 }
 
-// The files are the openings of the first release's output, for Karpenter 1.13 on the cluster "old".
+// The files have the first lines of the first release's output, for Karpenter 1.13 on the cluster "old".
 func TestStoredOutputIsStillRecognised(t *testing.T) {
 	for _, name := range []string{"karpenter.tf", "karpenter.tf.json"} {
 		out := t.TempDir()
@@ -109,7 +114,8 @@ func TestStoredOutputIsStillRecognised(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(filepath.Join(out, name), content, 0o644))
 		var said bytes.Buffer
-		require.Zero(t, cli.Run([]string{"--config", "testdata/frozen/minimal.yaml", "--out", out}, nil, &said, &said), said.String())
+		args := []string{"--config", "testdata/frozen/minimal.yaml", "--out", out}
+		require.Zero(t, cli.Run(args, nil, &said, &said), said.String())
 		written, err := filepath.Glob(filepath.Join(out, "*"))
 		require.NoError(t, err)
 		assert.Equal(t, []string{filepath.Join(out, "karpenter.tf.json")}, written, "the stored file is replaced")

@@ -15,10 +15,12 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// requireKept fails, even under -update, if a line of the record is gone. New lines are then recorded as in any golden file.
+// requireKept fails, even with -update, if lines lacks a line that the record has. It then treats the record as a golden
+// file, so -update adds the new lines to it.
 func requireKept(t *testing.T, record string, lines []string) {
 	t.Helper()
-	require.Empty(t, lostFrom(t, record, lines), "what users have stored relies on these lines of %s; see docs/releasing.md", record)
+	require.Empty(t, lostFrom(t, record, lines),
+		"what users have stored relies on these lines of %s; see docs/releasing.md", record)
 	compareWith(t, record, lines)
 }
 
@@ -37,7 +39,9 @@ func compareWith(t *testing.T, record string, lines []string) {
 }
 
 func lost(promised string, lines []string) []string {
-	return slices.DeleteFunc(strings.Split(promised, "\n"), func(line string) bool { return line == "" || slices.Contains(lines, line) })
+	return slices.DeleteFunc(strings.Split(promised, "\n"), func(line string) bool {
+		return line == "" || slices.Contains(lines, line)
+	})
 }
 
 func genhcl(t *testing.T, args ...string) string {
