@@ -1,4 +1,5 @@
-// Package diff works out what differs between two releases of Karpenter.
+// Package diff does the work of genhcl diff: it finds what changes between two releases of Karpenter for AWS.
+// Start with [Between]. Its result can be printed as text, Markdown or JSON.
 package diff
 
 import (
@@ -16,51 +17,51 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Changes is what differs. Its JSON is part of the command's contract.
+// Changes is everything that differs between two releases. Scripts read it as JSON, so the JSON names must not change.
 type Changes struct {
 	From string `json:"from"`
 	To   string `json:"to"`
-	// Stops are the releases to run on the way, in order.
+	// Stops are the intermediate releases that the upgrade must go through, in order.
 	Stops        []Stop      `json:"stops"`
 	Hazards      []Hazard    `json:"hazards"`
 	Permissions  Permissions `json:"permissions"`
-	Events       Lists       `json:"events"`
-	NodePolicies Lists       `json:"nodePolicies"`
+	Events       NameChanges `json:"events"`
+	NodePolicies NameChanges `json:"nodePolicies"`
 	ChartKeys    ChartKeys   `json:"chartKeys"`
 	APIVersions  []Renaming  `json:"apiVersions"`
 }
 
-// Stop is a release to run on the way. Any from Oldest up to it will do.
+// Stop is an intermediate release of an upgrade. Version is recommended, but any release from Oldest to Version works.
 type Stop struct {
 	Version string `json:"version"`
 	Oldest  string `json:"oldest"`
 	Why     string `json:"why"`
 }
 
-// Hazard is something that befalls running nodes, or must be done by hand.
+// Hazard is a warning about the upgrade: an effect on running nodes, or a step that the user must do by hand.
 type Hazard struct {
 	Text string `json:"text"`
 }
 
-// Lists holds names that come and go.
-type Lists struct {
+// NameChanges lists the names that are added and removed.
+type NameChanges struct {
 	Added   []string `json:"added"`
 	Removed []string `json:"removed"`
 }
 
-// ChartKeys holds the keys of the controller's chart that come, go and change their name.
+// ChartKeys lists the keys of the controller's Helm chart that are added, removed and renamed.
 type ChartKeys struct {
-	Lists
+	NameChanges
 	Renamed []Renaming `json:"renamed"`
 }
 
-// Renaming is what one thing is called in each release.
+// Renaming is the old name and the new name of a chart key or an API version.
 type Renaming struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 }
 
-// Between compares two known releases. Either may be the older.
+// Between returns what changes when going from one known release to another. It also works for a downgrade.
 func Between(from, to release.Version) (*Changes, error) {
 	before, err := factsOf(from)
 	if err != nil {
@@ -72,15 +73,17 @@ func Between(from, to release.Version) (*Changes, error) {
 	}
 	c := &Changes{
 		From: from.String(), To: to.String(), Stops: []Stop{}, Hazards: []Hazard{},
-		Events: compare(before.events, after.events), NodePolicies: compare(before.nodePolicies, after.nodePolicies),
-		ChartKeys: compareKeys(awschart.Keys(from), awschart.Keys(to)), APIVersions: []Renaming{},
+		Events:       compareNames(before.events, after.events),
+		NodePolicies: compareNames(before.nodePolicies, after.nodePolicies),
+		ChartKeys:    compareKeys(awschart.Keys(from), awschart.Keys(to)), APIVersions: []Renaming{},
 	}
 	for _, stop := range compat.Stops(from, to) {
 		c.Stops = append(c.Stops, Stop{stop.Version.String(), stop.Releases.Since, stop.Why})
 	}
 	hazards := compat.Hazards(from, to)
-	if before.family != after.family {
-		hazards = append(hazards, "the config's default amiFamily goes from "+before.family+" to "+after.family+", which replaces the nodes of a class that names none")
+	if before.amiFamily != after.amiFamily {
+		hazards = append(hazards, "the config's default amiFamily goes from "+before.amiFamily+" to "+after.amiFamily+
+			", which replaces the nodes of every class that does not set amiFamily")
 	}
 	if caution := compat.Caution(to, compat.Kubernetes{}); caution != "" {
 		hazards = append(hazards, caution)
@@ -88,22 +91,23 @@ func Between(from, to release.Version) (*Changes, error) {
 	for _, text := range hazards {
 		c.Hazards = append(c.Hazards, Hazard{text})
 	}
-	for i, kind := range before.kinds {
-		if kind != after.kinds[i] {
-			c.APIVersions = append(c.APIVersions, Renaming{kind, after.kinds[i]})
+	for i, kind := range before.apiKinds {
+		if kind != after.apiKinds[i] {
+			c.APIVersions = append(c.APIVersions, Renaming{kind, after.apiKinds[i]})
 		}
 	}
 	c.Permissions, err = comparePermissions(from, to)
 	return c, err
 }
 
-// facts is what generate would write for a release.
-type facts struct {
-	events, nodePolicies, kinds []string
-	family                      string
+// releaseFacts is the parts of the generated output that depend on the release.
+type releaseFacts struct {
+	events, nodePolicies, apiKinds []string
+	amiFamily                      string
 }
 
-func factsOf(v release.Version) (f facts, err error) {
+// factsOf builds a minimal cluster for a release, so that diff always agrees with what genhcl generate writes.
+func factsOf(v release.Version) (f releaseFacts, err error) {
 	parts, err := infra.New(infra.Config{
 		Cluster:   infra.Cluster{Name: tf.Text("any"), Region: tf.Text("us-east-1")},
 		Karpenter: infra.Karpenter{Version: v.String()},
@@ -119,25 +123,29 @@ func factsOf(v release.Version) (f facts, err error) {
 		f.nodePolicies = append(f.nodePolicies, path.Base(attachment.PolicyARN.String()))
 	}
 	for _, object := range slices.Backward(parts.Objects()) {
-		f.kinds = append(f.kinds, values.Text(values.Get(object, "apiVersion"))+" "+values.Text(values.Get(object, "kind")))
+		apiVersion, kind := values.Get(object, "apiVersion"), values.Get(object, "kind")
+		f.apiKinds = append(f.apiKinds, values.Text(apiVersion)+" "+values.Text(kind))
 	}
-	f.family = awsclass.UsualFamily(v)
+	f.amiFamily = awsclass.UsualFamily(v)
 	return f, nil
 }
 
-func compare(before, after []string) Lists {
+func compareNames(before, after []string) NameChanges {
 	only := func(in, notIn []string) []string {
-		return slices.DeleteFunc(append([]string{}, in...), func(name string) bool { return slices.Contains(notIn, name) })
+		names := append([]string{}, in...) // never nil, so that the JSON has [] instead of null
+		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(notIn, name) })
 	}
-	return Lists{Added: only(after, before), Removed: only(before, after)}
+	return NameChanges{Added: only(after, before), Removed: only(before, after)}
 }
 
-// compareKeys takes settings by their keys. Some releases read two keys for one setting, so
-// a key is renamed both where its successor comes and where it goes itself.
+// compareKeys compares the chart keys of two releases. Each map goes from a key to the setting that the key controls,
+// and two keys for the same setting are a renaming. Some releases accept both the old key and the new key, so a
+// renaming is reported twice: in the release that adds the new key, and in the release that drops the old key.
 func compareKeys(before, after map[string]string) ChartKeys {
-	keys := ChartKeys{compare(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after))), []Renaming{}}
-	for _, from := range slices.Sorted(maps.Keys(before)) {
-		for _, to := range slices.Sorted(maps.Keys(after)) {
+	oldKeys, newKeys := slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after))
+	keys := ChartKeys{compareNames(oldKeys, newKeys), []Renaming{}}
+	for _, from := range oldKeys {
+		for _, to := range newKeys {
 			if before[from] == after[to] && (after[from] == "" || before[to] == "") {
 				keys.Renamed = append(keys.Renamed, Renaming{from, to})
 			}

@@ -27,33 +27,33 @@ func onlyIn(list, other []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(other, item) })
 }
 
-func grantsOf(t *testing.T, action string, all []diff.Terms) (grants []testkit.Grant) {
-	for _, terms := range all {
-		require.NotEmpty(t, terms.Why)
+func grantsOf(t *testing.T, action string, all []diff.Scope) (grants []testkit.Grant) {
+	for _, scope := range all {
+		require.NotEmpty(t, scope.Why)
 		conditions := testkit.Conditions{}
-		for operator, tests := range terms.Conditions {
+		for operator, tests := range scope.Conditions {
 			conditions[operator] = map[string]testkit.Strings{}
 			for key, values := range tests {
 				conditions[operator][key] = slices.Sorted(slices.Values(values))
 			}
 		}
-		for _, resource := range terms.Resources {
+		for _, resource := range scope.Resources {
 			grants = append(grants, testkit.Grant{Action: action, Resource: resource, Conditions: conditions})
 		}
 	}
 	return grants
 }
 
-func TestEveryPairDiffersAsTheReferenceDoes(t *testing.T) {
+func TestEveryPairOfReleasesMatchesTheReferenceData(t *testing.T) {
 	type facts struct{ grants, actions, events, policies []string }
 	reference := map[string]facts{}
 	for _, minor := range testkit.ReferenceMinors(t) {
-		given := testkit.ReferenceFacts(t, minor)
-		f := facts{grants: testkit.Keys(given.Grants), policies: given.NodePolicies}
-		for _, grant := range given.Grants {
+		upstream := testkit.ReferenceFacts(t, minor)
+		f := facts{grants: testkit.Keys(upstream.Grants), policies: upstream.NodePolicies}
+		for _, grant := range upstream.Grants {
 			f.actions = append(f.actions, grant.Action)
 		}
-		for _, event := range given.Events {
+		for _, event := range upstream.Events {
 			f.events = append(f.events, event["detail-type"]...)
 		}
 		reference[minor] = f
@@ -62,11 +62,17 @@ func TestEveryPairDiffersAsTheReferenceDoes(t *testing.T) {
 		for to, after := range reference {
 			got := between(t, from, to)
 			var lost, gained []testkit.Grant
-			for want, actions := range map[[2]bool][]diff.Action{{false, true}: got.Permissions.Added, {true, false}: got.Permissions.Removed, {true, true}: got.Permissions.Rescoped} {
+			// Each key says whether the FROM release and the TO release must have the action.
+			for want, actions := range map[[2]bool][]diff.Action{
+				{false, true}: got.Permissions.Added,
+				{true, false}: got.Permissions.Removed,
+				{true, true}:  got.Permissions.Rescoped,
+			} {
 				for _, a := range actions {
 					has := [2]bool{slices.Contains(before.actions, a.Action), slices.Contains(after.actions, a.Action)}
 					require.Equal(t, want, has, a.Action)
-					lost, gained = append(lost, grantsOf(t, a.Action, a.Before)...), append(gained, grantsOf(t, a.Action, a.After)...)
+					lost = append(lost, grantsOf(t, a.Action, a.Before)...)
+					gained = append(gained, grantsOf(t, a.Action, a.After)...)
 				}
 			}
 			for i, pair := range [][2][]string{
@@ -83,7 +89,7 @@ func TestEveryPairDiffersAsTheReferenceDoes(t *testing.T) {
 	}
 }
 
-func TestChartKeysDifferAsTheValuesDo(t *testing.T) {
+func TestChartKeysMatchUpstreamsValuesFiles(t *testing.T) {
 	settings := func(minor string) (keys []string) {
 		var values struct{ Settings map[string]any }
 		require.NoError(t, yaml.Unmarshal(testkit.ReferenceFile(t, minor, "values.yaml"), &values))
@@ -100,7 +106,7 @@ func TestChartKeysDifferAsTheValuesDo(t *testing.T) {
 	assert.ElementsMatch(t, want, between(t, "1.4", "1.14").ChartKeys.Added)
 	assert.ElementsMatch(t, want, between(t, "1.14", "1.4").ChartKeys.Removed)
 
-	// 0.32 reads both spellings, and 0.33 ignores the old one without a word.
+	// 0.32 accepts both keys, and 0.33 silently ignores the old key.
 	queue := diff.Renaming{From: "settings.aws.interruptionQueueName", To: "settings.interruptionQueue"}
 	assert.Contains(t, between(t, "0.31", "0.32").ChartKeys.Renamed, queue)
 	assert.Contains(t, between(t, "0.32", "0.33").ChartKeys.Renamed, queue)

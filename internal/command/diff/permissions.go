@@ -8,23 +8,24 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// Permissions holds the actions that only the later release has, that only the earlier has, and
-// that both have on other terms.
+// Permissions lists the IAM actions that change. A rescoped action is needed by both releases, but with different
+// resources or conditions.
 type Permissions struct {
 	Added    []Action `json:"added"`
 	Removed  []Action `json:"removed"`
 	Rescoped []Action `json:"rescoped"`
 }
 
-// Action is one action, with the terms that only one of the two releases has it on.
+// Action is an IAM action that changes. Before lists the scopes that only the FROM release has, and After lists the
+// scopes that only the TO release has.
 type Action struct {
 	Action string  `json:"action"`
-	Before []Terms `json:"before"`
-	After  []Terms `json:"after"`
+	Before []Scope `json:"before"`
+	After  []Scope `json:"after"`
 }
 
-// Terms is where and when an action is allowed, and what needs that.
-type Terms struct {
+// Scope is the resources and conditions for which an action is allowed, and the reason why Karpenter needs it.
+type Scope struct {
 	Resources  []string              `json:"resources"`
 	Conditions policyeval.Conditions `json:"conditions,omitempty"`
 	Why        string                `json:"why"`
@@ -43,12 +44,14 @@ func comparePermissions(from, to release.Version) (Permissions, error) {
 	actions := maps.Clone(before)
 	maps.Copy(actions, after)
 	for _, action := range slices.Sorted(maps.Keys(actions)) {
-		switch change := (Action{action, termsOnlyIn(before[action], after[action]), termsOnlyIn(after[action], before[action])}); {
+		lost, gained := scopesOnlyIn(before[action], after[action]), scopesOnlyIn(after[action], before[action])
+		change := Action{action, lost, gained}
+		switch {
 		case before[action] == nil:
 			p.Added = append(p.Added, change)
 		case after[action] == nil:
 			p.Removed = append(p.Removed, change)
-		case len(change.Before)+len(change.After) > 0:
+		case len(lost)+len(gained) > 0:
 			p.Rescoped = append(p.Rescoped, change)
 		}
 	}
@@ -64,13 +67,15 @@ func grantsByAction(v release.Version) (map[string][]policyeval.Statement, error
 	return byAction, err
 }
 
-func termsOnlyIn(grants, others []policyeval.Statement) []Terms {
-	terms, shared := []Terms{}, map[string]bool{}
+// scopesOnlyIn returns the scopes of the grants that are not in others.
+func scopesOnlyIn(grants, others []policyeval.Statement) []Scope {
+	scopes, shared := []Scope{}, map[string]bool{}
 	for _, other := range others {
 		shared[other.Key()] = true
 	}
-	for _, s := range policyeval.Merge(slices.DeleteFunc(slices.Clone(grants), func(grant policyeval.Statement) bool { return shared[grant.Key()] })) {
-		terms = append(terms, Terms{s.Resource, s.Condition, s.Why})
+	isShared := func(grant policyeval.Statement) bool { return shared[grant.Key()] }
+	for _, s := range policyeval.Merge(slices.DeleteFunc(slices.Clone(grants), isShared)) {
+		scopes = append(scopes, Scope{s.Resource, s.Condition, s.Why})
 	}
-	return terms
+	return scopes
 }

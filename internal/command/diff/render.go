@@ -9,18 +9,18 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// style is how an outline is laid out.
+// style is the markup of one output format. title and heading are format strings, and code marks up a literal name.
 type style struct {
 	title, heading, bullet string
 	code                   func(string) string
 }
 
-// Text returns the changes for a terminal.
+// Text returns the changes as plain text, for a terminal.
 func (c *Changes) Text() string {
 	return c.render(style{"%s\n", "\n%s\n", "  ", func(text string) string { return text }})
 }
 
-// Markdown returns the changes for a pull request.
+// Markdown returns the changes as Markdown, for a pull request.
 func (c *Changes) Markdown() string {
 	return c.render(style{"## %s\n", "\n### %s\n\n", "- ", func(text string) string { return "`" + text + "`" }})
 }
@@ -44,9 +44,9 @@ func (c *Changes) render(s style) string {
 	section("Permissions added", s.actions(c.Permissions.Added, "", ""))
 	section("Permissions removed", s.actions(c.Permissions.Removed, "", ""))
 	section("Permissions re-scoped", s.actions(c.Permissions.Rescoped, "no longer: ", "now: "))
-	section("Events", s.lists(c.Events))
-	section("Node policies", s.lists(c.NodePolicies))
-	section("Chart keys", append(s.renamings(c.ChartKeys.Renamed), s.lists(c.ChartKeys.Lists)...))
+	section("Events", s.names(c.Events))
+	section("Node policies", s.names(c.NodePolicies))
+	section("Chart keys", append(s.renamings(c.ChartKeys.Renamed), s.names(c.ChartKeys.NameChanges)...))
 	section("API versions", s.renamings(c.APIVersions))
 	if out.Len() == 0 {
 		out.WriteString("\nNo permission, event, node policy, chart key or API version changes.\n")
@@ -58,27 +58,29 @@ func (s style) item(depth int, text string) string {
 	return strings.Repeat("  ", depth) + s.bullet + text
 }
 
-// actions puts those that change alike together.
-func (s style) actions(changed []Action, before, after string) (lines []string) {
+// actions returns the lines for changed actions. Actions whose scopes change in the same way share one item.
+// beforeLabel and afterLabel start the lines of the old and the new scopes.
+func (s style) actions(changed []Action, beforeLabel, afterLabel string) (lines []string) {
 	for rest := slices.Clone(changed); len(rest) > 0; {
 		var names []string
 		first := rest[0]
 		rest = slices.DeleteFunc(rest, func(other Action) bool {
-			alike := reflect.DeepEqual(other.Before, first.Before) && reflect.DeepEqual(other.After, first.After)
-			if alike {
+			same := reflect.DeepEqual(other.Before, first.Before) && reflect.DeepEqual(other.After, first.After)
+			if same {
 				names = append(names, s.code(other.Action))
 			}
-			return alike
+			return same
 		})
-		lines = slices.Concat(lines, []string{s.item(0, strings.Join(names, ", "))}, s.terms(before, first.Before), s.terms(after, first.After))
+		lines = slices.Concat(lines, []string{s.item(0, strings.Join(names, ", "))},
+			s.scopes(beforeLabel, first.Before), s.scopes(afterLabel, first.After))
 	}
 	return lines
 }
 
-func (s style) terms(label string, all []Terms) (lines []string) {
-	for _, terms := range all {
-		lines = append(lines, s.item(1, label+strings.ReplaceAll(terms.Why, "`", "")))
-		for _, line := range (policyeval.Statement{Resource: terms.Resources, Condition: terms.Conditions}).Scope() {
+func (s style) scopes(label string, all []Scope) (lines []string) {
+	for _, scope := range all {
+		lines = append(lines, s.item(1, label+strings.ReplaceAll(scope.Why, "`", "")))
+		for _, line := range (policyeval.Statement{Resource: scope.Resources, Condition: scope.Conditions}).Scope() {
 			word, rest, _ := strings.Cut(line, " ")
 			lines = append(lines, s.item(2, word+" "+s.code(rest)))
 		}
@@ -86,7 +88,7 @@ func (s style) terms(label string, all []Terms) (lines []string) {
 	return lines
 }
 
-func (s style) lists(l Lists) (lines []string) {
+func (s style) names(l NameChanges) (lines []string) {
 	for _, name := range l.Added {
 		lines = append(lines, s.item(0, "added: "+s.code(name)))
 	}
