@@ -1,5 +1,5 @@
-// Package state reads the managed resources of a Terraform state or plan: what
-// terraform show -json prints, or a state file itself.
+// Package state reads the managed resources from a Terraform state or plan, for the audit and adopt commands.
+// Start with [Read].
 package state
 
 import (
@@ -14,37 +14,39 @@ import (
 
 // Resource is one instance of a resource.
 type Resource struct {
-	// Module is the address of its module, and is empty in the root.
+	// Module is the address of the module that contains the resource. It is empty in the root module.
 	Address, Module, Type string
-	// Values lacks what a plan does not know yet.
+	// Values has the attributes by name. In a plan, attributes that are not known until apply are left out.
 	Values map[string]any
-	// Refers holds, by attribute, the addresses that a plan's configuration refers to in the same module.
+	// Refers maps each attribute to the addresses that its expression refers to. It is filled only from a plan.
 	Refers map[string][]string
 }
 
-// Text returns an attribute that is a string, or "".
+// Text returns the value of a string attribute, or "" if the attribute is missing or is not a string.
 func (r Resource) Text(name string) string {
 	text, _ := r.Values[name].(string)
 	return text
 }
 
-// Contents is what a state holds, or will hold once a plan is applied.
+// Contents is the resources in a state. For a plan, it is the resources that will exist after apply.
 type Contents struct {
 	Resources []Resource
-	// Leaving holds what a plan destroys or replaces, as it is now.
+	// Leaving lists the resources that a plan destroys or replaces, with their values from before the plan.
 	Leaving []Resource
 }
 
-// Read takes any of the three forms.
+// Read parses a state file, or what terraform show -json prints for a state or for a plan. The top-level keys say
+// which of the three it is. An error is worded to follow the name of the file.
 func Read(content []byte) (Contents, error) {
 	var top struct {
 		Format  string          `json:"format_version"`
 		Planned json.RawMessage `json:"planned_values"`
 		Version int             `json:"version"`
 	}
-	switch err := json.Unmarshal(content, &top); {
-	case err != nil:
+	if err := json.Unmarshal(content, &top); err != nil {
 		return Contents{}, fmt.Errorf("is not JSON from terraform show -json or terraform state pull: %w", err)
+	}
+	switch {
 	case top.Planned != nil:
 		return readPlan(content)
 	case top.Format != "":
@@ -52,7 +54,7 @@ func Read(content []byte) (Contents, error) {
 		if err := json.Unmarshal(content, &state); err != nil || state.Values == nil {
 			return Contents{}, err
 		}
-		return Contents{Resources: inModule(state.Values.RootModule, nil)}, nil
+		return Contents{Resources: moduleResources(state.Values.RootModule, nil)}, nil
 	case top.Version == 4:
 		return readStateFile(content)
 	}
@@ -68,7 +70,7 @@ func readPlan(content []byte) (Contents, error) {
 	if plan.Config != nil {
 		config = plan.Config.RootModule
 	}
-	contents := Contents{Resources: inModule(plan.PlannedValues.RootModule, config)}
+	contents := Contents{Resources: moduleResources(plan.PlannedValues.RootModule, config)}
 	for _, r := range plan.ResourceChanges {
 		if r != nil && r.Change != nil && slices.Contains(r.Change.Actions, tfjson.ActionDelete) {
 			before, _ := r.Change.Before.(map[string]any)
@@ -78,8 +80,8 @@ func readPlan(content []byte) (Contents, error) {
 	return contents, nil
 }
 
-// inModule goes into child modules too. The config may be nil.
-func inModule(module *tfjson.StateModule, config *tfjson.ConfigModule) (resources []Resource) {
+// moduleResources returns the managed resources of a module and of its child modules. config may be nil.
+func moduleResources(module *tfjson.StateModule, config *tfjson.ConfigModule) (resources []Resource) {
 	if module == nil {
 		return nil
 	}
@@ -89,7 +91,8 @@ func inModule(module *tfjson.StateModule, config *tfjson.ConfigModule) (resource
 	prefix := strings.TrimPrefix(module.Address+".", ".")
 	for _, r := range module.Resources {
 		if r != nil && r.Mode == tfjson.ManagedResourceMode && r.DeposedKey == "" {
-			resources = append(resources, Resource{r.Address, module.Address, r.Type, r.AttributeValues, references(config, r.Type+"."+r.Name, prefix)})
+			refers := references(config, r.Type+"."+r.Name, prefix)
+			resources = append(resources, Resource{r.Address, module.Address, r.Type, r.AttributeValues, refers})
 		}
 	}
 	for _, child := range module.ChildModules {
@@ -101,11 +104,13 @@ func inModule(module *tfjson.StateModule, config *tfjson.ConfigModule) (resource
 		if call := config.ModuleCalls[name]; call != nil {
 			called = call.Module
 		}
-		resources = append(resources, inModule(child, called)...)
+		resources = append(resources, moduleResources(child, called)...)
 	}
 	return resources
 }
 
+// references returns [Resource.Refers] for the resource at address in a module's config. It adds prefix, the module's
+// own address, to each reference.
 func references(config *tfjson.ConfigModule, address, prefix string) map[string][]string {
 	refers := map[string][]string{}
 	for _, r := range config.Resources {
@@ -142,7 +147,8 @@ func readStateFile(content []byte) (contents Contents, err error) {
 				address += "[" + string(instance.Key) + "]"
 			}
 			if r.Mode == string(tfjson.ManagedResourceMode) && instance.Deposed == "" {
-				contents.Resources = append(contents.Resources, Resource{Address: address, Module: r.Module, Type: r.Type, Values: instance.Attributes})
+				resource := Resource{Address: address, Module: r.Module, Type: r.Type, Values: instance.Attributes}
+				contents.Resources = append(contents.Resources, resource)
 			}
 		}
 	}
