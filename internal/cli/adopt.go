@@ -12,50 +12,57 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/state"
 )
 
-type adoption struct {
-	newConfig
-	reach
+type adoptCommand struct {
+	newConfigFlag
+	awsFlags
 	request        adopt.Request
 	version, state string
 }
 
 func newAdopt() *cobra.Command {
-	var a adoption
+	var a adoptCommand
 	cmd := &cobra.Command{
 		Use:   "adopt --cluster NAME --karpenter VERSION",
 		Short: "Write a config that imports an existing install (AWS only)",
-		Long: "Find a Karpenter install on EKS that something else made, write a config that imports it under\n" +
-			"its own names, and say how its old owner lets go. It only reads AWS.",
-		Example: "  genhcl adopt --cluster prod --controller-role KarpenterController --karpenter 1.8.8 --state old.tfstate",
+		Long: "Find a Karpenter install on EKS that another tool created, and write a config that imports its\n" +
+			"resources without renaming them. Then list the steps that make the other tool stop managing them.\n" +
+			"This command changes nothing in AWS.",
+		Example: "  genhcl adopt --cluster prod --controller-role KarpenterController --karpenter 1.8.8 " +
+			"--state old.tfstate",
 		Args:    noArgs,
 		PreRunE: a.checkFlags,
-		RunE:    work(a.run),
+		RunE:    runE(a.run),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&a.request.Cluster, "cluster", "", "the `NAME` of the EKS cluster")
-	flags.StringVar(&a.request.ControllerRole, "controller-role", "", "the `NAME` or ARN of the role that Karpenter runs as (default that of its service account)")
+	flags.StringVar(&a.request.ControllerRole, "controller-role", "",
+		"the `NAME` or ARN of the role that Karpenter runs as (default: the role of its service account)")
 	flags.StringVar(&a.version, "karpenter", "", "the `VERSION` of Karpenter that runs now")
-	flags.StringVar(&a.request.NodeRole, "node-role", "", "the `NAME` or ARN of the Linux node role (default the one that the controller may pass)")
-	flags.StringVar(&a.request.Queue, "queue", "", "the `NAME` of the interruption queue (default the one that the controller may read)")
-	flags.StringVar(&a.state, "state", "", "a `FILE` with the old Terraform state, for terraform state rm lines; - is stdin")
-	a.newConfig.addFlags(cmd)
-	a.reach.addFlags(cmd)
+	flags.StringVar(&a.request.NodeRole, "node-role", "",
+		"the `NAME` or ARN of the Linux node role (default: the role that the controller may pass to EC2)")
+	flags.StringVar(&a.request.Queue, "queue", "",
+		"the `NAME` of the interruption queue (default: the queue that the controller may read)")
+	flags.StringVar(&a.state, "state", "",
+		"a `FILE` with the old Terraform state, used to print terraform state rm commands; - is stdin")
+	a.newConfigFlag.addFlags(cmd)
+	a.awsFlags.addFlags(cmd)
 	return cmd
 }
 
-func (a *adoption) checkFlags(cmd *cobra.Command, _ []string) (err error) {
+func (a *adoptCommand) checkFlags(cmd *cobra.Command, _ []string) (err error) {
 	if a.request.Cluster == "" || a.version == "" {
 		return errors.New("--cluster and --karpenter are required")
 	}
-	const wayOut = `give --karpenter %[1]s, and then set your own version and karpenter.treatAs: "%[1]s" in the config`
-	if a.request.Karpenter, err = knownRelease(a.version, wayOut); err != nil {
+	const fix = `use --karpenter %[1]s, and then set your own version and karpenter.treatAs: "%[1]s" in the config`
+	if a.request.Karpenter, err = parseRelease(a.version, fix); err != nil {
 		return fmt.Errorf("--karpenter: %w", err)
 	}
-	return errors.Join(a.reach.checkFlags(cmd), refuseEmpty(cmd, "controller-role", "node-role", "queue", "state", "config"))
+	return errors.Join(a.awsFlags.checkFlags(cmd),
+		refuseEmpty(cmd, "controller-role", "node-role", "queue", "state", "config"))
 }
 
-func (a *adoption) run(cmd *cobra.Command) error {
+func (a *adoptCommand) run(cmd *cobra.Command) error {
 	if err := a.checkFree(); err != nil {
 		return err
 	}
@@ -70,11 +77,12 @@ func (a *adoption) run(cmd *cobra.Command) error {
 		}
 		a.request.State = &contents
 	}
-	return a.read(cmd, "", func(ctx context.Context, aws *account.Account) error {
+	return a.withAccount(cmd, "", func(ctx context.Context, aws *account.Account) error {
 		found, err := adopt.Find(ctx, aws, a.request)
 		if err != nil {
 			return err
 		}
-		return a.write(cmd, found.Draft, bulleted("It imports", found.Found())+bulleted("Notes", found.Notes())+leftToDo(found.Steps(a.generateCommand())))
+		report := bulletList("It imports", found.Found()) + bulletList("Notes", found.Notes())
+		return a.writeConfig(cmd, found.Draft, report+leftToDo(found.Steps(a.nextCommand())))
 	})
 }

@@ -8,15 +8,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/internal/check"
-	authcommand "github.com/genhcl/genhcl/internal/command/awsauth"
-	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/command/awsauth"
 )
-
-var rowTypes = map[string]func(tf.String) awsauth.Row{
-	"linux": awsauth.LinuxRow, "windows": awsauth.WindowsRow, "fargate": awsauth.FargateRow,
-}
 
 func newAWSAuth() *cobra.Command {
 	cmd := &cobra.Command{
@@ -30,65 +24,75 @@ func newAWSAuth() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error { return errors.New("aws-auth needs add or remove") },
 	}
 	var keep bool
-	remove := newRowEdit("remove", "Remove a row that genhcl added", func(row authcommand.Row, owner string) authcommand.Change {
+	removeRow := func(row awsauth.Row, owner string) awsauth.Change {
 		if keep {
-			return authcommand.HandOver(row.RoleARN, owner)
+			return awsauth.HandOver(row.RoleARN, owner)
 		}
-		return authcommand.Remove(row.RoleARN, owner)
-	})
-	remove.Flags().BoolVar(&keep, "keep-row", false, "leave the row, and pass it from --owner to the owner "+authcommand.Manual)
-	cmd.AddCommand(newRowEdit("add", "Let nodes with a role join the cluster", authcommand.Add), remove)
+		return awsauth.Remove(row.RoleARN, owner)
+	}
+	remove := newRowCommand("remove", "Remove a row that genhcl added", removeRow)
+	remove.Flags().BoolVar(&keep, "keep-row", false,
+		"keep the row, and change its owner from --owner to "+awsauth.Manual)
+	add := newRowCommand("add", "Add a row, so that nodes with the role can join the cluster", awsauth.Add)
+	cmd.AddCommand(add, remove)
 	return cmd
 }
 
-// rowEdit is add or remove. Users' Terraform state holds its flags, so both verbs
-// take them all, and none may ever go.
-type rowEdit struct {
-	change                  func(authcommand.Row, string) authcommand.Change
-	target                  authcommand.Target
+// rowCommand is aws-auth add or aws-auth remove. The generated Terraform runs these commands, and users' state stores
+// the flags for the remove at destroy time. So both commands accept all flags, and no flag may ever be removed.
+type rowCommand struct {
+	change                  func(awsauth.Row, string) awsauth.Change
+	target                  awsauth.Target
 	roleARN, rowType, owner string
+	row                     awsauth.Row
 	dryRun                  bool
 }
 
-func newRowEdit(verb, short string, change func(authcommand.Row, string) authcommand.Change) *cobra.Command {
-	e := rowEdit{change: change}
+func newRowCommand(verb, short string, change func(awsauth.Row, string) awsauth.Change) *cobra.Command {
+	e := rowCommand{change: change}
 	cmd := &cobra.Command{
 		Use:     verb + " --role-arn ARN",
 		Short:   short,
 		Example: "  genhcl aws-auth " + verb + " --role-arn arn:aws:iam::111122223333:role/nodes --dry-run",
 		Args:    noArgs,
 		PreRunE: e.checkFlags,
-		RunE:    work(e.run),
+		RunE:    runE(e.run),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&e.roleARN, "role-arn", "", "the role's `ARN`; its path is stripped, as aws-auth requires")
 	flags.StringVar(&e.rowType, "type", "linux", "the `TYPE` of row: linux, windows or fargate")
-	flags.BoolVar(&e.dryRun, "dry-run", false, "show the change, and make none")
-	flags.StringVar(&e.owner, "owner", authcommand.Manual, "the `NAME` of who needs the row; it stays until its last owner removes it")
+	flags.BoolVar(&e.dryRun, "dry-run", false, "show the change without making it")
+	flags.StringVar(&e.owner, "owner", awsauth.Manual,
+		"a `NAME` for whoever needs the row; the row stays until all of its owners have removed it")
 	flags.StringVar(&e.target.Endpoint, "endpoint", "", "the API server's `URL`; no other cluster is contacted")
-	flags.StringVar(&e.target.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default as in kubectl)")
-	flags.StringVar(&e.target.Context, "context", "", "the `NAME` of a context (default the current one, or one for --endpoint)")
+	flags.StringVar(&e.target.Kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: the same as kubectl)")
+	flags.StringVar(&e.target.Context, "context", "",
+		"the `NAME` of a kubeconfig context (default: the current context, or a context that matches --endpoint)")
 	eks := &e.target.EKS
-	flags.StringVar(&eks.Cluster, "cluster", "", "the cluster's `NAME`, to sign in with aws eks get-token if no context is for --endpoint")
-	flags.StringVar(&eks.CertificateAuthority, "certificate-authority-data", "", "with --cluster: its certificate authority, in `BASE64`")
-	flags.StringVar(&eks.Region, "region", "", "with --cluster: its `REGION`")
+	flags.StringVar(&eks.Cluster, "cluster", "",
+		"the cluster's `NAME`, used to sign in with aws eks get-token if no context matches --endpoint")
+	flags.StringVar(&eks.CertificateAuthority, "certificate-authority-data", "",
+		"with --cluster: the cluster's certificate authority, in `BASE64`")
+	flags.StringVar(&eks.Region, "region", "", "with --cluster: the cluster's `REGION`")
 	flags.StringVar(&eks.Profile, "profile", "", "with --cluster: the `NAME` of an AWS profile")
 	flags.StringVar(&eks.RoleARN, "assume-role", "", "with --cluster: the `ARN` of a role to sign in as")
 	return cmd
 }
 
-func (e *rowEdit) checkFlags(cmd *cobra.Command, _ []string) error {
+func (e *rowCommand) checkFlags(cmd *cobra.Command, _ []string) error {
 	e.roleARN, e.rowType = strings.TrimSpace(e.roleARN), strings.ToLower(e.rowType)
+	row, knownType := awsauth.RowOfType(e.rowType, e.roleARN)
+	e.row = row
 	switch {
 	case e.roleARN == "":
 		return errors.New("--role-arn is required")
-	case rowTypes[e.rowType] == nil:
+	case !knownType:
 		return fmt.Errorf("--type must be linux, windows or fargate, not %q", e.rowType)
 	case e.owner == "":
 		return errors.New("--owner needs a name")
 	case cmd.Flags().Changed("endpoint") && !strings.HasPrefix(e.target.Endpoint, "https://"):
-		// An unset variable in a script must not lift the guard.
+		// --endpoint protects other clusters, so a script's unset variable must not turn it off.
 		return fmt.Errorf("--endpoint must be a URL that starts with https://, not %q", e.target.Endpoint)
 	case e.target.EKS.Cluster != "" && e.target.Endpoint == "":
 		return errors.New("--cluster needs --endpoint")
@@ -99,10 +103,8 @@ func (e *rowEdit) checkFlags(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-func (e *rowEdit) run(cmd *cobra.Command) error {
-	row := rowTypes[e.rowType](tf.Text(e.roleARN))
-	change := e.change(authcommand.Row{RoleARN: row.RoleARN.String(), Username: row.Username, Groups: row.Groups}, e.owner)
-	result, err := authcommand.Edit(cmd.Context(), e.target, change, e.dryRun)
+func (e *rowCommand) run(cmd *cobra.Command) error {
+	result, err := awsauth.Edit(cmd.Context(), e.target, e.change(e.row, e.owner), e.dryRun)
 	if err != nil {
 		return err
 	}
@@ -111,6 +113,5 @@ func (e *rowEdit) run(cmd *cobra.Command) error {
 		changes := diff.Diff("mapRoles", []byte(result.Before.MapRoles), "mapRoles", []byte(result.After.MapRoles))
 		report = "Dry run: nothing was written. A real run would give:\n" + report + string(changes)
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), report)
-	return err
+	return printText(cmd, report)
 }

@@ -12,45 +12,38 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/account"
 )
 
-// reach holds the flags of a command that reads AWS.
-type reach struct {
+// awsFlags are the flags of a command that reads from AWS.
+type awsFlags struct {
 	region, profile string
 	timeout         time.Duration
 }
 
-func (r *reach) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&r.region, "region", "", "the AWS `REGION` (default as in the AWS CLI)")
-	cmd.Flags().StringVar(&r.profile, "profile", "", "the `NAME` of an AWS profile")
-	cmd.Flags().DurationVar(&r.timeout, "timeout", 2*time.Minute, "the `TIME` after which to give up on AWS")
+func (f *awsFlags) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.region, "region", "", "the AWS `REGION` (default: the same as the AWS CLI)")
+	cmd.Flags().StringVar(&f.profile, "profile", "", "the `NAME` of the AWS profile to use")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", 2*time.Minute, "the maximum `TIME` to wait for AWS")
 }
 
-func (r *reach) checkFlags(cmd *cobra.Command) error {
-	if r.timeout <= 0 {
-		return errors.New("--timeout must be more than nothing, such as 30s")
+func (f *awsFlags) checkFlags(cmd *cobra.Command) error {
+	if f.timeout <= 0 {
+		return errors.New("--timeout must be greater than zero, such as 30s")
 	}
 	return refuseEmpty(cmd, "region", "profile")
 }
 
-// refuseEmpty keeps an unset variable in a script from meaning a flag's default.
-func refuseEmpty(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
-			return fmt.Errorf("--%s needs a value", name)
-		}
-	}
-	return nil
-}
-
-// read connects, and gives do until the timeout. home is the region to use without the flag, or is empty.
-func (r *reach) read(cmd *cobra.Command, home string, do func(context.Context, *account.Account) error) error {
-	ctx, cancel := context.WithTimeout(cmd.Context(), r.timeout)
+// withAccount connects to AWS, and calls read with a context that ends at the timeout. It uses defaultRegion, which may
+// be empty, if --region is not set.
+func (f *awsFlags) withAccount(
+	cmd *cobra.Command, defaultRegion string, read func(context.Context, *account.Account) error,
+) error {
+	ctx, cancel := context.WithTimeout(cmd.Context(), f.timeout)
 	defer cancel()
-	aws, err := account.Connect(ctx, cmp.Or(r.region, home), r.profile)
+	aws, err := account.Connect(ctx, cmp.Or(f.region, defaultRegion), f.profile)
 	if err == nil {
-		err = do(ctx, aws)
+		err = read(ctx, aws)
 	}
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("gave up on AWS after %s, which --timeout can raise: %w", r.timeout, err)
+		return fmt.Errorf("gave up on AWS after %s (use --timeout to wait longer): %w", f.timeout, err)
 	}
 	return err
 }

@@ -1,4 +1,7 @@
-// Package cli is the genhcl command: a file for each subcommand.
+// Package cli is genhcl's command line: flags, help, exit codes and printing. The work of each command is in a package
+// under internal/command.
+//
+// Start with [Run]. Each command has a file with its name, and flags that commands share are in the *flags.go files.
 package cli
 
 import (
@@ -18,12 +21,13 @@ const (
 	exitUsage   = 2
 )
 
-// failure marks an error that came of a command's work. Any other is wrong usage.
+// failure wraps an error from running a command (exit code 1). Any other error is a usage error (exit code 2).
 type failure struct{ error }
 
-func work(do func(*cobra.Command) error) func(*cobra.Command, []string) error {
+// runE adapts a function for [cobra.Command.RunE], and marks its error as a [failure].
+func runE(run func(*cobra.Command) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
-		if err := do(cmd); err != nil {
+		if err := run(cmd); err != nil {
 			return failure{err}
 		}
 		return nil
@@ -33,12 +37,12 @@ func work(do func(*cobra.Command) error) func(*cobra.Command, []string) error {
 // Run runs genhcl with args, which exclude the program's name, and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
-	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetArgs(append([]string{}, args...)) // never nil, which would make cobra read os.Args
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, _, _ := root.Find(args) // whose error comes again below
+	cmd, _, _ := root.Find(args) // ExecuteC returns the same error
 	err := checkDashes(cmd, args)
 	if err == nil {
 		cmd, err = root.ExecuteC()
@@ -48,33 +52,36 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	failed, ok := errors.AsType[failure](err)
 	if !ok {
-		root.PrintErrf("genhcl: %v\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		message := strings.TrimSpace(err.Error())
+		root.PrintErrf("genhcl: %v\nRun '%s --help' for usage.\n", message, cmd.CommandPath())
 		return exitUsage
 	}
-	if _, placed := errors.AsType[config.Diagnostics](failed.error); !placed {
+	// Errors in a config start with FILE:LINE:COLUMN, which editors recognise, so they get no prefix.
+	if _, inConfig := errors.AsType[config.Diagnostics](failed.error); !inConfig {
 		err = fmt.Errorf("genhcl: %w", err)
 	}
 	root.PrintErrln(err)
 	return exitFailure
 }
 
-// newRoot returns generate under the program's own name, with the other commands below it.
+// newRoot returns the top-level command. Without a subcommand it does the same as generate.
 func newRoot() *cobra.Command {
 	root := newGenerate()
 	root.Use = "genhcl"
-	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, AKS or ACK, right\n" +
-		"for the Karpenter release that the config pins. With no command it runs generate."
+	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, AKS or ACK. The Terraform\n" +
+		"matches the Karpenter version in the config. Without a command, genhcl runs generate."
 	root.Example = `  genhcl init --cluster prod --region eu-west-1   # write genhcl.yaml for a live cluster
   genhcl                                          # write terraform/ for it
   genhcl --check                                  # in CI: is that folder up to date?
   genhcl diff 1.8.8 1.14.1                        # what an upgrade changes`
-	// With cobra's own flag, --version 1.14.1 would print and succeed.
-	asked, generate := root.Flags().BoolP("version", "v", false, "print genhcl's version"), root.RunE
+	// cobra's built-in --version flag would accept "genhcl --version 1.14.1", and exit with 0 without generating.
+	wantsVersion := root.Flags().BoolP("version", "v", false, "print genhcl's version")
+	runGenerate := root.RunE
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		if *asked {
-			return work(printOwnVersion)(cmd, args)
+		if *wantsVersion {
+			return runE(printOwnVersion)(cmd, args)
 		}
-		return generate(cmd, args)
+		return runGenerate(cmd, args)
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newAWSAuth(),

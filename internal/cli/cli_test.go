@@ -38,7 +38,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// uncomment does as the end of a starter config says: uncomment FILE
+// uncomment turns the commented lines at the end of a config from genhcl init into real lines: uncomment FILE
 func uncomment(ts *testscript.TestScript, _ bool, args []string) {
 	config, lines, _ := strings.Cut(ts.ReadFile(args[0]), "add these lines:")
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(config+strings.ReplaceAll(lines, "\n# ", "\n")), 0o644))
@@ -50,7 +50,9 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		UpdateScripts:       testkit.Updating(),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "uncomment": uncomment},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "uncomment": uncomment,
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SAMPLE", sample)
 			return nil
@@ -80,7 +82,8 @@ func TestPolicyPrintsWhatGenerateGrants(t *testing.T) {
 
 func TestTheModulesOutput(t *testing.T) {
 	dir := t.TempDir()
-	require.Zero(t, cli.Run([]string{"-c", "../../examples/module/genhcl.yaml", "-o", dir}, nil, io.Discard, t.Output()))
+	args := []string{"-c", "../../examples/module/genhcl.yaml", "-o", dir}
+	require.Zero(t, cli.Run(args, nil, io.Discard, t.Output()))
 	for _, file := range []string{"README.md", "variables.tf"} {
 		content, err := os.ReadFile(filepath.Join(dir, file))
 		require.NoError(t, err)

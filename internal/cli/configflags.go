@@ -10,87 +10,70 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/config"
 )
 
-// source is the config file that a command reads, and the flags that bear on it.
-type source struct {
+const defaultConfig = "genhcl.yaml"
+
+// configFlags are the flags of a command that reads a config.
+type configFlags struct {
 	path, kind string
 	only       []string
-	// outDir is where the Terraform goes, if to a folder.
-	outDir string
 }
 
-func (s *source) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&s.path, "config", "c", defaultConfig, "the config `FILE`, YAML or JSON; - is stdin")
-	cmd.Flags().StringVar(&s.kind, "kind", "", "the `KIND` of output: root, module or fragment (default terraform.kind, else root)")
-	cmd.Flags().StringSliceVar(&s.only, "only", nil, "the `NAME` of a fleet's cluster to pick; may be repeated")
+func (f *configFlags) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&f.path, "config", "c", defaultConfig, "the config `FILE`, in YAML or JSON; - is stdin")
+	flags.StringVar(&f.kind, "kind", "",
+		"the `KIND` of output: root, module or fragment (default: terraform.kind in the config, or root)")
+	flags.StringSliceVar(&f.only, "only", nil, "use only the cluster with this `NAME` in a fleet; may be repeated")
 }
 
-func (s *source) checkFlags(cmd *cobra.Command, _ []string) error {
-	switch kind := cloud.Kind(s.kind); {
-	case cmd.Flags().Changed("kind") && kind != cloud.Root && kind != cloud.Module && kind != cloud.Fragment:
-		return fmt.Errorf("--kind must be root, module or fragment, not %q", kind)
-	case cmd.Flags().Changed("only") && len(s.only) == 0: // as from an unset variable, which must not mean all
+func (f *configFlags) checkFlags(cmd *cobra.Command, _ []string) error {
+	kinds := []cloud.Kind{cloud.Root, cloud.Module, cloud.Fragment}
+	switch {
+	case cmd.Flags().Changed("kind") && !slices.Contains(kinds, cloud.Kind(f.kind)):
+		return fmt.Errorf("--kind must be root, module or fragment, not %q", f.kind)
+	case cmd.Flags().Changed("only") && len(f.only) == 0: // a script's unset variable must not select every cluster
 		return errors.New("--only needs a cluster's name")
 	}
-	slices.Sort(s.only)
-	s.only = slices.Compact(s.only)
+	slices.Sort(f.only)
+	f.only = slices.Compact(f.only)
 	return nil
 }
 
-func (s *source) name() string { return inputName(s.path) }
-
-func (s *source) parse(cmd *cobra.Command) (*config.Document, error) {
-	content, err := readUpTo(cmd, s.path, config.MaxBytes)
+// readConfig reads and parses the config file. Its keys and values are validated later, by [command.Load].
+func (f *configFlags) readConfig(cmd *cobra.Command) (command.Config, error) {
+	c := command.Config{
+		Name:          inputName(f.path),
+		Options:       config.Options{Kind: cloud.Kind(f.kind), Only: f.only, Dir: filepath.Dir(f.path)},
+		Warn:          func(message string) { warn(cmd, message) },
+		StartProgress: progressLine{cmd.ErrOrStderr()}.start,
+	}
+	content, err := readUpTo(cmd, f.path, config.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, missingConfig(cmd, s.path)
+		return c, missingConfig(cmd, f.path)
 	}
 	if err != nil {
-		return nil, err
+		return c, err
 	}
-	return config.Parse(s.name(), content)
+	c.Document, err = config.Parse(c.Name, content)
+	return c, err
 }
 
-// picksOne reports whether the command is about one cluster alone.
-func (s *source) picksOne(doc *config.Document) bool { return doc.Size() == 1 || len(s.only) == 1 }
-
-// load checks the config, prints its warnings, and returns what use makes of each picked cluster.
-func load[T any](cmd *cobra.Command, s *source, doc *config.Document, use func(*config.Cluster) (T, error)) ([]T, error) {
-	checking := newProgress(cmd.ErrOrStderr(), "Checking", doc.Size())
-	results, warnings, err := config.Load(doc, config.Options{
-		Kind: cloud.Kind(s.kind), Only: s.only, Dir: filepath.Dir(s.path), Out: s.outDir, Progress: checking.step,
-	}, use)
-	checking.clear()
-	for _, warning := range warnings {
-		warn(cmd, warning.String())
-	}
-	return results, err
-}
-
-// loadOne parses and loads the config, and returns what use makes of its one picked cluster.
-func loadOne[T any](cmd *cobra.Command, s *source, what string, use func(*config.Cluster) (T, error)) (result T, err error) {
-	doc, err := s.parse(cmd)
+// printCluster reads the config, which must select a single cluster, and prints what render returns for that cluster.
+// name is the command's name in errors.
+func (f *configFlags) printCluster(
+	cmd *cobra.Command, name string, render func(*config.Cluster) ([]byte, error),
+) error {
+	c, err := f.readConfig(cmd)
 	if err != nil {
-		return result, err
+		return err
 	}
-	if !s.picksOne(doc) {
-		return result, fmt.Errorf("%s one cluster, and %s has %d; pick one with --only NAME", what, s.name(), doc.Size())
-	}
-	results, err := load(cmd, s, doc, use)
+	rendered, err := command.LoadOne(c, name, render)
 	if err != nil {
-		return result, err
+		return err
 	}
-	return results[0], nil
+	return printText(cmd, string(rendered))
 }
-
-// printOne prints what render makes of the config's one picked cluster.
-func (s *source) printOne(cmd *cobra.Command, what string, render func(*config.Cluster) ([]byte, error)) error {
-	rendered, err := loadOne(cmd, s, what+" prints", render)
-	if err == nil {
-		_, err = cmd.OutOrStdout().Write(rendered)
-	}
-	return err
-}
-
-func warn(cmd *cobra.Command, message string) { cmd.PrintErrln("warning:", message) }

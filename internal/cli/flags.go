@@ -3,16 +3,29 @@ package cli
 import (
 	"fmt"
 
+	"github.com/spf13/cobra"
+
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/release"
 )
 
-// knownRelease reads a release of Karpenter for AWS from the command line, and refuses one that genhcl
-// does not know. That error ends in wayOut, a format whose %[1]s is the newest known minor.
-func knownRelease(text, wayOut string) (release.Version, error) {
+// refuseEmpty returns an error if one of the named flags is set to "". In a script, an empty value usually comes from
+// a variable that is not set, and silently using the flag's default would hide that.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s needs a value", name)
+		}
+	}
+	return nil
+}
+
+// parseRelease parses a version of Karpenter for AWS. If the version is newer than genhcl knows, the error ends with
+// fix, a format string in which %[1]s stands for the newest known minor version.
+func parseRelease(text, fix string) (release.Version, error) {
 	v, err := release.Parse(text)
 	if err != nil {
 		return v, err
 	}
-	return v, check.Unknown(v, fmt.Sprintf(wayOut, v.Minor()))
+	return v, check.Unknown(v, fmt.Sprintf(fix, v.Minor()))
 }

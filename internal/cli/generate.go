@@ -3,24 +3,22 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/command"
+	"github.com/genhcl/genhcl/internal/command/generate"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
-type generate struct {
-	source
+type generateCommand struct {
+	configFlags
 	out, format string
 	check       bool
 }
 
 func newGenerate() *cobra.Command {
-	var g generate
+	var g generateCommand
 	cmd := &cobra.Command{
 		Use:   "generate",
 		Short: "Write Terraform for the config",
@@ -30,103 +28,64 @@ func newGenerate() *cobra.Command {
   genhcl generate --config fleet.yaml --check`,
 		Args:    noArgs,
 		PreRunE: g.checkFlags,
-		RunE:    work(g.run),
+		RunE:    runE(g.run),
 	}
 	g.addFlags(cmd)
-	cmd.Flags().StringVarP(&g.out, "out", "o", "terraform", "the `DIR` to write to; - is stdout")
-	cmd.Flags().StringVar(&g.format, "format", "", "the `FORMAT`, json or hcl (default terraform.format, else json)")
-	cmd.Flags().BoolVar(&g.check, "check", false, "write nothing; print a diff and exit with 1 if the folder is out of date")
+	flags := cmd.Flags()
+	flags.StringVarP(&g.out, "out", "o", "terraform", "the `DIR` to write to; - is stdout")
+	flags.StringVar(&g.format, "format", "",
+		"the `FORMAT` of the Terraform: json or hcl (default: terraform.format in the config, or json)")
+	flags.BoolVar(&g.check, "check", false, "write nothing; print a diff and exit with 1 if the folder is out of date")
 	return cmd
 }
 
-func (g *generate) checkFlags(cmd *cobra.Command, args []string) error {
-	switch _, known := formats[g.format]; {
-	case !known && cmd.Flags().Changed("format"):
+func (g *generateCommand) checkFlags(cmd *cobra.Command, args []string) error {
+	switch {
+	case cmd.Flags().Changed("format") && !generate.IsFormat(g.format):
 		return fmt.Errorf("--format must be json or hcl, not %q", g.format)
 	case g.out == "":
 		return errors.New("--out needs a folder, or - for stdout")
 	case g.check && g.out == standardStream:
 		return errors.New("--check compares with a folder, so --out cannot be -")
 	}
-	return g.source.checkFlags(cmd, args)
+	return g.configFlags.checkFlags(cmd, args)
 }
 
-func (g *generate) run(cmd *cobra.Command) error {
+func (g *generateCommand) run(cmd *cobra.Command) error {
 	if g.out == standardStream {
-		return g.printOne(cmd, "--out -", func(cluster *config.Cluster) ([]byte, error) {
-			stack := markedStack(cluster)
-			if len(stack.Files()) > 0 {
-				return nil, errors.New("install comes with chart folders, which --out - cannot print; name a folder, or print the pools with genhcl manifests")
-			}
-			return formatOf(cluster, g.format).whole(stack)
+		return g.printCluster(cmd, "--out -", func(cluster *config.Cluster) ([]byte, error) {
+			return generate.OneFile(cluster, g.format)
 		})
 	}
-	doc, err := g.parse(cmd)
+	c, err := g.readConfig(cmd)
 	if err != nil {
 		return err
 	}
-
-	if hint := folderHint(g.out, g.format); hint != "" {
+	c.Options.Out = g.out
+	if hint := outFlagHint(g.out, g.format); hint != "" {
 		warn(cmd, hint)
 	}
-	if !g.check {
-		unlock, err := outdir.Lock(g.out)
-		if err != nil {
-			return err
-		}
-		defer unlock()
-	}
-	g.outDir = g.out
-	var alone *config.Cluster // unless there are several
-	plans, err := load(cmd, &g.source, doc, func(cluster *config.Cluster) (outdir.Plan, error) {
-		if g.picksOne(doc) {
-			alone = cluster
-		}
-		return g.plan(cluster)
-	})
-	if err != nil {
-		return err
-	}
-	for _, plan := range plans {
-		for _, warning := range plan.Warnings {
-			warn(cmd, warning)
-		}
-	}
-	for _, folder := range outdir.Abandoned(g.out, doc.Folders()) {
-		warn(cmd, abandonedWarning(folder, plans, g.name()))
-	}
 	if g.check {
-		return reportDrift(cmd, g.out, plans)
+		return g.runCheck(cmd, c)
 	}
-
-	writing := newProgress(cmd.ErrOrStderr(), "Writing", len(plans))
-	err = outdir.Apply(plans, writing.step)
-	if writing.clear(); err != nil {
+	result, err := generate.Write(c, g.format)
+	switch {
+	case err != nil:
 		return err
+	case result.Cluster != nil:
+		return printText(cmd, clusterSummary(result.Plans[0], result.Cluster))
 	}
-	if alone != nil {
-		_, err = io.WriteString(cmd.OutOrStdout(), summary(plans[0], alone))
-	} else {
-		_, err = io.WriteString(cmd.OutOrStdout(), fleetSummary(plans, g.out))
-	}
-	return err
+	return printText(cmd, fleetSummary(result.Plans, g.out))
 }
 
-// plan renders a cluster and holds the result against its folder. It writes nothing.
-func (g *generate) plan(cluster *config.Cluster) (outdir.Plan, error) {
-	files, err := formatOf(cluster, g.format).files(cluster)
-	if err != nil {
-		return outdir.Plan{}, err
+func (g *generateCommand) runCheck(cmd *cobra.Command, c command.Config) error {
+	outOfDate, err := generate.Check(c, g.format, cmd.OutOrStdout())
+	switch {
+	case err != nil:
+		return err
+	case outOfDate > 0:
+		return fmt.Errorf("%s is out of date in %s; run genhcl again without --check",
+			g.out, countOf(outOfDate, "file"))
 	}
-	plan, err := outdir.Compare(filepath.Join(g.out, cluster.Folder), files, replacedNames(cluster))
-	switch inTheWay := errors.Is(err, outdir.ErrNotOurs); {
-	case inTheWay && cluster.Kind == cloud.Fragment:
-		err = fmt.Errorf("%w; move it away, or name the fragment otherwise with terraform.prefix", err)
-	case inTheWay:
-		err = fmt.Errorf("%w; move it away, or choose another folder with --out", err)
-	case err == nil:
-		plan.Warnings = kindWarnings(cluster, plan)
-		err = checkNeighbours(cluster, files[0], &plan)
-	}
-	return plan, err
+	return printText(cmd, g.out+" is up to date.\n")
 }

@@ -10,23 +10,26 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/genhcl/genhcl/internal/command/generate"
 	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
-// These name what a hurried command line was probably meant to say.
+// This file recognises common errors on the command line, and suggests what the user probably meant.
 
 var configExtensions = []string{".yaml", ".yml", ".json"}
 
-// noArgs is [cobra.NoArgs] with a hint.
+// noArgs refuses positional arguments, like [cobra.NoArgs], and suggests a flag or a command to use instead.
 func noArgs(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
 	has := func(flag string) bool { return cmd.Flags().Lookup(flag) != nil }
-	switch word := shell.Word(args[0]); {
+	word := shell.Word(args[0])
+	switch {
 	case cmd.Flags().Changed("version"):
-		return errors.New("--version prints genhcl's own version, and takes no value; Karpenter's is karpenter.version in the config")
+		return errors.New("--version prints genhcl's own version, and takes no value; " +
+			"to choose Karpenter's version, set karpenter.version in the config")
 	case has("config") && slices.Contains(configExtensions, filepath.Ext(args[0])):
 		return fmt.Errorf("unexpected argument %q; did you mean --config %s?", args[0], word)
 	case has("cluster") && has("config"):
@@ -41,7 +44,8 @@ func noArgs(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("unknown command %q", args[0])
 }
 
-// checkDashes refuses a long flag with one dash, as Terraform spells its own. Otherwise -check would name the config "heck".
+// checkDashes refuses a long flag that is written with one dash, as Terraform's flags are. Without this check, -check
+// would be read as -c heck.
 func checkDashes(cmd *cobra.Command, args []string) error {
 	for _, arg := range args {
 		word, _, _ := strings.Cut(arg, "=")
@@ -52,38 +56,39 @@ func checkDashes(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// folderHint is the warning for an --out that reads like a format or a file, and is no folder yet.
-func folderHint(out, format string) string {
+// outFlagHint returns a warning if --out looks like a format or a file name and does not exist yet, and otherwise "".
+func outFlagHint(out, format string) string {
 	if _, err := os.Stat(out); err == nil {
 		return ""
 	}
-	switch _, isFormat := formats[out]; {
-	case isFormat && format == "":
-		return "--out names a folder; for the syntax, use --format " + out
+	switch {
+	case generate.IsFormat(out) && format == "":
+		return "--out names a folder; to choose the format, use --format " + out
 	case outdir.IsTerraform(out):
-		return "--out names a folder, so " + out + " is made as one; --out - prints the Terraform"
+		return "--out names a folder, so " + out + " will be a folder; to print a single file, use --out -"
 	}
 	return ""
 }
 
-// missingConfig points at a config nearby, if there is one.
+// missingConfig returns the error for a config file that does not exist. It suggests a similar file if it finds one.
 func missingConfig(cmd *cobra.Command, path string) error {
 	stem := strings.TrimSuffix(path, filepath.Ext(path))
 	isFile := func(path string) bool {
 		info, err := os.Stat(path)
 		return err == nil && !info.IsDir()
 	}
+	missing := "there is no config at " + path
 	for _, extension := range configExtensions {
 		if isFile(stem + extension) {
-			return fmt.Errorf("there is no config at %s, but there is %s; name it with --config", path, stem+extension)
+			return fmt.Errorf("%s, but there is %s; name it with --config", missing, stem+extension)
 		}
 	}
 	if above := filepath.Join("..", path); isFile(above) {
-		return fmt.Errorf("there is no config at %s, but there is %s; run genhcl in the folder above", path, above)
+		return fmt.Errorf("%s, but there is %s; run genhcl in the folder above", missing, above)
 	}
 	if cmd.Name() == "audit" {
-		return fmt.Errorf("there is no config at %s, from which audit takes the cluster and the release; "+
-			"genhcl adopt writes one for an install that runs, or name another with --config", path)
+		return fmt.Errorf("%s, and audit needs a config to know the cluster and the Karpenter version; "+
+			"genhcl adopt writes one for an existing install, or use --config FILE", missing)
 	}
-	return fmt.Errorf("there is no config at %s; write one with genhcl init, or name another with --config", path)
+	return fmt.Errorf("%s; write one with genhcl init, or name another with --config", missing)
 }

@@ -10,9 +10,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// standardStream stands for stdin or stdout in place of a path.
+// standardStream is the path that means stdin or stdout.
 const standardStream = "-"
 
+// inputName returns what messages call the input at path.
 func inputName(path string) string {
 	if path == standardStream {
 		return "stdin"
@@ -20,7 +21,8 @@ func inputName(path string) string {
 	return path
 }
 
-// readUpTo stops just past the limit, so that an endless file can be refused too.
+// readUpTo reads a file or stdin, and stops one byte past limit. That lets the caller refuse an input that is too
+// large, even if the input never ends.
 func readUpTo(cmd *cobra.Command, path string, limit int64) ([]byte, error) {
 	from := cmd.InOrStdin()
 	if path != standardStream {
@@ -34,16 +36,17 @@ func readUpTo(cmd *cobra.Command, path string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(from, limit+1))
 }
 
-// mostInput leaves room for a large Terraform state.
-const mostInput = 256 << 20
+// maxInputBytes is large enough for a large Terraform state.
+const maxInputBytes = 256 << 20
 
-// readInput reads what another tool wrote, which through PowerShell's > is UTF-16.
+// readInput reads a file that another tool wrote, and returns its name for messages and its text as UTF-8. The file may
+// be in UTF-16, which is what > writes in PowerShell.
 func readInput(cmd *cobra.Command, path string) (name string, content []byte, err error) {
-	if content, err = readUpTo(cmd, path, mostInput); err != nil {
+	if content, err = readUpTo(cmd, path, maxInputBytes); err != nil {
 		return "", nil, err
 	}
-	if len(content) > mostInput {
-		return "", nil, fmt.Errorf("%s is larger than %d MiB", inputName(path), mostInput>>20)
+	if len(content) > maxInputBytes {
+		return "", nil, fmt.Errorf("%s is larger than %d MiB", inputName(path), maxInputBytes>>20)
 	}
 	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	return inputName(path), content, err

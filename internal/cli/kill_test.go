@@ -31,7 +31,7 @@ func filesUnder(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
+func TestAKilledRunLeavesNoHalfWrittenFile(t *testing.T) {
 	generate := func(version, dir string) *exec.Cmd {
 		source := []byte("karpenter: {version: " + version + "}\nclusters:\n")
 		for i := range 300 {
@@ -45,7 +45,7 @@ func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
 	require.NoError(t, generate("1.14", finished).Run())
 	after := filesUnder(t, finished)
 
-	// A run may end before the signal arrives, so there are several tries at catching one.
+	// A run may finish before the signal arrives, so try several times to kill a run while it writes.
 	for range 20 {
 		require.NoError(t, generate("1.0", dir).Run())
 		before := filesUnder(t, dir)
@@ -65,22 +65,23 @@ func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
 		}
 		if len(left) > len(before) {
 			require.NoError(t, generate("1.14", dir).Run())
-			require.True(t, maps.Equal(after, filesUnder(t, dir)), "the next run finishes the work and clears up")
+			require.True(t, maps.Equal(after, filesUnder(t, dir)), "the next run finishes the work and cleans up")
 			return
 		}
 	}
-	t.Fatal("no run was caught while it wrote")
+	t.Fatal("no run was killed while it was writing")
 }
 
-func TestRunsAtOnceLeaveOneRunsFiles(t *testing.T) {
+func TestConcurrentRunsLeaveTheFilesOfOnlyOneRun(t *testing.T) {
 	const config = "{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.14}}"
 	for range 40 {
 		dir := filepath.Join(t.TempDir(), "terraform")
 		var runs sync.WaitGroup
 		for _, format := range []string{"json", "hcl", "json", "hcl"} {
 			runs.Go(func() {
-				var said bytes.Buffer
-				assert.Zero(t, cli.Run([]string{"-c", "-", "-o", dir, "--format", format}, strings.NewReader(config), &said, &said), said.String())
+				var output bytes.Buffer
+				args := []string{"-c", "-", "-o", dir, "--format", format}
+				assert.Zero(t, cli.Run(args, strings.NewReader(config), &output, &output), output.String())
 			})
 		}
 		runs.Wait()

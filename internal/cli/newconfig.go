@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,54 +9,51 @@ import (
 	"github.com/genhcl/genhcl/internal/shell"
 )
 
-const defaultConfig = "genhcl.yaml"
+// newConfigFlag is the --config flag of a command that writes a new config: init or adopt.
+type newConfigFlag struct{ path string }
 
-// newConfig is the config file that a command writes.
-type newConfig struct{ path string }
-
-func (n *newConfig) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&n.path, "config", "c", defaultConfig, "the config `FILE` to write, which must not exist; - is stdout")
+func (f *newConfigFlag) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.path, "config", "c", defaultConfig,
+		"the config `FILE` to write, which must not exist yet; - is stdout")
 }
 
-func (n *newConfig) checkFree() error {
-	if n.path == standardStream {
+// checkFree returns an error if the file exists, so that a command can stop before it spends time on reading AWS.
+func (f *newConfigFlag) checkFree() error {
+	if f.path == standardStream {
 		return nil
 	}
-	return scaffold.CheckFree(n.path)
+	return scaffold.CheckFree(f.path)
 }
 
-// generateCommand returns what turns the config into Terraform.
-func (n *newConfig) generateCommand() string {
-	if n.path == defaultConfig || n.path == standardStream {
+// nextCommand returns the command line that generates Terraform from the new config.
+func (f *newConfigFlag) nextCommand() string {
+	if f.path == defaultConfig || f.path == standardStream {
 		return "genhcl generate"
 	}
-	return "genhcl generate --config " + shell.Word(n.path)
+	return "genhcl generate --config " + shell.Word(f.path)
 }
 
-// write checks and saves a draft, and then prints a report: to stderr, if the config took stdout.
-func (n *newConfig) write(cmd *cobra.Command, d *scaffold.Draft, report string) error {
-	name := n.path
+// writeConfig saves or prints a draft, and then prints report. If the config goes to stdout, the report goes to stderr.
+func (f *newConfigFlag) writeConfig(cmd *cobra.Command, d *scaffold.Draft, report string) error {
+	name := f.path
 	if name == standardStream {
 		name = "stdout"
 	}
-	_, warnings, err := d.Load(name)
+	content, warnings, err := d.Render(name)
 	if err != nil {
 		return err
 	}
 	for _, warning := range warnings {
 		warn(cmd, warning.String())
 	}
-	if n.path == standardStream {
-		content, err := d.Bytes()
-		if err == nil {
-			_, err = cmd.OutOrStdout().Write(content)
-		}
+	if f.path == standardStream {
+		err := printText(cmd, string(content))
 		cmd.PrintErr(strings.TrimPrefix(report, "\n"))
 		return err
 	}
-	written, err := d.Save(n.path)
-	if err == nil {
-		_, err = io.WriteString(cmd.OutOrStdout(), fmt.Sprintf("Wrote %s.\n", strings.Join(written, " and "))+report)
+	written, err := scaffold.Save(f.path, content)
+	if err != nil {
+		return err
 	}
-	return err
+	return printText(cmd, "Wrote "+strings.Join(written, " and ")+".\n"+report)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 
 	"github.com/spf13/cobra"
@@ -10,31 +9,34 @@ import (
 )
 
 func newPolicy() *cobra.Command {
-	var from source
+	var flags configFlags
 	cmd := &cobra.Command{
 		Use:   "policy",
 		Short: "Print the controller's permissions as one IAM or RAM policy document",
-		Long: "Print the controller's permissions as one policy document, for review. On AWS it may be too large\n" +
-			"for one managed policy, which is why generate splits it. Azure has built-in roles, and no document.",
+		Long: "Print the controller's permissions as one policy document, for review. On AWS, the document may be\n" +
+			"too large for one managed policy, so generate splits it. This command does not work for Azure,\n" +
+			"where the controller uses built-in roles.",
 		Example: "  genhcl policy > policy.json\n  genhcl policy --config fleet.yaml --only prod",
 		Args:    noArgs,
-		PreRunE: from.checkFlags,
-		RunE: work(func(cmd *cobra.Command) error {
-			var exact bool
-			err := from.printOne(cmd, "policy", func(cluster *config.Cluster) (document []byte, err error) {
-				if document, exact, err = cluster.Policy(); err != nil {
+		PreRunE: flags.checkFlags,
+		RunE: runE(func(cmd *cobra.Command) error {
+			var hasExpressions bool
+			err := flags.printCluster(cmd, "policy", func(cluster *config.Cluster) ([]byte, error) {
+				document, exact, err := cluster.Policy()
+				if err != nil {
 					return nil, err
 				}
-				var indented bytes.Buffer
-				err = json.Indent(&indented, document, "", "  ")
-				return append(indented.Bytes(), '\n'), err
+				hasExpressions = !exact
+				text, err := json.MarshalIndent(json.RawMessage(document), "", "  ")
+				return append(text, '\n'), err
 			})
-			if err == nil && !exact {
-				warn(cmd, "${...} stands for a value that only Terraform knows; for a policy with none, give cluster.arn and use no {expr: ...}")
+			if err == nil && hasExpressions {
+				warn(cmd, "each ${...} in the policy is a value that only Terraform knows; "+
+					"to get a policy without them, set cluster.arn and do not use {expr: ...}")
 			}
 			return err
 		}),
 	}
-	from.addFlags(cmd)
+	flags.addFlags(cmd)
 	return cmd
 }

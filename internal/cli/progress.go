@@ -9,42 +9,31 @@ import (
 	"golang.org/x/term"
 )
 
-// progress keeps a count on one line of a terminal. Anywhere else it is silent.
-type progress struct {
-	terminal    io.Writer // nil if silent
-	verb        string
-	lock        sync.Mutex
-	done, total int
-}
+// progressLine shows a running count of clusters on one line, if out is a terminal.
+type progressLine struct{ out io.Writer }
 
-// fewClusters take too little time to show.
-const fewClusters = 100
+// smallFleet is the number of clusters up to which a run is too quick to need a progress line.
+const smallFleet = 100
 
-func newProgress(to io.Writer, verb string, total int) *progress {
-	p := &progress{verb: verb, total: total}
-	if file, ok := to.(*os.File); ok && total > fewClusters && term.IsTerminal(int(file.Fd())) {
-		p.terminal = to
+// start returns step, which counts one cluster and redraws the line once for each percent, and finish, which erases
+// the line. Both ignore write errors, because the work does not depend on the line.
+func (p progressLine) start(action string, total int) (step, finish func()) {
+	file, isFile := p.out.(*os.File)
+	if !isFile || total <= smallFleet || !term.IsTerminal(int(file.Fd())) {
+		return func() {}, func() {}
 	}
-	return p
-}
-
-func (p *progress) line() string { return fmt.Sprintf("%s %d of %d clusters", p.verb, p.done, p.total) }
-
-// step counts one cluster, and redraws for each hundredth of them.
-func (p *progress) step() {
-	if p.terminal == nil {
-		return
+	var (
+		lock sync.Mutex
+		done int
+	)
+	line := func() string { return fmt.Sprintf("%s %d of %d clusters", action, done, total) }
+	step = func() {
+		lock.Lock()
+		defer lock.Unlock()
+		done++
+		if done*100/total != (done-1)*100/total {
+			_, _ = fmt.Fprint(file, "\r"+line())
+		}
 	}
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if p.done++; p.done*100/p.total != (p.done-1)*100/p.total {
-		_, _ = fmt.Fprint(p.terminal, "\r"+p.line()) // the work does not depend on it
-	}
-}
-
-// clear blanks the line, so that what follows starts clean.
-func (p *progress) clear() {
-	if p.terminal != nil {
-		_, _ = fmt.Fprintf(p.terminal, "\r%*s\r", len(p.line()), "")
-	}
+	return step, func() { _, _ = fmt.Fprintf(file, "\r%*s\r", len(line()), "") }
 }

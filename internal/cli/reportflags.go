@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,38 +9,31 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// reportFormat holds the flags of a command that prints a report.
-type reportFormat struct {
-	// choices starts with the default, and ends with json.
+// reportFlags are the flags that choose the format of a report.
+type reportFlags struct {
+	// choices lists the valid formats. The first is the default, and the last must be json.
 	choices []string
-	name    string
+	format  string
 	json    bool
 }
 
-func (r *reportFormat) inWords() string {
+func (r *reportFlags) choicesText() string {
 	return strings.Join(r.choices[:len(r.choices)-1], ", ") + " or json"
 }
 
-func (r *reportFormat) addFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&r.name, "format", r.choices[0], "the `FORMAT`: "+r.inWords())
+func (r *reportFlags) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&r.format, "format", r.choices[0], "the `FORMAT` of the report: "+r.choicesText())
 	cmd.Flags().BoolVar(&r.json, "json", false, "the same as --format json")
 }
 
-func (r *reportFormat) checkFlags(cmd *cobra.Command) error {
+func (r *reportFlags) checkFlags(cmd *cobra.Command) error {
 	switch {
-	case r.json && cmd.Flags().Changed("format") && r.name != "json":
-		return errors.New("--json cannot stand beside another --format")
-	case !slices.Contains(r.choices, r.name):
-		return fmt.Errorf("--format must be %s, not %q", r.inWords(), r.name)
+	case r.json && cmd.Flags().Changed("format") && r.format != "json":
+		return errors.New("--json conflicts with --format; use only one of them")
+	case !slices.Contains(r.choices, r.format):
+		return fmt.Errorf("--format must be %s, not %q", r.choicesText(), r.format)
 	case r.json:
-		r.name = "json"
+		r.format = "json"
 	}
 	return nil
-}
-
-func jsonEncoder(cmd *cobra.Command) *json.Encoder {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/internal/config"
@@ -16,9 +14,6 @@ func newSchema() *cobra.Command {
 			"  # yaml-language-server: $schema=genhcl.schema.json",
 		Example: "  genhcl schema > genhcl.schema.json",
 		Args:    noArgs,
-		RunE: work(func(cmd *cobra.Command) error {
-			_, err := io.WriteString(cmd.OutOrStdout(), config.Schema)
-			return err
-		}),
+		RunE:    runE(func(cmd *cobra.Command) error { return printText(cmd, config.Schema) }),
 	}
 }

@@ -1,38 +1,30 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/command/generate"
 )
 
 func newValidate() *cobra.Command {
-	var from source
+	var flags configFlags
 	cmd := &cobra.Command{
 		Use:     "validate",
-		Short:   "Check the config, and write nothing",
+		Short:   "Check the config for errors, without writing any file",
 		Example: "  genhcl validate --config prod.yaml",
 		Args:    noArgs,
-		PreRunE: from.checkFlags,
-		RunE: work(func(cmd *cobra.Command) error {
-			doc, err := from.parse(cmd)
+		PreRunE: flags.checkFlags,
+		RunE: runE(func(cmd *cobra.Command) error {
+			c, err := flags.readConfig(cmd)
 			if err != nil {
 				return err
 			}
-			// Whatever in the config would stop generate must stop validate.
-			render := func(cluster *config.Cluster) (struct{}, error) {
-				return struct{}{}, cluster.Stack().WriteJSON(io.Discard)
-			}
-			if _, err := load(cmd, &from, doc, render); err != nil {
+			if err := generate.Validate(c); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid.\n", from.name())
-			return err
+			return printText(cmd, c.Name+" is valid.\n")
 		}),
 	}
-	from.addFlags(cmd)
+	flags.addFlags(cmd)
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"runtime/debug"
 	"strings"
 
@@ -16,20 +15,18 @@ func newVersion() *cobra.Command {
 		Short:   "Print genhcl's version, and the Karpenter releases that it knows",
 		Example: "  genhcl version",
 		Args:    noArgs,
-		RunE: work(func(cmd *cobra.Command) error {
+		RunE: runE(func(cmd *cobra.Command) error {
 			lines := []string{"genhcl " + buildVersion()}
 			for _, cloud := range config.Clouds() {
 				lines = append(lines, cloud.Releases)
 			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), strings.Join(lines, "\n"))
-			return err
+			return printText(cmd, strings.Join(lines, "\n")+"\n")
 		}),
 	}
 }
 
 func printOwnVersion(cmd *cobra.Command) error {
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), "genhcl", buildVersion())
-	return err
+	return printText(cmd, "genhcl "+buildVersion()+"\n")
 }
 
 // buildVersion returns the module version that the Go toolchain recorded.

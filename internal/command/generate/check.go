@@ -1,41 +1,46 @@
-package cli
+package generate
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io/fs"
+	"io"
 	"os"
 
 	"github.com/rogpeppe/go-internal/diff"
-	"github.com/spf13/cobra"
 
+	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
-// reportDrift prints what the plans would change as a diff, and fails if there is anything.
-func reportDrift(cmd *cobra.Command, dir string, plans []outdir.Plan) error {
-	out, changed := bufio.NewWriter(cmd.OutOrStdout()), 0
-	for _, plan := range plans {
+// Check prints the changes that [Write] would make to out, as a unified diff, and returns the number of files that are
+// out of date. It changes nothing on the disk.
+func Check(c command.Config, format string, out io.Writer) (outOfDate int, err error) {
+	result, err := planAll(c, format)
+	if err != nil {
+		return 0, err
+	}
+	for _, plan := range result.Plans {
 		for _, change := range plan.Changes {
-			from, to := change.Path, change.Path
-			old, err := os.ReadFile(change.Path)
-			if errors.Is(err, fs.ErrNotExist) {
-				from = "/dev/null"
-			} else if err != nil {
-				return err
+			if err := printDiff(out, change); err != nil {
+				return 0, err
 			}
-			if changed++; change.Content == nil {
-				to = "/dev/null"
-			}
-			_, _ = out.Write(diff.Diff(from, old, to, change.Content)) // Flush reports a failure
+		}
+		outOfDate += len(plan.Changes)
+	}
+	return outOfDate, nil
+}
+
+func printDiff(out io.Writer, change outdir.Change) (err error) {
+	const noFile = "/dev/null"
+	oldName, newName := noFile, noFile
+	var old []byte
+	if change.Exists {
+		oldName = change.Path
+		if old, err = os.ReadFile(change.Path); err != nil {
+			return err
 		}
 	}
-	if changed == 0 {
-		_, _ = fmt.Fprintf(out, "%s is up to date.\n", dir)
+	if change.Content != nil {
+		newName = change.Path
 	}
-	if err := out.Flush(); err != nil || changed == 0 {
-		return err
-	}
-	return fmt.Errorf("%s is out of date in %s; run genhcl again without --check", dir, counted(changed, "file"))
+	_, err = out.Write(diff.Diff(oldName, old, newName, change.Content))
+	return err
 }

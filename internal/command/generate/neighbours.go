@@ -1,7 +1,6 @@
-package cli
+package generate
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,71 +17,85 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// checkNeighbours reports a file of the folder that makes the same things as ours, or that
-// has one of a fragment's addresses. One that cannot be read is left for Terraform to report.
-// It warns of one whose provider requirements would clash with ours.
-func checkNeighbours(cluster *config.Cluster, ours tf.File, plan *outdir.Plan) error {
-	var addresses []string
-	for _, path := range plan.Others {
+// checkNeighbours looks for conflicts between the stack and the other Terraform files in the folder.
+//
+// It returns an error if another generated file is for the same cluster, or if a file declares an address that a
+// fragment also declares. For a root or a module, it warns about a second required_providers block. It ignores what it
+// cannot read or parse, because Terraform will report that.
+func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) (err error) {
+	var fragmentAddresses []string
+	if cluster.Kind == cloud.Fragment && len(p.OtherTerraform) > 0 {
+		if fragmentAddresses, err = stack.Addresses(); err != nil {
+			return err
+		}
+	}
+	for _, path := range p.OtherTerraform {
 		content, _ := os.ReadFile(path)
-		if subject := outdir.HeaderOf(content).Subject; subject != "" && subject == plan.Header.Subject {
-			return fmt.Errorf("%s is for %s too, under another kind or terraform.prefix; delete it if this run is to take its place", path, subject)
+		if other := outdir.ReadHeader(content).Cluster; other != "" && other == p.header.Cluster {
+			return fmt.Errorf("%s is for %s too, but has another kind or terraform.prefix; "+
+				"delete it if this run should replace it", path, other)
 		}
-		stem := strings.TrimSuffix(filepath.Base(path), ".json")
-		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
-		// The very purpose of an override is to name what is declared elsewhere.
-		if config.IsOverride(stem) {
-			continue
+		name := strings.TrimSuffix(filepath.Base(path), ".json")
+		if config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name))) {
+			continue // an override file is meant to repeat what other files declare
 		}
-		if cluster.Kind != cloud.Fragment && bytes.Contains(content, []byte("required_providers")) {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s has required_providers, as a %s does, and terraform init refuses a second; "+
-				"to join a root module of your own, set terraform.kind: fragment", path, cluster.Kind))
+		blocks := parseBlocks(path, content)
+		if cluster.Kind != cloud.Fragment && slices.ContainsFunc(blocks, hasRequiredProviders) {
+			p.warnings = append(p.warnings, fmt.Sprintf("%s has required_providers, and so does the generated %s, "+
+				"but terraform init allows only one; to add Karpenter to your own root module, "+
+				"set terraform.kind: fragment", path, cluster.Kind))
 		}
-		if cluster.Kind != cloud.Fragment || !bytes.Contains(content, []byte(cluster.Prefix+"_")) {
-			continue
-		}
-		if addresses == nil {
-			addresses = declared(ours.Name, ours.Content)
-		}
-		for _, address := range declared(path, content) {
-			if slices.Contains(addresses, address) {
-				return fmt.Errorf("%s already declares %s; give the fragment other addresses with terraform.prefix", path, address)
+		for _, address := range declaredAddresses(blocks) {
+			if slices.Contains(fragmentAddresses, address) {
+				return fmt.Errorf("%s already declares %s; give the fragment other addresses with terraform.prefix",
+					path, address)
 			}
 		}
 	}
 	return nil
 }
 
-var declaringBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "resource", LabelNames: []string{"type", "name"}},
-	{Type: "data", LabelNames: []string{"type", "name"}},
-	{Type: "output", LabelNames: []string{"name"}},
-	{Type: "locals"},
-}}
+var (
+	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "resource", LabelNames: []string{"type", "name"}},
+		{Type: "data", LabelNames: []string{"type", "name"}},
+		{Type: "output", LabelNames: []string{"name"}},
+		{Type: "locals"},
+		{Type: "terraform"},
+	}}
+	terraformBlockSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}}
+)
 
-// blocksIn returns a file's blocks, of the kinds that a fragment has.
-func blocksIn(name string, content []byte) hcl.Blocks {
+// parseBlocks returns the blocks of a Terraform file that can conflict with generated Terraform.
+func parseBlocks(path string, content []byte) hcl.Blocks {
 	var file *hcl.File
-	if strings.HasSuffix(name, ".json") {
-		file, _ = hcljson.Parse(content, name)
+	if strings.HasSuffix(path, ".json") {
+		file, _ = hcljson.Parse(content, path)
 	} else {
-		file, _ = hclsyntax.ParseConfig(content, name, hcl.InitialPos)
+		file, _ = hclsyntax.ParseConfig(content, path, hcl.InitialPos)
 	}
-	body, _, _ := file.Body.PartialContent(declaringBlocks)
+	body, _, _ := file.Body.PartialContent(fileSchema)
 	return body.Blocks
 }
 
-// declared returns the addresses of a file's [blocksIn].
-func declared(name string, content []byte) []string {
-	var addresses []string
-	for _, block := range blocksIn(name, content) {
-		if block.Type != "locals" {
-			addresses = append(addresses, strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource."))
-			continue
-		}
-		locals, _ := block.Body.JustAttributes()
-		for local := range locals {
-			addresses = append(addresses, "local."+local)
+func hasRequiredProviders(block *hcl.Block) bool {
+	body, _, _ := block.Body.PartialContent(terraformBlockSchema)
+	return block.Type == "terraform" && len(body.Blocks) > 0
+}
+
+// declaredAddresses returns the sorted addresses that blocks declare, spelled as in [tf.Stack.Addresses].
+func declaredAddresses(blocks hcl.Blocks) (addresses []string) {
+	for _, block := range blocks {
+		switch block.Type {
+		case "resource":
+			addresses = append(addresses, strings.Join(block.Labels, "."))
+		case "data", "output":
+			addresses = append(addresses, block.Type+"."+strings.Join(block.Labels, "."))
+		case "locals":
+			locals, _ := block.Body.JustAttributes()
+			for name := range locals {
+				addresses = append(addresses, "local."+name)
+			}
 		}
 	}
 	slices.Sort(addresses)

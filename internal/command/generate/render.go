@@ -1,8 +1,9 @@
-package cli
+package generate
 
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 
@@ -14,67 +15,85 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-type format struct {
-	extension string
-	write     func(*tf.Stack, io.Writer) error
-	module    func(*tf.Stack) ([]tf.File, error)
+// syntax is how Terraform is written in one format.
+type syntax struct {
+	extension   string
+	write       func(*tf.Stack, io.Writer) error
+	moduleFiles func(*tf.Stack) ([]tf.File, error)
 }
 
-var formats = map[string]format{
+var syntaxes = map[string]syntax{
 	"json": {".tf.json", (*tf.Stack).WriteJSON, (*tf.Stack).ModuleJSON},
 	"hcl":  {".tf", (*tf.Stack).WriteHCL, (*tf.Stack).ModuleHCL},
 }
 
-// formatOf prefers the flag to the config.
-func formatOf(cluster *config.Cluster, flag string) format {
-	return formats[cmp.Or(flag, cluster.Format, "json")]
+// IsFormat reports whether name is a valid value for --format.
+func IsFormat(name string) bool {
+	_, found := syntaxes[name]
+	return found
 }
 
-// markedStack returns the cluster's stack, with the header that marks each of its files as ours.
-func markedStack(cluster *config.Cluster) *tf.Stack {
-	header := outdir.Header{Kind: string(cluster.Kind)}
+// syntaxFor returns the syntax to use. The --format flag overrides terraform.format, and the default is JSON.
+func syntaxFor(cluster *config.Cluster, flag string) syntax {
+	return syntaxes[cmp.Or(flag, cluster.Format, "json")]
+}
+
+// stackWithHeader returns the cluster's stack, and the header that each of the stack's files will start with.
+func stackWithHeader(cluster *config.Cluster) (*tf.Stack, outdir.Header) {
+	var identity string // empty for a module, which can be used for any cluster
 	if cluster.Kind != cloud.Module {
-		header.Subject = cluster.Base.String() + " in " + cluster.Region.String()
+		identity = cluster.Base.String() + " in " + cluster.Region.String()
 	}
-	stack := cluster.Stack()
+	stack, header := cluster.Stack(), outdir.NewHeader(identity, string(cluster.Kind))
 	stack.Comment = header.Comment()
-	return stack
+	return stack, header
 }
 
-// whole returns all of a stack's Terraform as one file, even a module's.
-func (f format) whole(stack *tf.Stack) ([]byte, error) {
+// OneFile returns all of a cluster's Terraform as a single file, even for a module. It is the output of --out -.
+func OneFile(cluster *config.Cluster, format string) ([]byte, error) {
+	stack, _ := stackWithHeader(cluster)
+	if len(stack.Files()) > 0 {
+		return nil, errors.New("install needs chart folders next to the Terraform, and --out - cannot print folders; " +
+			"use --out DIR, or print the pools with genhcl manifests")
+	}
+	return syntaxFor(cluster, format).render(stack)
+}
+
+func (s syntax) render(stack *tf.Stack) ([]byte, error) {
 	var content bytes.Buffer
-	err := f.write(stack, &content)
+	err := s.write(stack, &content)
 	return content.Bytes(), err
 }
 
+// rootFile is the name of a root module's Terraform file, without the extension.
 const rootFile = "karpenter"
 
-func (f format) files(cluster *config.Cluster) ([]tf.File, error) {
-	stack := markedStack(cluster)
+// files returns every file for the cluster's folder: the Terraform, and any Helm charts that it installs.
+func (s syntax) files(cluster *config.Cluster, stack *tf.Stack) ([]tf.File, error) {
 	name := rootFile
 	switch cluster.Kind {
 	case cloud.Module:
-		return f.module(stack)
+		return s.moduleFiles(stack)
 	case cloud.Fragment:
 		name = cluster.Prefix
 	case cloud.Root:
 	}
-	content, err := f.whole(stack)
-	return append([]tf.File{{Name: name + f.extension, Content: content}}, stack.Files()...), err
+	content, err := s.render(stack)
+	return append([]tf.File{{Name: name + s.extension, Content: content}}, stack.Files()...), err
 }
 
-// replacedNames returns the names that the cluster's files have in any kind and format.
-// A fragment with a prefix of its own may be one of several, and replaces only itself.
-func replacedNames(cluster *config.Cluster) []string {
-	prefix := cluster.Prefix
-	stems, names := []string{prefix}, []string(nil)
-	if cluster.Kind != cloud.Fragment || prefix == naming.DefaultPrefix {
-		stems, names = slices.Concat(stems, []string{rootFile}, config.ModuleFiles), []string{"README.md"}
+// removableNames returns the names that the cluster's files can have in any kind and format, so that a change of kind
+// or format removes the old files. A fragment with a custom prefix may share its folder with other fragments, so for
+// such a fragment only the names with that prefix are returned.
+func removableNames(cluster *config.Cluster) (names []string) {
+	stems := []string{cluster.Prefix}
+	if cluster.Kind != cloud.Fragment || cluster.Prefix == naming.DefaultPrefix {
+		stems = slices.Concat(stems, []string{rootFile}, config.ModuleFiles)
+		names = append(names, "README.md")
 	}
 	for _, stem := range stems {
-		names = append(names, stem+formats["json"].extension, stem+formats["hcl"].extension)
-		if stem == prefix || stem == rootFile {
+		names = append(names, stem+syntaxes["json"].extension, stem+syntaxes["hcl"].extension)
+		if stem == cluster.Prefix || stem == rootFile {
 			for _, file := range helm.Files(stem) {
 				names = append(names, file.Name)
 			}

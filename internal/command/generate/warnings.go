@@ -1,4 +1,4 @@
-package cli
+package generate
 
 import (
 	"fmt"
@@ -8,22 +8,26 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
-// kindWarnings notices a run without the --kind that the folder was last written with.
-func kindWarnings(cluster *config.Cluster, plan outdir.Plan) []string {
-	old := plan.Replaced.Kind
-	if old == "" || old == plan.Header.Kind || !cluster.KindIsDefault {
-		return nil
+// warnIfKindChanged warns if a module or a fragment is about to become a root only because no kind is set. The user
+// has probably forgotten the --kind flag of the previous run.
+func (p *clusterPlan) warnIfKindChanged(cluster *config.Cluster) {
+	if old := p.OldHeader.Kind; old != "" && old != p.header.Kind && cluster.KindIsDefault {
+		p.warnings = append(p.warnings, fmt.Sprintf("%s contained a %s, but this run generates a root module, "+
+			"because no kind is set. To keep the %[2]s, set terraform.kind: %[2]s and run genhcl again", p.Dir, old))
 	}
-	return []string{fmt.Sprintf("%s held a %s, and now gets a root, since no kind is given. "+
-		"If that is a slip, set terraform.kind: %[2]s and run genhcl again", plan.Dir, old)}
 }
 
-// abandonedWarning is about a folder with Terraform of ours that the config no longer writes to.
-func abandonedWarning(folder outdir.Folder, plans []outdir.Plan, config string) string {
-	if at := slices.IndexFunc(plans, func(plan outdir.Plan) bool { return plan.Header.Subject == folder.Subject }); at >= 0 && folder.Subject != "" {
-		return fmt.Sprintf("%s is for %s, as %s now is, and is left as it is. If both are one cluster, destroy nothing: move the state to the new folder, "+
-			"or give that the old backend key, and then delete the old Terraform", folder.Dir, folder.Subject, plans[at].Dir)
+// abandonedWarning returns the warning for a folder that has generated Terraform but that the config does not write
+// to. The advice depends on whether one of the plans writes the same cluster to another folder.
+func abandonedWarning(folder outdir.Folder, plans []clusterPlan, configName string) string {
+	moved := slices.IndexFunc(plans, func(plan clusterPlan) bool { return plan.header.Cluster == folder.Cluster })
+	if moved >= 0 && folder.Cluster != "" {
+		return fmt.Sprintf("%s has Terraform for %s, which this run generates in %s; the old folder is not changed. "+
+			"If both are the same cluster, destroy nothing: move the state to the new folder, "+
+			"or give the new folder the old backend key. Then delete the old Terraform",
+			folder.Dir, folder.Cluster, plans[moved].Dir)
 	}
-	return fmt.Sprintf("%s holds a cluster that is not in %s, and is left as it is. Destroy what was applied from it before you delete it; "+
-		"if the cluster has only moved to another folder, move its state instead", folder.Dir, config)
+	return fmt.Sprintf("%s has Terraform for a cluster that is not in %s; the folder is not changed. "+
+		"Run terraform destroy there before you delete it. "+
+		"If the cluster has only moved to another folder, move its state instead", folder.Dir, configName)
 }

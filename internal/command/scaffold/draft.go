@@ -1,4 +1,3 @@
-// Package scaffold writes a new config file, with comments, and never over one that exists.
 package scaffold
 
 import (
@@ -15,19 +14,21 @@ import (
 	"github.com/genhcl/genhcl/internal/config"
 )
 
-// Draft is a config in the making. Keys keep the order in which they are first set.
+// Draft is a config file that is being built. Keys keep the order in which they are first set.
 type Draft struct {
-	// Opening and Closing are comments, without their #.
+	// Opening and Closing are the comments at the top and at the end of the file, without the leading #.
 	Opening, Closing string
 
 	root yaml.Node
-	err  error
+	err  error // the errors of Set, which Render and Load return
 }
 
-// Set gives a key, such as nodes.role.name, any value that has a form in JSON, and a comment.
-// Empty text, an empty list and an empty map leave the key out; a pointer to one does not.
+// Set sets a dotted key, such as nodes.role.name, to a value, with an optional comment. The value is written as
+// encoding/json would encode it, so json tags and MarshalJSON methods apply. An empty string, slice or map leaves the
+// key out. To write an empty value, pass a pointer to it.
 func (d *Draft) Set(key string, value any, comment string) {
-	if v := reflect.ValueOf(value); slices.Contains([]reflect.Kind{reflect.String, reflect.Slice, reflect.Map}, v.Kind()) && v.Len() == 0 {
+	v := reflect.ValueOf(value)
+	if slices.Contains([]reflect.Kind{reflect.String, reflect.Slice, reflect.Map}, v.Kind()) && v.Len() == 0 {
 		return
 	}
 	var parsed yaml.Node
@@ -41,18 +42,19 @@ func (d *Draft) Set(key string, value any, comment string) {
 	}
 	name, node := &d.root, &d.root
 	for step := range strings.SplitSeq(key, ".") {
-		name, node = entry(node, step)
+		name, node = findOrAdd(node, step)
 	}
 	*node = *parsed.Content[0]
-	if d.unstyle(key, node); node.Kind == yaml.ScalarNode {
+	d.useBlockStyle(key, node)
+	if node.Kind == yaml.ScalarNode {
 		node.LineComment = comment
 	} else {
 		name.HeadComment = comment
 	}
 }
 
-// entry finds or adds a key of a mapping.
-func entry(mapping *yaml.Node, key string) (name, value *yaml.Node) {
+// findOrAdd returns the key node and the value node of an entry in a mapping. It adds the entry if it is missing.
+func findOrAdd(mapping *yaml.Node, key string) (name, value *yaml.Node) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		if pair[0].Value == key {
 			return pair[0], pair[1]
@@ -63,23 +65,28 @@ func entry(mapping *yaml.Node, key string) (name, value *yaml.Node) {
 	return name, value
 }
 
-// unstyle drops JSON's brackets, and its quotes where YAML needs none.
-func (d *Draft) unstyle(key string, node *yaml.Node) {
-	if !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(node.Value)) { // which older parsers take for booleans
+// yaml11Booleans are strings in YAML 1.2, but older parsers read them as booleans unless they are quoted.
+var yaml11Booleans = []string{"y", "n", "yes", "no", "on", "off"}
+
+// useBlockStyle changes a value from JSON's style to YAML's usual style: no brackets, and quotes only where needed.
+// It also records an error for a key named expr, which a config cannot have as plain data.
+func (d *Draft) useBlockStyle(key string, node *yaml.Node) {
+	if !slices.Contains(yaml11Booleans, strings.ToLower(node.Value)) {
 		node.Style = 0
 	}
 	for i, child := range node.Content {
 		if node.Kind == yaml.MappingNode && i%2 == 0 && child.Value == "expr" {
-			d.err = errors.Join(d.err, fmt.Errorf("%s: a key named expr would be read as a Terraform expression; rename it in AWS", key))
+			d.err = errors.Join(d.err,
+				fmt.Errorf("%s: a key named expr would be read as a Terraform expression; rename it in AWS", key))
 		}
-		d.unstyle(key, child)
+		d.useBlockStyle(key, child)
 	}
 }
 
 const schemaFile = "genhcl.schema.json"
 
-// Bytes returns the file.
-func (d *Draft) Bytes() ([]byte, error) {
+// encode returns the draft as YAML, with a blank line before each top-level key.
+func (d *Draft) encode() ([]byte, error) {
 	var out bytes.Buffer
 	comment := func(text string) {
 		for line := range strings.Lines(text) {
@@ -101,24 +108,42 @@ func (d *Draft) Bytes() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// Load reads the draft as generate would a file of that name, and returns its warnings too.
-func (d *Draft) Load(name string) (*config.Cluster, config.Diagnostics, error) {
-	content, err := d.Bytes()
+// Render returns the draft as YAML, with the warnings that genhcl generate will show for it. name is the file's name in
+// those warnings. If the config is not valid, Render returns an error instead.
+func (d *Draft) Render(name string) ([]byte, config.Diagnostics, error) {
+	content, err := d.encode()
 	if err != nil {
 		return nil, nil, err
 	}
+	_, warnings, err := load(name, content)
+	return content, warnings, err
+}
+
+// Load is like [Draft.Render], but returns the cluster that the config describes instead of the YAML.
+func (d *Draft) Load(name string) (*config.Cluster, config.Diagnostics, error) {
+	content, err := d.encode()
+	if err != nil {
+		return nil, nil, err
+	}
+	return load(name, content)
+}
+
+// load validates a draft's YAML with the loader that genhcl generate uses. Parsing the text is deliberate: it proves
+// that the exact bytes that are saved will load, and it gives each warning its line number in the file.
+func load(name string, content []byte) (*config.Cluster, config.Diagnostics, error) {
 	var (
 		clusters []*config.Cluster
 		warnings config.Diagnostics
 	)
 	doc, err := config.Parse(name, content)
 	if err == nil {
-		clusters, warnings, err = config.Load(doc, config.Options{}, func(c *config.Cluster) (*config.Cluster, error) { return c, nil })
+		keep := func(c *config.Cluster) (*config.Cluster, error) { return c, nil }
+		clusters, warnings, err = config.Load(doc, config.Options{}, keep)
 	}
-	if mistakes, ok := errors.AsType[config.Diagnostics](err); ok {
+	if diagnostics, ok := errors.AsType[config.Diagnostics](err); ok {
 		lines := []string{"the config would not be valid, so nothing was written:"}
-		for _, mistake := range mistakes {
-			lines = append(lines, mistake.Problem().String()) // a position is no help in a file that is not written
+		for _, diagnostic := range diagnostics {
+			lines = append(lines, diagnostic.Problem().String()) // no line number, because the file is not written
 		}
 		err = errors.New(strings.Join(lines, "\n  "))
 	}

@@ -17,13 +17,15 @@ func withTags(tags map[string]string) *scaffold.Draft {
 	return d
 }
 
-func TestTextFromAWSStaysText(t *testing.T) {
-	want := map[string]string{"a": "null", "b": "0012", "c": "1.10", "d": "", "e": "- x: y", "on": "off", "f:": " @padded "}
+func TestStringsThatLookLikeOtherYAMLStayStrings(t *testing.T) {
+	want := map[string]string{
+		"a": "null", "b": "0012", "c": "1.10", "d": "", "e": "- x: y", "on": "off", "f:": " @padded ",
+	}
 	cluster, _, err := withTags(want).Load("genhcl.yaml")
 	require.NoError(t, err)
 	got := map[string]string{}
-	given, _, _ := cluster.OnAWS()
-	for key, value := range given.Tags.Known() {
+	settings, _, _ := cluster.OnAWS()
+	for key, value := range settings.Tags.Known() {
 		got[key], _ = value.Literal()
 	}
 	assert.Equal(t, want, got)
@@ -32,9 +34,9 @@ func TestTextFromAWSStaysText(t *testing.T) {
 	assert.ErrorContains(t, err, "would be read as a Terraform expression")
 }
 
-func TestAMistakeNamesItsKeyAndNoPosition(t *testing.T) {
+func TestAnErrorNamesTheKeyButNoLine(t *testing.T) {
 	d := withTags(nil)
 	d.Set("queue.name", "events.fifo", "")
-	_, _, err := d.Load("genhcl.yaml")
+	_, _, err := d.Render("genhcl.yaml")
 	assert.ErrorContains(t, err, "nothing was written:\n  queue.name: ")
 }

@@ -10,24 +10,21 @@ import (
 	"github.com/genhcl/genhcl/internal/config"
 )
 
-// CheckFree reports a path at which something exists.
+// CheckFree returns an error unless path is the name of a file that does not exist yet.
 func CheckFree(path string) error {
 	if _, name := filepath.Split(path); name == "" {
-		return fmt.Errorf("%s names a folder; give --config the name of a file", path)
+		return fmt.Errorf("%s is a folder name; set --config to a file name", path)
 	}
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists, and genhcl never overwrites a config; move it away, or name another file with --config", path)
+		return fmt.Errorf("%s exists, and genhcl never overwrites a config; "+
+			"move it away, or name another file with --config", path)
 	}
 	return nil
 }
 
-// Save writes the config, and beside it the schema that it names unless there is one.
-// It returns the paths that it wrote.
-func (d *Draft) Save(path string) ([]string, error) {
-	content, err := d.Bytes()
-	if err != nil {
-		return nil, err
-	}
+// Save writes a config from [Draft.Render] to path, and the JSON Schema for editors next to it, unless a schema file is
+// already there. It never overwrites a file, and returns the paths that it wrote.
+func Save(path string, content []byte) ([]string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
@@ -46,7 +43,7 @@ func (d *Draft) Save(path string) ([]string, error) {
 	return []string{path, schema}, nil
 }
 
-// create leaves nothing behind if it fails.
+// create writes a file that must not exist yet. If the write fails, it removes the file again.
 func create(path string, content []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {

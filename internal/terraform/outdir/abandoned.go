@@ -6,51 +6,57 @@ import (
 	"strings"
 )
 
-// Folder holds Terraform of ours, for the subject of its [Header].
-type Folder struct{ Dir, Subject string }
+// Folder is a folder that contains generated Terraform. Cluster comes from the [Header] of that Terraform.
+type Folder struct{ Dir, Cluster string }
 
-// Abandoned returns the folders that hold Terraform of ours but are none of a fleet's: those
-// directly under top, and top itself. Without a fleet top is in use, and a module under it may
-// be. What cannot be read is passed over.
+// Abandoned returns the folders that contain generated Terraform but that the config does not write to. It looks at
+// top, the output folder, and at the folders directly under top. It skips what it cannot read.
+//
+// fleet lists the names of the folders that the config writes under top. For a config of one cluster, fleet is empty.
+// Then top itself is in use, and a generated module under top is not reported, because Terraform in top may call it.
 func Abandoned(top string, fleet []string) (found []Folder) {
-	listed := make(map[string]string, len(fleet))
-	for _, folder := range fleet {
-		listed[strings.ToLower(folder)] = folder
+	byLowerCase := make(map[string]string, len(fleet))
+	for _, name := range fleet {
+		byLowerCase[strings.ToLower(name)] = name
 	}
-	var candidates []string
+	var unused []string
 	if len(fleet) > 0 {
-		candidates = append(candidates, top)
+		unused = append(unused, top)
 	}
 	entries, _ := os.ReadDir(top)
 	for _, entry := range entries {
-		folder, found := listed[strings.ToLower(entry.Name())]
-		if path := filepath.Join(top, entry.Name()); folder != entry.Name() && (!found || !sameFile(path, filepath.Join(top, folder))) {
-			candidates = append(candidates, path)
+		path := filepath.Join(top, entry.Name())
+		name, listed := byLowerCase[strings.ToLower(entry.Name())]
+		if inUse := listed && (name == entry.Name() || sameFile(path, filepath.Join(top, name))); !inUse {
+			unused = append(unused, path)
 		}
 	}
-	for _, dir := range candidates {
-		if subject, holds := holdsOurs(dir, len(fleet) > 0); holds {
-			found = append(found, Folder{dir, subject})
+	for _, dir := range unused {
+		if cluster, ok := findGenerated(dir, len(fleet) > 0); ok {
+			found = append(found, Folder{dir, cluster})
 		}
 	}
 	return found
 }
 
-// sameFile is true of two spellings on a disk that ignores case.
+// sameFile reports whether two paths lead to the same file, as Prod and prod do on a disk that ignores case.
 func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-func holdsOurs(dir string, orModule bool) (subject string, holds bool) {
+// findGenerated reports whether dir contains generated Terraform, and returns the cluster that its header names.
+func findGenerated(dir string, includeModules bool) (cluster string, found bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if IsTerraform(entry.Name()) {
-			file, _ := examine(filepath.Join(dir, entry.Name()))
-			if subject = HeaderOf(file.content).Subject; file.ours && (orModule || subject != "") {
-				return subject, true
-			}
+		if !IsTerraform(entry.Name()) {
+			continue
+		}
+		file, _ := readDiskFile(filepath.Join(dir, entry.Name()))
+		cluster = ReadHeader(file.content).Cluster
+		if file.generated && (includeModules || cluster != "") {
+			return cluster, true
 		}
 	}
 	return "", false

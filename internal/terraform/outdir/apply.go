@@ -15,18 +15,18 @@ import (
 	"github.com/genhcl/genhcl/internal/parallel"
 )
 
-// Terraform ignores a name that starts with a dot, should a killed run leave one.
-const temporaryStart, temporaryEnd = ".genhcl-", ".tmp"
+// Temporary names start with a dot, so that Terraform ignores a temporary file that a killed run leaves behind.
+const temporaryPrefix, temporarySuffix = ".genhcl-", ".tmp"
 
 func isTemporary(name string) bool {
-	return strings.HasPrefix(name, temporaryStart) && strings.HasSuffix(name, temporaryEnd)
+	return strings.HasPrefix(name, temporaryPrefix) && strings.HasSuffix(name, temporarySuffix)
 }
 
-// Apply carries out plans, on all cores, and calls progress as each is staged.
+// Apply makes the changes of all plans, using all cores. It calls progress once for each plan.
 //
-// Every file is first written under a temporary name. If one cannot be, nothing
-// changes. Then each is renamed, so that even a killed run leaves every file whole.
-// Nothing is flushed to the disk: what a power cut loses, the next run writes again.
+// First it writes every file under a temporary name. If any write fails, no folder changes. Then it renames the
+// files into place, so even a killed run never leaves a half-written file. It does not call fsync: if a power failure
+// loses a file, the next run writes it again.
 func Apply(plans []Plan, progress func()) error {
 	run, errs := rand.Text(), make([]error, len(plans))
 	parallel.Each(len(plans), func(i int) {
@@ -38,18 +38,18 @@ func Apply(plans []Plan, progress func()) error {
 	}
 	err := cmp.Or(errs...)
 	if err != nil {
-		parallel.Each(len(plans), func(i int) { plans[i].abandon(run) })
+		parallel.Each(len(plans), func(i int) { plans[i].cleanUp(run) })
 	}
 	return err
 }
 
-func (p *Plan) temporary(run string, change int) string {
-	return filepath.Join(p.Dir, temporaryStart+run+"-"+strconv.Itoa(change)+temporaryEnd)
+func (p *Plan) temporaryPath(run string, change int) string {
+	return filepath.Join(p.Dir, temporaryPrefix+run+"-"+strconv.Itoa(change)+temporarySuffix)
 }
 
+// stage creates the plan's folders, and writes each new file under a temporary name.
 func (p *Plan) stage(run string) error {
-	// Mkdir alone is quicker, and will do for all but the first folder of a fleet.
-	if p.missing && os.Mkdir(p.Dir, 0o777) != nil {
+	if p.dirIsMissing {
 		if err := os.MkdirAll(p.Dir, 0o777); err != nil {
 			return err
 		}
@@ -60,12 +60,12 @@ func (p *Plan) stage(run string) error {
 		}
 		for _, folder := range slices.Backward(subfolders(p.Dir, change.Path)) {
 			if err := os.Mkdir(folder, 0o777); err == nil {
-				p.made = append(p.made, folder)
+				p.createdDirs = append(p.createdDirs, folder)
 			} else if !errors.Is(err, fs.ErrExist) {
 				return err
 			}
 		}
-		if err := change.writeTo(p.temporary(run, i)); err != nil {
+		if err := change.writeTo(p.temporaryPath(run, i)); err != nil {
 			return fmt.Errorf("cannot write %s: %w", change.Path, err)
 		}
 	}
@@ -78,22 +78,22 @@ func (c Change) writeTo(path string) error {
 		return err
 	}
 	_, err = file.Write(c.Content)
-	if err == nil && c.Replaces {
+	if err == nil && c.Exists {
 		err = file.Chmod(c.mode)
 	}
 	return errors.Join(err, file.Close())
 }
 
-// commit goes by the order of the changes, in which removals come last: a folder with
-// neither the old file nor the new would plan to destroy everything.
+// commit renames the staged files into place, and removes the old files. Removals come last in p.Changes, and that
+// order matters: in a folder with neither the old file nor the new file, Terraform would plan to destroy everything.
 func (p *Plan) commit(run string) (err error) {
 	for i, change := range p.Changes {
 		if change.Content != nil {
-			err = os.Rename(p.temporary(run, i), change.Path)
+			err = os.Rename(p.temporaryPath(run, i), change.Path)
 		} else {
 			err = os.Remove(change.Path)
 			for _, folder := range subfolders(p.Dir, change.Path) {
-				_ = os.Remove(folder) // unless it holds something
+				_ = os.Remove(folder) // this fails, as intended, if the folder is not empty
 			}
 		}
 		if err != nil {
@@ -101,20 +101,21 @@ func (p *Plan) commit(run string) (err error) {
 		}
 	}
 	for _, path := range p.leftovers {
-		_ = os.Remove(path) // it does no harm if it stays
+		_ = os.Remove(path) // a temporary file that stays does no harm
 	}
 	return nil
 }
 
-// abandon removes what is left of staging. What was never made, or is in use, stays as it is.
-func (p *Plan) abandon(run string) {
+// cleanUp removes the temporary files and the empty folders that stage created. It ignores errors, because a file may
+// never have been written, and a folder may have files in it.
+func (p *Plan) cleanUp(run string) {
 	for i := range p.Changes {
-		_ = os.Remove(p.temporary(run, i))
+		_ = os.Remove(p.temporaryPath(run, i))
 	}
-	for _, folder := range slices.Backward(p.made) {
+	for _, folder := range slices.Backward(p.createdDirs) {
 		_ = os.Remove(folder)
 	}
-	if info, err := os.Lstat(p.Dir); p.missing && err == nil && info.IsDir() {
+	if info, err := os.Lstat(p.Dir); p.dirIsMissing && err == nil && info.IsDir() {
 		_ = os.Remove(p.Dir)
 	}
 }

@@ -12,26 +12,26 @@ import (
 
 const lockName = ".genhcl.lock"
 
-// Lock waits until no other run of genhcl is using a folder, and keeps others out until unlock is called.
-// It makes the folder if needed. Unlocking removes the lock's file, and the folder if it is new and empty.
+// Lock waits until no other run of genhcl is using dir, and makes other runs wait until unlock is called. It creates
+// dir if needed. unlock removes the lock file, and also the folders that Lock created if they are still empty.
 func Lock(dir string) (unlock func(), err error) {
-	var made []string // the innermost first
+	var created []string // the innermost first
 	for folder := filepath.Clean(dir); isMissing(folder); folder = filepath.Dir(folder) {
-		made = append(made, folder)
+		created = append(created, folder)
 	}
 	path := filepath.Join(dir, lockName)
-	file, err := lockAt(path)
+	file, err := lockFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
 	return func() {
-		// A failure here leaves only an empty file or folder.
-		stillThere := os.Remove(path) != nil // Windows removes no open file
+		// Errors are ignored: at worst, an empty file or folder stays.
+		stillThere := os.Remove(path) != nil // Windows cannot remove a file while it is open
 		_ = file.Close()
 		if stillThere {
 			_ = os.Remove(path)
 		}
-		for _, folder := range made {
+		for _, folder := range created {
 			_ = os.Remove(folder)
 		}
 	}, nil
@@ -42,8 +42,9 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path)
 }
 
-// lockAt starts again if the run that it waited for has removed the file, since a third run may then hold a new one.
-func lockAt(path string) (*lockedfile.File, error) {
+// lockFile creates and locks the file at path. While it waits, the run that has the lock may remove the file, and a
+// third run may create and lock a new file. So lockFile tries again until the file that it locked is the file at path.
+func lockFile(path string) (*lockedfile.File, error) {
 	for {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return nil, err
@@ -52,12 +53,12 @@ func lockAt(path string) (*lockedfile.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		held, errHeld := file.Stat()
+		locked, errLocked := file.Stat()
 		current, errCurrent := os.Stat(path)
-		if errHeld == nil && errCurrent == nil && os.SameFile(held, current) {
+		if errLocked == nil && errCurrent == nil && os.SameFile(locked, current) {
 			return file, nil
 		}
-		if err := errors.Join(errHeld, file.Close()); err != nil {
+		if err := errors.Join(errLocked, file.Close()); err != nil {
 			return nil, err
 		}
 	}

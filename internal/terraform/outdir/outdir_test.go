@@ -1,9 +1,11 @@
 package outdir_test
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,12 +15,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-func ours(name, body string) tf.File {
+func generated(name, body string) tf.File {
 	return tf.File{Name: name, Content: []byte("# " + outdir.Marker + "\n" + body)}
 }
 
-func write(dir string, files []tf.File, stale []string) error {
-	plan, err := outdir.Compare(dir, files, stale)
+func write(dir string, files []tf.File, removable []string) error {
+	plan, err := outdir.Compare(dir, files, removable)
 	if err != nil {
 		return err
 	}
@@ -43,46 +45,46 @@ func contents(t *testing.T, dir string) []tf.File {
 	return files
 }
 
-func TestAReaderNeverSeesAMixture(t *testing.T) {
+func TestAnOpenFileKeepsItsOldContent(t *testing.T) {
 	dir := t.TempDir()
-	path := put(t, dir, ours("a.tf", "old"))
+	path := put(t, dir, generated("a.tf", "old"))
 	reader, err := os.Open(path)
 	require.NoError(t, err)
 
-	err = write(dir, []tf.File{ours("a.tf", "new")}, nil)
+	err = write(dir, []tf.File{generated("a.tf", "new")}, nil)
 	require.NoError(t, err)
 
 	seen, err := io.ReadAll(reader)
 	require.NoError(t, err)
 	require.NoError(t, reader.Close())
-	assert.Equal(t, ours("a.tf", "old").Content, seen)
-	assert.Equal(t, []tf.File{ours("a.tf", "new")}, contents(t, dir))
+	assert.Equal(t, generated("a.tf", "old").Content, seen)
+	assert.Equal(t, []tf.File{generated("a.tf", "new")}, contents(t, dir))
 	info, err := os.Stat(path)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
 }
 
-func TestOneForeignFileStopsEverything(t *testing.T) {
+func TestAUsersFileInTheWayStopsAllChanges(t *testing.T) {
 	dir := t.TempDir()
-	put(t, dir, ours("a.tf", "old"))
+	put(t, dir, generated("a.tf", "old"))
 	put(t, dir, tf.File{Name: "b.tf", Content: []byte("locals {}\n# " + outdir.Marker)})
-	put(t, dir, ours("stale.tf", ""))
+	put(t, dir, generated("stale.tf", ""))
 	before := contents(t, dir)
 
-	err := write(dir, []tf.File{ours("a.tf", "new"), ours("b.tf", "new")}, []string{"stale.tf"})
+	err := write(dir, []tf.File{generated("a.tf", "new"), generated("b.tf", "new")}, []string{"stale.tf"})
 	require.ErrorContains(t, err, "b.tf exists and genhcl did not write it")
 	assert.Equal(t, before, contents(t, dir))
 }
 
-func TestALinkIsNeverOurs(t *testing.T) {
+func TestALinkIsNeverReplacedOrRemoved(t *testing.T) {
 	dir, elsewhere := t.TempDir(), t.TempDir()
-	require.NoError(t, os.Symlink(put(t, elsewhere, ours("real.tf", "old")), filepath.Join(dir, "a.tf")))
+	require.NoError(t, os.Symlink(put(t, elsewhere, generated("real.tf", "old")), filepath.Join(dir, "a.tf")))
 
-	err := write(dir, []tf.File{ours("a.tf", "new")}, nil)
+	err := write(dir, []tf.File{generated("a.tf", "new")}, nil)
 	require.ErrorContains(t, err, "did not write it")
 	err = write(dir, nil, []string{"a.tf"})
 	require.NoError(t, err)
-	assert.Equal(t, []tf.File{ours("a.tf", "old")}, contents(t, dir))
+	assert.Equal(t, []tf.File{generated("a.tf", "old")}, contents(t, dir))
 }
 
 func TestTheMarkerSurvivesReformatting(t *testing.T) {
@@ -101,11 +103,24 @@ func TestTheMarkerSurvivesReformatting(t *testing.T) {
 	}
 }
 
-func TestAFolderThatCannotBeMadeStopsAll(t *testing.T) {
+func TestALaterRunReadsTheSameHeader(t *testing.T) {
+	clusters := []string{"", "prod in eu-west-1", `${a["é"] < 1 && b ? "\n" : c}`, strings.Repeat("ab ", 200)}
+	for _, cluster := range clusters {
+		header := outdir.NewHeader(cluster, "fragment")
+		stack := &tf.Stack{Comment: header.Comment()}
+		for _, write := range []func(io.Writer) error{stack.WriteHCL, stack.WriteJSON} {
+			var file bytes.Buffer
+			require.NoError(t, write(&file))
+			assert.Equal(t, header, outdir.ReadHeader(file.Bytes()))
+		}
+	}
+}
+
+func TestAFolderThatCannotBeCreatedStopsAllPlans(t *testing.T) {
 	top := t.TempDir()
 	var plans []outdir.Plan
 	for _, folder := range []string{"new", "blocked", "."} {
-		plan, err := outdir.Compare(filepath.Join(top, folder), []tf.File{ours("a.tf", "new")}, nil)
+		plan, err := outdir.Compare(filepath.Join(top, folder), []tf.File{generated("a.tf", "new")}, nil)
 		require.NoError(t, err)
 		plans = append(plans, plan)
 	}
@@ -115,10 +130,10 @@ func TestAFolderThatCannotBeMadeStopsAll(t *testing.T) {
 	assert.Equal(t, []tf.File{{Name: "blocked", Content: []byte("mine")}}, contents(t, top))
 }
 
-func TestAFolderUnderAnotherSpellingIsAbandonedUnlessItIsTheSame(t *testing.T) {
+func TestAFolderThatDiffersInCaseIsAbandonedOnlyOnACaseSensitiveDisk(t *testing.T) {
 	top := t.TempDir()
-	require.NoError(t, write(filepath.Join(top, "Prod"), []tf.File{ours("a.tf", "")}, nil))
-	if _, err := os.Stat(filepath.Join(top, "prod")); err != nil { // the disk heeds case
+	require.NoError(t, write(filepath.Join(top, "Prod"), []tf.File{generated("a.tf", "")}, nil))
+	if _, err := os.Stat(filepath.Join(top, "prod")); err != nil { // the disk is case-sensitive
 		assert.Equal(t, []outdir.Folder{{Dir: filepath.Join(top, "Prod")}}, outdir.Abandoned(top, []string{"prod"}))
 		require.NoError(t, os.Symlink("Prod", filepath.Join(top, "prod")))
 	}

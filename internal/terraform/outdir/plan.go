@@ -1,5 +1,7 @@
-// Package outdir puts generated files in folders that may hold the user's files too.
-// It first works out a [Plan] for each folder, which only reads, and then applies them all.
+// Package outdir writes generated files into folders that may also contain the user's own files.
+//
+// Start with [Compare], which reads one folder and returns a [Plan] of the changes that it needs. [Apply] then makes
+// the changes of all plans together. [Lock] keeps two runs from using a folder at the same time.
 package outdir
 
 import (
@@ -20,122 +22,144 @@ type Change struct {
 	Path string
 	// Content is nil for a file to remove.
 	Content []byte
-	// Replaces says that there is a file at the path now.
-	Replaces bool
+	// Exists is true if there is already a file at Path.
+	Exists bool
 
-	mode fs.FileMode // of the file that it replaces
+	mode fs.FileMode // the permissions of the existing file, which the new file keeps
 }
 
-// Plan is what it takes to bring one folder up to date.
+// Plan lists the changes that bring one folder up to date.
 type Plan struct {
-	Dir       string
-	Changes   []Change
+	Dir     string
+	Changes []Change
+	// Unchanged lists the paths of the generated files that are already up to date.
 	Unchanged []string
-	// Others holds the paths of the other Terraform files that will be in the folder.
-	Others []string
+	// OtherTerraform lists the paths of the Terraform files in the folder that this plan does not manage.
+	OtherTerraform []string
+	// OldHeader is the header of the Terraform files that the plan replaces or removes. It is zero if there are none.
+	OldHeader Header
 
-	// Header is that of the new files, and Replaced that of the Terraform that they replace, if any.
-	Header, Replaced Header
-	// Warnings are the caller's, about this plan.
-	Warnings []string
-
-	missing   bool     // the folder itself
-	made      []string // the subfolders that staging made
-	leftovers []string // the temporary files of a run that was killed
+	dirIsMissing bool
+	createdDirs  []string // the subfolders that Apply has created, which it removes again after an error
+	leftovers    []string // the temporary files of an earlier run that was killed
 }
 
-// ErrNotOurs is the error for a file that is in the way.
-var ErrNotOurs = errors.New("exists and genhcl did not write it")
+// ErrNotGenerated is returned, wrapped, when one of the user's files is in the way of a generated file.
+var ErrNotGenerated = errors.New("exists and genhcl did not write it")
 
-// Compare plans to put files in dir, and to remove those of the names in stale that are
-// ours. It plans to touch no other file, so a user's copy of ours is safe. A name may lead into
-// subfolders, which come and go with their files.
-func Compare(dir string, files []tf.File, stale []string) (Plan, error) {
+// Compare returns the plan that writes files into dir. It changes nothing on the disk.
+//
+// The plan also removes each file named in removable, if genhcl wrote it and it is not in files. It touches no other
+// file, so a user's copy of a generated file is safe. A name may include subfolders, which are created and removed
+// together with their files.
+func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
 	entries, err := os.ReadDir(dir)
-	plan := Plan{Dir: dir, missing: errors.Is(err, fs.ErrNotExist)}
-	if err != nil && !plan.missing {
-		return plan, err
-	}
-	if len(files) > 0 {
-		plan.Header = HeaderOf(files[0].Content)
-	}
-	replace := func(path string, old existing) {
-		if old.exists && IsTerraform(path) {
-			plan.Replaced = HeaderOf(old.content)
+	plan := Plan{Dir: dir, dirIsMissing: errors.Is(err, fs.ErrNotExist)}
+	if plan.dirIsMissing {
+		for _, file := range files {
+			plan.Changes = append(plan.Changes, Change{Path: filepath.Join(dir, file.Name), Content: file.Content})
 		}
-	}
-	for _, file := range files {
-		path, old := filepath.Join(dir, file.Name), existing{}
-		if !plan.missing {
-			if blocker := inTheWayOf(dir, file.Name); blocker != "" {
-				return plan, fmt.Errorf("%s, where a folder belongs, %w", blocker, ErrNotOurs)
-			}
-			if old, err = examine(path); err != nil {
-				return plan, err
-			}
-		}
-		switch {
-		case old.exists && !old.ours:
-			return plan, fmt.Errorf("%s %w", path, ErrNotOurs)
-		case old.exists && sameLines(old.content, file.Content):
-			plan.Unchanged = append(plan.Unchanged, path)
-		default:
-			replace(path, old)
-			plan.Changes = append(plan.Changes, Change{Path: path, Content: file.Content, Replaces: old.exists, mode: old.mode})
-		}
-	}
-	for _, name := range present(dir, entries, stale) {
-		path := filepath.Join(dir, name)
-		var old existing
-		if slices.ContainsFunc(files, func(file tf.File) bool { return file.Name == name }) {
-			continue
-		} else if slices.Contains(stale, name) {
-			if old, err = examine(path); err != nil {
-				return plan, err
-			}
-		}
-		switch {
-		case old.ours:
-			replace(path, old)
-			plan.Changes = append(plan.Changes, Change{Path: path, Replaces: true})
-		case slices.ContainsFunc(files, func(file tf.File) bool { return strings.Replace(file.Name, ".tf", ".tofu", 1) == name }):
-			return plan, fmt.Errorf("%s, which OpenTofu would read in place of ours, %w", path, ErrNotOurs)
-		case isTemporary(name):
-			plan.leftovers = append(plan.leftovers, path)
-		case IsTerraform(name):
-			plan.Others = append(plan.Others, path)
-		}
-	}
-	if plan.missing {
 		return plan, nil
 	}
-	return plan, findStray(dir, files)
+	if err != nil {
+		return plan, err
+	}
+	for _, file := range files {
+		if err := plan.addWanted(file); err != nil {
+			return plan, err
+		}
+	}
+	for _, name := range namesToExamine(dir, entries, removable) {
+		if err := plan.addExisting(name, files, removable); err != nil {
+			return plan, err
+		}
+	}
+	return plan, checkChartFolders(dir, files)
 }
 
-// present returns the names in a folder, and those of some others that may be in its subfolders.
-func present(dir string, entries []os.DirEntry, others []string) []string {
+// addWanted plans to write a generated file, unless the file on the disk is up to date.
+func (p *Plan) addWanted(file tf.File) error {
+	if blocker := fileInPlaceOfFolder(p.Dir, file.Name); blocker != "" {
+		return fmt.Errorf("%s must be a folder, but a file or link with that name %w", blocker, ErrNotGenerated)
+	}
+	path := filepath.Join(p.Dir, file.Name)
+	old, err := readDiskFile(path)
+	switch {
+	case err != nil:
+		return err
+	case old.exists && !old.generated:
+		return fmt.Errorf("%s %w", path, ErrNotGenerated)
+	// On Windows, Git may change the line endings to CRLF. That does not make a file out of date.
+	case old.exists && bytes.Equal(bytes.ReplaceAll(old.content, []byte("\r\n"), []byte("\n")), file.Content):
+		p.Unchanged = append(p.Unchanged, path)
+	default:
+		p.addChange(path, file.Content, old)
+	}
+	return nil
+}
+
+// addExisting decides what to do about a name in the folder. It skips the wanted files, which addWanted handles.
+func (p *Plan) addExisting(name string, wanted []tf.File, removable []string) error {
+	path := filepath.Join(p.Dir, name)
+	if slices.ContainsFunc(wanted, func(file tf.File) bool { return file.Name == name }) {
+		return nil
+	}
+	if slices.Contains(removable, name) {
+		old, err := readDiskFile(path)
+		if err != nil {
+			return err
+		}
+		if old.generated {
+			p.addChange(path, nil, old)
+			return nil
+		}
+	}
+	isTofuTwin := func(file tf.File) bool { return strings.Replace(file.Name, ".tf", ".tofu", 1) == name }
+	switch {
+	case slices.ContainsFunc(wanted, isTofuTwin):
+		return fmt.Errorf("%s, which OpenTofu would read instead of the generated file, %w", path, ErrNotGenerated)
+	case isTemporary(name):
+		p.leftovers = append(p.leftovers, path)
+	case IsTerraform(name):
+		p.OtherTerraform = append(p.OtherTerraform, path)
+	}
+	return nil
+}
+
+func (p *Plan) addChange(path string, content []byte, old diskFile) {
+	if old.exists && IsTerraform(path) {
+		p.OldHeader = ReadHeader(old.content)
+	}
+	p.Changes = append(p.Changes, Change{Path: path, Content: content, Exists: old.exists, mode: old.mode})
+}
+
+// namesToExamine returns the names of dir's entries, and the removable names that may exist in its subfolders.
+func namesToExamine(dir string, entries []os.DirEntry, removable []string) []string {
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
-	for _, name := range others {
-		if top, _, nested := strings.Cut(name, "/"); nested && slices.Contains(names, top) && !slices.Contains(names, name) && inTheWayOf(dir, name) == "" {
+	for _, name := range removable {
+		top, _, nested := strings.Cut(name, "/")
+		mayExist := nested && slices.Contains(names, top)
+		if mayExist && !slices.Contains(names, name) && fileInPlaceOfFolder(dir, name) == "" {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// subfolders returns those that lead from dir to a path, the innermost first.
+// subfolders returns the folders between dir and the file at path, the innermost first.
 func subfolders(dir, path string) (found []string) {
-	for dir, path = filepath.Clean(dir), filepath.Dir(path); path != dir && path != filepath.Dir(path); path = filepath.Dir(path) {
-		found = append(found, path)
+	dir = filepath.Clean(dir)
+	for folder := filepath.Dir(path); folder != dir && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		found = append(found, folder)
 	}
 	return found
 }
 
-// inTheWayOf returns a file or a link that stands where a name needs a subfolder.
-func inTheWayOf(dir, name string) string {
+// fileInPlaceOfFolder returns the path of a file or link that exists where name needs a subfolder of dir, or "".
+func fileInPlaceOfFolder(dir, name string) string {
 	for _, folder := range slices.Backward(subfolders(dir, filepath.Join(dir, name))) {
 		if info, err := os.Lstat(folder); err == nil && !info.IsDir() {
 			return folder
@@ -144,12 +168,7 @@ func inTheWayOf(dir, name string) string {
 	return ""
 }
 
-// sameLines allows for Git's line endings on Windows. We write no carriage return.
-func sameLines(old, wanted []byte) bool {
-	return bytes.Equal(old, wanted) || (len(old) > len(wanted) && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), wanted))
-}
-
-// IsTerraform reports whether Terraform or OpenTofu reads a file of that path.
+// IsTerraform reports whether path has a name that Terraform or OpenTofu reads as configuration.
 func IsTerraform(path string) bool {
 	name := filepath.Base(path)
 	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))

@@ -10,21 +10,22 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// findStray reports a file that someone else has put in a chart's folder. Helm reads the whole folder,
-// so a copy of a template, such as a merge leaves behind, would install every pool twice.
-func findStray(dir string, files []tf.File) error {
-	var folders, ours []string
+// checkChartFolders returns an error if the folder of a generated Helm chart contains a file that is not in files.
+// Helm reads the whole folder, so a copy of a template (a merge's .orig file, say) would install every pool twice.
+func checkChartFolders(dir string, files []tf.File) error {
+	var folders, generated []string
 	for _, file := range files {
 		if folder, _, nested := strings.Cut(file.Name, "/"); nested {
-			folders, ours = append(folders, folder), append(ours, filepath.Join(dir, file.Name))
+			folders, generated = append(folders, folder), append(generated, filepath.Join(dir, file.Name))
 		}
 	}
 	for _, folder := range slices.Compact(folders) {
 		err := filepath.WalkDir(filepath.Join(dir, folder), func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || slices.Contains(ours, path) || helmIgnores(entry.Name()) {
-				return nil // a folder that is missing has no stray file
+			if err != nil || entry.IsDir() || slices.Contains(generated, path) || helmIgnores(entry.Name()) {
+				return nil // err is ignored: a missing folder has no extra file
 			}
-			return fmt.Errorf("%s is in a generated chart, and Helm would read it as part of the chart; delete it, or move it out", path)
+			return fmt.Errorf("%s is in a generated chart, and Helm would read it as part of the chart; "+
+				"delete it, or move it out", path)
 		})
 		if err != nil {
 			return err
@@ -33,5 +34,5 @@ func findStray(dir string, files []tf.File) error {
 	return nil
 }
 
-// helmIgnores is true of hidden files, such as an editor or a file manager leaves.
+// helmIgnores reports whether name is a hidden file, such as editors and file managers create, that Helm does not use.
 func helmIgnores(name string) bool { return strings.HasPrefix(name, ".") && name != ".helmignore" }

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func printText(cmd *cobra.Command, text string) error {
+	_, err := io.WriteString(cmd.OutOrStdout(), text)
+	return err
+}
+
+func printJSON(cmd *cobra.Command, report any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
+}
+
+func warn(cmd *cobra.Command, message string) { cmd.PrintErrln("warning:", message) }
+
+func leftToDo(steps []string) string {
+	return formatList("Left to do", steps, func(i int) string { return fmt.Sprint(i+1, ". ") })
+}
+
+func bulletList(heading string, items []string) string {
+	return formatList(heading, items, func(int) string { return "- " })
+}
+
+// formatList returns a heading and a list, or "" if there are no items. marker returns an item's bullet or number. An
+// item may have several lines.
+func formatList(heading string, items []string, marker func(index int) string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n%s:\n", heading)
+	for i, item := range items {
+		indent := strings.Repeat(" ", len(marker(i)))
+		fmt.Fprintf(&out, "  %s%s\n", marker(i), strings.ReplaceAll(item, "\n", "\n  "+indent))
+	}
+	return out.String()
+}
+
+// countOf returns a count with its noun, such as "1 file" or "2 files".
+func countOf(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}

@@ -1,0 +1,17 @@
+package audit
+
+import (
+	"fmt"
+
+	"github.com/genhcl/genhcl/internal/config"
+)
+
+// TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. A version
+// that is not empty overrides the config's Karpenter version.
+func TargetForCluster(cluster *config.Cluster, version string) (Target, error) {
+	settings, parts, onAWS := cluster.OnAWS()
+	if !onAWS {
+		return Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Cloud.Name)
+	}
+	return NewTarget(settings, parts, version)
+}

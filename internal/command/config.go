@@ -1,0 +1,54 @@
+// Package command has what the commands share: [Load] and [LoadOne] run a function on the clusters of a [Config].
+//
+// The work of each command is in a package below this one: generate (which also has validate), manifests, scaffold
+// (for init), adopt, audit, diff and awsauth. Flags, exit codes and printing are in package cli.
+package command
+
+import (
+	"fmt"
+
+	"github.com/genhcl/genhcl/internal/config"
+)
+
+// Config is a parsed config file, the options for loading it, and the functions that report to the user.
+type Config struct {
+	// Name is the file's name in messages.
+	Name     string
+	Document *config.Document
+	Options  config.Options
+	// Warn shows a warning.
+	Warn func(message string)
+	// StartProgress shows the progress of an action on total clusters. The caller calls step after each cluster, from
+	// any goroutine, and finish at the end.
+	StartProgress func(action string, total int) (step, finish func())
+}
+
+// SelectsOneCluster reports whether the config has only one cluster, or --only names exactly one.
+func (c Config) SelectsOneCluster() bool { return c.Document.Size() == 1 || len(c.Options.Only) == 1 }
+
+// Load validates the config, shows its warnings, and returns the result of use for each selected cluster. use is
+// called in parallel, and possibly before another cluster turns out to be invalid, so it must not write anything.
+func Load[T any](c Config, use func(*config.Cluster) (T, error)) ([]T, error) {
+	step, finish := c.StartProgress("Checking", c.Document.Size())
+	c.Options.Progress = step
+	results, warnings, err := config.Load(c.Document, c.Options, use)
+	finish()
+	for _, warning := range warnings {
+		c.Warn(warning.String())
+	}
+	return results, err
+}
+
+// LoadOne is [Load] for a command that works on a single cluster. If more are selected, it returns an error that
+// starts with commandName.
+func LoadOne[T any](c Config, commandName string, use func(*config.Cluster) (T, error)) (result T, err error) {
+	if !c.SelectsOneCluster() {
+		return result, fmt.Errorf("%s takes one cluster, and %s has %d; pick one with --only NAME",
+			commandName, c.Name, c.Document.Size())
+	}
+	results, err := Load(c, use)
+	if err != nil {
+		return result, err
+	}
+	return results[0], nil
+}

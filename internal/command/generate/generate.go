@@ -1,0 +1,103 @@
+// Package generate does the work of genhcl generate and genhcl validate: it renders the Terraform for each cluster of
+// a config, and compares the result with the output folder.
+//
+// Start with [Write]. [Check] makes the same plans, but prints them as a diff. [OneFile] and [Validate] only render.
+package generate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/command"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
+)
+
+// Result is what [Write] did.
+type Result struct {
+	// Plans has the changes to each selected cluster's folder.
+	Plans []outdir.Plan
+	// Cluster is set only if a single cluster was selected. A fleet's clusters are not kept, to save memory.
+	Cluster *config.Cluster
+}
+
+// Write brings the folder c.Options.Out up to date with the config. format is json, hcl, or empty for the config's own
+// choice. If any cluster has an error, no file changes.
+func Write(c command.Config, format string) (Result, error) {
+	unlock, err := outdir.Lock(c.Options.Out)
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
+	result, err := planAll(c, format)
+	if err != nil {
+		return Result{}, err
+	}
+	step, finish := c.StartProgress("Writing", len(result.Plans))
+	defer finish()
+	return result, outdir.Apply(result.Plans, step)
+}
+
+// Validate returns every error in the config that would stop [Write]. It renders each cluster and discards the output,
+// because some errors, such as a reference to a missing resource, are only found during rendering.
+func Validate(c command.Config) error {
+	_, err := command.Load(c, func(cluster *config.Cluster) (struct{}, error) {
+		return struct{}{}, cluster.Stack().WriteJSON(io.Discard)
+	})
+	return err
+}
+
+// clusterPlan is the plan for one cluster's folder, with the header of the new files and any warnings.
+type clusterPlan struct {
+	outdir.Plan
+	header   outdir.Header
+	warnings []string
+}
+
+// planAll plans the changes for all selected clusters, and shows the warnings. It writes nothing.
+func planAll(c command.Config, format string) (result Result, err error) {
+	plans, err := command.Load(c, func(cluster *config.Cluster) (clusterPlan, error) {
+		if c.SelectsOneCluster() {
+			result.Cluster = cluster
+		}
+		return planCluster(cluster, filepath.Join(c.Options.Out, cluster.Folder), format)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	for _, plan := range plans {
+		result.Plans = append(result.Plans, plan.Plan)
+		for _, warning := range plan.warnings {
+			c.Warn(warning)
+		}
+	}
+	for _, folder := range outdir.Abandoned(c.Options.Out, c.Document.Folders()) {
+		c.Warn(abandonedWarning(folder, plans, c.Name))
+	}
+	return result, nil
+}
+
+// planCluster renders a cluster's files, and compares them with the files in dir.
+func planCluster(cluster *config.Cluster, dir, format string) (plan clusterPlan, err error) {
+	stack, header := stackWithHeader(cluster)
+	files, err := syntaxFor(cluster, format).files(cluster, stack)
+	if err != nil {
+		return plan, err
+	}
+	plan.header = header
+	plan.Plan, err = outdir.Compare(dir, files, removableNames(cluster))
+	switch {
+	case errors.Is(err, outdir.ErrNotGenerated) && cluster.Kind == cloud.Fragment:
+		return plan, fmt.Errorf("%w; move it away, or give the fragment another name with terraform.prefix", err)
+	case errors.Is(err, outdir.ErrNotGenerated):
+		return plan, fmt.Errorf("%w; move it away, or choose another folder with --out", err)
+	case err != nil:
+		return plan, err
+	}
+	plan.warnIfKindChanged(cluster)
+	err = plan.checkNeighbours(cluster, stack)
+	return plan, err
+}

@@ -1,0 +1,131 @@
+package scaffold
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws/account"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/release"
+)
+
+const podIdentityAddon = "eks-pod-identity-agent"
+
+// liveCluster is what init has read from AWS about a running EKS cluster.
+type liveCluster struct {
+	account.Cluster
+	hasOIDCProvider, hasPodIdentityAgent bool
+	nodeGroups, fargateProfiles          []account.Compute
+	instances                            []account.Instance
+	// These are the errors of the optional reads. init goes on without the data, and tells the user.
+	addonsErr, fargateErr, instancesErr error
+}
+
+func readCluster(ctx context.Context, aws *account.Account, name string) (c liveCluster, err error) {
+	if c.Cluster, err = aws.Cluster(ctx, name); err != nil {
+		return c, err
+	}
+	if c.hasOIDCProvider, err = aws.HasOIDCProvider(ctx, c.Cluster); err != nil {
+		return c, err
+	}
+	if c.nodeGroups, err = aws.NodeGroups(ctx, name); err != nil {
+		return c, err
+	}
+	// In a region without Fargate, AWS denies this call to everyone.
+	c.fargateProfiles, c.fargateErr = aws.FargateProfiles(ctx, name)
+	if c.fargateErr != nil && !errors.Is(c.fargateErr, account.ErrDenied) {
+		return c, c.fargateErr
+	}
+	// The add-ons are optional, because the config can use IRSA, which does not need the Pod Identity agent.
+	addons, err := aws.Addons(ctx, name)
+	c.hasPodIdentityAgent, c.addonsErr = slices.Contains(addons, podIdentityAddon), err
+	// The instances are optional, because the generated Terraform can check the security group and pin the AMI itself.
+	c.instances, c.instancesErr = aws.Instances(ctx, name)
+	return c, nil
+}
+
+// newestKarpenter returns the newest Karpenter release that runs on the cluster's Kubernetes version.
+func (c liveCluster) newestKarpenter() release.Version {
+	kubernetes, _ := compat.ParseKubernetes(c.Kubernetes)
+	return compat.Newest(kubernetes)
+}
+
+// usesPodIdentity reports whether the config should use Pod Identity instead of IRSA. It should if the cluster is ready
+// for Pod Identity but not for IRSA, and has no Fargate profile: pods on Fargate can only use IRSA.
+func (c liveCluster) usesPodIdentity() bool {
+	return c.hasPodIdentityAgent && !c.hasOIDCProvider && len(c.fargateProfiles) == 0
+}
+
+// setKeys sets every key that comes from the cluster, except for the nodes' security groups and AMI.
+func (c liveCluster) setKeys(d *Draft) {
+	d.Set("cluster.arn", c.ARN, "")
+	if c.hasOIDCProvider {
+		d.Set("cluster.oidcProviderArn", c.ProviderARN(), "")
+	} else {
+		d.Set("cluster.oidcIssuer", c.Issuer, "")
+	}
+	if !c.hasOIDCProvider && !c.usesPodIdentity() {
+		d.Set("cluster.createOidcProvider", true, "IRSA needs an OIDC provider, and IAM has none for this cluster")
+	}
+	d.Set("cluster.kubernetesVersion", c.Kubernetes, "")
+	d.Set("cluster.ipFamily", c.IPFamily, "")
+
+	d.Set("karpenter.version", c.newestKarpenter().String(), "the newest that genhcl knows for this Kubernetes version")
+	if c.usesPodIdentity() {
+		d.Set("controller.identity", iam.PodIdentity, "the cluster has the Pod Identity agent, and no OIDC provider")
+	}
+	d.Set("fargate.subnetIds", subnets(c.fargateProfiles),
+		"The subnets of the cluster's Fargate profiles. To run the controller on a node group, remove fargate.")
+
+	access := awsauth.AccessEntry
+	if !c.TakesEntries() {
+		access = awsauth.ConfigMap
+	}
+	d.Set("nodes.access", access, "the cluster's authentication mode is "+c.AuthenticationMode)
+	if len(c.nodeGroups) > 0 {
+		d.Set("nodes.subnetIds", subnets(c.nodeGroups), "Nodes launch in the subnets of the cluster's node groups.")
+	} else {
+		d.Set("nodes.subnetIds", subnets(c.fargateProfiles),
+			"Nodes launch in the subnets of the cluster's Fargate profiles.")
+	}
+}
+
+func subnets(groupsOrProfiles []account.Compute) (ids []string) {
+	for _, compute := range groupsOrProfiles {
+		ids = append(ids, compute.Subnets...)
+	}
+	return sortedSet(ids)
+}
+
+// missing returns the items of [Report.Missing]. They are printed under the heading "The cluster lacks".
+func (c liveCluster) missing() (items []string) {
+	switch {
+	case c.hasOIDCProvider:
+	case c.usesPodIdentity():
+		items = append(items, "An IAM OIDC provider. The config uses Pod Identity, which needs none.")
+	default:
+		items = append(items, "An IAM OIDC provider, which IRSA needs. The config creates it.")
+	}
+	switch {
+	case c.addonsErr != nil:
+		items = append(items, "Perhaps the Pod Identity agent. The config uses IRSA, which needs none. "+
+			"The add-ons could not be read: "+c.addonsErr.Error())
+	case !c.hasPodIdentityAgent:
+		items = append(items, "The Pod Identity agent (the add-on "+podIdentityAddon+"). "+
+			"The config uses IRSA, which needs none.")
+	}
+	if c.fargateErr != nil {
+		items = append(items, "Perhaps Fargate, so the config does not use it. AWS denied the request to list Fargate "+
+			"profiles,\nas it always does in a region with no Fargate, such as GovCloud. In any other region, "+
+			c.fargateErr.Error())
+	}
+	if len(c.nodeGroups)+len(c.fargateProfiles) == 0 {
+		items = append(items, "A managed node group or a Fargate profile. The controller cannot run on the nodes that "+
+			"it launches,\nso add fargate.subnetIds unless the cluster has other nodes.\n"+
+			"Nodes launch in subnets tagged karpenter.sh/discovery.")
+	}
+	return items
+}
