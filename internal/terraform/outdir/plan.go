@@ -55,13 +55,7 @@ var ErrNotGenerated = errors.New("exists and genhcl did not write it")
 func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
 	entries, err := os.ReadDir(dir)
 	plan := Plan{Dir: dir, dirIsMissing: errors.Is(err, fs.ErrNotExist)}
-	if plan.dirIsMissing {
-		for _, file := range files {
-			plan.Changes = append(plan.Changes, Change{Path: filepath.Join(dir, file.Name), Content: file.Content})
-		}
-		return plan, nil
-	}
-	if err != nil {
+	if err != nil && !plan.dirIsMissing {
 		return plan, err
 	}
 	for _, file := range files {
