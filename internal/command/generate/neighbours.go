@@ -1,0 +1,103 @@
+package generate
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/terraform/outdir"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// checkNeighbours looks for conflicts between the stack and the other Terraform files in the folder.
+//
+// It returns an error if another generated file is for the same cluster, or if a file declares an address that a
+// fragment also declares. For a root or a module, it warns about a second required_providers block. It ignores what it
+// cannot read or parse, because Terraform will report that.
+func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) (err error) {
+	var fragmentAddresses []string
+	if cluster.Kind == cloud.Fragment && len(p.OtherTerraform) > 0 {
+		if fragmentAddresses, err = stack.Addresses(); err != nil {
+			return err
+		}
+	}
+	for _, path := range p.OtherTerraform {
+		content, _ := os.ReadFile(path)
+		if other := outdir.ReadHeader(content).Cluster; other != "" && other == p.header.Cluster {
+			return fmt.Errorf("%s is for %s too, but has another kind or terraform.prefix; "+
+				"delete it if this run should replace it", path, other)
+		}
+		name := strings.TrimSuffix(filepath.Base(path), ".json")
+		if config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name))) {
+			continue // an override file is meant to repeat what other files declare
+		}
+		blocks := parseBlocks(path, content)
+		if cluster.Kind != cloud.Fragment && slices.ContainsFunc(blocks, hasRequiredProviders) {
+			p.warnings = append(p.warnings, fmt.Sprintf("%s has required_providers, and so does the generated %s, "+
+				"but terraform init allows only one; to add Karpenter to your own root module, "+
+				"set terraform.kind: fragment", path, cluster.Kind))
+		}
+		for _, address := range declaredAddresses(blocks) {
+			if slices.Contains(fragmentAddresses, address) {
+				return fmt.Errorf("%s already declares %s; give the fragment other addresses with terraform.prefix",
+					path, address)
+			}
+		}
+	}
+	return nil
+}
+
+var (
+	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "resource", LabelNames: []string{"type", "name"}},
+		{Type: "data", LabelNames: []string{"type", "name"}},
+		{Type: "output", LabelNames: []string{"name"}},
+		{Type: "locals"},
+		{Type: "terraform"},
+	}}
+	terraformBlockSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}}
+)
+
+// parseBlocks returns the blocks of a Terraform file that can conflict with generated Terraform.
+func parseBlocks(path string, content []byte) hcl.Blocks {
+	var file *hcl.File
+	if strings.HasSuffix(path, ".json") {
+		file, _ = hcljson.Parse(content, path)
+	} else {
+		file, _ = hclsyntax.ParseConfig(content, path, hcl.InitialPos)
+	}
+	body, _, _ := file.Body.PartialContent(fileSchema)
+	return body.Blocks
+}
+
+func hasRequiredProviders(block *hcl.Block) bool {
+	body, _, _ := block.Body.PartialContent(terraformBlockSchema)
+	return block.Type == "terraform" && len(body.Blocks) > 0
+}
+
+// declaredAddresses returns the sorted addresses that blocks declare, spelled as in [tf.Stack.Addresses].
+func declaredAddresses(blocks hcl.Blocks) (addresses []string) {
+	for _, block := range blocks {
+		switch block.Type {
+		case "resource":
+			addresses = append(addresses, strings.Join(block.Labels, "."))
+		case "data", "output":
+			addresses = append(addresses, block.Type+"."+strings.Join(block.Labels, "."))
+		case "locals":
+			locals, _ := block.Body.JustAttributes()
+			for name := range locals {
+				addresses = append(addresses, "local."+name)
+			}
+		}
+	}
+	slices.Sort(addresses)
+	return addresses
+}
