@@ -2,9 +2,6 @@ package account
 
 import (
 	"context"
-	"encoding/xml"
-	"fmt"
-	"net/http"
 	"net/url"
 )
 
@@ -14,38 +11,26 @@ type Instance struct {
 	TagKeys []string        `xml:"tagSet>item>key"`
 }
 
-// SecurityGroup is a group of an [Instance].
+// SecurityGroup is a security group that is attached to an [Instance].
 type SecurityGroup struct {
 	ID   string `xml:"groupId"`
 	Name string `xml:"groupName"`
 }
 
-// Instances describes a cluster's pending and running instances: managed, self-managed and Karpenter's.
-func (a *Account) Instances(ctx context.Context, cluster string) ([]Instance, error) {
-	form := url.Values{
-		"Action": {"DescribeInstances"}, "Version": {"2016-11-15"}, "MaxResults": {"500"},
-		"Filter.1.Name": {"tag:kubernetes.io/cluster/" + cluster}, "Filter.1.Value.1": {"owned"}, "Filter.1.Value.2": {"shared"},
-		"Filter.2.Name": {"instance-state-name"}, "Filter.2.Value.1": {"pending"}, "Filter.2.Value.2": {"running"},
-	}
-	return byToken(func(token *string) ([]Instance, *string, error) {
-		if token != nil {
-			form.Set("NextToken", *token)
-		}
-		answer, err := a.send(ctx, signedCall{
-			service: "ec2", action: "DescribeInstances", body: form.Encode(),
-			header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
-		})
-		if err != nil {
-			return nil, nil, explain(err)
-		}
+// Instances returns a cluster's pending and running instances: managed, self-managed and Karpenter's.
+func (c *Client) Instances(ctx context.Context, cluster string) ([]Instance, error) {
+	return listByToken(func(token string) ([]Instance, string, error) {
 		var page struct {
-			XMLName   xml.Name   `xml:"DescribeInstancesResponse"`
 			Instances []Instance `xml:"reservationSet>item>instancesSet>item"`
-			Next      *string    `xml:"nextToken"`
+			NextToken string     `xml:"nextToken"`
 		}
-		if err := xml.Unmarshal(answer, &page); err != nil {
-			return nil, nil, fmt.Errorf("ec2:DescribeInstances: %w", err)
-		}
-		return page.Instances, page.Next, nil
+		err := c.callQuery(ctx, ec2, "DescribeInstances", url.Values{
+			"MaxResults": {"500"}, "NextToken": {token},
+			"Filter.1.Name":    {"tag:kubernetes.io/cluster/" + cluster},
+			"Filter.1.Value.1": {"owned"}, "Filter.1.Value.2": {"shared"},
+			"Filter.2.Name":    {"instance-state-name"},
+			"Filter.2.Value.1": {"pending"}, "Filter.2.Value.2": {"running"},
+		}, &page)
+		return page.Instances, page.NextToken, err
 	})
 }

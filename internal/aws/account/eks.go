@@ -11,58 +11,64 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 )
 
-// Cluster is an EKS cluster. What EKS leaves out is empty.
+// Cluster is an EKS cluster. A field is empty if EKS does not report it.
 type Cluster struct {
 	Name, ARN, Issuer, Kubernetes, IPFamily string
 	// AuthenticationMode is CONFIG_MAP, API_AND_CONFIG_MAP or API.
 	AuthenticationMode string
-	// SecurityGroup is the ID of the primary group, which EKS made with the cluster.
+	// SecurityGroup is the ID of the cluster security group, which EKS creates with the cluster.
 	SecurityGroup string
 }
 
-// TakesEntries reports whether the cluster can have access entries.
+// TakesEntries reports whether the cluster's authentication mode allows access entries.
 func (c Cluster) TakesEntries() bool {
 	return c.AuthenticationMode != string(types.AuthenticationModeConfigMap)
 }
 
-// ProviderARN returns the ARN that the cluster's IAM OIDC provider has, if it exists.
+// ProviderARN returns the ARN of the cluster's IAM OIDC provider. It does not check that the provider exists.
 func (c Cluster) ProviderARN() string {
 	parsed, _ := arn.Parse(c.ARN)
-	return fmt.Sprintf("arn:%s:iam::%s:oidc-provider/%s", parsed.Partition, parsed.AccountID, strings.TrimPrefix(c.Issuer, "https://"))
+	issuer := strings.TrimPrefix(c.Issuer, "https://")
+	return fmt.Sprintf("arn:%s:iam::%s:oidc-provider/%s", parsed.Partition, parsed.AccountID, issuer)
 }
 
-// Cluster describes a cluster.
-func (a *Account) Cluster(ctx context.Context, name string) (Cluster, error) {
-	answer, err := a.eks.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
-	if isAbsent(err) || (err == nil && answer.Cluster == nil) {
-		return Cluster{}, fmt.Errorf("there is no EKS cluster %q in %s; check the name, --region and --profile", name, a.Region)
+// Cluster describes the cluster with this name. A cluster that does not exist or has no OIDC issuer is an error.
+func (c *Client) Cluster(ctx context.Context, name string) (Cluster, error) {
+	output, err := c.eks.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
+	if isNotFound(err) || (err == nil && output.Cluster == nil) {
+		return Cluster{}, fmt.Errorf("there is no EKS cluster %q in %s; check the name, --region and --profile",
+			name, c.Region)
 	} else if err != nil {
 		return Cluster{}, explain(err)
 	}
-	found := answer.Cluster
-	c := Cluster{Name: name, ARN: aws.ToString(found.Arn), Kubernetes: aws.ToString(found.Version), AuthenticationMode: string(types.AuthenticationModeConfigMap)}
+	found := output.Cluster
+	cluster := Cluster{
+		Name: name, ARN: aws.ToString(found.Arn), Kubernetes: aws.ToString(found.Version),
+		AuthenticationMode: string(types.AuthenticationModeConfigMap),
+	}
 	if found.Identity != nil && found.Identity.Oidc != nil {
-		c.Issuer = aws.ToString(found.Identity.Oidc.Issuer)
+		cluster.Issuer = aws.ToString(found.Identity.Oidc.Issuer)
 	}
 	if found.KubernetesNetworkConfig != nil {
-		c.IPFamily = string(found.KubernetesNetworkConfig.IpFamily)
+		cluster.IPFamily = string(found.KubernetesNetworkConfig.IpFamily)
 	}
 	if found.ResourcesVpcConfig != nil {
-		c.SecurityGroup = aws.ToString(found.ResourcesVpcConfig.ClusterSecurityGroupId)
+		cluster.SecurityGroup = aws.ToString(found.ResourcesVpcConfig.ClusterSecurityGroupId)
 	}
 	if found.AccessConfig != nil && found.AccessConfig.AuthenticationMode != "" {
-		c.AuthenticationMode = string(found.AccessConfig.AuthenticationMode)
+		cluster.AuthenticationMode = string(found.AccessConfig.AuthenticationMode)
 	}
-	if c.Issuer == "" {
-		return c, fmt.Errorf("the cluster %s has no OIDC issuer, and its status is %s; wait until it is ACTIVE", name, found.Status)
+	if cluster.Issuer == "" {
+		return cluster, fmt.Errorf("the cluster %s has no OIDC issuer, and its status is %s; wait until it is ACTIVE",
+			name, found.Status)
 	}
-	return c, nil
+	return cluster, nil
 }
 
-// Addons lists a cluster's add-ons.
-func (a *Account) Addons(ctx context.Context, cluster string) ([]string, error) {
-	return all(ctx, eks.NewListAddonsPaginator(a.eks, &eks.ListAddonsInput{ClusterName: &cluster}),
-		func(page *eks.ListAddonsOutput) []string { return page.Addons })
+// Addons returns the names of a cluster's add-ons.
+func (c *Client) Addons(ctx context.Context, cluster string) ([]string, error) {
+	pages := eks.NewListAddonsPaginator(c.eks, &eks.ListAddonsInput{ClusterName: &cluster})
+	return listAll(ctx, pages, func(page *eks.ListAddonsOutput) []string { return page.Addons })
 }
 
 // Compute is a managed node group or a Fargate profile.
@@ -72,76 +78,86 @@ type Compute struct {
 }
 
 // NodeGroups describes a cluster's managed node groups.
-func (a *Account) NodeGroups(ctx context.Context, cluster string) ([]Compute, error) {
-	names, err := all(ctx, eks.NewListNodegroupsPaginator(a.eks, &eks.ListNodegroupsInput{ClusterName: &cluster}),
-		func(page *eks.ListNodegroupsOutput) []string { return page.Nodegroups })
-	return each(names, err, func(name string) (Compute, error) {
-		answer, err := a.eks.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &cluster, NodegroupName: &name})
-		if err != nil || answer.Nodegroup == nil {
+func (c *Client) NodeGroups(ctx context.Context, cluster string) ([]Compute, error) {
+	pages := eks.NewListNodegroupsPaginator(c.eks, &eks.ListNodegroupsInput{ClusterName: &cluster})
+	names, err := listAll(ctx, pages, func(page *eks.ListNodegroupsOutput) []string { return page.Nodegroups })
+	return describeEach(names, err, func(name string) (Compute, error) {
+		output, err := c.eks.DescribeNodegroup(ctx,
+			&eks.DescribeNodegroupInput{ClusterName: &cluster, NodegroupName: &name})
+		if err != nil || output.Nodegroup == nil {
 			return Compute{Name: name}, err
 		}
-		return Compute{name, aws.ToString(answer.Nodegroup.NodeRole), answer.Nodegroup.Subnets}, nil
+		return Compute{name, aws.ToString(output.Nodegroup.NodeRole), output.Nodegroup.Subnets}, nil
 	})
 }
 
 // FargateProfiles describes a cluster's Fargate profiles.
-func (a *Account) FargateProfiles(ctx context.Context, cluster string) ([]Compute, error) {
-	names, err := all(ctx, eks.NewListFargateProfilesPaginator(a.eks, &eks.ListFargateProfilesInput{ClusterName: &cluster}),
-		func(page *eks.ListFargateProfilesOutput) []string { return page.FargateProfileNames })
-	return each(names, err, func(name string) (Compute, error) {
-		answer, err := a.eks.DescribeFargateProfile(ctx, &eks.DescribeFargateProfileInput{ClusterName: &cluster, FargateProfileName: &name})
-		if err != nil || answer.FargateProfile == nil {
+func (c *Client) FargateProfiles(ctx context.Context, cluster string) ([]Compute, error) {
+	pages := eks.NewListFargateProfilesPaginator(c.eks, &eks.ListFargateProfilesInput{ClusterName: &cluster})
+	names, err := listAll(ctx, pages, func(page *eks.ListFargateProfilesOutput) []string {
+		return page.FargateProfileNames
+	})
+	return describeEach(names, err, func(name string) (Compute, error) {
+		output, err := c.eks.DescribeFargateProfile(ctx,
+			&eks.DescribeFargateProfileInput{ClusterName: &cluster, FargateProfileName: &name})
+		if err != nil || output.FargateProfile == nil {
 			return Compute{Name: name}, err
 		}
-		return Compute{name, aws.ToString(answer.FargateProfile.PodExecutionRoleArn), answer.FargateProfile.Subnets}, nil
+		found := output.FargateProfile
+		return Compute{name, aws.ToString(found.PodExecutionRoleArn), found.Subnets}, nil
 	})
 }
 
-// AccessEntry is a role's entry in a cluster.
+// AccessEntry is an EKS access entry, which lets an IAM role into a cluster.
 type AccessEntry struct {
 	Type string
 	Tags map[string]string
 }
 
-// AccessEntry returns nil if the role has none.
-func (a *Account) AccessEntry(ctx context.Context, cluster Cluster, roleARN string) (*AccessEntry, error) {
+// AccessEntry returns the role's access entry in the cluster, or nil if the role has none.
+func (c *Client) AccessEntry(ctx context.Context, cluster Cluster, roleARN string) (*AccessEntry, error) {
 	if !cluster.TakesEntries() {
 		return nil, nil
 	}
-	answer, err := a.eks.DescribeAccessEntry(ctx, &eks.DescribeAccessEntryInput{ClusterName: &cluster.Name, PrincipalArn: &roleARN})
-	if isAbsent(err) || (err == nil && answer.AccessEntry == nil) {
+	output, err := c.eks.DescribeAccessEntry(ctx,
+		&eks.DescribeAccessEntryInput{ClusterName: &cluster.Name, PrincipalArn: &roleARN})
+	if isNotFound(err) || (err == nil && output.AccessEntry == nil) {
 		return nil, nil
 	} else if err != nil {
 		return nil, explain(err)
 	}
-	return &AccessEntry{aws.ToString(answer.AccessEntry.Type), ownTags(answer.AccessEntry.Tags)}, nil
+	return &AccessEntry{aws.ToString(output.AccessEntry.Type), userTags(output.AccessEntry.Tags)}, nil
 }
 
-// Association gives a role to a service account, by Pod Identity.
+// Association is a Pod Identity association, which gives an IAM role to a service account.
 type Association struct {
 	ID, ARN, Namespace, ServiceAccount, RoleARN string
-	// Plain is false if it has a target role or a session policy, or sets no session tags.
-	Plain bool
-	Tags  map[string]string
+	// HasAdvancedOptions is true if the association has a target role or a session policy, or disables session tags.
+	HasAdvancedOptions bool
+	Tags               map[string]string
 }
 
 // Associations describes a cluster's Pod Identity associations.
-func (a *Account) Associations(ctx context.Context, cluster string) ([]Association, error) {
-	listed, err := all(ctx, eks.NewListPodIdentityAssociationsPaginator(a.eks, &eks.ListPodIdentityAssociationsInput{ClusterName: &cluster}),
+func (c *Client) Associations(ctx context.Context, cluster string) ([]Association, error) {
+	pages := eks.NewListPodIdentityAssociationsPaginator(c.eks,
+		&eks.ListPodIdentityAssociationsInput{ClusterName: &cluster})
+	listed, err := listAll(ctx, pages,
 		func(page *eks.ListPodIdentityAssociationsOutput) []types.PodIdentityAssociationSummary {
 			return page.Associations
 		})
-	return each(listed, err, func(summary types.PodIdentityAssociationSummary) (Association, error) {
-		answer, err := a.eks.DescribePodIdentityAssociation(ctx,
+	return describeEach(listed, err, func(summary types.PodIdentityAssociationSummary) (Association, error) {
+		output, err := c.eks.DescribePodIdentityAssociation(ctx,
 			&eks.DescribePodIdentityAssociationInput{ClusterName: &cluster, AssociationId: summary.AssociationId})
-		if err != nil || answer.Association == nil {
+		if err != nil || output.Association == nil {
 			return Association{}, err
 		}
-		found := answer.Association
+		found := output.Association
 		return Association{
-			ID: aws.ToString(found.AssociationId), ARN: aws.ToString(found.AssociationArn), RoleARN: aws.ToString(found.RoleArn),
-			Namespace: aws.ToString(found.Namespace), ServiceAccount: aws.ToString(found.ServiceAccount), Tags: ownTags(found.Tags),
-			Plain: aws.ToString(found.TargetRoleArn) == "" && aws.ToString(found.Policy) == "" && !aws.ToBool(found.DisableSessionTags),
+			ID: aws.ToString(found.AssociationId), ARN: aws.ToString(found.AssociationArn),
+			RoleARN: aws.ToString(found.RoleArn), Tags: userTags(found.Tags),
+			Namespace: aws.ToString(found.Namespace), ServiceAccount: aws.ToString(found.ServiceAccount),
+			HasAdvancedOptions: aws.ToString(found.TargetRoleArn) != "" || aws.ToString(found.Policy) != "" ||
+				aws.ToBool(found.DisableSessionTags),
 		}, nil
 	})
 }

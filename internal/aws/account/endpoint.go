@@ -9,45 +9,49 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 )
 
-// endpoint returns the URL that the SDK's own client for EC2 or SSM would call.
-func (a *Account) endpoint(ctx context.Context, service string) (string, error) {
-	if given := a.configuredEndpoint(ctx, service); given != "" {
-		return given, nil
+// endpoint returns the URL that the SDK's own client for the service would call.
+func (c *Client) endpoint(ctx context.Context, s service) (string, error) {
+	if configured := c.configuredEndpoint(ctx, s); configured != "" {
+		return configured, nil
 	}
-	// EC2 and SSM name their hosts by the same rules as SQS, with FIPS and dual-stack too.
-	client := a.sqs.Options()
+	// These services name their hosts as SQS does, so the SDK's rules for SQS cover partitions, FIPS and dual-stack.
+	client := c.sqs.Options()
+	useFIPS := client.EndpointOptions.UseFIPSEndpoint == aws.FIPSEndpointStateEnabled
+	if s == eventBridge && strings.HasPrefix(c.Region, "us-gov-") {
+		useFIPS = false // the one exception: in GovCloud, EventBridge serves FIPS at its regular hosts
+	}
 	resolved, err := client.EndpointResolverV2.ResolveEndpoint(ctx, sqs.EndpointParameters{
-		Region:       &a.Region,
-		UseFIPS:      new(client.EndpointOptions.UseFIPSEndpoint == aws.FIPSEndpointStateEnabled),
+		Region:       &c.Region,
+		UseFIPS:      &useFIPS,
 		UseDualStack: new(client.EndpointOptions.UseDualStackEndpoint == aws.DualStackEndpointStateEnabled),
 	})
 	if err != nil {
 		return "", err
 	}
-	return "https://" + service + strings.TrimPrefix(resolved.URI.Host, "sqs") + "/", nil
+	return "https://" + s.name + strings.TrimPrefix(resolved.URI.Host, "sqs") + "/", nil
 }
 
-// configuredEndpoint returns the URL that the user has set for a service, or "". The environment
-// wins over the profile, and within each, the service's own setting wins over the one for all services.
-func (a *Account) configuredEndpoint(ctx context.Context, service string) string {
-	sources := a.settings.ConfigSources
+// configuredEndpoint returns the URL that the user has set for a service, or "". The environment overrides the
+// profile. In both, a setting for this service overrides the setting for all services.
+func (c *Client) configuredEndpoint(ctx context.Context, s service) string {
+	sources := c.settings.ConfigSources
 	if ignored, _, _ := config.GetIgnoreConfiguredEndpoints(ctx, sources); ignored {
 		return ""
 	}
 	for _, source := range sources {
 		switch source := source.(type) {
 		case config.EnvConfig:
-			if own, found, _ := source.GetServiceBaseEndpoint(ctx, service); found {
-				return own
+			if url, found, _ := source.GetServiceBaseEndpoint(ctx, s.sdkID); found {
+				return url
 			}
 			if source.BaseEndpoint != "" {
 				return source.BaseEndpoint
 			}
 		case config.SharedConfig:
-			if own, found, _ := source.GetServiceBaseEndpoint(ctx, service); found {
-				return own
+			if url, found, _ := source.GetServiceBaseEndpoint(ctx, s.sdkID); found {
+				return url
 			}
 		}
 	}
-	return aws.ToString(a.settings.BaseEndpoint)
+	return aws.ToString(c.settings.BaseEndpoint)
 }

@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -19,25 +21,90 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
 
-// signedCall is a call to EC2 or SSM. The SDK's clients for them are so large that they would slow the build and the binary.
-type signedCall struct {
-	service, action, body string
-	header                http.Header
+// service is an AWS service that is called without its SDK client. Each client would add seconds or minutes to the
+// first build, for one to three simple calls. The SDK still provides the credentials, the signature, the retry rules
+// and the endpoint.
+type service struct {
+	name    string // in host names, signatures and IAM actions
+	sdkID   string // in endpoint settings, such as AWS_ENDPOINT_URL_EVENTBRIDGE
+	version string // of the API, for callQuery
+	target  string // the prefix of the header X-Amz-Target, for callJSON
 }
 
-// send retries as the SDK's clients do, and returns the body of the answer. Its errors are like theirs, for [explain].
-func (a *Account) send(ctx context.Context, call signedCall) ([]byte, error) {
-	retryer := a.settings.Retryer()
-	limit := cmp.Or(a.settings.RetryMaxAttempts, retryer.MaxAttempts())
+var (
+	cloudFormation = service{name: "cloudformation", sdkID: "CloudFormation", version: "2010-05-15"}
+	ec2            = service{name: "ec2", sdkID: "EC2", version: "2016-11-15"}
+	eventBridge    = service{name: "events", sdkID: "EventBridge", target: "AWSEvents"}
+	ssm            = service{name: "ssm", sdkID: "SSM", target: "AmazonSSM"}
+)
+
+// failed wraps an error as an SDK client does, so that [explain] can name the action. It returns nil for nil.
+func (s service) failed(action string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &smithy.OperationError{ServiceID: s.name, OperationName: action, Err: err}
+}
+
+// callJSON calls an action of a JSON API, and decodes the response into output. Empty parameters are not sent.
+func (c *Client) callJSON(ctx context.Context, s service, action string, input map[string]string, output any) error {
+	maps.DeleteFunc(input, func(_, value string) bool { return value == "" })
+	body, err := json.Marshal(input)
+	if err != nil {
+		return err
+	}
+	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {s.target + "." + action}}
+	response, err := c.send(ctx, s, header, string(body))
+	if err == nil {
+		err = json.Unmarshal(response, output)
+	}
+	return s.failed(action, err)
+}
+
+// callQuery calls an action of a Query API, which takes a form and answers in XML, and decodes the response into
+// output. Empty parameters are not sent.
+func (c *Client) callQuery(ctx context.Context, s service, action string, form url.Values, output any) error {
+	maps.DeleteFunc(form, func(_ string, values []string) bool { return values[0] == "" })
+	form.Set("Action", action)
+	form.Set("Version", s.version)
+	response, err := c.send(ctx, s, http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, form.Encode())
+	if err != nil {
+		return s.failed(action, err)
+	}
+	// Without this check, a proxy's HTML page would be read as an empty list.
+	var root struct{ XMLName xml.Name }
+	if xml.Unmarshal(response, &root) != nil || root.XMLName.Local != action+"Response" {
+		return s.failed(action, errors.New("the response is not the XML that AWS sends; check your proxy and endpoint"))
+	}
+	return s.failed(action, xml.Unmarshal(response, output))
+}
+
+// listByToken returns the items of every page. getPage gets an empty token for the first page, and returns an empty
+// token with the last page.
+func listByToken[Item any](getPage func(token string) (items []Item, next string, err error)) ([]Item, error) {
+	var items []Item
+	for token := ""; ; {
+		page, next, err := getPage(token)
+		if err != nil {
+			return nil, explain(err)
+		}
+		items, token = append(items, page...), next
+		if token == "" {
+			return items, nil
+		}
+	}
+}
+
+// send posts a signed request, retries it as the SDK's clients do, and returns the body of the response.
+func (c *Client) send(ctx context.Context, s service, header http.Header, body string) ([]byte, error) {
+	retryer := c.settings.Retryer()
+	limit := cmp.Or(c.settings.RetryMaxAttempts, retryer.MaxAttempts())
 	for attempt := 1; ; attempt++ {
-		answer, err := a.sendOnce(ctx, call)
-		if err == nil {
-			return answer, nil
+		response, err := c.sendOnce(ctx, s, header, body)
+		if err == nil || attempt >= limit || ctx.Err() != nil || !retryer.IsErrorRetryable(err) {
+			return response, err
 		}
-		if attempt >= limit || ctx.Err() != nil || !retryer.IsErrorRetryable(err) {
-			return nil, &smithy.OperationError{ServiceID: call.service, OperationName: call.action, Err: err}
-		}
-		pause, _ := retryer.RetryDelay(attempt, err) // which is zero if it fails
+		pause, _ := retryer.RetryDelay(attempt, err) // on an error the pause is zero
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
@@ -45,50 +112,56 @@ func (a *Account) send(ctx context.Context, call signedCall) ([]byte, error) {
 	}
 }
 
-func (a *Account) sendOnce(ctx context.Context, call signedCall) ([]byte, error) {
-	endpoint, err := a.endpoint(ctx, call.service)
+func (c *Client) sendOnce(ctx context.Context, s service, header http.Header, body string) ([]byte, error) {
+	endpoint, err := c.endpoint(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(call.body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	request.Header = call.header.Clone()
-	credentials, err := a.settings.Credentials.Retrieve(ctx)
+	request.Header = header.Clone()
+	credentials, err := c.settings.Credentials.Retrieve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(call.body)))
-	if err := v4.NewSigner().SignHTTP(ctx, credentials, request, hash, call.service, a.Region, time.Now()); err != nil {
+	hash := fmt.Sprintf("%x", sha256.Sum256([]byte(body)))
+	if err := v4.NewSigner().SignHTTP(ctx, credentials, request, hash, s.name, c.Region, time.Now()); err != nil {
 		return nil, err
 	}
-	response, err := a.settings.HTTPClient.Do(request)
+	response, err := c.settings.HTTPClient.Do(request)
 	if err != nil {
 		return nil, &smithyhttp.RequestSendError{Err: err}
 	}
-	answer, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil || response.StatusCode == http.StatusOK {
-		return answer, err
+	content, err := io.ReadAll(response.Body)
+	if err = errors.Join(err, response.Body.Close()); err != nil {
+		return nil, err
 	}
-	return nil, &awshttp.ResponseError{ResponseError: &smithyhttp.ResponseError{
-		Response: &smithyhttp.Response{Response: response}, Err: refusalIn(response, answer),
-	}}
+	if response.StatusCode != http.StatusOK {
+		return nil, &awshttp.ResponseError{ResponseError: &smithyhttp.ResponseError{
+			Response: &smithyhttp.Response{Response: response}, Err: parseAPIError(response, content),
+		}}
+	}
+	return content, nil
 }
 
-// refusalIn reads an error in SSM's JSON or in EC2's XML.
-func refusalIn(response *http.Response, answer []byte) error {
-	var refusal struct {
-		Code    string `json:"__type" xml:"Errors>Error>Code"`
-		Message string `json:"message" xml:"Errors>Error>Message"`
+// parseAPIError reads the error code and the message from a failed response, in JSON or in XML.
+func parseAPIError(response *http.Response, content []byte) error {
+	var parsed struct {
+		Code       string `json:"__type" xml:"Error>Code"`
+		Message    string `json:"message" xml:"Error>Message"`
+		EC2Code    string `json:"-" xml:"Errors>Error>Code"`
+		EC2Message string `json:"-" xml:"Errors>Error>Message"`
 	}
-	if json.Unmarshal(answer, &refusal) != nil && xml.Unmarshal(answer, &refusal) != nil {
-		refusal.Message = response.Status
+	if json.Unmarshal(content, &parsed) != nil && xml.Unmarshal(content, &parsed) != nil {
+		parsed.Message = response.Status
 	}
+	code := cmp.Or(response.Header.Get("X-Amzn-Errortype"), parsed.Code, parsed.EC2Code, "UnknownError")
 	// A code may be written as NAMESPACE#CODE:URL.
-	code, _, _ := strings.Cut(cmp.Or(response.Header.Get("X-Amzn-Errortype"), refusal.Code, "UnknownError"), ":")
+	code, _, _ = strings.Cut(code, ":")
 	code = code[strings.LastIndexByte(code, '#')+1:]
 	// EC2 ends a denial with hundreds of characters that only STS can decode.
-	message, _, _ := strings.Cut(refusal.Message, " Encoded authorization failure message:")
+	message, _, _ := strings.Cut(cmp.Or(parsed.Message, parsed.EC2Message), " Encoded authorization failure message:")
 	return &smithy.GenericAPIError{Code: code, Message: message}
 }
