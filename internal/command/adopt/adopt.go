@@ -1,5 +1,8 @@
-// Package adopt finds a Karpenter install that something else made, and drafts the config
-// that takes it over with nothing replaced.
+// Package adopt implements genhcl adopt. It finds a Karpenter install that another tool created, and drafts a config
+// that imports the install without replacing any resource.
+//
+// Start at [Find]. find.go and identity.go read AWS, config.go drafts the config, and keep.go and statements.go add
+// the existing permissions that must not be lost. steps.go and owners.go tell the user what to do next.
 package adopt
 
 import (
@@ -23,33 +26,38 @@ import (
 // Request says which install to adopt.
 type Request struct {
 	Cluster string
-	// Karpenter is the release that runs.
+	// Karpenter is the version that is installed.
 	Karpenter release.Version
-	// ControllerRole, NodeRole and Queue are looked for if they are empty.
+	// If ControllerRole, NodeRole or Queue is empty, Find searches for it.
 	ControllerRole, NodeRole, Queue string
-	// State is the old owner's Terraform state, or nil.
+	// State is the Terraform state that manages the install today, or nil.
 	State *state.Contents
 }
 
-// Adoption is a config for an install, and what its owner is to do about the rest.
+// Adoption is the drafted config for an install, with the notes and the steps for the user.
 type Adoption struct {
 	Draft *scaffold.Draft
 	*install
 
-	// imports holds IDs by address.
+	// imports maps each Terraform address to its import ID.
 	imports map[string]string
-	// The policies and rules that have genhcl's names, and those that these replace.
+	// Existing policies and EventBridge rules. An "own" one already has the name that genhcl uses, and is imported.
+	// An "old" one is replaced by genhcl's, and can be deleted after apply.
 	ownPolicies, oldPolicies []oldPolicy
 	ownRules, oldRules       []string
-	// spare lists what the config holds only for the old install's sake.
-	spare  []string
+	// temporary describes the config entries that the user can remove once the old install is gone.
+	temporary []string
+	// stacks has the resources of each CloudFormation stack that owns a part of the install.
 	stacks [][]account.StackResource
 	state  *state.Contents
 }
 
-// Find reads the install. It changes nothing.
-func Find(ctx context.Context, aws *account.Account, request Request) (*Adoption, error) {
-	in, err := find(ctx, aws, request)
+// Find reads the install from AWS and drafts its config. It changes nothing in AWS.
+//
+// The draft is loaded twice. The first load shows what genhcl would generate, so that whatever else the install has can
+// be added to the draft. The second load gives the final resources, whose addresses are needed for the imports.
+func Find(ctx context.Context, client *account.Client, request Request) (*Adoption, error) {
+	in, err := find(ctx, client, request)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +65,7 @@ func Find(ctx context.Context, aws *account.Account, request Request) (*Adoption
 	cluster, _, err := a.Draft.Load("")
 	if err == nil {
 		_, parts, _ := cluster.OnAWS()
-		err = a.keep(parts)
+		err = a.keepExisting(parts)
 	}
 	if err == nil {
 		cluster, _, err = a.Draft.Load("")
@@ -65,102 +73,109 @@ func Find(ctx context.Context, aws *account.Account, request Request) (*Adoption
 	if err != nil {
 		return nil, fmt.Errorf("%w\nThese values come from the install. Change them in AWS, and run adopt again", err)
 	}
-	given, parts, _ := cluster.OnAWS()
+	config, parts, _ := cluster.OnAWS()
 	a.findImports(parts)
-	a.Draft.Set("terraform.import", a.imports, "What exists, by address. Remove this once it has been applied.")
-	if err := a.checkRights(ctx, aws, given, parts); err != nil {
+	a.Draft.Set("terraform.import", a.imports,
+		"The existing resources to import, by Terraform address. Remove this after the first apply.")
+	if err := a.checkPermissions(ctx, client, config, parts); err != nil {
 		return nil, err
 	}
-	a.findStacks(ctx, aws)
+	a.findStacks(ctx, client)
 	return a, ctx.Err()
 }
 
-// findImports gives the ID by which the AWS provider imports each part that exists.
+// findImports fills a.imports with the AWS provider's import ID for each generated resource that already exists.
 func (a *Adoption) findImports(parts *infra.Parts) {
 	a.imports = map[string]string{}
 	add := func(resource tf.Resource, label, id string) { a.imports[resource.TerraformType()+"."+label] = id }
-	addRole := func(ours *iam.Role, found *account.Role) {
-		add(ours, ours.Label, found.Name)
-		for _, attachment := range ours.Attachments {
+	addRole := func(generated *iam.Role, found *account.Role) {
+		add(generated, generated.Label, found.Name)
+		for _, attachment := range generated.Attachments {
 			if arn := attachment.PolicyARN.String(); slices.Contains(found.Attached, arn) {
 				add(attachment, attachment.Label, found.Name+"/"+arn)
 			}
 		}
-		for _, inline := range ours.InlinePolicies {
+		for _, inline := range generated.InlinePolicies {
 			if slices.Contains(found.Inline, inline.Name.String()) {
 				add(inline, inline.Label, found.Name+":"+inline.Name.String())
 			}
 		}
 	}
 	addRole(parts.Controller.Role, a.controller)
-	for _, ours := range parts.Controller.Policies {
+	for _, generated := range parts.Controller.Policies {
 		for _, found := range a.ownPolicies {
-			if found.Name == ours.Name.String() {
-				add(ours, ours.Label, found.ARN)
-				add(&iam.Attachment{}, ours.Label, a.controller.Name+"/"+found.ARN)
+			if found.Name == generated.Name.String() {
+				add(generated, generated.Label, found.ARN)
+				add(&iam.Attachment{}, generated.Label, a.controller.Name+"/"+found.ARN)
 			}
 		}
 	}
-	if ours := parts.Controller.Association; ours != nil {
-		add(ours, ours.Label, a.cluster.Name+","+a.association.ID)
+	if generated := parts.Controller.Association; generated != nil {
+		add(generated, generated.Label, a.cluster.Name+","+a.association.ID)
 	}
 	if a.ownsNodeRole() {
 		addRole(parts.Nodes.Role, a.nodes)
 	}
-	if ours := parts.Nodes.Profile; ours != nil {
-		add(ours, ours.Label, a.profile.Name)
+	if generated := parts.Nodes.Profile; generated != nil {
+		add(generated, generated.Label, a.profile.Name)
 	}
-	if a.ownsEntry() {
+	if a.ownsAccessEntry() {
 		add(parts.Access.Entries[0], parts.Access.Entries[0].Label, a.cluster.Name+":"+a.nodes.ARN)
 	}
 	if !a.ownsQueue() {
 		return
 	}
-	ours := parts.Interruption
-	// The provider reads no other form, and SQS answers with the host that it was asked at.
-	url := facts.QueueURL(awsscope.Host(parts.Scope, "sqs"), parts.Scope.Account, ours.Queue.Name).String()
-	add(ours.Queue, ours.Queue.Label, url)
+	generated := parts.Interruption
+	// The provider imports only the standard URL. The URL that SQS returned has the host of the endpoint that was
+	// called, which may be a different one.
+	url := facts.QueueURL(awsscope.Host(parts.Scope, "sqs"), parts.Scope.Account, generated.Queue.Name).String()
+	add(generated.Queue, generated.Queue.Label, url)
 	if a.queue.Policy != nil {
-		add(ours.Policy, ours.Policy.Label, url)
+		add(generated.Policy, generated.Policy.Label, url)
 	}
-	for i, rule := range ours.Rules {
-		if name, target := rule.Name.String(), ours.Targets[i]; slices.Contains(a.ownRules, name) {
+	for i, rule := range generated.Rules {
+		if name, target := rule.Name.String(), generated.Targets[i]; slices.Contains(a.ownRules, name) {
 			add(rule, rule.Label, name)
 			add(target, target.Label, name+"/"+target.ID)
 		}
 	}
 }
 
-// checkRights audits the role as it is, and as it will be with our policies too.
-func (a *Adoption) checkRights(ctx context.Context, aws *account.Account, given infra.Config, parts *infra.Parts) error {
-	target, err := audit.NewTarget(given, parts, "")
+// checkPermissions audits the controller role twice: as it will be with genhcl's policies added, and as it is today.
+// It adds a note if Karpenter lacks permissions in either case.
+func (a *Adoption) checkPermissions(
+	ctx context.Context, client *account.Client, config infra.Config, parts *infra.Parts,
+) error {
+	target, err := audit.NewTarget(config, parts, "")
 	if err != nil {
 		return err
 	}
-	subject, err := audit.OfRole(ctx, aws, a.controller, a.policies)
+	subject, err := audit.OfRole(ctx, client, a.controller, a.policies)
 	if err != nil {
 		return err
 	}
-	subject.Trust = nil // ours joins it
-	ours, err := policyeval.Of(parts.Controller.Permissions())
+	subject.Trust = nil // apply adds genhcl's trust statement, so there is nothing to audit
+	generated, err := policyeval.Of(parts.Controller.Permissions())
 	if err != nil {
 		return err
 	}
 	applied, budget := subject, new(policyeval.Budget)
-	applied.Statements = slices.Concat(subject.Statements, ours)
-	then, err := audit.Gaps(applied, target, budget)
+	applied.Statements = slices.Concat(subject.Statements, generated)
+	afterApply, err := audit.Gaps(applied, target, budget)
 	if err != nil {
 		return err
 	}
-	if !then.Passed {
-		a.notef("A Deny or the permissions boundary holds back %d of the grants that Karpenter needs, or may, and apply does not change that. "+
-			"genhcl audit --role %s lists them.", len(then.Missing)+len(then.Undecided), a.controller.Name)
+	if !afterApply.Passed {
+		a.notef("A Deny statement or the permissions boundary blocks, or may block, %d of the permissions that "+
+			"Karpenter needs. Apply does not fix this. To list them, run: genhcl audit --role %s",
+			len(afterApply.Missing)+len(afterApply.Undecided), a.controller.Name)
 		return nil
 	}
-	now, err := audit.Gaps(subject, target, budget)
-	if err == nil && len(now.Missing) > 0 {
-		a.notef("The role now lacks %d of the grants that upstream gives Karpenter %s, in whole or in part, and apply adds them. "+
-			"Check that this is the release that runs.", len(now.Missing), now.Karpenter)
+	today, err := audit.Gaps(subject, target, budget)
+	if err == nil && len(today.Missing) > 0 {
+		a.notef("The controller role now lacks all or part of %d of the permissions that Karpenter %s needs. "+
+			"Apply adds them. Check that --karpenter is the version that is installed.",
+			len(today.Missing), today.Karpenter)
 	}
 	return err
 }

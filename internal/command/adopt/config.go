@@ -17,28 +17,33 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// ownsNodeRole is false of a role that a node group needs, which destroy must never take.
+// ownsNodeRole reports whether the config imports the node role. It does not if a managed node group uses the role
+// too, because terraform destroy would then break the node group.
 func (in *install) ownsNodeRole() bool { return in.nodeGroup == "" }
 
-// ownsQueue is false of a queue whose key the config cannot name.
+// ownsQueue reports whether the config imports the queue. It does not if the queue's KMS key is set by an alias,
+// because the config needs the key's ARN.
 func (in *install) ownsQueue() bool {
 	return in.queue != nil && !strings.Contains(in.queue.Attributes["KmsMasterKeyId"], "alias/")
 }
 
-func (in *install) ownsEntry() bool {
+// ownsAccessEntry reports whether the config imports the node role's access entry.
+func (in *install) ownsAccessEntry() bool {
 	return in.entry != nil && in.entry.Type == "EC2_LINUX" && in.ownsNodeRole()
 }
 
-// draft returns the config, less what can be said only by holding it against the install.
+// draft returns a config with the settings that are copied directly from AWS. [Adoption.keepExisting] adds the rest.
 func (in *install) draft(version release.Version) *scaffold.Draft {
-	d := &scaffold.Draft{Opening: "Written by genhcl adopt, with the names of the install that it found. A changed name or\npath replaces its resource."}
+	d := &scaffold.Draft{Opening: "Written by genhcl adopt, with the names of the install that it found.\n" +
+		"If you change a name or a path, Terraform replaces that resource."}
 	d.Set("cluster.arn", in.cluster.ARN, "")
 	if in.association == nil {
 		d.Set("cluster.oidcProviderArn", in.cluster.ProviderARN(), "")
 	}
 	kubernetes, _ := compat.ParseKubernetes(in.cluster.Kubernetes)
 	if err := compat.TooOldFor(version, kubernetes); err != nil {
-		in.notef("Karpenter %v. The config leaves out cluster.kubernetesVersion, which would make that an error.", err)
+		in.notef("Karpenter %v. The config leaves out cluster.kubernetesVersion, because setting it would make "+
+			"this an error.", err)
 	} else {
 		d.Set("cluster.kubernetesVersion", in.cluster.Kubernetes, "")
 	}
@@ -52,50 +57,58 @@ func (in *install) draft(version release.Version) *scaffold.Draft {
 		d.Set("controller.identity", iam.PodIdentity, "")
 	}
 	setRole(d, "controller.role", in.controller, common)
-	d.Set("controller.passRoleArns", slices.DeleteFunc(policyeval.Named(in.statements, "iam:PassRole"), func(resource string) bool {
+	otherRoles := slices.DeleteFunc(policyeval.Named(in.statements, "iam:PassRole"), func(resource string) bool {
 		arn, _ := facts.ParseARN(resource)
-		return resource == in.nodes.ARN || !strings.HasPrefix(arn.Resource, "role/") || !strings.Contains(in.nodes.ARN, arn.Account)
-	}), "The further roles that the old policies let it pass.")
+		return resource == in.nodes.ARN || !strings.HasPrefix(arn.Resource, "role/") ||
+			!strings.Contains(in.nodes.ARN, arn.Account)
+	})
+	d.Set("controller.passRoleArns", otherRoles, "The other roles that the old policies let the controller pass.")
 	in.setQueue(d, common)
 	in.setNodes(d, common)
 	d.Set("tags", common, "")
 	return d
 }
 
-// commonTags returns those that all that is adopted has. Only these can go on an entry or an association.
+// commonTags returns the tags that every imported resource has. The config has no key for the tags of an access entry
+// or a Pod Identity association, so these get only the common tags. A note lists any tags that they lose.
 func (in *install) commonTags() map[string]string {
 	common := maps.Clone(in.controller.Tags)
-	narrow := func(to map[string]string) {
-		maps.DeleteFunc(common, func(key, value string) bool { other, has := to[key]; return !has || other != value })
+	intersect := func(tags map[string]string) {
+		maps.DeleteFunc(common, func(key, value string) bool {
+			other, has := tags[key]
+			return !has || other != value
+		})
 	}
 	if in.ownsNodeRole() {
-		narrow(in.nodes.Tags)
+		intersect(in.nodes.Tags)
 	}
 	if in.profile != nil {
-		narrow(in.profile.Tags)
+		intersect(in.profile.Tags)
 	}
 	if in.ownsQueue() {
-		narrow(in.queue.Tags)
+		intersect(in.queue.Tags)
 	}
-	bare := map[string]map[string]string{}
-	if in.ownsEntry() {
-		bare["access entry"] = in.entry.Tags
+	commonOnly := map[string]map[string]string{}
+	if in.ownsAccessEntry() {
+		commonOnly["access entry"] = in.entry.Tags
 	}
 	if in.association != nil {
-		bare["Pod Identity association"] = in.association.Tags
+		commonOnly["Pod Identity association"] = in.association.Tags
 	}
-	for _, tags := range bare {
-		narrow(tags)
+	for _, tags := range commonOnly {
+		intersect(tags)
 	}
-	for _, what := range slices.Sorted(maps.Keys(bare)) {
-		if lost := without(bare[what], common); len(lost) > 0 {
-			in.notef("The %s loses the tags %s, unless you add them to tags.", what, strings.Join(slices.Sorted(maps.Keys(lost)), ", "))
+	for _, what := range slices.Sorted(maps.Keys(commonOnly)) {
+		if lost := extraTags(commonOnly[what], common); len(lost) > 0 {
+			in.notef("Apply removes these tags from the %s: %s. To keep them, add them to tags in the config.",
+				what, strings.Join(slices.Sorted(maps.Keys(lost)), ", "))
 		}
 	}
 	return common
 }
 
-func without(tags, common map[string]string) map[string]string {
+// extraTags returns the tags whose keys are not in common.
+func extraTags(tags, common map[string]string) map[string]string {
 	own := map[string]string{}
 	for key, value := range tags {
 		if _, isCommon := common[key]; !isCommon {
@@ -105,7 +118,7 @@ func without(tags, common map[string]string) map[string]string {
 	return own
 }
 
-const defaultSession = 3600
+const defaultSessionSeconds = 3600
 
 func setRole(d *scaffold.Draft, key string, role *account.Role, common map[string]string) {
 	d.Set(key+".name", role.Name, "")
@@ -114,67 +127,77 @@ func setRole(d *scaffold.Draft, key string, role *account.Role, common map[strin
 	}
 	d.Set(key+".description", role.Description, "")
 	d.Set(key+".permissionsBoundary", role.Boundary, "")
-	if role.MaxSession > defaultSession {
+	if role.MaxSession > defaultSessionSeconds {
 		d.Set(key+".maxSessionDuration", role.MaxSession, "")
 	}
-	d.Set(key+".tags", without(role.Tags, common), "")
+	d.Set(key+".tags", extraTags(role.Tags, common), "")
 }
 
 func (in *install) setNodes(d *scaffold.Draft, common map[string]string) {
 	rolePath, roleTags := "/", map[string]string{}
 	if in.ownsNodeRole() {
-		rolePath, roleTags = in.nodes.Path, without(in.nodes.Tags, common)
+		rolePath, roleTags = in.nodes.Path, extraTags(in.nodes.Tags, common)
 		setRole(d, "nodes.role", in.nodes, common)
-		for _, optional := range [][2]string{{"nodes.cniPolicy", "AmazonEKS_CNI_Policy"}, {"nodes.ssmPolicy", "AmazonSSMManagedInstanceCore"}} {
-			if !slices.ContainsFunc(in.nodes.Attached, func(arn string) bool { return path.Base(arn) == optional[1] }) {
-				d.Set(optional[0], false, "the role does not have "+optional[1])
+		for _, optional := range []struct{ key, policy string }{
+			{"nodes.cniPolicy", "AmazonEKS_CNI_Policy"}, {"nodes.ssmPolicy", "AmazonSSMManagedInstanceCore"},
+		} {
+			isPolicy := func(arn string) bool { return path.Base(arn) == optional.policy }
+			if !slices.ContainsFunc(in.nodes.Attached, isPolicy) {
+				d.Set(optional.key, false, "the role does not have "+optional.policy)
 			}
 		}
 	} else {
-		d.Set("nodes.role.arn", in.nodes.ARN, "the node group "+in.nodeGroup+" has it too, so it stays its owner's")
+		d.Set("nodes.role.arn", in.nodes.ARN, "the node group "+in.nodeGroup+" uses it too, so it is not imported")
 	}
 
 	if p := in.profile; p == nil {
-		d.Set("nodes.instanceProfile.enabled", false, "the role has none but those that Karpenter or EKS made")
+		d.Set("nodes.instanceProfile.enabled", false, "the role has no profile, except any that Karpenter or EKS made")
 	} else {
 		d.Set("nodes.instanceProfile.name", p.Name, "")
 		if p.Path != rolePath {
 			d.Set("nodes.instanceProfile.path", p.Path, "")
 		}
-		if own := without(p.Tags, common); !maps.Equal(own, roleTags) {
-			d.Set("nodes.instanceProfile.tags", &own, "") // even if there are none
+		if own := extraTags(p.Tags, common); !maps.Equal(own, roleTags) {
+			d.Set("nodes.instanceProfile.tags", &own, "") // a pointer, so that an empty map is written too
 		}
 	}
 
 	switch {
-	case in.ownsEntry():
+	case in.ownsAccessEntry():
 		d.Set("nodes.access", awsauth.AccessEntry, "")
 	case in.entry != nil || !in.ownsNodeRole():
-		d.Set("nodes.access", awsauth.None, "something else admits the role")
+		d.Set("nodes.access", awsauth.None, "the role's access to the cluster is managed elsewhere")
 	case in.cluster.AuthenticationMode == "API":
-		d.Set("nodes.access", awsauth.AccessEntry, "the role has none, and no node can join without it")
+		d.Set("nodes.access", awsauth.AccessEntry, "the role has no access entry yet; nodes need one to join")
 	default:
 		d.Set("nodes.access", awsauth.ConfigMap, "the role has no access entry; its row in aws-auth stays as it is")
 	}
 }
 
-// resetAttributes holds the AWS provider's defaults for settings that the config has no key for.
-var resetAttributes = [][2]string{{"DelaySeconds", "0"}, {"MaximumMessageSize", "262144"}, {"ReceiveMessageWaitTimeSeconds", "0"}, {"VisibilityTimeout", "30"}}
+// resetAttributes lists the queue attributes that have no config key. Apply resets each to the AWS provider's default.
+var resetAttributes = []struct{ name, value string }{
+	{"DelaySeconds", "0"},
+	{"MaximumMessageSize", "262144"},
+	{"ReceiveMessageWaitTimeSeconds", "0"},
+	{"VisibilityTimeout", "30"},
+}
 
 func (in *install) setQueue(d *scaffold.Draft, common map[string]string) {
 	q := in.queue
 	if q == nil {
-		d.Set("queue.enabled", false, "none was found; with one, nodes are drained before an interruption")
+		d.Set("queue.enabled", false, "no queue was found; a queue lets Karpenter drain nodes before an interruption")
 		return
 	}
 	key := q.Attributes["KmsMasterKeyId"]
 	if !in.ownsQueue() {
-		d.Set("queue.arn", q.ARN, "its key is named by an alias, so it stays its owner's")
-		in.notef("The queue's key is %s. Give that key's ARN as queue.kmsKeyArn, or the controller may lose kms:Decrypt with its old policies. "+
-			"Keep the queue's policy and rules. Under alias/aws/sqs no event can arrive.", key)
+		d.Set("queue.arn", q.ARN, "its KMS key is set by an alias, so the queue is not imported")
+		in.notef("The queue's KMS key is %s. Set queue.kmsKeyArn to the ARN of this key, or the controller may lose "+
+			"kms:Decrypt when you remove its old policies. Keep the queue's policy and EventBridge rules. "+
+			"EventBridge cannot send to a queue that uses alias/aws/sqs.", key)
 		return
 	}
 	d.Set("queue.name", q.Name, "")
+	// seconds copies a queue attribute to the config, unless it is 300, which is the default of both keys.
 	seconds := func(configKey, attribute string) {
 		if value, _ := strconv.Atoi(q.Attributes[attribute]); value != 0 && value != 300 {
 			d.Set(configKey, value, "")
@@ -182,16 +205,18 @@ func (in *install) setQueue(d *scaffold.Draft, common map[string]string) {
 	}
 	seconds("queue.retentionSeconds", "MessageRetentionPeriod")
 	if key != "" {
-		if arn, _ := facts.ParseARN(q.ARN); !strings.HasPrefix(key, "arn:") {
+		if !strings.HasPrefix(key, "arn:") {
+			arn, _ := facts.ParseARN(q.ARN)
 			key = strings.Join([]string{"arn", arn.Partition, "kms", arn.Region, arn.Account, "key/" + key}, ":")
 		}
 		d.Set("queue.kmsKeyArn", key, "")
 		seconds("queue.kmsKeyReuseSeconds", "KmsDataKeyReusePeriodSeconds")
 	}
-	d.Set("queue.tags", without(q.Tags, common), "")
+	d.Set("queue.tags", extraTags(q.Tags, common), "")
 	for _, reset := range resetAttributes {
-		if value := q.Attributes[reset[0]]; value != "" && value != reset[1] {
-			in.notef("Apply sets the queue's %s from %s to %s, which is enough for Karpenter.", reset[0], value, reset[1])
+		if value := q.Attributes[reset.name]; value != "" && value != reset.value {
+			in.notef("Apply sets the queue's %s from %s to %s, which is enough for Karpenter.",
+				reset.name, value, reset.value)
 		}
 	}
 }

@@ -5,37 +5,37 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	"github.com/genhcl/genhcl/internal/lazy"
 )
 
-// serviceAccount is one that has a role.
+// serviceAccount is a Kubernetes service account that can assume an IAM role.
 type serviceAccount struct {
 	namespace, name string
-	// association is nil with IRSA.
+	// association is nil if the service account uses IRSA and not Pod Identity.
 	association *account.Association
 }
 
-func (s serviceAccount) isKarpenters() bool { return strings.Contains(s.name, "karpenter") }
+func (s serviceAccount) isNamedKarpenter() bool { return strings.Contains(s.name, "karpenter") }
 
-// trusting returns the statements of a trust policy that name a principal.
-func trusting(trust []policyeval.Statement, kind, name string) []policyeval.Statement {
+// statementsTrusting returns the Allow statements of a trust policy that name this principal.
+func statementsTrusting(trust []policyeval.Statement, kind, name string) []policyeval.Statement {
 	return slices.DeleteFunc(slices.Clone(trust), func(s policyeval.Statement) bool {
 		return s.Effect != policyeval.Allow || !slices.Contains(s.Principal[kind], name)
 	})
 }
 
-var subject = lazy.Regexp(`^system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)$`)
+var irsaSubject = regexp.MustCompile(`^system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)$`)
 
-// byIRSA returns the cluster's service accounts that a trust policy spells out.
-func (in *install) byIRSA(trust []policyeval.Statement) (accounts []serviceAccount) {
-	for _, s := range trusting(trust, "Federated", in.cluster.ProviderARN()) {
+// irsaServiceAccounts returns the cluster's service accounts that a trust policy names without a wildcard.
+func (in *install) irsaServiceAccounts(trust []policyeval.Statement) (accounts []serviceAccount) {
+	for _, s := range statementsTrusting(trust, "Federated", in.cluster.ProviderARN()) {
 		for _, value := range s.Condition.Values(strings.TrimPrefix(in.cluster.Issuer, "https://") + ":sub") {
-			if match := subject.Get().FindStringSubmatch(value); match != nil {
+			if match := irsaSubject.FindStringSubmatch(value); match != nil {
 				accounts = append(accounts, serviceAccount{namespace: match[1], name: match[2]})
 			}
 		}
@@ -43,40 +43,47 @@ func (in *install) byIRSA(trust []policyeval.Statement) (accounts []serviceAccou
 	return accounts
 }
 
-// findController returns the one role that a service account named after Karpenter has.
-func (in *install) findController(ctx context.Context, aws *account.Account) (string, error) {
+// findController returns the name of the role of the service account that has "karpenter" in its name. It is an error
+// if there is no such role, or more than one.
+func (in *install) findController(ctx context.Context, client *account.Client) (string, error) {
+	const cannotSearch = "cannot search for the controller role (use --controller-role to name it): %w"
 	var names []string
-	trusts, err := aws.Trusts(ctx)
+	trusts, err := client.TrustPolicies(ctx)
 	if err != nil {
-		return "", fmt.Errorf("the controller's role, which --controller-role can name: %w", err)
+		return "", fmt.Errorf(cannotSearch, err)
 	}
 	for name, trust := range trusts {
-		if slices.ContainsFunc(in.byIRSA(trust), serviceAccount.isKarpenters) {
+		if slices.ContainsFunc(in.irsaServiceAccounts(trust), serviceAccount.isNamedKarpenter) {
 			names = append(names, name)
 		}
 	}
 	associations, err := in.associations()
+	if err != nil {
+		return "", fmt.Errorf(cannotSearch, err)
+	}
 	for _, a := range associations {
-		if (serviceAccount{name: a.ServiceAccount}).isKarpenters() {
+		if (serviceAccount{name: a.ServiceAccount}).isNamedKarpenter() {
 			names = append(names, path.Base(a.RoleARN))
 		}
 	}
-	switch names = slices.Compact(slices.Sorted(slices.Values(names))); {
-	case err != nil:
-		return "", fmt.Errorf("the controller's role, which --controller-role can name: %w", err)
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	switch {
 	case len(names) == 0:
-		return "", errors.New("no service account of the cluster that is named after Karpenter has a role; give --controller-role")
+		return "", errors.New(`cannot find the controller role, because no service account with "karpenter" in its ` +
+			"name has an IAM role; give --controller-role")
 	case len(names) > 1:
-		return "", fmt.Errorf("several roles may be the controller's; give one as --controller-role: %s", strings.Join(names, ", "))
+		return "", fmt.Errorf("several roles may be the controller role; give one as --controller-role: %s",
+			strings.Join(names, ", "))
 	}
 	return names[0], nil
 }
 
-// findIdentity prefers an association, and a service account that is named after Karpenter.
+// findIdentity finds the service account that uses the controller role. Of several, it prefers one that has
+// "karpenter" in its name, and then Pod Identity over IRSA.
 func (in *install) findIdentity() error {
 	var accounts []serviceAccount
 	trust := in.controller.Trust
-	if len(trusting(trust, "Service", "pods.eks.amazonaws.com")) > 0 {
+	if len(statementsTrusting(trust, "Service", "pods.eks.amazonaws.com")) > 0 {
 		associations, err := in.associations()
 		if err != nil {
 			return err
@@ -87,29 +94,38 @@ func (in *install) findIdentity() error {
 			}
 		}
 	}
-	switch accounts = append(accounts, in.byIRSA(trust)...); {
+	accounts = append(accounts, in.irsaServiceAccounts(trust)...)
+	switch {
 	case len(accounts) > 0:
-		in.serviceAccount = accounts[max(0, slices.IndexFunc(accounts, serviceAccount.isKarpenters))]
-	case len(trusting(trust, "Federated", in.cluster.ProviderARN())) > 0:
-		in.notef("The role's trust names no one service account. Set karpenter.namespace and karpenter.serviceAccount, unless they are kube-system and karpenter.")
+		in.serviceAccount = accounts[max(0, slices.IndexFunc(accounts, serviceAccount.isNamedKarpenter))]
+	case len(statementsTrusting(trust, "Federated", in.cluster.ProviderARN())) > 0:
+		in.notef("The controller role's trust policy names no specific service account. Set karpenter.namespace " +
+			"and karpenter.serviceAccount, unless they are kube-system and karpenter.")
 	default:
-		return fmt.Errorf("the role %s has no Pod Identity association in the cluster %s, and does not trust its OIDC provider; is it that cluster's controller role?",
+		return fmt.Errorf("the role %s has no Pod Identity association in the cluster %s, and "+
+			"does not trust its OIDC provider; check --controller-role and --cluster",
 			in.controller.Name, in.cluster.Name)
 	}
-	if slices.ContainsFunc(accounts, func(other serviceAccount) bool { return other.namespace != in.namespace || other.name != in.name }) {
-		in.notef("The role serves several service accounts, and the config takes %s/%s for Karpenter's. The others keep their access.", in.namespace, in.name)
+	isAnother := func(other serviceAccount) bool { return other.namespace != in.namespace || other.name != in.name }
+	if slices.ContainsFunc(accounts, isAnother) {
+		in.notef("Several service accounts use the controller role. The config assumes that Karpenter runs as %s/%s. "+
+			"The others keep their access.", in.namespace, in.name)
 	}
-	if in.association != nil && !in.association.Plain {
-		return fmt.Errorf("the Pod Identity association %s has a target role or a session policy, or sets no session tags; "+
-			"genhcl's has none of these, so adopting it could take rights from the controller", in.association.ID)
+	if in.association != nil && in.association.HasAdvancedOptions {
+		return fmt.Errorf("the Pod Identity association %s has a target role or a session policy, or disables "+
+			"session tags; genhcl does not support these options, so importing it could take permissions from the "+
+			"controller", in.association.ID)
 	}
 	return nil
 }
 
-// isShared reports a controller role that serves another cluster too.
-func (in *install) isShared() bool {
-	return slices.ContainsFunc(in.spelledOut("eks:DescribeCluster"), func(arn string) bool { return arn != in.cluster.ARN }) ||
+// controllerIsShared reports whether another cluster uses the controller role too: the role may describe another
+// cluster, or trusts the OIDC provider of another cluster.
+func (in *install) controllerIsShared() bool {
+	isOtherCluster := func(arn string) bool { return arn != in.cluster.ARN }
+	isOtherProvider := func(arn string) bool { return arn != in.cluster.ProviderARN() && strings.Contains(arn, "/id/") }
+	return slices.ContainsFunc(in.exactARNs("eks:DescribeCluster"), isOtherCluster) ||
 		slices.ContainsFunc(in.controller.Trust, func(s policyeval.Statement) bool {
-			return slices.ContainsFunc(s.Principal["Federated"], func(arn string) bool { return arn != in.cluster.ProviderARN() && strings.Contains(arn, "/id/") })
+			return slices.ContainsFunc(s.Principal["Federated"], isOtherProvider)
 		})
 }

@@ -13,22 +13,24 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// oldPolicy is a policy of the controller that ours take the place of.
+// oldPolicy is an existing policy of the controller role, with how it differs from genhcl's policies.
 type oldPolicy struct {
 	account.Policy
-	// These list the actions that it allows and ours do not, that it allows more widely, and that it denies.
-	further, wider, denied []string
-	// tooComplex lists the statements that were not compared because the budget ran out.
+	extra   []string // actions that it allows and genhcl's policies do not
+	broader []string // actions that it allows on more resources, or with fewer conditions
+	denied  []string // actions that it denies
+	// tooComplex lists the statements that were not compared because that would take too long.
 	tooComplex []string
-	// overlaps says that it surely allows something that Karpenter needs.
+	// overlaps is true if the policy is known to allow something that Karpenter needs.
 	overlaps bool
 }
 
+// compare compares an existing policy with the permissions that Karpenter needs.
 func compare(p account.Policy, needs *policyeval.Needs) oldPolicy {
 	old := oldPolicy{Policy: p}
 	for _, s := range p.Statements {
 		if s.Effect == policyeval.Deny {
-			s.Resource = nil // which leaves one grant for each action
+			s.Resource = nil // so that Grants returns each action once, and not once for each resource
 			for _, grant := range s.Grants() {
 				old.denied = append(old.denied, grant.Actions())
 			}
@@ -39,19 +41,19 @@ func compare(p account.Policy, needs *policyeval.Needs) oldPolicy {
 			case policyeval.Needed:
 				old.overlaps = true
 			case policyeval.Broader:
-				old.overlaps, old.wider = true, append(old.wider, grant.Actions())
+				old.overlaps, old.broader = true, append(old.broader, grant.Actions())
 			case policyeval.Unneeded:
-				old.further = append(old.further, grant.Actions())
+				old.extra = append(old.extra, grant.Actions())
 			case policyeval.TooComplex:
 				old.tooComplex = append(old.tooComplex, s.Source)
 			}
 		}
 	}
-	old.further, old.wider, old.denied = distinct(old.further), distinct(old.wider), distinct(old.denied)
+	old.extra, old.broader, old.denied = distinct(old.extra), distinct(old.broader), distinct(old.denied)
 	return old
 }
 
-// distinct drops repeats, and keeps the order.
+// distinct removes duplicates, and keeps the order.
 func distinct(texts []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(texts, func(text string) bool {
@@ -61,29 +63,32 @@ func distinct(texts []string) []string {
 	})
 }
 
-// keep adds to the config what the install has and parts, which were made of it so far, do not.
-func (a *Adoption) keep(parts *infra.Parts) error {
+// keepExisting adds to the draft the policies and statements that the install has and genhcl would not generate.
+// parts is what the draft generates so far.
+func (a *Adoption) keepExisting(parts *infra.Parts) error {
 	needs, err := policyeval.Of(parts.Controller.Permissions())
 	if err != nil {
 		return err
 	}
-	a.sortPolicies(parts.Controller, policyeval.NewNeeds(needs, nil, new(policyeval.Budget)))
+	a.classifyPolicies(parts.Controller, policyeval.NewNeeds(needs, nil, new(policyeval.Budget)))
 	if len(a.controller.Attached)+len(parts.Controller.Policies)-len(a.ownPolicies) > facts.MaxAttachedPolicies {
-		a.Draft.Set("controller.policy", iam.Inline, "the role has no room for more managed policies beside the old ones")
+		a.Draft.Set("controller.policy", iam.Inline, "more managed policies would exceed the role's quota")
 	}
-	budget := new(policyeval.Budget) // a second one, so that hard policies leave enough for the trust
+	budget := new(policyeval.Budget) // a new budget, in case complex policies used up the first
 	err = a.keepTrust("controller.role", a.controller, parts.Controller.Role, budget)
 
 	if a.ownsNodeRole() {
-		given := attachedARNs(parts.Nodes.Role)
-		further := slices.DeleteFunc(slices.Clone(a.nodes.Attached), func(arn string) bool { return slices.Contains(given, arn) })
-		a.Draft.Set("nodes.role.policyArns", further, "")
-		if total := len(given) + len(further); total > facts.MaxAttachedPolicies {
-			a.Draft.Set("iam.maxAttachedPolicies", total, "what the node role needs")
+		generated := attachedARNs(parts.Nodes.Role)
+		isGenerated := func(arn string) bool { return slices.Contains(generated, arn) }
+		extra := slices.DeleteFunc(slices.Clone(a.nodes.Attached), isGenerated)
+		a.Draft.Set("nodes.role.policyArns", extra, "")
+		if total := len(generated) + len(extra); total > facts.MaxAttachedPolicies {
+			a.Draft.Set("iam.maxAttachedPolicies", total, "the number of managed policies on the node role")
 			a.notef("The node role will have %d managed policies. Check that the account's quota allows that.", total)
 		}
 		for _, name := range a.nodes.Inline {
-			a.notef("The node role's inline policy %s is not in the config. Keep it, or attach its like with nodes.role.policyArns.", name)
+			a.notef("The node role's inline policy %s is not in the config. Keep it, or copy it to a managed policy "+
+				"and add that to nodes.role.policyArns.", name)
 		}
 		err = errors.Join(err, a.keepTrust("nodes.role", a.nodes, parts.Nodes.Role, budget))
 	}
@@ -100,21 +105,26 @@ func attachedARNs(role *iam.Role) (arns []string) {
 	return arns
 }
 
-// sortPolicies tells the controller's policies apart: those that genhcl itself once made, those
-// that ours replace, and those that have nothing to do with Karpenter's needs, which stay.
-func (a *Adoption) sortPolicies(controller *iam.Controller, needs *policyeval.Needs) {
-	var foreign []string
-	shared := a.isShared()
+// classifyPolicies decides what happens to each existing policy of the controller role. A policy with a name that
+// genhcl uses is imported. Any other policy is replaced if it allows something that Karpenter needs, and otherwise
+// stays on the role.
+func (a *Adoption) classifyPolicies(controller *iam.Controller, needs *policyeval.Needs) {
+	var kept []string
+	shared := a.controllerIsShared()
 	if shared {
-		a.notef("The controller's role serves another cluster too, so all its old policies stay. Destroying this config would delete the role under that cluster.")
+		a.notef("The controller's role serves another cluster too, so all its old policies stay. Running terraform " +
+			"destroy would delete the role, and break Karpenter in the other cluster.")
 	}
 	for _, p := range a.policies {
 		old := compare(p, needs)
-		switch ours := slices.ContainsFunc(controller.Policies, func(own *iam.Policy) bool { return own.Name.String() == p.Name }); {
-		case ours && p.ARN == "":
+		isOwn := slices.ContainsFunc(controller.Policies, func(own *iam.Policy) bool {
+			return own.Name.String() == p.Name
+		})
+		switch {
+		case isOwn && p.ARN == "":
 			a.ownPolicies = append(a.ownPolicies, old)
 			a.Draft.Set("controller.policy", iam.Inline, "")
-		case ours:
+		case isOwn:
 			a.ownPolicies = append(a.ownPolicies, old)
 			if folder := policyPath(p.ARN); folder != "/" {
 				a.Draft.Set("iam.path", folder, "")
@@ -122,14 +132,16 @@ func (a *Adoption) sortPolicies(controller *iam.Controller, needs *policyeval.Ne
 		case old.overlaps && !shared:
 			a.oldPolicies = append(a.oldPolicies, old)
 		case p.ARN != "":
-			foreign = append(foreign, p.ARN)
+			kept = append(kept, p.ARN)
 		default:
-			a.notef("The controller's inline policy %s is not in the config. Keep it, or copy it to controller.statements.", p.Name)
+			a.notef("The controller's inline policy %s is not in the config. "+
+				"Keep it, or copy it to controller.statements.", p.Name)
 		}
 	}
-	a.Draft.Set("controller.role.policyArns", foreign, "")
+	a.Draft.Set("controller.role.policyArns", kept, "")
 }
 
+// policyPath returns the IAM path in a policy's ARN, such as / or /team/.
 func policyPath(arn string) string {
 	_, rest, _ := strings.Cut(arn, ":policy")
 	folder, _ := path.Split(rest)

@@ -11,14 +11,18 @@ import (
 )
 
 func TestTheDifferencesNameAStatementThatWasNotCompared(t *testing.T) {
-	needed := policyeval.Statement{Effect: policyeval.Allow, Action: policyeval.Strings{"ec2:RunInstances"}, Resource: policyeval.Strings{"*"}}
+	needed := policyeval.Statement{
+		Effect: policyeval.Allow, Action: policyeval.Strings{"ec2:RunInstances"}, Resource: policyeval.Strings{"*"},
+	}
 	huge := policyeval.Statement{
 		Effect: policyeval.Allow, Source: "old, statement 2",
-		Action: slices.Repeat(policyeval.Strings{"s3:*"}, 400), Resource: slices.Repeat(policyeval.Strings{"*"}, 400),
+		Action:   slices.Repeat(policyeval.Strings{"s3:*"}, 400),
+		Resource: slices.Repeat(policyeval.Strings{"*"}, 400),
 	}
 	needs := policyeval.NewNeeds([]policyeval.Statement{needed}, nil, new(policyeval.Budget))
 	old := compare(account.Policy{Name: "old", Statements: []policyeval.Statement{needed, huge}}, needs)
 	assert.Equal(t, []string{
-		"old may allow more; read these statements, which have too many grants or patterns to compare: old, statement 2",
+		"old may allow more; read these statements, which have too many grants or patterns to compare: " +
+			"old, statement 2",
 	}, differences([]oldPolicy{old}))
 }

@@ -12,10 +12,11 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/state"
 )
 
-// An old owner may destroy only what is known to be left over: the old policies and rules.
-// Whatever else it holds may be needed, by Karpenter or by something that genhcl cannot see.
+// This file writes the steps that take the install away from its old owner: a Terraform state or a CloudFormation
+// stack. The old owner may destroy only the policies and rules that genhcl replaces. Any other resource may still be
+// needed, by Karpenter or by something that genhcl cannot see.
 
-// ownsRole reports whether the config imports the role of that name.
+// ownsRole reports whether the config imports the role with this name.
 func (a *Adoption) ownsRole(name string) bool {
 	return name == a.controller.Name || (name == a.nodes.Name && a.ownsNodeRole())
 }
@@ -24,13 +25,16 @@ func (a *Adoption) isImported(id string) bool {
 	return slices.Contains(slices.Collect(maps.Values(a.imports)), id)
 }
 
-// isOldPolicy takes an ARN, or the name of an inline policy.
+// isOldPolicy reports whether genhcl replaces a policy. id is the ARN, or the name of an inline policy.
 func (a *Adoption) isOldPolicy(id string) bool {
-	return id != "" && slices.ContainsFunc(a.oldPolicies, func(p oldPolicy) bool { return p.ARN == id || (p.ARN == "" && p.Name == id) })
+	return id != "" && slices.ContainsFunc(a.oldPolicies, func(p oldPolicy) bool {
+		return p.ARN == id || (p.ARN == "" && p.Name == id)
+	})
 }
 
-// isOurs reports a resource of the old state that the config imports, or that would fight over one.
-func (a *Adoption) isOurs(r state.Resource) bool {
+// isAdopted reports whether a resource must be removed from the old state: the config imports it, or it would keep
+// changing a resource that the config imports.
+func (a *Adoption) isAdopted(r state.Resource) bool {
 	switch r.Type {
 	case "aws_iam_role":
 		return a.ownsRole(r.Text("name"))
@@ -40,7 +44,9 @@ func (a *Adoption) isOurs(r state.Resource) bool {
 		return a.isImported(r.Text("role") + "/" + r.Text("policy_arn"))
 	case "aws_iam_policy_attachment":
 		roles, _ := r.Values["roles"].([]any)
-		return slices.ContainsFunc(roles, func(role any) bool { return a.isImported(fmt.Sprint(role, "/", r.Text("policy_arn"))) })
+		return slices.ContainsFunc(roles, func(role any) bool {
+			return a.isImported(fmt.Sprint(role, "/", r.Text("policy_arn")))
+		})
 	case "aws_iam_role_policy":
 		return a.isImported(r.Text("role") + ":" + r.Text("name"))
 	case "aws_iam_policy":
@@ -49,7 +55,7 @@ func (a *Adoption) isOurs(r state.Resource) bool {
 		return a.profile != nil && r.Text("name") == a.profile.Name
 	case "aws_sqs_queue":
 		return a.ownsQueue() && r.Text("arn") == a.queue.ARN
-	case "aws_sqs_queue_policy": // deleting it clears whichever policy the queue has
+	case "aws_sqs_queue_policy": // destroying the old resource would clear the queue's new policy
 		return a.ownsQueue() && path.Base(r.Text("queue_url")) == a.queue.Name
 	case "aws_cloudwatch_event_rule":
 		return slices.Contains(a.ownRules, r.Text("name"))
@@ -63,7 +69,8 @@ func (a *Adoption) isOurs(r state.Resource) bool {
 	return false
 }
 
-func (a *Adoption) isLeftOver(r state.Resource) bool {
+// isReplaced reports whether genhcl replaces a resource of the old state, so that it can be destroyed.
+func (a *Adoption) isReplaced(r state.Resource) bool {
 	switch r.Type {
 	case "aws_iam_policy":
 		return a.isOldPolicy(r.Text("arn"))
@@ -79,32 +86,36 @@ func (a *Adoption) isLeftOver(r state.Resource) bool {
 	return false
 }
 
-// leaveTerraform says how the old state lets go.
-func (a *Adoption) leaveTerraform() string {
-	var ours, leftOver, beside, modules []string
+// terraformStep returns the step that removes the adopted resources from the old Terraform state.
+func (a *Adoption) terraformStep() string {
+	var commands, replaced, others, modules []string
 	for _, r := range a.state.Resources {
-		if a.isOurs(r) {
-			ours, modules = append(ours, "terraform state rm "+shell.Word(r.Address)), append(modules, r.Module)
+		if a.isAdopted(r) {
+			commands = append(commands, "terraform state rm "+shell.Word(r.Address))
+			modules = append(modules, r.Module)
 		}
 	}
-	if len(ours) == 0 {
-		return "The state that you gave holds nothing that the config imports. Is it the right one?"
+	if len(commands) == 0 {
+		return "The --state file has none of the resources that the config imports. Check that it is the right state."
 	}
 	for _, r := range a.state.Resources {
-		if a.isLeftOver(r) {
-			leftOver = append(leftOver, r.Address)
-		} else if r.Module != "" && slices.Contains(modules, r.Module) && !a.isOurs(r) {
-			beside = append(beside, r.Address)
+		if a.isReplaced(r) {
+			replaced = append(replaced, r.Address)
+		} else if r.Module != "" && slices.Contains(modules, r.Module) && !a.isAdopted(r) {
+			others = append(others, r.Address)
 		}
 	}
 	return lines(
-		under("Have the old Terraform let go. In its folder, run these, and take their blocks\nor their module out of its config:", ours),
-		under("That module also holds these, which are not adopted and may well be needed. If you\nremove it, first terraform state mv them to blocks of your own, or state rm them:", beside),
-		under("Its next apply may destroy these, and must destroy nothing else:", leftOver))
+		section("Remove the imported resources from the old Terraform. Run these commands in its folder,\n"+
+			"and delete the resource blocks or their module from its code:", commands),
+		section("The module also has these resources, which are not adopted and may still be needed. Before\n"+
+			"you delete the module, run terraform state mv or terraform state rm on each:", others),
+		section("The next apply of the old Terraform may destroy these, and must destroy nothing else:", replaced))
 }
 
-// findStacks goes on without what it cannot read, since the config does not hang on it.
-func (a *Adoption) findStacks(ctx context.Context, aws *account.Account) {
+// findStacks finds the CloudFormation stacks that own a part of the install. A failed call only adds a note, because
+// the config does not depend on the stacks.
+func (a *Adoption) findStacks(ctx context.Context, client *account.Client) {
 	ids := []string{a.controller.Name}
 	if a.ownsNodeRole() {
 		ids = append(ids, a.nodes.Name)
@@ -116,29 +127,33 @@ func (a *Adoption) findStacks(ctx context.Context, aws *account.Account) {
 		ids = append(ids, a.queue.URL)
 	}
 	for _, id := range ids {
-		stack, err := aws.StackWith(ctx, id)
+		stack, err := client.StackResources(ctx, id)
 		if err != nil {
-			a.notef("CloudFormation could not be asked whether a stack owns any of this: %v", err)
+			a.notef("Could not check whether a CloudFormation stack owns these resources: %v", err)
 			return
 		}
-		if len(stack) > 0 && !slices.ContainsFunc(a.stacks, func(known []account.StackResource) bool { return known[0] == stack[0] }) {
+		isSame := func(known []account.StackResource) bool { return known[0] == stack[0] }
+		if len(stack) > 0 && !slices.ContainsFunc(a.stacks, isSame) {
 			a.stacks = append(a.stacks, stack)
 		}
 	}
 }
 
-// leaveStack says how a stack lets go, and then how it is deleted.
-func (a *Adoption) leaveStack(stack []account.StackResource) (retain, remove string) {
+// stackSteps returns two steps: the first protects the stack's resources that must stay, and the second deletes it.
+func (a *Adoption) stackSteps(stack []account.StackResource) (retain, remove string) {
 	var retained, deleted []string
 	for _, r := range stack {
 		line := fmt.Sprintf("%s (%s)", r.LogicalID, r.Type)
-		if (r.Type == "AWS::IAM::ManagedPolicy" && a.isOldPolicy(r.PhysicalID)) || (r.Type == "AWS::Events::Rule" && slices.Contains(a.oldRules, path.Base(r.PhysicalID))) {
+		if (r.Type == "AWS::IAM::ManagedPolicy" && a.isOldPolicy(r.PhysicalID)) ||
+			(r.Type == "AWS::Events::Rule" && slices.Contains(a.oldRules, path.Base(r.PhysicalID))) {
 			deleted = append(deleted, line)
 		} else {
 			retained = append(retained, line)
 		}
 	}
 	name := stack[0].Stack
-	retain = under("Have the CloudFormation stack "+name+" let go. In its template, give\nthese DeletionPolicy: Retain, and update the stack:", retained)
-	return retain, lines("Delete the stack "+name+". If it holds more than Karpenter, take Karpenter's\nresources out of its template instead.", under("That deletes only:", deleted))
+	retain = section("In the template of the CloudFormation stack "+name+", set DeletionPolicy: Retain\n"+
+		"on these resources, and update the stack:", retained)
+	return retain, lines("Delete the stack "+name+". If it has other resources than Karpenter's, remove\n"+
+		"Karpenter's resources from its template instead.", section("This deletes only:", deleted))
 }

@@ -3,6 +3,7 @@ package adopt
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,64 +11,73 @@ import (
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	"github.com/genhcl/genhcl/internal/lazy"
 )
 
-func noKey(string) bool { return false }
+func noConditionKeys(string) bool { return false }
 
-// keepTrust keeps each statement that allows more than ours, or may, so that no one loses the role at apply.
-func (a *Adoption) keepTrust(key string, found *account.Role, ours *iam.Role, budget *policyeval.Budget) error {
-	own, err := policyeval.Of(ours.Trust)
+// keepTrust copies statements of a role's trust policy to the draft, so that apply changes no one's access to the role.
+// It skips an Allow statement only if genhcl's trust policy is known to allow the same. key is the role's config key.
+func (a *Adoption) keepTrust(key string, found *account.Role, generated *iam.Role, budget *policyeval.Budget) error {
+	own, err := policyeval.Of(generated.Trust)
 	needs, key := policyeval.NewNeeds(own, nil, budget), key+".trustStatements"
 	var kept []policyeval.Statement
-	for _, s := range a.withoutDeleted(found.Trust) {
-		most := policyeval.Needed
+	for _, s := range a.withoutDeletedPrincipals(found.Trust) {
+		worst := policyeval.Needed
 		for _, excess := range needs.Excess(s) {
-			most = max(most, excess)
+			worst = max(worst, excess)
 		}
-		if s.Effect == policyeval.Allow && most == policyeval.Needed {
+		if s.Effect == policyeval.Allow && worst == policyeval.Needed {
 			continue
 		}
-		if s.Effect == policyeval.Allow && most == policyeval.Broader && s.Target() == own[0].Target() && !a.isShared() {
-			a.spare = append(a.spare, fmt.Sprintf("%s[%d], a wider trust than genhcl's of the same principal, if nothing else relies on it", key, len(kept)))
+		if s.Effect == policyeval.Allow && worst == policyeval.Broader && s.Target() == own[0].Target() &&
+			!a.controllerIsShared() {
+			a.temporary = append(a.temporary, fmt.Sprintf("%s[%d], if nothing else needs it; it trusts the same "+
+				"principal as genhcl's statement, but more widely", key, len(kept)))
 		}
 		kept = append(kept, s)
 	}
-	a.Draft.Set(key, withFreeSids(kept, own), "From the old trust policy, which allows more than genhcl's.")
+	a.Draft.Set(key, withValidSids(kept, own), "From the old trust policy, which allows more than genhcl's.")
 	return err
 }
 
-// keepQueuePolicy keeps the old rules' right to send, or events would be lost until ours exist.
-func (a *Adoption) keepQueuePolicy(ours *sqs.Interruption, budget *policyeval.Budget) error {
-	own, err := policyeval.Of(ours.Policy.Document)
+// keepQueuePolicy copies the statements of the queue's policy to the draft, except those that genhcl generates too.
+// Without them the old rules could not send, and events would be lost until genhcl's rules exist.
+func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyeval.Budget) error {
+	own, err := policyeval.Of(generated.Policy.Document)
 	if err != nil {
 		return err
 	}
-	allowsOurs, othersSend := own[0], a.sortRules(ours)
+	allowGenhclRules, othersSend := own[0], a.classifyRules(generated)
 	var kept []policyeval.Statement
-	for _, s := range a.withoutDeleted(a.queue.Policy) {
+	for _, s := range a.withoutDeletedPrincipals(a.queue.Policy) {
 		if slices.ContainsFunc(own, func(o policyeval.Statement) bool {
 			return s.Key() == o.Key() || (s.Sid == o.Sid && len(a.ownRules) > 0)
 		}) {
 			continue
 		}
 		onlyServices := slices.Equal(slices.Collect(maps.Keys(s.Principal)), []string{"Service"})
-		if s.Effect == policyeval.Allow && onlyServices && slices.Contains(s.Principal["Service"], "events.amazonaws.com") && !othersSend {
-			a.spare = append(a.spare, fmt.Sprintf("queue.statements[%d], which lets the old rules send", len(kept)))
+		forEventBridge := onlyServices && slices.Contains(s.Principal["Service"], "events.amazonaws.com")
+		if s.Effect == policyeval.Allow && forEventBridge && !othersSend {
+			a.temporary = append(a.temporary,
+				fmt.Sprintf("queue.statements[%d], which lets the old rules send", len(kept)))
 		}
-		kept = append(kept, sparing(s, allowsOurs.Condition.Values(sourceARN)))
+		kept = append(kept, exemptRules(s, allowGenhclRules.Condition.Values(sourceARN)))
 	}
-	a.Draft.Set("queue.statements", withFreeSids(kept, own), "From the queue's old policy, so that what sends to it now still can.")
-	if ruling := policyeval.NewJudge(append(kept, allowsOurs), noKey, budget).Rule(allowsOurs); ruling.Verdict != policyeval.Allowed {
-		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's send: %s.", ruling.Reason)
+	a.Draft.Set("queue.statements", withValidSids(kept, own),
+		"From the queue's old policy, so that its senders keep access.")
+	ruling := policyeval.NewJudge(append(kept, allowGenhclRules), noConditionKeys, budget).Rule(allowGenhclRules)
+	if ruling.Verdict != policyeval.Allowed {
+		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's rules send: %s.",
+			ruling.Reason)
 	}
 	return nil
 }
 
 const sourceARN = "aws:SourceArn"
 
-// sparing adds our rules to those that a Deny of all other senders spares.
-func sparing(s policyeval.Statement, rules []string) policyeval.Statement {
+// exemptRules adds the ARNs of genhcl's rules to a statement that denies all senders except a list, so that the rules
+// can send too. It returns any other statement unchanged.
+func exemptRules(s policyeval.Statement, rules []string) policyeval.Statement {
 	for operator, tests := range s.Condition {
 		for key, values := range tests {
 			if s.Effect == policyeval.Deny && strings.Contains(operator, "Not") && strings.EqualFold(key, sourceARN) {
@@ -78,20 +88,24 @@ func sparing(s policyeval.Statement, rules []string) policyeval.Statement {
 	return s
 }
 
-// sortRules tells apart the rules that send to the queue: genhcl's own, those that ours replace, and others.
-func (a *Adoption) sortRules(ours *sqs.Interruption) (others bool) {
+// classifyRules decides what happens to each rule that sends to the queue: it is imported, replaced, or left alone. It
+// reports whether any rule sends events that genhcl's rules do not.
+func (a *Adoption) classifyRules(generated *sqs.Interruption) (others bool) {
 	for _, rule := range a.queue.Rules {
 		foreign := len(rule.Sources) == 0 || slices.ContainsFunc(rule.Sources, func(source string) bool {
-			return !slices.ContainsFunc(ours.Rules, func(own *sqs.Rule) bool { return own.Pattern.Source == source })
+			return !slices.ContainsFunc(generated.Rules, func(own *sqs.Rule) bool {
+				return own.Pattern.Source == source
+			})
 		})
 		switch {
-		case slices.ContainsFunc(ours.Rules, func(own *sqs.Rule) bool { return own.Name.String() == rule.Name }):
+		case slices.ContainsFunc(generated.Rules, func(own *sqs.Rule) bool { return own.Name.String() == rule.Name }):
 			a.ownRules = append(a.ownRules, rule.Name)
 		case foreign:
 			others = true
-			a.notef("The rule %s sends the queue other events than genhcl's rules do, and stays.", rule.Name)
+			a.notef("Keep the rule %s. It sends events to the queue that genhcl's rules do not send.", rule.Name)
 		case rule.Targets > 1:
-			a.notef("The rule %s has other targets too, and stays. After apply, remove only its target for this queue.", rule.Name)
+			a.notef("The rule %s has other targets too, so keep it. "+
+				"After apply, remove only its target for this queue.", rule.Name)
 		default:
 			a.oldRules = append(a.oldRules, rule.Name)
 		}
@@ -100,10 +114,13 @@ func (a *Adoption) sortRules(ours *sqs.Interruption) (others bool) {
 	return others
 }
 
-// deletedPrincipal matches the ID that AWS shows for a role or a user that is gone, and refuses in a new policy.
-var deletedPrincipal = lazy.Regexp(`^A(RO|ID)A[A-Z0-9]{12,}$`)
+// deletedPrincipal matches the ID that a policy shows in place of a deleted role or user. AWS rejects such an ID in a
+// new policy.
+var deletedPrincipal = regexp.MustCompile(`^A(RO|ID)A[A-Z0-9]{12,}$`)
 
-func (a *Adoption) withoutDeleted(statements []policyeval.Statement) (kept []policyeval.Statement) {
+// withoutDeletedPrincipals removes deleted roles and users from statements, and drops a statement that has no
+// principal left.
+func (a *Adoption) withoutDeletedPrincipals(statements []policyeval.Statement) (kept []policyeval.Statement) {
 	for _, s := range statements {
 		if named := s.Principal["AWS"]; slices.ContainsFunc(named, deletedPrincipal.MatchString) {
 			a.notef("In %s, a principal that has been deleted is left out.", s.Source)
@@ -118,13 +135,15 @@ func (a *Adoption) withoutDeleted(statements []policyeval.Statement) (kept []pol
 	return kept
 }
 
-var notInSid = lazy.Regexp(`[^A-Za-z0-9]`)
+var notInSid = regexp.MustCompile(`[^A-Za-z0-9]`)
 
-// withFreeSids makes each Sid one that IAM's rule allows, and drops one that is taken.
-func withFreeSids(statements, beside []policyeval.Statement) []policyeval.Statement {
+// withValidSids removes the characters that IAM does not allow from each Sid. It clears a Sid that a generated
+// statement or an earlier statement already has.
+func withValidSids(statements, generated []policyeval.Statement) []policyeval.Statement {
 	for i := range statements {
-		sid := notInSid.Get().ReplaceAllString(statements[i].Sid, "")
-		if slices.ContainsFunc(slices.Concat(beside, statements[:i]), func(other policyeval.Statement) bool { return other.Sid == sid }) {
+		sid := notInSid.ReplaceAllString(statements[i].Sid, "")
+		hasSid := func(other policyeval.Statement) bool { return other.Sid == sid }
+		if slices.ContainsFunc(slices.Concat(generated, statements[:i]), hasSid) {
 			sid = ""
 		}
 		statements[i].Sid = sid

@@ -9,7 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/shell"
 )
 
-// Found lists what the config imports, for a reader.
+// Found describes the resources that the config imports, one on each line.
 func (a *Adoption) Found() []string {
 	identity := "IRSA"
 	if a.association != nil {
@@ -19,8 +19,8 @@ func (a *Adoption) Found() []string {
 	if a.ownsNodeRole() {
 		found = append(found, "The node role "+a.nodes.Name)
 	}
-	if a.ownsEntry() {
-		found = append(found, "Its access entry")
+	if a.ownsAccessEntry() {
+		found = append(found, "The node role's access entry")
 	}
 	if a.profile != nil {
 		found = append(found, "The instance profile "+a.profile.Name)
@@ -33,11 +33,12 @@ func (a *Adoption) Found() []string {
 
 // Notes lists what the user should know before applying.
 func (a *Adoption) Notes() []string {
-	return append(slices.Clone(a.notes), "Any Fargate profile and Helm release are left alone. No name changes, so the chart's values stay right.")
+	return append(slices.Clone(a.notes), "Fargate profiles and Helm releases are not imported. "+
+		"No resource is renamed, so your Helm values stay correct.")
 }
 
-// under indents items below a heading. With none it is empty.
-func under(heading string, items []string) string {
+// section returns a heading with the items indented below it, or "" if there are no items.
+func section(heading string, items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
@@ -50,63 +51,76 @@ func nonEmpty(texts []string) []string {
 
 func lines(texts ...string) string { return strings.Join(nonEmpty(texts), "\n") }
 
-// Steps lists what to do, given the command that generates from the config.
+// Steps lists what the user must do, in order. generate is the command that generates Terraform from the config.
 func (a *Adoption) Steps(generate string) []string {
 	steps := []string{
-		under("These have genhcl's own names, so apply rewrites them. First add what you still\nneed of them to the config, as in nodes.ebsKmsKeyArns or controller.statements:", differences(a.ownPolicies)),
-		under(fmt.Sprintf("Apply. The plan must show %d to import, and nothing to destroy or replace:", len(a.imports)),
+		section("These policies have genhcl's own names, so apply overwrites them. If you still need a\n"+
+			"permission below, first add it to the config, such as in nodes.ebsKmsKeyArns or\ncontroller.statements:",
+			differences(a.ownPolicies)),
+		section(fmt.Sprintf("Apply. The plan must show %d to import, and nothing to destroy or replace:",
+			len(a.imports)),
 			[]string{generate, "terraform -chdir=terraform init", "terraform -chdir=terraform apply"}),
-		under("These old policies are about to go. Add what you still need of them to the config,\nand apply; genhcl audit --role "+shell.Word(a.controller.Name)+" shows it in full:", differences(a.oldPolicies)),
+		section("The next steps remove these old policies. If you still need a permission below, add it to\n"+
+			"the config and apply. For details, run genhcl audit --role "+shell.Word(a.controller.Name)+":",
+			differences(a.oldPolicies)),
 	}
 	if a.state != nil {
-		steps = append(steps, a.leaveTerraform())
+		steps = append(steps, a.terraformStep())
 	} else if len(a.stacks) == 0 {
-		steps = append(steps, "If Terraform owns any of this, run adopt again with --state FILE and --config -\nfor its terraform state rm lines. "+
-			"No CloudFormation stack was found; if one\nowns any of it, give those resources DeletionPolicy: Retain before you delete it.")
+		steps = append(steps, "If Terraform manages any of these resources, run adopt again with\n"+
+			"--state FILE --config - to get the terraform state rm commands.\n"+
+			"No CloudFormation stack was found. If a stack does own any of them,\n"+
+			"set DeletionPolicy: Retain on them before you delete the stack.")
 	}
 	var deletions []string
 	for _, stack := range a.stacks {
-		retain, remove := a.leaveStack(stack)
+		retain, remove := a.stackSteps(stack)
 		steps, deletions = append(steps, retain), append(deletions, remove)
 	}
-	return nonEmpty(slices.Concat(steps, []string{under("Take the old policies off the role, unless their owner has:", a.detachments())}, deletions, []string{
-		under("Delete the old EventBridge rules, unless their owner has. Until then each event\narrives twice:", a.oldRules),
-		under("Take these out of the config, and generate and apply again:", slices.Concat([]string{"terraform.import"}, a.spare)),
+	steps = append(steps, section("Remove the old policies from the role, if they are still on it:", a.detachments()))
+	return nonEmpty(slices.Concat(steps, deletions, []string{
+		section("Delete the old EventBridge rules, if they still exist. Until then, each event\narrives twice:",
+			a.oldRules),
+		section("Remove these from the config, then generate and apply again:",
+			slices.Concat([]string{"terraform.import"}, a.temporary)),
 	}))
 }
 
-// mostActions is as many as are named in one line. One of AWS's own policies may have thousands.
-const mostActions = 30
+// maxListedActions limits the actions in one line. An AWS managed policy may have thousands.
+const maxListedActions = 30
 
-// differences says what would be lost with each policy.
+// differences describes what the role would lose if each policy were removed.
 func differences(policies []oldPolicy) (found []string) {
 	for _, p := range policies {
 		list := func(what string, actions []string) {
-			if more := len(actions) - mostActions; more > 0 {
-				actions = append(slices.Clone(actions[:mostActions]), fmt.Sprintf("and %d more", more))
+			if more := len(actions) - maxListedActions; more > 0 {
+				actions = append(slices.Clone(actions[:maxListedActions]), fmt.Sprintf("and %d more", more))
 			}
 			if len(actions) > 0 {
 				found = append(found, p.Name+" "+what+": "+strings.Join(actions, ", "))
 			}
 		}
-		list("allows what genhcl's do not", p.further)
-		list("allows more widely", p.wider)
+		list("allows what genhcl's policies do not", p.extra)
+		list("allows more widely", p.broader)
 		list("denies", p.denied)
 		if len(p.tooComplex) > 0 {
-			found = append(found, p.Name+" may allow more; read these statements, which have too many grants or patterns to compare: "+
-				policyeval.Briefly(p.tooComplex, " and "))
+			found = append(found, p.Name+" may allow more; read these statements, which have too many grants or "+
+				"patterns to compare: "+policyeval.Briefly(p.tooComplex, " and "))
 		}
 	}
 	return found
 }
 
+// detachments returns the AWS CLI commands that remove the old policies from the controller role.
 func (a *Adoption) detachments() (commands []string) {
 	role := shell.Word(a.controller.Name)
 	for _, p := range a.oldPolicies {
 		if p.ARN != "" {
-			commands = append(commands, "aws iam detach-role-policy --role-name "+role+" --policy-arn "+shell.Word(p.ARN))
+			commands = append(commands,
+				"aws iam detach-role-policy --role-name "+role+" --policy-arn "+shell.Word(p.ARN))
 		} else {
-			commands = append(commands, "aws iam delete-role-policy --role-name "+role+" --policy-name "+shell.Word(p.Name))
+			commands = append(commands,
+				"aws iam delete-role-policy --role-name "+role+" --policy-name "+shell.Word(p.Name))
 		}
 	}
 	return commands

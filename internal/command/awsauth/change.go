@@ -1,5 +1,9 @@
-// Package awsauth edits single rows of the ConfigMap kube-system/aws-auth, and
-// leaves the rest of it as it is. A mistake there locks people out of their cluster.
+// Package awsauth implements genhcl aws-auth. It adds or removes a single row of mapRoles in the ConfigMap
+// kube-system/aws-auth, and changes nothing else there, because an error in this ConfigMap locks people out of their
+// cluster.
+//
+// Start at [Edit], which reads and writes the ConfigMap. change.go decides what to change, maproles.go edits the YAML
+// text, and connect.go chooses the cluster.
 package awsauth
 
 import (
@@ -9,11 +13,11 @@ import (
 	"strings"
 )
 
-// ownersAnnotation holds a JSON list of records. Later releases must read it.
+// ownersAnnotation contains a JSON list of records. Later releases of genhcl must be able to read this format.
 const ownersAnnotation = "genhcl/owned-rows"
 
-// record is a row as genhcl wrote it, and who has asked for it. The row is genhcl's
-// only while it still reads the same, and goes with its last owner.
+// record is a copy of a row that genhcl added, with the owners that need the row. genhcl removes the row when its last
+// owner is removed, and only if the row still equals the copy.
 type record struct {
 	Row
 	Owners []string `json:"owners"`
@@ -22,7 +26,7 @@ type record struct {
 // Content is the part of the ConfigMap that genhcl edits.
 type Content struct {
 	MapRoles string
-	owners   string
+	owners   string // the value of ownersAnnotation
 }
 
 // state is [Content], parsed.
@@ -31,7 +35,7 @@ type state struct {
 	records []record
 }
 
-// Change edits the ConfigMap, and returns a sentence on what it found and did.
+// Change edits the ConfigMap, and returns a sentence that tells the user what happened.
 type Change func(*state) (string, error)
 
 func (change Change) apply(before Content) (after Content, outcome string, err error) {
@@ -41,7 +45,8 @@ func (change Change) apply(before Content) (after Content, outcome string, err e
 	}
 	if before.owners != "" {
 		if err := json.Unmarshal([]byte(before.owners), &s.records); err != nil {
-			return before, "", fmt.Errorf("the annotation %s cannot be read, so nothing was changed: %w", ownersAnnotation, err)
+			return before, "", fmt.Errorf("the annotation %s cannot be read, so nothing was changed: %w",
+				ownersAnnotation, err)
 		}
 	}
 	if outcome, err = change(&s); err != nil {
@@ -58,29 +63,31 @@ func (change Change) apply(before Content) (after Content, outcome string, err e
 	return after, outcome, nil
 }
 
-// find returns the indexes of a role's record, of the row that the record is for,
-// and of the role's row that counts. Each is -1 if there is none.
-func (s *state) find(roleARN string) (recorded, ours, effective int) {
-	recorded, ours = slices.IndexFunc(s.records, func(r record) bool { return r.isFor(roleARN) }), -1
+// find returns three indexes for a role, each -1 if there is none: the role's record, the row that equals the record
+// (which genhcl added), and the row that EKS uses for the role.
+func (s *state) find(roleARN string) (recorded, added, effective int) {
+	recorded, added = slices.IndexFunc(s.records, func(r record) bool { return r.isForRole(roleARN) }), -1
 	if recorded >= 0 {
-		ours = s.roles.last(s.records[recorded].equals)
+		added = s.roles.last(s.records[recorded].equals)
 	}
-	return recorded, ours, s.roles.last(func(r Row) bool { return r.isFor(roleARN) })
+	return recorded, added, s.roles.last(func(r Row) bool { return r.isForRole(roleARN) })
 }
 
-// Add makes sure that the role has the row. A row that someone else wrote for it
-// is never changed, and never becomes ours.
+// Add adds the row unless the role already has it, and records owner as one of the row's owners. If someone else wrote
+// a row for the role, genhcl neither changes that row nor records it.
 func Add(row Row, owner string) Change {
 	return func(s *state) (outcome string, err error) {
-		recorded, ours, effective := s.find(row.RoleARN)
+		recorded, added, effective := s.find(row.RoleARN)
 		switch {
-		case effective >= 0 && effective != ours && !s.roles.rows[effective].covers(row):
-			return "", fmt.Errorf("%s has a row that genhcl did not write, and that lacks the username %s or one of the groups %s; "+
-				"correct or remove that row", row.RoleARN, row.Username, strings.Join(row.Groups, ", "))
-		case effective >= 0 && effective != ours:
+		case effective >= 0 && effective != added && !s.roles.rows[effective].covers(row):
+			return "", fmt.Errorf("%s has a row that genhcl did not write, and that lacks the username %s or "+
+				"one of the groups %s, so nodes cannot join; correct or remove that row",
+				row.RoleARN, row.Username, strings.Join(row.Groups, ", "))
+		case effective >= 0 && effective != added:
 			return row.RoleARN + " already has a row, which is not genhcl's and will not be removed.", nil
-		case ours >= 0 && !s.records[recorded].equals(row):
-			return "", fmt.Errorf("%s has a row of another type, owned by %s; give that --type, or remove the row first",
+		case added >= 0 && !s.records[recorded].equals(row):
+			return "", fmt.Errorf("%s has a row of another type, owned by %s; set --type to the type of that row, "+
+				"or remove the row first",
 				row.RoleARN, strings.Join(s.records[recorded].Owners, ", "))
 		case recorded < 0:
 			recorded, s.records = len(s.records), append(s.records, record{})
@@ -90,38 +97,39 @@ func Add(row Row, owner string) Change {
 		if !slices.Contains(r.Owners, owner) {
 			r.Owners = append(r.Owners, owner)
 		}
-		if ours >= 0 {
+		if added >= 0 {
 			return row.RoleARN + " already has its row.", nil
 		}
 		r.Row = row
-		s.roles, err = s.roles.with(row)
+		s.roles, err = s.roles.withRow(row)
 		return "Added a row for " + row.RoleARN + ".", err
 	}
 }
 
-// Manual is the owner of rows that no Terraform state stands for.
+// Manual is the owner of a row that was added by hand, and not by a Terraform config.
 const Manual = "manual"
 
-// HandOver is [Remove], except that the row stays, and [Manual] takes over the claim.
+// HandOver replaces owner with [Manual] among the owners of a role's row. Unlike [Remove], it keeps the row.
 func HandOver(roleARN, owner string) Change {
 	return func(s *state) (string, error) {
-		recorded, ours, _ := s.find(roleARN)
-		if ours < 0 || !slices.Contains(s.records[recorded].Owners, owner) {
-			return Remove(roleARN, owner)(s) // which finds no row to remove
+		recorded, added, _ := s.find(roleARN)
+		if added < 0 || !slices.Contains(s.records[recorded].Owners, owner) {
+			return Remove(roleARN, owner)(s) // removes no row here, and says why
 		}
 		s.records[recorded].Owners = append(without(without(s.records[recorded].Owners, owner), Manual), Manual)
 		return "Kept the row. Once nodes join without it, run: genhcl aws-auth remove --role-arn " + roleARN, nil
 	}
 }
 
-// Remove gives up an owner's claim on a role's row, and removes the row if no claim is left.
+// Remove removes owner from the owners of a role's row. If no owner is left, it removes the row too.
 func Remove(roleARN, owner string) Change {
 	return func(s *state) (outcome string, err error) {
-		recorded, ours, effective := s.find(roleARN)
+		recorded, added, effective := s.find(roleARN)
 		var others []string
 		if recorded >= 0 {
 			others = without(s.records[recorded].Owners, owner)
-			if s.records[recorded].Owners = others; len(others) == 0 {
+			s.records[recorded].Owners = others
+			if len(others) == 0 {
 				s.records = slices.Delete(s.records, recorded, recorded+1)
 			}
 		}
@@ -130,12 +138,12 @@ func Remove(roleARN, owner string) Change {
 			return roleARN + " has no row.", nil
 		case recorded < 0:
 			return "Left the row for " + roleARN + ": genhcl did not add it.", nil
-		case ours < 0:
+		case added < 0:
 			return "Left the row for " + roleARN + ": someone has changed it since genhcl added it.", nil
 		case len(others) > 0:
 			return "Left the row for " + roleARN + ": it is still owned by " + strings.Join(others, ", ") + ".", nil
 		}
-		s.roles, err = s.roles.without(ours)
+		s.roles, err = s.roles.withoutRow(added)
 		return "Removed the row for " + roleARN + ".", err
 	}
 }

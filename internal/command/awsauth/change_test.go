@@ -13,14 +13,19 @@ import (
 )
 
 var (
-	nodes   = Row{"arn:aws:iam::111122223333:role/nodes", "system:node:{{EC2PrivateDNSName}}", []string{"system:bootstrappers", "system:nodes"}}
-	windows = Row{nodes.RoleARN, nodes.Username, []string{"system:bootstrappers", "system:nodes", "eks:kube-proxy-windows"}}
+	nodes = Row{
+		"arn:aws:iam::111122223333:role/nodes", "system:node:{{EC2PrivateDNSName}}",
+		[]string{"system:bootstrappers", "system:nodes"},
+	}
+	windows = Row{
+		nodes.RoleARN, nodes.Username, []string{"system:bootstrappers", "system:nodes", "eks:kube-proxy-windows"},
+	}
 )
 
 const admin = "- rolearn: arn:aws:iam::111122223333:role/Admin\n  groups: [system:masters]\n  unknown: {kept: yes}\n"
 
-// after makes a change that must succeed, and say so.
-func after(t require.TestingT, before Content, change Change, says string) Content {
+// mustApply applies a change, requires that it succeeds with an outcome that contains says, and returns the result.
+func mustApply(t require.TestingT, before Content, change Change, says string) Content {
 	content, outcome, err := change.apply(before)
 	require.NoError(t, err, before.MapRoles)
 	require.Contains(t, outcome, says)
@@ -34,16 +39,16 @@ func readRows(t require.TestingT, text string) []map[string]any {
 	return append([]map[string]any{}, rows...)
 }
 
-// addAndRemove requires that only our row comes and goes, and returns the text that is left.
+// addAndRemove adds a row and removes it again, requires that no other row changes, and returns the final text.
 func addAndRemove(t require.TestingT, text string, row Row) string {
-	added := after(t, Content{MapRoles: text}, Add(row, "me"), "Added")
+	added := mustApply(t, Content{MapRoles: text}, Add(row, "me"), "Added")
 	var typed []Row
 	require.NoError(t, kubeyaml.Unmarshal([]byte(added.MapRoles), &typed))
 	require.Equal(t, row, typed[len(typed)-1])
 	require.Equal(t, readRows(t, text), readRows(t, added.MapRoles)[:len(typed)-1])
-	require.Equal(t, added, after(t, added, Add(row, "me"), "already has its row"))
+	require.Equal(t, added, mustApply(t, added, Add(row, "me"), "already has its row"))
 
-	removed := after(t, added, Remove(row.RoleARN, "me"), "Removed")
+	removed := mustApply(t, added, Remove(row.RoleARN, "me"), "Removed")
 	require.Empty(t, removed.owners)
 	require.Equal(t, readRows(t, text), readRows(t, removed.MapRoles))
 	return removed.MapRoles
@@ -69,7 +74,8 @@ func TestABlockListKeepsEveryByte(t *testing.T) {
 func TestOtherLayoutsKeepEveryRow(t *testing.T) {
 	for _, text := range []string{
 		"[]", "[]\n", "null\n", "~", "---\n", `[{"rolearn": "a", "groups": ["x"], "n": 1.50, "on": "yes"}]`,
-		strings.TrimSuffix(admin, "\n"), admin + "...\n", admin + "---\n", "- rolearn: a\n  note: |\n    no line end", "\uFEFF" + admin,
+		strings.TrimSuffix(admin, "\n"), admin + "...\n", admin + "---\n",
+		"- rolearn: a\n  note: |\n    no line end", "\uFEFF" + admin,
 	} {
 		addAndRemove(t, text, nodes)
 	}
@@ -79,7 +85,9 @@ func TestAnyTextInARowSurvives(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[ -~é\n]{0,12}`)
 		others := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Row {
-			return Row{"other" + text.Draw(t, "arn"), text.Draw(t, "username"), rapid.SliceOfN(text, 0, 2).Draw(t, "groups")}
+			return Row{
+				"other" + text.Draw(t, "arn"), text.Draw(t, "username"), rapid.SliceOfN(text, 0, 2).Draw(t, "groups"),
+			}
 		}), 0, 3).Draw(t, "rows")
 		written, err := kubeyaml.Marshal(others)
 		require.NoError(t, err)
@@ -94,55 +102,61 @@ func TestAnyTextInARowSurvives(t *testing.T) {
 }
 
 func TestARowIsFoundAfterOthersRewriteTheList(t *testing.T) {
-	added := after(t, Content{MapRoles: admin}, Add(nodes, "me"), "Added")
+	added := mustApply(t, Content{MapRoles: admin}, Add(nodes, "me"), "Added")
 	added.MapRoles += "# EKS wrote the next one\n- {rolearn: group}\n"
-	assert.Equal(t, admin+"# EKS wrote the next one\n- {rolearn: group}\n", after(t, added, Remove(nodes.RoleARN, "me"), "Removed").MapRoles)
+	assert.Equal(t, admin+"# EKS wrote the next one\n- {rolearn: group}\n",
+		mustApply(t, added, Remove(nodes.RoleARN, "me"), "Removed").MapRoles)
 
 	asJSON, err := kubeyaml.YAMLToJSON([]byte(added.MapRoles))
 	require.NoError(t, err)
 	added.MapRoles = string(asJSON)
-	assert.Equal(t, readRows(t, admin+"- {rolearn: group}\n"), readRows(t, after(t, added, Remove(nodes.RoleARN, "me"), "Removed").MapRoles))
+	assert.Equal(t, readRows(t, admin+"- {rolearn: group}\n"),
+		readRows(t, mustApply(t, added, Remove(nodes.RoleARN, "me"), "Removed").MapRoles))
 }
 
-func TestARowGoesWithItsLastOwner(t *testing.T) {
-	shared := after(t, after(t, Content{}, Add(nodes, "blue"), "Added"), Add(nodes, "green"), "already has its row")
-	assert.JSONEq(t, `[{"rolearn": "arn:aws:iam::111122223333:role/nodes", "username": "system:node:{{EC2PrivateDNSName}}",
-		"groups": ["system:bootstrappers", "system:nodes"], "owners": ["blue", "green"]}]`, shared.owners, "later releases must read this")
-	assert.Equal(t, shared, after(t, shared, Remove(nodes.RoleARN, "stranger"), "still owned by blue, green"))
+func TestARowIsRemovedWithItsLastOwner(t *testing.T) {
+	blue := mustApply(t, Content{}, Add(nodes, "blue"), "Added")
+	shared := mustApply(t, blue, Add(nodes, "green"), "already has its row")
+	assert.JSONEq(t, `[{"rolearn": "arn:aws:iam::111122223333:role/nodes",
+		"username": "system:node:{{EC2PrivateDNSName}}", "groups": ["system:bootstrappers", "system:nodes"],
+		"owners": ["blue", "green"]}]`, shared.owners, "later releases must read this")
+	assert.Equal(t, shared, mustApply(t, shared, Remove(nodes.RoleARN, "stranger"), "still owned by blue, green"))
 
-	one := after(t, shared, Remove(nodes.RoleARN, "blue"), "still owned by green")
+	one := mustApply(t, shared, Remove(nodes.RoleARN, "blue"), "still owned by green")
 	assert.Equal(t, shared.MapRoles, one.MapRoles)
-	assert.Empty(t, after(t, one, Remove(strings.ToUpper(nodes.RoleARN), "green"), "Removed"))
+	assert.Empty(t, mustApply(t, one, Remove(strings.ToUpper(nodes.RoleARN), "green"), "Removed"))
 }
 
 func TestARowNeverChangesItsType(t *testing.T) {
-	_, _, err := Add(nodes, "me").apply(after(t, Content{}, Add(windows, "me"), "Added"))
+	_, _, err := Add(nodes, "me").apply(mustApply(t, Content{}, Add(windows, "me"), "Added"))
 	assert.ErrorContains(t, err, "a row of another type, owned by me")
 }
 
 func TestARowThatIsHandedOverCanBeRemovedByHand(t *testing.T) {
-	added := after(t, Content{MapRoles: admin}, Add(nodes, "me"), "Added")
-	assert.Equal(t, added, after(t, added, HandOver(nodes.RoleARN, "stranger"), "still owned by me"))
-	kept := after(t, added, HandOver(nodes.RoleARN, "me"), "Kept the row")
+	added := mustApply(t, Content{MapRoles: admin}, Add(nodes, "me"), "Added")
+	assert.Equal(t, added, mustApply(t, added, HandOver(nodes.RoleARN, "stranger"), "still owned by me"))
+	kept := mustApply(t, added, HandOver(nodes.RoleARN, "me"), "Kept the row")
 	assert.Equal(t, added.MapRoles, kept.MapRoles)
-	removed := after(t, kept, Remove(nodes.RoleARN, Manual), "Removed")
-	assert.Equal(t, Content{MapRoles: admin}, after(t, removed, HandOver(nodes.RoleARN, "me"), "has no row"))
+	removed := mustApply(t, kept, Remove(nodes.RoleARN, Manual), "Removed")
+	assert.Equal(t, Content{MapRoles: admin}, mustApply(t, removed, HandOver(nodes.RoleARN, "me"), "has no row"))
 }
 
-func TestARowThatSomeoneElseWroteOrChangedIsTheirs(t *testing.T) {
-	added := after(t, Content{}, Add(nodes, "me"), "Added")
+func TestARowThatSomeoneElseWroteOrChangedIsLeftAlone(t *testing.T) {
+	added := mustApply(t, Content{}, Add(nodes, "me"), "Added")
 	theirs := Content{MapRoles: added.MapRoles}
-	assert.Equal(t, theirs, after(t, theirs, Add(nodes, "me"), "not genhcl's"))
-	assert.Equal(t, theirs, after(t, theirs, Remove(nodes.RoleARN, "me"), "did not add it"))
+	assert.Equal(t, theirs, mustApply(t, theirs, Add(nodes, "me"), "not genhcl's"))
+	assert.Equal(t, theirs, mustApply(t, theirs, Remove(nodes.RoleARN, "me"), "did not add it"))
 	_, _, err := Add(windows, "me").apply(theirs)
 	require.ErrorContains(t, err, "correct or remove that row")
 
 	changed := added
 	changed.MapRoles = strings.Replace(added.MapRoles, "system:nodes", "system:masters", 1)
-	assert.Equal(t, Content{MapRoles: changed.MapRoles}, after(t, changed, Remove(nodes.RoleARN, "me"), "someone has changed it"))
+	assert.Equal(t, Content{MapRoles: changed.MapRoles},
+		mustApply(t, changed, Remove(nodes.RoleARN, "me"), "someone has changed it"))
 
 	added.MapRoles = admin
-	assert.Len(t, readRows(t, after(t, added, Add(nodes, "me"), "Added").MapRoles), 2, "a row that was deleted comes back")
+	assert.Len(t, readRows(t, mustApply(t, added, Add(nodes, "me"), "Added").MapRoles), 2,
+		"a row that was deleted comes back")
 }
 
 func TestWhatCannotBeReadIsLeftAlone(t *testing.T) {

@@ -10,19 +10,22 @@ import (
 )
 
 const kubeconfig = `{apiVersion: v1, kind: Config, current-context: dev,
-  clusters: [{name: dev, cluster: {server: "https://dev.invalid"}}, {name: prod, cluster: {server: "https://PROD.invalid"}},
+  clusters: [{name: dev, cluster: {server: "https://dev.invalid"}},
+    {name: prod, cluster: {server: "https://PROD.invalid"}},
     {name: shared, cluster: {server: "https://shared.invalid"}}],
   users: [{name: a, user: {token: a}}, {name: b, user: {token: b}}],
   contexts: [{name: dev, context: {cluster: dev, user: a}}, {name: prod, context: {cluster: prod, user: b}},
     {name: one, context: {cluster: shared, user: a}}, {name: two, context: {cluster: shared, user: b}}]}`
 
-// No case makes a request: each ends at the settings that one would use.
+// No case makes a request. Each checks only the settings that a request would use.
 func TestWhichClusterIsPicked(t *testing.T) {
 	path, empty := filepath.Join(t.TempDir(), "kubeconfig"), filepath.Join(t.TempDir(), "empty")
 	require.NoError(t, os.WriteFile(path, []byte(kubeconfig), 0o600))
 	require.NoError(t, os.WriteFile(empty, nil, 0o600))
 	t.Setenv("KUBECONFIG", path)
-	eks := EKS{Cluster: "new", CertificateAuthority: "Y2E=", Profile: "ops", RoleARN: "arn:aws:iam::111122223333:role/a"}
+	eks := EKS{
+		Cluster: "new", CertificateAuthority: "Y2E=", Profile: "ops", RoleARN: "arn:aws:iam::111122223333:role/a",
+	}
 
 	for target, want := range map[Target]string{
 		{}:                                      "https://dev.invalid as a",
@@ -54,5 +57,7 @@ func TestWhichClusterIsPicked(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "https://new.invalid", config.Host)
 	assert.Equal(t, "ca", string(config.CAData))
-	assert.Equal(t, []string{"eks", "get-token", "--output=json", "--cluster-name=new", "--profile=ops", "--role-arn=" + eks.RoleARN}, config.ExecProvider.Args)
+	assert.Equal(t, []string{
+		"eks", "get-token", "--output=json", "--cluster-name=new", "--profile=ops", "--role-arn=" + eks.RoleARN,
+	}, config.ExecProvider.Args)
 }

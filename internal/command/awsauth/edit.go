@@ -25,18 +25,18 @@ const (
 
 	requestTimeout = 30 * time.Second
 	editTimeout    = 2 * time.Minute
-	longestPause   = time.Second
+	maxPause       = time.Second
 )
 
-// Result is what an edit did, or would do.
+// Result describes what [Edit] did, or in a dry run would do.
 type Result struct {
 	Server        string
 	Outcome       string
 	Before, After Content
 }
 
-// Edit makes a change to the target's aws-auth, creating it if need be. A write
-// holds only if no one has written since the read; if someone has, it starts over.
+// Edit applies a change to the target's aws-auth ConfigMap, and creates the ConfigMap if needed. If someone else writes
+// the ConfigMap between the read and the write, the server rejects the write, and Edit starts over.
 func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Result, error) {
 	config, err := target.restConfig()
 	if err != nil {
@@ -49,13 +49,13 @@ func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Resul
 	ctx, cancel := context.WithTimeout(ctx, editTimeout)
 	defer cancel()
 
-	for pause := 20 * time.Millisecond; ; pause = min(2*pause, longestPause) {
-		result, err := attempt(ctx, client, change, dryRun)
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, maxPause) {
+		result, err := editOnce(ctx, client, change, dryRun)
 		if err == nil {
 			result.Server = config.Host
 			return result, nil
 		}
-		if errors.Is(err, errOvertaken) {
+		if errors.Is(err, errWriteConflict) {
 			select {
 			case <-time.After(rand.N(pause)):
 				continue
@@ -66,23 +66,26 @@ func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Resul
 	}
 }
 
+// newClient returns a plain REST client. Kubernetes' typed clients would add minutes to the first build.
 func newClient(config *rest.Config) (*rest.RESTClient, error) {
 	scheme := runtime.NewScheme()
 	meta.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"}) // to read the server's errors
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
-	config.Timeout, config.UserAgent, config.QPS, config.WarningHandler = requestTimeout, "genhcl", -1, rest.NoWarnings{}
+	config.Timeout, config.UserAgent, config.WarningHandler = requestTimeout, "genhcl", rest.NoWarnings{}
+	config.QPS = -1 // no rate limit in the client
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
 	}
 	client.CheckRedirect = func(*http.Request, []*http.Request) error {
-		return errors.New("the server sent us elsewhere, which may be another cluster")
+		return errors.New("the server answered with a redirect, which could lead to another cluster; " +
+			"use the API server's own URL")
 	}
 	return rest.UnversionedRESTClientForConfigAndClient(config, client)
 }
 
-// configMap is the little that we read, and as a merge patch all that we write.
-// In a patch, nil removes a key.
+// configMap has the fields of the ConfigMap that genhcl reads. It is also sent as a JSON merge patch, in which a nil
+// value removes the key.
 type configMap struct {
 	Metadata struct {
 		Name            string             `json:"name"`
@@ -92,9 +95,10 @@ type configMap struct {
 	Data map[string]string `json:"data,omitempty"`
 }
 
-var errOvertaken = errors.New("others kept writing to it first; try again")
+var errWriteConflict = errors.New("other clients kept changing the ConfigMap at the same time; try again")
 
-func attempt(ctx context.Context, client *rest.RESTClient, change Change, dryRun bool) (result Result, err error) {
+// editOnce reads, changes and writes the ConfigMap. It returns errWriteConflict if someone else wrote it first.
+func editOnce(ctx context.Context, client *rest.RESTClient, change Change, dryRun bool) (result Result, err error) {
 	var current configMap
 	response := client.Get().AbsPath(collection, name).Do(ctx)
 	body, _ := response.Raw()
@@ -133,7 +137,7 @@ func attempt(ctx context.Context, client *rest.RESTClient, change Change, dryRun
 	}
 	err = request.Body(body).Do(ctx).Error()
 	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || (exists && apierrors.IsNotFound(err)) {
-		err = errOvertaken
+		err = errWriteConflict
 	}
 	return result, err
 }

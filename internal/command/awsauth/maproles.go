@@ -19,24 +19,24 @@ type Row struct {
 	Groups   []string `json:"groups" yaml:"groups"`
 }
 
-// isFor ignores case, as EKS does.
-func (r Row) isFor(roleARN string) bool { return strings.EqualFold(r.RoleARN, roleARN) }
+// isForRole reports whether the row is for this role. It ignores case, as EKS does.
+func (r Row) isForRole(roleARN string) bool { return strings.EqualFold(r.RoleARN, roleARN) }
 
-// covers reports whether r gives the same role all that other does.
+// covers reports whether r has the role and the username of other, and at least all of its groups.
 func (r Row) covers(other Row) bool {
 	lacks := func(group string) bool { return !slices.Contains(r.Groups, group) }
-	return r.isFor(other.RoleARN) && r.Username == other.Username && !slices.ContainsFunc(other.Groups, lacks)
+	return r.isForRole(other.RoleARN) && r.Username == other.Username && !slices.ContainsFunc(other.Groups, lacks)
 }
 
 func (r Row) equals(other Row) bool { return r.covers(other) && other.covers(r) }
 
-// mapRoles is the text of that key, read in two ways: as EKS reads it, and as a
-// tree that knows where each row stands.
+// mapRoles is the value of the key mapRoles, parsed twice: into rows, with the YAML library that EKS uses, and into a
+// syntax tree, which has the line of each row.
 type mapRoles struct {
 	text string
 	rows []Row
 	data []json.RawMessage // each row in full, unknown fields included
-	list *yaml.Node        // nil if the text holds no list
+	list *yaml.Node        // nil if the text contains no list
 }
 
 func parseMapRoles(text string) (*mapRoles, error) {
@@ -46,10 +46,11 @@ func parseMapRoles(text string) (*mapRoles, error) {
 		return nil, err
 	}
 	for i, document := range documents {
-		switch content := document.Content[0]; {
+		content := document.Content[0]
+		switch {
 		case content.Tag == "!!null":
 		case i > 0:
-			return nil, errors.New("it holds a second YAML document")
+			return nil, errors.New("it contains a second YAML document")
 		case content.Kind != yaml.SequenceNode:
 			return nil, errors.New("it is not a list")
 		default:
@@ -72,24 +73,23 @@ func parseMapRoles(text string) (*mapRoles, error) {
 	return m, nil
 }
 
-// last returns the index of the last row that passes, or -1. Of several rows for
-// one role, EKS uses the last.
-func (m *mapRoles) last(passes func(Row) bool) int {
+// last returns the index of the last row that matches, or -1. If a role has several rows, EKS uses the last.
+func (m *mapRoles) last(matches func(Row) bool) int {
 	for i, row := range slices.Backward(m.rows) {
-		if passes(row) {
+		if matches(row) {
 			return i
 		}
 	}
 	return -1
 }
 
-// with returns mapRoles with a row added at the end.
-func (m *mapRoles) with(row Row) (*mapRoles, error) {
+// withRow returns mapRoles with a row added at the end.
+func (m *mapRoles) withRow(row Row) (*mapRoles, error) {
 	added, err := yaml.Dump([]Row{row}, yaml.WithLineWidth(-1))
 	if err != nil {
 		return nil, err
 	}
-	alone, err := parseMapRoles(string(added))
+	single, err := parseMapRoles(string(added))
 	if err != nil {
 		return nil, err
 	}
@@ -104,19 +104,20 @@ func (m *mapRoles) with(row Row) (*mapRoles, error) {
 	if m.list != nil {
 		indent, items = strings.Repeat(" ", m.list.Column-1), m.list.Content
 	}
-	for line := range strings.Lines(alone.text) {
+	for line := range strings.Lines(single.text) {
 		spliced.WriteString(indent + line)
 	}
-	return m.edited(spliced.String(), slices.Concat(items, alone.list.Content), slices.Concat(m.data, alone.data))
+	return m.verified(spliced.String(), slices.Concat(items, single.list.Content), slices.Concat(m.data, single.data))
 }
 
-// without returns mapRoles with the row at an index removed.
-func (m *mapRoles) without(index int) (*mapRoles, error) {
+// withoutRow returns mapRoles with the row at an index removed.
+func (m *mapRoles) withoutRow(index int) (*mapRoles, error) {
 	lines := slices.Collect(strings.Lines(m.text))
 	row := m.list.Content[index]
 	spliced := slices.Delete(lines, min(row.Line-1, len(lines)), min(lastLine(row), len(lines)))
-	return m.edited(strings.Join(spliced, ""),
-		slices.Delete(slices.Clone(m.list.Content), index, index+1), slices.Delete(slices.Clone(m.data), index, index+1))
+	return m.verified(strings.Join(spliced, ""),
+		slices.Delete(slices.Clone(m.list.Content), index, index+1),
+		slices.Delete(slices.Clone(m.data), index, index+1))
 }
 
 func lastLine(n *yaml.Node) int {
@@ -126,13 +127,16 @@ func lastLine(n *yaml.Node) int {
 	return lastLine(n.Content[len(n.Content)-1])
 }
 
-// edited returns the spliced text, in which every other byte is as it was. If that
-// does not hold exactly the wanted rows, as in a list written like JSON, the items
-// are laid out anew. Nothing is returned that was not read back.
-func (m *mapRoles) edited(spliced string, items []*yaml.Node, want []json.RawMessage) (*mapRoles, error) {
+// verified returns the result of an edit, after parsing it again to check that it has exactly the wanted rows.
+//
+// It first tries spliced, which is the original text with only the row's lines added or removed, so that comments and
+// layout stay. Splicing lines does not work for every layout, such as a list that is written like JSON. In that case it
+// writes the whole list again from items.
+func (m *mapRoles) verified(spliced string, items []*yaml.Node, want []json.RawMessage) (*mapRoles, error) {
 	readBack := func(text string) (*mapRoles, bool) {
 		result, err := parseMapRoles(text)
-		return result, err == nil && slices.EqualFunc(result.data, want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
+		equal := func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }
+		return result, err == nil && slices.EqualFunc(result.data, want, equal)
 	}
 	if result, ok := readBack(spliced); ok {
 		return result, nil
@@ -147,5 +151,5 @@ func (m *mapRoles) edited(spliced string, items []*yaml.Node, want []json.RawMes
 			return result, nil
 		}
 	}
-	return nil, errors.New("the row cannot be edited without changing another; edit mapRoles by hand")
+	return nil, errors.New("the row cannot be edited without changing another row; edit mapRoles by hand")
 }
