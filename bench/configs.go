@@ -17,32 +17,39 @@ func configPath(dir string, clusters int, extension string) string {
 	return filepath.Join(dir, fmt.Sprint(clusters, extension))
 }
 
-// Each cluster has its own name, region, account, issuer and subnets, and all five parts.
+// Each cluster has its own name, region, account, issuer and subnets, and gets all five AWS parts.
 const (
 	clusterARN  = "arn:aws:eks:%[2]s:%012[3]d:cluster/%[1]s"
 	providerARN = "arn:aws:iam::%012[3]d:oidc-provider/oidc.eks.%[2]s.amazonaws.com/id/%032[4]X"
 	subnets     = `["subnet-%016[4]x0", "subnet-%016[4]x1"]`
 
 	sharedYAML  = "karpenter:\n  version: 1.14.1\ntags:\n  Team: platform\n"
-	clusterYAML = "cluster:\n  arn: " + clusterARN + "\n  oidcProviderArn: " + providerARN + "\nfargate:\n  subnetIds: " + subnets
+	clusterYAML = "cluster:\n  arn: " + clusterARN + "\n  oidcProviderArn: " + providerARN +
+		"\nfargate:\n  subnetIds: " + subnets
 	sharedJSON  = `"tags": {"Team": "platform"}`
-	clusterJSON = `"cluster": {"arn": "` + clusterARN + `", "oidcProviderArn": "` + providerARN + `"}, "fargate": {"subnetIds": ` + subnets + `}`
+	clusterJSON = `"cluster": {"arn": "` + clusterARN + `", "oidcProviderArn": "` + providerARN + `"}, ` +
+		`"fargate": {"subnetIds": ` + subnets + `}`
 )
 
+// fill puts the values of the cluster with this number into a template.
 func fill(template string, cluster int) string {
 	regions := []string{"eu-west-1", "us-east-2", "ap-northeast-1"}
 	return fmt.Sprintf(template, folderName(cluster), regions[cluster%len(regions)], 111122223333+cluster/10, cluster)
 }
 
-// writeConfigs writes each size as YAML for genhcl, and as JSON, which is its quickest, for the peer.
+// writeConfigs writes a config for each number of clusters: in YAML for genhcl, and in JSON for the cdktf program,
+// which reads JSON fastest.
 func writeConfigs(dir string, sizes ...int) (err error) {
 	for _, size := range sizes {
-		err = errors.Join(err, create(configPath(dir, size, ".yaml"), size, writeYAML), create(configPath(dir, size, ".json"), size, writeJSON))
+		err = errors.Join(err,
+			create(configPath(dir, size, ".yaml"), size, writeYAML),
+			create(configPath(dir, size, ".json"), size, writeJSON))
 	}
 	return err
 }
 
-// create holds no file in memory, since a child's peak is never less than its parent's.
+// create streams a config to its file. The benchmark must use little memory, because the peak memory that is reported
+// for a child process is never less than that of its parent.
 func create(path string, size int, write func(*bufio.Writer, int)) error {
 	file, err := os.Create(path)
 	if err != nil {
@@ -60,7 +67,8 @@ func put(out *bufio.Writer, texts ...string) {
 }
 
 func writeYAML(out *bufio.Writer, size int) {
-	if put(out, sharedYAML); size == 1 {
+	put(out, sharedYAML)
+	if size == 1 {
 		put(out, fill(clusterYAML, 0), "\n")
 		return
 	}
@@ -71,14 +79,15 @@ func writeYAML(out *bufio.Writer, size int) {
 }
 
 func writeJSON(out *bufio.Writer, size int) {
-	if put(out, "{", sharedJSON, ", "); size == 1 {
+	put(out, "{", sharedJSON, ", ")
+	if size == 1 {
 		put(out, fill(clusterJSON, 0), "}")
 		return
 	}
-	before := `"clusters": {`
+	separator := `"clusters": {`
 	for i := range size {
-		put(out, before, `"`, folderName(i), `": {`, fill(clusterJSON, i), "}")
-		before = ", "
+		put(out, separator, `"`, folderName(i), `": {`, fill(clusterJSON, i), "}")
+		separator = ", "
 	}
 	put(out, "}}")
 }

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Command bench times genhcl beside a cdktf program that makes the same resources,
-// and prints the table in docs/speed.md. Run it with make bench.
+// Command bench compares the speed of genhcl with a cdktf program that makes the same resources, times the first
+// go run of genhcl, and prints the figures for docs/speed.md. Run it with make bench. Start reading at compare.
 package main
 
 import (
@@ -10,98 +10,126 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"time"
 )
 
 func main() {
 	log.SetFlags(0)
 	genhcl := flag.String("genhcl", "", "the genhcl `binary`")
-	peer := flag.String("peer", "", "the peer's main.js, with its packages installed")
-	rounds := flag.Int("rounds", 3, "how often the slowest case runs")
-	floorFiles := flag.Int("floor", 0, "only write this many files for each of 1,000 clusters: -floor FILES BYTES DIR")
+	cdktf := flag.String("peer", "", "the cdktf program's main.js, with its packages installed")
+	rounds := flag.Int("rounds", 3, "the number of rounds; each case runs at least once in a round")
+	baselineFiles := flag.Int("baseline", 0,
+		"only write this many files for each of 1,000 clusters: -baseline FILES BYTES DIR")
 	flag.Parse()
 
 	var err error
 	switch {
-	case *floorFiles > 0 && flag.NArg() == 2:
-		err = writeFloor(*floorFiles, flag.Arg(0), flag.Arg(1))
-	case *genhcl == "" || *peer == "" || *rounds < 1:
+	case *baselineFiles > 0 && flag.NArg() == 2:
+		err = writeBaseline(*baselineFiles, flag.Arg(0), flag.Arg(1))
+	case *genhcl == "" || *cdktf == "" || *rounds < 1:
 		err = errors.New("run this with make bench")
 	default:
-		err = compare(*genhcl, *peer, *rounds)
+		err = compare(*genhcl, *cdktf, *rounds)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-const fleet = 1000
+const fleetSize = 1000
 
-func compare(genhcl, peer string, rounds int) error {
+// compare checks that genhcl and the cdktf program make the same resources, times both, and prints the results.
+func compare(genhcl, cdktf string, rounds int) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	// Output is removed only at the end: a disk is slow to reuse what was just freed.
+	// Output is removed only at the end: writing to disk space that was just freed is slow.
 	work, err := os.MkdirTemp("", "genhcl-bench-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(work) //nolint:errcheck // it is a temporary folder
-	if err := writeConfigs(work, 1, fleet, 10*fleet); err != nil {
+	if err := writeConfigs(work, 1, fleetSize, 10*fleetSize); err != nil {
 		return err
 	}
-	ours := func(name string, clusters, runs int, flags ...string) *subject {
-		return &subject{name: name, runs: runs, command: append(append([]string{genhcl, "-c", configPath(work, clusters, ".yaml")}, flags...), "-o")}
+	genhclCase := func(name string, clusters, runs int, flags ...string) *benchmark {
+		command := append([]string{genhcl, "-c", configPath(work, clusters, ".yaml")}, flags...)
+		return &benchmark{name: name, runs: runs, command: append(command, "-o")}
 	}
-	theirs := func(name string, clusters, runs int) *subject {
-		return &subject{name: name, runs: runs, command: []string{"node", peer, configPath(work, clusters, ".json")}}
+	cdktfCase := func(name string, clusters, runs int) *benchmark {
+		return &benchmark{name: name, runs: runs, command: []string{"node", cdktf, configPath(work, clusters, ".json")}}
 	}
-	one, peerOne := ours("genhcl, 1 cluster", 1, 20), theirs("cdktf, 1 cluster", 1, 5)
-	size, err := requireSameResources(work, one, peerOne)
+	one, cdktfOne := genhclCase("genhcl, 1 cluster", 1, 20), cdktfCase("cdktf, 1 cluster", 1, 5)
+	size, err := requireSameResources(work, one, cdktfOne)
 	if err != nil {
 		return err
 	}
-	floor := func(name string, files int) *subject {
-		return &subject{name: name, runs: 3, command: []string{self, "-floor", strconv.Itoa(files), strconv.Itoa(size)}}
+	baseline := func(name string, files int) *benchmark {
+		command := []string{self, "-baseline", strconv.Itoa(files), strconv.Itoa(size)}
+		return &benchmark{name: name, runs: 3, command: command}
 	}
-	many, peerMany, most := ours("genhcl, 1,000 clusters", fleet, 3), theirs("cdktf, 1,000 clusters", fleet, 1), ours("genhcl, 10,000 clusters", 10*fleet, 1)
-	subjects := []*subject{
-		one, peerOne, many, peerMany, most,
-		ours("genhcl, 1,000 clusters, `--format hcl`", fleet, 3, "--format", "hcl"),
-		floor("Only writing 1,000 folders of one file", 1), floor("The same bytes in four files each", 4),
+	many := genhclCase("genhcl, 1,000 clusters", fleetSize, 3)
+	cdktfMany := cdktfCase("cdktf, 1,000 clusters", fleetSize, 1)
+	tenfold := genhclCase("genhcl, 10,000 clusters", 10*fleetSize, 1)
+	benchmarks := []*benchmark{
+		one, cdktfOne, many, cdktfMany, tenfold,
+		genhclCase("genhcl, 1,000 clusters, `--format hcl`", fleetSize, 3, "--format", "hcl"),
+		baseline("Only writing 1,000 folders of one file", 1), baseline("The same bytes in four files each", 4),
 	}
-	// Taking turns spreads a busy moment of the machine over all of them.
+	// The cases take turns, so that a busy moment on the machine does not slow down just one of them.
 	for round := range rounds {
 		log.Printf("round %d of %d", round+1, rounds)
-		for _, s := range subjects {
-			for range s.runs {
-				if _, err := s.run(work); err != nil {
+		for _, b := range benchmarks {
+			for range b.runs {
+				if _, err := b.run(work); err != nil {
 					return err
 				}
 			}
 		}
 	}
 
-	fmt.Printf("%d cores, %s/%s, %s\n\n| Run | Median | Range | Peak memory | Runs |\n| --- | --- | --- | --- | --- |\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-	for _, s := range subjects {
-		fmt.Println(s.row())
+	fmt.Printf("%d cores, %s/%s, %s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	fmt.Println("| Run | Median | Range | Peak memory | Runs |\n| --- | --- | --- | --- | --- |")
+	for _, b := range benchmarks {
+		fmt.Println(b.row())
 	}
-	fmt.Printf("\ngenhcl is %.0f times as fast for one cluster (aim: 20), and %.0f times for 1,000 (aim: 25, in under 100 MiB).\n", ratio(peerOne, one), ratio(peerMany, many))
-	fmt.Printf("10,000 clusters take %.1f times as long as 1,000 (aim: at most 12).\n", ratio(most, many))
+	fmt.Printf("\ngenhcl is %.0f times as fast for one cluster (aim: 20), "+
+		"and %.0f times for 1,000 (aim: 25, in under 100 MiB).\n", ratio(cdktfOne, one), ratio(cdktfMany, many))
+	fmt.Printf("10,000 clusters take %.1f times as long as 1,000 (aim: at most 12).\n", ratio(tenfold, many))
+	return timeColdBuild(work)
+}
+
+// timeColdBuild times go run with an empty build cache, which is the first thing that a new user waits for. It must run
+// in the root of the repository. The modules are already downloaded, because make bench has built genhcl.
+func timeColdBuild(work string) error {
+	log.Print("compiling with an empty build cache")
+	cmd := exec.Command("go", "run", "./cmd/genhcl", "--version")
+	cmd.Env = append(os.Environ(), "GOCACHE="+filepath.Join(work, "build-cache"), "GOCACHEPROG=")
+	cmd.Stderr = os.Stderr
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", cmd, err)
+	}
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	fmt.Printf("With an empty build cache, `go run ./cmd/genhcl` takes %.0f s, and %.0f s of CPU time.\n",
+		time.Since(start).Seconds(), cpu.Seconds())
 	return nil
 }
 
-// writeFloor does what any generator must, and nothing else.
-func writeFloor(files int, size, dir string) error {
+// writeBaseline only creates a folder for each cluster and writes size bytes into it, split over some files. No
+// generator can be faster than this.
+func writeBaseline(files int, size, dir string) error {
 	total, err := strconv.Atoi(size)
 	if err != nil {
 		return err
 	}
 	content := make([]byte, total/files)
-	for cluster := range fleet {
+	for cluster := range fleetSize {
 		folder := filepath.Join(dir, folderName(cluster))
 		err = errors.Join(err, os.MkdirAll(folder, 0o777))
 		for file := range files {

@@ -12,14 +12,14 @@ import (
 	"strings"
 )
 
-// requireSameResources runs both once, and fails unless they make the same resources. It
-// returns the size of genhcl's file.
-func requireSameResources(work string, genhcl, peer *subject) (size int, err error) {
+// requireSameResources runs genhcl and the cdktf program once, and returns an error unless they make the same
+// resources. It returns the size of genhcl's file in bytes.
+func requireSameResources(work string, genhcl, cdktf *benchmark) (size int, err error) {
 	var made [2][]string
 	for i, run := range []struct {
-		*subject
+		*benchmark
 		file string
-	}{{peer, "stacks/only/cdk.tf.json"}, {genhcl, "karpenter.tf.json"}} {
+	}{{cdktf, "stacks/only/cdk.tf.json"}, {genhcl, "karpenter.tf.json"}} {
 		dir, err := run.run(work)
 		if err != nil {
 			return 0, err
@@ -35,16 +35,19 @@ func requireSameResources(work string, genhcl, peer *subject) (size int, err err
 		size = len(content)
 	}
 	if len(made[0]) == 0 || !slices.Equal(made[0], made[1]) {
-		differs := slices.DeleteFunc(slices.Concat(made[0], made[1]), func(r string) bool { return slices.Contains(made[0], r) && slices.Contains(made[1], r) })
-		return 0, fmt.Errorf("the peer makes %d resources and genhcl %d, and these are not alike; update bench/cdktf:\n%s", len(made[0]), len(made[1]), differs)
+		differs := slices.DeleteFunc(slices.Concat(made[0], made[1]), func(r string) bool {
+			return slices.Contains(made[0], r) && slices.Contains(made[1], r)
+		})
+		return 0, fmt.Errorf("the cdktf program makes %d resources and genhcl makes %d; update bench/cdktf, because "+
+			"these differ:\n%s", len(made[0]), len(made[1]), differs)
 	}
 	return size, nil
 }
 
 var labelInReference = regexp.MustCompile(`(aws_\w+)\.\w+`)
 
-// resourcesIn spells each resource without what may differ: labels, comments, lifecycle
-// blocks, the order of keys, and the brackets round a single block.
+// resourcesIn returns each resource of a .tf.json file as one line of text. It leaves out what is allowed to differ:
+// labels, comments, lifecycle blocks, the order of keys, and the brackets around a single block.
 func resourcesIn(content []byte) ([]string, error) {
 	var file struct {
 		Resource map[string]map[string]map[string]any

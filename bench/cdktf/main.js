@@ -1,5 +1,5 @@
-// The benchmark's peer: genhcl's resources for each cluster of a fleet, written by
-// hand with cdktf. It checks nothing, and loads only the bindings that it uses.
+// The cdktf program that the benchmark compares genhcl with. It makes the same resources as genhcl for each cluster of
+// a fleet. It validates nothing, and loads only the bindings that it uses.
 //
 //   node main.js CONFIG.json OUT
 "use strict";
@@ -47,23 +47,51 @@ function addCluster(app, folder, { cluster, fargate, tags }) {
   new AwsProvider(stack, "aws", { region, allowedAccountIds: [account] });
   const role = (purpose, description, Sid, Principal, Action, Condition) =>
     new IamRole(stack, `${purpose}_role`, {
-      name: named(purpose), description, tags,
+      name: named(purpose),
+      description,
+      tags,
       assumeRolePolicy: document([{ Sid, Effect: "Allow", Principal, Action, Condition }]),
     });
   const attach = (id, to, policyArn) => new IamRolePolicyAttachment(stack, id, { role: to.name, policyArn });
 
   const issuer = cluster.oidcProviderArn.split(":oidc-provider/")[1];
-  const controller = role("controller", "Karpenter's controller", "KarpenterServiceAccount", { Federated: cluster.oidcProviderArn }, "sts:AssumeRoleWithWebIdentity", {
-    StringEquals: { [`${issuer}:sub`]: "system:serviceaccount:kube-system:karpenter", [`${issuer}:aud`]: "sts.amazonaws.com" },
-  });
-  for (const [group, body] of Object.entries(controllerPolicies({ name, region, account, queueArn, nodeRoleArn: roleArn("node") }))) {
+  const controller = role(
+    "controller",
+    "Karpenter's controller",
+    "KarpenterServiceAccount",
+    { Federated: cluster.oidcProviderArn },
+    "sts:AssumeRoleWithWebIdentity",
+    {
+      StringEquals: {
+        [`${issuer}:sub`]: "system:serviceaccount:kube-system:karpenter",
+        [`${issuer}:aud`]: "sts.amazonaws.com",
+      },
+    },
+  );
+  for (const [group, body] of Object.entries(
+    controllerPolicies({ name, region, account, queueArn, nodeRoleArn: roleArn("node") }),
+  )) {
     const policy = new IamPolicy(stack, `${group}_policy`, { name: named(`controller-${group}`), ...body, tags });
     attach(`controller_${group}`, controller, policy.arn);
   }
 
-  const queue = new SqsQueue(stack, "queue", { name: named("interruption"), messageRetentionSeconds: 300, sqsManagedSseEnabled: true, tags });
-  const senders = { "aws:SourceArn": Object.keys(events).map((purpose) => `arn:aws:events:${region}:${account}:rule/${named(purpose)}`) };
-  const onQueue = (Sid, Effect, Principal, Action, Condition) => ({ Sid, Effect, Principal, Action, Resource: queueArn, Condition });
+  const queue = new SqsQueue(stack, "queue", {
+    name: named("interruption"),
+    messageRetentionSeconds: 300,
+    sqsManagedSseEnabled: true,
+    tags,
+  });
+  const senders = {
+    "aws:SourceArn": Object.keys(events).map((purpose) => `arn:aws:events:${region}:${account}:rule/${named(purpose)}`),
+  };
+  const onQueue = (Sid, Effect, Principal, Action, Condition) => ({
+    Sid,
+    Effect,
+    Principal,
+    Action,
+    Resource: queueArn,
+    Condition,
+  });
   const queuePolicy = new SqsQueuePolicy(stack, "queue_policy", {
     queueUrl: queue.url,
     policy: document([
@@ -74,22 +102,46 @@ function addCluster(app, folder, { cluster, fargate, tags }) {
   });
   for (const [purpose, [source, type]] of Object.entries(events)) {
     const rule = new CloudwatchEventRule(stack, `${purpose}_rule`, {
-      name: named(purpose), description: `Tells Karpenter of each ${type}`, tags,
+      name: named(purpose),
+      description: `Tells Karpenter of each ${type}`,
+      tags,
       eventPattern: JSON.stringify({ source: [source], "detail-type": [type] }),
     });
-    new CloudwatchEventTarget(stack, `${purpose}_target`, { rule: rule.name, targetId: "karpenter-interruption", arn: queue.arn, dependsOn: [queuePolicy] });
+    new CloudwatchEventTarget(stack, `${purpose}_target`, {
+      rule: rule.name,
+      targetId: "karpenter-interruption",
+      arn: queue.arn,
+      dependsOn: [queuePolicy],
+    });
   }
 
-  const pods = role("fargate", "Runs Karpenter's pods on Fargate", "ThisClustersFargate", { Service: "eks-fargate-pods.amazonaws.com" }, "sts:AssumeRole", {
-    ArnLike: { "aws:SourceArn": `arn:aws:eks:${region}:${account}:fargateprofile/${name}/*` },
-  });
+  const pods = role(
+    "fargate",
+    "Runs Karpenter's pods on Fargate",
+    "ThisClustersFargate",
+    { Service: "eks-fargate-pods.amazonaws.com" },
+    "sts:AssumeRole",
+    {
+      ArnLike: { "aws:SourceArn": `arn:aws:eks:${region}:${account}:fargateprofile/${name}/*` },
+    },
+  );
   new EksFargateProfile(stack, "fargate_profile", {
-    clusterName: name, fargateProfileName: named("fargate"), podExecutionRoleArn: pods.arn, subnetIds: fargate.subnetIds, tags,
+    clusterName: name,
+    fargateProfileName: named("fargate"),
+    podExecutionRoleArn: pods.arn,
+    subnetIds: fargate.subnetIds,
+    tags,
     selector: [{ namespace: "kube-system", labels: { "app.kubernetes.io/name": "karpenter" } }],
     dependsOn: [attach("fargate", pods, "arn:aws:iam::aws:policy/AmazonEKSFargatePodExecutionRolePolicy")],
   });
 
-  const node = role("node", "The nodes that Karpenter launches", "Instances", { Service: "ec2.amazonaws.com" }, "sts:AssumeRole");
+  const node = role(
+    "node",
+    "The nodes that Karpenter launches",
+    "Instances",
+    { Service: "ec2.amazonaws.com" },
+    "sts:AssumeRole",
+  );
   for (const [purpose, policy] of Object.entries(nodePolicies)) {
     attach(`node_${purpose}`, node, `arn:aws:iam::aws:policy/${policy}`);
   }
@@ -99,11 +151,21 @@ function addCluster(app, folder, { cluster, fargate, tags }) {
 
   const groups = ["system:bootstrappers", "system:nodes"];
   for (const [output, value] of Object.entries({
-    controller_role_arn: controller.arn, node_role_arn: node.arn, node_role_name: node.name, instance_profile_name: profile.name,
-    queue_name: queue.name, queue_arn: queue.arn, queue_url: queue.url, fargate_role_arn: pods.arn,
+    controller_role_arn: controller.arn,
+    node_role_arn: node.arn,
+    node_role_name: node.name,
+    instance_profile_name: profile.name,
+    queue_name: queue.name,
+    queue_arn: queue.arn,
+    queue_url: queue.url,
+    fargate_role_arn: pods.arn,
     aws_auth_roles: [
       { rolearn: roleArn("node"), username: "system:node:{{EC2PrivateDNSName}}", groups },
-      { rolearn: roleArn("fargate"), username: "system:node:{{SessionName}}", groups: [...groups, "system:node-proxier"] },
+      {
+        rolearn: roleArn("fargate"),
+        username: "system:node:{{SessionName}}",
+        groups: [...groups, "system:node-proxier"],
+      },
     ],
   })) {
     new TerraformOutput(stack, output, { value });
@@ -116,7 +178,7 @@ Error.prepareStackTrace = () => "";
 const [configFile, outdir] = process.argv.slice(2);
 const { clusters = { only: {} }, ...shared } = JSON.parse(readFileSync(configFile, "utf8"));
 for (const [folder, own] of Object.entries(clusters)) {
-  // One app for all the stacks takes time that grows with the square of their number.
+  // Each cluster has its own app, because the time of one app grows with the square of its number of stacks.
   const app = new App({ outdir, stackTraces: false, skipValidation: true });
   addCluster(app, folder, { ...shared, ...own });
   app.synth();

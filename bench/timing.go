@@ -1,0 +1,60 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// benchmark is a command to time as a whole process. Each run gets a new output folder as its last argument.
+type benchmark struct {
+	name    string
+	command []string
+	runs    int // in each round
+
+	times []time.Duration
+	peak  int64 // bytes
+}
+
+// run runs the command once, records its time and peak memory, and returns the folder that the command wrote.
+func (b *benchmark) run(work string) (string, error) {
+	parent, err := os.MkdirTemp(work, "run-")
+	if err != nil {
+		return "", err
+	}
+	out := filepath.Join(parent, "out")
+	cmd := exec.Command(b.command[0], append(b.command[1:], out)...)
+	cmd.Stderr = os.Stderr
+	syscall.Sync() // so that this run does not wait for the previous run's files to reach the disk
+
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return "", fmt.Errorf("%s: %w", b.name, err)
+	}
+	b.times = append(b.times, time.Since(start))
+	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS != "darwin" { // macOS reports bytes, and the other systems KiB
+		peak <<= 10
+	}
+	b.peak = max(b.peak, peak)
+	return out, nil
+}
+
+func (b *benchmark) median() time.Duration {
+	return slices.Sorted(slices.Values(b.times))[len(b.times)/2]
+}
+
+func ratio(slow, fast *benchmark) float64 { return float64(slow.median()) / float64(fast.median()) }
+
+func (b *benchmark) row() string {
+	return fmt.Sprintf("| %s | %.3f s | %.3f to %.3f | %d MiB | %d |",
+		b.name, b.median().Seconds(), slices.Min(b.times).Seconds(), slices.Max(b.times).Seconds(),
+		b.peak>>20, len(b.times))
+}
