@@ -39,7 +39,7 @@ dist: .tools/dist/.installed
 	version=$$(CGO_ENABLED=0 go run -trimpath -buildvcs=true ./cmd/genhcl --version) && version=$${version##* } && \
 	GENHCL_VERSION=$$(echo "$${version#v}" | tr -d '()') $(WITH_DIST) goreleaser release --snapshot --clean --timeout 1h
 
-# Times genhcl beside a cdktf program. It needs Node.js and npm, and no test needs it.
+# Times genhcl beside a cdktf program, and then a build with an empty cache. It needs Node.js and npm, and no test needs it.
 bench: .tools/bench/node_modules
 	cp bench/cdktf/*.js .tools/bench/
 	go build -o .tools/bench/genhcl ./cmd/genhcl

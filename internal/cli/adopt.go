@@ -77,8 +77,8 @@ func (a *adoptCommand) run(cmd *cobra.Command) error {
 		}
 		a.request.State = &contents
 	}
-	return a.withAccount(cmd, "", func(ctx context.Context, aws *account.Account) error {
-		found, err := adopt.Find(ctx, aws, a.request)
+	return a.withAccount(cmd, "", func(ctx context.Context, client *account.Client) error {
+		found, err := adopt.Find(ctx, client, a.request)
 		if err != nil {
 			return err
 		}

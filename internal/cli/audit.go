@@ -93,8 +93,8 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 	if len(a.files) > 0 {
 		subject, err = a.readFiles(cmd, target)
 	} else {
-		err = a.withAccount(cmd, target.Region(), func(ctx context.Context, aws *account.Account) error {
-			subject, err = audit.ReadLive(ctx, aws, &target)
+		err = a.withAccount(cmd, target.Region(), func(ctx context.Context, client *account.Client) error {
+			subject, err = audit.ReadLive(ctx, client, &target)
 			return err
 		})
 	}

@@ -34,7 +34,7 @@ func (f *awsFlags) checkFlags(cmd *cobra.Command) error {
 // withAccount connects to AWS, and calls read with a context that ends at the timeout. It uses defaultRegion, which may
 // be empty, if --region is not set.
 func (f *awsFlags) withAccount(
-	cmd *cobra.Command, defaultRegion string, read func(context.Context, *account.Account) error,
+	cmd *cobra.Command, defaultRegion string, read func(context.Context, *account.Client) error,
 ) error {
 	ctx, cancel := context.WithTimeout(cmd.Context(), f.timeout)
 	defer cancel()

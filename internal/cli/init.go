@@ -62,8 +62,8 @@ func (i *initCommand) run(cmd *cobra.Command) error {
 		next := "\nFill in your cluster's details, then run: " + i.nextCommand() + "\n"
 		return i.writeConfig(cmd, scaffold.Blank(i.cloud, i.region), next)
 	}
-	return i.withAccount(cmd, "", func(ctx context.Context, aws *account.Account) error {
-		d, report, err := scaffold.ForCluster(ctx, aws, i.cluster)
+	return i.withAccount(cmd, "", func(ctx context.Context, client *account.Client) error {
+		d, report, err := scaffold.ForCluster(ctx, client, i.cluster)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // ReadLive reads the target's role from AWS, and fills in what the config leaves to a lookup.
-func ReadLive(ctx context.Context, aws *account.Account, target *Target) (Subject, error) {
+func ReadLive(ctx context.Context, aws *account.Client, target *Target) (Subject, error) {
 	if err := facts.Mismatch("region", aws.Region, target.home.Region); err != nil {
 		return Subject{}, fmt.Errorf("--region %w", err)
 	}
@@ -37,7 +37,7 @@ func ReadLive(ctx context.Context, aws *account.Account, target *Target) (Subjec
 }
 
 // OfRole returns the subject of a live role whose policies have been read.
-func OfRole(ctx context.Context, aws *account.Account, role *account.Role, policies []account.Policy) (Subject, error) {
+func OfRole(ctx context.Context, aws *account.Client, role *account.Role, policies []account.Policy) (Subject, error) {
 	s := Subject{Names: []string{"the role " + role.Name}, Trust: role.Trust}
 	for _, p := range policies {
 		s.Statements = append(s.Statements, p.Statements...)

@@ -16,7 +16,7 @@ const pinnedLater = "Terraform pins the current AMI when it first installs a cla
 // With install.pools: take-over, an AMI in the config overrides the AMI of an existing node class, and that replaces
 // the class's nodes. If the config names no AMI, the class keeps its own. So pinning is safe only when Karpenter is
 // known to have no nodes.
-func (c liveCluster) pinAMI(ctx context.Context, aws *account.Account, d *Draft) (notes []string) {
+func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draft) (notes []string) {
 	if c.instancesErr != nil {
 		return []string{"The config names no security group and no AMI, " +
 			"because the cluster's instances could not be read:\n" + c.instancesErr.Error() + "\n" +
@@ -29,8 +29,8 @@ func (c liveCluster) pinAMI(ctx context.Context, aws *account.Account, d *Draft)
 	}
 	var lookUpCommands string
 	class, err := awsclass.PinNow(c.newestKarpenter(), c.Kubernetes, func(parameter string) (string, error) {
-		lookUpCommands += "\n  aws ssm get-parameter --region " + aws.Region + " --name " + parameter
-		return aws.Parameter(ctx, parameter)
+		lookUpCommands += "\n  aws ssm get-parameter --region " + client.Region + " --name " + parameter
+		return client.Parameter(ctx, parameter)
 	})
 	if err != nil {
 		return []string{"The config names no AMI: " + err.Error() + "\n" + pinnedLater}

@@ -24,26 +24,26 @@ type liveCluster struct {
 	addonsErr, fargateErr, instancesErr error
 }
 
-func readCluster(ctx context.Context, aws *account.Account, name string) (c liveCluster, err error) {
-	if c.Cluster, err = aws.Cluster(ctx, name); err != nil {
+func readCluster(ctx context.Context, client *account.Client, name string) (c liveCluster, err error) {
+	if c.Cluster, err = client.Cluster(ctx, name); err != nil {
 		return c, err
 	}
-	if c.hasOIDCProvider, err = aws.HasOIDCProvider(ctx, c.Cluster); err != nil {
+	if c.hasOIDCProvider, err = client.HasOIDCProvider(ctx, c.Cluster); err != nil {
 		return c, err
 	}
-	if c.nodeGroups, err = aws.NodeGroups(ctx, name); err != nil {
+	if c.nodeGroups, err = client.NodeGroups(ctx, name); err != nil {
 		return c, err
 	}
 	// In a region without Fargate, AWS denies this call to everyone.
-	c.fargateProfiles, c.fargateErr = aws.FargateProfiles(ctx, name)
+	c.fargateProfiles, c.fargateErr = client.FargateProfiles(ctx, name)
 	if c.fargateErr != nil && !errors.Is(c.fargateErr, account.ErrDenied) {
 		return c, c.fargateErr
 	}
 	// The add-ons are optional, because the config can use IRSA, which does not need the Pod Identity agent.
-	addons, err := aws.Addons(ctx, name)
+	addons, err := client.Addons(ctx, name)
 	c.hasPodIdentityAgent, c.addonsErr = slices.Contains(addons, podIdentityAddon), err
 	// The instances are optional, because the generated Terraform can check the security group and pin the AMI itself.
-	c.instances, c.instancesErr = aws.Instances(ctx, name)
+	c.instances, c.instancesErr = client.Instances(ctx, name)
 	return c, nil
 }
 

@@ -31,8 +31,8 @@ type Report struct {
 }
 
 // ForCluster reads a running EKS cluster, and returns a config that fits it. It changes nothing in AWS.
-func ForCluster(ctx context.Context, aws *account.Account, name string) (*Draft, Report, error) {
-	c, err := readCluster(ctx, aws, name)
+func ForCluster(ctx context.Context, client *account.Client, name string) (*Draft, Report, error) {
+	c, err := readCluster(ctx, client, name)
 	if err != nil {
 		return nil, Report{}, err
 	}
@@ -40,7 +40,7 @@ func ForCluster(ctx context.Context, aws *account.Account, name string) (*Draft,
 	c.setKeys(d)
 	groups, groupNotes := c.securityGroups()
 	d.Set("nodes.securityGroupIds", groups, "Copied from the cluster's running nodes.")
-	amiNotes := c.pinAMI(ctx, aws, d)
+	amiNotes := c.pinAMI(ctx, client, d)
 	return d, Report{Missing: c.missing(), NodeNotes: slices.Concat(groupNotes, amiNotes)}, ctx.Err()
 }
 
