@@ -5,56 +5,69 @@ import (
 	"strings"
 )
 
-// A request has a value for these two, and may have some for each condition key, in lower case.
+// The keys of a request are its condition keys in lower case, and two keys for the action and the target.
 const (
+	// Every request has an action and a target. The leading space sorts these keys before the condition keys.
 	actionKey = " action"
 	targetKey = " target"
-	// tagKeys is the one key that Karpenter's requests have several values for.
+	// tagKeys is the only key that has several values in a request from Karpenter.
 	tagKeys    = "aws:tagkeys"
 	requestTag = "aws:requesttag/"
 )
 
-// test is a condition on one key of a request.
-type test struct {
+// keyTest is a test of one key of a request: the action, the target or a condition key.
+type keyTest struct {
 	key      string
 	patterns []pattern
-	// listsTexts says that each pattern matches only one text.
-	listsTexts bool
-	// negated has a value pass if no pattern matches it.
+	// allLiteral is true if each pattern matches exactly one string.
+	allLiteral bool
+	// negated makes a value pass if it matches none of the patterns.
 	negated bool
-	// forAll needs every value of the key to pass, not just one.
-	forAll   bool
-	ifAbsent bool
-	// isForeign says that isOwn, of [NewJudge], does not pick the key. A request may then have any value for it.
-	isForeign bool
+	// forAll requires every value of the key to pass. Otherwise one value is enough.
+	forAll bool
+	// passesIfAbsent is the result for a request that does not have the key.
+	passesIfAbsent bool
+	// hasUnknownKey is true if isKnownKey returned false for the key. See [NewEvaluator].
+	hasUnknownKey bool
 }
 
-// newTest bounds what is unknown: if wide, the test passes all that it might, and otherwise only what it must.
-func newTest(key string, values Strings, how syntax, negated, wide bool) test {
-	t := test{key: key, negated: negated, listsTexts: true}
-	if how >= wildcards && slices.Contains(values, "*") {
+// bound says how a test treats a value that has an unknown part.
+type bound bool
+
+const (
+	upperBound bound = true  // the test passes every request that might pass
+	lowerBound bound = false // the test passes only the requests that certainly pass
+)
+
+// newKeyTest returns a test that compares a key with values. A value with an unknown part is either kept, with the
+// part as a wildcard, or dropped: whichever gives the bound b.
+func newKeyTest(key string, values Strings, mode matchMode, negated bool, b bound) keyTest {
+	t := keyTest{key: key, negated: negated, allLiteral: true}
+	if mode >= wildcards && slices.Contains(values, "*") {
 		values = Strings{"*"} // the other values add nothing
 	}
+	keepUnknown := (b == upperBound) != negated
 	for _, value := range values {
-		if !isUnknown(value) || wide != negated {
-			p := compile(value, how)
-			t.patterns, t.listsTexts = append(t.patterns, p), t.listsTexts && p.isText()
+		if keepUnknown || !hasUnknownPart(value) {
+			p := compilePattern(value, mode)
+			t.patterns = append(t.patterns, p)
+			t.allLiteral = t.allLiteral && p.isLiteral()
 		}
 	}
 	return t
 }
 
 // limitsValues reports whether every value of the key must match one of the patterns.
-func (t test) limitsValues() bool { return !t.negated && (t.key != tagKeys || t.forAll) }
+func (t keyTest) limitsValues() bool { return !t.negated && (t.key != tagKeys || t.forAll) }
 
 // clause is the set of requests that pass all its tests. The tests are sorted by key.
-type clause []test
+type clause []keyTest
 
 func (c clause) sort() {
-	slices.SortStableFunc(c, func(a, b test) int { return strings.Compare(a.key, b.key) })
+	slices.SortStableFunc(c, func(a, b keyTest) int { return strings.Compare(a.key, b.key) })
 }
 
-// and appends the tests of both clauses to a buffer, in order.
+// and returns the intersection of two clauses, by appending the tests of both to buffer in sorted order.
 func (c clause) and(other, buffer clause) clause {
 	for len(c) > 0 && len(other) > 0 {
 		if c[0].key <= other[0].key {
@@ -66,7 +79,7 @@ func (c clause) and(other, buffer clause) clause {
 	return append(append(buffer, c...), other...)
 }
 
-// cut splits off the tests on a key, if the clause starts with them.
+// cut returns the tests on key at the start of the clause, and the remaining tests.
 func (c clause) cut(key string) (tests, rest clause) {
 	count := 0
 	for count < len(c) && c[count].key == key {
@@ -75,9 +88,8 @@ func (c clause) cut(key string) (tests, rest clause) {
 	return c[:count], c[count:]
 }
 
-// on returns the tests on a key.
-func (c clause) on(key string) clause {
-	at, _ := slices.BinarySearchFunc(c, key, func(t test, key string) int { return strings.Compare(t.key, key) })
-	tests, _ := c[at:].cut(key)
+func (c clause) testsOn(key string) clause {
+	start, _ := slices.BinarySearchFunc(c, key, func(t keyTest, key string) int { return strings.Compare(t.key, key) })
+	tests, _ := c[start:].cut(key)
 	return tests
 }

@@ -6,164 +6,180 @@ import (
 	"strings"
 )
 
-// compiled is a statement as clauses, made once for all the questions about it.
+// compiled is a statement converted to clauses. If the statement has an unknown value or an unsupported operator, the
+// exact set of requests that it matches is unknown, so there are two clauses: an upper bound and a lower bound.
 type compiled struct {
 	source string
 	size   int
-	// wide holds the requests that the statement may be about, and action is its test of the action.
-	wide, action clause
-	// narrow holds the requests that the statement is surely about. It is nil if there are none.
-	narrow clause
-	// doubts says, in sorted words, what genhcl cannot tell about the statement.
-	doubts []string
-	// foreign holds the conditions that are in doubt unless the grant at hand tests their key too.
-	foreign []condition
+	// possible is the upper bound: every request that the statement may match.
+	possible clause
+	// certain is the lower bound: the requests that the statement matches whatever the unknown values are. It is nil
+	// if there are none.
+	certain clause
+	// action contains only the test of the action from possible.
+	action clause
+	// unknowns describes, for messages, each part of the statement that cannot be evaluated. It is sorted.
+	unknowns []string
+	// unknownKeys lists the conditions that can be evaluated only for a grant that tests the same key. See
+	// [NewEvaluator].
+	unknownKeys []condition
 }
 
-type condition struct{ key, words string }
+type condition struct{ key, description string }
 
-func everyKey(string) bool { return true }
+func allKeysKnown(string) bool { return true }
 
-// compileAll compiles the statements that have an effect.
-func compileAll(statements []Statement, effect string, isOwn func(key string) bool) (all []*compiled) {
+// compileAll compiles the statements whose Effect equals effect.
+func compileAll(statements []Statement, effect string, isKnownKey func(key string) bool) (all []*compiled) {
 	for _, s := range statements {
 		if s.Effect == effect {
-			all = append(all, compileStatement(s, isOwn))
+			all = append(all, compileStatement(s, isKnownKey))
 		}
 	}
 	return all
 }
 
-// compileStatement turns a statement into clauses. [NewJudge] explains isOwn.
-func compileStatement(s Statement, isOwn func(key string) bool) *compiled {
+// compileStatement converts a statement to clauses. [NewEvaluator] explains isKnownKey.
+func compileStatement(s Statement, isKnownKey func(key string) bool) *compiled {
 	c := &compiled{source: s.Source, size: s.size()}
-	c.wide = clause{s.actionTest(true), s.targetTest(true)}
-	c.action, c.narrow = clause{c.wide[0]}, slices.Clone(c.wide)
+	c.possible = clause{s.actionTest(upperBound), s.targetTest(upperBound)}
+	c.action, c.certain = clause{c.possible[0]}, slices.Clone(c.possible)
 	principals := slices.Concat(s.Principal.names(), s.NotPrincipal.names())
 	for _, value := range slices.Concat(s.Action, s.NotAction, s.Resource, s.NotResource, principals) {
-		if isUnknown(value) {
-			c.doubts = append(c.doubts, "the value of "+value)
+		if hasUnknownPart(value) {
+			c.unknowns = append(c.unknowns, "the value of "+value)
 		}
 	}
-	if len(c.doubts) > 0 {
-		c.narrow = clause{s.actionTest(false), s.targetTest(false)}
+	if len(c.unknowns) > 0 {
+		c.certain = clause{s.actionTest(lowerBound), s.targetTest(lowerBound)}
 	}
-	if !c.addConditions(s, isOwn) || s.Doubt != "" {
-		c.narrow = nil
+	allSupported := c.addConditions(s, isKnownKey)
+	if !allSupported || s.Uncertainty != "" {
+		c.certain = nil
 	}
-	if s.Doubt != "" {
-		c.doubts = append(c.doubts, "whether it is there: "+s.Doubt)
+	if s.Uncertainty != "" {
+		c.unknowns = append(c.unknowns, "whether it is there: "+s.Uncertainty)
 	}
-	c.wide.sort()
-	c.narrow.sort()
-	slices.Sort(c.doubts)
-	c.doubts = slices.Compact(c.doubts)
+	c.possible.sort()
+	c.certain.sort()
+	slices.Sort(c.unknowns)
+	c.unknowns = slices.Compact(c.unknowns)
 	return c
 }
 
-// addConditions reports whether all of the conditions can be decided.
-func (c *compiled) addConditions(s Statement, isOwn func(key string) bool) (allDecided bool) {
-	allDecided = true
-	ownTags := s.ownTagPrefix()
+// addConditions adds a test for each of the statement's conditions to both bounds. It returns false if it had to skip
+// a condition that [conditionTest] does not support.
+func (c *compiled) addConditions(s Statement, isKnownKey func(key string) bool) (allSupported bool) {
+	allSupported = true
+	tagPrefix := s.resourceTagAlias()
 	for _, operator := range slices.Sorted(maps.Keys(s.Condition)) {
-		for _, written := range slices.Sorted(maps.Keys(s.Condition[operator])) {
-			key, values := strings.ToLower(written), s.Condition[operator][written]
-			if tag, isTag := strings.CutPrefix(key, ownTags); isTag {
+		for _, name := range slices.Sorted(maps.Keys(s.Condition[operator])) {
+			key, values := strings.ToLower(name), s.Condition[operator][name]
+			if tag, isTag := strings.CutPrefix(key, tagPrefix); isTag {
 				key = resourceTag + tag
 			}
-			wide, decided := conditionTest(operator, key, values, true)
-			narrow, words := wide, "its "+operator+" test of "+written
-			if !decided {
-				allDecided, c.doubts = false, append(c.doubts, words)
+			description := "its " + operator + " test of " + name
+			upper, supported := conditionTest(operator, key, values, upperBound)
+			if !supported {
+				allSupported = false
+				c.unknowns = append(c.unknowns, description)
 				continue
 			}
-			if slices.ContainsFunc(values, isUnknown) {
-				narrow, _ = conditionTest(operator, key, values, false)
-				c.doubts = append(c.doubts, words)
+			lower := upper
+			if slices.ContainsFunc(values, hasUnknownPart) {
+				lower, _ = conditionTest(operator, key, values, lowerBound)
+				c.unknowns = append(c.unknowns, description)
 			}
-			if !isOwn(key) {
-				wide.isForeign, c.foreign = true, append(c.foreign, condition{key, words})
+			if !isKnownKey(key) {
+				upper.hasUnknownKey = true
+				c.unknownKeys = append(c.unknownKeys, condition{key, description})
 			}
-			c.wide, c.narrow = append(c.wide, wide), append(c.narrow, narrow)
+			c.possible, c.certain = append(c.possible, upper), append(c.certain, lower)
 		}
 	}
-	return allDecided
+	return allSupported
 }
 
-// bounds returns wide and narrow for a question about the requests in need. A foreign key that need does
-// not test may have any value, so wide loses its tests on that key, and narrow is nil.
-func (c *compiled) bounds(need clause) (wide, narrow clause) {
-	if !slices.ContainsFunc(c.foreign, func(f condition) bool { return len(need.on(f.key)) == 0 }) {
-		return c.wide, c.narrow
+// bounds returns the upper and lower bounds to compare with the needed requests. If the statement tests an unknown
+// key that needed does not test, the key may have any value. Then the upper bound leaves out the tests on that key,
+// and the lower bound is nil.
+func (c *compiled) bounds(needed clause) (possible, certain clause) {
+	if !slices.ContainsFunc(c.unknownKeys, func(u condition) bool { return len(needed.testsOn(u.key)) == 0 }) {
+		return c.possible, c.certain
 	}
-	for _, t := range c.wide {
-		if !t.isForeign || len(need.on(t.key)) > 0 {
-			wide = append(wide, t)
+	for _, t := range c.possible {
+		if !t.hasUnknownKey || len(needed.testsOn(t.key)) > 0 {
+			possible = append(possible, t)
 		}
 	}
-	return wide, nil
+	return possible, nil
 }
 
-// someDoubts returns enough of the doubts for a message about the requests in need.
-func (c *compiled) someDoubts(need clause) []string {
-	doubts := slices.Clone(c.doubts[:min(len(c.doubts), mostListed+1)])
-	for _, f := range c.foreign {
-		if len(doubts) <= 2*mostListed && len(need.on(f.key)) == 0 {
-			doubts = append(doubts, f.words)
+// unknownsFor describes the parts of the statement that cannot be evaluated for the needed requests. It stops when it
+// has more than a message can list.
+func (c *compiled) unknownsFor(needed clause) []string {
+	unknowns := slices.Clone(c.unknowns[:min(len(c.unknowns), maxListed+1)])
+	for _, u := range c.unknownKeys {
+		if len(unknowns) <= 2*maxListed && len(needed.testsOn(u.key)) == 0 {
+			unknowns = append(unknowns, u.description)
 		}
 	}
-	return doubts
+	return unknowns
 }
 
-func (s Statement) actionTest(wide bool) test {
+func (s Statement) actionTest(b bound) keyTest {
 	actions := slices.Concat(s.Action, s.NotAction)
 	for i, action := range actions {
 		actions[i] = strings.ToLower(action)
 	}
-	return newTest(actionKey, actions, wildcards, len(s.NotAction) > 0, wide)
+	return newKeyTest(actionKey, actions, wildcards, len(s.NotAction) > 0, b)
 }
 
-func (s Statement) targetTest(wide bool) test {
-	if s.IsTrust() {
-		names, how := slices.Concat(s.Principal.names(), s.NotPrincipal.names()), plain // a name takes no wildcard
-		if slices.Contains(names, "*") {
-			how = wildcards
-		}
-		return newTest(targetKey, names, how, len(s.NotPrincipal) > 0, wide)
+func (s Statement) targetTest(b bound) keyTest {
+	if !s.IsTrust() {
+		return newKeyTest(targetKey, slices.Concat(s.Resource, s.NotResource), arnWildcards, len(s.NotResource) > 0, b)
 	}
-	return newTest(targetKey, slices.Concat(s.Resource, s.NotResource), arnWildcards, len(s.NotResource) > 0, wide)
+	names := slices.Concat(s.Principal.names(), s.NotPrincipal.names())
+	mode := literal // IAM takes * as a whole principal, but not as a wildcard inside a name
+	if slices.Contains(names, "*") {
+		mode = wildcards
+	}
+	return newKeyTest(targetKey, names, mode, len(s.NotPrincipal) > 0, b)
 }
 
-// operators lists those that are decided, less their Not, IfExists and prefix.
-var operators = map[string]syntax{
-	"StringEquals": plain, "StringEqualsIgnoreCase": caseless, "StringLike": wildcards,
-	"ArnEquals": arnWildcards, "ArnLike": arnWildcards, "Bool": caseless,
+// operators lists the supported condition operators, without Not, IfExists, ForAllValues: and ForAnyValue:.
+var operators = map[string]matchMode{
+	"StringEquals": literal, "StringEqualsIgnoreCase": ignoreCase, "StringLike": wildcards,
+	"ArnEquals": arnWildcards, "ArnLike": arnWildcards, "Bool": ignoreCase,
 }
 
-// conditionTest reports false for a test that cannot be decided.
-func conditionTest(operator, key string, values Strings, wide bool) (test, bool) {
+// conditionTest converts one condition to a test. It returns false if the operator is not supported, if the key has
+// an unknown part, or if aws:TagKeys is tested without ForAllValues or ForAnyValue.
+func conditionTest(operator, key string, values Strings, b bound) (keyTest, bool) {
 	if operator == "Null" {
 		is := func(word string) bool { return len(values) == 1 && strings.EqualFold(values[0], word) }
-		return test{key: key, listsTexts: true, negated: !is("true"), ifAbsent: is("true")}, is("true") || is("false")
+		t := keyTest{key: key, allLiteral: true, negated: !is("true"), passesIfAbsent: is("true")}
+		return t, is("true") || is("false")
 	}
 	name, forAll := strings.CutPrefix(operator, "ForAllValues:")
 	name, forAny := strings.CutPrefix(name, "ForAnyValue:")
 	name, ifExists := strings.CutSuffix(name, "IfExists")
 	positive := strings.Replace(strings.Replace(name, "StringNot", "String", 1), "ArnNot", "Arn", 1)
-	how, decided := operators[positive]
-	t := newTest(key, values, how, positive != name, wide)
-	t.forAll, t.ifAbsent = forAll, ifExists || forAll || (t.negated && !forAny)
-	return t, decided && !isUnknown(key) && (key != tagKeys || forAll || forAny)
+	mode, supported := operators[positive]
+	t := newKeyTest(key, values, mode, positive != name, b)
+	t.forAll = forAll
+	t.passesIfAbsent = ifExists || forAll || (t.negated && !forAny)
+	return t, supported && !hasUnknownPart(key) && (key != tagKeys || forAll || forAny)
 }
 
 const resourceTag = "aws:resourcetag/"
 
-// ownTagPrefix returns the start of the keys that mean the same as aws:ResourceTag/ in this statement. EC2
-// and IAM have keys of their own for a resource's tags, which work only for their own actions.
-func (s Statement) ownTagPrefix() string {
+// resourceTagAlias returns the key prefix that means the same as aws:ResourceTag/ in this statement. For example,
+// ec2:ResourceTag/ works only for EC2 actions, so it is an alias only if all the statement's actions are EC2 actions.
+func (s Statement) resourceTagAlias() string {
 	for _, service := range []string{"ec2:", "iam:"} {
-		elsewhere := func(action string) bool { return !strings.HasPrefix(strings.ToLower(action), service) }
-		if len(s.Action) > 0 && !slices.ContainsFunc(s.Action, elsewhere) {
+		isOtherService := func(action string) bool { return !strings.HasPrefix(strings.ToLower(action), service) }
+		if len(s.Action) > 0 && !slices.ContainsFunc(s.Action, isOtherService) {
 			return service + "resourcetag/"
 		}
 	}

@@ -5,55 +5,59 @@ import (
 	"slices"
 )
 
-// Excess says how a grant of the role goes beyond what is needed.
+// Excess says whether a grant of a role allows more than is needed.
 type Excess uint8
 
-// The kinds of grant.
 const (
+	// Needed means that every request of the grant is needed, or is denied by the role.
 	Needed Excess = iota
-	// Broader allows something that is needed, and more.
+	// Broader means that the grant allows some requests that are needed, and some that are not.
 	Broader
-	// Unneeded allows nothing that is.
+	// Unneeded means that the grant allows no request that is needed.
 	Unneeded
-	// TooComplex may be any of the three: the budget ran out before the grant was compared.
+	// TooComplex means that the budget ran out before the grant was compared.
 	TooComplex
 )
 
-// Needs decides whether a role's grants go beyond what is needed.
-type Needs struct {
+// ExcessChecker decides whether a role's grants allow more than is needed.
+type ExcessChecker struct {
 	search
 	needed []region
-	// harmless holds the requests that are needed, and those that the role denies.
+	// harmless contains the requests that are needed, and the requests that the role denies.
 	harmless []region
-	written  written
+	index    grantIndex
 }
 
-// NewNeeds takes what is needed from the Allow statements of needed. What the Deny statements of role
-// take away does not count as excess.
-func NewNeeds(needed, role []Statement, budget *Budget) *Needs {
-	n := &Needs{search: search{Budget: budget}, written: newWritten(needed)}
-	for _, s := range compileAll(needed, Allow, everyKey) {
-		n.needed = append(n.needed, region{s.wide, s})
+// NewExcessChecker returns a checker that compares grants with the Allow statements in needed. A request that a Deny
+// statement in role blocks does not count as excess.
+func NewExcessChecker(needed, role []Statement, budget *Budget) *ExcessChecker {
+	c := &ExcessChecker{search: search{Budget: budget}, index: newGrantIndex(needed)}
+	for _, s := range compileAll(needed, Allow, allKeysKnown) {
+		c.needed = append(c.needed, region{s.possible, s})
 	}
-	n.harmless = slices.Clone(n.needed)
-	for _, s := range compileAll(role, Deny, everyKey) {
-		if s.narrow != nil {
-			n.harmless = append(n.harmless, region{s.narrow, s})
+	c.harmless = slices.Clone(c.needed)
+	for _, s := range compileAll(role, Deny, allKeysKnown) {
+		if s.certain != nil {
+			c.harmless = append(c.harmless, region{s.certain, s})
 		}
 	}
-	n.harmless = simplestFirst(n.harmless)
-	return n
+	c.harmless = simplestFirst(c.harmless)
+	return c
 }
 
-// Excess yields each grant of an Allow statement, with its kind. If the budget runs out, it ends
-// with the whole statement as [TooComplex].
-func (n *Needs) Excess(s Statement) iter.Seq2[Statement, Excess] {
+// Classify splits an Allow statement into grants, and yields each grant with its [Excess]. If the budget runs out, it
+// yields the whole statement with [TooComplex] and stops.
+func (c *ExcessChecker) Classify(s Statement) iter.Seq2[Statement, Excess] {
 	return func(yield func(Statement, Excess) bool) {
-		grants, isSplit := n.Split(s)
+		grants, isSplit := c.Split(s)
+		if !isSplit {
+			yield(s, TooComplex)
+			return
+		}
 		for _, grant := range grants {
-			n.startQuestion()
-			excess := n.kindOf(grant)
-			if n.ranOut() {
+			c.startQuery()
+			excess := c.classifyGrant(grant)
+			if c.ranOut() {
 				yield(s, TooComplex)
 				return
 			}
@@ -61,22 +65,20 @@ func (n *Needs) Excess(s Statement) iter.Seq2[Statement, Excess] {
 				return
 			}
 		}
-		if !isSplit {
-			yield(s, TooComplex)
-		}
 	}
 }
 
-func (n *Needs) kindOf(grant Statement) Excess {
-	if n.written.has(grant, n.Budget) {
+func (c *ExcessChecker) classifyGrant(grant Statement) Excess {
+	if c.index.contains(grant, c.Budget) {
 		return Needed
 	}
-	has := compileStatement(grant, everyKey)
-	if isHarmless, _ := n.covers(n.harmless, has.wide); isHarmless {
+	granted := compileStatement(grant, allKeysKnown)
+	if isHarmless, _ := c.covers(c.harmless, granted.possible); isHarmless {
 		return Needed
 	}
-	if slices.ContainsFunc(n.needed, func(need region) bool {
-		return n.meets(has.action, need.of.action) && n.meets(has.wide, need.clause)
+	if slices.ContainsFunc(c.needed, func(need region) bool {
+		// Comparing only the actions first is cheap, and rules out most statements.
+		return c.intersects(granted.action, need.statement.action) && c.intersects(granted.possible, need.clause)
 	}) {
 		return Broader
 	}

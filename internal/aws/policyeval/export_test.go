@@ -1,10 +1,10 @@
 package policyeval
 
-// MostSteps is the size of a full budget.
-const MostSteps = mostSteps
+// MaxSteps is the number of steps in a full budget.
+const MaxSteps = maxSteps
 
-// BudgetFor returns a budget that allows the first question this many steps.
-func BudgetFor(steps int) *Budget { return &Budget{spent: mostSteps - steps*questionShare} }
+// Reset changes the budget so that the next query may spend the given number of steps.
+func (b *Budget) Reset(steps int) { *b = Budget{spent: maxSteps - steps*queryShare} }
 
-// Spent returns the steps taken so far.
+// Spent returns the number of steps spent so far.
 func (b *Budget) Spent() int { return b.spent }

@@ -5,14 +5,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 )
 
-// DecodeJSON reads free-form JSON. It refuses a key that is given twice, of which
-// encoding/json would silently keep the last.
+// DecodeJSON decodes JSON, or URL-encoded JSON as the IAM API returns it, into maps, slices and scalars. Numbers keep
+// their spelling. A duplicate key is an error: encoding/json would keep only the last value, which could hide a Deny
+// or a condition.
 func DecodeJSON(text []byte) (any, error) {
+	if trimmed := bytes.TrimSpace(text); bytes.HasPrefix(trimmed, []byte("%")) {
+		unescaped, err := url.PathUnescape(string(trimmed))
+		if err != nil {
+			return nil, err
+		}
+		text = []byte(unescaped)
+	}
+	// Unlike a Decoder, Unmarshal limits the nesting depth, rejects trailing text and gives the position of an error.
 	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+			line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
+			err = fmt.Errorf("is not valid JSON: line %d: %w", line, err)
 		}
 		return nil, err
 	}
@@ -39,17 +50,19 @@ func decodeValue(decoder *json.Decoder) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		name, keyed := key.(string)
-		if _, twice := fields[name]; keyed && twice {
-			return nil, fmt.Errorf("the key %s is given twice", name)
-		} else if keyed {
-			fields[name] = value
-		} else {
+		name, hasKey := key.(string)
+		if !hasKey {
 			items = append(items, value)
+			continue
 		}
+		if _, isDuplicate := fields[name]; isDuplicate {
+			return nil, fmt.Errorf("the key %s appears twice in one object; merge the two values", name)
+		}
+		fields[name] = value
 	}
-	if _, err := decoder.Token(); err != nil || opening == '{' {
+	_, err = decoder.Token() // the closing bracket
+	if opening == '{' {
 		return fields, err
 	}
-	return items, nil
+	return items, err
 }

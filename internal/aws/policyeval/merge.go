@@ -2,48 +2,37 @@ package policyeval
 
 import "strings"
 
-// Merge undoes [Statement.Grants] for any choice of grants: those of one statement come
-// back together, in as few statements as allow just the same.
+// Merge is the reverse of [Statement.Grants]. It combines grants that came from the same statement into fewer
+// statements that allow exactly the same requests. grants may be any subset of a statement's grants.
 func Merge(grants []Statement) []Statement {
-	join := func(list []Statement, field func(*Statement) *Strings) (joined []Statement) {
-		type entry struct {
-			at    int
-			value string
-		}
-		places, listed := map[string]int{}, map[entry]bool{}
-		for _, s := range list {
-			values := *field(&s)
-			*field(&s) = nil
-			key := strings.Join([]string{s.Sid, s.Source, s.Why, s.Key()}, "\n")
-			at, found := places[key]
-			if !found {
-				at, places[key], joined = len(joined), len(joined), append(joined, s)
-			}
-			for _, value := range values {
-				if !listed[entry{at, value}] {
-					into := field(&joined[at])
-					*into, listed[entry{at, value}] = append(*into, value), true
-				}
-			}
-		}
-		return joined
-	}
-	byAction := join(grants, func(s *Statement) *Strings { return &s.Resource })
-	return join(byAction, func(s *Statement) *Strings { return &s.Action })
+	onePerAction := mergeField(grants, func(s *Statement) *Strings { return &s.Resource })
+	return mergeField(onePerAction, func(s *Statement) *Strings { return &s.Action })
 }
 
-// Scope returns the statement's targets and conditions, one a line.
-func (s Statement) Scope() (lines []string) {
-	for _, resource := range s.Resource {
-		lines = append(lines, "on "+resource)
+// mergeField combines the statements that differ only in one field, and lists each of that field's values once.
+func mergeField(statements []Statement, field func(*Statement) *Strings) (merged []Statement) {
+	type entry struct {
+		index int
+		value string
 	}
-	if s.IsTrust() {
-		lines = []string{"for " + s.Target()}
-	} else if len(lines) == 0 {
-		lines = []string{"on " + s.Target()}
+	indexByKey, seen := map[string]int{}, map[entry]bool{}
+	for _, s := range statements {
+		values := *field(&s)
+		*field(&s) = nil
+		key := strings.Join([]string{s.Sid, s.Source, s.Why, s.Key()}, "\n")
+		index, found := indexByKey[key]
+		if !found {
+			index = len(merged)
+			indexByKey[key] = index
+			merged = append(merged, s)
+		}
+		list := field(&merged[index])
+		for _, value := range values {
+			if !seen[entry{index, value}] {
+				seen[entry{index, value}] = true
+				*list = append(*list, value)
+			}
+		}
 	}
-	for _, test := range s.Condition.Lines() {
-		lines = append(lines, "if "+test)
-	}
-	return lines
+	return merged
 }

@@ -4,164 +4,181 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
 )
 
-// Unknown is a value that could not be worked out, described for a reader.
+// Unknown takes the place of a value that the input does not contain, such as a CloudFormation parameter with no
+// default. The string describes the value for messages.
 type Unknown string
 
-// Text returns the value as part of a [Strings].
+// Text returns the description inside ${...}, which is how [Strings] marks an unknown value.
 func (u Unknown) Text() string {
 	return "${" + strings.NewReplacer("{", "", "}", "").Replace(string(u)) + "}"
 }
 
-// Unread stands for statements that could not be seen, and so may allow anything.
-func Unread(source, why string) []Statement {
-	return []Statement{{Effect: Allow, Action: Strings{"*"}, Resource: Strings{"*"}, Source: source, Doubt: why}}
+// Unreadable returns a placeholder for a policy or statement whose text is not available. The placeholder may allow
+// anything. source names the policy, and reason says why the text is not available.
+func Unreadable(source, reason string) []Statement {
+	all := Strings{"*"}
+	return []Statement{{Effect: Allow, Action: all, Resource: all, Source: source, Uncertainty: reason}}
 }
 
-// IsUnread reports a statement from [Unread].
-func (s Statement) IsUnread() bool { return s.Doubt != "" && s.Key() == Unread("", "")[0].Key() }
+// IsUnreadable reports whether the statement is a placeholder such as [Unreadable] returns.
+func (s Statement) IsUnreadable() bool {
+	return s.Uncertainty != "" && s.Key() == Unreadable("", "")[0].Key()
+}
 
-// Parse reads a policy document, which may be URL-encoded as IAM's API gives it.
+// Parse returns the statements of a policy document in JSON, which may be URL-encoded. source names the policy in
+// errors and in each [Statement.Source].
 func Parse(source, document string) ([]Statement, error) {
-	if strings.HasPrefix(strings.TrimSpace(document), "%") {
-		decoded, err := url.PathUnescape(strings.TrimSpace(document))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", source, err)
-		}
-		document = decoded
-	}
 	value, err := DecodeJSON([]byte(document))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
 	if _, isObject := value.(map[string]any); !isObject {
-		return nil, fmt.Errorf("%s: is not a policy document", source)
+		return nil, fmt.Errorf("%s: is not a policy document: it must be a JSON object", source)
 	}
-	return Read(source, value)
+	return FromData(source, value)
 }
 
-// Read takes a document as free-form data, or as its text. Any part may be [Unknown].
-func Read(source string, document any) ([]Statement, error) {
-	var listed any
+// FromData is like [Parse] for a policy that was found inside decoded JSON or YAML. There a policy is either an
+// object or a string that contains JSON. The policy, or any part of it, may be [Unknown].
+func FromData(source string, document any) ([]Statement, error) {
+	var list any
 	switch document := document.(type) {
 	case string:
 		return Parse(source, document)
 	case Unknown:
-		listed = document
+		list = document
 	case map[string]any:
 		for key := range document {
 			if key != "Version" && key != "Id" && key != "Statement" {
-				return nil, fmt.Errorf("%s: %s is not an element of a policy", source, key)
+				return nil, fmt.Errorf("%s: %s is not an element of a policy; use Version, Id or Statement",
+					source, key)
 			}
 		}
-		listed = document["Statement"]
+		list = document["Statement"]
 	}
-	if listed == nil {
+	if list == nil {
 		return nil, fmt.Errorf("%s: is not a policy document: it has no Statement", source)
 	}
 	var statements []Statement
-	for i, item := range listOf(listed) {
-		place := fmt.Sprintf("%s, statement %d", source, i+1)
+	for i, item := range asList(list) {
+		position := statementSource(source, i, "")
 		fields, isObject := item.(map[string]any)
-		if !isObject && !hasUnknown(item) {
-			return nil, fmt.Errorf("%s: is not an object", place)
-		}
-		if !isObject || hasUnknown(fields["Effect"]) || hidesStructure(fields) {
-			statements = append(statements, Unread(place, "it depends on a value that is not in the file")...)
+		if isUnknown(item) || hasUnknownStructure(fields) {
+			statements = append(statements, Unreadable(position, "it depends on a value that is not in the file")...)
 			continue
+		}
+		if !isObject {
+			return nil, fmt.Errorf("%s: is not an object with Effect, Action and Resource", position)
 		}
 		s, err := readStatement(fields)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
+			return nil, fmt.Errorf("%s: %w", position, err)
 		}
-		if s.Source = place; s.Sid != "" {
-			s.Source = source + ", " + s.Sid
-		}
+		s.Source = statementSource(source, i, s.Sid)
 		statements = append(statements, s)
 	}
 	return statements, nil
 }
 
-func listOf(value any) []any {
+// statementSource names a statement by its Sid, or by its position in the policy if it has no Sid.
+func statementSource(policy string, index int, sid string) string {
+	if sid != "" {
+		return policy + ", " + sid
+	}
+	return fmt.Sprintf("%s, statement %d", policy, index+1)
+}
+
+func asList(value any) []any {
 	if items, isList := value.([]any); isList {
 		return items
 	}
 	return []any{value}
 }
 
-func hasUnknown(value any) bool { _, unknown := value.(Unknown); return unknown }
-
-// hidesStructure reports an unknown where a mapping belongs.
-func hidesStructure(fields map[string]any) bool {
-	operators, _ := fields["Condition"].(map[string]any)
-	return slices.ContainsFunc(append(slices.Collect(maps.Values(operators)), fields["Condition"], fields["Principal"], fields["NotPrincipal"]), hasUnknown)
+func isUnknown(value any) bool {
+	_, unknown := value.(Unknown)
+	return unknown
 }
 
-var elements = []string{"Sid", "Effect", "Principal", "NotPrincipal", "Action", "NotAction", "Resource", "NotResource", "Condition"}
+// hasUnknownStructure reports whether a statement's Effect, or an element that must be an object, is [Unknown]. A
+// [Statement] can represent only unknown strings in its lists.
+func hasUnknownStructure(fields map[string]any) bool {
+	operators, _ := fields["Condition"].(map[string]any)
+	parts := []any{fields["Effect"], fields["Condition"], fields["Principal"], fields["NotPrincipal"]}
+	return slices.ContainsFunc(slices.AppendSeq(parts, maps.Values(operators)), isUnknown)
+}
+
+var statementElements = []string{
+	"Sid", "Effect", "Principal", "NotPrincipal", "Action", "NotAction", "Resource", "NotResource", "Condition",
+}
 
 func readStatement(fields map[string]any) (Statement, error) {
-	var r reader
+	var r elementReader
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if !slices.Contains(elements, key) {
-			r.failf("%s is not an element of a statement%s", key, check.DidYouMean(key, elements))
+		if !slices.Contains(statementElements, key) {
+			r.failf("%s is not an element of a statement%s", key, check.DidYouMean(key, statementElements))
 		}
 	}
 	s := Statement{
-		Sid: strings.Join(r.texts("Sid", fields["Sid"]), ""), Effect: strings.Join(r.texts("Effect", fields["Effect"]), ","),
-		Principal: r.principals("Principal", fields["Principal"]), NotPrincipal: r.principals("NotPrincipal", fields["NotPrincipal"]),
-		Action: r.texts("Action", fields["Action"]), NotAction: r.texts("NotAction", fields["NotAction"]),
-		Resource: r.texts("Resource", fields["Resource"]), NotResource: r.texts("NotResource", fields["NotResource"]),
+		Sid:          strings.Join(r.strings("Sid", fields["Sid"]), ""),
+		Effect:       strings.Join(r.strings("Effect", fields["Effect"]), ","),
+		Principal:    r.principals("Principal", fields["Principal"]),
+		NotPrincipal: r.principals("NotPrincipal", fields["NotPrincipal"]),
+		Action:       r.strings("Action", fields["Action"]),
+		NotAction:    r.strings("NotAction", fields["NotAction"]),
+		Resource:     r.strings("Resource", fields["Resource"]),
+		NotResource:  r.strings("NotResource", fields["NotResource"]),
 	}
-	for operator, tests := range r.mapping("Condition", fields["Condition"]) {
+	for operator, tests := range r.object("Condition", fields["Condition"]) {
 		if s.Condition == nil {
 			s.Condition = Conditions{}
 		}
-		s.Condition[operator] = r.textsByKey(operator, tests)
+		s.Condition[operator] = r.stringsByKey(operator, tests)
 	}
 	switch {
 	case s.Effect != Allow && s.Effect != Deny:
 		r.failf("Effect must be Allow or Deny, not %q", s.Effect)
 	case (len(s.Action) == 0) == (len(s.NotAction) == 0):
-		r.failf("needs either Action or NotAction")
+		r.failf("needs either Action or NotAction, but not both")
 	case (len(s.Resource) == 0) == (len(s.NotResource) == 0) && !s.IsTrust():
-		r.failf("needs either Resource or NotResource")
+		r.failf("needs either Resource or NotResource, but not both")
 	}
 	return s, r.err
 }
 
-// reader keeps its first error.
-type reader struct{ err error }
+// elementReader converts the elements of a statement from decoded data, and keeps the first error.
+type elementReader struct{ err error }
 
-func (r *reader) failf(format string, args ...any) {
+func (r *elementReader) failf(format string, args ...any) {
 	if r.err == nil {
 		r.err = fmt.Errorf(format, args...)
 	}
 }
 
-func (r *reader) texts(name string, value any) (texts Strings) {
+func (r *elementReader) strings(name string, value any) (list Strings) {
 	if value == nil {
 		return nil
 	}
-	for _, item := range listOf(value) {
+	for _, item := range asList(value) {
 		switch item := item.(type) {
 		case Unknown:
-			texts = append(texts, item.Text())
+			list = append(list, item.Text())
 		case string, bool, json.Number:
-			texts = append(texts, fmt.Sprint(item))
+			list = append(list, fmt.Sprint(item))
 		default:
-			r.failf("%s must be text, or a list of it", name)
+			r.failf("%s must be a string or a list of strings", name)
 		}
 	}
-	return texts
+	return list
 }
 
-func (r *reader) mapping(name string, value any) map[string]any {
+func (r *elementReader) object(name string, value any) map[string]any {
 	fields, isObject := value.(map[string]any)
 	if !isObject && value != nil {
 		r.failf("%s must be an object", name)
@@ -169,22 +186,23 @@ func (r *reader) mapping(name string, value any) map[string]any {
 	return fields
 }
 
-func (r *reader) textsByKey(name string, value any) map[string]Strings {
+func (r *elementReader) stringsByKey(name string, value any) map[string]Strings {
 	byKey := map[string]Strings{}
-	for key, values := range r.mapping(name, value) {
-		if byKey[key] = r.texts(key, values); len(byKey[key]) == 0 {
-			r.failf("%s has no value", key)
+	for key, values := range r.object(name, value) {
+		byKey[key] = r.strings(key, values)
+		if len(byKey[key]) == 0 {
+			r.failf("%s has no value; set a string or a list of strings", key)
 		}
 	}
 	return byKey
 }
 
-func (r *reader) principals(name string, value any) Principals {
+func (r *elementReader) principals(name string, value any) Principals {
 	switch value {
 	case nil:
 		return nil
 	case "*":
 		return Principals{"AWS": {"*"}}
 	}
-	return r.textsByKey(name, value)
+	return r.stringsByKey(name, value)
 }

@@ -6,105 +6,108 @@ import (
 	"unicode"
 )
 
-// pattern matches text. A text is itself a pattern, with only tokens that match exactly.
+// pattern is a string that may have wildcards, split into tokens. The values of a request are patterns too, in which
+// every token is an exactChar.
 type pattern []token
 
 type token struct {
 	char rune
-	kind kind
-	// inField keeps a wildcard within one field of an ARN.
+	kind tokenKind
+	// inField is true before the resource part of an ARN, where a wildcard does not match a colon.
 	inField bool
 }
 
-// kind is in order, from the token that matches least to the one that matches most.
-type kind uint8
+// tokenKind says what a token matches. The kinds are ordered from the narrowest to the widest.
+type tokenKind uint8
 
 const (
-	exactly kind = iota
-	eitherCase
-	anyOne
-	anyRun
+	exactChar   tokenKind = iota // the token's character
+	anyCaseChar                  // the token's character, in upper or lower case
+	anyChar                      // the wildcard ?
+	star                         // the wildcard *
 )
 
-// otherChar stands for any character that no pattern spells out.
+// otherChar represents any character that does not appear in a pattern. Only wildcards match it.
 const otherChar rune = -1
 
-// syntax says how a value is compared.
-type syntax uint8
+// matchMode says how a policy value is compared with the value in a request.
+type matchMode uint8
 
 const (
-	plain syntax = iota
-	caseless
+	literal matchMode = iota
+	ignoreCase
 	wildcards
-	arnWildcards
+	arnWildcards // like wildcards, but each field of an ARN is matched separately
 )
 
-func isUnknown(value string) bool { return strings.Contains(value, "${") }
+func hasUnknownPart(value string) bool { return strings.Contains(value, "${") }
 
-// compile lets what is unknown in a value match anything. The pattern never has two runs in a row.
-func compile(value string, how syntax) pattern {
-	const fields = 5 // before an ARN's resource
+// compilePattern splits a policy value into tokens. An unknown part, ${...}, becomes a star. The result never has two
+// stars in a row.
+func compilePattern(value string, mode matchMode) pattern {
+	const arnFields = 5 // arn:partition:service:region:account
+	isFullARN := mode == arnWildcards && !hasUnknownPart(value) && strings.Count(value, ":") >= arnFields
 	p := make(pattern, 0, len(value))
-	colons, whole := 0, how == arnWildcards && !isUnknown(value) && strings.Count(value, ":") >= fields
-	lastBrace, skipTo := strings.LastIndexByte(value, '}'), 0
+	colons, skipTo, lastBrace := 0, 0, strings.LastIndexByte(value, '}')
 	for i, char := range value {
-		t := token{char: char, inField: whole && colons < fields}
+		t := token{char: char, inField: isFullARN && colons < arnFields}
 		switch {
 		case i < skipTo:
 			continue
 		case strings.HasPrefix(value[i:], "${"):
-			t.kind = anyRun
+			t.kind = star
 			if i < lastBrace {
 				skipTo = i + strings.IndexByte(value[i:], '}') + 1
 			}
 		case char == ':':
 			colons++
-		case how == caseless:
-			t.kind = eitherCase
-		case how >= wildcards && char == '*':
-			t.kind = anyRun
-		case how >= wildcards && char == '?':
-			t.kind = anyOne
+		case mode == ignoreCase:
+			t.kind = anyCaseChar
+		case mode >= wildcards && char == '*':
+			t.kind = star
+		case mode >= wildcards && char == '?':
+			t.kind = anyChar
 		}
-		if t.kind != anyRun || !p.hasRunAt(len(p)-1) {
+		if t.kind != star || !p.hasStarAt(len(p)-1) {
 			p = append(p, t)
 		}
 	}
 	return p
 }
 
-func (t token) takes(char rune) bool {
+func (t token) matches(char rune) bool {
 	switch t.kind {
-	case exactly:
+	case exactChar:
 		return char == t.char
-	case eitherCase:
+	case anyCaseChar:
 		return unicode.ToLower(char) == unicode.ToLower(t.char)
 	default:
 		return char != ':' || !t.inField
 	}
 }
 
-func (t token) isWildcard() bool { return t.kind >= anyOne }
+func (t token) isWildcard() bool { return t.kind >= anyChar }
 
-// takesAnyText reports a run that is not kept within a field.
-func (t token) takesAnyText() bool { return t.kind == anyRun && !t.inField }
+// matchesAnyString reports whether the token is a star that also matches colons.
+func (t token) matchesAnyString() bool { return t.kind == star && !t.inField }
 
-// agrees reports whether both tokens take some character.
-func (t token) agrees(other token) bool {
+// overlaps reports whether some character matches both tokens.
+func (t token) overlaps(other token) bool {
 	if t.kind > other.kind {
 		t, other = other, t
 	}
-	return t.isWildcard() || other.takes(t.char)
+	return t.isWildcard() || other.matches(t.char)
 }
 
-func (p pattern) hasRunAt(i int) bool { return i >= 0 && i < len(p) && p[i].kind == anyRun }
+func (p pattern) hasStarAt(i int) bool { return i >= 0 && i < len(p) && p[i].kind == star }
 
-// isText reports a pattern that matches only one text.
-func (p pattern) isText() bool {
-	return !slices.ContainsFunc(p, func(t token) bool { return t.kind != exactly })
+// isLiteral reports whether the pattern matches exactly one string.
+func (p pattern) isLiteral() bool {
+	return !slices.ContainsFunc(p, func(t token) bool { return t.kind != exactChar })
 }
 
-// example returns a text that the pattern matches, and that other patterns are least likely to match.
+// example returns a string that the pattern matches. Each wildcard becomes otherChar, so that other patterns are
+// unlikely to match the string.
 func (p pattern) example() pattern {
 	text := make(pattern, len(p))
 	for i, t := range p {
@@ -116,26 +119,29 @@ func (p pattern) example() pattern {
 	return text
 }
 
-// overlaps reports whether some text matches both patterns. If one is a text, that is whether the other
-// matches it.
+// overlaps reports whether some string matches both patterns. If one pattern is literal, this is an ordinary match.
+// It returns true if the budget runs out, because true ends the callers' loops over patterns.
 func (s *search) overlaps(p, q pattern) bool {
-	// Up to the first run, and after the last, the tokens pair up. That tells most patterns apart.
+	// Before the first star and after the last star, the tokens must match one to one. Most patterns differ there.
 	steps, agree := stepsPerTest, true
-	for ; agree && len(p) > 0 && len(q) > 0 && p[0].kind != anyRun && q[0].kind != anyRun; steps++ {
-		agree, p, q = p[0].agrees(q[0]), p[1:], q[1:]
+	for ; agree && len(p) > 0 && len(q) > 0 && p[0].kind != star && q[0].kind != star; steps++ {
+		agree, p, q = p[0].overlaps(q[0]), p[1:], q[1:]
 	}
-	for ; agree && len(p) > 0 && len(q) > 0 && !p.hasRunAt(len(p)-1) && !q.hasRunAt(len(q)-1); steps++ {
-		agree, p, q = p[len(p)-1].agrees(q[len(q)-1]), p[:len(p)-1], q[:len(q)-1]
+	for ; agree && len(p) > 0 && len(q) > 0 && !p.hasStarAt(len(p)-1) && !q.hasStarAt(len(q)-1); steps++ {
+		agree, p, q = p[len(p)-1].overlaps(q[len(q)-1]), p[:len(p)-1], q[:len(q)-1]
 	}
-	// True ends the callers' loops over patterns, once the budget has run out.
-	return !s.spend(steps) || (agree && s.endTogether(p, q))
+	return !s.spend(steps) || (agree && s.canReachBothEnds(p, q))
 }
 
 // pair is a position in each of two patterns.
 type pair struct{ i, j int32 }
 
-// endTogether reads both patterns at once, in every way that they agree, until both are at their ends.
-func (s *search) endTogether(p, q pattern) bool {
+// canReachBothEnds is the general case of [search.overlaps]: a depth-first search over pairs of positions, from the
+// start of both patterns to the end of both.
+//
+// Two tokens that are not stars advance together if they overlap. A star gives two choices: it ends, or it consumes
+// the other pattern's token. A bit set records the pairs already visited, so the work is at most len(p) * len(q).
+func (s *search) canReachBothEnds(p, q pattern) bool {
 	const stepsPerPair = 4
 	width := len(q) + 1
 	bytes := (len(p)+1)*width/8 + 1
@@ -148,21 +154,21 @@ func (s *search) endTogether(p, q pattern) bool {
 		last := len(s.pairs) - 1
 		i, j := int(s.pairs[last].i), int(s.pairs[last].j)
 		s.pairs = s.pairs[:last]
-		// This follows one way as far as it goes, and leaves the other ways on the stack.
+		// Follow one path until it reaches a visited pair, and push the other choices on the stack.
 		for bit := uint(i*width + j); s.visited[bit/8]&(1<<(bit%8)) == 0; bit = uint(i*width + j) {
 			s.visited[bit/8] |= 1 << (bit % 8)
-			takesRest := (i == len(p)-1 && p[i].takesAnyText()) || (j == len(q)-1 && q[j].takesAnyText())
-			if takesRest || (i == len(p) && j == len(q)) || !s.spend(stepsPerPair) {
+			matchesRest := (i == len(p)-1 && p[i].matchesAnyString()) || (j == len(q)-1 && q[j].matchesAnyString())
+			if matchesRest || (i == len(p) && j == len(q)) || !s.spend(stepsPerPair) {
 				return true
 			}
-			agree := i < len(p) && j < len(q) && p[i].agrees(q[j])
-			switch pRuns, qRuns := p.hasRunAt(i), q.hasRunAt(j); {
-			case pRuns:
-				if agree { // the run takes q's token, or q's run ends
+			agree := i < len(p) && j < len(q) && p[i].overlaps(q[j])
+			switch {
+			case p.hasStarAt(i):
+				if agree { // p's star consumes q's token, or q's star ends
 					s.pairs = append(s.pairs, pair{int32(i), int32(j + 1)})
 				}
 				i++
-			case qRuns:
+			case q.hasStarAt(j):
 				if agree {
 					s.pairs = append(s.pairs, pair{int32(i + 1), int32(j)})
 				}

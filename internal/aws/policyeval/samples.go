@@ -7,177 +7,194 @@ import (
 	"unicode"
 )
 
-// samples yields texts that match one of the guides. A search wants a text that passes the tests in pass
-// and fails those in fail. For every text that matches a guide, some sample does at least as well on each test.
-// The cheap samples come first, as one of them is nearly always enough.
-func (s *search) samples(guides []pattern, pass, fail clause) iter.Seq[pattern] {
+// samples yields a finite list of strings that can represent all the strings that match the templates.
+//
+// The caller wants a string that passes the tests in pass and fails the tests in fail. For every string that matches
+// a template, some sample does at least as well on each of those tests. So if no sample works, no string works.
+//
+// One cheap example of each template comes first, because that is nearly always enough. A [sampler] makes the rest.
+func (s *search) samples(templates []pattern, pass, fail clause) iter.Seq[pattern] {
 	return func(yield func(pattern) bool) {
-		for _, guide := range guides {
-			if !s.spend(stepsPerTest+2*len(guide)) || !yield(guide.example()) {
+		for _, template := range templates {
+			if !s.spend(stepsPerTest+2*len(template)) || !yield(template.example()) {
 				return
 			}
 		}
-		for _, guide := range guides {
-			if guide.isText() {
+		for _, template := range templates {
+			if template.isLiteral() {
 				continue
 			}
-			w := walk{search: s, guide: guide, yield: yield, states: map[string]bool{}, outcomes: map[string]bool{}}
+			m := sampler{
+				search: s, template: template, yield: yield, states: map[string]bool{}, outcomes: map[string]bool{},
+			}
 			for _, t := range pass {
-				w.add(t.patterns, !t.negated)
+				m.addTest(t.patterns, !t.negated)
 			}
 			for _, t := range fail {
-				w.add(t.patterns, t.negated)
+				m.addTest(t.patterns, t.negated)
 			}
-			if !w.visit(0, w.start) {
+			if !m.visit(0, m.start) {
 				return
 			}
 		}
 	}
 }
 
-// walk spells the texts that one guide matches, a character at a time, and tracks how far each other
-// pattern has matched. It yields a text for each set of tests whose patterns can match together.
-type walk struct {
+// sampler builds strings that match one template, a character at a time. It runs the patterns of all the tests on
+// the string as one nondeterministic automaton, whose state is the list of positions that the patterns have reached.
+// It visits each state once, and yields one string for each combination of tests whose patterns match. The number of
+// states can be exponential, which is the main reason for the [Budget].
+type sampler struct {
 	*search
-	guide pattern
-	yield func(pattern) bool
+	template pattern
+	yield    func(pattern) bool
 
-	// slots holds the other patterns one after another. A position is an index into it.
+	// slots contains the tokens of the tests' patterns, one pattern after another. A position is an index into slots.
 	slots []slot
-	start []int32
-	tests int32
+	// start contains the positions that the patterns are at before the first character.
+	start     []int32
+	testCount int32
 
-	text             pattern
+	// text is the string built so far.
+	text pattern
+	// states records the states already visited, and outcomes the combinations of tests already yielded.
 	states, outcomes map[string]bool
 }
 
-// slot is a token of a pattern, or the place after the pattern's last token.
+// slot is a token of a pattern, or a marker for the end of the pattern.
 type slot struct {
 	token
-	// first is the position of the pattern's first token, and test numbers the test that has the pattern.
+	// first is the position of the pattern's first token, and test is the number of the test that has the pattern.
 	first, test int32
-	// isWanted says that it helps the search if the pattern matches.
-	isEnd, isWanted bool
+	isEnd       bool
+	// isWanted is true if the caller wants the pattern to match, and false if the caller wants it not to match.
+	isWanted bool
 }
 
-// add takes the patterns of one test.
-func (w *walk) add(patterns []pattern, isWanted bool) {
+// addTest adds the patterns of one test to the automaton. It skips patterns that do not overlap the template.
+func (m *sampler) addTest(patterns []pattern, isWanted bool) {
 	const stepsPerSlot = 12
-	w.tests++
+	m.testCount++
 	for _, p := range patterns {
-		if !w.overlaps(w.guide, p) {
+		if !m.overlaps(m.template, p) {
 			continue
 		}
-		if !w.spend(stepsPerSlot * (len(p) + 1)) {
+		if !m.spend(stepsPerSlot * (len(p) + 1)) {
 			return
 		}
-		first := int32(len(w.slots))
+		first := int32(len(m.slots))
 		for _, t := range p {
-			w.slots = append(w.slots, slot{token: t, first: first, test: w.tests, isWanted: isWanted})
+			m.slots = append(m.slots, slot{token: t, first: first, test: m.testCount, isWanted: isWanted})
 		}
-		w.slots = append(w.slots, slot{first: first, test: w.tests, isEnd: true})
-		w.start = w.reach(w.start, first)
+		m.slots = append(m.slots, slot{first: first, test: m.testCount, isEnd: true})
+		m.start = m.addPosition(m.start, first)
 	}
 }
 
-// reach adds a position to a sorted list, and the next position too if a run of no length leads there.
-func (w *walk) reach(positions []int32, at int32) []int32 {
+// addPosition appends a position to a sorted list. For a star it appends the next position too, because a star can
+// match the empty string.
+func (m *sampler) addPosition(positions []int32, at int32) []int32 {
 	if len(positions) > 0 && positions[len(positions)-1] >= at {
 		return positions
 	}
-	here := w.slots[at]
-	// Such a run can take all that the tokens before it could, so the pattern's earlier positions add nothing.
-	for here.takesAnyText() && len(positions) > 0 && positions[len(positions)-1] >= here.first {
+	here := m.slots[at]
+	// Once a pattern reaches a star that matches any string, its earlier positions cannot lead to any other match.
+	for here.matchesAnyString() && len(positions) > 0 && positions[len(positions)-1] >= here.first {
 		positions = positions[:len(positions)-1]
 	}
-	if here.kind == anyRun {
+	if here.kind == star {
 		return append(positions, at, at+1)
 	}
 	return append(positions, at)
 }
 
-func (w *walk) step(positions []int32, char rune) []int32 {
+// advance returns the positions that the patterns reach after one more character.
+func (m *sampler) advance(positions []int32, char rune) []int32 {
 	next := make([]int32, 0, len(positions))
 	for _, at := range positions {
-		switch here := w.slots[at]; {
-		case here.isEnd || !here.takes(char):
-		case here.kind == anyRun:
-			next = w.reach(next, at)
+		switch here := m.slots[at]; {
+		case here.isEnd || !here.matches(char):
+		case here.kind == star:
+			next = m.addPosition(next, at)
 		default:
-			next = w.reach(next, at+1)
+			next = m.addPosition(next, at+1)
 		}
 	}
 	return next
 }
 
-// visit continues the text from a position in the guide. It reports false to end the walk.
-func (w *walk) visit(at int, positions []int32) bool {
+// visit extends m.text in every useful way, starting at index at of the template, and yields the finished strings.
+// It returns false if the caller has stopped iterating or the budget has run out.
+func (m *sampler) visit(at int, positions []int32) bool {
 	const stepsPerPosition = 6
-	if !w.spend(2*stepsPerState + stepsPerPosition*len(positions)) {
+	if !m.spend(2*stepsPerState + stepsPerPosition*len(positions)) {
 		return false
 	}
-	if !isNew(w.states, append(positions, int32(at))) {
+	if !addIfNew(m.states, append(positions, int32(at))) {
 		return true
 	}
-	if at == len(w.guide) {
-		return !isNew(w.outcomes, w.matched(positions)) || (w.spend(2*len(w.text)) && w.yield(slices.Clone(w.text)))
+	if at == len(m.template) {
+		if !addIfNew(m.outcomes, m.matchedTests(positions)) {
+			return true
+		}
+		return m.spend(2*len(m.text)) && m.yield(slices.Clone(m.text))
 	}
 	next := at + 1
-	if w.guide.hasRunAt(at) {
-		if !w.visit(next, positions) {
+	if m.template.hasStarAt(at) { // first end the star here, then let it match one more character
+		if !m.visit(next, positions) {
 			return false
 		}
 		next = at
 	}
-	for _, char := range w.charsToTry(w.guide[at], positions) {
-		w.text = append(w.text, token{char: char})
-		if !w.visit(next, w.step(positions, char)) {
+	for _, char := range m.charsToTry(m.template[at], positions) {
+		m.text = append(m.text, token{char: char})
+		if !m.visit(next, m.advance(positions, char)) {
 			return false
 		}
-		w.text = w.text[:len(w.text)-1]
+		m.text = m.text[:len(m.text)-1]
 	}
 	return true
 }
 
-// matched returns the tests that have a pattern which matches the text so far.
-func (w *walk) matched(positions []int32) (tests []int32) {
+// matchedTests returns the numbers of the tests that have a pattern which matches m.text.
+func (m *sampler) matchedTests(positions []int32) (tests []int32) {
 	for _, at := range positions {
-		if w.slots[at].isEnd {
-			tests = append(tests, w.slots[at].test)
+		if m.slots[at].isEnd {
+			tests = append(tests, m.slots[at].test)
 		}
 	}
 	return slices.Compact(tests)
 }
 
-// charsToTry leaves out each character that can do no better than otherChar. That is what keeps a walk
-// small. A character can do better only if a wanted pattern spells it out here, or if it is a colon that
-// stops a pattern which is not wanted.
-func (w *walk) charsToTry(guide token, positions []int32) []rune {
-	if guide.kind == exactly {
-		return []rune{guide.char}
+// charsToTry returns the characters worth trying for the next token of the template. Keeping this list short keeps
+// the number of states small. For a wildcard, otherChar is the best choice, with two exceptions: a character that a
+// wanted pattern needs next, and a colon that stops an unwanted pattern from matching.
+func (m *sampler) charsToTry(next token, positions []int32) []rune {
+	if next.kind == exactChar {
+		return []rune{next.char}
 	}
 	var chars []rune
 	try := func(char rune) {
-		if guide.takes(char) && w.spend(1+len(chars)/4) && !slices.Contains(chars, char) {
+		if next.matches(char) && m.spend(1+len(chars)/4) && !slices.Contains(chars, char) {
 			chars = append(chars, char)
 		}
 	}
-	trySpellings := func(t token) {
+	tryEachCase := func(t token) {
 		try(t.char)
-		if t.kind == eitherCase {
+		if t.kind == anyCaseChar {
 			try(unicode.ToLower(t.char))
 			try(unicode.ToUpper(t.char))
 		}
 	}
-	if guide.isWildcard() {
+	if next.isWildcard() {
 		try(otherChar)
 	} else {
-		trySpellings(guide)
+		tryEachCase(next)
 	}
 	for _, at := range positions {
-		switch here := w.slots[at]; {
+		switch here := m.slots[at]; {
 		case here.isWanted && !here.isWildcard():
-			trySpellings(here.token)
+			tryEachCase(here.token)
 		case !here.isWanted && here.isWildcard() && here.inField:
 			try(':')
 		}
@@ -185,8 +202,8 @@ func (w *walk) charsToTry(guide token, positions []int32) []rune {
 	return chars
 }
 
-// isNew adds a list of numbers to a set, and reports whether the set lacked it.
-func isNew(set map[string]bool, numbers []int32) bool {
+// addIfNew adds a list of numbers to a set of lists. It returns false if the set already contained the list.
+func addIfNew(set map[string]bool, numbers []int32) bool {
 	key := make([]byte, 0, 256)
 	for _, number := range numbers {
 		key = binary.AppendUvarint(key, uint64(number))

@@ -1,19 +1,13 @@
-// Package policyeval reads IAM policies, others' and genhcl's own, and decides what they allow.
-// It compares sets of requests, and so needs no list of AWS's actions or resources.
-//
-// Start at [Judge.Rule] and [Needs.Excess]. Both turn statements into clauses, and hand those to the
-// search, which works within a [Budget].
 package policyeval
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 )
 
-// Statement is one statement of a policy, with what is known about it.
+// Statement is one statement of an IAM policy, with notes on where it came from.
 type Statement struct {
 	Sid          string     `json:"Sid,omitempty"`
 	Effect       string     `json:"Effect"`
@@ -25,24 +19,25 @@ type Statement struct {
 	NotResource  Strings    `json:"NotResource,omitempty"`
 	Condition    Conditions `json:"Condition,omitempty"`
 
-	// Source says where it stands, for a reader.
+	// Source names the policy and the statement in messages, such as "policy.json, statement 2".
 	Source string `json:"-"`
-	// Why says what Karpenter needs it for, if it is one of a release's.
+	// Why says what Karpenter needs the statement for. It is set only in the policy that genhcl generates.
 	Why string `json:"-"`
-	// Doubt, if it is not empty, says why the statement may not be there at all.
-	Doubt string `json:"-"`
+	// Uncertainty says why the statement may not apply to the role at all, for example because it depends on a
+	// CloudFormation condition whose value is unknown. It is empty if the statement certainly applies.
+	Uncertainty string `json:"-"`
 }
 
-// The two effects.
+// The values of [Statement.Effect].
 const (
 	Allow = "Allow"
 	Deny  = "Deny"
 )
 
-// Strings is one value or several. ${...} in a value stands for text that is not known.
+// Strings is a policy element that takes one string or a list. ${...} in a string marks a part whose value is unknown.
 type Strings []string
 
-// MarshalJSON writes one value without brackets, as policies usually have it.
+// MarshalJSON writes a single string without brackets, as policies usually do.
 func (s Strings) MarshalJSON() ([]byte, error) {
 	if len(s) == 1 {
 		return json.Marshal(s[0])
@@ -50,10 +45,10 @@ func (s Strings) MarshalJSON() ([]byte, error) {
 	return json.Marshal([]string(s))
 }
 
-// Principals holds names by their kind, such as Service. The principal "*" is {"AWS": "*"}.
+// Principals maps a type of principal, such as Service, to names. The principal "*" is stored as {"AWS": "*"}.
 type Principals map[string]Strings
 
-// names returns each principal as KIND:NAME, or as * for anyone.
+// names returns each principal as TYPE:NAME, or as * for anyone.
 func (p Principals) names() (names Strings) {
 	for _, kind := range slices.Sorted(maps.Keys(p)) {
 		for _, name := range p[kind] {
@@ -66,21 +61,22 @@ func (p Principals) names() (names Strings) {
 	return names
 }
 
-// Conditions holds values by operator and key.
+// Conditions maps an operator, and then a condition key, to the values that the key is compared with.
 type Conditions map[string]map[string]Strings
 
-// Lines returns each test in words, in a fixed order.
+// Lines returns a line "KEY OPERATOR VALUES" for each condition, in sorted order.
 func (c Conditions) Lines() (lines []string) {
 	for operator, tests := range c {
 		for key, values := range tests {
-			lines = append(lines, fmt.Sprintf("%s %s %s", key, operator, strings.Join(slices.Sorted(slices.Values(values)), ", ")))
+			lines = append(lines, key+" "+operator+" "+strings.Join(slices.Sorted(slices.Values(values)), ", "))
 		}
 	}
 	slices.Sort(lines)
 	return lines
 }
 
-// Values returns what the statement compares a key with, under any operator that does not negate.
+// Values returns the sorted values that a condition key is compared with. It skips negated operators, such as
+// StringNotEquals.
 func (c Conditions) Values(key string) (values []string) {
 	for operator, tests := range c {
 		for name, listed := range tests {
@@ -93,20 +89,20 @@ func (c Conditions) Values(key string) (values []string) {
 	return values
 }
 
-// IsTrust reports whether the statement names principals, as those of a role's own policies do not.
+// IsTrust reports whether the statement names principals. A trust policy does, and a permissions policy does not.
 func (s Statement) IsTrust() bool { return len(s.Principal)+len(s.NotPrincipal) > 0 }
 
-// Grants splits the statement into one for each action on each resource. What is
-// written with NotAction or NotResource stays whole.
+// Grants splits the statement into one statement for each pair of action and resource. A NotAction or NotResource
+// list is not split.
 func (s Statement) Grants() (grants []Statement) {
-	singly := func(values Strings) []Strings {
+	oneByOne := func(values Strings) []Strings {
 		if len(values) == 0 {
 			return []Strings{nil}
 		}
 		return slices.Collect(slices.Chunk(values, 1))
 	}
-	for _, action := range singly(s.Action) {
-		for _, resource := range singly(s.Resource) {
+	for _, action := range oneByOne(s.Action) {
+		for _, resource := range oneByOne(s.Resource) {
 			grant := s
 			grant.Action, grant.Resource = action, resource
 			grants = append(grants, grant)
@@ -115,7 +111,7 @@ func (s Statement) Grants() (grants []Statement) {
 	return grants
 }
 
-// Grants splits each statement that allows.
+// Grants returns the [Statement.Grants] of every Allow statement.
 func Grants(statements []Statement) (grants []Statement) {
 	for _, s := range statements {
 		if s.Effect == Allow {
@@ -125,33 +121,54 @@ func Grants(statements []Statement) (grants []Statement) {
 	return grants
 }
 
-// Actions says which actions the statement is about.
-func (s Statement) Actions() string { return inWords(s.Action, s.NotAction) }
+// Actions returns the statement's actions as text for a message: "a, b", or "all but a, b" for NotAction.
+func (s Statement) Actions() string { return describeList(s.Action, s.NotAction) }
 
-// Target says which resources the statement is about, or in a trust policy which principals.
+// Target returns the statement's resources, or the principals of a trust statement, in the same form as
+// [Statement.Actions].
 func (s Statement) Target() string {
 	if s.IsTrust() {
-		return inWords(s.Principal.names(), s.NotPrincipal.names())
+		return describeList(s.Principal.names(), s.NotPrincipal.names())
 	}
-	return inWords(s.Resource, s.NotResource)
+	return describeList(s.Resource, s.NotResource)
 }
 
-func inWords(listed, excepted Strings) string {
-	if len(excepted) > 0 {
-		return "all but " + strings.Join(excepted, ", ")
+func describeList(included, excluded Strings) string {
+	if len(excluded) > 0 {
+		return "all but " + strings.Join(excluded, ", ")
 	}
-	return strings.Join(listed, ", ")
+	return strings.Join(included, ", ")
 }
 
-// Key is equal for two grants that are written alike.
+// Scope returns lines for a report: "on RESOURCE" for each resource or "for PRINCIPALS", then "if CONDITION" for
+// each condition.
+func (s Statement) Scope() (lines []string) {
+	for _, resource := range s.Resource {
+		lines = append(lines, "on "+resource)
+	}
+	if s.IsTrust() {
+		lines = []string{"for " + s.Target()}
+	} else if len(lines) == 0 {
+		lines = []string{"on " + s.Target()}
+	}
+	for _, condition := range s.Condition.Lines() {
+		lines = append(lines, "if "+condition)
+	}
+	return lines
+}
+
+// Key returns a map key for the statement. Two statements have the same key if their effect, actions, target and
+// conditions are spelled the same, ignoring the case of actions.
 func (s Statement) Key() string {
-	return strings.Join(append([]string{s.Effect, strings.ToLower(s.Actions()), s.Target()}, s.Condition.Lines()...), "\n")
+	parts := []string{s.Effect, strings.ToLower(s.Actions()), s.Target()}
+	return strings.Join(append(parts, s.Condition.Lines()...), "\n")
 }
 
-// Named returns the resources on which statements allow an action, as they are written.
-func Named(statements []Statement, action string) (resources []string) {
+// AllowedResources returns the sorted Resource values of the Allow statements that match an action. It ignores
+// conditions and Deny statements, and skips statements that may not apply to the role.
+func AllowedResources(statements []Statement, action string) (resources []string) {
 	for _, s := range statements {
-		if s.Effect == Allow && s.Doubt == "" && s.isAbout(action) {
+		if s.Effect == Allow && s.Uncertainty == "" && s.matchesAction(action) {
 			resources = append(resources, s.Resource...)
 		}
 	}
@@ -159,7 +176,8 @@ func Named(statements []Statement, action string) (resources []string) {
 	return slices.Compact(resources)
 }
 
-func (s Statement) isAbout(action string) bool {
+func (s Statement) matchesAction(action string) bool {
 	matcher := search{Budget: unlimited()}
-	return matcher.passes([]pattern{compile(strings.ToLower(action), plain)}, clause{s.actionTest(true)})
+	value := compilePattern(strings.ToLower(action), literal)
+	return matcher.passes([]pattern{value}, clause{s.actionTest(upperBound)})
 }
