@@ -1,5 +1,8 @@
-// Package audit holds a role's policies, from files or from AWS, against what a
-// release of Karpenter needs.
+// Package audit checks that an IAM role has the permissions that a Karpenter release needs, and lists the permissions
+// that it has beyond those.
+//
+// Start reading at [Run]. It takes the role's policies, from [ReadFiles] or [ReadLive], and a [Target] that describes
+// the cluster. The target gives the policy that genhcl would generate, and package policyeval compares the two.
 package audit
 
 import (
@@ -11,120 +14,128 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/release"
 )
 
-// Subject is what is audited: all that bears on one role.
-type Subject struct {
-	// Names says what it was read from, for a reader.
-	Names      []string
+// RolePolicies contains all the policies of the role to audit.
+type RolePolicies struct {
+	// Names lists the files or the role that the policies came from, for the first line of the report.
+	Names []string
+	// Statements contains the statements of all attached and inline policies.
 	Statements []policyeval.Statement
-	// Boundary and Trust are nil if there is none, or it is not known.
+	// Boundary is the permissions boundary, and Trust is the trust policy. Each is nil if the input does not have it.
 	Boundary, Trust []policyeval.Statement
 
-	// nodeRoles and queues hold the ARNs of those that come with it in a template or a state.
+	// nodeRoles and queues are the ARNs of the node roles and queues that the same template or state defines.
 	nodeRoles, queues []string
 }
 
-// Hold compares a role's policies with the grants that the release needs, and reports what is missing or extra.
-func Hold(s Subject, target Target) (*Report, error) {
-	n, err := target.needs(s)
+// Run compares a role's policies with the grants that the release needs, and reports what is missing or extra.
+func Run(role RolePolicies, target Target) (*Report, error) {
+	needed, err := target.requirements(role)
 	if err != nil {
 		return nil, err
 	}
-	r := findGaps(s, target, n, new(policyeval.Budget))
-	var budget policyeval.Budget // a second one, so that what is extra is listed however hard the gaps were
-	r.excess(n.permissions, s.Statements, &budget)
-	if s.Trust != nil && !target.lacksIssuer() {
-		r.excess(n.trust, s.Trust, &budget)
+	r := findMissing(role, target, needed, new(policyeval.Budget))
+	// A separate budget lets the report list extra grants even if the search for missing grants used all its steps.
+	budget := new(policyeval.Budget)
+	r.addExcess(needed.permissions, role.Statements, budget)
+	if role.Trust != nil && !target.lacksIssuer() {
+		r.addExcess(needed.trust, role.Trust, budget)
 	}
 	r.Passed = r.Passed && len(r.Undecided) == 0
 	return r, nil
 }
 
-// Gaps is like [Hold], but does not look for what is extra.
-func Gaps(s Subject, target Target, budget *policyeval.Budget) (*Report, error) {
-	n, err := target.needs(s)
+// FindMissing is like [Run], but does not look for broader or unneeded grants.
+func FindMissing(role RolePolicies, target Target, budget *policyeval.Budget) (*Report, error) {
+	needed, err := target.requirements(role)
 	if err != nil {
 		return nil, err
 	}
-	return findGaps(s, target, n, budget), nil
+	return findMissing(role, target, needed, budget), nil
 }
 
-func findGaps(s Subject, target Target, n needs, budget *policyeval.Budget) *Report {
-	from, version := awsscope.Releases(target.config.Karpenter)
-	r := &Report{
-		Karpenter: version.String(), Subjects: s.Names, Notes: append([]string{}, n.notes...),
-		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},
+func findMissing(role RolePolicies, target Target, needed requirements, budget *policyeval.Budget) *Report {
+	r := newReport(role, needed)
+	if version := needed.release; !version.Known() {
+		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf(
+			"Karpenter %s is newer than this genhcl knows, and may need more than %s", version, version.Minor())})
 	}
-	if from != version {
-		r.UpgradeFrom = from.String()
+	r.addUnreadable(slices.Concat(role.Statements, role.Boundary))
+	// If no statement is readable, addUnreadable has reported that once. A finding for each grant would add nothing.
+	if allUnreadable(role.Boundary) {
+		role.Boundary = nil
 	}
-	if !version.Known() {
-		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf("Karpenter %s is newer than this genhcl knows, and may need more than %s", version, version.Minor())})
+	if !allUnreadable(role.Statements) {
+		r.Fix = r.addMissing(needed.permissions, role.Statements, role.Boundary, target, budget)
 	}
-	// Where no text could be read, that one finding says all that one for each grant would.
-	r.unread(slices.Concat(s.Statements, s.Boundary))
-	if isUnread(s.Boundary) {
-		s.Boundary = nil
-	}
-	if !isUnread(s.Statements) {
-		r.Fix = r.shortfall(n.permissions, s.Statements, s.Boundary, target, budget)
-	}
-	if fix, _ := json.Marshal(r.Fix); len(fix) > facts.MaxManagedPolicy { // it holds only text
-		r.Notes = append(r.Notes, "The policy that closes the gap is too large for one managed policy: split its statements over two.")
+	if fix, _ := json.Marshal(r.Fix); len(fix) > facts.MaxManagedPolicy { // strings always encode
+		r.addNote("The policy that closes the gap is too large for one managed policy: split its statements over two.")
 	}
 
 	switch {
-	case s.Trust == nil:
-		r.Notes = append(r.Notes, "The trust policy was not checked: --role alone reads it from AWS, or give it as a file of its own.")
+	case role.Trust == nil:
+		r.addNote("The trust policy was not checked: --role alone reads it from AWS, or give it as a file of its own.")
 	case target.lacksIssuer():
-		r.Undecided = append(r.Undecided, Finding{Reason: "the trust policy cannot be judged without the cluster's issuer; give cluster.oidcIssuer"})
+		r.Undecided = append(r.Undecided, Finding{
+			Reason: "the trust policy cannot be judged without the cluster's issuer; give cluster.oidcIssuer",
+		})
 	default:
-		if r.TrustFix = r.shortfall(n.trust, s.Trust, nil, target, budget); r.TrustFix != nil {
-			r.Notes = append(r.Notes, "The trust that is needed follows from controller.identity, karpenter.namespace and karpenter.serviceAccount.")
-		}
+		r.TrustFix = r.addMissing(needed.trust, role.Trust, nil, target, budget)
+	}
+	if r.TrustFix != nil {
+		r.addNote("The trust that is needed follows from controller.identity, karpenter.namespace and " +
+			"karpenter.serviceAccount.")
 	}
 	r.Passed = len(r.Missing)+len(r.Undecided) == 0
 	return r
 }
 
-func isUnread(statements []policyeval.Statement) bool {
-	return len(statements) > 0 && !slices.ContainsFunc(statements, func(s policyeval.Statement) bool { return !s.IsUnread() })
+func allUnreadable(statements []policyeval.Statement) bool {
+	isReadable := func(s policyeval.Statement) bool { return !s.IsUnreadable() }
+	return len(statements) > 0 && !slices.ContainsFunc(statements, isReadable)
 }
 
-// unread reports what could not be seen. It may hold a Deny, so nothing passes beside it.
-func (r *Report) unread(statements []policyeval.Statement) {
+// addUnreadable reports each policy whose text is not available as undecided. Such a policy may contain a Deny, so
+// the audit must not pass.
+func (r *Report) addUnreadable(statements []policyeval.Statement) {
 	for _, s := range statements {
-		if s.IsUnread() {
-			r.Undecided = append(r.Undecided, Finding{Source: s.Source, Reason: "may allow or deny anything: " + s.Doubt})
+		if s.IsUnreadable() {
+			reason := "may allow or deny anything: " + s.Uncertainty
+			r.Undecided = append(r.Undecided, Finding{Source: s.Source, Reason: reason})
 		}
 	}
 }
 
-// shortfall reports the needed grants that the role may lack, and returns those that an Allow would settle.
-func (r *Report) shortfall(needed, has, boundary []policyeval.Statement, target Target, budget *policyeval.Budget) *Document {
-	role, limit := policyeval.NewJudge(has, isKarpenters, budget), policyeval.NewJudge(boundary, isKarpenters, budget)
+// addMissing reports each needed grant that the role's statements or its permissions boundary do not certainly allow.
+// It returns a policy with the grants that the role needs an Allow for, or nil if there are none.
+func (r *Report) addMissing(
+	needed, statements, boundary []policyeval.Statement, target Target, budget *policyeval.Budget,
+) *Document {
+	byRole := policyeval.NewEvaluator(statements, isKarpenterKey, budget)
+	byBoundary := policyeval.NewEvaluator(boundary, isKarpenterKey, budget)
 	var fix []policyeval.Statement
-	for _, grant := range r.split(needed, budget) {
-		asked := inPartition(grant, target.home.Partition)
-		ruling := role.Rule(asked)
-		if ruling.WantsAllow {
+	for _, grant := range r.splitIntoGrants(needed, budget) {
+		required := forPartition(grant, target.location.Partition)
+		result := byRole.Evaluate(required)
+		if result.NeedsAllow {
 			unnamed := grant
-			unnamed.Sid, unnamed.Source = "", "" // a Sid could clash with the policy's own
+			unnamed.Sid, unnamed.Source = "", "" // the user's policy may already have the same Sid
 			fix = append(fix, unnamed)
 		}
-		if boundary != nil && ruling.Verdict != policyeval.Missing {
-			if within := limit.Rule(asked); within.Verdict != policyeval.Allowed {
-				ruling = policyeval.Ruling{Verdict: within.Verdict, Reason: "in the permissions boundary, " + within.Reason}
+		if boundary != nil && result.Verdict != policyeval.Missing {
+			if limited := byBoundary.Evaluate(required); limited.Verdict != policyeval.Allowed {
+				result.Verdict, result.Reason = limited.Verdict, "in the permissions boundary, "+limited.Reason
 			}
 		}
 		grant.Source = ""
-		if finding := newFinding(grant, ruling.Reason); ruling.Verdict == policyeval.Missing {
-			r.Missing = append(r.Missing, finding)
-		} else if ruling.Verdict == policyeval.Undecided {
-			r.Undecided = append(r.Undecided, finding)
+		switch result.Verdict {
+		case policyeval.Missing:
+			r.Missing = append(r.Missing, newFinding(grant, result.Reason))
+		case policyeval.Undecided:
+			r.Undecided = append(r.Undecided, newFinding(grant, result.Reason))
+		case policyeval.Allowed:
 		}
 	}
 	if len(fix) == 0 {
@@ -133,74 +144,82 @@ func (r *Report) shortfall(needed, has, boundary []policyeval.Statement, target 
 	return &Document{Version: "2012-10-17", Statement: policyeval.Merge(fix)}
 }
 
-// split returns the grants that are needed. The config's own statements may have too many, which is reported.
-func (r *Report) split(needed []policyeval.Statement, budget *policyeval.Budget) (grants []policyeval.Statement) {
-	var left []string
+// splitIntoGrants returns the grants of the needed Allow statements. A statement that the user added in the config
+// may have too many grants for the budget, and is then reported as undecided.
+func (r *Report) splitIntoGrants(needed []policyeval.Statement, budget *policyeval.Budget) []policyeval.Statement {
+	var all []policyeval.Statement
+	var skipped []string
 	for _, s := range needed {
 		if s.Effect != policyeval.Allow {
 			continue
 		}
-		some, isSplit := budget.Split(s)
-		if grants = append(grants, some...); !isSplit {
-			left = append(left, s.Source)
+		grants, isSplit := budget.Split(s)
+		if !isSplit {
+			skipped = append(skipped, s.Source)
 		}
+		all = append(all, grants...)
 	}
-	r.notCompared("more may be missing", left)
-	return grants
+	r.addSkipped("more may be missing", skipped)
+	return all
 }
 
-// excess reports the grants of the role that go beyond what is needed.
-func (r *Report) excess(needed, has []policyeval.Statement, budget *policyeval.Budget) {
-	needs := policyeval.NewNeeds(needed, has, budget)
-	var left []string
-	for _, s := range has {
-		if s.Effect != policyeval.Allow || s.Doubt != "" {
+// addExcess reports the grants in the role's statements that are broader than needed, or not needed at all.
+func (r *Report) addExcess(needed, statements []policyeval.Statement, budget *policyeval.Budget) {
+	checker := policyeval.NewExcessChecker(needed, statements, budget)
+	var skipped []string
+	for _, s := range statements {
+		if s.Effect != policyeval.Allow || s.Uncertainty != "" {
 			continue
 		}
-		for grant, excess := range needs.Excess(s) {
+		for grant, excess := range checker.Classify(s) {
 			switch excess {
 			case policyeval.Broader:
 				r.Broader = append(r.Broader, newFinding(grant, ""))
 			case policyeval.Unneeded:
 				r.Unneeded = append(r.Unneeded, newFinding(grant, ""))
 			case policyeval.TooComplex:
-				left = append(left, s.Source)
+				skipped = append(skipped, s.Source)
 			case policyeval.Needed:
 			}
 		}
 	}
-	r.notCompared("more may be broader or unneeded", left)
+	r.addSkipped("more may be broader or unneeded", skipped)
 }
 
-// notCompared reports the statements, if any, that were not compared because the budget ran out.
-func (r *Report) notCompared(consequence string, sources []string) {
+// addSkipped reports the statements, if any, that were not compared because the budget ran out.
+func (r *Report) addSkipped(consequence string, sources []string) {
 	if len(sources) > 0 {
 		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf(
 			"too many grants or patterns to compare in %s, so %s; use fewer actions, resources or wildcards",
-			policyeval.Briefly(sources, " and "), consequence)})
+			policyeval.JoinFirstFew(sources, " and "), consequence)})
 	}
 }
 
-// inPartition drops China's name for EC2 from a grant that is used elsewhere.
-func inPartition(grant policyeval.Statement, partition string) policyeval.Statement {
+// forPartition removes ec2.amazonaws.com.cn from the iam:PassedToService condition of a release's grant, unless the
+// cluster is in China. Upstream's policy lists both of EC2's service names, but only China needs the second.
+func forPartition(grant policyeval.Statement, partition string) policyeval.Statement {
 	const key = "iam:PassedToService"
-	if services := grant.Condition["StringEquals"][key]; len(services) > 1 && grant.Why != "" && partition != "aws-cn" {
+	services, isFromRelease := grant.Condition["StringEquals"][key], grant.Why != ""
+	if len(services) > 1 && isFromRelease && partition != "aws-cn" {
 		grant.Condition = policyeval.Conditions{"StringEquals": {key: services[:1]}}
 	}
 	return grant
 }
 
-// isKarpenters picks the condition keys that some release's policy tests. A release whose own does
-// not test one cannot be counted on to send it. Which other tags a request sets is up to the user.
-func isKarpenters(key string) bool {
-	return key != "aws:tagkeys" && (ownKeys()[key] || strings.Contains(key, "tag/kubernetes.io/cluster/"))
+// isKarpenterKey reports whether the policy of some Karpenter release tests a condition key. If the audited release's
+// grant does not test such a key, the release may not send it, so a statement that requires the key does not cover
+// the grant. aws:TagKeys is excluded, because the user can add any tags to a request.
+func isKarpenterKey(key string) bool {
+	return key != "aws:tagkeys" && (karpenterKeys()[key] || strings.Contains(key, "tag/kubernetes.io/cluster/"))
 }
 
-var ownKeys = sync.OnceValue(func() map[string]bool {
+// karpenterKeys returns the condition keys in the policies of all known releases, in lower case.
+var karpenterKeys = sync.OnceValue(func() map[string]bool {
 	keys := map[string]bool{}
 	for _, minor := range release.Minors() {
+		// Neither call fails for a known minor.
 		version, _ := release.Parse(minor)
-		statements, _ := policyeval.OfRelease(version) // which is a known one
+		statements, _ := policyeval.ForRelease(version)
 		for _, statement := range statements {
 			for _, tests := range statement.Condition {
 				for key := range tests {

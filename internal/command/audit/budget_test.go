@@ -29,52 +29,60 @@ func documentOf(t *testing.T, statements ...policyeval.Statement) string {
 	return string(encoded)
 }
 
-// allowsAndDenies has a statement for ec2:* on each resource. Every second one denies.
+// allowsAndDenies returns a policy with a statement for ec2:* on each resource. Every second statement is a Deny.
 func allowsAndDenies(t *testing.T, resources policyeval.Strings) string {
 	var statements []policyeval.Statement
 	for i, resource := range resources {
-		effect := []string{policyeval.Allow, policyeval.Deny}[i%2]
-		statements = append(statements, policyeval.Statement{Effect: effect, Action: policyeval.Strings{"ec2:*"}, Resource: policyeval.Strings{resource}})
+		statements = append(statements, policyeval.Statement{
+			Effect:   []string{policyeval.Allow, policyeval.Deny}[i%2],
+			Action:   policyeval.Strings{"ec2:*"},
+			Resource: policyeval.Strings{resource},
+		})
 	}
 	return documentOf(t, statements...)
 }
 
-// The bytes that an audit allocates stand for its work: unlike time, they do not depend on the machine's load.
+// The test measures work as bytes allocated because, unlike time, that does not depend on the machine's load.
 func TestLargeAndHardPoliciesTakeLimitedWork(t *testing.T) {
-	const mostAllocated = 200 << 20
-	own := testkit.PolicyOf(t, grantsOf(t, home, "1.14"))
-	everything, tangle := policyeval.Strings{"*"}, policyeval.Strings{"*a" + strings.Repeat("?", 20)}
+	const maxAllocated = 200 << 20
+	complete := testkit.PolicyOf(t, grantsOf(t, prod, "1.14"))
+	everything, exponential := policyeval.Strings{"*"}, policyeval.Strings{"*a" + strings.Repeat("?", 20)}
+	allow := func(actions, resources policyeval.Strings) policyeval.Statement {
+		return policyeval.Statement{Effect: policyeval.Allow, Action: actions, Resource: resources}
+	}
 	for name, c := range map[string]struct {
-		policies           []string
-		passes, isCutShort bool
+		policies        []string
+		passes, runsOut bool
 	}{
-		"100 statements": {policies: []string{own, allowsAndDenies(t, numbered("arn:aws:ec2:*:*:*/team%d*", 100))}},
-		"100 statements with several wildcards": {
-			policies: []string{own, allowsAndDenies(t, numbered("arn:aws:ec2:*:*:*a*%d*b*", 100))},
+		"100 statements": {
+			policies: []string{complete, allowsAndDenies(t, numbered("arn:aws:ec2:*:*:*/team%d*", 100))},
 		},
-		"as many actions as ReadOnlyAccess": {passes: true, policies: []string{own, documentOf(t,
-			policyeval.Statement{Effect: policyeval.Allow, Action: numbered("service%d:Describe*", 3000), Resource: everything},
+		"100 statements with several wildcards": {
+			policies: []string{complete, allowsAndDenies(t, numbered("arn:aws:ec2:*:*:*a*%d*b*", 100))},
+		},
+		"as many actions as ReadOnlyAccess": {passes: true, policies: []string{complete, documentOf(t,
+			allow(numbered("service%d:Describe*", 3000), everything),
 		)}},
-		"patterns that take exponential time": {isCutShort: true, policies: []string{documentOf(t,
-			policyeval.Statement{Effect: policyeval.Allow, Action: everything, Resource: tangle},
-			policyeval.Statement{Effect: policyeval.Allow, Action: everything, NotResource: tangle},
+		"patterns that take exponential time": {runsOut: true, policies: []string{documentOf(t,
+			allow(everything, exponential),
+			policyeval.Statement{Effect: policyeval.Allow, Action: everything, NotResource: exponential},
 		)}},
-		"20 policies of 50,000 grants": {isCutShort: true, policies: append(slices.Repeat([]string{documentOf(t,
-			policyeval.Statement{Effect: policyeval.Allow, Action: numbered("s3:%d", 350), Resource: numbered("arn:aws:s3:::%d", 145)},
-		)}, 20), own)},
+		"20 policies of 50,000 grants": {runsOut: true, policies: append(slices.Repeat([]string{documentOf(t,
+			allow(numbered("s3:%d", 350), numbered("arn:aws:s3:::%d", 145)),
+		)}, 20), complete)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			report := hold(t, home, "1.14", c.policies...)
+			report := mustAudit(t, prod, "1.14", c.policies...)
 			text := report.Text()
 			runtime.ReadMemStats(&after)
 
-			assert.Less(t, int(after.TotalAlloc-before.TotalAlloc), mostAllocated)
+			assert.Less(t, int(after.TotalAlloc-before.TotalAlloc), maxAllocated)
 			assert.Empty(t, report.Missing)
-			assert.Equal(t, c.passes, report.Passed, report.Tally())
-			assert.Equal(t, c.isCutShort, strings.Contains(text, "patterns to compare"), report.Tally())
-			assert.Equal(t, text, hold(t, home, "1.14", c.policies...).Text(), "a second run differs")
+			assert.Equal(t, c.passes, report.Passed, report.Summary())
+			assert.Equal(t, c.runsOut, strings.Contains(text, "patterns to compare"), report.Summary())
+			assert.Equal(t, text, mustAudit(t, prod, "1.14", c.policies...).Text(), "a second run differs")
 		})
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// addTemplate adds the roles and policies of a CloudFormation template.
+// addTemplate adds the roles, policies and queues of a CloudFormation template. It skips a resource whose Condition
+// is false.
 func (inv *inventory) addTemplate(data any, target Target) error {
 	r := templateReader{template: template{data, target, map[string]any{}}, inventory: inv}
 	resources := fields(at(data, "Resources"))
@@ -17,12 +18,14 @@ func (inv *inventory) addTemplate(data any, target Target) error {
 		if name := text(at(resources[id], "Condition")); name != "" {
 			exists = r.condition(name)
 		}
-		if r.doubt = ""; exists != true {
-			r.doubt = "its resource has a condition that the file does not settle"
+		if exists == false {
+			continue
 		}
-		if exists != false {
-			r.add(id, text(at(resources[id], "Type")), r.resolve(at(resources[id], "Properties")))
+		uncertainty := ""
+		if exists != true {
+			uncertainty = "its resource has a condition that the file does not settle"
 		}
+		r.addResource(id, text(at(resources[id], "Type")), r.resolve(at(resources[id], "Properties")), uncertainty)
 	}
 	return r.err
 }
@@ -30,45 +33,47 @@ func (inv *inventory) addTemplate(data any, target Target) error {
 type templateReader struct {
 	template
 	*inventory
-	documents
-	// doubt is that of the resource at hand.
-	doubt string
+	policyReader
 }
 
-func (r *templateReader) add(id, kind string, properties any) {
-	holders := slices.Concat(items(at(properties, "Roles")), items(at(properties, "RoleName")))
+// addResource adds one resource by its logical ID. uncertainty says why the resource may not exist, or is empty.
+func (r *templateReader) addResource(id, resourceType string, properties any, uncertainty string) {
+	roles := slices.Concat(items(at(properties, "Roles")), items(at(properties, "RoleName")))
 	switch {
-	case kind == "AWS::IAM::Role":
+	case resourceType == "AWS::IAM::Role":
 		r.addRole(id, properties)
-	case kind == "AWS::IAM::ManagedPolicy":
-		p := &managed{text(r.lookUp(id)), id, doubted(r.read(id, at(properties, "PolicyDocument")), r.doubt)}
-		r.policies = append(r.policies, p)
-		for _, name := range holders {
-			r.role(text(name)).attach(p.id, "")
+	case resourceType == "AWS::IAM::ManagedPolicy":
+		arn := text(r.lookUp(id))
+		statements := withUncertainty(r.read(id, at(properties, "PolicyDocument")), uncertainty)
+		r.policies = append(r.policies, &managedPolicy{arn, id, statements})
+		for _, name := range roles {
+			r.role(text(name)).attach(arn, "")
 		}
-	case kind == "AWS::IAM::Policy" || kind == "AWS::IAM::RolePolicy":
-		statements := doubted(r.read(id, at(properties, "PolicyDocument")), r.doubt)
-		for _, name := range holders {
+	case resourceType == "AWS::IAM::Policy" || resourceType == "AWS::IAM::RolePolicy":
+		statements := withUncertainty(r.read(id, at(properties, "PolicyDocument")), uncertainty)
+		for _, name := range roles {
 			role := r.role(text(name))
 			role.inline = append(role.inline, statements...)
 		}
-	case kind == "AWS::SQS::Queue":
-		r.queues = append(r.queues, text(r.lookUp(id+".Arn")))
-	case kind == "AWS::CloudFormation::Stack" || strings.HasPrefix(id, "Fn::"):
-		r.hidden = append(r.hidden, policyeval.Unread(id, "a macro or a nested stack makes resources that are not in the file")...)
+	case resourceType == "AWS::SQS::Queue":
+		r.queueARNs = append(r.queueARNs, text(r.lookUp(id+".Arn")))
+	case resourceType == "AWS::CloudFormation::Stack" || strings.HasPrefix(id, "Fn::"):
+		const reason = "a macro or a nested stack makes resources that are not in the file"
+		r.hidden = append(r.hidden, policyeval.Unreadable(id, reason)...)
 	}
 }
 
 func (r *templateReader) addRole(id string, properties any) {
 	role := r.role(text(r.lookUp(id)))
-	role.arn, role.boundary = text(r.lookUp(id+".Arn")), text(at(properties, "PermissionsBoundary"))
+	role.arn = text(r.lookUp(id + ".Arn"))
+	role.boundary = text(at(properties, "PermissionsBoundary"))
 	role.trust = r.read(id, at(properties, "AssumeRolePolicyDocument"))
 	for _, arn := range items(at(properties, "ManagedPolicyArns")) {
 		role.attach(text(arn), "")
 	}
 	for _, inline := range items(at(properties, "Policies")) {
 		source, document := text(at(inline, "PolicyName")), at(inline, "PolicyDocument")
-		if fields(inline) == nil { // it is unknown as a whole
+		if fields(inline) == nil { // the whole item is unknown, for example an Fn::If with an unknown condition
 			source, document = id, inline
 		}
 		role.inline = append(role.inline, r.read(source, document)...)

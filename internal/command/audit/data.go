@@ -7,7 +7,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// at returns what is under keys in free-form data, or nil.
+// at follows a path of keys through decoded JSON or YAML. It returns nil if the path does not exist.
 func at(data any, keys ...string) any {
 	for _, key := range keys {
 		data = fields(data)[key]
@@ -15,12 +15,13 @@ func at(data any, keys ...string) any {
 	return data
 }
 
+// fields returns data as an object, or nil if data is not an object.
 func fields(data any) map[string]any {
 	mapping, _ := data.(map[string]any)
 	return mapping
 }
 
-// items takes a single value for a list of it.
+// items returns data as a list. A single value becomes a list with one item.
 func items(data any) []any {
 	if list, isList := data.([]any); isList || data == nil {
 		return list
@@ -28,7 +29,7 @@ func items(data any) []any {
 	return []any{data}
 }
 
-// text returns a scalar as text, and otherwise "".
+// text returns a scalar as a string, or "" if data is not a scalar.
 func text(data any) string {
 	switch data := data.(type) {
 	case policyeval.Unknown:

@@ -5,12 +5,36 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// decodeYAML reads CloudFormation's YAML into the form that its JSON has: !Sub x is {"Fn::Sub": x}.
+// jsonStart matches the first character of a JSON object or array, or of a URL-encoded policy.
+var jsonStart = regexp.MustCompile(`^\s*(\{|\[|%7B)`)
+
+// decode parses a file into maps, slices and scalars. A file that matches jsonStart is JSON, and any other is YAML.
+//
+// The YAML parser cannot read both. It needs over 100 times a file's size in memory, which is too much for a large
+// Terraform state. It also rejects valid JSON such as "\ud83d\ude00", and misreads JSON that lacks a comma.
+func decode(content []byte) (any, error) {
+	// Without this, a YAML block scalar at the end of the file would depend on whether the file ends with a newline.
+	content = bytes.TrimRight(content, " \t\r\n")
+	switch {
+	case len(content) == 0:
+		return nil, errors.New("is empty")
+	case jsonStart.Match(content):
+		return policyeval.DecodeJSON(content)
+	default:
+		return decodeYAML(content)
+	}
+}
+
+// decodeYAML parses one YAML document. CloudFormation's short forms become the same data as in a JSON template:
+// !Sub x becomes {"Fn::Sub": x}.
 func decodeYAML(content []byte) (any, error) {
 	var root yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
@@ -18,7 +42,7 @@ func decodeYAML(content []byte) (any, error) {
 		return nil, err
 	}
 	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
-		return nil, errors.New("holds more than one YAML document")
+		return nil, errors.New("contains more than one YAML document; put each document in its own file")
 	}
 	if len(root.Content) == 0 {
 		return nil, nil
@@ -26,6 +50,8 @@ func decodeYAML(content []byte) (any, error) {
 	return fromNode(root.Content[0])
 }
 
+// fromNode converts a YAML node to maps, slices and strings. Scalars stay strings, so that an account ID keeps its
+// leading zeros.
 func fromNode(node *yaml.Node) (any, error) {
 	children := make([]any, len(node.Content))
 	for i, child := range node.Content {
@@ -37,15 +63,15 @@ func fromNode(node *yaml.Node) (any, error) {
 	var value any
 	switch {
 	case node.Kind == yaml.AliasNode:
-		return nil, fmt.Errorf("line %d: CloudFormation takes no YAML alias", node.Line)
+		return nil, fmt.Errorf("line %d: YAML aliases are not supported; write the value in full", node.Line)
 	case node.Kind == yaml.SequenceNode:
 		value = children
 	case node.Kind == yaml.MappingNode:
 		mapping := map[string]any{}
 		for i := 0; i < len(children); i += 2 {
 			key := node.Content[i]
-			if _, twice := mapping[key.Value]; twice {
-				return nil, fmt.Errorf("line %d: the key %s is given twice", key.Line, key.Value)
+			if _, isDuplicate := mapping[key.Value]; isDuplicate {
+				return nil, fmt.Errorf("line %d: the key %s appears twice; merge the two values", key.Line, key.Value)
 			}
 			mapping[key.Value] = children[i+1]
 		}
@@ -54,7 +80,7 @@ func fromNode(node *yaml.Node) (any, error) {
 		value = node.Value
 	}
 	switch name, isTagged := strings.CutPrefix(node.Tag, "!"); {
-	case !isTagged || name == "" || strings.HasPrefix(name, "!"):
+	case !isTagged || name == "" || strings.HasPrefix(name, "!"): // no tag, or a standard tag such as !!str
 		return value, nil
 	case name == "Ref" || name == "Condition":
 		return map[string]any{name: value}, nil

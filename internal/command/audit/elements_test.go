@@ -11,8 +11,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// Each case replaces the one grant that lets 1.14 terminate its instances.
-func TestHowEachElementIsJudged(t *testing.T) {
+// Each case replaces the only grant that lets Karpenter 1.14 terminate its instances.
+func TestVerdictForEachPolicyElement(t *testing.T) {
 	const (
 		instances = `"Resource": "arn:aws:ec2:eu-west-1:*:instance/*"`
 		terminate = `"Action": "ec2:TerminateInstances", `
@@ -20,10 +20,13 @@ func TestHowEachElementIsJudged(t *testing.T) {
 		deny      = `{"Effect": "Allow", "Action": "*", "Resource": "*"}, {"Effect": "Deny", `
 		pool      = `"aws:ResourceTag/karpenter.sh/nodepool"`
 	)
-	rest := testkit.PolicyOf(t, slices.DeleteFunc(grantsOf(t, home, "1.14"), func(g testkit.Grant) bool {
+	rest := testkit.PolicyOf(t, slices.DeleteFunc(grantsOf(t, prod, "1.14"), func(g testkit.Grant) bool {
 		return g.Action == "ec2:TerminateInstances" && strings.HasSuffix(g.Resource, "instance/*")
 	}))
 	when := func(condition string) string { return allow + `, "Condition": ` + condition + `}` }
+	denyWhen := func(condition string) string {
+		return deny + terminate + `"Resource": "*", "Condition": ` + condition + `}`
+	}
 	for want, cases := range map[string][]string{
 		"allowed": {
 			allow + `}`,
@@ -39,8 +42,8 @@ func TestHowEachElementIsJudged(t *testing.T) {
 			when(`{"StringEquals": {`+pool+`: "a"}}`) + "," + when(`{"StringNotEquals": {`+pool+`: "a"}}`),
 			deny + `"Action": "ec2:*", "Resource": "arn:aws:ec2:*:*:vpc/*"}`,
 			deny + `"Action": "*", "Resource": "*", "Condition": {"Bool": {"aws:SecureTransport": false}}}`,
-			deny + terminate + `"Resource": "*", "Condition": {"StringNotEquals": {"aws:RequestedRegion": "eu-west-1"}}}`,
-			deny + terminate + `"Resource": "*", "Condition": {"Null": {` + pool + `: "true"}}}`,
+			denyWhen(`{"StringNotEquals": {"aws:RequestedRegion": "eu-west-1"}}`),
+			denyWhen(`{"Null": {` + pool + `: "true"}}`),
 		},
 		"missing": {
 			`{"Effect": "Allow", "Action": "ec2:TerminateInstance", "Resource": "*"}`,
@@ -63,16 +66,18 @@ func TestHowEachElementIsJudged(t *testing.T) {
 			when(`{"DateLessThan": {"aws:CurrentTime": "2040-01-01T00:00:00Z"}}`),
 			when(`{"StringEqualz": {` + pool + `: "*"}}`),
 			when(`{"StringLike": {` + pool + `: "${aws:PrincipalTag/pool}"}}`),
-			`{"Effect": "Allow", ` + terminate + `"Resource": "arn:aws:ec2:eu-west-1:${aws:PrincipalAccount}:instance/*"}`,
+			`{"Effect": "Allow", ` + terminate +
+				`"Resource": "arn:aws:ec2:eu-west-1:${aws:PrincipalAccount}:instance/*"}`,
 			deny + terminate + `"Resource": "arn:aws:ec2:*:*:instance/i-1"}`,
-			deny + terminate + `"Resource": "*", "Condition": {"NotIpAddress": {"aws:SourceIp": "10.0.0.0/8"}}}`,
-			deny + terminate + `"Resource": "*", "Condition": {"StringEquals": {"aws:ResourceTag/protected": "true"}}}`,
+			denyWhen(`{"NotIpAddress": {"aws:SourceIp": "10.0.0.0/8"}}`),
+			denyWhen(`{"StringEquals": {"aws:ResourceTag/protected": "true"}}`),
 		},
 	} {
 		for _, statements := range cases {
-			report := hold(t, home, "1.14", rest, `{"Statement": [`+statements+`]}`)
+			report := mustAudit(t, prod, "1.14", rest, `{"Statement": [`+statements+`]}`)
 			got := "allowed"
-			for verdict, findings := range map[string][]audit.Finding{"missing": report.Missing, "undecided": report.Undecided} {
+			byVerdict := map[string][]audit.Finding{"missing": report.Missing, "undecided": report.Undecided}
+			for verdict, findings := range byVerdict {
 				if slices.ContainsFunc(findings, func(f audit.Finding) bool {
 					return f.Action == "ec2:TerminateInstances" && strings.HasSuffix(f.Resource, "instance/*")
 				}) {
@@ -85,25 +90,32 @@ func TestHowEachElementIsJudged(t *testing.T) {
 	}
 }
 
-func TestWhatGoesBeyondTheNeed(t *testing.T) {
-	own := testkit.PolicyOf(t, grantsOf(t, home, "1.14"))
-	for statements, want := range map[string][2]int{
-		`{"Effect": "Allow", "Action": "*", "Resource": "*"}`:                                                              {1, 0},
-		`{"Effect": "Allow", "NotAction": "iam:*", "Resource": "*"}`:                                                       {1, 0},
-		`{"Effect": "Allow", "Action": ["ec2:Describe*", "s3:GetObject"], "Resource": "*"}`:                                {1, 1},
-		`{"Effect": "Allow", "Action": "iam:PassRole", "Resource": "arn:aws:iam::111122223333:role/x"}`:                    {0, 1},
-		`{"Effect": "Allow", "Action": "ec2:RunInstances", "Resource": "arn:aws:ec2:eu-west-1::image/ami-1"}`:              {0, 0},
-		`{"Effect": "Allow", "Action": "s3:Get*", "Resource": "*"}, {"Effect": "Deny", "Action": "s3:*", "Resource": "*"}`: {0, 0},
+func TestBroaderAndUnneededGrants(t *testing.T) {
+	complete := testkit.PolicyOf(t, grantsOf(t, prod, "1.14"))
+	const allow = `{"Effect": "Allow", `
+	for _, c := range []struct {
+		broader, unneeded int
+		statements        string
+	}{
+		{1, 0, allow + `"Action": "*", "Resource": "*"}`},
+		{1, 0, allow + `"NotAction": "iam:*", "Resource": "*"}`},
+		{1, 1, allow + `"Action": ["ec2:Describe*", "s3:GetObject"], "Resource": "*"}`},
+		{0, 1, allow + `"Action": "iam:PassRole", "Resource": "arn:aws:iam::111122223333:role/x"}`},
+		{0, 0, allow + `"Action": "ec2:RunInstances", "Resource": "arn:aws:ec2:eu-west-1::image/ami-1"}`},
+		{0, 0, allow + `"Action": "s3:Get*", "Resource": "*"}, {"Effect": "Deny", "Action": "s3:*", "Resource": "*"}`},
 	} {
-		report := hold(t, home, "1.14", own, `{"Statement": [`+statements+`]}`)
-		assert.Equal(t, want, [2]int{len(report.Broader), len(report.Unneeded)}, statements)
+		report := mustAudit(t, prod, "1.14", complete, `{"Statement": [`+c.statements+`]}`)
+		assert.Len(t, report.Broader, c.broader, c.statements)
+		assert.Len(t, report.Unneeded, c.unneeded, c.statements)
 		assert.True(t, report.Passed)
 	}
 }
 
 func TestOnlyChinaNeedsBothNamesOfEC2(t *testing.T) {
 	for _, cluster := range testkit.Partitions {
-		narrowed := strings.Replace(testkit.PolicyOf(t, grantsOf(t, cluster, "1.14")), `,"ec2.amazonaws.com.cn"`, "", 1)
-		assert.Equal(t, cluster.Partition != "aws-cn", hold(t, cluster, "1.14", narrowed).Passed, cluster.Partition)
+		complete := testkit.PolicyOf(t, grantsOf(t, cluster, "1.14"))
+		narrowed := strings.Replace(complete, `,"ec2.amazonaws.com.cn"`, "", 1)
+		report := mustAudit(t, cluster, "1.14", narrowed)
+		assert.Equal(t, cluster.Partition != "aws-cn", report.Passed, cluster.Partition)
 	}
 }

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,161 +11,157 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// File is a file's name and content.
+// File is one input of an audit. Name is used only in messages, and Content is UTF-8 with no byte order mark.
 type File struct {
 	Name    string
 	Content []byte
 }
 
-// Read takes files as the parts of one role.
-func Read(files []File, target Target) (Subject, error) {
-	var (
-		r        = fileReader{target: target, unused: maps.Clone(target.Parameters)}
-		failures []error
-	)
+// ReadFiles returns the policies of one role, combined from all the files. If the files define several roles, it
+// picks the controller's role.
+func ReadFiles(files []File, target Target) (RolePolicies, error) {
+	r := fileReader{target: target, unusedParameters: maps.Clone(target.Parameters)}
+	var names []string
+	var errs []error
 	for _, file := range files {
-		if err := r.add(file); err != nil && strings.HasPrefix(err.Error(), file.Name) {
-			failures = append(failures, err)
-		} else if err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))
-		}
+		names = append(names, file.Name)
+		errs = append(errs, r.add(file))
 	}
-	refuse := func(err error) (Subject, error) {
-		return Subject{}, fmt.Errorf("%s: %w", strings.Join(r.names, " and "), err)
+	if err := errors.Join(errs...); err != nil {
+		return RolePolicies{}, err
 	}
-	switch {
-	case len(failures) > 0:
-		return Subject{}, errors.Join(failures...)
-	case len(r.unused) > 0:
-		return refuse(fmt.Errorf("has no parameter %s", strings.Join(slices.Sorted(maps.Keys(r.unused)), " or ")))
-	case len(r.inventory.files) == 0 && target.Role != "":
-		return refuse(errors.New("holds no roles for --role to pick from; leave out the flag, or the file to read the role from AWS"))
-	case len(r.inventory.files) == 0:
-		return r.plain, nil
-	}
-	s, err := r.inventory.subject(target)
+	role, err := r.combine()
 	if err != nil {
-		return refuse(err)
+		return RolePolicies{}, fmt.Errorf("%s: %w", strings.Join(names, " and "), err)
 	}
-	s.Names, s.Statements = append(s.Names, r.plain.Names...), append(s.Statements, r.plain.Statements...)
-	s.Trust, s.Boundary = r.plain.Trust, append(s.Boundary, r.plain.Boundary...)
-	return s, nil
+	return role, nil
 }
 
 type fileReader struct {
 	target Target
-	names  []string
-	// unused holds the parameters that no template has declared.
-	unused    map[string]string
+	// unusedParameters contains the --parameter values that no template has declared so far.
+	unusedParameters map[string]string
+	// inventory collects the files that can define several roles: templates, Terraform's output and account details.
 	inventory inventory
-	// plain holds the files that are one policy each.
-	plain Subject
+	// standalone collects the files that contain one policy each.
+	standalone RolePolicies
 }
 
+var errUnknownFormat = errors.New(
+	"is not an IAM policy, a CloudFormation template, or the output of terraform show -json")
+
+// add parses a file, and reads it as the kind of document that its top-level keys show.
 func (r *fileReader) add(file File) error {
-	r.names = append(r.names, file.Name)
 	data, err := decode(file.Content)
-	if body := at(data, "TemplateBody"); body != nil { // from aws cloudformation get-template
-		if data = body; text(body) != "" {
-			data, err = decode([]byte(text(body)))
-		}
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
 	}
+	has := func(keys ...string) bool { return at(data, keys...) != nil }
+	var policy any
 	switch {
-	case err != nil:
-		return err
-	case at(data, "Resources") != nil:
-		maps.DeleteFunc(r.unused, func(name, _ string) bool { return at(data, "Parameters", name) != nil })
-		err = r.inventory.addTemplate(data, r.target)
-	case at(data, "format_version") != nil || at(data, "terraform_version") != nil:
+	case has("Resources"):
+		err = r.addTemplate(data)
+	case has("TemplateBody"): // aws cloudformation get-template
+		err = r.addTemplateBody(at(data, "TemplateBody"))
+	case has("format_version"), has("terraform_version"): // terraform show -json, or a state file
 		err = r.inventory.addTerraform(file.Content)
-	case at(data, "RoleDetailList") != nil:
+	case has("RoleDetailList"): // aws iam get-account-authorization-details
 		err = r.inventory.addAccount(data)
+	case has("Policy", "DefaultVersionId"): // aws iam get-policy
+		err = errors.New("describes a policy but does not contain its statements; use aws iam get-policy-version")
+	case has("PolicyVersion", "Document"): // aws iam get-policy-version
+		policy = at(data, "PolicyVersion", "Document")
+		if text(at(data, "PolicyVersion", "IsDefaultVersion")) == "false" {
+			err = errors.New("is not the default version of the policy, so IAM does not use it; " +
+				"run aws iam get-policy-version with the DefaultVersionId from aws iam get-policy")
+		}
+	case has("Document"): // the same, with --query PolicyVersion
+		policy = at(data, "Document")
+	case has("PolicyDocument"): // aws iam get-role-policy
+		policy = at(data, "PolicyDocument")
+	case has("Role", "AssumeRolePolicyDocument"): // aws iam get-role
+		policy = at(data, "Role", "AssumeRolePolicyDocument")
+		if arn := text(at(data, "Role", "PermissionsBoundary", "PermissionsBoundaryArn")); arn != "" {
+			r.standalone.Boundary = policyeval.Unreadable("the permissions boundary "+path.Base(arn), notInFile)
+		}
+	case has("Statement"):
+		policy = data
+	case text(data) != "": // a policy inside a JSON string, as terraform output -json prints it
+		policy, err = policyeval.DecodeJSON([]byte(text(data)))
+		if at(policy, "Statement") == nil {
+			err = errUnknownFormat
+		}
 	default:
-		return r.plain.addPolicy(file.Name, data)
+		err = errUnknownFormat
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
+	}
+	if policy != nil {
+		return r.standalone.addPolicy(file.Name, policy)
 	}
 	r.inventory.files = append(r.inventory.files, file.Name)
-	return err
+	return nil
 }
 
-// decode reads JSON, or else YAML, as free-form data.
-func decode(content []byte) (any, error) {
-	switch content = bytes.TrimRight(content, " \t\r\n"); {
-	case len(content) == 0:
-		return nil, errors.New("is empty")
-	case json.Valid(content):
-		return policyeval.DecodeJSON(content)
-	case bytes.HasPrefix(content, []byte("%7B")):
-		return string(content), nil
+func (r *fileReader) addTemplate(template any) error {
+	for name := range fields(at(template, "Parameters")) {
+		delete(r.unusedParameters, name)
 	}
-	data, err := decodeYAML(content)
-	if bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")) && at(data, "Resources") == nil {
-		return policyeval.DecodeJSON(content) // it is broken JSON, which YAML may happen to take
-	}
-	return data, err
+	return r.inventory.addTemplate(template, r.target)
 }
 
-// wrappers lists where the AWS CLI puts a document: get-policy-version, get-role-policy and get-role.
-var wrappers = [][]string{{"PolicyVersion", "Document"}, {"Document"}, {"PolicyDocument"}, {"Role", "AssumeRolePolicyDocument"}}
-
-func (s *Subject) addPolicy(name string, data any) error {
-	if arn := text(at(data, "Role", "PermissionsBoundary", "PermissionsBoundaryArn")); arn != "" {
-		s.Boundary = policyeval.Unread("the permissions boundary "+path.Base(arn), notInFile)
+// addTemplateBody adds a template from the AWS CLI, which prints a JSON template as an object and a YAML template as
+// a string.
+func (r *fileReader) addTemplateBody(body any) (err error) {
+	if source, isString := body.(string); isString {
+		if body, err = decode([]byte(source)); err != nil {
+			return err
+		}
 	}
+	if at(body, "Resources") == nil {
+		return errUnknownFormat
+	}
+	return r.addTemplate(body)
+}
+
+// combine returns the controller's policies from the inventory, together with the standalone policies.
+func (r *fileReader) combine() (RolePolicies, error) {
 	switch {
-	case at(data, "Policy", "DefaultVersionId") != nil:
-		return errors.New("describes a policy, and lacks its text; use aws iam get-policy-version")
-	case text(at(data, "PolicyVersion", "IsDefaultVersion")) == "false":
-		return errors.New("is not the version of its policy that is in force; get the default version")
+	case len(r.unusedParameters) > 0:
+		names := strings.Join(slices.Sorted(maps.Keys(r.unusedParameters)), " or ")
+		return RolePolicies{}, fmt.Errorf("has no parameter %s; check the name in --parameter", names)
+	case len(r.inventory.files) == 0 && r.target.Role != "":
+		return RolePolicies{}, errors.New("contains no roles for --role to pick from; " +
+			"remove --role to audit the file, or remove the file to read the role from AWS")
+	case len(r.inventory.files) == 0:
+		return r.standalone, nil
 	}
-	for _, keys := range wrappers {
-		if inner := at(data, keys...); inner != nil {
-			data = inner
-		}
+	role, err := r.inventory.controllerPolicies(r.target)
+	role.Names = append(role.Names, r.standalone.Names...)
+	role.Statements = append(role.Statements, r.standalone.Statements...)
+	role.Boundary = append(role.Boundary, r.standalone.Boundary...)
+	role.Trust = r.standalone.Trust
+	return role, err
+}
+
+// addPolicy adds a policy document to the role: as the trust policy if it names principals, and otherwise as a
+// permissions policy.
+func (p *RolePolicies) addPolicy(name string, document any) error {
+	statements, err := policyeval.FromData(name, document)
+	if err != nil {
+		return err
 	}
-	if at(data, "Statement") == nil && !strings.Contains(text(data), "Statement") {
-		return errors.New("is not an IAM policy, a CloudFormation template, or what terraform show -json prints")
-	}
-	statements, err := policyeval.Read(name, data)
-	switch s.Names = append(s.Names, name); {
+	hasResources := func(s policyeval.Statement) bool { return !s.IsTrust() || len(s.Resource)+len(s.NotResource) > 0 }
+	switch {
 	case !slices.ContainsFunc(statements, policyeval.Statement.IsTrust):
-		s.Statements = append(s.Statements, statements...)
-	case slices.ContainsFunc(statements, func(s policyeval.Statement) bool { return !s.IsTrust() || len(s.Resource)+len(s.NotResource) > 0 }):
-		return errors.New("names both principals and resources, so it is neither a role's own policy nor its trust policy")
+		p.Statements = append(p.Statements, statements...)
+	case !slices.ContainsFunc(statements, hasResources):
+		p.Trust = append(p.Trust, statements...)
 	default:
-		s.Trust = append(s.Trust, statements...)
+		return fmt.Errorf("%s: names both principals and resources, so it is not a role's permissions policy or "+
+			"trust policy; audit only the role's policies", name)
 	}
-	return err
-}
-
-// addAccount adds what aws iam get-account-authorization-details prints.
-func (inv *inventory) addAccount(data any) error {
-	var r documents
-	for _, p := range items(at(data, "Policies")) {
-		for _, version := range items(at(p, "PolicyVersionList")) {
-			if name := text(at(p, "PolicyName")); text(at(version, "IsDefaultVersion")) == "true" {
-				inv.policies = append(inv.policies, &managed{text(at(p, "Arn")), name, r.read(name, at(version, "Document"))})
-			}
-		}
-	}
-	for _, detail := range items(at(data, "RoleDetailList")) {
-		role := inv.role(text(at(detail, "RoleName")))
-		role.arn, role.boundary = text(at(detail, "Arn")), text(at(detail, "PermissionsBoundary", "PermissionsBoundaryArn"))
-		role.trust = r.read(role.name, at(detail, "AssumeRolePolicyDocument"))
-		for _, p := range items(at(detail, "RolePolicyList")) {
-			role.inline = append(role.inline, r.read(text(at(p, "PolicyName")), at(p, "PolicyDocument"))...)
-		}
-		for _, p := range items(at(detail, "AttachedManagedPolicies")) {
-			role.attach(text(at(p, "PolicyArn")), "")
-		}
-	}
-	return r.err
-}
-
-// documents reads policies, and keeps what went wrong.
-type documents struct{ err error }
-
-func (d *documents) read(source string, document any) []policyeval.Statement {
-	statements, err := policyeval.Read(source, document)
-	d.err = errors.Join(d.err, err)
-	return statements
+	p.Names = append(p.Names, name)
+	return nil
 }

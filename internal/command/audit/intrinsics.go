@@ -3,31 +3,35 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	"github.com/genhcl/genhcl/internal/lazy"
 )
 
-// template works out the functions of a CloudFormation template, as if it were deployed beside the cluster.
+// template evaluates the intrinsic functions of a CloudFormation template, as if the stack were deployed in the
+// cluster's account and region. A value that cannot be evaluated becomes a [policyeval.Unknown].
 type template struct {
 	data   any
 	target Target
-	// known holds what has been worked out, which also ends a circle.
-	known map[string]any
+	// cache contains the results of [template.once].
+	cache map[string]any
 }
 
-func (t *template) once(what string, work func() any) any {
-	if _, started := t.known[what]; !started {
-		t.known[what] = policyeval.Unknown(what)
-		t.known[what] = work()
+// once calls evaluate the first time that it sees a name, and caches the result. While evaluate runs, the name's value
+// is unknown, so circular references end.
+func (t *template) once(name string, evaluate func() any) any {
+	if _, started := t.cache[name]; !started {
+		t.cache[name] = policyeval.Unknown(name)
+		t.cache[name] = evaluate()
 	}
-	return t.known[what]
+	return t.cache[name]
 }
 
-// resolve returns data with no function left in it. AWS::NoValue leaves nothing.
+// resolve returns a copy of data with each function replaced by its result. It removes the list items and keys whose
+// value is AWS::NoValue.
 func (t *template) resolve(data any) any {
 	switch data := data.(type) {
 	case []any:
@@ -70,9 +74,10 @@ func (t *template) call(function string, args []any) any {
 			return joined(parts, text(args[0]))
 		}
 	case function == "Fn::If" && len(args) == 3:
-		if holds, decided := t.condition(text(args[0])).(bool); decided && holds {
+		switch t.condition(text(args[0])) {
+		case true:
 			return t.resolve(args[1])
-		} else if decided {
+		case false:
 			return t.resolve(args[2])
 		}
 	}
@@ -87,42 +92,45 @@ func joined(parts []any, separator string) string {
 	return strings.Join(texts, separator)
 }
 
-var placeholder = lazy.Regexp(`\$\{[^}]*\}`)
+var subVariable = regexp.MustCompile(`\$\{[^}]*\}`)
 
-// longestText is far more than IAM takes. Names that double one another could otherwise fill the memory.
-const longestText = 1 << 20
+// maxSubBytes limits the result of Fn::Sub, and is far more than IAM accepts. Without a limit, a chain of names that
+// each use the previous name twice could fill the memory.
+const maxSubBytes = 1 << 20
 
-func (t *template) substitute(pattern string, own map[string]any) any {
-	filled := placeholder.Get().ReplaceAllStringFunc(pattern, func(match string) string {
+// substitute evaluates Fn::Sub. variables is the function's optional second argument.
+func (t *template) substitute(pattern string, variables map[string]any) any {
+	filled := subVariable.ReplaceAllStringFunc(pattern, func(match string) string {
 		name := strings.TrimSpace(match[2 : len(match)-1])
 		if literal, escaped := strings.CutPrefix(name, "!"); escaped {
 			return "${" + literal + "}"
 		}
-		if value, given := own[name]; given {
+		if value, isSet := variables[name]; isSet {
 			return text(t.resolve(value))
 		}
 		return text(t.lookUp(name))
 	})
-	if len(filled) > longestText {
+	if len(filled) > maxSubBytes {
 		return policyeval.Unknown("Fn::Sub")
 	}
 	return t.resolve(filled)
 }
 
-// lookUp takes what a Ref does, or RESOURCE.ATTRIBUTE.
+// lookUp returns the value of a pseudo parameter, a parameter, a resource's logical ID, or ID.ATTRIBUTE. A resource
+// with no name property is named after its logical ID.
 func (t *template) lookUp(name string) any {
-	home := t.target.home
+	location, account := t.target.location, t.target.account()
 	switch name {
 	case "AWS::NoValue":
 		return nil
 	case "AWS::Partition":
-		return home.Partition
+		return location.Partition
 	case "AWS::Region":
-		return home.Region
+		return location.Region
 	case "AWS::AccountId":
-		return t.target.account()
+		return account
 	case "AWS::URLSuffix":
-		partition, _ := facts.PartitionOf(home.Region)
+		partition, _ := facts.PartitionOf(location.Region)
 		return partition.DNSSuffix
 	}
 	if parameter := at(t.data, "Parameters", name); parameter != nil {
@@ -131,33 +139,37 @@ func (t *template) lookUp(name string) any {
 	return t.once(name, func() any {
 		id, attribute, _ := strings.Cut(name, ".")
 		resource := at(t.data, "Resources", id)
-		property := func(key, otherwise string) string {
-			return cmp.Or(text(t.resolve(at(resource, "Properties", key))), otherwise)
+		property := func(key, fallback string) string {
+			return cmp.Or(text(t.resolve(at(resource, "Properties", key))), fallback)
 		}
-		inIAM := func(kind, key string) string {
-			return fmt.Sprintf("arn:%s:iam::%s:%s%s%s", home.Partition, t.target.account(), kind, property("Path", "/"), property(key, id))
+		iamARN := func(kind, nameKey string) string {
+			resource := kind + property("Path", "/") + property(nameKey, id)
+			return fmt.Sprintf("arn:%s:iam::%s:%s", location.Partition, account, resource)
 		}
 		switch text(at(resource, "Type")) + " " + attribute {
 		case "AWS::IAM::Role ":
 			return property("RoleName", id)
 		case "AWS::IAM::Role Arn":
-			return inIAM("role", "RoleName")
+			return iamARN("role", "RoleName")
 		case "AWS::IAM::ManagedPolicy ", "AWS::IAM::ManagedPolicy PolicyArn":
-			return inIAM("policy", "ManagedPolicyName")
+			return iamARN("policy", "ManagedPolicyName")
 		case "AWS::SQS::Queue QueueName":
 			return property("QueueName", id)
 		case "AWS::SQS::Queue Arn":
-			return fmt.Sprintf("arn:%s:sqs:%s:%s:%s", home.Partition, home.Region, t.target.account(), property("QueueName", id))
+			queue := property("QueueName", id)
+			return fmt.Sprintf("arn:%s:sqs:%s:%s:%s", location.Partition, location.Region, account, queue)
 		}
 		return policyeval.Unknown(name)
 	})
 }
 
+// parameter returns a parameter's value: from --parameter, or the cluster's name if the parameter's name ends in
+// ClusterName, or the default. The default of an SSM parameter is only a key in Parameter Store, so it is not used.
 func (t *template) parameter(name string, declared any) any {
-	value, given := t.target.Parameters[name]
+	value, isSet := t.target.Parameters[name]
 	kind := text(at(declared, "Type"))
 	switch {
-	case given:
+	case isSet:
 	case strings.HasSuffix(strings.ToLower(name), "clustername"):
 		value = t.target.cluster
 	case at(declared, "Default") == nil || strings.HasPrefix(kind, "AWS::SSM::"):
@@ -175,31 +187,35 @@ func (t *template) parameter(name string, declared any) any {
 	return list
 }
 
-// condition returns true, false, or anything else if it cannot be decided.
+// condition evaluates an entry of the template's Conditions. It returns true or false, or a value of another type if
+// the result is unknown.
 func (t *template) condition(name string) any {
-	return t.once("the condition "+name, func() any { return t.test(at(t.data, "Conditions", name)) })
+	return t.once("the condition "+name, func() any { return t.evaluateCondition(at(t.data, "Conditions", name)) })
 }
 
-func (t *template) test(data any) any {
+// evaluateCondition evaluates a condition function, and returns the same values as [template.condition]. Fn::And and
+// Fn::Or can have a known result even if some of their arguments are unknown.
+func (t *template) evaluateCondition(data any) any {
 	if name := text(at(data, "Condition")); name != "" {
 		return t.condition(name)
 	}
-	if sides := items(t.resolve(at(data, "Fn::Equals"))); len(sides) == 2 && !strings.Contains(joined(sides, ""), "${") {
+	sides := items(t.resolve(at(data, "Fn::Equals")))
+	if len(sides) == 2 && !strings.Contains(joined(sides, ""), "${") {
 		return text(sides[0]) == text(sides[1])
 	}
 	for function, args := range fields(data) {
 		var results []any
 		for _, arg := range items(args) {
-			results = append(results, t.test(arg))
+			results = append(results, t.evaluateCondition(arg))
 		}
 		someTrue, someFalse := slices.Contains(results, any(true)), slices.Contains(results, any(false))
-		undecided := slices.ContainsFunc(results, func(result any) bool { _, decided := result.(bool); return !decided })
+		someUnknown := slices.ContainsFunc(results, func(result any) bool { return result != true && result != false })
 		switch {
-		case function == "Fn::And" && (someFalse || !undecided):
+		case function == "Fn::And" && (someFalse || !someUnknown):
 			return !someFalse
-		case function == "Fn::Or" && (someTrue || !undecided):
+		case function == "Fn::Or" && (someTrue || !someUnknown):
 			return someTrue
-		case function == "Fn::Not" && !undecided:
+		case function == "Fn::Not" && !someUnknown:
 			return someFalse
 		}
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -9,175 +10,210 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// inventory is the roles and policies of templates, states and accounts, taken together.
+// inventory collects the roles, policies and queues from templates, Terraform states and plans, and account details.
+// A role in one file can use a policy from another.
 type inventory struct {
-	files    []string
-	roles    []*role
-	policies []*managed
-	// queues holds ARNs.
-	queues []string
-	// hidden stands for what a file makes, and does not show.
+	files     []string
+	roles     []*role
+	policies  []*managedPolicy
+	queueARNs []string
+	// hidden has a placeholder for each nested stack or macro, which may create policies that are not in the files.
 	hidden []policyeval.Statement
 }
 
-// role may be one that is only named, by a policy that is attached to it.
+// role is a role that a file defines, or that a file only attaches a policy to.
 type role struct {
-	// name is its name in IAM, or else where it is defined. It has ${...} if it may be any role.
+	// name is the role's name in IAM or, if that is not known, its logical ID or Terraform address. It contains
+	// ${...} if the file does not show which role is meant.
 	name, arn     string
 	trust, inline []policyeval.Statement
 	attached      []attachment
-	// boundary is the ID of a policy.
+	// boundary is the [managedPolicy] id of the permissions boundary, or empty.
 	boundary string
 }
 
-// attachment has a doubt if it may not be there.
-type attachment struct{ id, doubt string }
+type attachment struct {
+	policyID string
+	// uncertainty says why the attachment may not exist. It is empty if the attachment certainly exists.
+	uncertainty string
+}
 
-type managed struct {
-	// id is its ARN, or else where it is defined.
+type managedPolicy struct {
+	// id is the policy's ARN or, in a plan that does not know the ARN yet, its Terraform address.
 	id, name   string
 	statements []policyeval.Statement
 }
 
+// policyReader reads several policy documents, and collects their errors.
+type policyReader struct{ err error }
+
+func (r *policyReader) read(source string, document any) []policyeval.Statement {
+	statements, err := policyeval.FromData(source, document)
+	r.err = errors.Join(r.err, err)
+	return statements
+}
+
+// role returns the role with the name, and adds it to the inventory if it is new.
 func (inv *inventory) role(name string) *role {
-	if at := slices.IndexFunc(inv.roles, func(r *role) bool { return r.name == name }); at >= 0 {
-		return inv.roles[at]
+	if i := slices.IndexFunc(inv.roles, func(r *role) bool { return r.name == name }); i >= 0 {
+		return inv.roles[i]
 	}
 	inv.roles = append(inv.roles, &role{name: name})
 	return inv.roles[len(inv.roles)-1]
 }
 
-func (r *role) attach(id, doubt string) {
-	if !r.has(id) {
-		r.attached = append(r.attached, attachment{id, doubt})
+func (r *role) attach(policyID, uncertainty string) {
+	if !r.hasAttached(policyID) {
+		r.attached = append(r.attached, attachment{policyID, uncertainty})
 	}
 }
 
-func (r *role) has(id string) bool {
-	return slices.ContainsFunc(r.attached, func(a attachment) bool { return a.id == id })
+func (r *role) hasAttached(policyID string) bool {
+	return slices.ContainsFunc(r.attached, func(a attachment) bool { return a.policyID == policyID })
 }
 
-// doubted returns copies of statements that may not be there, or the statements if there is no doubt.
-func doubted(statements []policyeval.Statement, doubt string) []policyeval.Statement {
-	if doubt == "" {
+// withUncertainty returns copies of the statements with Uncertainty set. If uncertainty is empty, it returns the
+// statements unchanged.
+func withUncertainty(statements []policyeval.Statement, uncertainty string) []policyeval.Statement {
+	if uncertainty == "" {
 		return statements
 	}
 	statements = slices.Clone(statements)
 	for i := range statements {
-		statements[i].Doubt = doubt
+		statements[i].Uncertainty = uncertainty
 	}
 	return statements
 }
 
 const notInFile = "it is attached, and its text is not in the file"
 
-func (inv *inventory) text(id string) []policyeval.Statement {
-	if at := slices.IndexFunc(inv.policies, func(p *managed) bool { return p.id == id }); at >= 0 {
-		return inv.policies[at].statements
+// policyStatements returns the statements of a managed policy, or a placeholder if no file defines the policy.
+func (inv *inventory) policyStatements(id string) []policyeval.Statement {
+	if i := slices.IndexFunc(inv.policies, func(p *managedPolicy) bool { return p.id == id }); i >= 0 {
+		return inv.policies[i].statements
 	}
-	return policyeval.Unread(path.Base(id), notInFile)
+	return policyeval.Unreadable(path.Base(id), notInFile)
 }
 
-func (inv *inventory) statementsOf(r *role) []policyeval.Statement {
+// roleStatements returns the statements of a role's inline and attached policies.
+func (inv *inventory) roleStatements(r *role) []policyeval.Statement {
 	statements := slices.Clone(r.inline)
 	for _, a := range r.attached {
-		statements = append(statements, doubted(inv.text(a.id), a.doubt)...)
+		statements = append(statements, withUncertainty(inv.policyStatements(a.policyID), a.uncertainty)...)
 	}
 	return statements
 }
 
-func (inv *inventory) where(test func(*role) bool) []*role {
-	return slices.DeleteFunc(slices.Clone(inv.roles), func(r *role) bool { return !test(r) })
+func (inv *inventory) rolesWhere(matches func(*role) bool) []*role {
+	return slices.DeleteFunc(slices.Clone(inv.roles), func(r *role) bool { return !matches(r) })
 }
 
-// subject returns the controller's role. With no role for pods, as in upstream's template, it takes the policies that no role has.
-func (inv *inventory) subject(target Target) (Subject, error) {
-	s, in := Subject{Statements: slices.Clone(inv.hidden), queues: inv.queues}, " in "+strings.Join(inv.files, " and ")
-	picked, err := inv.controller(target)
+// controllerPolicies returns the policies of the controller's role. Upstream's template defines the controller's
+// policies but not its role. So if the files have no role for pods, it returns the policies that no role uses.
+func (inv *inventory) controllerPolicies(target Target) (RolePolicies, error) {
+	result := RolePolicies{Statements: slices.Clone(inv.hidden), queues: inv.queueARNs}
+	inFiles := " in " + strings.Join(inv.files, " and ")
+	controller, err := inv.findController(target)
 	if err != nil {
-		return s, err
+		return result, err
 	}
 	for _, r := range inv.roles {
 		switch {
-		case r == picked:
-			s.Names, s.Statements = []string{"the role " + r.name + in}, append(s.Statements, inv.statementsOf(r)...)
+		case r == controller:
+			result.Names = []string{"the role " + r.name + inFiles}
+			result.Statements = append(result.Statements, inv.roleStatements(r)...)
 			if r.boundary != "" {
-				s.Boundary = inv.text(r.boundary)
+				result.Boundary = inv.policyStatements(r.boundary)
 			}
-		case strings.Contains(r.name, "${"):
-			s.Statements = append(s.Statements, doubted(inv.statementsOf(r), "the file does not settle which role has it")...)
-		case r.trusts("Service:ec2."):
-			s.nodeRoles = append(s.nodeRoles, r.arn)
+		case strings.Contains(r.name, "${"): // this may be the controller's role
+			const uncertainty = "the file does not settle which role has it"
+			result.Statements = append(result.Statements, withUncertainty(inv.roleStatements(r), uncertainty)...)
+		case r.trustContains("Service:ec2."):
+			result.nodeRoles = append(result.nodeRoles, r.arn)
 		}
 	}
-	if picked != nil {
-		return s, nil
+	if controller != nil {
+		return result, nil
 	}
 
-	var loose []string
+	var unused []string
 	for _, p := range inv.policies {
-		if len(inv.where(func(r *role) bool { return r.has(p.id) || r.boundary == p.id })) == 0 {
-			loose, s.Statements = append(loose, p.name), append(s.Statements, p.statements...)
+		if !slices.ContainsFunc(inv.roles, func(r *role) bool { return r.hasAttached(p.id) || r.boundary == p.id }) {
+			unused = append(unused, p.name)
+			result.Statements = append(result.Statements, p.statements...)
 		}
 	}
-	if len(loose) == 0 || len(inv.where((*role).isForPods)) > 0 {
-		return s, fmt.Errorf("has no role or policy that looks like the controller's; pick a role with --role: %s", names(inv.roles))
+	if len(unused) == 0 || slices.ContainsFunc(inv.roles, (*role).isForPods) {
+		return result, fmt.Errorf("has no role or policy that looks like the controller's; pick a role with --role: %s",
+			roleNames(inv.roles))
 	}
-	s.Names = []string{strings.Join(loose, ", ") + in}
-	return s, nil
+	result.Names = []string{strings.Join(unused, ", ") + inFiles}
+	return result, nil
 }
 
-// controller returns the role that is asked for, or else the config's, or else the one that looks like it, or nil.
-func (inv *inventory) controller(target Target) (*role, error) {
+// findController returns the role that --role names. Without --role, it tries these rules in order, and returns nil
+// if no role matches any of them:
+//
+//  1. The role has the name that the config sets or derives for the controller's role.
+//  2. The role is for pods, may launch instances, and has "karpenter" in its name or trust policy.
+//  3. The role is for pods, and either may launch instances or has "karpenter" in its name or trust policy.
+//
+// It is an error if several roles match the same rule.
+func (inv *inventory) findController(target Target) (*role, error) {
 	named := func(name string) []*role {
-		return inv.where(func(r *role) bool {
+		return inv.rolesWhere(func(r *role) bool {
 			return strings.EqualFold(r.name, name) || strings.EqualFold(r.name, path.Base(name))
 		})
 	}
-	launches := func(r *role) bool {
-		trustUnknown := len(r.trust) == 0 || r.trust[0].Doubt != ""
-		return (trustUnknown || r.isForPods()) && len(policyeval.Named(inv.statementsOf(r), "ec2:CreateFleet")) > 0
+	launchesInstances := func(r *role) bool {
+		mayBeForPods := len(r.trust) == 0 || r.trust[0].Uncertainty != "" || r.isForPods()
+		return mayBeForPods && len(policyeval.AllowedResources(inv.roleStatements(r), "ec2:CreateFleet")) > 0
 	}
-	mentioned := func(r *role) bool {
-		return r.isForPods() && (r.trusts("karpenter") || strings.Contains(strings.ToLower(r.name), "karpenter"))
+	mentionsKarpenter := func(r *role) bool {
+		return r.isForPods() && (r.trustContains("karpenter") || strings.Contains(strings.ToLower(r.name), "karpenter"))
 	}
-	guesses := [][]*role{named(target.Role)}
+	matchesByRule := [][]*role{named(target.Role)}
 	if target.Role == "" {
-		guesses = [][]*role{
-			named(target.controller),
-			inv.where(func(r *role) bool { return launches(r) && mentioned(r) }),
-			inv.where(func(r *role) bool { return launches(r) || mentioned(r) }),
+		matchesByRule = [][]*role{
+			named(target.controllerRole),
+			inv.rolesWhere(func(r *role) bool { return launchesInstances(r) && mentionsKarpenter(r) }),
+			inv.rolesWhere(func(r *role) bool { return launchesInstances(r) || mentionsKarpenter(r) }),
 		}
 	}
-	for _, found := range guesses {
-		if len(found) == 1 {
-			return found[0], nil
-		} else if len(found) > 1 {
-			return nil, fmt.Errorf("has several roles that may be the controller's; pick one with --role: %s", names(found))
+	for _, matches := range matchesByRule {
+		if len(matches) == 1 {
+			return matches[0], nil
+		}
+		if len(matches) > 1 {
+			return nil, fmt.Errorf("has several roles that may be the controller's; pick one with --role: %s",
+				roleNames(matches))
 		}
 	}
 	if target.Role != "" {
-		return nil, fmt.Errorf("has no role %s; its roles: %s", target.Role, names(inv.roles))
+		return nil, fmt.Errorf("has no role %s; its roles: %s", target.Role, roleNames(inv.roles))
 	}
 	return nil, nil
 }
 
-func names(roles []*role) string {
+func roleNames(roles []*role) string {
 	if len(roles) == 0 {
 		return "there are none"
 	}
-	var listed []string
+	var names []string
 	for _, r := range roles {
-		listed = append(listed, r.name)
+		names = append(names, r.name)
 	}
-	return strings.Join(listed, ", ")
+	return strings.Join(names, ", ")
 }
 
-// trusts reports whether the trust policy holds some text, in a principal or a condition.
-func (r *role) trusts(text string) bool {
+// trustContains reports whether a principal or a condition of the trust policy contains the text. Principals are
+// written as TYPE:NAME.
+func (r *role) trustContains(text string) bool {
 	return slices.ContainsFunc(r.trust, func(s policyeval.Statement) bool { return strings.Contains(s.Key(), text) })
 }
 
+// isForPods reports whether the trust policy looks like one for EKS Pod Identity or for IRSA.
 func (r *role) isForPods() bool {
-	return slices.ContainsFunc([]string{"Service:pods.eks.", "system:serviceaccount:", "oidc.eks.", "oidc-eks.", "Federated:${"}, r.trusts)
+	signs := []string{"Service:pods.eks.", "system:serviceaccount:", "oidc.eks.", "oidc-eks.", "Federated:${"}
+	return slices.ContainsFunc(signs, r.trustContains)
 }

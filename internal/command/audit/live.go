@@ -8,44 +8,48 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 )
 
-// ReadLive reads the target's role from AWS, and fills in what the config leaves to a lookup.
-func ReadLive(ctx context.Context, aws *account.Account, target *Target) (Subject, error) {
-	if err := facts.Mismatch("region", aws.Region, target.home.Region); err != nil {
-		return Subject{}, fmt.Errorf("--region %w", err)
+// ReadLive reads the policies of target.Role from AWS. If the config does not set the cluster's account or OIDC
+// issuer, it also reads those from AWS and stores them in target.
+func ReadLive(ctx context.Context, aws *account.Account, target *Target) (RolePolicies, error) {
+	if err := facts.Mismatch("region", aws.Region, target.location.Region); err != nil {
+		return RolePolicies{}, fmt.Errorf("--region %w", err)
 	}
 	role, err := aws.Role(ctx, target.Role)
 	if err != nil {
-		return Subject{}, err
+		return RolePolicies{}, err
 	}
 	arn, _ := facts.ParseARN(role.ARN)
-	if err := facts.Mismatch("account", arn.Account, target.home.Account); err != nil {
-		return Subject{}, fmt.Errorf("the role %w; check --profile", err)
+	if err := facts.Mismatch("account", arn.Account, target.location.Account); err != nil {
+		return RolePolicies{}, fmt.Errorf("the role %w; check --profile", err)
 	}
-	target.home.Account = arn.Account
+	target.location.Account = arn.Account
 	if target.lacksIssuer() {
 		cluster, err := aws.Cluster(ctx, target.cluster)
 		if err != nil {
-			return Subject{}, err
+			return RolePolicies{}, err
 		}
 		target.issuer = cluster.Issuer
 	}
 	policies, err := aws.Policies(ctx, role)
 	if err != nil {
-		return Subject{}, err
+		return RolePolicies{}, err
 	}
-	return OfRole(ctx, aws, role, policies)
+	return FromLiveRole(ctx, aws, role, policies)
 }
 
-// OfRole returns the subject of a live role whose policies have been read.
-func OfRole(ctx context.Context, aws *account.Account, role *account.Role, policies []account.Policy) (Subject, error) {
-	s := Subject{Names: []string{"the role " + role.Name}, Trust: role.Trust}
+// FromLiveRole combines a role and its policies, which the caller has already read from AWS. It reads only the
+// permissions boundary.
+func FromLiveRole(
+	ctx context.Context, aws *account.Account, role *account.Role, policies []account.Policy,
+) (RolePolicies, error) {
+	result := RolePolicies{Names: []string{"the role " + role.Name}, Trust: role.Trust}
 	for _, p := range policies {
-		s.Statements = append(s.Statements, p.Statements...)
+		result.Statements = append(result.Statements, p.Statements...)
 	}
 	if role.Boundary == "" {
-		return s, nil
+		return result, nil
 	}
 	boundary, err := aws.Policy(ctx, role.Boundary)
-	s.Boundary = boundary.Statements
-	return s, err
+	result.Boundary = boundary.Statements
+	return result, err
 }

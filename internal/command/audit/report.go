@@ -10,23 +10,40 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// Report is the result of an audit. Its JSON is part of the command's contract.
+// Report is the result of an audit. Users' scripts read its JSON, so the fields must not change.
 type Report struct {
-	// Passed says that nothing is missing or undecided.
-	Passed      bool     `json:"passed"`
-	Karpenter   string   `json:"karpenter"`
-	UpgradeFrom string   `json:"upgradeFrom,omitempty"`
-	Subjects    []string `json:"subjects"`
-	// Missing and Undecided hold grants that are needed, and the other two grants of the role.
+	// Passed is true if nothing is missing or undecided.
+	Passed      bool   `json:"passed"`
+	Karpenter   string `json:"karpenter"`
+	UpgradeFrom string `json:"upgradeFrom,omitempty"`
+	// Subjects lists the files or the role that were audited.
+	Subjects []string `json:"subjects"`
+	// Missing and Undecided list grants that Karpenter needs.
 	Missing   []Finding `json:"missing"`
 	Undecided []Finding `json:"undecided"`
-	Broader   []Finding `json:"broader"`
-	Unneeded  []Finding `json:"unneeded"`
-	// Fix is a policy, and TrustFix statements for the trust policy, that close the gap as far as an Allow can.
+	// Broader and Unneeded list grants that the role has.
+	Broader  []Finding `json:"broader"`
+	Unneeded []Finding `json:"unneeded"`
+	// Fix is a policy with the missing permissions, and TrustFix has the missing statements of the trust policy.
+	// Neither can override a Deny or a permissions boundary. Each is nil if there is nothing to add.
 	Fix      *Document `json:"fix"`
 	TrustFix *Document `json:"trustFix"`
 	Notes    []string  `json:"notes"`
 }
+
+// newReport returns a report with no findings. The lists are empty instead of nil, so that JSON shows [] and not null.
+func newReport(role RolePolicies, needed requirements) *Report {
+	r := &Report{
+		Karpenter: needed.release.String(), Subjects: role.Names, Notes: append([]string{}, needed.notes...),
+		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},
+	}
+	if needed.upgradeFrom != needed.release {
+		r.UpgradeFrom = needed.upgradeFrom.String()
+	}
+	return r
+}
+
+func (r *Report) addNote(note string) { r.Notes = append(r.Notes, note) }
 
 // Document is an IAM policy.
 type Document struct {
@@ -34,7 +51,7 @@ type Document struct {
 	Statement []policyeval.Statement
 }
 
-// Finding is about one action on one resource, or with neither about the audit as a whole.
+// Finding is one entry of a report. It is about one grant or, if it has no action, about the audit as a whole.
 type Finding struct {
 	Action      string                `json:"action,omitempty"`
 	NotAction   []string              `json:"notAction,omitempty"`
@@ -42,9 +59,11 @@ type Finding struct {
 	NotResource []string              `json:"notResource,omitempty"`
 	Principal   policyeval.Principals `json:"principal,omitempty"`
 	Conditions  policyeval.Conditions `json:"conditions,omitempty"`
-	// Why is what Karpenter needs it for, and Source the statement that the role has it from.
-	Why    string `json:"why,omitempty"`
+	// Why says what Karpenter needs the grant for.
+	Why string `json:"why,omitempty"`
+	// Source names the statement or policy of the role that the finding is about.
 	Source string `json:"source,omitempty"`
+	// Reason says why the grant is missing or undecided.
 	Reason string `json:"reason,omitempty"`
 
 	grant policyeval.Statement
@@ -52,20 +71,27 @@ type Finding struct {
 
 func newFinding(grant policyeval.Statement, reason string) Finding {
 	return Finding{
-		Action: strings.Join(grant.Action, ""), NotAction: grant.NotAction, Resource: strings.Join(grant.Resource, ""), NotResource: grant.NotResource,
-		Principal: grant.Principal, Conditions: grant.Condition, Why: grant.Why, Source: grant.Source, Reason: reason, grant: grant,
+		Action: strings.Join(grant.Action, ""), NotAction: grant.NotAction,
+		Resource: strings.Join(grant.Resource, ""), NotResource: grant.NotResource,
+		Principal: grant.Principal, Conditions: grant.Condition,
+		Why: grant.Why, Source: grant.Source, Reason: reason, grant: grant,
 	}
 }
 
-// Tally counts the findings, in words.
-func (r *Report) Tally() string {
-	return fmt.Sprintf("%d missing, %d undecided, %d broader than needed, %d unneeded", len(r.Missing), len(r.Undecided), len(r.Broader), len(r.Unneeded))
+// Summary returns one line with the number of findings of each kind.
+func (r *Report) Summary() string {
+	return fmt.Sprintf("%d missing, %d undecided, %d broader than needed, %d unneeded",
+		len(r.Missing), len(r.Undecided), len(r.Broader), len(r.Unneeded))
 }
 
-// Text returns the report for a terminal.
+// Text returns the report formatted for a terminal.
 func (r *Report) Text() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Karpenter %s against %s: %s.\n", strings.TrimPrefix(r.UpgradeFrom+" and "+r.Karpenter, " and "), strings.Join(r.Subjects, ", "), r.Tally())
+	releases := r.Karpenter
+	if r.UpgradeFrom != "" {
+		releases = r.UpgradeFrom + " and " + r.Karpenter
+	}
+	fmt.Fprintf(&out, "Karpenter %s against %s: %s.\n", releases, strings.Join(r.Subjects, ", "), r.Summary())
 	writeFindings(&out, "Missing", r.Missing)
 	writeFindings(&out, "Undecided", r.Undecided)
 	writeFindings(&out, "Broader than needed", r.Broader)
@@ -74,21 +100,22 @@ func (r *Report) Text() string {
 		fmt.Fprintf(&out, "\nNotes\n  %s\n", strings.Join(r.Notes, "\n  "))
 	}
 	writeFix(&out, "Add this to the role's trust policy", r.TrustFix)
-	writeFix(&out, "Give the role this policy, to close the gap as far as an Allow can", r.Fix)
+	writeFix(&out, "Give the role this policy (it cannot override a Deny or a permissions boundary)", r.Fix)
 	return out.String()
 }
 
-// writeFindings puts those of one statement and reason together.
+// writeFindings writes one section of the report. It groups the findings that have the same statement and reason.
 func writeFindings(out *strings.Builder, heading string, findings []Finding) {
 	if len(findings) > 0 {
 		fmt.Fprintf(out, "\n%s\n", heading)
 	}
 	var grants []policyeval.Statement
 	for _, f := range findings {
-		if f.grant.Effect == "" {
+		if f.grant.Effect == "" { // the finding is not about a grant
 			fmt.Fprintf(out, "  %s\n", strings.TrimSpace(f.Source+" "+f.Reason))
 			continue
 		}
+		// Merge keeps grants with different sources apart, so Source carries the last line of each entry.
 		f.grant.Source = cmp.Or(f.Reason, "from "+f.Source)
 		grants = append(grants, f.grant)
 	}
@@ -103,7 +130,7 @@ func writeFindings(out *strings.Builder, heading string, findings []Finding) {
 
 func writeFix(out *strings.Builder, heading string, fix *Document) {
 	if fix != nil {
-		document, _ := json.MarshalIndent(fix, "", "  ") // it holds only text
+		document, _ := json.MarshalIndent(fix, "", "  ") // strings always encode
 		fmt.Fprintf(out, "\n%s:\n%s\n", heading, document)
 	}
 }

@@ -14,149 +14,192 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Target is the cluster and release that a role is held against.
+// Target describes the cluster and the Karpenter release that the audited role must work for.
 type Target struct {
-	// Role picks a role from a file that has several.
+	// Role is the value of --role: the role to read from AWS, or to pick from the files.
 	Role string
-	// Parameters are those of CloudFormation templates.
+	// Parameters contains values for the parameters of CloudFormation templates.
 	Parameters map[string]string
 
-	config              infra.Config
-	home                facts.ARN // its account may be empty
-	cluster, controller string
-	issuer              string // empty if the config leaves it to a lookup
+	config infra.Config
+	// location has the cluster's partition, region and account. The account is empty if the config does not set it.
+	location                facts.ARN
+	cluster, controllerRole string
+	// issuer is the cluster's OIDC issuer. It is empty if the config leaves it for Terraform to look up.
+	issuer string
 }
 
-// NewTarget takes a config and the parts that were made of it. If version is not
-// empty, it stands in for the config's releases.
-func NewTarget(config infra.Config, parts *infra.Parts, version string) (Target, error) {
+// NewTarget returns the target for a config and the parts that [infra.New] built from it. If version is not the zero
+// value, it replaces both karpenter.version and karpenter.upgradeFrom.
+func NewTarget(config infra.Config, parts *infra.Parts, version release.Version) (Target, error) {
 	t, scope := Target{config: config}, parts.Scope
 	t.cluster, _ = scope.ClusterName.Literal()
-	t.home.Partition, _ = scope.Partition.Literal()
-	t.home.Region, _ = scope.Region.Literal()
-	t.home.Account, _ = scope.Account.Literal()
-	t.controller, _ = parts.Controller.Role.Name.Literal()
+	t.location.Partition, _ = scope.Partition.Literal()
+	t.location.Region, _ = scope.Region.Literal()
+	t.location.Account, _ = scope.Account.Literal()
+	t.controllerRole, _ = parts.Controller.Role.Name.Literal()
 	issuer, _ := scope.Issuer()
 	t.issuer, _ = issuer.Literal()
-	if t.cluster == "" || t.home.Region == "" {
-		return t, errors.New("audit needs the cluster's name and region as plain text; give cluster.arn, or both")
+	if t.cluster == "" || t.location.Region == "" {
+		return t, errors.New("audit needs the cluster's name and region as plain text, not as Terraform expressions; " +
+			"set cluster.arn, or cluster.name and cluster.region")
 	}
-	if version != "" {
-		t.config.Karpenter.Version, t.config.Karpenter.UpgradeFrom = version, ""
+	if version != (release.Version{}) {
+		t.config.Karpenter.Version, t.config.Karpenter.UpgradeFrom = version.String(), ""
 	}
 	return t, nil
 }
 
-// Region returns the cluster's.
-func (t Target) Region() string { return t.home.Region }
+// Region returns the cluster's region.
+func (t Target) Region() string { return t.location.Region }
 
+// lacksIssuer reports whether the trust policy needs the cluster's OIDC issuer, and the issuer is not known.
 func (t Target) lacksIssuer() bool {
 	return t.issuer == "" && t.config.Controller.Identity != iam.PodIdentity
 }
 
-// An account that is not known is ACCOUNT in the report. A config takes only digits.
+// If the account is not known, the report shows accountPlaceholder. A config accepts only digits, so the policy is
+// built with dummyAccount, which is then replaced.
 const (
-	anyAccount = "ACCOUNT"
-	asDigits   = "000000000000"
+	accountPlaceholder = "ACCOUNT"
+	dummyAccount       = "000000000000"
 )
 
-func (t Target) account() string { return cmp.Or(t.home.Account, anyAccount) }
+func (t Target) account() string { return cmp.Or(t.location.Account, accountPlaceholder) }
 
-// needs is what generate would give the role.
-type needs struct {
+// requirements contains the policies that genhcl would generate for the controller's role.
+type requirements struct {
 	permissions, trust []policyeval.Statement
-	notes              []string
+	// upgradeFrom equals release if the config has no upgrade.
+	release, upgradeFrom release.Version
+	// notes tells the user which values came from the audited policies instead of the config.
+	notes []string
 }
 
-// named is one of the two things that a config may leave to be derived, and that an
-// install which genhcl did not make calls otherwise.
-type named struct {
-	what, action, keys string
-	isGiven            bool
-	// own holds those that come with the subject.
-	own []string
-	set func(arn tf.String)
+// namedResource is the node role or the queue. If the config does not set its name, genhcl derives one. An
+// installation that genhcl did not create probably uses a different name.
+type namedResource struct {
+	description string
+	// action is an action that the controller's policy allows only on this resource.
+	action string
+	// configKey is the key that a note tells the user to set.
+	configKey    string
+	isConfigured bool
+	// inFiles lists the ARNs of the resources of this type that the audited files define.
+	inFiles []string
+	// setARN puts an ARN for the resource into the config.
+	setARN func(arn tf.String)
 }
 
-func (t Target) needs(s Subject) (needs, error) {
-	var n needs
-	if t.home.Account == "" {
-		switch accounts := accountsIn(s.Statements); len(accounts) {
-		case 0:
-		case 1:
-			t.home.Account = accounts[0]
-		default:
-			return n, fmt.Errorf("the policies name the accounts %s, and the config none; give cluster.arn", strings.Join(accounts, " and "))
+// requirements builds the policies that the role needs. If the config does not set the account, the node role or the
+// queue, it takes them from the role's policies where they are clear.
+func (t Target) requirements(role RolePolicies) (requirements, error) {
+	var r requirements
+	if t.location.Account == "" {
+		accounts := accountsIn(role.Statements)
+		if len(accounts) > 1 {
+			return r, fmt.Errorf("the policies name the accounts %s, and the config does not say which account "+
+				"the cluster is in; set cluster.arn", strings.Join(accounts, " and "))
 		}
-		n.notes = append(n.notes, "The config gives no account, so "+t.account()+" stands for the cluster's.")
+		if len(accounts) == 1 {
+			t.location.Account = accounts[0]
+		}
+		r.notes = append(r.notes, "The config gives no account, so "+t.account()+" stands for the cluster's.")
 	}
-	config := t.reduced()
-	role, queue := &config.Nodes.Role, &config.Queue
-	things := []named{
-		{"node role", "iam:PassRole", "nodes.role.name, with any path", !role.ARN.IsZero() || !role.Name.IsZero(), s.nodeRoles, func(arn tf.String) { *role = iam.RoleConfig{ARN: arn} }},
-		{"queue", "sqs:ReceiveMessage", "queue.name", !queue.ARN.IsZero() || !queue.Name.IsZero() || check.IsOff(queue.Enabled), s.queues, func(arn tf.String) {
-			*queue = sqs.Config{ARN: arn, KMSKeyARN: queue.KMSKeyARN}
-		}},
-	}
-	err := n.build(config)
-	for _, thing := range things {
-		if err == nil && !thing.isGiven && n.standIn(thing, s) {
-			err = n.build(config)
+	config := t.controllerConfig()
+	nodeRole, queue := &config.Nodes.Role, &config.Queue
+	resources := []namedResource{{
+		description:  "node role",
+		action:       "iam:PassRole",
+		configKey:    "nodes.role.name, with any path",
+		isConfigured: !nodeRole.ARN.IsZero() || !nodeRole.Name.IsZero(),
+		inFiles:      role.nodeRoles,
+		setARN:       func(arn tf.String) { *nodeRole = iam.RoleConfig{ARN: arn} },
+	}, {
+		description:  "queue",
+		action:       "sqs:ReceiveMessage",
+		configKey:    "queue.name",
+		isConfigured: !queue.ARN.IsZero() || !queue.Name.IsZero() || check.IsOff(queue.Enabled),
+		inFiles:      role.queues,
+		setARN:       func(arn tf.String) { *queue = sqs.Config{ARN: arn, KMSKeyARN: queue.KMSKeyARN} },
+	}}
+	err := r.build(config)
+	for _, resource := range resources {
+		if err == nil && !resource.isConfigured && r.useARNFromFiles(resource, role) {
+			err = r.build(config)
 		}
 	}
-	return n, err
+	return r, err
 }
 
-// standIn sets a thing to the subject's own, if its policies name that and not the derived one.
-func (n *needs) standIn(thing named, s Subject) bool {
-	derived, has := policyeval.Named(n.permissions, thing.action), policyeval.Named(s.Statements, thing.action)
-	if len(has) == 0 || slices.ContainsFunc(has, func(resource string) bool { return resource == "*" || slices.Contains(derived, resource) }) {
+// useARNFromFiles handles a role whose policies name a different resource than the one that genhcl derives. If the
+// files define exactly one of the named resources, it puts that ARN in the config and returns true. Otherwise it adds
+// a note that tells the user which key to set.
+func (r *requirements) useARNFromFiles(resource namedResource, role RolePolicies) bool {
+	derived := policyeval.AllowedResources(r.permissions, resource.action)
+	allowed := policyeval.AllowedResources(role.Statements, resource.action)
+	coversDerived := func(arn string) bool { return arn == "*" || slices.Contains(derived, arn) }
+	if len(allowed) == 0 || slices.ContainsFunc(allowed, coversDerived) {
 		return false
 	}
-	own := slices.DeleteFunc(slices.Clone(has), func(arn string) bool { return !slices.Contains(thing.own, arn) || strings.Contains(arn, "${") })
-	if len(own) != 1 {
-		n.notes = append(n.notes, fmt.Sprintf("The config does not name the %s, and the policies name %s. If that is yours, give it as %s.",
-			thing.what, strings.Join(has, " and "), thing.keys))
+	defined := slices.DeleteFunc(slices.Clone(allowed), func(arn string) bool {
+		return !slices.Contains(resource.inFiles, arn) || strings.Contains(arn, "${")
+	})
+	if len(defined) != 1 {
+		r.notes = append(r.notes, fmt.Sprintf(
+			"The config does not name the %s, and the policies name %s. If that is yours, give it as %s.",
+			resource.description, strings.Join(allowed, " and "), resource.configKey))
 		return false
 	}
-	thing.set(tf.Text(strings.Replace(own[0], anyAccount, asDigits, 1)))
-	n.notes = append(n.notes, fmt.Sprintf("The config does not name the %s, so it is the file's own: %s.", thing.what, own[0]))
+	resource.setARN(tf.Text(strings.Replace(defined[0], accountPlaceholder, dummyAccount, 1)))
+	r.notes = append(r.notes, fmt.Sprintf(
+		"The config does not name the %s, so it is the file's own: %s.", resource.description, defined[0]))
 	return true
 }
 
-// reduced keeps of the config what bears on the controller's role, with the cluster spelled out.
-func (t Target) reduced() infra.Config {
-	given := t.config
-	config := infra.Config{Name: given.Name, Karpenter: given.Karpenter, Controller: given.Controller, Queue: given.Queue, Nodes: given.Nodes, IAM: given.IAM}
-	config.Cluster = infra.Cluster{
-		ARN:        tf.Text(fmt.Sprintf("arn:%s:eks:%s:%s:cluster/%s", t.home.Partition, t.home.Region, cmp.Or(t.home.Account, asDigits), t.cluster)),
-		OIDCIssuer: tf.Text(cmp.Or(t.issuer, "issuer.invalid/id/0")), // with none, the trust is not judged
+// controllerConfig returns only the parts of the config that affect the controller's policies. The cluster's ARN and
+// issuer are literal values, so that the policies do not depend on Terraform lookups.
+func (t Target) controllerConfig() infra.Config {
+	arn := fmt.Sprintf("arn:%s:eks:%s:%s:cluster/%s",
+		t.location.Partition, t.location.Region, cmp.Or(t.location.Account, dummyAccount), t.cluster)
+	issuer := cmp.Or(t.issuer, "issuer.invalid/id/0") // if the issuer is not known, the trust policy is not compared
+	config := infra.Config{
+		Name:       t.config.Name,
+		Cluster:    infra.Cluster{ARN: tf.Text(arn), OIDCIssuer: tf.Text(issuer)},
+		Karpenter:  t.config.Karpenter,
+		Controller: t.config.Controller,
+		Queue:      t.config.Queue,
+		Nodes:      t.config.Nodes,
+		IAM:        t.config.IAM,
 	}
-	config.Controller.Policy, config.Controller.Role = iam.Managed, iam.RoleConfig{TrustStatements: given.Controller.Role.TrustStatements}
+	config.Controller.Policy = iam.Managed
+	config.Controller.Role = iam.RoleConfig{TrustStatements: t.config.Controller.Role.TrustStatements}
 	config.Nodes.Access, config.Nodes.ApplyAWSAuth = awsauth.None, nil
 	return config
 }
 
-func (n *needs) build(config infra.Config) error {
+func (r *requirements) build(config infra.Config) error {
 	parts, err := infra.New(config)
 	if err != nil {
 		return err
 	}
-	spelling := []string{":" + asDigits + ":", ":" + anyAccount + ":"}
-	if n.permissions, err = policyeval.Of(parts.Controller.Permissions(), spelling...); err != nil {
-		return err
-	}
-	n.trust, err = policyeval.Of(parts.Controller.Role.Trust, spelling...)
-	return err
+	const dummy, placeholder = ":" + dummyAccount + ":", ":" + accountPlaceholder + ":"
+	r.permissions = policyeval.FromDocument(parts.Controller.Permissions(), dummy, placeholder)
+	r.trust = policyeval.FromDocument(parts.Controller.Role.Trust, dummy, placeholder)
+	r.release, r.upgradeFrom = parts.Scope.Release, parts.Scope.UpgradeFrom
+	return nil
 }
 
-// accountsIn returns the accounts of the cluster, roles and queues that statements name.
+// accountsIn returns the account IDs in the ARNs of the clusters, roles, instance profiles and queues that the
+// statements allow access to.
 func accountsIn(statements []policyeval.Statement) (accounts []string) {
-	for _, action := range []string{"eks:DescribeCluster", "iam:PassRole", "iam:GetInstanceProfile", "sqs:ReceiveMessage"} {
-		for _, resource := range policyeval.Named(statements, action) {
+	actions := []string{"eks:DescribeCluster", "iam:PassRole", "iam:GetInstanceProfile", "sqs:ReceiveMessage"}
+	for _, action := range actions {
+		for _, resource := range policyeval.AllowedResources(statements, action) {
 			if arn, ok := facts.ParseARN(resource); ok && !slices.Contains(accounts, arn.Account) {
 				accounts = append(accounts, arn.Account)
 			}

@@ -8,7 +8,8 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/state"
 )
 
-// addTerraform adds the roles and policies of a state, or of what a plan would leave.
+// addTerraform adds the roles, policies and queues of a Terraform state. For a plan, it adds the resources as they
+// will be after apply.
 func (inv *inventory) addTerraform(content []byte) error {
 	contents, err := state.Read(content)
 	if err != nil {
@@ -18,22 +19,24 @@ func (inv *inventory) addTerraform(content []byte) error {
 	for _, resource := range r.Resources {
 		switch resource.Type {
 		case "aws_iam_policy":
-			r.policies = append(r.policies, &managed{identity(resource), resource.Address, r.document(resource, "policy")})
+			statements := r.readPolicy(resource, "policy")
+			r.policies = append(r.policies, &managedPolicy{resourceID(resource), resource.Address, statements})
 		case "aws_iam_role_policy":
-			role := r.role(r.follow(resource, "role"))
-			role.inline = append(role.inline, r.document(resource, "policy")...)
+			role := r.role(r.reference(resource, "role"))
+			role.inline = append(role.inline, r.readPolicy(resource, "policy")...)
 		case "aws_iam_role_policy_attachment":
-			r.role(r.follow(resource, "role")).attach(r.follow(resource, "policy_arn"), "")
+			r.role(r.reference(resource, "role")).attach(r.reference(resource, "policy_arn"), "")
 		case "aws_iam_policy_attachment":
-			holders, known := resource.Values["roles"]
+			roles, known := resource.Values["roles"]
 			if !known {
-				holders = r.follow(resource, "roles")
+				roles = r.reference(resource, "roles")
 			}
-			for _, name := range items(holders) {
-				r.role(cmp.Or(text(name), r.follow(resource, "roles"))).attach(r.follow(resource, "policy_arn"), "")
+			for _, name := range items(roles) {
+				role := r.role(cmp.Or(text(name), r.reference(resource, "roles")))
+				role.attach(r.reference(resource, "policy_arn"), "")
 			}
 		case "aws_sqs_queue":
-			r.queues = append(r.queues, resource.Text("arn"))
+			r.queueARNs = append(r.queueARNs, resource.Text("arn"))
 		}
 	}
 	for _, resource := range r.Resources {
@@ -47,70 +50,91 @@ func (inv *inventory) addTerraform(content []byte) error {
 type stateReader struct {
 	state.Contents
 	*inventory
-	documents
+	policyReader
 }
 
-// identity returns what an attachment calls a role or a policy, or its address until that is known.
-func identity(resource state.Resource) string {
+// resourceID returns a role's name or a policy's ARN, which is how attachments refer to them. If a plan does not know
+// that value yet, it returns the resource's address.
+func resourceID(resource state.Resource) string {
 	if resource.Type == "aws_iam_role" {
 		return cmp.Or(resource.Text("name"), resource.Address)
 	}
 	return cmp.Or(resource.Text("arn"), resource.Address)
 }
 
-// follow returns an attribute, or if a plan does not know it, the [identity] of what it refers to.
-func (r *stateReader) follow(resource state.Resource, attribute string) string {
-	if known := resource.Text(attribute); known != "" {
-		return known
+// reference returns the value of an attribute that refers to a role or a policy. If a plan does not know the value
+// yet, it returns the [resourceID] of the resource that the attribute's expression refers to. If there is not exactly
+// one such resource, it returns an unknown value.
+func (r *stateReader) reference(resource state.Resource, attribute string) string {
+	if value := resource.Text(attribute); value != "" {
+		return value
 	}
-	var targets []string
+	var ids []string
 	for _, other := range r.Resources {
-		if (other.Type == "aws_iam_role" || other.Type == "aws_iam_policy") && slices.Contains(resource.Refers[attribute], other.Address) {
-			targets = append(targets, identity(other))
+		isRoleOrPolicy := other.Type == "aws_iam_role" || other.Type == "aws_iam_policy"
+		if isRoleOrPolicy && slices.Contains(resource.Refers[attribute], other.Address) {
+			ids = append(ids, resourceID(other))
 		}
 	}
-	if len(targets) == 1 {
-		return targets[0]
+	if len(ids) == 1 {
+		return ids[0]
 	}
 	return policyeval.Unknown("the " + attribute + " of " + resource.Address).Text()
 }
 
-func (r *stateReader) document(resource state.Resource, attribute string) []policyeval.Statement {
+// readPolicy parses the policy in an attribute, or returns a placeholder if a plan does not know the policy yet.
+func (r *stateReader) readPolicy(resource state.Resource, attribute string) []policyeval.Statement {
 	if document := resource.Text(attribute); document != "" {
 		return r.read(resource.Address, document)
 	}
-	return policyeval.Unread(resource.Address, "its text is known only after apply, so audit the state then")
+	return policyeval.Unreadable(resource.Address, "its text is known only after apply, so audit the state then")
 }
 
-// addRole takes the role's own lists of policies too. Beside resources that attach policies they are no
-// setting, but what the last refresh saw, which may be gone since or be about to go.
+// addRole adds an aws_iam_role, with the policies in its managed_policy_arns and inline_policy attributes.
 func (r *stateReader) addRole(resource state.Resource) {
-	role := r.role(identity(resource))
-	role.arn, role.trust = resource.Text("arn"), r.document(resource, "assume_role_policy")
-	listed := func(kind, attribute, id string) (isNews bool, doubt string) {
-		for _, other := range slices.Concat(r.Resources, r.Leaving) {
-			if other.Type == kind && r.follow(other, "role") == role.name {
-				if doubt = "only the role's last refresh lists it, which terraform apply -refresh-only renews"; other.Text(attribute) == id {
-					return false, ""
-				}
-			}
-		}
-		return true, doubt
-	}
+	role := r.role(resourceID(resource))
+	role.arn = resource.Text("arn")
+	role.trust = r.readPolicy(resource, "assume_role_policy")
 	for _, arn := range items(resource.Values["managed_policy_arns"]) {
 		id := cmp.Or(text(arn), "a managed policy of "+resource.Address)
-		if isNews, doubt := listed("aws_iam_role_policy_attachment", "policy_arn", id); isNews {
-			role.attach(id, doubt)
+		found, uncertainty := r.findSeparateResource(role, "aws_iam_role_policy_attachment", "policy_arn", id)
+		if !found {
+			role.attach(id, uncertainty)
 		}
 	}
 	for _, inline := range items(resource.Values["inline_policy"]) {
 		name := text(at(inline, "name"))
-		if isNews, doubt := listed("aws_iam_role_policy", "name", name); isNews && name != "" {
-			role.inline = append(role.inline, doubted(r.document(state.Resource{Address: name, Values: fields(inline)}, "policy"), doubt)...)
+		found, uncertainty := r.findSeparateResource(role, "aws_iam_role_policy", "name", name)
+		if !found && name != "" {
+			statements := r.readPolicy(state.Resource{Address: name, Values: fields(inline)}, "policy")
+			role.inline = append(role.inline, withUncertainty(statements, uncertainty)...)
 		}
 	}
-	// A plan leaves out what it does not know, and has null for what is not set.
-	if _, known := resource.Values["permissions_boundary"]; resource.Text("permissions_boundary") != "" || (!known && len(resource.Refers["permissions_boundary"]) > 0) {
-		role.boundary = r.follow(resource, "permissions_boundary")
+	// A plan omits an attribute whose value is unknown, and has null for an attribute that is not set.
+	const boundary = "permissions_boundary"
+	_, known := resource.Values[boundary]
+	if resource.Text(boundary) != "" || (!known && len(resource.Refers[boundary]) > 0) {
+		role.boundary = r.reference(resource, boundary)
 	}
+}
+
+// findSeparateResource checks a policy that an aws_iam_role lists in its own attributes. It reports whether a separate
+// resource of resourceType, whose attribute equals id, also gives the policy to the role. If so, that resource decides:
+// either it was already added, or the plan destroys it.
+//
+// When a role has such separate resources, its own lists are not configuration. They show only what the last refresh
+// saw, which may be out of date. For a policy that is only in those lists, the returned uncertainty says so.
+func (r *stateReader) findSeparateResource(
+	role *role, resourceType, attribute, id string,
+) (found bool, uncertainty string) {
+	for _, other := range slices.Concat(r.Resources, r.Leaving) {
+		if other.Type != resourceType || r.reference(other, "role") != role.name {
+			continue
+		}
+		if other.Text(attribute) == id {
+			return true, ""
+		}
+		uncertainty = "only the role's last refresh lists it, which terraform apply -refresh-only renews"
+	}
+	return false, uncertainty
 }
