@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/internal/command/audit"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/shell"
+	"github.com/genhcl/genhcl/release"
 )
 
 type auditCommand struct {
@@ -24,6 +25,7 @@ type auditCommand struct {
 	files, parameterFlags []string
 	role, version         string
 	parameters            map[string]string
+	release               release.Version // parsed from version; zero without --karpenter
 }
 
 func newAudit() *cobra.Command {
@@ -70,8 +72,11 @@ func (a *auditCommand) checkFlags(cmd *cobra.Command, args []string) error {
 		return errors.New("only one input can be stdin")
 	}
 	const fix = "audit for the newest known version with --karpenter %[1]s"
-	if _, err := parseRelease(a.version, fix); err != nil && cmd.Flags().Changed("karpenter") {
-		return fmt.Errorf("--karpenter: %w", err)
+	if cmd.Flags().Changed("karpenter") {
+		var err error
+		if a.release, err = parseRelease(a.version, fix); err != nil {
+			return fmt.Errorf("--karpenter: %w", err)
+		}
 	}
 	return errors.Join(a.reportFlags.checkFlags(cmd), a.configFlags.checkFlags(cmd, args),
 		a.awsFlags.checkFlags(cmd), refuseEmpty(cmd, "role"))
@@ -83,13 +88,13 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 		return err
 	}
 	target, err := command.LoadOne(c, "audit", func(cluster *config.Cluster) (audit.Target, error) {
-		return audit.TargetForCluster(cluster, a.version)
+		return audit.TargetForCluster(cluster, a.release)
 	})
 	if err != nil {
 		return err
 	}
 	target.Role, target.Parameters = a.role, a.parameters
-	var subject audit.Subject
+	var subject audit.RolePolicies
 	if len(a.files) > 0 {
 		subject, err = a.readFiles(cmd, target)
 	} else {
@@ -101,7 +106,7 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	report, err := audit.Hold(subject, target)
+	report, err := audit.Run(subject, target)
 	if err != nil {
 		return err
 	}
@@ -111,12 +116,12 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 		err = printText(cmd, report.Text())
 	}
 	if err == nil && !report.Passed {
-		err = errors.New("the audit failed: " + report.Tally())
+		err = errors.New("the audit failed: " + report.Summary())
 	}
 	return err
 }
 
-func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit.Subject, error) {
+func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit.RolePolicies, error) {
 	files := make([]audit.File, len(a.files))
 	for i, path := range a.files {
 		name, content, err := readInput(cmd, path)
@@ -124,9 +129,9 @@ func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit
 			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s", path, shell.Word(path))
 		}
 		if err != nil {
-			return audit.Subject{}, err
+			return audit.RolePolicies{}, err
 		}
 		files[i] = audit.File{Name: name, Content: content}
 	}
-	return audit.Read(files, target)
+	return audit.ReadFiles(files, target)
 }

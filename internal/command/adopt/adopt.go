@@ -65,9 +65,7 @@ func Find(ctx context.Context, client *account.Client, request Request) (*Adopti
 	cluster, _, err := a.Draft.Load("")
 	if err == nil {
 		_, parts, _ := cluster.OnAWS()
-		err = a.keepExisting(parts)
-	}
-	if err == nil {
+		a.keepExisting(parts)
 		cluster, _, err = a.Draft.Load("")
 	}
 	if err != nil {
@@ -146,22 +144,19 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 func (a *Adoption) checkPermissions(
 	ctx context.Context, client *account.Client, config infra.Config, parts *infra.Parts,
 ) error {
-	target, err := audit.NewTarget(config, parts, "")
+	target, err := audit.NewTarget(config, parts, release.Version{})
 	if err != nil {
 		return err
 	}
-	subject, err := audit.OfRole(ctx, client, a.controller, a.policies)
+	subject, err := audit.FromLiveRole(ctx, client, a.controller, a.policies)
 	if err != nil {
 		return err
 	}
 	subject.Trust = nil // apply adds genhcl's trust statement, so there is nothing to audit
-	generated, err := policyeval.Of(parts.Controller.Permissions())
-	if err != nil {
-		return err
-	}
+	generated := policyeval.FromDocument(parts.Controller.Permissions())
 	applied, budget := subject, new(policyeval.Budget)
 	applied.Statements = slices.Concat(subject.Statements, generated)
-	afterApply, err := audit.Gaps(applied, target, budget)
+	afterApply, err := audit.FindMissing(applied, target, budget)
 	if err != nil {
 		return err
 	}
@@ -171,7 +166,7 @@ func (a *Adoption) checkPermissions(
 			len(afterApply.Missing)+len(afterApply.Undecided), a.controller.Name)
 		return nil
 	}
-	today, err := audit.Gaps(subject, target, budget)
+	today, err := audit.FindMissing(subject, target, budget)
 	if err == nil && len(today.Missing) > 0 {
 		a.notef("The controller role now lacks all or part of %d of the permissions that Karpenter %s needs. "+
 			"Apply adds them. Check that --karpenter is the version that is installed.",

@@ -57,7 +57,7 @@ func (in *install) draft(version release.Version) *scaffold.Draft {
 		d.Set("controller.identity", iam.PodIdentity, "")
 	}
 	setRole(d, "controller.role", in.controller, common)
-	otherRoles := slices.DeleteFunc(policyeval.Named(in.statements, "iam:PassRole"), func(resource string) bool {
+	otherRoles := slices.DeleteFunc(policyeval.AllowedResources(in.statements, "iam:PassRole"), func(resource string) bool {
 		arn, _ := facts.ParseARN(resource)
 		return resource == in.nodes.ARN || !strings.HasPrefix(arn.Resource, "role/") ||
 			!strings.Contains(in.nodes.ARN, arn.Account)

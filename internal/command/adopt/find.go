@@ -78,7 +78,7 @@ func find(ctx context.Context, client *account.Client, request Request) (in *ins
 
 // exactARNs returns the resources on which the controller's policies allow an action, except wildcard patterns.
 func (in *install) exactARNs(action string) []string {
-	return slices.DeleteFunc(policyeval.Named(in.statements, action), func(resource string) bool {
+	return slices.DeleteFunc(policyeval.AllowedResources(in.statements, action), func(resource string) bool {
 		arn, isARN := facts.ParseARN(resource)
 		return !isARN || !strings.HasPrefix(action, arn.Service+":") || strings.ContainsAny(resource, "*?$")
 	})
@@ -149,7 +149,7 @@ func (in *install) findQueue(ctx context.Context, client *account.Client, reques
 			return nil
 		}
 		names = []string{arn.Resource}
-	case len(policyeval.Named(in.statements, "sqs:ReceiveMessage")) > 0:
+	case len(policyeval.AllowedResources(in.statements, "sqs:ReceiveMessage")) > 0:
 		// The policy has a wildcard. Try the names in Karpenter's CloudFormation template and the community module.
 		names = []string{in.cluster.Name, "Karpenter-" + in.cluster.Name}
 	}

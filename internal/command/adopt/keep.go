@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ type oldPolicy struct {
 }
 
 // compare compares an existing policy with the permissions that Karpenter needs.
-func compare(p account.Policy, needs *policyeval.Needs) oldPolicy {
+func compare(p account.Policy, needs *policyeval.ExcessChecker) oldPolicy {
 	old := oldPolicy{Policy: p}
 	for _, s := range p.Statements {
 		if s.Effect == policyeval.Deny {
@@ -36,7 +35,7 @@ func compare(p account.Policy, needs *policyeval.Needs) oldPolicy {
 			}
 			continue
 		}
-		for grant, excess := range needs.Excess(s) {
+		for grant, excess := range needs.Classify(s) {
 			switch excess {
 			case policyeval.Needed:
 				old.overlaps = true
@@ -65,17 +64,14 @@ func distinct(texts []string) []string {
 
 // keepExisting adds to the draft the policies and statements that the install has and genhcl would not generate.
 // parts is what the draft generates so far.
-func (a *Adoption) keepExisting(parts *infra.Parts) error {
-	needs, err := policyeval.Of(parts.Controller.Permissions())
-	if err != nil {
-		return err
-	}
-	a.classifyPolicies(parts.Controller, policyeval.NewNeeds(needs, nil, new(policyeval.Budget)))
+func (a *Adoption) keepExisting(parts *infra.Parts) {
+	needs := policyeval.FromDocument(parts.Controller.Permissions())
+	a.classifyPolicies(parts.Controller, policyeval.NewExcessChecker(needs, nil, new(policyeval.Budget)))
 	if len(a.controller.Attached)+len(parts.Controller.Policies)-len(a.ownPolicies) > facts.MaxAttachedPolicies {
 		a.Draft.Set("controller.policy", iam.Inline, "more managed policies would exceed the role's quota")
 	}
 	budget := new(policyeval.Budget) // a new budget, in case complex policies used up the first
-	err = a.keepTrust("controller.role", a.controller, parts.Controller.Role, budget)
+	a.keepTrust("controller.role", a.controller, parts.Controller.Role, budget)
 
 	if a.ownsNodeRole() {
 		generated := attachedARNs(parts.Nodes.Role)
@@ -90,12 +86,11 @@ func (a *Adoption) keepExisting(parts *infra.Parts) error {
 			a.notef("The node role's inline policy %s is not in the config. Keep it, or copy it to a managed policy "+
 				"and add that to nodes.role.policyArns.", name)
 		}
-		err = errors.Join(err, a.keepTrust("nodes.role", a.nodes, parts.Nodes.Role, budget))
+		a.keepTrust("nodes.role", a.nodes, parts.Nodes.Role, budget)
 	}
 	if a.ownsQueue() {
-		err = errors.Join(err, a.keepQueuePolicy(parts.Interruption, budget))
+		a.keepQueuePolicy(parts.Interruption, budget)
 	}
-	return err
 }
 
 func attachedARNs(role *iam.Role) (arns []string) {
@@ -108,7 +103,7 @@ func attachedARNs(role *iam.Role) (arns []string) {
 // classifyPolicies decides what happens to each existing policy of the controller role. A policy with a name that
 // genhcl uses is imported. Any other policy is replaced if it allows something that Karpenter needs, and otherwise
 // stays on the role.
-func (a *Adoption) classifyPolicies(controller *iam.Controller, needs *policyeval.Needs) {
+func (a *Adoption) classifyPolicies(controller *iam.Controller, needs *policyeval.ExcessChecker) {
 	var kept []string
 	shared := a.controllerIsShared()
 	if shared {

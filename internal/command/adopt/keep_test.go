@@ -19,7 +19,7 @@ func TestTheDifferencesNameAStatementThatWasNotCompared(t *testing.T) {
 		Action:   slices.Repeat(policyeval.Strings{"s3:*"}, 400),
 		Resource: slices.Repeat(policyeval.Strings{"*"}, 400),
 	}
-	needs := policyeval.NewNeeds([]policyeval.Statement{needed}, nil, new(policyeval.Budget))
+	needs := policyeval.NewExcessChecker([]policyeval.Statement{needed}, nil, new(policyeval.Budget))
 	old := compare(account.Policy{Name: "old", Statements: []policyeval.Statement{needed, huge}}, needs)
 	assert.Equal(t, []string{
 		"old may allow more; read these statements, which have too many grants or patterns to compare: " +

@@ -17,13 +17,13 @@ func noConditionKeys(string) bool { return false }
 
 // keepTrust copies statements of a role's trust policy to the draft, so that apply changes no one's access to the role.
 // It skips an Allow statement only if genhcl's trust policy is known to allow the same. key is the role's config key.
-func (a *Adoption) keepTrust(key string, found *account.Role, generated *iam.Role, budget *policyeval.Budget) error {
-	own, err := policyeval.Of(generated.Trust)
-	needs, key := policyeval.NewNeeds(own, nil, budget), key+".trustStatements"
+func (a *Adoption) keepTrust(key string, found *account.Role, generated *iam.Role, budget *policyeval.Budget) {
+	own := policyeval.FromDocument(generated.Trust)
+	needs, key := policyeval.NewExcessChecker(own, nil, budget), key+".trustStatements"
 	var kept []policyeval.Statement
 	for _, s := range a.withoutDeletedPrincipals(found.Trust) {
 		worst := policyeval.Needed
-		for _, excess := range needs.Excess(s) {
+		for _, excess := range needs.Classify(s) {
 			worst = max(worst, excess)
 		}
 		if s.Effect == policyeval.Allow && worst == policyeval.Needed {
@@ -37,16 +37,12 @@ func (a *Adoption) keepTrust(key string, found *account.Role, generated *iam.Rol
 		kept = append(kept, s)
 	}
 	a.Draft.Set(key, withValidSids(kept, own), "From the old trust policy, which allows more than genhcl's.")
-	return err
 }
 
 // keepQueuePolicy copies the statements of the queue's policy to the draft, except those that genhcl generates too.
 // Without them the old rules could not send, and events would be lost until genhcl's rules exist.
-func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyeval.Budget) error {
-	own, err := policyeval.Of(generated.Policy.Document)
-	if err != nil {
-		return err
-	}
+func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyeval.Budget) {
+	own := policyeval.FromDocument(generated.Policy.Document)
 	allowGenhclRules, othersSend := own[0], a.classifyRules(generated)
 	var kept []policyeval.Statement
 	for _, s := range a.withoutDeletedPrincipals(a.queue.Policy) {
@@ -65,12 +61,11 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 	}
 	a.Draft.Set("queue.statements", withValidSids(kept, own),
 		"From the queue's old policy, so that its senders keep access.")
-	ruling := policyeval.NewJudge(append(kept, allowGenhclRules), noConditionKeys, budget).Rule(allowGenhclRules)
+	ruling := policyeval.NewEvaluator(append(kept, allowGenhclRules), noConditionKeys, budget).Evaluate(allowGenhclRules)
 	if ruling.Verdict != policyeval.Allowed {
 		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's rules send: %s.",
 			ruling.Reason)
 	}
-	return nil
 }
 
 const sourceARN = "aws:SourceArn"

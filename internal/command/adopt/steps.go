@@ -105,7 +105,7 @@ func differences(policies []oldPolicy) (found []string) {
 		list("denies", p.denied)
 		if len(p.tooComplex) > 0 {
 			found = append(found, p.Name+" may allow more; read these statements, which have too many grants or "+
-				"patterns to compare: "+policyeval.Briefly(p.tooComplex, " and "))
+				"patterns to compare: "+policyeval.JoinFirstFew(p.tooComplex, " and "))
 		}
 	}
 	return found

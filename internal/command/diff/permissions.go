@@ -59,7 +59,7 @@ func comparePermissions(from, to release.Version) (Permissions, error) {
 }
 
 func grantsByAction(v release.Version) (map[string][]policyeval.Statement, error) {
-	statements, err := policyeval.OfRelease(v)
+	statements, err := policyeval.ForRelease(v)
 	byAction := map[string][]policyeval.Statement{}
 	for _, grant := range policyeval.Grants(statements) {
 		byAction[grant.Actions()] = append(byAction[grant.Actions()], grant)
