@@ -32,8 +32,8 @@ import (
 
 const modulePath = "github.com/genhcl/genhcl/"
 
-// Reflection cannot list a package's functions or types, so these two lists start the search.
-// Types that they lead to need no entry. publicAPI fails if the source declares anything more.
+// Reflection cannot list a package's functions or types, so the search for the public API starts from these two lists.
+// A type that is reachable from them needs no entry. publicAPI fails if the source declares a function that it misses.
 var (
 	publicFunctions = []any{
 		infra.New, infra.NewModule, azure.New, azure.NewModule, alibaba.New, alibaba.NewModule,
@@ -41,7 +41,8 @@ var (
 		awsauth.New, awsauth.LinuxRow, awsauth.WindowsRow, awsauth.FargateRow,
 		iam.NewController, iam.NewRole, iam.HasGrantsOf, iam.Service, iam.When, iam.ValidateQueuePolicy,
 		release.Minors, release.Parse, release.Azure, release.Alibaba,
-		tf.NewStack, tf.Text, tf.Expr, tf.Invalid, tf.Concat, tf.Format, tf.Ref, tf.Local, tf.Null, tf.JSON, tf.ObjectOf[any],
+		tf.NewStack, tf.Text, tf.Expr, tf.Invalid, tf.Concat, tf.Format, tf.Ref,
+		tf.Local, tf.Null, tf.JSON, tf.ObjectOf[any],
 		tf.Call, tf.Equal, tf.NotEqual, tf.If, tf.For,
 		tf.ListOf, tf.TextList, tf.ListExpr, tf.ConcatLists, tf.MapOf, tf.TextMap, tf.MapExpr, tf.Merge,
 	}
@@ -77,7 +78,8 @@ func publicAPI(t *testing.T) map[string]reflect.Value {
 		if kind.Name() == "" || kind.Kind() == reflect.Interface {
 			return
 		}
-		// The value's methods come last: Go itself panics if one is called through a nil pointer.
+		// Visit the value type last, so that its methods replace the pointer type's. Go itself panics if a value method
+		// is called through a nil pointer.
 		for _, receiver := range []reflect.Type{reflect.PointerTo(kind), kind} {
 			for method := range receiver.Methods() {
 				found[strings.TrimPrefix(kind.PkgPath(), modulePath)+"."+kind.Name()+"."+method.Name] = method.Func
@@ -88,7 +90,7 @@ func publicAPI(t *testing.T) map[string]reflect.Value {
 	for _, function := range publicFunctions {
 		value := reflect.ValueOf(function)
 		name, _, _ := strings.Cut(runtime.FuncForPC(value.Pointer()).Name(), "[")
-		if value.Type() == reflect.TypeOf(tf.ObjectOf[any]) { // an instance is named after the place that makes it
+		if value.Type() == reflect.TypeOf(tf.ObjectOf[any]) { // Go names a generic instance after its caller
 			name = "tf.ObjectOf"
 		}
 		found[strings.TrimPrefix(name, modulePath)] = value

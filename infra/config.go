@@ -16,86 +16,93 @@ import (
 // Config describes Karpenter on one EKS cluster. Only the cluster and
 // Karpenter.Version are required.
 type Config struct {
-	// Name is the base of derived names. The default is the cluster's name.
+	// Name is the name from which the names of the AWS resources are derived. The default is the cluster's name.
 	Name tf.String `yaml:"name" validate:"omitempty,clustername"`
 	// Cluster is the EKS cluster: its ARN, or its name and region.
 	Cluster Cluster `yaml:"cluster"`
-	// Karpenter says which release will run, and as whom.
+	// Karpenter says which release of Karpenter will run, and in which namespace and service account.
 	Karpenter Karpenter `yaml:"karpenter"`
-	// Controller is the identity and permissions of Karpenter's pods.
+	// Controller configures the IAM role and permissions of Karpenter's pods.
 	Controller iam.ControllerConfig `yaml:"controller"`
-	// Queue is the interruption queue, with the rules that feed it.
+	// Queue configures the interruption queue, and the EventBridge rules that send events to it.
 	Queue sqs.Config `yaml:"queue"`
-	// Fargate runs the controller on Fargate. Without it no profile is made.
+	// Fargate creates a Fargate profile that runs the controller. By default there is no profile.
 	Fargate *fargate.Config `yaml:"fargate"`
-	// Nodes is the identity of Karpenter's nodes, and how they join.
+	// Nodes configures the IAM role of Karpenter's nodes, and how the nodes join the cluster.
 	Nodes Nodes `yaml:"nodes"`
-	// IAM holds what an organisation asks of everything in IAM.
+	// IAM has the settings that apply to every IAM role and policy.
 	IAM eks.IAMDefaults `yaml:"iam"`
-	// Tags go on every resource that takes tags.
+	// Tags are added to every resource that supports tags.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
-	// Install has Terraform install Karpenter, with its pools. Without it no Helm release is made. See docs/install.md.
+	// Install makes Terraform install Karpenter and its node pools with Helm. By default there is no Helm release. See
+	// docs/install.md.
 	Install *chart.Config `yaml:"install"`
-	// NodeClasses maps each class's name to its spec. If a pool needs one called `default`, it is made. See docs/node-pools.md.
+	// NodeClasses maps the name of each node class to its spec. If a pool needs a class named `default` and there is
+	// none, genhcl adds it. See docs/node-pools.md.
 	NodeClasses map[string]nodeclass.Spec `yaml:"nodeClasses"`
-	// NodePools maps each pool's name to its spec; `{}` will do. See docs/node-pools.md.
+	// NodePools maps the name of each node pool to its spec. An empty spec, `{}`, is valid. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
-	// Provider is terraform.provider in a config file.
+	// Provider configures the AWS provider. In a config file it is terraform.provider.
 	Provider eks.ProviderConfig
-	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs its own.
+	// Prefix is the start of every resource's Terraform label, and must differ between the clusters in one stack. In a
+	// config file it is terraform.prefix.
 	Prefix string
 }
 
 // Cluster identifies the EKS cluster.
 type Cluster = eks.Cluster
 
-// Karpenter says which release of the controller will run, and as whom.
+// Karpenter says which release of Karpenter will run, and in which namespace and service account.
 type Karpenter = eks.Karpenter
 
-// Nodes configures the identity of Karpenter's nodes, and how they join.
+// Nodes configures the IAM role of Karpenter's nodes, and how the nodes join the cluster.
 type Nodes struct {
-	// Role is the role of Linux nodes.
+	// Role is the IAM role of Linux nodes.
 	Role iam.RoleConfig `yaml:"role"`
-	// InstanceProfile is the profile that carries the role.
+	// InstanceProfile is the instance profile for the role of Linux nodes.
 	InstanceProfile instanceprofile.ProfileConfig `yaml:"instanceProfile"`
-	// CNIPolicy gives new node roles the VPC CNI's permissions. Turn it off if the CNI has
-	// a role of its own, or is not used. The default is `true`.
+	// CNIPolicy gives the VPC CNI's permissions to the node roles that genhcl creates. Turn it off if the CNI has its
+	// own role, or is not used. The default is `true`.
 	CNIPolicy *bool `yaml:"cniPolicy"`
-	// SSMPolicy lets Systems Manager manage nodes that have a new role. The default is `true`.
+	// SSMPolicy gives Systems Manager's permissions to the node roles that genhcl creates. The default is `true`.
 	SSMPolicy *bool `yaml:"ssmPolicy"`
-	// Windows adds a second role and profile, for Windows nodes. In a file, `true` will do.
+	// Windows adds a second role and instance profile, for Windows nodes. In a config file, `true` uses the defaults.
 	Windows *instanceprofile.WindowsConfig `yaml:"windows" load:"switch"`
-	// Access is how nodes join. The default is `access-entry`, but with an existing role
-	// you must choose.
+	// Access is how the cluster lets the nodes join. The default is `access-entry`. With an existing role there is no
+	// default, and this key is required.
 	Access awsauth.Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
-	// ApplyAWSAuth has apply add the nodes' rows to aws-auth, and destroy remove them.
+	// ApplyAWSAuth makes apply add the node roles to the aws-auth ConfigMap, and destroy remove them.
 	ApplyAWSAuth *bool `yaml:"applyAwsAuth"`
 	// AWSAuth says how Terraform runs `genhcl aws-auth`.
 	AWSAuth awsauth.EditorConfig `yaml:"awsAuth"`
-	// SubnetIDs are for node classes that select no subnets. The default is those tagged
-	// `karpenter.sh/discovery` with the cluster's name.
+	// SubnetIDs are the subnets for node classes that have no subnet selector. The default is the subnets whose tag
+	// `karpenter.sh/discovery` is the cluster's name.
 	SubnetIDs tf.List `yaml:"subnetIds" validate:"omitempty,subnetids"`
-	// SecurityGroupIDs are for node classes that select no groups. The default is the cluster's own group.
+	// SecurityGroupIDs are the security groups for node classes that have no security group selector. The default is
+	// the cluster's security group.
 	SecurityGroupIDs tf.List `yaml:"securityGroupIds" validate:"omitempty,securitygroupids"`
-	// EBSKMSKeyARNs are the customer keys that encrypt the nodes' volumes, the account's
-	// default EBS key included if it is one.
+	// EBSKMSKeyARNs are the customer managed KMS keys that encrypt the nodes' volumes. Include the account's default
+	// EBS key if it is customer managed.
 	EBSKMSKeyARNs tf.List `yaml:"ebsKmsKeyArns" validate:"keyarns"`
-	// CreateSpotRole creates the service-linked role for spot. The whole account shares it:
-	// apply fails if it exists, and destroy deletes it.
+	// CreateSpotRole creates the service-linked role for spot instances. The whole account shares that role: apply
+	// fails if it already exists, and destroy deletes it.
 	CreateSpotRole bool `yaml:"createSpotRole"`
 }
 
-func (n Nodes) identity() instanceprofile.Config {
+func (n Nodes) identityConfig() instanceprofile.Config {
 	return instanceprofile.Config{
 		Role: n.Role, InstanceProfile: n.InstanceProfile, CNIPolicy: n.CNIPolicy, SSMPolicy: n.SSMPolicy,
 		Windows: n.Windows, CreateSpotRole: n.CreateSpotRole,
 	}
 }
 
-func (n Nodes) access() awsauth.Config {
+func (n Nodes) accessConfig() awsauth.Config {
 	return awsauth.Config{Access: n.Access, ApplyAWSAuth: n.ApplyAWSAuth, AWSAuth: n.AWSAuth}
 }
 
-func (c Config) shared() eks.Config {
-	return eks.Config{Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM, Tags: c.Tags, Provider: c.Provider, Prefix: c.Prefix}
+func (c Config) scopeConfig() eks.Config {
+	return eks.Config{
+		Name: c.Name, Cluster: c.Cluster, Karpenter: c.Karpenter, IAM: c.IAM,
+		Tags: c.Tags, Provider: c.Provider, Prefix: c.Prefix,
+	}
 }

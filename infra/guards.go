@@ -22,63 +22,85 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// guardNames adds the guards that record the prefix, the names and the parts that running nodes rely on.
+// guardNames adds the guards that stop a plan which would harm running nodes: one that changes the prefix, renames a
+// role or an instance profile, or removes a part that the nodes need. Each guard compares the config with the values
+// that the last apply stored in the state.
 func (p *Parts) guardNames(config Config) {
 	scope := p.Scope
-	values := tf.Object{}.With("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName)).With(guard.AccountKey, scope.Account)
-	role := func(key string, role *iam.Role) {
-		// A new role's value has no account, which may be unknown at plan. It also differs from the role's own ARN.
+	names := tf.Object{}.
+		With("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName)).
+		With(guard.AccountKey, scope.Account)
+	recordRole := func(key string, role *iam.Role) {
+		// For a new role, record the path and name but not the account, which may be unknown at plan. The value then
+		// also changes if the user switches to the same role as an existing one, which would destroy the role.
 		value := role.ARN()
 		if !role.Exists() {
 			value = tf.Concat(tf.Text(cmp.Or(role.Path, "/")), role.Name)
 		}
-		values = values.With(key, value)
+		names = names.With(key, value)
 	}
-	identity := func(start string, of *instanceprofile.Identity) {
-		role(start+"node role", of.Role)
-		if profile := of.Profile; profile != nil {
-			values = values.With(start+"instance profile", tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name))
+	recordIdentity := func(keyPrefix string, identity *instanceprofile.Identity) {
+		recordRole(keyPrefix+"node role", identity.Role)
+		if profile := identity.Profile; profile != nil {
+			pathAndName := tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name)
+			names = names.With(keyPrefix+"instance profile", pathAndName)
 		}
 	}
-	role("controller role", p.Controller.Role)
-	identity("", &p.Nodes.Identity)
+	recordRole("controller role", p.Controller.Role)
+	recordIdentity("", &p.Nodes.Identity)
 	windows := p.Nodes.Windows
 	if windows != nil {
-		identity("Windows ", windows)
+		recordIdentity("Windows ", windows)
 	}
 	if p.Fargate != nil {
-		role("Fargate role", p.Fargate.Role)
+		recordRole("Fargate role", p.Fargate.Role)
 	}
 
 	const cutOff = ", so running nodes would lose their credentials or their place in the cluster."
 	parts := []guard.Part{
-		{Key: "access entry", Present: p.Access.Mode == awsauth.AccessEntry, Loss: "nodes.access no longer is access-entry" + cutOff},
-		{Key: "instance profile", Present: p.Nodes.Profile != nil, Loss: "The config no longer has the instance profile" + cutOff},
+		{
+			Key: "access entry", Present: p.Access.Mode == awsauth.AccessEntry,
+			Loss: "nodes.access no longer is access-entry" + cutOff,
+		},
+		{
+			Key: "instance profile", Present: p.Nodes.Profile != nil,
+			Loss: "The config no longer has the instance profile" + cutOff,
+		},
 		{Key: "Windows", Present: windows != nil, Loss: "The config no longer has nodes.windows" + cutOff},
-		{Key: "OIDC provider", Present: p.Controller.OIDCProvider != nil, Loss: "cluster.createOidcProvider is no longer set, so Terraform " +
-			"would delete the provider that every IRSA role relies on. To keep it, first take it out of the state with terraform state rm."},
+		{
+			Key: "OIDC provider", Present: p.Controller.OIDCProvider != nil,
+			Loss: "cluster.createOidcProvider is no longer set, so Terraform would delete the provider " +
+				"that every IRSA role relies on. To keep it, first take it out of the state with terraform state rm.",
+		},
 	}
 	if windows != nil {
 		parts = append(parts, guard.Part{
-			Key: "Windows instance profile", Present: windows.Profile != nil, Loss: "The config no longer has the Windows instance profile" + cutOff,
+			Key: "Windows instance profile", Present: windows.Profile != nil,
+			Loss: "The config no longer has the Windows instance profile" + cutOff,
 		})
 	}
-	if p.Access.Mode != awsauth.AccessEntry { // with an entry the rows may go
-		parts = append(parts, guard.Part{Key: "aws-auth rows", Present: p.Access.Applies, Loss: "nodes.applyAwsAuth is no longer true" + cutOff})
+	if p.Access.Mode != awsauth.AccessEntry { // with an access entry, it is safe to remove the aws-auth rows
+		parts = append(parts, guard.Part{
+			Key: "aws-auth rows", Present: p.Access.Applies,
+			Loss: "nodes.applyAwsAuth is no longer true" + cutOff,
+		})
 	}
-	p.applied = guard.NewApplied(awsscope.Names(scope), values, parts, config.Install, scope.Namespace)
-	cluster := tf.Format("%s/%s/%s/%s", tf.Text(config.Provider.Alias), scope.Region, config.Name.Or(scope.ClusterName),
-		config.Controller.Role.Name.Or(tf.Text("")))
+	p.applied = guard.NewApplied(awsscope.Names(scope), names, parts, config.Install, scope.Namespace)
+	cluster := tf.Format("%s/%s/%s/%s", tf.Text(config.Provider.Alias), scope.Region,
+		config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text("")))
 	p.prefixGuard = guard.Prefix(scope.Prefix, cluster.String())
 }
 
-// guardDestroy adds the guards that only AWS has, and puts them between the controller and its pools.
+// guardDestroy adds the guards that only AWS has. The release guard stops an unsafe change of Karpenter's version. The
+// drain guard makes destroy wait for the nodes to terminate, after the pools are removed and before the controller is.
+// The OIDC guard protects an OIDC provider that other roles still trust.
 func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	scope, install := p.Scope, cmp.Or(p.Install, &chart.Install{})
-	release := awsguard.Release(scope, slices.ContainsFunc(slices.Collect(maps.Values(set.Classes)), awsclass.HasUsualFamily))
-	namespace, after := "", append(p.needs(), p.applied)
+	classes := slices.Collect(maps.Values(set.Classes))
+	release := awsguard.Release(scope, slices.ContainsFunc(classes, awsclass.HasUsualFamily))
+	namespace, after := "", append(p.controllerDependencies(), p.applied)
 	if install.Controller != nil {
-		// The record of the release changes only once the upgrade has succeeded.
+		// The guard stores the new version in the state only after the controller's upgrade has succeeded.
 		namespace, after = scope.Namespace, []tf.Component{install.Controller}
 		release.After = after
 	}
@@ -97,7 +119,9 @@ func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 var errUnpinned = errors.New("names no AMI, and only Terraform's own install of the pools can look one up; " +
 	"to apply this class in another way, give it amiSelectorTerms")
 
-// guardPools adds what the installed classes need looked up: their AMIs, and whether their default network is right.
+// guardPools adds the lookups that the installed node classes need: their default AMIs, and checks that their default
+// subnets and security group exist. It reports whether it added any, since they need the cluster's lookup too. If
+// Terraform does not install the pools, it only warns about each class that names no AMI.
 func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster bool) {
 	if !helm.InstallsPools(config.Install) || p.Install.Nodes == nil {
 		for _, object := range p.objects {
@@ -108,16 +132,21 @@ func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster boo
 		}
 		return false
 	}
-	// A class that is taken over keeps its own selectors.
+	// With take-over, an existing class keeps its own selectors, so the defaults need no check.
 	hasDefault := func(field string, ids tf.List) bool {
-		return ids.IsEmpty() && config.Install.Pools != chart.TakeOver && slices.ContainsFunc(p.objects, func(object nodes.Object) bool {
-			return slices.ContainsFunc(object.Defaults, func(path []string) bool { return strings.HasPrefix(path[0], field) })
+		if !ids.IsEmpty() || config.Install.Pools == chart.TakeOver {
+			return false
+		}
+		isField := func(path []string) bool { return strings.HasPrefix(path[0], field) }
+		return slices.ContainsFunc(p.objects, func(object nodes.Object) bool {
+			return slices.ContainsFunc(object.Defaults, isField)
 		})
 	}
 	added := pins.Resources()
 	require := func(lookups []tf.Resource, condition tf.Condition) {
 		lifecycle := &p.Install.Nodes.Lifecycle
-		added, lifecycle.Preconditions = append(added, lookups...), append(lifecycle.Preconditions, condition)
+		added = append(added, lookups...)
+		lifecycle.Preconditions = append(lifecycle.Preconditions, condition)
 	}
 	if hasDefault("subnetSelector", config.Nodes.SubnetIDs) {
 		require(awsguard.Subnets(p.Scope, awsclass.DiscoveryTag, config.Install.DependsOn))

@@ -15,7 +15,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// neighbours returns two clusters of one account, with the prefixes a and b and every IAM resource.
+// neighbours returns the configs of two clusters in one account. They have the prefixes a and b, and create every kind
+// of IAM resource.
 func neighbours() (a, b infra.Config) {
 	config := func(prefix, region string) infra.Config {
 		return infra.Config{
@@ -43,50 +44,66 @@ func writeTogether(components ...tf.Component) error {
 }
 
 func TestTwoClustersInOneStackCannotShareAnIAMName(t *testing.T) {
-	const own = "; give each its own, or leave it to be derived"
-	for want, set := range map[string]func(c *infra.Config, name tf.String){
-		"aws_iam_role.b_controller: controller.role.name: would share the IAM role SHARED with aws_iam_role.a_controller" + own: func(c *infra.Config, name tf.String) {
-			c.Controller.Role.Name = name
+	const fix = "; give each its own, or leave it to be derived"
+	for _, tc := range []struct {
+		want string
+		set  func(c *infra.Config, name tf.String)
+	}{
+		{
+			"aws_iam_role.b_controller: controller.role.name: would share the IAM role SHARED " +
+				"with aws_iam_role.a_controller" + fix,
+			func(c *infra.Config, name tf.String) { c.Controller.Role.Name = name },
 		},
-		"aws_iam_role.b_node: nodes.role.name: would share the IAM role SHARED with aws_iam_role.a_node" + own: func(c *infra.Config, name tf.String) {
-			c.Nodes.Role.Name, c.Nodes.Role.Path = name, "/"+c.Prefix+"/"
+		{
+			"aws_iam_role.b_node: nodes.role.name: would share the IAM role SHARED with aws_iam_role.a_node" + fix,
+			func(c *infra.Config, name tf.String) { c.Nodes.Role.Name, c.Nodes.Role.Path = name, "/"+c.Prefix+"/" },
 		},
-		"aws_iam_role.b_windows: nodes.windows.role.name: would share the IAM role SHARED with": func(c *infra.Config, name tf.String) {
-			c.Nodes.Windows.Role.Name = name
+		{
+			"aws_iam_role.b_windows: nodes.windows.role.name: would share the IAM role SHARED with",
+			func(c *infra.Config, name tf.String) { c.Nodes.Windows.Role.Name = name },
 		},
-		"aws_iam_role.b_fargate: fargate.role.name: would share the IAM role SHARED with": func(c *infra.Config, name tf.String) {
-			c.Fargate.Role.Name = name
+		{
+			"aws_iam_role.b_fargate: fargate.role.name: would share the IAM role SHARED with",
+			func(c *infra.Config, name tf.String) { c.Fargate.Role.Name = name },
 		},
-		"nodes.instanceProfile.name: would share the IAM instance profile SHARED with aws_iam_instance_profile.a_node": func(c *infra.Config, name tf.String) {
-			c.Nodes.InstanceProfile.Name = name
+		{
+			"nodes.instanceProfile.name: would share the IAM instance profile SHARED " +
+				"with aws_iam_instance_profile.a_node",
+			func(c *infra.Config, name tf.String) { c.Nodes.InstanceProfile.Name = name },
 		},
-		"nodes.windows.instanceProfile.name: would share the IAM instance profile SHARED with": func(c *infra.Config, name tf.String) {
-			c.Nodes.Windows.InstanceProfile.Name = name
+		{
+			"nodes.windows.instanceProfile.name: would share the IAM instance profile SHARED with",
+			func(c *infra.Config, name tf.String) { c.Nodes.Windows.InstanceProfile.Name = name },
 		},
-		"controller.policyNamePrefix: would share the IAM policy SHARED": func(c *infra.Config, name tf.String) {
-			c.Controller.PolicyNamePrefix = name
+		{
+			"controller.policyNamePrefix: would share the IAM policy SHARED",
+			func(c *infra.Config, name tf.String) { c.Controller.PolicyNamePrefix = name },
 		},
-		"controller.policyNamePrefix: would share the IAM inline policy SHARED": func(c *infra.Config, name tf.String) {
-			c.Controller.Policy, c.Controller.PolicyNamePrefix = iam.Inline, name
-			c.Controller.Role.ARN = tf.Text("arn:aws:iam::111122223333:role/existing")
+		{
+			"controller.policyNamePrefix: would share the IAM inline policy SHARED",
+			func(c *infra.Config, name tf.String) {
+				c.Controller.Policy, c.Controller.PolicyNamePrefix = iam.Inline, name
+				c.Controller.Role.ARN = tf.Text("arn:aws:iam::111122223333:role/existing")
+			},
 		},
 	} {
 		write := func(first, second tf.String) error {
 			a, b := neighbours()
-			set(&a, first)
-			set(&b, second)
+			tc.set(&a, first)
+			tc.set(&b, second)
 			return writeTogether(mustBuild(t, a), mustBuild(t, b))
 		}
-		require.ErrorContains(t, write(tf.Text("shared"), tf.Text("SHARED")), want)
-		require.ErrorContains(t, write(tf.Expr("var.name"), tf.Expr("var.name")), "${var.name}", want)
-		require.NoError(t, write(tf.Text("one"), tf.Text("other")), want)
-		require.NoError(t, write(tf.Expr("var.name"), tf.Expr("var.NAME")), want)
+		require.ErrorContains(t, write(tf.Text("shared"), tf.Text("SHARED")), tc.want)
+		require.ErrorContains(t, write(tf.Expr("var.name"), tf.Expr("var.name")), "${var.name}", tc.want)
+		require.NoError(t, write(tf.Text("one"), tf.Text("other")), tc.want)
+		require.NoError(t, write(tf.Expr("var.name"), tf.Expr("var.NAME")), tc.want)
 	}
 }
 
 func TestWhichAccountsCountAsTheSameInAStack(t *testing.T) {
 	type account struct{ id, assumed, profile, region string }
-	const one, two, hint = "111122223333", "444455556666", "if they are in different accounts, give each its cluster.arn"
+	const one, two = "111122223333", "444455556666"
+	const hint = "if they are in different accounts, give each its cluster.arn"
 	for name, c := range map[string]struct {
 		a, b           account
 		clash, certain bool
@@ -102,7 +119,8 @@ func TestWhichAccountsCountAsTheSameInAStack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			build := func(config infra.Config, in account) *infra.Parts {
-				config.Cluster, config.Nodes.Role.Name = infra.Cluster{Name: tf.Text(config.Prefix), Region: tf.Text("eu-west-1")}, tf.Text("shared")
+				config.Cluster = infra.Cluster{Name: tf.Text(config.Prefix), Region: tf.Text("eu-west-1")}
+				config.Nodes.Role.Name = tf.Text("shared")
 				if in.region != "" {
 					config.Cluster.Region = tf.Text(in.region)
 				}
@@ -132,10 +150,11 @@ func TestWhichAccountsCountAsTheSameInAStack(t *testing.T) {
 	}
 }
 
-func TestIAMNamesAreComparedAsTheyAreWritten(t *testing.T) {
+func TestIAMNamesAreComparedWhenTheStackIsWritten(t *testing.T) {
 	a, b := neighbours()
 	first, second := mustBuild(t, a), mustBuild(t, b)
-	require.NoError(t, writeTogether(first, second, first.Nodes), "derived names differ by region, and a part may be included twice")
+	require.NoError(t, writeTogether(first, second, first.Nodes),
+		"derived names differ by region, and a part may be included twice")
 
 	second.Fargate.Role.Name = first.Nodes.Role.Name
 	require.ErrorContains(t, writeTogether(first.Nodes, second.Fargate), "with aws_iam_role.a_node")
@@ -147,12 +166,14 @@ func TestDerivedIAMNamesAndTheSpotRoleClashToo(t *testing.T) {
 	a, b := neighbours()
 	b.Cluster.ARN = tf.Text("arn:aws:eks:eu-west-1:111122223333:cluster/other")
 	a.Name, b.Name = tf.Text("same"), tf.Text("same")
-	require.ErrorContains(t, writeTogether(mustBuild(t, a), mustBuild(t, b)), "with aws_iam_role.a_node; give each cluster a name of its own")
+	require.ErrorContains(t, writeTogether(mustBuild(t, a), mustBuild(t, b)),
+		"with aws_iam_role.a_node; give each cluster a name of its own")
 
 	a, b = neighbours()
 	a.Nodes.CreateSpotRole, b.Nodes.CreateSpotRole = true, true
 	assert.ErrorContains(t, writeTogether(mustBuild(t, a), mustBuild(t, b)),
-		"nodes.createSpotRole: would share the IAM service-linked role for spot.amazonaws.com with aws_iam_service_linked_role.a_spot")
+		"nodes.createSpotRole: would share the IAM service-linked role for spot.amazonaws.com "+
+			"with aws_iam_service_linked_role.a_spot")
 }
 
 func TestTwoClustersMayUseOneExistingRole(t *testing.T) {

@@ -1,8 +1,7 @@
-// Package infra composes everything that Karpenter needs on one EKS cluster,
-// from its role to its node pools. [New] turns a [Config] into [Parts], which join a [tf.Stack].
+// Package infra builds everything that Karpenter needs on one EKS cluster, from its IAM role to its node pools. Start
+// at [New], which turns a [Config] into [Parts]. Then call [Parts.Root], or add the parts to your own [tf.Stack].
 //
-// Nothing here reads a file, the network or the clock: the same Config gives the
-// same bytes.
+// Nothing here reads a file, the network or the clock, so the same Config always gives the same output.
 package infra
 
 import (
@@ -25,22 +24,23 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Parts holds the typed resources for one cluster. Their fields may be adjusted
-// until the stack is written, but set names in the [Config], since policies spell
-// them out. A part set to nil before it joins a stack is left out, and the others
-// still count on it under its name: to do without one, turn it off in the Config.
+// Parts contains the typed resources for one cluster. You may change their fields until the stack is written. Set names
+// only in the [Config], because the policies contain copies of the names.
+//
+// If you set a part to nil before you add the parts to a stack, it is left out, but the other parts still expect a
+// resource with its name to exist. To run without a part, turn it off in the Config.
 type Parts struct {
 	Scope      *eks.Scope
 	Controller *iam.Controller
 	// Interruption is nil if the queue is turned off.
 	Interruption *sqs.Interruption
-	// Fargate is nil unless the config asks for it.
+	// Fargate is nil unless Config.Fargate is set.
 	Fargate *fargate.Fargate
 	Nodes   *instanceprofile.Nodes
 	Access  *awsauth.Access
-	// Install is nil unless the config asks for it.
+	// Install is nil unless Config.Install is set.
 	Install *chart.Install
-	// Provider is for the stack's owner to add.
+	// Provider is the AWS provider. [Parts.AddTo] does not add it, so add it yourself to your own stack.
 	Provider *eks.Provider
 
 	variables   []tf.Variable
@@ -54,15 +54,15 @@ type Parts struct {
 	oidcGuard   *tf.Trigger // nil unless the OIDC provider is created
 }
 
-// New validates config and builds its parts. It reports every error in config at once, as a [problem.List].
-// Show the user [Parts.Warnings].
+// New validates config and builds its parts. It returns all the errors in config at once, as a [problem.List]. If it
+// succeeds, show the user [Parts.Warnings].
 func New(config Config) (*Parts, error) { return build(config, nil) }
 
-// build resolves the cluster, and then calls each part's constructor, which validates that part's section of the
-// config. It goes on after an error, so as to find the others: a part that lacks something it needs only validates.
+// build creates the scope, and then calls each part's constructor, which validates that part's section of the config.
+// After an error it continues, to find the other errors. A part whose dependency has failed is validated but not built.
 func build(config Config, variables []tf.Variable) (*Parts, error) {
 	var problems check.Problems
-	scope, err := eks.NewScope(config.shared())
+	scope, err := eks.NewScope(config.scopeConfig())
 	problems.Nest("", err)
 	p := &Parts{Scope: scope, Provider: scope.Provider(), variables: variables, warnings: config.warnings(scope)}
 
@@ -72,7 +72,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	}
 	p.Interruption, err = sqs.New(scope, config.Queue)
 	problems.NestList("queue", err)
-	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identity())
+	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identityConfig())
 	problems.NestList("nodes", err)
 	p.Controller, err = iam.NewController(scope, config.Controller, p.targets(config))
 	problems.NestList("controller", err)
@@ -80,7 +80,8 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	problems.NestList("nodes", err)
 	if len(problems) == 0 {
 		p.guardNames(config)
-	} else { // The install is built only to find its errors, and needs some record to refer to.
+	} else {
+		// The install is still built, to find its errors, and it needs a guard to refer to.
 		p.applied = guard.NewApplied(awsscope.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
 
@@ -104,7 +105,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	return p, nil
 }
 
-// targets returns the resources that the controller's policies name.
+// targets returns the resources to which the controller's policies grant access.
 func (p *Parts) targets(config Config) iam.Targets {
 	targets := iam.Targets{EBSKMSKeyARNs: config.Nodes.EBSKMSKeyARNs}
 	if p.Nodes != nil {
@@ -120,11 +121,12 @@ func (p *Parts) targets(config Config) iam.Targets {
 	return targets
 }
 
-// newAccess lets the node roles and the Fargate role join the cluster. Without the node roles it only validates.
+// newAccess builds the part that lets the node roles and the Fargate role join the cluster. If the node roles failed to
+// build, it only validates the config.
 func (p *Parts) newAccess(config Nodes) (*awsauth.Access, error) {
 	if p.Nodes == nil {
 		existing := !config.Role.ARN.IsZero() || (config.Windows != nil && !config.Windows.Role.ARN.IsZero())
-		return nil, config.access().Validate(existing)
+		return nil, config.accessConfig().Validate(existing)
 	}
 	roles := awsauth.Roles{Linux: p.Nodes.Role}
 	if p.Nodes.Windows != nil {
@@ -133,11 +135,10 @@ func (p *Parts) newAccess(config Nodes) (*awsauth.Access, error) {
 	if p.Fargate != nil {
 		roles.Fargate = p.Fargate.Role
 	}
-	return awsauth.New(p.Scope, config.access(), roles)
+	return awsauth.New(p.Scope, config.accessConfig(), roles)
 }
 
-// AddTo implements [tf.Component]. It adds resources and version constraints,
-// and leaves the providers and outputs to the stack's owner.
+// AddTo implements [tf.Component]. It adds the resources and version constraints, but no providers or outputs.
 func (p *Parts) AddTo(stack *tf.Stack) { p.outline().AddTo(stack) }
 
 func (p *Parts) addResources(stack *tf.Stack) {
@@ -151,17 +152,18 @@ func (p *Parts) addResources(stack *tf.Stack) {
 	}
 }
 
-// Root returns a complete root module: the parts, their providers and the outputs. With
-// Install, write its [tf.Stack.Files] beside it.
+// Root returns a complete root module: the parts, their providers and the outputs. If Config.Install is set, also write
+// the stack's [tf.Stack.Files] into the same folder.
 func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
-// Fragment returns a file to drop into a root module that has a terraform block and
-// providers of its own: the parts, and the outputs with the prefix before their names.
+// Fragment returns a stack to write as one file of an existing root module, which has its own terraform block and
+// providers. The stack contains the parts and the outputs. Each output's name starts with the prefix.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 
-// orZero is for the methods that are called on the nil that a failed [New] returns.
+// orZero returns p, or empty Parts if p is nil, so that methods do not panic on the nil that a failed [New] returns.
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
+// outline returns what package kinds needs to make a root module, a fragment or a module from the parts.
 func (p *Parts) outline() kinds.Outline {
 	if p == nil || p.Scope.Err() != nil {
 		return kinds.Outline{}

@@ -27,7 +27,7 @@ const issuer = "oidc.example.com/id/ABC123"
 
 var prod = testkit.Cluster{Partition: "aws", Region: "eu-west-1", Account: "111122223333", Name: "prod"}
 
-// everyPart returns a config with all five parts, and nothing to look up.
+// everyPart returns a config that creates all five parts, and needs no data source.
 func everyPart(cluster testkit.Cluster, version string) infra.Config {
 	return infra.Config{
 		Cluster:   infra.Cluster{ARN: tf.Text(cluster.ARN()), OIDCIssuer: tf.Text(issuer)},
@@ -76,7 +76,7 @@ func TestTheVersionAlonePicksPermissions(t *testing.T) {
 
 	withoutGuard := func(version string) testkit.Resources {
 		resources := resourcesOf(t, everyPart(prod, version))
-		delete(resources, "terraform_data.karpenter_release") // which records the patch too
+		delete(resources, "terraform_data.karpenter_release") // this guard records the patch, so it differs
 		return resources
 	}
 	for _, spelling := range []string{"1.14.1", "v1.14.1", "1.14.99"} {
@@ -84,11 +84,11 @@ func TestTheVersionAlonePicksPermissions(t *testing.T) {
 	}
 }
 
-// Terraform updates policies in parallel, and a new name or description replaces one.
-func TestNoPartitionLeaksIntoAnother(t *testing.T) {
+func TestEveryARNIsInTheClustersPartition(t *testing.T) {
 	for _, cluster := range testkit.Partitions {
 		output := string(render(t, everyPart(cluster, "1.14")))
-		assert.Equal(t, strings.Count(output, "arn:"), strings.Count(output, "arn:"+cluster.Partition+":"), cluster.Region)
+		inPartition := strings.Count(output, "arn:"+cluster.Partition+":")
+		assert.Equal(t, strings.Count(output, "arn:"), inPartition, cluster.Region)
 	}
 }
 
@@ -107,9 +107,9 @@ func TestPrincipalsInChina(t *testing.T) {
 	}
 }
 
-func TestEverySpellingOfTheIssuerGivesOneTrust(t *testing.T) {
+func TestEverySpellingOfTheIssuerGivesTheSameTrustPolicy(t *testing.T) {
 	const provider = "arn:aws:iam::111122223333:oidc-provider/" + issuer
-	for _, given := range []infra.Cluster{
+	for _, cluster := range []infra.Cluster{
 		{OIDCIssuer: tf.Text("https://" + issuer)},
 		{OIDCIssuer: tf.Text("https://" + issuer + "/")},
 		{OIDCIssuer: tf.Text(issuer)},
@@ -117,8 +117,11 @@ func TestEverySpellingOfTheIssuerGivesOneTrust(t *testing.T) {
 		{OIDCProviderARN: tf.Text(provider)},
 		{OIDCProviderARN: tf.Text(provider), OIDCIssuer: tf.Text("https://" + issuer)},
 	} {
-		given.ARN = tf.Text(prod.ARN())
-		config := infra.Config{Cluster: given, Karpenter: infra.Karpenter{Version: "1.14", Namespace: "ns", ServiceAccount: "sa"}}
+		cluster.ARN = tf.Text(prod.ARN())
+		config := infra.Config{
+			Cluster:   cluster,
+			Karpenter: infra.Karpenter{Version: "1.14", Namespace: "ns", ServiceAccount: "sa"},
+		}
 		trust := resourcesOf(t, config).Policy(t, "aws_iam_role.karpenter_controller").Statement
 		require.Len(t, trust, 1)
 		assert.JSONEq(t, `{"Federated":"`+provider+`"}`, string(trust[0].Principal))
@@ -135,8 +138,8 @@ func TestOnlyWhatIsLeftOutIsLookedUp(t *testing.T) {
 	name, arn := tf.Text("prod"), tf.Text(prod.ARN())
 	provider := tf.Text("arn:aws:iam::111122223333:oidc-provider/" + issuer)
 	for _, tc := range []struct {
-		given infra.Cluster
-		want  []string
+		config infra.Cluster
+		want   []string
 	}{
 		{infra.Cluster{Name: name, Region: tf.Text("eu-west-1")}, []string{account, cluster}},
 		{infra.Cluster{Name: name, Region: tf.Text("eu-west-1"), OIDCIssuer: tf.Text(issuer)}, []string{account}},
@@ -144,12 +147,12 @@ func TestOnlyWhatIsLeftOutIsLookedUp(t *testing.T) {
 		{infra.Cluster{ARN: arn, OIDCProviderARN: provider}, nil},
 		{infra.Cluster{Name: name, Region: tf.Text("eu-west-1"), OIDCProviderARN: provider}, nil},
 	} {
-		resources := resourcesOf(t, infra.Config{Cluster: tc.given, Karpenter: infra.Karpenter{Version: "1.14"}})
+		resources := resourcesOf(t, infra.Config{Cluster: tc.config, Karpenter: infra.Karpenter{Version: "1.14"}})
 		assert.ElementsMatch(t, tc.want, resources.Addresses("data."))
 	}
 }
 
-func TestFargateTakesOnlyKarpenterOnlyInThisCluster(t *testing.T) {
+func TestFargateRunsOnlyThisClustersKarpenterPods(t *testing.T) {
 	config := everyPart(prod, "1.14")
 	config.Karpenter.Namespace = "autoscaling"
 	resources := resourcesOf(t, config)
@@ -197,7 +200,7 @@ func TestTheInstanceProfileCanBeLeftToKarpenter(t *testing.T) {
 	assert.NotContains(t, outputsOf(t, config), "instance_profile_name")
 }
 
-func TestAnAdjustmentReachesOnlyItsResource(t *testing.T) {
+func TestChangingOneResourceDoesNotChangeOthers(t *testing.T) {
 	config := everyPart(prod, "1.14")
 	config.Tags = tf.TextMap(map[string]string{"Team": "a"})
 	parts, err := infra.New(config)
@@ -242,13 +245,15 @@ func TestGoCallersGetEveryProblemWithItsField(t *testing.T) {
 	for _, problem := range problems {
 		fields = append(fields, problem.Field())
 	}
-	assert.ElementsMatch(t, []string{"cluster", "karpenter.version", "fargate.subnetIds[1]", "nodes.role.name"}, fields)
+	assert.ElementsMatch(t,
+		[]string{"cluster", "karpenter.version", "fargate.subnetIds[1]", "nodes.role.name"}, fields)
 }
 
-func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
+func TestANilReleaseIsLeftOutAndAnEmptyInstallDoesNotPanic(t *testing.T) {
 	parts, err := infra.New(infra.Config{
-		Cluster: infra.Cluster{Name: tf.Text("prod"), Region: tf.Text("eu-west-1")}, Karpenter: infra.Karpenter{Version: "1.14.1"},
-		Install: &chart.Config{}, NodePools: map[string]nodepool.Spec{"default": {}},
+		Cluster:   infra.Cluster{Name: tf.Text("prod"), Region: tf.Text("eu-west-1")},
+		Karpenter: infra.Karpenter{Version: "1.14.1"},
+		Install:   &chart.Config{}, NodePools: map[string]nodepool.Spec{"default": {}},
 	})
 	require.NoError(t, err)
 	parts.Install.CRDs = nil
@@ -256,7 +261,7 @@ func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
 	require.NoError(t, parts.Root().WriteJSON(&out))
 	resources := testkit.ParseResources(t, out.Bytes())
 	require.NotContains(t, resources, "helm_release.karpenter_crds")
-	// The controller waits for everything that is made in AWS, and the pools for it.
+	// The controller depends on every AWS resource, and the pools depend on the controller.
 	assert.Subset(t, resources["helm_release.karpenter_controller"]["depends_on"], resources.Addresses("aws_"))
 	assert.Contains(t, resources["helm_release.karpenter_nodes"]["depends_on"], "helm_release.karpenter_controller")
 
@@ -265,14 +270,17 @@ func TestAReleaseSetToNilIsLeftOutAndAHollowInstallDoesNotPanic(t *testing.T) {
 }
 
 func TestAddingARoleBringsItsPolicies(t *testing.T) {
-	parts, err := infra.New(infra.Config{Cluster: infra.Cluster{Name: tf.Text("a"), Region: tf.Text("eu-west-1")}, Karpenter: infra.Karpenter{Version: "1.14"}})
+	parts, err := infra.New(infra.Config{
+		Cluster:   infra.Cluster{Name: tf.Text("a"), Region: tf.Text("eu-west-1")},
+		Karpenter: infra.Karpenter{Version: "1.14"},
+	})
 	require.NoError(t, err)
 	stack := tf.NewStack()
 	stack.Add(parts.Nodes.Role)
 	assert.True(t, stack.Has("aws_iam_role_policy_attachment.karpenter_node_worker"))
 }
 
-func TestAMissingPieceIsAnErrorAndNoPanic(t *testing.T) {
+func TestANilRoleOrScopeIsAnErrorAndNotAPanic(t *testing.T) {
 	for name, remove := range map[string]func(*infra.Parts){
 		"the controller's role": func(p *infra.Parts) { p.Controller.Role = nil },
 		"the nodes' role":       func(p *infra.Parts) { p.Nodes.Role = nil },
@@ -280,8 +288,9 @@ func TestAMissingPieceIsAnErrorAndNoPanic(t *testing.T) {
 		"the scope":             func(p *infra.Parts) { p.Scope = nil },
 	} {
 		parts, err := infra.New(infra.Config{
-			Cluster: infra.Cluster{Name: tf.Text("a"), Region: tf.Text("eu-west-1")}, Karpenter: infra.Karpenter{Version: "1.14"},
-			Fargate: &fargate.Config{SubnetIDs: tf.ListExpr("local.subnets")},
+			Cluster:   infra.Cluster{Name: tf.Text("a"), Region: tf.Text("eu-west-1")},
+			Karpenter: infra.Karpenter{Version: "1.14"},
+			Fargate:   &fargate.Config{SubnetIDs: tf.ListExpr("local.subnets")},
 		})
 		require.NoError(t, err)
 		remove(parts)
@@ -292,5 +301,6 @@ func TestAMissingPieceIsAnErrorAndNoPanic(t *testing.T) {
 		_, err = parts.ChartValues()
 		assert.Equal(t, name == "the scope" || name == "the controller's role", err != nil, name)
 	}
-	assert.NotPanics(t, func() { (*sqs.Interruption)(nil).AddTo(tf.NewStack()) }, "which New gives for a queue that is off")
+	assert.NotPanics(t, func() { (*sqs.Interruption)(nil).AddTo(tf.NewStack()) },
+		"sqs.New returns nil for a queue that is turned off")
 }

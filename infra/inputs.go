@@ -13,29 +13,41 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// inputs lists the variables, whose names are a promise to the module's callers.
+// inputs lists the variables of a module. Users' code depends on their names, so never rename one.
 func (c *Config) inputs() []kinds.Input {
-	const nameForm = "must be 1 to 100 letters, digits, - and _, starting with a letter or digit"
+	const nameRule = "must be 1 to 100 letters, digits, - and _, starting with a letter or digit"
 	cluster, subnets := &c.Cluster, new(tf.List)
 	if c.Fargate != nil {
 		subnets = &c.Fargate.SubnetIDs
 	}
 	_, hasARN := cluster.ARN.Literal()
-	usesProvider := cluster.OIDCIssuer.IsZero() && !cluster.CreateOIDCProvider && c.Controller.Identity != iam.PodIdentity && c.Controller.Role.ARN.IsZero()
-	makesRole := slices.ContainsFunc(c.roles(), func(role roleAt) bool { return role.ARN.IsZero() && role.PermissionsBoundary.IsZero() })
+	usesProvider := cluster.OIDCIssuer.IsZero() && !cluster.CreateOIDCProvider &&
+		c.Controller.Identity != iam.PodIdentity && c.Controller.Role.ARN.IsZero()
+	needsBoundary := slices.ContainsFunc(c.roles(), func(role roleAt) bool {
+		return role.ARN.IsZero() && role.PermissionsBoundary.IsZero()
+	})
 	return []kinds.Input{
-		kinds.Text(&cluster.Name, "cluster_name", "The cluster's name in EKS.", check.ShapeOf("clustername"), nameForm).If(!hasARN),
+		kinds.Text(&cluster.Name, "cluster_name", "The cluster's name in EKS.",
+			check.ShapeOf("clustername"), nameRule).If(!hasARN),
 		kinds.Text(&cluster.Region, "region", "The cluster's region, which must be the provider's too.",
 			check.Shape{Pattern: regionPattern()}, "must be an AWS region such as eu-west-1").If(!hasARN),
-		kinds.Text(&cluster.ARN, "cluster_arn", "The cluster's ARN, which gives the account. Pass it to wait for a cluster made in the same apply.",
-			check.ShapeOf("clusterarn"), "must be of the form arn:PARTITION:eks:REGION:ACCOUNT:cluster/NAME").Optional("the account is Terraform's own"),
-		kinds.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ARN of the cluster's IAM OIDC provider.", check.ShapeOf("oidcproviderarn"),
-			"must be of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID").Optional("the issuer is looked up").If(usesProvider),
+		kinds.Text(&cluster.ARN, "cluster_arn",
+			"The cluster's ARN, which gives the account. Pass it to wait for a cluster made in the same apply.",
+			check.ShapeOf("clusterarn"), "must be of the form arn:PARTITION:eks:REGION:ACCOUNT:cluster/NAME").
+			Optional("the account is Terraform's own"),
+		kinds.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ARN of the cluster's IAM OIDC provider.",
+			check.ShapeOf("oidcproviderarn"),
+			"must be of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID").
+			Optional("the issuer is looked up").If(usesProvider),
 		kinds.List(subnets, "fargate_subnet_ids", "Private subnets of the cluster's VPC, for the Fargate profile.",
-			check.ShapeOf("subnetids"), "must be one or more IDs such as subnet-0123456789abcdef0").If(c.Fargate != nil),
-		kinds.Text(&c.Name, "name", "The base of derived names.", check.ShapeOf("clustername"), nameForm).Optional("it is the cluster's name"),
-		kinds.Text(&c.IAM.PermissionsBoundary, "permissions_boundary", "The ARN of the permissions boundary of every new role.",
-			check.ShapeOf("policyarn"), "must be of the form arn:PARTITION:iam::ACCOUNT:policy/NAME").Optional("they have none").If(makesRole),
+			check.ShapeOf("subnetids"), "must be one or more IDs such as subnet-0123456789abcdef0").
+			If(c.Fargate != nil),
+		kinds.Text(&c.Name, "name", "The base of derived names.",
+			check.ShapeOf("clustername"), nameRule).Optional("it is the cluster's name"),
+		kinds.Text(&c.IAM.PermissionsBoundary, "permissions_boundary",
+			"The ARN of the permissions boundary of every new role.",
+			check.ShapeOf("policyarn"), "must be of the form arn:PARTITION:iam::ACCOUNT:policy/NAME").
+			Optional("they have none").If(needsBoundary),
 		tagsInput(&c.Tags),
 	}
 }
@@ -43,8 +55,10 @@ func (c *Config) inputs() []kinds.Input {
 var regionPattern = sync.OnceValue(facts.RegionPattern)
 
 func tagsInput(tags *tf.Map) kinds.Input {
-	characters := kinds.Fits(`"${key} ${value}"`, check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + rules.Placeholder})
-	return kinds.Tags(tags, facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue, characters+` && !startswith(lower(key), "aws:")`,
-		fmt.Sprintf("must be at most %d, with no key that starts with aws:, and keys of 1 to %d and values of up to %d letters, digits, spaces and _.:/=+-@",
-			facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue))
+	allowed := check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + rules.Placeholder}
+	test := kinds.Fits(`"${key} ${value}"`, allowed) + ` && !startswith(lower(key), "aws:")`
+	message := fmt.Sprintf("must be at most %d, with no key that starts with aws:, "+
+		"and keys of 1 to %d and values of up to %d letters, digits, spaces and _.:/=+-@",
+		facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue)
+	return kinds.Tags(tags, facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue, test, message)
 }

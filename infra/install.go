@@ -8,23 +8,27 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// needs returns the parts that the controller relies on.
-func (p *Parts) needs() []tf.Component {
+// controllerDependencies returns the parts that must exist before the controller is installed.
+func (p *Parts) controllerDependencies() []tf.Component {
 	return []tf.Component{p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access}
 }
 
-// chartWiring gives the controller's chart the other parts' names, and has it wait for them all.
-// It returns nil if the scope is invalid, since no part has a name then.
+// chartWiring returns what the controller's chart needs from the other parts: their names, and the list of parts to
+// wait for. It returns nil if the scope is invalid, because then no part has a name.
 func (p *Parts) chartWiring() *awschart.Wiring {
 	if p.Scope.Err() != nil {
 		return nil
 	}
-	wiring := &awschart.Wiring{Fargate: p.Fargate != nil, Objects: p.objects, Needs: p.needs(), Applied: p.applied}
+	wiring := &awschart.Wiring{
+		Fargate: p.Fargate != nil, Objects: p.objects,
+		Needs: p.controllerDependencies(), Applied: p.applied,
+	}
 	if p.Controller != nil && p.Controller.Association == nil {
 		wiring.RoleARN = p.Controller.Role.PlannedARN(p.Scope)
 	}
 	if p.Interruption != nil {
-		if wiring.QueueName = p.Interruption.Name; p.Interruption.Queue != nil {
+		wiring.QueueName = p.Interruption.Name
+		if p.Interruption.Queue != nil {
 			wiring.QueueName = p.Interruption.Queue.Name
 		}
 	}
@@ -34,13 +38,13 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 	return wiring
 }
 
-// Objects returns the node classes and then the node pools, in the API of the pinned
-// release. [Parts.Install] delivers them; without it, something else must. Then give each class
-// its AMISelectorTerms, since only an install can look up and hold the default.
+// Objects returns the Kubernetes objects for the node classes and then the node pools, in the API version of the
+// config's release. [Parts.Install] applies them. To apply them with another tool, set AMISelectorTerms in each class,
+// because only the install can look up the default AMI and pin it.
 func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().objects) }
 
-// ChartValues returns the values of the controller's chart as one document, for a tool
-// other than Terraform. It needs no [Parts.Install].
+// ChartValues returns the Helm values for the controller's chart, for installing it with a tool other than Terraform.
+// It works even if Config.Install is not set.
 func (p *Parts) ChartValues() (tf.Object, error) {
 	if p.orZero().Scope.Err() != nil {
 		return nil, kinds.ErrNotBuilt

@@ -32,8 +32,9 @@ func defaultRequirements(t *testing.T, family eks.IPFamily) (requirements []requ
 	return requirements
 }
 
-// admits says whether a node with the labels meets the requirements. Karpenter drifts one that does not.
-func admits(t *testing.T, requirements []requirement, labels map[string]string) bool {
+// meetsRequirements reports whether a node with the labels meets the requirements. Karpenter replaces a node that does
+// not.
+func meetsRequirements(t *testing.T, requirements []requirement, labels map[string]string) bool {
 	return !slices.ContainsFunc(requirements, func(r requirement) bool {
 		switch r.Operator {
 		case "In":
@@ -54,9 +55,9 @@ func TestInAnIPv6ClusterTheDefaultPoolLosesOnlyXenInstances(t *testing.T) {
 	for name, instanceType := range testkit.InstanceTypes(t) {
 		labels := instanceType.Labels
 		labels["karpenter.sh/capacity-type"] = "on-demand"
-		hypervisor, before := labels["karpenter.k8s.aws/instance-hypervisor"], admits(t, ipv4, labels)
-		assert.Equal(t, before && hypervisor != "xen", admits(t, ipv6, labels), name)
-		if before {
+		hypervisor, allowedInIPv4 := labels["karpenter.k8s.aws/instance-hypervisor"], meetsRequirements(t, ipv4, labels)
+		assert.Equal(t, allowedInIPv4 && hypervisor != "xen", meetsRequirements(t, ipv6, labels), name)
+		if allowedInIPv4 {
 			seen[hypervisor] = true
 		}
 	}

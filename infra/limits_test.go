@@ -17,10 +17,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// AWS's limits are written out here, so that a slip in the product's own
-// constants cannot hide itself.
+// AWS's limits are repeated here, so that the tests catch an error in genhcl's own constants.
 var (
-	legalNames = []struct {
+	validNames = []struct {
 		kind, attribute string
 		pattern         *regexp.Regexp
 	}{
@@ -31,20 +30,23 @@ var (
 		{"aws_cloudwatch_event_rule", "name", regexp.MustCompile(`^[\w.-]{1,64}$`)},
 		{"aws_eks_fargate_profile", "fargate_profile_name", regexp.MustCompile(`^karpenter-[\w-]{1,90}$`)},
 	}
-	longestPolicy = map[string]int{"aws_iam_role": 2048, "aws_iam_policy": 6144, "aws_iam_role_policy": 10240, "aws_sqs_queue_policy": 8192}
+	maxPolicySize = map[string]int{
+		"aws_iam_role": 2048, "aws_iam_policy": 6144, "aws_iam_role_policy": 10240,
+		"aws_sqs_queue_policy": 8192,
+	}
 )
 
-// checkLimits holds every name and policy against AWS's limits, and returns the
-// names, lower-cased, each with its kind.
+// checkLimits checks every name and policy in the output against AWS's limits. It returns each resource's type and
+// lower-case name.
 func checkLimits(t require.TestingT, config infra.Config) []string {
 	resources := resourcesOf(t, config)
 	var names []string
-	for _, legal := range legalNames {
-		found := resources.Texts(legal.kind+".", legal.attribute)
-		require.NotEmpty(t, found, legal.kind)
+	for _, valid := range validNames {
+		found := resources.Texts(valid.kind+".", valid.attribute)
+		require.NotEmpty(t, found, valid.kind)
 		for _, name := range found {
-			require.Regexp(t, legal.pattern, name)
-			name = legal.kind + " " + strings.ToLower(name)
+			require.Regexp(t, valid.pattern, name)
+			name = valid.kind + " " + strings.ToLower(name)
 			require.NotContains(t, names, name)
 			names = append(names, name)
 		}
@@ -52,7 +54,7 @@ func checkLimits(t require.TestingT, config infra.Config) []string {
 	for kind, attribute := range testkit.PolicyAttributes {
 		for _, policy := range resources.Texts(kind+".", attribute) {
 			testkit.ParsePolicy(t, policy)
-			require.LessOrEqual(t, len(policy), longestPolicy[kind], policy)
+			require.LessOrEqual(t, len(policy), maxPolicySize[kind], policy)
 		}
 	}
 	return names
@@ -95,7 +97,7 @@ func TestAnyClusterFitsAndSharesNoName(t *testing.T) {
 	})
 }
 
-func TestLengthsThatOverflowElsewhere(t *testing.T) {
+func TestClusterNamesOfManyLengthsFit(t *testing.T) {
 	for _, length := range []int{1, 10, 24, 33, 36, 71, 100} {
 		cluster := testkit.Partitions[0]
 		cluster.Name = strings.Repeat("n", length)
@@ -103,7 +105,7 @@ func TestLengthsThatOverflowElsewhere(t *testing.T) {
 	}
 }
 
-func TestNeighboursInOneAccount(t *testing.T) {
+func TestClustersInOneAccountShareNoName(t *testing.T) {
 	alpha, beta, elsewhere := prod, prod, prod
 	alpha.Name, beta.Name, elsewhere.Region = "alpha", "beta", "eu-west-2"
 	requireNoSharedName(t, alpha, beta, "1.14")
@@ -111,17 +113,21 @@ func TestNeighboursInOneAccount(t *testing.T) {
 }
 
 func TestEveryInputAtItsLongestStillFits(t *testing.T) {
-	cluster := testkit.Cluster{Partition: "aws-us-gov", Region: "us-gov-northeast-10", Account: prod.Account, Name: strings.Repeat("n", 100)}
+	cluster := testkit.Cluster{
+		Partition: "aws-us-gov", Region: "us-gov-northeast-10", Account: prod.Account,
+		Name: strings.Repeat("n", 100),
+	}
 	for _, minor := range release.Minors() {
 		config := everyPart(cluster, minor)
 		config.Cluster.OIDCIssuer = tf.Text("https://a.b/" + strings.Repeat("i", 243))
-		config.Karpenter.Namespace, config.Karpenter.ServiceAccount = strings.Repeat("s", 63), strings.Repeat("a", 253)
+		config.Karpenter.Namespace = strings.Repeat("s", 63)
+		config.Karpenter.ServiceAccount = strings.Repeat("a", 253)
 		config.Nodes.Role.Path = "/" + strings.Repeat("p", 510) + "/"
 		checkLimits(t, config)
 	}
 }
 
-// Names are in users' state: this spells out the scheme that must never change.
+// Derived names are in users' state, so the way in which they are derived must never change.
 func TestDerivedNames(t *testing.T) {
 	hash := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:8] }
 	cluster := prod

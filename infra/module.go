@@ -5,14 +5,14 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// NewModule is [New] for [Parts.Module]. What config leaves out of the cluster's
-// identifiers becomes a variable, so Karpenter.Version alone is enough.
+// NewModule is like [New], but builds the parts for [Parts.Module]. Each cluster identifier that config leaves out
+// becomes a variable of the module, so only Karpenter.Version is required.
 //
-// own declares the variables that the config's expressions refer to. One that is named
-// like the module's own is that input, and then cannot be left null.
+// own declares the variables that the expressions in config refer to. If one of them has the same name as a variable
+// that the module declares anyway, the two are one variable, and it cannot be null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	if config.Fargate != nil {
-		config.Fargate = new(*config.Fargate) // the caller's stays as it is
+		config.Fargate = new(*config.Fargate) // copy it, since inputs sets its subnets
 	}
 	module := kinds.ModuleConfig{
 		Inputs: config.inputs(), Own: own, Provider: "aws", Alias: config.Provider.Alias, Install: config.Install,
@@ -20,8 +20,8 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
 }
 
-// Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
-// and no provider. [tf.Stack.ModuleHCL] gives its files.
+// Module returns a reusable module, with the variables from [NewModule], the parts and the outputs. It configures no
+// provider. [tf.Stack.ModuleHCL] returns its files.
 func (p *Parts) Module() *tf.Stack {
 	outline := p.outline()
 	p.orZero().addModuleOutputs(&outline)

@@ -23,7 +23,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// variablesOf names a module's variables, with ! after each that is required. Each must be used.
+// variablesOf returns the names of a module's variables, with ! after each required one. It also checks that the module
+// uses every variable.
 func variablesOf(t *testing.T, config infra.Config, own ...tf.Variable) string {
 	config.Karpenter.Version = "1.14"
 	module, err := infra.NewModule(config, own...)
@@ -45,42 +46,52 @@ func variablesOf(t *testing.T, config infra.Config, own ...tf.Variable) string {
 }
 
 func TestWhatTheConfigLeavesOutIsAVariable(t *testing.T) {
+	boundary := tf.Text("arn:aws:iam::111122223333:policy/a")
 	existing := iam.RoleConfig{ARN: tf.Text("arn:aws:iam::111122223333:role/a")}
 	for want, config := range map[string]infra.Config{
-		"cluster_arn cluster_name! name oidc_provider_arn permissions_boundary region! tags":                     {},
-		"cluster_arn cluster_name! fargate_subnet_ids! name oidc_provider_arn permissions_boundary region! tags": {Fargate: &fargate.Config{}},
+		"cluster_arn cluster_name! name oidc_provider_arn permissions_boundary region! tags": {},
+		"cluster_arn cluster_name! fargate_subnet_ids! name oidc_provider_arn permissions_boundary region! tags": {
+			Fargate: &fargate.Config{},
+		},
 		"cluster_arn cluster_name! name permissions_boundary tags": {
-			Cluster: infra.Cluster{Region: tf.Text("eu-west-1")}, Controller: iam.ControllerConfig{Identity: iam.PodIdentity},
+			Cluster:    infra.Cluster{Region: tf.Text("eu-west-1")},
+			Controller: iam.ControllerConfig{Identity: iam.PodIdentity},
 		},
 		"name permissions_boundary tags": everyPart(prod, "1.14"),
 		"cluster_arn region! tags": {
-			Name: tf.Text("a"), Cluster: infra.Cluster{Name: tf.Text("b")}, Controller: iam.ControllerConfig{Role: existing},
-			Nodes: infra.Nodes{Role: iam.RoleConfig{PermissionsBoundary: tf.Text("arn:aws:iam::111122223333:policy/a")}},
+			Name: tf.Text("a"), Cluster: infra.Cluster{Name: tf.Text("b")},
+			Controller: iam.ControllerConfig{Role: existing},
+			Nodes:      infra.Nodes{Role: iam.RoleConfig{PermissionsBoundary: boundary}},
 		},
 	} {
 		assert.Equal(t, want, variablesOf(t, config))
 	}
 
-	given := &fargate.Config{}
-	variablesOf(t, infra.Config{Fargate: given})
-	assert.Zero(t, *given, "the caller's config is not changed")
+	fargateConfig := &fargate.Config{}
+	variablesOf(t, infra.Config{Fargate: fargateConfig})
+	assert.Zero(t, *fargateConfig, "the caller's config is not changed")
 }
 
 func TestAnInputThatAnExpressionNeedsIsRequired(t *testing.T) {
-	provider, name, cluster := tf.Variable{Name: "oidc_provider_arn"}, tf.Variable{Name: "name"}, tf.Variable{Name: "cluster_name"}
+	provider := tf.Variable{Name: "oidc_provider_arn"}
+	name, cluster := tf.Variable{Name: "name"}, tf.Variable{Name: "cluster_name"}
 	tags, subnets := tf.Variable{Name: "tags"}, tf.Variable{Name: "fargate_subnet_ids"}
 	config := infra.Config{
-		Cluster: infra.Cluster{OIDCProviderARN: provider.Ref()}, Tags: tags.Ref().AsMap(), Fargate: &fargate.Config{SubnetIDs: subnets.Ref().AsList()},
+		Cluster: infra.Cluster{OIDCProviderARN: provider.Ref()}, Tags: tags.Ref().AsMap(),
+		Fargate: &fargate.Config{SubnetIDs: subnets.Ref().AsList()},
 	}
 	config.Queue.Name, config.Nodes.Role.Name = name.Ref(), cluster.Ref()
-	assert.Equal(t, "cluster_arn cluster_name! fargate_subnet_ids! name! oidc_provider_arn! permissions_boundary region! tags",
+	assert.Equal(t,
+		"cluster_arn cluster_name! fargate_subnet_ids! name! oidc_provider_arn! permissions_boundary region! tags",
 		variablesOf(t, config, provider, name, cluster, tags, subnets))
 }
 
 func TestAnInputThatIsAlsoUsedElsewhereStaysWired(t *testing.T) {
-	name, boundary, tags := tf.Variable{Name: "name"}, tf.Variable{Name: "permissions_boundary"}, tf.Variable{Name: "tags"}
+	boundary := tf.Variable{Name: "permissions_boundary"}
+	name, tags := tf.Variable{Name: "name"}, tf.Variable{Name: "tags"}
 	config := infra.Config{Karpenter: infra.Karpenter{Version: "1.14"}}
-	config.Queue.Name, config.Controller.Role.PermissionsBoundary, config.Controller.Role.Tags = name.Ref(), boundary.Ref(), tags.Ref().AsMap()
+	config.Queue.Name = name.Ref()
+	config.Controller.Role.PermissionsBoundary, config.Controller.Role.Tags = boundary.Ref(), tags.Ref().AsMap()
 	module, err := infra.NewModule(config, name, boundary, tags)
 	require.NoError(t, err)
 	node := module.Nodes.Role
@@ -89,8 +100,9 @@ func TestAnInputThatIsAlsoUsedElsewhereStaysWired(t *testing.T) {
 	assert.Equal(t, []string{"var.tags"}, node.Tags.Expression().References())
 }
 
-func TestAModuleSeesNothingOutsideItself(t *testing.T) {
-	module, err := infra.NewModule(infra.Config{Karpenter: infra.Karpenter{Version: "1.14"}, Name: tf.Expr("local.name")})
+func TestAModuleCannotReferToALocalOutsideIt(t *testing.T) {
+	config := infra.Config{Karpenter: infra.Karpenter{Version: "1.14"}, Name: tf.Expr("local.name")}
+	module, err := infra.NewModule(config)
 	require.NoError(t, err)
 	_, err = module.Module().ModuleHCL()
 	assert.ErrorContains(t, err, "refers to local.name, which is not in the stack")
@@ -99,7 +111,10 @@ func TestAModuleSeesNothingOutsideItself(t *testing.T) {
 func TestEveryReleaseFitsInAModule(t *testing.T) {
 	for _, minor := range release.Minors() {
 		for _, form := range []iam.PolicyForm{iam.Managed, iam.Inline} {
-			_, err := infra.NewModule(infra.Config{Karpenter: infra.Karpenter{Version: minor}, Controller: iam.ControllerConfig{Policy: form}})
+			_, err := infra.NewModule(infra.Config{
+				Karpenter:  infra.Karpenter{Version: minor},
+				Controller: iam.ControllerConfig{Policy: form},
+			})
 			assert.NoError(t, err, minor)
 		}
 	}
@@ -110,9 +125,12 @@ func everyResource(prefix, alias string) infra.Config {
 	config := everyPart(prod, "1.14")
 	config.Prefix, config.Name, config.Provider = prefix, tf.Text("prod-"+prefix), eks.ProviderConfig{Alias: alias}
 	config.Cluster = infra.Cluster{Name: tf.Expr("var.name"), Region: tf.Expr("var.region"), CreateOIDCProvider: true}
-	config.Nodes = infra.Nodes{Access: awsauth.AccessEntry, ApplyAWSAuth: new(true), Windows: &instanceprofile.WindowsConfig{}, CreateSpotRole: true}
+	config.Nodes = infra.Nodes{
+		Access: awsauth.AccessEntry, ApplyAWSAuth: new(true),
+		Windows: &instanceprofile.WindowsConfig{}, CreateSpotRole: true,
+	}
 	if prefix == "second" {
-		config.Nodes.CreateSpotRole = false // since an account has only one
+		config.Nodes.CreateSpotRole = false // an account can have only one spot role
 		config.Fargate, config.Controller = nil, iam.ControllerConfig{Identity: iam.PodIdentity, Policy: iam.Inline}
 	}
 	return config
@@ -126,10 +144,11 @@ func TestThePrefixAndTheAliasReachEveryResource(t *testing.T) {
 		require.NoError(t, parts.Fragment().WriteJSON(&out))
 		assert.NotContains(t, out.String(), "karpenter_")
 		for address, attributes := range testkit.ParseResources(t, out.Bytes()) {
-			if !strings.HasPrefix(address, "terraform_data.genhcl_prefix_") { // which notices a new prefix
+			if !strings.HasPrefix(address, "terraform_data.genhcl_prefix_") { // the prefix guard has a fixed label
 				assert.Contains(t, address, "."+prefix+"_")
 			}
-			assert.Equal(t, !strings.HasPrefix(address, "terraform_data."), attributes.Text("provider") == "aws.west", address)
+			isAWS := !strings.HasPrefix(address, "terraform_data.")
+			assert.Equal(t, isAWS, attributes.Text("provider") == "aws.west", address)
 		}
 		var file map[string]map[string]json.RawMessage
 		require.NoError(t, json.Unmarshal(out.Bytes(), &file))
@@ -146,21 +165,27 @@ func TestTwoClustersInOneStackNeedTwoPrefixes(t *testing.T) {
 		for i, config := range configs {
 			parts, err := infra.New(config)
 			require.NoError(t, err)
-			if stack.Include(parts, parts); i == 0 {
+			stack.Include(parts, parts)
+			if i == 0 {
 				stack.Provider(parts.Scope.Provider())
 			}
 		}
 		return stack.WriteJSON(&bytes.Buffer{})
 	}
 	require.NoError(t, write(everyResource("first", "a"), everyResource("second", "a")))
-	require.ErrorContains(t, write(everyResource("", ""), everyResource("", "")), "aws_iam_role.karpenter_node is declared twice")
-	assert.ErrorContains(t, write(everyResource("first", "a"), everyResource("second", "b")), "refers to provider.aws.b, which is not in the stack")
+	require.ErrorContains(t, write(everyResource("", ""), everyResource("", "")),
+		"aws_iam_role.karpenter_node is declared twice")
+	assert.ErrorContains(t, write(everyResource("first", "a"), everyResource("second", "b")),
+		"refers to provider.aws.b, which is not in the stack")
 }
 
 func TestConcurrentUseOfOneConfig(t *testing.T) {
 	config := everyResource("first", "")
 	config.Tags = tf.TextMap(map[string]string{"Team": "a"})
-	config.Nodes.Role.PolicyARNs = []tf.String{tf.Text("arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"), tf.Text("arn:aws:iam::aws:policy/B")}
+	config.Nodes.Role.PolicyARNs = []tf.String{
+		tf.Text("arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"),
+		tf.Text("arn:aws:iam::aws:policy/B"),
+	}
 	shared, err := infra.New(config)
 	require.NoError(t, err)
 	outputs := make([]bytes.Buffer, 16)

@@ -12,7 +12,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// buildNodes converts the node classes and pools to Kubernetes objects. Each class that names no AMI is added to pins.
+// buildNodes converts the node classes and pools to Kubernetes objects. Each class that names no AMI is added to pins,
+// so that Terraform looks its AMI up.
 func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *awsclass.Pins) nodes.Result {
 	if len(config.NodeClasses)+len(config.NodePools) == 0 {
 		return nodes.Result{}
@@ -20,7 +21,8 @@ func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *a
 	var wiring *awsclass.Wiring
 	if p.Nodes != nil {
 		wiring = config.classWiring(p.Nodes)
-		wiring.Pins, wiring.PoolsOf, wiring.Drifts = pins, set.PoolsOf, awschart.Drifts(config.Install, p.Scope.Release)
+		wiring.Pins, wiring.PoolsOf = pins, set.PoolsOf
+		wiring.Drifts = awschart.Drifts(config.Install, p.Scope.Release)
 	}
 	built := set.Build(awsclass.Cloud(p.Scope), func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		return awsclass.New(p.Scope, name, spec, wiring)
@@ -28,25 +30,31 @@ func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *a
 	return helm.CheckObjects(config.Install, built)
 }
 
-func (c Config) classWiring(made *instanceprofile.Nodes) *awsclass.Wiring {
-	identity := func(of *instanceprofile.Identity) (names awsclass.Identity) {
-		if of != nil {
-			if names.Role = of.Role.Name; of.Profile != nil {
-				names.InstanceProfile = of.Profile.Name
+// classWiring returns what a node class needs from the rest of the config, for its defaults and its validation.
+func (c Config) classWiring(nodeRoles *instanceprofile.Nodes) *awsclass.Wiring {
+	namesOf := func(identity *instanceprofile.Identity) (names awsclass.Identity) {
+		if identity != nil {
+			names.Role = identity.Role.Name
+			if identity.Profile != nil {
+				names.InstanceProfile = identity.Profile.Name
 			}
 		}
 		return names
 	}
 	return &awsclass.Wiring{
-		Linux: identity(&made.Identity), Windows: identity(made.Windows), OwnAccess: c.Nodes.Access == awsauth.None,
+		Linux: namesOf(&nodeRoles.Identity), Windows: namesOf(nodeRoles.Windows),
+		OwnAccess: c.Nodes.Access == awsauth.None,
 		SubnetIDs: c.Nodes.SubnetIDs, SecurityGroupIDs: c.Nodes.SecurityGroupIDs,
-		ExistingRole: made.Role.Exists(), PassRoleARNs: c.passableRoles(), NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
-		EBSKMSKeyARNs: c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs,
-		KubeletFormulas: c.Install != nil && helm.At(c.Install.Values, "settings.awsFeatureGates.nodeClassCEL") == tf.Bool(true),
+		ExistingRole: nodeRoles.Role.Exists(), PassRoleARNs: c.passableRoles(),
+		NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
+		EBSKMSKeyARNs:   c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs,
+		KubeletFormulas: c.Install != nil &&
+			helm.At(c.Install.Values, "settings.awsFeatureGates.nodeClassCEL") == tf.Bool(true),
 	}
 }
 
-// passableRoles counts in those that the user's own statements let the controller pass.
+// passableRoles returns the extra roles that the controller may pass to nodes: the roles in controller.passRoleArns,
+// and the roles for which controller.statements allows iam:PassRole.
 func (c Config) passableRoles() tf.List {
 	roles := c.Controller.PassRoleARNs
 	for _, statement := range c.Controller.Statements {

@@ -24,7 +24,7 @@ func policyARNs(count int) []tf.String {
 	return arns
 }
 
-func TestAnAttachmentsAddressFollowsOnlyItsPolicy(t *testing.T) {
+func TestAnAttachmentsAddressDependsOnlyOnItsPolicy(t *testing.T) {
 	attachments := func(cni bool, arns ...tf.String) map[string]string {
 		config := everyPart(prod, "1.14")
 		config.Nodes.Role.PolicyARNs, config.Nodes.CNIPolicy = arns, &cni
@@ -41,7 +41,7 @@ func TestAnAttachmentsAddressFollowsOnlyItsPolicy(t *testing.T) {
 	assert.Equal(t, all, attachments(true, arns...))
 	assert.Subset(t, all, attachments(true, arns[2:]...))
 
-	// Of two attachments of one policy, destroying either would detach it.
+	// A policy must be attached only once, because destroying either of two attachments would detach it.
 	cni := tf.Text("arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy")
 	assert.Equal(t, attachments(true), attachments(true, cni))
 	assert.Equal(t, attachments(true), attachments(false, cni))
@@ -53,8 +53,12 @@ func TestTheQuotaOfAttachedPoliciesIsExact(t *testing.T) {
 		set  func(*infra.Config, []tf.String)
 	}{
 		{6, func(c *infra.Config, arns []tf.String) { c.Nodes.Role.PolicyARNs = arns }},
-		{7, func(c *infra.Config, arns []tf.String) { c.Nodes.Role.PolicyARNs, c.Nodes.SSMPolicy = arns, new(false) }},
-		{16, func(c *infra.Config, arns []tf.String) { c.Nodes.Role.PolicyARNs, c.IAM.MaxAttachedPolicies = arns, 20 }},
+		{7, func(c *infra.Config, arns []tf.String) {
+			c.Nodes.Role.PolicyARNs, c.Nodes.SSMPolicy = arns, new(false)
+		}},
+		{16, func(c *infra.Config, arns []tf.String) {
+			c.Nodes.Role.PolicyARNs, c.IAM.MaxAttachedPolicies = arns, 20
+		}},
 		{9, func(c *infra.Config, arns []tf.String) { c.Fargate.Role.PolicyARNs = arns }},
 		{7, func(c *infra.Config, arns []tf.String) { c.Controller.Role.PolicyARNs = arns }},
 		{6, func(c *infra.Config, arns []tf.String) {
@@ -73,12 +77,13 @@ func TestTheQuotaOfAttachedPoliciesIsExact(t *testing.T) {
 	}
 }
 
-// padding returns a statement that grows by one character with each of length.
+// padding returns one statement whose size is a constant plus length.
 func padding(length int) []iam.Statement {
-	return []iam.Statement{{Action: []string{"s3:GetObject"}, Resource: tf.TextList("arn:aws:s3:::" + strings.Repeat("a", length))}}
+	bucket := "arn:aws:s3:::" + strings.Repeat("a", length)
+	return []iam.Statement{{Action: []string{"s3:GetObject"}, Resource: tf.TextList(bucket)}}
 }
 
-func TestFurtherStatementsFitExactly(t *testing.T) {
+func TestTheSizeLimitForExtraStatementsIsExact(t *testing.T) {
 	for form, tc := range map[iam.PolicyForm]struct {
 		counted string
 		limit   int
@@ -100,30 +105,39 @@ func TestOptionsWorkInEveryPartitionAndRelease(t *testing.T) {
 		for _, minor := range release.Minors() {
 			key := tf.Text(fmt.Sprintf("arn:%s:kms:%s:%s:key/a", cluster.Partition, cluster.Region, cluster.Account))
 			config := everyPart(cluster, minor)
-			config.Cluster.IPFamily, config.Controller.Policy, config.Controller.ManageInstanceProfiles = "ipv6", iam.Inline, new(false)
+			config.Cluster.IPFamily = "ipv6"
+			config.Controller.Policy, config.Controller.ManageInstanceProfiles = iam.Inline, new(false)
 			config.Queue.KMSKeyARN, config.Nodes.EBSKMSKeyARNs, config.Nodes.CreateSpotRole = key, tf.ListOf(key), true
 
 			output := string(render(t, config))
-			require.Equal(t, strings.Count(output, "arn:"), strings.Count(output, "arn:"+cluster.Partition+":"), cluster.Region)
+			inPartition := strings.Count(output, "arn:"+cluster.Partition+":")
+			require.Equal(t, strings.Count(output, "arn:"), inPartition, cluster.Region)
 			require.NotRegexp(t, `iam:(Create|Delete|Tag|AddRoleTo|RemoveRoleFrom)InstanceProfile`, output, minor)
-			// KMS names a service in this way in China too.
+			// In a KMS condition, a service's name ends in amazonaws.com even in China.
 			require.Contains(t, output, `\"ec2.`+cluster.Region+`.amazonaws.com\"`)
 			require.Contains(t, output, `\"sqs.`+cluster.Region+`.amazonaws.com\"`)
 		}
 	}
 }
 
-func TestTrustAndQueuePoliciesFitExactly(t *testing.T) {
+func TestTheSizeLimitsOfTrustAndQueuePoliciesAreExact(t *testing.T) {
 	statements := func(action string, length int) []iam.Statement {
-		return []iam.Statement{{Sid: strings.Repeat("a", length), Principal: iam.Principal{AWS: tf.TextList(prod.Account)}, Action: []string{action}}}
+		principal := iam.Principal{AWS: tf.TextList(prod.Account)}
+		return []iam.Statement{{Sid: strings.Repeat("a", length), Principal: principal, Action: []string{action}}}
 	}
 	for address, tc := range map[string]struct {
 		limit int
 		pad   func(*infra.Config, int)
 	}{
-		"aws_iam_role.karpenter_node":                 {2048, func(c *infra.Config, n int) { c.Nodes.Role.TrustStatements = statements("sts:AssumeRole", n) }},
-		"aws_iam_role.karpenter_fargate":              {2048, func(c *infra.Config, n int) { c.Fargate.Role.TrustStatements = statements("sts:AssumeRole", n) }},
-		"aws_sqs_queue_policy.karpenter_interruption": {8192, func(c *infra.Config, n int) { c.Queue.Statements = statements("sqs:GetQueueUrl", n) }},
+		"aws_iam_role.karpenter_node": {2048, func(c *infra.Config, n int) {
+			c.Nodes.Role.TrustStatements = statements("sts:AssumeRole", n)
+		}},
+		"aws_iam_role.karpenter_fargate": {2048, func(c *infra.Config, n int) {
+			c.Fargate.Role.TrustStatements = statements("sts:AssumeRole", n)
+		}},
+		"aws_sqs_queue_policy.karpenter_interruption": {8192, func(c *infra.Config, n int) {
+			c.Queue.Statements = statements("sqs:GetQueueUrl", n)
+		}},
 	} {
 		config := everyPart(prod, "1.14")
 		tc.pad(&config, 1)
@@ -145,8 +159,8 @@ func TestTrustAndQueuePoliciesFitExactly(t *testing.T) {
 	assert.ErrorContains(t, err, "21 statements")
 }
 
-// A user's statement may lack a Sid, so testkit.ParsePolicy cannot ask for one.
-func TestEachOfOurOwnStatementsHasASid(t *testing.T) {
+// This is a separate test because testkit.ParsePolicy cannot require a Sid: a user's statement may have none.
+func TestEveryGeneratedStatementHasASid(t *testing.T) {
 	for _, minor := range release.Minors() {
 		config := everyPart(prod, minor)
 		config.Cluster.IPFamily = "ipv6"
@@ -162,7 +176,8 @@ func TestEachOfOurOwnStatementsHasASid(t *testing.T) {
 
 func TestOnlyANewClusterReplacesTheOIDCProvider(t *testing.T) {
 	for source, guarded := range map[string]bool{
-		"data.aws_eks_cluster.a.identity[0].oidc[0].issuer": true, "var.issuer": true, "local.issuer": true, "module.eks.issuer": true,
+		"data.aws_eks_cluster.a.identity[0].oidc[0].issuer": true,
+		"var.issuer": true, "local.issuer": true, "module.eks.issuer": true,
 		"aws_eks_cluster.a.identity[0].oidc[0].issuer": false,
 	} {
 		config := everyPart(prod, "1.14")
@@ -173,13 +188,14 @@ func TestOnlyANewClusterReplacesTheOIDCProvider(t *testing.T) {
 	}
 }
 
-func TestTheQueueAndTheProfileCanDifferFromTheRest(t *testing.T) {
+func TestTheQueueAndTheInstanceProfileCanHaveTheirOwnSettings(t *testing.T) {
 	tags := func(key string) tf.Map { return tf.TextMap(map[string]string{key: "x"}) }
 	config := everyPart(prod, "1.14")
-	config.Tags, config.Queue.Tags, config.Nodes.Role.Tags, config.Nodes.Role.Path = tags("all"), tags("queue"), tags("role"), "/roles/"
-	const profile = "aws_iam_instance_profile.karpenter_node"
+	config.Tags, config.Queue.Tags = tags("all"), tags("queue")
+	config.Nodes.Role.Tags, config.Nodes.Role.Path = tags("role"), "/roles/"
+	const queue, profile = "aws_sqs_queue.karpenter_interruption", "aws_iam_instance_profile.karpenter_node"
 	resources := resourcesOf(t, config)
-	assert.Equal(t, map[string]any{"all": "x", "queue": "x"}, resources["aws_sqs_queue.karpenter_interruption"]["tags"])
+	assert.Equal(t, map[string]any{"all": "x", "queue": "x"}, resources[queue]["tags"])
 	assert.Equal(t, map[string]any{"all": "x", "role": "x"}, resources[profile]["tags"])
 	assert.Equal(t, "/roles/", resources[profile]["path"])
 
@@ -190,7 +206,10 @@ func TestTheQueueAndTheProfileCanDifferFromTheRest(t *testing.T) {
 }
 
 func TestAnIsolatedClusterIsWarnedOfTheReleasesThatCallIAM(t *testing.T) {
-	for version, warned := range map[string]bool{"1.6.8": false, "1.7.0": true, "1.7": true, "1.8.2": true, "1.8.3": false, "1.8": false} {
+	for version, warned := range map[string]bool{
+		"1.6.8": false, "1.7.0": true, "1.7": true,
+		"1.8.2": true, "1.8.3": false, "1.8": false,
+	} {
 		for _, isolated := range []bool{true, false} {
 			config := everyPart(prod, version)
 			config.Cluster.Isolated = isolated

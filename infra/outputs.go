@@ -9,19 +9,21 @@ import (
 func (p *Parts) addOutputs(outline *kinds.Outline) {
 	output := outline.Output
 	if p.Controller != nil {
-		output("controller_role_arn", p.Controller.Role.ARN(), "The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
+		output("controller_role_arn", p.Controller.Role.ARN(),
+			"The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
 	}
-	nodes := func(prefix, which string, of *instanceprofile.Identity) {
-		output(prefix+"node_role_arn", of.Role.ARN(), "The role that "+which+" run as.")
-		output(prefix+"node_role_name", of.Role.NameRef(), "For the role of a node class.")
-		if of.Profile != nil {
-			output(prefix+"instance_profile_name", of.Profile.NameRef(), "For the instanceProfile of a node class.")
+	addNodeOutputs := func(prefix, nodes string, identity *instanceprofile.Identity) {
+		output(prefix+"node_role_arn", identity.Role.ARN(), "The role that "+nodes+" run as.")
+		output(prefix+"node_role_name", identity.Role.NameRef(), "For the role of a node class.")
+		if identity.Profile != nil {
+			output(prefix+"instance_profile_name", identity.Profile.NameRef(),
+				"For the instanceProfile of a node class.")
 		}
 	}
 	if p.Nodes != nil {
-		nodes("", "nodes", &p.Nodes.Identity)
+		addNodeOutputs("", "nodes", &p.Nodes.Identity)
 		if p.Nodes.Windows != nil {
-			nodes("windows_", "Windows nodes", p.Nodes.Windows)
+			addNodeOutputs("windows_", "Windows nodes", p.Nodes.Windows)
 		}
 	}
 	if queue := p.Interruption; queue != nil {
@@ -37,18 +39,21 @@ func (p *Parts) addOutputs(outline *kinds.Outline) {
 	}
 }
 
-// addModuleOutputs declares what a root reaches by address, and a module's caller cannot.
+// addModuleOutputs declares the outputs that only a module needs. In a root module, the user can refer to these
+// resources directly.
 func (p *Parts) addModuleOutputs(outline *kinds.Outline) {
 	if p.Controller != nil {
-		outline.Output("controller_role_name", p.Controller.Role.NameRef(), "For attaching policies of your own to the controller's role.")
+		outline.Output("controller_role_name", p.Controller.Role.NameRef(),
+			"For attaching policies of your own to the controller's role.")
 	}
-	profile := func(prefix string, of *instanceprofile.Identity) {
-		if of != nil && of.Profile != nil {
-			outline.Output(prefix+"instance_profile_arn", of.Profile.ARN(), "The ARN of the output "+prefix+"instance_profile_name.")
+	addProfileARN := func(prefix string, identity *instanceprofile.Identity) {
+		if identity != nil && identity.Profile != nil {
+			outline.Output(prefix+"instance_profile_arn", identity.Profile.ARN(),
+				"The ARN of the output "+prefix+"instance_profile_name.")
 		}
 	}
 	if p.Nodes != nil {
-		profile("", &p.Nodes.Identity)
-		profile("windows_", p.Nodes.Windows)
+		addProfileARN("", &p.Nodes.Identity)
+		addProfileARN("windows_", p.Nodes.Windows)
 	}
 }

@@ -30,25 +30,32 @@ func validConfigs() (infra.Config, azure.Config, alibaba.Config) {
 	pools := func() map[string]nodepool.Spec { return map[string]nodepool.Spec{"default": {}} }
 	onAWS, _ := neighbours()
 	onAWS.Cluster.CreateOIDCProvider, onAWS.Nodes.CreateSpotRole, onAWS.Nodes.ApplyAWSAuth = true, true, new(true)
-	onAWS.Install, onAWS.NodePools, onAWS.NodeClasses = &chart.Config{}, pools(), map[string]nodeclass.Spec{"default": {}}
-	some := tf.Expr("var.some")
+	onAWS.Install, onAWS.NodePools = &chart.Config{}, pools()
+	onAWS.NodeClasses = map[string]nodeclass.Spec{"default": {}}
+	expr := tf.Expr("var.some")
 	onAzure := azure.Config{
 		Cluster: azure.Cluster{
-			Name: some, Region: some, SubscriptionID: some, ResourceGroup: some, NodeResourceGroup: tf.Text("nodes"), OIDCIssuer: some, Endpoint: some,
-			KubeletIdentity: azure.KubeletIdentity{ID: some, ClientID: some}, Network: azure.Network{CNI: "node-subnet", Dataplane: "azure"},
+			Name: expr, Region: expr, SubscriptionID: expr, ResourceGroup: expr,
+			NodeResourceGroup: tf.Text("nodes"), OIDCIssuer: expr, Endpoint: expr,
+			KubeletIdentity: azure.KubeletIdentity{ID: expr, ClientID: expr},
+			Network:         azure.Network{CNI: "node-subnet", Dataplane: "azure"},
 		},
-		Karpenter: azure.Karpenter{Version: "1.14.2"}, Nodes: azure.Nodes{SubnetID: some, SSHPublicKey: some},
+		Karpenter: azure.Karpenter{Version: "1.14.2"}, Nodes: azure.Nodes{SubnetID: expr, SSHPublicKey: expr},
 		Install: &chart.Config{}, NodePools: pools(), NodeClasses: map[string]azure.NodeClass{"default": {}},
 	}
 	onAlibaba := alibaba.Config{
-		Cluster:   alibaba.Cluster{ID: some, Region: tf.Text("cn-hangzhou"), OIDCProviderARN: some, OIDCIssuer: some, Endpoint: some},
-		Karpenter: alibaba.Karpenter{Version: "0.2.4"}, Nodes: alibaba.Nodes{SubnetIDs: some.AsList(), SecurityGroupIDs: some.AsList()},
-		Install: &chart.Config{}, NodePools: pools(), NodeClasses: map[string]alibaba.NodeClass{"default": {}},
+		Cluster: alibaba.Cluster{
+			ID: expr, Region: tf.Text("cn-hangzhou"),
+			OIDCProviderARN: expr, OIDCIssuer: expr, Endpoint: expr,
+		},
+		Karpenter: alibaba.Karpenter{Version: "0.2.4"},
+		Nodes:     alibaba.Nodes{SubnetIDs: expr.AsList(), SecurityGroupIDs: expr.AsList()},
+		Install:   &chart.Config{}, NodePools: pools(), NodeClasses: map[string]alibaba.NodeClass{"default": {}},
 	}
 	return onAWS, onAzure, onAlibaba
 }
 
-// validValues returns a real value of each type that the three clouds' configs and parts hold.
+// validValues returns a valid value of each type that occurs in the configs and parts of the three clouds.
 func validValues(t *testing.T) map[reflect.Type]reflect.Value {
 	onAWS, onAzure, onAlibaba := validConfigs()
 	azureParts, err := azure.New(onAzure)
@@ -92,22 +99,24 @@ type group []tf.Component
 
 func (g group) AddTo(stack *tf.Stack) { stack.Include(g...) }
 
-// selfContaining returns values that hold themselves twice, so that a walk must stop, and not only turn back.
+// selfContaining returns values that contain themselves twice. Code that walks them must stop at the first cycle: with
+// only a depth limit, the walk would take exponential time.
 func selfContaining() (tf.Tuple, tf.Object, group) {
-	tuple, object, components := make(tf.Tuple, 2), tf.Object{{Key: tf.Text("a")}, {Key: tf.Text("b")}}, make(group, 2)
+	tuple, components := make(tf.Tuple, 2), make(group, 2)
+	object := tf.Object{{Key: tf.Text("a")}, {Key: tf.Text("b")}}
 	for i := range 2 {
 		tuple[i], object[i].Value, components[i] = tuple, object, components
 	}
 	return tuple, object, components
 }
 
-// variant is a value, and how it differs from a valid one.
+// variant is a bad value, with a description of how it differs from a valid value.
 type variant struct {
 	how   string
 	value reflect.Value
 }
 
-// badValues returns the nil, empty and self-containing values that have a type.
+// badValues returns the nil, empty and self-containing values of a type.
 func badValues(kind reflect.Type) []variant {
 	bad := []variant{{" is zero", reflect.Zero(kind)}}
 	if kind.Kind() == reflect.Pointer {
@@ -122,7 +131,8 @@ func badValues(kind reflect.Type) []variant {
 			bad = append(bad, variant{fmt.Sprintf(" is a bad %T", value), v})
 		}
 	}
-	if kind.Kind() == reflect.Slice && (kind.Elem().Kind() == reflect.Pointer || kind.Elem().Kind() == reflect.Interface) {
+	if kind.Kind() == reflect.Slice &&
+		(kind.Elem().Kind() == reflect.Pointer || kind.Elem().Kind() == reflect.Interface) {
 		for _, item := range badValues(kind.Elem()) {
 			bad = append(bad, variant{"[0]" + item.how, reflect.Append(reflect.Zero(kind), item.value)})
 		}
@@ -130,8 +140,8 @@ func badValues(kind reflect.Type) []variant {
 	return bad
 }
 
-// damaged returns copies of a value, each with one bad value somewhere inside. To keep the test
-// short, it goes into each type of struct only once.
+// damaged returns copies of a value, each with one bad value somewhere inside. To keep the test short, it visits each
+// struct type only once.
 func damaged(v reflect.Value, entered map[reflect.Type]bool) (copies []variant) {
 	inside := func(v reflect.Value) []variant {
 		switch v.Kind() {
@@ -170,7 +180,7 @@ func damaged(v reflect.Value, entered map[reflect.Type]bool) (copies []variant) 
 	return copies
 }
 
-// use does with a value what a caller would do next, so that a panic cannot merely be put off.
+// use adds a value to a stack and writes the stack, as a caller would. This catches panics that happen only later.
 func use(v reflect.Value) {
 	stack := tf.NewStack()
 	switch value := v.Interface().(type) {
@@ -191,7 +201,7 @@ func use(v reflect.Value) {
 
 func isStack(v reflect.Value) bool { return v.Type() == reflect.TypeFor[*tf.Stack]() }
 
-// panicIn returns the value and the place of a panic, or "".
+// panicIn calls do. If do panics, it returns the panic's value and location, and otherwise "".
 func panicIn(do func()) (report string) {
 	defer func() {
 		if value := recover(); value != nil {
@@ -205,7 +215,8 @@ func panicIn(do func()) (report string) {
 	return ""
 }
 
-// Each call has one bad argument or receiver beside valid ones. A stack overflow ends the whole test run.
+// In each call, one argument or the receiver is bad, and the others are valid. A stack overflow cannot be recovered, so
+// it ends the whole test run.
 func TestNoExportedFunctionPanicsOnNilOrOnAValueThatContainsItself(t *testing.T) {
 	api := publicAPI(t)
 	for _, name := range slices.Sorted(maps.Keys(api)) {
@@ -223,18 +234,19 @@ func TestNoExportedFunctionPanicsOnNilOrOnAValueThatContainsItself(t *testing.T)
 				arguments = append(arguments, valid[in])
 			}
 			for i, argument := range arguments {
-				for _, bad := range append(badValues(argument.Type()), damaged(argument, map[reflect.Type]bool{})...) {
-					given := slices.Clone(arguments)
-					if at := slices.IndexFunc(given, isStack); at >= 0 {
-						given[at] = reflect.ValueOf(tf.NewStack()) // free of earlier calls' mistakes
+				variants := append(badValues(argument.Type()), damaged(argument, map[reflect.Type]bool{})...)
+				for _, bad := range variants {
+					args := slices.Clone(arguments)
+					if at := slices.IndexFunc(args, isStack); at >= 0 {
+						args[at] = reflect.ValueOf(tf.NewStack()) // without the errors of earlier calls
 					}
-					given[i] = bad.value
+					args[i] = bad.value
 					assert.Empty(t, panicIn(func() {
-						for _, result := range call(given) {
+						for _, result := range call(args) {
 							use(result)
 						}
-						if at := slices.IndexFunc(given, isStack); at >= 0 {
-							use(given[at])
+						if at := slices.IndexFunc(args, isStack); at >= 0 {
+							use(args[at])
 						}
 					}), "argument %d%s", i, bad.how)
 				}
@@ -269,7 +281,8 @@ func TestWhatAFailedNewReturnsGivesErrors(t *testing.T) {
 	require.ErrorContains(t, err, "install.timeout")
 
 	require.ErrorContains(t, parts.Root().WriteHCL(io.Discard), notBuilt)
-	for _, unbuilt := range []interface{ ChartValues() (tf.Object, error) }{parts, &azure.Parts{}, &alibaba.Parts{}} {
+	type hasChartValues interface{ ChartValues() (tf.Object, error) }
+	for _, unbuilt := range []hasChartValues{parts, &azure.Parts{}, &alibaba.Parts{}} {
 		_, err = unbuilt.ChartValues()
 		require.ErrorContains(t, err, notBuilt)
 	}

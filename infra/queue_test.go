@@ -13,7 +13,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-func TestTheQueueAdmitsOnlyOurRulesOverTLS(t *testing.T) {
+func TestOnlyTheGeneratedRulesMaySendToTheQueueAndOnlyOverTLS(t *testing.T) {
 	for _, minor := range []string{"1.9", "1.10"} {
 		resources := resourcesOf(t, everyPart(prod, minor))
 		queue := resources["aws_sqs_queue.karpenter_interruption"]
@@ -29,7 +29,10 @@ func TestTheQueueAdmitsOnlyOurRulesOverTLS(t *testing.T) {
 			effect, principal, action string
 			when                      testkit.Conditions
 		}{
-			{"Allow", `{"Service":"events.amazonaws.com"}`, "sqs:SendMessage", testkit.Conditions{"ArnEquals": {"aws:SourceArn": rules}}},
+			{
+				"Allow", `{"Service":"events.amazonaws.com"}`, "sqs:SendMessage",
+				testkit.Conditions{"ArnEquals": {"aws:SourceArn": rules}},
+			},
 			{"Deny", `"*"`, "sqs:SendMessage", testkit.Conditions{"ArnNotEquals": {"aws:SourceArn": rules}}},
 			{"Deny", `"*"`, "sqs:*", testkit.Conditions{"Bool": {"aws:SecureTransport": {"false"}}}},
 		} {
@@ -37,7 +40,8 @@ func TestTheQueueAdmitsOnlyOurRulesOverTLS(t *testing.T) {
 			assert.JSONEq(t, want.principal, string(policy[i].Principal))
 			assert.Equal(t, testkit.Strings{want.action}, policy[i].Action)
 			assert.Equal(t, want.when, policy[i].Condition)
-			assert.Equal(t, testkit.Strings{"arn:aws:sqs:eu-west-1:111122223333:" + queue.Text("name")}, policy[i].Resource)
+			queueARN := "arn:aws:sqs:eu-west-1:111122223333:" + queue.Text("name")
+			assert.Equal(t, testkit.Strings{queueARN}, policy[i].Resource)
 		}
 	}
 }
@@ -55,7 +59,10 @@ func TestWithoutAQueueNothingMentionsOne(t *testing.T) {
 
 func TestTheControllerIsGivenTheQueueThatWasNamed(t *testing.T) {
 	const arn = "arn:aws:sqs:eu-west-1:111122223333:Shared_Events"
-	for made, queue := range map[bool]sqs.Config{true: {Name: tf.Text("Shared_Events")}, false: {ARN: tf.Text(arn)}} {
+	for created, queue := range map[bool]sqs.Config{
+		true:  {Name: tf.Text("Shared_Events")},
+		false: {ARN: tf.Text(arn)},
+	} {
 		config := everyPart(prod, "1.14")
 		config.Queue = queue
 		resources := resourcesOf(t, config)
@@ -65,8 +72,8 @@ func TestTheControllerIsGivenTheQueueThatWasNamed(t *testing.T) {
 			assert.Equal(t, arn, grant.Resource)
 		}
 		all := strings.Join(resources.Addresses(""), " ")
-		assert.Equal(t, made, strings.Contains(all, "aws_sqs_"))
-		assert.Equal(t, made, strings.Contains(all, "aws_cloudwatch_event_"))
+		assert.Equal(t, created, strings.Contains(all, "aws_sqs_"))
+		assert.Equal(t, created, strings.Contains(all, "aws_cloudwatch_event_"))
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-func TestATreatedReleaseDiffersFromItsMinorOnlyInTheChartsVersion(t *testing.T) {
+func TestTreatAsGivesTheOutputOfTheMinorWithAnotherChartVersion(t *testing.T) {
 	installed := func(version, treatAs string) infra.Config {
 		config := everyPart(prod, version)
 		config.Karpenter.TreatAs = treatAs
@@ -29,7 +29,8 @@ func TestATreatedReleaseDiffersFromItsMinorOnlyInTheChartsVersion(t *testing.T) 
 		assert.Equal(t, "2.0.0", parts.Install.Controller.Version)
 
 		last := testkit.LastRelease(t, minor)
-		renumber := strings.NewReplacer(`"v`+last+`"`, `"2.0.0"`, `"`+last+`"`, `"2.0.0"`, `"`+last+`\"`, `"2.0.0\"`, " "+last+" ", " 2.0.0 ")
+		renumber := strings.NewReplacer(`"v`+last+`"`, `"2.0.0"`, `"`+last+`"`, `"2.0.0"`,
+			`"`+last+`\"`, `"2.0.0\"`, " "+last+" ", " 2.0.0 ")
 		assert.Equal(t, renumber.Replace(string(render(t, installed(last, "")))), string(render(t, treated)), minor)
 	}
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// upgrades visits each pair of minors that has no stop between them, in both directions.
-func upgrades(t *testing.T, cluster testkit.Cluster, visit func(from, to string, config infra.Config)) {
+// forEachUpgrade calls visit for every direct upgrade or rollback between two minor versions. For every pair that is
+// not direct, it checks that the config is rejected.
+func forEachUpgrade(t *testing.T, cluster testkit.Cluster, visit func(from, to string, config infra.Config)) {
 	count := 0
 	for _, from := range release.Minors() {
 		for _, to := range release.Minors() {
@@ -37,20 +38,26 @@ func upgrades(t *testing.T, cluster testkit.Cluster, visit func(from, to string,
 	require.Greater(t, count, 300)
 }
 
-func TestAnUpgradeHasTheUnionOfBothReleases(t *testing.T) {
+func TestAnUpgradeHasThePermissionsOfBothReleases(t *testing.T) {
 	plain, facts := map[string]testkit.Resources{}, map[string]testkit.Facts{}
 	for _, minor := range testkit.ReferenceMinors(t) {
 		plain[minor] = resourcesOf(t, everyPart(prod, minor))
-		facts[minor] = prod.Facts(t, minor, "/"+plain[minor]["aws_iam_role.karpenter_node"].Text("name"), plain[minor]["aws_sqs_queue.karpenter_interruption"].Text("name"))
+		role := plain[minor]["aws_iam_role.karpenter_node"].Text("name")
+		queue := plain[minor]["aws_sqs_queue.karpenter_interruption"].Text("name")
+		facts[minor] = prod.Facts(t, minor, "/"+role, queue)
 	}
 	const upgrade = "aws_iam_role_policy_attachment.karpenter_controller_upgrade"
-	upgrades(t, prod, func(from, to string, config infra.Config) {
+	forEachUpgrade(t, prod, func(from, to string, config infra.Config) {
 		during := resourcesOf(t, config)
-		require.Equal(t, testkit.Keys(facts[from].Grants, facts[to].Grants), testkit.Keys(during.Grants(t)), "%s to %s", from, to)
+		wantGrants := testkit.Keys(facts[from].Grants, facts[to].Grants)
+		require.Equal(t, wantGrants, testkit.Keys(during.Grants(t)), "%s to %s", from, to)
 
-		// The first apply destroys nothing, and the second only what the new release has no use for.
-		both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(plain[from].Addresses(""), plain[to].Addresses("")))))
-		require.Equal(t, both, slices.DeleteFunc(during.Addresses(""), func(a string) bool { return strings.HasSuffix(a, "_upgrade") }))
+		// The first apply destroys nothing. The second, without upgradeFrom, destroys only what the new release does
+		// not need.
+		both := slices.Concat(plain[from].Addresses(""), plain[to].Addresses(""))
+		slices.Sort(both)
+		isForUpgrade := func(address string) bool { return strings.HasSuffix(address, "_upgrade") }
+		require.Equal(t, slices.Compact(both), slices.DeleteFunc(during.Addresses(""), isForUpgrade))
 		for _, address := range plain[to].Addresses("aws_iam_policy.") {
 			require.Equal(t, plain[to][address]["policy"], during[address]["policy"])
 			if during[upgrade] != nil {
@@ -60,7 +67,8 @@ func TestAnUpgradeHasTheUnionOfBothReleases(t *testing.T) {
 	})
 }
 
-// The plan stops by this answer, so a wrong yes would take a grant from a running controller.
+// The release guard lets a plan through if HasGrantsOf is true. A wrong true would remove a permission from a running
+// controller.
 func TestHasGrantsOfSaysYesOnlyIfTheReferenceAgrees(t *testing.T) {
 	grants := map[string][]string{}
 	for _, minor := range testkit.ReferenceMinors(t) {
@@ -82,18 +90,21 @@ func TestHasGrantsOfSaysYesOnlyIfTheReferenceAgrees(t *testing.T) {
 	assert.Greater(t, agreed, 2*len(grants), "an upgrade that only adds grants needs no upgradeFrom")
 }
 
-// Only a policy's text, and the list of rules in the queue's, differs between any two releases.
+// Between any two releases, only the text of the policies differs, including the list of rules in the queue's policy.
 func TestNoUpgradeReplacesARoleTheQueueOrAProfile(t *testing.T) {
-	homes := map[string]string{}
+	policyOfAction := map[string]string{}
 	oldest := resourcesOf(t, everyPart(prod, release.Minors()[0]))
-	upgrades(t, prod, func(from, to string, config infra.Config) {
+	forEachUpgrade(t, prod, func(from, to string, config infra.Config) {
 		resources := resourcesOf(t, config)
-		for _, kind := range []string{"aws_iam_role.", "aws_sqs_queue.", "aws_iam_instance_profile.", "aws_eks_", "terraform_data."} {
+		for _, kind := range []string{
+			"aws_iam_role.", "aws_sqs_queue.", "aws_iam_instance_profile.",
+			"aws_eks_", "terraform_data.",
+		} {
 			require.Equal(t, oldest.Addresses(kind), resources.Addresses(kind))
 			for _, address := range oldest.Addresses(kind) {
 				delete(oldest[address], "depends_on")
 				delete(resources[address], "depends_on")
-				if address != "terraform_data.karpenter_release" { // which records the release
+				if address != "terraform_data.karpenter_release" { // this guard records the release
 					require.Equal(t, oldest[address], resources[address], "%s from %s to %s", address, from, to)
 				}
 			}
@@ -102,18 +113,21 @@ func TestNoUpgradeReplacesARoleTheQueueOrAProfile(t *testing.T) {
 			for _, attribute := range []string{"name", "path", "description"} {
 				require.Equal(t, oldest[address][attribute], resources[address][attribute])
 			}
-			// Terraform updates policies in parallel, so an action must keep to one.
+			// Terraform updates policies in parallel, so an action must stay in the same policy.
 			for _, grant := range resources.Policy(t, address).Grants(t) {
-				require.Contains(t, []string{"", address}, homes[grant.Action], "%s in %s", grant.Action, to)
-				homes[grant.Action] = address
+				require.Contains(t, []string{"", address}, policyOfAction[grant.Action], "%s in %s", grant.Action, to)
+				policyOfAction[grant.Action] = address
 			}
 		}
 	})
 }
 
 func TestEveryUpgradeFitsForAnyCluster(t *testing.T) {
-	longest := testkit.Cluster{Partition: "aws-us-gov", Region: "us-gov-northeast-10", Account: prod.Account, Name: strings.Repeat("n", 100)}
-	upgrades(t, longest, func(_, _ string, config infra.Config) {
+	longest := testkit.Cluster{
+		Partition: "aws-us-gov", Region: "us-gov-northeast-10", Account: prod.Account,
+		Name: strings.Repeat("n", 100),
+	}
+	forEachUpgrade(t, longest, func(_, _ string, config infra.Config) {
 		checkLimits(t, config)
 		_, err := infra.NewModule(infra.Config{Karpenter: config.Karpenter})
 		require.NoError(t, err)
@@ -128,7 +142,8 @@ func TestTheUpgradesPolicyCountsAgainstTheRolesLimits(t *testing.T) {
 
 	config.Controller.Policy = iam.Inline
 	resources := resourcesOf(t, config)
-	assert.Equal(t, []any{"aws_iam_role_policy.karpenter_controller_upgrade"}, resources["aws_iam_role_policy.karpenter_controller_ec2"]["depends_on"])
+	assert.Equal(t, []any{"aws_iam_role_policy.karpenter_controller_upgrade"},
+		resources["aws_iam_role_policy.karpenter_controller_ec2"]["depends_on"])
 
 	config.Controller.Statements = padding(3000)
 	_, err = infra.New(config)

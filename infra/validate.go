@@ -17,37 +17,40 @@ import (
 func (c Config) validateAcrossParts(scope *eks.Scope) error {
 	var problems check.Problems
 	if c.Fargate != nil && c.Controller.Identity == iam.PodIdentity {
-		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; use irsa, or remove fargate")
+		problems.Addf("controller.identity", "pods on Fargate cannot use Pod Identity, and would get no credentials; "+
+			"use irsa, or remove fargate")
 	}
 	version := scope.Release
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
-	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, awsscope.Home(scope).Check))
-	problems.Nest("", c.distinctNames())
-	if c.swapsPoolKind(scope) && helm.InstallsPools(c.Install) {
-		problems.Addf("karpenter.upgradeFrom", "%s, and installing the new kind would delete the old, which drains every node; "+
-			"set install.pools to skip, as docs/upgrading.md shows", kindChanges)
+	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, awsscope.Location(scope).Check))
+	problems.Nest("", c.validateDistinctNames())
+	if c.changesPoolKind(scope) && helm.InstallsPools(c.Install) {
+		problems.Addf("karpenter.upgradeFrom",
+			"%s, and installing the new kind would delete the old, which drains every node; "+
+				"set install.pools to skip, as docs/upgrading.md shows", kindChanges)
 	}
 	return problems.Err()
 }
 
 const kindChanges = "pools are Provisioners before 0.32 and NodePools from then on"
 
-// swapsPoolKind reports an upgrade, or a rollback, after which the pools are other objects.
-func (c Config) swapsPoolKind(scope *eks.Scope) bool {
+// changesPoolKind reports whether an upgrade or rollback changes the config's pools from Provisioners to NodePools, or
+// back.
+func (c Config) changesPoolKind(scope *eks.Scope) bool {
 	if len(c.NodePools)+len(c.NodeClasses) == 0 {
 		return false
 	}
-	from, to := scope.UpgradeFrom, scope.Release
-	return (from.API() == release.Alpha) != (to.API() == release.Alpha)
+	return (scope.UpgradeFrom.API() == release.Alpha) != (scope.Release.API() == release.Alpha)
 }
 
+// roleAt is a role's config, with its key in the config.
 type roleAt struct {
 	field string
 	iam.RoleConfig
 }
 
-// roles returns every role that the config asks for.
+// roles returns every role in the config, new or existing.
 func (c Config) roles() []roleAt {
 	roles := []roleAt{{"controller.role", c.Controller.Role}, {"nodes.role", c.Nodes.Role}}
 	if c.Nodes.Windows != nil {
@@ -59,8 +62,9 @@ func (c Config) roles() []roleAt {
 	return roles
 }
 
-// distinctNames finds roles, or profiles, given one name. IAM ignores case and path.
-func (c Config) distinctNames() error {
+// validateDistinctNames returns an error if two roles, or two instance profiles, have the same name. IAM ignores case
+// and paths when it compares names.
+func (c Config) validateDistinctNames() error {
 	var problems check.Problems
 	owners := map[string]string{}
 	claim := func(kind, field string, name tf.String) {

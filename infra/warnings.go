@@ -15,8 +15,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Warnings returns what is legal in the config but likely to go wrong, such as a
-// Karpenter release that upstream says to avoid.
+// Warnings returns the settings in the config that are valid but likely to cause trouble, such as a Karpenter release
+// with a known serious bug.
 func (p *Parts) Warnings() []problem.Problem {
 	if err := p.orZero().Scope.Err(); err != nil {
 		return []problem.Problem{{Message: err.Error()}}
@@ -29,39 +29,52 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	region, _ := scope.Region.Literal()
 	partition, _ := facts.PartitionOf(region)
 	if partition.NoFargate && c.Fargate != nil {
-		warnings.Addf("fargate", "AWS does not list EKS on Fargate as available in %s, so expect apply to fail", partition.Name)
+		warnings.Addf("fargate",
+			"AWS does not list EKS on Fargate as available in %s, so expect apply to fail", partition.Name)
 	}
 	if partition.NoPodIdentity && c.Controller.Identity == iam.PodIdentity {
-		warnings.Addf("controller.identity", "AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials", partition.Name)
+		warnings.Addf("controller.identity",
+			"AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials",
+			partition.Name)
 	}
 	if c.Cluster.Isolated && scope.Release.In(releases.AlwaysCallsIAM) {
-		warnings.Addf("cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, so here the class never goes "+
-			"and destroy times out; use %s or later", scope.Release, releases.AlwaysCallsIAMFixedIn)
+		warnings.Addf("cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, "+
+			"so in an isolated cluster the deletion never finishes and destroy times out; use %s or later",
+			scope.Release, releases.AlwaysCallsIAMFixedIn)
 	}
 
 	if check.IsOff(c.Nodes.InstanceProfile.Enabled) {
 		const field = "nodes.instanceProfile.enabled"
 		if !scope.Release.In(releases.CreatesProfiles) {
-			warnings.Addf(field, "Karpenter makes instance profiles only from %s; on %s you must make one for the node role", releases.CreatesProfiles.Since, scope.Release)
+			warnings.Addf(field,
+				"Karpenter makes instance profiles only from %s; on %s you must make one for the node role",
+				releases.CreatesProfiles.Since, scope.Release)
 		}
 		if c.Cluster.Isolated {
-			warnings.Addf(field, "Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")
+			warnings.Addf(field,
+				"Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")
 		}
 		if check.IsOff(c.Controller.ManageInstanceProfiles) {
-			warnings.Addf(field, "controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
+			warnings.Addf(field,
+				"controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
 		}
 	}
 	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
-		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
+		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; "+
+			"once the entry exists, set this to false to remove the row")
 	}
-	if editor := c.Nodes.AWSAuth; c.Nodes.ApplyAWSAuth == nil && (!editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()) {
+	editor := c.Nodes.AWSAuth
+	editorIsSet := !editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()
+	if editorIsSet && c.Nodes.ApplyAWSAuth == nil {
 		warnings.Addf("nodes.awsAuth", "does nothing without nodes.applyAwsAuth: true")
 	}
-	if c.swapsPoolKind(scope) {
-		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, since a tool that prunes them drains every node", kindChanges)
+	if c.changesPoolKind(scope) {
+		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, "+
+			"since a tool that prunes them drains every node", kindChanges)
 	}
 	if slices.ContainsFunc(c.Queue.Statements, func(s iam.Statement) bool { return s.Allows("sqs:SendMessage") }) {
-		warnings.Addf("queue.statements", "these allow sending, so the queue does not deny other senders; whoever may send can make Karpenter drain a node")
+		warnings.Addf("queue.statements", "these allow sending, so the queue does not deny other senders; "+
+			"whoever may send can make Karpenter drain a node")
 	}
 	for _, role := range c.roles() {
 		warnings.Nest(role.field+".tags", rules.TagWarnings(role.Tags))
@@ -71,19 +84,20 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	if windows := c.Nodes.Windows; windows != nil {
 		warnings.Nest("nodes.windows.instanceProfile.tags", rules.TagWarnings(windows.InstanceProfile.Tags))
 	}
-	for _, given := range c.replacing() {
-		warnings.Nest(given.field, check.Steady(given.value))
+	for _, expression := range c.replacingExpressions() {
+		warnings.Nest(expression.field, check.DataSourceWarning(expression.value))
 	}
 	return warnings
 }
 
+// valueAt is a value from the config, with its key.
 type valueAt struct {
 	field string
 	value tf.String
 }
 
-// replacing returns the expressions that feed an attribute whose change replaces its resource.
-func (c Config) replacing() (found []valueAt) {
+// replacingExpressions returns the expressions in the config whose change makes Terraform replace a resource.
+func (c Config) replacingExpressions() (found []valueAt) {
 	add := func(value tf.String, field ...string) {
 		if value.IsExpression() {
 			found = append(found, valueAt{strings.Join(field, "."), value})

@@ -2,10 +2,10 @@ package release
 
 import "github.com/genhcl/genhcl/internal/karpenter/releases"
 
-// API is a generation of Karpenter's Kubernetes objects.
+// API is a version of Karpenter's Kubernetes API.
 type API string
 
-// The three generations.
+// The three API versions.
 const (
 	// Alpha has the kinds Provisioner and AWSNodeTemplate.
 	Alpha API = "alpha"
@@ -14,8 +14,8 @@ const (
 	V1   API = "v1"
 )
 
-// API returns the generation in which to write objects for v. Some releases serve
-// a second one, for the move between them.
+// API returns the API version in which to write objects for v. Some releases also serve a second API version, so that
+// users can migrate.
 func (v Version) API() API {
 	switch {
 	case v.In(releases.V1):

@@ -19,14 +19,14 @@ func ParseKubernetes(text string) (Kubernetes, error) {
 	return Kubernetes{match[1]}, nil
 }
 
-// String returns the minor, such as "1.34", or "" if the version is not known.
+// String returns the minor version, such as "1.34", or "" if the version is not known.
 func (k Kubernetes) String() string { return k.minor }
 
-// Before reports whether k is known and is older than a minor such as "1.26".
+// Before reports whether k is older than a minor version such as "1.26". It returns false if k is not known.
 func (k Kubernetes) Before(minor string) bool { return k.minor != "" && compare(k.minor, minor) < 0 }
 
-// After reports whether k is known and is newer than a minor such as "1.26".
+// After reports whether k is newer than a minor version such as "1.26". It returns false if k is not known.
 func (k Kubernetes) After(minor string) bool { return k.minor != "" && compare(k.minor, minor) > 0 }
 
-// AtLeast reports whether k is known and is the given minor or a newer one.
+// AtLeast reports whether k is the given minor version or newer. It returns false if k is not known.
 func (k Kubernetes) AtLeast(minor string) bool { return k.minor != "" && !k.Before(minor) }

@@ -2,25 +2,25 @@ package release
 
 import "cmp"
 
-// Span is the run of releases for which a fact holds. Both ends count, and an
-// empty end is open, so the zero Span holds every release.
+// Span is a range of Karpenter releases, such as the releases that have a feature. Both ends are included. An empty end
+// means no limit, so the zero Span contains every release.
 type Span struct {
-	// Since is the first minor or patch, such as "0.32" or "0.32.2".
+	// Since is the first version in the range, with or without a patch, such as "0.32" or "0.32.2".
 	Since string
-	// Until is the last, such as "1.8" or "1.0.4".
+	// Until is the last version in the range, such as "1.8" or "1.0.4".
 	Until string
 }
 
-// Contains reports whether the fact holds for v. A minor alone stands for its last patch.
+// Contains reports whether v is in the range. A version without a patch counts as the last patch of its minor version.
 func (s Span) Contains(v Version) bool {
-	latest := cmp.Or(v.latest, "9999") // the zero Version counts as the newest
-	return compare(latest, s.Since) >= 0 && compare(latest, s.Until) <= 0
+	effective := cmp.Or(v.effective, "9999") // the zero Version counts as the newest
+	return compare(effective, s.Since) >= 0 && compare(effective, s.Until) <= 0
 }
 
-// In is [Span.Contains] the other way round.
+// In reports whether v is in the range s. It is the same as s.Contains(v).
 func (v Version) In(s Span) bool { return s.Contains(v) }
 
-// String returns the span in words.
+// String describes the range, such as "from 0.32" or "0.32 to 1.0".
 func (s Span) String() string {
 	switch {
 	case s == Span{}:

@@ -1,6 +1,8 @@
-// Package release knows the Karpenter releases: how a version is spelled, which
-// minors exist, and how to say that a fact holds for some of them. A version is of Karpenter
-// for AWS, which is numbered as Karpenter's core is, unless a [Provider] has read it.
+// Package release parses and compares versions of Karpenter and Kubernetes. Start with [Parse], which returns a
+// [Version], and [Span], which is a range of versions.
+//
+// A Version belongs to Karpenter for AWS, which has the same numbers as Karpenter's core. For another cloud, parse the
+// version with that cloud's [Provider].
 package release
 
 import (
@@ -13,62 +15,66 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 )
 
-var known = func() (minors []string) {
+var knownMinors = func() (minors []string) {
 	for _, patch := range releases.LastPatches {
 		minors = append(minors, minorOf(patch))
 	}
 	return minors
 }()
 
-// Minors returns every minor that this package knows, oldest first.
-func Minors() []string { return slices.Clone(known) }
+// Minors returns every minor version of Karpenter for AWS that genhcl knows, oldest first.
+func Minors() []string { return slices.Clone(knownMinors) }
 
-// Version is a Karpenter release, or all releases of one minor.
+// Version is one Karpenter release, such as 1.14.1, or a whole minor version, such as 1.14.
 type Version struct {
 	minor string
-	patch string // with its dot; empty if only the minor was given
-	// latest is the release whose facts apply. A minor alone stands for its last patch.
-	latest string
-	known  bool
-	// treatedAs is the minor that [Version.TreatAs] gave to a release that is not known.
+	patch string // such as ".1", or empty if the version has no patch
+	// effective is the version that is compared with a Span. Its patch is 9999 if the version has no patch, or is newer
+	// than genhcl knows. For a Provider's release it is the version of Karpenter's core.
+	effective string
+	known     bool
+	// treatedAs is the minor version that [Version.TreatAs] chose for a release that genhcl does not know.
 	treatedAs string
-	// of is zero for Karpenter for AWS. Otherwise latest is the core that the release is built on.
-	of Provider
+	// provider is zero for Karpenter for AWS.
+	provider Provider
 }
 
 var versionPattern = regexp.MustCompile(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3}))?$`)
 
-// Parse reads "1.14.1", "v1.14.1" or "1.14". It accepts a version newer than
-// any it knows: see [Version.Known] and [Version.TreatAs].
+// Parse reads a version such as "1.14.1", "v1.14.1" or "1.14". It also accepts a version that is newer than genhcl
+// knows: see [Version.Known] and [Version.TreatAs].
 func Parse(text string) (Version, error) {
-	newest := known[len(known)-1]
-	v, err := spelled(text, newest+".1")
-	v.known = slices.Contains(known, v.minor)
+	newest := knownMinors[len(knownMinors)-1]
+	v, err := parseNumbers(text, newest+".1")
+	v.known = slices.Contains(knownMinors, v.minor)
 	switch {
 	case err != nil:
 		return Version{}, err
-	case compare(v.minor, known[0]) < 0:
-		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter", v, known[0])
+	case compare(v.minor, knownMinors[0]) < 0:
+		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter", v, knownMinors[0])
 	case compare(v.minor, newest) < 0 && !v.Known():
-		next, _ := slices.BinarySearchFunc(known, v.minor, compare)
-		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s", v.minor, known[next], known[next-1])
+		next, _ := slices.BinarySearchFunc(knownMinors, v.minor, compare)
+		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s",
+			v.minor, knownMinors[next], knownMinors[next-1])
 	}
 	switch {
 	case !v.known:
-		v.latest = newest + ".9999"
+		v.effective = newest + ".9999"
 	case v.patch == "":
-		v.latest = v.minor + ".9999"
+		v.effective = v.minor + ".9999"
 	default:
-		v.latest = v.String()
+		v.effective = v.String()
 	}
 	return v, nil
 }
 
-// spelled reads a version's numbers, and judges no more.
-func spelled(text, example string) (Version, error) {
+// parseNumbers splits a version into minor and patch. It does not check that the release exists. example is a valid
+// version for the error message.
+func parseNumbers(text, example string) (Version, error) {
 	match := versionPattern.FindStringSubmatch(text)
 	if match == nil {
-		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s, v%[2]s or %s", text, example, minorOf(example))
+		return Version{}, fmt.Errorf("%q is not a Karpenter version: write it like %s, v%[2]s or %s",
+			text, example, minorOf(example))
 	}
 	return Version{minor: match[1], patch: match[2]}, nil
 }
@@ -78,7 +84,7 @@ func minorOf(full string) string { return full[:max(0, strings.LastIndex(full, "
 // String returns the version without a leading v.
 func (v Version) String() string { return v.minor + v.patch }
 
-// Before reports whether v is older than w. A minor alone stands for its last patch.
+// Before reports whether v is older than w. Within one minor version, it is true only if both versions have a patch.
 func (v Version) Before(w Version) bool {
 	if order := compare(v.minor, w.minor); order != 0 {
 		return order < 0
@@ -86,65 +92,64 @@ func (v Version) Before(w Version) bool {
 	return w.Exact() && v.Exact() && compare(v.String(), w.String()) < 0
 }
 
-// LastPatch returns the newest known release of [Version.Minor].
+// LastPatch returns the newest release that genhcl knows of the minor version [Version.Minor].
 func (v Version) LastPatch() Version {
-	if v.of != (Provider{}) {
-		return v.of.Newest()
+	if v.provider != (Provider{}) {
+		return v.provider.Newest()
 	}
 	minor := v.Minor()
-	full := releases.LastPatches[slices.Index(known, minor)]
-	return Version{minor: minor, patch: full[len(minor):], latest: full, known: true}
+	full := releases.LastPatches[slices.Index(knownMinors, minor)]
+	return Version{minor: minor, patch: full[len(minor):], effective: full, known: true}
 }
 
 // MarshalText returns [Version.String].
 func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
-// Exact reports whether the version has a patch, and so is one release.
+// Exact reports whether the version has a patch, and so names a single release.
 func (v Version) Exact() bool { return v.patch != "" }
 
-// Known reports whether this package knows the version's own minor. A newer release gets
-// the facts of [Version.Minor], which may lack something that the release needs.
+// Known reports whether genhcl knows the version's minor version. A newer release is treated as [Version.Minor], so it
+// may not get all the permissions that it needs.
 func (v Version) Known() bool { return v.known }
 
-// TreatAs returns v with its own number and the facts of a known minor, such as "1.15".
-// A release that is known keeps its own facts. On an error, v is returned as it is.
+// TreatAs returns a version that has v's number, but gets the permissions, chart values and features of a known minor
+// version, such as "1.15". If genhcl knows v, or if there is an error, TreatAs returns v unchanged.
 func (v Version) TreatAs(minor string) (Version, error) {
-	parse, newest := Parse, known[len(known)-1]
-	if v.of != (Provider{}) {
-		parse, newest = v.of.Parse, minorOf(v.of.newest)
+	parse, newest := Parse, knownMinors[len(knownMinors)-1]
+	if v.provider != (Provider{}) {
+		parse, newest = v.provider.Parse, minorOf(v.provider.newest)
 	}
-	model, err := parse(minor)
+	target, err := parse(minor)
 	switch {
-	case err != nil || !model.known:
-		return v, fmt.Errorf("%q is not a minor that this genhcl knows, so there are no facts to take; the newest is %q",
-			minor, newest)
-	case model.Exact():
-		return v, fmt.Errorf("%q is one release, and facts belong to a whole minor; write %q", minor, model.minor)
+	case err != nil || !target.known:
+		return v, fmt.Errorf("%q is not a minor version that this genhcl knows; the newest is %q", minor, newest)
+	case target.Exact():
+		return v, fmt.Errorf("%q has a patch number, but must be a minor version; write %q", minor, target.minor)
 	case !v.known && v != Version{}:
-		v.latest, v.treatedAs = model.latest, model.minor
+		v.effective, v.treatedAs = target.effective, target.minor
 	}
 	return v, nil
 }
 
-// Minor returns the minor whose facts apply: the version's own if that is known, or else
-// the one given to [Version.TreatAs], or else the newest.
+// Minor returns the minor version that decides v's permissions and features. If genhcl knows v, this is v's own minor
+// version. Otherwise it is the argument of [Version.TreatAs], or by default the newest known minor version.
 func (v Version) Minor() string {
 	switch {
 	case v.known:
 		return v.minor
 	case v.treatedAs != "":
 		return v.treatedAs
-	case v.of != Provider{}:
-		return minorOf(v.of.newest)
+	case v.provider != Provider{}:
+		return minorOf(v.provider.newest)
 	}
-	return known[len(known)-1]
+	return knownMinors[len(knownMinors)-1]
 }
 
-// Core returns the minor of Karpenter's core that a [Provider]'s release is built on.
-// It is empty for Karpenter for AWS, whose numbers are the core's own.
-func (v Version) Core() string { return minorOf(v.of.core) }
+// Core returns the minor version of Karpenter's core that a [Provider]'s release is built on. It returns "" for
+// Karpenter for AWS, which has the same numbers as the core.
+func (v Version) Core() string { return minorOf(v.provider.core) }
 
-// compare orders two dotted numbers, as far as both go: 1.2.3 equals 1.2.
+// compare orders two version numbers like cmp.Compare. It compares only the parts that both have, so 1.2.3 equals 1.2.
 func compare(a, b string) int {
 	for a != "" && b != "" {
 		var left, right string

@@ -43,7 +43,7 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestParseRefuses(t *testing.T) {
+func TestParseRejectsInvalidVersions(t *testing.T) {
 	for text, want := range map[string]string{
 		"0.24.0":      "older than 0.25",
 		"0.3":         "older than 0.25",
@@ -62,23 +62,24 @@ func TestParseRefuses(t *testing.T) {
 
 func TestTreatAs(t *testing.T) {
 	for text, minor := range map[string]string{"2.0.0": "1.6", "1.14.1": "1.14"} {
-		given, err := release.Parse(text)
+		parsed, err := release.Parse(text)
 		require.NoError(t, err)
-		treated, err := given.TreatAs("1.6")
+		treated, err := parsed.TreatAs("1.6")
 		require.NoError(t, err)
 		assert.Equal(t, []string{text, minor}, []string{treated.String(), treated.Minor()})
 		assert.True(t, release.Span{Since: minor, Until: minor}.Contains(treated), text)
-		assert.Equal(t, given.Known(), treated.Known(), text)
+		assert.Equal(t, parsed.Known(), treated.Known(), text)
 	}
 	for minor, want := range map[string]string{
-		"1.99": "not a minor that", "0.38": "not a minor that", "": "not a minor that", "1.14.1": `write "1.14"`,
+		"1.99": "not a minor version that", "0.38": "not a minor version that",
+		"": "not a minor version that", "1.14.1": `write "1.14"`,
 	} {
 		_, err := release.Version{}.TreatAs(minor)
 		assert.ErrorContains(t, err, want, minor)
 	}
 }
 
-func TestSpanHoldsBothEnds(t *testing.T) {
+func TestSpanIncludesBothEnds(t *testing.T) {
 	span := release.Span{Since: "0.37", Until: "1.2"}
 	var inside []string
 	for _, minor := range release.Minors() {
@@ -95,7 +96,8 @@ func TestAProvidersReleaseKeepsItsOwnNumbers(t *testing.T) {
 	for _, text := range []string{"0.2.3", "0.9"} {
 		v, err := release.Alibaba().Parse(text)
 		require.NoError(t, err)
-		assert.Equal(t, []string{"0.2", "0.2.4", "1.8"}, []string{v.Minor(), v.LastPatch().String(), v.Core()}, text)
+		got := []string{v.Minor(), v.LastPatch().String(), v.Core()}
+		assert.Equal(t, []string{"0.2", "0.2.4", "1.8"}, got, text)
 	}
 	v, err := release.Parse("1.8")
 	require.NoError(t, err)

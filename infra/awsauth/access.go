@@ -1,8 +1,8 @@
-// Package awsauth lets nodes join the cluster: by an EKS access entry, or by rows
-// in the aws-auth ConfigMap.
+// Package awsauth lets nodes join the cluster, with either an EKS access entry or rows in the aws-auth ConfigMap. Start
+// at [New].
 //
-// It writes aws-auth only by running genhcl. Terraform's Kubernetes resources own
-// the whole of mapRoles, and destroying one deletes the administrators' rows too.
+// To edit aws-auth, the generated Terraform runs genhcl aws-auth (see editor.go). Terraform's Kubernetes resources are
+// not used, because they own all of mapRoles, and destroying one deletes the administrators' rows too.
 package awsauth
 
 import (
@@ -29,30 +29,31 @@ type Entry struct {
 // TerraformType implements [tf.Resource].
 func (*Entry) TerraformType() string { return "aws_eks_access_entry" }
 
-// Roles are the roles that are to join. Only Linux is required.
+// Roles are the IAM roles that may join the cluster. Only Linux is required.
 type Roles struct {
 	Linux, Windows *iam.Role
-	// Fargate gets only a place in [Access.Rows], since EKS admits it itself.
+	// Fargate is only listed in [Access.Rows], because EKS gives this role access itself.
 	Fargate *iam.Role
 }
 
-// Access is how nodes join the cluster.
+// Access contains the resources that let nodes join the cluster.
 type Access struct {
 	Mode Mode
-	// Rows holds a row for each of the [Roles], in every mode.
+	// Rows has an aws-auth row for each of the [Roles], in every mode.
 	Rows Rows
-	// Entries holds the Linux role's entry and then the Windows role's, if Mode is [AccessEntry].
+	// Entries has the access entry of the Linux role and then of the Windows role, if Mode is [AccessEntry].
 	Entries []*Entry
-	// Editor runs genhcl aws-auth for each node role if Applies is true. Otherwise it
-	// is nil, or has no instances and is there to remove the rows of earlier ones.
-	Editor  *tf.Trigger
+	// Editor runs genhcl aws-auth for each node role if Applies is true. Otherwise it is nil, or it has no instances
+	// and only removes the rows that an earlier apply added.
+	Editor *tf.Trigger
+	// Applies is true if apply adds the node roles' rows to aws-auth.
 	Applies bool
 
 	scope        *eks.Scope
 	readsCluster bool
 }
 
-// New returns access for the node roles.
+// New validates config, and returns the resources that let the roles join the cluster.
 func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	if roles.Linux == nil {
 		return nil, errors.New("node access needs Roles.Linux")
@@ -63,7 +64,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	}
 	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.ApplyAWSAuth), scope: scope}
 
-	edited := tf.Object{}
+	roleARNs := tf.Object{}
 	for _, kind := range []struct {
 		role                     *iam.Role
 		purpose, name, entryType string
@@ -76,7 +77,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 			continue
 		}
 		a.Rows = append(a.Rows, kind.row(kind.role.PlannedARN(scope)))
-		edited = edited.With(kind.name, kind.role.ARN())
+		roleARNs = roleARNs.With(kind.name, kind.role.ARN())
 		if a.Mode == AccessEntry {
 			a.Entries = append(a.Entries, newEntry(scope, kind.purpose, kind.entryType, kind.role))
 		}
@@ -87,7 +88,7 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 
 	switch {
 	case a.Applies:
-		a.Editor, a.readsCluster = newEditor(scope, config.AWSAuth, edited, a.Entries)
+		a.Editor, a.readsCluster = newEditor(scope, config.AWSAuth, roleARNs, a.Entries)
 	case a.Mode != AccessEntry || config.ApplyAWSAuth != nil:
 		a.Editor = idleEditor(scope, a.Mode)
 	}
@@ -102,11 +103,12 @@ func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entr
 		Type:         entryType,
 		Tags:         scope.Tags(),
 	}
-	// EKS binds an entry to the role's unique ID, not its ARN. The trigger keeps
-	// the ID in state, so that it notices even a role re-created outside Terraform.
+	// EKS binds an access entry to the role's unique ID, not its ARN, so a new role needs a new entry. The trigger
+	// stores the ID in the state, so that Terraform notices even if the role was re-created outside Terraform.
 	for _, id := range role.ReplaceTriggers() {
-		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(purpose + "-unique-id").Label}, TriggersReplace: id}
-		entry.roleID.Comment = "The nodes' access entry, which must be made anew whenever their role is."
+		label := scope.Meta(purpose + "-unique-id").Label
+		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: label}, TriggersReplace: id}
+		entry.roleID.Comment = "The nodes' access entry, which is replaced whenever their role is."
 		entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(entry.roleID, "id")}
 	}
 	return entry

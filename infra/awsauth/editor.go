@@ -8,61 +8,68 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// The editor is a terraform_data with an instance for each node role. A destroy
-// provisioner can read nothing but its own state, so the state holds the command:
+// The editor is a terraform_data resource that runs genhcl aws-auth, with one instance for each node role. A destroy
+// provisioner can read only its own resource, so the command's arguments are stored in two attributes:
 //
-//   - triggers_replace says which row of which cluster. A change removes the old
-//     row, and then adds the new one.
-//   - input says how to get there, and which access entries existed beside the
-//     rows. A change is stored, and edits nothing.
+//   - triggers_replace identifies the row and the cluster. If it changes, Terraform removes the old row and then adds
+//     the new row.
+//   - input says how to connect to the cluster, and which access entries existed at the last apply. If it changes,
+//     Terraform stores the new value and does not edit aws-auth.
 //
-// Users' state holds these keys, so they must keep their meaning.
+// The keys of both attributes are in users' state, so never change their meaning.
 
 const editorPurpose = "aws-auth"
 
-// longestOwner keeps the owner's name short enough to read in an annotation.
-const longestOwner = 63
+// maxOwnerLength keeps the name of a row's owner short enough to read in the ConfigMap's annotation.
+const maxOwnerLength = 63
 
-func runGenhcl(verb string, further ...tf.String) tf.LocalExec {
+// runGenhcl returns a provisioner that runs genhcl aws-auth with a verb, which is add or remove. The command is passed
+// as the interpreter and its arguments, so that no shell is involved.
+func runGenhcl(verb string, extraFlags ...tf.String) tf.LocalExec {
 	return tf.LocalExec{
 		OnDestroy: verb == "remove",
 		Interpreter: tf.ConcatLists(
 			tf.ListOf(
-				tf.Expr("self.input.binary"), tf.Text("aws-auth"), tf.Text(verb), flag("type", tf.Expr("each.key")),
-				flag("endpoint", tf.Expr("self.triggers_replace.endpoint")), flag("owner", tf.Expr("self.triggers_replace.owner")),
+				tf.Expr("self.input.binary"), tf.Text("aws-auth"), tf.Text(verb),
+				flag("type", tf.Expr("each.key")),
+				flag("endpoint", tf.Expr("self.triggers_replace.endpoint")),
+				flag("owner", tf.Expr("self.triggers_replace.owner")),
 			),
-			tf.ListOf(further...),
+			tf.ListOf(extraFlags...),
 			tf.ListExpr("self.input.flags"),
 		),
 		Command: flag("role-arn", tf.Expr("self.triggers_replace.role")),
 	}
 }
 
-// flag joins name and value in one argument, so that no value can pass for a flag.
+// flag returns the single argument --name=value, so that a value that starts with - cannot be taken for a flag.
 func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--"+name+"="), value) }
 
-// idleEditor has no instances. Terraform runs a destroy provisioner only while its
-// block is in the configuration, so this is what cleans up when the option goes off.
+// idleEditor returns an editor with no instances, which removes the rows after nodes.applyAwsAuth is turned off. It is
+// needed because Terraform runs a destroy provisioner only while the resource's block is in the configuration.
 func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 	editor := &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label}}
 	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
 	editor.ForEach = tf.Object{}
-	var further []tf.String
+	var extraFlags []tf.String
 	if mode == AccessEntry {
-		// Terraform cannot make a row's removal wait for a new access entry. So the row
-		// goes only if an earlier apply has seen the entry.
-		further = append(further, flag("keep-row", tf.Expr("!can(self.input.entries)")))
+		// Terraform cannot wait for a new access entry before it removes a row. So remove the row only if an earlier
+		// apply has recorded that the entry exists.
+		extraFlags = append(extraFlags, flag("keep-row", tf.Expr("!can(self.input.entries)")))
 	}
-	editor.Provisioners = []tf.LocalExec{runGenhcl("remove", further...)}
+	editor.Provisioners = []tf.LocalExec{runGenhcl("remove", extraFlags...)}
 	return editor
 }
 
-// newEditor takes the roles' ARNs by the type of their row.
-func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry) (editor *tf.Trigger, readsCluster bool) {
+// newEditor returns the editor that adds the rows to aws-auth. roles maps the type of each row, linux or windows, to
+// the role's ARN. readsCluster is true if the editor needs the cluster's lookup.
+func newEditor(
+	scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry,
+) (editor *tf.Trigger, readsCluster bool) {
 	endpoint, authority, lookedUp := awsscope.Endpoint(scope)
 	provider := scope.Config.Provider
 	var flags []tf.String
-	for _, given := range []struct {
+	for _, option := range []struct {
 		name  string
 		value tf.String
 	}{
@@ -74,11 +81,12 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 		{"profile", provider.Profile},
 		{"assume-role", provider.AssumeRole.RoleARN},
 	} {
-		if !given.value.IsZero() {
-			flags = append(flags, flag(given.name, given.value))
+		if !option.value.IsZero() {
+			flags = append(flags, flag(option.name, option.value))
 		}
 	}
-	input := tf.Object{}.With("binary", expandHome(config.Binary).Or(tf.Text("genhcl"))).With("flags", tf.ListOf(flags...))
+	binary := expandHome(config.Binary).Or(tf.Text("genhcl"))
+	input := tf.Object{}.With("binary", binary).With("flags", tf.ListOf(flags...))
 	var entryIDs tf.Tuple
 	for _, entry := range entries {
 		entryIDs = append(entryIDs, tf.Ref(entry, "id"))
@@ -91,7 +99,7 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 		Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label, Lifecycle: scope.MetaInCluster(editorPurpose).Lifecycle},
 		TriggersReplace: tf.Object{}.
 			With("endpoint", endpoint).
-			With("owner", scope.Name(tf.String{}, "terraform", longestOwner)).
+			With("owner", scope.Name(tf.String{}, "terraform", maxOwnerLength)).
 			With("cluster", scope.ClusterName).
 			With("role", tf.Expr("each.value")),
 		Input: input,
@@ -99,23 +107,23 @@ func newEditor(scope *eks.Scope, config EditorConfig, roles tf.Object, entries [
 	editor.Comment = "Adds the nodes' rows to aws-auth, and on destroy removes those that it added."
 	editor.ForEach = roles
 	editor.Provisioners = []tf.LocalExec{runGenhcl("add"), runGenhcl("remove")}
-	// The row stays with the name that added it, whatever the config is called later.
-	// Written as ["owner"], the key would make Terraform ignore the whole object.
+	// A row keeps its first owner, even if the config's name changes later. The key must be written as .owner: with
+	// ["owner"], Terraform would ignore the whole object.
 	editor.Lifecycle.IgnoreChanges = []string{"triggers_replace.owner"}
 	if endpoint.IsExpression() {
-		// A lookup that Terraform puts off until apply would count as a new endpoint, and
-		// take the rows away for a moment. So a real change stops the plan instead.
+		// If Terraform delays the lookup until apply, the unknown endpoint would count as a change, and the rows would
+		// be removed for a moment. So ignore changes, and stop the plan if the endpoint really has changed.
 		editor.Lifecycle.IgnoreChanges = append(editor.Lifecycle.IgnoreChanges, "triggers_replace.endpoint")
 		editor.Lifecycle.Postconditions = []tf.Condition{{
 			Test: tf.Equal(endpoint, tf.Expr("self.triggers_replace.endpoint")),
-			Message: tf.Text("The cluster has a new endpoint, so it is not the one whose aws-auth was edited. Run terraform state rm " +
-				editor.TerraformType() + "." + editor.Label + " and apply again."),
+			Message: tf.Text("The cluster has a new endpoint, so it is not the one whose aws-auth was edited. " +
+				"Run terraform state rm " + editor.TerraformType() + "." + editor.Label + " and apply again."),
 		}}
 	}
 	return editor, lookedUp
 }
 
-// expandHome does for a path what the absent shell would.
+// expandHome makes Terraform expand a leading ~/ in a path, because the command runs without a shell.
 func expandHome(path tf.String) tf.String {
 	if text, _ := path.Literal(); strings.HasPrefix(text, "~/") {
 		return tf.Call("pathexpand", path)

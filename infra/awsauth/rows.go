@@ -7,7 +7,7 @@ import (
 
 // Row is one entry of mapRoles in the ConfigMap kube-system/aws-auth.
 type Row struct {
-	// RoleARN has no path: with one, aws-auth never matches the role.
+	// RoleARN is the role's ARN without its path, because aws-auth never matches an ARN that has a path.
 	RoleARN  tf.String
 	Username string
 	Groups   []string
@@ -29,8 +29,8 @@ func WindowsRow(roleARN tf.String) Row {
 	return row
 }
 
-// FargateRow returns the row for a Fargate pod execution role. EKS writes this
-// row itself when it creates a profile; whoever replaces mapRoles must keep it.
+// FargateRow returns the row for a Fargate pod execution role. EKS adds this row itself when it creates a Fargate
+// profile, so a tool that replaces all of mapRoles must include it.
 func FargateRow(roleARN tf.String) Row {
 	return Row{
 		RoleARN:  facts.WithoutRolePath(roleARN),
@@ -42,8 +42,7 @@ func FargateRow(roleARN tf.String) Row {
 // Rows is the content of mapRoles.
 type Rows []Row
 
-// TerraformValue implements [tf.Marshaler]. Passed through yamlencode, the value
-// is what mapRoles holds.
+// TerraformValue implements [tf.Marshaler]. Pass the value to yamlencode to get the text of mapRoles.
 func (rows Rows) TerraformValue() tf.Value {
 	tuple := make(tf.Tuple, len(rows))
 	for i, row := range rows {

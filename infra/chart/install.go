@@ -1,6 +1,6 @@
-// Package chart holds what installs Karpenter in any cloud: the [Config] that each cloud's
-// own takes as Install, and the Helm releases that come of it. They are its CRDs, then the
-// controller, then the node pools and classes. Destroy goes the other way.
+// Package chart has the types for installing Karpenter with Helm, in any cloud. Start with [Config], which is the
+// Install field of each cloud's config. The result is an [Install] with three releases: the CRDs, the controller, and
+// the node pools and classes. Apply installs them in that order, and destroy removes them in reverse.
 package chart
 
 import (
@@ -18,14 +18,14 @@ type Release struct {
 	Version         string    `tf:"version"`
 	Description     string    `tf:"description"`
 	SkipCRDs        bool      `tf:"skip_crds"`
-	// Replace takes the name of a failed release. The state never gets one whose first
-	// install failed, so without this no later apply could succeed.
+	// Replace lets Helm reuse the name of a failed release. A release whose first install failed is not stored in the
+	// state, so without this every later apply would fail on the name.
 	Replace        bool  `tf:"replace"`
 	TakeOwnership  bool  `tf:"take_ownership"`
 	Wait           *bool `tf:"wait"`
 	TimeoutSeconds int   `tf:"timeout"`
 	MaxHistory     int   `tf:"max_history"`
-	// Values holds documents, each laid over those before it.
+	// Values is a list of values documents. A later document overrides an earlier one.
 	Values tf.Tuple `tf:"values"`
 }
 
@@ -35,15 +35,16 @@ func (*Release) TerraformType() string { return "helm_release" }
 // AddTo implements [tf.Component].
 func (r *Release) AddTo(stack *tf.Stack) { stack.Add(r) }
 
-// Install is the releases, each of which may be nil, and their provider.
+// Install contains the Helm releases and their provider. Any of the releases may be nil.
 type Install struct {
-	// CRDs and Nodes are releases under [Skip] too: they then hand over what they once installed.
+	// CRDs and Nodes are set even with [Skip]. The release then gives up the objects that it installed earlier, without
+	// deleting them.
 	CRDs, Controller, Nodes *Release
-	// Guards stop an apply or a destroy that would lose nodes. docs/safety.md describes each.
+	// Guards stop an apply or a destroy that would lose nodes. docs/safety.md describes each guard.
 	Guards []tf.Resource
-	// Provider is for the stack's owner to add.
+	// Provider is the Helm provider. [Install.AddTo] does not add it, so add it yourself to your own stack.
 	Provider *Provider
-	// Files are the generated charts, which go beside the Terraform.
+	// Files are the generated charts, which must be written into the same folder as the Terraform files.
 	Files []tf.File
 }
 

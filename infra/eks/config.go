@@ -12,45 +12,47 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Config is what every part needs to know.
+// Config has the settings that all the AWS parts share.
 type Config struct {
-	// Name is the base of derived names. The default is the cluster's name.
+	// Name is the name from which the names of the AWS resources are derived. The default is the cluster's name.
 	Name      tf.String   `yaml:"name" validate:"omitempty,clustername"`
 	Cluster   Cluster     `yaml:"cluster"`
 	Karpenter Karpenter   `yaml:"karpenter"`
 	IAM       IAMDefaults `yaml:"iam"`
-	// Tags go on every resource that takes tags.
+	// Tags are added to every resource that supports tags.
 	Tags     tf.Map         `yaml:"tags" validate:"tags"`
 	Provider ProviderConfig `validate:"-"`
-	// Prefix starts the label of every resource. The default is karpenter.
+	// Prefix is the start of every resource's Terraform label. The default is karpenter.
 	Prefix string `yaml:"terraform.prefix" validate:"omitempty,label"`
 }
 
-// Karpenter says which release of the controller will run, and as whom.
+// Karpenter says which release of Karpenter will run, and in which namespace and service account.
 type Karpenter struct {
-	// Version is `1.14.1`, `v1.14.1` or `1.14`; `install` needs the patch. It has no
-	// default, so that updating genhcl never changes which release is provided for.
+	// Version is the Karpenter release, written as `1.14.1`, `v1.14.1` or `1.14`. With `install` it must include the
+	// patch. There is no default, so that updating genhcl never changes the release.
 	Version string `yaml:"version" validate:"required,release"`
-	// UpgradeFrom is the release that runs now, during an upgrade. While it
-	// is set, both releases have their permissions. See docs/upgrading.md.
+	// UpgradeFrom is the release that is still running during an upgrade. While it is set, the controller's role has
+	// the permissions of both releases. See docs/upgrading.md.
 	UpgradeFrom string `yaml:"upgradeFrom" validate:"omitempty,release"`
-	// TreatAs is for a release newer than genhcl knows: take this minor's facts, such as `"1.15"`.
-	// The charts keep the version that you give. See docs/config.md#a-release-that-genhcl-does-not-know.
+	// TreatAs lets you use a release that is newer than genhcl knows. Set it to a known minor version, such as
+	// `"1.15"`, whose permissions and chart values are then used. The charts still get `version`. See
+	// docs/config.md#a-release-that-genhcl-does-not-know.
 	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
-	// Namespace holds the controller's pods. A Helm release of your own must match. The
-	// default is `kube-system`.
+	// Namespace is the namespace of the controller's pods. If you install Karpenter yourself, use the same namespace.
+	// The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
-	// ServiceAccount is what the pods run as, and must match too. The default is `karpenter`.
+	// ServiceAccount is the service account of the controller's pods. If you install Karpenter yourself, use the same
+	// name. The default is `karpenter`.
 	ServiceAccount string `yaml:"serviceAccount" validate:"omitempty,serviceaccount"`
 }
 
-// IAMDefaults holds what an organisation asks of everything in IAM.
+// IAMDefaults has the settings that apply to every IAM role and policy, which organisations often require.
 type IAMDefaults struct {
-	// Path is the path of every policy, and of every role that sets none. The default is `/`.
+	// Path is the IAM path of every policy, and of every role that does not set its own. The default is `/`.
 	Path string `yaml:"path" validate:"omitempty,policypath"`
-	// PermissionsBoundary is the boundary of every role that sets none.
+	// PermissionsBoundary is the ARN of the permissions boundary for every role that does not set its own.
 	PermissionsBoundary tf.String `yaml:"permissionsBoundary" validate:"omitempty,policyarn"`
-	// MaxAttachedPolicies is the account's quota of managed policies on one role. The default is 10.
+	// MaxAttachedPolicies is the account's quota of managed policies for each role. The default is 10.
 	MaxAttachedPolicies int `yaml:"maxAttachedPolicies" validate:"omitempty,min=1"`
 }
 
@@ -62,15 +64,17 @@ func (s *Scope) resolve() error {
 	c := s.Config
 	problems := check.Struct(c)
 
-	home := facts.HomeOf(c.Cluster.ARN, c.Cluster.OIDCProviderARN, c.Cluster.OIDCIssuer, c.Cluster.Region)
-	s.Partition, s.Region, s.Account = tf.Text(home.Partition), tf.Text(home.Region), tf.Text(home.Account)
+	location := facts.LocationOf(c.Cluster.ARN, c.Cluster.OIDCProviderARN, c.Cluster.OIDCIssuer, c.Cluster.Region)
+	s.Partition = tf.Text(location.Partition)
+	s.Region = tf.Text(location.Region)
+	s.Account = tf.Text(location.Account)
 	s.ClusterName = c.Cluster.Name
-	if name, inARN := strings.CutPrefix(home.Resource, "cluster/"); inARN {
+	if name, inARN := strings.CutPrefix(location.Resource, "cluster/"); inARN {
 		s.ClusterName = tf.Text(name)
 	}
-	problems.Nest("cluster", c.Cluster.contradictions(home))
-	problems.Nest("iam.permissionsBoundary", home.Check(c.IAM.PermissionsBoundary))
-	problems.Nest(providerField, c.Provider.validate(home))
+	problems.Nest("cluster", c.Cluster.validate(location))
+	problems.Nest("iam.permissionsBoundary", location.Check(c.IAM.PermissionsBoundary))
+	problems.Nest(providerField, c.Provider.validate(location))
 	problems.Nest("tags", rules.TagsFit(c.Tags, c.Provider.DefaultTags))
 
 	var err error
@@ -85,7 +89,7 @@ func (s *Scope) resolve() error {
 	if c.Karpenter.UpgradeFrom != "" {
 		from, err := check.ParseRelease(release.Parse, "upgradeFrom", c.Karpenter.UpgradeFrom, c.Karpenter.TreatAs)
 		problems.Nest("karpenter", err)
-		if unread := (release.Version{}); from != unread && s.Release != unread {
+		if unparsed := (release.Version{}); from != unparsed && s.Release != unparsed {
 			s.UpgradeFrom = from
 		}
 	}
@@ -93,42 +97,44 @@ func (s *Scope) resolve() error {
 	return problems.Err()
 }
 
-// keyed is a value with its config key.
-type keyed struct {
+// fieldValue is a value from the config, with its key.
+type fieldValue struct {
 	field string
 	value tf.String
 }
 
-// issuers returns the two keys that can give the issuer.
-func (c Cluster) issuers() []keyed {
-	return []keyed{{"cluster.oidcProviderArn", c.OIDCProviderARN}, {"cluster.oidcIssuer", c.OIDCIssuer}}
+// issuers returns the two fields that can contain the OIDC issuer.
+func (c Cluster) issuers() []fieldValue {
+	return []fieldValue{{"cluster.oidcProviderArn", c.OIDCProviderARN}, {"cluster.oidcIssuer", c.OIDCIssuer}}
 }
 
-// Warnings returns what is legal in the config, but probably not what was meant.
+// Warnings returns the settings in the config that are valid, but probably not what the user meant.
 func (s *Scope) Warnings() []problem.Problem {
 	if err := s.Err(); err != nil {
 		return []problem.Problem{{Message: err.Error()}}
 	}
 	var warnings check.Problems
 	cluster := s.Config.Cluster
-	warnings.Nest("karpenter.treatAs", check.Treated(s.Config.Karpenter.TreatAs, s.Release, s.UpgradeFrom))
+	warnings.Nest("karpenter.treatAs", check.TreatAsWarning(s.Config.Karpenter.TreatAs, s.Release, s.UpgradeFrom))
 	if caution := compat.Caution(s.Release, s.Kubernetes); caution != "" {
 		warnings.Addf("karpenter.version", "%s", caution)
 	}
-	if region, _ := cluster.Region.Literal(); facts.OddDirection(region) {
-		warnings.Addf("cluster.region", "%s is like no region that genhcl knows: is it misspelt?", region)
+	if region, _ := cluster.Region.Literal(); facts.LooksMisspelled(region) {
+		warnings.Addf("cluster.region", "%s does not look like any region that genhcl knows: is it misspelt?", region)
 	}
 	warnings.Nest("karpenter.upgradeFrom", s.upgradeWarning())
-	for _, given := range cluster.issuers() {
-		issuer, _ := facts.BareIssuer(given.value).Literal()
-		home, known := s.Region.Literal()
-		if region := facts.IssuerRegion(issuer); region != "" && known && region != home {
-			warnings.Addf(given.field, "names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
+	for _, source := range cluster.issuers() {
+		issuer, _ := facts.BareIssuer(source.value).Literal()
+		clusterRegion, known := s.Region.Literal()
+		if region := facts.IssuerRegion(issuer); region != "" && known && region != clusterRegion {
+			warnings.Addf(source.field, "names the region %s, but the cluster is in %s: is it another cluster's?",
+				region, s.Region)
 		}
 	}
 	if cluster.CreateOIDCProvider && !cluster.OIDCProviderARN.IsZero() {
 		warnings.Addf("cluster.createOidcProvider",
-			"cluster.oidcProviderArn suggests that the provider exists, and then apply fails; for a new one give cluster.oidcIssuer")
+			"cluster.oidcProviderArn suggests that the provider exists, and then apply fails; "+
+				"to create a new provider, set cluster.oidcIssuer instead")
 	}
 	warnings.Nest("tags", rules.TagWarnings(s.Config.Tags))
 	warnings.Nest(providerField+".defaultTags", rules.TagWarnings(s.Config.Provider.DefaultTags))

@@ -5,20 +5,22 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// callerIdentity reads the account that Terraform runs in.
+// callerIdentity is the data source that reads the AWS account in which Terraform runs.
 type callerIdentity struct{ tf.Meta }
 
 func (*callerIdentity) TerraformType() string { return "data.aws_caller_identity" }
 
-// findAccount sets the account, and the lookup that gives or checks it.
+// findAccount sets s.Account if no literal ARN in the config contains the account. It adds a lookup of the account in
+// which Terraform runs. If the cluster's ARN is an expression, the lookup also checks that the two accounts are the
+// same.
 func (s *Scope) findAccount() {
-	if s.Account.String() != "" { // an ARN in the config has it
+	if s.Account.String() != "" { // a literal ARN in the config contains it
 		return
 	}
 	s.caller = &callerIdentity{Meta: s.Meta("account")}
 	s.Account = tf.Ref(s.caller, "account_id")
 	if arn := s.Config.Cluster.ARN; !arn.IsZero() {
-		// A provider's allowed_account_ids cannot wait for a value that it makes itself.
+		// The provider's allowed_account_ids cannot do this check, because the same provider may create the cluster.
 		wanted, running := facts.AccountIn(arn.Or(tf.Expr("self.arn"))), tf.Expr("self.account_id")
 		s.caller.Lifecycle.Postconditions = []tf.Condition{{
 			Test:    tf.Equal(wanted, running),
@@ -39,8 +41,8 @@ func (*Lookup) TerraformType() string { return "data.aws_eks_cluster" }
 
 func (s *Scope) newLookup() *Lookup {
 	lookup := &Lookup{Meta: s.MetaInCluster("cluster"), Name: s.ClusterName}
-	// Having a condition also makes Terraform put the lookup off while a cluster that
-	// is named through a variable or a module is yet to be made.
+	// The condition has a second effect. If the cluster's name comes from a variable or a module, and the cluster does
+	// not exist yet, Terraform delays the lookup until apply.
 	lookup.Lifecycle.Postconditions = []tf.Condition{{
 		Test:    tf.Equal(facts.RegionIn(tf.Expr("self.arn")), s.Region),
 		Message: tf.Format("The AWS provider must be for the cluster's region, %s.", s.Region),
@@ -48,12 +50,12 @@ func (s *Scope) newLookup() *Lookup {
 	return lookup
 }
 
-// Lookup returns the scope's one lookup of the cluster. It is in a stack only if
-// something adds it.
+// Lookup returns the data source that reads the cluster, which all parts share. A part that uses it must add it to the
+// stack.
 func (s *Scope) Lookup() *Lookup { return s.orInvalid().lookup }
 
-// Issuer returns the cluster's OIDC issuer as IAM spells it: host and path. If
-// the config gave none, [Scope.Lookup] reads it, and must be in the stack too.
+// Issuer returns the cluster's OIDC issuer as IAM writes it: the host and path, without https://. If the config may not
+// contain the issuer, lookedUp is true, and the caller must add [Scope.Lookup] to the stack.
 func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
 	s = s.orInvalid()
 	return s.issuer, s.issuerLookedUp
@@ -61,12 +63,13 @@ func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
 
 func (s *Scope) findIssuer() {
 	cluster := s.Config.Cluster
-	given := cluster.OIDCProviderARN
-	if _, literal := cluster.OIDCIssuer.Literal(); literal || given.IsZero() {
-		given = cluster.OIDCIssuer // text is known at plan; an expression may not be
+	source := cluster.OIDCProviderARN
+	if _, literal := cluster.OIDCIssuer.Literal(); literal || source.IsZero() {
+		source = cluster.OIDCIssuer // prefer literal text, which is always known at plan
 	}
-	if s.issuerLookedUp = given.IsZero() || given.Optional(); s.issuerLookedUp {
-		given = given.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
+	s.issuerLookedUp = source.IsZero() || source.Optional()
+	if s.issuerLookedUp {
+		source = source.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
 	}
-	s.issuer = s.names.Shared("issuer", facts.BareIssuer(given))
+	s.issuer = s.names.Shared("issuer", facts.BareIssuer(source))
 }

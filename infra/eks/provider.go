@@ -7,19 +7,18 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// ProviderConfig says how Terraform reaches AWS. It holds no secret.
+// ProviderConfig configures how Terraform connects to AWS. It contains no secrets.
 type ProviderConfig struct {
-	// Alias makes every resource use the provider configuration `aws.ALIAS`. A root
-	// declares it; for a fragment, you do.
+	// Alias makes every resource use the provider configuration `aws.ALIAS`. A root module declares that configuration.
+	// With a fragment, you must declare it yourself.
 	Alias string `yaml:"alias" validate:"omitempty,label"`
-	// Profile is a profile in the AWS config of whoever runs Terraform.
+	// Profile is the name of a profile in the AWS config of the user who runs Terraform.
 	Profile tf.String `yaml:"profile" validate:"omitempty,line"`
-	// AssumeRole is a role to assume, in the cluster's account.
+	// AssumeRole is a role in the cluster's account for Terraform to assume.
 	AssumeRole AssumeRole `yaml:"assumeRole"`
-	// DefaultTags are the provider's default tags, which reach your own resources
-	// in the same folder too.
+	// DefaultTags are the provider's default tags. They also apply to your own resources in the same folder.
 	DefaultTags tf.Map `yaml:"defaultTags" validate:"tags" load:"wrapped"`
-	// IgnoreTags names the tags that something else manages.
+	// IgnoreTags lists the tags that Terraform must leave alone, because another tool manages them.
 	IgnoreTags IgnoreTags `yaml:"ignoreTags"`
 	// UseFIPSEndpoint makes the provider call FIPS endpoints.
 	UseFIPSEndpoint bool `yaml:"useFipsEndpoint"`
@@ -27,11 +26,11 @@ type ProviderConfig struct {
 
 // AssumeRole is the provider's assume_role block.
 type AssumeRole struct {
-	// RoleARN is the role.
+	// RoleARN is the ARN of the role to assume.
 	RoleARN tf.String `yaml:"roleArn" tf:"role_arn" validate:"omitempty,rolearn"`
-	// SessionName names the session in CloudTrail.
+	// SessionName is the name of the session, as shown in CloudTrail.
 	SessionName tf.String `yaml:"sessionName" tf:"session_name" validate:"omitempty,sessionname"`
-	// ExternalID is the external ID that the role's trust asks for.
+	// ExternalID is the external ID that the role's trust policy requires.
 	ExternalID tf.String `yaml:"externalId" tf:"external_id" validate:"omitempty,externalid"`
 	// Duration is how long the session lasts, from 15m to 12h.
 	Duration string `yaml:"duration" tf:"duration" validate:"omitempty,duration"`
@@ -39,16 +38,16 @@ type AssumeRole struct {
 
 // IgnoreTags is the provider's ignore_tags block.
 type IgnoreTags struct {
-	// Keys are whole keys.
+	// Keys are the tag keys to ignore.
 	Keys []string `yaml:"keys" tf:"keys" load:"verbatim"`
-	// KeyPrefixes are the starts of keys.
+	// KeyPrefixes are the prefixes of the tag keys to ignore.
 	KeyPrefixes []string `yaml:"keyPrefixes" tf:"key_prefixes" load:"verbatim"`
 }
 
-func (c ProviderConfig) validate(home facts.Home) error {
+func (c ProviderConfig) validate(location facts.Location) error {
 	problems := check.Struct(c)
 	role := c.AssumeRole
-	problems.Nest("assumeRole.roleArn", home.Check(role.RoleARN))
+	problems.Nest("assumeRole.roleArn", location.Check(role.RoleARN))
 	if role.RoleARN.IsZero() && (!role.SessionName.IsZero() || !role.ExternalID.IsZero() || role.Duration != "") {
 		problems.Addf("assumeRole.roleArn", "is required")
 	}
@@ -75,19 +74,23 @@ type DefaultTags struct {
 // TerraformProvider implements [tf.Provider].
 func (*Provider) TerraformProvider() string { return "aws" }
 
-// Provider returns a provider for the cluster's region. If the config names the
-// account, the provider refuses any other: the policies' ARNs would be wrong there.
+// Provider returns the AWS provider for the cluster's region. If the config contains the account ID, the provider
+// refuses to run in any other account, where the ARNs in the policies would be wrong.
 func (s *Scope) Provider() *Provider {
 	if s.Err() != nil {
-		return nil // which a stack refuses to write
+		return nil // writing a stack with a nil provider returns an error
 	}
-	given := s.Config.Provider
+	config := s.Config.Provider
 	provider := &Provider{
-		Alias: given.Alias, Region: s.Region, Profile: given.Profile, UseFIPSEndpoint: given.UseFIPSEndpoint, AssumeRole: given.AssumeRole,
-		IgnoreTags: IgnoreTags{Keys: append([]string(nil), given.IgnoreTags.Keys...), KeyPrefixes: append([]string(nil), given.IgnoreTags.KeyPrefixes...)},
+		Alias: config.Alias, Region: s.Region, Profile: config.Profile,
+		UseFIPSEndpoint: config.UseFIPSEndpoint, AssumeRole: config.AssumeRole,
+		IgnoreTags: IgnoreTags{ // copies, which are nil and so left out if empty
+			Keys:        append([]string(nil), config.IgnoreTags.Keys...),
+			KeyPrefixes: append([]string(nil), config.IgnoreTags.KeyPrefixes...),
+		},
 	}
-	if !given.DefaultTags.IsEmpty() {
-		provider.DefaultTags.Tags = given.DefaultTags
+	if !config.DefaultTags.IsEmpty() {
+		provider.DefaultTags.Tags = config.DefaultTags
 	}
 	if account, ok := s.Account.Literal(); ok {
 		provider.AllowedAccountIDs = tf.TextList(account)
@@ -95,8 +98,8 @@ func (s *Scope) Provider() *Provider {
 	return provider
 }
 
-// AddTo adds what every part needs: version constraints and, if the config does
-// not spell out the account, its lookup. The parts call it themselves.
+// AddTo adds what every part needs to a stack: the version constraints, and the lookup of the account if the config
+// does not contain it. Each part calls AddTo itself.
 func (s *Scope) AddTo(stack *tf.Stack) {
 	if s == nil {
 		return

@@ -1,5 +1,5 @@
-// Package eks describes the cluster and the Karpenter release that the other
-// parts are made for, and gives them what they share: ARNs, names and tags.
+// Package eks describes an EKS cluster and its Karpenter release. It gives the other AWS parts the ARNs, names and tags
+// that they share. Start at [NewScope], which turns a [Config] into the [Scope] that every part takes.
 package eks
 
 import (
@@ -15,19 +15,20 @@ import (
 // Scope is a validated [Config], with its versions parsed and its defaults filled in. Every part takes one.
 // Create it with [NewScope], and treat it as read-only.
 type Scope struct {
-	// Config is the config as it was given.
+	// Config is the config that was passed to NewScope, unchanged.
 	Config Config
 
 	ClusterName tf.String
 	Partition   tf.String
 	Region      tf.String
 	Account     tf.String
-	// Prefix starts the label of every resource.
+	// Prefix is the start of every resource's Terraform label.
 	Prefix string
 
-	// Release is the config's version. Its Minor is the one whose facts apply, which Karpenter.TreatAs may name.
+	// Release is the parsed Karpenter.Version. Its Minor method returns the minor version that decides the permissions,
+	// which Karpenter.TreatAs can override.
 	Release release.Version
-	// UpgradeFrom is the other release that may be running. With no upgrade it is Release.
+	// UpgradeFrom is the release that is still running during an upgrade. Without an upgrade it equals Release.
 	UpgradeFrom release.Version
 	// Kubernetes is the cluster's version. It is zero if the config does not set it.
 	Kubernetes release.Kubernetes
@@ -39,14 +40,15 @@ type Scope struct {
 	issuer         tf.String
 	issuerLookedUp bool
 	inCluster      []tf.Condition
-	caller         *callerIdentity // nil if the config spells out the account
+	caller         *callerIdentity // nil if the config contains the account ID
 	lookup         *Lookup
 }
 
-// NewScope validates config and resolves it. It reports every error at once, as a [problem.List].
+// NewScope validates config, parses its versions and fills in its defaults. It returns all errors at once, as a
+// [problem.List].
 //
-// With an error it still returns a scope, whose Err is not nil. No part can be built from that scope, but a part's
-// constructor validates its own config against it, so that the user hears of all errors in one run.
+// It returns a scope even with an error, and then the scope's Err is not nil. No part can be built from such a scope,
+// but each part's constructor still validates its own config, so that the user sees all errors in one run.
 func NewScope(config Config) (*Scope, error) {
 	s := &Scope{
 		Config:         config,
@@ -61,9 +63,10 @@ func NewScope(config Config) (*Scope, error) {
 	}
 	s.names = naming.New(config.Prefix, config.Name, s.ClusterName, s.Region)
 	s.Prefix = s.names.Prefix
-	s.Partition = s.names.Shared("partition", facts.ByRegion(s.Region, func(p facts.Partition) string { return p.Name }))
+	partition := facts.ByRegion(s.Region, func(p facts.Partition) string { return p.Name })
+	s.Partition = s.names.Shared("partition", partition)
 	s.findAccount()
-	s.inCluster = s.agreements()
+	s.inCluster = s.identifierChecks()
 	s.lookup = s.newLookup()
 	s.findIssuer()
 	return s, nil
@@ -79,7 +82,8 @@ func (s *Scope) Err() error {
 
 var errNoScope = errors.New("the scope must come from eks.NewScope, with no error")
 
-// orInvalid replaces a nil or zero scope with one whose values it is an error to write.
+// orInvalid returns s if it is usable. For a nil, zero or invalid scope it returns a substitute whose values are all
+// invalid, so that the caller gets an error when the stack is written, and no panic.
 func (s *Scope) orInvalid() *Scope {
 	if s != nil && s.Prefix != "" {
 		return s
@@ -87,12 +91,13 @@ func (s *Scope) orInvalid() *Scope {
 	invalid := tf.Invalid(errNoScope)
 	return &Scope{
 		Config: Config{Tags: invalid.AsMap()}, Partition: invalid, Region: invalid, Account: invalid,
-		names: naming.New("", invalid, invalid, invalid), issuer: invalid, inCluster: []tf.Condition{{Test: invalid, Message: invalid}},
+		names: naming.New("", invalid, invalid, invalid), issuer: invalid,
+		inCluster: []tf.Condition{{Test: invalid, Message: invalid}},
 	}
 }
 
-// Tags returns the common tags with any further ones laid over them. It is unset if
-// there are none.
-func (s *Scope) Tags(further ...tf.Map) tf.Map {
-	return tf.Merge(s.orInvalid().Config.Tags, tf.Merge(further...))
+// Tags returns the config's common tags merged with overrides, where a later map wins. The result is unset if there are
+// no tags.
+func (s *Scope) Tags(overrides ...tf.Map) tf.Map {
+	return tf.Merge(s.orInvalid().Config.Tags, tf.Merge(overrides...))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// validateRoute reports an upgrade that skips a release which must run on the way.
+// validateRoute returns an error if an upgrade or rollback skips a release that must run on the way.
 func validateRoute(from, to release.Version) error {
 	if from == to {
 		return nil
@@ -22,8 +22,9 @@ func validateRoute(from, to release.Version) error {
 	for _, stop := range stops {
 		route = append(route, stop.Version.String())
 	}
-	return fmt.Errorf("%s cannot go straight to %s; the route is %s -> %[2]s, an upgrade for each step, so set karpenter.version to %[4]s first "+
-		"(genhcl diff %[1]s %[2]s says why)", from, to, strings.Join(route, " -> "), route[1])
+	return fmt.Errorf("%s cannot go straight to %s; the route is %s -> %[2]s, an upgrade for each step, "+
+		"so set karpenter.version to %[4]s first (genhcl diff %[1]s %[2]s says why)",
+		from, to, strings.Join(route, " -> "), route[1])
 }
 
 func (s *Scope) upgradeWarning() error {
@@ -33,7 +34,7 @@ func (s *Scope) upgradeWarning() error {
 	notes := compat.Hazards(s.UpgradeFrom, s.Release)
 	switch {
 	case s.UpgradeFrom == s.Release:
-		notes = append(notes, "is karpenter.version itself, and so does nothing")
+		notes = append(notes, "is the same as karpenter.version, and so does nothing")
 	case s.Release.Before(s.UpgradeFrom):
 		notes = append([]string{"is newer than karpenter.version, so this is a rollback"}, notes...)
 	}

@@ -1,5 +1,5 @@
-// Package fargate builds the Fargate profile on which Karpenter's own pods run,
-// so that the cluster needs no node before Karpenter can launch one.
+// Package fargate builds the Fargate profile that runs Karpenter's own pods, so that the cluster needs no node before
+// Karpenter can launch one. Start at [New].
 package fargate
 
 import (
@@ -13,10 +13,10 @@ import (
 
 // Config configures the Fargate profile.
 type Config struct {
-	// SubnetIDs are private subnets of the cluster's VPC. They are never looked
-	// up, since a change replaces the profile.
+	// SubnetIDs are private subnets of the cluster's VPC, in which the pods run. genhcl never looks them up, because a
+	// change replaces the profile.
 	SubnetIDs tf.List `yaml:"subnetIds" validate:"required,subnetids"`
-	// Name replaces the profile's derived name.
+	// Name overrides the derived name of the Fargate profile.
 	Name tf.String `yaml:"name" validate:"omitempty,fargatename"`
 	// Role is the pod execution role.
 	Role iam.RoleConfig `yaml:"role"`
@@ -36,7 +36,7 @@ type Profile struct {
 // TerraformType implements [tf.Resource].
 func (*Profile) TerraformType() string { return "aws_eks_fargate_profile" }
 
-// Selector picks the pods of a namespace that carry all of the labels.
+// Selector selects the pods in a namespace that have all of the labels.
 type Selector struct {
 	Namespace string            `tf:"namespace"`
 	Labels    map[string]string `tf:"labels"`
@@ -50,16 +50,16 @@ type Fargate struct {
 	scope *eks.Scope
 }
 
-// longestDerivedName is less than EKS allows: pods carry their profile's name as
-// a label value, which Kubernetes limits to this.
-const longestDerivedName = 63
+// maxDerivedName is shorter than EKS allows, because each pod gets the profile's name as a label value. Kubernetes
+// limits a label value to 63 characters.
+const maxDerivedName = 63
 
-// New returns a profile that selects Karpenter's pods and no others.
+// New validates config, and returns a Fargate profile that selects only Karpenter's pods, with its role.
 func New(scope *eks.Scope, config Config) (*Fargate, error) {
 	if scope == nil {
 		return nil, scope.Err()
 	}
-	ownProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
+	clusterProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
 	role, err := iam.NewRole(scope, iam.RoleSpec{
 		Purpose:     "fargate",
 		Field:       "fargate.role",
@@ -68,7 +68,7 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 			Sid:       "ThisClustersFargate",
 			Principal: iam.Service(scope.Principal("eks-fargate-pods")),
 			Action:    []string{"sts:AssumeRole"},
-			Condition: []iam.Condition{iam.When("ArnLike", "aws:SourceArn", ownProfiles)},
+			Condition: []iam.Condition{iam.When("ArnLike", "aws:SourceArn", clusterProfiles)},
 		},
 		Policies: []iam.AWSPolicy{{Purpose: "fargate", Name: "AmazonEKSFargatePodExecutionRolePolicy"}},
 	}, config.Role)
@@ -83,12 +83,14 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 	profile := &Profile{
 		Meta:        scope.MetaInCluster("fargate"),
 		ClusterName: scope.ClusterName,
-		Name:        scope.Name(config.Name, "fargate", longestDerivedName),
+		Name:        scope.Name(config.Name, "fargate", maxDerivedName),
 		RoleARN:     role.ARN(),
 		SubnetIDs:   config.SubnetIDs,
-		// Without the label, a selector on kube-system would take CoreDNS too.
-		Selectors: []Selector{{Namespace: scope.Namespace, Labels: map[string]string{"app.kubernetes.io/name": "karpenter"}}},
-		Tags:      scope.Tags(),
+		// Without the label, a selector for kube-system would move CoreDNS to Fargate too.
+		Selectors: []Selector{
+			{Namespace: scope.Namespace, Labels: map[string]string{"app.kubernetes.io/name": "karpenter"}},
+		},
+		Tags: scope.Tags(),
 	}
 	for _, attachment := range role.Attachments {
 		profile.DependsOn = append(profile.DependsOn, attachment)

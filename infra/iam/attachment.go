@@ -20,12 +20,13 @@ type Attachment struct {
 // TerraformType implements [tf.Resource].
 func (*Attachment) TerraformType() string { return "aws_iam_role_policy_attachment" }
 
-// Attach attaches a managed policy to the role. The purpose is part of an address.
+// Attach attaches a managed policy to the role. purpose becomes part of the attachment's Terraform address.
 func (r *Role) Attach(scope *eks.Scope, purpose string, policyARN tf.String) {
 	if r == nil {
 		return
 	}
-	r.Attachments = append(r.Attachments, &Attachment{Meta: r.holder(scope, purpose), Role: r.NameRef(), PolicyARN: policyARN})
+	attachment := &Attachment{Meta: r.dependentMeta(scope, purpose), Role: r.NameRef(), PolicyARN: policyARN}
+	r.Attachments = append(r.Attachments, attachment)
 }
 
 // InlinePolicy is an aws_iam_role_policy.
@@ -45,51 +46,55 @@ func (r *Role) Embed(scope *eks.Scope, purpose string, name tf.String, document 
 		return
 	}
 	r.InlinePolicies = append(r.InlinePolicies, &InlinePolicy{
-		Meta: r.holder(scope, purpose), Name: scope.Name(name, purpose, facts.MaxPolicyName), Role: r.NameRef(), Document: document,
+		Meta: r.dependentMeta(scope, purpose), Name: scope.Name(name, purpose, facts.MaxPolicyName),
+		Role: r.NameRef(), Document: document,
 	})
 }
 
-func (r *Role) holder(scope *eks.Scope, purpose string) tf.Meta {
+// dependentMeta returns the Meta for a resource that must be replaced whenever the role is re-created.
+func (r *Role) dependentMeta(scope *eks.Scope, purpose string) tf.Meta {
 	meta := scope.Meta(purpose)
 	meta.Lifecycle.ReplaceTriggeredBy = r.ReplaceTriggers()
 	return meta
 }
 
-// AWSPolicy is one of AWS's own managed policies.
+// AWSPolicy is an AWS managed policy that a role can have.
 type AWSPolicy struct {
-	// Purpose is part of the attachment's address.
+	// Purpose is part of the attachment's Terraform address.
 	Purpose string
 	Name    string
-	// Optional leaves the policy off, unless [RoleConfig.PolicyARNs] lists it.
+	// Optional means that the policy is attached only if [RoleConfig.PolicyARNs] lists it.
 	Optional bool
 }
 
-type attached struct {
+type plannedAttachment struct {
 	purpose string
 	arn     tf.String
 }
 
-// attachments gives each policy one address, whoever asks for it and in whatever
-// order: of two attachments of one policy, destroying either would detach it.
-func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []attached {
+// attachments returns the managed policies to attach to a new role. Each policy is attached once, and has the same
+// Terraform address whether spec or config asks for it, and in any order. If a policy were attached twice, destroying
+// either attachment would detach it.
+func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []plannedAttachment {
 	if !config.ARN.IsZero() {
 		return nil
 	}
 	extra := slices.Clone(config.PolicyARNs)
-	var known, others []attached
+	var known, others []plannedAttachment
 	for _, policy := range spec.Policies {
-		tail, before := ":iam::aws:policy/"+policy.Name, len(extra)
+		suffix, before := ":iam::aws:policy/"+policy.Name, len(extra)
 		extra = slices.DeleteFunc(extra, func(arn tf.String) bool {
 			text, _ := arn.Literal()
-			return strings.HasSuffix(text, tail)
+			return strings.HasSuffix(text, suffix)
 		})
 		if len(extra) < before || !policy.Optional {
-			known = append(known, attached{policy.Purpose, tf.Concat(tf.Text("arn:"), partition, tf.Text(tail))})
+			arn := tf.Concat(tf.Text("arn:"), partition, tf.Text(suffix))
+			known = append(known, plannedAttachment{policy.Purpose, arn})
 		}
 	}
 	for _, arn := range extra {
-		others = append(others, attached{spec.Purpose + "-extra-" + naming.Hash(arn.String()), arn})
+		others = append(others, plannedAttachment{spec.Purpose + "-extra-" + naming.Hash(arn.String()), arn})
 	}
-	slices.SortFunc(others, func(a, b attached) int { return strings.Compare(a.purpose, b.purpose) })
+	slices.SortFunc(others, func(a, b plannedAttachment) int { return strings.Compare(a.purpose, b.purpose) })
 	return append(known, others...)
 }

@@ -13,25 +13,25 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Targets are the resources that the controller's permissions name. A policy is
-// readable in the first plan only if these are: see [Role.PlannedARN].
+// Targets are the resources to which the controller's policies grant access. The first plan can show a policy only if
+// these ARNs are known at plan: see [Role.PlannedARN].
 type Targets struct {
-	// NodeRoleARNs are the roles that the controller may give to instances.
+	// NodeRoleARNs are the roles that the controller may pass to instances.
 	NodeRoleARNs tf.List
-	// QueueARN is the interruption queue. Unset, nothing in SQS is granted.
+	// QueueARN is the interruption queue. If it is unset, the controller gets no SQS permissions.
 	QueueARN tf.String
-	// QueueKMSKeyARN is the customer key that encrypts the queue, if one does.
+	// QueueKMSKeyARN is the customer managed key that encrypts the queue, if there is such a key.
 	QueueKMSKeyARN tf.String
-	// EBSKMSKeyARNs are the customer keys that encrypt the nodes' volumes.
+	// EBSKMSKeyARNs are the customer managed keys that encrypt the nodes' volumes.
 	EBSKMSKeyARNs tf.List
 }
 
-// Controller is the controller's role, with its release's permissions.
+// Controller is the IAM role of Karpenter's controller, with the permissions that its release needs.
 type Controller struct {
-	// OIDCProvider is nil unless the config asks for one to be created.
+	// OIDCProvider is nil unless cluster.createOidcProvider is true.
 	OIDCProvider *OIDCProvider
 	Role         *Role
-	// Policies is empty if the policies are inline, and so the role's.
+	// Policies are the managed policies. With [Inline] there are none, and the policies are in Role.InlinePolicies.
 	Policies []*Policy
 	// Association is nil unless the identity is [PodIdentity].
 	Association *Association
@@ -40,7 +40,7 @@ type Controller struct {
 	readsCluster bool
 }
 
-// NewController returns the role that Karpenter's service account assumes, and its policies.
+// NewController validates config, and returns the role that Karpenter's service account assumes, with its policies.
 func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (*Controller, error) {
 	if scope == nil {
 		return nil, scope.Err()
@@ -64,7 +64,8 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	role.Comment = "The controller's role, with the permissions of Karpenter " + scope.Release.Minor() + "."
 
 	createProvider := scope.Config.Cluster.CreateOIDCProvider
-	c := &Controller{Role: role, scope: scope, readsCluster: lookedUp && (createProvider || (config.Identity != PodIdentity && !role.Exists()))}
+	usesIssuer := createProvider || (config.Identity != PodIdentity && !role.Exists())
+	c := &Controller{Role: role, scope: scope, readsCluster: lookedUp && usesIssuer}
 	if createProvider {
 		c.OIDCProvider = newOIDCProvider(scope, issuer)
 		role.DependsOn = []tf.Resource{c.OIDCProvider}
@@ -72,30 +73,31 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	if config.Identity == PodIdentity {
 		c.Association = newAssociation(scope, role)
 	}
-	var own []*tf.Meta // of the policies so far
+	var earlierPolicies []*tf.Meta
 	for _, p := range policies {
-		meta, given := c.give(config, p)
+		meta, attachment := c.addPolicy(config, p)
 		if p.name == upgradeGroup.name {
-			// The release's policies give up the old grants only once the role holds them here.
-			for _, earlier := range own {
-				earlier.DependsOn = []tf.Resource{given}
+			// Attach the upgrade policy first, so that the role still has the old release's permissions when they are
+			// removed from the other policies.
+			for _, earlier := range earlierPolicies {
+				earlier.DependsOn = []tf.Resource{attachment}
 			}
 		}
-		own = append(own, meta)
+		earlierPolicies = append(earlierPolicies, meta)
 	}
 	return c, nil
 }
 
-// give adds a policy to the role. It returns the resource that holds the text, and the one
-// after which the role has it.
-func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, given tf.Resource) {
+// addPolicy adds a managed or inline policy to the role. It returns the Meta of the policy's resource, and the resource
+// that attaches the policy to the role. For an inline policy these are the same resource.
+func (c *Controller) addPolicy(config ControllerConfig, p groupPolicy) (policyMeta *tf.Meta, attachment tf.Resource) {
 	const field = "controller.policyNamePrefix"
 	scope, role := c.scope, c.Role
-	name := awsscope.NameAfter(scope, config.PolicyNamePrefix, p.name, p.purpose(), facts.MaxPolicyName)
+	name := awsscope.NameWithPrefix(scope, config.PolicyNamePrefix, p.name, p.purpose(), facts.MaxPolicyName)
 	if config.Policy == Inline {
 		role.Embed(scope, p.purpose(), name, p.document)
 		inline := role.InlinePolicies[len(role.InlinePolicies)-1]
-		if role.Exists() { // a new role is this cluster's alone
+		if role.Exists() { // only an existing role can be shared with another cluster
 			inline.Unique = awsscope.IAMName(scope, "inline policy", config.PolicyNamePrefix, field)
 			inline.Unique.Within = role.Name
 		}
@@ -111,8 +113,8 @@ func (c *Controller) give(config ControllerConfig, p filled) (text *tf.Meta, giv
 	return &policy.Meta, role.Attachments[len(role.Attachments)-1]
 }
 
-// Permissions returns the statements of all the policies as one document, which
-// may be too large for one managed policy. A Sid that two policies use gets a number.
+// Permissions returns the statements of all the controller's policies as one document, which may be too large for one
+// managed policy. If a Sid occurs more than once, a number is appended to the later ones.
 func (c *Controller) Permissions() Document {
 	if c == nil {
 		return Document{}

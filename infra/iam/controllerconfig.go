@@ -11,28 +11,28 @@ import (
 
 // ControllerConfig configures the role that Karpenter's pods assume.
 type ControllerConfig struct {
-	// Identity is how the pods get the role. The default is `irsa`. `pod-identity` needs
-	// Karpenter 0.32.2, the add-on eks-pod-identity-agent, and no Fargate.
+	// Identity is how the controller's pods get their IAM role. The default is `irsa`. `pod-identity` needs Karpenter
+	// 0.32.2 or later and the add-on eks-pod-identity-agent, and does not work on Fargate.
 	Identity Identity `yaml:"identity" validate:"omitempty,oneof=irsa pod-identity"`
-	// Role is the controller's role.
+	// Role is the controller's IAM role.
 	Role RoleConfig `yaml:"role"`
-	// Policy is the form of the role's policies. The default is `managed`.
+	// Policy says whether the role gets managed or inline policies. The default is `managed`.
 	Policy PolicyForm `yaml:"policy" validate:"omitempty,oneof=managed inline"`
-	// PolicyNamePrefix replaces the policies' derived names. It is followed by `ec2`,
-	// `iam`, `base`, `upgrade` or `extra`.
+	// PolicyNamePrefix overrides the derived names of the policies. Each name is this prefix followed by `ec2`, `iam`,
+	// `base`, `upgrade` or `extra`.
 	PolicyNamePrefix tf.String `yaml:"policyNamePrefix" validate:"omitempty,policynameprefix"`
-	// Statements are further permissions, which get a policy of their own.
+	// Statements are extra policy statements for the controller. They go into a separate policy.
 	Statements []Statement `yaml:"statements" validate:"dive"`
-	// PassRoleARNs are further roles that the controller may give to nodes. A name may hold `*`.
+	// PassRoleARNs are extra roles that the controller may pass to nodes. A role's name may contain the wildcard `*`.
 	PassRoleARNs tf.List `yaml:"passRoleArns" validate:"rolepatterns"`
-	// SSMParameterARNs are SSM parameters of your own that node classes take AMIs from.
+	// SSMParameterARNs are your own SSM parameters from which node classes read AMI IDs. The controller may read them.
 	SSMParameterARNs tf.List `yaml:"ssmParameterArns" validate:"parameterarns"`
-	// ManageInstanceProfiles lets the controller make instance profiles. With `false`
-	// each node class must name a profile, not a role. The default is `true`.
+	// ManageInstanceProfiles lets the controller create instance profiles. With `false`, each node class must name an
+	// instance profile, not a role. The default is `true`.
 	ManageInstanceProfiles *bool `yaml:"manageInstanceProfiles"`
 }
 
-// Identity is how the controller's pods come by their role.
+// Identity is how the controller's pods get their IAM role.
 type Identity string
 
 const (
@@ -42,7 +42,7 @@ const (
 	PodIdentity Identity = "pod-identity"
 )
 
-// PolicyForm is how the controller's role holds its permissions.
+// PolicyForm says whether the controller's role gets managed or inline policies.
 type PolicyForm string
 
 const (
@@ -54,18 +54,20 @@ const (
 
 const podIdentityKubernetes = "1.24"
 
-// validate reports every error in the config.
+// validate returns the errors in the config, apart from the errors that NewRole finds in the role.
 func (c ControllerConfig) validate(scope *eks.Scope) error {
-	problems, home := check.Struct(c), awsscope.Home(scope)
+	problems, location := check.Struct(c), awsscope.Location(scope)
 	if c.Identity == PodIdentity {
 		problems.Nest("identity", check.Needs(scope.Release, releases.PodIdentity, "Pod Identity"))
 		if scope.Kubernetes.Before(podIdentityKubernetes) {
 			problems.Addf("identity", "Pod Identity needs Kubernetes %s or later; use irsa", podIdentityKubernetes)
 		}
 	}
-	problems.Nest("passRoleArns", check.Items(c.PassRoleARNs, home.Check))
-	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error { return facts.CheckPartition(arn, home.Partition) }))
-	problems.Nest("statements", identityPolicy.check(c.Statements, home.Partition))
+	problems.Nest("passRoleArns", check.Items(c.PassRoleARNs, location.Check))
+	problems.Nest("ssmParameterArns", check.Items(c.SSMParameterARNs, func(arn tf.String) error {
+		return facts.CheckPartition(arn, location.Partition)
+	}))
+	problems.Nest("statements", identityPolicy.validate(c.Statements, location.Partition))
 	if c.Policy != Inline && len(c.Statements) > 0 {
 		problems.Nest("statements", Document{Statements: c.Statements}.fits("their policy", facts.MaxManagedPolicy,
 			"move some to a policy of your own, and list it in controller.role.policyArns"))
@@ -81,7 +83,9 @@ func (c ControllerConfig) roleSpec(scope *eks.Scope) RoleSpec {
 		spec.Trust = serviceAccountTrust(scope)
 	}
 	if c.Policy != Inline {
-		spec.ownPolicies = len(groups) + min(1, len(c.Statements)) + min(1, len(outgoing(scope.UpgradeFrom, scope.Release)))
+		// The extra policy and the upgrade policy exist only if they have statements.
+		upgradeGrants := outgoingGrants(scope.UpgradeFrom, scope.Release)
+		spec.partPolicies = len(groups) + min(1, len(c.Statements)) + min(1, len(upgradeGrants))
 	}
 	return spec
 }

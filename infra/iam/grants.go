@@ -8,20 +8,23 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// group is one policy of the controller. Terraform updates policies in parallel,
-// so an action that changed group could be missing for a moment in an upgrade:
-// none ever does. A new description replaces a policy: keep these.
+// group describes one of the controller's policies.
+//
+// Never move an action to another group: Terraform updates policies in parallel, so the action could be missing for a
+// moment during an upgrade. Never change a description either, because that replaces the policy.
 type group struct {
 	name        string
 	description string
 	grants      []releases.Grant
-	// grownBy is the key, if it is the controller's, that can make the policy too large.
-	grownBy, wayOut string
+	// sizeField and sizeFix are for the error about a policy that is too large. sizeField is the key under controller
+	// that causes it, or empty if other keys can. sizeFix tells the user what to do.
+	sizeField, sizeFix string
 }
 
 func (g group) purpose() string { return "controller-" + g.name }
 
-func (g group) rows(v release.Version) []*releases.Grant {
+// grantsFor returns the grants of the group that release v needs.
+func (g group) grantsFor(v release.Version) []*releases.Grant {
 	rows := make([]*releases.Grant, 0, 16)
 	for i := range g.grants {
 		if v.In(g.grants[i].Releases) {
@@ -31,14 +34,14 @@ func (g group) rows(v release.Version) []*releases.Grant {
 	return rows
 }
 
-// outgoing returns the rows of one release that no row of another release covers.
-func outgoing(from, to release.Version) (rows []*releases.Grant) {
+// outgoingGrants returns the grants that release from needs, and that the grants of release to do not cover.
+func outgoingGrants(from, to release.Version) (rows []*releases.Grant) {
 	if from == to {
 		return nil
 	}
 	for _, g := range groups {
-		incoming := g.rows(to)
-		for _, row := range g.rows(from) {
+		incoming := g.grantsFor(to)
+		for _, row := range g.grantsFor(from) {
 			if !isCovered(row, incoming) {
 				rows = append(rows, row)
 			}
@@ -47,17 +50,18 @@ func outgoing(from, to release.Version) (rows []*releases.Grant) {
 	return rows
 }
 
-// HasGrantsOf reports whether the controller's role, as a scope has it, allows all that another release needs.
+// HasGrantsOf reports whether the controller's role for a scope has all the permissions that another release needs.
 func HasGrantsOf(scope *eks.Scope, other release.Version) bool {
 	if scope.Err() != nil {
 		return false
 	}
 	for _, g := range groups {
-		held := append(g.rows(scope.Release), g.rows(scope.UpgradeFrom)...)
-		for _, row := range g.rows(other) {
-			for _, resource := range row.Resources { // which another release may group otherwise
+		granted := append(g.grantsFor(scope.Release), g.grantsFor(scope.UpgradeFrom)...)
+		for _, row := range g.grantsFor(other) {
+			for _, resource := range row.Resources {
+				// Check one resource at a time, because releases spread resources over statements differently.
 				single := releases.Grant{Actions: row.Actions, Resources: []string{resource}, When: row.When}
-				if !isCovered(&single, held) {
+				if !isCovered(&single, granted) {
 					return false
 				}
 			}
@@ -70,25 +74,26 @@ var groups = []group{
 	{name: "ec2", description: "Lets Karpenter launch, tag and terminate nodes", grants: releases.EC2Grants},
 	{
 		name: "iam", description: "Lets Karpenter give nodes their role", grants: releases.IAMGrants,
-		grownBy: "passRoleArns", wayOut: "cover several roles with one ARN that holds *",
+		sizeField: "passRoleArns", sizeFix: "cover several roles with one ARN that contains *",
 	},
 	{
 		name: "base", description: "Lets Karpenter read its surroundings and its queue", grants: releases.BaseGrants,
-		wayOut: "list fewer nodes.ebsKmsKeyArns or controller.ssmParameterArns, and grant the rest in controller.statements",
+		sizeFix: "list fewer nodes.ebsKmsKeyArns or controller.ssmParameterArns, " +
+			"and grant the rest in controller.statements",
 	},
 }
 
-// extraGroup holds the user's statements.
+// extraGroup is the policy for controller.statements.
 var extraGroup = group{name: "extra", description: "Further permissions for Karpenter"}
 
-// upgradeGroup holds what only the release of karpenter.upgradeFrom needs.
+// upgradeGroup is the policy for the permissions that only the release in karpenter.upgradeFrom needs.
 var upgradeGroup = group{
 	name: "upgrade", description: "What the outgoing release of Karpenter needs during an upgrade",
-	grownBy: "passRoleArns", wayOut: "cover several roles with one ARN that holds *",
+	sizeField: "passRoleArns", sizeFix: "cover several roles with one ARN that contains *",
 }
 
-// isCovered reports whether one of the others allows all of a row's actions on all of its resources, under the same
-// conditions.
+// isCovered reports whether a single grant in others allows all of row's actions on all of row's resources, under the
+// same conditions.
 func isCovered(row *releases.Grant, others []*releases.Grant) bool {
 	sameCondition := func(a, b releases.Condition) bool {
 		return a.Operator == b.Operator && a.Key == b.Key && slices.Equal(a.Values, b.Values)

@@ -9,16 +9,17 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// audience is the same in every partition.
+// audience is the audience of the service account's token. It is the same in every partition.
 const audience = "sts.amazonaws.com"
 
 const trustSid = "KarpenterServiceAccount"
 
-// serviceAccountTrust lets Karpenter's service account, and no other, assume a role.
+// serviceAccountTrust returns the trust statement for IRSA, which lets only Karpenter's service account assume a role.
 func serviceAccountTrust(scope *eks.Scope) Statement {
 	issuer, _ := scope.Issuer()
 	claim := func(name, value string) Condition {
-		return Condition{Operator: "StringEquals", Key: tf.Concat(issuer, tf.Text(":"+name)), Values: tf.TextList(value)}
+		key := tf.Concat(issuer, tf.Text(":"+name))
+		return Condition{Operator: "StringEquals", Key: key, Values: tf.TextList(value)}
 	}
 	return Statement{
 		Sid:       trustSid,
@@ -51,9 +52,8 @@ func newOIDCProvider(scope *eks.Scope, issuer tf.String) *OIDCProvider {
 	}
 	provider.Comment = "Lets the cluster's service accounts assume IAM roles."
 	if slices.ContainsFunc(issuer.References(), mayBeLookedUp) {
-		// A new URL replaces the provider, and a lookup that Terraform puts off
-		// until apply counts as new. That would cut off every IRSA pod of the
-		// cluster, so a real change stops the plan and is left to the user.
+		// A new URL replaces the provider, which cuts off every IRSA pod in the cluster. A lookup that Terraform delays
+		// until apply would count as a new URL. So ignore changes, and stop the plan if the issuer really has changed.
 		provider.Lifecycle = tf.Lifecycle{
 			IgnoreChanges: []string{"url"},
 			Postconditions: []tf.Condition{{
@@ -66,7 +66,8 @@ func newOIDCProvider(scope *eks.Scope, issuer tf.String) *OIDCProvider {
 	return provider
 }
 
-// mayBeLookedUp is false only of a resource, whose attributes are unknown only if it really is new.
+// mayBeLookedUp reports whether the value at a Terraform address may come from a data source. It is false only for a
+// resource, whose attributes are unknown at plan only if the resource really is new.
 func mayBeLookedUp(address string) bool {
 	root, _, _ := strings.Cut(address, ".")
 	return root == "data" || root == "var" || root == "local" || root == "module"

@@ -15,25 +15,25 @@ import (
 type policyKind int
 
 const (
-	// identityPolicy is attached to a role. It names resources, and no principal.
+	// identityPolicy is attached to a role. Its statements have resources, but no principals.
 	identityPolicy policyKind = iota
-	// queuePolicy is attached to a queue. It names principals.
+	// queuePolicy is attached to a queue. Its statements have principals.
 	queuePolicy
-	// trustPolicy says who may assume a role. It names principals, and no resource.
+	// trustPolicy says who may assume a role. Its statements have principals, but no resources.
 	trustPolicy
 )
 
-// ValidateQueuePolicy reports what SQS would refuse in statements for a queue of a
-// partition, which may be empty. taken holds the Sids that the policy has besides.
-func ValidateQueuePolicy(statements []Statement, partition string, taken ...string) error {
-	return queuePolicy.check(statements, partition, taken...)
+// ValidateQueuePolicy returns the errors that SQS would find in statements for a queue's policy. partition is the
+// queue's partition, or empty if it is not known. reservedSids are the Sids of the policy's other statements.
+func ValidateQueuePolicy(statements []Statement, partition string, reservedSids ...string) error {
+	return queuePolicy.validate(statements, partition, reservedSids...)
 }
 
-// check applies the rules that span the fields of statements: what the kind of
-// policy takes, the partition of ARNs, and that no Sid is used twice or is taken.
-func (k policyKind) check(statements []Statement, partition string, taken ...string) error {
+// validate returns the errors in statements that validate tags cannot find: elements that this kind of policy does not
+// allow, ARNs in the wrong partition, invalid conditions, and Sids that are reserved or used twice.
+func (k policyKind) validate(statements []Statement, partition string, reservedSids ...string) error {
 	sids := map[string]bool{}
-	for _, sid := range taken {
+	for _, sid := range reservedSids {
 		sids[sid] = true
 	}
 	return check.Each(statements, func(s Statement) error {
@@ -42,9 +42,11 @@ func (k policyKind) check(statements []Statement, partition string, taken ...str
 			problems.Addf("Sid", "%q is already a statement of this policy; choose another", s.Sid)
 		}
 		sids[s.Sid] = true
-		problems.Nest("", k.checkElements(s))
+		problems.Nest("", k.validateElements(s))
 		inPartition := func(field string, arns tf.List) {
-			problems.Nest(field, check.Items(arns, func(arn tf.String) error { return facts.CheckPartition(arn, partition) }))
+			problems.Nest(field, check.Items(arns, func(arn tf.String) error {
+				return facts.CheckPartition(arn, partition)
+			}))
 		}
 		inPartition("Resource", s.Resource)
 		inPartition("NotResource", s.NotResource)
@@ -58,17 +60,18 @@ func (k policyKind) check(statements []Statement, partition string, taken ...str
 	})
 }
 
-// checkElements judges each element together with its opposite.
-func (k policyKind) checkElements(s Statement) error {
+// validateElements checks which elements a statement has. Of each pair, such as Action and NotAction, at most one may
+// be set, and the kind of policy decides whether one is required or not allowed.
+func (k policyKind) validateElements(s Statement) error {
 	var problems check.Problems
-	pair := func(name string, has, hasNot, required bool, refusal error) {
+	validatePair := func(name string, has, hasNot, required bool, notAllowed error) {
 		switch {
-		case has && refusal != nil:
-			problems.Nest(name, refusal)
-		case hasNot && refusal != nil:
-			problems.Nest("Not"+name, refusal)
+		case has && notAllowed != nil:
+			problems.Nest(name, notAllowed)
+		case hasNot && notAllowed != nil:
+			problems.Nest("Not"+name, notAllowed)
 		case has && hasNot:
-			problems.Addf("Not"+name, "cannot stand beside %s; remove one", name)
+			problems.Addf("Not"+name, "cannot be used together with %s; remove one", name)
 		case required && !has && !hasNot:
 			problems.Addf(name, "is required")
 		}
@@ -76,35 +79,36 @@ func (k policyKind) checkElements(s Statement) error {
 	var noPrincipal, noResource error
 	switch k {
 	case identityPolicy:
-		noPrincipal = errors.New("has no place in a role's own policy, where the role is the principal")
+		noPrincipal = errors.New("is not allowed in a role's own policy, where the role is the principal")
 	case trustPolicy:
-		noResource = errors.New("has no place in a trust policy, where the role is the resource")
+		noResource = errors.New("is not allowed in a trust policy, where the role is the resource")
 		if !s.NotPrincipal.isEmpty() {
 			problems.Addf("NotPrincipal", "is not allowed in a trust policy")
 		}
 		if s.Principal.Anyone {
-			problems.Addf("Principal", `IAM refuses "*" in a trust policy; name whom you trust, or write {AWS: "*"} with a condition`)
+			problems.Addf("Principal", `IAM refuses "*" in a trust policy; `+
+				`name the principals that you trust, or write {AWS: "*"} with a condition`)
 		}
 	case queuePolicy:
 	}
-	problems.Nest("Action", check.Each(s.Action, k.checkAction))
-	problems.Nest("NotAction", check.Each(s.NotAction, k.checkAction))
-	pair("Action", len(s.Action) > 0, len(s.NotAction) > 0, true, nil)
-	pair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != identityPolicy, noPrincipal)
-	pair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == identityPolicy, noResource)
+	problems.Nest("Action", check.Each(s.Action, k.validateAction))
+	problems.Nest("NotAction", check.Each(s.NotAction, k.validateAction))
+	validatePair("Action", len(s.Action) > 0, len(s.NotAction) > 0, true, nil)
+	validatePair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != identityPolicy, noPrincipal)
+	validatePair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == identityPolicy, noResource)
 	if s.Principal.Anyone && s.Principal.namesAny() {
-		problems.Addf("Principal", "is anyone, and names principals too; remove one")
+		problems.Addf("Principal", "sets Anyone, and also names principals; remove one")
 	}
 	return problems.Err()
 }
 
-// onlyService holds the kinds of policy that take the actions of one service alone.
+// onlyService maps a kind of policy to the only service whose actions it allows.
 var onlyService = map[policyKind]string{queuePolicy: "sqs", trustPolicy: "sts"}
 
-func (k policyKind) checkAction(action string) error {
+func (k policyKind) validateAction(action string) error {
 	service, _, named := strings.Cut(action, ":")
 	if only, limited := onlyService[k]; limited && named && !strings.EqualFold(service, only) {
-		return fmt.Errorf("%q has no place in this policy, which takes only %s: actions", action, only)
+		return fmt.Errorf("%q is not allowed in this policy, which takes only %s: actions", action, only)
 	}
 	return nil
 }

@@ -5,10 +5,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// podIdentityTrust narrows the trust by the session tags that EKS sets. Without
-// them, an association in any cluster of the account could hand out the role.
+// podIdentityTrust returns the trust statement for Pod Identity. Its conditions on the session tags limit the role to
+// Karpenter's service account in this cluster. Without them, any cluster in the account could use the role.
 func podIdentityTrust(scope *eks.Scope) Statement {
-	tagged := func(key string, value tf.String) Condition { return When("StringEquals", "aws:RequestTag/"+key, value) }
+	tagged := func(key string, value tf.String) Condition {
+		return When("StringEquals", "aws:RequestTag/"+key, value)
+	}
 	return Statement{
 		Sid:       trustSid,
 		Principal: Service(scope.Principal("pods.eks")),

@@ -23,35 +23,36 @@ type Policy struct {
 // TerraformType implements [tf.Resource].
 func (*Policy) TerraformType() string { return "aws_iam_policy" }
 
-// ARN refers to the policy's ARN.
+// ARN returns a Terraform reference to the policy's ARN.
 func (p *Policy) ARN() tf.String { return tf.Ref(p, "arn") }
 
-// filled is a group with the statements that one config gives it.
-type filled struct {
+// groupPolicy is one of the controller's policies, with the document that a config produces for it.
+type groupPolicy struct {
 	group
 	document Document
 }
 
-// policies makes the controller's documents, and measures them.
-func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled, error) {
-	given := inputs{
+// policies returns the controller's policy documents, and an error for each one that exceeds IAM's size limit. If a
+// value is a Terraform expression, the size is computed with the longest text that the value could be.
+func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPolicy, error) {
+	actual := inputs{
 		writeProfiles: !check.IsOff(c.ManageInstanceProfiles),
 		values: map[string]tf.List{
-			"partition":  one(scope.Partition),
-			"region":     one(scope.Region),
-			"account":    one(scope.Account),
-			"cluster":    one(scope.ClusterName),
+			"partition":  listOfOne(scope.Partition),
+			"region":     listOfOne(scope.Region),
+			"account":    listOfOne(scope.Account),
+			"cluster":    listOfOne(scope.ClusterName),
 			"nodeRoles":  tf.ConcatLists(targets.NodeRoleARNs, c.PassRoleARNs),
-			"queue":      one(targets.QueueARN),
-			"queueKey":   one(targets.QueueKMSKeyARN),
-			"volumeKeys": orNothing(targets.EBSKMSKeyARNs, scope, "kms", "key"),
-			"parameters": orNothing(c.SSMParameterARNs, scope, "ssm", "parameter"),
+			"queue":      listOfOne(targets.QueueARN),
+			"queueKey":   listOfOne(targets.QueueKMSKeyARN),
+			"volumeKeys": orDummyARN(targets.EBSKMSKeyARNs, scope, "kms", "key"),
+			"parameters": orDummyARN(c.SSMParameterARNs, scope, "ssm", "parameter"),
 		},
 	}
-	longest, exact := given.atLongest()
+	longest, exact := actual.atLongest()
 
 	var (
-		policies []filled
+		policies []groupPolicy
 		problems check.Problems
 		total    int
 	)
@@ -63,48 +64,53 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]filled,
 		return size
 	}
 	add := func(g group, rows []*releases.Grant) int {
-		policy := filled{g, given.document(rows)}
+		policy := groupPolicy{g, actual.document(rows)}
 		size := sizeOf(rows, policy.document)
-		if policies = append(policies, policy); c.Policy != Inline {
-			problems.Nest(g.grownBy, facts.Fits("the "+g.purpose()+" policy", size, exact, facts.MaxManagedPolicy, g.wayOut))
+		policies = append(policies, policy)
+		if c.Policy != Inline {
+			name := "the " + g.purpose() + " policy"
+			problems.Nest(g.sizeField, facts.Fits(name, size, exact, facts.MaxManagedPolicy, g.sizeFix))
 		}
 		return size
 	}
 	for _, g := range groups {
-		size := add(g, g.rows(scope.Release))
-		if c.Policy == Inline && scope.UpgradeFrom != scope.Release { // the old form is still there when the upgrade's policy comes
-			old := g.rows(scope.UpgradeFrom)
-			size = max(size, sizeOf(old, given.document(old)))
+		size := add(g, g.grantsFor(scope.Release))
+		if c.Policy == Inline && scope.UpgradeFrom != scope.Release {
+			// The upgrade policy is added while this policy still has the old release's text, so count the larger.
+			old := g.grantsFor(scope.UpgradeFrom)
+			size = max(size, sizeOf(old, actual.document(old)))
 		}
 		total += size
 	}
-	if rows := outgoing(scope.UpgradeFrom, scope.Release); len(given.document(rows).Statements) > 0 {
+	if rows := outgoingGrants(scope.UpgradeFrom, scope.Release); len(actual.document(rows).Statements) > 0 {
 		total += add(upgradeGroup, rows)
 	}
 	if len(c.Statements) > 0 {
-		extra := filled{extraGroup, Document{Statements: slices.Clone(c.Statements)}}
+		extra := groupPolicy{extraGroup, Document{Statements: slices.Clone(c.Statements)}}
 		size, known := extra.document.Size()
 		policies, total, exact = append(policies, extra), total+size, exact && known
 	}
 	if c.Policy == Inline {
-		problems.Nest("policy", facts.Fits("the role's inline policies together", total, exact, facts.MaxInlinePolicies, "use managed policies"))
+		const name = "the role's inline policies together"
+		problems.Nest("policy", facts.Fits(name, total, exact, facts.MaxInlinePolicies, "use managed policies"))
 	}
 	return policies, problems.Err()
 }
 
-// one returns a list of value alone, or of nothing if it is unset.
-func one(value tf.String) tf.List {
+// listOfOne returns a list that contains only value, or an empty list if value is unset.
+func listOfOne(value tf.String) tf.List {
 	if value.IsZero() {
 		return tf.List{}
 	}
 	return tf.ListOf(value)
 }
 
-// orNothing keeps a statement legal if its list is an expression that turns out
-// empty. The ARN that it then names is in an account that does not exist.
-func orNothing(arns tf.List, scope *eks.Scope, service, kind string) tf.List {
+// orDummyARN returns arns, with a fallback for an expression that turns out to be an empty list, because IAM rejects a
+// statement with no resource. The fallback is an ARN in an account that does not exist.
+func orDummyARN(arns tf.List, scope *eks.Scope, service, kind string) tf.List {
 	if arns.IsEmpty() {
 		return arns
 	}
-	return arns.Or(tf.ListOf(tf.Format("arn:%s:"+service+":%s:000000000000:"+kind+"/none", scope.Partition, scope.Region)))
+	dummy := tf.Format("arn:%s:"+service+":%s:000000000000:"+kind+"/none", scope.Partition, scope.Region)
+	return arns.Or(tf.ListOf(dummy))
 }

@@ -23,7 +23,7 @@ func scopeFor(t *testing.T, name tf.String, version string) *eks.Scope {
 	return scope
 }
 
-func TestAnUnknownValueCountsAtItsLongest(t *testing.T) {
+func TestAnExpressionCountsAtItsMaximumLength(t *testing.T) {
 	var names, expressions []tf.String
 	for i := range 10 {
 		names = append(names, tf.Text(fmt.Sprint("arn:aws:iam::111122223333:role/n", i)))
@@ -36,10 +36,13 @@ func TestAnUnknownValueCountsAtItsLongest(t *testing.T) {
 	assert.ErrorContains(t, err, "room left for each expression, AWS allows 6144")
 }
 
-func TestEveryReleaseFitsWithNothingKnown(t *testing.T) {
+func TestEveryReleaseFitsWhenAllValuesAreExpressions(t *testing.T) {
 	for _, minor := range release.Minors() {
 		unknown := tf.Expr("var.arn")
-		targets := Targets{NodeRoleARNs: tf.ListOf(unknown, unknown), QueueARN: unknown, QueueKMSKeyARN: unknown, EBSKMSKeyARNs: tf.ListExpr("var.keys")}
+		targets := Targets{
+			NodeRoleARNs: tf.ListOf(unknown, unknown), QueueARN: unknown, QueueKMSKeyARN: unknown,
+			EBSKMSKeyARNs: tf.ListExpr("var.keys"),
+		}
 		for _, form := range []PolicyForm{Managed, Inline} {
 			_, err := NewController(scopeFor(t, tf.Expr("var.name"), minor), ControllerConfig{Policy: form}, targets)
 			assert.NoError(t, err, minor)
@@ -59,7 +62,8 @@ func TestMissingInputsAreErrors(t *testing.T) {
 func TestTheManualListsEveryStatement(t *testing.T) {
 	out := &bytes.Buffer{}
 	for _, g := range groups {
-		fmt.Fprintf(out, "\n### `%s`\n\n| Statement | Releases | Lets Karpenter |\n| --- | --- | --- |\n", g.purpose())
+		fmt.Fprintf(out, "\n### `%s`\n\n", g.purpose())
+		out.WriteString("| Statement | Releases | Lets Karpenter |\n| --- | --- | --- |\n")
 		for _, row := range g.grants {
 			fmt.Fprintf(out, "| `%s` | %s | %s |\n", row.Sid, release.Span(row.Releases), row.Why)
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Role is an aws_iam_role with its policies, or stands for a role that exists.
-// Put it in a stack with [tf.Stack.Include], which leaves an existing one out.
+// Role is a new aws_iam_role, or an existing role, with its policies. Add it to a stack with [tf.Stack.Include], which
+// adds only the policies if the role already exists.
 type Role struct {
 	tf.Meta
 	Name                tf.String `tf:"name"`
@@ -27,27 +27,27 @@ type Role struct {
 	Attachments    []*Attachment   `tf:"-"`
 	InlinePolicies []*InlinePolicy `tf:"-"`
 
-	existing tf.String // the ARN
+	existingARN tf.String // unset for a new role
 }
 
 // TerraformType implements [tf.Resource].
 func (*Role) TerraformType() string { return "aws_iam_role" }
 
-// RoleSpec is what a part, rather than its user, settles about a role.
+// RoleSpec has the settings of a role that the part which creates it decides. The user's settings are in [RoleConfig].
 type RoleSpec struct {
-	// Purpose is part of the role's address and derived name.
+	// Purpose is part of the role's Terraform address and derived name.
 	Purpose string
-	// Field is the key of the role's [RoleConfig] in the config, such as "nodes.role". Errors name it.
+	// Field is the key of the role's [RoleConfig] in the config, such as "nodes.role". It is used in error messages.
 	Field       string
 	Description string
 	Trust       Statement
-	// Policies are those of AWS's own that such a role may have.
+	// Policies are the AWS managed policies for this kind of role.
 	Policies []AWSPolicy
-	// ownPolicies is how many more the part will attach.
-	ownPolicies int
+	// partPolicies is how many more managed policies the part attaches later. They count towards the role's quota.
+	partPolicies int
 }
 
-// NewRole returns a role with the policies of spec and config attached.
+// NewRole validates config, and returns a role with the policies from both spec and config attached.
 func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) {
 	if scope == nil {
 		return nil, scope.Err()
@@ -58,7 +58,7 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 	defaults := scope.Config.IAM
 	r := &Role{Meta: scope.Meta(spec.Purpose), Path: cmp.Or(config.Path, defaults.Path), Tags: scope.Tags(config.Tags)}
 	if !config.ARN.IsZero() {
-		r.existing, r.Name = config.ARN, facts.RoleNameIn(config.ARN)
+		r.existingARN, r.Name = config.ARN, facts.RoleNameIn(config.ARN)
 		return r, nil
 	}
 	r.Name = scope.Name(config.Name, spec.Purpose, facts.MaxRoleName)
@@ -75,26 +75,28 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 		return nil, errors.New("a new role needs RoleSpec.Trust")
 	}
 	if len(config.TrustStatements) > 0 {
-		if err := r.Trust.fits("the trust policy", facts.MaxTrustPolicy, "use fewer or shorter statements"); err != nil {
+		err := r.Trust.fits("the trust policy", facts.MaxTrustPolicy, "use fewer or shorter statements")
+		if err != nil {
 			return nil, check.Under("trustStatements", err)
 		}
 	}
 	return r, nil
 }
 
-// Exists reports whether the role is one that the config named by its ARN. It is
-// then not written, and only the policies attached to it here are.
-func (r *Role) Exists() bool { return r != nil && !r.existing.IsZero() }
+// Exists reports whether the role already exists, which the config says by setting its ARN. For such a role, only the
+// policies added with [Role.Attach] and [Role.Embed] are written.
+func (r *Role) Exists() bool { return r != nil && !r.existingARN.IsZero() }
 
-// ARN refers to the role's ARN, which for a new role is unknown until it is made.
+// ARN returns the role's ARN. For a new role it is a Terraform reference, whose value is unknown until apply.
 func (r *Role) ARN() tf.String {
 	if r.Exists() {
-		return r.existing
+		return r.existingARN
 	}
 	return tf.Ref(r, "arn")
 }
 
-// NameRef refers to the role's name, and so makes its user wait for the role.
+// NameRef returns the role's name. For a new role it is a Terraform reference, so a resource that uses it waits for the
+// role.
 func (r *Role) NameRef() tf.String {
 	if r.Exists() {
 		return r.Name
@@ -102,10 +104,9 @@ func (r *Role) NameRef() tf.String {
 	return tf.Ref(r, "name")
 }
 
-// ReplaceTriggers refers to the ID that AWS gives each new role, even under an old name.
-// Deleting a role detaches it from everything, and its name shows no change, so
-// whatever holds the role by name must have this as its ReplaceTriggeredBy. It is
-// empty for an existing role.
+// ReplaceTriggers returns a reference to the role's unique ID, or nil for an existing role. Every resource that refers
+// to the role by name must use it as its ReplaceTriggeredBy. When a role is re-created, AWS detaches everything from
+// it, and only the ID shows the change, because the name stays the same.
 func (r *Role) ReplaceTriggers() []tf.String {
 	if r.Exists() {
 		return nil
@@ -113,8 +114,8 @@ func (r *Role) ReplaceTriggers() []tf.String {
 	return []tf.String{tf.Ref(r, "unique_id")}
 }
 
-// PlannedARN returns the ARN that the role will have. Unlike [Role.ARN] it can
-// be read in the first plan, and makes nothing wait for the role.
+// PlannedARN returns the ARN that the role will have, built from its path and name. Unlike [Role.ARN], it is known in
+// the first plan, and a resource that uses it does not wait for the role.
 func (r *Role) PlannedARN(scope *eks.Scope) tf.String {
 	if r == nil || r.Exists() || scope.Err() != nil {
 		return r.ARN()

@@ -11,54 +11,54 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// RoleConfig holds the settings that every role takes.
+// RoleConfig has the user's settings for an IAM role.
 type RoleConfig struct {
-	// ARN is an existing role to use, in place of all the other settings. Its trust
-	// and policies stay as they are, except that the controller's gains ours.
+	// ARN is an existing role to use. No other key of the role may then be set. The role's trust policy and policies
+	// stay unchanged, except that the controller's role gets genhcl's policies too.
 	ARN tf.String `yaml:"arn" validate:"omitempty,rolearn"`
-	// Name replaces the derived name.
+	// Name overrides the derived name of the role.
 	Name tf.String `yaml:"name" validate:"omitempty,rolename"`
 	// Path is the IAM path of the role, and of its instance profile. The default is `iam.path`.
 	Path string `yaml:"path" validate:"omitempty,rolepath"`
-	// Description replaces genhcl's description.
+	// Description overrides the role's default description.
 	Description string `yaml:"description" validate:"omitempty,roledescription" load:"verbatim"`
-	// PermissionsBoundary is the ARN of a policy. The default is `iam.permissionsBoundary`.
+	// PermissionsBoundary is the ARN of the role's permissions boundary. The default is `iam.permissionsBoundary`.
 	PermissionsBoundary tf.String `yaml:"permissionsBoundary" validate:"omitempty,policyarn"`
-	// MaxSessionDuration is the longest session, in seconds. The default is 3600.
+	// MaxSessionDuration is the maximum length of a session, in seconds. The default is 3600.
 	MaxSessionDuration int `yaml:"maxSessionDuration" validate:"omitempty,min=3600,max=43200"`
-	// PolicyARNs are further managed policies to attach.
+	// PolicyARNs are extra managed policies to attach to the role.
 	PolicyARNs []tf.String `yaml:"policyArns" validate:"policyarns"`
-	// TrustStatements are further statements for the trust policy.
+	// TrustStatements are extra statements for the role's trust policy.
 	TrustStatements []Statement `yaml:"trustStatements" validate:"dive"`
-	// Tags are laid over the common tags, for the role and its instance profile.
+	// Tags are extra tags for the role and its instance profile. They override the top-level `tags`.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-// validate reports every error in the config. Of spec it reads the policies and
-// the trust's Sid.
+// validate returns all the errors in the config. It uses spec to count the attached policies, and to reserve the Sid of
+// the trust statement.
 func (c RoleConfig) validate(scope *eks.Scope, spec RoleSpec) error {
 	var problems check.Problems
 	if !c.ARN.IsZero() {
-		problems.Refuse(c.settings(), "is for a new role, but arn names an existing one; remove one")
+		problems.Refuse(c.newRoleKeys(), "is for a new role, but arn names an existing one; remove one")
 	}
 	problems.Nest("", check.Struct(c).Err())
-	home := awsscope.Home(scope)
-	problems.Nest("arn", home.Check(c.ARN))
-	problems.Nest("permissionsBoundary", home.Check(c.PermissionsBoundary))
-	problems.Nest("policyArns", check.Each(c.PolicyARNs, home.Check))
-	problems.Nest("trustStatements", trustPolicy.check(c.TrustStatements, home.Partition, spec.Trust.Sid))
+	location := awsscope.Location(scope)
+	problems.Nest("arn", location.Check(c.ARN))
+	problems.Nest("permissionsBoundary", location.Check(c.PermissionsBoundary))
+	problems.Nest("policyArns", check.Each(c.PolicyARNs, location.Check))
+	problems.Nest("trustStatements", trustPolicy.validate(c.TrustStatements, location.Partition, spec.Trust.Sid))
 	problems.Nest("tags", rules.TagsFit(c.Tags, scope.Config.Provider.DefaultTags, scope.Config.Tags))
 
 	quota := cmp.Or(scope.Config.IAM.MaxAttachedPolicies, facts.MaxAttachedPolicies)
-	if total := spec.ownPolicies + len(spec.attachments(c, tf.String{})); total > quota {
-		problems.Addf("policyArns", "the role would have %d managed policies with genhcl's own, IAM allows %d; "+
+	if total := spec.partPolicies + len(spec.attachments(c, tf.String{})); total > quota {
+		problems.Addf("policyArns", "the role would have %d managed policies including genhcl's own, IAM allows %d; "+
 			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)
 	}
 	return problems.Err()
 }
 
-// settings says, by key, which of a new role's settings are given.
-func (c RoleConfig) settings() map[string]bool {
+// newRoleKeys maps each key that applies only to a new role to whether it is set.
+func (c RoleConfig) newRoleKeys() map[string]bool {
 	return map[string]bool{
 		"name": !c.Name.IsZero(), "path": c.Path != "", "description": c.Description != "",
 		"permissionsBoundary": !c.PermissionsBoundary.IsZero(), "maxSessionDuration": c.MaxSessionDuration != 0,

@@ -12,7 +12,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-func TestTheSizeIsThatOfTheEncodedDocument(t *testing.T) {
+func TestSizeEqualsTheLengthOfTheEncodedDocument(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		texts := func() []string { return rapid.SliceOfN(testkit.AwkwardText(), 0, 2).Draw(t, "texts") }
 		list := func() tf.List { return tf.TextList(texts()...) }
@@ -22,11 +22,15 @@ func TestTheSizeIsThatOfTheEncodedDocument(t *testing.T) {
 		var document Document
 		for range rapid.IntRange(0, 2).Draw(t, "statements") {
 			statement := Statement{
-				Sid: testkit.AwkwardText().Draw(t, "sid"), Effect: rapid.SampledFrom([]Effect{"", Deny}).Draw(t, "effect"),
-				Principal: principal(), NotPrincipal: principal(), Action: texts(), NotAction: texts(), Resource: list(), NotResource: list(),
+				Sid:       testkit.AwkwardText().Draw(t, "sid"),
+				Effect:    rapid.SampledFrom([]Effect{"", Deny}).Draw(t, "effect"),
+				Principal: principal(), NotPrincipal: principal(),
+				Action: texts(), NotAction: texts(), Resource: list(), NotResource: list(),
 			}
-			for i, operator := range rapid.SliceOfN(rapid.SampledFrom([]string{"Bool", "StringLike"}), 0, 10).Draw(t, "operators") {
-				statement.Condition = append(statement.Condition, Condition{operator, tf.Text(fmt.Sprint(i, texts())), list()})
+			operators := rapid.SliceOfN(rapid.SampledFrom([]string{"Bool", "StringLike"}), 0, 10).Draw(t, "operators")
+			for i, operator := range operators {
+				condition := Condition{operator, tf.Text(fmt.Sprint(i, texts())), list()}
+				statement.Condition = append(statement.Condition, condition)
 			}
 			document.Statements = append(document.Statements, statement)
 		}

@@ -15,35 +15,36 @@ import (
 type Config struct {
 	Role            iam.RoleConfig `yaml:"role"`
 	InstanceProfile ProfileConfig  `yaml:"instanceProfile"`
-	// CNIPolicy and SSMPolicy set to false leave those rights off the roles.
+	// CNIPolicy and SSMPolicy set to false leave the VPC CNI's and Systems Manager's permissions off the roles.
 	CNIPolicy *bool `yaml:"cniPolicy"`
 	SSMPolicy *bool `yaml:"ssmPolicy"`
-	// Windows adds a second role and profile. Nil adds none.
+	// Windows adds a second role and instance profile, for Windows nodes. Nil means no Windows nodes.
 	Windows *WindowsConfig `yaml:"windows"`
-	// CreateSpotRole creates the account's one service-linked role for spot.
+	// CreateSpotRole creates the service-linked role for spot instances, which the whole account shares.
 	CreateSpotRole bool `yaml:"createSpotRole"`
 }
 
-// WindowsConfig configures the identity of Windows nodes, which cannot share the
-// Linux role: a role has one access entry, of one type.
+// WindowsConfig configures the role and instance profile of Windows nodes. They cannot share the Linux role, because a
+// role can have only one access entry, and an entry is for either Linux or Windows.
 type WindowsConfig struct {
-	// Role is the Windows role. What it leaves out comes from `nodes.role`, except the
-	// ARN, name and description.
+	// Role is the IAM role of Windows nodes. Each setting defaults to its value in `nodes.role`, except `arn`, `name`
+	// and `description`.
 	Role iam.RoleConfig `yaml:"role"`
-	// InstanceProfile is the Windows profile. By default there is one if Linux nodes have one.
+	// InstanceProfile is the instance profile of Windows nodes. By default it is created if the Linux profile is.
 	InstanceProfile ProfileConfig `yaml:"instanceProfile"`
 }
 
-// ProfileConfig configures an instance profile. The zero value creates one.
+// ProfileConfig configures an instance profile. The zero value creates a profile with the default settings.
 type ProfileConfig struct {
-	// Enabled creates the profile. With `false` it is left to Karpenter, which from 0.32
-	// makes one for each node class that names the role. The default is `true`.
+	// Enabled creates the instance profile. With `false`, Karpenter 0.32 or later creates a profile for each node class
+	// that names the role. The default is `true`.
 	Enabled *bool `yaml:"enabled"`
-	// Name replaces the derived name.
+	// Name overrides the derived name of the instance profile.
 	Name tf.String `yaml:"name" validate:"omitempty,profilename"`
-	// Path is the profile's IAM path. The default is its role's.
+	// Path is the instance profile's IAM path. The default is the path of its role.
 	Path string `yaml:"path" validate:"omitempty,rolepath"`
-	// Tags are laid over the common tags, in place of the role's.
+	// Tags are extra tags for the instance profile, used instead of the role's tags. They override the top-level
+	// `tags`.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
@@ -53,10 +54,10 @@ func (c Config) validate(scope *eks.Scope) error {
 	problems.Nest("instanceProfile", c.InstanceProfile.validate(scope))
 	problems.Nest("", check.Struct(c).Err())
 	if c.Windows != nil {
-		problems.Nest("windows.instanceProfile", c.windows().InstanceProfile.validate(scope))
+		problems.Nest("windows.instanceProfile", c.windowsWithDefaults().InstanceProfile.validate(scope))
 		problems.Nest("windows", check.Needs(scope.Release, releases.Windows, "Windows"))
 		if scope.Config.Cluster.IPFamily == eks.IPv6 {
-			problems.Addf("windows", "EKS runs no Windows nodes in an IPv6 cluster")
+			problems.Addf("windows", "EKS runs no Windows nodes in an IPv6 cluster; remove this key")
 		}
 	}
 	return problems.Err()
@@ -72,8 +73,8 @@ func (c ProfileConfig) validate(scope *eks.Scope) error {
 	return problems.Err()
 }
 
-// windows returns the Windows config with its gaps filled from the Linux one.
-func (c Config) windows() WindowsConfig {
+// windowsWithDefaults returns the Windows config, with each unset field copied from the Linux config.
+func (c Config) windowsWithDefaults() WindowsConfig {
 	filled := *c.Windows
 	filled.InstanceProfile.Enabled = cmp.Or(filled.InstanceProfile.Enabled, c.InstanceProfile.Enabled)
 	role := &filled.Role

@@ -1,5 +1,4 @@
-// Package instanceprofile builds the role that Karpenter's nodes run as, and the
-// instance profile that carries it.
+// Package instanceprofile builds the IAM roles of Karpenter's nodes, and their instance profiles. Start at [New].
 package instanceprofile
 
 import (
@@ -25,10 +24,10 @@ type Profile struct {
 // TerraformType implements [tf.Resource].
 func (*Profile) TerraformType() string { return "aws_iam_instance_profile" }
 
-// ARN refers to the profile's ARN.
+// ARN returns a Terraform reference to the instance profile's ARN.
 func (p *Profile) ARN() tf.String { return tf.Ref(p, "arn") }
 
-// NameRef refers to the profile's name, and so makes its user wait for the profile.
+// NameRef returns a Terraform reference to the instance profile's name. A resource that uses it waits for the profile.
 func (p *Profile) NameRef() tf.String { return tf.Ref(p, "name") }
 
 // ServiceLinkedRole is an aws_iam_service_linked_role.
@@ -41,38 +40,38 @@ type ServiceLinkedRole struct {
 // TerraformType implements [tf.Resource].
 func (*ServiceLinkedRole) TerraformType() string { return "aws_iam_service_linked_role" }
 
-// Identity is what one kind of node runs as.
+// Identity is the IAM role and instance profile of either Linux or Windows nodes.
 type Identity struct {
 	Role *iam.Role
 	// Profile is nil if the config turns it off.
 	Profile *Profile
 }
 
-// Nodes is the identity of Karpenter's Linux nodes, and what else nodes need of IAM.
+// Nodes contains all the IAM resources for Karpenter's nodes. The embedded Identity is for Linux nodes.
 type Nodes struct {
 	Identity
-	// Windows and SpotRole are nil unless the config asks for them.
+	// Windows and SpotRole are nil unless the config turns them on.
 	Windows  *Identity
 	SpotRole *ServiceLinkedRole
 
 	scope *eks.Scope
 }
 
-// New returns the node roles with the managed policies of the scope's release.
+// New validates config, and returns the node roles with the AWS managed policies that the scope's release needs.
 func New(scope *eks.Scope, config Config) (*Nodes, error) {
 	if scope == nil {
 		return nil, scope.Err()
 	}
 	var problems check.Problems
-	identity, err := config.identity(scope, linux, config.Role, config.InstanceProfile)
+	identity, err := config.newIdentity(scope, linux, config.Role, config.InstanceProfile)
 	problems.NestList("role", err)
 	n := &Nodes{Identity: identity, scope: scope}
 	if config.Windows != nil {
-		filled := config.windows()
+		filled := config.windowsWithDefaults()
 		if err != nil { // The Windows role would inherit the Linux role's errors, and report them again.
 			filled.Role = config.Windows.Role
 		}
-		identity, err := config.identity(scope, windows, filled.Role, filled.InstanceProfile)
+		identity, err := config.newIdentity(scope, windows, filled.Role, filled.InstanceProfile)
 		problems.NestList("windows.role", err)
 		n.Windows = &identity
 	}
@@ -87,14 +86,15 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
 		n.SpotRole.Comment = "Every spot instance of the account needs this role, and destroy deletes it."
 		unique := awsscope.IAMName(scope, "service-linked role for", tf.String{}, "")
-		unique.Attribute, unique.Field, unique.WayOut = "aws_service_name", "nodes.createSpotRole", "set it for one cluster of each account"
+		unique.Attribute = "aws_service_name"
+		unique.Field, unique.WayOut = "nodes.createSpotRole", "set it for one cluster of each account"
 		n.SpotRole.Unique = unique
 	}
 	return n, nil
 }
 
-// identity returns a node role with its instance profile. Its errors are those of the role.
-func (c Config) identity(
+// newIdentity returns a node role with its instance profile. Any error is about the role's config.
+func (c Config) newIdentity(
 	scope *eks.Scope, purpose string, roleConfig iam.RoleConfig, profile ProfileConfig,
 ) (Identity, error) {
 	spec, field := c.roleSpec(purpose, scope), "nodes"
@@ -119,7 +119,8 @@ func (c Config) identity(
 		if !profile.Tags.IsZero() {
 			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
-		identity.Profile.Unique = awsscope.IAMName(scope, "instance profile", profile.Name, field+".instanceProfile.name")
+		nameField := field + ".instanceProfile.name"
+		identity.Profile.Unique = awsscope.IAMName(scope, "instance profile", profile.Name, nameField)
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
 	}
 	return identity, nil

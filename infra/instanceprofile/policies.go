@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// The purposes of the two roles, which are part of addresses and names.
+// The purposes of the two node roles. They appear in Terraform addresses and AWS names, so never change them.
 const (
 	linux   = "node"
 	windows = "windows"
@@ -24,9 +24,13 @@ func (c Config) roleSpec(purpose string, scope *eks.Scope) iam.RoleSpec {
 		wanted := (scope.Release.In(row.Releases) || scope.UpgradeFrom.In(row.Releases)) && !turnedOff[row.Purpose]
 		policies[i] = iam.AWSPolicy{Purpose: purpose + "-" + row.Purpose, Name: row.Name, Optional: !wanted}
 	}
+	description := "The nodes that Karpenter launches"
+	if purpose == windows {
+		description = "The Windows nodes that Karpenter launches"
+	}
 	return iam.RoleSpec{
 		Purpose:     purpose,
-		Description: map[string]string{linux: "The nodes that Karpenter launches", windows: "The Windows nodes that Karpenter launches"}[purpose],
+		Description: description,
 		Trust: iam.Statement{
 			Sid: "Instances", Principal: iam.Service(scope.Principal("ec2")), Action: []string{"sts:AssumeRole"},
 		},
@@ -34,14 +38,15 @@ func (c Config) roleSpec(purpose string, scope *eks.Scope) iam.RoleSpec {
 	}
 }
 
-// ipv6CNI is what the VPC CNI needs in an IPv6 cluster. AWS has no managed policy for it.
+// ipv6CNI returns the policy that the VPC CNI needs in an IPv6 cluster. AWS has no managed policy for that.
 func ipv6CNI(scope *eks.Scope) iam.Document {
 	return iam.Document{Statements: []iam.Statement{
 		{
 			Sid: "AssignAddresses",
 			Action: []string{
-				"ec2:AssignIpv6Addresses", "ec2:DescribeInstanceTypes", "ec2:DescribeInstances", "ec2:DescribeNetworkInterfaces",
-				"ec2:DescribeSecurityGroups", "ec2:DescribeSubnets", "ec2:DescribeTags",
+				"ec2:AssignIpv6Addresses", "ec2:DescribeInstanceTypes", "ec2:DescribeInstances",
+				"ec2:DescribeNetworkInterfaces", "ec2:DescribeSecurityGroups", "ec2:DescribeSubnets",
+				"ec2:DescribeTags",
 			},
 			Resource: tf.TextList("*"),
 		},

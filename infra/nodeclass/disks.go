@@ -4,34 +4,36 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// BlockDevice is one disk.
+// BlockDevice is one disk of a node.
 type BlockDevice struct {
-	// DeviceName is `/dev/xvda` for Amazon Linux's root, `/dev/xvdb` for Bottlerocket's data, and `/dev/sda1` for Windows.
+	// DeviceName is the disk's device name: `/dev/xvda` for Amazon Linux's root disk, `/dev/xvdb` for Bottlerocket's
+	// data disk, and `/dev/sda1` for Windows.
 	DeviceName string `yaml:"deviceName" tf:"deviceName"`
-	// RootVolume marks the one disk that the kubelet uses. From 0.32.
+	// RootVolume marks this disk as the one that the kubelet uses. Needs Karpenter 0.32 or later.
 	RootVolume bool `yaml:"rootVolume" tf:"rootVolume"`
-	// EBS is the volume.
+	// EBS configures the disk's EBS volume.
 	EBS Volume `yaml:"ebs" tf:"ebs"`
 }
 
 // Volume is an EBS volume.
 type Volume struct {
-	// VolumeSize is in Gi, G, Ti or T. It is required without a snapshot.
+	// VolumeSize is the volume's size in Gi, G, Ti or T, such as `100Gi`. It is required unless `snapshotID` is set.
 	VolumeSize string `yaml:"volumeSize" tf:"volumeSize" validate:"omitempty,volumesize"`
-	// VolumeType is the kind of volume.
+	// VolumeType is the EBS volume type.
 	VolumeType string `yaml:"volumeType" tf:"volumeType" validate:"omitempty,oneof=standard io1 io2 gp2 sc1 st1 gp3"`
-	// IOPS is the provisioned rate of operations.
+	// IOPS is the provisioned number of I/O operations per second.
 	IOPS int `yaml:"iops" tf:"iops" validate:"omitempty,min=1"`
-	// Throughput is in MiB a second.
+	// Throughput is the provisioned throughput, in MiB per second.
 	Throughput int `yaml:"throughput" tf:"throughput" validate:"omitempty,min=1"`
 	// Encrypted encrypts the volume.
 	Encrypted *bool `yaml:"encrypted" tf:"encrypted"`
-	// KMSKeyID is a customer key. List its ARN in `nodes.ebsKmsKeyArns` too.
+	// KMSKeyID is the customer managed KMS key that encrypts the volume. List its ARN in `nodes.ebsKmsKeyArns` too.
 	KMSKeyID tf.String `yaml:"kmsKeyID" tf:"kmsKeyID" validate:"omitempty,selector"`
-	// DeleteOnTermination deletes the volume with its instance.
+	// DeleteOnTermination deletes the volume when its instance terminates.
 	DeleteOnTermination *bool `yaml:"deleteOnTermination" tf:"deleteOnTermination"`
-	// SnapshotID is what the volume starts from.
+	// SnapshotID is the snapshot from which the volume is created.
 	SnapshotID tf.String `yaml:"snapshotID" tf:"snapshotID" validate:"omitempty,snapshotid"`
-	// VolumeInitializationRate is how fast the snapshot is read, in MiB a second. From 1.5.
+	// VolumeInitializationRate is how fast the snapshot is copied to the volume, in MiB per second. Needs Karpenter 1.5
+	// or later.
 	VolumeInitializationRate int `yaml:"volumeInitializationRate" tf:"volumeInitializationRate" validate:"omitempty,min=100,max=300"`
 }

@@ -9,10 +9,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Karpenter 1.8 has no operator Gte, so the pool says the same with Gt.
+// Karpenter 1.8 has no Gte operator, so genhcl converts "Gte 16" to "Gt 15".
 func Example() {
 	var large nodepool.Spec
-	large.Template.Spec.Requirements = []nodepool.Requirement{nodepool.Require("karpenter.k8s.aws/instance-cpu", "Gte", "16")}
+	large.Template.Spec.Requirements = []nodepool.Requirement{
+		nodepool.Require("karpenter.k8s.aws/instance-cpu", "Gte", "16"),
+	}
 
 	karpenter, err := infra.New(infra.Config{
 		Cluster:   infra.Cluster{ARN: tf.Text("arn:aws:eks:eu-west-1:111122223333:cluster/prod")},
@@ -23,7 +25,7 @@ func Example() {
 		fmt.Println(err)
 		return
 	}
-	pool, _ := json.Marshal(karpenter.Objects()[1]) // its class comes first
+	pool, _ := json.Marshal(karpenter.Objects()[1]) // the first object is the pool's node class
 	fmt.Println(string(pool))
 	// Output: {"apiVersion":"karpenter.sh/v1","kind":"NodePool","metadata":{"name":"large"},"spec":{"template":{"spec":{"nodeClassRef":{"group":"karpenter.k8s.aws","kind":"EC2NodeClass","name":"default"},"requirements":[{"key":"karpenter.k8s.aws/instance-cpu","operator":"Gt","values":["15"]}]}},"limits":{"cpu":"1000"}}}
 }

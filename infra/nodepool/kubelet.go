@@ -4,30 +4,32 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Kubelet holds the kubelet settings that Karpenter counts with when it sizes a node. They were
-// the pool's before v1, and are now in the node classes of some clouds.
+// Kubelet has the kubelet settings that Karpenter takes into account when it chooses a node's size. Before the v1 API
+// they belong to the pool. In v1 they belong to the node class, in the clouds that support them.
 type Kubelet struct {
-	// ClusterDNS lists the addresses of the cluster's DNS.
+	// ClusterDNS lists the IP addresses of the cluster's DNS servers.
 	ClusterDNS tf.List `yaml:"clusterDNS" tf:"clusterDNS" validate:"addresses"`
-	// MaxPods is the most pods on a node.
+	// MaxPods is the maximum number of pods on a node.
 	MaxPods *int `yaml:"maxPods" tf:"maxPods" validate:"omitnil,min=0,max=2147483647"`
-	// PodsPerCore is the most for each core.
+	// PodsPerCore is the maximum number of pods for each CPU core.
 	PodsPerCore *int `yaml:"podsPerCore" tf:"podsPerCore" validate:"omitnil,min=0,max=2147483647"`
-	// SystemReserved sets aside `cpu`, `memory`, `ephemeral-storage` or `pid` for the system.
+	// SystemReserved reserves `cpu`, `memory`, `ephemeral-storage` or `pid` for the operating system.
 	SystemReserved tf.Map `yaml:"systemReserved" tf:"systemReserved" validate:"reserved"`
-	// KubeReserved does the same for Kubernetes.
+	// KubeReserved reserves `cpu`, `memory`, `ephemeral-storage` or `pid` for Kubernetes' own components.
 	KubeReserved tf.Map `yaml:"kubeReserved" tf:"kubeReserved" validate:"reserved"`
-	// EvictionHard maps signals such as `memory.available` to the quantity or share at which pods go at once.
+	// EvictionHard maps signals such as `memory.available` to the quantity or percentage at which the kubelet evicts
+	// pods immediately.
 	EvictionHard tf.Map `yaml:"evictionHard" tf:"evictionHard" validate:"thresholds"`
-	// EvictionSoft is the same, for pods to go after a grace period.
+	// EvictionSoft maps signals such as `memory.available` to the quantity or percentage at which the kubelet evicts
+	// pods after a grace period.
 	EvictionSoft tf.Map `yaml:"evictionSoft" tf:"evictionSoft" validate:"thresholds"`
-	// EvictionSoftGracePeriod gives a duration for each signal of `evictionSoft`.
+	// EvictionSoftGracePeriod maps each signal in `evictionSoft` to its grace period.
 	EvictionSoftGracePeriod tf.Map `yaml:"evictionSoftGracePeriod" tf:"evictionSoftGracePeriod" validate:"graceperiods"`
-	// EvictionMaxPodGracePeriod is the most seconds that a pod then gets to stop.
+	// EvictionMaxPodGracePeriod is the maximum number of seconds that a pod gets to stop in a soft eviction.
 	EvictionMaxPodGracePeriod *int `yaml:"evictionMaxPodGracePeriod" tf:"evictionMaxPodGracePeriod" validate:"omitnil,min=-2147483648,max=2147483647"`
-	// ImageGCHighThresholdPercent is the disk use at which images are removed.
+	// ImageGCHighThresholdPercent is the disk usage, in percent, at which the kubelet starts to remove unused images.
 	ImageGCHighThresholdPercent *int `yaml:"imageGCHighThresholdPercent" tf:"imageGCHighThresholdPercent" validate:"omitnil,min=0,max=100"`
-	// ImageGCLowThresholdPercent is the use at which that stops.
+	// ImageGCLowThresholdPercent is the disk usage, in percent, at which the kubelet stops removing images.
 	ImageGCLowThresholdPercent *int `yaml:"imageGCLowThresholdPercent" tf:"imageGCLowThresholdPercent" validate:"omitnil,min=0,max=100"`
 	// CPUCFSQuota enforces containers' CPU limits.
 	CPUCFSQuota *bool `yaml:"cpuCFSQuota" tf:"cpuCFSQuota"`

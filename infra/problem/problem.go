@@ -1,17 +1,18 @@
-// Package problem describes the mistakes in a config, and what is doubtful in it.
+// Package problem has the type of the errors and warnings for a config. Each [Problem] names the field that it is
+// about. Use errors.As to get the [List] from the error of a New function.
 package problem
 
 import "strings"
 
-// Problem is one thing wrong with one field.
+// Problem is one error or warning about one field of a config.
 type Problem struct {
-	// Path leads to the field: config keys, and "[2]" for an item of a list.
+	// Path is the path to the field. Each element is a config key, or an index such as "[2]".
 	Path []string
-	// Message gives the rule and the way out.
+	// Message says what is wrong and how to fix it.
 	Message string
 }
 
-// Field returns the path as in "fargate.subnetIds[2]".
+// Field returns the path as one string, such as "fargate.subnetIds[2]".
 func (p Problem) Field() string {
 	return strings.ReplaceAll(strings.Join(p.Path, "."), ".[", "[")
 }
@@ -24,10 +25,10 @@ func (p Problem) String() string {
 	return p.Field() + ": " + p.Message
 }
 
-// List is every mistake in a config. It is the error that each New returns for one.
+// List is all the errors in a config. Every New function returns a List for an invalid config.
 type List []Problem
 
-// Error lists the problems, one a line.
+// Error returns the problems, one on each line.
 func (l List) Error() string {
 	lines := make([]string, len(l))
 	for i, p := range l {

@@ -25,8 +25,8 @@ const (
 	sendMessage = "sqs:SendMessage"
 )
 
-// newPolicy admits our own rules and, unless the config admits another sender,
-// nothing else: a forged message makes Karpenter drain a node.
+// newPolicy returns the queue's policy. It lets genhcl's EventBridge rules send messages. It denies all other senders,
+// unless the config allows one, because a forged message makes Karpenter drain a node.
 func (i *Interruption) newPolicy(config Config) *Policy {
 	rules := make([]tf.String, len(i.Rules))
 	for n, rule := range i.Rules {
@@ -39,8 +39,8 @@ func (i *Interruption) newPolicy(config Config) *Policy {
 		Action:    []string{sendMessage},
 		Condition: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
 	}}
-	if !config.admitsOtherSenders() {
-		// Otherwise any role of the account could send by its own policy.
+	if !config.allowsOtherSenders() {
+		// Without this Deny, any role in the account could send messages if its own policy allowed it.
 		statements = append(statements, iam.Statement{
 			Sid: denyOthers, Effect: iam.Deny,
 			Principal: anyone,
@@ -60,10 +60,13 @@ func (i *Interruption) newPolicy(config Config) *Policy {
 			statements[n].Resource = tf.ListOf(i.PlannedARN)
 		}
 	}
-	return &Policy{Meta: i.scope.Meta("interruption"), QueueURL: i.Queue.URL(), Document: iam.Document{Statements: statements}}
+	return &Policy{
+		Meta: i.scope.Meta("interruption"), QueueURL: i.Queue.URL(),
+		Document: iam.Document{Statements: statements},
+	}
 }
 
-// checkLimits holds a policy against SQS's limits, which a plan does not.
+// checkLimits returns an error if a policy exceeds the limits of SQS. Terraform would find that out only at apply.
 func checkLimits(policy iam.Document) error {
 	var principals, conditions int
 	for _, statement := range policy.Statements {
@@ -76,15 +79,16 @@ func checkLimits(policy iam.Document) error {
 		conditions = max(conditions, len(statement.Condition))
 	}
 	for _, limit := range []struct {
-		what      string
-		got, most int
+		what         string
+		got, allowed int
 	}{
-		{"statements, with genhcl's own", len(policy.Statements), facts.MaxQueueStatements},
-		{"principals, with genhcl's own", principals, facts.MaxQueuePrincipals},
+		{"statements, including genhcl's own", len(policy.Statements), facts.MaxQueueStatements},
+		{"principals, including genhcl's own", principals, facts.MaxQueuePrincipals},
 		{"conditions in one statement", conditions, facts.MaxQueueConditions},
 	} {
-		if limit.got > limit.most {
-			return fmt.Errorf("the queue's policy would have %d %s, SQS allows %d", limit.got, limit.what, limit.most)
+		if limit.got > limit.allowed {
+			return fmt.Errorf("the queue's policy would have %d %s, SQS allows %d",
+				limit.got, limit.what, limit.allowed)
 		}
 	}
 	size, exact := policy.Size()

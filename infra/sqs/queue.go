@@ -1,5 +1,5 @@
-// Package sqs builds the queue through which Karpenter hears that an instance is
-// about to be interrupted, and the EventBridge rules that feed it.
+// Package sqs builds the queue that tells Karpenter when an instance is about to be interrupted, and the EventBridge
+// rules that send events to the queue. Start at [New]. The queue's policy is in policy.go.
 package sqs
 
 import (
@@ -26,20 +26,20 @@ type Queue struct {
 // TerraformType implements [tf.Resource].
 func (*Queue) TerraformType() string { return "aws_sqs_queue" }
 
-// ARN refers to the queue's ARN.
+// ARN returns a Terraform reference to the queue's ARN.
 func (q *Queue) ARN() tf.String { return tf.Ref(q, "arn") }
 
-// URL refers to the queue's URL.
+// URL returns a Terraform reference to the queue's URL.
 func (q *Queue) URL() tf.String { return tf.Ref(q, "url") }
 
-// NameRef refers to the queue's name, and so makes its user wait for the queue.
+// NameRef returns a Terraform reference to the queue's name. A resource that uses it waits for the queue.
 func (q *Queue) NameRef() tf.String { return tf.Ref(q, "name") }
 
-// Interruption is the queue and what feeds it.
+// Interruption is the interruption queue, with its policy and its EventBridge rules.
 type Interruption struct {
-	// Name, ARN and URL are those of the queue, new or existing.
+	// Name, ARN and URL identify the queue, whether it is new or existing.
 	Name, ARN, URL tf.String
-	// PlannedARN is the same ARN, in a form that can be read in the first plan.
+	// PlannedARN is the queue's ARN built from its name, so that it is known in the first plan.
 	PlannedARN tf.String
 
 	// Queue, Policy, Rules and Targets are nil for an existing queue.
@@ -51,16 +51,17 @@ type Interruption struct {
 	scope *eks.Scope
 }
 
-// An interruption notice is worth nothing once the instance has gone.
-const retentionSeconds = 300
+// defaultRetentionSeconds is short, because an interruption notice is useless after the instance has terminated.
+const defaultRetentionSeconds = 300
 
-// New returns the queue with the rules of the scope's release, or nil if the
+// New validates config, and returns the queue with the rules that the scope's release needs. It returns nil if the
 // config turns the queue off.
 func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	if scope == nil {
 		return nil, scope.Err()
 	}
-	if err := cmp.Or(config.validate(scope), scope.Err()); err != nil || check.IsOff(config.Enabled) {
+	err := cmp.Or(config.validate(scope), scope.Err())
+	if err != nil || check.IsOff(config.Enabled) {
 		return nil, err
 	}
 	if arn := config.ARN; !arn.IsZero() {
@@ -72,14 +73,14 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 	queue := &Queue{
 		Meta:               scope.Meta("interruption"),
 		Name:               scope.Name(config.Name, "interruption", facts.MaxQueueName),
-		RetentionSeconds:   cmp.Or(config.RetentionSeconds, retentionSeconds),
+		RetentionSeconds:   cmp.Or(config.RetentionSeconds, defaultRetentionSeconds),
 		ManagedEncryption:  config.KMSKeyARN.IsZero(),
 		KMSKeyARN:          config.KMSKeyARN,
 		KMSKeyReuseSeconds: config.KMSKeyReuseSeconds,
 		Tags:               scope.Tags(config.Tags),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
-	queue.Lifecycle.Postconditions = []tf.Condition{awsscope.InPlace(scope, "sqs")}
+	queue.Lifecycle.Postconditions = []tf.Condition{awsscope.LocationCondition(scope, "sqs")}
 	i := &Interruption{
 		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
 		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,

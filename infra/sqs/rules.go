@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Pattern matches one kind of event.
+// Pattern is an EventBridge event pattern that matches one kind of event.
 type Pattern struct {
 	Source     string
 	DetailType string
@@ -37,7 +37,7 @@ func newRules(scope *eks.Scope, prefix tf.String) []*Rule {
 		if scope.Release.In(event.Releases) || scope.UpgradeFrom.In(event.Releases) {
 			rules = append(rules, &Rule{
 				Meta:        scope.Meta(event.Purpose),
-				Name:        awsscope.NameAfter(scope, prefix, event.Purpose, event.Purpose, facts.MaxRuleName),
+				Name:        awsscope.NameWithPrefix(scope, prefix, event.Purpose, event.Purpose, facts.MaxRuleName),
 				Description: "Tells Karpenter of each " + event.DetailType,
 				Pattern:     Pattern{event.Source, event.DetailType},
 				Tags:        scope.Tags(),
@@ -62,9 +62,9 @@ func (i *Interruption) newTarget(rule *Rule) *Target {
 	return &Target{
 		Meta: tf.Meta{
 			Label: rule.Label, Provider: rule.Provider,
-			// EventBridge drops what the queue refuses, so the policy comes first.
+			// EventBridge drops an event that the queue rejects, so create the queue's policy first.
 			DependsOn: []tf.Resource{i.Policy},
-			// A rule cannot be deleted while it has a target, even to be made anew.
+			// AWS cannot delete a rule that has a target, so replacing the rule must replace the target too.
 			Lifecycle: tf.Lifecycle{ReplaceTriggeredBy: []tf.String{tf.Ref(rule, "arn")}},
 		},
 		Rule: tf.Ref(rule, "name"),

@@ -10,7 +10,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Form says what a piece of text must look like.
+// Form describes a kind of text, such as a role name or an ARN, and validates text of that kind.
 type Form struct {
 	Validate func(text string) error
 	// Pattern and MaxLength go into the JSON Schema. They must accept all text that Validate accepts, and may be unset.
@@ -21,7 +21,8 @@ type Form struct {
 // AnyText is the form that accepts all text.
 var AnyText = Form{Validate: func(string) error { return nil }}
 
-// Matching returns the form of text that matches a regular expression. The error is the text, quoted, and the complaint.
+// Matching returns a Form that accepts text which matches a regular expression. The error for other text is the text in
+// quotes, followed by complaint.
 func Matching(pattern, complaint string) Form {
 	matches := compileLater(pattern)
 	return Form{Pattern: pattern, Validate: func(text string) error {
@@ -32,14 +33,14 @@ func Matching(pattern, complaint string) Form {
 	}}
 }
 
-// compileLater compiles a pattern when it is first used. A config uses few of the forms, and compiling them all would
-// slow down every start.
+// compileLater returns a match function that compiles the pattern on first use. A config uses few of the forms, and
+// compiling them all would slow down every start.
 func compileLater(pattern string) (matches func(text string) bool) {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 
-// With returns a form that has f's pattern and length, and validates with another function.
+// With returns a copy of f that validates with another function. The copy keeps Pattern and MaxLength.
 func (f Form) With(validate func(text string) error) Form {
 	f.Validate = validate
 	return f
@@ -49,12 +50,12 @@ var (
 	bareReference    = regexp.MustCompile(`^(var|local|module|data)\.`)
 	oneInterpolation = regexp.MustCompile(`^\$\{([^}]*)\}$`)
 	shellVariable    = regexp.MustCompile(`\$\{[A-Z][A-Z0-9_]*\}|\$[A-Z][A-Z0-9_]+`)
-	// interpolation does not match IAM's own variables, such as ${aws:username}.
+	// interpolation matches a Terraform or CloudFormation variable, but not an IAM variable such as ${aws:username}.
 	interpolation = regexp.MustCompile(`\$\{\s*(AWS::|(var|local|module|data|each|aws_\w+)\.)`)
 )
 
-// Check validates a value that is literal text. For an expression it can only check the syntax.
-// If invalid text looks like a Terraform, CloudFormation or shell variable, the error says so.
+// Check validates literal text against the form. If the value is a Terraform expression, Check validates only its
+// syntax. If invalid text looks like a Terraform, CloudFormation or shell variable, the error says so.
 func (f Form) Check(value tf.String) error {
 	if value.IsExpression() {
 		return value.Err()
@@ -67,7 +68,7 @@ func (f Form) Check(value tf.String) error {
 	const hint = "%q is plain text here; for a Terraform expression write {expr: %s}"
 	switch whole := oneInterpolation.FindStringSubmatch(literal); {
 	case strings.Contains(literal, "${AWS::"):
-		return fmt.Errorf("%q holds a CloudFormation variable; write its value", literal)
+		return fmt.Errorf("%q contains a CloudFormation variable; write its value", literal)
 	case shellVariable.MatchString(literal):
 		return noShellVariable(literal)
 	case whole != nil:
@@ -80,10 +81,11 @@ func (f Form) Check(value tf.String) error {
 	return err
 }
 
-// noShellVariable reports a variable such as ${CLUSTER_NAME}, copied from a guide that expects a shell to fill it in.
+// noShellVariable returns an error if text contains a variable such as ${CLUSTER_NAME}. Users copy these from guides
+// that expect a shell to fill them in.
 func noShellVariable(text string) error {
 	if variable := shellVariable.FindString(text); variable != "" {
-		return fmt.Errorf("holds %s, a leftover shell variable that nothing will fill in; write its value", variable)
+		return fmt.Errorf("contains %s, a leftover shell variable that nothing will fill in; write its value", variable)
 	}
 	return nil
 }
@@ -91,11 +93,11 @@ func noShellVariable(text string) error {
 // HasInterpolation reports whether text contains a Terraform or CloudFormation variable, such as ${var.name}.
 func HasInterpolation(text string) bool { return interpolation.MatchString(text) }
 
-// NoInterpolation returns f, changed to refuse text that contains a variable such as ${var.name}.
+// NoInterpolation returns a copy of f that also rejects text which contains a variable such as ${var.name}.
 func (f Form) NoInterpolation() Form {
 	return f.With(func(text string) error {
 		if HasInterpolation(text) {
-			return errors.New("holds ${...} that nothing would fill in; write the value itself")
+			return errors.New("contains ${...} that nothing would fill in; write the value itself")
 		}
 		return f.Validate(text)
 	})

@@ -16,16 +16,17 @@ import (
 )
 
 const (
-	dnsName      = dnsLabel + `(\.` + dnsLabel + `)*`
-	labelName    = `[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?`
-	labelAllows  = "up to 63 letters, digits and -_. that start and end with a letter or digit"
-	someQuantity = `\+?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,2})?`
-	somePeriod   = `(\d+[smh])+`
+	dnsName         = dnsLabel + `(\.` + dnsLabel + `)*`
+	labelName       = `[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?`
+	labelAllows     = "up to 63 letters, digits and -_. that start and end with a letter or digit"
+	quantityPattern = `\+?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,2})?`
+	periodPattern   = `(\d+[smh])+`
 )
 
 var (
-	qualifiedName = Matching(`^(`+dnsName+`/)?`+labelName+`$`, "is not a label's key: an optional domain and /, then "+labelAllows)
-	labelKey      = Form{Pattern: qualifiedName.Pattern, Validate: func(key string) error {
+	qualifiedName = Matching(`^(`+dnsName+`/)?`+labelName+`$`,
+		"is not a label's key: an optional domain and /, then "+labelAllows)
+	labelKey = Form{Pattern: qualifiedName.Pattern, Validate: func(key string) error {
 		if domain, _, found := strings.Cut(key, "/"); found && len(domain) > 253 {
 			return Length(domain, "Kubernetes, for a key's domain,", 253)
 		}
@@ -33,27 +34,33 @@ var (
 	}}
 	labelValue = Matching(`^(`+labelName+`)?$`, "is not a label's value: "+labelAllows)
 	taintValue = Matching(labelValue.Pattern, "is not a taint's value: "+labelAllows)
-	quantity   = Matching(`^`+someQuantity+`$`, "is not a quantity such as 100, 250m or 64Gi")
+	quantity   = Matching(`^`+quantityPattern+`$`, "is not a quantity such as 100, 250m or 64Gi")
 
-	period        = timed(Matching(`^`+somePeriod+`$`, "is not a duration in h, m and s, such as 48h or 1h30m"))
-	periodOrNever = timed(Matching(`^(`+somePeriod+`|Never)$`, "is not Never or a duration in h, m and s, such as 720h or 1m30s"))
-	budgetPeriod  = timed(Matching(`^(\d+[hm]|\d+h\d+m)(0s)?$`, "is not a duration in h and m, such as 8h or 1h30m"))
-	gracePeriod   = timed(Matching(`^\d`, "is not a duration such as 90s or 1m30s"))
-	budgetNodes   = Matching(`^((100|\d{1,2})%|\d+)$`, "is not a number of nodes, or a share from 0% to 100%")
+	period = durationForm(Matching(`^`+periodPattern+`$`,
+		"is not a duration in h, m and s, such as 48h or 1h30m"))
+	periodOrNever = durationForm(Matching(`^(`+periodPattern+`|Never)$`,
+		"is not Never or a duration in h, m and s, such as 720h or 1m30s"))
+	budgetPeriod = durationForm(Matching(`^(\d+[hm]|\d+h\d+m)(0s)?$`,
+		"is not a duration in h and m, such as 8h or 1h30m"))
+	gracePeriod = durationForm(Matching(`^\d`, "is not a duration such as 90s or 1m30s"))
+	budgetNodes = Matching(`^((100|\d{1,2})%|\d+)$`, "is not a number of nodes, or a percentage from 0% to 100%")
 
-	reservable = among("a resource that the kubelet reserves", "cpu", "memory", "ephemeral-storage", "pid")
-	signal     = among("an eviction signal",
-		"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available")
-	threshold = Matching(`^((\d{1,2}(\.\d{1,2})?|100(\.00?)?)%|`+someQuantity+`)$`, "is not a quantity such as 500Mi, or a share such as 10%")
+	reservable = oneOf("a resource that the kubelet reserves", "cpu", "memory", "ephemeral-storage", "pid")
+	signal     = oneOf("an eviction signal",
+		"memory.available", "nodefs.available", "nodefs.inodesFree",
+		"imagefs.available", "imagefs.inodesFree", "pid.available")
+	threshold = Matching(`^((\d{1,2}(\.\d{1,2})?|100(\.00?)?)%|`+quantityPattern+`)$`,
+		"is not a quantity such as 500Mi, or a percentage such as 10%")
 
-	// A pool's or a class's name becomes a label's value.
-	objectName = Name("Karpenter", 63, `^`+dnsName+`$`, dnsAllows+", or several such joined by dots")
+	// Karpenter uses the name of a node pool or node class as a label value, which is limited to 63 characters.
+	objectName = Name("Karpenter", 63, `^`+dnsName+`$`, dnsAllows+", or several such names joined by dots")
 )
 
-// ObjectName judges the name of a node pool or a node class.
+// ObjectName validates the name of a node pool or a node class.
 func ObjectName(name string) error { return objectName.Validate(name) }
 
-func among(what string, allowed ...string) Form {
+// oneOf returns a Form that accepts only the allowed words. The error calls them what, such as "an eviction signal".
+func oneOf(what string, allowed ...string) Form {
 	return Form{Validate: func(text string) error {
 		if !slices.Contains(allowed, text) {
 			return fmt.Errorf("%q is not %s: %s", text, what, strings.Join(allowed, ", "))
@@ -62,9 +69,10 @@ func among(what string, allowed ...string) Form {
 	}}
 }
 
-// timed adds what no pattern can say: that the controller can read the duration.
-func timed(f Form) Form {
-	return Form{Pattern: f.Pattern, Validate: func(text string) error {
+// durationForm returns a copy of f that also requires time.ParseDuration to accept the text, as Karpenter does. A
+// regular expression alone cannot reject a duration that overflows.
+func durationForm(f Form) Form {
+	return f.With(func(text string) error {
 		if err := f.Validate(text); err != nil || text == "Never" {
 			return err
 		}
@@ -72,15 +80,15 @@ func timed(f Form) Form {
 			return fmt.Errorf("%q is not a duration with a unit, of under 290 years", text)
 		}
 		return nil
-	}}
+	})
 }
 
-var scheduleShape = regexp.MustCompile(`^(@[a-z]+|\S+( +\S+){4})$`)
+var schedulePattern = regexp.MustCompile(`^(@[a-z]+|\S+( +\S+){4})$`)
 
-// schedule reads a budget's schedule with the library that Karpenter uses.
+// schedule validates the schedule of a disruption budget, with the same cron library that Karpenter uses.
 func schedule(text string) error {
 	const want = "five cron fields in UTC, such as 0 9 * * mon-fri, or a macro such as @daily"
-	if !scheduleShape.MatchString(text) {
+	if !schedulePattern.MatchString(text) {
 		return fmt.Errorf("%q is not a schedule: write %s", text, want)
 	}
 	if _, err := cron.ParseStandard("TZ=UTC " + text); err != nil {
@@ -103,30 +111,35 @@ func ipAddress(text string) error {
 	return nil
 }
 
-// ImageCollection judges the two thresholds of a kubelet's image collection, each of which may be nil.
+// ImageCollection returns an error unless the kubelet's high threshold for image garbage collection is above the low
+// threshold. If either is nil, there is no error.
 func ImageCollection(high, low *int) error {
 	if high != nil && low != nil && *high <= *low {
-		return Under("imageGCHighThresholdPercent", fmt.Errorf("is %d, and must be above imageGCLowThresholdPercent, %d", *high, *low))
+		return Under("imageGCHighThresholdPercent",
+			fmt.Errorf("is %d, and must be above imageGCLowThresholdPercent, %d", *high, *low))
 	}
 	return nil
 }
 
-// Thresholds validates a map of eviction signals, as the tag thresholds does.
+// Thresholds validates a map from eviction signals to quantities or percentages, like the validate tag "thresholds".
 func Thresholds(signals tf.Map) error { return EachEntry(signals, signal, threshold) }
 
-// IsQuantity reports text such as 250m or 64Gi, which is not negative.
+// IsQuantity reports whether text is a Kubernetes quantity that is not negative, such as 250m or 64Gi.
 func IsQuantity(text string) bool { return quantity.Validate(text) == nil }
 
-// Exceeds reports whether one quantity is above another. What is no quantity exceeds nothing.
-func Exceeds(quantity, other string) bool { return amount(quantity) > amount(other) }
+// Exceeds reports whether quantity is larger than other. It returns false if either is not a Kubernetes quantity.
+func Exceeds(quantity, other string) bool { return parseQuantity(quantity) > parseQuantity(other) }
 
-func amount(quantity string) float64 {
+// parseQuantity returns a Kubernetes quantity in billionths, which is the precision of Kubernetes. It returns NaN for
+// text that is not a quantity.
+func parseQuantity(quantity string) float64 {
 	base, power := 1000.0, 0
 	text, binary := strings.CutSuffix(quantity, "i")
 	if binary {
 		base = 1024
 	}
 	if last := len(text) - 1; last > 0 {
+		// The suffixes are in order of size. The dot stands for no suffix, so the distance from it is the power.
 		if at := strings.Index("num.KMGTPE", strings.ReplaceAll(text[last:], "k", "K")); at >= 0 {
 			text, power = text[:last], at-len("num")
 		}
@@ -135,5 +148,5 @@ func amount(quantity string) float64 {
 	if err != nil {
 		return math.NaN()
 	}
-	return math.Round(number * math.Pow(base, float64(power)) * 1e9) // to Kubernetes's own precision
+	return math.Round(number * math.Pow(base, float64(power)) * 1e9)
 }

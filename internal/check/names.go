@@ -6,7 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// Name returns the form of a name that a service limits in length and in characters. allows says the pattern in words.
+// Name returns a Form for a name whose length and characters are limited by a service, such as IAM. allows describes
+// the pattern in words, for the error message.
 func Name(service string, maxLength int, pattern, allows string) Form {
 	matches := compileLater(pattern)
 	return Form{Pattern: pattern, MaxLength: maxLength, Validate: func(name string) error {
@@ -23,7 +24,7 @@ func Name(service string, maxLength int, pattern, allows string) Form {
 	}}
 }
 
-// Length reports text that has more characters than a service allows.
+// Length returns an error if text has more characters than the service allows.
 func Length(text, service string, maxLength int) error {
 	if n := utf8.RuneCountInString(text); n > maxLength {
 		return fmt.Errorf("%d characters, %s allows %d", n, service, maxLength)
@@ -31,7 +32,8 @@ func Length(text, service string, maxLength int) error {
 	return nil
 }
 
-// ID returns the form of a cloud resource's ID: a prefix, a hyphen, and letters and digits. what is such as "a subnet".
+// ID returns a Form for the ID of a cloud resource: a prefix, a hyphen, and then letters and digits. what names the
+// resource in the error message, such as "a subnet".
 func ID(prefix, what string) Form {
 	return Matching(`^`+prefix+`-[0-9a-z]+$`, "is not "+what+" ID such as "+prefix+"-0123456789abcdef0")
 }
@@ -43,8 +45,9 @@ const (
 
 var (
 	namespace      = Name("Kubernetes", 63, `^`+dnsLabel+`$`, dnsAllows)
-	serviceAccount = Name("Kubernetes", 253, `^`+dnsName+`$`, dnsAllows+", or several such joined by dots")
-	label          = Name("genhcl", 64, `^[A-Za-z_][A-Za-z0-9_-]*$`, "letters, digits, _ and -, starting with a letter or _")
+	serviceAccount = Name("Kubernetes", 253, `^`+dnsName+`$`, dnsAllows+", or several such names joined by dots")
+	label          = Name("genhcl", 64, `^[A-Za-z_][A-Za-z0-9_-]*$`,
+		"letters, digits, _ and -, starting with a letter or _")
 )
 
 // Prefix validates terraform.prefix, which may be empty.

@@ -1,5 +1,8 @@
-// Package check holds a config against its validate tags, and describes what is
-// wrong in a form that can be traced back to a place in a file.
+// Package check validates config structs by their validate tags, and collects the errors. Each error has the path of
+// its field, which the config loader turns into a line number.
+//
+// Start with [Struct], which validates a struct, and [Problems], which collects errors. rules.go lists the validate
+// tags that more than one cloud uses.
 package check
 
 import (
@@ -14,7 +17,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Problems gathers what is wrong with a config.
+// Problems collects the errors or the warnings for a config. It keeps only the first problem of each field, because a
+// second one nearly always has the same cause.
 type Problems []problem.Problem
 
 // Err returns the problems as a [problem.List], or nil if there are none.
@@ -25,41 +29,41 @@ func (ps Problems) Err() error {
 	return problem.List(ps)
 }
 
-// Addf adds a problem with a field, given as keys joined by dots. A field keeps
-// its first problem only: a second is nearly always the first over again.
+// Addf adds a problem with a formatted message. field is a path of keys joined by dots, such as "queue.name".
 func (ps *Problems) Addf(field, format string, args ...any) {
 	ps.Nest(field, fmt.Errorf(format, args...))
 }
 
-// Refuse adds the same problem with each field that is marked as given.
-func (ps *Problems) Refuse(given map[string]bool, message string) {
-	for _, field := range slices.Sorted(maps.Keys(given)) {
-		if given[field] {
+// Refuse adds a problem with the same message for each field whose value in isSet is true.
+func (ps *Problems) Refuse(isSet map[string]bool, message string) {
+	for _, field := range slices.Sorted(maps.Keys(isSet)) {
+		if isSet[field] {
 			ps.Addf(field, "%s", message)
 		}
 	}
 }
 
-// mostProblems is more than anyone reads, and keeps a huge, wrong list cheap to refuse.
-const mostProblems = 500
+// maxProblems limits how many problems are kept. Nobody reads more, and the limit keeps validation fast for a huge list
+// of invalid items.
+const maxProblems = 500
 
-// Nest adds the problems in err, whose paths start at field. An error of any
-// other type is a problem with field itself, and nil is none.
+// Nest adds err as a problem of field, which is a path of keys joined by dots. If err is a [problem.List], Nest adds
+// each of its problems, with field put before the problem's path. If err is nil, Nest does nothing.
 func (ps *Problems) Nest(field string, err error) {
 	if err != nil {
 		ps.At(strings.FieldsFunc(field, func(r rune) bool { return r == '.' }), err)
 	}
 }
 
-// NestList is [Problems.Nest] for the error of a part's constructor. It leaves out an error that is not a
-// [problem.List]: such an error only says that something the part needs has failed, which is reported elsewhere.
+// NestList is like [Problems.Nest], but ignores an error that is not a [problem.List]. Use it for the error of a part's
+// constructor: any other error only says that a dependency of the part failed, which is reported elsewhere.
 func (ps *Problems) NestList(field string, err error) {
 	if _, isList := errors.AsType[problem.List](err); isList {
 		ps.Nest(field, err)
 	}
 }
 
-// At is [Problems.Nest] for a path whose keys may hold dots.
+// At is like [Problems.Nest], but takes the path as a slice, so that its keys may contain dots.
 func (ps *Problems) At(prefix []string, err error) {
 	if err == nil {
 		return
@@ -69,7 +73,7 @@ func (ps *Problems) At(prefix []string, err error) {
 		nested = problem.List{{Message: err.Error()}}
 	}
 	for _, p := range nested {
-		if len(*ps) >= mostProblems {
+		if len(*ps) >= maxProblems {
 			return
 		}
 		p.Path = slices.Concat(prefix, p.Path)
@@ -79,34 +83,34 @@ func (ps *Problems) At(prefix []string, err error) {
 	}
 }
 
-// AtKey is [Problems.At] for one key of a map.
+// AtKey is like [Problems.At] for a path of one key, such as a key of a map.
 func (ps *Problems) AtKey(key string, err error) {
 	if err != nil {
 		ps.At([]string{key}, err)
 	}
 }
 
-// Under returns the problems in err with their paths starting at field, or nil.
+// Under returns err as a [problem.List], with field put before each problem's path. It returns nil if err is nil.
 func Under(field string, err error) error {
 	var problems Problems
 	problems.Nest(field, err)
 	return problems.Err()
 }
 
-// Each judges every item of a list, and reports problems at their indexes.
-func Each[T any](items []T, judge func(T) error) error {
+// Each validates every item of a slice. The path of each problem starts with the item's index.
+func Each[T any](items []T, validate func(T) error) error {
 	var problems Problems
 	for i, item := range items {
-		problems.Nest(Index(i), judge(item))
+		problems.Nest(Index(i), validate(item))
 	}
 	return problems.Err()
 }
 
-// Items is [Each] for a list that may be one expression, and then passes.
-func Items(list tf.List, judge func(tf.String) error) error {
+// Items is like [Each] for a tf.List. If the whole list is a Terraform expression, there is nothing to validate.
+func Items(list tf.List, validate func(tf.String) error) error {
 	items, _ := list.Items()
-	return Each(items, judge)
+	return Each(items, validate)
 }
 
-// Index returns the step of a path that picks an item of a list.
+// Index returns the path element for item i of a list, such as "[2]".
 func Index(i int) string { return values.Index(i) }

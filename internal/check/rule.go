@@ -9,14 +9,15 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Rule is what one validate tag requires of a field. Make one from a [Form], with [Text], [List] or a similar function.
+// Rule is the validation behind one validate tag. Create a Rule from a [Form] with [Text], [List] or a similar
+// function.
 type Rule struct {
 	validate func(field reflect.Value) error
-	form     Form // of the field's text, or of each of its items
+	form     Form // describes the field's text, or each item of a list or map
 }
 
-// Register adds validate tags. Each cloud calls it for its own tags from an init function, since the validator takes no
-// further tags once it has been used.
+// Register adds validate tags. Each cloud calls it from an init function, because tags cannot be added after the first
+// validation.
 func Register(tags map[string]Rule) {
 	for tag, rule := range tags {
 		if _, taken := rules[tag]; taken {
@@ -26,7 +27,7 @@ func Register(tags map[string]Rule) {
 	}
 }
 
-// Text returns the rule for a string or a tf.String.
+// Text returns a Rule that validates a string or tf.String field with f.
 func Text(f Form) Rule {
 	return Rule{form: f, validate: func(field reflect.Value) error {
 		if value, ok := reflect.TypeAssert[tf.String](field); ok {
@@ -36,7 +37,8 @@ func Text(f Form) Rule {
 	}}
 }
 
-// List returns the rule for a tf.List, a []string or a []tf.String. An item may be repeated.
+// List returns a Rule that validates each item of a tf.List, []string or []tf.String field with f. Duplicates are
+// allowed.
 func List(f Form) Rule {
 	return Rule{form: f, validate: func(field reflect.Value) error {
 		list := asList(field)
@@ -44,7 +46,7 @@ func List(f Form) Rule {
 	}}
 }
 
-// Set is like [List], but refuses an item that is listed twice.
+// Set is like [List], but rejects duplicate items.
 func Set(f Form) Rule {
 	return Rule{form: f, validate: func(field reflect.Value) error {
 		list := asList(field)
@@ -64,7 +66,7 @@ func Set(f Form) Rule {
 	}}
 }
 
-// NonEmptySet is like [Set], but also refuses an empty list.
+// NonEmptySet is like [Set], but also rejects an empty list.
 func NonEmptySet(f Form) Rule {
 	set := Set(f)
 	return Rule{form: f, validate: func(field reflect.Value) error {
@@ -86,7 +88,8 @@ func asList(field reflect.Value) tf.List {
 	return value
 }
 
-// Map returns the rule for a tf.Map that a function validates. value describes the map's values for the JSON Schema.
+// Map returns a Rule that validates a tf.Map field with a function. value only describes the map's values in the JSON
+// Schema.
 func Map(value Form, validate func(tf.Map) error) Rule {
 	return Rule{form: value, validate: func(field reflect.Value) error {
 		entries, _ := reflect.TypeAssert[tf.Map](field)
@@ -98,10 +101,10 @@ func mapOf(key, value Form) Rule {
 	return Map(value, func(entries tf.Map) error { return EachEntry(entries, key, value) })
 }
 
-// ErrNoValue is the error for an entry of a map whose value is unset, which only a Go program can cause.
+// ErrNoValue is the error for a map entry whose value is an unset tf.String. Only a Go program can cause it.
 var ErrNoValue = errors.New(`has no value; give one, or tf.Text("")`)
 
-// EachEntry validates every key and value of a map, and reports the problems at their keys.
+// EachEntry validates every key and value of a map. The path of each problem is the entry's key.
 func EachEntry(entries tf.Map, key, value Form) error {
 	var problems Problems
 	for k, v := range entries.Known() {
@@ -114,7 +117,7 @@ func EachEntry(entries tf.Map, key, value Form) error {
 	return problems.Err()
 }
 
-// Entries reports a map with more entries than a service allows.
+// Entries returns an error if a map has more entries than the service allows.
 func Entries(entries tf.Map, maxEntries int, service string) error {
 	count := 0
 	for range entries.Known() {
@@ -126,10 +129,11 @@ func Entries(entries tf.Map, maxEntries int, service string) error {
 	return nil
 }
 
-// RoomForTags is [Entries] for a resource's tags, to which Karpenter adds some of its own.
+// RoomForTags returns an error if a resource would have more than maxTags tags. added is the number of tags that
+// Karpenter adds itself.
 func RoomForTags(tags tf.Map, maxTags, added int, cloud string) error {
 	if added > 0 {
-		cloud += ", beside Karpenter's own,"
+		cloud += ", after the tags that Karpenter adds,"
 	}
 	return Entries(tags, maxTags-added, cloud)
 }

@@ -7,15 +7,15 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// rules maps each of genhcl's validate tags to its rule. These are the tags that more than one cloud uses, and
-// [Register] adds each cloud's own.
+// rules maps each validate tag to its rule. The tags listed here are used by more than one cloud. Each cloud adds its
+// other tags with [Register].
 //
 // Of the validator's built-in tags, use only required, omitempty, omitnil, dive, unique and oneof, and min and max on
 // numbers and slices. The others cannot tell text from a Terraform expression.
 var rules = map[string]Rule{
-	"kubernetes":       Text(parsedLater(`^v?1\.\d+`)),
-	"release":          Text(parsedLater(`^v?\d+\.\d+(\.\d+)?$`)),
-	"minor":            Text(parsedLater(`^v?\d+\.\d+$`)),
+	"kubernetes":       Text(versionForm(`^v?1\.\d+`)),
+	"release":          Text(versionForm(`^v?\d+\.\d+(\.\d+)?$`)),
+	"minor":            Text(versionForm(`^v?\d+\.\d+$`)),
 	"namespace":        Text(namespace),
 	"serviceaccount":   Text(serviceAccount),
 	"label":            Text(label),
@@ -54,26 +54,28 @@ var rules = map[string]Rule{
 	"securitygroupids": NonEmptySet(securityGroupID),
 }
 
-// parsedLater returns the form of a version, which only gives the JSON Schema its pattern. The version is parsed once,
-// when the cluster is resolved, and any error is reported there.
-func parsedLater(pattern string) Form { return Form{Validate: AnyText.Validate, Pattern: pattern} }
+// versionForm returns a Form that accepts all text, and only gives the JSON Schema a pattern. Versions are parsed once,
+// when the cluster is resolved, and an invalid version is reported there.
+func versionForm(pattern string) Form { return Form{Validate: AnyText.Validate, Pattern: pattern} }
 
 // APIServerPattern matches the URL of a Kubernetes API server.
 const APIServerPattern = `^https://[A-Za-z0-9.:\[\]-]+/?$`
 
-// IssuerURL is the form of an OIDC issuer on Azure and Alibaba Cloud.
-var IssuerURL = Matching(`^https://[A-Za-z0-9.-]+(/[\w.~-]+)*/?$`, "is not an issuer's URL, which starts with https://")
+// IssuerURL validates the URL of an OIDC issuer on Azure and Alibaba Cloud.
+var IssuerURL = Matching(`^https://[A-Za-z0-9.-]+(/[\w.~-]+)*/?$`,
+	"is not an issuer's URL, which starts with https://")
 
 var (
 	apiServer = Matching(APIServerPattern, "is not an API server's URL such as https://HOST:PORT")
 	line      = Matching(`^[^\x00-\x1f]+$`, "must be one line of text")
 
-	// AWS and Alibaba Cloud have the same rules for these.
+	// AWS and Alibaba Cloud have the same rules for these three values.
 	sessionName     = Name("STS", 64, `^[A-Za-z0-9_+=,.@-]{2,}$`, "two or more letters, digits and _+=,.@-")
 	externalID      = Name("STS", 1224, `^[A-Za-z0-9_+=,.@:/-]{2,}$`, "two or more letters, digits and _+=,.@:/-")
 	securityGroupID = ID("sg", "a security group")
 
-	// selectorText is compared with names and tags in the account, so a variable that is left in it would match nothing.
+	// selectorText is a name or tag that Karpenter searches for in the account. If it contained an unfilled variable,
+	// the search would silently find nothing.
 	selectorText = Form{Validate: func(text string) error {
 		if text == "" {
 			return errors.New(`is empty; a selector needs a value, or "*" for any`)

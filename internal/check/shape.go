@@ -2,18 +2,18 @@ package check
 
 import "strings"
 
-// Shape is as much of a validate tag as a JSON Schema can state. For a list or a
-// map, all but Required is about each item.
+// Shape is the part of a validate tag that a JSON Schema can express. For a list or a map, every field except Required
+// describes the items.
 type Shape struct {
 	Required bool
 	OneOf    []string
-	// Min and Max bound a number, and are empty if open.
-	Min, Max string
-	Pattern  string
-	Longest  int
+	// Min and Max are the limits of a number. An empty string means no limit.
+	Min, Max  string
+	Pattern   string
+	MaxLength int
 }
 
-// ShapeOf reads a field's validate tag.
+// ShapeOf returns the Shape of a validate tag, such as "required,rolename".
 func ShapeOf(tag string) Shape {
 	var shape Shape
 	for part := range strings.SplitSeq(tag, ",") {
@@ -27,8 +27,8 @@ func ShapeOf(tag string) Shape {
 		case "max":
 			shape.Max = parameter
 		default:
-			if own, ok := rules[name]; ok {
-				shape.Pattern, shape.Longest = own.form.Pattern, own.form.MaxLength
+			if rule, ok := rules[name]; ok {
+				shape.Pattern, shape.MaxLength = rule.form.Pattern, rule.form.MaxLength
 			}
 		}
 	}

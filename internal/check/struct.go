@@ -22,29 +22,30 @@ var newValidator = sync.OnceValues(func() (*validator.Validate, error) {
 	return v, nil
 })
 
-// Struct returns every field of a struct that breaks its validate tag.
+// Struct validates a struct by its validate tags, and returns a problem for each invalid field.
 func Struct[T any](config T) Problems {
 	value := reflect.ValueOf(config)
-	unset := value.IsZero()
-	if _, known := soundWhenUnset.Load(value.Type()); unset && known {
+	isZero := value.IsZero()
+	if _, known := validWhenZero.Load(value.Type()); isZero && known {
 		return nil
 	}
-	problems := run(func(v *validator.Validate) error { return v.Struct(value.Interface()) })
-	if unset && problems == nil {
-		soundWhenUnset.Store(value.Type(), true)
+	problems := runValidator(func(v *validator.Validate) error { return v.Struct(value.Interface()) })
+	if isZero && problems == nil {
+		validWhenZero.Store(value.Type(), true)
 	}
 	return problems
 }
 
-// soundWhenUnset holds the types whose zero value has passed, since most sections are left out.
-var soundWhenUnset sync.Map
+// validWhenZero caches the struct types whose zero value is valid. It saves time because most sections of a config are
+// left out.
+var validWhenZero sync.Map
 
-// Fields is [Struct] for only some fields, given by their names in Go.
+// Fields is like [Struct], but validates only the fields with the given Go names.
 func Fields[T any](config T, names ...string) Problems {
-	return run(func(v *validator.Validate) error { return v.StructPartial(config, names...) })
+	return runValidator(func(v *validator.Validate) error { return v.StructPartial(config, names...) })
 }
 
-func run(validate func(*validator.Validate) error) Problems {
+func runValidator(validate func(*validator.Validate) error) Problems {
 	var problems Problems
 	v, err := newValidator()
 	if err == nil {
@@ -55,28 +56,31 @@ func run(validate func(*validator.Validate) error) Problems {
 		problems.Nest("", err)
 	}
 	for _, failure := range failures {
-		_, field, _ := strings.Cut(failure.Namespace(), ".") // it starts with the type's name
-		problems.Nest(strings.ReplaceAll(field, "[", ".["), explain(failure))
+		_, field, _ := strings.Cut(failure.Namespace(), ".") // drop the struct type's name
+		problems.Nest(strings.ReplaceAll(field, "[", ".["), describeFailure(failure))
 	}
 	return problems
 }
 
-func explain(failure validator.FieldError) error {
+// describeFailure returns the user's error for a failed validate tag. The validator keeps only whether a rule passed,
+// so a genhcl rule is run again to get its message.
+func describeFailure(failure validator.FieldError) error {
 	switch tag := failure.Tag(); {
 	case rules[tag].validate != nil:
 		return rules[tag].validate(reflect.ValueOf(failure.Value()))
 	case tag == "required":
 		return errors.New("is required")
 	case tag == "max" && failure.Kind() == reflect.Slice:
-		return fmt.Errorf("has %d items, and Karpenter allows %s", reflect.ValueOf(failure.Value()).Len(), failure.Param())
+		count := reflect.ValueOf(failure.Value()).Len()
+		return fmt.Errorf("has %d items, and Karpenter allows %s", count, failure.Param())
 	case tag == "min" && failure.Kind() == reflect.Slice:
 		return errors.New("is empty; give at least one, or remove the key for the default")
 	case tag == "min":
-		return fmt.Errorf("%v is too low: the least allowed is %s", failure.Value(), failure.Param())
+		return fmt.Errorf("%v is too low: the minimum is %s", failure.Value(), failure.Param())
 	case tag == "max":
-		return fmt.Errorf("%v is too high: the most allowed is %s", failure.Value(), failure.Param())
+		return fmt.Errorf("%v is too high: the maximum is %s", failure.Value(), failure.Param())
 	case tag == "unique":
-		return errors.New("lists something twice")
+		return errors.New("lists an item twice; remove the duplicate")
 	case tag == "oneof":
 		return fmt.Errorf("%q is not one of %s", failure.Value(), strings.ReplaceAll(failure.Param(), " ", ", "))
 	}

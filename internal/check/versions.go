@@ -9,36 +9,38 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Needs reports a feature that a Karpenter version lacks. The zero version, which stands for
-// one that cannot be read and so has a problem of its own, passes.
+// Needs returns an error if Karpenter version v is outside span, the releases that have a feature. feature names the
+// feature in the message. The zero version is not an error: it means that the version could not be parsed, which is
+// reported elsewhere.
 func Needs(v release.Version, span release.Span, feature string) error {
 	switch {
 	case v == release.Version{} || span.Contains(v):
 		return nil
 	case v.Core() != "":
-		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s", feature, span, v, v.Core())
+		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s",
+			feature, span, v, v.Core())
 	case !v.Known():
-		return fmt.Errorf("%s is not in Karpenter %s, whose facts %s gets; the releases that have it: %s",
+		return fmt.Errorf("%s is not in Karpenter %s, which %s is treated as; the releases that have it: %s",
 			feature, v.Minor(), v, span)
 	case !release.Span{Since: span.Since}.Contains(v):
 		return fmt.Errorf("%s needs Karpenter %s or later, but karpenter.version is %s", feature, span.Since, v)
 	}
-	return fmt.Errorf("%s is gone after Karpenter %s, and karpenter.version is %s", feature, span.Until, v)
+	return fmt.Errorf("%s was removed after Karpenter %s, and karpenter.version is %s", feature, span.Until, v)
 }
 
-// Gates reports what a spec uses and a version lacks. Of several rows for one
-// field, the first that applies is reported.
-func Gates(spec tf.Object, v release.Version, gates []releases.Field) error {
+// SupportedFields returns an error for each field or value in spec that Karpenter version v does not have. If several
+// rows of fields apply to the same path, only the first is reported.
+func SupportedFields(spec tf.Object, v release.Version, fields []releases.Field) error {
 	var problems Problems
-	for _, gate := range gates {
-		if v.In(gate.Releases) {
+	for _, field := range fields {
+		if v.In(field.Releases) {
 			continue
 		}
-		for path, value := range values.Find(spec, gate.Path) {
-			if gate.Value == "" {
-				problems.At(path, Needs(v, gate.Releases, "this field"))
-			} else if values.Text(value) == gate.Value {
-				problems.At(path, Needs(v, gate.Releases, gate.Value))
+		for path, value := range values.Find(spec, field.Path) {
+			if field.Value == "" {
+				problems.At(path, Needs(v, field.Releases, "this field"))
+			} else if values.Text(value) == field.Value {
+				problems.At(path, Needs(v, field.Releases, field.Value))
 			}
 		}
 	}

@@ -1,5 +1,5 @@
-// Package compat knows what goes with a release of Karpenter for AWS: the versions of
-// Kubernetes that it runs on, and the route to it from another release.
+// Package compat answers two questions about releases of Karpenter for AWS: which Kubernetes versions a release
+// supports (kubernetes.go), and how to upgrade or roll back from one release to another (route.go).
 package compat
 
 import (
@@ -10,44 +10,49 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-func rowOf(v release.Version) releases.KubernetesRange {
-	return releases.Kubernetes[slices.IndexFunc(releases.Kubernetes, func(row releases.KubernetesRange) bool { return v.In(row.Releases) })]
+// supportedRange returns the Kubernetes versions that v supports.
+func supportedRange(v release.Version) releases.KubernetesRange {
+	i := slices.IndexFunc(releases.Kubernetes, func(row releases.KubernetesRange) bool { return v.In(row.Releases) })
+	return releases.Kubernetes[i]
 }
 
-// TooOldFor returns an error if v does not support k, and a later release comes closer.
-// A release that is not known may support any Kubernetes.
+// TooOldFor returns an error if Kubernetes k is newer than Karpenter v supports, and a later Karpenter release supports
+// a newer Kubernetes. A release that genhcl does not know is never an error.
 func TooOldFor(v release.Version, k release.Kubernetes) error {
-	own, last := rowOf(v), releases.Kubernetes[len(releases.Kubernetes)-1]
-	if !v.Known() || !k.After(own.Newest) || own == last {
+	supported, last := supportedRange(v), releases.Kubernetes[len(releases.Kubernetes)-1]
+	if !v.Known() || !k.After(supported.Newest) || supported == last {
 		return nil
 	}
-	needed := "one newer than " + Newest(release.Kubernetes{}).Minor()
-	if i := slices.IndexFunc(releases.Kubernetes, func(row releases.KubernetesRange) bool { return !k.After(row.Newest) }); i >= 0 {
+	needed := "a release newer than " + Newest(release.Kubernetes{}).Minor()
+	isNewEnough := func(row releases.KubernetesRange) bool { return !k.After(row.Newest) }
+	if i := slices.IndexFunc(releases.Kubernetes, isNewEnough); i >= 0 {
 		needed = releases.Kubernetes[i].Releases.Since + " or later"
 	}
-	return fmt.Errorf("%s supports Kubernetes up to %s; Kubernetes %s needs %s", v, own.Newest, k, needed)
+	return fmt.Errorf("%s supports Kubernetes up to %s; Kubernetes %s needs %s", v, supported.Newest, k, needed)
 }
 
-// Caution says why v may not work on k, which may be unknown. It is empty if
-// nothing is known against it, apart from [TooOldFor].
+// Caution returns a warning if Karpenter v has a known serious bug, or is not known to run on Kubernetes k. Otherwise
+// it returns "". k may be zero. The errors come from [TooOldFor].
 func Caution(v release.Version, k release.Kubernetes) string {
 	for _, row := range releases.Broken {
 		if row.Version == v.String() && !k.Before(row.FromKubernetes) {
 			return fmt.Sprintf("%s is known to be broken: it %s; use a later patch", v, row.Fault)
 		}
 	}
-	own := rowOf(v)
-	if v.Known() && (k.Before(own.Oldest) || k.After(own.Newest)) {
-		return fmt.Sprintf("%s is known to run on Kubernetes %s to %s, not on %s", v, own.Oldest, own.Newest, k)
+	supported := supportedRange(v)
+	if v.Known() && (k.Before(supported.Oldest) || k.After(supported.Newest)) {
+		return fmt.Sprintf("%s is known to run on Kubernetes %s to %s, not on %s",
+			v, supported.Oldest, supported.Newest, k)
 	}
 	return ""
 }
 
-// Newest returns the newest known release that runs on k. If k is unknown, or no release
-// is known to run on it, it returns the one that comes closest: see [Caution].
+// Newest returns the newest known Karpenter release that is not too new for Kubernetes k. If k is zero, that is the
+// newest release. If every release is too new, it returns the last release that supports the oldest Kubernetes. Call
+// [Caution] to learn whether the result supports k.
 func Newest(k release.Kubernetes) release.Version {
 	for _, minor := range slices.Backward(release.Minors()) {
-		if v := lastPatch(minor); !k.Before(rowOf(v).Oldest) {
+		if v := lastPatch(minor); !k.Before(supportedRange(v).Oldest) {
 			return v
 		}
 	}
@@ -55,6 +60,6 @@ func Newest(k release.Kubernetes) release.Version {
 }
 
 func lastPatch(minor string) release.Version {
-	v, _ := release.Parse(minor) // which is from one of our tables
+	v, _ := release.Parse(minor) // the minor comes from package releases, so it is valid
 	return v.LastPatch()
 }

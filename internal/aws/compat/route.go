@@ -7,16 +7,16 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// Stop is a run of releases, one of which must run on the way past them.
+// Stop is a range of releases that an upgrade or rollback cannot skip. One release of the range must run on the way.
 type Stop struct {
 	Releases release.Span
-	// Version is the one to pick: the last that genhcl knows.
+	// Version is the release to install: the newest in the range that genhcl knows.
 	Version release.Version
-	// Why says what happens there.
+	// Why explains why the range cannot be skipped.
 	Why string
 }
 
-// ordered returns the older of two versions first.
+// ordered returns the two versions with the older one first.
 func ordered(a, b release.Version) (older, newer release.Version) {
 	if b.Before(a) {
 		return b, a
@@ -24,13 +24,16 @@ func ordered(a, b release.Version) (older, newer release.Version) {
 	return a, b
 }
 
-// Stops returns the stops that lie between two releases, in the order in which they are met.
+// Stops returns the stops between two releases, in the order in which to install them.
 func Stops(from, to release.Version) []Stop {
 	older, newer := ordered(from, to)
 	var between []Stop
 	for _, row := range releases.Stops {
-		if !older.In(release.Span{Since: row.Releases.Since}) && !newer.In(release.Span{Until: row.Releases.Until}) {
-			between = append(between, Stop{Releases: row.Releases, Version: lastPatch(row.Releases.Until), Why: row.Why})
+		startsBefore := !older.In(release.Span{Since: row.Releases.Since})
+		endsAfter := !newer.In(release.Span{Until: row.Releases.Until})
+		if startsBefore && endsAfter {
+			stop := Stop{Releases: row.Releases, Version: lastPatch(row.Releases.Until), Why: row.Why}
+			between = append(between, stop)
 		}
 	}
 	if older != from {
@@ -39,11 +42,14 @@ func Stops(from, to release.Version) []Stop {
 	return between
 }
 
-// Hazards says what else befalls running nodes between two releases, or must be done by hand.
+// Hazards returns the warnings for a move between two releases: what happens to running nodes, and what the user must
+// do by hand.
 func Hazards(from, to release.Version) []string {
 	var found []string
-	if older, newer := ordered(from, to); older.In(releases.BeforeV1) && newer.API() == release.V1 && !Converts(older) {
-		found = append(found, older.String()+" cannot convert between v1beta1 and v1: go by way of "+older.LastPatch().String())
+	older, newer := ordered(from, to)
+	if older.In(releases.BeforeV1) && newer.API() == release.V1 && !Converts(older) {
+		found = append(found,
+			older.String()+" cannot convert between v1beta1 and v1: go by way of "+older.LastPatch().String())
 	}
 	for _, hazard := range releases.Hazards {
 		if from.In(hazard.From) && to.In(hazard.To) {
@@ -53,7 +59,7 @@ func Hazards(from, to release.Version) []string {
 	return found
 }
 
-// Converts reports whether the CRDs of v call its controller to convert between v1beta1 and v1.
+// Converts reports whether release v has the webhook that converts objects between v1beta1 and v1.
 func Converts(v release.Version) bool {
 	return slices.ContainsFunc(releases.ConversionWebhook, func(span releases.Span) bool { return v.In(span) })
 }

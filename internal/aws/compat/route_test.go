@@ -96,7 +96,8 @@ func TestHazards(t *testing.T) {
 
 func TestNewest(t *testing.T) {
 	for kubernetes, minor := range map[string]string{
-		"": "1.15", "1.99": "1.15", "1.37": "1.15", "1.26": "1.15", "1.25": "1.4", "1.24": "0.37", "1.22": "0.27", "1.19": "0.27",
+		"": "1.15", "1.99": "1.15", "1.37": "1.15", "1.26": "1.15",
+		"1.25": "1.4", "1.24": "0.37", "1.22": "0.27", "1.19": "0.27",
 	} {
 		k, _ := release.ParseKubernetes(kubernetes)
 		assert.Equal(t, testkit.LastRelease(t, minor), compat.Newest(k).String(), kubernetes)

@@ -8,12 +8,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// ARN is an Amazon Resource Name, taken apart.
+// ARN is an Amazon Resource Name, split into its fields.
 type ARN struct {
 	Partition, Service, Region, Account, Resource string
 }
 
-// ParseARN reads the ARN of something that an account owns.
+// ParseARN splits an ARN that has a 12-digit account. It returns false for any other text.
 func ParseARN(text string) (ARN, bool) {
 	rest, isARN := strings.CutPrefix(text, "arn:")
 	if !isARN {
@@ -24,27 +24,28 @@ func ParseARN(text string) (ARN, bool) {
 		*field, rest, _ = strings.Cut(rest, ":")
 	}
 	arn.Resource = rest
-	if !madeOf(arn.Partition, letters|hyphen) || !madeOf(arn.Service, letters|digits|hyphen) ||
-		(arn.Region != "" && !madeOf(arn.Region, letters|digits|hyphen)) ||
-		len(arn.Account) != 12 || !madeOf(arn.Account, digits) || rest == "" || strings.Contains(rest, "\n") {
+	if !consistsOf(arn.Partition, letters|hyphen) || !consistsOf(arn.Service, letters|digits|hyphen) ||
+		(arn.Region != "" && !consistsOf(arn.Region, letters|digits|hyphen)) ||
+		len(arn.Account) != 12 || !consistsOf(arn.Account, digits) || rest == "" || strings.Contains(rest, "\n") {
 		return ARN{}, false
 	}
 	return arn, true
 }
 
-// characters is a set of kinds of character.
-type characters uint8
+// charClass is a bit set of classes of characters.
+type charClass uint8
 
 const (
-	letters characters = 1 << iota // in lower case
+	letters charClass = 1 << iota // a to z only
 	digits
 	hyphen
 )
 
-// madeOf stands in for a regular expression, since a fleet has ARNs read very often.
-func madeOf(text string, allowed characters) bool {
+// consistsOf reports whether text is not empty and has only characters of the allowed classes. It is faster than a
+// regular expression, which matters because a fleet parses very many ARNs.
+func consistsOf(text string, allowed charClass) bool {
 	for i := range len(text) {
-		var kind characters
+		var kind charClass
 		switch c := text[i]; {
 		case 'a' <= c && c <= 'z':
 			kind = letters
@@ -60,29 +61,31 @@ func madeOf(text string, allowed characters) bool {
 	return text != ""
 }
 
-// CheckPartition reports a literal ARN, even one with wildcards, that is not in
-// the cluster's partition. An empty partition is unknown.
+// CheckPartition returns an error if a literal ARN is not in the given partition. The ARN may contain wildcards. An
+// empty partition means that it is not known, and then there is no error.
 func CheckPartition(arn tf.String, partition string) error {
 	text, _ := arn.Literal()
 	rest, isARN := strings.CutPrefix(text, "arn:")
-	if named, _, ended := strings.Cut(rest, ":"); isARN && ended && madeOf(named, letters|hyphen) {
-		return Mismatch("partition", named, partition)
+	arnPartition, _, found := strings.Cut(rest, ":")
+	if isARN && found && consistsOf(arnPartition, letters|hyphen) {
+		return Mismatch("partition", arnPartition, partition)
 	}
 	return nil
 }
 
-// Mismatch reports a part of an ARN that differs from the cluster's, if both are known.
+// Mismatch returns an error if got differs from want, the cluster's value. part names the value, such as "region". If
+// either value is empty, there is no error.
 func Mismatch(part, got, want string) error {
 	if got == "" || want == "" || got == want {
 		return nil
 	}
-	return fmt.Errorf("is in the %s %s, but must be in the cluster's: %s", part, got, want)
+	return fmt.Errorf("is in the %s %s, but must be in the cluster's %[1]s, %[3]s", part, got, want)
 }
 
-// RegionIn returns the region of an ARN that may be an expression.
+// RegionIn returns the region field of an ARN. The ARN may be a Terraform expression.
 func RegionIn(arn tf.String) tf.String { return arnField(arn, 3) }
 
-// AccountIn returns the account of an ARN that may be an expression.
+// AccountIn returns the account field of an ARN. The ARN may be a Terraform expression.
 func AccountIn(arn tf.String) tf.String { return arnField(arn, 4) }
 
 // QueueNameIn returns the name in a queue's ARN, which may be an expression.
@@ -111,11 +114,11 @@ var beforeRoleName = regexp.MustCompile(`^.*/`)
 // RoleNameIn returns the name in a role's ARN, which may be an expression.
 func RoleNameIn(arn tf.String) tf.String { return replace(arn, beforeRoleName, "") }
 
-// replace works on literal text here and now, and leaves the rest to Terraform,
-// whose regular expressions are Go's.
-func replace(value tf.String, pattern *regexp.Regexp, with string) tf.String {
+// replace replaces every match of pattern in value. For literal text it does so at once. For an expression it returns a
+// call of Terraform's replace, which has the same regular expression syntax as Go.
+func replace(value tf.String, pattern *regexp.Regexp, replacement string) tf.String {
 	if text, ok := value.Literal(); ok {
-		return tf.Text(pattern.ReplaceAllString(text, with))
+		return tf.Text(pattern.ReplaceAllString(text, replacement))
 	}
-	return tf.Call("replace", value, tf.Text("/"+pattern.String()+"/"), tf.Text(with))
+	return tf.Call("replace", value, tf.Text("/"+pattern.String()+"/"), tf.Text(replacement))
 }

@@ -8,13 +8,13 @@ import (
 
 var endpointTail = regexp.MustCompile(`(:443)?/?$`)
 
-// BareEndpoint strips from an API server's URL what makes no difference to it.
+// BareEndpoint removes a trailing :443 or / from an API server's URL, so that equivalent URLs compare equal.
 func BareEndpoint(url tf.String) tf.String { return replace(url, endpointTail, "") }
 
 var eksEndpoint = regexp.MustCompile(`\.([a-z0-9-]+)\.eks\.amazonaws\.com(\.cn)?$`)
 
-// EndpointRegion returns the region in a literal URL whose host is of EKS's usual
-// form, and "" for any other, such as a tunnel's.
+// EndpointRegion returns the region in the URL of an EKS API server. It returns "" for an expression, and for a URL
+// whose host is not an EKS host, such as the URL of a tunnel.
 func EndpointRegion(url tf.String) string {
 	text, _ := BareEndpoint(url).Literal()
 	if match := eksEndpoint.FindStringSubmatch(text); match != nil {

@@ -6,8 +6,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// BareIssuer reduces an issuer's URL, or its provider's ARN, to host and path.
-// An unset value stays unset.
+// BareIssuer returns the host and path of an OIDC issuer, given its URL or the ARN of its IAM provider. An unset value
+// stays unset.
 func BareIssuer(value tf.String) tf.String {
 	if value.IsExpression() {
 		return tf.Call("replace", value, tf.Text("/^https://|^arn:.*:oidc-provider/|/$/"), tf.Text(""))
@@ -22,11 +22,11 @@ func BareIssuer(value tf.String) tf.String {
 	return tf.Text(strings.TrimSuffix(strings.TrimPrefix(text, "https://"), "/"))
 }
 
-// IssuerRegion returns the region in a bare issuer whose host is of EKS's usual
-// form, and "" for any other.
-func IssuerRegion(bare string) string {
-	for _, start := range []string{"oidc.eks.", "oidc-eks."} {
-		if rest, ok := strings.CutPrefix(bare, start); ok {
+// IssuerRegion returns the region in the host of an EKS OIDC issuer, which must not start with https://. It returns ""
+// if the host is not a usual EKS host.
+func IssuerRegion(issuer string) string {
+	for _, prefix := range []string{"oidc.eks.", "oidc-eks."} {
+		if rest, ok := strings.CutPrefix(issuer, prefix); ok {
 			region, _, _ := strings.Cut(rest, ".")
 			return region
 		}

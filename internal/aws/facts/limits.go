@@ -1,8 +1,8 @@
 package facts
 
-// The longest that AWS allows, in characters.
+// The maximum lengths that AWS allows, in characters.
 const (
-	MaxRegion              = 27 // of those that PartitionOf accepts
+	MaxRegion              = 27 // the longest name that PartitionOf accepts
 	MaxPartition           = 10
 	MaxClusterName         = 100
 	MaxRoleName            = 64
@@ -10,7 +10,7 @@ const (
 	MaxInstanceProfileName = 128
 	MaxPath                = 512
 	MaxManagedPolicy       = 6144
-	MaxInlinePolicies      = 10240 // of one role, together
+	MaxInlinePolicies      = 10240 // the total for one role
 	MaxTrustPolicy         = 2048
 	MaxQueuePolicy         = 8192
 	MaxRoleDescription     = 1000
@@ -23,7 +23,7 @@ const (
 	MaxTagValue            = 256
 )
 
-// The most that AWS allows of a thing.
+// The maximum counts that AWS allows.
 const (
 	MaxTags             = 50
 	MaxAttachedPolicies = 10 // on one role, unless the quota has been raised
@@ -32,6 +32,6 @@ const (
 	MaxQueueConditions  = 10
 )
 
-// TagCharacters is what IAM and SQS, which have the narrowest rule, take in a tag. It
-// is the inside of a regular expression's brackets.
+// TagCharacters lists the characters that IAM and SQS allow in a tag; other services allow more. Put it between [ and ]
+// in a regular expression.
 const TagCharacters = `\p{L}\p{N}\p{Z}_.:/=+@-`

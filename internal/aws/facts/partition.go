@@ -1,5 +1,5 @@
-// Package facts holds facts about AWS itself: its partitions and limits, and the
-// forms of an ARN and an OIDC issuer.
+// Package facts describes AWS itself, apart from Karpenter: its partitions (partition.go), its limits (limits.go), and
+// how to read an ARN (arn.go), an OIDC issuer and an API server's URL.
 package facts
 
 import (
@@ -9,17 +9,17 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Partition is a group of regions with ARNs and endpoints of its own.
+// Partition is a group of AWS regions that has its own ARNs and endpoints, such as aws-cn for China.
 type Partition struct {
 	Name      string
 	DNSSuffix string
-	// NoFargate marks a partition where AWS says that EKS has no Fargate.
+	// NoFargate is true if AWS documents that EKS on Fargate is not available in the partition.
 	NoFargate bool
-	// NoPodIdentity marks one where AWS lists no endpoint for EKS Pod Identity.
+	// NoPodIdentity is true if AWS lists no endpoint for EKS Pod Identity in the partition.
 	NoPodIdentity bool
 
 	regionPrefixes []string
-	// principals holds the services whose principal is not SERVICE.amazonaws.com.
+	// principals maps a service to its principal, where the principal is not SERVICE.amazonaws.com.
 	principals map[string]string
 }
 
@@ -40,13 +40,13 @@ var partitions = []Partition{
 	{Name: "aws-eusc", DNSSuffix: "amazonaws.eu", regionPrefixes: []string{"eusc-de"}},
 }
 
-// PartitionOf returns the partition of a region, or false if it is no region.
+// PartitionOf returns the partition of a region. It returns false if the text is not a valid region name.
 func PartitionOf(region string) (Partition, bool) {
 	last := strings.LastIndexByte(region, '-')
 	rest, number := region[:max(0, last)], region[last+1:]
 	last = strings.LastIndexByte(rest, '-')
 	prefix, direction := rest[:max(0, last)], rest[last+1:]
-	if madeOf(direction, letters) && len(direction) <= 16 && madeOf(number, digits) && len(number) <= 2 {
+	if consistsOf(direction, letters) && len(direction) <= 16 && consistsOf(number, digits) && len(number) <= 2 {
 		for _, p := range partitions {
 			if slices.Contains(p.regionPrefixes, prefix) {
 				return p, true
@@ -56,48 +56,52 @@ func PartitionOf(region string) (Partition, bool) {
 	return Partition{}, false
 }
 
-var directions = []string{"central", "north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"}
+var directions = []string{
+	"central", "north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest",
+}
 
-// OddDirection reports a sound region whose middle part is one that no region has had.
-func OddDirection(region string) bool {
+// LooksMisspelled reports whether a valid region name has a direction that no real region has, such as eu-wset-1.
+func LooksMisspelled(region string) bool {
 	parts := strings.Split(region, "-")
 	return len(parts) >= 3 && !slices.Contains(directions, parts[len(parts)-2])
 }
 
-// afterPrefix is the end of a region's name, as [PartitionOf] reads it.
-const afterPrefix = `-[a-z]{1,16}-[0-9]{1,2}$`
+// regionSuffix matches the direction and number at the end of a region name. It must agree with [PartitionOf].
+const regionSuffix = `-[a-z]{1,16}-[0-9]{1,2}$`
 
-// RegionPattern returns a regular expression for what [PartitionOf] accepts.
+// RegionPattern returns a regular expression that matches the same region names as [PartitionOf].
 func RegionPattern() string {
 	var prefixes []string
 	for _, p := range partitions {
 		prefixes = append(prefixes, p.regionPrefixes...)
 	}
-	return "^(" + strings.Join(prefixes, "|") + ")" + afterPrefix
+	return "^(" + strings.Join(prefixes, "|") + ")" + regionSuffix
 }
 
-// ByRegion returns a fact about the partition of a sound region. If the region is an
-// expression and partitions differ, Terraform looks the fact up.
-func ByRegion(region tf.String, fact func(Partition) string) tf.String {
+// ByRegion returns a property of a region's partition, such as its DNS suffix. The region must be valid. If the region
+// is an expression and the property differs between partitions, the result is a Terraform lookup by the region's
+// prefix.
+func ByRegion(region tf.String, property func(Partition) string) tf.String {
 	if text, ok := region.Literal(); ok {
 		partition, _ := PartitionOf(text)
-		return tf.Text(fact(partition))
+		return tf.Text(property(partition))
 	}
-	usual, others := fact(partitions[0]), tf.Object{}
+	commercial, others := property(partitions[0]), tf.Object{}
 	for _, p := range partitions {
 		for _, prefix := range p.regionPrefixes {
-			if fact(p) != usual {
-				others = others.With(prefix, tf.Text(fact(p)))
+			if property(p) != commercial {
+				others = others.With(prefix, tf.Text(property(p)))
 			}
 		}
 	}
 	if len(others) == 0 {
-		return tf.Text(usual)
+		return tf.Text(commercial)
 	}
-	return tf.Call("lookup", others, tf.Call("replace", region, tf.Text("/"+afterPrefix+"/"), tf.Text("")), tf.Text(usual))
+	prefix := tf.Call("replace", region, tf.Text("/"+regionSuffix+"/"), tf.Text(""))
+	return tf.Call("lookup", others, prefix, tf.Text(commercial))
 }
 
-// Principal returns the name by which policies know a service, such as "ec2".
+// Principal returns the IAM principal of a service. For "ec2" it usually returns ec2.amazonaws.com.
 func (p Partition) Principal(service string) string {
 	if principal, ok := p.principals[service]; ok {
 		return principal

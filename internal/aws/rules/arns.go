@@ -18,11 +18,14 @@ func queueARN(text string) error {
 	return regionalARN(text, "sqs", "", queueName)
 }
 
+// regionalARN validates an ARN that has a region and ends in prefix and a name. The region must be in the ARN's
+// partition.
 func regionalARN(text, service, prefix string, name check.Form) error {
 	arn, ok := facts.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, prefix)
 	if !ok || arn.Service != service || !hasPrefix {
-		return fmt.Errorf("%q is not of the form arn:PARTITION:%s:REGION:ACCOUNT:%sNAME, with an account of 12 digits", text, service, prefix)
+		return fmt.Errorf("%q is not of the form arn:PARTITION:%s:REGION:ACCOUNT:%sNAME, with an account of 12 digits",
+			text, service, prefix)
 	}
 	partition, ok := facts.PartitionOf(arn.Region)
 	if !ok {
@@ -37,25 +40,25 @@ func regionalARN(text, service, prefix string, name check.Form) error {
 	return nil
 }
 
-// likeARN makes a form for ARNs that one pattern describes.
-func likeARN(pattern, shown string) check.Form {
-	return check.Matching(pattern, "is not of the form "+shown)
+// arnForm returns a Form for the ARNs that match pattern. template shows the user a valid ARN in the error message.
+func arnForm(pattern, template string) check.Form {
+	return check.Matching(pattern, "is not of the form "+template)
 }
 
 var (
-	roleARN = likeARN(`^arn:[a-z-]+:iam::\d{12}:role/([!-#%-)+->@-~]+/)?[\w+=,.@-]{1,64}$`,
+	roleARN = arnForm(`^arn:[a-z-]+:iam::\d{12}:role/([!-#%-)+->@-~]+/)?[\w+=,.@-]{1,64}$`,
 		"arn:PARTITION:iam::ACCOUNT:role/NAME")
-	rolePatternARN = likeARN(`^arn:[a-z-]+:iam::\d{12}:role/[!-#%-~]{1,576}$`,
-		"arn:PARTITION:iam::ACCOUNT:role/NAME, where NAME may hold *")
-	policyARN = likeARN(`^arn:[a-z-]+:iam::(\d{12}|aws):policy/([\w+=,.@-]+/)*[\w+=,.@-]{1,128}$`,
-		"arn:PARTITION:iam::ACCOUNT:policy/NAME, where ACCOUNT is aws for one of AWS's own")
-	parameterARN = likeARN(`^arn:[a-z-]+:ssm:[a-z0-9*-]+:(\d{12}|\*)?:parameter/[\w./*-]+$`,
-		"arn:PARTITION:ssm:REGION:ACCOUNT:parameter/NAME, where NAME may hold *")
-	keyARN = likeARN(`^arn:[a-z-]+:kms:[a-z0-9-]+:\d{12}:key/[\w-]+$`,
+	rolePatternARN = arnForm(`^arn:[a-z-]+:iam::\d{12}:role/[!-#%-~]{1,576}$`,
+		"arn:PARTITION:iam::ACCOUNT:role/NAME, where NAME may contain *")
+	policyARN = arnForm(`^arn:[a-z-]+:iam::(\d{12}|aws):policy/([\w+=,.@-]+/)*[\w+=,.@-]{1,128}$`,
+		"arn:PARTITION:iam::ACCOUNT:policy/NAME, where ACCOUNT is aws for an AWS managed policy")
+	parameterARN = arnForm(`^arn:[a-z-]+:ssm:[a-z0-9*-]+:(\d{12}|\*)?:parameter/[\w./*-]+$`,
+		"arn:PARTITION:ssm:REGION:ACCOUNT:parameter/NAME, where NAME may contain *")
+	keyARN = arnForm(`^arn:[a-z-]+:kms:[a-z0-9-]+:\d{12}:key/[\w-]+$`,
 		"arn:PARTITION:kms:REGION:ACCOUNT:key/ID; a policy cannot name a key by its alias or bare ID")
 )
 
-// RoleARN judges the ARN of a role.
+// RoleARN validates the ARN of an IAM role.
 func RoleARN(text string) error { return roleARN.Validate(text) }
 
 func queueKeyARN(text string) error {
@@ -70,28 +73,31 @@ func oidcProviderARN(text string) error {
 	arn, ok := facts.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, "oidc-provider/")
 	if !ok || arn.Service != "iam" || arn.Region != "" || !hasPrefix || !isIssuer(rest) {
-		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID; an issuer's URL goes in cluster.oidcIssuer", text)
+		return fmt.Errorf("%q is not of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID; "+
+			"an issuer's URL goes in cluster.oidcIssuer", text)
 	}
 	return check.Length("https://"+rest, "IAM", facts.MaxIssuer)
 }
 
-// The host is left open: it differs between partitions and on dual-stack clusters.
+// An issuer may have any host, because the host differs between partitions and on dual-stack clusters. An issuer on a
+// usual EKS host must also have the path /id/ID.
 var (
 	anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
 	eksPath   = regexp.MustCompile(`^[^/]+/id/[^/]+/?$`)
 )
 
-func isIssuer(bare string) bool {
-	return anyIssuer.MatchString(bare) && (facts.IssuerRegion(bare) == "" || eksPath.MatchString(bare))
+func isIssuer(hostAndPath string) bool {
+	return anyIssuer.MatchString(hostAndPath) &&
+		(facts.IssuerRegion(hostAndPath) == "" || eksPath.MatchString(hostAndPath))
 }
 
 func issuer(text string) error {
 	if strings.HasPrefix(text, "arn:") {
 		return oidcProviderARN(text)
 	}
-	bare := strings.TrimPrefix(text, "https://")
-	if !isIssuer(bare) {
+	hostAndPath := strings.TrimPrefix(text, "https://")
+	if !isIssuer(hostAndPath) {
 		return fmt.Errorf("%q is not an issuer such as https://oidc.eks.eu-west-1.amazonaws.com/id/0123ABCD", text)
 	}
-	return check.Length("https://"+bare, "IAM", facts.MaxIssuer)
+	return check.Length("https://"+hostAndPath, "IAM", facts.MaxIssuer)
 }

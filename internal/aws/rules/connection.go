@@ -16,13 +16,15 @@ var endpoint = check.Matching(check.APIServerPattern,
 func certificate(text string) error {
 	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err != nil || !bytes.Contains(decoded, []byte("-----BEGIN CERTIFICATE-----")) {
-		return errors.New("is not a PEM certificate in base64, as in certificateAuthority.data of aws eks describe-cluster")
+		return errors.New("is not a PEM certificate in base64, " +
+			"as in certificateAuthority.data of aws eks describe-cluster")
 	}
 	return nil
 }
 
 func sessionDuration(text string) error {
-	if duration, err := time.ParseDuration(text); err != nil || duration < 15*time.Minute || duration > 12*time.Hour {
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < 15*time.Minute || duration > 12*time.Hour {
 		return fmt.Errorf("%q is not a duration from 15m to 12h", text)
 	}
 	return nil

@@ -16,32 +16,35 @@ var (
 	subnetID = check.ID("subnet", "a subnet")
 	account  = check.Matching(`^\d{12}$`, "is not an account ID of 12 digits")
 
-	aliasShape = check.Matching(`^((al2|al2023|bottlerocket)@[^\s$@]+|windows20(19|22|25)@latest)$`,
-		"is not FAMILY@VERSION: al2023, bottlerocket or al2 with a version or latest; or windows2019, windows2022 or windows2025 with latest")
-	alias = check.Form{Pattern: aliasShape.Pattern, MaxLength: 30, Validate: func(text string) error {
-		return cmp.Or(aliasShape.Validate(text), check.Length(text, "Karpenter", 30))
+	aliasSyntax = check.Matching(`^((al2|al2023|bottlerocket)@[^\s$@]+|windows20(19|22|25)@latest)$`,
+		"is not FAMILY@VERSION: al2023, bottlerocket or al2 with a version or latest; "+
+			"or windows2019, windows2022 or windows2025 with latest")
+	alias = check.Form{Pattern: aliasSyntax.Pattern, MaxLength: 30, Validate: func(text string) error {
+		return cmp.Or(aliasSyntax.Validate(text), check.Length(text, "Karpenter", 30))
 	}}
 )
 
+// nameNotARN returns a copy of a name's Form that tells a user who wrote an ARN which name to write instead.
 func nameNotARN(name check.Form) check.Form {
 	return name.With(func(text string) error {
 		if strings.HasPrefix(text, "arn:") {
-			return fmt.Errorf("takes a name and no ARN; write %s", text[strings.LastIndex(text, "/")+1:])
+			return fmt.Errorf("must be a name, not an ARN; write %s", text[strings.LastIndex(text, "/")+1:])
 		}
 		return name.Validate(text)
 	})
 }
 
-// instanceTags is looser than [tags], since these reach EC2 alone.
-func instanceTags(all tf.Map) error {
+// instanceTags validates the tags of a node class. It allows more characters than [tags], because these tags go only to
+// EC2, and not to IAM or SQS.
+func instanceTags(entries tf.Map) error {
 	key := check.Form{Validate: tagKey}
 	value := check.Form{Validate: func(value string) error { return check.Length(value, "AWS", facts.MaxTagValue) }}
-	return cmp.Or(check.EachEntry(all, key, value), check.Entries(all, facts.MaxTags, "AWS"))
+	return cmp.Or(check.EachEntry(entries, key, value), check.Entries(entries, facts.MaxTags, "AWS"))
 }
 
 var (
 	volumeSizePattern = regexp.MustCompile(`^([1-9]\d{0,4})(Gi?|Ti?)$`)
-	largestVolume     = map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}
+	maxVolumeSize     = map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}
 )
 
 func volumeSize(text string) error {
@@ -50,11 +53,11 @@ func volumeSize(text string) error {
 		return fmt.Errorf("%q is not a whole number of Gi, G, Ti or T, such as 100Gi", text)
 	}
 	size, _ := strconv.Atoi(match[1])
-	if most := largestVolume[match[2]]; size > most {
-		return fmt.Errorf("%s is too large: Karpenter allows %d%s", text, most, match[2])
+	if limit := maxVolumeSize[match[2]]; size > limit {
+		return fmt.Errorf("%s is too large: Karpenter allows %d%s", text, limit, match[2])
 	}
 	if match[2] == "Ti" && size > 10 && size < 58 && size%10 > 7 {
-		return fmt.Errorf("%s falls in a gap of the CRD's pattern; write %dGi", text, size*1024)
+		return fmt.Errorf("Karpenter's CRD rejects %s, although it is within the limit; write %dGi", text, size*1024)
 	}
 	return nil
 }

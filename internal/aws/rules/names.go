@@ -22,10 +22,10 @@ var (
 	roleName            = check.Name("IAM", facts.MaxRoleName, iamPattern, iamAllows)
 	instanceProfileName = check.Name("IAM", facts.MaxInstanceProfileName, iamPattern, iamAllows)
 
-	// A prefix leaves room for the longest purpose that follows it.
-	policyNamePrefix = check.Name("IAM, with the purpose added,", facts.MaxPolicyName-16, iamPattern, iamAllows)
+	// The limit for a prefix leaves 16 characters for the suffix that genhcl appends, such as "ec2" or "spot".
+	policyNamePrefix = check.Name("IAM, with genhcl's suffix added,", facts.MaxPolicyName-16, iamPattern, iamAllows)
 	ruleNamePrefix   = check.Name(
-		"EventBridge, with the event added,", facts.MaxRuleName-16, `^[A-Za-z0-9._-]+$`,
+		"EventBridge, with genhcl's suffix added,", facts.MaxRuleName-16, `^[A-Za-z0-9._-]+$`,
 		"letters, digits and ._-",
 	)
 	roleDescription = check.Name(
@@ -53,8 +53,8 @@ func fargateProfileName(name string) error {
 	return fargateName.Validate(name)
 }
 
-// rolePath is stricter than IAM, since a role's ARN goes into policies, where
-// a wildcard would let it match other roles.
+// rolePath validates a role's path more strictly than IAM does. The role's ARN is written into policies, where a
+// wildcard in the path would match other roles too.
 func rolePath(text string) error {
 	if strings.ContainsAny(text, "*?") || strings.Contains(text, "${") {
 		return fmt.Errorf("%q is not allowed: a policy would read *, ? or ${ in the role's ARN as a pattern", text)
@@ -69,12 +69,10 @@ func region(name string) error {
 	return nil
 }
 
-// notAnARN points a cluster's ARN, given for its name, at the right key.
-func notAnARN(f check.Form) check.Form {
-	return f.With(func(text string) error {
-		if strings.HasPrefix(text, "arn:") {
-			return errors.New("is an ARN, not a name; give it as cluster.arn")
-		}
-		return f.Validate(text)
-	})
+// clusterNameNotARN validates a cluster's name, and tells a user who wrote an ARN which key to use instead.
+func clusterNameNotARN(text string) error {
+	if strings.HasPrefix(text, "arn:") {
+		return errors.New("is an ARN, not a name; give it as cluster.arn")
+	}
+	return clusterName.Validate(text)
 }

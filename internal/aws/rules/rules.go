@@ -1,5 +1,5 @@
-// Package rules has the validate tags for AWS: the forms of its names, ARNs, tags and policy statements. Importing the
-// package registers them with package rules. The table in rules.go leads to each rule.
+// Package rules has the validate tags for AWS names, ARNs, tags and policy statements. Importing it registers the tags
+// with package check. Start at the table in rules.go, which maps each tag to its rule.
 package rules
 
 import (
@@ -8,14 +8,17 @@ import (
 )
 
 func init() {
+	text := func(validate func(string) error, schemaPattern string) check.Rule {
+		return check.Text(check.Form{Validate: validate, Pattern: schemaPattern})
+	}
 	check.Register(map[string]check.Rule{
-		"clustername":      check.Text(notAnARN(clusterName)),
-		"clusterarn":       check.Text(check.Form{Validate: clusterARN, Pattern: `^arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/`}),
-		"region":           check.Text(check.Form{Validate: region, Pattern: `^[a-z-]+-\d+$`}),
-		"issuer":           check.Text(check.Form{Validate: issuer}),
-		"oidcproviderarn":  check.Text(check.Form{Validate: oidcProviderARN, Pattern: `^arn:[a-z-]+:iam::\d{12}:oidc-provider/`}),
+		"clustername":      check.Text(clusterName.With(clusterNameNotARN)),
+		"clusterarn":       text(clusterARN, `^arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/`),
+		"region":           text(region, `^[a-z-]+-\d+$`),
+		"issuer":           text(issuer, ""),
+		"oidcproviderarn":  text(oidcProviderARN, `^arn:[a-z-]+:iam::\d{12}:oidc-provider/`),
 		"endpoint":         check.Text(endpoint),
-		"certificate":      check.Text(check.Form{Validate: certificate, Pattern: `^[A-Za-z0-9+/=\s]+$`}),
+		"certificate":      text(certificate, `^[A-Za-z0-9+/=\s]+$`),
 		"rolename":         check.Text(roleName),
 		"rolepath":         check.Text(path.With(rolePath)),
 		"roledescription":  check.Text(roleDescription),
@@ -34,12 +37,12 @@ func init() {
 		"principals":       check.Set(principal.NoInterpolation()),
 		"awsprincipals":    check.Set(awsPrincipal.NoInterpolation()),
 		"queuename":        check.Text(queueName),
-		"queuearn":         check.Text(check.Form{Validate: queueARN, Pattern: `^arn:[a-z-]+:sqs:[a-z0-9-]+:\d{12}:`}),
+		"queuearn":         text(queueARN, `^arn:[a-z-]+:sqs:[a-z0-9-]+:\d{12}:`),
 		"queuekeyarn":      check.Text(keyARN.With(queueKeyARN)),
 		"rulenameprefix":   check.Text(ruleNamePrefix),
 		"fargatename":      check.Text(fargateName.With(fargateProfileName)),
 		"subnetids":        check.NonEmptySet(subnetID),
-		"duration":         check.Text(check.Form{Validate: sessionDuration, Pattern: `^\d`}),
+		"duration":         text(sessionDuration, `^\d`),
 		"tags":             check.Map(check.Form{MaxLength: facts.MaxTagValue}, tags),
 		"instancetags":     check.Map(check.Form{}, instanceTags),
 		"noderole":         check.Text(nameNotARN(roleName)),
@@ -51,6 +54,6 @@ func init() {
 		"reservationid":    check.Text(check.ID("cr", "a capacity reservation")),
 		"placementid":      check.Text(check.ID("pg", "a placement group")),
 		"account":          check.Text(account),
-		"volumesize":       check.Text(check.Form{Validate: volumeSize, Pattern: volumeSizePattern.String()}),
+		"volumesize":       text(volumeSize, volumeSizePattern.String()),
 	})
 }

@@ -14,55 +14,55 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-func tags(all tf.Map) error {
+func tags(entries tf.Map) error {
 	var problems check.Problems
-	problems.Nest("", TagsFit(all))
-	for key, value := range all.Known() {
+	problems.Nest("", TagsFit(entries))
+	for key, value := range entries.Known() {
 		problems.AtKey(key, tag(key, value))
 	}
 	if len(problems) == 0 {
-		return all.Expression().Err()
+		return entries.Expression().Err()
 	}
 	return problems.Err()
 }
 
-// TagsFit reports what keeps tags from standing on one resource, along with those
-// that it inherits and may override.
-func TagsFit(own tf.Map, inherited ...tf.Map) error {
-	if own.IsEmpty() {
+// TagsFit validates a resource's tags together with the tags that the resource inherits and may override. It returns an
+// error if there are too many tags in total, or if two keys differ only in case.
+func TagsFit(resourceTags tf.Map, inherited ...tf.Map) error {
+	if resourceTags.IsEmpty() {
 		return nil
 	}
-	spellings := map[string]string{}
-	for _, other := range inherited {
-		for key := range other.Known() {
+	spellings := map[string]string{} // from the lower-case key to the key as written
+	for _, parentTags := range inherited {
+		for key := range parentTags.Known() {
 			spellings[strings.ToLower(key)] = key
 		}
 	}
 	var problems check.Problems
-	before := len(spellings)
-	for key := range own.Known() {
-		if twin, ok := spellings[strings.ToLower(key)]; ok && twin != key {
-			problems.AtKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", twin))
+	inheritedCount := len(spellings)
+	for key := range resourceTags.Known() {
+		if other, ok := spellings[strings.ToLower(key)]; ok && other != key {
+			problems.AtKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", other))
 		}
 		spellings[strings.ToLower(key)] = key
 	}
 	switch total := len(spellings); {
-	case total <= facts.MaxTags || before > facts.MaxTags:
-	case before > 0:
-		problems.Addf("", "%d tags with the %d that are inherited, AWS allows %d", total, before, facts.MaxTags)
+	case total <= facts.MaxTags || inheritedCount > facts.MaxTags: // too many inherited tags are reported elsewhere
+	case inheritedCount > 0:
+		problems.Addf("", "%d tags with the %d that are inherited, AWS allows %d", total, inheritedCount, facts.MaxTags)
 	default:
 		problems.Addf("", "%d tags, AWS allows %d", total, facts.MaxTags)
 	}
 	return problems.Err()
 }
 
-func tag(key string, given tf.String) error {
-	value, _ := given.Literal()
+func tag(key string, tagValue tf.String) error {
+	value, _ := tagValue.Literal()
 	switch {
-	case given.IsZero():
+	case tagValue.IsZero():
 		return check.ErrNoValue
-	case given.IsExpression() && given.Err() != nil:
-		return given.Err()
+	case tagValue.IsExpression() && tagValue.Err() != nil:
+		return tagValue.Err()
 	case !utf8.ValidString(key) || !utf8.ValidString(value):
 		return errors.New("is not UTF-8")
 	}
@@ -89,30 +89,32 @@ func tagKey(key string) error {
 }
 
 var (
-	// Every tag that we write may reach IAM or SQS.
-	unusualInTag = regexp.MustCompile("[^" + facts.TagCharacters + "]")
+	// Any tag may end up on an IAM or SQS resource, so every tag must follow their rules, which are the strictest.
+	invalidInTag = regexp.MustCompile("[^" + facts.TagCharacters + "]")
 	placeholder  = regexp.MustCompile(Placeholder)
 )
 
-// Placeholder is a regular expression for the start of what a later step may fill in.
+// Placeholder is a regular expression for the start of a template variable, such as ${HOME}, that another tool may fill
+// in later.
 const Placeholder = `[$%][{]`
 
 func tagCharacters(key, value string) error {
-	// Terraform joins a letter and its accent before AWS sees them.
-	if found := unusualInTag.FindString(norm.NFC.String(key + " " + value)); found != "" {
-		return fmt.Errorf("holds %q, but IAM and SQS take only letters, digits, spaces and _.:/=+-@", found)
+	// Terraform normalizes text to NFC, which joins a letter and its accent, before it sends the text to AWS.
+	if found := invalidInTag.FindString(norm.NFC.String(key + " " + value)); found != "" {
+		return fmt.Errorf("contains %q, but IAM and SQS take only letters, digits, spaces and _.:/=+-@", found)
 	}
 	return nil
 }
 
-// TagWarnings names the tags that hold a placeholder, such as ${HOME}. They are
-// passed on as text, in case a later step fills them in.
-func TagWarnings(all tf.Map) error {
+// TagWarnings returns a warning for each tag that contains a placeholder, such as ${HOME}. AWS rejects such a tag, but
+// genhcl writes it unchanged, because another tool may fill in the placeholder first.
+func TagWarnings(entries tf.Map) error {
 	var warnings check.Problems
-	for key, value := range all.Known() {
+	for key, value := range entries.Known() {
 		text, _ := value.Literal()
 		if err := tagCharacters(key, text); err != nil {
-			warnings.AtKey(key, fmt.Errorf("%w; it is passed on as text, so expect apply to fail unless something replaces it first", err))
+			warnings.AtKey(key, fmt.Errorf("%w; it is passed on as text, "+
+				"so expect apply to fail unless something replaces it first", err))
 		}
 	}
 	return warnings.Err()

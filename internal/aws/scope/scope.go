@@ -1,4 +1,5 @@
-// Package scope holds what the parts for AWS ask of their scope and config, and no user does.
+// Package scope derives values from an eks.Scope that several AWS parts need: names, endpoints and the cluster's
+// location. They are functions here, and not methods of the scope, to keep them out of the public API.
 package scope
 
 import (
@@ -8,46 +9,47 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Home returns the cluster's partition, region and account. Each is empty if only Terraform knows it.
-func Home(s *eks.Scope) (home facts.Home) {
-	home.Partition, _ = s.Partition.Literal()
-	home.Region, _ = s.Region.Literal()
-	home.Account, _ = s.Account.Literal()
-	return home
+// Location returns the cluster's partition, region and account. A field is empty if only Terraform knows its value.
+func Location(s *eks.Scope) (location facts.Location) {
+	location.Partition, _ = s.Partition.Literal()
+	location.Region, _ = s.Region.Literal()
+	location.Account, _ = s.Account.Literal()
+	return location
 }
 
-// Names returns the scope's scheme of names and labels.
+// Names returns the generator of the cluster's derived names and Terraform labels.
 func Names(s *eks.Scope) naming.Names {
 	return naming.New(s.Prefix, s.Config.Name, s.ClusterName, s.Region)
 }
 
-// NameAfter is [eks.Scope.Name] for one of several names that the user may give a
-// prefix for, to be followed by suffix.
-func NameAfter(s *eks.Scope, prefix tf.String, suffix, purpose string, longest int) tf.String {
+// NameWithPrefix returns prefix followed by suffix, if the user has set a prefix. Otherwise it derives a name from
+// purpose, like [eks.Scope.Name].
+func NameWithPrefix(s *eks.Scope, prefix tf.String, suffix, purpose string, maxLength int) tf.String {
 	if !prefix.IsZero() {
 		return tf.Concat(prefix, tf.Text(suffix))
 	}
-	return s.Name(tf.String{}, purpose, longest)
+	return s.Name(tf.String{}, purpose, maxLength)
 }
 
-// Host returns the regional endpoint of a service, such as "sqs".
+// Host returns the host name of a service, such as "sqs", in the cluster's region.
 func Host(s *eks.Scope, service string) tf.String {
-	return tf.Format("%s.%s.%s", tf.Text(service), s.Region, facts.ByRegion(s.Region, func(p facts.Partition) string { return p.DNSSuffix }))
+	suffix := facts.ByRegion(s.Region, func(p facts.Partition) string { return p.DNSSuffix })
+	return tf.Format("%s.%s.%s", tf.Text(service), s.Region, suffix)
 }
 
-// InPlace returns a postcondition for a resource with a regional ARN: that the provider
-// made it in the cluster's region and account, as the policies take for granted. Only
-// a root's own provider is sure to.
-func InPlace(s *eks.Scope, service string) tf.Condition {
+// LocationCondition returns a postcondition which checks that a resource's ARN is in the cluster's region and account.
+// The policies assume that it is. A module or a fragment uses the user's AWS provider, which may point elsewhere.
+func LocationCondition(s *eks.Scope, service string) tf.Condition {
 	return tf.Condition{
-		Test:    tf.Call("startswith", tf.Expr("self.arn"), s.ARN(service, tf.Text(""))),
-		Message: tf.Format("The AWS provider must be for the cluster's region and account, %s and %s.", s.Region, s.Account),
+		Test: tf.Call("startswith", tf.Expr("self.arn"), s.ARN(service, tf.Text(""))),
+		Message: tf.Format("The AWS provider must be for the cluster's region and account, %s and %s.",
+			s.Region, s.Account),
 	}
 }
 
-// Endpoint returns the URL of the cluster's API server and its certificate
-// authority, which is unset if the config gives only the URL. If the config gave
-// no URL, [eks.Scope.Lookup] reads it, and must be in the stack too.
+// Endpoint returns the URL of the cluster's API server and its certificate authority. If the config sets only the URL,
+// authority is unset. If the config sets no URL, lookedUp is true, and the caller must add [eks.Scope.Lookup] to the
+// stack.
 func Endpoint(s *eks.Scope) (url, authority tf.String, lookedUp bool) {
 	url, authority = s.Config.Cluster.Endpoint, s.Config.Cluster.CertificateAuthority
 	if !url.IsZero() {
@@ -57,9 +59,9 @@ func Endpoint(s *eks.Scope) (url, authority tf.String, lookedUp bool) {
 	return tf.Ref(s.Lookup(), "endpoint"), authority, true
 }
 
-// Authority returns the API server's certificate authority, in base64. If the config gave
-// none, [eks.Scope.Lookup] reads it, and must be in the stack too.
+// Authority returns the API server's certificate authority, in base64. If the config does not set it, lookedUp is true,
+// and the caller must add [eks.Scope.Lookup] to the stack.
 func Authority(s *eks.Scope) (authority tf.String, lookedUp bool) {
-	given := s.Config.Cluster.CertificateAuthority
-	return given.Or(tf.Ref(s.Lookup(), "certificate_authority[0].data")), given.IsZero()
+	configured := s.Config.Cluster.CertificateAuthority
+	return configured.Or(tf.Ref(s.Lookup(), "certificate_authority[0].data")), configured.IsZero()
 }
