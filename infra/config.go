@@ -20,7 +20,7 @@ type Config struct {
 	Name tf.String `yaml:"name" validate:"omitempty,clustername"`
 	// Cluster is the EKS cluster: its ARN, or its name and region.
 	Cluster Cluster `yaml:"cluster"`
-	// Karpenter says which release of Karpenter will run, and in which namespace and service account.
+	// Karpenter sets the Karpenter version, and the controller's namespace and service account.
 	Karpenter Karpenter `yaml:"karpenter"`
 	// Controller configures the IAM role and permissions of Karpenter's pods.
 	Controller iam.ControllerConfig `yaml:"controller"`
@@ -34,13 +34,13 @@ type Config struct {
 	IAM eks.IAMDefaults `yaml:"iam"`
 	// Tags are added to every resource that supports tags.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
-	// Install makes Terraform install Karpenter and its node pools with Helm. By default there is no Helm release. See
+	// Install makes Terraform install Karpenter and its pools with Helm. Without it, no Helm release is created. See
 	// docs/install.md.
 	Install *chart.Config `yaml:"install"`
 	// NodeClasses maps the name of each node class to its spec. If a pool needs a class named `default` and there is
 	// none, genhcl adds it. See docs/node-pools.md.
 	NodeClasses map[string]nodeclass.Spec `yaml:"nodeClasses"`
-	// NodePools maps the name of each node pool to its spec. An empty spec, `{}`, is valid. See docs/node-pools.md.
+	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider configures the AWS provider. In a config file it is terraform.provider.
 	Provider eks.ProviderConfig

@@ -120,7 +120,7 @@ var errUnpinned = errors.New("names no AMI, and only Terraform's own install of 
 	"to apply this class in another way, give it amiSelectorTerms")
 
 // guardPools adds the lookups that the installed node classes need: their default AMIs, and checks that their default
-// subnets and security group exist. It reports whether it added any, since they need the cluster's lookup too. If
+// subnets and security group are usable. It reports whether it added any, since they need the cluster's lookup too. If
 // Terraform does not install the pools, it only warns about each class that names no AMI.
 func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster bool) {
 	if !helm.InstallsPools(config.Install) || p.Install.Nodes == nil {

@@ -73,8 +73,8 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 			"since a tool that prunes them drains every node", kindChanges)
 	}
 	if slices.ContainsFunc(c.Queue.Statements, func(s iam.Statement) bool { return s.Allows("sqs:SendMessage") }) {
-		warnings.Addf("queue.statements", "these allow sending, so the queue does not deny other senders; "+
-			"whoever may send can make Karpenter drain a node")
+		warnings.Addf("queue.statements", "a statement allows sqs:SendMessage, "+
+			"so the queue does not deny other senders; anyone who may send a message can make Karpenter drain a node")
 	}
 	for _, role := range c.roles() {
 		warnings.Nest(role.field+".tags", rules.TagWarnings(role.Tags))

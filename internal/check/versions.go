@@ -20,7 +20,7 @@ func Needs(v release.Version, span release.Span, feature string) error {
 		return fmt.Errorf("%s needs Karpenter's core %s, but karpenter.version %s is built on %s",
 			feature, span, v, v.Core())
 	case !v.Known():
-		return fmt.Errorf("%s is not in Karpenter %s, which %s is treated as; the releases that have it: %s",
+		return fmt.Errorf("%s is not in Karpenter %s, and %s is treated as %[2]s; the releases that have it: %[4]s",
 			feature, v.Minor(), v, span)
 	case !release.Span{Since: span.Since}.Contains(v):
 		return fmt.Errorf("%s needs Karpenter %s or later, but karpenter.version is %s", feature, span.Since, v)

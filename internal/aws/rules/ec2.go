@@ -57,7 +57,7 @@ func volumeSize(text string) error {
 		return fmt.Errorf("%s is too large: Karpenter allows %d%s", text, limit, match[2])
 	}
 	if match[2] == "Ti" && size > 10 && size < 58 && size%10 > 7 {
-		return fmt.Errorf("Karpenter's CRD rejects %s, although it is within the limit; write %dGi", text, size*1024)
+		return fmt.Errorf("%s is within the limit, but Karpenter's CRD rejects it; write %dGi", text, size*1024)
 	}
 	return nil
 }
