@@ -131,12 +131,12 @@ func (c Config) warnings() (warnings check.Problems) {
 	if groups, _ := c.Nodes.SecurityGroupIDs.Items(); len(groups) > 1 {
 		warnings.Addf("nodes.securityGroupIds", firstGroupOnly)
 	}
-	warnings.Nest("name", check.Steady(c.Name))
-	warnings.Nest("cluster.id", check.Steady(c.Cluster.ID))
-	warnings.Nest("cluster.region", check.Steady(c.Cluster.Region))
-	warnings.Nest("controller.role.name", check.Steady(c.Controller.Role.Name))
+	warnings.Nest("name", check.DataSourceWarning(c.Name))
+	warnings.Nest("cluster.id", check.DataSourceWarning(c.Cluster.ID))
+	warnings.Nest("cluster.region", check.DataSourceWarning(c.Cluster.Region))
+	warnings.Nest("controller.role.name", check.DataSourceWarning(c.Controller.Role.Name))
 	if key := c.Controller.AccessKey; key != nil {
-		warnings.Nest("controller.accessKey.user", check.Steady(key.User))
+		warnings.Nest("controller.accessKey.user", check.DataSourceWarning(key.User))
 	}
 	return warnings
 }

@@ -194,7 +194,7 @@ func (c Config) warnings() (warnings check.Problems) {
 		"controller.managedIdentity.name": identity.Name, "controller.managedIdentity.resourceGroup": identity.ResourceGroup,
 	}
 	for _, field := range slices.Sorted(maps.Keys(replacing)) {
-		warnings.Nest(field, check.Steady(replacing[field]))
+		warnings.Nest(field, check.DataSourceWarning(replacing[field]))
 	}
 	return warnings
 }

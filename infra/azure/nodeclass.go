@@ -89,7 +89,7 @@ func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
 		problems.Addf("fipsMode", "can only be Disabled: FIPS images are for AKS's managed Karpenter, so no node would launch")
 	}
 	problems.Nest("vnetSubnetID", s.checkSubnet(spec.VNetSubnetID))
-	class.Warnings.Nest("vnetSubnetID", check.Steady(spec.VNetSubnetID))
+	class.Warnings.Nest("vnetSubnetID", check.DataSourceWarning(spec.VNetSubnetID))
 	return class, problems.Err()
 }
 

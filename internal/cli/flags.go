@@ -27,5 +27,5 @@ func parseRelease(text, fix string) (release.Version, error) {
 	if err != nil {
 		return v, err
 	}
-	return v, check.Unknown(v, fmt.Sprintf(fix, v.Minor()))
+	return v, check.RequireKnown(v, fmt.Sprintf(fix, v.Minor()))
 }

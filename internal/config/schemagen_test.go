@@ -114,8 +114,8 @@ func textSchema(shape check.Shape) *jsonschema.Schema {
 	}
 	text := ofType("string", "number") // an editor reads 1.10 as a number; we read its spelling
 	text.Pattern = shape.Pattern
-	if shape.Longest > 0 {
-		text.MaxLength = new(uint64(shape.Longest))
+	if shape.MaxLength > 0 {
+		text.MaxLength = new(uint64(shape.MaxLength))
 	}
 	return text
 }

@@ -16,7 +16,7 @@ func (c dialect) explain(key string, t reflect.Type, path []string) string {
 	if len(full) > 2 && full[0] == "nodeClasses" {
 		full = slices.Concat([]string{full[0], "*"}, full[2:])
 	}
-	if len(key) <= check.LongestSlip {
+	if len(key) <= check.MaxTypoLength {
 		folded := fold(strings.Join(full, "."))
 		for hinted, hint := range c.Hints {
 			if fold(hinted) == folded {
@@ -66,7 +66,7 @@ func (c dialect) suggest(key string, t reflect.Type, path []string) string {
 		return suggestInSpec(key, t, path[0])
 	}
 	snakeCase := len(path) == 0 && strings.Contains(key, "_")
-	key = fold(key[:min(len(key), check.LongestSlip)])
+	key = fold(key[:min(len(key), check.MaxTypoLength)])
 	elsewhere := slices.DeleteFunc(fullKeys(c.file, ""), func(full string) bool {
 		return key != fold(full) && key != fold(strings.ReplaceAll(full, ".", "")) && key != fold(full[strings.LastIndex(full, ".")+1:])
 	})

@@ -29,7 +29,7 @@ func (s classSpec) checkRelease(given tf.Object, v release.Version) error {
 	if !s.InstanceProfile.IsZero() && v.In(releases.NoClassProfile) {
 		problems.Nest("instanceProfile", check.Needs(v, releases.ClassProfile, "this field"))
 	}
-	problems.Nest("", check.Gates(given, v, releases.ClassFields))
+	problems.Nest("", check.SupportedFields(given, v, releases.ClassFields))
 	for path, disk := range values.Find(given, "blockDeviceMappings.*") {
 		if values.Get(disk, "deviceName") == nil || values.Get(disk, "ebs") == nil { // which the alpha webhook refuses
 			problems.At(path, check.Needs(v, releases.BetaOrLater, "a disk without both deviceName and ebs"))
@@ -62,7 +62,7 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 		instances = append(instances, nodepool.Require(instance+"hypervisor", "NotIn", "xen"))
 	}
 	return nodes.Cloud{
-		Release: scope.Release, Region: awsscope.Home(scope).Region, Group: group, Kind: kind, Labels: releases.AWSLabels, Instances: instances,
+		Release: scope.Release, Region: awsscope.Location(scope).Region, Group: group, Kind: kind, Labels: releases.AWSLabels, Instances: instances,
 		InstanceLabels: []string{instance + "category", instance + "family", instance + "generation", "node.kubernetes.io/instance-type"},
 	}
 }

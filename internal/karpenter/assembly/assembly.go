@@ -80,7 +80,7 @@ func New(config Config) *Assembly {
 	a.problems.Nest("karpenter", err)
 	a.problems.Nest("karpenter.version", helm.CheckVersion(config.Install, a.Release, config.Releases.Newest().String()))
 	a.problems.Nest("terraform.prefix", check.Prefix(config.Prefix))
-	a.Warnings.Nest("karpenter.treatAs", check.Treated(k.TreatAs, a.Release))
+	a.Warnings.Nest("karpenter.treatAs", check.TreatAsWarning(k.TreatAs, a.Release))
 	return a
 }
 

@@ -15,7 +15,7 @@ import (
 // tooNew reports what the release cannot express.
 func (s poolSpec) tooNew(given tf.Object, v release.Version) error {
 	var problems check.Problems
-	problems.Nest("", check.Gates(given, v, releases.PoolFields))
+	problems.Nest("", check.SupportedFields(given, v, releases.PoolFields))
 	if d := s.Disruption; d.ConsolidationPolicy != whenEmpty && seconds(d.ConsolidateAfter) > 0 {
 		problems.Nest("disruption.consolidateAfter", check.Needs(v, releases.V1, "a delay with any policy but WhenEmpty"))
 	}

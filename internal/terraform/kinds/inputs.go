@@ -76,8 +76,8 @@ func Tags(field *tf.Map, most, longestKey, longestValue int, each, rule string) 
 // Fits returns the source of a test that the subject has a shape.
 func Fits(subject string, shape check.Shape) string {
 	test := "can(regex(" + strconv.Quote(shape.Pattern) + ", " + subject + "))"
-	if shape.Longest > 0 {
-		test += fmt.Sprintf(" && length(%s) <= %d", subject, shape.Longest)
+	if shape.MaxLength > 0 {
+		test += fmt.Sprintf(" && length(%s) <= %d", subject, shape.MaxLength)
 	}
 	return test
 }
