@@ -1,5 +1,6 @@
-// Package alibaba composes everything that Alibaba Cloud's own Karpenter needs on one ACK cluster,
-// from its role to its node pools. [New] turns a [Config] into [Parts], which join a [tf.Stack].
+// Package alibaba builds everything that Alibaba Cloud's own Karpenter needs on one ACK cluster: its RAM role and
+// policy, its Helm releases and its node pools. Start at [New], which turns a [Config] into [Parts] that you add to a
+// [tf.Stack].
 package alibaba
 
 import (
@@ -15,12 +16,14 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Parts holds the typed resources for one cluster. Their fields may be adjusted until the stack is written.
+// Parts contains the typed resources for one cluster. You can change their fields until the stack is written.
 type Parts struct {
 	Controller *Controller
-	// Install is nil unless the config asks for it. Its provider has settings only if the config gives a kubeconfig.
+	// Install is the Helm releases. It is nil unless the config has install. Its Helm provider has settings only if the
+	// config sets a kubeconfig.
 	Install *chart.Install
-	// Provider is for the stack's owner to add.
+	// Provider is the provider configuration. [Parts.Root] includes it; with [Parts.AddTo], add it to the stack
+	// yourself.
 	Provider *Provider
 
 	assembly assembly.Assembly
@@ -32,8 +35,8 @@ type scope struct {
 	*assembly.Assembly
 }
 
-// New validates config and builds its parts. It reports every error in config at once, as a [problem.List].
-// Show the user [Parts.Warnings].
+// New validates config and builds its parts. It reports every error in config at once, as a [problem.List]. After it
+// succeeds, show [Parts.Warnings] to the user.
 func New(config Config) (*Parts, error) { return build(config, nil) }
 
 func build(config Config, variables []tf.Variable) (*Parts, error) {
@@ -44,44 +47,44 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		Releases: release.Alibaba(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
 		ModuleAbout: moduleAbout, Variables: variables,
 	})}
-	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.forPools(), s.class)
+	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
 	if err := s.Validate(config.validate(), built, s.values); err != nil {
 		return nil, err
 	}
-	s.Warnings = slices.Concat(config.warnings(), s.Warnings, pitfalls(nodes.Manifests(s.Objects)))
+	s.Warnings = slices.Concat(config.warnings(), s.Warnings, poolWarnings(nodes.Manifests(s.Objects)))
 	controller := s.controller()
-	s.guard(controller)
+	s.addGuards(controller)
 	install := s.install(controller)
 	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
 }
 
-// Release returns the config's version. Its Minor is the one whose facts apply.
+// Release returns the config's Karpenter version. For a release newer than genhcl knows, its Minor is
+// karpenter.treatAs.
 func (p *Parts) Release() release.Version { return p.orZero().assembly.Release }
 
-// Warnings returns what is legal in the config but likely to go wrong.
+// Warnings returns the settings that are valid but likely to cause trouble.
 func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().assembly.Warnings) }
 
-// Objects returns the node classes and then the node pools. [Parts.Install] delivers
-// them; without it, something else must.
+// Objects returns the node classes and then the node pools, as Kubernetes objects. [Parts.Install] installs them. If
+// Install is nil, apply them with another tool.
 func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().assembly.Objects) }
 
-// ChartValues returns the values of the controller's chart as one document, for a tool
-// other than Terraform. It needs no [Parts.Install].
+// ChartValues returns all the values of the controller's chart, for installing it with a tool other than Terraform. It
+// works even if [Parts.Install] is nil.
 func (p *Parts) ChartValues() (tf.Object, error) { return p.orZero().assembly.ChartValues() }
 
-// AddTo implements [tf.Component]. It adds resources and version constraints,
-// and leaves the providers and outputs to the stack's owner.
+// AddTo implements [tf.Component]. It adds the resources and version constraints, but no providers and no outputs.
 func (p *Parts) AddTo(stack *tf.Stack) { p.outline().AddTo(stack) }
 
-// Root returns a complete root module: the parts, their providers and the outputs. With
-// Install, write its [tf.Stack.Files] beside it.
+// Root returns a complete root module: the resources, their providers and the outputs. If Install is set, also write
+// the stack's [tf.Stack.Files] to the same folder.
 func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
-// Fragment returns a file to drop into a root module that has a terraform block and
-// providers of its own: the parts, and the outputs with the prefix before their names.
+// Fragment returns a file to add to a root module that already has a terraform block and providers. It has the
+// resources and the outputs, and each output's name starts with the prefix.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 
-// orZero is for the methods that are called on the nil that a failed [New] returns.
+// orZero lets the methods be called on the nil that a failed [New] returns.
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() kinds.Outline {
@@ -89,10 +92,13 @@ func (p *Parts) outline() kinds.Outline {
 	outline := p.assembly.Outline(p.Provider, p.Controller, p.Install)
 	if c := p.Controller; c != nil {
 		if c.Role != nil {
-			outline.Output("controller_role_arn", c.Role.ARN(), "The controller's role, for ALIBABA_CLOUD_ROLE_ARN in its environment.")
-			outline.Output("controller_role_name", c.Role.NameRef(), "For attaching policies of your own to the controller's role.")
+			outline.Output("controller_role_arn", c.Role.ARN(),
+				"The controller's role, for ALIBABA_CLOUD_ROLE_ARN in its environment.")
+			outline.Output("controller_role_name", c.Role.NameRef(),
+				"For attaching policies of your own to the controller's role.")
 		}
-		outline.Output("controller_policy_name", tf.Ref(c.Policy, "policy_name"), "The custom policy with the controller's permissions.")
+		outline.Output("controller_policy_name", tf.Ref(c.Policy, "policy_name"),
+			"The custom policy with the controller's permissions.")
 	}
 	return outline
 }

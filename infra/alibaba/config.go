@@ -2,38 +2,39 @@ package alibaba
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Config describes Karpenter on one ACK cluster. Nothing is looked up.
+// Config describes Karpenter on one ACK cluster. genhcl looks nothing up, so the config must have all of the cluster's
+// values.
 type Config struct {
-	// Name is the base of derived names. The default is the cluster's ID.
+	// Name is the text that resource names are derived from. The default is the cluster's ID.
 	Name tf.String `yaml:"name" validate:"omitempty,ramname"`
 	// Cluster is the ACK cluster.
 	Cluster Cluster `yaml:"cluster"`
-	// Karpenter says which release will run, and as whom.
+	// Karpenter says which release of Karpenter will run, and in which namespace and service account.
 	Karpenter Karpenter `yaml:"karpenter"`
-	// Controller is the identity of Karpenter's pods.
+	// Controller configures the identity of Karpenter's pods.
 	Controller ControllerConfig `yaml:"controller"`
-	// Nodes says where Karpenter's nodes launch.
+	// Nodes sets the default network of Karpenter's nodes.
 	Nodes Nodes `yaml:"nodes"`
-	// Tags go on the controller's role and policy.
+	// Tags are added to the controller's role and policy.
 	Tags tf.Map `yaml:"tags" validate:"alibabatags"`
-	// Install has Terraform install Karpenter, with its pools. Without it no Helm release is made. See docs/install.md.
+	// Install makes Terraform install Karpenter and its node pools with Helm. By default there is no Helm release. See
+	// docs/install.md.
 	Install *chart.Config `yaml:"install" validate:"-"`
-	// NodeClasses maps each ECSNodeClass's name to its spec. If a pool needs one called `default`, it is made.
+	// NodeClasses maps each ECSNodeClass's name to its spec. If a pool needs the class `default` and you define none,
+	// genhcl creates it.
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
-	// NodePools maps each pool's name to its spec; `{}` will do. See docs/node-pools.md.
+	// NodePools maps the name of each node pool to its spec. An empty spec, `{}`, is valid. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
-	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs its own.
+	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs a different prefix.
 	Prefix string
 }
 
@@ -41,102 +42,71 @@ type Config struct {
 type Cluster struct {
 	// ID is the cluster's ID, not its name.
 	ID tf.String `yaml:"id" validate:"required,ackid"`
-	// Region is its region, such as `cn-hangzhou`.
+	// Region is the cluster's region, such as `cn-hangzhou`.
 	Region tf.String `yaml:"region" validate:"required,alibabaregion"`
-	// OIDCProviderARN is the provider that ACK registered for RRSA. It is required without an access key.
+	// OIDCProviderARN is the ARN of the OIDC provider that ACK registered for RRSA (RAM Roles for Service Accounts).
+	// Required unless `controller.accessKey` is set.
 	OIDCProviderARN tf.String `yaml:"oidcProviderArn" validate:"omitempty,rrsaproviderarn"`
-	// OIDCIssuer is that provider's URL, and is required with it.
+	// OIDCIssuer is the issuer URL of the cluster's OIDC provider. Required unless `controller.accessKey` is set.
 	OIDCIssuer tf.String `yaml:"oidcIssuer" validate:"omitempty,issuerurl"`
-	// Endpoint is the API server's URL inside the VPC. The chart needs it.
+	// Endpoint is the API server's URL inside the VPC. Required to install the chart.
 	Endpoint tf.String `yaml:"endpoint" validate:"omitempty,apiserver"`
 }
 
-// Karpenter says which release of the controller will run, and as whom.
+// Karpenter says which release of Karpenter will run, and in which namespace and service account.
 type Karpenter struct {
-	// Version is that of Karpenter for Alibaba Cloud, such as `0.2.4`; `install` needs the patch. It has no default.
+	// Version is the version of Karpenter for Alibaba Cloud, such as `0.2.4`. With `install`, it must include the
+	// patch. It has no default.
 	Version string `yaml:"version" validate:"required,release"`
-	// TreatAs is for a release newer than genhcl knows: take this minor's facts, such as `"0.2"`.
-	// The chart keeps the version that you give. See docs/config.md#a-release-that-genhcl-does-not-know.
+	// TreatAs lets you use a release that is newer than genhcl knows, by treating it as this minor, such as `"0.2"`.
+	// The chart is still installed at `version`. See docs/config.md#a-release-that-genhcl-does-not-know.
 	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
-	// Namespace holds the controller's pods. The default is `kube-system`.
+	// Namespace is the namespace of the controller's pods. The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
-	// ServiceAccount is what the pods run as. The default is `karpenter`.
+	// ServiceAccount is the service account of the controller's pods. The default is `karpenter`.
 	ServiceAccount string `yaml:"serviceAccount" validate:"omitempty,serviceaccount"`
 }
 
 // ControllerConfig configures the identity of Karpenter's pods.
 type ControllerConfig struct {
-	// Role is the RAM role that they assume through RRSA.
+	// Role configures the RAM role that the controller's pods assume through RRSA.
 	Role RoleConfig `yaml:"role"`
-	// AccessKey names your Secret with a RAM user's key, in place of the role. It never takes the key.
-	// See docs/alibaba.md#an-access-key.
+	// AccessKey names the Secret that you create with a RAM user's access key, to use instead of a role. Never put the
+	// key itself here. See docs/alibaba.md#an-access-key.
 	AccessKey *AccessKey `yaml:"accessKey"`
 }
 
 // RoleConfig configures the controller's role.
 type RoleConfig struct {
-	// Name is derived by default.
+	// Name is the role's name. The default is derived from the top-level `name`, or from the cluster's ID.
 	Name tf.String `yaml:"name" validate:"omitempty,ramname"`
 }
 
 // AccessKey names a Secret in the controller's namespace.
 type AccessKey struct {
-	// SecretName is its name.
+	// SecretName is the Secret's name.
 	SecretName string `yaml:"secretName" validate:"required,secretname"`
-	// IDKeyName is the name of its key that holds the access key's ID. The default is `id`.
+	// IDKeyName is the key in the Secret that contains the AccessKey ID. The default is `id`.
 	IDKeyName string `yaml:"idKeyName" validate:"omitempty,secretkey"`
-	// SecretKeyName is the name of its key that holds the access key's secret. The default is `secret`.
+	// SecretKeyName is the key in the Secret that contains the AccessKey secret. The default is `secret`.
 	SecretKeyName string `yaml:"secretKeyName" validate:"omitempty,secretkey"`
-	// User is the RAM user whose key it is, and gets the policy. Without it, attach the policy yourself.
+	// User is the RAM user who owns the access key. genhcl attaches the controller's policy to this user. If you leave
+	// it out, attach the policy yourself.
 	User tf.String `yaml:"user" validate:"omitempty,ramuser"`
 }
 
-// filled returns the reference with its defaults.
-func (a AccessKey) filled() AccessKey {
-	a.IDKeyName, a.SecretKeyName = cmp.Or(a.IDKeyName, naming.AlibabaIDKey), cmp.Or(a.SecretKeyName, naming.AlibabaSecretKey)
+// withDefaults returns a copy with the default names filled in.
+func (a AccessKey) withDefaults() AccessKey {
+	a.IDKeyName = cmp.Or(a.IDKeyName, naming.AlibabaIDKey)
+	a.SecretKeyName = cmp.Or(a.SecretKeyName, naming.AlibabaSecretKey)
 	return a
 }
 
-// Nodes says where Karpenter's nodes launch, unless their class does.
+// Nodes sets the default network of Karpenter's nodes. A node class can override it.
 type Nodes struct {
-	// SubnetIDs are the vSwitches of node classes that select none. They decide the zones.
+	// SubnetIDs are the vSwitches for node classes that select none. They decide which zones the nodes launch in.
 	SubnetIDs tf.List `yaml:"subnetIds" validate:"omitempty,vswitchids"`
-	// SecurityGroupIDs are for node classes that select no group. Karpenter attaches only the first.
+	// SecurityGroupIDs are the security groups for node classes that select none. Karpenter attaches only the first
+	// group.
 	SecurityGroupIDs tf.List `yaml:"securityGroupIds" validate:"omitempty,securitygroupids"`
-}
-
-func (c Config) validate() check.Problems {
-	problems := check.Struct(c)
-	problems.Nest("terraform.provider", c.Provider.validate())
-	if key := c.Controller.AccessKey; key == nil {
-		problems.Refuse(map[string]bool{"cluster.oidcProviderArn": c.Cluster.OIDCProviderARN.IsZero(), "cluster.oidcIssuer": c.Cluster.OIDCIssuer.IsZero()},
-			"is required for the role's trust; turn on RRSA in the cluster, which then shows it, or set controller.accessKey")
-	} else {
-		problems.Refuse(map[string]bool{"controller.role": !c.Controller.Role.Name.IsZero()}, "is not made, since there is an access key; remove one")
-		if filled := key.filled(); filled.IDKeyName == filled.SecretKeyName {
-			problems.Addf("controller.accessKey.secretKeyName", "names the key that holds the ID; each needs its own")
-		}
-	}
-	return problems
-}
-
-func (c Config) warnings() (warnings check.Problems) {
-	id, known := c.Cluster.ID.Literal()
-	if arn, literal := c.Cluster.OIDCProviderARN.Literal(); known && literal && !strings.HasSuffix(arn, "/ack-rrsa-"+id) {
-		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, as ACK's own does; with another, the controller gets no credentials", id)
-	}
-	if issuer, literal := c.Cluster.OIDCIssuer.Literal(); known && literal && !strings.HasSuffix(issuer, id) {
-		warnings.Addf("cluster.oidcIssuer", "does not end in the cluster's ID; RAM compares it letter for letter, so give it as ACK shows it")
-	}
-	if groups, _ := c.Nodes.SecurityGroupIDs.Items(); len(groups) > 1 {
-		warnings.Addf("nodes.securityGroupIds", firstGroupOnly)
-	}
-	warnings.Nest("name", check.Steady(c.Name))
-	warnings.Nest("cluster.id", check.Steady(c.Cluster.ID))
-	warnings.Nest("cluster.region", check.Steady(c.Cluster.Region))
-	warnings.Nest("controller.role.name", check.Steady(c.Controller.Role.Name))
-	if key := c.Controller.AccessKey; key != nil {
-		warnings.Nest("controller.accessKey.user", check.Steady(key.User))
-	}
-	return warnings
 }

@@ -6,23 +6,29 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// guard records the names and the parts that the running controller relies on.
-func (s scope) guard(c *Controller) {
-	values := tf.Object{}.With("cluster", s.Cluster.ID).With("policy", c.Policy.Name)
+// addGuards records the names and the parts that the running controller depends on.
+func (s scope) addGuards(c *Controller) {
+	names := tf.Object{}.With("cluster", s.Cluster.ID).With("policy", c.Policy.Name)
 	if c.Role != nil {
-		values = values.With("controller role", s.roleARN())
+		names = names.With("controller role", s.roleARN())
 	}
 	if c.UserAttachment != nil {
-		values = values.With("RAM user", c.UserAttachment.User)
+		names = names.With("RAM user", c.UserAttachment.User)
 	}
-	const cutOff = ", so the running controller would lose its permissions."
-	s.Guard(tf.Format("%s/%s", s.Cluster.ID, s.Name), values, []guard.Part{
-		{Key: "controller role", Present: c.Role != nil, Loss: "The config now has an access key in place of the role" + cutOff},
-		{Key: "RAM user", Present: c.UserAttachment != nil, Loss: "The config no longer has controller.accessKey.user" + cutOff},
+	const consequence = ", so the running controller would lose its permissions."
+	s.Guard(tf.Format("%s/%s", s.Cluster.ID, s.Name), names, []guard.Part{
+		{
+			Key: "controller role", Present: c.Role != nil,
+			Loss: "The config now has an access key in place of the role" + consequence,
+		},
+		{
+			Key: "RAM user", Present: c.UserAttachment != nil,
+			Loss: "The config no longer has controller.accessKey.user" + consequence,
+		},
 	})
 }
 
-// proof is the cluster's ID, which ACK keeps in a ConfigMap.
+// proof identifies the cluster by its ID, which ACK stores in a ConfigMap.
 func (s scope) proof() helm.Proof {
 	return helm.Proof{ConfigMap: "ack-cluster-profile", Key: "clusterid", Holds: s.Cluster.ID}
 }

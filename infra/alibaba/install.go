@@ -9,8 +9,10 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// archive is the chart's URL: it is a file of each release, and in no repository.
-const archive = "https://github.com/AliyunContainerService/karpenter-provider-alibabacloud/releases/download/v%s/karpenter-%[1]s.tgz"
+// archive is the format of the chart's URL. The chart is a file attached to each GitHub release, and is in no Helm
+// repository.
+const archive = "https://github.com/AliyunContainerService/karpenter-provider-alibabacloud" +
+	"/releases/download/v%s/karpenter-%[1]s.tgz"
 
 // install returns the Helm releases, or nil if the config has no install.
 func (s scope) install(controller *Controller) *chart.Install {
@@ -18,24 +20,24 @@ func (s scope) install(controller *Controller) *chart.Install {
 	if config == nil {
 		return nil
 	}
-	s.Warnings.Nest("install", idle(*config))
+	s.Warnings.Nest("install", ignoredInstallKeys(*config))
 	return s.HelmReleases(helm.Spec{
 		Archive: fmt.Sprintf(archive, s.Release), BundledCRDs: true, Needs: []tf.Component{controller},
 		Proof: s.proof(), Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
 }
 
-// idle warns of the keys that do nothing with this Karpenter.
-func idle(config chart.Config) error {
+// ignoredInstallKeys warns about the keys under install that have no effect in Karpenter for Alibaba Cloud.
+func ignoredInstallKeys(config chart.Config) error {
 	var warnings check.Problems
-	gate := func(name string, on *bool, so string) {
+	gate := func(name string, on *bool, reason string) {
 		if check.IsOn(on) {
-			warnings.Nest("featureGates."+name, ignores(so))
+			warnings.Nest("featureGates."+name, ignoredWarning(reason))
 		}
 	}
 	gate("nodeRepair", config.FeatureGates.NodeRepair, "it has no rule for when a node is unhealthy")
 	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "no launch asks for a reservation")
-	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it knows no prices")
+	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it has no price data")
 	if config.UninstallTimeout != "" {
 		warnings.Addf("uninstallTimeout", "does nothing here: a class has no finalizer, so destroy waits for no node")
 	}

@@ -14,25 +14,32 @@ import (
 const (
 	classGroup, classKind = "karpenter.alibabacloud.com", "ECSNodeClass"
 	defaultImageFamily    = "acs:alibaba_cloud_linux_3_2104_lts_x64"
-	firstGroupOnly        = "names several, and Karpenter attaches only the first"
+	firstGroupOnly        = "selects several security groups, but Karpenter attaches only the first"
 )
 
-// selectors lists the three lists of terms. Of a term's keys only the first of reads that it has counts.
+// selectors describes a class's three lists of selector terms.
 var selectors = []struct {
 	field string
+	// reads lists the keys of a term that Karpenter reads. If a term has both, it uses only the first.
 	reads []string
-	// fallback is the config's key for a class that has no terms, and several the warning for more than one.
-	fallback, several string
+	// fallback is the config key that supplies the default terms. ifSeveral is the warning for more than one term.
+	fallback, ifSeveral string
 }{
 	{"vSwitchSelectorTerms", []string{"id", "tags"}, "nodes.subnetIds", ""},
 	{"securityGroupSelectorTerms", []string{"id", "tags"}, "nodes.securityGroupIds", firstGroupOnly},
-	{"imageSelectorTerms", []string{"imageFamily", "id"}, "", "names several, and Karpenter uses the first image for every architecture"},
+	{
+		"imageSelectorTerms",
+		[]string{"imageFamily", "id"},
+		"",
+		"selects several images, but Karpenter uses the first image for every architecture",
+	},
 }
 
-// ignored holds the other fields that the CRD takes and no launch uses, each with what follows.
-var ignored = []struct{ path, so string }{
-	{"clusterName", "ACK's join script has its own"},
-	{"clusterEndpoint", "ACK's join script has its own"},
+// ignoredFields lists the other fields that the CRD accepts but Karpenter never uses, each with the consequence for the
+// warning.
+var ignoredFields = []struct{ path, consequence string }{
+	{"clusterName", "ACK's join script sets this itself"},
+	{"clusterEndpoint", "ACK's join script sets this itself"},
 	{"role", "it checks that the role exists, and gives it to no instance"},
 	{"kubelet", "nodes keep ACK's settings"},
 	{"metadataOptions", "instances get ECS's defaults"},
@@ -43,20 +50,22 @@ var ignored = []struct{ path, so string }{
 	{"systemDisk.encrypted", unencrypted},
 	{"dataDisks.*.encrypted", unencrypted},
 	{"dataDisks.*.snapshotID", "the disk starts empty"},
-	{"dataDisks.*.deleteWithInstance", "the disk goes with its instance"},
+	{"dataDisks.*.deleteWithInstance", "the disk is deleted with its instance"},
 }
 
 const unencrypted = "only the account's default can encrypt the disk"
 
-// encryption holds the ignored fields that ask for an encrypted disk. A warning is too little for these.
-var encryption = []string{"systemDisk.encrypted", "systemDisk.kmsKeyID", "dataDisks.*.encrypted"}
+// encryptionFields lists the ignored fields that request an encrypted disk. Setting one is an error, not a warning,
+// because the user would believe that the disk is encrypted.
+var encryptionFields = []string{"systemDisk.encrypted", "systemDisk.kmsKeyID", "dataDisks.*.encrypted"}
 
-func checkEncryption(given tf.Object) error {
+func checkEncryption(user tf.Object) error {
 	var problems check.Problems
-	for _, field := range encryption {
-		for path, value := range values.Find(given, field) {
+	for _, field := range encryptionFields {
+		for path, value := range values.Find(user, field) {
 			if value != tf.Bool(false) {
-				problems.At(path, errors.New("is ignored by Karpenter for Alibaba Cloud, so the disk would not be encrypted as asked; "+
+				problems.At(path, errors.New("is ignored by Karpenter for Alibaba Cloud, "+
+					"so the disk would not be encrypted as asked; "+
 					"remove it, and turn on ECS's default disk encryption for the account in this region"))
 			}
 		}
@@ -64,17 +73,20 @@ func checkEncryption(given tf.Object) error {
 	return problems.Err()
 }
 
-func ignores(so string) error {
-	return errors.New("is accepted, but Karpenter for Alibaba Cloud ignores it: " + so)
+func ignoredWarning(consequence string) error {
+	return errors.New("is accepted, but Karpenter for Alibaba Cloud ignores it: " + consequence)
 }
 
-func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
+// buildClass validates a node class, adds its defaults and converts it to an ECSNodeClass. It warns about every field
+// that Karpenter would ignore.
+func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	class, problems := nodes.ClassDraft[NodeClass]{
-		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata, Defaults: s.classDefaults(), Extra: spec.Extra,
+		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata,
+		Defaults: s.classDefaults(), Extra: spec.Extra,
 	}.Class()
 	problems.Nest("kubelet", nodes.CheckKubelet(spec.Kubelet))
-	own, literal := spec.ClusterID.Literal()
-	if id, known := s.Cluster.ID.Literal(); known && literal && own != id {
+	classID, literal := spec.ClusterID.Literal()
+	if id, known := s.Cluster.ID.Literal(); known && literal && classID != id {
 		problems.Addf("clusterID", "is not cluster.id, so the nodes would join another cluster; remove it")
 	}
 	switch limited := spec.SpotStrategy == "SpotWithPriceLimit"; {
@@ -84,49 +96,54 @@ func (s scope) class(name string, spec NodeClass) (nodes.Class, error) {
 		class.Warnings.Addf("spotPriceLimit", "limits nothing unless spotStrategy is SpotWithPriceLimit")
 	}
 	if spec.UserData.String() != "" {
-		class.Warnings.Addf("userData", "replaces ACK's join script, so no node joins unless this text has it do so")
+		class.Warnings.Addf("userData",
+			"replaces ACK's join script, so no node joins unless your user data joins it to the cluster")
 	}
 
-	given, _ := tf.ObjectOf(spec) // whose mistakes are among the problems
-	problems.Nest("", checkEncryption(given))
-	for _, field := range ignored {
-		for path := range values.Find(given, field.path) {
-			class.Warnings.At(path, ignores(field.so))
+	user, _ := tf.ObjectOf(spec) // any error here is already in problems
+	problems.Nest("", checkEncryption(user))
+	for _, field := range ignoredFields {
+		for path := range values.Find(user, field.path) {
+			class.Warnings.At(path, ignoredWarning(field.consequence))
 		}
 	}
 	for _, selector := range selectors {
 		if values.Get(class.Object.Manifest, "spec", selector.field) == nil {
 			problems.Addf(selector.field, "is required, unless %s is set", selector.fallback)
 		}
-		terms, _ := values.Get(given, selector.field).(tf.Tuple)
-		selecting, warnings := reviewTerms(terms, selector.reads)
+		terms, _ := values.Get(user, selector.field).(tf.Tuple)
+		selecting, warnings := checkTerms(terms, selector.reads)
 		if len(terms) > 0 && selecting == 0 {
-			problems.Addf(selector.field, "selects nothing: Karpenter for Alibaba Cloud reads only a term's %s or %s", selector.reads[0], selector.reads[1])
+			problems.Addf(selector.field, "selects nothing: Karpenter for Alibaba Cloud reads only a term's %s or %s",
+				selector.reads[0], selector.reads[1])
 		}
-		if class.Warnings.Nest(selector.field, warnings); selecting > 1 && selector.several != "" {
-			class.Warnings.Addf(selector.field, "%s", selector.several)
+		class.Warnings.Nest(selector.field, warnings)
+		if selecting > 1 && selector.ifSeveral != "" {
+			class.Warnings.Addf(selector.field, "%s", selector.ifSeveral)
 		}
 	}
 	return class, problems.Err()
 }
 
-// reviewTerms counts the terms that select something, and warns of every key that plays no part.
-func reviewTerms(terms tf.Tuple, reads []string) (selecting int, warnings error) {
+// checkTerms counts the terms that select something, and returns a warning for every key in them that Karpenter
+// ignores.
+func checkTerms(terms tf.Tuple, reads []string) (selecting int, warnings error) {
 	warnings = check.Each(terms, func(term tf.Value) error {
 		var unused check.Problems
-		counts, so := "", fmt.Sprintf("it reads a term's %s, or else its %s", reads[0], reads[1])
+		usedKey, consequence := "", fmt.Sprintf("it reads a term's %s, or else its %s", reads[0], reads[1])
 		for _, key := range slices.Backward(reads) {
-			if value, isMapping := values.Get(term, key).(tf.Object); values.Get(term, key) != nil && (!isMapping || len(value) > 0) {
-				counts = key
+			value := values.Get(term, key)
+			if mapping, isMapping := value.(tf.Object); value != nil && (!isMapping || len(mapping) > 0) {
+				usedKey = key
 			}
 		}
-		if counts != "" {
+		if usedKey != "" {
 			selecting++
 		}
 		fields, _ := term.(tf.Object)
 		for _, field := range fields {
-			if key := field.Key.String(); key != counts {
-				unused.Nest(key, ignores(so))
+			if key := field.Key.String(); key != usedKey {
+				unused.Nest(key, ignoredWarning(consequence))
 			}
 		}
 		return unused.Err()

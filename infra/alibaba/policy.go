@@ -2,24 +2,25 @@ package alibaba
 
 import "github.com/genhcl/genhcl/tf"
 
-// calls holds every call that the controller's clients can make. Upstream's README lacks the two
-// that are marked, and lists ecs:DescribeInstanceTypeResource, which nothing calls.
-var calls = [][]string{
+// controllerActions lists every API action that the controller can call, grouped into the policy's statements.
+// Upstream's README omits DescribeKubernetesVersionMetadata and DescribeAvailableResource, and lists
+// ecs:DescribeInstanceTypeResource, which nothing calls.
+var controllerActions = [][]string{
 	{
-		// The join script, and the network add-on, without which the controller does not start.
+		// To read the join script and the network add-on. The controller does not start without the add-on.
 		"cs:DescribeClusterAttachScripts", "cs:DescribeClusterDetail", "cs:GetClusterAddonInstance",
-		"cs:DescribeKubernetesVersionMetadata", // or the script keeps a wrong version of the runtime
+		"cs:DescribeKubernetesVersionMetadata", // without it, the join script has the wrong runtime version
 	},
 	{
 		"ecs:RunInstances", "ecs:DeleteInstances", "ecs:DescribeInstances", "ecs:TagResources",
 		"ecs:CreateLaunchTemplate", "ecs:DeleteLaunchTemplate", "ecs:DescribeLaunchTemplates",
-		// What a class selects, and what can be launched.
+		// To find the resources that a class selects, and the instance types that can be launched.
 		"ecs:DescribeImages", "ecs:DescribeSecurityGroups", "ecs:DescribeCapacityReservations",
 		"ecs:DescribeInstanceTypes", "ecs:DescribeZones", "ecs:DescribePrice",
-		"ecs:DescribeAvailableResource", // or every type is taken to be in stock
+		"ecs:DescribeAvailableResource", // without it, every instance type is assumed to be in stock
 	},
 	{"vpc:DescribeVSwitches"},
-	{"ram:GetRole"}, // to see that a class's role exists
+	{"ram:GetRole"}, // to check that a class's role exists
 }
 
 func document(statements ...tf.Value) tf.Object {
@@ -34,16 +35,17 @@ func allow(actions tf.Value) tf.Object {
 func (*Controller) Permissions() tf.Object { return permissions() }
 
 func permissions() tf.Object {
-	statements := make([]tf.Value, len(calls))
-	for i, actions := range calls {
+	statements := make([]tf.Value, len(controllerActions))
+	for i, actions := range controllerActions {
 		statements[i] = allow(tf.TextList(actions...)).With("Resource", tf.Text("*"))
 	}
 	return document(statements...)
 }
 
-// trust admits one service account of one cluster.
-func trust(cluster Cluster, subject string) tf.Object {
-	claims := tf.Object{}.With("oidc:aud", tf.Text("sts.aliyuncs.com")).With("oidc:iss", cluster.OIDCIssuer).With("oidc:sub", tf.Text(subject))
+// trustPolicy returns the role's trust policy, which lets one service account of one cluster assume the role.
+func trustPolicy(cluster Cluster, subject string) tf.Object {
+	claims := tf.Object{}.With("oidc:aud", tf.Text("sts.aliyuncs.com")).With("oidc:iss", cluster.OIDCIssuer).
+		With("oidc:sub", tf.Text(subject))
 	return document(allow(tf.Text("sts:AssumeRole")).
 		With("Principal", tf.Object{}.With("Federated", tf.ListOf(cluster.OIDCProviderARN))).
 		With("Condition", tf.Object{}.With("StringEquals", claims)))

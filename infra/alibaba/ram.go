@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Role is an alicloud_ram_role.
+// Role and RoleAttachment are nil if the config uses an access key.
 type Role struct {
 	tf.Meta
 	Name        tf.String `tf:"role_name"`
@@ -20,10 +20,10 @@ type Role struct {
 // TerraformType implements [tf.Resource].
 func (*Role) TerraformType() string { return "alicloud_ram_role" }
 
-// ARN refers to the role's ARN.
+// ARN returns a reference to the role's ARN.
 func (r *Role) ARN() tf.String { return tf.Ref(r, "arn") }
 
-// NameRef refers to the role's name, and so makes its user wait for the role.
+// NameRef returns a reference to the role's name. A resource that uses the reference is created after the role.
 func (r *Role) NameRef() tf.String { return tf.Ref(r, "role_name") }
 
 // Policy is an alicloud_ram_policy.
@@ -32,7 +32,7 @@ type Policy struct {
 	Name        tf.String `tf:"policy_name"`
 	Description string    `tf:"description"`
 	Document    tf.Value  `tf:"policy_document"`
-	// Rotation makes room for a change: a policy keeps only five versions.
+	// Rotation says which version to delete when the policy changes, since RAM keeps at most five versions of a policy.
 	Rotation string `tf:"rotate_strategy"`
 	Tags     tf.Map `tf:"tags"`
 }
@@ -51,7 +51,7 @@ type RoleAttachment struct {
 // TerraformType implements [tf.Resource].
 func (*RoleAttachment) TerraformType() string { return "alicloud_ram_role_policy_attachment" }
 
-// UserAttachment is an alicloud_ram_user_policy_attachment.
+// UserAttachment is nil unless the config sets controller.accessKey.user.
 type UserAttachment struct {
 	tf.Meta
 	User       tf.String `tf:"user_name"`
@@ -62,7 +62,7 @@ type UserAttachment struct {
 // TerraformType implements [tf.Resource].
 func (*UserAttachment) TerraformType() string { return "alicloud_ram_user_policy_attachment" }
 
-// Controller is the identity of Karpenter's pods, and what it may do.
+// Controller is the RAM policy of Karpenter's pods, and the role or user that the policy is attached to.
 type Controller struct {
 	Policy *Policy
 	// Role and RoleAttachment are nil with an access key.
@@ -72,18 +72,20 @@ type Controller struct {
 	UserAttachment *UserAttachment
 }
 
-const longestRole, longestPolicy, custom = 64, 128, "Custom"
+const maxRoleName, maxPolicyName, customPolicy = 64, 128, "Custom"
 
 func (s scope) roleName() tf.String {
-	return s.Controller.Role.Name.Or(s.Names.Name("controller", longestRole))
+	return s.Controller.Role.Name.Or(s.Names.Name("controller", maxRoleName))
 }
 
-// roleARN is spelled out from the name, so that the chart's values are known before apply.
+// roleARN builds the role's ARN from its name and the account in the OIDC provider's ARN. A reference to the role would
+// leave the chart's values unknown until apply.
 func (s scope) roleARN() tf.String {
-	const accountStep = 3
-	account := tf.Call("element", tf.Call("split", tf.Text(":"), s.Cluster.OIDCProviderARN), tf.Number(accountStep))
-	if steps := strings.Split(s.Cluster.OIDCProviderARN.String(), ":"); !s.Cluster.OIDCProviderARN.IsExpression() && len(steps) > accountStep {
-		account = tf.Text(steps[accountStep])
+	const accountIndex = 3
+	account := tf.Call("element", tf.Call("split", tf.Text(":"), s.Cluster.OIDCProviderARN), tf.Number(accountIndex))
+	parts := strings.Split(s.Cluster.OIDCProviderARN.String(), ":")
+	if !s.Cluster.OIDCProviderARN.IsExpression() && len(parts) > accountIndex {
+		account = tf.Text(parts[accountIndex])
 	}
 	return tf.Format("acs:ram::%s:role/%s", account, s.roleName())
 }
@@ -91,8 +93,9 @@ func (s scope) roleARN() tf.String {
 func (s scope) controller() *Controller {
 	meta := s.Meta("controller")
 	c := &Controller{Policy: &Policy{
-		Meta: meta, Name: s.Names.Name("controller", longestPolicy), Description: "What Karpenter's controller calls",
-		Document: tf.JSON(permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded", Tags: tf.Merge(s.Tags),
+		Meta: meta, Name: s.Names.Name("controller", maxPolicyName), Description: "What Karpenter's controller calls",
+		Document: tf.JSON(permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded",
+		Tags: tf.Merge(s.Tags),
 	}}
 	c.Policy.Comment = "Every call that the controller makes."
 	policy := tf.Ref(c.Policy, "policy_name")
@@ -100,12 +103,12 @@ func (s scope) controller() *Controller {
 	case key == nil:
 		c.Role = &Role{
 			Meta: meta, Name: s.roleName(), Description: "Karpenter's controller", Tags: tf.Merge(s.Tags),
-			Trust: tf.JSON(trust(s.Cluster, naming.Subject(s.Namespace, s.ServiceAccount))),
+			Trust: tf.JSON(trustPolicy(s.Cluster, naming.Subject(s.Namespace, s.ServiceAccount))),
 		}
 		c.Role.Comment = "The controller's role, which Karpenter's service account assumes through RRSA."
-		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: c.Role.NameRef(), Policy: policy, PolicyType: custom}
+		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: c.Role.NameRef(), Policy: policy, PolicyType: customPolicy}
 	case !key.User.IsZero():
-		c.UserAttachment = &UserAttachment{Meta: meta, User: key.User, Policy: policy, PolicyType: custom}
+		c.UserAttachment = &UserAttachment{Meta: meta, User: key.User, Policy: policy, PolicyType: customPolicy}
 		c.UserAttachment.Comment = "For the RAM user whose access key the controller has."
 	}
 	return c
@@ -116,9 +119,10 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	if c == nil {
 		return
 	}
-	stack.RequireTerraform(kinds.Terraform)
+	stack.RequireTerraform(kinds.TerraformVersions)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "aliyun/alicloud", Version: ">= 1.252, < 2.0"})
-	if stack.Add(c.Policy); c.Role != nil {
+	stack.Add(c.Policy)
+	if c.Role != nil {
 		stack.Add(c.Role, c.RoleAttachment)
 	}
 	if c.UserAttachment != nil {

@@ -23,7 +23,8 @@ func init() {
 		"vswitchids":      check.NonEmptySet(vSwitchID),
 		"ecsimage":        check.Text(ecsImage),
 		"alibabatags":     alibabaTags(),
-		"ecstags":         alibabaTags("karpenter.sh/managed-by", "karpenter.sh/cluster-id", "karpenter.sh/nodepool", "karpenter.sh/nodeclaim"),
+		"ecstags": alibabaTags("karpenter.sh/managed-by", "karpenter.sh/cluster-id", "karpenter.sh/nodepool",
+			"karpenter.sh/nodeclaim"),
 	})
 }
 
@@ -31,27 +32,32 @@ func init() {
 const (
 	maxTags      = 20
 	maxTagLength = 128
-	// reservedTagStart is the pattern of what neither a key nor a value can start with.
+	// reservedTagStart matches the prefixes that a tag's key or value cannot have.
 	reservedTagStart = `^(aliyun|acs:|https?://)`
 )
 
 var (
-	// RAM allows a dot too, but the chart then leaves out the token's volume.
+	// RAM also allows a dot in a role's name, but the chart then does not mount the token's volume.
 	ramRoleName = check.Name("RAM, with Karpenter's chart,", 64, `^[A-Za-z0-9-]+$`, "letters, digits and -")
 	ramUserName = check.Name("RAM", 64, `^[A-Za-z0-9._-]+$`, "letters, digits and ._-")
 
-	ackID           = check.Matching(`^c[0-9a-f]{16,40}$`, "is not an ACK cluster's ID, which is c and hex digits; its name will not do")
-	alibabaRegion   = check.Matching(`^[a-z]{2,3}-[a-z]+(-[a-z]{2,}|-\d+)*$`, "is not an Alibaba Cloud region such as cn-hangzhou")
-	ramRoleARN      = check.Matching(`^acs:ram::\d+:role/[A-Za-z0-9.-]{1,64}$`, "is not of the form acs:ram::ACCOUNT:role/NAME")
-	rrsaProviderARN = check.Matching(`^acs:ram::\d+:oidc-provider/[A-Za-z0-9._-]+$`, "is not of the form acs:ram::ACCOUNT:oidc-provider/ack-rrsa-CLUSTER_ID")
-	vSwitchID       = check.ID("vsw", "a vSwitch")
-	ecsImage        = check.Matching(`^[A-Za-z0-9][\w.:-]*$`, "is not an image's ID or family")
+	ackID = check.Matching(`^c[0-9a-f]{16,40}$`,
+		"is not an ACK cluster's ID, which is c and hex digits; use the ID, not the cluster's name")
+	alibabaRegion = check.Matching(`^[a-z]{2,3}-[a-z]+(-[a-z]{2,}|-\d+)*$`,
+		"is not an Alibaba Cloud region such as cn-hangzhou")
+	ramRoleARN = check.Matching(`^acs:ram::\d+:role/[A-Za-z0-9.-]{1,64}$`,
+		"is not of the form acs:ram::ACCOUNT:role/NAME")
+	rrsaProviderARN = check.Matching(`^acs:ram::\d+:oidc-provider/[A-Za-z0-9._-]+$`,
+		"is not of the form acs:ram::ACCOUNT:oidc-provider/ack-rrsa-CLUSTER_ID")
+	vSwitchID = check.ID("vsw", "a vSwitch")
+	ecsImage  = check.Matching(`^[A-Za-z0-9][\w.:-]*$`, "is not an image's ID or family")
 
 	reservedInTag = regexp.MustCompile(reservedTagStart)
 )
 
-// alibabaTags makes the rule for tags that stand beside those that Karpenter sets.
-func alibabaTags(karpenters ...string) check.Rule {
+// alibabaTags returns the rule for a map of Alibaba Cloud tags. karpenterKeys lists the tags that Karpenter adds to the
+// same resource, which the user cannot set.
+func alibabaTags(karpenterKeys ...string) check.Rule {
 	validText := func(text string) error {
 		if start := reservedInTag.FindString(text); start != "" {
 			return fmt.Errorf("starts with %s, which Alibaba Cloud does not allow in a tag", start)
@@ -62,12 +68,13 @@ func alibabaTags(karpenters ...string) check.Rule {
 		switch {
 		case key == "":
 			return errors.New("a tag needs a key")
-		case slices.Contains(karpenters, key):
+		case slices.Contains(karpenterKeys, key):
 			return errors.New("would replace the tag by which Karpenter finds its instances; remove it")
 		}
 		return validText(key)
 	}}
 	return check.Map(check.Form{MaxLength: maxTagLength}, func(tags tf.Map) error {
-		return cmp.Or(check.EachEntry(tags, key, check.Form{Validate: validText}), check.RoomForTags(tags, maxTags, len(karpenters), "Alibaba Cloud"))
+		return cmp.Or(check.EachEntry(tags, key, check.Form{Validate: validText}),
+			check.RoomForTags(tags, maxTags, len(karpenterKeys), "Alibaba Cloud"))
 	})
 }

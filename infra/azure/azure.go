@@ -1,5 +1,6 @@
-// Package azure composes everything that a self-hosted Karpenter needs on one AKS cluster,
-// from its identity to its node pools. [New] turns a [Config] into [Parts], which join a [tf.Stack].
+// Package azure builds everything that a self-hosted Karpenter needs on one AKS cluster: its identity, its role
+// assignments, its Helm releases and its node pools. Start at [New], which turns a [Config] into [Parts] that you add
+// to a [tf.Stack].
 package azure
 
 import (
@@ -15,12 +16,13 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Parts holds the typed resources for one cluster. Their fields may be adjusted until the stack is written.
+// Parts contains the typed resources for one cluster. You can change their fields until the stack is written.
 type Parts struct {
 	Controller *Controller
-	// Install is nil unless the config asks for it.
+	// Install is the Helm releases. It is nil unless the config has install.
 	Install *chart.Install
-	// Provider is for the stack's owner to add.
+	// Provider is the provider configuration. [Parts.Root] includes it; with [Parts.AddTo], add it to the stack
+	// yourself.
 	Provider *Provider
 
 	assembly assembly.Assembly
@@ -32,8 +34,8 @@ type scope struct {
 	*assembly.Assembly
 }
 
-// New validates config and builds its parts. It reports every error in config at once, as a [problem.List].
-// Show the user [Parts.Warnings].
+// New validates config and builds its parts. It reports every error in config at once, as a [problem.List]. After it
+// succeeds, show [Parts.Warnings] to the user.
 func New(config Config) (*Parts, error) { return build(config, nil) }
 
 func build(config Config, variables []tf.Variable) (*Parts, error) {
@@ -45,47 +47,47 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		ModuleAbout: moduleAbout, Variables: variables,
 	})}
 	identity := s.identity()
-	chartValues := func(install chart.Config, objects []nodes.Object) (own, given tf.Object, err error) {
+	chartValues := func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error) {
 		return s.values(install, identity, objects)
 	}
-	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.forPools(), s.class)
+	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
 	if err := s.Validate(config.validate(), built, chartValues); err != nil {
 		return nil, err
 	}
-	s.Warnings = slices.Concat(config.warnings(), s.Warnings, s.strayCilium())
+	s.Warnings = slices.Concat(config.warnings(), s.Warnings, s.ciliumWarnings())
 	controller := s.controller(identity)
-	s.guard(identity)
+	s.addGuards(identity)
 	install := s.install(controller)
 	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
 }
 
-// Release returns the config's version. Its Minor is the one whose facts apply.
+// Release returns the config's Karpenter version. For a release newer than genhcl knows, its Minor is
+// karpenter.treatAs.
 func (p *Parts) Release() release.Version { return p.orZero().assembly.Release }
 
-// Warnings returns what is legal in the config but likely to go wrong.
+// Warnings returns the settings that are valid but likely to cause trouble.
 func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().assembly.Warnings) }
 
-// Objects returns the node classes and then the node pools. [Parts.Install] delivers
-// them; without it, something else must.
+// Objects returns the node classes and then the node pools, as Kubernetes objects. [Parts.Install] installs them. If
+// Install is nil, apply them with another tool.
 func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().assembly.Objects) }
 
-// ChartValues returns the values of the controller's chart as one document, for a tool
-// other than Terraform. It needs no [Parts.Install].
+// ChartValues returns all the values of the controller's chart, for installing it with a tool other than Terraform. It
+// works even if [Parts.Install] is nil.
 func (p *Parts) ChartValues() (tf.Object, error) { return p.orZero().assembly.ChartValues() }
 
-// AddTo implements [tf.Component]. It adds resources and version constraints,
-// and leaves the providers and outputs to the stack's owner.
+// AddTo implements [tf.Component]. It adds the resources and version constraints, but no providers and no outputs.
 func (p *Parts) AddTo(stack *tf.Stack) { p.outline().AddTo(stack) }
 
-// Root returns a complete root module: the parts, their providers and the outputs. With
-// Install, write its [tf.Stack.Files] beside it.
+// Root returns a complete root module: the resources, their providers and the outputs. If Install is set, also write
+// the stack's [tf.Stack.Files] to the same folder.
 func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 
-// Fragment returns a file to drop into a root module that has a terraform block and
-// providers of its own: the parts, and the outputs with the prefix before their names.
+// Fragment returns a file to add to a root module that already has a terraform block and providers. It has the
+// resources and the outputs, and each output's name starts with the prefix.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 
-// orZero is for the methods that are called on the nil that a failed [New] returns.
+// orZero lets the methods be called on the nil that a failed [New] returns.
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() kinds.Outline {
@@ -93,9 +95,11 @@ func (p *Parts) outline() kinds.Outline {
 	outline := p.assembly.Outline(p.Provider, p.Controller, p.Install)
 	if p.Controller != nil {
 		identity := p.Controller.ManagedIdentity
-		outline.Output("controller_client_id", tf.Ref(identity, "client_id"), "For the annotation "+clientAnnotation+" on the controller's service account.")
+		outline.Output("controller_client_id", tf.Ref(identity, "client_id"),
+			"For the annotation "+clientAnnotation+" on the controller's service account.")
 		outline.Output("controller_principal_id", tf.Ref(identity, "principal_id"), "For role assignments of your own.")
-		outline.Output("controller_identity_id", tf.Ref(identity, "id"), "The resource ID of the controller's identity.")
+		outline.Output("controller_identity_id", tf.Ref(identity, "id"),
+			"The resource ID of the controller's identity.")
 	}
 	return outline
 }

@@ -22,38 +22,48 @@ const (
 	kubelet = "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/kubelet"
 )
 
-// managed is a cluster with everything in its node resource group, whose ID Azure spells in several cases.
+// managed returns a cluster whose subnet and kubelet identity are in its node resource group. The group's name is in
+// mixed and in lower case, as in the IDs that Azure returns.
 func managed() azure.Config {
 	return azure.Config{
 		Cluster: azure.Cluster{
-			Name: tf.Text("prod"), Region: tf.Text("westeurope"), SubscriptionID: tf.Text(guid), ResourceGroup: tf.Text("platform"),
-			NodeResourceGroup: tf.Text("MC_prod"), OIDCIssuer: tf.Text("https://example.com/a/"), Endpoint: tf.Text("https://example.com:443"),
-			KubeletIdentity: azure.KubeletIdentity{ID: tf.Text(strings.ToLower(groups+"MC_prod") + kubelet), ClientID: tf.Text(guid)},
-			Network:         azure.Network{CNI: "overlay", Dataplane: "azure"},
+			Name: tf.Text("prod"), Region: tf.Text("westeurope"), SubscriptionID: tf.Text(guid),
+			ResourceGroup:     tf.Text("platform"),
+			NodeResourceGroup: tf.Text("MC_prod"), OIDCIssuer: tf.Text("https://example.com/a/"),
+			Endpoint: tf.Text("https://example.com:443"),
+			KubeletIdentity: azure.KubeletIdentity{
+				ID:       tf.Text(strings.ToLower(groups+"MC_prod") + kubelet),
+				ClientID: tf.Text(guid),
+			},
+			Network: azure.Network{CNI: "overlay", Dataplane: "azure"},
 		},
 		Karpenter: azure.Karpenter{Version: "1.14.2"},
 		Nodes: azure.Nodes{
-			SubnetID:     tf.Text(groups + "MC_prod/providers/Microsoft.Network/virtualNetworks/aks-vnet-12345678/subnets/aks-subnet"),
+			SubnetID: tf.Text(groups + "MC_prod/providers/Microsoft.Network/virtualNetworks/" +
+				"aks-vnet-12345678/subnets/aks-subnet"),
 			SSHPublicKey: tf.Text("ssh-rsa AAAAB3Nz $(USER)\n"),
 		},
 	}
 }
 
-// Users' state holds the labels.
+// The test also pins the assignments' labels, which are in users' state.
 func TestRolesHaveTheNarrowestScope(t *testing.T) {
 	const contributor, subnet = "Network Contributor on ", network + "/subnets/aks"
 	ownSubnet := func(c *azure.Config) { c.Nodes.SubnetID = tf.Text(subnet) }
 	for name, tc := range map[string]struct {
-		change  func(*azure.Config)
-		further map[string]string
+		change     func(*azure.Config)
+		additional map[string]string
 	}{
 		"managed": {func(*azure.Config) {}, nil},
 		"own kubelet identity": {
 			func(c *azure.Config) { c.Cluster.KubeletIdentity.ID = tf.Text(groups + "ids" + kubelet) },
 			map[string]string{"karpenter_kubelet_identity": "Managed Identity Operator on " + groups + "ids" + kubelet},
 		},
-		"overlay reads the network": {ownSubnet, map[string]string{"karpenter_subnet": contributor + subnet, "karpenter_vnet": "Reader on " + network}},
-		"unless it has the GUID": {
+		"overlay reads the network": {
+			ownSubnet,
+			map[string]string{"karpenter_subnet": contributor + subnet, "karpenter_vnet": "Reader on " + network},
+		},
+		"overlay with the GUID does not read the network": {
 			func(c *azure.Config) { ownSubnet(c); c.Cluster.Network.VNetGUID = tf.Text(guid) },
 			map[string]string{"karpenter_subnet": contributor + subnet},
 		},
@@ -62,10 +72,14 @@ func TestRolesHaveTheNarrowestScope(t *testing.T) {
 				ownSubnet(c)
 				c.Cluster.Network.CNI = "node-subnet"
 				c.NodeClasses = map[string]azure.NodeClass{
-					"a": {VNetSubnetID: tf.Text(subnet)}, "b": {VNetSubnetID: tf.Text(network + "/subnets/b")}, "c": {VNetSubnetID: tf.Text(network + "/subnets/B")},
+					"a": {VNetSubnetID: tf.Text(subnet)}, "b": {VNetSubnetID: tf.Text(network + "/subnets/b")},
+					"c": {VNetSubnetID: tf.Text(network + "/subnets/B")},
 				}
 			},
-			map[string]string{"karpenter_subnet": contributor + subnet, "karpenter_subnet_05e081ce": contributor + network + "/subnets/b"},
+			map[string]string{
+				"karpenter_subnet":          contributor + subnet,
+				"karpenter_subnet_05e081ce": contributor + network + "/subnets/b",
+			},
 		},
 	} {
 		config := managed()
@@ -77,7 +91,7 @@ func TestRolesHaveTheNarrowestScope(t *testing.T) {
 			"karpenter_network":    contributor + groups + "MC_prod",
 			"karpenter_identities": "Managed Identity Operator on " + groups + "MC_prod",
 		}
-		maps.Copy(want, tc.further)
+		maps.Copy(want, tc.additional)
 		for _, assignment := range parts.Controller.Assignments {
 			got[assignment.Label] = assignment.Role + " on " + assignment.Scope.String()
 		}
@@ -88,17 +102,17 @@ func TestRolesHaveTheNarrowestScope(t *testing.T) {
 func environment(t *testing.T, config azure.Config) map[string]tf.Value {
 	parts, err := azure.New(config)
 	require.NoError(t, err)
-	items, err := parts.ChartValues()
+	chartValues, err := parts.ChartValues()
 	require.NoError(t, err)
 	env := map[string]tf.Value{}
-	for _, entry := range values.Get(items, "controller", "env").(tf.Tuple) {
+	for _, entry := range values.Get(chartValues, "controller", "env").(tf.Tuple) {
 		env[values.Text(values.Get(entry, "name"))] = values.Get(entry, "value")
 	}
 	return env
 }
 
-// Left out, the mode would mean overlay and the dataplane Cilium.
-func TestTheNetworkIsAlwaysSpelledOut(t *testing.T) {
+// If these variables were left out, the controller would default to overlay and Cilium.
+func TestNetworkVariablesAreAlwaysSet(t *testing.T) {
 	for want, network := range map[[4]string]azure.Network{
 		{"azure", "overlay", "cilium", "cilium"}: {CNI: "overlay", Dataplane: "cilium", Policy: "cilium"},
 		{"azure", "", "azure", ""}:               {CNI: "node-subnet", Dataplane: "azure", Policy: "none"},
@@ -113,7 +127,7 @@ func TestTheNetworkIsAlwaysSpelledOut(t *testing.T) {
 	}
 }
 
-func TestKubernetesExpandsNothingInTheKey(t *testing.T) {
+func TestDollarSignsInTheSSHKeyAreEscaped(t *testing.T) {
 	assert.Equal(t, tf.Text("ssh-rsa AAAAB3Nz $$(USER)"), environment(t, managed())["SSH_PUBLIC_KEY"])
 }
 
@@ -123,25 +137,26 @@ func TestPartsThatWereNeverBuiltAreAnError(t *testing.T) {
 	}
 }
 
-func TestAContextAloneKeepsTheDefaultFileAndTheHost(t *testing.T) {
+func TestContextWithoutKubeconfigKeepsTheDefaultFileAndTheHost(t *testing.T) {
 	config := managed()
 	config.Install = &chart.Config{Context: tf.Text("prod-admin")}
 	parts, err := azure.New(config)
 	require.NoError(t, err)
-	via := parts.Install.Provider.Cluster
-	assert.Equal(t, []string{`${pathexpand("~/.kube/config")}`, "prod-admin", "https://example.com:443"}, []string{via.Kubeconfig.String(), via.Context.String(), via.Host.String()})
+	cluster := parts.Install.Provider.Cluster
+	assert.Equal(t, []string{`${pathexpand("~/.kube/config")}`, "prod-admin", "https://example.com:443"},
+		[]string{cluster.Kubeconfig.String(), cluster.Context.String(), cluster.Host.String()})
 }
 
-func TestNodesMayGetFurtherIdentitiesAndKeepTheKubelets(t *testing.T) {
+func TestNodeIdentitiesMustIncludeTheKubeletIdentity(t *testing.T) {
 	config := managed()
-	give := func(list string) {
+	setIdentities := func(list string) {
 		entry := tf.Object{}.With("name", tf.Text("NODE_IDENTITIES")).With("value", tf.Text(list))
 		config.Install = &chart.Config{Values: values.Set(nil, "controller.env", tf.Tuple{entry})}
 	}
-	give("/other")
+	setIdentities("/other")
 	_, err := azure.New(config)
-	require.ErrorContains(t, err, "must hold cluster.kubeletIdentity.id too")
+	require.ErrorContains(t, err, "must contain cluster.kubeletIdentity.id too")
 	both := groups + "MC_prod" + kubelet + ",/other"
-	give(both)
+	setIdentities(both)
 	assert.Equal(t, tf.Text(both), environment(t, config)["NODE_IDENTITIES"])
 }

@@ -5,20 +5,25 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// cluster tells the cluster from any other.
-func (s scope) cluster() tf.String {
+// clusterPath returns text that identifies the cluster in all of Azure.
+func (s scope) clusterPath() tf.String {
 	return tf.Format("%s/%s/%s", s.Cluster.SubscriptionID, s.Cluster.ResourceGroup, s.Cluster.Name)
 }
 
-// guard records the names that the running controller relies on. Azure ignores their case.
-func (s scope) guard(identity *ManagedIdentity) {
-	values := tf.Object{}.
-		With("cluster", tf.Call("lower", s.cluster())).
-		With("managed identity", tf.Call("lower", tf.Format("%s/%s/%s", identity.Location, identity.ResourceGroup, identity.Name)))
-	s.Guard(tf.Format("%s/%s", s.cluster(), s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)), values, nil)
+// addGuards records the names that the running controller depends on. They are recorded in lower case, because Azure
+// ignores case.
+func (s scope) addGuards(identity *ManagedIdentity) {
+	identityPath := tf.Format("%s/%s/%s", identity.Location, identity.ResourceGroup, identity.Name)
+	names := tf.Object{}.
+		With("cluster", tf.Call("lower", s.clusterPath())).
+		With("managed identity", tf.Call("lower", identityPath))
+	baseName := s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)
+	s.Guard(tf.Format("%s/%s", s.clusterPath(), baseName), names, nil)
 }
 
-// proof is the node resource group, which holds every node of the cluster and of no other.
+// proof identifies the cluster by its node resource group, which is in the provider ID of every node of this cluster
+// and of no other.
 func (s scope) proof() helm.Proof {
-	return helm.Proof{Holds: tf.Format("/subscriptions/%s/resourceGroups/%s/", s.Cluster.SubscriptionID, s.Cluster.NodeResourceGroup)}
+	group := tf.Format("/subscriptions/%s/resourceGroups/%s/", s.Cluster.SubscriptionID, s.Cluster.NodeResourceGroup)
+	return helm.Proof{Holds: group}
 }

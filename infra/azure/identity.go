@@ -33,44 +33,48 @@ type Credential struct {
 // TerraformType implements [tf.Resource].
 func (*Credential) TerraformType() string { return "azurerm_federated_identity_credential" }
 
-// Controller is the identity of Karpenter's pods, and what it may do.
+// Controller is the identity of Karpenter's pods, with its federated credential and its role assignments.
 type Controller struct {
 	ManagedIdentity *ManagedIdentity
 	Credential      *Credential
 	Assignments     []*RoleAssignment
 }
 
-const longestIdentity, longestCredential = 128, 120
+const maxIdentityName, maxCredentialName = 128, 120
 
 func (s scope) identity() *ManagedIdentity {
-	given := s.Controller.ManagedIdentity
+	config := s.Controller.ManagedIdentity
 	identity := &ManagedIdentity{
-		Meta: s.Meta("controller"), Name: given.Name.Or(s.Names.Name("controller", longestIdentity)), Location: s.Cluster.Region,
-		ResourceGroup: given.ResourceGroup.Or(s.Cluster.ResourceGroup), Tags: tf.Merge(s.Tags),
+		Meta: s.Meta("controller"), Name: config.Name.Or(s.Names.Name("controller", maxIdentityName)),
+		Location: s.Cluster.Region, ResourceGroup: config.ResourceGroup.Or(s.Cluster.ResourceGroup),
+		Tags: tf.Merge(s.Tags),
 	}
 	identity.Comment = "The controller's identity."
-	if given.ClientID != "" {
+	if config.ClientID != "" {
 		identity.Lifecycle.Postconditions = []tf.Condition{{
-			Test:    tf.Equal(tf.Expr("self.client_id"), s.clientID(identity)),
-			Message: tf.Format("The identity's client ID is %s. Put that in controller.managedIdentity.clientId, and generate again.", tf.Expr("self.client_id")),
+			Test: tf.Equal(tf.Expr("self.client_id"), s.clientID(identity)),
+			Message: tf.Format("The identity's client ID is %s. Put that in controller.managedIdentity.clientId, "+
+				"and generate again.", tf.Expr("self.client_id")),
 		}}
 	}
 	return identity
 }
 
+// clientID returns the client ID from the config, which is known before apply, or else a reference to the identity's.
 func (s scope) clientID(identity *ManagedIdentity) tf.String {
-	if given := s.Controller.ManagedIdentity.ClientID; given != "" {
-		return tf.Text(strings.ToLower(given))
+	if config := s.Controller.ManagedIdentity.ClientID; config != "" {
+		return tf.Text(strings.ToLower(config))
 	}
 	return tf.Ref(identity, "client_id")
 }
 
 func (s scope) controller(identity *ManagedIdentity) *Controller {
 	credential := &Credential{
-		Meta: s.Meta("controller"), Name: s.Names.Name("controller", longestCredential), IdentityID: tf.Ref(identity, "id"),
-		Issuer: s.Cluster.OIDCIssuer, Subject: naming.Subject(s.Namespace, s.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
+		Meta: s.Meta("controller"), Name: s.Names.Name("controller", maxCredentialName),
+		IdentityID: tf.Ref(identity, "id"), Issuer: s.Cluster.OIDCIssuer,
+		Subject: naming.Subject(s.Namespace, s.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
 	}
-	credential.Comment = "Lets Karpenter's service account, and no other, sign in as it."
+	credential.Comment = "Lets Karpenter's service account, and no other, sign in as the controller's identity."
 	return &Controller{ManagedIdentity: identity, Credential: credential, Assignments: s.assignments(identity)}
 }
 
@@ -79,7 +83,7 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	if c == nil {
 		return
 	}
-	stack.RequireTerraform(kinds.Terraform)
+	stack.RequireTerraform(kinds.TerraformVersions)
 	stack.RequireProvider(tf.Requirement{Name: providerName, Source: "hashicorp/azurerm", Version: ">= 4.65, < 6.0"})
 	stack.Add(c.ManagedIdentity, c.Credential)
 	for _, assignment := range c.Assignments {

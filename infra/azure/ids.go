@@ -7,47 +7,50 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// id is the start of a resource's ID. For a subnet, name is its virtual network's.
-type id struct{ subscription, group, name string }
+// resourceID has the variable parts of /subscriptions/SUBSCRIPTION/resourceGroups/GROUP/providers/PROVIDER/TYPE/NAME,
+// which is how a resource ID starts. For a subnet, name is the virtual network's name.
+type resourceID struct{ subscription, group, name string }
 
-// idSteps is how many pieces the slashes cut that start into.
-const idSteps = 9
+// idSegments is the number of segments in that start of an ID, counting the empty segment before the first slash.
+const idSegments = 9
 
-// parseID returns false for an expression.
-func parseID(value tf.String) (id, bool) {
+// parseID splits a resource ID. It returns false for an expression, and for text that is too short.
+func parseID(value tf.String) (resourceID, bool) {
 	text, _ := value.Literal()
-	steps := strings.Split(text, "/")
-	if len(steps) < idSteps {
-		return id{}, false
+	segments := strings.Split(text, "/")
+	if len(segments) < idSegments {
+		return resourceID{}, false
 	}
-	return id{steps[2], steps[4], steps[8]}, true
+	return resourceID{segments[2], segments[4], segments[8]}, true
 }
 
-// sameText reports two literals that Azure, which ignores case, takes for one.
-func sameText(a, b tf.String) bool {
-	left, isLiteral := a.Literal()
-	right, isToo := b.Literal()
-	return isLiteral && isToo && strings.EqualFold(left, right)
+// equalFold reports whether a and b are both literal text and are equal apart from case, which Azure ignores.
+func equalFold(a, b tf.String) bool {
+	left, leftIsLiteral := a.Literal()
+	right, rightIsLiteral := b.Literal()
+	return leftIsLiteral && rightIsLiteral && strings.EqualFold(left, right)
 }
 
-// inNodeGroup reports a resource that is known to be in the node resource group.
+// inNodeGroup reports whether a resource is known to be in the node resource group. It returns false for an expression.
 func (c Cluster) inNodeGroup(resource tf.String) bool {
 	parsed, known := parseID(resource)
-	return known && sameText(tf.Text(parsed.subscription), c.SubscriptionID) && sameText(tf.Text(parsed.group), c.NodeResourceGroup)
+	return known && equalFold(tf.Text(parsed.subscription), c.SubscriptionID) &&
+		equalFold(tf.Text(parsed.group), c.NodeResourceGroup)
 }
 
 var managedNetwork = regexp.MustCompile(`(?i)/aks-vnet-\d{8}/subnets/aks-subnet$`)
 
-// isManaged reports the subnet of a virtual network that AKS made.
-func (c Cluster) isManaged(subnet tf.String) bool {
+// isManagedSubnet reports whether a subnet is known to be in a virtual network that AKS created.
+func (c Cluster) isManagedSubnet(subnet tf.String) bool {
 	return c.inNodeGroup(subnet) && managedNetwork.MatchString(subnet.String())
 }
 
 // networkOf returns the ID of a subnet's virtual network.
 func networkOf(subnet tf.String) tf.String {
 	if text, literal := subnet.Literal(); literal {
-		return tf.Text(strings.Join(strings.Split(text, "/")[:idSteps], "/"))
+		return tf.Text(strings.Join(strings.Split(text, "/")[:idSegments], "/"))
 	}
 	slash := tf.Text("/")
-	return tf.Call("join", slash, tf.Call("slice", tf.Call("split", slash, subnet), tf.Number(0), tf.Number(idSteps)))
+	return tf.Call("join", slash,
+		tf.Call("slice", tf.Call("split", slash, subnet), tf.Number(0), tf.Number(idSegments)))
 }

@@ -15,25 +15,27 @@ func (s scope) install(controller *Controller) *chart.Install {
 		return nil
 	}
 	s.Warnings.Nest("install", helm.CheckSource(*config, repository))
-	if helm.At(config.Values, "settings.clusterCABundle") != nil {
-		s.Warnings.Addf("install.values.settings.clusterCABundle", "does nothing: nodes get the authority of the controller's own connection")
+	if helm.ValueAt(config.Values, "settings.clusterCABundle") != nil {
+		s.Warnings.Addf("install.values.settings.clusterCABundle",
+			"does nothing: nodes get the certificate authority that the controller itself uses; remove it")
 	}
 	if config.CRDs == chart.TakeOver {
-		s.Warnings.Addf("install.crds", "makes the CRDs this release's, and Azure's chart cannot keep them: destroy deletes them, and with them every pool of the cluster; "+
-			"if some are not genhcl's, use skip")
+		s.Warnings.Addf("install.crds", "is take-over, and Azure's chart cannot keep the CRDs on uninstall, "+
+			"so destroy deletes them and every pool of the cluster; use skip if genhcl does not manage all the pools")
 	}
 	install := s.HelmReleases(helm.Spec{
 		Repository: repository, Needs: []tf.Component{controller},
 		Proof: s.proof(), Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
 	if config.Kubeconfig.IsZero() {
-		// The host keeps Helm from another cluster whose context has the same name.
-		install.Provider.Cluster.Context, install.Provider.Cluster.Host = config.Context.Or(s.Cluster.Name), s.Cluster.Endpoint
+		// Setting the host keeps Helm out of another cluster whose context has the same name.
+		install.Provider.Cluster.Context = config.Context.Or(s.Cluster.Name)
+		install.Provider.Cluster.Host = s.Cluster.Endpoint
 	}
 	return install
 }
 
-// withKubeconfig returns a copy whose kubeconfig defaults to the file that az aks get-credentials writes.
+// withKubeconfig returns a copy of config whose kubeconfig defaults to the file that "az aks get-credentials" writes.
 func withKubeconfig(config *chart.Config) *chart.Config {
 	if config == nil {
 		return nil

@@ -9,27 +9,27 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// NewModule is [New] for [Parts.Module]. What config leaves out of the cluster's
-// identifiers becomes a variable.
+// NewModule is like [New], but builds the parts for [Parts.Module]. Each identifier of the cluster that config leaves
+// out becomes a variable of the module.
 //
-// own declares the variables that the config's expressions refer to. One that is named
-// like the module's own is that input, and then cannot be left null.
+// own declares the variables that the config's expressions refer to. If one has the same name as a variable that the
+// module defines, the two become one variable, which cannot be null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	module := kinds.ModuleConfig{
-		Inputs: config.inputs(), Own: own, Provider: providerName, Alias: config.Provider.Alias, Install: config.Install,
+		Inputs: config.inputs(), Own: own, Provider: providerName, Alias: config.Provider.Alias,
+		Install: config.Install,
 	}
 	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
 }
 
-// Module returns a reusable module: the variables of [NewModule], the parts and the outputs,
-// and no provider. [tf.Stack.ModuleHCL] gives its files.
+// Module returns a reusable module: the variables from [NewModule], the resources and the outputs, without a provider
+// configuration. [tf.Stack.ModuleHCL] returns its files.
 func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
 
-const moduleAbout = "# Karpenter %s on AKS\n\n" +
-	"The identity and role assignments that Karpenter %[1]s needs for one cluster. The azurerm provider\n" +
-	"that the module gets must be for the cluster's subscription."
+const moduleAbout = "# Karpenter %s on AKS\n\nThe identity and role assignments that Karpenter %[1]s needs for one " +
+	"cluster. The azurerm provider\nthat the module gets must be for the cluster's subscription."
 
-// inputs lists the variables, whose names are a promise to the module's callers.
+// inputs lists the module's variables. Callers of the module use their names, so never rename one.
 func (c *Config) inputs() []kinds.Input {
 	const (
 		nameForm  = "must be 1 to 63 letters, digits, - and _, starting and ending with a letter or digit"
@@ -39,23 +39,34 @@ func (c *Config) inputs() []kinds.Input {
 	cluster, installs, shape := &c.Cluster, c.Install != nil, check.ShapeOf
 	return []kinds.Input{
 		kinds.Text(&cluster.Name, "cluster_name", "The cluster's name in AKS.", shape("aksname"), nameForm),
-		kinds.Text(&cluster.Region, "region", "The cluster's location.", shape("location"), "must be a location's short name, such as westeurope"),
-		kinds.Text(&cluster.SubscriptionID, "subscription_id", "The cluster's subscription, which must be the provider's too.", shape("guid"), guidForm),
-		kinds.Text(&cluster.ResourceGroup, "resource_group", "The name of the cluster's resource group.", shape("resourcegroup"), groupForm),
-		kinds.Text(&cluster.NodeResourceGroup, "node_resource_group", "The cluster's node_resource_group.", shape("resourcegroup"), groupForm),
-		kinds.Text(&cluster.OIDCIssuer, "oidc_issuer", "The cluster's oidc_issuer_url.", check.Shape{Pattern: "^https://.*/$"},
+		kinds.Text(&cluster.Region, "region", "The cluster's location.", shape("location"),
+			"must be a location's short name, such as westeurope"),
+		kinds.Text(&cluster.SubscriptionID, "subscription_id",
+			"The cluster's subscription, which must be the provider's too.", shape("guid"), guidForm),
+		kinds.Text(&cluster.ResourceGroup, "resource_group", "The name of the cluster's resource group.",
+			shape("resourcegroup"), groupForm),
+		kinds.Text(&cluster.NodeResourceGroup, "node_resource_group", "The cluster's node_resource_group.",
+			shape("resourcegroup"), groupForm),
+		kinds.Text(&cluster.OIDCIssuer, "oidc_issuer", "The cluster's oidc_issuer_url.",
+			check.Shape{Pattern: "^https://.*/$"},
 			"must start with https:// and end with /, as AKS gives it"),
-		kinds.Text(&cluster.KubeletIdentity.ID, "kubelet_identity_id", "The resource ID of the kubelet's identity.", check.Shape{Pattern: identityIDPattern},
+		kinds.Text(&cluster.KubeletIdentity.ID, "kubelet_identity_id", "The resource ID of the kubelet's identity.",
+			check.Shape{Pattern: identityIDPattern},
 			"must be the resource ID of a user-assigned identity"),
-		kinds.Text(&c.Nodes.SubnetID, "subnet_id", "The subnet of the cluster's nodes.", check.Shape{Pattern: subnetIDPattern}, "must be the resource ID of a subnet"),
-		kinds.Text(&cluster.KubeletIdentity.ClientID, "kubelet_identity_client_id", "The client ID of the kubelet's identity.", shape("guid"), guidForm).If(installs),
-		kinds.Text(&cluster.Endpoint, "cluster_endpoint", "Where nodes join: https://, the cluster's FQDN and :443.", shape("apiserver"),
+		kinds.Text(&c.Nodes.SubnetID, "subnet_id", "The subnet of the cluster's nodes.",
+			check.Shape{Pattern: subnetIDPattern}, "must be the resource ID of a subnet"),
+		kinds.Text(&cluster.KubeletIdentity.ClientID, "kubelet_identity_client_id",
+			"The client ID of the kubelet's identity.", shape("guid"), guidForm).If(installs),
+		kinds.Text(&cluster.Endpoint, "cluster_endpoint", "Where nodes join: https://, the cluster's FQDN and :443.",
+			shape("apiserver"),
 			"must be a URL such as https://HOST:443").If(installs),
-		kinds.Text(&c.Nodes.SSHPublicKey, "ssh_public_key", "The public key that goes on every node.", shape("sshpublickey"),
+		kinds.Text(&c.Nodes.SSHPublicKey, "ssh_public_key", "The public key that goes on every node.",
+			shape("sshpublickey"),
 			"must start with ssh-rsa or ssh-ed25519").If(installs),
-		kinds.Text(&c.Name, "name", "The base of derived names.", shape("aksname"), nameForm).Optional("it is the cluster's name"),
+		kinds.Text(&c.Name, "name", "The base of derived names.", shape("aksname"),
+			nameForm).Optional("it is the cluster's name"),
 		kinds.Tags(&c.Tags, maxTags, maxTagKey, maxTagValue,
-			kinds.Fits("key", check.Shape{Pattern: "^[^" + regexp.QuoteMeta(refusedInTagKey) + "]*$"}),
+			kinds.ShapeCondition("key", check.Shape{Pattern: "^[^" + regexp.QuoteMeta(refusedInTagKey) + "]*$"}),
 			fmt.Sprintf("must be at most %d, with keys of 1 to %d characters and none of %s, and values of up to %d",
 				maxTags, maxTagKey, refusedInTagKey, maxTagValue)),
 	}

@@ -21,13 +21,15 @@ const (
 	ciliumTaint = "node.cilium.io/agent-not-ready"
 )
 
-// labels holds all that a pool may use in Azure's two domains.
+// labels returns every label that a pool may use in Azure's two label domains.
 var labels = sync.OnceValue(func() map[string]releases.Span {
 	all := map[string]releases.Span{}
 	for domain, names := range map[string]string{
-		classGroup: `aksnodeclass placement-scope sku-cpu sku-family sku-gpu-count sku-gpu-manufacturer sku-gpu-name sku-memory sku-name
-			sku-networking-accelerated sku-series sku-storage-ephemeralos-maxsize sku-storage-premium-capable sku-storage-ultra-ssd sku-version`,
-		aksDomain: `cluster ebpf-dataplane ebpf-host-routing fips_enabled hostedvm mode network-policy os-sku priority scalesetpriority sku-cpu sku-memory`,
+		classGroup: `aksnodeclass placement-scope sku-cpu sku-family sku-gpu-count sku-gpu-manufacturer
+			sku-gpu-name sku-memory sku-name sku-networking-accelerated sku-series sku-storage-ephemeralos-maxsize
+			sku-storage-premium-capable sku-storage-ultra-ssd sku-version`,
+		aksDomain: `cluster ebpf-dataplane ebpf-host-routing fips_enabled hostedvm mode network-policy os-sku priority
+			scalesetpriority sku-cpu sku-memory`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			all[domain+"/"+name] = releases.Span{}
@@ -49,45 +51,55 @@ var labelValues = map[string][]string{
 	aksDomain + "/fips_enabled":                 {"true"},
 }
 
-const legacyLabel = "is AKS's to set, and a pool cannot use it"
+const setByAKS = "is set by AKS itself, and a pool cannot use it"
 
 var refusedLabels = map[string]string{
-	nodes.AWSLabels: nodes.AWSOnly + "; Azure's start with " + classGroup + "/sku-",
-	"agentpool":     legacyLabel, "storageprofile": legacyLabel, "storagetier": legacyLabel, "accelerator": legacyLabel,
+	nodes.AWSLabelDomain: nodes.AWSLabelReason + "; Azure's labels start with " + classGroup + "/sku-",
+	"agentpool":          setByAKS, "storageprofile": setByAKS, "storagetier": setByAKS, "accelerator": setByAKS,
 }
 
-func (s scope) forPools() nodes.Cloud {
+// cloud describes Karpenter for Azure in this cluster, for validating the pools and adding their defaults.
+func (s scope) cloud() nodes.Cloud {
 	const sku = classGroup + "/sku-"
 	region, _ := s.Cluster.Region.Literal()
 	cloud := nodes.Cloud{
-		Release: s.Release, Region: region, NumberedZones: true, Values: labelValues, Group: classGroup, Kind: classKind,
-		Labels: labels(), Domains: []string{aksDomain}, Refused: refusedLabels, Lacks: []string{"windows", "reserved"},
-		Instances:      []nodepool.Requirement{nodepool.Require(sku+"family", "In", "D")},
-		InstanceLabels: []string{sku + "family", sku + "series", sku + "name", sku + "gpu-name", sku + "gpu-manufacturer", "node.kubernetes.io/instance-type"},
+		Release: s.Release, Region: region, NumberedZones: true, Group: classGroup, Kind: classKind,
+		Labels: labels(), Values: labelValues, Domains: []string{aksDomain}, Refused: refusedLabels,
+		UnsupportedValues: []string{"windows", "reserved"},
+		DefaultInstances:  []nodepool.Requirement{nodepool.Require(sku+"family", "In", "D")},
+		InstanceLabels: []string{
+			sku + "family", sku + "series", sku + "name", sku + "gpu-name",
+			sku + "gpu-manufacturer", "node.kubernetes.io/instance-type",
+		},
 	}
 	if s.Cluster.Network.Dataplane == cilium {
-		// The label lets Karpenter count Cilium's own pod, and the taint is Cilium's until its agent runs.
+		// With the label, Karpenter counts Cilium's pod when it sizes a node. Cilium removes the taint once its agent
+		// runs.
 		cloud.NodeLabels = tf.TextMap(map[string]string{ciliumLabel: cilium})
 		cloud.StartupTaints = []nodepool.Taint{{Key: ciliumTaint, Value: "true", Effect: "NoExecute"}}
 	}
 	return cloud
 }
 
-// strayCilium warns of what upstream's example pools have for Cilium, in a cluster that runs none.
-func (s scope) strayCilium() (warnings check.Problems) {
+// ciliumWarnings warns about Cilium's label and startup taint in a cluster that does not run Cilium. Users copy them
+// from upstream's example pools.
+func (s scope) ciliumWarnings() (warnings check.Problems) {
 	if s.Cluster.Network.Dataplane != "azure" {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.NodePools)) {
 		template := s.NodePools[name].Template
 		if values.Get(template.Metadata.Labels, ciliumLabel) != nil {
-			warnings.At([]string{"nodePools", name, "template", "metadata", "labels", ciliumLabel}, errors.New("is for Cilium, and the dataplane is azure; remove it"))
+			path := []string{"nodePools", name, "template", "metadata", "labels", ciliumLabel}
+			warnings.At(path, errors.New("is for Cilium, and the dataplane is azure; remove it"))
 		}
-		warnings.At([]string{"nodePools", name, "template", "spec", "startupTaints"}, check.Each(template.Spec.StartupTaints, func(taint nodepool.Taint) error {
+		path := []string{"nodePools", name, "template", "spec", "startupTaints"}
+		warnings.At(path, check.Each(template.Spec.StartupTaints, func(taint nodepool.Taint) error {
 			if taint.Key != ciliumTaint {
 				return nil
 			}
-			return errors.New("is Cilium's to remove, and the dataplane is azure, so the nodes would take no pod; remove it")
+			return errors.New("is a taint that only Cilium removes, and the dataplane is azure, " +
+				"so no pod could run on the nodes; remove it")
 		}))
 	}
 	return warnings

@@ -35,30 +35,33 @@ const (
 	maxTags     = 50
 	maxTagKey   = 512
 	maxTagValue = 256
-	// refusedInTagKey holds what a key cannot.
+	// refusedInTagKey has the characters that a tag's key cannot contain.
 	refusedInTagKey = `<>%&\?/`
 )
 
 const (
-	someGUID     = `[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
-	someGroup    = `[\w().-]{0,89}[\w()-]`
-	azureIDStart = `(?i)^/subscriptions/[0-9a-f-]{36}/resourceGroups/` + someGroup + `/providers/`
+	guidPattern  = `[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
+	groupPattern = `[\w().-]{0,89}[\w()-]`
+	azureIDStart = `(?i)^/subscriptions/[0-9a-f-]{36}/resourceGroups/` + groupPattern + `/providers/`
 )
 
-// The patterns of two kinds of ID. They ignore case, which a JSON Schema cannot.
+// The patterns of a subnet's ID and an identity's ID. They ignore case, which a JSON Schema's pattern cannot do.
 const (
 	subnetIDPattern   = azureIDStart + `Microsoft\.Network/virtualNetworks/[\w.-]+/subnets/[\w.-]+$`
 	identityIDPattern = azureIDStart + `Microsoft\.ManagedIdentity/userAssignedIdentities/[\w-]+$`
 )
 
 var (
-	aksName       = check.Name("AKS", 63, `^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`, "letters, digits, - and _, starting and ending with a letter or digit")
-	identityName  = check.Name("Azure", 128, `^[A-Za-z0-9][\w-]{2,}$`, "three or more letters, digits, - and _, starting with a letter or digit")
-	resourceGroup = check.Name("Azure", 90, `^`+someGroup+`$`, "a group's name, not its ID: ASCII letters, digits and _-(). with no dot last")
-	location      = check.Matching(`^[a-z][a-z0-9]+$`, "is not an Azure location's short name, such as westeurope")
-	guid          = check.Matching(`^`+someGUID+`$`, "is not a GUID such as 01234567-89ab-cdef-0123-456789abcdef")
-	logSize       = check.Matching(`^\d+([EPTGMK]i?)$`, "is not a whole number with a unit, such as 50Mi")
-	sysctl        = check.Matching(`^([a-z0-9][a-z0-9_./-]*\*?|\*)$`, "is not a sysctl or a pattern such as net.core.*")
+	aksName = check.Name("AKS", 63, `^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`,
+		"letters, digits, - and _, starting and ending with a letter or digit")
+	identityName = check.Name("Azure", 128, `^[A-Za-z0-9][\w-]{2,}$`,
+		"three or more letters, digits, - and _, starting with a letter or digit")
+	resourceGroup = check.Name("Azure", 90, `^`+groupPattern+`$`,
+		"a group's name, not its ID: ASCII letters, digits and _-(). with no dot last")
+	location = check.Matching(`^[a-z][a-z0-9]+$`, "is not an Azure location's short name, such as westeurope")
+	guid     = check.Matching(`^`+guidPattern+`$`, "is not a GUID such as 01234567-89ab-cdef-0123-456789abcdef")
+	logSize  = check.Matching(`^\d+([EPTGMK]i?)$`, "is not a whole number with a unit, such as 50Mi")
+	sysctl   = check.Matching(`^([a-z0-9][a-z0-9_./-]*\*?|\*)$`, "is not a sysctl or a pattern such as net.core.*")
 
 	azureSubnetID   = azureID(subnetIDPattern, "Microsoft.Network/virtualNetworks/VNET/subnets/NAME")
 	azureIdentityID = azureID(identityIDPattern, "Microsoft.ManagedIdentity/userAssignedIdentities/NAME")
@@ -66,6 +69,7 @@ var (
 	publicKey = regexp.MustCompile(`^ssh-(rsa|ed25519) AAAA[A-Za-z0-9+/]+=*( [^\x00-\x1f]*)?\s*$`)
 )
 
+// azureID returns the form of a resource ID. The JSON Schema gets a looser pattern, because it cannot ignore case.
 func azureID(pattern, end string) check.Form {
 	f := check.Matching(pattern, "is not of the form /subscriptions/GUID/resourceGroups/GROUP/providers/"+end)
 	f.Pattern = `^/`
@@ -74,27 +78,29 @@ func azureID(pattern, end string) check.Form {
 
 func aksIssuer(text string) error {
 	if strings.Contains(text, ".oic.") && !strings.HasSuffix(text, "/") && check.IssuerURL.Validate(text) == nil {
-		return errors.New("lacks its last /; Entra ID compares the issuer letter for letter, so the controller would get no token")
+		return errors.New("lacks its last /; Entra ID compares the issuer exactly, " +
+			"so the controller would get no token; add the /")
 	}
 	return check.IssuerURL.Validate(text)
 }
 
-// sshPublicKey does not repeat the text, which may be a private key.
+// sshPublicKey validates an SSH public key. Its errors never quote the text, which may be a private key.
 func sshPublicKey(text string) error {
 	if strings.Contains(text, "PRIVATE KEY") {
-		return errors.New("is a private key, and genhcl writes no secret to a file; give the .pub file")
+		return errors.New("is a private key, and genhcl writes no secret to a file; use the .pub file")
 	}
 	if !publicKey.MatchString(text) {
-		return errors.New("is not one line that starts with ssh-rsa or ssh-ed25519; to read a .pub file, write {file: PATH}")
+		return errors.New("is not one line that starts with ssh-rsa or ssh-ed25519; to read a .pub file, " +
+			"write {file: PATH}")
 	}
 	return nil
 }
 
-// azureTags makes the rule for tags that stand beside those that Karpenter sets. If it sets any,
-// it also writes _ for each / in a key.
-func azureTags(karpenters ...string) check.Rule {
-	spelled := func(key string) string {
-		if len(karpenters) > 0 {
+// azureTags returns the rule for a map of Azure tags. karpenterKeys lists the tags that Karpenter adds to the same
+// resource, which the user cannot set. On such a resource, Karpenter also replaces each / in a key with _.
+func azureTags(karpenterKeys ...string) check.Rule {
+	canonical := func(key string) string {
+		if len(karpenterKeys) > 0 {
 			key = strings.ReplaceAll(key, "/", "_")
 		}
 		return strings.ToLower(key)
@@ -103,19 +109,20 @@ func azureTags(karpenters ...string) check.Rule {
 	return check.Map(check.Form{MaxLength: maxTagValue}, func(tags tf.Map) error {
 		seen := map[string]string{}
 		key := check.Form{Validate: func(key string) error {
-			twin, twice := seen[spelled(key)]
-			switch seen[spelled(key)] = key; {
+			earlier, duplicate := seen[canonical(key)]
+			seen[canonical(key)] = key
+			switch {
 			case key == "":
 				return errors.New("a tag needs a key")
-			case twice:
-				return fmt.Errorf("is the same key as %q to Azure, which ignores case", twin)
-			case strings.ContainsAny(spelled(key), refusedInTagKey):
-				return errors.New("holds one of " + refusedInTagKey + ", which Azure does not allow in a key")
-			case slices.Contains(karpenters, spelled(key)):
+			case duplicate:
+				return fmt.Errorf("is the same key as %q to Azure, which ignores case", earlier)
+			case strings.ContainsAny(canonical(key), refusedInTagKey):
+				return errors.New("contains one of " + refusedInTagKey + ", which Azure does not allow in a key")
+			case slices.Contains(karpenterKeys, canonical(key)):
 				return errors.New("is set by Karpenter itself; remove it")
 			}
 			return check.Length(key, "Azure, in a key,", maxTagKey)
 		}}
-		return cmp.Or(check.EachEntry(tags, key, value), check.RoomForTags(tags, maxTags, len(karpenters), "Azure"))
+		return cmp.Or(check.EachEntry(tags, key, value), check.RoomForTags(tags, maxTags, len(karpenterKeys), "Azure"))
 	})
 }

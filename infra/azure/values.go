@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/assembly"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
@@ -18,23 +19,28 @@ const (
 	identityLabel      = "azure.workload.identity/use"
 )
 
-// chartKeys holds what the chart reads at its top level and in its sections. Helm ignores any other key in silence.
-const chartKeys = `additionalAnnotations additionalClusterRoleRules additionalLabels affinity dnsConfig dnsPolicy extraVolumes fullnameOverride
-	hostNetwork imagePullPolicy imagePullSecrets initContainers logErrorOutputPaths logLevel logOutputPaths nameOverride nodeSelector podAnnotations
-	podDisruptionBudget podLabels podSecurityContext priorityClassName replicas revisionHistoryLimit schedulerName service serviceAccount
-	serviceMonitor strategy terminationGracePeriodSeconds tolerations topologySpreadConstraints webhook
-	controller.containerName controller.env controller.envFrom controller.extraVolumeMounts controller.healthProbe controller.image
-	controller.metrics controller.resources controller.securityContext controller.sidecarContainer controller.sidecarVolumeMounts
-	settings.batchIdleDuration settings.batchMaxDuration settings.clusterCABundle settings.clusterEndpoint settings.clusterName
-	settings.disableClusterStateObservability settings.ignoreDRARequests settings.minValuesPolicy settings.preferencePolicy settings.tags
-	settings.vmMemoryOverheadPercent settings.featureGates.nodeOverlay settings.featureGates.nodeRepair settings.featureGates.reservedCapacity
+// chartKeys lists the keys that the chart reads, at its top level and in [chartSections]. Helm silently ignores any
+// other key.
+const chartKeys = `
+	additionalAnnotations additionalClusterRoleRules additionalLabels affinity dnsConfig dnsPolicy extraVolumes
+	fullnameOverride hostNetwork imagePullPolicy imagePullSecrets initContainers logErrorOutputPaths logLevel
+	logOutputPaths nameOverride nodeSelector podAnnotations podDisruptionBudget podLabels podSecurityContext
+	priorityClassName replicas revisionHistoryLimit schedulerName service serviceAccount serviceMonitor strategy
+	terminationGracePeriodSeconds tolerations topologySpreadConstraints webhook controller.containerName
+	controller.env controller.envFrom controller.extraVolumeMounts controller.healthProbe controller.image
+	controller.metrics controller.resources controller.securityContext controller.sidecarContainer
+	controller.sidecarVolumeMounts settings.batchIdleDuration settings.batchMaxDuration settings.clusterCABundle
+	settings.clusterEndpoint settings.clusterName settings.disableClusterStateObservability settings.ignoreDRARequests
+	settings.minValuesPolicy settings.preferencePolicy settings.tags settings.vmMemoryOverheadPercent
+	settings.featureGates.nodeOverlay settings.featureGates.nodeRepair settings.featureGates.reservedCapacity
 	settings.featureGates.spotToSpotConsolidation settings.featureGates.staticCapacity`
 
 var chartSections = []string{"controller", "settings", "settings.featureGates"}
 
-// environment has all four network variables even if they are empty: left out, they would mean overlay and Cilium.
+// environment returns the controller's environment variables. The four NETWORK_ variables are set even if they are
+// empty, because the controller's defaults for them are overlay and Cilium.
 func (s scope) environment() helm.Env {
-	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken.filled()
+	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken.withDefaults()
 	plugin, mode, policy := "azure", "", strings.TrimPrefix(network.Policy, none)
 	switch network.CNI {
 	case none:
@@ -56,7 +62,10 @@ func (s scope) environment() helm.Env {
 		{Name: "ARM_RESOURCE_GROUP", Value: cluster.ResourceGroup, From: "cluster.resourceGroup"},
 		{Name: "AZURE_NODE_RESOURCE_GROUP", Value: cluster.NodeResourceGroup, From: "cluster.nodeResourceGroup"},
 		{Name: identitiesVariable, Value: cluster.KubeletIdentity.ID},
-		{Name: "KUBELET_IDENTITY_CLIENT_ID", Value: cluster.KubeletIdentity.ClientID, From: "cluster.kubeletIdentity.clientId"},
+		{
+			Name: "KUBELET_IDENTITY_CLIENT_ID", Value: cluster.KubeletIdentity.ClientID,
+			From: "cluster.kubeletIdentity.clientId",
+		},
 		{Name: "NETWORK_PLUGIN", Value: tf.Text(plugin), From: "cluster.network.cni"},
 		{Name: "NETWORK_PLUGIN_MODE", Value: tf.Text(mode), From: "cluster.network.cni"},
 		{Name: "NETWORK_DATAPLANE", Value: tf.Text(network.Dataplane), From: "cluster.network.dataplane"},
@@ -64,28 +73,39 @@ func (s scope) environment() helm.Env {
 		{Name: "VNET_GUID", Value: network.VNetGUID, From: "cluster.network.vnetGuid"},
 		{Name: "VNET_SUBNET_ID", Value: s.Nodes.SubnetID, From: "nodes.subnetId"},
 		{Name: "SSH_PUBLIC_KEY", Value: key, From: "nodes.sshPublicKey"},
-		{Name: "KUBELET_BOOTSTRAP_TOKEN", Secret: token.SecretName, SecretKey: token.KeyName, From: "the Secret that nodes.bootstrapToken names"},
-		{Name: "ENABLE_AZURE_SDK_LOGGING", Value: tf.Text("false")}, // which would log every request
+		{
+			Name: "KUBELET_BOOTSTRAP_TOKEN", Secret: token.SecretName, SecretKey: token.KeyName,
+			From: "the Secret that nodes.bootstrapToken names",
+		},
+		{Name: "ENABLE_AZURE_SDK_LOGGING", Value: tf.Text("false")}, // the SDK would log every request
 	}
 }
 
-// values returns genhcl's values and the config's, with every mistake that bears on them.
-func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []nodes.Object) (own, given tf.Object, err error) {
+// values implements [assembly.ValuesFunc] for the given identity. Its error has every problem that affects the chart's
+// values.
+func (s scope) values(
+	config chart.Config, identity *ManagedIdentity, objects []nodes.Object,
+) (generated, user tf.Object, err error) {
 	var problems check.Problems
 	problems.Refuse(map[string]bool{
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
 		"cluster.kubeletIdentity.clientId": s.Cluster.KubeletIdentity.ClientID.IsZero(),
 	}, "is required by the controller's chart")
-	gates, err := helm.Gates(config.FeatureGates, objects, "capacityBuffer", "podDeletionCostManagement")
+	gates, err := helm.FeatureGates(config.FeatureGates, objects, "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
-	set := func(key string, value tf.Value) { own = values.Set(own, key, value) }
-	set("settings.clusterName", s.Cluster.Name)
-	set("settings.clusterEndpoint", s.Cluster.Endpoint)
+	env := s.environment()
+	generated, err = s.BaseValues(config.Values, env, []assembly.Setting{
+		{Key: "clusterName", Value: s.Cluster.Name, From: "cluster.name"},
+		{Key: "clusterEndpoint", Value: s.Cluster.Endpoint, From: "cluster.endpoint"},
+	})
+	problems.Nest("install.values", err)
+	problems.Nest("install.values", s.checkOverrides(config.Values, objects))
+
+	set := func(key string, value tf.Value) { generated = values.Set(generated, key, value) }
 	if len(gates) > 0 {
 		set("settings.featureGates", gates)
 	}
-	set("serviceAccount.name", tf.Text(s.ServiceAccount))
 	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
 	set("replicas", helm.Replicas(config))
@@ -93,48 +113,54 @@ func (s scope) values(config chart.Config, identity *ManagedIdentity, objects []
 	set("controller.resources", helm.Resources(config, false))
 	set("controller.image", helm.Image(config.Image))
 
-	env := s.environment()
-	for _, err := range []error{
-		env.Check(config.Values),
-		helm.KeepAccount(config.Values, s.ServiceAccount),
-		helm.KeepSetting(config.Values, "clusterName", s.Cluster.Name, "cluster.name"),
-		helm.KeepSetting(config.Values, "clusterEndpoint", s.Cluster.Endpoint, "cluster.endpoint"),
-		s.keepsKubeletIdentity(config.Values),
-		check.Under("settings.tags", checkSettingsTags(helm.At(config.Values, "settings.tags"))),
-		helm.Keep(config.Values, tf.Text("true"), `must be the text "true", or the controller gets no token`, "podLabels", identityLabel),
-		check.Under("settings.featureGates", helm.Gated{helm.Static}.Closed(helm.At(config.Values, "settings.featureGates"), objects)),
-	} {
-		problems.Nest("install.values", err)
-	}
-	// Against text that no client ID equals, since any that the user gives is not known to be ours.
-	problems.Nest("install.values", helm.Keep(config.Values, tf.Text("ours"),
-		"is set by genhcl, to the identity that holds the controller's roles; remove it", "serviceAccount", "annotations", clientAnnotation))
-	own, given = env.Into(own, config.Values)
-	return own, given, problems.Err()
+	generated, user = env.AddTo(generated, config.Values)
+	return generated, user, problems.Err()
 }
 
-// keepsKubeletIdentity lets the user's values give nodes further identities, and not take the kubelet's away.
-func (s scope) keepsKubeletIdentity(items tf.Object) error {
-	entries, _ := helm.At(items, "controller.env").(tf.Tuple)
+// checkOverrides reports the user's chart values that would break the controller in a way that only Azure has.
+func (s scope) checkOverrides(user tf.Object, objects []nodes.Object) error {
+	var problems check.Problems
+	problems.Nest("", s.checkNodeIdentities(user))
+	problems.Nest("settings.tags", checkSettingsTags(helm.ValueAt(user, "settings.tags")))
+	problems.Nest("", helm.RefuseOverride(user, tf.Text("true"),
+		`must be the text "true", or the controller gets no token`, "podLabels", identityLabel))
+	gates := helm.ValueAt(user, "settings.featureGates")
+	problems.Nest("settings.featureGates", helm.GatedFields{helm.StaticCapacity}.CheckDisabled(gates, objects))
+	// The real client ID is unknown until apply. Comparing with text that is no client ID rejects every literal value.
+	problems.Nest("", helm.RefuseOverride(user, tf.Text("ours"),
+		"is set by genhcl, to the identity that has the controller's roles; remove it",
+		"serviceAccount", "annotations", clientAnnotation))
+	return problems.Err()
+}
+
+// checkNodeIdentities reports a NODE_IDENTITIES variable in the user's values that lacks the kubelet's identity. The
+// user may add identities, but nodes need the kubelet's.
+func (s scope) checkNodeIdentities(user tf.Object) error {
+	entries, _ := helm.ValueAt(user, "controller.env").(tf.Tuple)
 	return check.Under("controller.env", check.Each(entries, func(entry tf.Value) error {
-		theirs, _ := values.Get(entry, "value").(tf.String)
-		list, literal := theirs.Literal()
-		ours, known := s.Cluster.KubeletIdentity.ID.Literal()
-		if values.Text(values.Get(entry, "name")) == identitiesVariable && literal && known && !strings.Contains(strings.ToLower(list), strings.ToLower(ours)) {
-			return errors.New(identitiesVariable + " replaces genhcl's, so its list must hold cluster.kubeletIdentity.id too")
+		value, _ := values.Get(entry, "value").(tf.String)
+		list, literal := value.Literal()
+		kubeletID, known := s.Cluster.KubeletIdentity.ID.Literal()
+		missing := literal && known && !strings.Contains(strings.ToLower(list), strings.ToLower(kubeletID))
+		if missing && values.Text(values.Get(entry, "name")) == identitiesVariable {
+			return errors.New(identitiesVariable + " replaces the list that genhcl sets, " +
+				"so it must contain cluster.kubeletIdentity.id too")
 		}
 		return nil
 	}))
 }
 
-// checkSettingsTags finds the tags with which the controller does not start. The chart joins them with , and =.
+// checkSettingsTags reports the tags in settings.tags that would keep the controller from starting. The chart joins the
+// tags as KEY=VALUE,KEY=VALUE, so a tag cannot contain a comma or an equals sign.
 func checkSettingsTags(tags tf.Value) error {
 	var problems check.Problems
 	fields, _ := tags.(tf.Object)
 	for _, tag := range fields {
 		value, _ := tag.Value.(tf.String)
-		if text, _ := value.Literal(); strings.ContainsAny(tag.Key.String(), refusedInTagKey+",=") || strings.ContainsAny(text, ",=") {
-			problems.At([]string{tag.Key.String()}, errors.New("cannot hold , or =, nor one of "+refusedInTagKey+" in its key; put it in a class's tags"))
+		text, _ := value.Literal()
+		if strings.ContainsAny(tag.Key.String(), refusedInTagKey+",=") || strings.ContainsAny(text, ",=") {
+			problems.At([]string{tag.Key.String()}, errors.New("cannot contain a comma or =, "+
+				"and its key cannot contain any of "+refusedInTagKey+"; put the tag in a class's tags"))
 		}
 	}
 	return problems.Err()

@@ -13,34 +13,41 @@ import (
 
 const gatePrefix = "settings.featureGates."
 
-// gated holds the fields of a pool or a class that do nothing without a gate.
-var gated = helm.Gated{{Field: "capacityReservationSelectorTerms", Gate: "reservedCapacity"}, helm.Static}
-
-// Drifts reports whether Karpenter may replace nodes that no longer match their class. config may be nil.
-func Drifts(config *chart.Config, v release.Version) bool {
-	return v.In(releases.DriftByDefault) ||
-		(config != nil && (check.IsOn(config.FeatureGates.Drift) || helm.At(config.Values, currentKey(v, gatePrefix+"drift")) != nil))
+// gatedFields lists the fields of a pool or a class that Karpenter for AWS ignores unless a feature gate is on.
+var gatedFields = helm.GatedFields{
+	{Field: "capacityReservationSelectorTerms", Gate: "reservedCapacity"},
+	helm.StaticCapacity,
 }
 
-// featureGates returns the gates as the release spells them, and those that the objects need.
+// DriftEnabled reports whether Karpenter may replace nodes that no longer match their class. config may be nil.
+func DriftEnabled(config *chart.Config, v release.Version) bool {
+	if v.In(releases.DriftByDefault) {
+		return true
+	}
+	driftKey := keyInRelease(v, gatePrefix+"drift")
+	return config != nil && (check.IsOn(config.FeatureGates.Drift) || helm.ValueAt(config.Values, driftKey) != nil)
+}
+
+// featureGates returns the chart's settings.featureGates, with the key names of release v: the gates that the config
+// sets, and the gates that the pools and classes need. It reports a gate that the release cannot set as requested.
 func featureGates(config chart.FeatureGates, v release.Version, objects []nodes.Object) (tf.Object, error) {
 	var problems check.Problems
-	asked, err := gated.Asked(config, objects)
+	requested, err := gatedFields.Resolve(config, objects)
 	problems.Nest("", err)
 
 	var gates tf.Object
 	if v.In(releases.NoStaticCapacityDefault) {
 		gates = gates.With("staticCapacity", tf.Bool(false))
 	}
-	for _, field := range asked {
+	for _, field := range requested {
 		gate := field.Key.String()
 		on, _ := field.Value.(tf.Bool)
-		switch key := currentKey(v, gatePrefix+gate); {
+		switch key := keyInRelease(v, gatePrefix+gate); {
 		case key != "":
 			gates = values.Set(gates, key[len(gatePrefix):], on)
 		case gate == "drift" && !bool(on):
 			problems.Nest(gate, check.Needs(v, chartKeys[gatePrefix+gate], "turning drift off"))
-		case gate != "drift" && bool(on): // what a release lacks is off already
+		case gate != "drift" && bool(on): // setting an unsupported gate to false is harmless
 			problems.Nest(gate, check.Needs(v, chartKeys[gatePrefix+gate], "this gate"))
 		}
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// sections are the keys whose own keys are listed in [chartKeys]. What is under any other is not judged.
+// sections lists the chart's keys whose nested keys are in [chartKeys]. Keys nested under any other key are not
+// checked.
 var sections = []string{"controller", "settings", "settings.aws", "settings.featureGates", "settings.awsFeatureGates"}
 
 // chartKeys maps each key to the releases whose chart reads it.
@@ -32,59 +33,63 @@ const hookKey = "postInstallHook"
 
 func hasHook(v release.Version) bool { return slices.Contains(releases.PostInstallHook, v.String()) }
 
-func reads(v release.Version, key string) bool {
+// chartReads reports whether the chart of release v reads a key.
+func chartReads(v release.Version, key string) bool {
 	span, known := chartKeys[key]
 	return (known && span.Contains(v)) || (key == hookKey && hasHook(v))
 }
 
-// Keys maps each key that a release's chart reads to its setting, which keeps its name
-// from release to release even if the key does not.
+// Keys maps each key that the chart of release v reads to the key's newest name. Two releases have the same setting if
+// their keys map to the same name, even if the key was renamed in between.
 func Keys(v release.Version) map[string]string {
-	settings := map[string]string{}
+	settings, renamed := map[string]string{}, slices.Concat(releases.RenamedChartKeys...)
 	for key := range chartKeys {
-		if !reads(v, key) {
+		if !chartReads(v, key) {
 			continue
 		}
 		settings[key] = key
-		if strings.HasPrefix(key, "settings.aws.") || slices.Contains(slices.Concat(releases.RenamedChartKeys...), key) {
-			settings[key] = sameAs(key)[0]
+		if strings.HasPrefix(key, "settings.aws.") || slices.Contains(renamed, key) {
+			settings[key] = allNamesOf(key)[0]
 		}
 	}
 	return settings
 }
 
-// sameAs returns every spelling of a key, the newest first.
-func sameAs(key string) []string {
-	if at := slices.IndexFunc(releases.RenamedChartKeys, func(row []string) bool { return slices.Contains(row, key) }); at >= 0 {
-		return releases.RenamedChartKeys[at]
+// allNamesOf returns every name that a key may have had in any release, the newest first.
+func allNamesOf(key string) []string {
+	for _, names := range releases.RenamedChartKeys {
+		if slices.Contains(names, key) {
+			return names
+		}
 	}
 	name := key[strings.LastIndex(key, ".")+1:]
 	return []string{"settings." + name, "settings.aws." + name, key}
 }
 
-// currentKey returns the spelling that a release reads, or "".
-func currentKey(v release.Version, key string) string {
-	for _, spelling := range sameAs(key) {
-		if reads(v, spelling) {
+// keyInRelease returns the name under which the chart of release v reads a key, or "" if the chart has no such setting.
+func keyInRelease(v release.Version, key string) string {
+	for _, spelling := range allNamesOf(key) {
+		if chartReads(v, spelling) {
 			return spelling
 		}
 	}
 	return ""
 }
 
+// settings has the full chart keys of four settings in one release.
 type settings struct{ clusterName, endpoint, queue, isolated string }
 
 func settingKeys(v release.Version) settings {
-	key := func(name string) string { return currentKey(v, "settings."+name) }
+	key := func(name string) string { return keyInRelease(v, "settings."+name) }
 	return settings{key("clusterName"), key("clusterEndpoint"), key("interruptionQueue"), key("isolatedVPC")}
 }
 
-// unread warns of the user's keys that the release's chart would ignore.
-func unread(values tf.Object, v release.Version) error {
-	return helm.Unread(values, v, sections, func(key string) (string, bool) {
+// ignoredKeyWarnings returns a warning for each of the user's keys that the chart of release v ignores.
+func ignoredKeyWarnings(user tf.Object, v release.Version) error {
+	return helm.IgnoredKeys(user, v, sections, func(key string) (string, bool) {
 		span, known := chartKeys[key]
-		switch current := currentKey(v, key); {
-		case reads(v, key):
+		switch current := keyInRelease(v, key); {
+		case chartReads(v, key):
 			return "", false
 		case current != "":
 			return "; write " + current, true

@@ -17,35 +17,40 @@ const (
 	imageRepository = "public.ecr.aws/karpenter/controller"
 )
 
-const validatingKubernetes = "1.25"
+// firstKubernetesWithCEL is the first Kubernetes version whose API server runs a CRD's validation rules. On older
+// versions, Karpenter's webhook must validate instead.
+const firstKubernetesWithCEL = "1.25"
 
-// Values returns all that the controller's chart is given, the config's own values
-// included, for a tool other than Terraform. Only an isolated cluster's endpoint is
-// looked up: any other Karpenter finds by itself.
+// Values returns all the values of the controller's chart, including the user's, for installing with a tool other than
+// Terraform. They refer to a looked-up endpoint only for an isolated cluster: in any other cluster, Karpenter finds the
+// endpoint itself.
 func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, error) {
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
-	own, given, err := checkedValues(scope, config, wiring, false)
+	generated, user, err := checkedValues(scope, config, wiring, false)
 	if err != nil {
 		return nil, err
 	}
-	return values.Merge(own, given), nil
+	return values.Merge(generated, user), nil
 }
 
-// checkedValues returns genhcl's values and the config's, with every mistake in the config.
-func checkedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (own, given tf.Object, err error) {
+// checkedValues returns the generated values and the user's values for the controller's chart, and every error in the
+// section install. mayLookUp allows the values to use an endpoint from the cluster's data source.
+func checkedValues(
+	scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool,
+) (generated, user tf.Object, err error) {
 	var problems check.Problems
 	problems.Nest("", validate(scope, config))
-	own, err = ownValues(scope, config, wiring, mayLookUp)
+	generated, err = generatedValues(scope, config, wiring, mayLookUp)
 	problems.Nest("", err)
-	problems.Nest("values", contradictions(config.Values, scope, wiring))
-	own, given = environment(scope, wiring).Into(own, config.Values)
-	return own, given, problems.Err()
+	problems.Nest("values", checkOverrides(config.Values, scope, wiring))
+	generated, user = environment(scope, wiring).AddTo(generated, config.Values)
+	return generated, user, problems.Err()
 }
 
-// ownValues returns those that the config's are laid over.
-func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (tf.Object, error) {
+// generatedValues returns the values that genhcl sets for the controller's chart. The user's values override them.
+func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (tf.Object, error) {
 	var chartValues tf.Object
 	set := func(key string, value tf.Value) { chartValues = values.Set(chartValues, key, value) }
 	v, cluster, keys := scope.Release, scope.Config.Cluster, settingKeys(scope.Release)
@@ -58,7 +63,7 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 	if cluster.Isolated {
 		set(keys.isolated, tf.Bool(true))
 	}
-	if reads(v, profileKey) {
+	if chartReads(v, profileKey) {
 		set(profileKey, wiring.InstanceProfile)
 	}
 	gates, err := featureGates(config.FeatureGates, v, wiring.Objects)
@@ -72,38 +77,42 @@ func ownValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp b
 	}
 	set("replicas", helm.Replicas(config))
 	level := helm.LogLevel(config)
-	if set("logLevel", level); v.In(releases.NeedsLogConfig) {
+	set("logLevel", level)
+	if v.In(releases.NeedsLogConfig) {
 		set("logConfig.logLevel.global", level)
 		set("logConfig.logLevel.controller", level)
 	}
-	if v.In(releases.OptionalWebhook) && scope.Kubernetes.Before(validatingKubernetes) {
+	if v.In(releases.OptionalWebhook) && scope.Kubernetes.Before(firstKubernetesWithCEL) {
 		set("webhook.enabled", tf.Bool(true))
 	}
 
 	set("controller.resources", helm.Resources(config, v.In(releases.ChartHasResources)))
 	set("controller.image", image(config.Image, v))
 	if wiring.Fargate {
-		// CoreDNS may be waiting for the nodes that the controller is to launch.
+		// Use the VPC's DNS, because CoreDNS may be waiting for nodes that the controller has yet to launch.
 		set("dnsPolicy", tf.Text("Default"))
 	}
 	return chartValues, check.Under("featureGates", err)
 }
 
+// environment sets AWS_REGION for a controller on Fargate, which has no instance metadata to read the region from, and
+// for a controller in an isolated cluster.
 func environment(scope *eks.Scope, wiring Wiring) helm.Env {
-	if wiring.Fargate || scope.Config.Cluster.Isolated { // the first has no instance metadata to ask
+	if wiring.Fargate || scope.Config.Cluster.Isolated {
 		return helm.Env{{Name: "AWS_REGION", Value: scope.Region}}
 	}
 	return nil
 }
 
-// image is nil if the chart's own will do.
-func image(given chart.Image, v release.Version) tf.Value {
-	if parts := helm.Image(given); parts == nil || v.In(releases.ImageInParts) {
+// image returns the value of controller.image in the form that release v takes, or nil if the config sets no image.
+func image(config chart.Image, v release.Version) tf.Value {
+	if parts := helm.Image(config); parts == nil || v.In(releases.ImageInParts) {
 		return parts
 	}
-	whole := tf.Format("%s:%s", given.Repository.Or(tf.Text(imageRepository)), given.Tag.Or(tf.Text(chartVersion(v))))
-	if given.Digest.IsZero() {
-		return whole
+	tag := config.Tag.Or(tf.Text(chartVersion(v)))
+	reference := tf.Format("%s:%s", config.Repository.Or(tf.Text(imageRepository)), tag)
+	if config.Digest.IsZero() {
+		return reference
 	}
-	return tf.Format("%s@%s", whole, given.Digest)
+	return tf.Format("%s@%s", reference, config.Digest)
 }

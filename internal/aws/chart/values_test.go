@@ -27,19 +27,22 @@ import (
 func scopeOf(t *testing.T, version string, cluster eks.Cluster) *eks.Scope {
 	t.Helper()
 	cluster.ARN = tf.Text("arn:aws:eks:eu-west-1:111122223333:cluster/prod")
-	scope, err := eks.NewScope(eks.Config{Cluster: cluster, Karpenter: eks.Karpenter{Version: version, Namespace: "scaling"}})
+	scope, err := eks.NewScope(eks.Config{
+		Cluster:   cluster,
+		Karpenter: eks.Karpenter{Version: version, Namespace: "scaling"},
+	})
 	require.NoError(t, err)
 	return scope
 }
 
-func encoded(t *testing.T, value tf.Value) string {
+func toJSON(t *testing.T, value tf.Value) string {
 	t.Helper()
 	wrapped, err := json.Marshal(tf.Object{}.With("", value))
 	require.NoError(t, err)
 	return string(wrapped[len(`{"":`) : len(wrapped)-1])
 }
 
-// defaults is a chart's values.yaml, which is free-form.
+// defaults is the content of a chart's values.yaml, which is free-form.
 type defaults = map[string]any
 
 func defaultsOf(t *testing.T, minor string) (values defaults) {
@@ -47,8 +50,9 @@ func defaultsOf(t *testing.T, minor string) (values defaults) {
 	return values
 }
 
-// lists reports whether values.yaml has a path, or takes any key there.
-func lists(values defaults, path []string) bool {
+// hasPath reports whether values.yaml has a path, or allows any key there because it has an empty mapping or a list on
+// the way.
+func hasPath(values defaults, path []string) bool {
 	value, found := values[path[0]]
 	inner, isSection := value.(defaults)
 	switch {
@@ -58,10 +62,10 @@ func lists(values defaults, path []string) bool {
 		_, isList := value.([]any)
 		return isList
 	}
-	return (len(inner) == 0 && path[0] != "aws") || lists(inner, path[1:])
+	return (len(inner) == 0 && path[0] != "aws") || hasPath(inner, path[1:])
 }
 
-// readButNotListed holds what the charts' templates read and their values.yaml omits.
+// readButNotListed has the keys that the charts' templates read although their values.yaml does not list them.
 var readButNotListed = map[string]release.Span{
 	"settings.featureGates":              {Until: "0.26"},
 	"settings.featureGates.driftEnabled": {Until: "0.26"},
@@ -70,25 +74,37 @@ var readButNotListed = map[string]release.Span{
 
 func TestEachMinorsChartReadsEveryValueThatWeSet(t *testing.T) {
 	for _, minor := range testkit.MinorsWithCharts(t) {
-		scope := scopeOf(t, testkit.LastRelease(t, minor), eks.Cluster{Isolated: true, Endpoint: tf.Text("https://api.example.com")})
-		config := chart.Config{Image: chart.Image{Repository: tf.Text("example.com/c"), Tag: tf.Text("a")}, FeatureGates: chart.FeatureGates{
-			Drift: new(true), SpotToSpotConsolidation: new(false), NodeRepair: new(false), ReservedCapacity: new(false),
-			NodeOverlay: new(false), StaticCapacity: new(false), CapacityBuffer: new(false),
-		}}
-		chartValues, err := Values(scope, config, Wiring{RoleARN: tf.Text("role"), QueueName: tf.Text("queue"), InstanceProfile: tf.Text("profile"), Fargate: true})
+		scope := scopeOf(t, testkit.LastRelease(t, minor),
+			eks.Cluster{Isolated: true, Endpoint: tf.Text("https://api.example.com")})
+		config := chart.Config{
+			Image: chart.Image{Repository: tf.Text("example.com/c"), Tag: tf.Text("a")},
+			FeatureGates: chart.FeatureGates{
+				Drift: new(true), SpotToSpotConsolidation: new(false), NodeRepair: new(false),
+				ReservedCapacity: new(false),
+				NodeOverlay:      new(false), StaticCapacity: new(false), CapacityBuffer: new(false),
+			},
+		}
+		chartValues, err := Values(scope, config, Wiring{
+			RoleARN: tf.Text("role"), QueueName: tf.Text("queue"),
+			InstanceProfile: tf.Text("profile"), Fargate: true,
+		})
 		require.NoError(t, err)
 		upstream := defaultsOf(t, minor)
 		for path := range values.Walk(chartValues) {
 			releases, excepted := readButNotListed[strings.Join(path, ".")]
-			assert.True(t, len(path) == 0 || lists(upstream, path) || (excepted && releases.Contains(scope.Release)), "%s of %s", path, minor)
+			assert.True(t, len(path) == 0 || hasPath(upstream, path) || (excepted && releases.Contains(scope.Release)),
+				"%s of %s", path, minor)
 		}
 
 		settings, queue := values.Get(chartValues, "settings"), "interruptionQueue"
 		if scope.Release.API() == release.Alpha {
 			settings, queue = values.Get(settings, "aws"), "interruptionQueueName"
 		}
-		for key, want := range map[string]string{"clusterName": `"prod"`, "clusterEndpoint": `"https://api.example.com"`, queue: `"queue"`, "isolatedVPC": "true"} {
-			assert.Equal(t, want, encoded(t, values.Get(settings, key)), "%s of %s", key, minor)
+		for key, want := range map[string]string{
+			"clusterName":     `"prod"`,
+			"clusterEndpoint": `"https://api.example.com"`, queue: `"queue"`, "isolatedVPC": "true",
+		} {
+			assert.Equal(t, want, toJSON(t, values.Get(settings, key)), "%s of %s", key, minor)
 		}
 		// Every gate that the chart has can be set.
 		gates, _ := upstream["settings"].(defaults)["featureGates"].(defaults)
@@ -98,7 +114,7 @@ func TestEachMinorsChartReadsEveryValueThatWeSet(t *testing.T) {
 	}
 }
 
-// keysIn returns the keys of values.yaml as [chartKeys] spells them.
+// keysIn returns the keys of values.yaml, as dotted paths like the keys of [chartKeys].
 func keysIn(values defaults, prefix string) (keys []string) {
 	for key, value := range values {
 		if inner, _ := value.(defaults); slices.Contains(sections, prefix+key) {
@@ -110,10 +126,12 @@ func keysIn(values defaults, prefix string) (keys []string) {
 	return keys
 }
 
-func TestTheTableOfKeysIsTheCharts(t *testing.T) {
-	// Up to 0.32 the charts hand on settings that they do not list. The other two were gone for some releases.
+func TestChartKeysMatchEachChartsValuesFile(t *testing.T) {
+	// Up to 0.32, the charts pass on settings that values.yaml does not list. The two security contexts were missing
+	// from values.yaml in some releases.
 	listedThroughout := func(key string, v release.Version) bool {
-		return !(release.Span{Until: "0.32"}).Contains(v) && key != "podSecurityContext" && key != "controller.securityContext"
+		return !(release.Span{Until: "0.32"}).Contains(v) && key != "podSecurityContext" &&
+			key != "controller.securityContext"
 	}
 	for _, minor := range testkit.MinorsWithCharts(t) {
 		v, err := release.Parse(minor)
@@ -121,14 +139,15 @@ func TestTheTableOfKeysIsTheCharts(t *testing.T) {
 		listed := keysIn(defaultsOf(t, minor), "")
 		for _, key := range slices.Concat(listed, slices.Collect(maps.Keys(chartKeys))) {
 			if slices.Contains(listed, key) || listedThroughout(key, v) {
-				assert.Equal(t, slices.Contains(listed, key), reads(v, key), "%s of %s", key, minor)
+				assert.Equal(t, slices.Contains(listed, key), chartReads(v, key), "%s of %s", key, minor)
 			}
 		}
 	}
 }
 
 func TestValuesThatDependOnTheRelease(t *testing.T) {
-	mirror, static := chart.Image{Repository: tf.Text("example.com/c")}, []nodes.Object{{Manifest: values.Set(nil, "spec.replicas", tf.Number(1))}}
+	mirror := chart.Image{Repository: tf.Text("example.com/c")}
+	static := []nodes.Object{{Manifest: values.Set(nil, "spec.replicas", tf.Number(1))}}
 	digest := "sha256:" + strings.Repeat("0", 64)
 	for _, c := range []struct {
 		version, kubernetes string
@@ -136,12 +155,32 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 		objects             []nodes.Object
 		key, want           string
 	}{
-		{version: "0.25.0", config: chart.Config{Image: mirror}, key: "controller.image", want: `"example.com/c:v0.25.0"`},
-		{version: "0.25.0", config: chart.Config{Image: chart.Image{Digest: tf.Text(digest)}}, key: "controller.image", want: `"` + imageRepository + `:v0.25.0@` + digest + `"`},
-		{version: "0.25.0", config: chart.Config{Resources: chart.Resources{Requests: tf.TextMap(map[string]string{"cpu": "2"})}}, key: "controller.resources", want: `{"requests":{"cpu":"2"},"limits":null}`},
-		{version: "0.26.0", config: chart.Config{Image: mirror}, key: "controller.image", want: `{"repository":"example.com/c"}`},
-		{version: "1.14.1", config: chart.Config{Image: chart.Image{Tag: tf.Text("own")}}, key: "controller.image", want: `{"tag":"own","digest":""}`},
-		{version: "0.32.10", config: chart.Config{LogLevel: "error"}, key: "logConfig.logLevel", want: `{"global":"error","controller":"error"}`},
+		{
+			version: "0.25.0", config: chart.Config{Image: mirror}, key: "controller.image",
+			want: `"example.com/c:v0.25.0"`,
+		},
+		{
+			version: "0.25.0", config: chart.Config{Image: chart.Image{Digest: tf.Text(digest)}},
+			key:  "controller.image",
+			want: `"` + imageRepository + `:v0.25.0@` + digest + `"`,
+		},
+		{
+			version: "0.25.0",
+			config:  chart.Config{Resources: chart.Resources{Requests: tf.TextMap(map[string]string{"cpu": "2"})}},
+			key:     "controller.resources", want: `{"requests":{"cpu":"2"},"limits":null}`,
+		},
+		{
+			version: "0.26.0", config: chart.Config{Image: mirror}, key: "controller.image",
+			want: `{"repository":"example.com/c"}`,
+		},
+		{
+			version: "1.14.1", config: chart.Config{Image: chart.Image{Tag: tf.Text("own")}}, key: "controller.image",
+			want: `{"tag":"own","digest":""}`,
+		},
+		{
+			version: "0.32.10", config: chart.Config{LogLevel: "error"}, key: "logConfig.logLevel",
+			want: `{"global":"error","controller":"error"}`,
+		},
 		{version: "0.33.0", kubernetes: "1.24", key: "webhook.enabled", want: "true"},
 		{version: "0.33.0", kubernetes: "1.25", key: "webhook", want: "null"},
 		{version: "1.8.0", key: "settings.featureGates", want: `{"staticCapacity":false}`},
@@ -151,29 +190,36 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 		{version: "1.14.1", key: "serviceAccount", want: `{"name":"karpenter"}`},
 		{version: "1.14.1", key: "dnsPolicy", want: "null"},
 	} {
-		chartValues, err := Values(scopeOf(t, c.version, eks.Cluster{KubernetesVersion: c.kubernetes}), c.config, Wiring{Objects: c.objects})
+		chartValues, err := Values(scopeOf(t, c.version, eks.Cluster{KubernetesVersion: c.kubernetes}), c.config,
+			Wiring{Objects: c.objects})
 		require.NoError(t, err)
-		assert.JSONEq(t, c.want, encoded(t, helm.At(chartValues, c.key)), "%s of %s", c.key, c.version)
+		assert.JSONEq(t, c.want, toJSON(t, helm.ValueAt(chartValues, c.key)), "%s of %s", c.key, c.version)
 	}
 }
 
 func TestTheUsersValuesMergeLastAndKeepTheRegion(t *testing.T) {
-	given := values.Set(nil, "controller.env", tf.Tuple{tf.Object{}.With("name", tf.Text("A"))})
-	given = values.Set(values.Set(given, "controller.resources.requests.memory", tf.Text("2Gi")), "replicas", tf.Number(1))
-	chartValues, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: given}, Wiring{Fargate: true})
+	user := values.Set(nil, "controller.env", tf.Tuple{tf.Object{}.With("name", tf.Text("A"))})
+	user = values.Set(user, "controller.resources.requests.memory", tf.Text("2Gi"))
+	user = values.Set(user, "replicas", tf.Number(1))
+	chartValues, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: user}, Wiring{Fargate: true})
 	require.NoError(t, err)
-	assert.Equal(t, "1", encoded(t, values.Get(chartValues, "replicas")))
-	assert.JSONEq(t, `{"env": [{"name": "AWS_REGION", "value": "eu-west-1"}, {"name": "A"}], "resources": {"requests": {"memory": "2Gi"}}}`, encoded(t, values.Get(chartValues, "controller")))
+	assert.Equal(t, "1", toJSON(t, values.Get(chartValues, "replicas")))
+	const want = `{
+		"env": [{"name": "AWS_REGION", "value": "eu-west-1"}, {"name": "A"}],
+		"resources": {"requests": {"memory": "2Gi"}}
+	}`
+	assert.JSONEq(t, want, toJSON(t, values.Get(chartValues, "controller")))
 
-	chartValues, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: tf.Object{}.With("controller", tf.Object{}.With("env", tf.Null()))}, Wiring{Fargate: true})
+	user = tf.Object{}.With("controller", tf.Object{}.With("env", tf.Null()))
+	chartValues, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: user}, Wiring{Fargate: true})
 	require.NoError(t, err)
-	assert.Contains(t, encoded(t, helm.At(chartValues, "controller.env")), "AWS_REGION")
+	assert.Contains(t, toJSON(t, helm.ValueAt(chartValues, "controller.env")), "AWS_REGION")
 
 	_, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{LogLevel: "loud"}, Wiring{})
 	assert.ErrorContains(t, err, "logLevel")
 }
 
-func TestTheCRDChartFollowsTheController(t *testing.T) {
+func TestCRDChartValuesMatchTheControllersWebhook(t *testing.T) {
 	webhook := values.Set(values.Set(nil, "webhook.enabled", tf.Bool(false)), "webhook.port", tf.Number(9443))
 	for _, c := range []struct {
 		version string
@@ -183,21 +229,30 @@ func TestTheCRDChartFollowsTheController(t *testing.T) {
 		{"0.33.5", chart.Config{}, `{}`},
 		{"0.33.6", chart.Config{}, `{"webhook": {"serviceNamespace": "scaling", "serviceName": "karpenter"}}`},
 		{"0.37.0", chart.Config{}, `{}`},
-		{"0.37.1", chart.Config{Values: webhook.With("nameOverride", tf.Text("x"))}, `{"webhook": {"serviceNamespace": "scaling", "serviceName": "karpenter-x", "enabled": false, "port": 9443}}`},
-		{"1.0.14", chart.Config{Values: tf.Object{}.With("fullnameOverride", tf.Text("b"))}, `{"webhook": {"serviceNamespace": "scaling", "serviceName": "b"}}`},
+		{
+			"0.37.1",
+			chart.Config{Values: webhook.With("nameOverride", tf.Text("x"))},
+			`{"webhook": {"serviceNamespace": "scaling", "serviceName": "karpenter-x",
+				"enabled": false, "port": 9443}}`,
+		},
+		{
+			"1.0.14",
+			chart.Config{Values: tf.Object{}.With("fullnameOverride", tf.Text("b"))},
+			`{"webhook": {"serviceNamespace": "scaling", "serviceName": "b"}}`,
+		},
 		{"1.1.0", chart.Config{CRDs: chart.TakeOver}, `{}`},
 		{"1.2.0", chart.Config{CRDs: chart.TakeOver}, `{"additionalAnnotations": {"helm.sh/resource-policy": "keep"}}`},
 	} {
-		assert.JSONEq(t, c.want, encoded(t, crdValues(scopeOf(t, c.version, eks.Cluster{}), c.config, nil)), c.version)
+		assert.JSONEq(t, c.want, toJSON(t, crdValues(scopeOf(t, c.version, eks.Cluster{}), c.config, nil)), c.version)
 	}
 }
 
 func TestWhichChartsEachReleaseHas(t *testing.T) {
 	for _, c := range []struct {
-		version, spelled string
-		crds             chart.Ownership
-		crdRelease       string
-		skipsCRDs        bool
+		version, chartVersion string
+		crds                  chart.Ownership
+		crdRelease            string
+		skipsCRDs             bool
 	}{
 		{"0.26.0", "v0.26.0", "", "", false},
 		{"0.26.0", "v0.26.0", chart.Skip, "", true},
@@ -207,14 +262,14 @@ func TestWhichChartsEachReleaseHas(t *testing.T) {
 		{"1.15.2", "1.15.2", "", "karpenter-crd", true},
 	} {
 		config := chart.Config{CRDs: c.crds}
-		wiring := Wiring{Applied: guard.NewApplied(naming.Names{}, nil, nil, &config, "")}
+		wiring := Wiring{Applied: guard.NewRecord(naming.Names{}, nil, nil, &config, "")}
 		install, _, err := New(scopeOf(t, c.version, eks.Cluster{}), config, &wiring)
 		require.NoError(t, err)
 		assert.Equal(t, c.crdRelease, cmp.Or(install.CRDs, &chart.Release{}).Name, c)
 		assert.Equal(t, c.skipsCRDs, install.Controller.SkipCRDs, c)
-		assert.Equal(t, c.spelled, install.Controller.Version)
+		assert.Equal(t, c.chartVersion, install.Controller.Version)
 		if c.crdRelease == "karpenter-crd" {
-			assert.Equal(t, c.spelled, install.CRDs.Version)
+			assert.Equal(t, c.chartVersion, install.CRDs.Version)
 		}
 		assert.True(t, cmp.Or(install.CRDs, install.Controller).CreateNamespace)
 	}

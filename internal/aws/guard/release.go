@@ -14,54 +14,62 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Release returns the guard that stops an upgrade, or a rollback, that skips a stop or takes a
-// grant from the running controller.
+// Release returns the guard that stops an unsafe upgrade or rollback: one that skips a release which must run first,
+// removes a permission from the running controller, or changes the nodes' AMI family.
 //
-// Its input has one key, for the release that was applied. It keeps that key only if the config cannot
-// follow that release. So a safe change swaps the key, and an unsafe one leaves two, which stops the plan.
+// The guard's input is a map with one key, for the release that was applied. The key is kept only if it is unsafe to
+// move from that release to the config's. So a safe change replaces the key, and an unsafe change leaves two keys,
+// which fails the postcondition.
 //
-// usualFamily says that a class names no AMI family. The config then cannot follow a release whose default is another.
-func Release(scope *eks.Scope, usualFamily bool) *tf.Trigger {
-	own := stage(scope.Release)
-	g := guard.Remembering(scope.Meta("release").Label, tf.Object{}.With(own, tf.Text(scope.Release.String())), cannotFollow(scope, usualFamily))
-	g.Comment = "Guard: remembers the release that was applied, and stops the plan if it is one of those that this config cannot follow."
-	old := tf.Call("join", tf.Text(""), tf.Call("setsubtract", tf.Call("values", tf.Expr("self.input")), tf.TextList(scope.Release.String())))
+// usesDefaultFamily says that some class names no AMI family, and so changes family when the release's default does.
+func Release(scope *eks.Scope, usesDefaultFamily bool) *tf.Trigger {
+	current := tf.Object{}.With(stateKey(scope.Release), tf.Text(scope.Release.String()))
+	g := guard.RememberKeys(scope.Meta("release").Label, current, unsafeKeys(scope, usesDefaultFamily))
+	g.Comment = "Guard: remembers the release that was applied, " +
+		"and stops the plan if moving from it to this release is unsafe."
+	recorded := tf.Call("values", tf.Expr("self.input"))
+	old := tf.Call("join", tf.Text(""), tf.Call("setsubtract", recorded, tf.TextList(scope.Release.String())))
 	g.Lifecycle.Postconditions = []tf.Condition{{
 		Test: tf.Equal(tf.Call("length", tf.Expr("self.input")), tf.Number(1)),
-		Message: tf.Format("Karpenter %s was applied last. Going straight to %s would take permissions from the running controller, "+
-			"skip a release that must run first, or change the nodes' AMI family. Set karpenter.upgradeFrom to %s and run genhcl, which says what else to do. "+
-			"If that release no longer runs, %s", old, tf.Text(scope.Release.String()), old, tf.Text(guard.Consent(g.Label))),
+		Message: tf.Format("Karpenter %s was applied last. Going straight to %s would take permissions from the "+
+			"running controller, skip a release that must run first, or change the nodes' AMI family. Set "+
+			"karpenter.upgradeFrom to %s and run genhcl, which says what else to do. If that release no longer runs, "+
+			"%s", old, tf.Text(scope.Release.String()), old,
+			tf.Text(guard.OverrideHint(g.Label))),
 	}}
 	return g
 }
 
-func stage(v release.Version) string {
+// stateKey returns the key under which the guard records a release: its minor, or a special key for early patches of
+// 1.0.
+func stateKey(v release.Version) string {
 	if v.In(releases.EarlyV1) {
 		return releases.EarlyV1Key
 	}
 	return v.Minor()
 }
 
-// unsafeStages holds the result of cannotFollow by its inputs, which a fleet shares.
-var unsafeStages sync.Map
+// unsafeKeysCache caches the results of [unsafeKeys], since the clusters of a fleet mostly have the same releases.
+var unsafeKeysCache sync.Map
 
-func cannotFollow(scope *eks.Scope, usualFamily bool) []string {
+// unsafeKeys returns the state keys of the releases from which it is unsafe to move directly to the config's release.
+func unsafeKeys(scope *eks.Scope, usesDefaultFamily bool) []string {
 	key := struct {
-		to, from    release.Version
-		usualFamily bool
-	}{scope.Release, scope.UpgradeFrom, usualFamily}
-	if known, ok := unsafeStages.Load(key); ok {
-		return known.([]string)
+		to, from          release.Version
+		usesDefaultFamily bool
+	}{scope.Release, scope.UpgradeFrom, usesDefaultFamily}
+	if cached, ok := unsafeKeysCache.Load(key); ok {
+		return cached.([]string)
 	}
-	var stages []string
+	var keys []string
 	for _, text := range append(release.Minors(), releases.EarlyV1.Until) {
-		applied, _ := release.Parse(text) // which is one that genhcl knows
-		newFamily := usualFamily && awsclass.UsualFamily(applied) != awsclass.UsualFamily(scope.Release)
+		applied, _ := release.Parse(text) // a known release always parses
+		newFamily := usesDefaultFamily && awsclass.DefaultFamily(applied) != awsclass.DefaultFamily(scope.Release)
 		if newFamily || len(compat.Stops(applied, scope.Release)) > 0 || !iam.HasGrantsOf(scope, applied) {
-			stages = append(stages, stage(applied))
+			keys = append(keys, stateKey(applied))
 		}
 	}
-	stages = slices.DeleteFunc(stages, func(other string) bool { return other == stage(scope.Release) })
-	unsafeStages.Store(key, stages)
-	return stages
+	keys = slices.DeleteFunc(keys, func(other string) bool { return other == stateKey(scope.Release) })
+	unsafeKeysCache.Store(key, keys)
+	return keys
 }

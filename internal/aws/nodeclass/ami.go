@@ -15,21 +15,21 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// family is a kind of AMI that Karpenter can set up. Its alias is its name in lower case.
+// family is an AMI family that Karpenter can configure. In an alias, such as al2023@latest, its name is in lower case.
 type family struct {
 	name     string
 	os       string
-	userData []format // empty if any will do
-	amis     published
+	userData []format // the accepted formats; empty if any format is accepted
+	amis     amiParameters
 }
 
 const (
 	custom = "Custom"
 	latest = "latest"
-	// withoutAL2 is the first Kubernetes for which AWS publishes no AL2 image.
-	withoutAL2 = "1.33"
-	// withWindows2025 is the first Kubernetes for which AWS publishes a Windows Server 2025 image.
-	withWindows2025 = "1.35"
+	// firstWithoutAL2 is the first Kubernetes for which AWS publishes no AL2 image.
+	firstWithoutAL2 = "1.33"
+	// firstWithWindows2025 is the first Kubernetes for which AWS publishes a Windows Server 2025 image.
+	firstWithWindows2025 = "1.35"
 )
 
 var (
@@ -47,7 +47,7 @@ var (
 	}
 )
 
-// familyNamed returns the zero family for a name that is not known.
+// familyNamed returns the family with a name, ignoring case, or the zero family if there is none.
 func familyNamed(name string) family {
 	if at := slices.IndexFunc(families, func(f family) bool { return strings.EqualFold(f.name, name) }); at >= 0 {
 		return families[at]
@@ -55,7 +55,8 @@ func familyNamed(name string) family {
 	return family{}
 }
 
-// alias returns the term's alias, wherever it is in the list, and its path.
+// alias returns the first alias in amiSelectorTerms, and its path for error messages. Both are empty if no term has an
+// alias.
 func (s classSpec) alias() (alias tf.String, field string) {
 	for i, term := range s.AMISelectorTerms {
 		if !term.Alias.IsZero() {
@@ -65,38 +66,43 @@ func (s classSpec) alias() (alias tf.String, field string) {
 	return tf.String{}, ""
 }
 
-// aliased takes an alias apart. The family is zero if an expression gives it.
-func (s classSpec) aliased() (f family, version string) {
+// parseAlias splits the class's alias, FAMILY@VERSION, into its parts. The family is zero if there is no alias, or if
+// an expression supplies the family.
+func (s classSpec) parseAlias() (f family, version string) {
 	alias, _ := s.alias()
 	name, version, _ := strings.Cut(alias.String(), "@")
 	return familyNamed(name), version
 }
 
-// family returns the family that sets a node up, which is zero if only Terraform knows.
+// family returns the class's AMI family, from amiFamily or else from the alias. It is zero if only Terraform can know
+// it.
 func (s classSpec) family() family {
 	if s.AMIFamily != "" {
 		return familyNamed(s.AMIFamily)
 	}
-	f, _ := s.aliased()
+	f, _ := s.parseAlias()
 	return f
 }
 
-// os is empty for an AMI of the user's own.
+// os returns "linux" or "windows", or "" for a custom AMI.
 func (s classSpec) os() string {
-	f, _ := s.aliased()
+	f, _ := s.parseAlias()
 	return cmp.Or(s.family().os, f.os)
 }
 
-// withAMI fills in the newest AMI of the family, or of the release's usual one.
+// withAMI returns the spec with a default for amiSelectorTerms: the latest AMI of its amiFamily, or of the release's
+// default family.
 func (s classSpec) withAMI(v release.Version) classSpec {
 	if s.AMISelectorTerms != nil || s.AMIFamily == custom {
 		return s
 	}
-	s.AMISelectorTerms = []nodeclass.AMITerm{{Alias: tf.Text(strings.ToLower(cmp.Or(s.AMIFamily, UsualFamily(v))) + "@" + latest)}}
+	alias := strings.ToLower(cmp.Or(s.AMIFamily, DefaultFamily(v))) + "@" + latest
+	s.AMISelectorTerms = []nodeclass.AMITerm{{Alias: tf.Text(alias)}}
 	return s
 }
 
-// withPin replaces the terms of a spec that has been through [classSpec.withAMI].
+// withPin returns the spec with its amiSelectorTerms replaced by pinned terms, unless terms is nil. Call
+// [classSpec.withAMI] first.
 func (s classSpec) withPin(terms []nodeclass.AMITerm) classSpec {
 	if terms == nil {
 		return s
@@ -108,52 +114,58 @@ func (s classSpec) withPin(terms []nodeclass.AMITerm) classSpec {
 	return s
 }
 
-// pin returns nothing for a class that names its AMI, or that has no need of a pin. The error is a warning.
-func (s classSpec) pin(name string, v release.Version, w Wiring) (terms []nodeclass.AMITerm, reason tf.String, warning error) {
+// pin adds the class to [Pins], and returns the pinned amiSelectorTerms and the value for [nodes.Object.AMIPin]. It
+// returns nothing if the class selects its own AMI or needs no pin, and only a warning if a pin would be unsafe.
+func (s classSpec) pin(
+	name string, v release.Version, w *Wiring,
+) (terms []nodeclass.AMITerm, pinKey tf.String, warning error) {
 	f := s.withAMI(v).family()
 	switch {
 	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || f.amis.images == nil || !w.Drifts:
 	case f.amis.accelerated && !f.pinsByAlias(v) && mayLaunchAccelerators(w.PoolsOf(name)):
-		warning = fmt.Errorf("follows the newest %s, so each AMI release replaces every node of the class. Before 1.0 only an ID "+
-			"pins an AMI, and an ID would give GPU and other instances the same image. Give each kind a class with its own id, "+
-			"or write {alias: %s@latest}", f.name, strings.ToLower(f.name))
+		warning = fmt.Errorf("follows the newest %s, so each AMI release replaces every node of the class. Before "+
+			"1.0 only an ID pins an AMI, and an ID would give GPU and other instances the same image. Give each kind "+
+			"a class with its own id, or write {alias: %s@latest}", f.name, strings.ToLower(f.name))
 	default:
-		terms, reason = w.Pins.pin(name, f)
+		terms, pinKey = w.Pins.pin(name, f)
 	}
-	return terms, reason, warning
+	return terms, pinKey, warning
 }
 
-// UsualFamily returns the AMI family of a class that names none.
-func UsualFamily(v release.Version) string {
+// DefaultFamily returns the AMI family that a class gets in release v if it names no family.
+func DefaultFamily(v release.Version) string {
 	if v.In(releases.AMIFamilies[al2023.name]) {
 		return al2023.name
 	}
 	return al2.name
 }
 
-// HasUsualFamily reports whether a class names neither an AMI nor a family.
-func HasUsualFamily(spec nodeclass.Spec) bool {
+// UsesDefaultFamily reports whether a class gets the default family, because it names neither an AMI nor a family.
+func UsesDefaultFamily(spec nodeclass.Spec) bool {
 	return spec.AMISelectorTerms == nil && spec.AMIFamily == "" && !classSpec(spec).extraSelectsAMI()
 }
 
-// checkUpgrade refuses to let a new default give every node another operating system.
+// checkUpgrade reports an upgrade that changes the default AMI family of a class that relies on the default. Every node
+// of the class would be replaced with another operating system.
 func (s classSpec) checkUpgrade(from, to release.Version) error {
-	if !HasUsualFamily(nodeclass.Spec(s)) || UsualFamily(from) == UsualFamily(to) {
+	if !UsesDefaultFamily(nodeclass.Spec(s)) || DefaultFamily(from) == DefaultFamily(to) {
 		return nil
 	}
-	return fmt.Errorf("is %s by default on %s and %s on %s, so this upgrade would replace every node of the class; give the one that you want",
-		UsualFamily(from), from, UsualFamily(to), to)
+	return fmt.Errorf("is %s by default on %s and %s on %s, so this upgrade would replace every node of the class; "+
+		"set amiFamily to the family that you want",
+		DefaultFamily(from), from, DefaultFamily(to), to)
 }
 
 func (s classSpec) extraSelectsAMI() bool {
 	return values.Get(s.Extra, "amiSelectorTerms") != nil || values.Get(s.Extra, "amiSelector") != nil
 }
 
-// checkAMI judges a spec that has been through [classSpec.withAMI].
+// checkAMI validates amiFamily and amiSelectorTerms against each other and against the versions of Karpenter and
+// Kubernetes. Call [classSpec.withAMI] first.
 func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) error {
 	var problems check.Problems
 	alias, field := s.alias()
-	aliased, version := s.aliased()
+	aliased, version := s.parseAlias()
 	switch {
 	case s.AMISelectorTerms == nil && !s.extraSelectsAMI():
 		problems.Addf("amiSelectorTerms", "is required with the family Custom")
@@ -163,7 +175,7 @@ func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) er
 	case len(s.AMISelectorTerms) > 1:
 		problems.Addf(field, "must be the only term")
 	case aliased.name != "" && s.AMIFamily != "" && s.AMIFamily != custom && s.AMIFamily != aliased.name:
-		problems.Addf("amiFamily", "is %s, but the alias is of %s; correct or remove it", s.AMIFamily, aliased.name)
+		problems.Addf("amiFamily", "is %s, but the alias is for %s; correct or remove it", s.AMIFamily, aliased.name)
 	case version != latest:
 		problems.Nest(field, check.Needs(v, releases.V1, "an alias with any version but latest"))
 	case s.AMIFamily == custom:
@@ -174,33 +186,38 @@ func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) er
 		field = "amiFamily"
 	}
 	problems.Nest(field, check.Needs(v, releases.AMIFamilies[s.family().name], s.family().name))
-	if aliased.name == al2.name && kubernetes.AtLeast(withoutAL2) {
-		problems.Addf(field, "AWS publishes no AL2 image for Kubernetes %s or later; use AL2023 or Bottlerocket", withoutAL2)
+	if aliased.name == al2.name && kubernetes.AtLeast(firstWithoutAL2) {
+		problems.Addf(field, "AWS publishes no AL2 image for Kubernetes %s or later; use AL2023 or Bottlerocket",
+			firstWithoutAL2)
 	}
-	if aliased.name == windows2025.name && kubernetes.Before(withWindows2025) {
+	if aliased.name == windows2025.name && kubernetes.Before(firstWithWindows2025) {
 		problems.Addf(field, "AWS publishes no Windows2025 image for Kubernetes %s, so no node would launch; "+
-			"use Windows2022, or Kubernetes %s or later", kubernetes, withWindows2025)
+			"use Windows2022, or Kubernetes %s or later", kubernetes, firstWithWindows2025)
 	}
 	return problems.Err()
 }
 
-// unpinned warns of terms that look pinned, and whose AMI changes without a change to the config.
-func (s classSpec) unpinned() error {
+// unpinnedAMIWarnings warns about terms that look pinned but are not: the AMI that they select can change while the
+// config stays the same.
+func (s classSpec) unpinnedAMIWarnings() error {
 	const effect = "so each AMI release replaces every node of the class"
 	return check.Under("amiSelectorTerms", check.Each(s.AMISelectorTerms, func(t nodeclass.AMITerm) error {
 		var warnings check.Problems
-		switch parameter, _ := t.SSMParameter.Literal(); {
+		parameter, _ := t.SSMParameter.Literal()
+		followsNewest := strings.Contains(parameter, "/recommended/") || strings.Contains(parameter, "/latest/")
+		switch {
 		case strings.Contains(values.Text(t.Name), "*") && !endsInVersion.MatchString(t.Name.String()):
-			warnings.Addf("name", "the AMI is not pinned (%s), %s; give its whole name or its id", t.Name, effect)
-		case strings.HasPrefix(parameter, publicParameters) && (strings.Contains(parameter, "/recommended/") || strings.Contains(parameter, "/latest/")):
-			warnings.Addf("ssmParameter", "the AMI is not pinned, %s; name one version's parameter", effect)
+			warnings.Addf("name", "the AMI is not pinned (%s), %s; set its full name or its id", t.Name, effect)
+		case strings.HasPrefix(parameter, publicParameters) && followsNewest:
+			warnings.Addf("ssmParameter", "the AMI is not pinned, %s; use the parameter of a specific version", effect)
 		}
 		return warnings.Err()
 	}))
 }
 
-// endsInVersion finds a name whose wildcard stands for something else, such as the architecture.
+// endsInVersion matches an AMI name that ends in a version. A wildcard in such a name stands for something else, such
+// as the architecture.
 var endsInVersion = regexp.MustCompile(`v\d[\d.]*(-[0-9a-f]+)?$`)
 
-// publicParameters starts the names of AWS's own SSM parameters, which the controller may read.
+// publicParameters is the prefix of the SSM parameters that AWS publishes, which the controller may always read.
 const publicParameters = "/aws/service/"

@@ -1,5 +1,7 @@
-// Package nodeclass checks an EC2NodeClass that is written in Karpenter's v1 shape, wires it
-// to the nodes' identity and network, and writes it in the API of the pinned release.
+// Package nodeclass validates an EC2NodeClass that the user wrote in Karpenter's v1 API, fills in the nodes' role,
+// network and AMI, and converts the class to the API of the configured Karpenter release.
+//
+// Start at [New]. [Wiring] supplies the defaults, and [Pins] keeps each class's AMI from changing.
 package nodeclass
 
 import (
@@ -15,13 +17,13 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// classSpec lets the steps of [New] be methods.
+// classSpec is a nodeclass.Spec with the steps of [New] as methods.
 type classSpec nodeclass.Spec
 
 // validate reports the errors in a spec that do not depend on its [Wiring].
 func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 	v := scope.Release
-	given, err := tf.ObjectOf(s)
+	user, err := tf.ObjectOf(s)
 	var problems check.Problems
 	problems.Nest("", err)
 	problems.Nest("", check.ObjectName(name))
@@ -30,7 +32,7 @@ func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 	problems.Nest("blockDeviceMappings", checkDisks(s.BlockDeviceMappings))
 	problems.Nest("networkInterfaces", checkInterfaces(s.NetworkInterfaces))
 	problems.Nest("kubelet", nodes.CheckKubelet(s.Kubelet))
-	problems.Nest("", s.checkRelease(given, v))
+	problems.Nest("", s.checkReleaseSupport(user, v))
 
 	problems.Nest("amiFamily", s.checkUpgrade(scope.UpgradeFrom, scope.Release))
 	s = s.withAMI(v)
@@ -43,71 +45,74 @@ func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 
 // New validates a spec, takes its defaults from the wiring, and converts it to the API of the scope's release.
 // If the wiring is nil, because the node roles could not be built, New only validates.
-func New(scope *eks.Scope, name string, asked nodeclass.Spec, wired *Wiring) (nodes.Class, error) {
-	spec, v := classSpec(asked), scope.Release
+func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (nodes.Class, error) {
+	spec, v := classSpec(config), scope.Release
 	problems := spec.validate(scope, name)
-	if wired == nil {
+	if wiring == nil {
 		return nodes.Class{}, problems.Err()
 	}
-	wiring := *wired
-	pinned, reason, unpinnable := spec.pin(name, v, wiring)
+	pinned, pinKey, pinWarning := spec.pin(name, v, wiring)
 	filled, draft, err := spec.draft(scope, wiring, pinned)
 	problems.Nest("", err)
 	draft.Name = name
 	if v.API() != release.V1 {
-		_, bare, _ := classSpec{}.draft(scope, wiring, pinned) // whose mistakes are not this class's
-		draft.Bare = bare.Written
+		_, empty, _ := classSpec{}.draft(scope, wiring, pinned) // errors in an empty spec are not the user's
+		draft.Empty = empty.Converted
 	}
 	object, err := draft.Object()
-	if problems.Nest("", err); len(problems) > 0 {
+	problems.Nest("", err)
+	if len(problems) > 0 {
 		return nodes.Class{}, problems.Err()
 	}
 
-	object.AMIPin, object.Usable = reason, wiring.usable(spec)
+	object.AMIPin, object.Usable = pinKey, wiring.usable(spec)
 	c := nodes.Class{Name: name, OS: filled.os(), Object: object}
 	c.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
 	if !spec.extraSelectsAMI() {
-		c.Warnings.Nest("", spec.unpinned())
+		c.Warnings.Nest("", spec.unpinnedAMIWarnings())
 	}
-	c.Warnings.Nest("amiSelectorTerms", unpinnable)
-	c.Warnings.Nest("", spec.unadmitted(wiring))
-	c.Warnings.Nest("", spec.ungranted(wiring))
-	c.Warnings.Nest("blockDeviceMappings", filled.smallRoot(scope.Kubernetes))
+	c.Warnings.Nest("amiSelectorTerms", pinWarning)
+	c.Warnings.Nest("", spec.accessWarnings(wiring))
+	c.Warnings.Nest("", spec.permissionWarnings(wiring))
+	c.Warnings.Nest("blockDeviceMappings", filled.smallRootWarnings(scope.Kubernetes))
 	if !wiring.KubeletFormulas {
-		c.Warnings.Nest("", spec.ungatedFormulas(v))
+		c.Warnings.Nest("", spec.formulaWarnings(v))
 	}
 	for key, value := range spec.Tags.Known() {
 		if strings.Contains(key+values.Text(value), "${CLUSTER_NAME}") {
-			c.Warnings.At([]string{"tags", key}, errors.New("holds ${CLUSTER_NAME}, a leftover shell variable, which reaches EC2 as that very text"))
+			c.Warnings.At([]string{"tags", key}, errors.New("contains ${CLUSTER_NAME}, "+
+				"a leftover shell variable that nothing expands; write the cluster's name instead"))
 		}
 	}
 	return c, nil
 }
 
-// draft fills the spec's gaps, and writes it in the release's API. pinned may be nil.
-func (s classSpec) draft(scope *eks.Scope, wiring Wiring, pinned []nodeclass.AMITerm) (classSpec, nodes.Draft, error) {
+// draft adds the defaults to the spec, and converts it to the API of the scope's release. It also returns the spec with
+// its defaults. pinned is the result of [classSpec.pin], and may be nil.
+func (s classSpec) draft(scope *eks.Scope, wiring *Wiring, pinned []nodeclass.AMITerm) (classSpec, nodes.Draft, error) {
 	var problems check.Problems
 	v := scope.Release
 	filled, err := s.withAMI(v).withPin(pinned).withIdentity(wiring, v)
 	problems.Nest("", err)
 	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
-	given, errGiven := nodes.Fields(s)
-	v1, errFilled := nodes.Fields(filled)
-	problems.Nest("", errors.Join(errGiven, errFilled))
+	user, errUser := nodes.SpecObject(s)
+	v1, errFilled := nodes.SpecObject(filled)
+	problems.Nest("", errors.Join(errUser, errFilled))
 	v1, err = wiring.withNetwork(v1, scope.ClusterName)
 	problems.Nest("", err)
 
 	draft := nodes.Draft{
-		APIVersion: group + "/" + string(v.API()), Kind: kind, Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
-		Given: given, Filled: v1, Written: v1, Extra: s.Extra,
+		APIVersion: group + "/" + string(v.API()), Kind: kind,
+		Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
+		User: user, Filled: v1, Converted: v1, Extra: s.Extra,
 	}
 	switch v.API() {
 	case release.V1:
 	case release.Beta:
-		draft.Written = filled.inBeta(v1)
+		draft.Converted = filled.toBeta(v1)
 	case release.Alpha:
 		draft.APIVersion, draft.Kind = group+"/v1alpha1", "AWSNodeTemplate"
-		draft.Written, err = asTemplate(filled.inBeta(v1), wiring, v)
+		draft.Converted, err = toNodeTemplate(filled.toBeta(v1), wiring, v)
 		problems.Nest("", err)
 	}
 	return filled, draft, problems.Err()

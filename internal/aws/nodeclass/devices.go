@@ -15,8 +15,10 @@ func checkDisks(disks []nodeclass.BlockDevice) error {
 	return check.Each(disks, func(disk nodeclass.BlockDevice) error {
 		var problems check.Problems
 		if disk.RootVolume {
-			if roots++; roots > 1 {
-				problems.Addf("rootVolume", "is true of an earlier disk too, and there is only one root")
+			roots++
+			if roots > 1 {
+				problems.Addf("rootVolume",
+					"is also true for an earlier disk, and a node has only one root volume; remove it from one disk")
 			}
 		}
 		if volume := disk.EBS; volume.SnapshotID.IsZero() {
@@ -31,8 +33,9 @@ func checkDisks(disks []nodeclass.BlockDevice) error {
 	})
 }
 
-// smallRoot warns of a root volume that Bottlerocket's NVIDIA AMIs do not fit on. Its other AMIs do.
-func (s classSpec) smallRoot(kubernetes release.Kubernetes) error {
+// smallRootWarnings warns about a root volume that is too small for Bottlerocket's NVIDIA AMIs. The other Bottlerocket
+// AMIs still fit.
+func (s classSpec) smallRootWarnings(kubernetes release.Kubernetes) error {
 	const device, size, from = "/dev/xvda", "6Gi", "1.37"
 	if s.family().name != bottlerocket.name || !kubernetes.AtLeast(from) {
 		return nil
@@ -42,7 +45,7 @@ func (s classSpec) smallRoot(kubernetes release.Kubernetes) error {
 			return nil
 		}
 		return check.Under("ebs.volumeSize", fmt.Errorf("is too small for Bottlerocket's NVIDIA AMIs on Kubernetes %s "+
-			"or later, so a node with such a GPU cannot launch; give at least %s", from, size))
+			"or later, so a node with such a GPU cannot launch; set at least %s", from, size))
 	})
 }
 
@@ -50,7 +53,7 @@ func checkInterfaces(interfaces []nodeclass.NetworkInterface) error {
 	types, withEFA := map[[2]int]string{}, map[int]bool{}
 	err := check.Each(interfaces, func(n nodeclass.NetworkInterface) error {
 		if n.NetworkCardIndex == nil || n.DeviceIndex == nil {
-			return nil // which the tags report
+			return nil // the validate tags report a missing index
 		}
 		card, device, isEFA := *n.NetworkCardIndex, *n.DeviceIndex, n.InterfaceType == "efa-only"
 		if _, taken := types[[2]int{card, device}]; taken {

@@ -17,13 +17,13 @@ import (
 
 const notReady = "Karpenter marks the class as not ready and launches no node"
 
-// commonKubeletFields are those of [nodepool.Kubelet], which Karpenter can pass to every AMI family.
+// commonKubeletFields lists the fields of [nodepool.Kubelet], which Karpenter can pass to every AMI family.
 var commonKubeletFields = strings.Fields(`clusterDNS cpuCFSQuota evictionHard evictionMaxPodGracePeriod evictionSoft
 	evictionSoftGracePeriod imageGCHighThresholdPercent imageGCLowThresholdPercent kubeReserved maxPods podsPerCore
 	systemReserved`)
 
-// checkOpenKubelet validates kubelet and extra.kubelet together by the controller's rules, for the releases whose API
-// server does not. The spec must have been through [classSpec.withAMI].
+// checkOpenKubelet validates kubelet and extra.kubelet together, by the controller's rules. It applies only to the
+// releases in which the API server does not validate them: see [releases.OpenKubelet]. Call [classSpec.withAMI] first.
 func (s classSpec) checkOpenKubelet(v release.Version) error {
 	if !v.In(releases.OpenKubelet) {
 		return nil
@@ -32,19 +32,20 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 	extra := values.Get(s.Extra, "kubelet")
 	if values.Get(extra, "registerWithTaints") != nil {
 		problems.Addf("extra.kubelet.registerWithTaints",
-			"is Karpenter's own to set, so %s; give the pool's taints instead", notReady)
+			"is reserved for Karpenter, so %s; set the pool's taints instead", notReady)
 	}
 	problems.Nest("extra.kubelet", checkKubeletField("", extra, !v.Known()))
 
-	k := s.wholeKubelet()
+	k := s.mergedKubelet()
 	found := check.Struct(k)
 	found.Nest("", nodes.CheckKubelet(k))
 	if period := k.EvictionMaxPodGracePeriod; period != nil && *period < 0 {
-		found.Addf("evictionMaxPodGracePeriod", "is negative, so %s; give 0 or more", notReady)
+		found.Addf("evictionMaxPodGracePeriod", "is negative, so %s; set 0 or more", notReady)
 	}
 	reclaim := withEntries(tf.Map{}, ".evictionMinimumReclaim", values.Get(extra, "evictionMinimumReclaim"))
 	found.Nest("evictionMinimumReclaim", check.Thresholds(reclaim))
 	found.Nest("", s.checkKubeletOfFamily(k))
+	// Report each problem where the user wrote the value: under kubelet, or under extra.kubelet.
 	for _, p := range found {
 		at := append([]string{"kubelet"}, p.Path...)
 		if _, isList := values.Get(extra, p.Path[0]).(tf.Tuple); isList || values.Get(extra, p.Path...) != nil {
@@ -55,7 +56,7 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 	return problems.Err()
 }
 
-// checkKubeletOfFamily refuses the settings that the AMI family cannot apply.
+// checkKubeletOfFamily reports the kubelet settings that the class's AMI family cannot apply.
 func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	name := s.family().name
 	extraDecides := values.Get(s.Extra, "amiFamily") != nil || (s.AMIFamily == "" && s.extraSelectsAMI())
@@ -70,22 +71,24 @@ func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	if k.PodsPerCore != nil && name == bottlerocket.name {
 		problems.Addf("podsPerCore", "does not work on %s, so %s; remove it", name, notReady)
 	}
-	further, _ := values.Get(s.Extra, "kubelet").(tf.Object)
-	for _, field := range further {
+	extra, _ := values.Get(s.Extra, "kubelet").(tf.Object)
+	for _, field := range extra {
 		if key := field.Key.String(); !slices.Contains(commonKubeletFields, key) {
-			problems.At([]string{key}, fmt.Errorf("works on AL2023 but not on %s, so %s; set it in userData", name, notReady))
+			problems.At([]string{key},
+				fmt.Errorf("works on AL2023 but not on %s, so %s; set it in userData", name, notReady))
 		}
 	}
 	return problems.Err()
 }
 
-// wholeKubelet returns kubelet with the same fields of extra.kubelet laid over it. It leaves out a value
-// of the wrong type, which [checkKubeletField] reports.
-func (s classSpec) wholeKubelet() nodepool.Kubelet {
+// mergedKubelet returns the spec's kubelet, overridden by the same fields in extra.kubelet. It skips a value of the
+// wrong type, which [checkKubeletField] reports.
+func (s classSpec) mergedKubelet() nodepool.Kubelet {
 	k, extra := s.Kubelet, values.Get(s.Extra, "kubelet")
 	for name, field := range map[string]**int{
 		"maxPods": &k.MaxPods, "podsPerCore": &k.PodsPerCore, "evictionMaxPodGracePeriod": &k.EvictionMaxPodGracePeriod,
-		"imageGCHighThresholdPercent": &k.ImageGCHighThresholdPercent, "imageGCLowThresholdPercent": &k.ImageGCLowThresholdPercent,
+		"imageGCHighThresholdPercent": &k.ImageGCHighThresholdPercent,
+		"imageGCLowThresholdPercent":  &k.ImageGCLowThresholdPercent,
 	} {
 		if number, given := values.Get(extra, name).(tf.Number); given {
 			*field = new(int(number))
@@ -105,7 +108,8 @@ func (s classSpec) wholeKubelet() nodepool.Kubelet {
 	return k
 }
 
-// withEntries lays a mapping of extra.kubelet, at a path of [kubeletFields], over a map.
+// withEntries returns base overridden by the entries of mapping, a value from extra.kubelet. path is the mapping's path
+// in [kubeletFields].
 func withEntries(base tf.Map, path string, mapping tf.Value) tf.Map {
 	if whole, _ := mapping.(tf.String); whole.IsExpression() {
 		return whole.AsMap()
@@ -113,7 +117,8 @@ func withEntries(base tf.Map, path string, mapping tf.Value) tf.Map {
 	entries, _ := mapping.(tf.Object)
 	for _, entry := range entries {
 		switch text, _ := entry.Value.(tf.String); {
-		case isFormula(path+".*", text): // whose result only Karpenter knows, though its key is validated
+		case isFormula(path+".*", text):
+			// Only Karpenter can evaluate the formula. A stand-in value lets the key be validated.
 			base = base.With(entry.Key.String(), tf.Text("0"))
 		case !text.IsZero():
 			base = base.With(entry.Key.String(), text)
@@ -122,7 +127,8 @@ func withEntries(base tf.Map, path string, mapping tf.Value) tf.Map {
 	return base
 }
 
-// isFormula reports text, at a path of [kubeletFields], that Karpenter reads as a formula in CEL.
+// isFormula reports whether Karpenter reads the value at a path of [kubeletFields] as a formula in CEL, the Common
+// Expression Language.
 func isFormula(path string, value tf.Value) bool {
 	text := values.Text(value)
 	switch path {
@@ -134,8 +140,9 @@ func isFormula(path string, value tf.Value) bool {
 	return false
 }
 
-// ungatedFormulas warns of each formula, for a config that does not show their gate as on.
-func (s classSpec) ungatedFormulas(v release.Version) error {
+// formulaWarnings returns a warning for each CEL formula in extra.kubelet. Call it if the config does not turn on the
+// feature gate NodeClassCEL.
+func (s classSpec) formulaWarnings(v release.Version) error {
 	var warnings check.Problems
 	for path, value := range values.Walk(values.Get(s.Extra, "kubelet")) {
 		if len(path) == 0 || !v.In(releases.OpenKubelet) {
@@ -143,7 +150,7 @@ func (s classSpec) ungatedFormulas(v release.Version) error {
 		}
 		if isFormula("."+path[0]+strings.Repeat(".*", len(path)-1), value) {
 			warnings.At(path, fmt.Errorf("is read as a formula in CEL, so without the gate NodeClassCEL %s; "+
-				"set the chart's settings.awsFeatureGates.nodeClassCEL to true, or give a plain value", notReady))
+				"set the chart's settings.awsFeatureGates.nodeClassCEL to true, or use a plain value", notReady))
 		}
 	}
 	return check.Under("extra.kubelet", warnings.Err())

@@ -15,23 +15,23 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// valueType is a type of value, spelled as a message names it.
+// valueType is the type of a kubelet field, in the words that an error message uses.
 type valueType string
 
 const (
-	aSwitch   valueType = "true or false"
-	aText     valueType = "text, with quotes round a number"
+	aBool     valueType = "true or false"
+	aText     valueType = "text (put a number in quotes)"
 	anInteger valueType = "a whole number"
 	aNumber   valueType = "a number"
 	aDuration valueType = "a duration such as 30s"
-	// unchecked is for the few fields that take several types, or whose content is not listed.
+	// unchecked is for the few fields that accept several types, or whose nested fields are not listed here.
 	unchecked valueType = "anything"
 )
 
 // kubeletPaths lists the fields of KubeletConfiguration v1beta1 in Kubernetes 1.37, by type.
 // In a path, [] stands for each item of a list, and * for each key of a mapping.
 var kubeletPaths = map[valueType]string{
-	aSwitch: `authentication.anonymous.enabled authentication.webhook.enabled cgroupsPerQOS cpuCFSQuota
+	aBool: `authentication.anonymous.enabled authentication.webhook.enabled cgroupsPerQOS cpuCFSQuota
 		enableContentionProfiling enableControllerAttachDetach enableDebugFlagsHandler enableDebuggingHandlers
 		enableProfilingHandler enableServer enableSystemLogHandler enableSystemLogQuery failCgroupV1 failSwapOn
 		featureGates.* kernelMemcgNotification localStorageCapacityIsolation makeIPTablesUtilChains
@@ -65,7 +65,7 @@ var kubeletPaths = map[valueType]string{
 	unchecked: `logging.flushFrequency logging.options logging.vmodule reservedMemory.[].limits.*`,
 }
 
-// kubeletFields returns the type at each path of [kubeletPaths]. Here a path starts with a dot.
+// kubeletFields maps each path of [kubeletPaths], with a dot put in front, to its type.
 var kubeletFields = sync.OnceValue(func() map[string]valueType {
 	byPath := map[string]valueType{}
 	for want, paths := range kubeletPaths {
@@ -76,10 +76,10 @@ var kubeletFields = sync.OnceValue(func() map[string]valueType {
 	return byPath
 })
 
-func (want valueType) fits(value tf.Value) bool {
+func (want valueType) accepts(value tf.Value) bool {
 	switch value := value.(type) {
 	case tf.Bool:
-		return want == aSwitch
+		return want == aBool
 	case tf.Number:
 		return want == aNumber || (want == anInteger && float64(value) == math.Trunc(float64(value)))
 	case tf.String:
@@ -89,7 +89,7 @@ func (want valueType) fits(value tf.Value) bool {
 	return false
 }
 
-// keysUnder returns the steps that can follow a path of [kubeletFields].
+// keysUnder returns the sorted path elements that can come next after a path of [kubeletFields].
 func keysUnder(path string) (keys []string) {
 	for field := range kubeletFields() {
 		if rest, found := strings.CutPrefix(field, path+"."); found {
@@ -101,15 +101,16 @@ func keysUnder(path string) (keys []string) {
 	return slices.Compact(keys)
 }
 
-// checkKubeletField validates the names and types in the value at a path of [kubeletFields]; the
-// whole kubelet has the empty path. With allowNew, a name that is not listed passes.
+// checkKubeletField validates the field names and types in the value at a path of [kubeletFields]. The empty path is
+// the whole kubelet. allowNew accepts unlisted field names, for a release that is newer than genhcl knows.
 func checkKubeletField(path string, value tf.Value, allowNew bool) error {
+	// With no path, Get only converts a tf.List or a tf.Map to a tuple or an object.
 	value = values.Get(value)
 	if text, isText := value.(tf.String); value == nil || (isText && (text.IsZero() || text.IsExpression())) {
 		return nil
 	}
 	if want, listed := kubeletFields()[path]; listed {
-		if want == unchecked || want.fits(value) || isFormula(path, value) {
+		if want == unchecked || want.accepts(value) || isFormula(path, value) {
 			return nil
 		}
 		return fmt.Errorf("must be %s, or %s", want, notReady)
@@ -135,8 +136,8 @@ func checkKubeletField(path string, value tf.Value, allowNew bool) error {
 		case slices.Contains(keys, key):
 			problems.At([]string{key}, checkKubeletField(path+"."+key, field.Value, allowNew))
 		case !allowNew:
-			wayOut := cmp.Or(check.DidYouMean(key, keys), "; set a newer field in userData")
-			problems.At([]string{key}, fmt.Errorf("is not a field of KubeletConfiguration, so %s%s", notReady, wayOut))
+			advice := cmp.Or(check.DidYouMean(key, keys), "; set a newer field in userData")
+			problems.At([]string{key}, fmt.Errorf("is not a field of KubeletConfiguration, so %s%s", notReady, advice))
 		}
 	}
 	return problems.Err()

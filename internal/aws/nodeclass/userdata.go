@@ -16,7 +16,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// format is a kind of user data, spelled as a message names it.
+// format is a kind of user data, in the words that an error message uses.
 type format string
 
 const (
@@ -28,10 +28,11 @@ const (
 	cloudConfig format = "cloud-config outside a MIME part"
 )
 
-// signs tell a format, the surest first. Text with none passes wherever a script would.
-var signs = []struct {
-	format format
-	sign   *regexp.Regexp
+// formatPatterns lists the patterns that identify each format, the most reliable first. Text that matches no pattern is
+// accepted wherever a script is.
+var formatPatterns = []struct {
+	format  format
+	pattern *regexp.Regexp
 }{
 	{multipart, regexp.MustCompile(`\A\s*(MIME-Version|Content-Type):`)},
 	{shell, regexp.MustCompile(`\A\s*#!`)},
@@ -42,9 +43,11 @@ var signs = []struct {
 	{powerShell, regexp.MustCompile(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
 }
 
-// maxUserData is EC2's limit, in bytes. What Karpenter adds counts too.
+// maxUserData is EC2's limit, in bytes. The user data that Karpenter adds counts towards the limit too.
 const maxUserData = 16 << 10
 
+// checkUserData reports user data that is too large, is malformed, or is in a format that the AMI family does not
+// accept.
 func checkUserData(text string, f family) error {
 	if len(text) > maxUserData {
 		return fmt.Errorf("%d bytes, EC2 allows %d; have the node fetch the rest", len(text), maxUserData)
@@ -53,8 +56,8 @@ func checkUserData(text string, f family) error {
 		return nil
 	}
 	var found format
-	for _, row := range signs {
-		if row.sign.MatchString(text) {
+	for _, row := range formatPatterns {
+		if row.pattern.MatchString(text) {
 			found = row.format
 			break
 		}
@@ -62,13 +65,13 @@ func checkUserData(text string, f family) error {
 	switch {
 	case found != "" && !slices.Contains(f.userData, found):
 		names := make([]string, len(f.userData))
-		for i, taken := range f.userData {
-			names[i] = string(taken)
+		for i, accepted := range f.userData {
+			names[i] = string(accepted)
 		}
 		return fmt.Errorf("is %s, but the AMI family %s takes %s", found, f.name, strings.Join(names, " or "))
 	case found == multipart:
-		if err := readParts(text); err != nil {
-			return fmt.Errorf("is not sound MIME multipart: %w", err)
+		if err := checkMultipart(text); err != nil {
+			return fmt.Errorf("is not valid MIME multipart: %w", err)
 		}
 	case found == nodeConfig:
 		if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {
@@ -77,18 +80,19 @@ func checkUserData(text string, f family) error {
 	case found == shell && strings.Contains(text, "\r\n"):
 		return errors.New("is a shell script with Windows line endings, which the node cannot run; save it with LF")
 	case f.name == al2023.name && mistakenForNodeConfig(text):
-		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would never run; " +
-			"in a script, add a line that says true before the first command, and in a NodeConfig, add kind: NodeConfig")
+		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would " +
+			"never run; in a script, add a line that says true before the first command, and in a NodeConfig, add " +
+			"kind: NodeConfig")
 	case found == powerShell && strings.Contains(strings.ToLower(text), "<powershell>"):
-		return errors.New("holds <powershell> tags, which Karpenter adds itself; remove them")
+		return errors.New("contains <powershell> tags, which Karpenter adds itself; remove them")
 	case f.userData[0] == toml:
-		return checkSettings(text)
+		return checkBottlerocketSettings(text)
 	}
 	return nil
 }
 
-// mistakenForNodeConfig follows Karpenter, which on AL2023 takes any YAML mapping for a NodeConfig.
-// A script can be a mapping by chance, as in: echo "step: done".
+// mistakenForNodeConfig reports whether Karpenter would wrongly treat the text as a NodeConfig. On AL2023 it treats any
+// YAML mapping as one, and a script can be a mapping by chance, as in: echo "step: done".
 func mistakenForNodeConfig(text string) bool {
 	var document yaml.Node
 	if yaml.NewDecoder(strings.NewReader(text)).Decode(&document) != nil || len(document.Content) == 0 {
@@ -99,8 +103,9 @@ func mistakenForNodeConfig(text string) bool {
 	return root.Kind == yaml.MappingNode && !namesKind
 }
 
-// readParts is as lenient as Karpenter, whose own examples end on a boundary that opens no part.
-func readParts(text string) error {
+// checkMultipart validates MIME multipart text. Like Karpenter, it accepts a last boundary without the closing "--",
+// which Karpenter's own examples have.
+func checkMultipart(text string) error {
 	body := bufio.NewReader(strings.NewReader(text))
 	header, err := textproto.NewReader(body).ReadMIMEHeader()
 	if err != nil {
@@ -120,22 +125,26 @@ func readParts(text string) error {
 			_, err = io.Copy(io.Discard, part)
 		}
 		if err != nil {
-			return fmt.Errorf("each part must start with --%s and its headers, and the last be followed by --%[1]s--", parameters["boundary"])
+			return fmt.Errorf("each part must start with --%s and its headers, "+
+				"and the last part must be followed by --%[1]s--", parameters["boundary"])
 		}
 	}
 }
 
-func checkSettings(text string) error {
-	var document map[string]any // Bottlerocket's settings are its own to judge
+// checkBottlerocketSettings validates Bottlerocket's user data: it must be TOML, with every key under [settings].
+func checkBottlerocketSettings(text string) error {
+	var document map[string]any // the settings themselves are not validated
 	if err := gotoml.Unmarshal([]byte(text), &document); err != nil {
 		where := ""
 		if syntax, ok := errors.AsType[*gotoml.DecodeError](err); ok {
 			line, _ := syntax.Position()
 			where = fmt.Sprintf(" on its line %d", line)
 		}
-		return fmt.Errorf("is not TOML, which the AMI family Bottlerocket takes: %s%s", strings.TrimPrefix(err.Error(), "toml: "), where)
+		return fmt.Errorf("is not TOML, which the AMI family Bottlerocket takes: %s%s",
+			strings.TrimPrefix(err.Error(), "toml: "), where)
 	}
-	if delete(document, "settings"); len(document) > 0 {
+	delete(document, "settings")
+	if len(document) > 0 {
 		return errors.New("has keys outside [settings], which Karpenter would drop")
 	}
 	return nil

@@ -20,10 +20,10 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Config is the keys that both clouds' configs have, with the facts about the cloud that the steps need.
+// Config has the config keys that both clouds share, and the facts about the cloud that the shared steps need.
 type Config struct {
 	Karpenter Karpenter
-	// Name is the config's key name. Cluster is the cluster's name on Azure, and its ID on Alibaba Cloud.
+	// Name is the value of the config key "name". Cluster is the cluster's name on Azure, and its ID on Alibaba Cloud.
 	Name, Cluster, Region tf.String
 	Prefix, ProviderAlias string
 	Install               *chart.Config
@@ -39,11 +39,12 @@ type Config struct {
 	Variables   []tf.Variable
 }
 
-// Karpenter is the section karpenter of the config.
+// Karpenter is the config's section "karpenter".
 type Karpenter struct{ Version, TreatAs, Namespace, ServiceAccount string }
 
-// ValuesFunc returns genhcl's values for the controller's chart, and the user's values to merge over them.
-type ValuesFunc func(install chart.Config, objects []nodes.Object) (own, given tf.Object, err error)
+// ValuesFunc returns the values that genhcl generates for the controller's chart, and the user's values, which override
+// them.
+type ValuesFunc func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error)
 
 // Assembly is one cluster, with its version parsed and its defaults filled in. The zero Assembly stands for parts
 // that were never built: its chart values are an error, and so is writing its stacks.
@@ -55,15 +56,15 @@ type Assembly struct {
 	Objects  []nodes.Object
 	Warnings check.Problems
 
-	config      Config
-	problems    check.Problems
-	chartValues ValuesFunc
-	own, given  tf.Object // what chartValues returned for config.Install
-	applied     *guard.Applied
-	prefixGuard *tf.Trigger
+	config          Config
+	problems        check.Problems
+	chartValues     ValuesFunc
+	generated, user tf.Object // what chartValues returned for config.Install
+	applied         *guard.Record
+	prefixGuard     *tf.Trigger
 }
 
-// New resolves a config. [Assembly.Validate] reports its errors.
+// New parses the config's version and fills in its defaults. Any errors are reported later, by [Assembly.Validate].
 func New(config Config) *Assembly {
 	k := config.Karpenter
 	if config.Install != nil {
@@ -78,7 +79,8 @@ func New(config Config) *Assembly {
 	var err error
 	a.Release, err = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
 	a.problems.Nest("karpenter", err)
-	a.problems.Nest("karpenter.version", helm.CheckVersion(config.Install, a.Release, config.Releases.Newest().String()))
+	a.problems.Nest("karpenter.version",
+		helm.CheckVersion(config.Install, a.Release, config.Releases.Newest().String()))
 	a.problems.Nest("terraform.prefix", check.Prefix(config.Prefix))
 	a.Warnings.Nest("karpenter.treatAs", check.Treated(k.TreatAs, a.Release))
 	return a
@@ -98,42 +100,63 @@ func (a *Assembly) Validate(problems check.Problems, built nodes.Result, chartVa
 	problems.Nest("", built.Problems.Err())
 	if install := a.config.Install; install != nil {
 		var err error
-		a.own, a.given, err = chartValues(*install, a.Objects)
+		a.generated, a.user, err = chartValues(*install, a.Objects)
 		problems.Nest("install", helm.Validate(*install))
 		problems.Nest("", err)
 	}
 	return problems.Err()
 }
 
-// Guard adds the guards on the prefix, the names and the parts: see [guard.Prefix] and [guard.NewApplied].
-// cluster is text that differs for any two clusters in one stack.
+// Guard creates the guards that stop a plan which changes the prefix, changes one of the names or removes one of the
+// parts: see [guard.Prefix] and [guard.NewRecord]. cluster is text that differs for any two clusters in one stack.
 func (a *Assembly) Guard(cluster tf.String, names tf.Object, parts []guard.Part) {
-	a.applied = guard.NewApplied(a.Names, names, parts, a.config.Install, a.Namespace)
+	a.applied = guard.NewRecord(a.Names, names, parts, a.config.Install, a.Namespace)
 	a.prefixGuard = guard.Prefix(a.Names.Prefix, cluster.String())
 }
 
-// HelmReleases returns the Helm releases of a config that has install. In spec, the cloud sets where the charts are, what
-// the controller needs, and how Helm reaches and recognises the cluster. The rest is set here.
+// HelmReleases returns the Helm releases. The config must have install. The caller sets the cloud's own fields of spec:
+// where the charts are, what the controller depends on, and how Helm reaches and recognises the cluster. HelmReleases
+// sets the other fields.
 func (a *Assembly) HelmReleases(spec helm.Spec) *chart.Install {
 	install := *a.config.Install
-	ignored := helm.Besides(a.config.ChartKeys, a.Release)
-	a.Warnings.Nest("install.values", helm.Unread(install.Values, a.Release, a.config.ChartSections, ignored))
-	install.Values, install.ProviderAlias = a.given, cmp.Or(install.ProviderAlias, a.config.ProviderAlias)
+	ignored := helm.IgnoresAllBut(a.config.ChartKeys, a.Release)
+	a.Warnings.Nest("install.values", helm.IgnoredKeys(install.Values, a.Release, a.config.ChartSections, ignored))
+	install.Values, install.ProviderAlias = a.user, cmp.Or(install.ProviderAlias, a.config.ProviderAlias)
 	spec.Names, spec.Namespace, spec.Version, spec.API = a.Names, a.Namespace, a.Release.String(), release.V1
-	spec.Values, spec.Objects, spec.Applied = a.own, a.Objects, a.applied
+	spec.Values, spec.Objects, spec.Applied = a.generated, a.Objects, a.applied
 	return helm.Install(install, spec)
 }
 
-// ChartValues returns genhcl's values for the controller's chart, with the user's merged over them.
+// Setting is a key under "settings" in the controller's chart that genhcl sets from the config key From.
+type Setting struct {
+	Key, From string
+	Value     tf.String
+}
+
+// BaseValues returns the chart values that both clouds start from: the settings and the service account's name. The
+// error reports the user's values that conflict with these, or with the controller's environment.
+func (a *Assembly) BaseValues(user tf.Object, env helm.Env, settings []Setting) (generated tf.Object, err error) {
+	var problems check.Problems
+	problems.Nest("", env.Check(user))
+	problems.Nest("", helm.CheckServiceAccount(user, a.ServiceAccount))
+	for _, s := range settings {
+		generated = values.Set(generated, "settings."+s.Key, s.Value)
+		why := "comes from " + s.From + "; set it there, and remove this value"
+		problems.Nest("", helm.RefuseOverride(user, s.Value, why, "settings", s.Key))
+	}
+	return values.Set(generated, "serviceAccount.name", tf.Text(a.ServiceAccount)), problems.Err()
+}
+
+// ChartValues returns the generated values for the controller's chart, overridden by the user's values.
 func (a *Assembly) ChartValues() (tf.Object, error) {
 	if a.chartValues == nil {
 		return nil, kinds.ErrNotBuilt
 	}
-	own, given, err := a.chartValues(*cmp.Or(a.config.Install, &chart.Config{}), a.Objects)
+	generated, user, err := a.chartValues(*cmp.Or(a.config.Install, &chart.Config{}), a.Objects)
 	if err != nil {
 		return nil, err
 	}
-	return values.Merge(own, given), nil
+	return values.Merge(generated, user), nil
 }
 
 // Outline returns what the stacks are made of, apart from the cloud's outputs. It takes the parts as arguments because

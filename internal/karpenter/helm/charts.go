@@ -8,15 +8,16 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// charts holds the two charts that genhcl writes beside the Terraform. Terraform notices a changed
-// template only if the chart's version changes with it.
+// charts contains the two charts that genhcl writes next to the Terraform files. After you change a template, raise the
+// chart's version: Terraform does not notice the change otherwise.
 //
 //go:embed charts
 var charts embed.FS
 
 const nodesChart, guardChart = "nodes", "guard"
 
-// chartFolder is never "karpenter", which Helm would take in place of the official chart.
+// chartFolder returns the folder that a chart is written to. The folder must never be called "karpenter", because Helm
+// would then install it in place of the official chart.
 func chartFolder(prefix, chart string) string { return prefix + "-" + chart }
 
 func chartPath(prefix, chart string) tf.String {
@@ -25,18 +26,19 @@ func chartPath(prefix, chart string) tf.String {
 
 func chartFiles(prefix, chart string) (files []tf.File) {
 	root := "charts/" + chart
-	// Reading what is embedded cannot fail.
+	// Reading embedded files cannot fail.
 	_ = fs.WalkDir(charts, root, func(path string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
 			content, _ := charts.ReadFile(path)
-			files = append(files, tf.File{Name: chartFolder(prefix, chart) + strings.TrimPrefix(path, root), Content: content})
+			name := chartFolder(prefix, chart) + strings.TrimPrefix(path, root)
+			files = append(files, tf.File{Name: name, Content: content})
 		}
 		return nil
 	})
 	return files
 }
 
-// Files returns every chart file that an install with that prefix may have.
+// Files returns the files of both charts, named as they are written for a config with this prefix.
 func Files(prefix string) []tf.File {
 	return append(chartFiles(prefix, nodesChart), chartFiles(prefix, guardChart)...)
 }

@@ -11,25 +11,29 @@ import (
 
 const envKey = "controller.env"
 
-// Env is the environment that genhcl gives the controller.
+// Env is the environment variables that genhcl sets for the controller.
 type Env []Variable
 
-// Variable is one entry of it.
+// Variable is one environment variable. If it has neither a Value nor a Secret, genhcl does not write it, but From
+// still applies.
 type Variable struct {
-	Name string
-	// Value is left out if it is unset, and then Secret and SecretKey must be set, or the whole entry is.
-	Value             tf.String
+	Name  string
+	Value tf.String
+	// Secret and SecretKey name a Kubernetes Secret and the key in it that has the value. They override Value.
 	Secret, SecretKey string
-	// From is the config's key for it. If there is one, the user's values cannot set the variable.
+	// From is the config key that decides the variable. If From is set, install.values must not set the variable.
 	From string
 }
 
+// entry returns the variable as an item of a container's env list, or nil if it has no value.
 func (v Variable) entry() tf.Value {
 	entry := tf.Object{}.With("name", tf.Text(v.Name))
 	switch text, literal := v.Value.Literal(); {
 	case v.Secret != "":
-		return values.Set(entry, "valueFrom.secretKeyRef", tf.Object{}.With("name", tf.Text(v.Secret)).With("key", tf.Text(v.SecretKey)))
-	case literal: // in which Kubernetes would expand $(NAME)
+		ref := tf.Object{}.With("name", tf.Text(v.Secret)).With("key", tf.Text(v.SecretKey))
+		return values.Set(entry, "valueFrom.secretKeyRef", ref)
+	case literal:
+		// Escape $, or Kubernetes would expand $(NAME).
 		return entry.With("value", tf.Text(strings.ReplaceAll(text, "$", "$$")))
 	case v.Value.IsZero():
 		return nil
@@ -37,54 +41,58 @@ func (v Variable) entry() tf.Value {
 	return entry.With("value", v.Value)
 }
 
-// entries leaves out the variables that the user's list has.
-func (e Env) entries(theirs tf.Tuple) (list tf.Tuple) {
+// entries returns the variables as a container's env list, without the variables that the user's list also sets.
+func (e Env) entries(userEnv tf.Tuple) (list tf.Tuple) {
 	for _, variable := range e {
-		if entry := variable.entry(); entry != nil && find(theirs, variable.Name) < 0 {
+		if entry := variable.entry(); entry != nil && indexOfVariable(userEnv, variable.Name) < 0 {
 			list = append(list, entry)
 		}
 	}
 	return list
 }
 
-func find(list tf.Tuple, name string) int {
+func indexOfVariable(list tf.Tuple, name string) int {
 	return slices.IndexFunc(list, func(entry tf.Value) bool { return values.Text(values.Get(entry, "name")) == name })
 }
 
-// Into returns genhcl's values with the environment, and the user's with it kept: a list of
-// theirs would replace ours.
-func (e Env) Into(own, given tf.Object) (tf.Object, tf.Object) {
-	ours := e.entries(nil)
-	if len(ours) == 0 {
-		return own, given
+// AddTo adds the variables to the generated chart values, and returns both sets of values. Helm replaces a list instead
+// of merging it, so if the user's values set controller.env, the variables are added to the user's list too.
+func (e Env) AddTo(generated, user tf.Object) (tf.Object, tf.Object) {
+	generatedEnv := e.entries(nil)
+	if len(generatedEnv) == 0 {
+		return generated, user
 	}
-	switch theirs := At(given, envKey).(type) {
+	switch userEnv := ValueAt(user, envKey).(type) {
 	case tf.Tuple:
-		given = values.Set(given, envKey, slices.Concat(e.entries(theirs), theirs))
+		user = values.Set(user, envKey, slices.Concat(e.entries(userEnv), userEnv))
 	case tf.String:
-		if theirs.IsZero() { // null
-			given = values.Set(given, envKey, ours)
+		if userEnv.IsZero() { // null
+			user = values.Set(user, envKey, generatedEnv)
 		} else {
-			given = values.Set(given, envKey, tf.Call("flatten", tf.Tuple{ours, theirs}))
+			user = values.Set(user, envKey, tf.Call("flatten", tf.Tuple{generatedEnv, userEnv}))
 		}
 	}
-	return values.Set(own, envKey, ours), given
+	return values.Set(generated, envKey, generatedEnv), user
 }
 
-// Check reports values that would take the environment away, or set a variable that has a key of its own.
-func (e Env) Check(given tf.Object) error {
+// Check reports the user's values that would remove the variables, or that set a variable which comes from a config
+// key.
+func (e Env) Check(user tf.Object) error {
 	var problems check.Problems
-	if _, isMapping := At(given, "controller").(tf.Object); !isMapping && At(given, "controller") != nil {
+	if _, isMapping := ValueAt(user, "controller").(tf.Object); !isMapping && ValueAt(user, "controller") != nil {
 		problems.Addf("controller", "must be a mapping, or it replaces the controller's environment")
 	}
-	env := At(given, envKey)
-	theirs, isList := env.(tf.Tuple)
-	if text, isText := env.(tf.String); env != nil && !isList && (!isText || (!text.IsZero() && !text.IsExpression())) {
+	env := ValueAt(user, envKey)
+	userEnv, isList := env.(tf.Tuple)
+	text, isText := env.(tf.String)
+	nullOrExpression := isText && (text.IsZero() || text.IsExpression())
+	if env != nil && !isList && !nullOrExpression {
 		problems.Addf(envKey, "must be a list, such as [{name: NAME, value: VALUE}]")
 	}
 	for _, variable := range e {
-		if at := find(theirs, variable.Name); at >= 0 && variable.From != "" {
-			problems.Addf(envKey+"."+check.Index(at), "%s comes from %s; set that, and remove this", variable.Name, variable.From)
+		if at := indexOfVariable(userEnv, variable.Name); at >= 0 && variable.From != "" {
+			problems.Addf(envKey+"."+check.Index(at), "%s comes from %s; set it there, and remove this value",
+				variable.Name, variable.From)
 		}
 	}
 	return problems.Err()

@@ -11,54 +11,58 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// GatedField is a field of a pool or a class that does nothing without a gate.
+// GatedField is a field of a pool or a class that Karpenter ignores unless a feature gate is on.
 type GatedField struct{ Field, Gate string }
 
-// Static is the one that every cloud has.
-var Static = GatedField{"replicas", "staticCapacity"}
+// StaticCapacity is the gated field that every cloud has: the replicas of a pool.
+var StaticCapacity = GatedField{"replicas", "staticCapacity"}
 
-// Gated is all that a cloud has.
-type Gated []GatedField
+// GatedFields lists all the gated fields of one cloud.
+type GatedFields []GatedField
 
-func uses(objects []nodes.Object, field string) bool {
-	return slices.ContainsFunc(objects, func(object nodes.Object) bool { return values.Get(object.Manifest, "spec", field) != nil })
+func anyObjectSets(objects []nodes.Object, field string) bool {
+	return slices.ContainsFunc(objects,
+		func(object nodes.Object) bool { return values.Get(object.Manifest, "spec", field) != nil })
 }
 
-// Closed reports a gate that is turned off while an object needs it.
-func (g Gated) Closed(gates tf.Value, objects []nodes.Object) error {
+// CheckDisabled reports each feature gate that is set to false although a pool or a class uses its field.
+func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error {
 	var problems check.Problems
 	for _, gated := range g {
-		if on, given := values.Get(gates, gated.Gate).(tf.Bool); given && !bool(on) && uses(objects, gated.Field) {
-			problems.Addf(gated.Gate, "is false, so Karpenter would ignore a pool's or a class's %s; remove one", gated.Field)
+		if values.Get(gates, gated.Gate) == tf.Bool(false) && anyObjectSets(objects, gated.Field) {
+			problems.Addf(gated.Gate, "is false, so Karpenter would ignore a pool's or a class's %s; "+
+				"remove the gate or the field", gated.Field)
 		}
 	}
 	return problems.Err()
 }
 
-// Asked returns the gates that the config sets, and those that the objects need.
-func (g Gated) Asked(config chart.FeatureGates, objects []nodes.Object) (tf.Object, error) {
-	asked, err := tf.ObjectOf(config)
-	err = cmp.Or(err, g.Closed(asked, objects))
+// Resolve returns the feature gates that the config sets, with every gate that a pool or a class needs turned on.
+func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) (tf.Object, error) {
+	gates, err := tf.ObjectOf(config)
+	err = cmp.Or(err, g.CheckDisabled(gates, objects))
 	for _, gated := range g {
-		if uses(objects, gated.Field) {
-			asked = values.Set(asked, gated.Gate, tf.Bool(true))
+		if anyObjectSets(objects, gated.Field) {
+			gates = values.Set(gates, gated.Gate, tf.Bool(true))
 		}
 	}
-	return asked, err
+	return gates, err
 }
 
-// Gates is [Gated.Asked] for a v1 chart that cannot open the gates that are named.
-func Gates(config chart.FeatureGates, objects []nodes.Object, lacks ...string) (tf.Object, error) {
+// FeatureGates is [GatedFields.Resolve] for the charts of Azure and Alibaba Cloud. These charts cannot turn drift off,
+// and cannot turn on the unsupported gates, so it reports a config that tries to.
+func FeatureGates(config chart.FeatureGates, objects []nodes.Object, unsupported ...string) (tf.Object, error) {
 	var problems check.Problems
-	asked, err := Gated{Static}.Asked(config, objects)
-	if problems.Nest("", err); check.IsOff(config.Drift) {
+	gates, err := GatedFields{StaticCapacity}.Resolve(config, objects)
+	problems.Nest("", err)
+	if check.IsOff(config.Drift) {
 		problems.Addf("drift", "cannot be turned off in this Karpenter; remove it")
 	}
-	for _, gate := range lacks {
-		if on, _ := values.Get(asked, gate).(tf.Bool); on {
-			problems.Addf(gate, "is not a gate that this cloud's chart can open; remove it")
+	for _, gate := range unsupported {
+		if on, _ := values.Get(gates, gate).(tf.Bool); on {
+			problems.Addf(gate, "is a feature gate that this cloud's chart cannot turn on; remove it")
 		}
-		asked = values.Without(asked, gate)
+		gates = values.Without(gates, gate)
 	}
-	return values.Without(asked, "drift"), problems.Err()
+	return values.Without(gates, "drift"), problems.Err()
 }

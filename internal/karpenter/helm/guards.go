@@ -10,12 +10,15 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// The Helm provider takes a release that it cannot read for gone, and says nothing. A plan then forgets
-// the release, and a destroy skips it. The guards here stop both, and keep Helm out of other clusters.
+// When the Helm provider cannot read a release, it silently treats the release as deleted. A plan then drops the
+// release from the state, and a destroy skips it. The guards in this file stop both, and keep Helm from installing in
+// the wrong cluster.
 
-// Proof is text that only the config's cluster holds. The guard chart looks for it before anything is installed.
+// Proof is text that is found only in the config's cluster. The guard chart looks for the text before anything is
+// installed.
 type Proof struct {
-	// ConfigMap, in kube-system, has the text under Key. If it is empty, the text is in the nodes' provider IDs.
+	// ConfigMap names a ConfigMap in kube-system that has the text under Key. If ConfigMap is empty, the chart looks in
+	// the nodes' provider IDs.
 	ConfigMap string    `tf:"configMap"`
 	Key       string    `tf:"key"`
 	Holds     tf.String `tf:"holds"`
@@ -33,7 +36,7 @@ type guardRelease struct {
 
 func (*guardRelease) TerraformType() string { return "helm_release" }
 
-// probe is a data source that renders a chart. With Validate it fails if the API server does not answer.
+// probe is a data source that renders a chart. With Validate set, it fails if the API server does not answer.
 type probe struct {
 	tf.Meta
 	Name      string    `tf:"name"`
@@ -44,7 +47,8 @@ type probe struct {
 
 func (*probe) TerraformType() string { return "data.helm_template" }
 
-// connection is the guards on Helm's connection: an empty release, a record of that release's name, and the probe.
+// connection is the guards on Helm's connection to the cluster: an empty release, a record of that release's name, the
+// probe, and a condition that the release still has the recorded name.
 type connection struct {
 	release     *guardRelease
 	record      *tf.Trigger
@@ -54,16 +58,19 @@ type connection struct {
 
 func (c connection) resources() []tf.Resource { return []tf.Resource{c.release, c.record, c.probe} }
 
-// connectionGuards stop a plan or a destroy unless Helm is connected to the cluster that it installed in.
+// connectionGuards returns the guards that stop a plan or a destroy unless Helm is connected to the cluster that
+// Karpenter was installed in.
 //
-// The release is named after this state and the time of the plan that creates it, so no other cluster has it. If Helm
-// cannot find it, for whatever reason, the provider plans it again under a new name, and the record stops
-// that plan. A destroy only warns of a failed condition, so sameCluster is one that fails to evaluate.
+// The empty release's name is a hash of this state's ID and the time of the plan that creates it, so no other cluster
+// has that release. If Helm cannot find the release, for any reason, the provider plans to create it under a new name.
+// The record has the old name, and so stops the plan. A destroy treats a false condition as only a warning, so
+// sameCluster raises an evaluation error instead of being false.
 func (in *installer) connectionGuards() connection {
-	proof, _ := tf.ObjectOf(in.Proof) // which fails only on a type that is tagged wrongly
+	proof, _ := tf.ObjectOf(in.Proof) // fails only if the struct's tags are wrong
 	unique := tf.Call("sha256", tf.Format("%s %s", tf.Call("plantimestamp"), in.Applied.ID()))
 	release := &guardRelease{
-		Meta: in.meta("guard"), Name: tf.Format("karpenter-guard-%s", tf.Call("substr", unique, tf.Number(0), tf.Number(8))),
+		Meta:      in.meta("guard"),
+		Name:      tf.Format("karpenter-guard-%s", tf.Call("substr", unique, tf.Number(0), tf.Number(8))),
 		Namespace: naming.DefaultNamespace, Chart: chartPath(in.Names.Prefix, guardChart), MaxHistory: maxHistory,
 		Values: tf.Tuple{tf.JSON(tf.Object{}.With("cluster", proof))},
 	}
@@ -71,7 +78,7 @@ func (in *installer) connectionGuards() connection {
 	release.After, release.DependsOnAddresses = []tf.Component{in.Applied}, slices.Clone(in.config.DependsOn)
 	release.Lifecycle.IgnoreChanges = []string{"name"}
 
-	// Under install.enabled: false, the guards stay in a state that has had the releases.
+	// With install.enabled: false, the guards exist only if the releases were installed before, so they have a count.
 	uninstalls, index := check.IsOff(in.config.Enabled), ""
 	attribute := tf.Ref
 	if uninstalls {
@@ -79,30 +86,34 @@ func (in *installer) connectionGuards() connection {
 		attribute = func(r tf.Resource, name string) tf.String { return tf.Call("one", tf.Ref(r, "[*]."+name)) }
 	}
 
-	const gone = "If the cluster is gone for good, run terraform destroy -refresh=false, with -target if this root holds anything else."
-	record := guard.Unchanged(release.Label, attribute(release, "name"),
-		tf.Format("Helm cannot find its release %s, so the login has lapsed, the API server is unreachable, or Helm is "+
-			"connected to another cluster. Restore access, and run Terraform again. "+gone+" If it was made anew, %s",
-			tf.Expr("self.input"), tf.Text(guard.Consent(release.Label+index))))
-	record.Comment = "Guard: stops a plan in which Helm has lost sight of the cluster."
+	const ifClusterIsGone = "If the cluster is gone for good, run terraform destroy -refresh=false, " +
+		"with -target if this root holds anything else."
+	message := tf.Format("Helm cannot find its release %s, so the login has lapsed, the API server is unreachable, "+
+		"or Helm is connected to another cluster. Restore access, and run Terraform again. "+
+		ifClusterIsGone+" If it was made anew, %s",
+		tf.Expr("self.input"), tf.Text(guard.OverrideHint(release.Label+index)))
+	record := guard.RequireUnchanged(release.Label, attribute(release, "name"), message)
+	record.Comment = "Guard: stops a plan in which Helm cannot find its release in the cluster."
 	in.earlier = append(in.earlier, record)
 
 	probe := &probe{
-		Meta: in.meta("guard"), Name: "karpenter-probe", Namespace: naming.DefaultNamespace, Chart: release.Chart, Validate: true,
+		Meta: in.meta("guard"), Name: "karpenter-probe", Namespace: naming.DefaultNamespace, Chart: release.Chart,
+		Validate: true,
 	}
-	probe.Comment = "Guard: fails if the API server does not answer. " + gone
+	probe.Comment = "Guard: fails if the API server does not answer. " + ifClusterIsGone
 
-	const lost = "Helm cannot reach the cluster that Karpenter was installed in. " + gone
+	const unreachable = "Helm cannot reach the cluster that Karpenter was installed in. " + ifClusterIsGone
 	found := tf.Equal(attribute(record, "input"), attribute(release, "name"))
 	sameCluster := tf.Condition{
-		Test:    tf.Call("tobool", tf.If(found, tf.Text("true"), tf.Text(lost))),
+		Test:    tf.Call("tobool", tf.If(found, tf.Text("true"), tf.Text(unreachable))),
 		Message: tf.Text("Guard: the condition fails to evaluate instead, since that stops a destroy too."),
 	}
 	if !uninstalls {
-		probe.DependsOn = []tf.Resource{record} // so that a first plan needs no cluster
+		probe.DependsOn = []tf.Resource{record} // so that the first plan works before the cluster exists
 		return connection{release, record, probe, sameCluster}
 	}
-	// These go through local values, since a direct reference to a resource that changes puts the probe off until apply.
+	// The count and the condition use local values. A direct reference to a resource with pending changes would make
+	// Terraform delay the probe until apply.
 	count := tf.Object{}.With("count", tf.Local(in.Names.Label("guards"), in.Applied.CountIfEverInstalled()))
 	release.Extra, record.Extra, probe.Extra = count, count, count
 	sameCluster.Test = tf.Local(in.Names.Label("same-cluster"), sameCluster.Test)
@@ -110,8 +121,8 @@ func (in *installer) connectionGuards() connection {
 	return connection{release, record, probe, sameCluster}
 }
 
-// drainGuard returns a release that Helm cannot uninstall while a NodeClaim exists. It lives in the
-// cluster, so it works even when its block has left the configuration, as when a module is removed.
+// drainGuard returns a release that Helm cannot uninstall while a NodeClaim exists. The check is stored in the cluster,
+// so it works even after the release's block is gone from the Terraform code, as when a module is removed.
 func (in *installer) drainGuard(c connection) *chart.Release {
 	values := tf.Object{}.With("nodeClaims", tf.Text("karpenter.sh/"+string(in.API)))
 	r := in.release("drain", "karpenter-drain", tf.Ref(c.probe, "chart"), values)

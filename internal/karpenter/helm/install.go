@@ -1,3 +1,9 @@
+// Package helm builds the Helm releases that install Karpenter, its CRDs and its node pools, in any cloud. It also
+// turns the keys under install into chart values, and checks the user's install.values against the values that genhcl
+// generates.
+//
+// Start at [Install]. guards.go protects Helm's connection, nodeschart.go puts the pools and classes into a chart, and
+// overrides.go and ignoredkeys.go check the user's values.
 package helm
 
 import (
@@ -14,43 +20,46 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Spec is what a cloud, rather than its user, settles about an install.
+// Spec is the part of an install that the cloud's package decides. The user's part is a [chart.Config].
 type Spec struct {
 	Names     naming.Names
 	Namespace string
 	// Repository and Version locate the official charts.
 	Repository, Version string
-	// Archive is the URL of the controller's chart, if that is in no repository.
+	// Archive is the URL of the controller's chart, for a chart that is not in a repository.
 	Archive string
-	// API is the generation of the pools and classes.
+	// API is the version of Karpenter's API that the pools and classes are written in.
 	API release.API
-	// BundledCRDs says that the CRDs have no chart of their own.
+	// BundledCRDs says that the CRDs are in the controller's chart, and have no chart of their own.
 	BundledCRDs bool
-	// Values and CRDValues go to the two charts. The config's own follow Values.
+	// Values and CRDValues are the generated values for the controller's chart and the CRD chart. The user's
+	// install.values override Values.
 	Values, CRDValues tf.Object
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
-	// Needs is all that must be there before the controller starts, and until it is gone.
+	// Needs is the resources that must be created before the controller, and destroyed after it.
 	Needs []tf.Component
 	// Applied is the cluster's record of what was applied.
-	Applied *guard.Applied
-	// Cluster is how Helm reaches the cluster without a kubeconfig. Its host is used with one too.
+	Applied *guard.Record
+	// Cluster says how Helm reaches the cluster if the config has no kubeconfig. With a kubeconfig and no context, its
+	// host is still used.
 	Cluster chart.Cluster
-	// Proof tells the config's cluster from any other that Helm may be connected to.
+	// Proof identifies the config's cluster, in case Helm is connected to another.
 	Proof Proof
 }
 
-// Users' clusters and state hold these names: a new one would reinstall, and drain every node.
+// The names of the Helm releases. Never change them: a new name reinstalls the release, which drains every node.
 const (
 	crdsName       = "karpenter-crd"
 	controllerName = "karpenter"
 	nodesName      = "karpenter-nodes"
 )
 
-// Each revision is a Secret, and the provider's default keeps them all.
+// maxHistory limits the revisions that Helm keeps of a release. Each is a Secret, and by default the provider keeps
+// them all.
 const maxHistory = 10
 
-// installer builds the releases of one install. Each comes after all that were made before it.
+// installer builds the releases of one install. Each release depends on all the releases that were built before it.
 type installer struct {
 	Spec
 	config  chart.Config
@@ -65,7 +74,7 @@ func Install(config chart.Config, spec Spec) *chart.Install {
 	if !check.IsOff(config.Enabled) {
 		install.CRDs, install.Controller = in.crds(), in.controller()
 		install.Controller.Lifecycle.Preconditions = []tf.Condition{connection.sameCluster}
-		if in.API != release.Alpha { // which has no NodeClaims
+		if in.API != release.Alpha { // the alpha API has no NodeClaims
 			install.Guards = append(install.Guards, in.drainGuard(connection))
 		}
 		install.Nodes = in.nodes()
@@ -81,12 +90,14 @@ func (in *installer) meta(purpose string) tf.Meta {
 	return in.Names.Meta(purpose, "helm", in.config.ProviderAlias)
 }
 
-// release returns one from a local chart, or from the repository if path is unset.
+// release returns a Helm release of the chart at path, or of the repository's chart with that name if path is unset.
 func (in *installer) release(purpose, name string, path tf.String, values ...tf.Object) *chart.Release {
 	r := &chart.Release{
-		Meta: in.meta(purpose), Name: name, Namespace: in.Namespace, Chart: path.Or(tf.Text(name)), Replace: true, MaxHistory: maxHistory,
+		Meta: in.meta(purpose), Name: name, Namespace: in.Namespace, Chart: path.Or(tf.Text(name)), Replace: true,
+		MaxHistory: maxHistory,
 	}
-	if path.IsZero() { // with no token: one would expire, and show as a change in every plan
+	// No login token is set, because a token would expire and show as a change in every plan.
+	if path.IsZero() {
 		r.Repository, r.Version = in.config.Chart.Repository.Or(tf.Text(in.Repository)), in.Version
 	}
 	for _, document := range values {
@@ -98,8 +109,8 @@ func (in *installer) release(purpose, name string, path tf.String, values ...tf.
 	return r
 }
 
-// needing has a release wait for the cloud's resources and the user's.
-func (in *installer) needing(r *chart.Release) *chart.Release {
+// withDependencies makes a release depend on the cloud's resources and on the user's install.dependsOn.
+func (in *installer) withDependencies(r *chart.Release) *chart.Release {
 	r.After, r.DependsOnAddresses = append(r.After, in.Needs...), slices.Clone(in.config.DependsOn)
 	return r
 }
@@ -112,7 +123,7 @@ func (in *installer) crds() *chart.Release {
 	case in.config.CRDs == chart.Skip:
 		r = in.handOver("crds", crdsName, "crds")
 	default:
-		r = in.needing(in.release("crds", crdsName, in.config.Chart.CRDPath, in.CRDValues))
+		r = in.withDependencies(in.release("crds", crdsName, in.config.Chart.CRDPath, in.CRDValues))
 		r.Comment = "Karpenter's CRDs. Destroying them deletes every node pool of the cluster."
 		r.TakeOwnership = in.config.CRDs == chart.TakeOver
 	}
@@ -125,8 +136,8 @@ func (in *installer) controller() *chart.Release {
 	if in.Archive != "" && config.Chart.Repository.IsZero() {
 		source = source.Or(tf.Text(in.Archive))
 	}
-	r := in.needing(in.release("controller", controllerName, source, in.Values, config.Values))
-	r.Comment = "The controller. It starts after all that it needs, and goes before any of that."
+	r := in.withDependencies(in.release("controller", controllerName, source, in.Values, config.Values))
+	r.Comment = "The controller. It is created after everything that it needs, and destroyed first."
 	r.CreateNamespace = in.BundledCRDs && in.Namespace != naming.DefaultNamespace
 	r.SkipCRDs = config.CRDs == chart.Skip || !in.BundledCRDs
 	r.Wait, r.TimeoutSeconds = new(!check.IsOff(config.Wait)), seconds(cmp.Or(config.Timeout, "10m"))
@@ -140,7 +151,8 @@ func (in *installer) nodes() *chart.Release {
 	if len(in.Objects) == 0 {
 		return nil
 	}
-	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart), nodesValues(in.Objects, in.config.Pools))
+	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart),
+		nodesValues(in.Objects, in.config.Pools))
 	r.Comment = "The node classes and pools. Destroy removes them first, so that Karpenter can drain their nodes."
 	r.Description, r.TakeOwnership = describe(in.Objects), in.config.Pools == chart.TakeOver
 	// Without wait, an uninstall ignores the classes' finalizers.
@@ -148,18 +160,23 @@ func (in *installer) nodes() *chart.Release {
 	return r
 }
 
-// handOver keeps the address of a release that the key install.crds or install.pools skips. Without the
-// address, Terraform would uninstall the release. Where there was no release, this is an empty one under
-// another name, so that the usual name is free for whatever does install the objects.
+// handOver returns the release to write when install.crds or install.pools is skip; key is "crds" or "pools".
+//
+// It has the same Terraform address as the normal release, because Terraform would uninstall a release whose address
+// disappears. If no release was installed before, it installs an empty release under another name, which leaves the
+// usual name free for the tool that does install the objects.
 func (in *installer) handOver(purpose, name, key string) *chart.Release {
-	r := in.release(purpose, name+"-skipped", chartPath(in.Names.Prefix, guardChart), tf.Object{}.With("handOver", tf.Text(key)))
-	r.Comment = "install." + key + " is skip. This installs nothing, and leaves in the cluster what it installed before."
+	values := tf.Object{}.With("handOver", tf.Text(key))
+	r := in.release(purpose, name+"-skipped", chartPath(in.Names.Prefix, guardChart), values)
+	r.Comment = "install." + key + " is skip. This installs nothing, " +
+		"and leaves in the cluster what it installed before."
 	r.Lifecycle.IgnoreChanges = []string{"name"}
 	return r
 }
 
 func seconds(duration string) int {
-	parsed, _ := time.ParseDuration(duration) // it has been checked
+	// Validate has checked the duration.
+	parsed, _ := time.ParseDuration(duration)
 	return int(parsed.Seconds())
 }
 
@@ -168,8 +185,15 @@ func newProvider(config chart.Config, cluster chart.Cluster) *chart.Provider {
 	case !config.Context.IsZero():
 		cluster = chart.Cluster{Kubeconfig: config.Kubeconfig, Context: config.Context}
 	case !config.Kubeconfig.IsZero():
-		// The current context may be for any cluster, so it gives only the credentials.
+		// The kubeconfig's current context may be for any cluster, so only its credentials are used, and the host
+		// stays.
 		cluster.Kubeconfig, cluster.Exec = config.Kubeconfig, chart.Exec{}
 	}
 	return &chart.Provider{Alias: config.ProviderAlias, Cluster: cluster}
 }
+
+// InstallsPools reports whether Terraform installs the pools and classes. config may be nil.
+func InstallsPools(config *chart.Config) bool { return Installs(config) && config.Pools != chart.Skip }
+
+// Installs reports whether Terraform installs any Helm release. config may be nil.
+func Installs(config *chart.Config) bool { return config != nil && !check.IsOff(config.Enabled) }

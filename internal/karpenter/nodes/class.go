@@ -7,36 +7,38 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Class is a valid node class, with what its pools need to know about it.
+// Class is a valid node class, with the facts that its pools need.
 type Class struct {
 	Name string
 	// OS is the value of the label kubernetes.io/os on the class's nodes. It is empty for a custom image.
 	OS string
-	// Kubelet is the class's kubelet settings, which the APIs before v1 keep in the pool.
+	// Kubelet is the class's kubelet settings. In the APIs before v1, they are written in each pool instead.
 	Kubelet  tf.Object
 	Object   Object
 	Warnings check.Problems
 }
 
-// ClassDraft is a class of Linux nodes, in a cloud whose classes have one API.
+// ClassDraft is the input for building a class of Linux nodes on Azure or Alibaba Cloud, where classes have only one
+// API version. S is the cloud's type of class spec.
 type ClassDraft[S any] struct {
 	APIVersion, Kind, Name string
 	Spec                   S
 	Metadata               nodepool.Metadata
-	// Spec is laid over Defaults, and Extra over both.
+	// Spec overrides Defaults, and Extra overrides both.
 	Defaults, Extra tf.Object
 }
 
-// Class checks the spec's tags, and writes it.
+// Class validates the name and the spec's validate tags, and converts the spec to a Kubernetes object.
 func (d ClassDraft[S]) Class() (Class, check.Problems) {
 	problems := check.Struct(d.Spec)
 	problems.Nest("", check.ObjectName(d.Name))
-	given, err := Fields(d.Spec)
+	user, err := SpecObject(d.Spec)
 	problems.Nest("", err)
-	written := values.Merge(append(tf.Object{}, d.Defaults...), given)
+	filled := values.Merge(append(tf.Object{}, d.Defaults...), user)
 	object, err := Draft{
-		APIVersion: d.APIVersion, Kind: d.Kind, Name: d.Name, Labels: d.Metadata.Labels, Annotations: d.Metadata.Annotations,
-		Given: given, Filled: written, Written: written, Extra: d.Extra,
+		APIVersion: d.APIVersion, Kind: d.Kind, Name: d.Name,
+		Labels: d.Metadata.Labels, Annotations: d.Metadata.Annotations,
+		User: user, Filled: filled, Converted: filled, Extra: d.Extra,
 	}.Object()
 	problems.Nest("", err)
 	return Class{Name: d.Name, OS: "linux", Object: object}, problems

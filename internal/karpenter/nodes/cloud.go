@@ -7,36 +7,40 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Cloud is what one release of one cloud's Karpenter brings to pools.
+// Cloud describes one release of one cloud's Karpenter: everything that is needed to validate a pool and add its
+// defaults.
 type Cloud struct {
 	Release release.Version
-	// Region is empty if it is not known.
+	// Region is the cluster's region, or empty if it is an expression.
 	Region string
-	// Group and Kind are those of the cloud's node classes.
+	// Group and Kind are the API group and the kind of the cloud's node classes.
 	Group, Kind string
-	// Labels holds the cloud's own well-known labels. Any other in the Group's domain is refused.
+	// Labels maps each node label that the cloud defines to the releases that have it. Any other label in the domain of
+	// Group is an error.
 	Labels map[string]releases.Span
-	// Domains are further ones in which only the Labels are allowed.
+	// Domains lists further label domains in which a pool may use only the keys of Labels.
 	Domains []string
-	// Refused says, of a label or of a whole domain, why a pool cannot use it.
+	// Refused maps a label, or a whole label domain, to the reason why a pool cannot use it.
 	Refused map[string]string
-	// Lacks holds values that Karpenter knows and the cloud does not, such as windows.
-	Lacks []string
-	// Values holds all that some of the Labels can have.
+	// UnsupportedValues lists the label values that Karpenter's core knows but this cloud does not support, such as
+	// windows.
+	UnsupportedValues []string
+	// Values maps some of the Labels to all of their allowed values.
 	Values map[string][]string
-	// NumberedZones says that a zone is the region, - and a digit, or else 0 for none.
+	// NumberedZones says that a zone is written as REGION-DIGIT, or as 0 for no zone.
 	NumberedZones bool
-	// NodeLabels and StartupTaints are what every pool of the cluster needs.
+	// NodeLabels and StartupTaints are added to the pools, because the cluster's network needs them on every node.
 	NodeLabels    tf.Map
 	StartupTaints []nodepool.Taint
-	// Instances picks instance types for a pool that gives no requirements.
-	Instances []nodepool.Requirement
-	// InstanceLabels are those that pick instance types, the broadest first.
+	// DefaultInstances is the default requirements on instance types, for a pool that sets no requirements.
+	DefaultInstances []nodepool.Requirement
+	// InstanceLabels lists the labels that select instance types, the broadest first.
 	InstanceLabels []string
 }
 
-// An entry of [Cloud.Refused] for any other cloud, since most guides' pools are for AWS.
+// The key and the reason of an entry in [Cloud.Refused] for the clouds other than AWS. Users often copy a pool from a
+// guide that was written for AWS.
 const (
-	AWSLabels = "karpenter.k8s.aws"
-	AWSOnly   = "is a label of Karpenter on AWS, and would select nothing here"
+	AWSLabelDomain = "karpenter.k8s.aws"
+	AWSLabelReason = "is a label of Karpenter on AWS, and would select nothing here"
 )

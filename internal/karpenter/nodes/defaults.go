@@ -8,16 +8,19 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// isDefault reports whether the written value at a path is genhcl's choice, and not the user's. An older
-// API has fields that v1 lacks, and such a field is a default if an empty spec is written the same.
+// isDefault reports whether the value at a path of the converted spec is a default that genhcl chose, and not a value
+// of the user's. An older API has fields that v1 lacks: such a field is a default if converting an empty spec gives the
+// same value.
 func (d Draft) isDefault(path []string) bool {
-	return values.Get(d.Given, path...) == nil &&
-		(values.Get(d.Filled, path...) != nil || reflect.DeepEqual(values.Get(d.Written, path...), values.Get(d.Bare, path...)))
+	return values.Get(d.User, path...) == nil &&
+		(values.Get(d.Filled, path...) != nil ||
+			reflect.DeepEqual(values.Get(d.Converted, path...), values.Get(d.Empty, path...)))
 }
 
-// defaults returns the paths of the defaults in the part of the written spec that is at a path. A list counts as one value.
+// defaults returns the path of every default at or below path in the converted spec. A list counts as one value. A
+// value that extra replaces is not a default.
 func (d Draft) defaults(path []string) (paths [][]string) {
-	object, isObject := values.Get(d.Written, path...).(tf.Object)
+	object, isObject := values.Get(d.Converted, path...).(tf.Object)
 	extra := values.Get(d.Extra, path...)
 	if _, merges := extra.(tf.Object); extra != nil && (!merges || !isObject) {
 		return nil

@@ -9,18 +9,20 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// CheckKubelet applies the rules that span fields.
+// CheckKubelet validates the rules that involve more than one kubelet field.
 func CheckKubelet(k nodepool.Kubelet) error {
 	var problems check.Problems
-	paired := func(field string, signals, others tf.Map, message string) {
+	requireMatching := func(field string, signals, others tf.Map, message string) {
 		for signal := range signals.Known() {
 			if others.Expression().IsZero() && values.Get(others, signal) == nil {
 				problems.At([]string{field, signal}, errors.New(message))
 			}
 		}
 	}
-	paired("evictionSoft", k.EvictionSoft, k.EvictionSoftGracePeriod, "needs a duration in evictionSoftGracePeriod")
-	paired("evictionSoftGracePeriod", k.EvictionSoftGracePeriod, k.EvictionSoft, "needs a threshold in evictionSoft")
+	requireMatching("evictionSoft", k.EvictionSoft, k.EvictionSoftGracePeriod,
+		"needs a duration in evictionSoftGracePeriod")
+	requireMatching("evictionSoftGracePeriod", k.EvictionSoftGracePeriod, k.EvictionSoft,
+		"needs a threshold in evictionSoft")
 	problems.Nest("", check.ImageCollection(k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent))
 	return problems.Err()
 }

@@ -9,17 +9,17 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// A cluster's network may need a label and a startup taint on every node.
+// A cluster's network plugin, such as Cilium, may need a label and a startup taint on every node.
 
 func (s poolSpec) hasTaint(wanted nodepool.Taint) bool {
-	return slices.ContainsFunc(slices.Concat(s.Template.Spec.Taints, s.Template.Spec.StartupTaints), func(taint nodepool.Taint) bool {
-		return taint.Key == wanted.Key
-	})
+	taints := slices.Concat(s.Template.Spec.Taints, s.Template.Spec.StartupTaints)
+	return slices.ContainsFunc(taints, func(taint nodepool.Taint) bool { return taint.Key == wanted.Key })
 }
 
-// prepared returns a copy that has them, unless the spec is complete.
-func (s poolSpec) prepared(cloud Cloud) poolSpec {
-	if s.complete() {
+// withNetworkDefaults returns a copy of the spec with the labels and startup taints that the network needs. A complete
+// spec (see [poolSpec.isComplete]) is returned unchanged.
+func (s poolSpec) withNetworkDefaults(cloud Cloud) poolSpec {
+	if s.isComplete() {
 		return s
 	}
 	if !cloud.NodeLabels.IsEmpty() {
@@ -33,12 +33,13 @@ func (s poolSpec) prepared(cloud Cloud) poolSpec {
 	return s
 }
 
-// unprepared warns of those that a complete spec lacks.
-func (s poolSpec) unprepared(cloud Cloud) (warnings check.Problems) {
-	if !s.complete() {
+// networkWarnings warns about each label and startup taint that the network needs and a complete spec lacks.
+func (s poolSpec) networkWarnings(cloud Cloud) (warnings check.Problems) {
+	if !s.isComplete() {
 		return nil
 	}
-	const why = "which the cluster's network needs; add it, since genhcl adds nothing to a complete pool"
+	const why = "which the cluster's network needs; add it, " +
+		"since genhcl adds nothing to a pool that has requirements and a full nodeClassRef"
 	labels := s.Template.Metadata.Labels
 	for key, value := range cloud.NodeLabels.Known() {
 		if labels.Expression().IsZero() && values.Get(labels, key) == nil {
@@ -47,7 +48,8 @@ func (s poolSpec) unprepared(cloud Cloud) (warnings check.Problems) {
 	}
 	for _, taint := range cloud.StartupTaints {
 		if !s.hasTaint(taint) {
-			warnings.Addf("template.spec.startupTaints", "lacks %s=%s:%s, %s", taint.Key, taint.Value, taint.Effect, why)
+			warnings.Addf("template.spec.startupTaints", "lacks %s=%s:%s, %s", taint.Key, taint.Value, taint.Effect,
+				why)
 		}
 	}
 	return warnings

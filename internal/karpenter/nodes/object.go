@@ -8,15 +8,16 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Object is a node pool or class, with what the chart that installs it must know.
+// Object is a node pool or a node class, with the extra facts that the nodes chart needs to install it.
 type Object struct {
 	Manifest tf.Object
-	// Defaults holds the path in the spec of each value that genhcl chose. An object that is
-	// taken over keeps its own values there.
+	// Defaults lists the paths in the spec of the values that genhcl chose. When genhcl takes over an existing object,
+	// the object keeps its own values at these paths.
 	Defaults [][]string
-	// AMIPin is set if genhcl has pinned a class's AMI. It is text that changes when the pin is to move.
+	// AMIPin is set if genhcl has pinned the class's AMI. The chart keeps the installed AMI until this text changes.
 	AMIPin tf.String
-	// Usable lists, for a field of the spec, the only values with which the controller can launch a node.
+	// Usable maps a field of the spec to the only values with which the controller can launch a node. An object that is
+	// taken over keeps its own value only if it is listed.
 	Usable tf.Object
 }
 
@@ -28,45 +29,48 @@ func Manifests(objects []Object) (manifests []tf.Object) {
 	return manifests
 }
 
-// Draft is an object that is not in a namespace, and the steps by which its spec came about.
+// Draft is a pool or a class on its way to becoming an [Object]. It has the spec at each stage, so that genhcl's
+// defaults can be told from the user's values.
 type Draft struct {
 	APIVersion, Kind, Name string
 	Labels, Annotations    tf.Map
-	// Given is the user's spec, Filled is that with defaults, and Written is that in
-	// the API of the release.
-	Given, Filled, Written tf.Object
-	// Bare is what an empty spec is written as. It may be nil if Written is Filled.
-	Bare tf.Object
-	// Extra is laid over Written. It may replace a default, and nothing else.
+	// User is the spec as the user wrote it. Filled is User with the defaults added. Converted is Filled in the API of
+	// the Karpenter release.
+	User, Filled, Converted tf.Object
+	// Empty is the result of filling and converting an empty spec. It may be nil if Converted is the same as Filled.
+	Empty tf.Object
+	// Extra is the user's key "extra", which is merged into Converted. It may override a default, but not a value of
+	// the user's.
 	Extra tf.Object
 }
 
-// Object returns the whole object. Its problems' paths start inside the spec.
+// Object returns the finished Kubernetes object. The paths of the problems in its error start inside the spec.
 func (d Draft) Object() (Object, error) {
 	var problems check.Problems
 	for path, value := range values.Walk(d.Extra) {
-		held := values.Get(d.Written, path...)
-		_, merges := value.(tf.Object)
-		_, holdsObject := held.(tf.Object)
-		if held != nil && !d.isDefault(path) && (!merges || !holdsObject) {
-			problems.At(append([]string{"extra"}, path...), errors.New("would replace what the keys outside extra give; set it in one place"))
+		existing := values.Get(d.Converted, path...)
+		_, isObject := value.(tf.Object)
+		_, existingIsObject := existing.(tf.Object)
+		if existing != nil && !d.isDefault(path) && (!isObject || !existingIsObject) {
+			problems.At(append([]string{"extra"}, path...),
+				errors.New("is also set by a key outside extra; set it in one place"))
 		}
 	}
 	metadata := tf.Object{}.With("name", tf.Text(d.Name))
 	if !d.Labels.IsEmpty() {
-		metadata = metadata.With("labels", asText(d.Labels))
+		metadata = metadata.With("labels", stringifyExpressions(d.Labels))
 	}
 	if !d.Annotations.IsEmpty() {
-		metadata = metadata.With("annotations", asText(d.Annotations))
+		metadata = metadata.With("annotations", stringifyExpressions(d.Annotations))
 	}
 	problems.Nest("metadata", check.ForHelm(metadata))
 	problems.Nest("extra", check.ForHelm(d.Extra))
-	problems.Nest("", check.ForHelm(d.Given))
+	problems.Nest("", check.ForHelm(d.User))
 	manifest := tf.Object{}.
 		With("apiVersion", tf.Text(d.APIVersion)).
 		With("kind", tf.Text(d.Kind)).
 		With("metadata", metadata).
-		With("spec", values.Merge(d.Written, d.Extra))
+		With("spec", values.Merge(d.Converted, d.Extra))
 	return Object{Manifest: manifest, Defaults: d.defaults(nil)}, problems.Err()
 }
 

@@ -83,13 +83,13 @@ var AMIFamilies = map[string]Span{
 var (
 	// NoClassProfile is the releases whose classes must name a role, and cannot name an instance profile.
 	NoClassProfile = Span{Since: "0.32", Until: "0.32.1"}
-	// ClassProfile is the releases after [NoClassProfile].
+	// ClassProfile is the releases after [NoClassProfile], whose classes can name an instance profile again.
 	ClassProfile = Span{Since: "0.32.2"}
 	// BottlerocketRAID is the releases that apply instanceStorePolicy on Bottlerocket.
 	BottlerocketRAID = Span{Since: "1.1"}
 	// CommaInTagValue is the releases that read a comma in a selector's tag as part of the value, and not as "or".
 	CommaInTagValue = Span{Since: "0.33"}
-	// OpenKubelet is the releases whose classes take any field of KubeletConfiguration. Their API server stores an
-	// invalid kubelet without an error, and only the controller then refuses it.
+	// OpenKubelet is the releases whose classes accept any field of KubeletConfiguration. In these releases the API
+	// server stores invalid kubelet settings without an error, and the controller rejects the class later.
 	OpenKubelet = Span{Since: "1.15"}
 )

@@ -28,25 +28,28 @@ type Condition struct {
 
 func equals(key string, values ...string) Condition { return Condition{"StringEquals", key, values} }
 
-func present(key string) Condition { return Condition{"StringLike", key, []string{"*"}} }
+// hasKey requires the condition key to exist, with any value.
+func hasKey(key string) Condition { return Condition{"StringLike", key, []string{"*"}} }
 
+// onlyTags allows a request to set only tags with these keys.
 func onlyTags(keys ...string) Condition {
 	return Condition{"ForAllValues:StringEquals", "aws:TagKeys", keys}
 }
 
-// Karpenter marks what it creates with tags, and may touch only what is marked.
+// Karpenter tags everything that it creates, and may change only resources with these tags. A "marks" condition
+// requires a tag in the request, and an "owned" condition requires a tag on the existing resource.
 var (
 	marksCluster       = equals("aws:RequestTag/kubernetes.io/cluster/{cluster}", "owned")
 	marksClusterName   = equals("aws:RequestTag/eks:eks-cluster-name", "{cluster}")
-	marksProvisioner   = present("aws:RequestTag/karpenter.sh/provisioner-name")
-	marksNodePool      = present("aws:RequestTag/karpenter.sh/nodepool")
-	marksNodeClass     = present("aws:RequestTag/karpenter.k8s.aws/ec2nodeclass")
+	marksProvisioner   = hasKey("aws:RequestTag/karpenter.sh/provisioner-name")
+	marksNodePool      = hasKey("aws:RequestTag/karpenter.sh/nodepool")
+	marksNodeClass     = hasKey("aws:RequestTag/karpenter.k8s.aws/ec2nodeclass")
 	marksRegion        = equals("aws:RequestTag/topology.kubernetes.io/region", "{region}")
 	ownedByCluster     = equals("aws:ResourceTag/kubernetes.io/cluster/{cluster}", "owned")
-	ownedByProvisioner = present("aws:ResourceTag/karpenter.sh/provisioner-name")
-	ownedByNodePool    = present("aws:ResourceTag/karpenter.sh/nodepool")
-	ownedByNodeClass   = present("aws:ResourceTag/karpenter.k8s.aws/ec2nodeclass")
+	ownedByProvisioner = hasKey("aws:ResourceTag/karpenter.sh/provisioner-name")
+	ownedByNodePool    = hasKey("aws:ResourceTag/karpenter.sh/nodepool")
+	ownedByNodeClass   = hasKey("aws:ResourceTag/karpenter.k8s.aws/ec2nodeclass")
 	ownedInRegion      = equals("aws:ResourceTag/topology.kubernetes.io/region", "{region}")
 )
 
-var anything = []string{"*"}
+var anyResource = []string{"*"}

@@ -2,12 +2,13 @@ package releases
 
 import "slices"
 
+// ec2 returns an ARN pattern for each kind of EC2 resource, which matches every such resource in the cluster's region.
 func ec2(kinds ...string) []string {
 	arns := make([]string, len(kinds))
 	for i, kind := range kinds {
 		account := "*"
 		if kind == "image" || kind == "snapshot" {
-			account = "" // their ARNs have none
+			account = "" // these ARNs have no account
 		}
 		arns[i] = "arn:{partition}:ec2:{region}:" + account + ":" + kind + "/*"
 	}
@@ -29,10 +30,10 @@ var (
 // EC2Grants are the rows of the policy that lets the controller launch, tag and terminate instances.
 var EC2Grants = []Grant{
 	{
-		Sid: "ManageNodes", Why: "Launch, tag and terminate nodes; these releases do not narrow it",
+		Sid: "ManageNodes", Why: "Launch, tag and terminate nodes; these releases need this on all resources",
 		Releases:  Span{Until: "0.28"},
 		Actions:   slices.Concat(create, tag, remove),
-		Resources: anything,
+		Resources: anyResource,
 	},
 
 	{
@@ -46,13 +47,13 @@ var EC2Grants = []Grant{
 		Actions:  launch, Resources: ec2("launch-template"),
 	},
 	{
-		Sid: "LaunchFromTemplates", Why: "Start nodes from its own launch templates",
+		Sid: "LaunchFromTemplates", Why: "Start nodes from Karpenter's own launch templates",
 		Releases: Span{Since: "0.34"},
 		Actions:  launch, Resources: ec2("launch-template"),
 		When: []Condition{ownedByCluster, ownedByNodePool},
 	},
 	{
-		Sid: "LaunchSpot", Why: "Request spot capacity, untagged",
+		Sid: "LaunchSpot", Why: "Request spot capacity; these releases do not tag the request",
 		Releases: Span{Since: "0.29", Until: "0.32"},
 		Actions:  launch, Resources: ec2("spot-instances-request"),
 	},
@@ -68,75 +69,76 @@ var EC2Grants = []Grant{
 	},
 
 	{
-		Sid: "CreateNodes", Why: "Create what a node is made of, marked with its provisioner",
+		Sid:      "CreateNodes",
+		Why:      "Create instances, fleets, volumes and network interfaces, tagged with their provisioner",
 		Releases: Span{Since: "0.29", Until: "0.30"},
 		Actions:  launch, Resources: ec2("fleet", "instance", "network-interface", "volume"),
 		When: []Condition{marksCluster, marksProvisioner},
 	},
 	{
-		Sid: "CreateTemplates", Why: "Create launch templates, marked with their provisioner",
+		Sid: "CreateTemplates", Why: "Create launch templates, tagged with their provisioner",
 		Releases: Span{Since: "0.29", Until: "0.30"},
 		Actions:  []string{"ec2:CreateLaunchTemplate"}, Resources: ec2("launch-template"),
 		When: []Condition{marksCluster, marksProvisioner},
 	},
 	{
-		Sid: "CreateNodes", Why: "Create nodes and their templates, marked with their provisioner",
+		Sid: "CreateNodes", Why: "Create nodes and their templates, tagged with their provisioner",
 		Releases: Span{Since: "0.31", Until: "0.31"},
 		Actions:  create, Resources: nodeParts,
 		When: []Condition{marksCluster, marksProvisioner},
 	},
 	{
-		Sid: "CreateNodes", Why: "Create nodes and their templates, marked with their pool",
+		Sid: "CreateNodes", Why: "Create nodes and their templates, tagged with their pool",
 		Releases: Span{Since: "0.32", Until: "0.32"},
 		Actions:  create, Resources: nodeParts,
 		When: []Condition{marksCluster, marksNodePool},
 	},
 	{
-		Sid: "CreateNodes", Why: "Create nodes, templates and spot requests, marked with their pool",
+		Sid: "CreateNodes", Why: "Create nodes, templates and spot requests, tagged with their pool",
 		Releases: Span{Since: "0.33", Until: "0.37"},
 		Actions:  create, Resources: spotNodeParts,
 		When: []Condition{marksCluster, marksNodePool},
 	},
 	{
-		Sid: "CreateNodes", Why: "Create nodes, templates and spot requests, marked with their pool and cluster name",
+		Sid: "CreateNodes", Why: "Create nodes, templates and spot requests, tagged with their pool and cluster name",
 		Releases: Span{Since: "1.0"},
 		Actions:  create, Resources: spotNodeParts,
 		When: []Condition{marksCluster, marksClusterName, marksNodePool},
 	},
 	{
-		Sid: "CreateInReservations", Why: "Name a capacity reservation in a marked request",
+		Sid: "CreateInReservations", Why: "Use a capacity reservation in a request that has Karpenter's tags",
 		Releases: Span{Since: "1.3", Until: "1.8"},
 		Actions:  create, Resources: ec2("capacity-reservation"),
 		When: []Condition{marksCluster, marksClusterName, marksNodePool},
 	},
 
 	{
-		Sid: "TagOnCreate", Why: "Set the provisioner's marks while creating",
+		Sid: "TagOnCreate", Why: "Tag new resources with their provisioner",
 		Releases: Span{Since: "0.29", Until: "0.31"},
 		Actions:  tag, Resources: nodeParts,
 		When: []Condition{marksCluster, whileCreating, marksProvisioner},
 	},
 	{
-		Sid: "TagOnCreate", Why: "Set the pool's marks while creating",
+		Sid: "TagOnCreate", Why: "Tag new resources with their pool",
 		Releases: Span{Since: "0.32", Until: "0.32"},
 		Actions:  tag, Resources: nodeParts,
 		When: []Condition{marksCluster, whileCreating, marksNodePool},
 	},
 	{
-		Sid: "TagOnCreate", Why: "Set the pool's marks while creating, on spot requests too",
+		Sid: "TagOnCreate", Why: "Tag new resources, including spot requests, with their pool",
 		Releases: Span{Since: "0.33", Until: "0.37"},
 		Actions:  tag, Resources: spotNodeParts,
 		When: []Condition{marksCluster, whileCreating, marksNodePool},
 	},
 	{
-		Sid: "TagOnCreate", Why: "Set the pool's marks and the cluster name while creating",
+		Sid: "TagOnCreate", Why: "Tag new resources with their pool and the cluster name",
 		Releases: Span{Since: "1.0"},
 		Actions:  tag, Resources: spotNodeParts,
 		When: []Condition{marksCluster, marksClusterName, whileCreating, marksNodePool},
 	},
 
 	{
-		Sid: "TagNodes", Why: "Claim the cluster's instances that an earlier release launched",
+		Sid: "TagNodes", Why: "Tag and take over the cluster's instances that an earlier release launched",
 		Releases: Span{Since: "0.29", Until: "0.31"},
 		Actions:  tag, Resources: ec2("instance"),
 		When: []Condition{
@@ -145,13 +147,13 @@ var EC2Grants = []Grant{
 		},
 	},
 	{
-		Sid: "TagNodes", Why: "Name its running instances",
+		Sid: "TagNodes", Why: "Tag Karpenter's running instances with their name",
 		Releases: Span{Since: "0.32", Until: "0.37"},
 		Actions:  tag, Resources: ec2("instance"),
 		When: []Condition{ownedByCluster, ownedByNodePool, onlyTags("Name", "karpenter.sh/nodeclaim")},
 	},
 	{
-		Sid: "TagNodes", Why: "Name its running instances, and add the cluster name",
+		Sid: "TagNodes", Why: "Tag Karpenter's running instances with their name and the cluster name",
 		Releases: Span{Since: "1.0"},
 		Actions:  tag, Resources: ec2("instance"),
 		When: []Condition{
@@ -161,19 +163,20 @@ var EC2Grants = []Grant{
 	},
 
 	{
-		Sid: "RemoveNodes", Why: "Remove the instances and templates of its provisioners",
+		Sid: "RemoveNodes", Why: "Delete the instances and launch templates of Karpenter's provisioners",
 		Releases: Span{Since: "0.29", Until: "0.31"},
 		Actions:  remove, Resources: ec2("instance", "launch-template"),
 		When: []Condition{ownedByCluster, ownedByProvisioner},
 	},
 	{
-		Sid: "RemoveNodes", Why: "Remove the instances and templates of its pools",
+		Sid: "RemoveNodes", Why: "Delete the instances and launch templates of Karpenter's pools",
 		Releases: Span{Since: "0.32", Until: "1.14"},
 		Actions:  remove, Resources: ec2("instance", "launch-template"),
 		When: []Condition{ownedByCluster, ownedByNodePool},
 	},
 	{
-		Sid: "RemoveNodes", Why: "Remove the instances and templates of its pools, and reboot a node to repair it",
+		Sid:      "RemoveNodes",
+		Why:      "Delete the instances and launch templates of Karpenter's pools, and reboot a node to repair it",
 		Releases: Span{Since: "1.15"},
 		Actions:  slices.Concat(remove, []string{"ec2:RebootInstances"}), Resources: ec2("instance", "launch-template"),
 		When: []Condition{ownedByCluster, ownedByNodePool},

@@ -26,7 +26,7 @@ var Kubernetes = []KubernetesRange{
 // Broken lists the releases that upstream says to avoid.
 var Broken = []struct {
 	Version, Fault string
-	// FromKubernetes is the first minor of Kubernetes on which the fault shows.
+	// FromKubernetes is the oldest minor of Kubernetes on which the fault occurs.
 	FromKubernetes string
 }{
 	{"0.28.0", "does not work on Kubernetes 1.26 and later", "1.26"},

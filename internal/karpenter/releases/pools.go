@@ -13,14 +13,16 @@ var PoolFields = []Field{
 	{Path: "replicas", Releases: Span{Since: "1.8"}},
 }
 
-// LabelValues lists every value that some labels can have, with the releases that know the value.
+// LabelValues lists all allowed values of the labels that have a fixed set of values, each with the releases that
+// support it.
 var LabelValues = map[string]map[string]Span{
 	"kubernetes.io/arch":         {"amd64": {}, "arm64": {}},
 	"kubernetes.io/os":           {"linux": {}, "windows": Windows},
 	"karpenter.sh/capacity-type": {"on-demand": {}, "spot": {}, "reserved": {Since: "1.3"}},
 }
 
-// Only30Requirements lists the releases that allow 30 requirements in a pool, each with the patch that allows 100.
+// Only30Requirements lists the releases that allow at most 30 requirements in a pool, each with the patch that raised
+// the limit to 100.
 var Only30Requirements = []struct {
 	Releases Span
 	FixedIn  string

@@ -23,8 +23,13 @@ var LastPatches = []string{
 // The oldest and newest supported releases of Karpenter for Azure and for Alibaba Cloud, which have version numbers
 // of their own, and the release of Karpenter's core that each is built on.
 const (
-	AzureOldest, AzureNewest, AzureCore       = "1.14.0", "1.14.2", "1.14.0"
-	AlibabaOldest, AlibabaNewest, AlibabaCore = "0.2.3", "0.2.4", "1.8.0"
+	AzureOldest = "1.14.0"
+	AzureNewest = "1.14.2"
+	AzureCore   = "1.14.0"
+
+	AlibabaOldest = "0.2.3"
+	AlibabaNewest = "0.2.4"
+	AlibabaCore   = "1.8.0"
 )
 
 // The releases for which genhcl writes pools and classes in the API v1beta1 or later, and in the API v1.

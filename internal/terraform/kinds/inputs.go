@@ -10,39 +10,43 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Input is a variable that a module offers in place of one field of a cloud's config.
+// Input is a variable of a generated module. It supplies one field of a cloud's config, if the config leaves the field
+// out.
 type Input struct {
 	variable tf.Variable
-	meaning  string // the description, less what happens if the variable is null
-	// test is the source of its validation, and rule says that in words.
-	test, rule string
-	// given is the field's expression, and is unset if it has none.
-	given tf.String
-	// fill sets the field to the variable. It is nil if the config settles the field, or has no use for it.
+	// description is the variable's description without the sentence that [Input.Optional] adds.
+	description string
+	// condition is the HCL source of the variable's validation, and rule is the same in words, for its error message.
+	condition, rule string
+	// expression is the expression that the config has in the field. It is unset if the field has no expression.
+	expression tf.String
+	// fill sets the field to a reference to the variable. It is nil if the config sets the field or does not need it.
 	fill func(variable tf.String)
 }
 
-// Text returns a required input for a field. rule says the shape in words.
-func Text(field *tf.String, name, meaning string, shape check.Shape, rule string) Input {
-	in := Input{variable: tf.Variable{Name: name, Type: "string", Description: meaning, NotNull: true}, meaning: meaning}
+// Text returns a required string input for a field. The value must have the shape, which rule describes for the error
+// message, as in "must be a GUID".
+func Text(field *tf.String, name, description string, shape check.Shape, rule string) Input {
+	in := Input{description: description, condition: ShapeCondition("var."+name, shape), rule: rule}
+	in.variable = tf.Variable{Name: name, Type: "string", Description: description, NotNull: true}
 	if field.IsExpression() {
-		in.given = *field
+		in.expression = *field
 	} else if field.IsZero() {
 		in.fill = func(variable tf.String) { *field = variable }
 	}
-	in.test, in.rule = Fits("var."+name, shape), rule
 	return in
 }
 
-// Optional lets a [Text] be null, and says what happens then.
-func (in Input) Optional(without string) Input {
+// Optional makes a [Text] input default to null. whenNull completes the sentence "If it is null, ..." in the
+// description.
+func (in Input) Optional(whenNull string) Input {
 	v := &in.variable
-	v.Default, v.NotNull, v.Description = tf.Null(), false, in.meaning+" If it is null, "+without+"."
-	in.test = "var." + v.Name + " == null ? true : " + in.test
+	v.Default, v.NotNull, v.Description = tf.Null(), false, in.description+" If it is null, "+whenNull+"."
+	in.condition = "var." + v.Name + " == null ? true : " + in.condition
 	return in
 }
 
-// If offers the input only if the config has a use for it.
+// If leaves the input out of the module unless wanted is true.
 func (in Input) If(wanted bool) Input {
 	if !wanted {
 		in.fill = nil
@@ -50,68 +54,85 @@ func (in Input) If(wanted bool) Input {
 	return in
 }
 
-// List returns a required input for a list of one or more items.
-func List(field *tf.List, name, meaning string, shape check.Shape, rule string) Input {
-	in := Input{variable: tf.Variable{Name: name, Type: "list(string)", Description: meaning, NotNull: true}, given: field.Expression()}
+// List is like [Text], for a list of one or more strings. Every item must have the shape.
+func List(field *tf.List, name, description string, shape check.Shape, rule string) Input {
+	in := Input{expression: field.Expression(), rule: rule}
+	in.variable = tf.Variable{Name: name, Type: "list(string)", Description: description, NotNull: true}
 	if field.IsZero() {
 		in.fill = func(variable tf.String) { *field = variable.AsList() }
 	}
-	in.test, in.rule = fmt.Sprintf("length(var.%s) > 0 && alltrue([for id in var.%[1]s : %s])", name, Fits("id", shape)), rule
+	in.condition = fmt.Sprintf("length(var.%s) > 0 && alltrue([for id in var.%[1]s : %s])",
+		name, ShapeCondition("id", shape))
 	return in
 }
 
-// Tags returns the input tags, which is laid over the field. each is a further test of key and value.
-func Tags(field *tf.Map, most, longestKey, longestValue int, each, rule string) Input {
-	const meaning = "Tags for every resource that takes them. They are laid over any that the module sets itself."
+// Tags returns the optional input "tags", whose entries override the field's. tagTest is a further HCL condition that
+// every tag must meet, in which the names key and value are defined.
+func Tags(field *tf.Map, maxTags, maxKey, maxValue int, tagTest, rule string) Input {
+	const description = "Tags for every resource that takes them. They are laid over any that the module sets itself."
 	in := Input{
-		variable: tf.Variable{Name: "tags", Type: "map(string)", Description: meaning, Default: tf.Object{}, NotNull: true},
-		given:    field.Expression(), fill: func(variable tf.String) { *field = tf.Merge(*field, variable.AsMap()) },
+		variable: tf.Variable{
+			Name: "tags", Type: "map(string)", Description: description, Default: tf.Object{},
+			NotNull: true,
+		},
+		expression: field.Expression(), fill: func(variable tf.String) { *field = tf.Merge(*field, variable.AsMap()) },
 	}
-	in.rule, in.test = rule, fmt.Sprintf(
-		`length(var.tags) <= %d && alltrue([for key, value in var.tags : try(key != "" && length(key) <= %d && length(value) <= %d, false) && %s])`,
-		most, longestKey, longestValue, each)
+	in.rule, in.condition = rule, fmt.Sprintf(
+		`length(var.tags) <= %d && alltrue([for key, value in var.tags : `+
+			`try(key != "" && length(key) <= %d && length(value) <= %d, false) && %s])`,
+		maxTags, maxKey, maxValue, tagTest)
 	return in
 }
 
-// Fits returns the source of a test that the subject has a shape.
-func Fits(subject string, shape check.Shape) string {
-	test := "can(regex(" + strconv.Quote(shape.Pattern) + ", " + subject + "))"
+// ShapeCondition returns the HCL source of a condition that is true if the expression subject has the shape's pattern
+// and length.
+func ShapeCondition(subject string, shape check.Shape) string {
+	condition := "can(regex(" + strconv.Quote(shape.Pattern) + ", " + subject + "))"
 	if shape.Longest > 0 {
-		test += fmt.Sprintf(" && length(%s) <= %d", subject, shape.Longest)
+		condition += fmt.Sprintf(" && length(%s) <= %d", subject, shape.Longest)
 	}
-	return test
+	return condition
 }
 
-// declare fills the inputs' fields, and returns the module's variables. own are those that the
-// config's expressions refer to. One that is named like an input is that input, and then cannot be null.
-func declare(inputs []Input, own []tf.Variable) []tf.Variable {
+// declare points the field of each needed input at its variable, and returns all of the module's variables.
+//
+// userVariables are the variables that the config's own expressions refer to. If a user variable has the name of an
+// input, the two become one variable, which cannot be null.
+func declare(inputs []Input, userVariables []tf.Variable) []tf.Variable {
 	var variables []tf.Variable
-	own = slices.Clone(own)
+	userVariables = slices.Clone(userVariables)
 	for _, in := range inputs {
 		variable := in.variable
-		taken := slices.IndexFunc(own, func(v tf.Variable) bool { return v.Name == variable.Name })
-		if taken >= 0 && variable.Ref().Optional() { // the config's expression has no use for null
-			variable.Default, variable.NotNull, variable.Description = own[taken].Default, own[taken].Default == nil, in.meaning
+		same := slices.IndexFunc(userVariables, func(v tf.Variable) bool { return v.Name == variable.Name })
+		if same >= 0 && variable.Ref().Optional() { // the config's expression needs a value
+			variable.Default, variable.Description = userVariables[same].Default, in.description
+			variable.NotNull = variable.Default == nil
 		}
 		switch {
-		case taken >= 0 && in.given.String() == variable.Ref().String():
+		case same >= 0 && in.expression.String() == variable.Ref().String():
+		// The field already refers to the variable.
 		case in.fill != nil:
 			in.fill(variable.Ref())
 		default:
 			continue
 		}
-		variable.Validations = []tf.Condition{{Test: parsed(in.test), Message: tf.Text("The input " + variable.Name + " " + in.rule + ".")}}
-		if variables = append(variables, variable); taken >= 0 {
-			own = slices.Delete(own, taken, taken+1)
+		variable.Validations = []tf.Condition{{
+			Test:    parseCondition(in.condition),
+			Message: tf.Text("The input " + variable.Name + " " + in.rule + "."),
+		}}
+		variables = append(variables, variable)
+		if same >= 0 {
+			userVariables = slices.Delete(userVariables, same, same+1)
 		}
 	}
-	return append(variables, own...)
+	return append(variables, userVariables...)
 }
 
-// tests holds each test's source and its expression. HCL's parser is slow, and a fleet asks for the same few.
-var tests sync.Map
+// parsedConditions caches the parsed form of each condition by its source. HCL's parser is slow, and every module of a
+// fleet has the same few conditions.
+var parsedConditions sync.Map
 
-func parsed(source string) tf.String {
-	test, _ := tests.LoadOrStore(source, sync.OnceValue(func() tf.String { return tf.Expr(source) }))
-	return test.(func() tf.String)()
+func parseCondition(source string) tf.String {
+	condition, _ := parsedConditions.LoadOrStore(source, sync.OnceValue(func() tf.String { return tf.Expr(source) }))
+	return condition.(func() tf.String)()
 }

@@ -1,4 +1,7 @@
-// Package kinds makes a root, a fragment or a module of any cloud's parts.
+// Package kinds turns a cloud's parts into one of the three kinds of output: a root module, a fragment to add to an
+// existing root module, or a reusable module.
+//
+// Start at [Outline], which each cloud fills in. [NewModule] and [Input] give a reusable module its variables.
 package kinds
 
 import (
@@ -10,33 +13,36 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Terraform holds the versions of it that the output works with.
-const Terraform = ">= 1.5.7"
+// TerraformVersions is the constraint on Terraform's own version that all output declares.
+const TerraformVersions = ">= 1.5.7"
 
-// ErrNotBuilt is the error for parts that are nil, as after a failed New, or that New did not make.
+// ErrNotBuilt is the error for using parts that New did not return, such as the nil result of a failed New.
 var ErrNotBuilt = errors.New("the parts must come from New or NewModule; check the error that it returned")
 
-// Outline is what the three kinds are made of. The zero Outline, which is of parts that
-// were never built, gives stacks that it is an error to write.
+// Outline has everything from which a cluster's root, fragment or module is built. The zero Outline stands for parts
+// that were never built: writing any of its stacks returns [ErrNotBuilt].
 type Outline struct {
 	Prefix string
-	// Base and Region tell a fragment from any other in its folder. Base is the base of derived names.
+	// Base is the text that resource names are derived from, usually the cluster's name. Together with Region, it
+	// distinguishes this fragment from other fragments in the same folder.
 	Base, Region tf.String
-	// PrefixGuard is the [guard.Prefix] for a stack that may hold other clusters too, even of the same name.
+	// PrefixGuard is the [guard.Prefix] that [Outline.AddTo] uses. Its label must be unique even in a stack that has
+	// several clusters of the same name.
 	PrefixGuard *tf.Trigger
 	// Resources adds the cluster's resources and version constraints.
 	Resources func(*tf.Stack)
 	Provider  tf.Provider
-	// Install may be nil.
+	// Install is nil if the config installs no Helm releases.
 	Install *chart.Install
 	Outputs []tf.Output
 
-	// The rest is for a module.
+	// The remaining fields are used only by [Outline.Module].
 	Variables []tf.Variable
-	// About opens the module's README. It is a format whose one argument is Release.
+	// About is the start of the module's README, as a format string whose only argument is Release.
 	About   string
 	Release release.Version
-	// Namespace and ServiceAccount become outputs, which tell the caller as whom the controller must run.
+	// Namespace and ServiceAccount become outputs, which tell the module's caller where and as which account the
+	// controller must run.
 	Namespace, ServiceAccount string
 }
 
@@ -45,7 +51,7 @@ func (o *Outline) Output(name string, value tf.Value, description string) {
 	o.Outputs = append(o.Outputs, tf.Output{Name: name, Value: value, Description: description})
 }
 
-// AddTo adds the resources to a stack that may hold other clusters too.
+// AddTo adds the resources to a stack that may contain other clusters too.
 func (o Outline) AddTo(stack *tf.Stack) { o.add(stack, o.PrefixGuard) }
 
 func (o Outline) add(stack *tf.Stack, prefixGuard *tf.Trigger) {
@@ -57,25 +63,27 @@ func (o Outline) add(stack *tf.Stack, prefixGuard *tf.Trigger) {
 	stack.Add(prefixGuard)
 }
 
-func (o Outline) fill(stack *tf.Stack, prefixGuard *tf.Trigger, start string) *tf.Stack {
+// addWithOutputs adds the resources and the outputs to the stack, and returns the stack.
+func (o Outline) addWithOutputs(stack *tf.Stack, prefixGuard *tf.Trigger, outputPrefix string) *tf.Stack {
 	o.add(stack, prefixGuard)
 	for _, output := range o.Outputs {
-		stack.Output(start+output.Name, output.Value).Description = output.Description
+		stack.Output(outputPrefix+output.Name, output.Value).Description = output.Description
 	}
 	return stack
 }
 
-// Root returns the parts, their providers and the outputs.
+// Root returns a root module with the resources, their providers and the outputs.
 func (o Outline) Root() *tf.Stack {
 	stack := tf.NewStack()
-	if stack.Provider(o.Provider); o.Install != nil {
+	stack.Provider(o.Provider)
+	if o.Install != nil {
 		stack.Provider(o.Install.Provider)
 	}
-	return o.fill(stack, guard.Prefix(o.Prefix, ""), "")
+	return o.addWithOutputs(stack, guard.Prefix(o.Prefix, ""), "")
 }
 
-// Fragment returns the parts, and the outputs with the prefix before their names.
+// Fragment returns the resources and the outputs, without providers. Each output's name starts with the prefix.
 func (o Outline) Fragment() *tf.Stack {
 	prefixGuard := guard.Prefix(o.Prefix, o.Region.String()+"/"+o.Base.String())
-	return o.fill(&tf.Stack{Fragment: true}, prefixGuard, o.Prefix+"_")
+	return o.addWithOutputs(&tf.Stack{Fragment: true}, prefixGuard, o.Prefix+"_")
 }

@@ -14,17 +14,17 @@ import (
 // ModuleConfig is what [NewModule] needs from a cloud's config.
 type ModuleConfig struct {
 	Inputs []Input
-	// Own declares the variables that the config's expressions refer to.
+	// Own is the user's declarations of the variables that the config's expressions refer to.
 	Own []tf.Variable
 	// Provider is the name of the cloud's Terraform provider, and Alias is terraform.provider.alias.
 	Provider, Alias string
 	Install         *chart.Config
 }
 
-// NewModule is the body of each cloud's NewModule. It sets each field that the config leaves out to a variable, and then
+// NewModule implements each cloud's NewModule. It sets each field that the config leaves out to a variable, and then
 // calls build with the module's variables. It also reports the keys that a module cannot have.
 func NewModule[P any](config ModuleConfig, build func([]tf.Variable) (*P, error)) (*P, error) {
-	problems := refuseCallersKeys(config.Provider, config.Alias, config.Install)
+	problems := refuseCallerOnlyKeys(config.Provider, config.Alias, config.Install)
 	parts, err := build(declare(config.Inputs, config.Own))
 	problems.Nest("", err)
 	if len(problems) > 0 {
@@ -33,9 +33,11 @@ func NewModule[P any](config ModuleConfig, build func([]tf.Variable) (*P, error)
 	return parts, nil
 }
 
-// refuseCallersKeys reports the keys of a module's config that only its caller can settle.
-func refuseCallersKeys(provider, alias string, install *chart.Config) check.Problems {
-	const why = "has no place in a module, whose caller picks the provider with providers = {%s = %[1]s.ALIAS}"
+// refuseCallerOnlyKeys reports the config keys that a module cannot have, because only the module's caller can set
+// them.
+func refuseCallerOnlyKeys(provider, alias string, install *chart.Config) check.Problems {
+	const why = "cannot be set in a module; remove it, " +
+		"and have the caller pick the provider with providers = {%s = %[1]s.ALIAS}"
 	var problems check.Problems
 	if alias != "" {
 		problems.Addf("terraform.provider.alias", why, provider)
@@ -44,28 +46,29 @@ func refuseCallersKeys(provider, alias string, install *chart.Config) check.Prob
 		problems.Addf("install.providerAlias", why, "helm")
 	}
 	if install != nil && len(install.DependsOn) > 0 {
-		problems.Addf("install.dependsOn", "has no place in a module, which cannot see its caller's resources; put depends_on in the module block")
+		problems.Addf("install.dependsOn",
+			"cannot be set in a module, which cannot see its caller's resources; put depends_on in the module block")
 	}
 	return problems
 }
 
-// Module returns the variables, the parts and the outputs, with the text of the module's README.
+// Module returns a reusable module: the variables, the resources, the outputs and the text of its README.
 func (o Outline) Module() *tf.Stack {
 	about := fmt.Sprintf(o.About, o.Release)
 	if o.Install != nil {
 		about += " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
 	}
-	stack := &tf.Stack{Complete: true, Description: about + "\n\n" + call(o.Variables)}
+	stack := &tf.Stack{Complete: true, Description: about + "\n\n" + exampleCall(o.Variables)}
 	for _, variable := range o.Variables {
 		stack.Variable(variable)
 	}
 	o.Output("namespace", tf.Text(o.Namespace), "The namespace that the chart must be installed in.")
 	o.Output("service_account", tf.Text(o.ServiceAccount), "The name that the chart's service account must have.")
-	return o.fill(stack, guard.Prefix(o.Prefix, ""), "")
+	return o.addWithOutputs(stack, guard.Prefix(o.Prefix, ""), "")
 }
 
-// call returns a module block with the required variables, in Markdown.
-func call(variables []tf.Variable) string {
+// exampleCall returns an example for the README, in Markdown: a module block that sets every required variable.
+func exampleCall(variables []tf.Variable) string {
 	var arguments strings.Builder
 	required := slices.DeleteFunc(slices.Clone(variables), func(v tf.Variable) bool { return v.Default != nil })
 	width := len("source")

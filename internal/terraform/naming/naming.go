@@ -1,5 +1,6 @@
-// Package naming derives the names of a cluster's resources, and their labels in Terraform.
-// Users' state holds both, so neither may ever change.
+// Package naming derives the cloud names of a cluster's resources, and their labels in Terraform. Start at [New].
+//
+// Users' state contains both. A changed name or label would replace resources, so the scheme must never change.
 package naming
 
 import (
@@ -18,7 +19,7 @@ const (
 	DefaultServiceAccount = "karpenter"
 )
 
-// The defaults for the Secrets that users make.
+// The default names and keys of the Kubernetes Secrets that users create for the controller.
 const (
 	AzureTokenSecret = "karpenter-bootstrap-token"
 	AzureTokenKey    = "token"
@@ -28,14 +29,15 @@ const (
 
 const hashDigits = 8
 
-// Names is the scheme of one cluster.
+// Names derives the names and labels of one cluster's resources.
 type Names struct {
 	// Prefix starts every label.
 	Prefix     string
 	base, hash tf.String
 }
 
-// New returns the scheme whose base is name, or without that what the cluster is called.
+// New returns the Names of a cluster. Resource names are derived from name, or from cluster if name is unset. They end
+// in a hash that includes the region, so that clusters of the same name in two regions do not clash.
 func New(prefix string, name, cluster, region tf.String) Names {
 	n := Names{Prefix: cmp.Or(prefix, DefaultPrefix), base: name.Or(cluster)}
 	if name.Optional() {
@@ -45,46 +47,47 @@ func New(prefix string, name, cluster, region tf.String) Names {
 	if text, ok := hashed.Literal(); ok {
 		n.hash = tf.Text(Hash(text))
 	} else {
-		n.hash = n.Shared("hash", first(hashDigits, tf.Call("sha256", hashed)))
+		n.hash = n.Shared("hash", prefixOf(hashDigits, tf.Call("sha256", hashed)))
 	}
 	return n
 }
 
-// Hash returns the first hex digits of the text's SHA-256.
+// Hash returns the first 8 hex digits of the text's SHA-256.
 func Hash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:hashDigits/2])
 }
 
-// Name derives karpenter-PURPOSE-NAME-HASH, with NAME cut so that the whole fits in longest.
-func (n Names) Name(purpose string, longest int) tf.String {
+// Name returns karpenter-PURPOSE-NAME-HASH, with NAME shortened so that the result has at most maxLength characters.
+func (n Names) Name(purpose string, maxLength int) tf.String {
 	prefix := "karpenter-" + purpose + "-"
-	room := max(0, longest-len(prefix)-len("-")-hashDigits)
+	room := max(0, maxLength-len(prefix)-len("-")-hashDigits)
 	if base, ok := n.base.Literal(); ok {
 		return tf.Concat(tf.Text(prefix), tf.Text(base[:min(room, len(base))]), tf.Text("-"), n.hash)
 	}
-	return tf.Concat(tf.Text(prefix), first(room, n.base), tf.Text("-"), n.hash)
+	return tf.Concat(tf.Text(prefix), prefixOf(room, n.base), tf.Text("-"), n.hash)
 }
 
-// WayOutOfClash returns the key to change when two clusters have one name, and how. given is the
-// value of field, which replaces the derived name.
-func WayOutOfClash(given tf.String, field string) (key, wayOut string) {
-	if given.IsZero() {
+// FixForClash returns the config key to change when two clusters give a resource the same name, and advice for the
+// error message. field is the key that overrides the derived name, and override is the value of that key.
+func FixForClash(override tf.String, field string) (key, fix string) {
+	if override.IsZero() {
 		return "name", "give each cluster a name of its own"
 	}
 	return field, "give each its own, or leave it to be derived"
 }
 
-func first(count int, of tf.String) tf.String {
-	return tf.Call("substr", of, tf.Number(0), tf.Number(count))
+// prefixOf returns an expression for the first count characters of text.
+func prefixOf(count int, text tf.String) tf.String {
+	return tf.Call("substr", text, tf.Number(0), tf.Number(count))
 }
 
-// Label returns the last part of a resource's address.
+// Label returns the last part of a resource's Terraform address: PREFIX_PURPOSE.
 func (n Names) Label(purpose string) string {
 	return n.Prefix + "_" + strings.ReplaceAll(purpose, "-", "_")
 }
 
-// Meta returns the identity of a provider's resource. The alias may be empty.
+// Meta returns a resource's label and, if alias is not empty, the provider configuration that the resource uses.
 func (n Names) Meta(purpose, provider, alias string) tf.Meta {
 	meta := tf.Meta{Label: n.Label(purpose)}
 	if alias != "" {
@@ -93,7 +96,8 @@ func (n Names) Meta(purpose, provider, alias string) tf.Meta {
 	return meta
 }
 
-// Shared gives an expression that many resources need a local value of its own.
+// Shared stores an expression in a Terraform local value and returns a reference to it, so that the output does not
+// repeat the expression in every resource. Literal text is returned unchanged.
 func (n Names) Shared(purpose string, value tf.String) tf.String {
 	if !value.IsExpression() {
 		return value
@@ -101,7 +105,7 @@ func (n Names) Shared(purpose string, value tf.String) tf.String {
 	return tf.Local(n.Label(purpose), value)
 }
 
-// Subject returns the name by which a cluster's tokens know a service account.
+// Subject returns the subject claim of the tokens that Kubernetes issues to a service account.
 func Subject(namespace, serviceAccount string) string {
 	return "system:serviceaccount:" + namespace + ":" + serviceAccount
 }

@@ -12,21 +12,24 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// tooNew reports what the release cannot express.
-func (s poolSpec) tooNew(given tf.Object, v release.Version) error {
+// checkReleaseSupport reports the fields and values of the pool that release v does not support. user is the spec as an
+// object.
+func (s poolSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
 	var problems check.Problems
-	problems.Nest("", check.Gates(given, v, releases.PoolFields))
+	problems.Nest("", check.Gates(user, v, releases.PoolFields))
 	if d := s.Disruption; d.ConsolidationPolicy != whenEmpty && seconds(d.ConsolidateAfter) > 0 {
-		problems.Nest("disruption.consolidateAfter", check.Needs(v, releases.V1, "a delay with any policy but WhenEmpty"))
+		problems.Nest("disruption.consolidateAfter",
+			check.Needs(v, releases.V1, "a delay with any policy but WhenEmpty"))
 	}
 	requirements := s.Template.Spec.Requirements
 	for _, row := range releases.Only30Requirements {
 		if v.In(row.Releases) && len(requirements) > 30 {
-			problems.Nest("template.spec.requirements", check.Needs(v, release.Span{Since: row.FixedIn}, "a list of more than 30"))
+			problems.Nest("template.spec.requirements",
+				check.Needs(v, release.Span{Since: row.FixedIn}, "a list of more than 30"))
 		}
 	}
 	problems.Nest("template.spec.requirements", check.Each(requirements, func(r nodepool.Requirement) error {
-		if _, literal := boundOf(r); inclusive(r) && !literal {
+		if _, literal := boundOf(r); hasInclusiveBound(r) && !literal {
 			return check.Under("values", check.Needs(v, releases.InclusiveBounds, r.Operator+" with an expression"))
 		}
 		return nil
@@ -34,14 +37,15 @@ func (s poolSpec) tooNew(given tf.Object, v release.Version) error {
 	return problems.Err()
 }
 
-func inclusive(r nodepool.Requirement) bool {
+func hasInclusiveBound(r nodepool.Requirement) bool {
 	return slices.Contains([]string{"Gte", "Lte"}, r.Operator)
 }
 
-// exclusive says the same without Gte or Lte.
-func exclusive(r nodepool.Requirement) nodepool.Requirement {
+// withExclusiveBound rewrites a requirement that uses Gte or Lte as the equivalent with Gt, Lt or Exists. Any other
+// requirement is returned unchanged.
+func withExclusiveBound(r nodepool.Requirement) nodepool.Requirement {
 	switch bound, ok := boundOf(r); {
-	case !ok || !inclusive(r):
+	case !ok || !hasInclusiveBound(r):
 	case r.Operator == "Lte":
 		r.Operator, r.Values = "Lt", tf.TextList(strconv.FormatUint(bound+1, 10))
 	case bound == 0: // Gt takes no negative number
@@ -52,7 +56,7 @@ func exclusive(r nodepool.Requirement) nodepool.Requirement {
 	return r
 }
 
-// seconds is 0 for Never, and for what is no duration.
+// seconds returns a duration in seconds, or 0 for "Never" and for invalid text.
 func seconds(duration string) tf.Number {
 	parsed, _ := time.ParseDuration(duration)
 	return tf.Number(parsed.Seconds())

@@ -9,33 +9,39 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 )
 
-// contradictions applies the rules that span fields.
-func (s poolSpec) contradictions(cloud Cloud, class Class) error {
+// validate validates the rules that validate tags cannot express: rules that involve several fields, the cloud or
+// the pool's class.
+func (s poolSpec) validate(cloud Cloud, class Class) error {
 	var problems check.Problems
 	node, labels := s.Template.Spec, s.Template.Metadata.Labels
-	own := func(field, given, want string) {
-		if given != "" && given != want {
-			problems.Addf("template.spec.nodeClassRef."+field, "is %q, but this Karpenter's node classes have %s; correct or remove it", given, want)
+	checkClassRef := func(field, got, want string) {
+		if got != "" && got != want {
+			problems.Addf("template.spec.nodeClassRef."+field,
+				"is %q, but this Karpenter's node classes have %s; correct or remove it", got, want)
 		}
 	}
-	own("group", node.NodeClassRef.Group, cloud.Group)
-	own("kind", node.NodeClassRef.Kind, cloud.Kind)
+	checkClassRef("group", node.NodeClassRef.Group, cloud.Group)
+	checkClassRef("kind", node.NodeClassRef.Kind, cloud.Kind)
 	for key, value := range labels.Known() {
 		problems.At([]string{"template", "metadata", "labels", key}, cloud.checkLabel(key, value, class))
 	}
-	problems.Nest("template.metadata.labels", check.Entries(s.prepared(cloud).Template.Metadata.Labels, 100, "Karpenter"))
-	problems.Nest("template.spec.requirements", check.Each(node.Requirements, func(r nodepool.Requirement) error { return checkRequirement(r, cloud, class) }))
+	problems.Nest("template.metadata.labels",
+		check.Entries(s.withNetworkDefaults(cloud).Template.Metadata.Labels, 100, "Karpenter"))
+	problems.Nest("template.spec.requirements", check.Each(node.Requirements, func(r nodepool.Requirement) error {
+		return checkRequirement(r, cloud, class)
+	}))
 
 	seen := map[nodepool.Taint]bool{}
-	once := func(taint nodepool.Taint) error {
-		if taint.Value, taint.TimeAdded = "", ""; seen[taint] {
+	refuseDuplicate := func(taint nodepool.Taint) error {
+		taint.Value, taint.TimeAdded = "", "" // only the key and the effect identify a taint
+		if seen[taint] {
 			return fmt.Errorf("the pool already has a taint %s with the effect %s", taint.Key, taint.Effect)
 		}
 		seen[taint] = true
 		return nil
 	}
-	problems.Nest("template.spec.taints", check.Each(node.Taints, once))
-	problems.Nest("template.spec.startupTaints", check.Each(node.StartupTaints, once))
+	problems.Nest("template.spec.taints", check.Each(node.Taints, refuseDuplicate))
+	problems.Nest("template.spec.startupTaints", check.Each(node.StartupTaints, refuseDuplicate))
 
 	problems.Nest("disruption.budgets", check.Each(s.Disruption.Budgets, func(b nodepool.Budget) error {
 		if (b.Schedule == "") != (b.Duration == "") {
@@ -46,7 +52,7 @@ func (s poolSpec) contradictions(cloud Cloud, class Class) error {
 
 	if s.Replicas != nil {
 		if s.Weight != 0 {
-			problems.Addf("weight", "has no meaning in a pool with replicas; remove one")
+			problems.Addf("weight", "has no meaning in a pool with replicas; remove weight or replicas")
 		}
 		for resource := range s.Limits.Known() {
 			if resource != "nodes" {
@@ -70,7 +76,7 @@ func checkRequirement(r nodepool.Requirement, cloud Cloud, class Class) error {
 			problems.Addf("values", "In needs at least one value")
 		}
 		if r.MinValues > len(values) {
-			problems.Addf("minValues", "is %d, but values holds only %d", r.MinValues, len(values))
+			problems.Addf("minValues", "is %d, but values has only %d", r.MinValues, len(values))
 		}
 		for i, value := range values {
 			problems.Nest("values."+check.Index(i), cloud.checkValue(r.Key, value))
@@ -84,7 +90,8 @@ func checkRequirement(r nodepool.Requirement, cloud Cloud, class Class) error {
 	return problems.Err()
 }
 
-// boundOf returns the one literal number that the requirement compares with.
+// boundOf returns the number that a requirement such as Gt compares with. It returns false unless the requirement has
+// exactly one value, a literal whole number.
 func boundOf(r nodepool.Requirement) (uint64, bool) {
 	values, _ := r.Values.Items()
 	if len(values) != 1 {

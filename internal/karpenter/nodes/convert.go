@@ -13,12 +13,13 @@ import (
 const (
 	never     = "Never"
 	whenEmpty = "WhenEmpty"
-	// defaultExpiry is v1's. A Provisioner's is never.
+	// defaultExpiry is the default of expireAfter in v1. It is written into a Provisioner, whose nodes otherwise never
+	// expire.
 	defaultExpiry = "720h"
 )
 
-// inBeta reshapes the v1 form of a filled spec.
-func (s poolSpec) inBeta(spec tf.Object, class Class) tf.Object {
+// toBeta converts spec, the v1 object for s with its defaults, to the API v1beta1.
+func (s poolSpec) toBeta(spec tf.Object, class Class) tf.Object {
 	node, d := s.Template.Spec, s.Disruption
 	spec = values.Set(spec, "template.spec.nodeClassRef", tf.Object{}.
 		With("apiVersion", tf.Text(node.NodeClassRef.Group+"/"+string(release.Beta))).
@@ -32,13 +33,14 @@ func (s poolSpec) inBeta(spec tf.Object, class Class) tf.Object {
 	if d.ConsolidationPolicy == whenEmpty || d.ConsolidateAfter == never {
 		return values.Set(spec, "disruption.consolidationPolicy", tf.Text(whenEmpty))
 	}
-	return values.Set(values.Without(spec, "disruption.consolidateAfter"), "disruption.consolidationPolicy", tf.Text("WhenUnderutilized"))
+	spec = values.Without(spec, "disruption.consolidateAfter")
+	return values.Set(spec, "disruption.consolidationPolicy", tf.Text("WhenUnderutilized"))
 }
 
-// asProvisioner returns the alpha form of a filled spec.
-func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
-	s.Template.Spec.Requirements = s.spelledOut(cloud, class)
-	v1, err := Fields(s)
+// toProvisioner converts s, which must have its defaults, to the spec of a v1alpha5 Provisioner.
+func (s poolSpec) toProvisioner(cloud Cloud, class Class) (tf.Object, error) {
+	s.Template.Spec.Requirements = s.explicitRequirements(cloud, class)
+	v1, err := SpecObject(s)
 	spec := values.Set(nil, "providerRef.name", tf.Text(class.Name))
 	for _, move := range [][2]string{
 		{"template.metadata.labels", "labels"},
@@ -49,7 +51,7 @@ func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 		{"limits", "limits.resources"},
 		{"weight", "weight"},
 	} {
-		spec = values.Set(spec, move[1], values.Get(v1, values.Keys(move[0])...))
+		spec = values.Set(spec, move[1], values.Get(v1, values.SplitPath(move[0])...))
 	}
 	if len(class.Kubelet) > 0 {
 		spec = spec.With("kubeletConfiguration", class.Kubelet)
@@ -67,20 +69,22 @@ func (s poolSpec) asProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 	return spec, err
 }
 
-// spelledOut adds a requirement for each thing that v1 leaves open. Without one, a
-// webhook would narrow the Provisioner to Linux, amd64, on-demand and three categories.
-func (s poolSpec) spelledOut(cloud Cloud, class Class) []nodepool.Requirement {
+// explicitRequirements returns the pool's requirements, with an explicit requirement added for each of the OS,
+// architecture, capacity type and instance type that the pool does not restrict. Otherwise Karpenter's webhook would
+// restrict the Provisioner to Linux, amd64, on-demand and three instance categories, which v1 does not do.
+func (s poolSpec) explicitRequirements(cloud Cloud, class Class) []nodepool.Requirement {
 	requirements := slices.Clone(s.Template.Spec.Requirements)
-	unless := func(labels []string, open nodepool.Requirement) {
-		if !slices.ContainsFunc(requirements, func(r nodepool.Requirement) bool { return slices.Contains(labels, r.Key) }) {
-			requirements = append(requirements, open)
+	addIfMissing := func(labels []string, fallback nodepool.Requirement) {
+		restricts := func(r nodepool.Requirement) bool { return slices.Contains(labels, r.Key) }
+		if !slices.ContainsFunc(requirements, restricts) {
+			requirements = append(requirements, fallback)
 		}
 	}
-	unless([]string{osLabel}, nodepool.Require(osLabel, "In", cmp.Or(class.OS, "linux")))
-	unless([]string{archLabel}, nodepool.Require(archLabel, "In", "amd64", "arm64"))
-	unless([]string{capacityLabel}, nodepool.Require(capacityLabel, "In", "on-demand", "spot"))
+	addIfMissing([]string{osLabel}, nodepool.Require(osLabel, "In", cmp.Or(class.OS, "linux")))
+	addIfMissing([]string{archLabel}, nodepool.Require(archLabel, "In", "amd64", "arm64"))
+	addIfMissing([]string{capacityLabel}, nodepool.Require(capacityLabel, "In", "on-demand", "spot"))
 	if len(cloud.InstanceLabels) > 0 {
-		unless(cloud.InstanceLabels, nodepool.Require(cloud.InstanceLabels[0], "Exists"))
+		addIfMissing(cloud.InstanceLabels, nodepool.Require(cloud.InstanceLabels[0], "Exists"))
 	}
 	return requirements
 }

@@ -21,7 +21,8 @@ const DefaultClass = "default"
 
 // Set is a config's pools and classes, with each pool matched to a class. S is the cloud's type of class spec.
 type Set[S any] struct {
-	// Classes has the config's classes, and an empty spec for [DefaultClass] if a pool needs it and the config lacks it.
+	// Classes has the config's classes, and an empty spec for [DefaultClass] if a pool needs it and the config lacks
+	// it.
 	Classes map[string]S
 
 	pools   map[string]nodepool.Spec
@@ -58,8 +59,8 @@ func (s Set[S]) PoolsOf(class string) (pools []nodepool.Spec) {
 	return pools
 }
 
-// validateMatches reports each pool whose class is not among the defined ones, unless genhcl can safely create the
-// default class for it. It cannot if a defined class has no pool, because the pool was probably meant to use that class.
+// validateMatches reports each pool whose class is not defined, unless genhcl can safely create the default class for
+// the pool. That is not safe if a defined class has no pool, because the pool was probably meant to use that class.
 func (s Set[S]) validateMatches(defined []string) error {
 	used := slices.Collect(maps.Values(s.classOf))
 	unused := slices.DeleteFunc(slices.Clone(defined), func(class string) bool { return slices.Contains(used, class) })
@@ -70,13 +71,14 @@ func (s Set[S]) validateMatches(defined []string) error {
 		switch {
 		case slices.Contains(defined, class):
 		case !named && len(unused) > 0:
-			problems.At(path, fmt.Errorf("is needed: no class is named like the pool or %s, and no pool uses %s",
-				DefaultClass, unused[0]))
+			problems.At(path,
+				fmt.Errorf("is required, since no class has the pool's name or the name %s, and no pool uses %s",
+					DefaultClass, unused[0]))
 		case named && len(defined) > 0:
 			problems.At(path, fmt.Errorf("there is no node class %q, only %s", class, strings.Join(defined, ", ")))
 		case class != DefaultClass:
 			problems.At(path, fmt.Errorf(
-				"there is no node class %q; add it to nodeClasses, or remove this to get the default one", class))
+				"there is no node class %q; add it to nodeClasses, or remove this key to get the default class", class))
 		}
 	}
 	return problems.Err()
@@ -89,7 +91,8 @@ type Result struct {
 	Problems, Warnings check.Problems
 }
 
-// Build validates every class and pool, and converts them to objects. newClass does that for one of the cloud's classes.
+// Build validates every class and pool, and converts them to Kubernetes objects. The cloud's newClass validates and
+// converts one class.
 func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, error)) Result {
 	var r Result
 	r.Problems.Nest("nodePools", s.unmatched)

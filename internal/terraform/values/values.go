@@ -1,5 +1,5 @@
-// Package values reads and reshapes nested data, such as a Kubernetes object or a
-// chart's values. It changes nothing in place.
+// Package values reads and edits nested data, such as a Kubernetes object or a Helm chart's values. An edit returns a
+// copy and leaves its argument unchanged. Start at [Get] and [Set].
 package values
 
 import (
@@ -11,11 +11,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Index returns the step of a path that picks an item of a list.
+// Index returns the path element for item i of a list, such as "[2]".
 func Index(i int) string { return "[" + strconv.Itoa(i) + "]" }
 
-// plain turns a tf.List or a tf.Map into a tuple, an object or an expression.
-func plain(v tf.Value) tf.Value {
+// normalize converts a tf.List to a tuple and a tf.Map to an object, or either to an expression if only Terraform knows
+// its items. Other values are returned unchanged.
+func normalize(v tf.Value) tf.Value {
 	switch v := v.(type) {
 	case tf.List:
 		if !v.Expression().IsZero() {
@@ -39,30 +40,31 @@ func indexOf(o tf.Object, key string) int {
 	return slices.IndexFunc(o, func(f tf.Field) bool { return f.Key.String() == key })
 }
 
-// Get returns what a path of keys leads to, or nil.
+// Get returns the value at a path of keys, or nil if there is none.
 func Get(v tf.Value, path ...string) tf.Value {
 	for _, key := range path {
-		object, _ := plain(v).(tf.Object)
+		object, _ := normalize(v).(tf.Object)
 		at := indexOf(object, key)
 		if at < 0 {
 			return nil
 		}
 		v = object[at].Value
 	}
-	return plain(v)
+	return normalize(v)
 }
 
-// Keys splits a path that is written with dots.
-func Keys(dotted string) []string { return strings.Split(dotted, ".") }
+// SplitPath splits a dotted path, such as "controller.image", into its keys.
+func SplitPath(dotted string) []string { return strings.Split(dotted, ".") }
 
-// Text returns a value that is literal text, and otherwise "".
+// Text returns v's text if v is a literal string, and otherwise "".
 func Text(v tf.Value) string {
 	s, _ := v.(tf.String)
 	text, _ := s.Literal()
 	return text
 }
 
-// Set returns o with a value at a dotted path. Nil, or an unset string, sets nothing.
+// Set returns o with v at a dotted path, creating objects on the way. If v is nil or an unset string, Set returns o
+// unchanged.
 func Set(o tf.Object, dotted string, v tf.Value) tf.Object {
 	if s, isString := v.(tf.String); v == nil || (isString && s.IsZero()) {
 		return o
@@ -75,7 +77,7 @@ func Set(o tf.Object, dotted string, v tf.Value) tf.Object {
 	return o.With(key, v)
 }
 
-// Without returns o less what is at a dotted path.
+// Without returns o with the value at a dotted path removed.
 func Without(o tf.Object, dotted string) tf.Object {
 	key, rest, nested := strings.Cut(dotted, ".")
 	if !nested {
@@ -87,7 +89,8 @@ func Without(o tf.Object, dotted string) tf.Object {
 	return o
 }
 
-// Merge lays top over base as Helm does: objects merge, and all else replaces.
+// Merge returns base overridden by top, by Helm's rules: two objects are merged key by key, and any other value in top
+// replaces the value in base.
 func Merge(base, top tf.Object) tf.Object {
 	merged := slices.Clone(base)
 	for _, field := range top {
@@ -96,43 +99,43 @@ func Merge(base, top tf.Object) tf.Object {
 			merged = append(merged, field)
 			continue
 		}
-		under, wasObject := plain(base[at].Value).(tf.Object)
-		if over, isObject := plain(field.Value).(tf.Object); isObject && wasObject {
-			field.Value = Merge(under, over)
+		baseObject, wasObject := normalize(base[at].Value).(tf.Object)
+		if topObject, isObject := normalize(field.Value).(tf.Object); isObject && wasObject {
+			field.Value = Merge(baseObject, topObject)
 		}
 		merged[at] = field
 	}
 	return merged
 }
 
-// maxDepth is more than tf writes, so a value that Walk gives up on never reaches the output.
+// maxDepth is deeper than package tf will write, so data that [Walk] gives up on never reaches the output.
 const maxDepth = 1024
 
-// Walk yields v and everything in it, each with its path, parents first. It ends early in a
-// value that contains itself, which tf refuses to write.
+// Walk yields v and every value nested in it, each with its path, parents first. It stops early if a value contains
+// itself.
 func Walk(v tf.Value) iter.Seq2[[]string, tf.Value] {
 	return func(yield func([]string, tf.Value) bool) { walk(v, nil, yield) }
 }
 
 func walk(v tf.Value, path []string, yield func([]string, tf.Value) bool) bool {
-	v, path = plain(v), slices.Clip(path)
-	going := len(path) <= maxDepth && yield(path, v)
+	v, path = normalize(v), slices.Clip(path)
+	more := len(path) <= maxDepth && yield(path, v)
 	switch v := v.(type) {
 	case tf.Object:
 		for _, field := range v {
-			going = going && walk(field.Value, append(path, field.Key.String()), yield)
+			more = more && walk(field.Value, append(path, field.Key.String()), yield)
 		}
 	case tf.Tuple:
 		for i, item := range v {
-			going = going && walk(item, append(path, Index(i)), yield)
+			more = more && walk(item, append(path, Index(i)), yield)
 		}
 	}
-	return going
+	return more
 }
 
-// Find yields what is at a dotted path, in which * stands for each item of a list.
+// Find yields every value that matches a dotted path, in which * stands for each item of a list.
 func Find(v tf.Value, dotted string) iter.Seq2[[]string, tf.Value] {
-	want := Keys(dotted)
+	want := SplitPath(dotted)
 	matches := func(step, wanted string) bool {
 		return step == wanted || (wanted == "*" && strings.HasPrefix(step, "["))
 	}
@@ -145,7 +148,7 @@ func Find(v tf.Value, dotted string) iter.Seq2[[]string, tf.Value] {
 	}
 }
 
-// Expressions yields the values that only Terraform knows.
+// Expressions yields every Terraform expression in v, with its path.
 func Expressions(v tf.Value) iter.Seq2[[]string, tf.String] {
 	return func(yield func([]string, tf.String) bool) {
 		for path, found := range Walk(v) {

@@ -1,0 +1,53 @@
+package alibaba
+
+import (
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/check"
+)
+
+func (c Config) validate() check.Problems {
+	problems := check.Struct(c)
+	problems.Nest("terraform.provider", c.Provider.validate())
+	if key := c.Controller.AccessKey; key == nil {
+		missing := map[string]bool{
+			"cluster.oidcProviderArn": c.Cluster.OIDCProviderARN.IsZero(),
+			"cluster.oidcIssuer":      c.Cluster.OIDCIssuer.IsZero(),
+		}
+		problems.Refuse(missing,
+			"is required for the role's trust policy; turn on RRSA in the cluster and copy the value from ACK, "+
+				"or set controller.accessKey")
+	} else {
+		problems.Refuse(map[string]bool{"controller.role": !c.Controller.Role.Name.IsZero()},
+			"is not created when controller.accessKey is set; remove one of the two")
+		if filled := key.withDefaults(); filled.IDKeyName == filled.SecretKeyName {
+			problems.Addf("controller.accessKey.secretKeyName",
+				"is the same as idKeyName; the ID and the secret need different keys in the Secret")
+		}
+	}
+	return problems
+}
+
+func (c Config) warnings() (warnings check.Problems) {
+	id, known := c.Cluster.ID.Literal()
+	arn, literal := c.Cluster.OIDCProviderARN.Literal()
+	if known && literal && !strings.HasSuffix(arn, "/ack-rrsa-"+id) {
+		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, "+
+			"as the provider that ACK registers does; with any other provider, the controller gets no credentials", id)
+	}
+	if issuer, literal := c.Cluster.OIDCIssuer.Literal(); known && literal && !strings.HasSuffix(issuer, id) {
+		warnings.Addf("cluster.oidcIssuer",
+			"does not end in the cluster's ID; RAM compares it exactly, so write it as ACK shows it")
+	}
+	if groups, _ := c.Nodes.SecurityGroupIDs.Items(); len(groups) > 1 {
+		warnings.Addf("nodes.securityGroupIds", firstGroupOnly)
+	}
+	warnings.Nest("name", check.Steady(c.Name))
+	warnings.Nest("cluster.id", check.Steady(c.Cluster.ID))
+	warnings.Nest("cluster.region", check.Steady(c.Cluster.Region))
+	warnings.Nest("controller.role.name", check.Steady(c.Controller.Role.Name))
+	if key := c.Controller.AccessKey; key != nil {
+		warnings.Nest("controller.accessKey.user", check.Steady(key.User))
+	}
+	return warnings
+}

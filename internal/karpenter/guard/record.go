@@ -1,0 +1,162 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Part is an optional piece of a config that running nodes depend on once it has been applied.
+type Part struct {
+	// Key identifies the part in Terraform's state, and must never change.
+	Key string
+	// Present says whether the current config has the part.
+	Present bool
+	// Loss is the error message for a plan that removes the part: what would happen, and what to do instead.
+	Loss string
+}
+
+// Record records a cluster's names and parts in Terraform's state, and stops a plan that changes a name or removes a
+// part. Every cluster has one.
+type Record struct {
+	// parts stops a plan that removes a [Part]. Replacing this guard also replaces the names guard.
+	parts *tf.Trigger
+	// names stops a plan that changes a name.
+	names *tf.Trigger
+	// known stops a plan in which a name is unknown. It is nil if every name is literal text.
+	known *tf.Trigger
+}
+
+// The state keys that record an install. installKey is dropped once install.enabled is false. everInstalledKey stays
+// until the config has no install section at all: see [Record.CountIfEverInstalled].
+const installKey, everInstalledKey = "install", "ever installed"
+
+// NewRecord returns the Record of one cluster. fixedNames maps a description, such as "node role", to a name that must
+// not change while nodes run. install may be nil, and namespace is the namespace of its Helm releases.
+func NewRecord(
+	names naming.Names, fixedNames tf.Object, parts []Part, install *chart.Config, namespace string,
+) *Record {
+	present, kept := tf.Object{}, []string(nil)
+	switch {
+	case install == nil:
+		const loss = "The config no longer has install, so Terraform would drain every node, " +
+			"or forget the Helm releases while they run. To uninstall, first apply with install.enabled: false."
+		parts = append(parts, Part{Key: installKey, Loss: loss})
+	case check.IsOff(install.Enabled):
+		kept = append(kept, everInstalledKey)
+	default:
+		parts = append(parts, Part{Key: installKey, Present: true}, Part{Key: everInstalledKey, Present: true})
+		fixedNames = fixedNames.With("namespace", tf.Text(namespace))
+	}
+	if install != nil {
+		parts = slices.Concat(parts, ownershipPart("pools", install.Pools, install),
+			ownershipPart("crds", install.CRDs, install))
+	}
+	unknown := expressionNames(fixedNames)
+	if len(unknown) > 0 {
+		present, kept = present.With(firstPlanKey, tf.Call("plantimestamp")), append(kept, firstPlanKey)
+	}
+	var dropped []Part
+	for _, part := range parts {
+		if part.Present {
+			present = present.With(part.Key, tf.Text("yes"))
+		} else {
+			dropped, kept = append(dropped, part), append(kept, part.Key)
+		}
+	}
+	// The entry "controller" is always there: for an empty map, tomap would not know that the values are strings.
+	r := &Record{parts: RememberKeys(names.Label("applied"), present.With("controller", tf.Text("yes")), kept)}
+	r.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
+	for _, part := range dropped {
+		r.parts.Lifecycle.Postconditions = append(r.parts.Lifecycle.Postconditions, tf.Condition{
+			Test:    tf.Equal(tf.Call("lookup", recordedInput, tf.Text(part.Key), tf.Text("no")), tf.Text("no")),
+			Message: tf.Text(part.Loss + " To go ahead anyway, " + OverrideHint(r.parts.Label)),
+		})
+	}
+
+	message := tf.Format("The %s was %s, and is now %s. "+
+		"Terraform would replace or delete what the controller and its running nodes rely on. Undo the change. "+
+		"To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, %s",
+		tf.Expr("each.key"), recordedInput, tf.Expr("each.value"), tf.Text(OverrideHint(r.parts.Label)))
+	r.names = RequireUnchanged(names.Label("names"), tf.Expr("each.value"), message)
+	r.names.Comment = "Guard: stops a plan that changes one of these names."
+	r.names.ForEach = fixedNames
+	r.names.Lifecycle.ReplaceTriggeredBy = []tf.String{r.ID()}
+	if len(unknown) > 0 {
+		r.known = r.requireKnown(names.Label("names-must-be-known-at-plan"), unknown)
+	}
+	return r
+}
+
+// ownershipPart returns the part which records that a Helm release owns the pools or the CRDs; key is "pools" or
+// "crds". A release can hand its objects over only while it stays installed, so one apply must not both skip and
+// uninstall.
+func ownershipPart(key string, ownership chart.Ownership, install *chart.Config) []Part {
+	switch enabled, skipped := !check.IsOff(install.Enabled), ownership == chart.Skip; {
+	case enabled && !skipped:
+		return []Part{{Key: key, Present: true}}
+	case !enabled && skipped:
+		return []Part{{
+			Key: key,
+			Loss: "install." + key + " is now skip, but install.enabled: false would uninstall what Terraform " +
+				"still owns, and drain every node. To hand it over, first apply with skip alone.",
+		}}
+	}
+	return nil
+}
+
+// AccountKey is the only key of a cluster's fixed names whose value may safely be unknown at plan.
+const AccountKey = "account"
+
+// expressionNames returns the names that are Terraform expressions, and so may be unknown at plan. It skips
+// [AccountKey].
+func expressionNames(names tf.Object) (found tf.Tuple) {
+	for _, name := range names {
+		if value, _ := name.Value.(tf.String); value.IsExpression() && name.Key.String() != AccountKey {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// firstPlanKey is the state key for the time of the plan that created the guard. A plan with any other time is not the
+// first plan.
+const firstPlanKey = "first plan"
+
+// requireKnown returns a guard that stops a plan in which one of the names is unknown, except for the first plan.
+//
+// Terraform would replace a role whose name is unknown. A postcondition cannot prevent that, because Terraform checks a
+// condition on an unknown value only at apply. An unknown count does fail the plan, with the advice to use -target. So
+// the guard's count depends on the names, and is 0 whenever they are known.
+func (r *Record) requireKnown(label string, names tf.Tuple) *tf.Trigger {
+	known := tf.NotEqual(tf.Call("sha256", tf.Call("join", tf.Text(""), names)), tf.Text(""))
+	firstPlanTime := tf.Call("lookup", tf.Ref(r.parts, "input"), tf.Text(firstPlanKey), tf.Text(""))
+	isFirstPlan := tf.Equal(firstPlanTime, tf.Call("plantimestamp"))
+	count := tf.If(tf.Call("anytrue", tf.Tuple{isFirstPlan, known}), tf.Number(0), tf.Number(1))
+	return &tf.Trigger{Meta: tf.Meta{
+		Label: label, Extra: tf.Object{}.With("count", count),
+		Comment: "Guard: stops any plan but the first in which a name is unknown, " +
+			"since Terraform would replace the roles.",
+	}}
+}
+
+// ID returns an expression for a random ID that is unique to this Terraform state.
+func (r *Record) ID() tf.String { return tf.Ref(r.parts, "id") }
+
+// CountIfEverInstalled returns an expression that is 1 if an earlier apply installed the Helm releases, and otherwise
+// 0.
+func (r *Record) CountIfEverInstalled() tf.String {
+	installed := tf.Call("contains", tf.Call("keys", tf.Ref(r.parts, "input")), tf.Text(everInstalledKey))
+	return tf.If(installed, tf.Number(1), tf.Number(0))
+}
+
+// AddTo implements [tf.Component].
+func (r *Record) AddTo(stack *tf.Stack) {
+	stack.Add(r.parts, r.names)
+	if r.known != nil {
+		stack.Add(r.known)
+	}
+}

@@ -1,0 +1,71 @@
+package helm
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+)
+
+// Helm stores a release in one Secret, compressed with gzip and encoded in base64. secretReserve leaves room for the
+// chart itself, and for values that only Terraform or the cluster knows.
+const maxSecret, secretReserve = 1 << 20, 32 << 10
+
+// CheckObjects returns built with problems and warnings added for anything that would keep Helm from installing or
+// removing the pools and classes. config may be nil.
+func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
+	if !InstallsPools(config) {
+		return built
+	}
+	for _, object := range built.Objects {
+		metadata, key := values.Get(object.Manifest, "metadata"), "nodeClasses"
+		if strings.HasPrefix(values.Text(values.Get(object.Manifest, "apiVersion")), "karpenter.sh/") {
+			key = "nodePools"
+		}
+		at := func(annotation string) []string {
+			return []string{key, values.Text(values.Get(metadata, "name")), "metadata", "annotations", annotation}
+		}
+		if values.Get(metadata, "annotations", hookAnnotation) != nil {
+			built.Problems.At(at(hookAnnotation), errors.New("makes the object a Helm hook, so each upgrade would "+
+				"delete and recreate it, and an uninstall would leave it and its nodes behind; remove this annotation"))
+		}
+		policy := values.Text(values.Get(metadata, "annotations", policyAnnotation))
+		if strings.EqualFold(strings.TrimSpace(policy), "keep") {
+			built.Warnings.At(at(policyAnnotation),
+				errors.New("makes Helm leave the object and its nodes when you remove it from the config, "+
+					"and a destroy stops until you delete it with kubectl; remove this to let Terraform delete it"))
+		}
+	}
+	built.Problems.Nest("install", checkSize(built.Objects))
+	return built
+}
+
+const hookAnnotation, policyAnnotation = "helm.sh/hook", "helm.sh/resource-policy"
+
+// checkSize reports pools and classes that are too large for Helm to store, which would fail halfway through an apply.
+func checkSize(objects []nodes.Object) error {
+	// An object that cannot be encoded is reported elsewhere.
+	encoded, _ := nodesValues(objects, chart.Manage).MarshalJSON()
+	if len(encoded) < maxSecret/4 { // small enough to fit even if it does not compress
+		return nil
+	}
+	// The release contains each object twice: in the values, and quoted inside the rendered manifest.
+	manifest, _ := json.Marshal(string(encoded)) // a string always encodes
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(append(encoded, manifest...)) // writing to a buffer cannot fail
+	_ = writer.Close()
+	if size := base64.StdEncoding.EncodedLen(packed.Len()) + secretReserve; size > maxSecret {
+		return fmt.Errorf("the pools and classes take about %d KiB in Helm's record of their release, and Kubernetes "+
+			"allows %d KiB; have the nodes download large user data, or set install.pools to skip and apply what "+
+			"genhcl manifests prints", size>>10, maxSecret>>10)
+	}
+	return nil
+}
