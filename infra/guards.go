@@ -85,7 +85,7 @@ func (p *Parts) guardNames(config Config) {
 			Loss: "nodes.applyAwsAuth is no longer true" + cutOff,
 		})
 	}
-	p.applied = guard.NewApplied(awsscope.Names(scope), names, parts, config.Install, scope.Namespace)
+	p.applied = guard.NewRecord(awsscope.Names(scope), names, parts, config.Install, scope.Namespace)
 	cluster := tf.Format("%s/%s/%s/%s", tf.Text(config.Provider.Alias), scope.Region,
 		config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text("")))
 	p.prefixGuard = guard.Prefix(scope.Prefix, cluster.String())
@@ -97,7 +97,7 @@ func (p *Parts) guardNames(config Config) {
 func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	scope, install := p.Scope, cmp.Or(p.Install, &chart.Install{})
 	classes := slices.Collect(maps.Values(set.Classes))
-	release := awsguard.Release(scope, slices.ContainsFunc(classes, awsclass.HasUsualFamily))
+	release := awsguard.Release(scope, slices.ContainsFunc(classes, awsclass.UsesDefaultFamily))
 	namespace, after := "", append(p.controllerDependencies(), p.applied)
 	if install.Controller != nil {
 		// The guard stores the new version in the state only after the controller's upgrade has succeeded.

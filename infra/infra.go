@@ -49,7 +49,7 @@ type Parts struct {
 	lookup      *eks.Lookup // nil if the cluster is not looked up
 	warnings    check.Problems
 	prefixGuard *tf.Trigger
-	applied     *guard.Applied
+	applied     *guard.Record
 	guards      guard.List
 	oidcGuard   *tf.Trigger // nil unless the OIDC provider is created
 }
@@ -82,7 +82,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		p.guardNames(config)
 	} else {
 		// The install is still built, to find its errors, and it needs a guard to refer to.
-		p.applied = guard.NewApplied(awsscope.Names(scope), nil, nil, config.Install, scope.Namespace)
+		p.applied = guard.NewRecord(awsscope.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
 
 	set, pins := nodes.NewSet(config.NodePools, config.NodeClasses), awsclass.NewPins(scope)

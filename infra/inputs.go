@@ -56,7 +56,7 @@ var regionPattern = sync.OnceValue(facts.RegionPattern)
 
 func tagsInput(tags *tf.Map) kinds.Input {
 	allowed := check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + rules.Placeholder}
-	test := kinds.Fits(`"${key} ${value}"`, allowed) + ` && !startswith(lower(key), "aws:")`
+	test := kinds.ShapeCondition(`"${key} ${value}"`, allowed) + ` && !startswith(lower(key), "aws:")`
 	message := fmt.Sprintf("must be at most %d, with no key that starts with aws:, "+
 		"and keys of 1 to %d and values of up to %d letters, digits, spaces and _.:/=+-@",
 		facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue)

@@ -22,7 +22,7 @@ func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *a
 	if p.Nodes != nil {
 		wiring = config.classWiring(p.Nodes)
 		wiring.Pins, wiring.PoolsOf = pins, set.PoolsOf
-		wiring.Drifts = awschart.Drifts(config.Install, p.Scope.Release)
+		wiring.Drifts = awschart.DriftEnabled(config.Install, p.Scope.Release)
 	}
 	built := set.Build(awsclass.Cloud(p.Scope), func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		return awsclass.New(p.Scope, name, spec, wiring)
@@ -49,7 +49,7 @@ func (c Config) classWiring(nodeRoles *instanceprofile.Nodes) *awsclass.Wiring {
 		NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
 		EBSKMSKeyARNs:   c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs,
 		KubeletFormulas: c.Install != nil &&
-			helm.At(c.Install.Values, "settings.awsFeatureGates.nodeClassCEL") == tf.Bool(true),
+			helm.ValueAt(c.Install.Values, "settings.awsFeatureGates.nodeClassCEL") == tf.Bool(true),
 	}
 }
 

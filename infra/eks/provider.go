@@ -104,7 +104,7 @@ func (s *Scope) AddTo(stack *tf.Stack) {
 	if s == nil {
 		return
 	}
-	stack.RequireTerraform(kinds.Terraform)
+	stack.RequireTerraform(kinds.TerraformVersions)
 	stack.RequireProvider(tf.Requirement{Name: "aws", Source: "hashicorp/aws", Version: ">= 5.100, < 7.0"})
 	if s.caller != nil {
 		stack.Add(s.caller)

@@ -60,7 +60,7 @@ func (h *Holdings) Add(kind string, within, name tf.String, field, wayOut string
 
 // named claims what is called by a field if that is given, and otherwise after name.
 func (h *Holdings) named(kind string, within, name, given tf.String, field string) {
-	field, wayOut := naming.WayOutOfClash(given, field)
+	field, wayOut := naming.FixForClash(given, field)
 	h.Add(kind, within, name, field, wayOut)
 }
 

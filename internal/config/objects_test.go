@@ -30,7 +30,7 @@ func TestWhatSpecsBecome(t *testing.T) {
 			require.NotEmpty(t, wanted)
 			for where, want := range wanted {
 				name, path, _ := strings.Cut(where, " ")
-				got, err := json.Marshal(tf.Object{}.With("at", values.Get(objects[name], values.Keys(path)...)))
+				got, err := json.Marshal(tf.Object{}.With("at", values.Get(objects[name], values.SplitPath(path)...)))
 				require.NoError(t, err)
 				assert.JSONEq(t, `{"at": `+string(want)+`}`, string(got), where)
 			}

@@ -36,6 +36,6 @@ func IAMName(s *eks.Scope, kind string, configured tf.String, field string) *tf.
 		Kind: "the IAM " + kind, Attribute: "name", Within: LikelyPartition(s),
 		Account: []string{id, profile}, AccountField: "cluster.arn as text",
 	}
-	unique.Field, unique.WayOut = naming.WayOutOfClash(configured, field)
+	unique.Field, unique.WayOut = naming.FixForClash(configured, field)
 	return unique
 }

@@ -762,7 +762,7 @@ resource "terraform_data" "karpenter_applied" {
   }
 }
 
-# Guard: stops a plan that changes one of these.
+# Guard: stops a plan that changes one of these names.
 resource "terraform_data" "karpenter_names" {
   for_each = {
     cluster            = "eu-west-1/demo"
@@ -785,7 +785,7 @@ resource "terraform_data" "karpenter_names" {
   }
 }
 
-# Guard: remembers the release that was applied, and stops the plan if it is one of those that this config cannot follow.
+# Guard: remembers the release that was applied, and stops the plan if moving from it to this release is unsafe.
 resource "terraform_data" "karpenter_release" {
   input = tomap({ "1.14" = "1.14.1" })
 

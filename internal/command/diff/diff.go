@@ -126,7 +126,7 @@ func factsOf(v release.Version) (f releaseFacts, err error) {
 		apiVersion, kind := values.Get(object, "apiVersion"), values.Get(object, "kind")
 		f.apiKinds = append(f.apiKinds, values.Text(apiVersion)+" "+values.Text(kind))
 	}
-	f.amiFamily = awsclass.UsualFamily(v)
+	f.amiFamily = awsclass.DefaultFamily(v)
 	return f, nil
 }
 
