@@ -13,80 +13,92 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// AWS is the cloud of a config that names none.
-var AWS = Definition[infra.Config, eks.ProviderConfig]{
-	Cloud: &Cloud{
-		Key: "aws", Name: "AWS", Releases: awsReleases(), Starter: awsStarter,
-		Class: Class{"karpenter.k8s.aws/v1", "EC2NodeClass", "karpenter.k8s.aws/termination", "karpenter.k8s.aws/ec2nodeclass-hash"},
-		Hints: map[string]string{
-			"nodeClasses.*.userDataFile": userDataFile,
-			"cluster.version":            "unknown key; the cluster's version is kubernetesVersion, and Karpenter's is version under karpenter",
-		},
-		WaysToKnow: map[string]string{
-			"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
-			"terraform_data.":           chooseAMI,
-			"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
-		},
-	},
-	build: buildAWS,
+// awsCloud is Karpenter on Amazon EKS. Its longer methods are in awssteps.go and awsclaims.go.
+type awsCloud struct {
+	File[infra.Config, eks.ProviderConfig]
+	*infra.Parts
 }
 
-const chooseAMI = "the class names no AMI, and manifests cannot look one up. In nodeClasses, give it " +
-	"amiSelectorTerms: [{alias: al2023@v20260714}] with the release that you want, or " +
-	"amiSelectorTerms: [{alias: al2023@latest}] to have each AMI release replace its nodes. " +
-	"For Windows, and before Karpenter 1.0, pin with amiFamily and an id"
+var awsInfo = Info{
+	Key: "aws", Name: "AWS", Releases: awsReleases(),
+	Class: Class{
+		APIVersion: "karpenter.k8s.aws/v1", Kind: "EC2NodeClass",
+		Finalizer: "karpenter.k8s.aws/termination", HashPrefix: "karpenter.k8s.aws/ec2nodeclass-hash",
+	},
+	Hints: map[string]string{
+		"nodeClasses.*.userDataFile": userDataFileHint,
+		"cluster.version": "unknown key; the cluster's version is kubernetesVersion, " +
+			"and Karpenter's is version under karpenter",
+	},
+	WaysToKnow: map[string]string{
+		"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
+		"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
+		"terraform_data.": "the class names no AMI, and manifests cannot look one up. In nodeClasses, give it " +
+			"amiSelectorTerms: [{alias: al2023@v20260714}] with the release that you want, or " +
+			"amiSelectorTerms: [{alias: al2023@latest}] to have each AMI release replace its nodes. " +
+			"For Windows, and before Karpenter 1.0, pin with amiFamily and an id",
+	},
+}
 
-const userDataFile = "unknown key; write userData: {file: PATH}"
+const userDataFileHint = "unknown key; write userData: {file: PATH}"
 
 func awsReleases() string {
 	minors := release.Minors()
 	return fmt.Sprintf("Karpenter %s to %s for AWS", minors[0], minors[len(minors)-1])
 }
 
-func awsStarter(region string) Starter {
+func (*awsCloud) Info() *Info { return &awsInfo }
+
+func (*awsCloud) New() Cloud { return &awsCloud{} }
+
+func (*awsCloud) Starter(region string) Starter {
+	newest := compat.Newest(compat.Kubernetes{})
 	return Starter{ToInstall: "install: {}\nnodePools: {default: {}}", Settings: []Setting{
 		{"cluster.name", "my-cluster", "put in your own, or delete this file and run genhcl init --cluster NAME"},
 		{"cluster.region", cmp.Or(region, "eu-west-1"), ""},
-		{"karpenter.version", compat.Newest(compat.Kubernetes{}).String(), "picks the permissions, the events and the chart"},
+		{"karpenter.version", newest.String(), "picks the permissions, the events and the chart"},
 	}}
 }
 
-type onAWS struct {
-	config *infra.Config
-	parts  *infra.Parts
-}
-
-func buildAWS(config infra.Config, provider eks.ProviderConfig, request Request) (*Setup, error) {
-	config.Provider, config.Prefix = provider, request.Prefix
-	parts, err := newParts(config, request, infra.New, infra.NewModule)
-	if err != nil {
-		return nil, err
+func (a *awsCloud) build(c *Cluster, variables []tf.Variable) (err error) {
+	config := &a.Config
+	config.Provider, config.Prefix = a.Terraform.Provider, a.Terraform.Output.Prefix
+	if c.Kind == Module {
+		a.Parts, err = infra.NewModule(*config, variables...)
+	} else {
+		a.Parts, err = infra.New(*config)
 	}
-	scope := parts.Scope
-	return &Setup{
-		Parts: parts, own: onAWS{&config, parts}, Install: parts.Install, installConfig: config.Install, Release: scope.Release,
-		ClusterName: scope.ClusterName, Base: config.Name.Or(scope.ClusterName), Region: scope.Region,
-	}, nil
+	if err != nil {
+		return err
+	}
+	c.Release, c.install, c.installConfig = a.Scope.Release, a.Install, config.Install
+	c.ClusterName, c.Base, c.Region = a.Scope.ClusterName, config.Name.Or(a.Scope.ClusterName), a.Scope.Region
+	return nil
 }
 
-// OnAWS returns the keys as they were given and the parts, or false in another cloud.
-func (s *Setup) OnAWS() (infra.Config, *infra.Parts, bool) {
-	if a, is := s.own.(onAWS); is {
-		return *a.config, a.parts, true
+// OnAWS returns the cluster's config as the user wrote it, and the parts that were built from it. It returns false if
+// the cluster is in another cloud.
+func (c *Cluster) OnAWS() (infra.Config, *infra.Parts, bool) {
+	if a, ok := c.Cloud.(*awsCloud); ok {
+		return a.Config, a.Parts, true
 	}
 	return infra.Config{}, nil, false
 }
 
-func (a onAWS) Policy() ([]byte, bool, error) {
-	permissions := a.parts.Controller.Permissions()
+func (a *awsCloud) Policy() ([]byte, bool, error) {
+	permissions := a.Controller.Permissions()
 	_, exact := permissions.Size()
 	document, err := json.Marshal(permissions)
 	return document, exact, err
 }
 
-func (a onAWS) rootOnly() map[string]bool {
-	provider := a.config.Provider
-	// The AWS CLI signs in with the profile and the role, in any kind of output.
+func (a *awsCloud) RootOnlyKeys() map[string]bool {
+	provider := a.Config.Provider
+	// Every kind of output uses the alias. It uses the profile and the role too, because the AWS CLI signs in with
+	// them.
 	provider.Alias, provider.Profile, provider.AssumeRole = "", tf.String{}, eks.AssumeRole{}
-	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero(), "install.kubeconfig": hasKubeconfig(a.config.Install)}
+	return map[string]bool{
+		"terraform.provider": !reflect.ValueOf(provider).IsZero(),
+		"install.kubeconfig": hasKubeconfig(a.Config.Install),
+	}
 }

@@ -6,61 +6,64 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-func (a onAWS) holdings(s *Setup) Holdings {
-	parts, config, scope := a.parts, a.config, a.parts.Scope
+func (a *awsCloud) claims(c *Cluster) Claims {
+	config, scope := &a.Config, a.Scope
 	partition := awsscope.LikelyPartition(scope)
-	h := Holdings{AccountKey: "cluster.arn", Realm: partition, Claims: make([]Claim, 0, 20)}
-	h.Account.ID, h.Account.Profile = awsscope.Account(scope)
-	add, named, unique := h.Add, h.named, h.unique
+	claims := Claims{AccountKey: "cluster.arn", IDScope: partition, List: make([]Claim, 0, 20)}
+	claims.Account.ID, claims.Account.Profile = awsscope.Account(scope)
 	cluster := tf.Format("%s/%s", scope.Region, scope.ClusterName)
 
-	controller := parts.Controller
-	unique(controller.Role.Unique, controller.Role.Name)
+	controller := a.Controller
+	claims.addUnique(controller.Role.Unique, controller.Role.Name)
 	for _, policy := range controller.Policies {
-		unique(policy.Unique, policy.Name)
+		claims.addUnique(policy.Unique, policy.Name)
 	}
 	for _, policy := range controller.Role.InlinePolicies {
-		unique(policy.Unique, policy.Name)
+		claims.addUnique(policy.Unique, policy.Name)
 	}
 	if provider := controller.OIDCProvider; provider != nil {
-		const field, wayOut = "cluster.createOidcProvider", "set it for one of them"
-		add("the OIDC provider", partition, provider.URL, field, wayOut)
-		add("the OIDC provider of", partition, cluster, field, wayOut)
+		const field, fix = "cluster.createOidcProvider", "set it for only one of the clusters"
+		claims.Add("the OIDC provider", partition, provider.URL, field, fix)
+		claims.Add("the OIDC provider of", partition, cluster, field, fix)
 	}
 	if controller.Association != nil {
-		add("the Pod Identity of", cluster, tf.Text(scope.Namespace+"/"+scope.ServiceAccount), "karpenter.serviceAccount", "list a cluster once")
+		serviceAccount := tf.Text(scope.Namespace + "/" + scope.ServiceAccount)
+		claims.Add("the Pod Identity of", cluster, serviceAccount, "karpenter.serviceAccount", listOnce)
 	}
-	if queue := parts.Interruption; queue != nil {
-		// Even an existing queue serves one cluster: each controller deletes what it reads.
+	if queue := a.Interruption; queue != nil {
+		// Two clusters cannot share an existing queue either, because each controller deletes the messages that it
+		// reads.
 		if queue.Queue != nil {
-			named("the queue", scope.Region, queue.Queue.Name, config.Queue.Name, "queue.name")
+			claims.addNamed("the queue", scope.Region, queue.Queue.Name, config.Queue.Name, "queue.name")
 		} else {
-			named("the queue", scope.Region, queue.Name, config.Queue.ARN, "queue.arn")
+			claims.addNamed("the queue", scope.Region, queue.Name, config.Queue.ARN, "queue.arn")
 		}
 		for _, rule := range queue.Rules {
-			named("the rule", scope.Region, rule.Name, config.Queue.RuleNamePrefix, "queue.ruleNamePrefix")
+			claims.addNamed("the rule", scope.Region, rule.Name, config.Queue.RuleNamePrefix, "queue.ruleNamePrefix")
 		}
 	}
-	if fargate := parts.Fargate; fargate != nil {
-		unique(fargate.Role.Unique, fargate.Role.Name)
-		named("the Fargate profile", cluster, fargate.Profile.Name, config.Fargate.Name, "fargate.name")
+	if fargate := a.Fargate; fargate != nil {
+		claims.addUnique(fargate.Role.Unique, fargate.Role.Name)
+		claims.addNamed("the Fargate profile", cluster, fargate.Profile.Name, config.Fargate.Name, "fargate.name")
 	}
-	for _, nodes := range []*instanceprofile.Identity{&parts.Nodes.Identity, parts.Nodes.Windows} {
+	for _, nodes := range []*instanceprofile.Identity{&a.Nodes.Identity, a.Nodes.Windows} {
 		if nodes == nil {
 			continue
 		}
-		unique(nodes.Role.Unique, nodes.Role.Name)
+		claims.addUnique(nodes.Role.Unique, nodes.Role.Name)
 		if nodes.Profile != nil {
-			unique(nodes.Profile.Unique, nodes.Profile.Name)
+			claims.addUnique(nodes.Profile.Unique, nodes.Profile.Name)
 		}
 	}
-	for _, entry := range parts.Access.Entries {
-		add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", "set it to none for one of them")
+	for _, entry := range a.Access.Entries {
+		const fix = "set it to none for one of the clusters"
+		claims.Add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", fix)
 	}
-	h.release(s, cluster)
-	if spot := parts.Nodes.SpotRole; spot != nil {
-		add("the account's spot role", partition, tf.Text("AWSServiceRoleForEC2Spot"), spot.Unique.Field, spot.Unique.WayOut)
+	claims.addHelmRelease(c, cluster)
+	if spot := a.Nodes.SpotRole; spot != nil {
+		name := tf.Text("AWSServiceRoleForEC2Spot")
+		claims.Add("the account's spot role", partition, name, spot.Unique.Field, spot.Unique.WayOut)
 	}
-	h.ignoreCase("the IAM")
-	return h
+	claims.ignoreCase("the IAM")
+	return claims
 }

@@ -13,36 +13,48 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Azure is a Karpenter that the user hosts on AKS.
-var Azure = Definition[azure.Config, azure.ProviderConfig]{
-	Cloud: &Cloud{
-		Key: "azure", Name: "Azure", Releases: release.Azure().String(), Starter: azureStarter, Hints: azureHints(),
-		Class: Class{"karpenter.azure.com/v1beta1", "AKSNodeClass", "karpenter.azure.com/termination", "karpenter.azure.com/aksnodeclass-hash"},
-		WaysToKnow: map[string]string{
-			"azurerm_user_assigned_identity.": "apply first, and put the output controller_client_id in controller.managedIdentity.clientId",
-		},
-	},
-	build: buildAzure,
+// azureCloud is self-hosted Karpenter on Azure Kubernetes Service (AKS).
+type azureCloud struct {
+	File[azure.Config, azure.ProviderConfig]
+	*azure.Parts
 }
 
-func azureStarter(region string) Starter {
-	const subscription = "00000000-0000-0000-0000-000000000000"
+var azureInfo = Info{
+	Key: "azure", Name: "Azure", Releases: release.Azure().String(), Hints: azureHints(),
+	Class: Class{
+		APIVersion: "karpenter.azure.com/v1beta1", Kind: "AKSNodeClass",
+		Finalizer: "karpenter.azure.com/termination", HashPrefix: "karpenter.azure.com/aksnodeclass-hash",
+	},
+	WaysToKnow: map[string]string{
+		"azurerm_user_assigned_identity.": "apply first, and put the output controller_client_id in " +
+			"controller.managedIdentity.clientId",
+	},
+}
+
+func (*azureCloud) Info() *Info { return &azureInfo }
+
+func (*azureCloud) New() Cloud { return &azureCloud{} }
+
+func (*azureCloud) Starter(region string) Starter {
+	const exampleID = "00000000-0000-0000-0000-000000000000"
 	region = cmp.Or(region, "westeurope")
 	group := "MC_my-group_my-cluster_" + region
-	inGroup := "/subscriptions/" + subscription + "/resourceGroups/" + group + "/providers/"
+	inGroup := "/subscriptions/" + exampleID + "/resourceGroups/" + group + "/providers/"
+	issuer := "https://" + region + ".oic.prod-aks.azure.com/TENANT/CLUSTER/"
+	kubeletIdentity := inGroup + "Microsoft.ManagedIdentity/userAssignedIdentities/my-cluster-agentpool"
 	return Starter{
 		ToInstall: "  sshPublicKey: {file: ~/.ssh/id_rsa.pub}\ninstall: {}\nnodePools: {default: {}}",
 		Settings: []Setting{
 			{"cloud", "azure", ""},
 			{"cluster.name", "my-cluster", "put in your own values: az aks show prints them"},
 			{"cluster.region", region, "location"},
-			{"cluster.subscriptionId", subscription, ""},
+			{"cluster.subscriptionId", exampleID, ""},
 			{"cluster.resourceGroup", "my-group", ""},
 			{"cluster.nodeResourceGroup", group, ""},
-			{"cluster.oidcIssuer", "https://" + region + ".oic.prod-aks.azure.com/TENANT/CLUSTER/", "oidcIssuerProfile.issuerUrl"},
+			{"cluster.oidcIssuer", issuer, "oidcIssuerProfile.issuerUrl"},
 			{"cluster.endpoint", "https://my-cluster.hcp." + region + ".azmk8s.io:443", "from fqdn"},
-			{"cluster.kubeletIdentity.id", inGroup + "Microsoft.ManagedIdentity/userAssignedIdentities/my-cluster-agentpool", ""},
-			{"cluster.kubeletIdentity.clientId", subscription, "both are in identityProfile.kubeletidentity"},
+			{"cluster.kubeletIdentity.id", kubeletIdentity, ""},
+			{"cluster.kubeletIdentity.clientId", exampleID, "both are in identityProfile.kubeletidentity"},
 			{"cluster.network.cni", "overlay", "or node-subnet, or none: see networkProfile"},
 			{"cluster.network.dataplane", "cilium", "or azure"},
 			{"karpenter.version", release.Azure().Newest().String(), "picks the chart"},
@@ -51,58 +63,66 @@ func azureStarter(region string) Starter {
 	}
 }
 
-type onAzure struct {
-	config *azure.Config
-	parts  *azure.Parts
-}
-
-func buildAzure(config azure.Config, provider azure.ProviderConfig, request Request) (*Setup, error) {
-	config.Provider, config.Prefix = provider, request.Prefix
-	parts, err := newParts(config, request, azure.New, azure.NewModule)
+func (a *azureCloud) build(c *Cluster, variables []tf.Variable) (err error) {
+	config := &a.Config
+	config.Provider, config.Prefix = a.Terraform.Provider, a.Terraform.Output.Prefix
+	if c.Kind == Module {
+		a.Parts, err = azure.NewModule(*config, variables...)
+	} else {
+		a.Parts, err = azure.New(*config)
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &Setup{
-		Parts: parts, own: onAzure{&config, parts}, Install: parts.Install, installConfig: config.Install, Release: parts.Release(),
-		ClusterName: config.Cluster.Name, Base: config.Name.Or(config.Cluster.Name), Region: config.Cluster.Region,
-	}, nil
+	c.Release, c.install, c.installConfig = a.Release(), a.Install, config.Install
+	c.ClusterName, c.Base, c.Region = config.Cluster.Name, config.Name.Or(config.Cluster.Name), config.Cluster.Region
+	return nil
 }
 
-func (onAzure) Policy() ([]byte, bool, error) {
-	return nil, false, errors.New("policy is for AWS and Alibaba Cloud only: on Azure the controller has built-in roles, which docs/azure.md lists")
+func (*azureCloud) Policy() ([]byte, bool, error) {
+	return nil, false, errors.New("policy is for AWS and Alibaba Cloud only: " +
+		"on Azure the controller has built-in roles, which docs/azure.md lists")
 }
 
-func (a onAzure) rootOnly() map[string]bool {
-	install := a.config.Install
+func (a *azureCloud) RootOnlyKeys() map[string]bool {
+	install := a.Config.Install
 	return map[string]bool{
-		"terraform.provider": !a.config.Provider.TenantID.IsZero(), "install.kubeconfig": hasKubeconfig(install),
-		"install.context": install != nil && !hasKubeconfig(install) && !install.Context.IsZero(),
+		"terraform.provider": !a.Config.Provider.TenantID.IsZero(),
+		"install.kubeconfig": hasKubeconfig(install),
+		"install.context":    install != nil && !hasKubeconfig(install) && !install.Context.IsZero(),
 	}
 }
 
-func (a onAzure) holdings(s *Setup) Holdings {
-	cluster, identity := a.config.Cluster, a.parts.Controller.ManagedIdentity
-	h := Holdings{AccountKey: "cluster.subscriptionId as plain text", Realm: tf.Text("azure")}
-	h.Account.ID, _ = cluster.SubscriptionID.Literal()
-	h.Account.ID = strings.ToLower(h.Account.ID)
-	h.named("the managed identity", identity.ResourceGroup, identity.Name, a.config.Controller.ManagedIdentity.Name, "controller.managedIdentity.name")
-	h.Add("the node resource group", h.Realm, cluster.NodeResourceGroup, "cluster.nodeResourceGroup", "AKS makes one for each cluster")
-	h.Add("the OIDC issuer", h.Realm, cluster.OIDCIssuer, "cluster.oidcIssuer", "AKS makes one for each cluster")
-	h.release(s, tf.Format("%s/%s", cluster.ResourceGroup, cluster.Name))
-	h.ignoreCase("")
-	return h
+func (a *azureCloud) claims(c *Cluster) Claims {
+	cluster, identity, everywhere := a.Config.Cluster, a.Controller.ManagedIdentity, tf.Text("azure")
+	subscription, _ := cluster.SubscriptionID.Literal()
+	claims := Claims{
+		Account:    Account{ID: strings.ToLower(subscription)},
+		AccountKey: "cluster.subscriptionId as plain text", IDScope: everywhere,
+	}
+	claims.addNamed("the managed identity", identity.ResourceGroup, identity.Name,
+		a.Config.Controller.ManagedIdentity.Name, "controller.managedIdentity.name")
+	const fix = "AKS creates one for each cluster, so use the value that az aks show prints"
+	claims.Add("the node resource group", everywhere, cluster.NodeResourceGroup, "cluster.nodeResourceGroup", fix)
+	claims.Add("the OIDC issuer", everywhere, cluster.OIDCIssuer, "cluster.oidcIssuer", fix)
+	claims.addHelmRelease(c, tf.Format("%s/%s", cluster.ResourceGroup, cluster.Name))
+	claims.ignoreCase("")
+	return claims
 }
 
-func (a onAzure) steps(t todo) []string {
-	token, namespace := a.config.Nodes.BootstrapToken, cmp.Or(a.config.Karpenter.Namespace, naming.DefaultNamespace)
+func (a *azureCloud) steps(c *Cluster, dir string) []string {
+	token, namespace := a.Config.Nodes.BootstrapToken, cmp.Or(a.Config.Karpenter.Namespace, naming.DefaultNamespace)
+	secret, key := cmp.Or(token.SecretName, naming.AzureTokenSecret), cmp.Or(token.KeyName, naming.AzureTokenKey)
 	return slices.Concat(
 		[]string{
 			"Check that the cluster has workload identity turned on, and that Terraform's\nidentity may assign roles.",
-			fmt.Sprintf("Create the Secret %s/%s, with a bootstrap\ntoken under the key %s, as docs/azure.md shows. The controller needs it to start.",
-				namespace, cmp.Or(token.SecretName, naming.AzureTokenSecret), cmp.Or(token.KeyName, naming.AzureTokenKey)),
+			fmt.Sprintf("Create the Secret %s/%s, with a bootstrap\n"+
+				"token under the key %s, as docs/azure.md shows. The controller needs it to start.",
+				namespace, secret, key),
 		},
-		t.reach(hasKubeconfig(a.config.Install), "Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config."),
-		t.apply("Check that the root module's azurerm provider is for the cluster's\nsubscription, and is version 4.65 or later."),
-		t.afterApply(withValues, "{}"),
+		c.helmAccessSteps("Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config."),
+		c.applySteps(dir, "Check that the root module's azurerm provider is for the cluster's\n"+
+			"subscription, and is version 4.65 or later."),
+		c.installSteps(installWithValues, "{}"),
 	)
 }

@@ -7,82 +7,97 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Thing is something that only one Terraform state can own. Of two that try, the
-// second fails or, worse, takes it over, and destroys it with its own cluster.
-type Thing struct{ Kind, Within, Name string }
-
-// Claim is a cluster's hold on a thing.
-type Claim struct {
-	Thing
-	Shown string
-	// AnyAccount says that the thing is in no account.
-	AnyAccount    bool
-	Field, WayOut string
+// Resource identifies something that only one Terraform state can own. If two clusters of a fleet have the same
+// Resource, the second apply fails. Worse, it may take the resource over, and later destroy it with its own cluster.
+type Resource struct {
+	// Kind is what messages call the resource, such as "the queue".
+	Kind string
+	// Within is the scope in which Name must be unique, such as a region.
+	Within, Name string
 }
 
-// Account is as much as a config tells of the account that it is for. Two may be the same
-// unless they have different IDs or, where one lacks an ID, different profiles.
+// Claim says that a cluster owns a resource.
+type Claim struct {
+	Resource
+	// DisplayName is the name for messages. It keeps its case, even if Name has been lowercased for comparison.
+	DisplayName string
+	// AnyAccount is true if the resource belongs to no cloud account, so clusters in different accounts conflict too.
+	AnyAccount bool
+	// Field is the config key that a conflict is reported at, and Fix says how to resolve the conflict.
+	Field, Fix string
+}
+
+// Account is what a config reveals about its cloud account. Either field may be empty. Two accounts are known to differ
+// if both have an ID and the IDs differ. If an ID is missing, they differ if both have a profile and the profiles
+// differ.
 type Account struct{ ID, Profile string }
 
-// Holdings is all that a cluster claims.
-type Holdings struct {
+// Claims lists the resources that one cluster owns. The loader compares the Claims of all the clusters of a fleet.
+type Claims struct {
 	Account Account
-	// AccountKey is the config's key that would give the account's ID.
+	// AccountKey is the config key that a user can set to reveal the account.
 	AccountKey string
-	// Realm is what the IDs of imported resources are unique in.
-	Realm  tf.String
-	Claims []Claim
+	// IDScope is the scope in which the IDs of imported resources are unique. On AWS it is the partition.
+	IDScope tf.String
+	List    []Claim
 }
 
-// Holdings leaves out the names that only Terraform knows.
-func (s *Setup) Holdings() Holdings {
-	h := s.holdings(s)
-	if !s.installs() || s.Kind != Root {
-		return h
+// Claims returns the resources that the cluster owns, except those whose names only Terraform knows.
+func (c *Cluster) Claims() Claims {
+	claims := c.claims(c)
+	if !c.installsController() || c.Kind != Root {
+		return claims
 	}
-	if via := s.Install.Provider.Cluster; !via.Kubeconfig.IsZero() {
-		shown := via.Context.Or(tf.Text("that is current")).String()
-		h.Claims = append(h.Claims, Claim{
-			Thing: Thing{"the kubeconfig's context", via.Kubeconfig.String(), shown}, Shown: shown, AnyAccount: true,
-			Field: "install.kubeconfig", WayOut: "give each cluster its own install.context",
+	if target := c.install.Provider.Cluster; !target.Kubeconfig.IsZero() {
+		context := target.Context.Or(tf.Text("that is current")).String()
+		claims.List = append(claims.List, Claim{
+			Resource:    Resource{"the kubeconfig's context", target.Kubeconfig.String(), context},
+			DisplayName: context, AnyAccount: true,
+			Field: "install.kubeconfig", Fix: "give each cluster its own install.context",
 		})
 	}
-	return h
+	return claims
 }
 
-// Add claims a thing, if its name and its place are literal.
-func (h *Holdings) Add(kind string, within, name tf.String, field, wayOut string) {
-	place, known := within.Literal()
-	if text, literal := name.Literal(); literal && known {
-		h.Claims = append(h.Claims, Claim{Thing: Thing{kind, place, text}, Shown: text, Field: field, WayOut: wayOut})
+// Add claims a resource. It does nothing if within or name is a Terraform expression, which cannot be compared.
+func (cs *Claims) Add(kind string, within, name tf.String, field, fix string) {
+	scope, scopeIsKnown := within.Literal()
+	text, nameIsKnown := name.Literal()
+	if scopeIsKnown && nameIsKnown {
+		resource := Resource{kind, scope, text}
+		cs.List = append(cs.List, Claim{Resource: resource, DisplayName: text, Field: field, Fix: fix})
 	}
 }
 
-// named claims what is called by a field if that is given, and otherwise after name.
-func (h *Holdings) named(kind string, within, name, given tf.String, field string) {
-	field, wayOut := naming.WayOutOfClash(given, field)
-	h.Add(kind, within, name, field, wayOut)
+// addNamed claims a resource whose name the user can set with the key field. fieldValue is the value of that key. If it
+// is not set, the name was derived from the top-level key name, and a conflict is reported there.
+func (cs *Claims) addNamed(kind string, within, name, fieldValue tf.String, field string) {
+	field, fix := naming.WayOutOfClash(fieldValue, field)
+	cs.Add(kind, within, name, field, fix)
 }
 
-// unique claims a name that a stack, too, lets only one resource have. Nil claims nothing.
-func (h *Holdings) unique(u *tf.Unique, name tf.String) {
-	if u != nil {
-		h.Add(u.Kind, u.Within, name, u.Field, u.WayOut)
+// addUnique claims a resource that is marked as unique within a stack. It does nothing if unique is nil.
+func (cs *Claims) addUnique(unique *tf.Unique, name tf.String) {
+	if unique != nil {
+		cs.Add(unique.Kind, unique.Within, name, unique.Field, unique.WayOut)
 	}
 }
 
-// release claims the controller's Helm release, if there is one.
-func (h *Holdings) release(s *Setup, cluster tf.String) {
-	if s.installs() {
-		h.Add("the Helm release of", cluster, tf.Text(s.Install.Controller.Name), "install", "list a cluster once")
+// listOnce is the fix for a conflict which means that two entries of a fleet are the same Kubernetes cluster.
+const listOnce = "list each cluster only once"
+
+// addHelmRelease claims the controller's Helm release in the given Kubernetes cluster, if Terraform installs it.
+func (cs *Claims) addHelmRelease(c *Cluster, cluster tf.String) {
+	if c.installsController() {
+		cs.Add("the Helm release of", cluster, tf.Text(c.install.Controller.Name), "install", listOnce)
 	}
 }
 
-// ignoreCase makes one thing of the spellings of each whose kind starts so.
-func (h *Holdings) ignoreCase(start string) {
-	for i := range h.Claims {
-		if thing := &h.Claims[i].Thing; strings.HasPrefix(thing.Kind, start) {
-			thing.Within, thing.Name = strings.ToLower(thing.Within), strings.ToLower(thing.Name)
+// ignoreCase lowercases the resources whose Kind starts with kindPrefix, for services that ignore case in names.
+func (cs *Claims) ignoreCase(kindPrefix string) {
+	for i := range cs.List {
+		if resource := &cs.List[i].Resource; strings.HasPrefix(resource.Kind, kindPrefix) {
+			resource.Within, resource.Name = strings.ToLower(resource.Within), strings.ToLower(resource.Name)
 		}
 	}
 }

@@ -1,149 +1,102 @@
-// Package cloud gives the loader and the commands one view of every cloud. Each cloud has
-// a [Definition] here, and nothing above this package asks which one it has.
+// Package cloud hides the differences between AWS, Azure and Alibaba Cloud from the config loader and the commands.
+//
+// Start with the [Cloud] interface. To add a cloud, write one type that implements it, as azure.go does, and add that
+// type to [All].
 package cloud
 
 import (
-	"cmp"
+	"fmt"
+	"strings"
 
-	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
-	"github.com/genhcl/genhcl/internal/terraform/naming"
-	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Cloud is what is known of a cloud before any config is read.
-type Cloud struct {
-	// Key is its value of the key cloud, and Name what a message calls it.
-	Key, Name string
-	// Releases says in words which of its Karpenter's releases are known.
-	Releases string
-	// Class is its node class, as a file of manifests holds it.
-	Class Class
-	// Hints says why a key is not there, by the key's dotted path. In that, * is the name of a class.
-	Hints map[string]string
-	// WaysToKnow says how a config can give what otherwise only Terraform knows, by the start of the reference.
-	WaysToKnow map[string]string
-	// Starter returns a first config. The region may be empty.
-	Starter func(region string) Starter
-}
+// Cloud is everything that differs from one cloud to another.
+//
+// A value is used in three steps. New returns an empty value for one cluster, the loader decodes the cluster's config
+// into Keys, and [Build] creates the resources. An implementation embeds a [File], which provides Keys, and the Parts
+// of its package under infra, which provides the methods from Root to Warnings.
+type Cloud interface {
+	// Info returns the facts about the cloud that do not depend on a config.
+	Info() *Info
+	// Starter returns the example config that genhcl init writes. An empty region selects an example region.
+	Starter(region string) Starter
+	// New returns an empty value of the same cloud.
+	New() Cloud
+	// Keys returns pointers to the structs that a config is decoded into.
+	Keys() Keys
+	// build validates the decoded config and creates its resources. It receives a cluster with only Kind and Prefix
+	// set, and fills in the rest. The methods below may be called only after build has succeeded.
+	build(c *Cluster, variables []tf.Variable) error
 
-// Class is a kind of node class.
-type Class struct {
-	APIVersion, Kind string
-	// Finalizer, and the annotations that start with Hash, are what Karpenter adds to one.
-	Finalizer, Hash string
-}
-
-// Starter is a config with an example cluster.
-type Starter struct {
-	Settings []Setting
-	// ToInstall holds the further lines with which apply installs Karpenter.
-	ToInstall string
-}
-
-// Setting is one dotted key of a [Starter].
-type Setting struct{ Key, Value, Comment string }
-
-// Definition is a cloud whose keys decode into C, and whose terraform.provider decodes into P.
-type Definition[C, P any] struct {
-	*Cloud
-	build func(config C, provider P, request Request) (*Setup, error)
-}
-
-// Build checks a config, and returns its parts.
-func (d Definition[C, P]) Build(config C, provider P, request Request) (*Setup, error) {
-	s, err := d.build(config, provider, request)
-	if err != nil {
-		return nil, err
-	}
-	s.Kind, s.Prefix = request.Kind, cmp.Or(request.Prefix, naming.DefaultPrefix)
-	return s, nil
-}
-
-// newParts calls a cloud's New, or for a module its NewModule.
-func newParts[C, P any](config C, request Request, plain func(C) (P, error), module func(C, ...tf.Variable) (P, error)) (P, error) {
-	if request.Kind == Module {
-		return module(config, request.Variables...)
-	}
-	return plain(config)
-}
-
-// Request is what the loader adds to a cloud's own keys.
-type Request struct {
-	Kind   Kind
-	Prefix string
-	// Variables are those that a module's expressions refer to.
-	Variables []tf.Variable
-}
-
-// Kind is what the output is to Terraform.
-type Kind string
-
-// The three kinds.
-const (
-	Root     Kind = "root"
-	Module   Kind = "module"
-	Fragment Kind = "fragment"
-)
-
-// Parts is what each cloud's parts have in common.
-type Parts interface {
 	Root() *tf.Stack
 	Module() *tf.Stack
 	Fragment() *tf.Stack
 	Objects() []tf.Object
 	ChartValues() (tf.Object, error)
 	Warnings() []problem.Problem
-}
 
-// Setup is one cluster, built.
-type Setup struct {
-	Parts
-	own
-	Kind    Kind
-	Prefix  string
-	Release release.Version
-	// Base is that of derived names. With the region, it tells this cluster's resources from another's.
-	ClusterName, Base, Region tf.String
-	// Install is nil unless the config has that key.
-	Install       *chart.Install
-	installConfig *chart.Config
-	// Adopts says that the config imports an install, whose controller and nodes then run already.
-	Adopts bool
-}
-
-// own is what each cloud does in its own way.
-type own interface {
-	// Policy returns the controller's permissions as one JSON document. If that is not
-	// exact, it holds expressions.
+	// Policy returns the controller's permissions as one JSON document. exact is false if the document contains
+	// Terraform expressions.
 	Policy() (document []byte, exact bool, err error)
-	steps(t todo) []string
-	holdings(s *Setup) Holdings
-	// rootOnly says of each key that only a root has a place for whether it is set.
-	rootOnly() map[string]bool
+	// RootOnlyKeys returns the config keys that only a root module can use, and whether each is set.
+	RootOnlyKeys() map[string]bool
+	// steps implements [Cluster.Steps].
+	steps(c *Cluster, dir string) []string
+	// claims implements the part of [Cluster.Claims] that differs by cloud.
+	claims(c *Cluster) Claims
 }
 
-// Stack returns the Terraform of the setup's kind.
-func (s *Setup) Stack() *tf.Stack {
-	switch s.Kind {
-	case Module:
-		return s.Module()
-	case Fragment:
-		return s.Fragment()
-	default:
-		return s.Root()
+// AWS is the default cloud.
+var AWS Cloud = &awsCloud{}
+
+// All lists every cloud, the default first. The values are shared, so call New before you decode a config into one.
+var All = []Cloud{AWS, &azureCloud{}, &alibabaCloud{}}
+
+// Find returns the cloud in [All] that has the given key. It ignores case, spaces around the key, and separators.
+func Find(key string) (Cloud, error) {
+	var keys []string
+	for _, cloud := range All {
+		if cloud.Info().Key == check.Fold(key) {
+			return cloud, nil
+		}
+		keys = append(keys, cloud.Info().Key)
 	}
+	return nil, fmt.Errorf("%q is not one of %s", strings.TrimSpace(key), strings.Join(keys, ", "))
 }
 
-// Unwritten says of each key that this kind has no place for whether it is set.
-func (s *Setup) Unwritten() map[string]bool {
-	if s.Kind == Root {
-		return map[string]bool{}
-	}
-	return s.rootOnly()
+// Info is what is known about a cloud before any config is read.
+type Info struct {
+	// Key selects the cloud in a config, as in "cloud: aws". Name is what messages call the cloud.
+	Key, Name string
+	// Releases describes the supported Karpenter releases, for genhcl version.
+	Releases string
+	// Class describes the cloud's node class.
+	Class Class
+	// Hints maps the dotted path of a key that does not exist, but that users are likely to write, to its error
+	// message. In a path, * stands for the name of any node class.
+	Hints map[string]string
+	// WaysToKnow is for genhcl manifests, which cannot print a value that only Terraform knows. It maps the start of
+	// a Terraform reference to advice on how to set that value in the config.
+	WaysToKnow map[string]string
 }
 
-func hasKubeconfig(install *chart.Config) bool { return install != nil && !install.Kubeconfig.IsZero() }
+// Class describes a kind of node class as it appears in a Kubernetes manifest.
+type Class struct {
+	APIVersion, Kind string
+	// Karpenter adds Finalizer, and annotations that start with HashPrefix, to a node class in the cluster. The loader
+	// drops both, so that it can read the output of kubectl get.
+	Finalizer, HashPrefix string
+}
 
-func (s *Setup) installs() bool { return s.Install != nil && s.Install.Controller != nil }
+// Starter is the example config that genhcl init writes.
+type Starter struct {
+	Settings []Setting
+	// ToInstall contains the lines that a user can add to make terraform apply install Karpenter too.
+	ToInstall string
+}
+
+// Setting is one line of a [Starter]. Key is a dotted path, such as cluster.name.
+type Setting struct{ Key, Value, Comment string }

@@ -12,71 +12,69 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Steps lists what the user still has to do with the Terraform in a folder.
-func (s *Setup) Steps(dir string) []string { return s.steps(todo{s, dir}) }
+// Steps lists, in order, what the user still has to do after genhcl has written the cluster's Terraform to dir.
+func (c *Cluster) Steps(dir string) []string { return c.steps(c, dir) }
 
-// todo gives the steps that every cloud has.
-type todo struct {
-	*Setup
-	dir string
-}
+func terraformCommand(dir string) string { return "terraform -chdir=" + shell.Word(dir) }
 
-func (t todo) terraform() string { return "terraform -chdir=" + shell.Word(t.dir) }
-
-// output returns what an output is called in this kind.
-func (t todo) output(name string) string {
-	if t.Kind == Fragment {
-		return t.Prefix + "_" + name
+// outputName returns the full name of a Terraform output, which in a fragment starts with the prefix.
+func (c *Cluster) outputName(name string) string {
+	if c.Kind == Fragment {
+		return c.Prefix + "_" + name
 	}
 	return name
 }
 
-// reach says what Helm needs to reach the cluster. byDefault is for a root that names no kubeconfig.
-func (t todo) reach(givesKubeconfig bool, byDefault string) []string {
+// helmAccessSteps returns what to check so that the Helm provider can reach the cluster. withoutKubeconfig is the step
+// for a root module whose config does not set install.kubeconfig.
+func (c *Cluster) helmAccessSteps(withoutKubeconfig string) []string {
 	switch {
-	case !t.installs():
-	case t.Kind != Root:
+	case !c.installsController():
+	case c.Kind != Root:
 		return []string{"Check that the root module has a Helm provider, version 3, for this cluster."}
-	case !givesKubeconfig:
-		return []string{byDefault}
-	case t.Install.Provider.Cluster.Context.IsZero():
-		return []string{"Check that the kubeconfig's current context can sign in to this cluster\n(install.context names another)."}
+	case !hasKubeconfig(c.installConfig):
+		return []string{withoutKubeconfig}
+	case c.install.Provider.Cluster.Context.IsZero():
+		return []string{"Check that the kubeconfig's current context can sign in to this cluster\n" +
+			"(or set install.context to use another)."}
 	}
 	return nil
 }
 
-// apply has Terraform run. forFragment is what to check of the root module's own provider.
-func (t todo) apply(forFragment string) []string {
-	commands := fmt.Sprintf("%s init\n%[1]s apply", t.terraform())
-	switch t.Kind {
+// applySteps returns the steps that run Terraform in dir. A fragment uses the provider of the user's root module, so
+// for a fragment the step checkProvider comes first.
+func (c *Cluster) applySteps(dir, checkProvider string) []string {
+	commands := fmt.Sprintf("%s init\n%[1]s apply", terraformCommand(dir))
+	switch c.Kind {
 	case Module:
-		return []string{fmt.Sprintf("Call the module from your root module, as %s shows, and apply that.", filepath.Join(t.dir, "README.md"))}
+		readme := filepath.Join(dir, "README.md")
+		return []string{"Call the module from your root module, as " + readme + " shows, and apply that."}
 	case Fragment:
-		return []string{forFragment, commands}
+		return []string{checkProvider, commands}
 	default:
 		return []string{commands}
 	}
 }
 
-const withValues = "Install the chart with genhcl manifests --values"
+const installWithValues = "Install the chart with genhcl manifests --values"
 
-// afterApply lists what Terraform does not install. byHand says how to install the chart
-// alone, and least is the least that the key install takes.
-func (t todo) afterApply(byHand, least string) []string {
-	hasPools := slices.ContainsFunc(t.Objects(), func(object tf.Object) bool {
+// installSteps returns the steps that install whatever Terraform does not: the chart, the node pools, or both.
+// manualInstall is the step for a config with neither the key install nor a pool. minimalInstall is the shortest valid
+// value of the key install in this cloud.
+func (c *Cluster) installSteps(manualInstall, minimalInstall string) []string {
+	hasPools := slices.ContainsFunc(c.Objects(), func(object tf.Object) bool {
 		return strings.HasPrefix(values.Text(values.Get(object, "apiVersion")), "karpenter.sh/")
 	})
+	withInstall := "With install: " + minimalInstall + " in the config, apply does "
 	switch {
-	case t.installs() && t.installConfig.Pools != chart.Skip && hasPools:
-		return nil
-	case t.installs() && hasPools:
+	case !c.installsController() && hasPools:
+		return []string{installWithValues + ", and then the pools from\ngenhcl manifests. " + withInstall + "both."}
+	case !c.installsController():
+		return []string{manualInstall + ".\n" + withInstall + "it."}
+	case hasPools && c.installConfig.Pools == chart.Skip:
 		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
-	case t.installs() && t.installConfig.Pools == chart.Skip:
-		return nil
-	case t.installs():
+	case !hasPools && c.installConfig.Pools != chart.Skip:
 		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
-	case hasPools:
-		return []string{withValues + ", and then the pools from\ngenhcl manifests. With install: " + least + " in the config, apply does both."}
 	}
-	return []string{byHand + ".\nWith install: " + least + " in the config, apply does it."}
+	return nil
 }

@@ -3,26 +3,27 @@ package config
 import (
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
 func backendTypes() []string { return slices.Sorted(maps.Keys(stateKeys)) }
 
-// secretSettings are those that the backends take a credential in.
+// secretSettings lists the backend settings that contain credentials.
 var secretSettings = []string{
-	"access_key", "access_token", "client_certificate_password", "client_key", "client_private_key_pem", "client_secret",
-	"conn_str", "encryption_key", "http_auth", "oidc_request_token", "oidc_token", "password", "private_key", "private_key_password",
-	"sas_token", "secret_id", "secret_key", "security_token", "sse_customer_key", "token", "web_identity_token",
+	"access_key", "access_token", "client_certificate_password", "client_key", "client_private_key_pem",
+	"client_secret", "conn_str", "encryption_key", "http_auth", "oidc_request_token", "oidc_token", "password",
+	"private_key", "private_key_password", "sas_token", "secret_id", "secret_key", "security_token", "sse_customer_key",
+	"token", "web_identity_token",
 }
 
-var settingName = lazy.Regexp(`^[a-z][a-z0-9_]*$`)
+var settingName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
-// backend reads {TYPE: SETTINGS}. The settings are Terraform's, which judges them at init.
+// backend decodes {TYPE: SETTINGS}. It does not check which settings exist, because terraform init does.
 func (d *decoder) backend(n *node, path []string) (backend tf.Backend) {
 	const want = "one kind of backend with its settings, such as {s3: {bucket: NAME, key: PATH, region: REGION}}"
 	if !d.expect(n, mapping, path, want) || len(n.entries) == 0 {
@@ -30,34 +31,37 @@ func (d *decoder) backend(n *node, path []string) (backend tf.Backend) {
 	}
 	backend.Type = fold(n.entries[0].key)
 	if len(n.entries) > 1 || stateKeys[backend.Type].setting == "" {
-		d.refuse(path, "expected %s; the kinds are %s", want, strings.Join(backendTypes(), ", "))
+		d.reject(path, "expected %s; the kinds are %s", want, strings.Join(backendTypes(), ", "))
 		return backend
 	}
 
 	settings, path := n.entries[0].value, child(path, backend.Type)
-	d.locate(settings, path, n.entries[0].at)
+	d.recordPosition(settings, path, n.entries[0].at)
 	if settings.kind == null || !d.expect(settings, mapping, path, "a mapping of settings") {
 		return backend
 	}
-	before := len(d.found)
+	errorsBefore := len(d.diagnostics)
 	for _, e := range settings.entries {
 		if !settingName.MatchString(e.key) {
-			d.addf(e.at, child(path, e.key), "is not a backend's setting; write it as Terraform does, such as dynamodb_table")
+			d.addf(e.at, child(path, e.key),
+				"is not a backend setting; spell it as Terraform does, such as dynamodb_table")
 		}
 	}
-	backend.Settings, _ = d.constant(settings, path).(tf.Object)
-	if err := (&tf.Stack{Backend: &backend}).WriteJSON(io.Discard); err != nil && len(d.found) == before {
-		d.refuse(path, "%v", err)
+	backend.Settings, _ = d.backendValue(settings, path).(tf.Object)
+	if err := (&tf.Stack{Backend: &backend}).WriteJSON(io.Discard); err != nil && len(d.diagnostics) == errorsBefore {
+		d.reject(path, "%v", err)
 	}
 	return backend
 }
 
-// constant reads free-form data. A number stays text, which Terraform converts.
-func (d *decoder) constant(n *node, path []string) tf.Value {
+// backendValue decodes the value of a backend setting, and refuses expressions and secrets. A number stays text, which
+// Terraform converts.
+func (d *decoder) backendValue(n *node, path []string) tf.Value {
 	_, isExpression := expression(n)
 	switch {
 	case isExpression || check.HasInterpolation(n.text):
-		d.addf(n.at, path, "Terraform evaluates no expression in a backend; write the value, or leave it to terraform init -backend-config")
+		d.addf(n.at, path, "Terraform evaluates no expression in a backend; "+
+			"write the value, or leave it to terraform init -backend-config")
 	case n.boolean:
 		return tf.Bool(fold(n.text) == "true")
 	case n.kind == scalar:
@@ -65,7 +69,7 @@ func (d *decoder) constant(n *node, path []string) tf.Value {
 	case n.kind == list:
 		tuple := make(tf.Tuple, len(n.items))
 		for i, item := range n.items {
-			tuple[i] = d.constant(item, child(path, check.Index(i)))
+			tuple[i] = d.backendValue(item, child(path, check.Index(i)))
 		}
 		return tuple
 	case n.kind == mapping:
@@ -75,9 +79,10 @@ func (d *decoder) constant(n *node, path []string) tf.Value {
 				continue
 			}
 			if slices.Contains(secretSettings, e.key) {
-				d.addf(e.at, child(path, e.key), "is a secret, and genhcl writes none to a file; give it to terraform init in the environment")
+				d.addf(e.at, child(path, e.key), "is a secret, and genhcl never writes secrets to a file; "+
+					"give it to terraform init in the environment")
 			}
-			object = append(object, tf.Field{Key: tf.Text(e.key), Value: d.constant(e.value, child(path, e.key))})
+			object = append(object, tf.Field{Key: tf.Text(e.key), Value: d.backendValue(e.value, child(path, e.key))})
 		}
 		return object
 	}

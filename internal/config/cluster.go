@@ -2,7 +2,8 @@ package config
 
 import (
 	"cmp"
-	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -10,24 +11,23 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Cluster is one cluster of a config, with no mistakes.
+// Cluster is one valid cluster of a config, with its resources built.
 type Cluster struct {
-	*cloud.Setup
-	Cloud *cloud.Cloud
-	// Folder is its name in a fleet, and otherwise empty.
+	*cloud.Cluster
+	// Folder is the cluster's name in a fleet. It is empty if the config is not a fleet.
 	Folder string
-	// Format is json, hcl or empty.
+	// Format is json or hcl, or empty if the config does not set terraform.format.
 	Format string
-	// KindIsDefault says that neither a flag nor the config gave the kind.
+	// KindIsDefault is true if neither --kind nor terraform.kind is set.
 	KindIsDefault bool
 
 	backend tf.Backend
 	imports []imported
 }
 
-// Stack returns the Terraform that the config describes.
+// Stack returns the cluster's Terraform, with the config's backend and import blocks.
 func (c *Cluster) Stack() *tf.Stack {
-	stack := c.Setup.Stack()
+	stack := c.Cluster.Stack()
 	if c.Kind == cloud.Root && c.backend.Type != "" {
 		stack.Backend = &c.backend
 	}
@@ -37,74 +37,124 @@ func (c *Cluster) Stack() *tf.Stack {
 	return stack
 }
 
-// read decodes one cluster's keys, or returns nil if its cloud is unknown. Outside a fleet, member is the zero entry.
-func (doc *Document) read(member entry) (*decoder, *decoded) {
+// decodeCluster decodes the keys of the cluster at index, which is 0 if the config is not a fleet. It returns the
+// decoder, which contains the decoded config in its field cloud, and any errors.
+func (doc *Document) decodeCluster(index int) *decoder {
+	var member entry
+	if doc.members != nil {
+		member = doc.members[index]
+	}
 	d := &decoder{
-		report: report{file: doc.parsed.file}, files: doc.files, folder: member.key, start: cmp.Or(member.at, startOfFile),
-		places: make(map[string]position, 32), unread: map[string]bool{},
+		report: report{file: doc.parsed.file}, files: doc.files,
+		folder: member.key, start: cmp.Or(member.at, startOfFile),
+		positions: make(map[string]position, 32), rejected: map[string]bool{},
 	}
-	if !d.pickCloud(doc.shared, member.value) {
-		return d, nil
+	selected := d.selectCloud(doc.shared, member.value)
+	if selected == nil { // nearly every other key would be reported as unknown
+		return d
 	}
-	f := d.dialect.read(d, overlay(doc.shared, member.value, d.dialect.file))
-	if _, written := d.places["nodeClasses"]; !written { // the default class is the pools' doing
-		d.places["nodeClasses"] = cmp.Or(d.places["nodePools"], d.places["manifests"], d.start)
+	d.cloud = selected.New()
+	keys := d.cloud.Keys()
+	file := reflect.ValueOf(keys.File).Elem()
+	d.decode(withOverrides(doc.shared, member.value, file.Type()), file, nil, d.start, "")
+	d.readManifests(*keys.Manifests, reflect.ValueOf(keys.Config).Elem())
+	// The default node class is not in the file, so its problems are reported at the pools, which cause it to exist.
+	if _, written := d.positions["nodeClasses"]; !written {
+		d.positions["nodeClasses"] = cmp.Or(d.positions["nodePools"], d.positions["manifests"], d.start)
 	}
-	return d, &f
+	return d
 }
 
-// build returns nil if there is a mistake. Otherwise what the decoder holds is warnings.
-func (d *decoder) build(f *decoded, kind cloud.Kind) *Cluster {
-	if f == nil {
+const cloudKey = "cloud"
+
+// selectCloud returns the cloud that a cluster's own keys name, or else the shared keys, or else the default. own is
+// nil outside a fleet. If the key cloud has an invalid value, selectCloud reports an error and returns nil.
+func (d *decoder) selectCloud(shared, own *node) cloud.Cloud {
+	for _, root := range []*node{own, shared} {
+		if root == nil {
+			continue
+		}
+		at := slices.IndexFunc(root.entries, func(e entry) bool { return fold(e.key) == cloudKey })
+		if at < 0 || (root.entries[at].value.kind == null && root.entries[at].value.text == "") {
+			continue
+		}
+		value, path := root.entries[at].value, []string{cloudKey}
+		if value.kind == null { // "cloud: null" removes the shared value
+			break
+		}
+		d.recordPosition(value, path, root.entries[at].at)
+		if !d.expect(value, scalar, path, "text") {
+			return nil
+		}
+		selected, err := cloud.Find(value.text)
+		if err != nil {
+			d.reject(path, "%v", err)
+		}
+		return selected
+	}
+	return cloud.AWS
+}
+
+// build validates the decoded config and builds the cluster. kindFlag, if set, overrides terraform.kind. If build
+// returns nil, the decoder's diagnostics are errors. Otherwise they are warnings.
+func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
+	if d.cloud == nil {
 		return nil
 	}
+	output := d.cloud.Keys().Output
+	kind := cmp.Or(kindFlag, output.Kind, cloud.Root)
 	var problems check.Problems
-	problems.Nest("terraform", check.Struct(f.Output).Err())
-	request := cloud.Request{Kind: cmp.Or(kind, f.Kind, cloud.Root), Prefix: f.Prefix}
-	if request.Kind == cloud.Module {
-		request.Variables = d.variables()
+	problems.Nest("terraform", check.Struct(*output).Err())
+	var variables []tf.Variable
+	if kind == cloud.Module {
+		variables = d.variables()
 	}
-	setup, err := f.build(request)
-	if request.Kind == cloud.Module {
-		problems.Nest("", d.outOfSight(setup, f.Prefix))
+	built, err := cloud.Build(d.cloud, kind, variables)
+	if kind == cloud.Module {
+		problems.Nest("", d.checkModuleReferences(built, output.Prefix))
 	}
 	problems.Nest("", err)
-	imports, err := readImports(f.Import, request.Kind, setup)
-	if problems.Nest("terraform.import", err); request.Kind == cloud.Fragment {
-		problems.Nest("terraform.prefix", checkFileName(f.Prefix))
+	imports, err := readImports(output.Import, kind, built)
+	problems.Nest("terraform.import", err)
+	if kind == cloud.Fragment {
+		problems.Nest("terraform.prefix", checkFragmentName(output.Prefix))
 	}
-	// A field that the parser refused has been reported, though not by this decoder.
-	if d.place(problems); len(d.found)+len(d.unread)+len(problems) > 0 {
+	d.addProblems(problems)
+	// A field can be rejected without a diagnostic in this decoder, if the parser has already reported it.
+	if len(d.diagnostics)+len(d.rejected)+len(problems) > 0 {
 		return nil
 	}
 
-	c := &Cluster{Setup: setup, Cloud: d.dialect.Cloud, Folder: d.folder, Format: f.Format, backend: f.Backend, imports: imports}
-	c.KindIsDefault, c.Adopts = kind == "" && f.Kind == "", len(imports) > 0
+	c := &Cluster{Cluster: built, Folder: d.folder, Format: output.Format, backend: output.Backend, imports: imports}
+	c.KindIsDefault, c.Adopts = kindFlag == "" && output.Kind == "", len(imports) > 0
 	if d.folder != "" {
 		c.backend = withOwnState(c.backend, d.folder)
 	}
-	d.place(c.Warnings())
-	d.place(c.unwritten())
+	d.addProblems(c.Warnings())
+	if kind != cloud.Root {
+		d.addProblems(c.rootOnlyWarnings())
+	}
 	return c
 }
 
-// unwritten warns of the settings that only a root has a place for.
-func (c *Cluster) unwritten() (warnings check.Problems) {
-	keys := c.Unwritten()
-	keys["terraform.backend"] = c.Kind != cloud.Root && c.backend.Type != ""
-	warnings.Refuse(keys, fmt.Sprintf("is not written for a %s; set it in your own root module", c.Kind))
+// rootOnlyWarnings returns a warning for each key that is set, but that a module or a fragment cannot use.
+func (c *Cluster) rootOnlyWarnings() (warnings check.Problems) {
+	keys := c.RootOnlyKeys()
+	keys["terraform.backend"] = c.backend.Type != ""
+	warnings.Refuse(keys, "is not written for a "+string(c.Kind)+"; set it in your own root module")
 	return warnings
 }
 
-// holdings adds the loader's own claims to the cloud's.
-func (c *Cluster) holdings() cloud.Holdings {
-	h := c.Holdings()
+// allClaims returns the cloud resources that the cluster owns, and also its imported resources and its Terraform state.
+func (c *Cluster) allClaims() cloud.Claims {
+	claims := c.Claims()
 	for _, i := range c.imports {
 		kind, _, _ := strings.Cut(i.address, ".")
-		h.Add("the imported "+kind, h.Realm, tf.Text(i.id), "terraform.import", "list it under its own cluster")
+		const fix = "list it under its own cluster"
+		claims.Add("the imported "+kind, claims.IDScope, tf.Text(i.id), "terraform.import", fix)
 	}
 	if state, ok := c.stateClaim(); ok {
-		h.Claims = append(h.Claims, state)
+		claims.List = append(claims.List, state)
 	}
-	return h
+	return claims
 }

@@ -7,102 +7,116 @@ import (
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/problem"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// decoder fills structs from nodes. It goes on after a mistake, and remembers
-// where each field was written.
+// decoder fills the structs of one cluster from nodes. It continues after an error, so that all errors are reported
+// together, and it records where each field was written.
 type decoder struct {
 	report
-	dialect dialect
-	files   *files
-	folder  string   // in a fleet
-	start   position // of the cluster
-	places  map[string]position
-	// unread holds the fields whose values were refused. Their rules would only
-	// complain a second time, that they are missing.
-	unread map[string]bool
-	// expressions is the length of those read so far.
-	expressions int
-	uses        []use
+	// cloud receives the decoded config. It is nil if the config names an unknown cloud.
+	cloud  cloud.Cloud
+	files  *files
+	folder string   // the cluster's name in a fleet, and otherwise empty
+	start  position // where the cluster's keys start
+	// positions maps the [pathKey] of each field to its position in the file.
+	positions map[string]position
+	// rejected contains the [pathKey] of each field whose value could not be decoded. Validation problems with these
+	// fields are dropped, because they would only add that the field is missing.
+	rejected map[string]bool
+	// expressionBytes is the total length of the expressions decoded so far.
+	expressionBytes int
+	expressions     []expressionUse
 }
 
+// pathKey joins the path of a field into a map key. It does not use dots, because a key may contain a dot.
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
-// place reports problems at their fields, or for a field that is not in the file,
-// at the nearest key above it that is.
-func (d *decoder) place(problems []problem.Problem) {
+// addProblems reports each problem at the position of its field. If the field is not in the file, the position is that
+// of the nearest parent key.
+func (d *decoder) addProblems(problems []problem.Problem) {
 	for _, p := range problems {
-		at, unread := d.start, d.unread[pathKey(nil)]
+		at, rejected := d.start, d.rejected[pathKey(nil)]
 		for n := range p.Path {
 			key := pathKey(p.Path[:n+1])
-			if found, ok := d.places[key]; ok {
+			if found, ok := d.positions[key]; ok {
 				at = found
 			}
-			unread = unread || d.unread[key]
+			rejected = rejected || d.rejected[key]
 		}
-		if !unread {
+		if !rejected {
 			d.addf(at, p.Path, "%s", p.Message)
 		}
 	}
 }
 
-func (d *decoder) refuse(path []string, format string, args ...any) {
-	d.addf(d.places[pathKey(path)], path, format, args...)
-	d.unread[pathKey(path)] = true
+// reject reports that the value of a field cannot be decoded.
+func (d *decoder) reject(path []string, format string, args ...any) {
+	d.addf(d.positions[pathKey(path)], path, format, args...)
+	d.rejected[pathKey(path)] = true
 }
 
-func (d *decoder) refuseBare(path []string) {
-	d.refuse(path, "has no value, so it is unclear whether you want it; write %s: {} for the defaults, or remove the line", path[len(path)-1])
+const noValue = "has no value, so it is unclear whether you want it; "
+
+func (d *decoder) rejectNoValue(path []string) {
+	d.reject(path, noValue+"write %s: {} for the defaults, or remove the line", path[len(path)-1])
 }
 
-// expect refuses a node of another kind. want says what belongs there.
+// expect reports whether n is of kind k, and rejects the field if it is not. want describes the expected value for the
+// error message.
 func (d *decoder) expect(n *node, k kind, path []string, want string) bool {
-	switch _, isExpression := expression(n); {
+	_, isExpression := expression(n)
+	switch {
 	case isExpression:
-		d.refuse(path, "takes no {expr: ...}; expected %s", want)
+		d.reject(path, "takes no {expr: ...}; expected %s", want)
 	case n.kind == k:
 		return true
 	case n.kind == invalid:
-		d.unread[pathKey(path)] = true
+		d.rejected[pathKey(path)] = true
 	default:
-		d.refuse(path, "expected %s, found %s", want, n.kind)
+		d.reject(path, "expected %s, found %s", want, n.kind)
 	}
 	return false
 }
 
-// locate notes where a field is: a scalar at its value, anything else at its key.
-func (d *decoder) locate(n *node, path []string, key position) {
+// recordPosition saves the position for errors about a field: the value's position if the value is a scalar, and
+// otherwise the key's.
+func (d *decoder) recordPosition(n *node, path []string, key position) {
 	if n.kind == scalar {
 		key = n.at
 	}
-	d.places[pathKey(path)] = key
+	d.positions[pathKey(path)] = key
 }
 
-// isOptionalSection reports a section whose mere presence is a switch, as with fargate.
+// isOptionalSection reports whether t is a section that turns a feature on just by being present, such as fargate.
 func isOptionalSection(t reflect.Type) bool {
 	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
 }
 
-func (d *decoder) decode(n *node, into reflect.Value, path []string, key position, how reading) {
-	d.locate(n, path, key)
+// decode stores the value of n in the struct field into. path is the path of the field, and key is the position of its
+// key.
+func (d *decoder) decode(n *node, into reflect.Value, path []string, key position, tag fieldTag) {
+	d.recordPosition(n, path, key)
 	optional := isOptionalSection(into.Type())
 	switch {
-	case n.kind == null && optional && how.is(onOff):
-		d.refuse(path, "has no value, so it is unclear whether you want it; write true or false")
+	case n.kind == null && optional && tag.has(onOff):
+		d.reject(path, noValue+"write true or false")
 		return
 	case n.kind == null && optional && !hasRequiredKey(into.Type()):
-		d.refuseBare(path)
+		d.rejectNoValue(path)
 		return
 	case n.kind == null && optional:
-		d.refuse(path, "has no value, so it is unclear whether you want it; give its keys (%s), or remove the line", keyList(into.Type()))
+		d.reject(path, noValue+"give its keys (%s), or remove the line", keyList(into.Type()))
 		return
 	case n.kind == null:
 		return
-	case n.kind == scalar && !how.is(onOff) && optional && (n.text == "true" || n.text == "false") && !hasRequiredKey(into.Type()):
-		d.refuse(path, "is a section, not a switch; write %s: {} for the defaults, or remove the line", path[len(path)-1])
+	case n.kind == scalar && !tag.has(onOff) && optional && (n.text == "true" || n.text == "false") &&
+		!hasRequiredKey(into.Type()):
+		d.reject(path, "takes a mapping, not true or false; write %s: {} for the defaults, or remove the line",
+			path[len(path)-1])
 		return
-	case n.kind == scalar && how.is(onOff):
+	case n.kind == scalar && tag.has(onOff):
 		if !d.boolean(n, path, "true, false or a mapping") {
 			return
 		}
@@ -120,21 +134,22 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 	case *int:
 		*target = d.number(n, path, mayBeZero)
 	case *float64:
-		*target = d.fraction(n, path)
+		*target = d.decimal(n, path)
 	case *tf.String:
-		*target = d.stringValue(n, path, how)
+		*target = d.stringValue(n, path, tag)
 	case *tf.Object:
 		*target = d.object(n, path)
 	case *tf.List:
-		*target = d.list(n, path, how)
+		*target = d.list(n, path, tag)
 	case *[]string:
-		*target = d.texts(n, path, how)
+		*target = d.texts(n, path, tag)
 	case *[]tf.String:
-		*target = d.textsOrExpressions(n, path, how, "a list, since each item needs an address of its own; an item may be {expr: ...}")
+		*target = d.textsOrExpressions(n, path, tag,
+			"a list, since each item needs an address of its own; an item may be {expr: ...}")
 	case *tf.Map:
-		*target = d.textMap(n, path, how)
-	case *fleet:
-		d.refuse(path, "belongs at the top of the file; a fleet's cluster cannot hold others")
+		*target = d.textMap(n, path, tag)
+	case *cloud.Fleet:
+		d.reject(path, "belongs at the top of the file; a fleet's cluster cannot contain other clusters")
 	case *tf.Backend:
 		*target = d.backend(n, path)
 	case *iam.Principal:
@@ -142,26 +157,26 @@ func (d *decoder) decode(n *node, into reflect.Value, path []string, key positio
 	case *[]iam.Condition:
 		*target = d.conditions(n, path)
 	default:
-		d.composite(n, into, path, how)
+		d.composite(n, into, path, tag)
 	}
 }
 
-// composite reads a type that has no case of its own.
-func (d *decoder) composite(n *node, into reflect.Value, path []string, how reading) {
+// composite decodes a string, slice, map or struct whose type has no case in [decoder.decode].
+func (d *decoder) composite(n *node, into reflect.Value, path []string, tag fieldTag) {
 	switch into.Kind() {
 	case reflect.String:
-		into.SetString(d.choice(n, path, how))
+		into.SetString(d.choice(n, path, tag))
 	case reflect.Slice:
-		into.Set(reflect.MakeSlice(into.Type(), 0, len(n.items)))
-		into.Set(reflect.Append(into, items(d, n, path, how, "a list", func(item *node, path []string) reflect.Value {
+		values := items(d, n, path, tag, "a list", func(item *node, path []string) reflect.Value {
 			value := reflect.New(into.Type().Elem()).Elem()
 			d.structure(item, value, path)
 			return value
-		})...))
+		})
+		into.Set(reflect.Append(reflect.MakeSlice(into.Type(), 0, len(values)), values...))
 	case reflect.Map:
 		if d.expect(n, mapping, path, "a mapping from each name to its spec, such as {default: {}}") {
 			for _, e := range n.entries {
-				d.member(e, into, path)
+				d.namedSpec(e, into, path)
 			}
 		}
 	default:
@@ -169,16 +184,17 @@ func (d *decoder) composite(n *node, into reflect.Value, path []string, how read
 	}
 }
 
-// member adds a named spec to a map of them.
-func (d *decoder) member(e entry, into reflect.Value, path []string) {
+// namedSpec decodes one node pool or node class, and adds it to the map into.
+func (d *decoder) namedSpec(e entry, into reflect.Value, path []string) {
 	path = child(path, e.key)
-	d.locate(e.value, path, e.at)
+	d.recordPosition(e.value, path, e.at)
 	spec := reflect.New(into.Type().Elem()).Elem()
 	switch {
 	case e.value.kind == null:
-		d.refuseBare(path)
+		d.rejectNoValue(path)
 	case e.value.get("spec").kind == mapping:
-		d.refuse(path, "takes only what is under an object's spec; move that up, or put the whole object in a file under manifests")
+		d.reject(path, "takes only what is under an object's spec; move those keys up one level, "+
+			"or put the whole object in a file under manifests")
 	default:
 		d.structure(e.value, spec, path)
 	}
@@ -188,13 +204,16 @@ func (d *decoder) member(e entry, into reflect.Value, path []string) {
 	into.SetMapIndex(reflect.ValueOf(e.key), spec)
 }
 
+// structure decodes a mapping into a struct, and reports unknown and repeated keys.
 func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 	fields := fieldsOf(into.Type())
-	if !d.expect(n, mapping, path, "a mapping with keys such as "+keyList(into.Type())) {
+	if !isMapping(n) {
+		d.expect(n, mapping, path, "a mapping with keys such as "+keyList(into.Type()))
 		return
 	}
-	if len(path) == 0 && n.get("apiVersion").kind == scalar { // each of its keys would be an error of its own
-		d.refuse(path, "has apiVersion, so it is for Kubernetes or eksctl, and no config of genhcl's; genhcl init writes one, whose key manifests takes files of NodePools")
+	if len(path) == 0 && n.get("apiVersion").kind == scalar { // one error, instead of one for each key
+		d.reject(path, "has apiVersion, so it is for Kubernetes or eksctl, not for genhcl; "+
+			"run genhcl init to write a config, and list files of NodePools under its key manifests")
 		return
 	}
 	first := map[string]position{}
@@ -203,17 +222,19 @@ func (d *decoder) structure(n *node, into reflect.Value, path []string) {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.folded == folded })
 		earlier, twice := first[folded]
 		switch {
-		case d.full() || (len(path) == 0 && forOthers(e.key)) || (twice && e.merged):
+		case d.full() || (len(path) == 0 && isIgnoredKey(e.key)) || (twice && e.merged):
 		case i < 0:
-			d.addf(e.at, child(path, e.key), "%s", d.dialect.explain(e.key, into.Type(), path))
+			d.addf(e.at, child(path, e.key), "%s", d.explainUnknownKey(e.key, into.Type(), path))
 		case twice:
 			d.setTwice(e.at, child(path, e.key), earlier)
 		default:
 			first[folded] = e.at
-			d.decode(e.value, into.FieldByIndex(fields[i].Index), child(path, fields[i].key), e.at, reading(fields[i].Tag))
+			f := &fields[i]
+			d.decode(e.value, into.FieldByIndex(f.Index), child(path, f.key), e.at, fieldTag(f.Tag))
 		}
 	}
 }
 
-// forOthers reports a key at the top that is an editor's, or a place for anchors.
-func forOthers(key string) bool { return key == "$schema" || strings.HasPrefix(key, "x-") }
+// isIgnoredKey reports whether a top-level key is ignored: $schema is for editors, and x-NAME is a place for YAML
+// anchors.
+func isIgnoredKey(key string) bool { return key == "$schema" || strings.HasPrefix(key, "x-") }

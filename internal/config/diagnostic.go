@@ -11,19 +11,19 @@ import (
 
 type position struct {
 	line, column int
-	file         string // empty for the file that is being read
+	file         string // empty for the file that the report is about
 }
 
 var startOfFile = position{line: 1, column: 1}
 
-// Diagnostic is a problem at a place in a file.
+// Diagnostic is an error or a warning at a position in a file.
 type Diagnostic struct {
 	file    string
 	at      position
 	problem problem.Problem
-	// others counts the further clusters that it holds for, and named has the first few.
-	others int
-	named  []string
+	// In a fleet, otherCount is how many other clusters have the same problem. otherNames lists the first few.
+	otherCount int
+	otherNames []string
 }
 
 // String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line.
@@ -32,13 +32,13 @@ func (d Diagnostic) String() string {
 	return strings.ReplaceAll(line, "\n", `\n`)
 }
 
-// Problem returns what is wrong, without the place.
+// Problem returns the field and the message, without the position.
 func (d Diagnostic) Problem() problem.Problem { return d.problem }
 
 // Diagnostics is a list of problems in the order of the file.
 type Diagnostics []Diagnostic
 
-// Error lists the problems, one a line.
+// Error returns the problems, one per line.
 func (ds Diagnostics) Error() string {
 	lines := make([]string, len(ds))
 	for i, d := range ds {
@@ -47,13 +47,13 @@ func (ds Diagnostics) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// report gathers the diagnostics of one file.
+// report collects the diagnostics of one file, up to [maxDiagnostics].
 type report struct {
-	file  string
-	found Diagnostics
+	file        string
+	diagnostics Diagnostics
 }
 
-func (r *report) full() bool { return len(r.found) >= maxDiagnostics }
+func (r *report) full() bool { return len(r.diagnostics) >= maxDiagnostics }
 
 func (r *report) setTwice(at position, path []string, first position) {
 	r.addf(at, path, "is already set on line %d; remove one", first.line)
@@ -64,22 +64,23 @@ func (r *report) addf(at position, path []string, format string, args ...any) {
 		return
 	}
 	problem := problem.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
-	r.found = append(r.found, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: problem})
+	r.diagnostics = append(r.diagnostics, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: problem})
 }
 
-// sorted puts the config's own diagnostics before those of the files that it names.
+// sorted returns the diagnostics in order of position, with the config's own before those of the files that it
+// includes.
 func (r *report) sorted() Diagnostics {
-	elsewhere := func(d Diagnostic) string {
+	otherFile := func(d Diagnostic) string {
 		if d.file == r.file {
 			return ""
 		}
 		return d.file
 	}
-	slices.SortStableFunc(r.found, func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(elsewhere(a), elsewhere(b)), cmp.Compare(a.at.line, b.at.line), cmp.Compare(a.at.column, b.at.column))
+	slices.SortStableFunc(r.diagnostics, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(otherFile(a), otherFile(b)), a.at.line-b.at.line, a.at.column-b.at.column)
 	})
-	return r.found
+	return r.diagnostics
 }
 
-// child returns a longer path that shares no memory with its siblings.
+// child returns path with one more step. It never writes to the array of path, which other fields share.
 func child(path []string, step string) []string { return append(slices.Clip(path), step) }

@@ -2,27 +2,27 @@ package config
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/genhcl/genhcl/internal/lazy"
 )
 
-// Document is a config file that has been parsed, but whose keys are yet to be read.
+// Document is a config file that has been parsed. [Load] decodes and validates its keys.
 type Document struct {
-	parsed  report // the mistakes that parsing could go on from
-	shared  *node
-	members []entry // of a fleet
-	files   *files  // while it is being loaded
+	parsed  report  // errors that did not stop the parser
+	shared  *node   // every key except clusters
+	members []entry // the clusters of a fleet; nil if the config is not a fleet
+	files   *files  // set by Load
 }
 
 const fleetKey = "clusters"
 
-// Parse parses the content of the named file. Its error is always [Diagnostics].
+// Parse parses the content of a config file. name is used in messages, and its extension selects the syntax: JSON for
+// .json and .jsonc, and otherwise YAML. The error is always a [Diagnostics].
 func Parse(name string, content []byte) (*Document, error) {
 	doc := &Document{parsed: report{file: name}}
-	root, ok := parse(content, &doc.parsed)
-	if !ok || !doc.split(root) || !doc.withinLimits() {
+	root, ok := parseConfig(content, &doc.parsed)
+	if !ok || !doc.splitFleet(root) || !doc.withinLimits() {
 		return nil, doc.parsed.sorted()
 	}
 	return doc, nil
@@ -31,8 +31,7 @@ func Parse(name string, content []byte) (*Document, error) {
 // Size returns the number of clusters.
 func (doc *Document) Size() int { return max(1, len(doc.members)) }
 
-// Folders returns the names of a fleet's clusters, as the file orders them. It is
-// empty for a config of one cluster.
+// Folders returns the names of a fleet's clusters in the order of the file. It is empty if the config is not a fleet.
 func (doc *Document) Folders() []string {
 	folders := make([]string, len(doc.members))
 	for i, member := range doc.members {
@@ -41,8 +40,9 @@ func (doc *Document) Folders() []string {
 	return folders
 }
 
-// split takes a fleet's clusters out of the root, and reports whether there is any cluster to read.
-func (doc *Document) split(root *node) bool {
+// splitFleet divides the root into the shared keys and the clusters of a fleet. It returns false if there is no cluster
+// to load.
+func (doc *Document) splitFleet(root *node) bool {
 	doc.shared = root
 	isFleet := func(e entry) bool { return fold(e.key) == fleetKey }
 	at := slices.IndexFunc(root.entries, isFleet)
@@ -56,12 +56,14 @@ func (doc *Document) split(root *node) bool {
 			doc.parsed.setTwice(e.at, []string{e.key}, clusters.at)
 		}
 	}
-	switch _, isExpression := expression(clusters.value); {
+	_, isExpression := expression(clusters.value)
+	switch {
 	case clusters.value.kind == invalid:
 	case clusters.value.kind == scalar || clusters.value.kind == list || isExpression:
-		doc.parsed.addf(clusters.at, path, "expected a mapping from each folder's name to what differs there, such as {prod: {cluster: {name: prod}}}")
+		doc.parsed.addf(clusters.at, path, "expected a mapping from each folder's name to that cluster's own keys, "+
+			"such as {prod: {cluster: {name: prod}}}")
 	case len(clusters.value.entries) == 0:
-		doc.parsed.addf(clusters.at, path, "holds no cluster; add one, or remove the key")
+		doc.parsed.addf(clusters.at, path, "has no clusters; add one, or remove the key")
 	default:
 		doc.members = clusters.value.entries
 	}
@@ -70,7 +72,9 @@ func (doc *Document) split(root *node) bool {
 	for _, member := range doc.members {
 		lower := strings.ToLower(member.key)
 		if earlier, twice := first[lower]; twice {
-			doc.parsed.addf(member.at, child(path, member.key), "is the same folder as %s, on line %d, to a disk that ignores case; rename one", earlier.key, earlier.at.line)
+			doc.parsed.addf(member.at, child(path, member.key),
+				"is the same folder as %s, on line %d, on a disk that ignores case; rename one",
+				earlier.key, earlier.at.line)
 		} else if err := checkFolder(member.key); err != nil {
 			doc.parsed.addf(member.at, child(path, member.key), "%v", err)
 		}
@@ -79,27 +83,20 @@ func (doc *Document) split(root *node) bool {
 	return len(doc.members) > 0
 }
 
-const longestFolder = 128
+const maxFolderName = 128
 
 var (
-	folderName  = lazy.Regexp(`^[A-Za-z0-9_]([A-Za-z0-9._-]*[A-Za-z0-9_-])?$`)
-	windowsName = lazy.Regexp(`^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	folderName  = regexp.MustCompile(`^[A-Za-z0-9_]([A-Za-z0-9._-]*[A-Za-z0-9_-])?$`)
+	windowsName = regexp.MustCompile(`^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 func checkFolder(name string) error {
 	switch {
-	case len(name) > longestFolder || !folderName.MatchString(name):
-		return fmt.Errorf("is not one folder's name; use up to %d letters, digits and ._-, with no . or - first and no . last", longestFolder)
+	case len(name) > maxFolderName || !folderName.MatchString(name):
+		return fmt.Errorf("is not a valid folder name; use up to %d letters, digits and ._-, "+
+			"with no . or - first and no . last", maxFolderName)
 	case windowsName.MatchString(name):
 		return fmt.Errorf("cannot be a folder on Windows, where %s is a device; choose another name", name)
 	}
 	return nil
-}
-
-// open decodes the cluster with an index, which without a fleet is 0.
-func (doc *Document) open(index int) (*decoder, *decoded) {
-	if doc.members == nil {
-		return doc.read(entry{})
-	}
-	return doc.read(doc.members[index])
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/genhcl/genhcl/internal/config"
 )
 
-func TestAFleetsClusterIsItsKeysLaidOverTheSharedOnes(t *testing.T) {
+func TestAClustersKeysOverrideTheSharedKeys(t *testing.T) {
 	const base = "karpenter: {version: 1.14}, cluster: {name: a, region: eu-west-1}, "
 	const s3 = "terraform: {backend: {s3: {bucket: b, key: k, region: r}}}"
 	for _, tc := range []struct{ shared, own, alone string }{
@@ -26,13 +26,25 @@ func TestAFleetsClusterIsItsKeysLaidOverTheSharedOnes(t *testing.T) {
 		{"tags: {A: a}", "", "tags: {A: a}"},
 		{"tags: {A: a}", "{tags: {A: 'null'}}", "tags: {A: 'null'}"},
 		{"name: {expr: var.a}", "{name: {expr: var.b}}", "name: {expr: var.b}"},
-		{"fargate: {name: f, subnetIds: [subnet-a]}", "{Fargate: {subnet_ids: [subnet-b]}}", "fargate: {name: f, subnetIds: [subnet-b]}"},
+		{
+			"fargate: {name: f, subnetIds: [subnet-a]}",
+			"{Fargate: {subnet_ids: [subnet-b]}}",
+			"fargate: {name: f, subnetIds: [subnet-b]}",
+		},
 		{"fargate: {subnetIds: [subnet-a]}", "{fargate: null}", ""},
 		{"", "{fargate: null, nodes: {windows: null}}", ""},
 		{"nodes: {windows: {role: {name: w}}}", "{nodes: {windows: false}}", ""},
 		{"nodes: {windows: true}", "{nodes: {windows: {role: {name: w}}}}", "nodes: {windows: {role: {name: w}}}"},
-		{"x-a: &a {name: q, retentionSeconds: 60}, queue: {kmsKeyReuseSeconds: null}", "{queue: {<<: *a, Name: r}}", "queue: {name: r, retentionSeconds: 60}"},
-		{"terraform: {provider: {defaultTags: {tags: {A: a}}}}", "{terraform: {provider: {defaultTags: {B: b}}}}", "terraform: {provider: {defaultTags: {A: a, B: b}}}"},
+		{
+			"x-a: &a {name: q, retentionSeconds: 60}, queue: {kmsKeyReuseSeconds: null}",
+			"{queue: {<<: *a, Name: r}}",
+			"queue: {name: r, retentionSeconds: 60}",
+		},
+		{
+			"terraform: {provider: {defaultTags: {tags: {A: a}}}}",
+			"{terraform: {provider: {defaultTags: {B: b}}}}",
+			"terraform: {provider: {defaultTags: {A: a, B: b}}}",
+		},
 		{s3, "{terraform: {backend: {S3: {region: x}}}}", "terraform: {backend: {s3: {bucket: b, key: k, region: x}}}"},
 		{s3, "{terraform: {backend: {s3: }}}", s3},
 		{s3, "{terraform: {backend: {local: {}}}}", "terraform: {backend: {local: {}}}"},
@@ -43,7 +55,7 @@ func TestAFleetsClusterIsItsKeysLaidOverTheSharedOnes(t *testing.T) {
 	}
 }
 
-// Users' state is found by these keys.
+// These keys must never change, or Terraform would not find users' existing state.
 func TestEachClusterGetsAStateKeyOfItsOwn(t *testing.T) {
 	for backend, want := range map[string]string{
 		"s3: {bucket: b}":      `{"s3": {"bucket": "b", "key": "one/karpenter.tfstate"}}`,
@@ -73,13 +85,17 @@ func TestEachClusterGetsAStateKeyOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestWhatOnlyLooksAlikeIsNoClash(t *testing.T) {
+func TestSameNamesInDifferentScopesDoNotConflict(t *testing.T) {
 	const inAccount = `cluster: {arn: "arn:aws:eks:eu-west-1:%012d:cluster/a"}`
 	const named = "queue: {name: q}, nodes: {role: {name: r}, createSpotRole: true}, "
 	for _, tc := range []struct{ shared, one, two string }{
 		{named, fmt.Sprintf(inAccount, 1), fmt.Sprintf(inAccount, 2)},
 		{named, "terraform: {provider: {profile: a}}", "terraform: {provider: {profile: b}}"},
-		{named, fmt.Sprintf(inAccount, 1), `terraform: {provider: {assumeRole: {roleArn: "arn:aws:iam::000000000002:role/a"}}}`},
+		{
+			named,
+			fmt.Sprintf(inAccount, 1),
+			`terraform: {provider: {assumeRole: {roleArn: "arn:aws:iam::000000000002:role/a"}}}`,
+		},
 		{named, "", "cluster: {region: cn-north-1}"},
 		{"queue: {name: q}, ", "", "cluster: {region: eu-west-2}"},
 		{"", "", "cluster: {name: A}"},
@@ -87,7 +103,8 @@ func TestWhatOnlyLooksAlikeIsNoClash(t *testing.T) {
 		{"terraform: {backend: {s3: {bucket: a, key: k}}}, ", "", "name: b, terraform: {backend: {s3: {bucket: b}}}"},
 		{"terraform: {kind: fragment, backend: {s3: {bucket: a, key: k}}}, ", "", "name: b"},
 	} {
-		source := fmt.Sprintf("{karpenter: {version: 1.14}, cluster: {name: a, region: eu-west-1}, %s clusters: {one: {%s}, two: {%s}}}", tc.shared, tc.one, tc.two)
+		source := fmt.Sprintf("{karpenter: {version: 1.14}, cluster: {name: a, region: eu-west-1}, %s "+
+			"clusters: {one: {%s}, two: {%s}}}", tc.shared, tc.one, tc.two)
 		_, err := load("f", []byte(source))
 		assert.NoError(t, err, source)
 	}

@@ -1,14 +1,14 @@
 package config
 
 import (
+	"regexp"
 	"strconv"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/lazy"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// object reads a mapping whose keys are not ours, such as a chart's values.
+// object decodes a mapping that may have any keys, such as a chart's values.
 func (d *decoder) object(n *node, path []string) tf.Object {
 	if !d.expect(n, mapping, path, "a mapping, in which any value may be {expr: ...}") {
 		return nil
@@ -16,13 +16,13 @@ func (d *decoder) object(n *node, path []string) tf.Object {
 	object := make(tf.Object, len(n.entries))
 	for i, e := range n.entries {
 		path := child(path, e.key)
-		d.locate(e.value, path, e.at)
-		object[i] = tf.Field{Key: tf.Text(e.key), Value: d.data(e.value, path)}
+		d.recordPosition(e.value, path, e.at)
+		object[i] = tf.Field{Key: tf.Text(e.key), Value: d.anyValue(e.value, path)}
 	}
 	return object
 }
 
-func (d *decoder) data(n *node, path []string) tf.Value {
+func (d *decoder) anyValue(n *node, path []string) tf.Value {
 	if value, ok := d.expression(n, path, ""); ok {
 		return value
 	}
@@ -30,7 +30,7 @@ func (d *decoder) data(n *node, path []string) tf.Value {
 	case mapping:
 		return d.object(n, path)
 	case list:
-		return tf.Tuple(items(d, n, path, "", "", d.data))
+		return tf.Tuple(items(d, n, path, "", "", d.anyValue))
 	case scalar:
 		return d.scalar(n, path)
 	default:
@@ -39,28 +39,30 @@ func (d *decoder) data(n *node, path []string) tf.Value {
 }
 
 var (
-	// oldSwitch is a switch to Helm and kubectl, and text to YAML 1.2.
-	oldSwitch = lazy.Regexp(`^(?i:y|n|yes|no|on|off)$`)
-	fileMode  = lazy.Regexp(`^0o?[0-7]{3}$`)
-	decimal   = lazy.Regexp(`^-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?$`)
+	// Helm and kubectl follow YAML 1.1 and read these words as booleans. YAML 1.2 reads them as text.
+	yaml11Boolean = regexp.MustCompile(`^(?i:y|n|yes|no|on|off)$`)
+	fileMode      = regexp.MustCompile(`^0o?[0-7]{3}$`)
+	plainNumber   = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?$`)
 )
 
-// scalar takes for a number only what keeps its spelling as one, so that 1.10 stays 1.10.
+// scalar decodes a free-form scalar. It becomes a number only if printing that number gives the same spelling, so 1.10
+// stays text. A file mode such as 0644 is the exception.
 func (d *decoder) scalar(n *node, path []string) tf.Value {
 	switch {
 	case n.boolean:
 		return tf.Bool(fold(n.text) == "true")
 	case n.quoted:
-	case oldSwitch.MatchString(n.text):
-		d.refuse(path, "%s may be a switch or text; write true or false, or put quotes round it", n.text)
+	case yaml11Boolean.MatchString(n.text):
+		d.reject(path, "%s could be a boolean or text; write true or false, or put quotes around it", n.text)
 	case fileMode.MatchString(n.text):
 		mode, _ := strconv.ParseInt(n.text, 0, 0)
 		return tf.Number(mode)
-	case decimal.MatchString(n.text):
+	case plainNumber.MatchString(n.text):
 		number, _ := strconv.ParseFloat(n.text, 64)
 		return tf.Number(number)
 	case check.HasInterpolation(n.text):
-		d.refuse(path, "%q is plain text here; for a Terraform expression write {expr: ...}, and for this very text put quotes round it", n.text)
+		d.reject(path, "%q is plain text here; for a Terraform expression write {expr: ...}, "+
+			"or to keep it as text put quotes around it", n.text)
 	}
 	return tf.Text(n.text)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// examples returns the sample and the example configs, by path.
+// examples returns the repository's sample config and its example configs, by path.
 func examples(t require.TestingT) map[string][]byte {
 	paths, err := filepath.Glob("../../examples/*.yaml")
 	require.NoError(t, err)
@@ -45,14 +45,23 @@ func FuzzLoad(f *testing.F) {
 	for _, file := range append(cases(f, "errors"), cases(f, "warnings")...) {
 		f.Add(file.Data)
 	}
-	f.Add([]byte(`{name: {expr: 'a["${b}"]'}, cluster: {name: a, region: eu-west-1}, karpenter: {version: 1.14}, tags: {"${a}": "%{b}"},
-		controller: {passRoleArns: {expr: a}, role: {description: '$${a}"\'}, statements: [{Action: "a:b", Resource: "*", Condition: {Bool: {"a:${b}": c}}}]},
-		nodes: {access: aws-auth, applyAwsAuth: true, awsAuth: {binary: "~/a b"}}, terraform: {backend: {remote: {a: [b], workspaces: {c: d}}}}}`))
+	f.Add([]byte(`{name: {expr: 'a["${b}"]'}, cluster: {name: a, region: eu-west-1},
+		karpenter: {version: 1.14}, tags: {"${a}": "%{b}"},
+		controller: {passRoleArns: {expr: a}, role: {description: '$${a}"\'},
+			statements: [{Action: "a:b", Resource: "*", Condition: {Bool: {"a:${b}": c}}}]},
+		nodes: {access: aws-auth, applyAwsAuth: true, awsAuth: {binary: "~/a b"}},
+		terraform: {backend: {remote: {a: [b], workspaces: {c: d}}}}}`))
+	f.Add([]byte(commentedJSON))
 
+	const diagnostics = `\A(.+:[1-9]\d*:[1-9]\d*: .+\n?)+\z`
 	f.Fuzz(func(t *testing.T, source []byte) {
-		loaded, err := load("f", source)
+		loaded, err := load("f.json", source)
 		if err != nil {
-			require.Regexp(t, `\A(.+:[1-9]\d*:[1-9]\d*: .+\n?)+\z`, err.Error())
+			require.Regexp(t, diagnostics, err.Error())
+			loaded, err = load("f", source)
+		}
+		if err != nil {
+			require.Regexp(t, diagnostics, err.Error())
 			return
 		}
 		var asJSON, asHCL bytes.Buffer
@@ -75,7 +84,7 @@ func FuzzLoad(f *testing.F) {
 
 // requireTemplatesParse parses each string and key of a JSON value, as Terraform will.
 func requireTemplatesParse(t *testing.T, expr hcl.Expression) {
-	pairs, _ := hcl.ExprMap(expr) // what is no object has no pairs
+	pairs, _ := hcl.ExprMap(expr) // nil unless the value is an object
 	items, _ := hcl.ExprList(expr)
 	for _, pair := range pairs {
 		items = append(items, pair.Key, pair.Value)

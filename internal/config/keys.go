@@ -7,17 +7,19 @@ import (
 	"sync"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// field is a field of a struct that has a config key.
+// field is a struct field that has a config key. folded is the key as [fold] returns it.
 type field struct {
 	reflect.StructField
 	key, folded string
 }
 
-var knownFields sync.Map // of reflect.Type to []field
+var knownFields sync.Map // a cache from reflect.Type to []field
 
-// fieldsOf returns the keyed fields of a struct, or of what a pointer or slice holds.
+// fieldsOf returns the fields of a struct that have config keys. t may also be a pointer to the struct, or a slice of
+// it.
 func fieldsOf(t reflect.Type) []field {
 	if t == nil {
 		return nil
@@ -35,7 +37,7 @@ func fieldsOf(t reflect.Type) []field {
 	for _, f := range reflect.VisibleFields(t) {
 		if key := f.Tag.Get("yaml"); key != "" {
 			fields = append(fields, field{f, key, fold(key)})
-		} else if reading(f.Tag).is(inline) {
+		} else if fieldTag(f.Tag).has(inline) {
 			for _, inner := range fieldsOf(f.Type) {
 				inner.Index = slices.Concat(f.Index, inner.Index)
 				fields = append(fields, inner)
@@ -45,6 +47,9 @@ func fieldsOf(t reflect.Type) []field {
 	knownFields.Store(t, fields)
 	return fields
 }
+
+// fileType returns the type of a cloud's [cloud.File], whose fields are the keys of a config.
+func fileType(c cloud.Cloud) reflect.Type { return reflect.TypeOf(c.Keys().File).Elem() }
 
 func keysOf(t reflect.Type) []string {
 	var keys []string
@@ -56,8 +61,7 @@ func keysOf(t reflect.Type) []string {
 
 func keyList(t reflect.Type) string { return strings.Join(keysOf(t), ", ") }
 
-// fullKeys returns every key at or below a struct, with its parents and dots. It
-// does not look into lists.
+// fullKeys returns the dotted path of every key in a struct, at any depth, except the keys inside lists.
 func fullKeys(t reflect.Type, prefix string) []string {
 	var keys []string
 	for _, f := range fieldsOf(t) {
@@ -69,8 +73,9 @@ func fullKeys(t reflect.Type, prefix string) []string {
 	return keys
 }
 
+// fold returns the form in which keys and enum values are compared: lower case, without separators.
 func fold(word string) string { return check.Fold(word) }
 
 func hasRequiredKey(t reflect.Type) bool {
-	return slices.ContainsFunc(fieldsOf(t), func(f field) bool { return reading(f.Tag).shape().Required })
+	return slices.ContainsFunc(fieldsOf(t), func(f field) bool { return fieldTag(f.Tag).shape().Required })
 }

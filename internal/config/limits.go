@@ -2,43 +2,43 @@ package config
 
 import "unicode/utf8"
 
-// These keep a hostile or runaway file cheap to refuse. A config for one cluster
-// is a few hundred bytes, and a few levels deep.
+// These limits make it fast to refuse a malicious or accidentally huge file. A typical config for one cluster is a few
+// hundred bytes, and a few levels deep.
 const (
-	// MaxBytes is the size of the largest config. A reader need fetch only one byte more.
+	// MaxBytes is the maximum size of a config. A caller needs to read only one byte more, for [Parse] to refuse it.
 	MaxBytes = 8 << 20
 
-	// The parser takes some 400 bytes for a value that the file spends two on.
-	maxMarks = 250_000
-	maxDepth = 100
-	// Aliases and merge keys may stand for this much, all together.
+	// The YAML parser uses about 400 bytes of memory for a value that may be only two bytes in the file.
+	maxSeparators = 250_000
+	maxDepth      = 100
+	// The total size of all aliases and merge keys when they are expanded.
 	maxAliasedValues = 1_000_000
 	maxAliasedBytes  = 32 << 20
-	// One cluster's keys may hold this much, with aliases written out, since each value is checked.
-	maxReadValues = 50_000
-	maxReadBytes  = 4 << 20
-	maxDocuments  = 1000 // in a file of manifests
-	// A fleet's shared keys are read again for each cluster, and count each time.
+	// The size of one cluster's keys with aliases expanded. It is lower because every value is validated.
+	maxClusterValues = 50_000
+	maxClusterBytes  = 4 << 20
+	maxDocuments     = 1000 // in a file of manifests
+	// The size of a fleet. The shared keys are decoded again for each cluster, so they count once for each cluster.
 	maxClusters    = 20_000
 	maxFleetValues = 5_000_000
 	maxFleetBytes  = 128 << 20
-	// HCL's parser recurses as deep as an expression nests.
-	maxExpression  = 10_000
-	maxExpressions = 100_000 // of one cluster together
-	// No one reads more, and a suggestion for each of a million keys takes minutes.
+	// HCL's parser is recursive, so a deeply nested expression could exhaust the stack.
+	maxExpressionBytes      = 10_000
+	maxTotalExpressionBytes = 100_000 // for all of one cluster's expressions
+	// Nobody reads more errors, and finding a suggestion for each of a million unknown keys would take minutes.
 	maxDiagnostics = 500
-	maxRepeats     = 100_000 // of those, over a fleet
+	maxRepeats     = 100_000 // diagnostics in a fleet, counting every repeat
 )
 
-// marks counts the characters that may start a value, in quotes and comments too.
-// It bounds the parser's work before that begins.
-func marks(content []byte) (count int) {
+// countSeparators counts the characters that can start a value, even those in quotes and comments. The count is an
+// upper bound on the parser's work, and is known before parsing starts.
+func countSeparators(content []byte) (count int) {
 	for i, c := range content {
 		switch c {
 		case ',', '[', '{':
 			count++
 		case ':', '-', '?':
-			// A line break may be outside ASCII.
+			// These need a space or a line break after them, and YAML has line breaks outside ASCII.
 			if i+1 < len(content) && (content[i+1] <= ' ' || content[i+1] >= utf8.RuneSelf) {
 				count++
 			}
@@ -47,39 +47,41 @@ func marks(content []byte) (count int) {
 	return count
 }
 
-// toRead returns the extent of the keys that are not for others.
-func toRead(root *node) (read extent) {
+// sizeToDecode returns the total size of the top-level keys that are not ignored.
+func sizeToDecode(root *node) (size treeSize) {
 	for _, e := range root.entries {
-		if !forOthers(e.key) {
-			read.include(e.value.extent)
+		if !isIgnoredKey(e.key) {
+			size.include(e.value.size)
 		}
 	}
-	return read
+	return size
 }
 
-// withinLimits reports what is too much to read.
+// withinLimits reports an error and returns false if a cluster or the whole fleet is too large to decode.
 func (doc *Document) withinLimits() bool {
-	before, shared := len(doc.parsed.found), toRead(doc.shared)
-	fits := func(read extent, at position, path []string) bool {
-		fits := read.values <= maxReadValues && read.bytes <= maxReadBytes
+	errorsBefore, shared := len(doc.parsed.diagnostics), sizeToDecode(doc.shared)
+	fits := func(size treeSize, at position, path []string) bool {
+		fits := size.values <= maxClusterValues && size.bytes <= maxClusterBytes
 		if !fits {
-			doc.parsed.addf(at, path, "the keys hold more than %d values or %d MiB with aliases written out, the limit for a cluster", maxReadValues, maxReadBytes>>20)
+			doc.parsed.addf(at, path, "the keys contain more than %d values or %d MiB with aliases expanded, "+
+				"the limit for a cluster", maxClusterValues, maxClusterBytes>>20)
 		}
 		return fits
 	}
 	if !fits(shared, startOfFile, nil) {
 		return false
 	}
-	var all extent
+	var all treeSize
 	for _, member := range doc.members {
-		read := toRead(member.value)
-		read.include(shared)
-		all.include(read)
-		fits(read, member.at, []string{fleetKey, member.key})
+		size := sizeToDecode(member.value)
+		size.include(shared)
+		all.include(size)
+		fits(size, member.at, []string{fleetKey, member.key})
 	}
 	if len(doc.members) > maxClusters || all.values > maxFleetValues || all.bytes > maxFleetBytes {
-		doc.parsed.addf(startOfFile, nil, "the fleet has more than %d clusters, or with the shared keys counted for each, %d values or %d MiB; split it",
+		doc.parsed.addf(startOfFile, nil, "the fleet has more than %d clusters, or more than %d values or %d MiB "+
+			"with the shared keys counted once for each cluster; split it",
 			maxClusters, maxFleetValues, maxFleetBytes>>20)
 	}
-	return len(doc.parsed.found) == before && !doc.parsed.full()
+	return len(doc.parsed.diagnostics) == errorsBefore && !doc.parsed.full()
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/genhcl/genhcl/internal/config"
 )
 
-// anchors returns keys each of which uses the one before, as the template says.
+// anchors returns a chain of count+1 anchored keys. Each value is template, with * replaced by an alias of the key
+// before.
 func anchors(count int, first, template string) string {
 	source := []byte("x-0: &a0 " + first + "\n")
 	for i := range count {
@@ -31,25 +32,40 @@ func folders(count int) string {
 	return string(source)
 }
 
-func TestPastALimitIsRefusedCheaply(t *testing.T) {
-	const most = 240_000
-	for name, tc := range map[string]struct{ source, says string }{
-		"size":                {strings.Repeat("#", config.MaxBytes), "larger than 8 MiB"},
-		"items":               {"x-a: [" + strings.Repeat("a,", config.MaxBytes/3) + "]", "more than 250000 keys"},
-		"keys":                {strings.Repeat("a:\r", config.MaxBytes/4), "more than 250000 keys"},
-		"brackets":            {"x-a: " + strings.Repeat("[", most), "more than 100 levels"},
-		"braces":              {"x-a: " + strings.Repeat("{a: ", most/2), "more than 100 levels"},
-		"dashes":              {"x-a:\n" + strings.Repeat("- ", most), "more than 100 levels"},
-		"depth by aliases":    {anchors(200, "a", "[*]"), "more than 100 levels"},
-		"aliases":             {anchors(40, "a", "[*, *, *, *, *, *, *, *, *]"), "more than 1000000 values"},
-		"merge keys":          {anchors(40, "{k: v}", "{<<: [*, *], a: *, b: *}"), "more than 1000000 values"},
-		"long aliases":        {anchors(1, strings.Repeat("a", 1<<20), "["+strings.Repeat("*, ", 1000)+"]"), "32 MiB"},
-		"aliased statements":  {`x-a: &a {Resource: "*", Action: [` + strings.Repeat("a:b, ", 1000) + "]}\nqueue: {statements: [" + strings.Repeat("*a, ", 900) + "]}", "more than 50000 values"},
-		"aliased expressions": {"x-a: &a {expr: " + strings.Repeat("a", 1000) + "}\nfargate: {subnetIds: [" + strings.Repeat("*a, ", 3000) + "]}", "longer than 100000 characters"},
-		"aliased cluster":     {"x-a: &a [" + strings.Repeat("a, ", 1000) + "]\nclusters: {a: {tags: [" + strings.Repeat("*a, ", 60) + "]}}", "clusters.a: the keys hold more than 50000"},
-		"shared keys":         {"tags: [" + strings.Repeat("a, ", 10_000) + "]\nclusters:\n" + folders(600), "5000000 values"},
-		"clusters":            {"clusters:\n" + folders(20_001), "more than 20000 clusters"},
-		"expression":          {`name: {expr: "` + strings.Repeat("(", 1<<20) + `"}`, "longer than 10000 characters"},
+func TestAFileOverALimitIsRefusedQuickly(t *testing.T) {
+	const count = 240_000
+	for name, tc := range map[string]struct{ source, want string }{
+		"size":             {strings.Repeat("#", config.MaxBytes), "larger than 8 MiB"},
+		"items":            {"x-a: [" + strings.Repeat("a,", config.MaxBytes/3) + "]", "more than 250000 keys"},
+		"keys":             {strings.Repeat("a:\r", config.MaxBytes/4), "more than 250000 keys"},
+		"brackets":         {"x-a: " + strings.Repeat("[", count), "more than 100 levels"},
+		"braces":           {"x-a: " + strings.Repeat("{a: ", count/2), "more than 100 levels"},
+		"dashes":           {"x-a:\n" + strings.Repeat("- ", count), "more than 100 levels"},
+		"depth by aliases": {anchors(200, "a", "[*]"), "more than 100 levels"},
+		"aliases":          {anchors(40, "a", "[*, *, *, *, *, *, *, *, *]"), "more than 1000000 values"},
+		"merge keys":       {anchors(40, "{k: v}", "{<<: [*, *], a: *, b: *}"), "more than 1000000 values"},
+		"long aliases":     {anchors(1, strings.Repeat("a", 1<<20), "["+strings.Repeat("*, ", 1000)+"]"), "32 MiB"},
+		"aliased statements": {
+			`x-a: &a {Resource: "*", Action: [` + strings.Repeat("a:b, ", 1000) +
+				"]}\nqueue: {statements: [" + strings.Repeat("*a, ", 900) + "]}",
+			"more than 50000 values",
+		},
+		"aliased expressions": {
+			"x-a: &a {expr: " + strings.Repeat("a", 1000) +
+				"}\nfargate: {subnetIds: [" + strings.Repeat("*a, ", 3000) + "]}",
+			"longer than 100000 characters",
+		},
+		"aliased cluster": {
+			"x-a: &a [" + strings.Repeat("a, ", 1000) +
+				"]\nclusters: {a: {tags: [" + strings.Repeat("*a, ", 60) + "]}}",
+			"clusters.a: the keys contain more than 50000",
+		},
+		"shared keys": {
+			"tags: [" + strings.Repeat("a, ", 10_000) + "]\nclusters:\n" + folders(600),
+			"5000000 values",
+		},
+		"clusters":   {"clusters:\n" + folders(20_001), "more than 20000 clusters"},
+		"expression": {`name: {expr: "` + strings.Repeat("(", 1<<20) + `"}`, "longer than 10000 characters"},
 	} {
 		source := []byte(plain + tc.source)
 		var before, after runtime.MemStats
@@ -59,13 +75,13 @@ func TestPastALimitIsRefusedCheaply(t *testing.T) {
 		took := time.Since(start)
 		runtime.ReadMemStats(&after)
 
-		require.ErrorContains(t, err, tc.says, name)
+		require.ErrorContains(t, err, tc.want, name)
 		assert.Less(t, took, time.Second, name)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20), name)
 	}
 }
 
-func TestUpToALimitIsRead(t *testing.T) {
+func TestAFileWithinTheLimitsLoads(t *testing.T) {
 	want := generated(t, plain)
 	for _, rest := range []string{
 		strings.Repeat("#", config.MaxBytes-len(plain)),

@@ -10,23 +10,25 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// home is where a kind of object goes in a cloud's config.
-type home struct{ apiVersion, key, field string }
+// destination says where the objects of one Kubernetes kind go in a config: under which key, and in which field of the
+// cloud's Config struct. apiVersion is the version that the objects must have.
+type destination struct{ apiVersion, key, field string }
 
-func (c dialect) homeOf(kind string) (home, bool) {
+func destinationOf(kind string, class cloud.Class) (destination, bool) {
 	switch kind {
 	case "NodePool":
-		return home{"karpenter.sh/v1", "nodePools", "NodePools"}, true
-	case c.Class.Kind:
-		return home{c.Class.APIVersion, "nodeClasses", "NodeClasses"}, true
+		return destination{"karpenter.sh/v1", "nodePools", "NodePools"}, true
+	case class.Kind:
+		return destination{class.APIVersion, "nodeClasses", "NodeClasses"}, true
 	}
-	return home{}, false
+	return destination{}, false
 }
 
-// manifestFile is a file of Kubernetes objects, parsed.
+// manifestFile is a parsed file of Kubernetes objects. errors has its syntax errors, and err is set if it could not be
+// read.
 type manifestFile struct {
 	documents []*node
-	mistakes  Diagnostics
+	errors    Diagnostics
 	err       error
 }
 
@@ -36,32 +38,32 @@ func parseManifests(name string) manifestFile {
 		return manifestFile{err: err}
 	}
 	parsed := report{file: name}
-	documents, _ := parseAll(content, &parsed, maxDocuments)
+	documents, _ := parseDocuments(content, &parsed, maxDocuments)
 	if len(documents) == maxDocuments {
 		parsed.addf(documents[maxDocuments-1].at, nil, "the file has %d documents or more; split it", maxDocuments)
 	}
 	for _, document := range documents {
-		document.stamp(name)
+		document.setFile(name)
 	}
-	return manifestFile{documents: documents, mistakes: parsed.found}
+	return manifestFile{documents: documents, errors: parsed.diagnostics}
 }
 
-// stamp marks a node, and all in it, as being in a file other than the config.
-func (n *node) stamp(file string) {
-	if n.at.file != "" { // reached before, by an alias
+// setFile records that the node and everything in it come from the named file, not from the config.
+func (n *node) setFile(file string) {
+	if n.at.file != "" { // already visited through an alias
 		return
 	}
 	n.at.file = file
 	for _, item := range n.items {
-		item.stamp(file)
+		item.setFile(file)
 	}
 	for i := range n.entries {
 		n.entries[i].at.file = file
-		n.entries[i].value.stamp(file)
+		n.entries[i].value.setFile(file)
 	}
 }
 
-// get returns the value of a mapping's key, or an empty node at the mapping's place.
+// get returns the value of a key in a mapping. For a missing key it returns a null node at the mapping's position.
 func (n *node) get(key string) *node {
 	if at := slices.IndexFunc(n.entries, func(e entry) bool { return e.key == key }); at >= 0 {
 		return n.entries[at].value
@@ -69,30 +71,31 @@ func (n *node) get(key string) *node {
 	return &node{kind: null, at: n.at}
 }
 
-// readManifests adds the objects of the config's files to its own pools and classes.
+// readManifests reads the named files, and adds their objects to the node pools and node classes in config.
 func (d *decoder) readManifests(names []string, config reflect.Value) {
-	var all extent
+	var all treeSize
 	for i, given := range names {
 		path := []string{"manifests", check.Index(i)}
-		if d.unread[pathKey(path)] {
+		if d.rejected[pathKey(path)] {
 			continue
 		}
 		name := d.files.name(given)
-		file := once(&d.files.manifests, name, func() manifestFile { return parseManifests(name) })
+		file := cached(&d.files.manifests, name, func() manifestFile { return parseManifests(name) })
 		for _, document := range file.documents {
-			all.include(document.extent)
+			all.include(document.size)
 		}
 		switch {
 		case file.err != nil:
-			d.refuse(path, "%v", file.err)
+			d.reject(path, "%v", file.err)
 		case slices.ContainsFunc(names[:i], func(earlier string) bool { return d.files.name(earlier) == name }):
-			d.refuse(path, "%s is listed twice", name)
-		case len(file.mistakes) > 0:
-			d.found = append(d.found, file.mistakes...)
+			d.reject(path, "%s is listed twice", name)
+		case len(file.errors) > 0:
+			d.diagnostics = append(d.diagnostics, file.errors...)
 		case len(file.documents) == 0:
-			d.refuse(path, "%s holds no object", name)
-		case all.values > maxReadValues || all.bytes > maxReadBytes:
-			d.refuse(path, "the files up to here hold more than %d values or %d MiB, the limit for a cluster", maxReadValues, maxReadBytes>>20)
+			d.reject(path, "%s contains no Kubernetes object", name)
+		case all.values > maxClusterValues || all.bytes > maxClusterBytes:
+			d.reject(path, "the files up to here contain more than %d values or %d MiB, the limit for a cluster",
+				maxClusterValues, maxClusterBytes>>20)
 		default:
 			for _, document := range file.documents {
 				d.manifest(document, config)
@@ -101,29 +104,35 @@ func (d *decoder) readManifests(names []string, config reflect.Value) {
 	}
 }
 
+// manifest validates one Kubernetes object, or a List of objects, and adds it to config.
 func (d *decoder) manifest(document *node, config reflect.Value) {
-	kind, apiVersion, metadata, spec := document.get("kind"), document.get("apiVersion"), document.get("metadata"), document.get("spec")
-	home, known := d.dialect.homeOf(kind.text)
+	kind, apiVersion := document.get("kind"), document.get("apiVersion")
+	metadata, spec := document.get("metadata"), document.get("spec")
+	info := d.cloud.Info()
+	to, known := destinationOf(kind.text, info.Class)
 	name := metadata.get("name")
-	path := []string{home.key, name.text}
-	switch earlier, twice := d.places[pathKey(path)]; {
+	path := []string{to.key, name.text}
+	earlier, twice := d.positions[pathKey(path)]
+	isBeta := strings.HasSuffix(to.apiVersion, "/v1") && strings.HasSuffix(apiVersion.text, "/v1beta1")
+	switch {
 	case kind.text == "List" && len(document.get("items").items) == 0:
 		d.addf(kind.at, nil, "this List has no items")
 		return
-	case kind.text == "List": // as kubectl get prints several
+	case kind.text == "List": // kubectl get prints several objects as a List
 		for _, item := range document.get("items").items {
 			d.manifest(item, config)
 		}
 		return
-	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || (strings.HasSuffix(home.apiVersion, "/v1") && strings.HasSuffix(apiVersion.text, "/v1beta1")):
-		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, which genhcl turns into what the pinned release needs", kind.text)
+	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || isBeta:
+		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, "+
+			"and genhcl converts it to the API that karpenter.version needs", kind.text)
 		return
 	case !known:
 		d.addf(kind.at, nil, "on %s manifests takes the kinds NodePool and %s, and this is %s",
-			d.dialect.Name, d.dialect.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
+			info.Name, info.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
 		return
-	case apiVersion.text != home.apiVersion:
-		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, home.apiVersion)
+	case apiVersion.text != to.apiVersion:
+		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, to.apiVersion)
 		return
 	case name.kind != scalar || spec.kind != mapping:
 		d.addf(document.at, nil, "this %s needs metadata.name and a spec", kind.text)
@@ -138,42 +147,53 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 		}
 	}
 	for _, e := range metadata.get("annotations").entries {
-		if setting, holds := betaSettings[e.key]; holds {
-			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; write the same in the class's spec, and remove it", setting)
+		if setting, ok := betaAnnotations[e.key]; ok {
+			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; "+
+				"write the same in the class's spec, and remove the annotation", setting)
 		}
 	}
-	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), entry{key: "metadata", at: metadata.at, value: authored(metadata, d.dialect.Class)})}
-	d.member(entry{key: name.text, at: name.at, value: whole}, config.FieldByName(home.field), path[:1])
+	// In a config, metadata is a key of the spec.
+	metadataEntry := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, info.Class)}
+	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), metadataEntry)}
+	d.namedSpec(entry{key: name.text, at: name.at, value: whole}, config.FieldByName(to.field), path[:1])
 }
 
-// betaSettings names the annotations in which Karpenter 1.0 keeps what v1 has no place for.
-var betaSettings = map[string]string{
+// betaAnnotations maps the annotations in which Karpenter 1.0 stores v1beta1 settings that v1 lacks, to what messages
+// call those settings.
+var betaAnnotations = map[string]string{
 	"compatibility.karpenter.sh/v1beta1-kubelet-conversion": "kubelet settings",
 	"compatibility.karpenter.k8s.aws/v1beta1-ubuntu":        "AMI family Ubuntu",
 }
 
-// What the API server, kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's chart add to an object's metadata.
+// The metadata that tools add to an object: the API server, kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's own
+// chart.
 var (
-	addedFields = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
-	// addedKeys are the starts of labels and annotations.
-	addedKeys = []string{
-		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/", "genhcl/",
-		"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance", "kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
+	addedFields = []string{
+		"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink",
+	}
+	// addedKeyPrefixes matches labels and annotations.
+	addedKeyPrefixes = []string{
+		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/",
+		"genhcl/", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance",
+		"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
 		"karpenter.sh/nodepool-hash", "karpenter.sh/stored-version-migrated",
 		"compatibility.karpenter.sh/v1beta1-nodeclass-reference",
 	}
 )
 
-// authored returns the part of an object's metadata that someone wrote, less its name.
-func authored(metadata *node, class cloud.Class) *node {
+// userMetadata returns an object's metadata without its name, and without anything that a tool added.
+func userMetadata(metadata *node, class cloud.Class) *node {
 	kept := &node{kind: mapping, at: metadata.at}
 	for _, e := range metadata.entries {
-		if slices.Contains(addedFields, e.key) || (e.key == "finalizers" && len(e.value.items) == 1 && e.value.items[0].text == class.Finalizer) {
+		values := e.value.items
+		onlyAddedFinalizer := e.key == "finalizers" && len(values) == 1 && values[0].text == class.Finalizer
+		if slices.Contains(addedFields, e.key) || onlyAddedFinalizer {
 			continue
 		}
 		e.value = new(*e.value)
 		e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(inner entry) bool {
-			return strings.HasPrefix(inner.key, class.Hash) || slices.ContainsFunc(addedKeys, func(start string) bool { return strings.HasPrefix(inner.key, start) })
+			startsWith := func(prefix string) bool { return strings.HasPrefix(inner.key, prefix) }
+			return startsWith(class.HashPrefix) || slices.ContainsFunc(addedKeyPrefixes, startsWith)
 		})
 		kept.entries = append(kept.entries, e)
 	}

@@ -9,30 +9,32 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// linked turns a comment's "docs/page.md#section" into a link from another page.
+// linked turns each "docs/page.md#section" in a comment into a Markdown link that works from docs/keys.md.
 func linked(text string) string {
 	return regexp.MustCompile(`docs/(([\w-]+\.md)(#[\w-]+)?)`).ReplaceAllString(text, "[$2]($1)")
 }
 
+// rows writes a table row for each key of the struct t, and for the keys of its sections.
 func (g *generator) rows(out *bytes.Buffer, t reflect.Type, prefix string) {
 	for _, f := range fieldsOf(t) {
-		_, words := g.value(f.Type, reading(f.Tag))
-		if reading(f.Tag).shape().Required {
+		_, words := g.value(f.Type, fieldTag(f.Tag))
+		if fieldTag(f.Tag).shape().Required {
 			words += ", required"
 		}
 		fmt.Fprintf(out, "| `%s%s` | %s | %s |\n", prefix, f.key, words, linked(g.description(t, f)))
-		if inner := f.Type; strings.Contains(words, "section") {
-			joint := "."
+		if strings.Contains(words, "section") {
+			inner, separator := f.Type, "."
 			if inner.Kind() == reflect.Slice {
-				joint = "[]."
+				separator = "[]."
 			}
 			if inner.Kind() != reflect.Struct {
 				inner = inner.Elem()
 			}
-			g.rows(out, inner, prefix+f.key+joint)
+			g.rows(out, inner, prefix+f.key+separator)
 		}
 	}
 }
@@ -46,16 +48,18 @@ func TestTheManualListsEveryKey(t *testing.T) {
 		return slices.Collect(strings.Lines(rows.String()))
 	}
 	table := func(heading string, rows []string) {
-		fmt.Fprintf(&out, "\n## %s\n\n| Key | Takes | Meaning |\n| --- | --- | --- |\n%s", heading, strings.Join(rows, ""))
+		const header = "| Key | Takes | Meaning |\n| --- | --- | --- |\n"
+		fmt.Fprintf(&out, "\n## %s\n\n"+header+"%s", heading, strings.Join(rows, ""))
 	}
-	common := rowsOf(dialects()[0].file)
-	for _, c := range dialects() {
-		own := rowsOf(c.file)
+	common := rowsOf(fileType(cloud.AWS))
+	for _, c := range cloud.All {
+		own := rowsOf(fileType(c))
 		common = slices.DeleteFunc(common, func(row string) bool { return !slices.Contains(own, row) })
 	}
 	table("Every cloud", common)
-	for _, c := range dialects() {
-		table(c.Name, slices.DeleteFunc(rowsOf(c.file), func(row string) bool { return slices.Contains(common, row) }))
+	for _, c := range cloud.All {
+		isCommon := func(row string) bool { return slices.Contains(common, row) }
+		table(c.Info().Name, slices.DeleteFunc(rowsOf(fileType(c)), isCommon))
 	}
 	for _, s := range shared {
 		table(s.name, rowsOf(s.of))

@@ -7,9 +7,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// overlay lays one cluster's keys over a fleet's shared ones. Mappings merge, null
-// removes, and anything else replaces. Every value keeps its place in the file.
-func overlay(shared, own *node, file reflect.Type) *node {
+// withOverrides returns a fleet's shared keys, overridden by one cluster's own keys. Mappings are merged, null removes
+// a key, and any other value replaces the shared value. Every value keeps its position in the file.
+func withOverrides(shared, own *node, file reflect.Type) *node {
 	if own == nil || own.kind == null {
 		return shared
 	}
@@ -18,65 +18,67 @@ func overlay(shared, own *node, file reflect.Type) *node {
 
 var freeForm = reflect.TypeFor[tf.Object]()
 
-// merge needs the type, since our own keys have several spellings and the user's have
-// one. It is nil below a map of text.
-func merge(base, top *node, t reflect.Type, how reading) *node {
+// merge returns base overridden by top. t is the Go type that the result will be decoded into, or nil inside a map of
+// text. The type is needed to match keys: a config key has several spellings (subnetIds, subnet_ids), but a key that
+// the user chooses, such as a tag, must match exactly.
+func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 	if !isMapping(top) {
 		return top
 	}
 	if base == nil || !isMapping(base) {
 		base = &node{}
 	}
-	base, top = how.unwrap(base), how.unwrap(top)
+	base, top = tag.unwrap(base), tag.unwrap(top)
 	fields, isBackend := fieldsOf(t), t == reflect.TypeFor[tf.Backend]()
-	spell := func(key string) string { return key }
+	normalize := func(key string) string { return key }
 	if len(fields) > 0 || isBackend {
-		spell = fold
+		normalize = fold
 	}
 
 	merged := &node{kind: mapping, at: top.at, entries: make([]entry, 0, len(base.entries)+len(top.entries))}
 	inherited := make(map[string]*node, len(base.entries))
 	for _, e := range slices.Backward(base.entries) {
-		inherited[spell(e.key)] = e.value
+		inherited[normalize(e.key)] = e.value
 	}
-	settled := make(map[string]bool, len(top.entries))
+	overridden := make(map[string]bool, len(top.entries))
 	for _, e := range top.entries {
-		key := spell(e.key)
-		var of field
+		key := normalize(e.key)
+		var target field
 		if i := slices.IndexFunc(fields, func(f field) bool { return f.folded == key }); i >= 0 {
-			of = fields[i]
+			target = fields[i]
 		} else if t != nil && t.Kind() == reflect.Map {
-			of.Type = t.Elem()
+			target.Type = t.Elem()
 		} else if t == freeForm {
-			of.Type = t
+			target.Type = t
 		}
 		switch {
-		case e.merged && settled[key]:
+		case e.merged && overridden[key]:
 			continue
 		case e.value.kind != null:
-			e.value = merge(inherited[key], e.value, of.Type, reading(of.Tag))
+			e.value = merge(inherited[key], e.value, target.Type, fieldTag(target.Tag))
 			merged.entries = append(merged.entries, e)
-		case e.value.text != "" && inherited[key] != nil: // null, spelled out. The key may be another cloud's.
-		case len(fields) > 0 && of.Type == nil: // unknown, which the decoder will say
+		case e.value.text != "" && inherited[key] != nil: // null removes the shared key, even another cloud's key
+		case len(fields) > 0 && target.Type == nil: // an unknown key, kept so that the decoder reports it
 			merged.entries = append(merged.entries, e)
-		case t == freeForm && inherited[key] == nil: // nothing of ours to remove, so it is the chart's default that goes
+		case t == freeForm && inherited[key] == nil: // Helm gets the null, and removes the chart's default
 			merged.entries = append(merged.entries, e)
-		case e.value.text != "": // with nothing to remove
-		case inherited[key] != nil && (of.Type == nil || !isOptionalSection(of.Type)):
-			continue // a key with no value is no key
+		case e.value.text != "": // null, but there is no shared key to remove
+		case inherited[key] != nil && (target.Type == nil || !isOptionalSection(target.Type)):
+			continue // a key with no value is ignored, so the shared value stays
 		default:
 			merged.entries = append(merged.entries, e)
 		}
-		settled[key] = true
+		overridden[key] = true
 	}
 	if isBackend && len(merged.entries) > 0 {
-		return merged // there is only one, so another kind replaces it
+		return merged // a config has one backend, so the cluster's type replaces the shared type
 	}
-	own := merged.entries
-	merged.entries = slices.Concat(slices.DeleteFunc(slices.Clone(base.entries), func(e entry) bool { return settled[spell(e.key)] }), own)
+	kept := slices.DeleteFunc(slices.Clone(base.entries), func(e entry) bool { return overridden[normalize(e.key)] })
+	merged.entries = slices.Concat(kept, merged.entries)
 	return merged
 }
 
+// isMapping reports whether n is a mapping other than {expr: SOURCE}.
 func isMapping(n *node) bool {
 	_, isExpression := expression(n)
 	return n.kind == mapping && !isExpression

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,40 +13,41 @@ import (
 
 type kind string
 
-// Each kind is spelled as a message names it.
+// The value of each kind is what error messages call it.
 const (
 	null    kind = "nothing"
 	scalar  kind = "a single value"
 	list    kind = "a list"
 	mapping kind = "a mapping"
-	invalid kind = "a mistake" // already reported
+	invalid kind = "an invalid value" // the parser has already reported the error
 )
 
-// node is YAML with its aliases and merge keys resolved. A scalar keeps its
-// spelling, so that 1.10 does not become 1.1. Aliases share a node.
+// node is a YAML or JSON value, with aliases and merge keys resolved. A scalar keeps its spelling, so that 1.10 does
+// not become 1.1. All aliases of an anchor share one node.
 type node struct {
 	kind    kind
 	at      position
 	text    string
 	boolean bool // true or false, unquoted
-	quoted  bool // or otherwise marked as text
+	quoted  bool // in quotes, in a block, or tagged !!str
 	items   []*node
 	entries []entry
-	extent  extent
+	size    treeSize
 }
 
+// entry is one key of a mapping, with its value.
 type entry struct {
 	key    string
 	at     position
 	value  *node
-	merged bool // by <<, and so weaker than the entries before it
+	merged bool // comes from a << key, so earlier entries override it
 }
 
-// extent is the size of a node with its aliases written out.
-type extent struct{ values, bytes, depth int }
+// treeSize is the size of a node and everything in it, with aliases expanded.
+type treeSize struct{ values, bytes, depth int }
 
-func (e *extent) include(inner extent) {
-	e.values, e.bytes, e.depth = e.values+inner.values, e.bytes+inner.bytes, max(e.depth, inner.depth+1)
+func (s *treeSize) include(inner treeSize) {
+	s.values, s.bytes, s.depth = s.values+inner.values, s.bytes+inner.bytes, max(s.depth, inner.depth+1)
 }
 
 const (
@@ -55,36 +57,49 @@ const (
 	mergeTag = "!!merge"
 )
 
-// plainTags change nothing that we read.
-var plainTags = []string{"!", textTag, "!!int", "!!float", "!!timestamp", "!!map", "!!seq", nullTag, boolTag, mergeTag}
-
-// resolver turns the parser's tree into nodes.
-type resolver struct {
-	*report
-	anchors map[*yaml.Node]*node
-	aliased extent
-	gaveUp  bool
+// supportedTags lists the standard YAML tags, which need no special handling. Any other tag, such as !Ref, is an error.
+var supportedTags = []string{
+	"!", textTag, "!!int", "!!float", "!!timestamp", "!!map", "!!seq", nullTag, boolTag, mergeTag,
 }
 
-// resolve returns false if the documents are past a limit.
+// jsonComment matches a JSON comment, alone or after a number or a keyword. YAML would read it as part of a value.
+var jsonComment = regexp.MustCompile(`^(-?\d[\d.eE+-]*|true|false|null)?\s*/[/*]`)
+
+const notAComment = "a // or /* comment " + jsonOnly + "; rename the file, use #, or "
+
+// resolver turns the YAML library's tree into nodes.
+type resolver struct {
+	*report
+	anchors   map[*yaml.Node]*node
+	aliased   treeSize // the total size of all aliases so far
+	overLimit bool
+	// inBraces is true if the whole document is written in braces, as JSON is.
+	inBraces bool
+}
+
+// resolve returns the root node of each document. It returns false if the documents exceed a limit.
 func resolve(documents []*yaml.Node, r *report) ([]*node, bool) {
 	resolver := &resolver{report: r, anchors: map[*yaml.Node]*node{}}
 	roots := make([]*node, len(documents))
 	for i, document := range documents {
+		resolver.inBraces = document.Style&yaml.FlowStyle != 0
 		roots[i] = resolver.node(document, nil)
 	}
-	return roots, !resolver.gaveUp
+	return roots, !resolver.overLimit
 }
 
 func (r *resolver) node(source *yaml.Node, path []string) *node {
-	if source.Kind == yaml.AliasNode && !r.gaveUp {
+	if source.Kind == yaml.AliasNode && !r.overLimit {
 		return r.alias(source, path)
 	}
-	n := &node{kind: invalid, at: positionOf(source), text: source.Value, extent: extent{values: 1, bytes: len(source.Value)}}
+	n := &node{kind: invalid, at: positionOf(source), text: source.Value}
+	n.size = treeSize{values: 1, bytes: len(source.Value)}
 	switch {
-	case r.gaveUp:
-	case source.Style&yaml.TaggedStyle != 0 && !slices.Contains(plainTags, source.Tag):
+	case r.overLimit:
+	case source.Style&yaml.TaggedStyle != 0 && !slices.Contains(supportedTags, source.Tag):
 		r.addf(n.at, path, "the YAML tag %s is not supported; write the value itself, or {expr: ...}", source.Tag)
+	case r.inBraces && source.Style == 0 && jsonComment.MatchString(source.Value):
+		r.addf(n.at, path, notAComment+"put quotes around the value")
 	case source.Kind == yaml.MappingNode:
 		n.kind = mapping
 		r.fillMapping(n, source, path)
@@ -92,7 +107,7 @@ func (r *resolver) node(source *yaml.Node, path []string) *node {
 		n.kind, n.items = list, make([]*node, len(source.Content))
 		for i, item := range source.Content {
 			n.items[i] = r.node(item, child(path, check.Index(i)))
-			n.extent.include(n.items[i].extent)
+			n.size.include(n.items[i].size)
 		}
 	case source.Tag == nullTag:
 		n.kind = null
@@ -100,9 +115,9 @@ func (r *resolver) node(source *yaml.Node, path []string) *node {
 		n.kind, n.boolean = scalar, source.Tag == boolTag
 		n.quoted = source.Style != 0 && source.Tag == textTag
 	}
-	if n.extent.depth > maxDepth && !r.gaveUp {
+	if n.size.depth > maxDepth && !r.overLimit {
 		r.addf(n.at, nil, "%v", errTooDeep)
-		r.gaveUp = true
+		r.overLimit = true
 	}
 	if source.Anchor != "" {
 		r.anchors[source] = n
@@ -113,27 +128,30 @@ func (r *resolver) node(source *yaml.Node, path []string) *node {
 func (r *resolver) alias(source *yaml.Node, path []string) *node {
 	n, complete := r.anchors[source.Alias]
 	if !complete {
-		r.addf(positionOf(source), path, "no anchor &%s is complete above this alias", source.Value)
+		r.addf(positionOf(source), path,
+			"the anchor &%s must end before this alias; a value cannot contain itself", source.Value)
 		return &node{kind: invalid, at: positionOf(source)}
 	}
-	if r.aliased.include(n.extent); r.aliased.values > maxAliasedValues || r.aliased.bytes > maxAliasedBytes {
-		r.addf(positionOf(source), nil, "the aliases up to here stand for more than %d values or %d MiB, the limit for a config",
+	r.aliased.include(n.size)
+	if r.aliased.values > maxAliasedValues || r.aliased.bytes > maxAliasedBytes {
+		r.addf(positionOf(source), nil,
+			"the aliases up to here expand to more than %d values or %d MiB, the limit for a config",
 			maxAliasedValues, maxAliasedBytes>>20)
-		r.gaveUp = true
+		r.overLimit = true
 	}
 	return n
 }
 
 func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 	var merged []entry
-	first := map[string]position{} // by the key as Terraform would spell it
+	first := map[string]position{} // by the key in Unicode NFC, which is how Terraform compares keys
 	add := func(e entry) {
 		key := norm.NFC.String(e.key)
 		if earlier, twice := first[key]; !twice {
 			first[key] = e.at
 			n.entries = append(n.entries, e)
-			n.extent.include(e.value.extent)
-			n.extent.bytes += len(key)
+			n.size.include(e.value.size)
+			n.size.bytes += len(key)
 		} else if !e.merged {
 			r.setTwice(e.at, child(path, e.key), earlier)
 		}
@@ -144,7 +162,7 @@ func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 			continue
 		}
 		if pair[0].Style == 0 && (strings.HasPrefix(pair[0].Value, "//") || strings.HasPrefix(pair[0].Value, "/*")) {
-			r.addf(positionOf(pair[0]), path, "%s starts a comment only in valid JSON; write #, or put quotes round the key", pair[0].Value[:2])
+			r.addf(positionOf(pair[0]), path, notAComment+"put quotes around the key")
 			continue
 		}
 		key := r.node(pair[0], path)
@@ -153,7 +171,7 @@ func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 		case scalar, null:
 			add(entry{key: key.text, at: key.at, value: value})
 		case list, mapping:
-			r.addf(key.at, path, "a key must be text; put quotes round a value that starts with {{")
+			r.addf(key.at, path, "a key must be text; put quotes around a value that starts with {{")
 		case invalid:
 		}
 	}
@@ -163,7 +181,7 @@ func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 	}
 }
 
-// merged returns the entries that a << key brings, the strongest first.
+// merged returns the entries that a << key adds. Earlier entries override later ones.
 func (r *resolver) merged(source *yaml.Node, path []string) []entry {
 	value := r.node(source, path)
 	sources := []*node{value}

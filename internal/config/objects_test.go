@@ -13,16 +13,18 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-func TestWhatSpecsBecome(t *testing.T) {
+func TestSpecsBecomeTheExpectedObjects(t *testing.T) {
 	for _, file := range cases(t, "objects") {
 		t.Run(file.Name, func(t *testing.T) {
 			version, _, _ := strings.Cut(file.Name, " ")
 			source, expectations, _ := strings.Cut(string(file.Data), "---\n")
-			loaded, err := load("f", []byte("cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: "+version+"}\n"+source))
+			source = "cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: " + version + "}\n" + source
+			loaded, err := load("f", []byte(source))
 			require.NoError(t, err)
 			objects := map[string]tf.Object{}
 			for _, object := range loaded.Objects() {
-				objects[values.Text(values.Get(object, "kind"))+"/"+values.Text(values.Get(object, "metadata", "name"))] = object
+				kind, name := values.Get(object, "kind"), values.Get(object, "metadata", "name")
+				objects[values.Text(kind)+"/"+values.Text(name)] = object
 			}
 
 			var wanted map[string]json.RawMessage

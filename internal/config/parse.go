@@ -2,63 +2,63 @@ package config
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/tidwall/jsonc"
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/genhcl/genhcl/internal/lazy"
+	"github.com/genhcl/genhcl/internal/textfile"
 )
 
-// parse returns the file's one document, or false if there is none to be had.
-func parse(content []byte, r *report) (*node, bool) {
-	documents, ok := parseAll(content, r, 2)
+// parseConfig returns the only document of a config file, or false if the file cannot be used.
+func parseConfig(content []byte, r *report) (*node, bool) {
+	documents, ok := parseDocuments(content, r, 2)
 	switch {
 	case !ok:
 	case len(documents) == 0:
 		r.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
 	case len(documents) > 1:
-		r.addf(documents[1].at, nil, "a second YAML document starts here; a config is one document, so remove the separator above, "+
-			"or move Kubernetes objects to a file under manifests")
+		r.addf(documents[1].at, nil, "a second YAML document starts here; a config is one document, "+
+			"so remove the separator above, or move Kubernetes objects to a file under manifests")
 	default:
 		return documents[0], true
 	}
 	return nil, false
 }
 
-// parseAll returns up to most of the documents that have any content, or false if the file cannot be read.
-func parseAll(content []byte, r *report, most int) ([]*node, bool) {
+// parseDocuments parses the content of r.file, and returns up to limit documents that are not empty. A file whose name
+// ends in .json or .jsonc is JSON, and any other file is YAML. It returns false if the file cannot be used.
+func parseDocuments(content []byte, r *report, limit int) ([]*node, bool) {
 	if len(content) > MaxBytes {
-		r.addf(startOfFile, nil, "the file is larger than %d MiB, the limit for a config; is it the right file?", MaxBytes>>20)
+		r.addf(startOfFile, nil, "the file is larger than %d MiB, the limit for a config; is it the right file?",
+			MaxBytes>>20)
 		return nil, false
 	}
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if err != nil || !utf8.Valid(content) || bytes.ContainsRune(content, 0) {
-		r.addf(startOfFile, nil, "the file is not UTF-8 text; save it as UTF-8")
+	text, err := textfile.Decode(content)
+	if err != nil {
+		r.addf(startOfFile, nil, "the file %v", err)
 		return nil, false
 	}
-	if marks(content) > maxMarks {
-		r.addf(startOfFile, nil, "the file has more than %d keys, list items, commas and brackets, the limit for a config; is it the right file?", maxMarks)
+	if countSeparators(text) > maxSeparators {
+		r.addf(startOfFile, nil, "the file has more than %d keys, list items, commas and brackets, "+
+			"the limit for a config; is it the right file?", maxSeparators)
 		return nil, false
 	}
 
-	// As kubectl does. Otherwise block text at the end of the file would lose its last line break.
-	if !bytes.HasSuffix(content, []byte("\n")) {
-		content = append(content, '\n')
+	var documents []*yaml.Node
+	var ok bool
+	switch strings.ToLower(filepath.Ext(r.file)) {
+	case ".json", ".jsonc":
+		documents, ok = parseJSON(text, r)
+	default:
+		documents, ok = parseYAML(text, r, limit)
 	}
-	respelled, isJSON := forParser(content)
-	documents, err := firstDocuments(respelled, isJSON, most)
-	if err != nil {
-		at, message := explainSyntax(err, string(content))
-		r.addf(at, nil, "%s", message)
+	if !ok {
 		return nil, false
 	}
 	return resolve(documents, r)
@@ -66,83 +66,54 @@ func parseAll(content []byte, r *report, most int) ([]*node, bool) {
 
 var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the limit for a config", maxDepth)
 
-func firstDocuments(content []byte, isJSON bool, most int) ([]*yaml.Node, error) {
-	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+// The YAML library refuses the directive %YAML 1.2, and has no option to allow it. The version changes nothing else in
+// how the library reads a file.
+var versionDirective = regexp.MustCompile(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
+
+// parseYAML returns up to limit documents that are not empty. It reports a syntax error to r, and then returns false.
+func parseYAML(text []byte, r *report, limit int) ([]*yaml.Node, bool) {
+	text = versionDirective.ReplaceAll(text, []byte("${1}1"))
+	// kubectl adds this newline too. Without it, a block of text at the end of the file would lose its last line break.
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	depthLimit := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > maxDepth {
 			return errTooDeep
 		}
 		return nil
 	}))
-	// Unless it follows this, the parser holds all of a JSON file's tokens at once, in
-	// case the whole turns out to be a key.
-	var lead string
-	if isJSON {
-		lead = "--- "
-	}
-	loader, err := yaml.NewLoader(io.MultiReader(strings.NewReader(lead), bytes.NewReader(content)), yaml.WithPlugin(limits))
+	loader, err := yaml.NewLoader(bytes.NewReader(text), yaml.WithPlugin(depthLimit))
 	var documents []*yaml.Node
-	for err == nil && len(documents) < most {
+	for err == nil && len(documents) < limit {
 		var document yaml.Node
 		if err = loader.Load(&document); err == nil && document.Content[0].Tag != nullTag {
 			documents = append(documents, document.Content[0])
-			shiftFirstLine(document.Content[0], len(lead))
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
+	if err != nil && !errors.Is(err, io.EOF) {
+		at, message := explainYAMLError(err, string(text))
+		r.addf(at, nil, "%s", message)
+		return nil, false
 	}
-	return documents, err
+	return documents, true
 }
 
-func shiftFirstLine(source *yaml.Node, columns int) {
-	if source.Line == 1 && columns > 0 {
-		source.Column -= columns
-		for _, inner := range source.Content {
-			shiftFirstLine(inner, columns)
-		}
-	}
+const jsonOnly = "works only in a file whose name ends in .json or .jsonc"
+
+// syntaxHints gives the usual cause of a syntax error on a line that matches a pattern.
+var syntaxHints = []struct{ pattern, hint string }{
+	{`\\u[dD][89abAB]`, "an escaped surrogate pair " + jsonOnly + "; rename the file, or write the character itself"},
+	{`(^|[\s",\]}])/[/*](\s|$)`, "a // or /* comment " + jsonOnly + "; rename the file, or use #"},
+	{`^ *\t`, "indent with spaces, not tabs"},
+	{"^ *```", "remove the lines of backticks, which are Markdown"},
+	{`\{\s*expr:`, "put quotes around an expression that contains brackets, braces or commas"},
+	{`\$\{`, "put quotes around text that contains ${; for a Terraform expression write {expr: ...}"},
+	{`[\s\[]\*([\s,\]}]|$)`, `put quotes around a star: "*"`},
 }
 
-var (
-	versionDirective = lazy.Regexp(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
-	jsonEscape       = lazy.Regexp(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
-)
-
-// forParser respells what the parser would refuse or misread: the directive %YAML 1.2,
-// comments in JSON, and the surrogate pairs by which JSON escapes a rare character.
-func forParser(content []byte) (respelled []byte, isJSON bool) {
-	if bytes.Contains(content, []byte("%YAML")) {
-		content = versionDirective.Get().ReplaceAll(content, []byte("${1}1"))
-	}
-	blanked := jsonc.ToJSON(content) // keeps every position
-	if !json.Valid(blanked) {
-		return content, false
-	}
-	// YAML takes no tab at the start of a document's line, and JSON has none in a string.
-	return jsonEscape.Get().ReplaceAllFunc(bytes.ReplaceAll(blanked, []byte("\t"), []byte(" ")), func(escape []byte) []byte {
-		var character string
-		if len(escape) == len(`\\`) || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &character) != nil {
-			return escape
-		}
-		return []byte(character)
-	}), true
-}
-
-// syntaxHints gives, for what a faulty line looks like, the usual cause.
-var syntaxHints = []struct {
-	line lazy.Pattern
-	hint string
-}{
-	{lazy.Regexp(`^ *\t`), "indent with spaces, not tabs"},
-	{lazy.Regexp("^ *```"), "remove the lines of backticks, which are Markdown"},
-	{lazy.Regexp(`\{\s*expr:`), "put quotes round an expression that holds brackets, braces or commas"},
-	{lazy.Regexp(`\$\{`), "put quotes round text that holds ${; for a Terraform expression write {expr: ...}"},
-	{lazy.Regexp(`[\s\[]\*([\s,\]}]|$)`), `put quotes round a star: "*"`},
-}
-
-var noBreakSpace = lazy.Regexp(`^[ -]*([\w-]+:)?\x{A0}`)
-
-func explainSyntax(err error, content string) (position, string) {
+// explainYAMLError returns the position of a syntax error in text, and a message with the likely cause.
+func explainYAMLError(err error, text string) (position, string) {
 	syntax, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return startOfFile, "not valid YAML: " + err.Error()
@@ -152,26 +123,27 @@ func explainSyntax(err error, content string) (position, string) {
 		return at, syntax.Message
 	}
 	message := "not valid YAML: " + syntax.Message
+	noBreakSpace := regexp.MustCompile(`^[ -]*([\w-]+:)?\x{A0}`)
 	number := 0
-	for line := range strings.Lines(content) {
-		if number++; number > at.line {
-			break
-		}
-		// The parser trips only on a later line.
+	for line := range strings.Lines(text) {
+		number++
+		// Earlier lines are searched too, because the parser fails only on a line after a no-break space.
 		if noBreakSpace.MatchString(line) {
-			return at, fmt.Sprintf("%s; line %d holds a no-break space (U+00A0), where YAML needs a plain one", message, number)
+			const format = "%s; line %d contains a no-break space (U+00A0); replace it with a normal space"
+			return at, fmt.Sprintf(format, message, number)
 		}
 		if number < at.line {
 			continue
 		}
 		for _, known := range syntaxHints {
-			if known.line.MatchString(line) {
+			if regexp.MustCompile(known.pattern).MatchString(line) {
 				return at, message + "; " + known.hint
 			}
 		}
+		break
 	}
 	if start := syntax.ContextMark.Line; start > 0 && start != at.line {
-		message += fmt.Sprintf(", in what starts on line %d", start)
+		message += fmt.Sprintf(", in the value that starts on line %d", start)
 	}
 	return at, message
 }

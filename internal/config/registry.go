@@ -9,7 +9,7 @@ import (
 
 type account cloud.Account
 
-// group is a set of accounts: those with one ID, one profile, and so on.
+// group is a set of accounts, such as all accounts with a certain ID. The zero group contains every account.
 type group struct{ by, value string }
 
 const (
@@ -19,7 +19,7 @@ const (
 	noIDWithProfile = "no id, and profile"
 )
 
-// groups returns those that the account is in. The zero group holds every account.
+// groups returns the groups that contain the account.
 func (a account) groups() []group {
 	if a.ID != "" {
 		return []group{{}, {byProfile, a.Profile}, {byID, a.ID}}
@@ -27,8 +27,8 @@ func (a account) groups() []group {
 	return []group{{}, {byProfile, a.Profile}, {noID, ""}, {noIDWithProfile, a.Profile}}
 }
 
-// rivals returns the groups of the accounts that may be the same.
-func (a account) rivals() []group {
+// possiblySame returns the groups of all accounts that could be the same account as a, by the rule in [cloud.Account].
+func (a account) possiblySame() []group {
 	switch {
 	case a.ID == "" && a.Profile == "":
 		return []group{{}}
@@ -45,56 +45,60 @@ type owner struct {
 	account account
 }
 
-// registry holds who has claimed each thing. Most have one owner. One that thousands of
-// accounts each have, such as a role of a fixed name, must be as quick to look up.
+// registry records which cluster of a fleet owns each resource, in order to find conflicts.
+//
+// Most resources have one owner, which is stored in first. But a role with a fixed name may exist once in each of
+// thousands of accounts. So later indexes the further owners by account group, which avoids comparing every pair.
 type registry struct {
-	first map[cloud.Thing]*owner
-	later map[cloud.Thing]map[group]*owner
+	first map[cloud.Resource]*owner
+	later map[cloud.Resource]map[group]*owner
 }
 
 func newRegistry() registry {
-	return registry{first: map[cloud.Thing]*owner{}, later: map[cloud.Thing]map[group]*owner{}}
+	return registry{first: map[cloud.Resource]*owner{}, later: map[cloud.Resource]map[group]*owner{}}
 }
 
-// claim notes an owner, or returns an earlier one that may be in the same account.
-func (r registry) claim(t cloud.Thing, by *owner) *owner {
-	first, taken := r.first[t]
+// claim records by as an owner of the resource, and returns nil. If the resource already has an owner that could be in
+// the same account, claim returns that owner instead.
+func (r registry) claim(resource cloud.Resource, by *owner) *owner {
+	first, taken := r.first[resource]
 	if !taken {
-		r.first[t] = by
+		r.first[resource] = by
 		return nil
 	}
-	for _, rival := range by.account.rivals() {
-		if slices.Contains(first.account.groups(), rival) {
+	for _, candidate := range by.account.possiblySame() {
+		if slices.Contains(first.account.groups(), candidate) {
 			return first
-		} else if other := r.later[t][rival]; other != nil {
+		} else if other := r.later[resource][candidate]; other != nil {
 			return other
 		}
 	}
-	if r.later[t] == nil {
-		r.later[t] = map[group]*owner{}
+	if r.later[resource] == nil {
+		r.later[resource] = map[group]*owner{}
 	}
 	for _, g := range by.account.groups() {
-		r.later[t][g] = by
+		r.later[resource][g] = by
 	}
 	return nil
 }
 
-// add notes a cluster's claims, and returns those that another has made before.
-func (r registry) add(folder string, h cloud.Holdings) (clashes check.Problems) {
-	inAccount := &owner{folder, account(h.Account)}
-	for _, c := range h.Claims {
+// add records a cluster's claims, and returns a problem for each resource that an earlier cluster owns.
+func (r registry) add(folder string, claims cloud.Claims) (conflicts check.Problems) {
+	inAccount := &owner{folder, account(claims.Account)}
+	for _, c := range claims.List {
 		by := inAccount
 		if c.AnyAccount {
 			by = &owner{folder: folder}
 		}
-		other := r.claim(c.Thing, by)
+		other := r.claim(c.Resource, by)
 		if other == nil {
 			continue
 		}
-		if !c.AnyAccount && (other.account.ID == "" || h.Account.ID == "") {
-			c.WayOut += "; if they are in different accounts, give each its " + h.AccountKey
+		if !c.AnyAccount && (other.account.ID == "" || claims.Account.ID == "") {
+			c.Fix += "; if they are in different accounts, give each its " + claims.AccountKey
 		}
-		clashes.Addf(c.Field, "would share %s %s with %s.%s; %s", c.Kind, c.Shown, fleetKey, other.folder, c.WayOut)
+		conflicts.Addf(c.Field, "would share %s %s with %s.%s; %s",
+			c.Kind, c.DisplayName, fleetKey, other.folder, c.Fix)
 	}
-	return clashes
+	return conflicts
 }

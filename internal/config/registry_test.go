@@ -12,22 +12,23 @@ import (
 )
 
 func TestTheRegistryFindsWhatComparingAllPairsWould(t *testing.T) {
-	mayBe := func(a, b account) bool {
+	mayBeSame := func(a, b account) bool {
 		if a.ID != "" && b.ID != "" {
 			return a.ID == b.ID
 		}
 		return a.Profile == "" || b.Profile == "" || a.Profile == b.Profile
 	}
 	testkit.Property(t, func(t *rapid.T) {
-		owners, accepted, some := newRegistry(), []account{}, rapid.SampledFrom([]string{"a", "b", "c", ""})
+		owners, accepted, names := newRegistry(), []account{}, rapid.SampledFrom([]string{"a", "b", "c", ""})
 		for range 6 {
-			next := account{some.Draw(t, "id"), some.Draw(t, "profile")}
-			other := owners.claim(cloud.Thing{Name: "role"}, &owner{account: next})
-			require.Equal(t, slices.ContainsFunc(accepted, func(a account) bool { return mayBe(a, next) }), other != nil)
+			next := account{names.Draw(t, "id"), names.Draw(t, "profile")}
+			other := owners.claim(cloud.Resource{Name: "role"}, &owner{account: next})
+			conflicts := slices.ContainsFunc(accepted, func(a account) bool { return mayBeSame(a, next) })
+			require.Equal(t, conflicts, other != nil)
 			if other == nil {
 				accepted = append(accepted, next)
 			} else {
-				require.True(t, mayBe(other.account, next))
+				require.True(t, mayBeSame(other.account, next))
 			}
 		}
 	})

@@ -2,8 +2,8 @@ package config
 
 import _ "embed" // for the schema
 
-// Schema is the config's JSON Schema. Its descriptions are the structs' comments,
-// which a binary lacks, so make golden writes it and a test holds it against them.
+// Schema is the JSON Schema of a config. Its descriptions come from the comments on the structs, which are not
+// available at run time. So make golden generates the file, and a test checks that it is up to date.
 //
 //go:embed schema.json
 var Schema string

@@ -19,19 +19,19 @@ import (
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// generator makes the JSON Schema and the manual's list of keys from the structs:
-// their types, validate tags and comments.
+// generator builds the JSON Schema and the manual's list of keys from the structs' types, tags and comments.
 type generator struct {
 	t        *testing.T
 	comments map[string]string
 	defined  jsonschema.Definitions
 }
 
-// shared holds the structs that several keys take, or that are large. Each is described once, by itself.
+// shared lists the structs that are large or that several keys use. Each gets its own definition and its own table.
 var shared = []struct {
 	name string
 	of   reflect.Type
@@ -59,7 +59,7 @@ func newGenerator(t *testing.T) *generator {
 	const module = "github.com/genhcl/genhcl"
 	t.Chdir(testkit.Root(t))
 	var reflector jsonschema.Reflector
-	for _, dir := range []string{"infra", "internal/config"} {
+	for _, dir := range []string{"infra", "internal/cloud"} {
 		require.NoError(t, reflector.AddGoComments(module, dir, jsonschema.WithFullComment()))
 	}
 	return &generator{t: t, comments: reflector.CommentMap, defined: jsonschema.Definitions{}}
@@ -88,9 +88,9 @@ func anyOf(choices ...*jsonschema.Schema) *jsonschema.Schema {
 	return &jsonschema.Schema{AnyOf: choices}
 }
 
-func arrayOf(item *jsonschema.Schema, how reading) *jsonschema.Schema {
+func arrayOf(item *jsonschema.Schema, tag fieldTag) *jsonschema.Schema {
 	array := &jsonschema.Schema{Type: "array", Items: item}
-	if how.is(single) {
+	if tag.has(single) {
 		return anyOf(item, array)
 	}
 	return array
@@ -112,7 +112,7 @@ func textSchema(shape check.Shape) *jsonschema.Schema {
 		}
 		return enum
 	}
-	text := ofType("string", "number") // an editor reads 1.10 as a number; we read its spelling
+	text := ofType("string", "number") // an editor sees 1.10 as a number, but the loader reads it as text
 	text.Pattern = shape.Pattern
 	if shape.Longest > 0 {
 		text.MaxLength = new(uint64(shape.Longest))
@@ -120,9 +120,15 @@ func textSchema(shape check.Shape) *jsonschema.Schema {
 	return text
 }
 
-// value mirrors decoder.decode. It returns the schema, and the type in the manual's words.
-func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, string) {
-	shape := how.shape()
+// value returns the schema of a field of type t, and the manual's description of that type. It has the same cases as
+// decoder.decode.
+func (g *generator) value(t reflect.Type, tag fieldTag) (*jsonschema.Schema, string) {
+	shape := tag.shape()
+	if t == reflect.TypeFor[cloud.Key]() {
+		for _, c := range cloud.All {
+			shape.OneOf = append(shape.OneOf, c.Info().Key)
+		}
+	}
 	text := textSchema(shape)
 	either := anyOf(text, expressionRef)
 	anyScalar := ofType("string", "number", "boolean")
@@ -134,32 +140,37 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 		if shape.Max != "" && shape.Max != strconv.Itoa(math.MaxInt32) {
 			words = shape.Min + " to " + shape.Max
 		}
-		return &jsonschema.Schema{Type: "integer", Minimum: json.Number(shape.Min), Maximum: json.Number(shape.Max)}, words
+		return &jsonschema.Schema{
+			Type: "integer", Minimum: json.Number(shape.Min), Maximum: json.Number(shape.Max),
+		}, words
 	case float64:
 		return &jsonschema.Schema{Type: "number", ExclusiveMinimum: "0"}, "decimal"
 	case tf.Object:
 		return ofType("object"), `map of anything\*`
 	case tf.String:
-		if how.is(included) {
+		if tag.has(included) {
 			return anyOf(text, expressionRef, having("file", ofType("string"))), `text\*`
 		}
 		return either, `text\*`
 	case tf.List:
-		return anyOf(arrayOf(either, how), expressionRef), `list\*`
+		return anyOf(arrayOf(either, tag), expressionRef), `list\*`
 	case []string:
 		if shape.OneOf != nil {
-			return arrayOf(text, how), "list of `" + strings.Join(shape.OneOf, "`, `") + "`"
+			return arrayOf(text, tag), "list of `" + strings.Join(shape.OneOf, "`, `") + "`"
 		}
-		return arrayOf(text, how), "list"
+		return arrayOf(text, tag), "list"
 	case []tf.String:
-		return arrayOf(either, how), `list of text\*`
+		return arrayOf(either, tag), `list of text\*`
 	case tf.Map:
 		anyScalar.MaxLength = text.MaxLength
 		return anyOf(mapOf(anyOf(anyScalar, expressionRef, ofType("null"))), expressionRef), `map\*`
-	case fleet:
+	case cloud.Fleet:
 		return &jsonschema.Schema{Type: "object", MinProperties: new(uint64(1))}, "map"
 	case tf.Backend:
-		backend := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), MaxProperties: new(uint64(1)), AdditionalProperties: jsonschema.FalseSchema}
+		backend := &jsonschema.Schema{
+			Type: "object", Properties: jsonschema.NewProperties(),
+			MaxProperties: new(uint64(1)), AdditionalProperties: jsonschema.FalseSchema,
+		}
 		for _, name := range backendTypes() {
 			backend.Properties.Set(name, ofType("object", "null"))
 		}
@@ -170,18 +181,19 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 		return mapOf(mapOf(arrayOf(anyOf(anyScalar, expressionRef), `load:"single"`))), "map"
 	}
 
-	switch name := sharedName(t); {
+	name := sharedName(t)
+	switch {
 	case shape.OneOf != nil:
 		return text, "`" + strings.Join(shape.OneOf, "`, `") + "`"
 	case t.Kind() == reflect.String:
 		return text, "text"
 	case t.Kind() == reflect.Slice:
 		item, words := g.value(t.Elem(), "")
-		return arrayOf(item, how), "list of " + strings.Replace(words, "section", "sections", 1)
+		return arrayOf(item, tag), "list of " + strings.Replace(words, "section", "sections", 1)
 	case t.Kind() == reflect.Map:
 		spec, words := g.value(t.Elem(), "")
 		return mapOf(anyOf(spec, ofType("null"))), "name: " + words
-	case t.Kind() == reflect.Pointer && how.is(onOff):
+	case t.Kind() == reflect.Pointer && tag.has(onOff):
 		return anyOf(ofType("boolean"), g.object(t.Elem())), "`true`, `false`, section"
 	case t.Kind() == reflect.Pointer:
 		return g.object(t.Elem()), "section"
@@ -193,9 +205,11 @@ func (g *generator) value(t reflect.Type, how reading) (*jsonschema.Schema, stri
 }
 
 func (g *generator) object(t reflect.Type) *jsonschema.Schema {
-	object := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	object := &jsonschema.Schema{
+		Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema,
+	}
 	for _, f := range fieldsOf(t) {
-		property, _ := g.value(f.Type, reading(f.Tag))
+		property, _ := g.value(f.Type, fieldTag(f.Tag))
 		allowNull(property)
 		property.Description = g.description(t, f)
 		object.Properties.Set(f.key, property)
@@ -203,7 +217,8 @@ func (g *generator) object(t reflect.Type) *jsonschema.Schema {
 	return object
 }
 
-// allowNull admits a key with no value, and keeps a section's properties where editors look first.
+// allowNull makes s accept a key with no value. It avoids anyOf where it can, because editors complete keys best from a
+// section's own properties.
 func allowNull(s *jsonschema.Schema) {
 	switch {
 	case s.AnyOf != nil:
@@ -218,6 +233,7 @@ func allowNull(s *jsonschema.Schema) {
 	}
 }
 
+// having returns the schema of an object that must have key, with the given value.
 func having(key string, value *jsonschema.Schema) *jsonschema.Schema {
 	object := &jsonschema.Schema{Type: "object", Required: []string{key}, Properties: jsonschema.NewProperties()}
 	object.Properties.Set(key, value)

@@ -9,31 +9,33 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// stateKey says how one kind of backend tells states apart.
+// stateKey describes how one type of backend tells one Terraform state from another.
 type stateKey struct {
+	// setting is the backend setting that names a state.
 	setting string
-	// store holds the settings that say among which states the key must be unique.
+	// store lists the settings that say where states are kept, such as the bucket. A key is unique within a store.
 	store []string
-	// derived is the key of a fleet's cluster that gives none, with * for its folder.
-	// Users' state is found by it, so it must never change.
+	// derived is the default key for a cluster of a fleet, with * for the cluster's folder. It must never change, or
+	// Terraform would not find users' existing state.
 	derived string
 }
 
 func (k stateKey) isPath() bool { return strings.Contains(k.derived, "/") }
 
-// longestSchema is where PostgreSQL cuts a name.
-const longestSchema = 63
+// maxPostgresName is the length at which PostgreSQL truncates a name.
+const maxPostgresName = 63
 
 const stateFile = "*/karpenter.tfstate"
 
 var stateKeys = map[string]stateKey{
-	"azurerm":    {"key", []string{"storage_account_name", "container_name"}, stateFile},
-	"consul":     {"path", []string{"address", "datacenter"}, stateFile},
-	"cos":        {"key", []string{"bucket", "prefix"}, stateFile},
-	"gcs":        {"prefix", []string{"bucket"}, "*/karpenter"},
-	"http":       {"address", nil, ""},
-	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "*-karpenter"}, // which may not end in a number
-	"local":      {"path", nil, ""},                                                                                // by default it is in the cluster's folder
+	"azurerm": {"key", []string{"storage_account_name", "container_name"}, stateFile},
+	"consul":  {"path", []string{"address", "datacenter"}, stateFile},
+	"cos":     {"key", []string{"bucket", "prefix"}, stateFile},
+	"gcs":     {"prefix", []string{"bucket"}, "*/karpenter"},
+	"http":    {"address", nil, ""},
+	// The folder comes first because this suffix must not end in a number.
+	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "*-karpenter"},
+	"local":      {"path", nil, ""}, // the default state file is in the cluster's folder
 	"oci":        {"key", []string{"namespace", "bucket"}, stateFile},
 	"oss":        {"key", []string{"bucket", "prefix"}, stateFile},
 	"pg":         {"schema_name", nil, "karpenter_*"},
@@ -50,28 +52,29 @@ func setting(backend tf.Backend, name string) (text string, found bool) {
 	case tf.String:
 		text = value.String()
 	case tf.Object:
-		encoded, _ := value.MarshalJSON() // the decoder has judged it
+		encoded, _ := value.MarshalJSON() // the decoder has already checked that this works
 		text = string(encoded)
 	}
 	return text, true
 }
 
-// withOwnState gives a fleet's cluster a state key of its own, if the key is left out or
-// is a path that ends in a slash. Any other is used as it is, since state may already be there.
+// withOwnState gives a fleet's cluster its own state key, if the config sets no key or sets a path that ends in a
+// slash. Any other key is not changed, because a state may already be stored there.
 func withOwnState(backend tf.Backend, folder string) tf.Backend {
 	key := stateKeys[backend.Type]
 	given, found := setting(backend, key.setting)
 	if key.derived == "" || (found && (!key.isPath() || !strings.HasSuffix(given, "/"))) {
 		return backend
 	}
-	if backend.Type == "kubernetes" { // where it is part of a Secret's name
+	if backend.Type == "kubernetes" { // the key becomes part of a Secret's name
 		folder = strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(folder))
 	}
 	backend.Settings = backend.Settings.With(key.setting, tf.Text(given+strings.Replace(key.derived, "*", folder, 1)))
 	return backend
 }
 
-// stateClaim returns where a root keeps its state, or false if the config does not say.
+// stateClaim returns a claim on the location of the cluster's state. It returns false if the output is not a root
+// module, or if the config does not set the location.
 func (c *Cluster) stateClaim() (cloud.Claim, bool) {
 	key := stateKeys[c.backend.Type]
 	name, _ := setting(c.backend, key.setting)
@@ -82,19 +85,20 @@ func (c *Cluster) stateClaim() (cloud.Claim, bool) {
 		name = path.Join("OUT", c.Folder, name)
 	}
 	if c.backend.Type == "pg" {
-		name = name[:min(len(name), longestSchema)]
+		name = name[:min(len(name), maxPostgresName)]
 	}
 	store := []string{c.backend.Type}
 	for _, part := range key.store {
 		value, _ := setting(c.backend, part)
 		store = append(store, value)
 	}
-	wayOut := "give each its own"
+	fix := "give each cluster its own value"
 	if key.isPath() {
-		wayOut += ", or end it with / or leave it out, and each folder's name is added"
+		fix += ", or end it with / or leave it out so that genhcl adds each folder's name"
 	}
 	return cloud.Claim{
-		Thing: cloud.Thing{Kind: "the state", Within: pathKey(store), Name: path.Clean(name)}, Shown: name, AnyAccount: true,
-		Field: "terraform.backend." + c.backend.Type + "." + key.setting, WayOut: wayOut,
+		Resource:    cloud.Resource{Kind: "the state", Within: pathKey(store), Name: path.Clean(name)},
+		DisplayName: name, AnyAccount: true,
+		Field: "terraform.backend." + c.backend.Type + "." + key.setting, Fix: fix,
 	}, true
 }

@@ -10,41 +10,44 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// explain says what is wrong with a key that the struct t, at path, does not have.
-func (c dialect) explain(key string, t reflect.Type, path []string) string {
+// explainUnknownKey returns the error message for a key that the struct t, at path, does not have. It prefers a hint
+// from the cloud, then the fact that the key belongs to another cloud, then a guess at what was meant.
+func (d *decoder) explainUnknownKey(key string, t reflect.Type, path []string) string {
 	full := child(path, key)
 	if len(full) > 2 && full[0] == "nodeClasses" {
 		full = slices.Concat([]string{full[0], "*"}, full[2:])
 	}
 	if len(key) <= check.LongestSlip {
 		folded := fold(strings.Join(full, "."))
-		for hinted, hint := range c.Hints {
+		for hinted, hint := range d.cloud.Info().Hints {
 			if fold(hinted) == folded {
 				return hint
 			}
 		}
 	}
 	var others []string
-	for _, other := range dialects() {
-		if _, has := fieldAt(other.file, full...); has {
-			others = append(others, other.Name)
+	for _, other := range cloud.All {
+		if _, has := fieldAt(fileType(other), full...); has {
+			others = append(others, other.Info().Name)
 		}
 	}
 	if others == nil {
-		return "unknown key; " + c.suggest(key, t, path)
+		return "unknown key; " + d.suggest(key, t, path)
 	}
-	wayOut := "remove it, or check the key cloud"
+	fix := "remove it, or check the key cloud"
 	if nearest, distance := check.Nearest(key, keysOf(t)); distance == 1 {
-		wayOut = "did you mean " + nearest + "?"
+		fix = "did you mean " + nearest + "?"
 	}
-	return "is a key for " + strings.Join(others, " and ") + " only, and this cluster is on " + c.Name + "; " + wayOut
+	return "is a key for " + strings.Join(others, " and ") + " only, and this cluster is on " +
+		d.cloud.Info().Name + "; " + fix
 }
 
-// fieldAt returns the type of the field that a path leads to.
+// fieldAt returns the type of the field at path in the struct t, or false if there is no such field.
 func fieldAt(t reflect.Type, path ...string) (reflect.Type, bool) {
 	for _, step := range path {
 		fields := fieldsOf(t)
-		switch at := slices.IndexFunc(fields, func(f field) bool { return f.folded == fold(step) }); {
+		at := slices.IndexFunc(fields, func(f field) bool { return f.folded == fold(step) })
+		switch {
 		case t.Kind() == reflect.Map || t.Kind() == reflect.Slice:
 			t = t.Elem()
 		case at < 0:
@@ -56,10 +59,11 @@ func fieldAt(t reflect.Type, path ...string) (reflect.Type, bool) {
 	return t, true
 }
 
-// suggest says what an unknown key in the struct t may have been meant as: a
-// key nearly so spelled, or one that belongs at another depth.
-func (c dialect) suggest(key string, t reflect.Type, path []string) string {
-	if nearest, distance := check.Nearest(key, keysOf(t)); distance <= max(2, len(nearest)/3) && distance < len(nearest) {
+// suggest guesses what an unknown key in the struct t was meant to be: a key with a similar spelling, or a key that
+// belongs at another level.
+func (d *decoder) suggest(key string, t reflect.Type, path []string) string {
+	nearest, distance := check.Nearest(key, keysOf(t))
+	if distance <= max(2, len(nearest)/3) && distance < len(nearest) {
 		return "did you mean " + nearest + "?"
 	}
 	if len(path) >= 2 && (path[0] == "nodePools" || path[0] == "nodeClasses") {
@@ -67,38 +71,43 @@ func (c dialect) suggest(key string, t reflect.Type, path []string) string {
 	}
 	snakeCase := len(path) == 0 && strings.Contains(key, "_")
 	key = fold(key[:min(len(key), check.LongestSlip)])
-	elsewhere := slices.DeleteFunc(fullKeys(c.file, ""), func(full string) bool {
-		return key != fold(full) && key != fold(strings.ReplaceAll(full, ".", "")) && key != fold(full[strings.LastIndex(full, ".")+1:])
+	elsewhere := slices.DeleteFunc(fullKeys(fileType(d.cloud), ""), func(full string) bool {
+		lastKey := full[strings.LastIndex(full, ".")+1:]
+		return key != fold(full) && key != fold(strings.ReplaceAll(full, ".", "")) && key != fold(lastKey)
 	})
+	isTopLevel := func(full string) bool { return fold(full) == key && !strings.Contains(full, ".") }
 	switch {
-	case slices.ContainsFunc(elsewhere, func(full string) bool { return fold(full) == key && !strings.Contains(full, ".") }):
+	case slices.ContainsFunc(elsewhere, isTopLevel):
 		return "did you mean " + key + ", at the top level?"
 	case len(elsewhere) == 1:
 		dot := strings.LastIndex(elsewhere[0], ".")
 		return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
-	case snakeCase && c.Cloud == cloud.AWS.Cloud:
-		return "if it is the community module's, docs/migrating.md#the-community-modules-inputs gives its key"
+	case snakeCase && d.cloud.Info() == cloud.AWS.Info():
+		return "if it is an input of the community module, " +
+			"docs/migrating.md#the-community-modules-inputs gives its key"
 	}
 	return "the keys here are " + keyList(t)
 }
 
-// moved says where v1 has what older APIs, and so older guides, put elsewhere.
-var moved = map[string]string{
+// movedInV1 has hints for keys that Karpenter's v1 API moved or removed. Users copy them from older guides.
+var movedInV1 = map[string]string{
 	"nodePools.kubelet":              "in v1 it belongs to the node class",
 	"nodePools.kubeletConfiguration": "in v1 it is the node class's kubelet",
 	"nodePools.expireAfter":          "in v1 it is under template.spec",
 	"nodePools.apiVersion":           "in v1 a nodeClassRef has group, kind and name",
 }
 
+// suggestInSpec is [decoder.suggest] for a key inside a node pool or a node class.
 func suggestInSpec(key string, t reflect.Type, section string) string {
-	if hint, known := moved[section+"."+key]; known {
+	if hint, known := movedInV1[section+"."+key]; known {
 		return hint
 	}
 	if t == reflect.TypeFor[nodepool.Metadata]() {
 		return "the keys here are " + keyList(t)
 	}
 	if t == reflect.TypeFor[nodepool.Kubelet]() {
-		return "the keys here are " + keyList(t) + ". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
+		return "the keys here are " + keyList(t) +
+			". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
 	}
 	if section == "nodePools" {
 		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {

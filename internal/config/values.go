@@ -11,50 +11,50 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// reading is a field's struct tag, as far as it says how the field may be written.
-// The tag load takes one of the options below.
-type reading reflect.StructTag
+// fieldTag is the struct tag of a field. Its keys load and validate say how the field may be written in a config.
+type fieldTag reflect.StructTag
 
+// The options of the struct tag load. A field has at most one.
 const (
-	// verbatim text keeps the spaces round it: it is the user's own, and no identifier.
+	// verbatim text keeps its leading and trailing spaces. It is for free text, such as a description.
 	verbatim = "verbatim"
-	// content is verbatim, and may be empty.
+	// content is like verbatim, but may also be empty.
 	content = "content"
-	// included is content that may stand in another file, as {file: PATH}.
+	// included is like content, but may also be read from another file, with {file: PATH}.
 	included = "included"
-	// localPath names a file that Terraform will open, and program one that it will run.
+	// localPath is the path of a file that Terraform opens. program is a command that Terraform runs.
 	localPath = "path"
 	program   = "program"
-	// single lets one value stand for a list of one, as IAM does.
+	// single accepts one value in place of a list with one item, as IAM does.
 	single = "single"
-	// onOff lets true stand for an empty section, and false for none.
+	// onOff accepts true for an empty section, and false for no section.
 	onOff = "switch"
-	// inline has a struct's keys stand among those of its parent.
+	// inline puts the keys of a struct at the same level as its parent's keys.
 	inline = "inline"
-	// wrapped lets a map stand under a key of its own, tags, as in the AWS provider.
+	// wrapped also accepts a map that is nested under the key tags, as the AWS provider writes default_tags.
 	wrapped = "wrapped"
 )
 
-func (r reading) is(option string) bool { return reflect.StructTag(r).Get("load") == option }
+func (t fieldTag) has(option string) bool { return reflect.StructTag(t).Get("load") == option }
 
-func (r reading) shape() check.Shape { return check.ShapeOf(reflect.StructTag(r).Get("validate")) }
+func (t fieldTag) shape() check.Shape { return check.ShapeOf(reflect.StructTag(t).Get("validate")) }
 
-func (d *decoder) text(n *node, path []string, how reading, want string) string {
+func (d *decoder) text(n *node, path []string, tag fieldTag, want string) string {
 	text := n.text
-	isContent := how.is(content) || how.is(included)
-	if !how.is(verbatim) && !isContent {
+	isContent := tag.has(content) || tag.has(included)
+	if !tag.has(verbatim) && !isContent {
 		text = strings.TrimSpace(text)
 	}
 	if d.expect(n, scalar, path, want) && text == "" && !isContent {
-		d.refuse(path, "is empty; give a value, or remove it")
+		d.reject(path, "is empty; give a value, or remove it")
 	}
 	return text
 }
 
-// choice is [decoder.text], and gives a value of an enum its proper spelling.
-func (d *decoder) choice(n *node, path []string, how reading) string {
-	text := d.text(n, path, how, "text")
-	for _, allowed := range how.shape().OneOf {
+// choice is like [decoder.text], but also corrects the spelling of an enum value, such as IPv6 to ipv6.
+func (d *decoder) choice(n *node, path []string, tag fieldTag) string {
+	text := d.text(n, path, tag, "text")
+	for _, allowed := range tag.shape().OneOf {
 		if fold(allowed) == fold(text) {
 			return allowed
 		}
@@ -65,12 +65,12 @@ func (d *decoder) choice(n *node, path []string, how reading) string {
 func (d *decoder) boolean(n *node, path []string, want string) bool {
 	spelled := fold(n.text)
 	if d.expect(n, scalar, path, want) && spelled != "true" && spelled != "false" {
-		d.refuse(path, "expected %s, found %q", want, n.text)
+		d.reject(path, "expected %s, found %q", want, n.text)
 	}
 	return spelled != "false"
 }
 
-// number refuses 0 for a field in which that would mean the default.
+// number decodes a whole number. Unless mayBeZero is set it rejects 0, which would silently select the default.
 func (d *decoder) number(n *node, path []string, mayBeZero bool) int {
 	want := "a whole number above 0"
 	if mayBeZero {
@@ -78,23 +78,23 @@ func (d *decoder) number(n *node, path []string, mayBeZero bool) int {
 	}
 	number, err := strconv.Atoi(strings.TrimSpace(n.text))
 	if d.expect(n, scalar, path, want) && (err != nil || (number <= 0 && !mayBeZero)) {
-		d.refuse(path, "expected %s, found %q", want, n.text)
+		d.reject(path, "expected %s, found %q", want, n.text)
 	}
 	return number
 }
 
-// fraction refuses 0, as [decoder.number] does.
-func (d *decoder) fraction(n *node, path []string) float64 {
+// decimal decodes a number above 0, which may have a fraction.
+func (d *decoder) decimal(n *node, path []string) float64 {
 	const want = "a number above 0, such as 0.25"
 	number, err := strconv.ParseFloat(strings.TrimSpace(n.text), 64)
 	if d.expect(n, scalar, path, want) && (err != nil || !(number > 0) || math.IsInf(number, 0)) {
-		d.refuse(path, "expected %s, found %q", want, n.text)
+		d.reject(path, "expected %s, found %q", want, n.text)
 		return 0
 	}
 	return number
 }
 
-// expression returns the source in {expr: SOURCE}, or false for any other node.
+// expression returns SOURCE if n is {expr: SOURCE}, and otherwise false.
 func expression(n *node) (string, bool) {
 	if len(n.entries) != 1 || fold(n.entries[0].key) != "expr" || n.entries[0].value.kind != scalar {
 		return "", false
@@ -102,58 +102,61 @@ func expression(n *node) (string, bool) {
 	return n.entries[0].value.text, true
 }
 
-// expression reads {expr: SOURCE}, and refuses a source past the limit. yields is the
-// Terraform type that belongs there.
-func (d *decoder) expression(n *node, path []string, yields string) (tf.String, bool) {
+// expression decodes and validates {expr: SOURCE}, or returns false for any other node. wantType is the Terraform type
+// that the field needs, or empty if it accepts several.
+func (d *decoder) expression(n *node, path []string, wantType string) (tf.String, bool) {
 	source, ok := expression(n)
 	if !ok {
 		return tf.String{}, false
 	}
-	if len(source) > maxExpression {
-		d.refuse(path, "the expression is longer than %d characters, the limit for a config; move it to a local value", maxExpression)
+	if len(source) > maxExpressionBytes {
+		d.reject(path, "the expression is longer than %d characters, the limit for a config; "+
+			"move it to a local value", maxExpressionBytes)
 		source = "null"
-	} else if d.expressions += len(source); d.expressions > maxExpressions {
-		d.refuse(path, "the expressions up to here are longer than %d characters, the limit for a config", maxExpressions)
+	} else if d.expressionBytes += len(source); d.expressionBytes > maxTotalExpressionBytes {
+		d.reject(path, "the expressions up to here are longer than %d characters, the limit for a config",
+			maxTotalExpressionBytes)
 		source = "null"
 	}
 	value := tf.Expr(source)
 	err := value.Err()
 	for _, address := range value.References() {
 		if root, _, _ := strings.Cut(address, "."); root == "each" || root == "count" || root == "self" {
-			err = fmt.Errorf("refers to %s, which has no meaning in genhcl's resources; to vary by instance, call a module and pass {expr: var.NAME}", address)
+			err = fmt.Errorf("refers to %s, which has no meaning in genhcl's resources; "+
+				"to vary by instance, call a module and pass {expr: var.NAME}", address)
 		}
 	}
 	if err != nil {
 		d.addf(n.entries[0].value.at, path, "%v", err)
-		d.unread[pathKey(path)], value = true, tf.Expr("null")
+		d.rejected[pathKey(path)], value = true, tf.Expr("null")
 	}
-	d.uses = append(d.uses, use{path, value, yields})
+	d.expressions = append(d.expressions, expressionUse{path, value, wantType})
 	return value, true
 }
 
-func (d *decoder) textOrExpression(n *node, path []string, how reading) tf.String {
+func (d *decoder) textOrExpression(n *node, path []string, tag fieldTag) tf.String {
 	if value, ok := d.expression(n, path, "string"); ok {
 		return value
 	}
-	return tf.Text(d.text(n, path, how, "text or {expr: EXPRESSION}"))
+	return tf.Text(d.text(n, path, tag, "text or {expr: EXPRESSION}"))
 }
 
-// stringValue reads a field that is a tf.String.
-func (d *decoder) stringValue(n *node, path []string, how reading) tf.String {
-	if how.is(included) {
-		return d.included(n, path, how)
+// stringValue decodes a field of type tf.String.
+func (d *decoder) stringValue(n *node, path []string, tag fieldTag) tf.String {
+	if tag.has(included) {
+		return d.included(n, path, tag)
 	}
-	value := d.textOrExpression(n, path, how)
-	if how.is(localPath) || (how.is(program) && strings.Contains(n.text, "/")) {
-		return d.forTerraform(value)
+	value := d.textOrExpression(n, path, tag)
+	if tag.has(localPath) || (tag.has(program) && strings.Contains(n.text, "/")) {
+		return d.pathForTerraform(value)
 	}
 	return value
 }
 
-// items reads each item of a list.
-func items[T any](d *decoder, n *node, path []string, how reading, want string, read func(*node, []string) T) []T {
+// items decodes each item of a list with read. want describes the list for the error message.
+func items[T any](d *decoder, n *node, path []string, tag fieldTag, want string, read func(*node, []string) T) []T {
 	nodes := n.items
-	if how.is(single) && n.kind == scalar {
+	if tag.has(single) && n.kind == scalar {
 		nodes = []*node{n}
 	} else {
 		d.expect(n, list, path, want)
@@ -161,41 +164,45 @@ func items[T any](d *decoder, n *node, path []string, how reading, want string, 
 	values := make([]T, len(nodes))
 	for i, item := range nodes {
 		itemPath := child(path, check.Index(i))
-		d.locate(item, itemPath, item.at)
+		d.recordPosition(item, itemPath, item.at)
 		values[i] = read(item, itemPath)
 	}
 	return values
 }
 
-func (d *decoder) texts(n *node, path []string, how reading) []string {
-	return items(d, n, path, how, "a list", func(item *node, path []string) string { return d.choice(item, path, how) })
+func (d *decoder) texts(n *node, path []string, tag fieldTag) []string {
+	return items(d, n, path, tag, "a list", func(item *node, path []string) string {
+		return d.choice(item, path, tag)
+	})
 }
 
-func (d *decoder) textsOrExpressions(n *node, path []string, how reading, want string) []tf.String {
-	return items(d, n, path, how, want, func(item *node, path []string) tf.String { return d.textOrExpression(item, path, how) })
+func (d *decoder) textsOrExpressions(n *node, path []string, tag fieldTag, want string) []tf.String {
+	return items(d, n, path, tag, want, func(item *node, path []string) tf.String {
+		return d.textOrExpression(item, path, tag)
+	})
 }
 
-func (d *decoder) list(n *node, path []string, how reading) tf.List {
-	yields := "list(string)"
-	if how.is(single) {
-		yields = ""
+func (d *decoder) list(n *node, path []string, tag fieldTag) tf.List {
+	wantType := "list(string)"
+	if tag.has(single) {
+		wantType = ""
 	}
-	if value, ok := d.expression(n, path, yields); ok {
+	if value, ok := d.expression(n, path, wantType); ok {
 		return value.AsList()
 	}
-	return tf.ListOf(d.textsOrExpressions(n, path, how, "a list or {expr: EXPRESSION}")...)
+	return tf.ListOf(d.textsOrExpressions(n, path, tag, "a list or {expr: EXPRESSION}")...)
 }
 
-// unwrap returns the map that a [wrapped] field holds.
-func (r reading) unwrap(n *node) *node {
-	if len(n.entries) == 1 && n.entries[0].value.kind == mapping && r.is(wrapped) && fold(n.entries[0].key) == "tags" {
+// unwrap returns the inner map if the field is [wrapped] and n is {tags: MAP}. Otherwise it returns n.
+func (t fieldTag) unwrap(n *node) *node {
+	if len(n.entries) == 1 && n.entries[0].value.kind == mapping && t.has(wrapped) && fold(n.entries[0].key) == "tags" {
 		return n.entries[0].value
 	}
 	return n
 }
 
-func (d *decoder) textMap(n *node, path []string, how reading) tf.Map {
-	n = how.unwrap(n)
+func (d *decoder) textMap(n *node, path []string, tag fieldTag) tf.Map {
+	n = tag.unwrap(n)
 	if value, ok := d.expression(n, path, "map(string)"); ok {
 		return value.AsMap()
 	}
@@ -205,7 +212,7 @@ func (d *decoder) textMap(n *node, path []string, how reading) tf.Map {
 	values := make(map[string]tf.String, len(n.entries))
 	for _, e := range n.entries {
 		path := child(path, e.key)
-		d.locate(e.value, path, e.at)
+		d.recordPosition(e.value, path, e.at)
 		value, ok := d.expression(e.value, path, "string")
 		if !ok {
 			d.expect(e.value, scalar, path, `text ("" for none)`)

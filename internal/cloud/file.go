@@ -1,0 +1,61 @@
+package cloud
+
+import "github.com/genhcl/genhcl/tf"
+
+// File is the layout of a config file. C has the keys of one cloud, and P has the keys under terraform.provider. The
+// other keys are the same in every cloud. The comments on the fields become the JSON Schema's descriptions.
+type File[C, P any] struct {
+	// Cloud is the cloud that the cluster runs in. It decides which other keys exist. The default is `aws`.
+	Cloud  Key `yaml:"cloud"`
+	Config C   `load:"inline"`
+	// Manifests are YAML or JSON files of NodePools and node classes, which are added to `nodePools` and `nodeClasses`.
+	// See docs/node-pools.md#existing-files.
+	Manifests []string `yaml:"manifests"`
+	// Terraform says how the output is written, and where it runs.
+	Terraform Terraform[P] `yaml:"terraform"`
+	// Clusters makes the config a fleet. It maps the name of each cluster's output folder to the keys that override
+	// the shared keys for that cluster. See docs/fleets.md.
+	Clusters Fleet `yaml:"clusters"`
+}
+
+// Key is the type of the key cloud. Its valid values are the keys of the clouds in [All].
+type Key string
+
+// Fleet is a placeholder for the key clusters, which the loader removes before it decodes the other keys.
+type Fleet struct{}
+
+// Terraform is the terraform section of a config.
+type Terraform[P any] struct {
+	Output Output `load:"inline"`
+	// Provider says how Terraform reaches the cloud.
+	Provider P `yaml:"provider"`
+}
+
+// Output has the keys of the terraform section that are the same in every cloud.
+type Output struct {
+	// Kind is the kind of output. The default is `root`. See docs/embedding.md.
+	Kind Kind `yaml:"kind" validate:"omitempty,oneof=root module fragment"`
+	// Format is the syntax of the output. The default is `json`.
+	Format string `yaml:"format" validate:"omitempty,oneof=json hcl"`
+	// Prefix starts every resource's label, and names a fragment's file and outputs. Changing it gives every resource
+	// a new address. The default is `karpenter`.
+	Prefix string `yaml:"prefix" validate:"omitempty,label"`
+	// Backend is one type of backend, with its settings spelled as in Terraform, such as
+	// `{s3: {bucket: NAME, key: PATH, region: REGION}}`. It cannot contain expressions or secrets.
+	Backend tf.Backend `yaml:"backend"`
+	// Import maps the addresses of existing resources to their IDs, for `import` blocks.
+	// On AWS `genhcl adopt` writes it. Remove it once the resources are in the state.
+	// See docs/terraform.md#addresses-and-names and docs/migrating.md.
+	Import tf.Map `yaml:"import" validate:"-"`
+}
+
+// Keys points to a [File] and to some of its fields, so that the loader can use a File without knowing C and P.
+type Keys struct {
+	// File and Config are pointers to structs, which the loader fills by reflection.
+	File, Config any
+	Manifests    *[]string
+	Output       *Output
+}
+
+// Keys implements [Cloud].
+func (f *File[C, P]) Keys() Keys { return Keys{f, &f.Config, &f.Manifests, &f.Terraform.Output} }

@@ -1,0 +1,93 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/jsonc"
+	"go.yaml.in/yaml/v4"
+)
+
+// parseJSON is [parseYAML] for JSON, which may have comments and trailing commas. It returns at most one document.
+func parseJSON(text []byte, r *report) ([]*yaml.Node, bool) {
+	text = jsonc.ToJSON(text) // replaces comments with spaces, so positions do not change
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, true
+	}
+	p := &jsonParser{text: text, tokens: json.NewDecoder(bytes.NewReader(text)), at: startOfFile}
+	p.tokens.UseNumber() // keeps the spelling of 1.10
+	// Unlike a Decoder, Unmarshal gives the exact offset of a syntax error.
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		p.moveTo(int(syntax.Offset) - 1)
+		r.addf(p.at, nil, "not valid JSON: %v; correct it, or if the file is YAML, end its name in .yaml", syntax)
+		return nil, false
+	}
+	root, err := p.value(0)
+	if err != nil {
+		r.addf(p.at, nil, "%v", err)
+		return nil, false
+	}
+	return []*yaml.Node{root}, true
+}
+
+// jsonParser builds the same tree from JSON tokens as the YAML library builds from YAML, with a position on each node.
+type jsonParser struct {
+	text   []byte
+	tokens *json.Decoder
+	// offset and at are where the current token starts.
+	offset int
+	at     position
+}
+
+func (p *jsonParser) moveTo(offset int) {
+	for i, character := range string(p.text[p.offset:offset]) {
+		p.at.column++
+		if character == '\n' || (character == '\r' && !bytes.HasPrefix(p.text[p.offset+i:], []byte("\r\n"))) {
+			p.at = position{line: p.at.line + 1, column: 1}
+		}
+	}
+	p.offset = offset
+}
+
+// value reads the next key or value, with everything in it.
+func (p *jsonParser) value(depth int) (*yaml.Node, error) {
+	p.moveTo(len(p.text) - len(bytes.TrimLeft(p.text[p.tokens.InputOffset():], " \t\r\n,:")))
+	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.at.line, Column: p.at.column}
+	token, err := p.tokens.Token()
+	switch token := token.(type) {
+	case nil:
+		n.Tag, n.Value = nullTag, "null"
+	case bool:
+		n.Tag, n.Value = boolTag, fmt.Sprint(token)
+	case json.Number:
+		n.Value = token.String()
+	case string:
+		n.Tag, n.Value, n.Style = textTag, token, yaml.DoubleQuotedStyle
+		// The library silently reads half of a surrogate pair as U+FFFD.
+		source := p.text[p.offset:p.tokens.InputOffset()]
+		if strings.ContainsRune(token, utf8.RuneError) && bytes.Contains(bytes.ToLower(source), []byte(`\ud`)) {
+			err = errors.New(`not valid JSON: this text has half of a \u surrogate pair; write the character itself`)
+		}
+	case json.Delim:
+		if depth >= maxDepth {
+			return nil, errTooDeep
+		}
+		n.Kind = yaml.SequenceNode
+		if token == '{' {
+			n.Kind = yaml.MappingNode
+		}
+		for p.tokens.More() {
+			inner, err := p.value(depth + 1)
+			if err != nil {
+				return nil, err
+			}
+			n.Content = append(n.Content, inner)
+		}
+		_, err = p.tokens.Token() // the closing bracket
+	}
+	return n, err
+}

@@ -1,0 +1,73 @@
+package config_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/genhcl/genhcl/internal/testkit"
+)
+
+// commentedJSON is the same config as plain.
+const commentedJSON = `/* A, "b": */ { // it's "c": d,
+	"cluster": {"name": "prod", /* "name": "old", */ "region": "eu-west-1"}, "karpenter": {"version": 1.10,},
+	"$schema": "https://example.com/*", "controller": {"role": {"path": "/a/"}}, "tags": {
+		// "Owner": "platform",
+	}, "queue": {"enabled": true, "name": null}, "nodes": {"role": {"path": "/a/", "name": "nodes"}}}
+	// The end`
+
+func TestJSONWithCommentsGivesTheSameOutputAsYAML(t *testing.T) {
+	for name, source := range map[string]string{
+		"genhcl.json":  commentedJSON,
+		"genhcl.jsonc": commentedJSON,
+		"WINDOWS.JSON": "\uFEFF" + strings.ReplaceAll(commentedJSON, "\n", "\r\n"),
+	} {
+		assert.Equal(t, string(generated(t, plain)), string(generatedFrom(t, name, source)), name)
+	}
+}
+
+func TestJSONEscapesAreRead(t *testing.T) {
+	output := generatedFrom(t, "genhcl.json", `{"cluster": {"name": "prod", "region": "eu-west-1"},
+		"karpenter": {"version": "1.14"},
+		"nodes": {"role": {"path": "\/a\/", "tags": {"Name": "\ud842\udfb7\u00e9"}}}}`)
+	assert.Subset(t, testkit.ParseResources(t, output)["aws_iam_role.karpenter_node"],
+		testkit.Attributes{"path": "/a/", "tags": map[string]any{"Name": "𠮷é"}})
+}
+
+func TestJSONErrorsHavePositions(t *testing.T) {
+	for source, want := range map[string]string{
+		"// nothing\n":                         "f.json:1:1: the config is empty",
+		`{"x-é": /* a */ [1, 2], "nme": 1}`:    "f.json:1:25: nme: unknown key",
+		"{\r\n\t\"queue\": {\"name\": [1]}}":   "f.json:2:12: queue.name: expected text",
+		"{\"name\": \"a\",\n \"name\": \"b\"}": "f.json:2:2: name: is already set on line 1",
+		"{\"name\": \"a\"\n \"tags\": {}}":     "f.json:2:2: not valid JSON: invalid character",
+		`{"name": `:                            "f.json:1:9: not valid JSON: unexpected end",
+		"{\r\"nme\": 1}":                       "f.json:2:1: nme: unknown key",
+		"name: prod\n":                         "if the file is YAML, end its name in .yaml",
+		`{"name": "\ud842"}`:                   "f.json:1:10: not valid JSON: this text has half of a",
+
+		strings.Repeat("[", 200) + strings.Repeat("]", 200): "f.json:1:101: the file is nested more than 100 levels",
+	} {
+		_, err := load("f.json", []byte(source))
+		assert.ErrorContains(t, err, want, source)
+	}
+}
+
+// YAML would read most of these comments as part of a key or a value.
+func TestJSONOnlySyntaxInAYAMLFileIsAnError(t *testing.T) {
+	for _, rest := range []string{
+		"\"tags\": {\"a\": 1 // note\n}",
+		"\"tags\": {\"a\": true /* note */}",
+		"\"tags\": {\"a\": /* note */ \"b\"}",
+		"\"tags\": {\"a\": \"b\" // note\n}",
+		"\"tags\": { // note\n\"a\": \"b\"}",
+		"\"x-a\": [\"a\", // note\n\"b\"]",
+		`"tags": {"a": "\ud842\udfb7"}`,
+	} {
+		source := `{"cluster": {"name": "prod", "region": "eu-west-1"}, "karpenter": {"version": "1.14"}, ` + rest + "}"
+		generatedFrom(t, "f.json", source)
+		_, err := load("f.yaml", []byte(source))
+		assert.ErrorContains(t, err, "works only in a file whose name ends in .json or .jsonc", rest)
+	}
+}

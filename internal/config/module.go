@@ -1,0 +1,96 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/problem"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// expressionUse is an {expr: ...} in the config, with the path of its field.
+type expressionUse struct {
+	path     []string
+	value    tf.String
+	wantType string // the Terraform type that the field needs, or empty if it accepts several
+}
+
+// variables returns a declaration for each var.NAME that the config's expressions refer to. A variable gets its field's
+// type if it is the whole expression, and otherwise the type any.
+func (d *decoder) variables() []tf.Variable {
+	var variables []tf.Variable
+	for _, u := range d.expressions {
+		for _, address := range u.value.References() {
+			name, isVariable := strings.CutPrefix(address, "var.")
+			if !isVariable {
+				continue
+			}
+			at := slices.IndexFunc(variables, func(v tf.Variable) bool { return v.Name == name })
+			if at < 0 {
+				description := "For " + problem.Problem{Path: u.path}.Field() + "."
+				variable := tf.Variable{Name: name, Type: "any", Description: description, NotNull: true}
+				at, variables = len(variables), append(variables, variable)
+			}
+			if variables[at].Type == "any" && u.wantType != "" && u.value.String() == "${"+address+"}" {
+				variables[at].Type = u.wantType
+			}
+		}
+	}
+	return variables
+}
+
+// checkModuleReferences returns an error for each reference that cannot work inside a module, which sees only its
+// variables and its own resources. module is nil if it could not be built. Any label that starts with the prefix then
+// counts as the module's own.
+func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) error {
+	isOwn := func(address string) bool {
+		return strings.Contains(address, "."+cmp.Or(prefix, naming.DefaultPrefix)+"_")
+	}
+	if module != nil && len(d.expressions) > 0 {
+		isOwn = module.Stack().Has
+	}
+	var problems check.Problems
+	for _, u := range d.expressions {
+		for _, address := range u.value.References() {
+			reject := func(why string) {
+				problems.At(u.path, errors.New("refers to "+address+why))
+			}
+			name, isVariable := strings.CutPrefix(address, "var.")
+			if isVariable && reservedVariables[name] {
+				reject(", but Terraform reserves that name in a module; choose another")
+			} else if !isVariable && !isOwn(address) {
+				reject(", which a module cannot see; write {expr: var.NAME}, and the module gets that variable")
+			}
+		}
+	}
+	return problems.Err()
+}
+
+// reservedVariables are the arguments of a module block, which Terraform does not allow as variable names.
+var reservedVariables = map[string]bool{
+	"count": true, "depends_on": true, "for_each": true, "lifecycle": true, "locals": true,
+	"provider": true, "providers": true, "source": true, "version": true,
+}
+
+// ModuleFiles lists the names of a module's Terraform files, without the extension.
+var ModuleFiles = []string{"main", "variables", "outputs", "versions"}
+
+// IsOverride reports whether Terraform treats a file as an override file. stem is the name without the extension.
+func IsOverride(stem string) bool { return stem == "override" || strings.HasSuffix(stem, "_override") }
+
+// checkFragmentName returns an error if the prefix cannot be used as the name of a fragment's file.
+func checkFragmentName(prefix string) error {
+	switch lower := strings.ToLower(prefix); {
+	case IsOverride(lower):
+		return fmt.Errorf("%q cannot name a fragment: Terraform would read the file as overrides", prefix)
+	case slices.Contains(ModuleFiles, lower):
+		return fmt.Errorf("%q cannot name a fragment: it is the name of a module's own file", prefix)
+	}
+	return nil
+}
