@@ -174,7 +174,10 @@ func loadParts(t *testing.T, source string) *infra.Parts {
 	t.Helper()
 	doc, err := config.Parse("genhcl.yaml", []byte(source))
 	require.NoError(t, err, source)
-	parts, _, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*infra.Parts, error) { return c.Parts.(*infra.Parts), nil })
+	parts, _, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*infra.Parts, error) {
+		_, parts, _ := c.OnAWS()
+		return parts, nil
+	})
 	require.NoError(t, err, source)
 	return parts[0]
 }

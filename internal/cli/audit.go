@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/command/audit"
 	"github.com/genhcl/genhcl/internal/config"
-	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -126,7 +126,7 @@ func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit
 	for i, path := range a.files {
 		name, content, err := readInput(cmd, path)
 		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // probably the name of a role
-			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s", path, shell.Word(path))
+			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s", path, shellescape.Quote(path))
 		}
 		if err != nil {
 			return audit.RolePolicies{}, err

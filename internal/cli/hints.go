@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/internal/command/generate"
-	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
@@ -25,7 +25,7 @@ func noArgs(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	has := func(flag string) bool { return cmd.Flags().Lookup(flag) != nil }
-	word := shell.Word(args[0])
+	word := shellescape.Quote(args[0])
 	switch {
 	case cmd.Flags().Changed("version"):
 		return errors.New("--version prints genhcl's own version, and takes no value; " +

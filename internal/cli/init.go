@@ -10,14 +10,13 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/command/scaffold"
-	"github.com/genhcl/genhcl/internal/config"
 )
 
 type initCommand struct {
 	newConfigFlag
 	awsFlags
 	cluster, cloudKey string
-	cloud             *cloud.Cloud
+	cloud             cloud.Cloud
 }
 
 func newInit() *cobra.Command {
@@ -32,7 +31,7 @@ func newInit() *cobra.Command {
 		PreRunE: i.checkFlags,
 		RunE:    runE(i.run),
 	}
-	cmd.Flags().StringVar(&i.cloudKey, "cloud", cloud.AWS.Key, "the `CLOUD`: aws, azure or alibaba")
+	cmd.Flags().StringVar(&i.cloudKey, "cloud", cloud.AWS.Info().Key, "the `CLOUD`: aws, azure or alibaba")
 	cmd.Flags().StringVar(&i.cluster, "cluster", "", "the `NAME` of an EKS cluster to fill the config from")
 	i.newConfigFlag.addFlags(cmd)
 	i.awsFlags.addFlags(cmd)
@@ -41,13 +40,13 @@ func newInit() *cobra.Command {
 }
 
 func (i *initCommand) checkFlags(cmd *cobra.Command, _ []string) (err error) {
-	i.cloud, err = config.FindCloud(i.cloudKey)
+	i.cloud, err = cloud.Find(i.cloudKey)
 	switch {
 	case err != nil:
 		return fmt.Errorf("--cloud: %w", err)
-	case i.cloud != cloud.AWS.Cloud && i.cluster+i.profile != "":
+	case i.cloud != cloud.AWS && i.cluster+i.profile != "":
 		return fmt.Errorf("--cluster and --profile are for AWS only; "+
-			"leave them out to get an example config for %s", i.cloud.Name)
+			"leave them out to get an example config for %s", i.cloud.Info().Name)
 	case i.cluster == "" && i.profile != "":
 		return errors.New("--profile needs --cluster")
 	}

@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/genhcl/genhcl/internal/textfile"
 )
 
 // standardStream is the path that means stdin or stdout.
@@ -48,6 +48,8 @@ func readInput(cmd *cobra.Command, path string) (name string, content []byte, er
 	if len(content) > maxInputBytes {
 		return "", nil, fmt.Errorf("%s is larger than %d MiB", inputName(path), maxInputBytes>>20)
 	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return inputName(path), content, err
+	if content, err = textfile.Decode(content); err != nil {
+		return "", nil, fmt.Errorf("%s %w", inputName(path), err)
+	}
+	return inputName(path), content, nil
 }

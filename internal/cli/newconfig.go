@@ -3,10 +3,10 @@ package cli
 import (
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/internal/command/scaffold"
-	"github.com/genhcl/genhcl/internal/shell"
 )
 
 // newConfigFlag is the --config flag of a command that writes a new config: init or adopt.
@@ -30,7 +30,7 @@ func (f *newConfigFlag) nextCommand() string {
 	if f.path == defaultConfig || f.path == standardStream {
 		return "genhcl generate"
 	}
-	return "genhcl generate --config " + shell.Word(f.path)
+	return "genhcl generate --config " + shellescape.Quote(f.path)
 }
 
 // writeConfig saves or prints a draft, and then prints report. If the config goes to stdout, the report goes to stderr.

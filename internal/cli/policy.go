@@ -27,7 +27,7 @@ func newPolicy() *cobra.Command {
 					return nil, err
 				}
 				hasExpressions = !exact
-				text, err := json.MarshalIndent(json.RawMessage(document), "", "  ")
+				text, err := json.MarshalIndent(document, "", "  ")
 				return append(text, '\n'), err
 			})
 			if err == nil && hasExpressions {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/cloud"
 )
 
 func newVersion() *cobra.Command {
@@ -17,8 +17,8 @@ func newVersion() *cobra.Command {
 		Args:    noArgs,
 		RunE: runE(func(cmd *cobra.Command) error {
 			lines := []string{"genhcl " + buildVersion()}
-			for _, cloud := range config.Clouds() {
-				lines = append(lines, cloud.Releases)
+			for _, c := range cloud.All {
+				lines = append(lines, c.Info().Releases)
 			}
 			return printText(cmd, strings.Join(lines, "\n")+"\n")
 		}),

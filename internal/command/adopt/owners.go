@@ -7,8 +7,9 @@ import (
 	"path"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/genhcl/genhcl/internal/aws/account"
-	"github.com/genhcl/genhcl/internal/shell"
 	"github.com/genhcl/genhcl/internal/terraform/state"
 )
 
@@ -91,7 +92,7 @@ func (a *Adoption) terraformStep() string {
 	var commands, replaced, others, modules []string
 	for _, r := range a.state.Resources {
 		if a.isAdopted(r) {
-			commands = append(commands, "terraform state rm "+shell.Word(r.Address))
+			commands = append(commands, "terraform state rm "+shellescape.Quote(r.Address))
 			modules = append(modules, r.Module)
 		}
 	}

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	"github.com/genhcl/genhcl/internal/shell"
 )
 
 // Found describes the resources that the config imports, one on each line.
@@ -61,7 +62,7 @@ func (a *Adoption) Steps(generate string) []string {
 			len(a.imports)),
 			[]string{generate, "terraform -chdir=terraform init", "terraform -chdir=terraform apply"}),
 		section("The next steps remove these old policies. If you still need a permission below, add it to\n"+
-			"the config and apply. For details, run genhcl audit --role "+shell.Word(a.controller.Name)+":",
+			"the config and apply. For details, run genhcl audit --role "+shellescape.Quote(a.controller.Name)+":",
 			differences(a.oldPolicies)),
 	}
 	if a.state != nil {
@@ -113,14 +114,14 @@ func differences(policies []oldPolicy) (found []string) {
 
 // detachments returns the AWS CLI commands that remove the old policies from the controller role.
 func (a *Adoption) detachments() (commands []string) {
-	role := shell.Word(a.controller.Name)
+	role := shellescape.Quote(a.controller.Name)
 	for _, p := range a.oldPolicies {
 		if p.ARN != "" {
 			commands = append(commands,
-				"aws iam detach-role-policy --role-name "+role+" --policy-arn "+shell.Word(p.ARN))
+				"aws iam detach-role-policy --role-name "+role+" --policy-arn "+shellescape.Quote(p.ARN))
 		} else {
 			commands = append(commands,
-				"aws iam delete-role-policy --role-name "+role+" --policy-name "+shell.Word(p.Name))
+				"aws iam delete-role-policy --role-name "+role+" --policy-name "+shellescape.Quote(p.Name))
 		}
 	}
 	return commands

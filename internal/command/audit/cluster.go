@@ -12,7 +12,7 @@ import (
 func TargetForCluster(cluster *config.Cluster, version release.Version) (Target, error) {
 	settings, parts, onAWS := cluster.OnAWS()
 	if !onAWS {
-		return Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Cloud.Name)
+		return Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Info().Name)
 	}
 	return NewTarget(settings, parts, version)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Blank returns a config with an example cluster in the given cloud. The region may be empty.
-func Blank(in *cloud.Cloud, region string) *Draft {
+func Blank(in cloud.Cloud, region string) *Draft {
 	starter := in.Starter(region)
 	d := newStarter(starter)
 	for _, setting := range starter.Settings {

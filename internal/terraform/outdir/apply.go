@@ -1,18 +1,18 @@
 package outdir
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/parallel"
+	"golang.org/x/sync/errgroup"
 )
 
 // Temporary names start with a dot, so that Terraform ignores a temporary file that a killed run leaves behind.
@@ -28,19 +28,30 @@ func isTemporary(name string) bool {
 // files into place, so even a killed run never leaves a half-written file. It does not call fsync: if a power failure
 // loses a file, the next run writes it again.
 func Apply(plans []Plan, progress func()) error {
-	run, errs := rand.Text(), make([]error, len(plans))
-	parallel.Each(len(plans), func(i int) {
-		errs[i] = plans[i].stage(run)
-		progress()
+	run := rand.Text()
+	err := inParallel(plans, func(p *Plan) error {
+		defer progress()
+		return p.stage(run)
 	})
-	if cmp.Or(errs...) == nil {
-		parallel.Each(len(plans), func(i int) { errs[i] = plans[i].commit(run) })
+	if err == nil {
+		err = inParallel(plans, func(p *Plan) error { return p.commit(run) })
 	}
-	err := cmp.Or(errs...)
 	if err != nil {
-		parallel.Each(len(plans), func(i int) { plans[i].cleanUp(run) })
+		for i := range plans {
+			plans[i].cleanUp(run)
+		}
 	}
 	return err
+}
+
+// inParallel calls do for every plan, even after an error, and returns the first error.
+func inParallel(plans []Plan, do func(*Plan) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range plans {
+		group.Go(func() error { return do(&plans[i]) })
+	}
+	return group.Wait()
 }
 
 func (p *Plan) temporaryPath(run string, change int) string {
