@@ -1,6 +1,7 @@
 package outdir
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -44,14 +45,19 @@ func Apply(plans []Plan, progress func()) error {
 	return err
 }
 
-// inParallel calls do for every plan, even after an error, and returns the first error.
+// inParallel calls do for every plan, even after an error, and returns the error of the earliest plan that failed.
 func inParallel(plans []Plan, do func(*Plan) error) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	errs := make([]error, len(plans))
 	for i := range plans {
-		group.Go(func() error { return do(&plans[i]) })
+		group.Go(func() error {
+			errs[i] = do(&plans[i])
+			return nil
+		})
 	}
-	return group.Wait()
+	_ = group.Wait() // Wait would return whichever error came first in time.
+	return cmp.Or(errs...)
 }
 
 func (p *Plan) temporaryPath(run string, change int) string {
