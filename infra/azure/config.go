@@ -16,7 +16,7 @@ type Config struct {
 	Name tf.String `yaml:"name" validate:"omitempty,aksname"`
 	// Cluster describes the AKS cluster. `az aks show` prints these values. See docs/azure.md#the-clusters-values.
 	Cluster Cluster `yaml:"cluster"`
-	// Karpenter says which release of Karpenter will run, and in which namespace and service account.
+	// Karpenter sets the Karpenter version, and the controller's namespace and service account.
 	Karpenter Karpenter `yaml:"karpenter"`
 	// Controller configures the identity of Karpenter's pods.
 	Controller ControllerConfig `yaml:"controller"`
@@ -24,13 +24,13 @@ type Config struct {
 	Nodes Nodes `yaml:"nodes"`
 	// Tags are added to the controller's managed identity.
 	Tags tf.Map `yaml:"tags" validate:"azuretags"`
-	// Install makes Terraform install Karpenter and its node pools with Helm. By default there is no Helm release. See
+	// Install makes Terraform install Karpenter and its pools with Helm. Without it, no Helm release is created. See
 	// docs/install.md.
 	Install *chart.Config `yaml:"install" validate:"-"`
 	// NodeClasses maps each AKSNodeClass's name to its spec. If a pool needs the class `default` and you define none,
 	// genhcl creates it.
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
-	// NodePools maps the name of each node pool to its spec. An empty spec, `{}`, is valid. See docs/node-pools.md.
+	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
