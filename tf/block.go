@@ -2,7 +2,7 @@ package tf
 
 import "strings"
 
-// block is the one model that both writers read.
+// block is a Terraform block, in the form that both the JSON writer and the HCL writer read.
 type block struct {
 	kind    string
 	labels  []string
@@ -14,10 +14,12 @@ type block struct {
 type attribute struct {
 	name  string
 	value Value
-	// constant marks an attribute that Terraform reads without a scope. It
-	// cannot hold an expression, and in JSON it is not a template.
+	// constant marks an attribute that Terraform reads before it evaluates anything, such as a variable's default.
+	// The value cannot contain an expression, and in JSON its text is not a template.
 	constant bool
 }
+
+func (b *block) isEmpty() bool { return len(b.attrs) == 0 && len(b.blocks) == 0 }
 
 func (b *block) set(name string, value Value) {
 	b.attrs = append(b.attrs, attribute{name: name, value: value})
@@ -27,24 +29,24 @@ func (b *block) setConstant(name string, value Value) {
 	b.attrs = append(b.attrs, attribute{name: name, value: value, constant: true})
 }
 
-// setConstantText leaves the attribute out if text is empty.
+// setConstantText sets a constant attribute, unless text is empty.
 func (b *block) setConstantText(name, text string) {
 	if text != "" {
 		b.setConstant(name, Text(text))
 	}
 }
 
-// address names the block as a reference to it would, and in errors.
+// address returns the name of a top-level block in references and in errors, such as aws_vpc.main.
 func (b *block) address() string {
 	switch {
 	case b.kind == "resource":
-		return strings.Join(b.labels, ".")
+		return b.labels[0] + "." + b.labels[1]
 	case b.kind == "variable":
 		return "var." + b.labels[0]
-	case b.kind == importKind && len(b.attrs) > 0:
+	case b.kind == importKind:
 		return "the import of " + b.attrs[0].value.(keyword).source
 	case len(b.labels) == 0:
 		return b.kind
 	}
-	return b.kind + "." + strings.Join(b.labels, ".") + b.alias()
+	return b.kind + "." + strings.Join(b.labels, ".") + b.aliasSuffix()
 }

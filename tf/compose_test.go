@@ -98,7 +98,7 @@ func TestMaps(t *testing.T) {
 	assert.Equal(t, `${merge({ a = "1", b = "1" }, var.tags)}`, open.Expression().String())
 	assert.Equal(t, maps.Collect(base.Known()), maps.Collect(open.Known()))
 	assert.True(t, tf.Merge(tf.TextMap(nil)).IsZero())
-	assert.ErrorContains(t, tf.Text("a").AsMap().Expression().Err(), "is a string, and no map")
+	assert.ErrorContains(t, tf.Text("a").AsMap().Expression().Err(), "is a string, not a map")
 }
 
 func TestOnlyAnOptionalVariableFallsBack(t *testing.T) {

@@ -129,8 +129,8 @@ func TestNilIsAnErrorOrNothing(t *testing.T) {
 	require.ErrorContains(t, (*tf.Stack)(nil).WriteHCL(io.Discard), "the stack is nil")
 	for want, fill := range map[string]func(*tf.Stack){
 		"tf.For needs a function":                 holding(freeForm{Data: tf.For(tf.TextList("a"), nil)}),
-		"field Links: nil where a struct belongs": holding(freeForm{Links: []*link{nil}}),
-		"nil where a resource":                    func(s *tf.Stack) { s.Add(wrapper{}) },
+		"field Links: is nil, but must be a struct": holding(freeForm{Links: []*link{nil}}),
+		"a resource or provider is nil":                    func(s *tf.Stack) { s.Add(wrapper{}) },
 	} {
 		_, err := writing(fill)
 		require.ErrorContains(t, err, want)

@@ -1,10 +1,11 @@
-// Package tf models a Terraform configuration and writes it as JSON or HCL.
+// Package tf models a Terraform configuration and writes it as JSON or HCL. It is not tied to any provider.
 //
-// A resource is a struct that embeds [Meta] and tags its fields, or a [Generic].
-// A [Stack] collects resources, variables, outputs and providers. A [String] knows
-// whether it is literal text or an expression, so text reaches Terraform as
-// the same text, whatever it holds, up to the Unicode NFC normalisation that
-// Terraform applies to every string.
+// Start with [Stack], which collects resources, variables, outputs and providers. A resource is a [Generic], or a
+// struct that embeds [Meta] and has a tag on each field.
 //
-// The package knows nothing of any one provider.
+// A [String] knows whether it is literal text or an expression. Literal text is always escaped, so Terraform reads
+// exactly the text that you wrote, apart from the Unicode NFC normalisation that Terraform applies to every string.
+//
+// Writing a stack has two steps. First assemble.go turns the stack into a list of blocks, and validate.go checks
+// them. Then json.go or hcl.go writes the blocks.
 package tf

@@ -1,107 +1,123 @@
 package tf
 
+// This file escapes text for HCL and for JSON. The code appends to the output in one pass. Calling hclwrite or
+// encoding/json for each string is several times slower, and encoding/json does not know Terraform's own rules.
+
 import (
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/unicode/norm"
 )
 
 const byteOrderMark = "\uFEFF"
 
-// oddities is the set of kinds of byte that a text holds and that some writer must
-// take care of. Nearly all text has none, and is copied as it is.
-type oddities uint8
+// textUse says where a piece of text goes, which decides what must be escaped. Each value is one bit.
+type textUse uint8
 
 const (
-	quoting oddities = 1 << iota // " and \
-	markers                      // $ and %
-	markup                       // <, > and &, which jsonencode escapes
-	exotic                       // a control character, or anything outside ASCII
+	inConstant   textUse = 1 << iota // a string of a .tf.json file that Terraform reads as it is
+	inTemplate                       // a string in which ${ and %{ are special
+	inJSONEncode                     // a string in the result of jsonencode, which also escapes <, > and &
 )
 
-var odditiesOfByte = func() (table [256]oddities) {
+// mayNeedEscape has, for each byte, the uses in which the byte cannot simply be copied.
+var mayNeedEscape = func() (table [256]textUse) {
 	for c := range table {
-		if c < ' ' || c > '~' {
-			table[c] = exotic
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			table[c] = inConstant | inTemplate | inJSONEncode
 		}
 	}
-	table['"'], table['\\'], table['$'], table['%'] = quoting, quoting, markers, markers
-	table['<'], table['>'], table['&'] = markup, markup, markup
+	table['$'], table['%'] = inTemplate, inTemplate
+	table['<'], table['>'], table['&'] = inJSONEncode, inJSONEncode, inJSONEncode
 	return table
 }()
 
-func odditiesOf(text string) (found oddities) {
-	for _, c := range []byte(text) {
-		found |= odditiesOfByte[c]
+// plainPrefix returns the number of bytes at the start of text that need no escape.
+func plainPrefix(text string, use textUse) (length int) {
+	for length < len(text) && mayNeedEscape[text[length]]&use == 0 {
+		length++
 	}
-	return found
+	return length
 }
 
-// normal returns text as Terraform will have it.
-func normal(text string) string {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return norm.NFC.String(text)
+// escapeLetters has the character that follows the backslash in each short escape. HCL lacks \b and \f.
+var escapeLetters = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't', '\b': 'b', '\f': 'f'}
+
+// appendHCLText appends text as it must appear between quotes in HCL.
+func appendHCLText(out []byte, text string) []byte {
+	text = norm.NFC.String(text)
+	for {
+		plain := plainPrefix(text, inTemplate)
+		out = append(out, text[:plain]...)
+		if plain == len(text) {
+			return out
 		}
-	}
-	return text
-}
-
-// quotedTemplate returns what stands between the quotes of s in HCL.
-func quotedTemplate(s String) string {
-	return template(s, func(text string, beforeExpression bool) string {
-		escaped := quotedText(text)
-		if rest, ok := strings.CutSuffix(escaped, "$"); ok && beforeExpression {
-			// With the "${" after it, this sign would read as an escape.
-			kept := strings.TrimRight(rest, "$")
-			return kept + strings.Repeat(`\u0024`, len(escaped)-len(kept))
-		}
-		return escaped
-	})
-}
-
-var escapeMarkers = strings.NewReplacer("${", "$${", "%{", "%%{")
-
-// bareTemplate returns s as Terraform reads a JSON string once it is decoded.
-func bareTemplate(s String) string {
-	has := strings.Contains
-	return template(s, func(text string, beforeExpression bool) string {
+		r, size := utf8.DecodeRuneInString(text[plain:])
+		text = text[plain+size:]
 		switch {
-		// A bare template has no backslash escapes, yet its scanner drops a
-		// leading byte order mark and stops seeing markers after a lone
-		// carriage return. Such text goes in as a quoted string.
-		case has(text, "\r") || has(text, byteOrderMark) || (beforeExpression && strings.HasSuffix(text, "$")):
-			return `${"` + quotedText(text) + `"}`
-		case has(text, "${") || has(text, "%{"):
-			return escapeMarkers.Replace(text)
-		}
-		return text
-	})
-}
-
-func template(s String, escape func(text string, beforeExpression bool) string) string {
-	parts := s.parts()
-	if len(parts) == 0 {
-		return escape(s.text, false)
-	}
-	out := make([]byte, 0, 256)
-	for i, p := range parts {
-		if p.expr != nil {
-			out = append(append(append(out, "${"...), p.expr.source...), '}')
-		} else {
-			out = append(out, escape(p.text, i < len(parts)-1)...)
+		case r == '"' || r == '\\' || r == '\n' || r == '\r' || r == '\t':
+			out = append(out, '\\', escapeLetters[r])
+		case (r == '$' || r == '%') && strings.HasPrefix(text, "{"):
+			out = append(out, byte(r), byte(r))
+		case unicode.IsPrint(r):
+			out = utf8.AppendRune(out, r)
+		case r <= 0xffff:
+			out = append(out, fmt.Sprintf(`\u%04x`, r)...)
+		default:
+			out = append(out, fmt.Sprintf(`\U%08x`, r)...)
 		}
 	}
-	return string(out)
 }
 
-func quotedText(text string) string {
-	if odditiesOf(text)&^markup == 0 {
-		return text
+// appendJSONText appends text as it must appear between quotes in JSON.
+func appendJSONText(out []byte, text string, use textUse) []byte {
+	for {
+		plain := plainPrefix(text, use)
+		out = append(out, text[:plain]...)
+		if plain == len(text) {
+			return out
+		}
+		r, size := utf8.DecodeRuneInString(text[plain:])
+		text = text[plain+size:]
+		isInvalid := r == utf8.RuneError && size == 1
+		switch {
+		case r < utf8.RuneSelf && escapeLetters[r] != 0:
+			out = append(endCharacter(out, use), '\\', escapeLetters[r])
+		case (r == '$' || r == '%') && strings.HasPrefix(text, "{"):
+			out = append(out, byte(r), byte(r))
+		case r < ' ' || r == '<' || r == '>' || r == '&' || r == '\u2028' || r == '\u2029' || isInvalid:
+			out = fmt.Appendf(endCharacter(out, use), `\u%04x`, r)
+		default:
+			out = utf8.AppendRune(out, r)
+		}
 	}
-	quoted := hclwrite.TokensForValue(cty.StringVal(text)).Bytes()
-	return string(quoted[1 : len(quoted)-1])
+}
+
+// appendJSONString appends text as a JSON string, with its quotes.
+func appendJSONString(out []byte, text string, use textUse) []byte {
+	out = appendJSONText(append(out, '"'), text, use)
+	return append(endCharacter(out, use), '"')
+}
+
+// endCharacter must be called before a quote or a backslash is added to a JSON string. Terraform scans a .tf.json file
+// by grapheme cluster, and some characters, such as U+0600, join the quote or backslash after them and so hide it.
+// endCharacter prevents this: if out ends in a character outside ASCII, it rewrites the character as an escape.
+func endCharacter(out []byte, use textUse) []byte {
+	if out[len(out)-1] < utf8.RuneSelf || use == inJSONEncode {
+		return out
+	}
+	return escapeLastCharacter(out)
+}
+
+func escapeLastCharacter(out []byte) []byte {
+	r, size := utf8.DecodeLastRune(out)
+	out = out[:len(out)-size]
+	for _, unit := range utf16.AppendRune(nil, r) {
+		out = fmt.Appendf(out, `\u%04x`, unit)
+	}
+	return out
 }

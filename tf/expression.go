@@ -10,45 +10,35 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// expression is Terraform source that is safe to place anywhere a value goes. If
-// it is one line, it is laid out as terraform fmt would.
+// expression is the content of a [String] that is not plain text. Strings share expressions, so never change one.
 type expression struct {
-	source   string
-	refs     []ref
-	compound bool // it has an operator outermost, so as an operand it needs parentheses
-	optional bool // it may be null
-	err      error
+	// source is Terraform source that is safe to put wherever a value goes. Source of one line is already formatted
+	// like terraform fmt.
+	source      string
+	refs        []ref
+	err         error
+	needsParens bool // the outermost element is an operator, so as an operand the source needs parentheses
+	optional    bool // the value may be null
+
+	// parts is set only for a template, which has none of the fields above. Each part is literal text or a single
+	// expression. Two parts of text are never next to each other, so "${" cannot be split between parts.
+	parts []String
 }
 
-func (e expression) asString() String {
-	// One allocation holds all three.
-	all := &struct {
-		expression
-		run
-		only [1]part
-	}{expression: e}
-	all.only[0].expr, all.parts = &all.expression, all.only[:]
-	return String{run: &all.run}
-}
-
-func parseExpression(source string) expression {
+var parseExpression = memoize(func(source string) *expression {
 	source = strings.TrimSpace(strings.TrimPrefix(source, byteOrderMark))
-	if isTraversal(source) { // which most are, and HCL's parser is slow
-		return expression{source: source, refs: []ref{{address: addressIn(source)}}}
-	}
-	// A heredoc or a comment needs the line to end.
-	line := []byte(source + "\n")
+	line := []byte(source + "\n") // a heredoc or a comment needs the line to end
 	parsed, diags := hclsyntax.ParseExpression(line, "", hcl.InitialPos)
 	if diags.HasErrors() {
 		reason := diags[0].Detail
 		if strings.HasPrefix(source, "${") {
 			reason = "write it without ${ and }"
 		}
-		return expression{source: source, err: fmt.Errorf("%q is not a Terraform expression: %s", source, reason)}
+		return &expression{source: source, err: fmt.Errorf("%q is not a Terraform expression: %s", source, reason)}
 	}
-	e := expression{refs: refsIn(parsed)}
-	// A comment would swallow what follows it, and a line break would end an
-	// attribute early. Parentheses on lines of their own contain both.
+	e := &expression{refs: refsIn(parsed)}
+	// A comment would swallow the source after it, and a line break would end an attribute early.
+	// Parentheses on lines of their own prevent both.
 	tokens, _ := hclsyntax.LexExpression(line, "", hcl.InitialPos)
 	isComment := func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment }
 	if strings.Contains(source, "\n") || slices.ContainsFunc(tokens, isComment) {
@@ -57,44 +47,39 @@ func parseExpression(source string) expression {
 	}
 	switch parsed.(type) {
 	case *hclsyntax.ConditionalExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
-		e.compound = true
+		e.needsParens = true
 	}
 	e.source = string(hclwrite.Format([]byte(source)))
 	return e
-}
+})
 
-// isTraversal reports a source such as a.b or a.b[0].c, in ASCII.
-func isTraversal(source string) bool {
-	steps := 0
-	for step := range strings.SplitSeq(source, ".") {
-		name, index, indexed := strings.Cut(step, "[")
-		digits, closed := strings.CutSuffix(index, "]")
-		if !isPlainName(name) || (indexed && (steps == 0 || !closed || digits == "" || strings.Trim(digits, "0123456789") != "")) {
-			return false
-		}
-		if steps++; steps == 1 && (name == "true" || name == "false" || name == "null") {
-			return false
-		}
+// keyword is source that Terraform reads without evaluating it: a type, a provider's name or an address.
+// HCL has it without quotes, and JSON has it as a plain string without ${ and }.
+type keyword struct{ *expression }
+
+// parseKeyword parses source that is not a reference even if it looks like one, such as a type or an attribute's name.
+var parseKeyword = memoize(func(source string) keyword {
+	parsed := parseAddress(source)
+	parsed.refs = nil
+	return parsed
+})
+
+// parseAddress parses the address of a resource or a module. A complete stack must declare that address.
+func parseAddress(source string) keyword {
+	parsed := *parseExpression(source)
+	if strings.Contains(parsed.source, "\n") {
+		parsed.source = strings.TrimSpace(source) // Terraform does not accept a keyword in parentheses
 	}
-	return true
+	return keyword{&parsed}
 }
 
-// isPlainName reports a name in ASCII.
-func isPlainName(name string) bool {
-	for i := range len(name) {
-		c := name[i]
-		starts := ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') || c == '_'
-		follows := ('0' <= c && c <= '9') || c == '-'
-		if !starts && (!follows || i == 0) {
-			return false
-		}
-	}
-	return name != ""
-}
+var isIdentifier = memoize(hclsyntax.ValidIdentifier)
 
-func checkName(what, name string) error {
-	if !isPlainName(name) && !hclsyntax.ValidIdentifier(name) {
-		return fmt.Errorf("%s name %q must start with a letter or _ and hold only letters, digits, _ and -", what, name)
+// checkName returns an error unless name is an identifier. kind says what has the name, such as "attribute".
+func checkName(kind, name string) error {
+	if !isIdentifier(name) {
+		return fmt.Errorf("%s name %q must start with a letter or _ and contain only letters, digits, _ and -",
+			kind, name)
 	}
 	return nil
 }

@@ -4,13 +4,13 @@ import "slices"
 
 // File is one file of a module.
 type File struct {
-	// Name is its path from the module's folder, with forward slashes.
+	// Name is the file's path relative to the module's folder, with forward slashes.
 	Name    string
 	Content []byte
 }
 
-// AddFile adds a file that resources read from the module's folder. It must be of a
-// kind in which # starts a comment. Adding a name again does nothing.
+// AddFile adds a file that resources read from the module's folder. The file's format must allow comments that start
+// with #. Adding the same name again does nothing.
 func (s *Stack) AddFile(file File) {
 	s.change(func(c *contents) {
 		if !slices.ContainsFunc(c.files, func(other File) bool { return other.Name == file.Name }) {
@@ -19,14 +19,12 @@ func (s *Stack) AddFile(file File) {
 	})
 }
 
-// Files returns what must be written beside the stack's Terraform, such as a Helm
-// chart. Each opens with [Stack.Comment].
+// Files returns the files from [Stack.AddFile], such as a Helm chart, which must be written next to the stack's
+// Terraform. Each file starts with [Stack.Comment].
 func (s *Stack) Files() []File {
 	files := slices.Clone(s.snapshot().files)
 	for i, file := range files {
-		var w hclWriter
-		w.comment(s.Comment)
-		files[i].Content = slices.Concat(w.out, file.Content)
+		files[i].Content = append(appendComment(nil, s.Comment), file.Content...)
 	}
 	return files
 }

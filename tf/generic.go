@@ -3,7 +3,7 @@ package tf
 // Generic is a resource or data source that has no struct of its own.
 type Generic struct {
 	Meta
-	// Type is as an address spells it: "aws_vpc", or "data.aws_vpc" for a data source.
+	// Type is the first part of the address: "aws_vpc", or "data.aws_vpc" for a data source.
 	Type       string  `tf:"-"`
 	Attributes Object  `tf:",inline"`
 	Blocks     []Block `tf:",inline"`
@@ -24,8 +24,8 @@ type Block struct {
 	Blocks     []Block
 }
 
-// Module calls a child module. [Ref] refers to its outputs. Of [Meta] it takes no
-// Lifecycle and no Provisioners; Provider becomes the child's default provider.
+// Module calls a child module. Use [Ref] to refer to the module's outputs. In [Meta], Lifecycle and Provisioners are
+// not allowed, and Provider becomes the child's default provider.
 type Module struct {
 	Meta
 	Source  string `tf:"-"`
@@ -48,10 +48,10 @@ func (b *block) addBlocks(blocks []Block, depth int) error {
 	if depth > maxDepth {
 		return errTooDeep
 	}
-	for _, given := range blocks {
-		nested := block{kind: given.Type}
-		nested.addAttributes(given.Attributes)
-		if err := nested.addBlocks(given.Blocks, depth+1); err != nil {
+	for _, source := range blocks {
+		nested := block{kind: source.Type}
+		nested.addAttributes(source.Attributes)
+		if err := nested.addBlocks(source.Blocks, depth+1); err != nil {
 			return err
 		}
 		b.blocks = append(b.blocks, nested)

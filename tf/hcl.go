@@ -1,73 +1,74 @@
 package tf
 
 import (
+	"bytes"
 	"io"
-	"strconv"
+	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// WriteHCL writes the stack as a .tf file, laid out as terraform fmt would.
+// WriteHCL writes the stack as a .tf file, formatted like terraform fmt.
 func (s *Stack) WriteHCL(w io.Writer) error { return s.write(w, appendHCL) }
 
 func appendHCL(out []byte, comment string, blocks []block) []byte {
-	w := hclWriter{out: out}
-	w.comment(comment)
+	w := hclWriter{out: appendComment(out, comment)}
 	for i := range blocks {
 		if i > 0 || comment != "" {
 			w.text("\n")
 		}
 		w.block(&blocks[i])
 	}
-	if w.untidy {
-		return append(out, hclwrite.Format(w.out[len(out):])...)
-	}
 	return w.out
 }
 
-// hclWriter writes native syntax. Both formats need it: JSON holds native syntax
-// inside ${...}.
-//
-// It does its own layout, since hclwrite takes a hundred times as long, and leaves
-// to hclwrite only the rare file whose layout is hard.
+func appendComment(out []byte, comment string) []byte {
+	for line := range strings.Lines(strings.ToValidUTF8(comment, "?")) {
+		out = append(out, strings.TrimSpace("# "+line)+"\n"...)
+	}
+	return out
+}
+
+func appendIndent(out []byte, depth int) []byte {
+	for range depth {
+		out = append(out, ' ', ' ')
+	}
+	return out
+}
+
+// hclWriter lays out blocks, objects and tuples over several lines. It does this itself because hclwrite makes a
+// whole run six times as slow. hclwrite formats only the source of expressions, which the caller wrote.
 type hclWriter struct {
-	out     []byte
-	oneLine bool
-	depth   int
-	// untidy is set by an expression of several lines, or a key whose width is not its length.
-	untidy bool
+	out   []byte
+	depth int
 }
 
 func (w *hclWriter) text(text string) { w.out = append(w.out, text...) }
 
-func (w *hclWriter) indent() { w.out = appendSpaces(w.out, 2*w.depth) }
+func (w *hclWriter) indent() { w.out = appendIndent(w.out, w.depth) }
 
-func appendSpaces(out []byte, count int) []byte {
-	const spaces = "                                "
-	for ; count > len(spaces); count -= len(spaces) {
-		out = append(out, spaces...)
-	}
-	return append(out, spaces[:count]...)
+func (w *hclWriter) open(bracket byte) {
+	w.out = append(w.out, bracket, '\n')
+	w.depth++
 }
 
-func (w *hclWriter) comment(comment string) {
-	for line := range strings.Lines(strings.ToValidUTF8(comment, "?")) {
-		w.text(strings.TrimSpace("# "+line) + "\n")
-	}
+func (w *hclWriter) close(bracket byte) {
+	w.depth--
+	w.indent()
+	w.out = append(w.out, bracket)
 }
 
 func (w *hclWriter) block(b *block) {
-	w.comment(b.comment)
+	w.out = appendComment(w.out, b.comment)
 	w.indent()
-	w.text(b.kind)
+	w.text(b.kind + " ")
 	for _, label := range b.labels {
-		w.text(` "`)
-		w.text(quotedText(label))
-		w.text(`"`)
+		w.out = append(appendStringSource(w.out, Text(label)), ' ')
 	}
-	w.text(" {\n")
-	w.depth++
+	w.open('{')
 	w.assignments(b.attrs)
 	for i := range b.blocks {
 		if i > 0 || len(b.attrs) > 0 {
@@ -75,190 +76,163 @@ func (w *hclWriter) block(b *block) {
 		}
 		w.block(&b.blocks[i])
 	}
-	w.depth--
-	w.indent()
-	w.text("}\n")
+	w.close('}')
+	w.text("\n")
 }
 
-// assignments writes a line for each, and lines up the signs of neighbours whose
-// values take one line.
+// keyLayout describes the source on the left of an equals sign.
+type keyLayout struct {
+	width int // in columns, as terraform fmt counts them
+	// standsApart is set for an expression that contains a line break or an equals sign. terraform fmt aligns such a
+	// key with its neighbours in odd ways, so the assignment gets blank lines around it.
+	standsApart bool
+}
+
+var measureKey = memoize(func(source string) keyLayout {
+	tokens, _ := hclsyntax.LexExpression([]byte(source), "", hcl.InitialPos)
+	hasEquals := slices.ContainsFunc(tokens, func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenEqual })
+	end := tokens[len(tokens)-1].Range.End
+	return keyLayout{width: end.Column - 1, standsApart: hasEquals || end.Line > 1}
+})
+
+// equalsSign is the place in the output of an equals sign that is not aligned yet.
+type equalsSign struct{ offset, keyWidth int }
+
+// assignments writes "name = value" for each attribute. Like terraform fmt, it aligns the equals signs of
+// consecutive assignments that take one line each.
 func (w *hclWriter) assignments(attrs []attribute) {
-	for len(attrs) > 0 {
-		count, width := 0, 0
-		for ; count < len(attrs) && !spansLines(attrs[count].value); count++ {
-			width = max(width, len(attrs[count].name))
-		}
-		if count == 0 {
-			count, width = 1, len(attrs[0].name)
-		}
-		for _, attr := range attrs[:count] {
-			w.untidy = w.untidy || odditiesOf(attr.name)&exotic != 0
-			w.indent()
-			w.text(attr.name)
-			w.out = appendSpaces(w.out, width-len(attr.name))
-			w.text(" = ")
-			w.value(attr.value)
+	signs := make([]equalsSign, 0, 8)
+	var previous keyLayout
+	for i, attr := range attrs {
+		key := measureKey(attr.name)
+		if i > 0 && (key.standsApart || previous.standsApart) {
 			w.text("\n")
 		}
-		attrs = attrs[count:]
+		previous = key
+		w.indent()
+		start := len(w.out)
+		w.text(attr.name)
+		w.text(" = ")
+		if key.standsApart {
+			w.inline(start, attr.value)
+		} else {
+			w.value(start, attr.value)
+		}
+		if key.standsApart || bytes.ContainsRune(w.out[start:], '\n') {
+			w.align(signs)
+			signs = signs[:0]
+		} else {
+			signs = append(signs, equalsSign{start + len(attr.name), key.width})
+		}
+		w.text("\n")
+	}
+	w.align(signs)
+}
+
+// align inserts spaces so that the signs are in one column. It works backwards, which keeps the offsets valid.
+func (w *hclWriter) align(signs []equalsSign) {
+	widest := 0
+	for _, sign := range signs {
+		widest = max(widest, sign.keyWidth)
+	}
+	for _, sign := range slices.Backward(signs) {
+		w.out = slices.Insert(w.out, sign.offset, []byte(strings.Repeat(" ", widest-sign.keyWidth))...)
 	}
 }
 
-// longestLine is the width past which a tuple gets a line for each item.
-const longestLine = 80
+// value writes v, with one line for each field or item if [spansLines] says so. lineStart is the offset in the
+// output at which the current line starts, after its indentation.
+func (w *hclWriter) value(lineStart int, v Value) {
+	if !spansLines(v) {
+		w.inline(lineStart, v)
+		return
+	}
+	switch v := v.(type) {
+	case Object:
+		w.object(v)
+	case Map:
+		w.object(v.entries)
+	case Tuple:
+		writeItems(w, v)
+	case List:
+		writeItems(w, v.items)
+	case encoded:
+		w.text("jsonencode(")
+		w.value(lineStart, v.value)
+		w.text(")")
+	}
+}
 
+// inline writes v on the current line. An expression that the caller wrote on several lines keeps its line breaks,
+// and is formatted here, where its indentation is known.
+func (w *hclWriter) inline(lineStart int, v Value) {
+	w.out = appendSource(w.out, v)
+	if source := w.out[lineStart:]; bytes.ContainsRune(source, '\n') {
+		// hclwrite indents by counting open brackets, so put a line with one bracket first for each level.
+		formatted := hclwrite.Format(append(bytes.Repeat([]byte("{\n"), w.depth), source...))
+		formatted = bytes.SplitN(formatted, []byte("\n"), w.depth+1)[w.depth]
+		w.out = append(w.out[:lineStart], bytes.TrimLeft(formatted, " ")...)
+	}
+}
+
+func (w *hclWriter) object(o Object) {
+	fields := make([]attribute, 0, 8)
+	for _, field := range o {
+		fields = append(fields, attribute{name: keySource(field.Key), value: field.Value})
+	}
+	w.open('{')
+	w.assignments(fields)
+	w.close('}')
+}
+
+func writeItems[T Value](w *hclWriter, items []T) {
+	w.open('[')
+	for _, item := range items {
+		w.indent()
+		w.value(len(w.out), item)
+		w.text(",\n")
+	}
+	w.close(']')
+}
+
+// spansLines reports whether v is written with one line for each field or item.
 func spansLines(v Value) bool {
 	switch v := v.(type) {
 	case Object:
 		return len(v) > 0
 	case Map:
-		return v.whole.IsZero() && !v.IsEmpty()
-	case encoded:
-		return spansLines(v.of)
-	case List:
-		return v.whole.IsZero() && anySpansLines(v.items)
+		return v.whole == nil && len(v.entries) > 0
 	case Tuple:
-		return anySpansLines(v)
+		return itemsSpanLines(v)
+	case List:
+		return itemsSpanLines(v.items)
+	case encoded:
+		return spansLines(v.value)
 	}
 	return false
 }
 
-func anySpansLines[T Value](items []T) bool {
+// maxTupleWidth is the maximum width of a tuple that is written on one line.
+const maxTupleWidth = 80
+
+func itemsSpanLines[T Value](items []T) bool {
 	width := len("[")
 	for _, item := range items {
 		if spansLines(item) {
 			return true
 		}
-		if width += flatWidth(item) + len(","); width > longestLine {
+		width += inlineWidth(item) + len(",")
+		if width > maxTupleWidth {
 			return true
 		}
 	}
 	return false
 }
 
-func flatWidth(v Value) int {
-	if s, ok := v.(String); ok && s.run == onlyText {
+// inlineWidth returns the length of v on one line. Literal text is measured without its escapes.
+func inlineWidth(v Value) int {
+	if s, ok := v.(String); ok && s.expr == literalText {
 		return len(s.text) + len(`""`)
 	}
-	w := hclWriter{oneLine: true}
-	w.value(v)
-	return len(w.out)
-}
-
-func (w *hclWriter) value(v Value) {
-	if isNull(v) {
-		w.text("null")
-		return
-	}
-	switch v := v.(type) {
-	case String:
-		w.string(v)
-	case List:
-		w.value(v.plain())
-	case Map:
-		w.value(v.plain())
-	case Number:
-		w.out = strconv.AppendFloat(w.out, float64(v), 'f', -1, 64)
-	case Bool:
-		w.out = strconv.AppendBool(w.out, bool(v))
-	case Tuple:
-		w.tuple(v)
-	case Object:
-		w.object(v)
-	case encoded:
-		w.text("jsonencode(")
-		w.value(v.of)
-		w.text(")")
-	case keyword:
-		w.source(v.source)
-	}
-}
-
-func (w *hclWriter) source(source string) {
-	w.untidy = w.untidy || strings.Contains(source, "\n")
-	w.text(source)
-}
-
-func (w *hclWriter) string(s String) {
-	if e := s.sole(); e != nil {
-		w.source(e.source)
-		return
-	}
-	for _, p := range s.parts() {
-		// At the edge of an interpolation, fmt sets a brace or a minus apart.
-		if e := p.expr; e != nil && (e.source[0] == '{' || e.source[0] == '-' || strings.HasSuffix(e.source, "}")) {
-			w.untidy = true
-		}
-	}
-	w.text(`"`)
-	w.source(quotedTemplate(s))
-	w.text(`"`)
-}
-
-func (w *hclWriter) separated(values []Value) {
-	for i, v := range values {
-		if i > 0 {
-			w.text(", ")
-		}
-		w.value(v)
-	}
-}
-
-func (w *hclWriter) tuple(t Tuple) {
-	w.text("[")
-	if w.oneLine || !anySpansLines(t) {
-		w.separated(t)
-	} else {
-		w.text("\n")
-		w.depth++
-		for _, item := range t {
-			w.indent()
-			w.value(item)
-			w.text(",\n")
-		}
-		w.depth--
-		w.indent()
-	}
-	w.text("]")
-}
-
-func (w *hclWriter) object(o Object) {
-	fields := make([]attribute, len(o))
-	for i, field := range o {
-		fields[i] = attribute{name: w.key(field.Key), value: field.Value}
-	}
-	w.text("{")
-	switch {
-	case len(o) == 0:
-	case w.oneLine:
-		for i, field := range fields {
-			if i > 0 {
-				w.text(",")
-			}
-			w.text(" " + field.name + " = ")
-			w.value(field.value)
-		}
-		w.text(" ")
-	default:
-		w.text("\n")
-		w.depth++
-		w.assignments(fields)
-		w.depth--
-		w.indent()
-	}
-	w.text("}")
-}
-
-func (w *hclWriter) key(key String) string {
-	if isPlainName(key.text) && key.text != "for" { // "{ for" opens a loop
-		return key.text
-	}
-	start := len(w.out)
-	w.string(key)
-	source := string(w.out[start:])
-	w.out = w.out[:start]
-	if key.sole() != nil { // a bare expression would read as a name
-		return "(" + source + ")"
-	}
-	return source
+	return len(appendSource(make([]byte, 0, 128), v))
 }

@@ -4,131 +4,124 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// findings is what one walk over a value learns. The writers take only values
-// whose walk found no error, so they need no error paths of their own.
-type findings struct {
-	dynamic bool // it holds an expression or a function call
-	refs    []ref
-	err     error // the first one
-	depth   int
-	gaveUp  bool // it has reached maxDepth
+// inspection validates a value and collects its references. The writers get only values that passed an inspection,
+// so they need no error handling of their own.
+type inspection struct {
+	hasExpression bool // the value contains an expression or a function call
+	refs          []ref
+	err           error // the first error found
+	depth         int
+	tooDeep       bool // the walk reached maxDepth, and has stopped
 }
 
-func inspect(v Value) findings {
-	var f findings
-	f.visit(v)
-	return f
+func inspect(v Value) inspection {
+	var found inspection
+	found.visit(v)
+	return found
 }
 
-func (f *findings) fail(err error) {
-	if f.err == nil {
-		f.err = err
+func (in *inspection) fail(err error) {
+	if in.err == nil {
+		in.err = err
 	}
 }
 
-func (f *findings) visit(v Value) {
-	if f.depth > maxDepth {
-		f.err, f.gaveUp = errTooDeep, true
+func (in *inspection) visit(v Value) {
+	if in.depth > maxDepth {
+		in.err, in.tooDeep = errTooDeep, true
 	}
-	if f.gaveUp {
+	if in.tooDeep {
 		return
 	}
-	f.depth++
+	in.depth++
 	switch v := v.(type) {
 	case String:
-		f.visitString(v)
+		in.visitString(v)
 	case List:
-		f.visitString(v.whole)
+		in.visitString(v.Expression())
 		for _, item := range v.items {
-			f.visitString(item)
+			in.visitString(item)
 		}
 	case Map:
-		f.visit(v.plain())
+		if v.whole != nil {
+			in.visitString(v.Expression())
+		} else {
+			in.visitObject(v.entries)
+		}
 	case Tuple:
 		for _, item := range v {
-			f.visit(item)
+			in.visit(item)
 		}
 	case Object:
-		f.visitObject(v)
+		in.visitObject(v)
 	case encoded:
-		f.dynamic = true
-		f.visit(v.of)
+		in.hasExpression = true
+		in.visit(v.value)
 	case keyword:
-		f.visitExpression(v.expression)
+		in.visitExpression(v.expression)
 	case Number:
 		if math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
-			f.fail(fmt.Errorf("%v is not a number that Terraform can hold", v))
+			in.fail(fmt.Errorf("%v is not a number that Terraform accepts; use a finite number", v))
 		}
 	case Bool, nil:
 	default:
-		f.fail(fmt.Errorf("cannot write a %T: use the tf value itself, not a pointer to it or a struct around it", v))
+		in.fail(fmt.Errorf("cannot write a %v: use the tf value itself, not a pointer to it or a struct around it",
+			reflect.TypeOf(v)))
 	}
-	f.depth--
+	in.depth--
 }
 
-func (f *findings) visitString(s String) {
-	f.visitText(s.text)
-	for _, p := range s.parts() {
-		if f.visitText(p.text); p.expr != nil {
-			f.dynamic = true
-			f.visitExpression(p.expr)
-		}
-	}
-}
-
-func (f *findings) visitText(text string) {
-	if !utf8.ValidString(text) {
-		f.fail(fmt.Errorf("%q is not UTF-8", text))
+func (in *inspection) visitString(s String) {
+	if s.IsExpression() {
+		in.hasExpression = true
+		in.visitExpression(s.expr)
+	} else if !utf8.ValidString(s.text) {
+		in.fail(fmt.Errorf("%q is not UTF-8", s.text))
 	}
 }
 
-func (f *findings) visitExpression(e *expression) {
-	f.refs = append(f.refs, e.refs...)
-	f.fail(e.err)
+func (in *inspection) visitExpression(e *expression) {
+	in.refs = append(in.refs, e.refs...)
+	in.fail(e.err)
+	for _, part := range e.parts {
+		in.visitString(part)
+	}
 }
 
-func (f *findings) visitObject(o Object) {
-	keys := make([]string, 0, fewNames)
+func (in *inspection) visitObject(o Object) {
+	keys := make([]string, 0, 8)
 	for _, field := range o {
 		if field.Key.IsZero() {
-			f.fail(errors.New("an object's field has no key"))
+			in.fail(errors.New("an object's field has no key"))
 		}
 		if key, ok := field.Key.Literal(); ok {
-			keys = append(keys, normal(key))
+			keys = append(keys, norm.NFC.String(key))
 		}
-		f.visitString(field.Key)
-		if f.visit(field.Value); f.gaveUp {
+		in.visitString(field.Key)
+		in.visit(field.Value)
+		if in.tooDeep {
 			return
 		}
 	}
-	if key, found := repeated(keys); found {
-		f.fail(fmt.Errorf("the key %q appears twice", key))
+	if key, found := findDuplicate(keys); found {
+		in.fail(fmt.Errorf("the key %q appears twice", key))
 	}
 }
 
-// fewNames is as many as are quicker to compare in pairs than to put in a map.
-const fewNames = 12
-
-// repeated finds a name that is there twice.
-func repeated(names []string) (string, bool) {
-	if len(names) <= fewNames {
-		for i, name := range names {
-			if slices.Contains(names[:i], name) {
-				return name, true
-			}
+// findDuplicate sorts names, and returns a name that appears more than once.
+func findDuplicate(names []string) (string, bool) {
+	slices.Sort(names)
+	for i := 1; i < len(names); i++ {
+		if names[i] == names[i-1] {
+			return names[i], true
 		}
-		return "", false
-	}
-	seen := make(map[string]bool, len(names))
-	for _, name := range names {
-		if seen[name] {
-			return name, true
-		}
-		seen[name] = true
 	}
 	return "", false
 }

@@ -2,154 +2,189 @@ package tf
 
 import (
 	"io"
-	"slices"
-	"strconv"
+	"strings"
 )
 
 // WriteJSON writes the stack as a .tf.json file.
 func (s *Stack) WriteJSON(w io.Writer) error { return s.write(w, appendJSON) }
 
 func appendJSON(out []byte, comment string, blocks []block) []byte {
-	root := block{blocks: blocks, comment: comment}
 	w := jsonWriter{out: out}
-	w.body(&root)
+	w.body(&block{blocks: blocks, comment: comment})
 	return append(w.out, '\n')
 }
 
-// jsonWriter writes indented JSON, with keys in the order given.
+// jsonWriter writes indented JSON, and keeps the order of keys.
 type jsonWriter struct {
 	out   []byte
 	depth int
-	empty bool // the innermost object or array has no member yet
+	empty bool // the innermost open object or array has no member yet
 }
 
 func (w *jsonWriter) open(bracket byte) {
-	w.out, w.depth, w.empty = append(w.out, bracket), w.depth+1, true
+	w.out, w.empty = append(w.out, bracket), true
+	w.depth++
 }
 
 func (w *jsonWriter) close(bracket byte) {
-	if w.depth--; !w.empty {
-		w.out = appendSpaces(append(w.out, '\n'), 2*w.depth)
+	w.depth--
+	if !w.empty {
+		w.out = appendIndent(append(w.out, '\n'), w.depth)
 	}
 	w.out, w.empty = append(w.out, bracket), false
 }
 
-// next starts a member.
-func (w *jsonWriter) next() {
+// startMember starts a line for the next member of an object or array.
+func (w *jsonWriter) startMember() {
 	if !w.empty {
 		w.out = append(w.out, ',')
 	}
-	w.out, w.empty = appendSpaces(append(w.out, '\n'), 2*w.depth), false
+	w.out, w.empty = appendIndent(append(w.out, '\n'), w.depth), false
 }
 
 func (w *jsonWriter) key(name string) {
-	w.next()
-	w.out = append(appendQuoted(w.out, name), ": "...)
+	w.startMember()
+	w.out = append(appendJSONString(w.out, name, inConstant), ": "...)
 }
 
+// body writes a block's comment, attributes and nested blocks as one object.
 func (w *jsonWriter) body(b *block) {
 	w.open('{')
 	if b.comment != "" {
 		w.key("//")
-		w.out = appendQuoted(w.out, b.comment)
+		w.out = appendJSONString(w.out, b.comment, inConstant)
 	}
 	for _, attr := range b.attrs {
 		w.key(attr.name)
 		if attr.constant {
-			w.value(attr.value, String.String)
+			w.value(attr.value, inConstant)
 		} else {
-			w.value(attr.value, bareTemplate)
+			w.value(attr.value, inTemplate)
 		}
 	}
 	nested := make([]*block, len(b.blocks))
 	for i := range nested {
 		nested[i] = &b.blocks[i]
 	}
-	w.grouped(nested, 0)
+	w.groups(nested, 0)
 	w.close('}')
 }
 
-// grouped writes a member for each kind of block, and in it a level for each label.
-// Groups keep the order of their first members. It reorders blocks.
-func (w *jsonWriter) grouped(blocks []*block, level int) {
+// groups writes blocks as members of the open object. Terraform's JSON nests blocks first by their kind, which is
+// level 0, and then by each label. Groups are written in the order of their first blocks. The slice is reordered.
+func (w *jsonWriter) groups(blocks []*block, level int) {
 	name := func(b *block) string {
 		if level == 0 {
 			return b.kind
 		}
 		return b.labels[level-1]
 	}
-	if len(blocks) > 2 {
-		starts := map[string]int{}
-		for i, b := range slices.Backward(blocks) {
-			starts[name(b)] = i
-		}
-		if len(starts) < len(blocks) {
-			slices.SortStableFunc(blocks, func(a, b *block) int { return starts[name(a)] - starts[name(b)] })
-		}
-	}
 	for len(blocks) > 0 {
-		size := 1
-		for size < len(blocks) && name(blocks[size]) == name(blocks[0]) {
-			size++
+		key, size := name(blocks[0]), 0
+		for i, b := range blocks {
+			if name(b) == key {
+				copy(blocks[size+1:], blocks[size:i]) // move b to the end of its group
+				blocks[size] = b
+				size++
+			}
 		}
-		w.key(name(blocks[0]))
+		w.key(key)
 		w.group(blocks[:size], level)
 		blocks = blocks[size:]
 	}
 }
 
+// group writes the blocks that have the same name at a level.
 func (w *jsonWriter) group(blocks []*block, level int) {
 	switch {
 	case level < len(blocks[0].labels):
 		w.open('{')
-		w.grouped(blocks, level+1)
+		w.groups(blocks, level+1)
 		w.close('}')
 	case len(blocks) == 1:
 		w.body(blocks[0])
 	default:
 		w.open('[')
 		for _, b := range blocks {
-			w.next()
+			w.startMember()
 			w.body(b)
 		}
 		w.close(']')
 	}
 }
 
-// value writes v, passing every string and key through spell.
-func (w *jsonWriter) value(v Value, spell func(String) string) {
+func (w *jsonWriter) value(v Value, use textUse) {
 	if isNull(v) {
 		w.out = append(w.out, "null"...)
 		return
 	}
 	switch v := v.(type) {
 	case String:
-		w.out = appendQuoted(w.out, spell(v))
+		w.string(v, use)
 	case List:
-		w.value(v.plain(), spell)
+		if v.whole != nil {
+			w.string(v.Expression(), use)
+		} else {
+			writeArray(w, v.items, use)
+		}
 	case Map:
-		w.value(v.plain(), spell)
-	case Number:
-		w.out = strconv.AppendFloat(w.out, float64(v), 'f', -1, 64)
-	case Bool:
-		w.out = strconv.AppendBool(w.out, bool(v))
+		if v.whole != nil {
+			w.string(v.Expression(), use)
+		} else {
+			w.object(v.entries, use)
+		}
+	case Number, Bool:
+		w.out = appendSource(w.out, v)
 	case keyword:
-		w.out = appendQuoted(w.out, v.source)
+		w.out = appendJSONString(w.out, v.source, inConstant)
 	case encoded:
-		w.out = appendQuoted(w.out, spell(v.asString()))
+		w.string(v.asString(), use)
 	case Tuple:
-		w.open('[')
-		for _, item := range v {
-			w.next()
-			w.value(item, spell)
-		}
-		w.close(']')
+		writeArray(w, v, use)
 	case Object:
-		w.open('{')
-		for _, field := range v {
-			w.key(spell(field.Key))
-			w.value(field.Value, spell)
-		}
-		w.close('}')
+		w.object(v, use)
 	}
+}
+
+func writeArray[T Value](w *jsonWriter, items []T, use textUse) {
+	w.open('[')
+	for _, item := range items {
+		w.startMember()
+		w.value(item, use)
+	}
+	w.close(']')
+}
+
+func (w *jsonWriter) object(o Object, use textUse) {
+	w.open('{')
+	for _, field := range o {
+		w.startMember()
+		w.string(field.Key, use)
+		w.out = append(w.out, ": "...)
+		w.value(field.Value, use)
+	}
+	w.close('}')
+}
+
+func (w *jsonWriter) string(s String, use textUse) {
+	out, parts := append(w.out, '"'), s.parts()
+	for i, part := range parts {
+		switch {
+		case part.IsExpression():
+			out = append(appendJSONText(append(out, "${"...), part.expr.source, inConstant), '}')
+		case use == inTemplate && breaksTemplate(part.text, i < len(parts)-1):
+			out = appendJSONText(out, `${"`+string(appendHCLText(nil, part.text))+`"}`, inConstant)
+		default:
+			out = appendJSONText(out, part.text, use)
+		}
+	}
+	w.out = append(endCharacter(out, use), '"')
+}
+
+// breaksTemplate reports whether Terraform would misread text in a JSON template, so that the text must be written as
+// an HCL string inside ${...}. Terraform drops a leading byte order mark, stops seeing ${ after a lone carriage return,
+// and reads a $ before an expression as an escape. A JSON template has no escape for any of these.
+func breaksTemplate(text string, beforeExpression bool) bool {
+	return strings.Contains(text, "\r") || strings.Contains(text, byteOrderMark) ||
+		(beforeExpression && strings.HasSuffix(text, "$"))
 }

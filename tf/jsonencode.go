@@ -1,52 +1,53 @@
 package tf
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// JSON returns a string that holds v encoded as JSON, as jsonencode does.
+// JSON returns a string that contains v encoded as JSON, like Terraform's jsonencode.
 func JSON(v Value) Value { return encoded{v} }
 
-// encoded is a value passed through jsonencode.
-type encoded struct{ of Value }
+// encoded is a value that is passed through jsonencode.
+type encoded struct{ value Value }
 
-// asString encodes a literal value here and now, byte for byte as jsonencode
-// would, so that tools which read the file find plain JSON. Any other value is
-// left to Terraform, which alone can quote what an expression yields.
+// asString returns the encoded value for a .tf.json file. A literal value is encoded here, byte for byte as jsonencode
+// would, so that tools which read the file find plain JSON. A value that contains an expression becomes a call of
+// jsonencode, because only Terraform can escape the result of the expression.
 func (e encoded) asString() String {
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	data := encoder{out: (*buffer)[:0], sorts: true}
-	data.value(e.of)
-	if *buffer = data.out; data.dynamic {
-		return Call("jsonencode", e.of)
+	data := encoder{sortKeys: true}
+	text := buildText(func(out []byte) []byte {
+		data.out = out
+		data.value(e.value)
+		return data.out
+	})
+	if data.hasExpression {
+		return Call("jsonencode", e.value)
 	}
-	return Text(string(data.out))
+	return Text(text)
 }
 
-// MarshalJSON returns the object as data, for people to read: text as jsonencode
-// would write it, and each expression inside ${...}.
-func (o Object) MarshalJSON() ([]byte, error) { return asData(o) }
+// MarshalJSON returns the object as JSON for people to read. Text is escaped as jsonencode escapes it, and each
+// expression is shown inside ${...}.
+func (o Object) MarshalJSON() ([]byte, error) { return marshal(o) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (s String) MarshalJSON() ([]byte, error) { return asData(s) }
+// MarshalJSON returns the string as JSON, like [Object.MarshalJSON].
+func (s String) MarshalJSON() ([]byte, error) { return marshal(s) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (l List) MarshalJSON() ([]byte, error) { return asData(l) }
+// MarshalJSON returns the list as JSON, like [Object.MarshalJSON].
+func (l List) MarshalJSON() ([]byte, error) { return marshal(l) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (m Map) MarshalJSON() ([]byte, error) { return asData(m) }
+// MarshalJSON returns the map as JSON, like [Object.MarshalJSON].
+func (m Map) MarshalJSON() ([]byte, error) { return marshal(m) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (t Tuple) MarshalJSON() ([]byte, error) { return asData(t) }
+// MarshalJSON returns the tuple as JSON, like [Object.MarshalJSON].
+func (t Tuple) MarshalJSON() ([]byte, error) { return marshal(t) }
 
-func (e encoded) MarshalJSON() ([]byte, error) { return asData(e) }
+func (e encoded) MarshalJSON() ([]byte, error) { return marshal(e) }
 
-func asData(v Value) ([]byte, error) {
+func marshal(v Value) ([]byte, error) {
 	if err := inspect(v).err; err != nil {
 		return nil, err
 	}
@@ -55,81 +56,85 @@ func asData(v Value) ([]byte, error) {
 	return data.out, nil
 }
 
-// encoder writes a value as compact JSON that is data, and no template.
+// encoder writes a valid value as compact JSON. The result is plain data, so ${ is not escaped in it.
 type encoder struct {
-	out     []byte
-	sorts   bool // puts keys in order
-	dynamic bool // it has met an expression
+	out           []byte
+	sortKeys      bool
+	hasExpression bool // set when the encoder finds an expression
 }
 
-func (e *encoder) string(s String) {
-	e.dynamic = e.dynamic || s.IsExpression()
-	switch text, literal := s.Literal(); {
-	case s.IsZero():
-		e.out = append(e.out, "null"...)
-	case literal && odditiesOf(text)&^markers == 0:
-		e.out = append(append(append(e.out, '"'), text...), '"')
-	default:
-		quoted, _ := json.Marshal(normal(s.String())) // a string always encodes
-		e.out = append(e.out, quoted...)
+// text returns s as Terraform stores it, in Unicode NFC.
+func (e *encoder) text(s String) string {
+	if s.IsExpression() {
+		e.hasExpression = true
+		s = Text(s.String())
 	}
+	return norm.NFC.String(s.text)
 }
+
+func (e *encoder) string(s String) { e.out = appendJSONString(e.out, e.text(s), inJSONEncode) }
 
 func (e *encoder) value(v Value) {
 	if isNull(v) {
-		v = String{}
+		e.out = append(e.out, "null"...)
+		return
 	}
 	switch v := v.(type) {
 	case String:
 		e.string(v)
 	case List:
-		if !v.whole.IsZero() {
-			e.string(v.whole)
+		if v.whole != nil {
+			e.string(v.Expression())
 		} else {
-			e.out = append(e.out, '[')
-			for _, item := range v.items {
-				e.string(item)
-				e.out = append(e.out, ',')
-			}
-			e.close(']')
+			encodeArray(e, v.items)
 		}
 	case Map:
-		e.value(v.plain())
-	case Number:
-		e.out = strconv.AppendFloat(e.out, float64(v), 'f', -1, 64)
-	case Bool:
-		e.out = strconv.AppendBool(e.out, bool(v))
+		if v.whole != nil {
+			e.string(v.Expression())
+		} else {
+			e.object(v.entries)
+		}
+	case Number, Bool:
+		e.out = appendSource(e.out, v)
 	case encoded:
 		e.string(v.asString())
 	case Tuple:
-		e.out = append(e.out, '[')
-		for _, item := range v {
-			e.value(item)
-			e.out = append(e.out, ',')
-		}
-		e.close(']')
+		encodeArray(e, v)
 	case Object:
 		e.object(v)
 	}
 }
 
-func (e *encoder) object(o Object) {
-	fields := append(make([]Field, 0, fewNames), o...)
-	if e.sorts {
-		for i := range fields {
-			fields[i].Key.text = normal(fields[i].Key.text)
+func encodeArray[T Value](e *encoder, items []T) {
+	e.out = append(e.out, '[')
+	for i, item := range items {
+		if i > 0 {
+			e.out = append(e.out, ',')
 		}
-		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Key.text, b.Key.text) })
+		e.value(item)
 	}
-	e.out = append(e.out, '{')
-	for _, field := range fields {
-		e.string(field.Key)
-		e.out = append(e.out, ':')
-		e.value(field.Value)
-		e.out = append(e.out, ',')
-	}
-	e.close('}')
+	e.out = append(e.out, ']')
 }
 
-// close puts a bracket in place of the comma after the last member, if there is one.
-func (e *encoder) close(bracket byte) { e.out = append(bytes.TrimSuffix(e.out, []byte(",")), bracket) }
+func (e *encoder) object(o Object) {
+	type member struct {
+		key   string
+		index int
+	}
+	members := make([]member, 0, 8)
+	for i, field := range o {
+		members = append(members, member{e.text(field.Key), i})
+	}
+	if e.sortKeys {
+		slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	}
+	e.out = append(e.out, '{')
+	for i, m := range members {
+		if i > 0 {
+			e.out = append(e.out, ',')
+		}
+		e.out = append(appendJSONString(e.out, m.key, inJSONEncode), ':')
+		e.value(o[m.index].Value)
+	}
+	e.out = append(e.out, '}')
+}

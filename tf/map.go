@@ -6,16 +6,13 @@ import (
 	"slices"
 )
 
-// Map is a map of strings, such as tags: its entries, or an expression that yields
-// them. It is immutable. The zero Map is unset, and is left out of the output.
+// Map is a map of strings, such as tags: either separate entries, or one expression that evaluates to the whole map.
+// It is immutable. The zero Map is unset, and is left out of the output.
 type Map struct {
-	entries []mapEntry // sorted; beside whole, those that it is known to have
-	whole   String
-}
-
-type mapEntry struct {
-	key   string
-	value String
+	// entries is sorted by key. Each key is literal text, and each value is a String. If whole is set too, these are
+	// the entries that were merged into the expression.
+	entries Object
+	whole   *expression
 }
 
 // MapOf returns a map whose values may each be text or an expression.
@@ -27,23 +24,23 @@ func MapOf(entries map[string]String) Map {
 func TextMap(entries map[string]string) Map { return newMap(entries, Text) }
 
 func newMap[T any](entries map[string]T, convert func(T) String) Map {
-	m := Map{entries: make([]mapEntry, 0, len(entries))}
+	m := Map{entries: make(Object, 0, len(entries))}
 	for key, value := range entries {
-		m.entries = append(m.entries, mapEntry{key, convert(value)})
+		m.entries = append(m.entries, Field{Text(key), convert(value)})
 	}
 	slices.SortFunc(m.entries, byKey)
 	return m
 }
 
-func byKey(a, b mapEntry) int { return cmp.Compare(a.key, b.key) }
+func byKey(a, b Field) int { return cmp.Compare(a.Key.text, b.Key.text) }
 
-// MapExpr returns the map that a Terraform expression yields.
+// MapExpr returns a Terraform expression that evaluates to a map.
 func MapExpr(source string) Map { return Expr(source).AsMap() }
 
-// AsMap takes a reference, or any other expression, to yield a map.
-func (s String) AsMap() Map { return Map{whole: s.yielding("map")} }
+// AsMap treats a reference, or any other single expression, as a map.
+func (s String) AsMap() Map { return Map{whole: s.asCollection("map")} }
 
-// Merge lays each map over those before it. The result is unset if all are empty.
+// Merge combines maps. For each key, a later map overrides an earlier map. The result is unset if all are empty.
 func Merge(maps ...Map) Map {
 	var merged Map
 	for _, m := range maps {
@@ -52,55 +49,43 @@ func Merge(maps ...Map) Map {
 		case merged.IsEmpty():
 			merged = m
 		default:
-			merged = merged.overlaid(m)
+			merged = merged.overriddenBy(m)
 		}
 	}
 	return merged
 }
 
-func (m Map) overlaid(top Map) Map {
-	entries := slices.Concat(top.entries, m.entries)
+func (m Map) overriddenBy(later Map) Map {
+	entries := slices.Concat(later.entries, m.entries)
 	slices.SortStableFunc(entries, byKey)
-	merged := Map{entries: slices.CompactFunc(entries, func(a, b mapEntry) bool { return a.key == b.key })}
-	if !m.whole.IsZero() || !top.whole.IsZero() {
-		merged.whole = Call("merge", m, top)
+	merged := Map{entries: slices.CompactFunc(entries, func(a, b Field) bool { return byKey(a, b) == 0 })}
+	if m.whole != nil || later.whole != nil {
+		merged.whole = Call("merge", m, later).expr
 	}
 	return merged
 }
 
-// With returns the map with one key set.
+// With returns a copy of the map with one key set.
 func (m Map) With(key string, value String) Map {
-	return Merge(m, Map{entries: []mapEntry{{key, value}}})
+	return Merge(m, Map{entries: Object{{Text(key), value}}})
 }
 
-// Known yields, in the order of their keys, the entries that are known without Terraform.
+// Known returns the entries whose keys are known without running Terraform, sorted by key.
 func (m Map) Known() iter.Seq2[string, String] {
 	return func(yield func(string, String) bool) {
-		for _, e := range m.entries {
-			if !yield(e.key, e.value) {
+		for _, entry := range m.entries {
+			if !yield(entry.Key.text, entry.Value.(String)) {
 				return
 			}
 		}
 	}
 }
 
-// Expression returns the one expression that yields the map. It is unset if there is none.
-func (m Map) Expression() String { return m.whole }
+// Expression returns the expression for the whole map. The result is unset if the map has only separate entries.
+func (m Map) Expression() String { return String{expr: m.whole} }
 
-// IsEmpty reports whether the map is known to have no entry.
-func (m Map) IsEmpty() bool { return len(m.entries) == 0 && m.whole.IsZero() }
+// IsEmpty reports whether the map is known to have no entries. It is false for an expression.
+func (m Map) IsEmpty() bool { return len(m.entries) == 0 && m.whole == nil }
 
-// IsZero reports whether the map is unset. An empty map is set.
-func (m Map) IsZero() bool { return m.entries == nil && m.whole.IsZero() }
-
-// plain returns the map as the simpler value that it stands for.
-func (m Map) plain() Value {
-	if !m.whole.IsZero() {
-		return m.whole
-	}
-	object := make(Object, len(m.entries))
-	for i, e := range m.entries {
-		object[i] = Field{Key: Text(e.key), Value: e.value}
-	}
-	return object
-}
+// IsZero reports whether the map is unset. An empty map counts as set.
+func (m Map) IsZero() bool { return m.entries == nil && m.whole == nil }

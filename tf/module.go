@@ -1,38 +1,34 @@
 package tf
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// ModuleHCL returns the stack as a reusable module is by custom laid out: main.tf,
-// variables.tf, outputs.tf, versions.tf and a README.md that describes them. Then come
-// the stack's [Stack.Files].
+// ModuleHCL returns the stack as the usual files of a reusable module: main.tf, variables.tf, outputs.tf, versions.tf
+// and a README.md that describes the module. The files from [Stack.Files] come last.
 func (s *Stack) ModuleHCL() ([]File, error) { return s.module(".tf", appendHCL) }
 
-// ModuleJSON is [Stack.ModuleHCL] with .tf.json files.
+// ModuleJSON is like [Stack.ModuleHCL], but returns .tf.json files.
 func (s *Stack) ModuleJSON() ([]File, error) { return s.module(".tf.json", appendJSON) }
 
-// homes names the file of each kind of block that is not in main.
-var homes = map[string]string{"variable": "variables", "output": "outputs", "terraform": "versions"}
+// fileForKind has the file name for each kind of block that does not go in the main file.
+var fileForKind = map[string]string{"variable": "variables", "output": "outputs", "terraform": "versions"}
 
-func (s *Stack) module(extension string, appendFile syntax) ([]File, error) {
-	now := s.snapshot()
-	blocks, err := s.blocks(now)
+func (s *Stack) module(extension string, appendFile fileFormat) ([]File, error) {
+	snapshot := s.snapshot()
+	blocks, err := s.blocks(snapshot)
 	if err != nil {
 		return nil, err
 	}
 	byFile := map[string][]block{}
 	for _, b := range blocks {
-		home, ok := homes[b.kind]
-		if !ok {
-			home = "main"
-		}
-		byFile[home] = append(byFile[home], b)
+		name := cmp.Or(fileForKind[b.kind], "main")
+		byFile[name] = append(byFile[name], b)
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
 	var files []File
 	for _, name := range []string{"main", "variables", "outputs", "versions"} {
-		*buffer = appendFile((*buffer)[:0], s.Comment, byFile[name])
-		files = append(files, File{name + extension, slices.Clone(*buffer)})
+		files = append(files, File{name + extension, appendFile(nil, s.Comment, byFile[name])})
 	}
-	return slices.Concat(files, []File{{"README.md", s.readme(now, byFile["main"])}}, s.Files()), nil
+	return slices.Concat(files, []File{{"README.md", s.readme(snapshot, byFile["main"])}}, s.Files()), nil
 }

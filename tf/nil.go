@@ -6,11 +6,11 @@ import (
 )
 
 var (
-	errNil          = errors.New("nil where a resource or provider belongs")
+	errNil          = errors.New("a resource or provider is nil, or embeds a nil pointer")
 	errEmbedsItself = errors.New("a resource or provider contains itself, as an embedded field")
 )
 
-// isNil leaves out slices and maps, whose methods work on nil.
+// isNil reports whether v is nil. A nil slice or map does not count, because its methods still work.
 func isNil(v reflect.Value) bool {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface, reflect.Func:
@@ -20,7 +20,8 @@ func isNil(v reflect.Value) bool {
 	}
 }
 
-// checkCallable refuses a resource or provider whose methods may panic: it is nil, or embeds a nil or itself.
+// checkCallable returns an error if calling a method of the resource or provider might panic or never return.
+// This is the case if the value is nil, embeds a nil pointer, or embeds itself.
 func checkCallable(v reflect.Value, depth int) error {
 	switch {
 	case isNil(v):
@@ -30,7 +31,8 @@ func checkCallable(v reflect.Value, depth int) error {
 	case v.Kind() == reflect.Interface:
 		return checkCallable(v.Elem(), depth+1)
 	}
-	if v = reflect.Indirect(v); v.Kind() == reflect.Struct {
+	v = reflect.Indirect(v)
+	if v.Kind() == reflect.Struct {
 		for _, i := range layoutOf(v.Type()).embedded {
 			if err := checkCallable(v.Field(i), depth+1); err != nil {
 				return err
@@ -40,10 +42,10 @@ func checkCallable(v reflect.Value, depth int) error {
 	return nil
 }
 
-func isHollowResource(r Resource) bool { return checkCallable(reflect.ValueOf(r), 0) != nil }
+func isCallable(r Resource) bool { return checkCallable(reflect.ValueOf(r), 0) == nil }
 
-// mayGiveMethods reports whether a resource or provider may have its methods from a field of this embedded type.
-func mayGiveMethods(embedded reflect.Type) bool {
+// mayProvideMethods reports whether a resource or provider may get its methods from an embedded field of this type.
+func mayProvideMethods(embedded reflect.Type) bool {
 	return embedded.Kind() != reflect.Interface ||
 		embedded.Implements(reflect.TypeFor[Resource]()) || embedded.Implements(reflect.TypeFor[Provider]())
 }

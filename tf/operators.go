@@ -1,81 +1,82 @@
 package tf
 
-import (
-	"bytes"
-	"errors"
+import "errors"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-)
-
-// Call returns the result of a Terraform function.
+// Call returns a call of a Terraform function.
 func Call(function string, args ...Value) String {
 	if err := checkName("function", function); err != nil {
 		return Invalid(err)
 	}
-	return compose(args, false, func(w *hclWriter) {
-		w.text(function + "(")
-		w.separated(args)
-		w.text(")")
-	})
+	e := expressionUsing(args...)
+	if e.err == nil {
+		e.source = buildText(func(out []byte) []byte {
+			return append(appendSeparated(append(out, function+"("...), args), ')')
+		})
+	}
+	return String{expr: e}
 }
 
-// Equal returns whether a equals b, for a [Condition] or [If]. Nil stands for null.
-func Equal(a, b Value) String { return operate(Tuple{a, b}, " == ") }
+// Equal returns the expression a == b, for use in a [Condition] or in [If]. A nil operand means null.
+func Equal(a, b Value) String { return operation(Tuple{a, b}, " == ") }
 
-// NotEqual is the opposite of [Equal].
-func NotEqual(a, b Value) String { return operate(Tuple{a, b}, " != ") }
+// NotEqual returns the expression a != b. A nil operand means null.
+func NotEqual(a, b Value) String { return operation(Tuple{a, b}, " != ") }
 
-// If returns one of two values. Terraform ignores a failure in the other.
+// If returns the expression test ? then : otherwise. Terraform ignores an error in the value that it does not choose.
 func If(test String, then, otherwise Value) String {
-	return operate(Tuple{test, then, otherwise}, " ? ", " : ")
+	return operation(Tuple{test, then, otherwise}, " ? ", " : ")
 }
 
-// For returns the list of what each makes of a list's items. It does not nest.
+// For converts each item of a list with the function each, and returns the results. If the list is an expression, the
+// result is a Terraform for expression. Do not nest calls of For: every loop variable has the same name.
 func For(list List, each func(item String) Value) Value {
 	if each == nil {
 		return Invalid(errors.New("tf.For needs a function to call for each item, not nil"))
 	}
-	if items, known := list.Items(); known {
-		tuple := make(Tuple, len(items))
-		for i, item := range items {
+	if list.whole == nil {
+		tuple := make(Tuple, len(list.items))
+		for i, item := range list.items {
 			tuple[i] = each(item)
 		}
 		return tuple
 	}
-	body := each(expression{source: "item"}.asString())
-	return compose(Tuple{list, body}, false, func(w *hclWriter) {
-		w.text("[for item in ")
-		w.value(list)
-		w.text(" : ")
-		w.value(body)
-		w.text("]")
-	})
+	body := each(String{expr: &expression{source: "item"}})
+	e := expressionUsing(list, body)
+	if e.err == nil {
+		e.source = "[for item in " + list.whole.source + " : " + string(appendSource(nil, body)) + "]"
+	}
+	return String{expr: e}
 }
 
-func operate(operands Tuple, between ...string) String {
-	return compose(operands, true, func(w *hclWriter) {
+// operation returns the operands with the operators between them.
+func operation(operands Tuple, operators ...string) String {
+	e := expressionUsing(operands...)
+	if e.err != nil {
+		return String{expr: e}
+	}
+	e.needsParens = true
+	e.source = buildText(func(out []byte) []byte {
 		for i, operand := range operands {
-			if s, ok := operand.(String); ok && s.sole() != nil && s.sole().compound {
-				w.text("(" + s.sole().source + ")")
+			if s, ok := operand.(String); ok && s.IsExpression() && s.expr.needsParens {
+				out = append(out, "("+s.expr.source+")"...)
 			} else {
-				w.value(operand)
+				out = appendSource(out, operand)
 			}
-			if i < len(between) {
-				w.text(between[i])
+			if i < len(operators) {
+				out = append(out, operators[i]...)
 			}
 		}
+		return out
 	})
+	return String{expr: e}
 }
 
-// compose makes an expression of others, which hands on their references and mistakes.
-func compose(operands Tuple, compound bool, write func(*hclWriter)) String {
-	found := inspect(operands)
+// expressionUsing returns a new expression with the references of the operands, or with their first error.
+// If there is no error, the caller sets the source.
+func expressionUsing(operands ...Value) *expression {
+	found := inspect(Tuple(operands))
 	if found.err != nil {
-		return Invalid(found.err)
+		return &expression{err: found.err}
 	}
-	w := hclWriter{oneLine: true, out: make([]byte, 0, 128)}
-	if write(&w); w.untidy && !bytes.Contains(w.out, []byte("\n")) {
-		w.out = hclwrite.Format(w.out)
-	}
-	return expression{source: string(w.out), refs: found.refs, compound: compound}.asString()
+	return &expression{refs: found.refs}
 }

@@ -8,7 +8,7 @@ type Output struct {
 	Sensitive   bool
 }
 
-// Output declares an output and returns it, so that the caller may describe it.
+// Output declares an output and returns it, so that the caller can set Description or Sensitive.
 func (s *Stack) Output(name string, value Value) *Output {
 	output := &Output{Name: name, Value: value}
 	s.change(func(c *contents) { c.outputs = append(c.outputs, output) })

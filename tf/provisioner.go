@@ -2,16 +2,14 @@ package tf
 
 import "errors"
 
-var errNoProgram = errors.New("needs a program to run")
+var errNoProgram = errors.New("needs a program to run; put the program first in Interpreter")
 
-// LocalExec is a local-exec provisioner that starts a program with no shell in
-// between, so that each argument arrives as it is.
+// LocalExec is a local-exec provisioner that starts a program without a shell, so that no argument needs quoting.
 type LocalExec struct {
-	// OnDestroy runs it before the resource is destroyed, rather than after it is
-	// created. It may then refer only to self and each.key, and runs only while the
-	// resource's block is still in the configuration.
+	// OnDestroy runs the program before the resource is destroyed, not after it is created. The arguments may then
+	// refer only to self and each.key, and the program runs only if the resource's block is still in the configuration.
 	OnDestroy bool
-	// Interpreter holds the program, and all of its arguments but the last.
+	// Interpreter is the program, followed by all of its arguments except the last.
 	Interpreter List
 	// Command is the last argument.
 	Command String
@@ -23,7 +21,7 @@ func (e LocalExec) block() block {
 		b.set("when", parseKeyword("destroy"))
 	}
 	interpreter := Value(e.Interpreter)
-	if items, ok := e.Interpreter.Items(); ok && len(items) == 0 {
+	if e.Interpreter.IsEmpty() {
 		interpreter = Invalid(errNoProgram) // Terraform would start a shell
 	}
 	b.set("interpreter", interpreter)

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// readme describes a module whose blocks have been checked.
+// readme returns the README.md of a module. main has the validated blocks of the main file.
 func (s *Stack) readme(c contents, main []block) []byte {
 	var out bytes.Buffer
 	if s.Comment != "" {
@@ -24,47 +24,47 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		fmt.Fprintf(&out, "## %s\n\n", title)
 		for _, row := range slices.Concat([][]string{header, slices.Repeat([]string{"---"}, len(header))}, rows) {
 			for _, cell := range row {
-				out.WriteString("| " + inCell.Replace(cell) + " ")
+				out.WriteString("| " + cellEscaper.Replace(cell) + " ")
 			}
 			out.WriteString("|\n")
 		}
 		out.WriteString("\n")
 	}
 
-	var needs, inputs, outputs, resources [][]string
+	var requirements, inputs, outputs, resources [][]string
 	if versions := joinConstraints(c.versions); versions != "" {
-		needs = append(needs, []string{"Terraform or OpenTofu", code(versions)})
+		requirements = append(requirements, []string{"Terraform or OpenTofu", code(versions)})
 	}
 	providers, _ := c.requirements()
 	for _, r := range providers {
-		needs = append(needs, []string{code(r.Source), code(cmp.Or(r.Version, "any"))})
+		requirements = append(requirements, []string{code(r.Source), code(cmp.Or(r.Version, "any"))})
 	}
 	for _, v := range c.variables {
-		fallback := "required"
+		defaultValue := "required"
 		if v.Default != nil {
-			w := hclWriter{oneLine: true}
-			w.value(v.Default)
-			fallback = code(string(w.out))
+			defaultValue = code(string(appendSource(nil, v.Default)))
 		}
-		inputs = append(inputs, []string{code(v.Name), code(cmp.Or(v.Type, "any")), fallback, v.Description})
+		inputs = append(inputs, []string{code(v.Name), code(cmp.Or(v.Type, "any")), defaultValue, v.Description})
 	}
 	for _, o := range c.outputs {
 		outputs = append(outputs, []string{code(o.Name), o.Description})
 	}
+	kinds := map[string]string{"resource": "resource", "data": "data source", moduleType: "module"}
 	for _, b := range main {
-		if kind, ok := map[string]string{"resource": "resource", "data": "data source", moduleType: "module"}[b.kind]; ok {
+		if kind, ok := kinds[b.kind]; ok {
 			resources = append(resources, []string{code(b.address()), kind})
 		}
 	}
-	table("Requirements", needs, "Name", "Version")
+	table("Requirements", requirements, "Name", "Version")
 	table("Inputs", inputs, "Name", "Type", "Default", "Description")
 	table("Outputs", outputs, "Name", "Description")
 	table("Resources", resources, "Address", "Kind")
 	return append(bytes.TrimSpace(out.Bytes()), '\n')
 }
 
-var inCell = strings.NewReplacer("|", `\|`, "\r\n", " ", "\n", " ", "\r", " ")
+var cellEscaper = strings.NewReplacer("|", `\|`, "\r\n", " ", "\n", " ", "\r", " ")
 
+// code returns text as inline code in Markdown, even if the text contains backticks.
 func code(text string) string {
 	fence := "`"
 	for strings.Contains(text, fence) {

@@ -8,66 +8,63 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// ref is something that an expression refers to.
+// ref is a resource, module, variable or other named thing that an expression refers to.
 type ref struct {
 	address string
-	// typed marks a reference that was made from the thing itself, which must then be
-	// in the stack. One that was read from source may be in another file.
-	typed bool
-	local *local
+	// mustBeInStack is set for a reference that was made from a Go value, as by [Ref]. A reference that was parsed
+	// from source may be to something in another file.
+	mustBeInStack bool
+	local         *local // set for the result of [Local]
 }
 
-// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". Under ForEach
-// start with the key, as in `["a"].id`; "" is the whole of r. Writing a stack that holds
-// the reference but not r is an error.
+// Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". If r has ForEach, start with the key, as in
+// `["a"].id`. An empty attribute refers to r as a whole. Writing a stack that has the reference but not r is an error.
 func Ref(r Resource, attribute string) String {
-	e := reference(r)
-	if e.err != nil || attribute == "" {
-		return e.asString()
-	}
-	if attribute[0] == '[' {
-		e.source += attribute
-	} else {
-		e.source += "." + attribute
-	}
-	if !isPlainName(attribute) {
-		parsed := parseExpression(e.source)
-		parsed.refs = append(parsed.refs, e.refs...)
-		e = parsed
-	}
-	return e.asString()
-}
-
-func reference(r Resource) expression {
 	if err := checkCallable(reflect.ValueOf(r), 0); err != nil {
-		return expression{err: err}
+		return Invalid(err)
 	}
-	return typed(r.TerraformType() + "." + r.meta().Label)
+	return String{expr: parseRef(refTarget{r.TerraformType(), r.meta().Label, attribute})}
 }
 
-func typed(address string) expression {
-	return expression{source: address, refs: []ref{{address: address, typed: true}}}
-}
+type refTarget struct{ resourceType, label, attribute string }
+
+var parseRef = memoize(func(target refTarget) *expression {
+	address, path := target.resourceType+"."+target.label, target.attribute
+	if path != "" && path[0] != '[' {
+		path = "." + path
+	}
+	// Parse with "self" in place of the address. The address is validated with the resource's block, and all resources
+	// share the few paths.
+	e := *parseExpression("self" + path)
+	if e.err != nil {
+		return parseExpression(address + path) // for an error that shows the address
+	}
+	e.source = strings.Replace(e.source, "self", address, 1)
+	e.refs = append([]ref{{address: address, mustBeInStack: true}}, e.refs[1:]...)
+	return &e
+})
+
+// reference refers to r as a whole. Its source is the address of r.
+func reference(r Resource) *expression { return Ref(r, "").expr }
 
 type local struct {
 	name  string
 	value Value
 }
 
-// Local gives a value a name, so that it is spelled out only once. A stack
-// declares the local values that it uses, and no others.
+// Local names a value and returns a reference to it, so that the output contains the value only once.
+// A stack declares the local values that it uses, and no others.
 func Local(name string, value Value) String {
-	e := typed("local." + name)
-	e.refs[0].local, e.err = &local{name, value}, inspect(value).err
-	return e.asString()
+	r := ref{address: "local." + name, mustBeInStack: true, local: &local{name, value}}
+	return String{expr: &expression{source: r.address, refs: []ref{r}, err: inspect(value).err}}
 }
 
-// References returns the addresses of what s refers to, such as var.name, module.eks,
-// aws_vpc.main or each.key. In place of a [Local] it gives what that refers to. It leaves
-// out what every module has, such as path.module.
+// References returns the addresses that s refers to, such as var.name, module.eks, aws_vpc.main or each.key.
+// A [Local] is replaced by the addresses that its value refers to. Names that every module has, such as path.module,
+// are left out.
 func (s String) References() []string {
 	var addresses []string
-	for _, r := range appendReached(nil, inspect(s).refs) {
+	for _, r := range appendReachable(nil, inspect(s).refs) {
 		if r.local == nil && !r.startsWith("path", "terraform") && !slices.Contains(addresses, r.address) {
 			addresses = append(addresses, r.address)
 		}
@@ -75,53 +72,42 @@ func (s String) References() []string {
 	return addresses
 }
 
-// appendReached appends each reference once, and after a local value those that it holds.
-func appendReached(reached, refs []ref) []ref {
+// appendReachable appends each of refs once. After a local value, it appends the references in that value too.
+func appendReachable(reached, refs []ref) []ref {
 	for _, r := range refs {
 		if slices.Contains(reached, r) {
 			continue
 		}
-		if reached = append(reached, r); r.local != nil {
-			reached = appendReached(reached, inspect(r.local.value).refs)
+		reached = append(reached, r)
+		if r.local != nil {
+			reached = appendReachable(reached, inspect(r.local.value).refs)
 		}
 	}
 	return reached
 }
 
+// startsWith reports whether the first name of the address is one of roots.
 func (r ref) startsWith(roots ...string) bool {
 	root, _, _ := strings.Cut(r.address, ".")
 	return slices.Contains(roots, root)
 }
 
+// refsIn returns the references in parsed source. Each is cut to its address: aws_vpc.main.id becomes aws_vpc.main.
 func refsIn(parsed hcl.Expression) []ref {
 	var refs []ref
 	for _, traversal := range parsed.Variables() {
-		names := []string{traversal.RootName()}
-		for _, step := range traversal[1:] {
+		address, names := traversal.RootName(), 2
+		if address == "data" || address == "ephemeral" {
+			names = 3
+		}
+		for _, step := range traversal[1:min(names, len(traversal))] {
 			attribute, ok := step.(hcl.TraverseAttr)
 			if !ok {
 				break
 			}
-			names = append(names, attribute.Name)
+			address += "." + attribute.Name
 		}
-		refs = append(refs, ref{address: addressIn(strings.Join(names, "."))})
+		refs = append(refs, ref{address: address})
 	}
 	return refs
-}
-
-// addressIn cuts a traversal down to the thing that it starts from.
-func addressIn(traversal string) string {
-	names := 2
-	if strings.HasPrefix(traversal, "data.") || strings.HasPrefix(traversal, "ephemeral.") {
-		names = 3
-	}
-	for i := range len(traversal) {
-		if traversal[i] == '.' {
-			names--
-		}
-		if names == 0 || traversal[i] == '[' {
-			return traversal[:i]
-		}
-	}
-	return traversal
 }

@@ -5,143 +5,79 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 )
 
-// Resource is a pointer to a struct that embeds [Meta] and describes a resource
-// or a data source. Each of its other exported fields has a tag:
+// Resource is a pointer to a struct that embeds [Meta] and describes a resource or a data source.
+// Every other exported field needs a tag:
 //
 //	Name     tf.String  `tf:"name"`           // an attribute
 //	Selector []Selector `tf:"selector,block"` // nested blocks
-//	Rest     tf.Object  `tf:",inline"`        // further attributes; or, as []tf.Block, blocks
+//	Rest     tf.Object  `tf:",inline"`        // more attributes, or more blocks if the type is []tf.Block
 //	Note     string     `tf:"-"`              // not written
 //
-// An attribute may be a [Value], a [Marshaler], a string, bool or number, or a
-// pointer, slice, string-keyed map or tagged struct of those. A plain string is
-// literal text. A zero field is left out, so write false or 0 through a pointer.
+// An attribute may be a [Value], a [Marshaler], a string, a bool or a number. It may also be a pointer, a slice, a map
+// with string keys or a tagged struct that contains these types. A Go string is literal text. A field with its zero
+// value is left out, so use a pointer to write false or 0.
 type Resource interface {
-	// TerraformType returns the type as an address spells it: "aws_iam_role",
-	// or "data.aws_eks_cluster" for a data source.
+	// TerraformType returns the first part of the address: "aws_iam_role", or "data.aws_eks_cluster" for a data source.
 	TerraformType() string
 	meta() *Meta
 }
 
-// Meta holds what Terraform itself knows of any resource.
+// Meta contains the settings that every resource has, such as its label and Terraform's meta-arguments.
 type Meta struct {
-	// Label is the last part of the address. Set it before taking a reference.
+	// Label is the last part of the address. Set it before calling [Ref].
 	Label string
-	// Comment stands above the block in HCL, and under the key "//" in JSON.
+	// Comment is written above the block in HCL, and under the key "//" in JSON.
 	Comment string
-	// Provider picks an aliased provider, as in "aws.west". A stack that configures the
-	// provider at all must have the alias.
+	// Provider selects a provider by its alias, as in "aws.west". If the stack has any block for that provider, it must
+	// have a block with this alias.
 	Provider string
-	// ForEach makes an instance for each field of an [Object], and none for an
-	// empty one. Nil makes the one usual instance.
+	// ForEach makes one instance of the resource for each field of an [Object], and no instance for an empty Object.
+	// If it is nil, the resource has a single instance.
 	ForEach Value
 	// DependsOn lists resources to wait for that no attribute refers to.
 	DependsOn []Resource
-	// DependsOnAddresses is DependsOn for what another file declares, such as "module.eks".
+	// DependsOnAddresses is like DependsOn, for addresses that another file declares, such as "module.eks".
 	DependsOnAddresses []string
-	// After is DependsOn for all that some components make, as far as it is in the stack.
+	// After is like DependsOn, for every resource of the components that is also in the stack.
 	After []Component
 	// Lifecycle changes how Terraform plans the resource.
 	Lifecycle Lifecycle
 	// Provisioners run programs when the resource is created or destroyed.
 	Provisioners []LocalExec
-	// Extra holds attributes that the resource's struct has no field for.
+	// Extra contains attributes that the resource's struct has no field for.
 	Extra Object
-	// Unique, if it is set, keeps other resources of the stack from creating the same name.
+	// Unique is optional. It makes it an error for another resource in the stack to create an object of the same name.
 	Unique *Unique
 }
 
 func (m *Meta) meta() *Meta { return m }
 
-// Lifecycle is a resource's lifecycle block.
-type Lifecycle struct {
-	CreateBeforeDestroy bool
-	PreventDestroy      bool
-	// IgnoreChanges names attributes whose later changes are not planned, or is "all".
-	IgnoreChanges []string
-	// ReplaceTriggeredBy lists attributes of other resources, each from [Ref],
-	// whose change replaces this one.
-	ReplaceTriggeredBy []String
-	Preconditions      []Condition
-	Postconditions     []Condition
-}
-
-// Condition stops Terraform with Message unless Test is true. Terraform wants Test
-// to refer to something: see [String.References].
-type Condition struct {
-	Test    String
-	Message String
-}
-
-// Trigger is Terraform's built-in terraform_data. It is replaced whenever
-// TriggersReplace changes, which [Lifecycle.ReplaceTriggeredBy] can pass on.
+// Trigger is Terraform's built-in terraform_data resource. Terraform replaces it whenever TriggersReplace changes.
+// List it in [Lifecycle.ReplaceTriggeredBy] to replace another resource at the same time.
 type Trigger struct {
 	Meta
 	TriggersReplace Value `tf:"triggers_replace"`
-	// Input is kept in state too, and is changed in place.
+	// Input is also stored in the state, but changing it does not replace the resource.
 	Input Value `tf:"input"`
 }
 
 // TerraformType implements [Resource].
 func (*Trigger) TerraformType() string { return "terraform_data" }
 
-func references(resources []Resource) Tuple {
-	tuple := make(Tuple, len(resources))
-	for i, r := range resources {
-		tuple[i] = keyword{new(reference(r))}
-	}
-	return tuple
-}
-
-func metasOf(resources []Resource) map[*Meta]bool {
-	metas := make(map[*Meta]bool, len(resources))
-	for _, r := range resources {
-		if !isHollowResource(r) {
-			metas[r.meta()] = true
-		}
-	}
-	return metas
-}
-
-// awaited leaves out the components' data sources, which make nothing.
-func (m *Meta) awaited(inStack []Resource) ([]Resource, error) {
-	if slices.ContainsFunc(m.DependsOn, func(r Resource) bool { return !isHollowResource(r) && r.meta() == m }) {
-		return nil, errors.New("lists itself in DependsOn")
-	}
-	if len(m.After) == 0 {
-		return m.DependsOn, nil
-	}
-	var theirs Stack
-	theirs.Include(m.After...)
-	if err := theirs.expandErr(); err != nil {
-		return nil, fmt.Errorf("field After: %w", err)
-	}
-	// wanted holds the resources of the stack that are not awaited yet.
-	awaited, wanted := slices.Clone(m.DependsOn), metasOf(inStack)
-	for meta := range metasOf(m.DependsOn) {
-		delete(wanted, meta)
-	}
-	for _, r := range theirs.contents.resources {
-		if !isHollowResource(r) && r.meta() != m && wanted[r.meta()] && !strings.HasPrefix(r.TerraformType(), "data.") {
-			awaited = append(awaited, r)
-			delete(wanted, r.meta())
-		}
-	}
-	return awaited, nil
-}
-
-func resourceBlock(r Resource, inStack []Resource) (block, error) {
+// resourceBlock converts a resource, data source or module call to a block. It returns the block even with an error,
+// so that the caller can name the block and look for more errors.
+func resourceBlock(r Resource, inStack map[*Meta]bool) (block, error) {
 	meta := r.meta()
 	b := block{kind: "resource", labels: []string{r.TerraformType(), meta.Label}, comment: meta.Comment}
 	if name, ok := strings.CutPrefix(r.TerraformType(), "data."); ok {
 		b.kind, b.labels[0] = "data", name
 	}
 	if module, ok := r.(*Module); ok {
-		if b.kind, b.labels = moduleType, b.labels[1:]; module.Source == "" {
+		b.kind, b.labels = moduleType, b.labels[1:]
+		if module.Source == "" {
 			return b, errors.New("needs a Source")
 		}
 		b.setConstant("source", Text(module.Source))
@@ -151,99 +87,100 @@ func resourceBlock(r Resource, inStack []Resource) (block, error) {
 		b.set("for_each", meta.ForEach)
 	}
 	b.setProvider(meta.Provider)
-	own := len(b.attrs)
+	metaArguments := len(b.attrs)
 	err := b.fill(reflect.ValueOf(r), 0)
-	if b.addAttributes(meta.Extra); err == nil {
-		err = refuseMetaArguments(b.attrs[own:], b.blocks)
+	b.addAttributes(meta.Extra)
+	if err == nil {
+		err = rejectMetaArguments(b.attrs[metaArguments:], b.blocks)
 	}
-	resources, awaitErr := meta.awaited(inStack)
-	awaited := references(resources)
-	for _, address := range meta.DependsOnAddresses {
-		awaited = append(awaited, parseAddress(address))
-	}
-	if len(awaited) > 0 {
-		b.set("depends_on", awaited)
+	dependencies, dependencyErr := meta.dependencies(inStack)
+	if len(dependencies) > 0 {
+		b.set("depends_on", dependencies)
 	}
 	for _, provisioner := range meta.Provisioners {
 		b.blocks = append(b.blocks, provisioner.block())
 	}
-	if lifecycle := meta.Lifecycle.block(); len(lifecycle.attrs)+len(lifecycle.blocks) > 0 {
+	if lifecycle := meta.Lifecycle.block(); !lifecycle.isEmpty() {
 		b.blocks = append(b.blocks, lifecycle)
 	}
 	if b.kind == moduleType && len(b.blocks) > 0 {
-		err = fmt.Errorf("a module takes no %s block", b.blocks[0].kind)
+		err = fmt.Errorf("a module cannot have a %s block", b.blocks[0].kind)
 	}
-	return b, cmp.Or(err, awaitErr)
+	return b, cmp.Or(err, dependencyErr)
 }
 
-// refuseMetaArguments finds those that, written as values, Terraform would not take in JSON.
-func refuseMetaArguments(attrs []attribute, blocks []block) error {
+// dependencies returns the value of depends_on. Data sources in After are left out, because they create nothing.
+func (m *Meta) dependencies(inStack map[*Meta]bool) (Tuple, error) {
+	candidates, err := resourcesOf(m.After)
+	if err != nil {
+		return nil, fmt.Errorf("field After: %w", err)
+	}
+	addresses := make(Tuple, 0, len(m.DependsOn)+len(candidates)+len(m.DependsOnAddresses))
+	listed := make(map[*Meta]bool, len(candidates))
+	for _, r := range m.DependsOn {
+		if isCallable(r) {
+			listed[r.meta()] = true
+		}
+		addresses = append(addresses, keyword{reference(r)})
+	}
+	if listed[m] {
+		return nil, errors.New("lists itself in DependsOn")
+	}
+	for _, r := range candidates {
+		if !isCallable(r) || strings.HasPrefix(r.TerraformType(), "data.") {
+			continue
+		}
+		if other := r.meta(); other != m && inStack[other] && !listed[other] {
+			listed[other] = true
+			addresses = append(addresses, keyword{reference(r)})
+		}
+	}
+	for _, address := range m.DependsOnAddresses {
+		addresses = append(addresses, parseAddress(address))
+	}
+	return addresses, nil
+}
+
+// resourcesOf returns the resources that the components add to a stack.
+func resourcesOf(components []Component) ([]Resource, error) {
+	if len(components) == 0 {
+		return nil, nil
+	}
+	var stack Stack
+	stack.Include(components...)
+	return stack.contents.resources, stack.cycleErr()
+}
+
+// rejectMetaArguments returns an error if a meta-argument is set as an ordinary attribute or block. Its references
+// would be written as templates, which Terraform does not accept there in JSON.
+func rejectMetaArguments(attrs []attribute, blocks []block) error {
+	const message = "cannot set %s as an ordinary field; set it through Meta"
 	for _, attr := range attrs {
 		if attr.name == "depends_on" || attr.name == "provider" || attr.name == "providers" {
-			return fmt.Errorf("set %s through Meta", attr.name)
+			return fmt.Errorf(message, attr.name)
 		}
 	}
 	for _, nested := range blocks {
 		if nested.kind == "lifecycle" || nested.kind == "provisioner" {
-			return fmt.Errorf("set %s through Meta", nested.kind)
+			return fmt.Errorf(message, nested.kind)
 		}
 	}
 	return nil
 }
 
+// setProvider selects a provider such as "aws.west", unless source is empty.
 func (b *block) setProvider(source string) {
 	if source == "" {
 		return
 	}
-	provider := parseKeyword(source)
-	name, _, aliased := strings.Cut(provider.source, ".")
-	if aliased {
+	provider := *parseKeyword(source).expression
+	name, _, hasAlias := strings.Cut(provider.source, ".")
+	if hasAlias {
 		provider.refs = []ref{{address: "provider." + provider.source}}
 	}
 	if b.kind == moduleType {
-		b.setConstant("providers", Object{}.With(name, provider))
+		b.setConstant("providers", Object{}.With(name, keyword{new(provider)}))
 	} else {
-		b.set("provider", provider)
-	}
-}
-
-func (l Lifecycle) block() block {
-	b := block{kind: "lifecycle"}
-	if l.CreateBeforeDestroy {
-		b.set("create_before_destroy", Bool(true))
-	}
-	if l.PreventDestroy {
-		b.set("prevent_destroy", Bool(true))
-	}
-	if slices.Contains(l.IgnoreChanges, "all") {
-		b.set("ignore_changes", parseKeyword("all"))
-	} else if len(l.IgnoreChanges) > 0 {
-		names := make(Tuple, len(l.IgnoreChanges))
-		for i, name := range l.IgnoreChanges {
-			names[i] = parseKeyword(name)
-		}
-		b.set("ignore_changes", names)
-	}
-	if len(l.ReplaceTriggeredBy) > 0 {
-		refs := make(Tuple, len(l.ReplaceTriggeredBy))
-		for i, ref := range l.ReplaceTriggeredBy {
-			refs[i] = keyword{ref.sole()}
-			if ref.sole() == nil {
-				refs[i] = keyword{&expression{err: fmt.Errorf("%q is not a reference to a resource", ref)}}
-			}
-		}
-		b.set("replace_triggered_by", refs)
-	}
-	b.addConditions("precondition", l.Preconditions)
-	b.addConditions("postcondition", l.Postconditions)
-	return b
-}
-
-func (b *block) addConditions(kind string, conditions []Condition) {
-	for _, condition := range conditions {
-		nested := block{kind: kind}
-		nested.set("condition", condition.Test)
-		nested.set("error_message", condition.Message)
-		b.blocks = append(b.blocks, nested)
+		b.set("provider", keyword{new(provider)})
 	}
 }

@@ -8,17 +8,17 @@ import (
 )
 
 // Provider is a struct, tagged like a [Resource], that configures a provider.
-// A second configuration of one provider sets an attribute named alias.
+// A second configuration of the same provider must set an attribute named alias.
 type Provider interface {
 	// TerraformProvider returns the provider's local name, such as "aws".
 	TerraformProvider() string
 }
 
-// Requirement says where a provider comes from and which versions will do.
+// Requirement says where a provider comes from and which versions are allowed.
 type Requirement struct {
 	// Name is the provider's local name, such as "aws".
 	Name string
-	// Source is its registry address, such as "hashicorp/aws".
+	// Source is the provider's registry address, such as "hashicorp/aws".
 	Source string
 	// Version is a constraint, such as ">= 5.100, < 7.0".
 	Version string
@@ -28,12 +28,14 @@ type Requirement struct {
 type Backend struct {
 	// Type is the kind of backend, such as "s3".
 	Type string
-	// Settings are its arguments. Terraform allows no expression in them.
+	// Settings are the backend's arguments. Terraform does not allow expressions in them.
 	Settings Object
 }
 
-// backendBlocks names, by backend, the setting that Terraform reads as a block.
-var backendBlocks = map[string]string{"remote": "workspaces", "kubernetes": "exec", "oss": "assume_role", "cos": "assume_role"}
+// backendBlocks has, for each type of backend, the setting that must be written as a block and not as an attribute.
+var backendBlocks = map[string]string{
+	"remote": "workspaces", "kubernetes": "exec", "oss": "assume_role", "cos": "assume_role",
+}
 
 func (b *Backend) block() block {
 	backend := block{kind: "backend", labels: []string{b.Type}}
@@ -63,9 +65,13 @@ func (s *Stack) RequireTerraform(constraint string) {
 	s.change(func(c *contents) { c.versions = append(c.versions, constraint) })
 }
 
-// RequireProvider adds a requirement. All constraints on one provider apply.
+// RequireProvider adds a requirement. If a provider is required several times, all the version constraints apply.
 func (s *Stack) RequireProvider(r Requirement) {
-	s.change(func(c *contents) { c.required = append(c.required, r) })
+	s.change(func(c *contents) {
+		if !slices.Contains(c.required, r) {
+			c.required = append(c.required, r)
+		}
+	})
 }
 
 func providerBlock(p Provider) (block, error) {
@@ -77,8 +83,8 @@ func providerBlock(p Provider) (block, error) {
 	return b, err
 }
 
-// alias tells apart the configurations of one provider.
-func (b *block) alias() string {
+// aliasSuffix returns ".ALIAS" for a provider block that has an alias, and otherwise an empty string.
+func (b *block) aliasSuffix() string {
 	for _, attr := range b.attrs {
 		if name, ok := attr.value.(String); ok && b.kind == "provider" && attr.name == "alias" {
 			return "." + name.String()
@@ -87,7 +93,7 @@ func (b *block) alias() string {
 	return ""
 }
 
-// requirements returns one for each provider, in the order of their names.
+// requirements merges the requirements into one for each provider, sorted by name.
 func (c contents) requirements() ([]Requirement, error) {
 	var merged []Requirement
 	for _, r := range c.required {
@@ -108,6 +114,7 @@ func (c contents) requirements() ([]Requirement, error) {
 	return merged, nil
 }
 
+// settingsBlock returns the terraform block.
 func (c contents) settingsBlock(backend *Backend) (block, error) {
 	settings := block{kind: "terraform"}
 	settings.setConstantText("required_version", joinConstraints(c.versions))

@@ -9,47 +9,45 @@ import (
 	"sync/atomic"
 )
 
-// Stack is one Terraform module in the making. It reads its resources only when
-// it is written, so they may be adjusted after they are added. Mistakes surface
-// then too, all at once, and nothing is written.
+// Stack collects the contents of one Terraform module. The stack reads its resources only when it is written, so you
+// can change a resource after adding it. Writing also validates: it returns all errors together, and writes nothing if
+// there is an error. Blocks are written in the order in which they were added.
 //
-// Its methods are safe for concurrent use. Blocks are written in the order in which
-// they were added. Change no field, of the stack or of a resource, while it is written.
+// The methods are safe for concurrent use. Do not change a field of the stack or of a resource during a write.
 type Stack struct {
-	// Comment opens each file.
+	// Comment is written at the top of each file.
 	Comment string
-	// Description opens the README of [Stack.ModuleHCL] and [Stack.ModuleJSON], in Markdown.
+	// Description is Markdown for the top of the README from [Stack.ModuleHCL] and [Stack.ModuleJSON].
 	Description string
-	// Backend says where state is kept. Nil leaves that to Terraform.
+	// Backend says where state is kept. If it is nil, Terraform uses its default.
 	Backend *Backend
-	// Complete says that no other file adds to the module. Then what an [Expr] refers
-	// to must be in the stack, as what a [Ref] refers to always must.
+	// Complete says that the module has no other Terraform files. Everything that an [Expr] refers to must then be in
+	// the stack. The target of a [Ref] must always be in the stack.
 	Complete bool
-	// Fragment leaves out the terraform block, for a module that has its own.
+	// Fragment leaves out the terraform block, for a module that has a terraform block in another file.
 	Fragment bool
 
 	lock     sync.Mutex
 	contents contents
-	// expanded holds the [Meta] of each resource that has been added as a component too.
-	expanded sync.Map
-	// expanding counts the calls of AddTo that are running. endless holds the error for a component that includes itself.
-	expanding atomic.Int64
-	endless   atomic.Pointer[error]
+	// expanded has the [Meta] of each resource that is also a component, once its AddTo has been called.
+	expanded  sync.Map
+	expanding atomic.Int64          // the number of AddTo calls that are running
+	cycle     atomic.Pointer[error] // set if a component includes itself
 }
 
-// contents only grows, so a copy of it is a snapshot.
+// contents is everything that was added to a stack. The slices are only appended to, so a copy is a snapshot.
 type contents struct {
 	versions  []string
 	required  []Requirement
 	providers []Provider
 	variables []Variable
 	resources []Resource
-	imports   []imported
+	imports   []resourceImport
 	outputs   []*Output
 	files     []File
 }
 
-// change does nothing to a nil stack, which it is an error to write.
+// change calls do while the stack is locked. It ignores a nil stack: writing the stack reports that error.
 func (s *Stack) change(do func(*contents)) {
 	if s == nil {
 		return
@@ -59,32 +57,32 @@ func (s *Stack) change(do func(*contents)) {
 	do(&s.contents)
 }
 
-func (s *Stack) snapshot() (now contents) {
-	s.change(func(c *contents) { now = *c })
-	return now
+func (s *Stack) snapshot() (copied contents) {
+	s.change(func(c *contents) { copied = *c })
+	return copied
 }
 
-// Component is a group of resources that can join a stack.
+// Component is a group of resources that can add itself to a stack.
 type Component interface{ AddTo(stack *Stack) }
 
 // NewStack returns an empty stack.
 func NewStack() *Stack { return &Stack{} }
 
-// Add adds resources, data sources and module calls. Adding the same one again does
-// nothing, so components may share one. One that is a [Component] too, such as a role
-// with its policies, brings all of itself.
+// Add adds resources, data sources and module calls. Adding a resource again does nothing, so components can share
+// a resource. If a resource is also a [Component], such as a role with its policies, the whole component is added.
 func (s *Stack) Add(resources ...Resource) {
 	for _, r := range resources {
 		s.change(func(c *contents) { c.resources = append(c.resources, r) })
-		if component, is := r.(Component); is && s != nil && !isHollowResource(r) {
-			if _, again := s.expanded.LoadOrStore(r.meta(), true); !again { // its AddTo comes back here
+		if component, ok := r.(Component); ok && s != nil && isCallable(r) {
+			// Expand only once, because the component's AddTo calls Add with the same resource.
+			if _, again := s.expanded.LoadOrStore(r.meta(), true); !again {
 				s.expand(component)
 			}
 		}
 	}
 }
 
-// Include adds components. It passes over nil, which is a part turned off.
+// Include adds components. It skips a nil component, which stands for a part that is turned off.
 func (s *Stack) Include(components ...Component) {
 	for _, c := range components {
 		if !isNil(reflect.ValueOf(c)) {
@@ -93,27 +91,26 @@ func (s *Stack) Include(components ...Component) {
 	}
 }
 
-// Has reports whether a resource, data source or module call of that address has been added.
+// Has reports whether a resource, data source or module call with that address has been added.
 func (s *Stack) Has(address string) bool {
 	return slices.ContainsFunc(s.snapshot().resources, func(r Resource) bool { return reference(r).source == address })
 }
 
-// syntax appends a file that opens with a comment.
-type syntax func(out []byte, comment string, blocks []block) []byte
+// fileFormat appends a whole file, in JSON or in HCL: first the comment and then the blocks.
+type fileFormat func(out []byte, comment string, blocks []block) []byte
 
-var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
-
-func (s *Stack) write(w io.Writer, appendFile syntax) error {
+func (s *Stack) write(w io.Writer, appendFile fileFormat) error {
 	if isNil(reflect.ValueOf(w)) {
-		return errors.New("the writer is nil; give a file or a buffer")
+		return errors.New("the writer is nil; pass a file or a buffer")
 	}
 	blocks, err := s.blocks(s.snapshot())
 	if err != nil {
 		return err
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	*buffer = appendFile((*buffer)[:0], s.Comment, blocks)
-	_, err = w.Write(*buffer)
+	withBuffer(func(out []byte) []byte {
+		out = appendFile(out, s.Comment, blocks)
+		_, err = w.Write(out)
+		return out
+	})
 	return err
 }

@@ -184,7 +184,7 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"provider.aws is declared twice":    func(s *tf.Stack) { s.Provider(provider{}); s.Provider(provider{}) },
 		`resource name "a b" must start`:    func(s *tf.Stack) { s.Add(labelled("a b")) },
 		`resource name "" must start`:       func(s *tf.Stack) { s.Add(labelled("")) },
-		"nil where a resource or":           func(s *tf.Stack) { s.Add(struct{ *bucket }{}) },
+		"is nil, or embeds a nil pointer":           func(s *tf.Stack) { s.Add(struct{ *bucket }{}) },
 		"too large to write exactly": func(s *tf.Stack) {
 			s.Add(&holder{Meta: tf.Meta{Label: "a"}, Input: []permission{{Port: 1<<53 + 1}}})
 		},
@@ -194,9 +194,9 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"needs a program to run": func(s *tf.Stack) {
 			s.Add(&tf.Trigger{Meta: tf.Meta{Label: "a", Provisioners: []tf.LocalExec{{Command: tf.Text("echo a")}}}})
 		},
-		"nil where a resource":          func(s *tf.Stack) { s.Add((*bucket)(nil)) },
-		"output.a.value: nil where":     func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },
-		"provider: nil where":           func(s *tf.Stack) { s.Provider(nil) },
+		"a resource or provider is nil":          func(s *tf.Stack) { s.Add((*bucket)(nil)) },
+		"output.a.value: a resource or provider is nil":     func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },
+		"provider: a resource or provider is nil":           func(s *tf.Stack) { s.Provider(nil) },
 		"field Forgotten: needs to be":  func(s *tf.Stack) { s.Add(&untagged{bucket: *labelled("a")}) },
 		"cannot write a chan int":       func(s *tf.Stack) { s.Add(&unwritable{*labelled("a"), make(chan int)}) },
 		"cannot write a *tf.String":     func(s *tf.Stack) { s.Output("a", (*tf.String)(nil)) },
@@ -224,13 +224,13 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		"a.b.c: is both an attribute and a block": func(s *tf.Stack) {
 			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("c", nil), Blocks: []tf.Block{{Type: "c"}}})
 		},
-		"a.b: set lifecycle through Meta": func(s *tf.Stack) {
+		"a.b: cannot set lifecycle as an ordinary field; set it through Meta": func(s *tf.Stack) {
 			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: []tf.Block{{Type: "lifecycle"}}})
 		},
-		"a.b: set depends_on through Meta": func(s *tf.Stack) {
+		"a.b: cannot set depends_on as an ordinary field; set it through Meta": func(s *tf.Stack) {
 			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("depends_on", tf.Tuple{})})
 		},
-		"module.a: a module takes no lifecycle block": func(s *tf.Stack) {
+		"module.a: a module cannot have a lifecycle block": func(s *tf.Stack) {
 			s.Add(&tf.Module{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Source: "./a"})
 		},
 		"module.a: needs a Source": func(s *tf.Stack) { s.Add(&tf.Module{Meta: tf.Meta{Label: "a"}}) },

@@ -6,89 +6,78 @@ import (
 	"strings"
 )
 
-// String is literal text, a Terraform expression, or a run of both. It is
-// immutable. The zero String is unset, and is left out of the output.
+// String is literal text, a Terraform expression, or a template that mixes the two. It is immutable.
+// The zero String is unset, and is left out of the output.
 type String struct {
-	_    [0]func() // == would compare pointers
-	text string    // all of it, if run is onlyText
-	run  *run
+	_    [0]func()   // forbids ==, which would compare pointers
+	text string      // empty unless expr is literalText
+	expr *expression // nil if the String is unset
 }
 
-// run holds the parts of a string with an expression in it. Most strings have
-// none, and so cost no allocation.
-type run struct{ parts []part }
-
-var onlyText = &run{}
-
-// part is an expression if it has one, and otherwise text. Two parts of text
-// are never neighbours, so an escape sequence cannot straddle parts.
-type part struct {
-	text string
-	expr *expression
-}
+// literalText marks a String as plain text, so that empty text differs from an unset String.
+var literalText = &expression{}
 
 // Text returns literal text. Terraform never interpolates it.
-func Text(text string) String { return String{text: text, run: onlyText} }
+func Text(text string) String { return String{text: text, expr: literalText} }
 
-// Expr returns the string that a Terraform expression yields, such as
-// module.eks.cluster_name. If the source is malformed, [String.Err] says so and
-// so does any attempt to write it.
-func Expr(source string) String { return parseExpression(source).asString() }
+// Expr returns a Terraform expression that evaluates to a string, such as module.eks.cluster_name.
+// If the source has a syntax error, [String.Err] returns it, and so does writing the value.
+func Expr(source string) String { return String{expr: parseExpression(source)} }
 
-// Invalid returns a value that cannot be written, for a function that has no error to return.
-// [String.Err] and any attempt to write the value give err.
+// Invalid returns a value that carries an error, for use in a function that cannot return an error.
+// [String.Err] returns err, and so does writing the value.
 func Invalid(err error) String {
 	if err == nil {
 		err = errors.New("the value is invalid")
 	}
-	return expression{err: err}.asString()
+	return String{expr: &expression{err: err}}
 }
 
-// parts is empty unless s holds an expression.
-func (s String) parts() []part {
-	if s.run == nil {
-		return nil
+// parts returns the parts of a template. Any other String is its own only part.
+func (s String) parts() []String {
+	if s.expr != nil && s.expr.parts != nil {
+		return s.expr.parts
 	}
-	return s.run.parts
+	return []String{s}
 }
 
-// sole returns the expression that is all of s, or nil.
-func (s String) sole() *expression {
-	if parts := s.parts(); len(parts) == 1 {
-		return parts[0].expr
+// singleExpression returns the expression if s is exactly one expression with no text around it, and otherwise nil.
+func (s String) singleExpression() *expression {
+	if s.IsExpression() && s.expr.parts == nil {
+		return s.expr
 	}
 	return nil
 }
 
-// Concat joins strings end to end. The result is literal if they all are.
+// Concat joins strings end to end. The result is literal text if every piece is.
 func Concat(pieces ...String) String {
-	var (
-		parts []part
-		text  = make([]byte, 0, 256)
-	)
-	endText := func() {
-		if len(text) > 0 {
-			parts, text = append(parts, part{text: string(text)}), text[:0]
-		}
-	}
+	var parts []String
+	text := make([]byte, 0, 256) // the text since the last expression
 	for _, piece := range pieces {
-		text = append(text, piece.text...)
-		for _, p := range piece.parts() {
-			if text = append(text, p.text...); p.expr != nil {
-				endText()
-				parts = append(parts, p)
+		for _, part := range piece.parts() {
+			if !part.IsExpression() {
+				text = append(text, part.text...)
+				continue
 			}
+			if len(text) > 0 {
+				parts, text = append(parts, Text(string(text))), text[:0]
+			}
+			parts = append(parts, part)
 		}
 	}
-	if parts == nil {
+	switch {
+	case len(parts) == 0:
 		return Text(string(text))
+	case len(text) > 0:
+		parts = append(parts, Text(string(text)))
+	case len(parts) == 1:
+		return parts[0]
 	}
-	endText()
-	return String{run: &run{parts}}
+	return String{expr: &expression{parts: parts}}
 }
 
-// Format replaces each %s in format with the next argument. There are no other
-// verbs: the rest of format is literal text.
+// Format replaces each %s in format with the next argument. There are no other verbs: the rest of format is
+// literal text.
 func Format(format string, args ...String) String {
 	if verbs := strings.Count(format, "%s"); verbs != len(args) {
 		return Invalid(fmt.Errorf("format %q takes %d arguments, not %d", format, verbs, len(args)))
@@ -102,10 +91,10 @@ func Format(format string, args ...String) String {
 	return Concat(append(pieces, Text(format))...)
 }
 
-// IsZero reports whether s is unset. Empty text is set.
-func (s String) IsZero() bool { return s.run == nil }
+// IsZero reports whether s is unset. Empty text counts as set.
+func (s String) IsZero() bool { return s.expr == nil }
 
-// Or returns s, or fallback if s is unset. If s is [String.Optional], Terraform decides.
+// Or returns s, or fallback if s is unset. If s is [String.Optional], the result is a call of Terraform's coalesce.
 func (s String) Or(fallback String) String {
 	switch {
 	case s.IsZero():
@@ -116,26 +105,30 @@ func (s String) Or(fallback String) String {
 	return s
 }
 
-// Optional reports whether s is a [Variable] whose default is null, so that only
-// Terraform knows whether it is set.
-func (s String) Optional() bool { return s.sole() != nil && s.sole().optional }
+// Optional reports whether s is a [Variable] whose default is null. Only Terraform knows whether it has a value.
+func (s String) Optional() bool { return s.expr != nil && s.expr.optional }
 
-// Literal returns the text of s, or false if s is unset or holds an expression.
-func (s String) Literal() (string, bool) { return s.text, s.run == onlyText }
+// Literal returns the text of s, or false if s is unset or contains an expression.
+func (s String) Literal() (string, bool) { return s.text, s.expr == literalText }
 
-// IsExpression reports whether s holds an expression, so that only Terraform
-// knows its value.
-func (s String) IsExpression() bool { return len(s.parts()) > 0 }
+// IsExpression reports whether s contains an expression, so that only Terraform knows its value.
+func (s String) IsExpression() bool { return s.expr != nil && s.expr != literalText }
 
-// Err reports a malformed expression, or text that is not UTF-8.
-func (s String) Err() error {
-	var found findings
-	found.visitString(s)
-	return found.err
-}
+// Err returns an error if s contains an invalid expression, or text that is not UTF-8.
+func (s String) Err() error { return inspect(s).err }
 
 // String returns s for people to read, with each expression inside ${...}.
 // Text is not escaped, so the result is not Terraform source.
-func (s String) String() string {
-	return template(s, func(text string, _ bool) string { return text })
+func (s String) String() string { return s.display(func(text string) string { return text }) }
+
+// display is like [String.String], but passes the literal text through convert.
+func (s String) display(convert func(string) string) (shown string) {
+	for _, part := range s.parts() {
+		if part.IsExpression() {
+			shown += "${" + part.expr.source + "}"
+		} else {
+			shown += convert(part.text)
+		}
+	}
+	return shown
 }

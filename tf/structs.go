@@ -13,7 +13,7 @@ import (
 // fill adds the tagged fields of a struct to the block.
 func (b *block) fill(v reflect.Value, depth int) error {
 	if isNil(v) {
-		return errors.New("nil where a struct belongs")
+		return errors.New("is nil, but must be a struct")
 	}
 	v = reflect.Indirect(v)
 	if v.Kind() != reflect.Struct {
@@ -24,7 +24,7 @@ func (b *block) fill(v reflect.Value, depth int) error {
 	for _, field := range fields {
 		err := b.fillField(field, v.Field(field.index), depth+1)
 		if depth > 0 && errors.Is(err, errTooDeep) {
-			return err // only the outermost field is named
+			return err // name only the outermost field, or the message would have a thousand names
 		} else if err != nil {
 			return fmt.Errorf("field %s: %w", field.goName, err)
 		}
@@ -75,18 +75,16 @@ func (b *block) nest(kind string, v reflect.Value, depth int) error {
 	return err
 }
 
+// valueOf converts a Go value to a [Value]. A nil pointer or interface becomes null.
 func valueOf(v reflect.Value, depth int) (Value, error) {
 	if depth > maxDepth {
 		return nil, errTooDeep
 	}
 	if v.Kind() == reflect.Interface {
-		v = v.Elem() // which may be a nil pointer
+		v = v.Elem() // the result may be a nil pointer
 	}
 	if isNil(v) {
 		return String{}, nil
-	}
-	if text, ok := reflect.TypeAssert[String](v); ok { // most are
-		return text, nil
 	}
 	if marshaler, ok := reflect.TypeAssert[Marshaler](v); ok {
 		return marshaler.TerraformValue(), nil
@@ -117,7 +115,7 @@ func valueOf(v reflect.Value, depth int) (Value, error) {
 func numberValue(v reflect.Value) (Value, error) {
 	number := v.Convert(reflect.TypeFor[float64]()).Float()
 	if v.CanFloat() {
-		// By way of its shortest digits, so that a float32 0.1 stays 0.1.
+		// Convert through the shortest decimal form, so that the float32 0.1 stays 0.1.
 		shortest, err := strconv.ParseFloat(strconv.FormatFloat(number, 'g', -1, v.Type().Bits()), 64)
 		return Number(shortest), err
 	}
@@ -153,7 +151,7 @@ func mapValue(v reflect.Value, depth int) (Value, error) {
 	return object, nil
 }
 
-// ObjectOf returns the fields of a struct that is tagged like a [Resource], and has no blocks.
+// ObjectOf converts a struct that is tagged like a [Resource] to an [Object]. The struct must not have nested blocks.
 func ObjectOf[T any](tagged T) (Object, error) { return structValue(reflect.ValueOf(tagged), 0) }
 
 func structValue(v reflect.Value, depth int) (Object, error) {
@@ -162,7 +160,7 @@ func structValue(v reflect.Value, depth int) (Object, error) {
 		return nil, err
 	}
 	if len(b.blocks) > 0 {
-		return nil, fmt.Errorf("the block %s cannot stand inside an attribute", b.blocks[0].kind)
+		return nil, fmt.Errorf("the block %s is inside an attribute; remove \",block\" from its tag", b.blocks[0].kind)
 	}
 	object := make(Object, len(b.attrs))
 	for i, attr := range b.attrs {

@@ -3,13 +3,12 @@ package tf
 import (
 	"reflect"
 	"strings"
-	"sync"
 )
 
-// structLayout is what the tags of a struct say.
+// structLayout is the parsed tags of a struct type.
 type structLayout struct {
-	fields   []taggedField // those that are written
-	embedded []int
+	fields   []taggedField // the fields that are written
+	embedded []int         // the indexes of the embedded fields that [checkCallable] must look at
 }
 
 type taggedField struct {
@@ -28,23 +27,22 @@ const (
 	mistagged
 )
 
-var layouts sync.Map // of reflect.Type to *structLayout
-
-func layoutOf(t reflect.Type) *structLayout {
-	if known, ok := layouts.Load(t); ok {
-		return known.(*structLayout)
-	}
+var layoutOf = memoize(func(t reflect.Type) *structLayout {
 	layout := &structLayout{}
 	for i := range t.NumField() {
 		field := t.Field(i)
-		if field.Anonymous && mayGiveMethods(field.Type) {
+		if field.Type == reflect.TypeFor[Meta]() {
+			continue
+		}
+		if field.Anonymous && mayProvideMethods(field.Type) {
 			layout.embedded = append(layout.embedded, i)
 		}
 		tag, tagged := field.Tag.Lookup("tf")
 		name, option, _ := strings.Cut(tag, ",")
+		canInline := field.Type == reflect.TypeFor[Object]() || field.Type == reflect.TypeFor[[]Block]()
 		role := mistagged
 		switch {
-		case tag == "-" || field.Type == reflect.TypeFor[Meta]() || field.Type == reflect.TypeFor[*Meta]() || (!field.IsExported() && !field.Anonymous):
+		case tag == "-" || field.Type == reflect.TypeFor[*Meta]() || (!field.IsExported() && !field.Anonymous):
 			continue
 		case field.Anonymous && !tagged:
 			role = embeddedStruct
@@ -53,11 +51,10 @@ func layoutOf(t reflect.Type) *structLayout {
 			role = plainAttribute
 		case option == "block":
 			role = nestedBlocks
-		case tag == ",inline" && (field.Type == reflect.TypeFor[Object]() || field.Type == reflect.TypeFor[[]Block]()):
+		case tag == ",inline" && canInline:
 			role = inline
 		}
 		layout.fields = append(layout.fields, taggedField{index: i, goName: field.Name, name: name, role: role})
 	}
-	layouts.Store(t, layout)
 	return layout
-}
+})

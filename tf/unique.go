@@ -6,27 +6,27 @@ import (
 	"strings"
 )
 
-// Unique says that a resource creates something under a name of which an account can have only
-// one, whatever its case. Writing a stack in which two resources may create the same is an error.
-// Names that are expressions are the same only if they are spelled the same.
+// Unique says that a resource creates an object whose name must be unique in its account, ignoring case.
+// Writing a stack is an error if two resources may create the same object. Two names that are expressions count as the
+// same only if their source is the same.
 type Unique struct {
-	// Kind is what the resource creates, as an error calls it: "the IAM role".
+	// Kind names the object in the error, such as "the IAM role".
 	Kind string
-	// Attribute is the resource's attribute that holds the name.
+	// Attribute is the resource's attribute that contains the name.
 	Attribute string
-	// Within is what the name is unique in, besides the account.
+	// Within is a smaller scope than the account in which the name must be unique, such as a region. It is optional.
 	Within String
-	// Account is what is known of the account, the surest first: its ID, then perhaps a login.
-	// An item that is not known is empty. The first item that both resources know says whether
-	// their accounts are the same. With no such item, they count as the same.
+	// Account lists what identifies the account, the most reliable item first: the account ID, then perhaps a login.
+	// An unknown item is empty. The first item that both resources know decides whether their accounts are the same.
+	// If there is no such item, the accounts count as the same.
 	Account []string
-	// Field is the setting that gives the name, and WayOut says what to do with it.
+	// Field is the setting that sets the name, and WayOut tells the user how to fix a conflict. Both go in the error.
 	Field, WayOut string
-	// AccountField is the setting that would give the first item of Account.
+	// AccountField is the setting for the first item of Account. The error suggests it if the accounts may differ.
 	AccountField string
 }
 
-// sharesAccount reports whether two accounts may be the same, and whether that is certain.
+// sharesAccount reports whether two resources may be in the same account, and whether the answer is certain.
 func (u *Unique) sharesAccount(other *Unique) (may, certain bool) {
 	for i := range min(len(u.Account), len(other.Account)) {
 		if u.Account[i] != "" && other.Account[i] != "" {
@@ -43,13 +43,13 @@ type nameOwner struct {
 	*Unique
 }
 
-// nameOwners holds the resources so far that create each name.
+// nameOwners has, for each name, the resources seen so far that create it.
 type nameOwners map[uniqueName][]nameOwner
 
-// claim notes the name in a resource's block, or reports an earlier resource that has it.
+// claim records the unique name in a resource's block. It returns an error if an earlier resource has the same name.
 func (owners nameOwners) claim(meta *Meta, b *block) error {
 	u := meta.Unique
-	if u == nil || meta.ForEach != nil { // under ForEach, one spelling is many names or none
+	if u == nil || meta.ForEach != nil { // with ForEach, one expression stands for any number of names
 		return nil
 	}
 	at := slices.IndexFunc(b.attrs, func(a attribute) bool { return a.name == u.Attribute })
@@ -60,23 +60,21 @@ func (owners nameOwners) claim(meta *Meta, b *block) error {
 	if name.IsZero() {
 		return nil
 	}
-	key, address := uniqueName{u.Kind, ignoringCase(u.Within), ignoringCase(name)}, b.address()
+	key, address := uniqueName{u.Kind, lowerCase(u.Within), lowerCase(name)}, b.address()
 	for _, other := range owners[key] {
 		may, certain := u.sharesAccount(other.Unique)
 		if !may || other.address == address { // an address that is declared twice has its own error
 			continue
 		}
-		wayOut := u.WayOut
+		fix := u.WayOut
 		if !certain && u.AccountField != "" {
-			wayOut += "; if they are in different accounts, give each its " + u.AccountField
+			fix += "; if they are in different accounts, give each its " + u.AccountField
 		}
-		return fmt.Errorf("%s: would share %s %s with %s; %s", u.Field, u.Kind, name, other.address, wayOut)
+		return fmt.Errorf("%s: would share %s %s with %s; %s", u.Field, u.Kind, name, other.address, fix)
 	}
 	owners[key] = append(owners[key], nameOwner{address, u})
 	return nil
 }
 
-// ignoringCase spells s with its text in lower case. An expression keeps its case: var.a is not var.A.
-func ignoringCase(s String) string {
-	return template(s, func(text string, _ bool) string { return strings.ToLower(text) })
-}
+// lowerCase returns s with its literal text in lower case. An expression keeps its case: var.a is not var.A.
+func lowerCase(s String) string { return s.display(strings.ToLower) }

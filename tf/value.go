@@ -1,19 +1,15 @@
 package tf
 
-import (
-	"slices"
-	"strings"
-	"sync"
-)
+import "slices"
 
-// Value is anything that can stand on the right of an attribute: a [String],
-// [List], [Map], [Number], [Bool], [Tuple] or [Object], or the result of [JSON].
+// Value is anything that an attribute can be set to: a [String], [List], [Map], [Number], [Bool], [Tuple] or
+// [Object], or the result of [JSON].
 type Value interface{ isValue() }
 
-// Marshaler is a type that says itself how it is written as an attribute.
+// Marshaler is a type that converts itself to a [Value] when it is written as an attribute.
 type Marshaler interface{ TerraformValue() Value }
 
-// Null returns Terraform's null, for where a nil Value would mean none at all.
+// Null returns Terraform's null. Use it where a nil Value means "not set", as in [Variable.Default].
 func Null() Value { return String{} }
 
 // Number is a literal number.
@@ -25,7 +21,7 @@ type Bool bool
 // Tuple is a sequence of values of any types.
 type Tuple []Value
 
-// Object is a mapping whose fields are written in the order given.
+// Object is a mapping whose fields are written in their order in the slice.
 type Object []Field
 
 // Field is one entry of an [Object].
@@ -34,7 +30,7 @@ type Field struct {
 	Value Value
 }
 
-// With returns the object with one key of literal text set: in its place, or else at the end.
+// With returns a copy of the object with one key set. An existing key keeps its position, and a new key goes last.
 func (o Object) With(key string, value Value) Object {
 	for i := range o {
 		if text, literal := o[i].Key.Literal(); literal && text == key {
@@ -43,34 +39,7 @@ func (o Object) With(key string, value Value) Object {
 			return o
 		}
 	}
-	return append(slices.Clip(o), Field{Key: Text(key), Value: value})
-}
-
-// keyword is source that Terraform reads without evaluating it: a type, a
-// provider's name or an address. HCL has it bare, and JSON as a plain string.
-type keyword struct{ *expression }
-
-// keywords holds each keyword that has been parsed, by its source. Every cluster of a fleet has the same few dozen.
-var keywords sync.Map
-
-// parseKeyword reads source that refers to nothing, whatever it looks like.
-func parseKeyword(source string) keyword {
-	if known, ok := keywords.Load(source); ok {
-		return known.(keyword)
-	}
-	parsed := parseAddress(source)
-	parsed.refs = nil
-	keywords.Store(source, parsed)
-	return parsed
-}
-
-// parseAddress reads the address of a resource or a module, which a complete stack must then hold.
-func parseAddress(source string) keyword {
-	parsed := parseExpression(source)
-	if strings.Contains(parsed.source, "\n") {
-		parsed.source = strings.TrimSpace(source) // parentheses would make it no keyword
-	}
-	return keyword{&parsed}
+	return append(append(make(Object, 0, len(o)+1), o...), Field{Key: Text(key), Value: value})
 }
 
 func (String) isValue()  {}
@@ -83,7 +52,7 @@ func (Object) isValue()  {}
 func (encoded) isValue() {}
 func (keyword) isValue() {}
 
-// isNull reports whether v is written as null: it is nil or unset.
+// isNull reports whether v is nil or unset, and so is written as null.
 func isNull(v Value) bool {
 	switch v := v.(type) {
 	case String:

@@ -3,23 +3,21 @@ package tf
 // Variable is an input variable.
 type Variable struct {
 	Name string
-	// Type is a type constraint, such as "list(string)". Empty means any.
+	// Type is a type constraint, such as "list(string)". If it is empty, any type is allowed.
 	Type        string
 	Description string
-	// Default is a literal value, or [Null]. Without one the variable is required.
+	// Default is a literal value, or [Null]. If it is nil, the variable is required.
 	Default Value
-	// NotNull has Terraform take the default in place of null, or without one refuse it.
+	// NotNull makes Terraform replace null with the default. If there is no default, null is an error.
 	NotNull     bool
 	Sensitive   bool
 	Validations []Condition
 }
 
-// Ref refers to the variable. Writing a stack that holds the reference but does
-// not declare the variable is an error.
+// Ref refers to the variable. Writing a stack that has the reference but not the variable is an error.
 func (v Variable) Ref() String {
-	e := typed("var." + v.Name)
-	e.optional = v.Default != nil && isNull(v.Default)
-	return e.asString()
+	r := ref{address: "var." + v.Name, mustBeInStack: true}
+	return String{expr: &expression{source: r.address, refs: []ref{r}, optional: v.Default != nil && isNull(v.Default)}}
 }
 
 // Variable declares v and returns a reference to it.

@@ -1,5 +1,5 @@
-// Package iam builds IAM policy documents and roles, and Karpenter's controller
-// role with the permissions that its release needs.
+// Package iam builds IAM policy documents and roles. Start with [NewController], which builds the role of Karpenter's
+// controller with the permissions that the Karpenter release needs. Use [NewRole] and [Document] for any other role.
 package iam
 
 import (
@@ -13,21 +13,21 @@ type Document struct {
 	Statements []Statement
 }
 
-const version = "2012-10-17"
+const policyVersion = "2012-10-17"
 
 // TerraformValue implements [tf.Marshaler].
 func (d Document) TerraformValue() tf.Value { return tf.JSON(d.object()) }
 
-// MarshalJSON returns the document as IAM reads it. A value that only Terraform
-// can supply appears as its expression, inside ${...}.
+// MarshalJSON returns the document as IAM reads it. A value that only Terraform knows is shown as an expression
+// inside ${...}.
 func (d Document) MarshalJSON() ([]byte, error) { return json.Marshal(d.object()) }
 
 func (d Document) object() tf.Object {
 	statements := make(tf.Tuple, len(d.Statements))
-	for i, s := range d.Statements {
-		statements[i] = s.object()
+	for i := range d.Statements {
+		statements[i] = d.Statements[i].object()
 	}
-	return tf.Object{field("Version", tf.Text(version)), field("Statement", statements)}
+	return tf.Object{field("Version", tf.Text(policyVersion)), field("Statement", statements)}
 }
 
 func field(key string, value tf.Value) tf.Field { return tf.Field{Key: tf.Text(key), Value: value} }

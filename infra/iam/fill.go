@@ -9,41 +9,43 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// inputs is what picks rows of the grants table, and fills them in.
+// inputs is the part of the config that selects rows of the grants table and fills in their {name} placeholders.
 type inputs struct {
 	writeProfiles bool
-	// values holds each {name}. A list stands alone; the others may be part of a text.
+	// values has the value for each placeholder. A placeholder for several items must be a whole template.
+	// A placeholder for one item may be part of a longer template.
 	values map[string]tf.List
 }
 
+// document returns a statement for each row that applies to the config.
 func (in inputs) document(rows []*grant) Document {
 	document := Document{Statements: make([]Statement, 0, len(rows))}
 	for _, row := range rows {
 		if row.writesProfiles && !in.writeProfiles {
 			continue
 		}
-		statement := Statement{Sid: row.sid, Action: slices.Clone(row.actions), Resource: in.fillAll(row.resources), why: row.why}
-		if statement.Resource.IsEmpty() {
-			continue // the config has no such thing
+		resources := in.fillAll(row.resources)
+		if resources.IsEmpty() {
+			continue // the config does not have this resource, such as a queue
 		}
-		statement.Condition = slices.Grow(statement.Condition, len(row.when))
+		conditions := slices.Grow([]Condition(nil), len(row.when))
 		for _, test := range row.when {
-			statement.Condition = append(statement.Condition,
-				Condition{Operator: test.operator, Key: in.fill(test.key), Values: in.fillAll(test.values)})
+			conditions = append(conditions, Condition{test.operator, in.fill(test.key), in.fillAll(test.values)})
 		}
-		document.Statements = append(document.Statements, statement)
+		document.Statements = append(document.Statements, Statement{
+			Sid: row.sid, Action: slices.Clone(row.actions), Resource: resources, Condition: conditions, why: row.why,
+		})
 	}
 	return document
 }
 
+// fill replaces each placeholder in a template with its value.
 func (in inputs) fill(template string) tf.String {
 	pieces := make([]tf.String, 0, 12)
 	for {
 		text, rest, found := strings.Cut(template, "{")
-		if !found && len(pieces) == 0 {
-			return tf.Text(text)
-		}
-		if pieces = append(pieces, tf.Text(text)); !found {
+		pieces = append(pieces, tf.Text(text))
+		if !found {
 			return tf.Concat(pieces...)
 		}
 		var name string
@@ -53,6 +55,7 @@ func (in inputs) fill(template string) tf.String {
 	}
 }
 
+// fillAll fills each template. If the first template is only a placeholder, the result is that placeholder's list.
 func (in inputs) fillAll(templates []string) tf.List {
 	if first := templates[0]; first[0] == '{' {
 		if list, ok := in.values[strings.Trim(first, "{}")]; ok {
@@ -66,24 +69,25 @@ func (in inputs) fillAll(templates []string) tf.List {
 	return tf.ListOf(items...)
 }
 
-// longestARNPrefix is more than the part of any ARN before its resource.
-const longestARNPrefix = 64
+// maxARNPrefix is an upper limit for the length of an ARN without its resource name.
+const maxARNPrefix = 64
 
-var longestValues = map[string]int{
+// maxLengths has the maximum length of each placeholder's value.
+var maxLengths = map[string]int{
 	"partition":  facts.MaxPartition,
 	"region":     facts.MaxRegion,
 	"account":    12,
 	"cluster":    facts.MaxClusterName,
-	"nodeRoles":  longestARNPrefix + facts.MaxPath + facts.MaxRoleName,
-	"queue":      longestARNPrefix + facts.MaxQueueName,
-	"queueKey":   longestARNPrefix + facts.MaxKeyID,
-	"volumeKeys": longestARNPrefix + facts.MaxKeyID,
+	"nodeRoles":  maxARNPrefix + facts.MaxPath + facts.MaxRoleName,
+	"queue":      maxARNPrefix + facts.MaxQueueName,
+	"queueKey":   maxARNPrefix + facts.MaxKeyID,
+	"volumeKeys": maxARNPrefix + facts.MaxKeyID,
 	"parameters": unknownLength,
 }
 
-// atLongest replaces each value that only Terraform will know by the longest that
-// AWS allows in its place, and reports whether there was none. A list that is one
-// expression counts as one value.
+// atLongest returns inputs for measuring the largest possible policy: each expression is replaced by text of the
+// maximum length that AWS allows. exact is true if there was no expression. A list that is a single expression counts
+// as one item.
 func (in inputs) atLongest() (longest inputs, exact bool) {
 	longest, exact = in, true
 	for name, list := range in.values {
@@ -99,7 +103,7 @@ func (in inputs) atLongest() (longest inputs, exact bool) {
 		}
 		for i, item := range items {
 			if item.IsExpression() {
-				items[i] = tf.Text(strings.Repeat("x", longestValues[name]))
+				items[i] = tf.Text(strings.Repeat("x", maxLengths[name]))
 			}
 		}
 		longest.values[name] = tf.ListOf(items...)

@@ -2,102 +2,102 @@ package iam
 
 import (
 	"cmp"
-	"encoding/json"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// unknownLength is what a value that only Terraform knows is taken to need. An
-// ARN may be longer, but few are half as long.
+// unknownLength is the length assumed for a value that only Terraform knows. An ARN can be longer, but most are less
+// than half as long.
 const unknownLength = 256
 
-// Size returns the document's length in characters, and whether that is exact. A
-// value that holds an expression counts as 256.
+// Size returns the length of the document as compact JSON, and whether that length is exact. A value that contains an
+// expression counts as 256 characters, and makes the length an estimate.
 func (d Document) Size() (size int, exact bool) {
-	m := measure{exact: true}
-	var statements members
-	for _, s := range d.Statements {
-		statements.add(m.statement(s))
+	m := measurer{exact: true}
+	var statements container
+	for i := range d.Statements {
+		statements.add(m.statement(&d.Statements[i]))
 	}
-	return len(`{"Version":"`+version+`","Statement":}`) + statements.size(), m.exact
+	return len(`{"Version":"`+policyVersion+`","Statement":}`) + statements.size(), m.exact
 }
 
-// measure follows [Statement.object] without building anything, which would double
-// the cost of a policy.
-type measure struct{ exact bool }
+// fits returns an error if the document is larger than limit. name describes the document, and fix tells the user how
+// to make it smaller.
+func (d Document) fits(name string, limit int, fix string) error {
+	size, exact := d.Size()
+	return facts.Fits(name, size, exact, limit, fix)
+}
 
-// members adds up an object or an array.
-type members struct{ count, bytes int }
+// measurer computes the length of the JSON for [Statement.object] without building it, which would double the cost of
+// every policy. Its methods return 0 for a value that is left out.
+type measurer struct{ exact bool }
 
-func (m *members) add(size int) { m.count, m.bytes = m.count+1, m.bytes+size }
+// container adds up the length of a JSON object or array.
+type container struct{ count, bytes int }
 
-// field leaves out a value of no size.
-func (m *members) field(key string, size int) {
+func (c *container) add(size int) { c.count, c.bytes = c.count+1, c.bytes+size }
+
+// addField adds a field whose key needs no escapes, unless the value is left out.
+func (c *container) addField(key string, size int) {
 	if size > 0 {
-		m.add(quotedLength(key) + len(":") + size)
+		c.add(len(key) + len(`"":`) + size)
 	}
 }
 
-func (m members) size() int { return len("[]") + m.bytes + max(0, m.count-1) }
+// size returns the length with brackets and commas.
+func (c container) size() int { return len("[]") + c.bytes + max(0, c.count-1) }
 
-func quotedLength(text string) int {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
-			quoted, _ := json.Marshal(tf.Object{field("", tf.Text(text))}) // writing the stack reports what is malformed
-			return max(0, len(quoted)-len(`{"":}`))
-		}
-	}
-	return len(text) + len(`""`)
-}
-
-func (m *measure) statement(s Statement) int {
-	var all members
+func (m *measurer) statement(s *Statement) int {
+	var fields container
 	if s.Sid != "" {
-		all.field("Sid", quotedLength(s.Sid))
+		fields.addField("Sid", quotedLength(s.Sid))
 	}
-	all.field("Effect", quotedLength(string(cmp.Or(s.Effect, Allow))))
-	all.field("Principal", m.principal(s.Principal))
-	all.field("NotPrincipal", m.principal(s.NotPrincipal))
-	all.field("Action", oneOrManySize(s.Action, quotedLength))
-	all.field("NotAction", oneOrManySize(s.NotAction, quotedLength))
-	all.field("Resource", m.list(s.Resource))
-	all.field("NotResource", m.list(s.NotResource))
-
-	var (
-		operators members
-		room      [8]Condition
-	)
-	for i, c := range s.Condition {
-		var tests members
-		for _, test := range sameOperator(room[:0], s.Condition, i) {
-			tests.field(test.Key.String(), max(len("[]"), m.list(test.Values)))
-		}
-		if tests.count > 0 {
-			operators.field(c.Operator, tests.size())
-		}
+	fields.addField("Effect", quotedLength(string(cmp.Or(s.Effect, Allow))))
+	fields.addField("Principal", m.principal(&s.Principal))
+	fields.addField("NotPrincipal", m.principal(&s.NotPrincipal))
+	fields.addField("Action", oneOrManySize(s.Action, quotedLength))
+	fields.addField("NotAction", oneOrManySize(s.NotAction, quotedLength))
+	fields.addField("Resource", m.list(s.Resource))
+	fields.addField("NotResource", m.list(s.NotResource))
+	if len(s.Condition) > 0 {
+		fields.addField("Condition", m.conditions(s.Condition))
 	}
-	if operators.count > 0 {
-		all.field("Condition", operators.size())
-	}
-	return all.size()
+	return fields.size()
 }
 
-func (m *measure) principal(p Principal) int {
+func (m *measurer) conditions(conditions []Condition) int {
+	var groups container
+	for operator := range operators(conditions) {
+		var tests container
+		for _, c := range conditions {
+			if c.Operator == operator {
+				tests.add(quotedLength(c.Key.String()) + len(":") + max(len("[]"), m.list(c.Values)))
+			}
+		}
+		groups.add(quotedLength(operator) + len(":") + tests.size())
+	}
+	return groups.size()
+}
+
+func (m *measurer) principal(p *Principal) int {
 	switch {
 	case p.Anyone:
 		return len(`"*"`)
 	case p.isEmpty():
 		return 0
 	}
-	var all members
-	all.field("AWS", m.list(p.AWS))
-	all.field("Service", m.list(p.Service))
-	all.field("Federated", m.list(p.Federated))
-	return all.size()
+	var fields container
+	fields.addField("AWS", m.list(p.AWS))
+	fields.addField("Service", m.list(p.Service))
+	fields.addField("Federated", m.list(p.Federated))
+	return fields.size()
 }
 
-func (m *measure) list(list tf.List) int {
+func (m *measurer) list(list tf.List) int {
 	items, known := list.Items()
 	if !known {
 		return m.text(list.Expression())
@@ -105,7 +105,7 @@ func (m *measure) list(list tf.List) int {
 	return oneOrManySize(items, m.text)
 }
 
-func (m *measure) text(value tf.String) int {
+func (m *measurer) text(value tf.String) int {
 	if text, literal := value.Literal(); literal {
 		return quotedLength(text)
 	}
@@ -113,18 +113,39 @@ func (m *measure) text(value tf.String) int {
 	return unknownLength + len(`""`)
 }
 
+// oneOrManySize returns the length of the items as [oneOrMany] writes them, or 0 if there are none.
 func oneOrManySize[T any](items []T, sizeOf func(T) int) int {
-	var all members
+	var array container
 	for _, item := range items {
-		all.add(sizeOf(item))
+		array.add(sizeOf(item))
 	}
-	if all.count <= 1 {
-		return all.bytes
+	if array.count <= 1 {
+		return array.bytes
 	}
-	return all.size()
+	return array.size()
 }
 
-func (d Document) fits(name string, limit int, wayOut string) error {
-	size, exact := d.Size()
-	return facts.Fits(name, size, exact, limit, wayOut)
+// escapeCost has, for each byte, the number of bytes that Terraform's jsonencode adds to escape it.
+var escapeCost = func() (table [256]uint8) {
+	for c := range byte(' ') {
+		table[c] = 5 // such as \u0001
+	}
+	table['<'], table['>'], table['&'] = 5, 5, 5
+	for _, c := range "\"\\\b\f\n\r\t" {
+		table[c] = 1 // such as \n
+	}
+	return table
+}()
+
+// quotedLength returns the length of text as a string in the result of jsonencode.
+func quotedLength(text string) int {
+	text = norm.NFC.String(text)
+	length := len(text) + len(`""`)
+	for i := range len(text) {
+		length += int(escapeCost[text[i]])
+		if text[i] == "\u2028"[0] && (strings.HasPrefix(text[i:], "\u2028") || strings.HasPrefix(text[i:], "\u2029")) {
+			length += len(`\u2028`) - len("\u2028")
+		}
+	}
+	return length
 }

@@ -2,6 +2,7 @@ package iam
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -9,25 +10,25 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Statement is one statement of a [Document], in IAM's own words.
+// Statement is one statement of a [Document]. The fields have the same names as in IAM's JSON.
 type Statement struct {
-	// Sid names the statement, in letters and digits.
+	// Sid is the statement's name. It may contain only letters and digits.
 	Sid string `yaml:"Sid" validate:"omitempty,sid"`
 	// Effect is `Allow`, the default, or `Deny`.
 	Effect Effect `yaml:"Effect" validate:"omitempty,oneof=Allow Deny"`
-	// Principal is whom a queue's or a trust policy's statement is about: a mapping with
-	// the keys `AWS`, `Service` or `Federated`. A queue's also takes `"*"`.
+	// Principal says who the statement applies to, in a queue policy or a trust policy. It is a mapping with the keys
+	// `AWS`, `Service` or `Federated`. A queue policy also accepts `"*"`.
 	Principal Principal `yaml:"Principal"`
-	// NotPrincipal is whom a queue's statement is not about.
+	// NotPrincipal makes a statement of a queue policy apply to everyone except these principals.
 	NotPrincipal Principal `yaml:"NotPrincipal"`
 	// Action is one action or a list of them.
 	Action []string `yaml:"Action" validate:"actions" load:"single"`
-	// NotAction stands for every action but these.
+	// NotAction makes the statement apply to every action except these.
 	NotAction []string `yaml:"NotAction" validate:"actions" load:"single"`
-	// Resource is one ARN or a list of them. A queue's statement defaults to the
-	// queue, and a trust policy's takes none.
+	// Resource is one ARN or a list of them. In a queue policy the default is the queue. A trust policy does not
+	// allow it.
 	Resource tf.List `yaml:"Resource" validate:"resources" load:"single"`
-	// NotResource stands for every resource but these.
+	// NotResource makes the statement apply to every resource except these.
 	NotResource tf.List `yaml:"NotResource" validate:"resources" load:"single"`
 	// Condition maps operators to keys, and each key to one value or a list.
 	Condition []Condition `yaml:"Condition"`
@@ -35,10 +36,11 @@ type Statement struct {
 	why string
 }
 
-// Why says what Karpenter needs a statement of its release for. It is empty for any other.
+// Why returns the reason that Karpenter needs the statement. It is empty unless the statement is one of the controller's
+// built-in permissions.
 func (s Statement) Why() string { return s.why }
 
-// Effect is what a [Statement] does.
+// Effect says whether a [Statement] allows or denies its actions.
 type Effect string
 
 // The two effects.
@@ -47,15 +49,15 @@ const (
 	Deny  Effect = "Deny"
 )
 
-// Principal is whom a [Statement] is about.
+// Principal says who a [Statement] applies to.
 type Principal struct {
-	// Anyone is the principal "*", and stands alone.
+	// Anyone is the principal "*". It cannot be combined with the other fields.
 	Anyone bool
-	// AWS holds accounts, or the ARNs of roles and users.
+	// AWS lists account IDs, or the ARNs of roles and users.
 	AWS tf.List `yaml:"AWS" validate:"awsprincipals" load:"single"`
-	// Service holds services, such as `events.amazonaws.com`.
+	// Service lists services, such as `events.amazonaws.com`.
 	Service tf.List `yaml:"Service" validate:"principals" load:"single"`
-	// Federated holds identity providers.
+	// Federated lists identity providers.
 	Federated tf.List `yaml:"Federated" validate:"principals" load:"single"`
 }
 
@@ -64,11 +66,12 @@ func Service(name tf.String) Principal { return Principal{Service: tf.ListOf(nam
 
 func (p Principal) isEmpty() bool { return !p.Anyone && !p.namesAny() }
 
+// namesAny reports whether p lists at least one account, role, user, service or identity provider.
 func (p Principal) namesAny() bool {
 	return !p.AWS.IsEmpty() || !p.Service.IsEmpty() || !p.Federated.IsEmpty()
 }
 
-// Condition tests one key of a request against Values.
+// Condition compares one key of a request with Values.
 type Condition struct {
 	Operator string
 	Key      tf.String
@@ -80,44 +83,49 @@ func When(operator, key string, values ...tf.String) Condition {
 	return Condition{Operator: operator, Key: tf.Text(key), Values: tf.ListOf(values...)}
 }
 
-// Allows reports whether the statement allows an action, on whatever terms.
+// Allows reports whether the statement allows an action. It ignores the statement's resources and conditions.
 func (s Statement) Allows(action string) bool {
 	covers := func(pattern string) bool {
 		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(action))
 		return matched
 	}
-	return s.Effect != Deny && (slices.ContainsFunc(s.Action, covers) || (len(s.NotAction) > 0 && !slices.ContainsFunc(s.NotAction, covers)))
+	notExcluded := len(s.NotAction) > 0 && !slices.ContainsFunc(s.NotAction, covers)
+	return s.Effect != Deny && (slices.ContainsFunc(s.Action, covers) || notExcluded)
 }
 
-// object is what [measure] must agree with.
-func (s Statement) object() tf.Object {
+// object returns the statement as IAM reads it. [measurer] computes the length of the same JSON, so change both.
+func (s *Statement) object() tf.Object {
 	o := make(tf.Object, 0, 5)
 	if s.Sid != "" {
 		o = append(o, field("Sid", tf.Text(s.Sid)))
 	}
 	o = append(o, field("Effect", tf.Text(string(cmp.Or(s.Effect, Allow)))))
-	o = appendPrincipal(o, "Principal", s.Principal)
-	o = appendPrincipal(o, "NotPrincipal", s.NotPrincipal)
+	o = appendPrincipal(o, "Principal", &s.Principal)
+	o = appendPrincipal(o, "NotPrincipal", &s.NotPrincipal)
 	o = appendList(o, "Action", tf.TextList(s.Action...))
 	o = appendList(o, "NotAction", tf.TextList(s.NotAction...))
 	o = appendList(o, "Resource", s.Resource)
 	o = appendList(o, "NotResource", s.NotResource)
 	if len(s.Condition) > 0 {
-		o = append(o, field("Condition", byOperator(s.Condition)))
+		o = append(o, field("Condition", groupByOperator(s.Condition)))
 	}
 	return o
 }
 
-func appendPrincipal(o tf.Object, key string, p Principal) tf.Object {
+func appendPrincipal(o tf.Object, key string, p *Principal) tf.Object {
 	switch {
 	case p.Anyone:
 		return append(o, field(key, tf.Text("*")))
 	case p.isEmpty():
 		return o
 	}
-	return append(o, field(key, appendList(appendList(appendList(nil, "AWS", p.AWS), "Service", p.Service), "Federated", p.Federated)))
+	kinds := appendList(nil, "AWS", p.AWS)
+	kinds = appendList(kinds, "Service", p.Service)
+	kinds = appendList(kinds, "Federated", p.Federated)
+	return append(o, field(key, kinds))
 }
 
+// appendList appends a field for the list, unless the list is empty.
 func appendList(o tf.Object, key string, list tf.List) tf.Object {
 	if list.IsEmpty() {
 		return o
@@ -125,39 +133,34 @@ func appendList(o tf.Object, key string, list tf.List) tf.Object {
 	return append(o, field(key, oneOrMany(list)))
 }
 
-// sameOperator returns the conditions that share the operator of the one at an index. It is
-// empty unless that is the first of them. It appends to room.
-func sameOperator(room, conditions []Condition, index int) []Condition {
-	for i, c := range conditions {
-		switch {
-		case c.Operator != conditions[index].Operator:
-		case i < index:
-			return nil
-		default:
-			room = append(room, c)
+// operators returns each operator of the conditions once, in the order of first use.
+func operators(conditions []Condition) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i, c := range conditions {
+			seen := slices.ContainsFunc(conditions[:i], func(other Condition) bool { return other.Operator == c.Operator })
+			if !seen && !yield(c.Operator) {
+				return
+			}
 		}
 	}
-	return room
 }
 
-func byOperator(conditions []Condition) tf.Object {
-	var (
-		o    tf.Object
-		room [8]Condition
-	)
-	for i := range conditions {
-		group := sameOperator(room[:0], conditions, i)
-		tests := make(tf.Object, len(group))
-		for n, c := range group {
-			tests[n] = tf.Field{Key: c.Key, Value: oneOrMany(c.Values)}
+// groupByOperator returns the conditions in IAM's form: {operator: {key: values}}.
+func groupByOperator(conditions []Condition) (groups tf.Object) {
+	tests := make(tf.Object, 0, len(conditions))
+	for operator := range operators(conditions) {
+		start := len(tests)
+		for _, c := range conditions {
+			if c.Operator == operator {
+				tests = append(tests, tf.Field{Key: c.Key, Value: oneOrMany(c.Values)})
+			}
 		}
-		if len(group) > 0 {
-			o = append(o, field(conditions[i].Operator, tests))
-		}
+		groups = append(groups, field(operator, tests[start:]))
 	}
-	return o
+	return groups
 }
 
+// oneOrMany returns the item of a list that has exactly one, and otherwise the list. IAM accepts both forms.
 func oneOrMany(list tf.List) tf.Value {
 	if items, _ := list.Items(); len(items) == 1 {
 		return items[0]

@@ -1,0 +1,30 @@
+package tf
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// maxMemoized limits the memory that one memoized function keeps in a long-running program.
+const maxMemoized = 10_000
+
+// memoize returns a function that calls compute once for each key and then reuses the result, which callers must not
+// change. It is for the results of HCL's parser: the parser is slow, and every cluster of a fleet has the same names
+// and expressions.
+func memoize[K comparable, V any](compute func(K) V) func(K) V {
+	var (
+		results sync.Map
+		count   atomic.Int64
+	)
+	return func(key K) V {
+		if result, ok := results.Load(key); ok {
+			return result.(V)
+		}
+		if count.Add(1)%maxMemoized == 0 {
+			results.Clear()
+		}
+		result := compute(key)
+		results.Store(key, result)
+		return result
+	}
+}
