@@ -4,8 +4,8 @@ import "sync"
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
 
-// withBuffer lends an empty buffer to use, which returns the buffer after appending to it. Reusing buffers saves
-// growing a new one for each file and each expression.
+// withBuffer calls use with an empty buffer. use appends to the buffer and returns it, and must not keep it.
+// Reusing buffers avoids growing a new buffer for each file and each expression.
 func withBuffer(use func(out []byte) []byte) {
 	buffer := buffers.Get().(*[]byte)
 	*buffer = use((*buffer)[:0])

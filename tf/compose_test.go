@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,9 +23,11 @@ import (
 
 func anyString() *rapid.Generator[tf.String] {
 	expression := rapid.Map(rapid.SampledFrom([]string{
-		"x", "a.b[0].c", "a[ * ].b", "1+2", "- 1", "!a", "{a=1}", "{a=1}.a", "[for k,v in a:v if k!=1]", `"${ x }"`, "f(a...)", "a ?\n b : c", "x # why",
+		"x", "a.b[0].c", "a[ * ].b", "1+2", "- 1", "!a", "{a=1}", "{a=1}.a",
+		"[for k,v in a:v if k!=1]", `"${ x }"`, "f(a...)", "a ?\n b : c", "x # why",
 	}), tf.Expr)
-	piece := rapid.OneOf(rapid.Map(testkit.AwkwardText(), tf.Text), rapid.Map(rapid.StringMatching(`[a-z-]{1,40}`), tf.Text), expression)
+	piece := rapid.OneOf(
+		rapid.Map(testkit.AwkwardText(), tf.Text), rapid.Map(rapid.StringMatching(`[a-z-]{1,40}`), tf.Text), expression)
 	return rapid.Map(rapid.SliceOfN(piece, 1, 2), func(pieces []tf.String) tf.String { return tf.Concat(pieces...) })
 }
 
@@ -53,12 +56,13 @@ func anyValue(t *rapid.T, depth int) tf.Value {
 	}
 	var object tf.Object
 	for i, value := range several() {
-		object = append(object, tf.Field{Key: tf.Concat(anyString().Draw(t, "key"), tf.Text(fmt.Sprint("_", i))), Value: value})
+		key := tf.Concat(anyString().Draw(t, "key"), tf.Text(fmt.Sprint("_", i)))
+		object = append(object, tf.Field{Key: key, Value: value})
 	}
 	return object
 }
 
-func TestHCLIsLaidOutAsTheFormatterWould(t *testing.T) {
+func TestHCLIsFormattedLikeTerraformFmt(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		stack := tf.NewStack()
 		stack.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.
@@ -73,15 +77,18 @@ func TestAnOperandKeepsItsMeaning(t *testing.T) {
 	no := tf.Expr("true && false")
 	assertEvaluates(t, tf.Equal(tf.Bool(false), no), cty.True)
 	assertEvaluates(t, tf.NotEqual(tf.Expr("true ? 1 : 2"), tf.Number(1)), cty.False)
-	assertEvaluates(t, tf.If(tf.If(no, no, tf.Equal(tf.Expr("x"), nil)), tf.Text("a"), tf.Text("b")), cty.StringVal("b"))
+	nested := tf.If(no, no, tf.Equal(tf.Expr("x"), nil))
+	assertEvaluates(t, tf.If(nested, tf.Text("a"), tf.Text("b")), cty.StringVal("b"))
 	assert.ErrorContains(t, tf.Equal(tf.Expr("a b"), nil).Err(), "not a Terraform expression")
 }
 
 func TestReferences(t *testing.T) {
 	for source, want := range map[string][]string{
-		"var.a.b": {"var.a"}, "aws_vpc.a[0].id": {"aws_vpc.a"}, "data.t.n.id": {"data.t.n"}, "module.m[*].x": {"module.m"},
-		`"${local.a}${local.a}${path.module}"`: {"local.a"}, "[for s in var.b : s.id]": {"var.b"}, "f(data.t.n[0])": {"data.t.n"},
-		"self.arn": {"self.arn"}, "true": nil, "null": nil,
+		"var.a.b": {"var.a"}, "aws_vpc.a[0].id": {"aws_vpc.a"}, "data.t.n.id": {"data.t.n"},
+		"module.m[*].x":                        {"module.m"},
+		`"${local.a}${local.a}${path.module}"`: {"local.a"}, "[for s in var.b : s.id]": {"var.b"},
+		"f(data.t.n[0])": {"data.t.n"},
+		"self.arn":       {"self.arn"}, "true": nil, "null": nil,
 	} {
 		assert.Equal(t, want, tf.Expr(source).References(), source)
 	}
@@ -91,7 +98,9 @@ func TestReferences(t *testing.T) {
 func TestMaps(t *testing.T) {
 	base := tf.TextMap(map[string]string{"b": "1", "a": "1"})
 	merged := tf.Merge(tf.Map{}, base, tf.MapOf(map[string]tf.String{"b": tf.Expr("x")})).With("${c}", tf.Text(""))
-	assertEvaluates(t, merged, cty.ObjectVal(map[string]cty.Value{"a": cty.StringVal("1"), "b": cty.StringVal(`"X"`), "${c}": cty.StringVal("")}))
+	assertEvaluates(t, merged, cty.ObjectVal(map[string]cty.Value{
+		"a": cty.StringVal("1"), "b": cty.StringVal(`"X"`), "${c}": cty.StringVal(""),
+	}))
 	assert.Equal(t, map[string]tf.String{"a": tf.Text("1"), "b": tf.Text("1")}, maps.Collect(base.Known()))
 
 	open := tf.Merge(base, tf.MapExpr("var.tags"))
@@ -102,12 +111,13 @@ func TestMaps(t *testing.T) {
 }
 
 func TestOnlyAnOptionalVariableFallsBack(t *testing.T) {
-	assert.Equal(t, `${coalesce(var.a, "b")}`, tf.Variable{Name: "a", Default: tf.Null()}.Ref().Or(tf.Text("b")).String())
+	optional := tf.Variable{Name: "a", Default: tf.Null()}.Ref()
+	assert.Equal(t, `${coalesce(var.a, "b")}`, optional.Or(tf.Text("b")).String())
 	assert.Equal(t, `${var.a}`, tf.Variable{Name: "a", Default: tf.Text("")}.Ref().Or(tf.Text("b")).String())
-	assert.Equal(t, `${var.a}`, tf.Variable{Name: "a", Default: tf.Null()}.Ref().Or(tf.String{}).String())
+	assert.Equal(t, `${var.a}`, optional.Or(tf.String{}).String())
 }
 
-func TestWhatMayBeInAnotherFileIsNoMistake(t *testing.T) {
+func TestAFragmentMayReferToOtherFiles(t *testing.T) {
 	stack := &tf.Stack{Fragment: true}
 	stack.RequireTerraform(">= 1.5.7")
 	stack.Add(&bucket{Meta: tf.Meta{Label: "a", Provider: "aws.west"}, Name: tf.Expr("module.names.bucket")})
@@ -132,7 +142,8 @@ func TestConcurrentUseOfOneStack(t *testing.T) {
 		all.Go(func() {
 			name := fmt.Sprint("n", i)
 			stack.RequireProvider(tf.Requirement{Name: "aws", Source: "hashicorp/aws"})
-			own := &bucket{Meta: tf.Meta{Label: name}, Name: tf.Concat(stack.Variable(tf.Variable{Name: name}), tf.Ref(shared, "id"))}
+			variable := stack.Variable(tf.Variable{Name: name})
+			own := &bucket{Meta: tf.Meta{Label: name}, Name: tf.Concat(variable, tf.Ref(shared, "id"))}
 			stack.Add(shared, own)
 			stack.Output(name, tf.JSON(tf.Ref(own, "arn")))
 			assert.NoError(t, stack.WriteJSON(io.Discard))
@@ -149,11 +160,13 @@ type pair [2]tf.Resource
 
 func (p pair) AddTo(stack *tf.Stack) { stack.Add(p[0], p[1]) }
 
-func TestAfterWaitsForWhatAComponentMakesInThisStack(t *testing.T) {
+func TestAfterDependsOnTheComponentsResourcesInTheStack(t *testing.T) {
 	generic := func(kind, label string) *tf.Generic { return &tf.Generic{Meta: tf.Meta{Label: label}, Type: kind} }
 	made, read, last := generic("a", "made"), generic("data.a", "read"), generic("a", "last")
 	last.DependsOn = []tf.Resource{made}
-	last.After = []tf.Component{pair{made, read}, pair{generic("a", "elsewhere"), last}, pair{generic("a", "added"), made}, nil}
+	last.After = []tf.Component{
+		pair{made, read}, pair{generic("a", "elsewhere"), last}, pair{generic("a", "added"), made}, nil,
+	}
 	stack := tf.NewStack()
 	stack.Include(last.After[0], last.After[2])
 	stack.Add(last)
@@ -162,7 +175,7 @@ func TestAfterWaitsForWhatAComponentMakesInThisStack(t *testing.T) {
 	assert.Contains(t, out.String(), "depends_on = [a.made, a.added]")
 }
 
-func TestForLoopsHereOrInTerraform(t *testing.T) {
+func TestForLoopsInGoOrInTerraform(t *testing.T) {
 	wrap := func(item tf.String) tf.Value { return tf.Object{}.With("id", item) }
 	assert.Equal(t, tf.Tuple{wrap(tf.Text("a"))}, tf.For(tf.TextList("a"), wrap))
 	loop, _ := tf.For(tf.ListExpr("var.ids"), wrap).(tf.String)
@@ -197,7 +210,7 @@ func TestWithSetsAKeyAndLeavesTheOriginal(t *testing.T) {
 	assert.Equal(t, `[{"a":3,"b":2},{"a":1,"b":2}]`, string(encoded))
 }
 
-func TestEveryValueMarshalsAsData(t *testing.T) {
+func TestEveryValueMarshalsAsPlainJSON(t *testing.T) {
 	encoded, err := json.Marshal([]tf.Value{
 		tf.Text("a"), tf.Expr("var.b"),
 		tf.String{},
@@ -207,4 +220,22 @@ func TestEveryValueMarshalsAsData(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.JSONEq(t, `["a", "${var.b}", null, ["c"], {"d": "e"}, ["f", true, 1], "[\"g\"]"]`, string(encoded))
+}
+
+func TestAKeyOfSeveralLinesIsSetApartFromItsNeighbours(t *testing.T) {
+	stack := tf.NewStack()
+	stack.Output("o", tf.Object{
+		{Key: tf.Text("a"), Value: tf.Number(1)},
+		{Key: tf.Format("%s:sub", tf.Expr("x # why")), Value: tf.Number(2)},
+		{Key: tf.Text("long_name"), Value: tf.Number(3)},
+	})
+	var out strings.Builder
+	require.NoError(t, stack.WriteHCL(&out))
+	assert.Contains(t, out.String(), "    a = 1\n\n    \"${(\n      x # why\n    )}:sub\" = 2\n\n    long_name = 3\n")
+}
+
+func TestNamesAreValidatedAsHCLDoes(t *testing.T) {
+	for _, name := range []string{"", "a", "_", "a-1", "1a", "-a", "a b", "a.b", "é", "e\u0301", "\u0301", "名前", "a😀"} {
+		assert.Equal(t, hclsyntax.ValidIdentifier(name), tf.Call(name).Err() == nil, "%q", name)
+	}
 }

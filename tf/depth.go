@@ -40,5 +40,5 @@ func (s *Stack) cycleErr() error {
 	return nil
 }
 
-// callStackExceeds reports whether the current goroutine's call stack has more than that many frames.
+// callStackExceeds reports whether the current goroutine's call stack is deeper than frames.
 func callStackExceeds(frames int) bool { return runtime.Callers(frames, make([]uintptr, 1)) > 0 }

@@ -38,7 +38,7 @@ func (m *marshaler) TerraformValue() tf.Value { return tf.Text(m.text) }
 
 func (f addFunc) AddTo(stack *tf.Stack) { f(stack) }
 
-func writing(fill func(*tf.Stack)) (string, error) {
+func writeHCL(fill func(*tf.Stack)) (string, error) {
 	stack := tf.NewStack()
 	fill(stack)
 	var out bytes.Buffer
@@ -46,13 +46,13 @@ func writing(fill func(*tf.Stack)) (string, error) {
 	return out.String(), err
 }
 
-func holding(h freeForm) func(*tf.Stack) {
+func adding(h freeForm) func(*tf.Stack) {
 	h.Label = "b"
 	return func(s *tf.Stack) { s.Add(&h) }
 }
 
-// Most of these hold themselves twice, which takes for ever unless the walk stops at the first.
-func TestWhatContainsItselfIsAShortError(t *testing.T) {
+// Most of these values contain themselves twice. The test would never end if a walk went on after the first cycle.
+func TestAValueThatContainsItselfGivesAShortError(t *testing.T) {
 	tuple, object, encoded := make(tf.Tuple, 2), tf.Object{}.With("a", nil).With("b", nil), make(tf.Tuple, 1)
 	goMap, goSlice, pointer := map[string]any{}, make([]any, 2), new(any)
 	blocks, loops, next, sub, wrapped := make([]tf.Block, 2), make(loop, 2), &link{}, &link{}, &wrapper{}
@@ -73,23 +73,32 @@ func TestWhatContainsItselfIsAShortError(t *testing.T) {
 		fill func(*tf.Stack)
 		want string
 	}{
-		"tuple":     {holding(freeForm{Data: tuple}), "a.b.data: " + tooDeep},
-		"object":    {holding(freeForm{Meta: tf.Meta{Extra: object[:1]}}), "a.b.a: " + tooDeep},
-		"JSON":      {holding(freeForm{Data: encoded}), tooDeep},
-		"call":      {holding(freeForm{Data: tf.Call("f", tuple)}), tooDeep},
-		"Go map":    {holding(freeForm{Data: goMap}), "a.b: field Data: " + tooDeep},
-		"Go slice":  {holding(freeForm{Data: goSlice}), "a.b: field Data: " + tooDeep},
-		"pointer":   {holding(freeForm{Data: pointer}), "a.b: field Data: " + tooDeep},
-		"struct":    {holding(freeForm{Data: next}), "a.b: field Data: " + tooDeep},
-		"block":     {holding(freeForm{Links: []*link{sub}}), "a.b: field Links: " + tooDeep},
-		"blocks":    {holding(freeForm{Loop: loops}), "a.b: field Loop: " + tooDeep},
-		"generic":   {func(s *tf.Stack) { s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: blocks}) }, "a.b: field Blocks: " + tooDeep},
-		"default":   {func(s *tf.Stack) { s.Variable(tf.Variable{Name: "a", Default: object}) }, "var.a.default: " + tooDeep},
+		"tuple":    {adding(freeForm{Data: tuple}), "a.b.data: " + tooDeep},
+		"object":   {adding(freeForm{Meta: tf.Meta{Extra: object[:1]}}), "a.b.a: " + tooDeep},
+		"JSON":     {adding(freeForm{Data: encoded}), tooDeep},
+		"call":     {adding(freeForm{Data: tf.Call("f", tuple)}), tooDeep},
+		"Go map":   {adding(freeForm{Data: goMap}), "a.b: field Data: " + tooDeep},
+		"Go slice": {adding(freeForm{Data: goSlice}), "a.b: field Data: " + tooDeep},
+		"pointer":  {adding(freeForm{Data: pointer}), "a.b: field Data: " + tooDeep},
+		"struct":   {adding(freeForm{Data: next}), "a.b: field Data: " + tooDeep},
+		"block":    {adding(freeForm{Links: []*link{sub}}), "a.b: field Links: " + tooDeep},
+		"blocks":   {adding(freeForm{Loop: loops}), "a.b: field Loop: " + tooDeep},
+		"generic": {
+			func(s *tf.Stack) { s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: blocks}) },
+			"a.b: field Blocks: " + tooDeep,
+		},
+		"default": {
+			func(s *tf.Stack) { s.Variable(tf.Variable{Name: "a", Default: object}) },
+			"var.a.default: " + tooDeep,
+		},
 		"backend":   {func(s *tf.Stack) { s.Backend = &tf.Backend{Type: "s3", Settings: object} }, tooDeep},
-		"local":     {holding(freeForm{Data: local}), "local.a: refers to itself"},
+		"local":     {adding(freeForm{Data: local}), "local.a: refers to itself"},
 		"embedded":  {func(s *tf.Stack) { s.Add(wrapped) }, "contains itself, as an embedded field"},
 		"component": {endless, "the component tf_test.addFunc includes itself"},
-		"after":     {holding(freeForm{Meta: tf.Meta{After: []tf.Component{endless}}}), "a.b: field After: the component tf_test.addFunc includes itself"},
+		"after": {
+			adding(freeForm{Meta: tf.Meta{After: []tf.Component{endless}}}),
+			"a.b: field After: the component tf_test.addFunc includes itself",
+		},
 		"depends on": {func(s *tf.Stack) {
 			h := &freeForm{Meta: tf.Meta{Label: "b"}}
 			h.DependsOn = []tf.Resource{h}
@@ -97,7 +106,7 @@ func TestWhatContainsItselfIsAShortError(t *testing.T) {
 		}, "a.b: lists itself in DependsOn"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			out, err := writing(c.fill)
+			out, err := writeHCL(c.fill)
 			require.ErrorContains(t, err, c.want)
 			assert.Less(t, len(err.Error()), 300)
 			assert.Empty(t, out)
@@ -123,30 +132,30 @@ func TestDeepValuesAndManyGoroutinesAreNoCycle(t *testing.T) {
 	assert.NoError(t, stack.WriteHCL(io.Discard))
 }
 
-func TestNilIsAnErrorOrNothing(t *testing.T) {
+func TestNilIsAnErrorOrIsIgnored(t *testing.T) {
 	require.ErrorContains(t, tf.NewStack().WriteJSON(nil), "the writer is nil")
 	require.ErrorContains(t, tf.NewStack().WriteHCL((*bytes.Buffer)(nil)), "the writer is nil")
 	require.ErrorContains(t, (*tf.Stack)(nil).WriteHCL(io.Discard), "the stack is nil")
 	for want, fill := range map[string]func(*tf.Stack){
-		"tf.For needs a function":                 holding(freeForm{Data: tf.For(tf.TextList("a"), nil)}),
-		"field Links: is nil, but must be a struct": holding(freeForm{Links: []*link{nil}}),
-		"a resource or provider is nil":                    func(s *tf.Stack) { s.Add(wrapper{}) },
+		"tf.For needs a function":                   adding(freeForm{Data: tf.For(tf.TextList("a"), nil)}),
+		"field Links: is nil, but must be a struct": adding(freeForm{Links: []*link{nil}}),
+		"a resource or provider is nil":             func(s *tf.Stack) { s.Add(wrapper{}) },
 	} {
-		_, err := writing(fill)
+		_, err := writeHCL(fill)
 		require.ErrorContains(t, err, want)
 	}
-	out, err := writing(func(s *tf.Stack) {
+	out, err := writeHCL(func(s *tf.Stack) {
 		s.Include(addFunc(nil))
-		holding(freeForm{Data: (*marshaler)(nil)})(s)
+		adding(freeForm{Data: (*marshaler)(nil)})(s)
 	})
 	require.NoError(t, err)
 	assert.Equal(t, "resource \"a\" \"b\" {\n  data = null\n}\n", out)
 }
 
-func TestAMistakeInANestedBlockThatIsNamedLikeATopLevelOne(t *testing.T) {
+func TestErrorPathOfANestedBlockWithATopLevelBlocksName(t *testing.T) {
 	for _, kind := range []string{"variable", "import", "resource"} {
 		nested := tf.Block{Type: kind, Attributes: tf.Object{}.With("c", tf.Expr("not one"))}
-		_, err := writing(func(s *tf.Stack) {
+		_, err := writeHCL(func(s *tf.Stack) {
 			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: []tf.Block{nested}})
 		})
 		assert.ErrorContains(t, err, "a.b."+kind+".c: ")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -25,6 +26,7 @@ type expression struct {
 	parts []String
 }
 
+// parseExpression parses and formats Terraform source. A syntax error is returned in the expression's err.
 var parseExpression = memoize(func(source string) *expression {
 	source = strings.TrimSpace(strings.TrimPrefix(source, byteOrderMark))
 	line := []byte(source + "\n") // a heredoc or a comment needs the line to end
@@ -39,9 +41,7 @@ var parseExpression = memoize(func(source string) *expression {
 	e := &expression{refs: refsIn(parsed)}
 	// A comment would swallow the source after it, and a line break would end an attribute early.
 	// Parentheses on lines of their own prevent both.
-	tokens, _ := hclsyntax.LexExpression(line, "", hcl.InitialPos)
-	isComment := func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment }
-	if strings.Contains(source, "\n") || slices.ContainsFunc(tokens, isComment) {
+	if strings.Contains(source, "\n") || (strings.ContainsAny(source, "#/") && hasComment(line)) {
 		e.source = "(\n" + source + "\n)"
 		return e
 	}
@@ -52,6 +52,11 @@ var parseExpression = memoize(func(source string) *expression {
 	e.source = string(hclwrite.Format([]byte(source)))
 	return e
 })
+
+func hasComment(source []byte) bool {
+	tokens, _ := hclsyntax.LexExpression(source, "", hcl.InitialPos)
+	return slices.ContainsFunc(tokens, func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment })
+}
 
 // keyword is source that Terraform reads without evaluating it: a type, a provider's name or an address.
 // HCL has it without quotes, and JSON has it as a plain string without ${ and }.
@@ -73,7 +78,19 @@ func parseAddress(source string) keyword {
 	return keyword{&parsed}
 }
 
-var isIdentifier = memoize(hclsyntax.ValidIdentifier)
+// isIdentifier reports whether name is valid as the name of an attribute, a block or a function.
+// hclsyntax.ValidIdentifier would start HCL's scanner for each name, and a cluster has hundreds of names.
+func isIdentifier(name string) bool {
+	for i, r := range name {
+		if r == '_' || unicode.IsLetter(r) {
+			continue
+		}
+		if i == 0 || (r != '-' && !unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc)) {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // checkName returns an error unless name is an identifier. kind says what has the name, such as "attribute".
 func checkName(kind, name string) error {

@@ -39,8 +39,8 @@ func appendIndent(out []byte, depth int) []byte {
 	return out
 }
 
-// hclWriter lays out blocks, objects and tuples over several lines. It does this itself because hclwrite makes a
-// whole run six times as slow. hclwrite formats only the source of expressions, which the caller wrote.
+// hclWriter lays out blocks, objects and tuples over several lines. It does the layout itself because that is six
+// times as fast as hclwrite. hclwrite formats only the source of expressions, which the caller wrote.
 type hclWriter struct {
 	out   []byte
 	depth int
@@ -88,6 +88,7 @@ type keyLayout struct {
 	standsApart bool
 }
 
+// measureKey returns the layout of an attribute's name or an object's key, given in HCL syntax.
 var measureKey = memoize(func(source string) keyLayout {
 	tokens, _ := hclsyntax.LexExpression([]byte(source), "", hcl.InitialPos)
 	hasEquals := slices.ContainsFunc(tokens, func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenEqual })

@@ -9,8 +9,8 @@ import (
 const maxMemoized = 10_000
 
 // memoize returns a function that calls compute once for each key and then reuses the result, which callers must not
-// change. It is for the results of HCL's parser: the parser is slow, and every cluster of a fleet has the same names
-// and expressions.
+// change. It is for slow work such as parsing, because every cluster of a fleet has the same expressions and the
+// same struct types.
 func memoize[K comparable, V any](compute func(K) V) func(K) V {
 	var (
 		results sync.Map

@@ -28,13 +28,14 @@ func Ref(r Resource, attribute string) String {
 
 type refTarget struct{ resourceType, label, attribute string }
 
+// parseRef returns the expression for an attribute of a resource.
 var parseRef = memoize(func(target refTarget) *expression {
 	address, path := target.resourceType+"."+target.label, target.attribute
 	if path != "" && path[0] != '[' {
 		path = "." + path
 	}
-	// Parse with "self" in place of the address. The address is validated with the resource's block, and all resources
-	// share the few paths.
+	// Parse with "self" in place of the address. The address is validated with the resource's block, and this way each
+	// path, such as ".arn", is parsed once for all resources.
 	e := *parseExpression("self" + path)
 	if e.err != nil {
 		return parseExpression(address + path) // for an error that shows the address

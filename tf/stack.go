@@ -93,7 +93,8 @@ func (s *Stack) Include(components ...Component) {
 
 // Has reports whether a resource, data source or module call with that address has been added.
 func (s *Stack) Has(address string) bool {
-	return slices.ContainsFunc(s.snapshot().resources, func(r Resource) bool { return reference(r).source == address })
+	hasAddress := func(r Resource) bool { return reference(r).source == address }
+	return slices.ContainsFunc(s.snapshot().resources, hasAddress)
 }
 
 // fileFormat appends a whole file, in JSON or in HCL: first the comment and then the blocks.

@@ -98,7 +98,7 @@ type holder struct {
 
 func (*holder) TerraformType() string { return "terraform_data" }
 
-// The end-to-end tests give these golden files to Terraform.
+// The end-to-end tests run Terraform on these golden files.
 func TestEveryKindOfBlock(t *testing.T) {
 	stack := tf.NewStack()
 	stack.Complete = true
@@ -126,8 +126,15 @@ func TestEveryKindOfBlock(t *testing.T) {
 	each := &tf.Trigger{Input: tf.Expr("each.value"), Meta: tf.Meta{
 		Label: "each", ForEach: tf.Object{}.With("${a}", tf.String{}.Or(env)),
 		Provisioners: []tf.LocalExec{
-			{Interpreter: tf.ConcatLists(tf.TextList("echo", "${HOME}"), tf.ListExpr("var.zones")), Command: tf.Expr("self.input")},
-			{OnDestroy: true, Interpreter: tf.ConcatLists(tf.TextList("echo"), tf.TextList("$(id)")), Command: tf.Expr("each.key")},
+			{
+				Interpreter: tf.ConcatLists(tf.TextList("echo", "${HOME}"), tf.ListExpr("var.zones")),
+				Command:     tf.Expr("self.input"),
+			},
+			{
+				OnDestroy:   true,
+				Interpreter: tf.ConcatLists(tf.TextList("echo"), tf.TextList("$(id)")),
+				Command:     tf.Expr("each.key"),
+			},
 		},
 	}}
 	logs := &timedBucket{Timeouts: &timeouts{Create: "5m"}, bucket: bucket{
@@ -145,13 +152,19 @@ func TestEveryKindOfBlock(t *testing.T) {
 	stack.Add(caller, found, trigger, held, each, logs, caller)
 	zones := tf.Local("zones", tf.Tuple{tf.Local("first_zone", tf.Format("${%s", env)), tf.Text("b")})
 	tf.Local("unused", env)
-	child := &tf.Module{Meta: tf.Meta{Label: "child", Provider: "aws.west"}, Source: "./child", Inputs: tf.Object{}.With("zones", zones.AsList())}
+	child := &tf.Module{
+		Meta: tf.Meta{Label: "child", Provider: "aws.west"}, Source: "./child",
+		Inputs: tf.Object{}.With("zones", zones.AsList()),
+	}
+	tags := tf.Merge(tf.MapExpr(`{a="b"}`), tf.TextMap(map[string]string{"c": "${d}"}))
 	stack.Add(child, &tf.Generic{
 		Meta: tf.Meta{Label: "any", Extra: tf.Object{}.With("name", tf.Ref(child, "name"))}, Type: "aws_security_group",
-		Attributes: tf.Object{}.With("tags", tf.Merge(tf.MapExpr(`{a="b"}`), tf.TextMap(map[string]string{"c": "${d}"}))),
+		Attributes: tf.Object{}.With("tags", tags),
 		Blocks:     []tf.Block{{Type: "timeouts", Attributes: tf.Object{}.With("create", tf.Text("5m"))}},
 	})
-	stack.Output("one_of_each", tf.Tuple{tf.Ref(each, `["$${a}"].input`), tf.Call("length", tf.Ref(each, "")), tf.Expr("upper(local.first_zone)")})
+	stack.Output("one_of_each", tf.Tuple{
+		tf.Ref(each, `["$${a}"].input`), tf.Call("length", tf.Ref(each, "")), tf.Expr("upper(local.first_zone)"),
+	})
 	trigger.Lifecycle.IgnoreChanges = []string{"all"}
 	stack.Variable(tf.Variable{Name: "maybe", Type: "object({\n a = string # why\n})", Default: tf.Null()})
 	stack.Variable(tf.Variable{Name: "surely", Type: "map(string)", Default: tf.Object{}, NotNull: true})
@@ -176,33 +189,38 @@ type unwritable struct {
 	Events chan int `tf:"events"`
 }
 
-func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
+func TestAnInvalidStackIsAnErrorAndWritesNothing(t *testing.T) {
 	labelled := func(label string) *bucket { return &bucket{Meta: tf.Meta{Label: label}} }
-	for want, mistake := range map[string]func(*tf.Stack){
+	for want, addInvalid := range map[string]func(*tf.Stack){
 		"aws_s3_bucket.a is declared twice": func(s *tf.Stack) { s.Add(labelled("a"), labelled("a")) },
 		"output.a is declared twice":        func(s *tf.Stack) { s.Output("a", nil); s.Output("a", nil) },
 		"provider.aws is declared twice":    func(s *tf.Stack) { s.Provider(provider{}); s.Provider(provider{}) },
 		`resource name "a b" must start`:    func(s *tf.Stack) { s.Add(labelled("a b")) },
 		`resource name "" must start`:       func(s *tf.Stack) { s.Add(labelled("")) },
-		"is nil, or embeds a nil pointer":           func(s *tf.Stack) { s.Add(struct{ *bucket }{}) },
+		"is nil, or embeds a nil pointer":   func(s *tf.Stack) { s.Add(struct{ *bucket }{}) },
 		"too large to write exactly": func(s *tf.Stack) {
 			s.Add(&holder{Meta: tf.Meta{Label: "a"}, Input: []permission{{Port: 1<<53 + 1}}})
 		},
 		`"id" is not a reference`: func(s *tf.Stack) {
-			s.Add(&bucket{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{ReplaceTriggeredBy: []tf.String{tf.Text("id")}}}})
+			lifecycle := tf.Lifecycle{ReplaceTriggeredBy: []tf.String{tf.Text("id")}}
+			s.Add(&bucket{Meta: tf.Meta{Label: "a", Lifecycle: lifecycle}})
 		},
 		"needs a program to run": func(s *tf.Stack) {
 			s.Add(&tf.Trigger{Meta: tf.Meta{Label: "a", Provisioners: []tf.LocalExec{{Command: tf.Text("echo a")}}}})
 		},
-		"a resource or provider is nil":          func(s *tf.Stack) { s.Add((*bucket)(nil)) },
-		"output.a.value: a resource or provider is nil":     func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },
-		"provider: a resource or provider is nil":           func(s *tf.Stack) { s.Provider(nil) },
-		"field Forgotten: needs to be":  func(s *tf.Stack) { s.Add(&untagged{bucket: *labelled("a")}) },
-		"cannot write a chan int":       func(s *tf.Stack) { s.Add(&unwritable{*labelled("a"), make(chan int)}) },
+		"a resource or provider is nil":                 func(s *tf.Stack) { s.Add((*bucket)(nil)) },
+		"output.a.value: a resource or provider is nil": func(s *tf.Stack) { s.Output("a", tf.Ref(nil, "arn")) },
+		"provider: a resource or provider is nil":       func(s *tf.Stack) { s.Provider(nil) },
+		"field Forgotten: needs to be":                  func(s *tf.Stack) { s.Add(&untagged{bucket: *labelled("a")}) },
+		"cannot write a chan int": func(s *tf.Stack) {
+			s.Add(&unwritable{*labelled("a"), make(chan int)})
+		},
 		"cannot write a *tf.String":     func(s *tf.Stack) { s.Output("a", (*tf.String)(nil)) },
 		"NaN is not a number":           func(s *tf.Stack) { s.Output("a", tf.Number(math.NaN())) },
 		"is not a Terraform expression": func(s *tf.Stack) { s.Output("a", tf.Expr("a b")) },
-		`the key "k" appears twice`:     func(s *tf.Stack) { s.Output("a", tf.Object{{Key: tf.Text("k")}, {Key: tf.Text("k")}}) },
+		`the key "k" appears twice`: func(s *tf.Stack) {
+			s.Output("a", tf.Object{{Key: tf.Text("k")}, {Key: tf.Text("k")}})
+		},
 		"refers to aws_s3_bucket.gone, which is not in the stack": func(s *tf.Stack) {
 			s.Output("a", tf.Call("upper", tf.Ref(labelled("gone"), "arn")))
 		},
@@ -210,9 +228,16 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 			s.Add(&bucket{Meta: tf.Meta{Label: "a", DependsOn: []tf.Resource{labelled("gone")}}})
 		},
 		"output.a.value: refers to var.gone": func(s *tf.Stack) { s.Output("a", tf.Variable{Name: "gone"}.Ref()) },
-		"locals.a: refers to var.gone":       func(s *tf.Stack) { s.Output("a", tf.Local("b", tf.Local("a", tf.Variable{Name: "gone"}.Ref()))) },
-		"locals.a: is set twice":             func(s *tf.Stack) { s.Output("a", tf.Tuple{tf.Local("a", nil), tf.Local("a", nil)}) },
-		"refers to aws_vpc.gone":             func(s *tf.Stack) { s.Complete = true; s.Output("a", tf.Expr("upper(aws_vpc.gone.id)")) },
+		"locals.a: refers to var.gone": func(s *tf.Stack) {
+			s.Output("a", tf.Local("b", tf.Local("a", tf.Variable{Name: "gone"}.Ref())))
+		},
+		"locals.a: is set twice": func(s *tf.Stack) {
+			s.Output("a", tf.Tuple{tf.Local("a", nil), tf.Local("a", nil)})
+		},
+		"refers to aws_vpc.gone": func(s *tf.Stack) {
+			s.Complete = true
+			s.Output("a", tf.Expr("upper(aws_vpc.gone.id)"))
+		},
 		"a.provider: refers to provider.aws.gone": func(s *tf.Stack) {
 			s.Provider(provider{Alias: "west"})
 			s.Add(&bucket{Meta: tf.Meta{Label: "a", Provider: "aws.gone"}})
@@ -222,13 +247,18 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 			s.Add(&bucket{Meta: tf.Meta{Label: "a", Extra: tf.Object{}.With("bucket", nil)}, Name: tf.Text("a")})
 		},
 		"a.b.c: is both an attribute and a block": func(s *tf.Stack) {
-			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("c", nil), Blocks: []tf.Block{{Type: "c"}}})
+			s.Add(&tf.Generic{
+				Meta: tf.Meta{Label: "b"}, Type: "a",
+				Attributes: tf.Object{}.With("c", nil), Blocks: []tf.Block{{Type: "c"}},
+			})
 		},
 		"a.b: cannot set lifecycle as an ordinary field; set it through Meta": func(s *tf.Stack) {
 			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Blocks: []tf.Block{{Type: "lifecycle"}}})
 		},
 		"a.b: cannot set depends_on as an ordinary field; set it through Meta": func(s *tf.Stack) {
-			s.Add(&tf.Generic{Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("depends_on", tf.Tuple{})})
+			s.Add(&tf.Generic{
+				Meta: tf.Meta{Label: "b"}, Type: "a", Attributes: tf.Object{}.With("depends_on", tf.Tuple{}),
+			})
 		},
 		"module.a: a module cannot have a lifecycle block": func(s *tf.Stack) {
 			s.Add(&tf.Module{Meta: tf.Meta{Label: "a", Lifecycle: tf.Lifecycle{PreventDestroy: true}}, Source: "./a"})
@@ -241,8 +271,10 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 			}
 			s.Output("a", wide)
 		},
-		"refers to aws_s3_bucket.splat": func(s *tf.Stack) { s.Output("a", tf.Ref(labelled("splat"), "grant[*].id").AsList()) },
-		`"aws_s3_bucket.a.b c" is not`:  func(s *tf.Stack) { s.Output("a", tf.Ref(labelled("a"), "b c")) },
+		"refers to aws_s3_bucket.splat": func(s *tf.Stack) {
+			s.Output("a", tf.Ref(labelled("splat"), "grant[*].id").AsList())
+		},
+		`"aws_s3_bucket.a.b c" is not`: func(s *tf.Stack) { s.Output("a", tf.Ref(labelled("a"), "b c")) },
 		"var.a.default: must be a literal": func(s *tf.Stack) {
 			s.Variable(tf.Variable{Name: "a", Default: tf.Expr("var.b")})
 		},
@@ -255,7 +287,7 @@ func TestMistakesAreErrorsAndWriteNothing(t *testing.T) {
 		},
 	} {
 		stack := tf.NewStack()
-		mistake(stack)
+		addInvalid(stack)
 		for _, write := range []func(io.Writer) error{stack.WriteJSON, stack.WriteHCL} {
 			var out bytes.Buffer
 			require.ErrorContains(t, write(&out), want)

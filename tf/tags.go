@@ -27,6 +27,7 @@ const (
 	mistagged
 )
 
+// layoutOf parses the tags of a struct type.
 var layoutOf = memoize(func(t reflect.Type) *structLayout {
 	layout := &structLayout{}
 	for i := range t.NumField() {

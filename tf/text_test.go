@@ -23,9 +23,11 @@ var scope = &hcl.EvalContext{
 	Functions: map[string]function.Function{"jsonencode": stdlib.JSONEncodeFunc, "coalesce": stdlib.CoalesceFunc},
 }
 
-// readBack writes a stack of one block in both formats, and returns what HCL's
-// own parsers make of one attribute in each.
-func readBack(t require.TestingT, stack *tf.Stack, kind, attribute string, ctx *hcl.EvalContext) map[string]cty.Value {
+// readBack writes a stack of one block in both formats, and evaluates one attribute with HCL's own parsers.
+// It returns the value for each file, by the file's content.
+func readBack(
+	t require.TestingT, stack *tf.Stack, kind, attribute string, ctx *hcl.EvalContext,
+) map[string]cty.Value {
 	var asJSON, asHCL bytes.Buffer
 	require.NoError(t, stack.WriteJSON(&asJSON))
 	require.NoError(t, stack.WriteHCL(&asHCL))
@@ -36,7 +38,8 @@ func readBack(t require.TestingT, stack *tf.Stack, kind, attribute string, ctx *
 
 	values := map[string]cty.Value{}
 	for _, file := range []*hcl.File{jsonFile, hclFile} {
-		content, diags := file.Body.Content(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: []string{"name"}}}})
+		schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: []string{"name"}}}}
+		content, diags := file.Body.Content(schema)
 		require.Empty(t, diags)
 		attrs, diags := content.Blocks[0].Body.JustAttributes()
 		require.Empty(t, diags)
@@ -76,7 +79,7 @@ func TestAnyTextSurvivesBothWriters(t *testing.T) {
 	})
 }
 
-// Terraform reads a default without a scope, which in JSON means no template.
+// Terraform does not evaluate a variable's default, so in JSON the default is not a template.
 func TestAnyTextSurvivesAsADefault(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		text := testkit.AwkwardText().Draw(t, "text")

@@ -17,7 +17,8 @@ type Variable struct {
 // Ref refers to the variable. Writing a stack that has the reference but not the variable is an error.
 func (v Variable) Ref() String {
 	r := ref{address: "var." + v.Name, mustBeInStack: true}
-	return String{expr: &expression{source: r.address, refs: []ref{r}, optional: v.Default != nil && isNull(v.Default)}}
+	defaultsToNull := v.Default != nil && isNull(v.Default)
+	return String{expr: &expression{source: r.address, refs: []ref{r}, optional: defaultsToNull}}
 }
 
 // Variable declares v and returns a reference to it.

@@ -1,5 +1,5 @@
-// Command library prints one Terraform stack with two EKS clusters in two regions,
-// each in a VPC of its own and with Karpenter wired to it:
+// Command library shows how to use genhcl as a Go library. It prints one Terraform stack with two EKS clusters in two
+// regions. Each cluster has its own VPC and the AWS resources that Karpenter needs. Start reading at addSite.
 //
 //	go run ./examples/library > main.tf.json
 package main
@@ -19,7 +19,7 @@ func main() {
 	asHCL := flag.Bool("hcl", false, "print HCL rather than JSON")
 	flag.Parse()
 
-	// No other file adds to this stack, so even what an expression names must be in it.
+	// The module has no other files, so have the stack check that it declares everything that an expression refers to.
 	stack := &tf.Stack{Complete: true}
 	for _, place := range []site{{"east", "us-east-1"}, {"west", "us-west-2"}} {
 		if err := addSite(stack, place); err != nil {
@@ -36,6 +36,7 @@ func main() {
 	}
 }
 
+// addSite adds the network, the cluster and Karpenter's resources for one region.
 func addSite(stack *tf.Stack, at site) error {
 	subnets := addNetwork(stack, at)
 	cluster := addCluster(stack, at, subnets)
@@ -58,6 +59,7 @@ func addSite(stack *tf.Stack, at site) error {
 	for _, warning := range karpenter.Warnings() {
 		log.Print(warning)
 	}
+	// You can change any resource until the stack is written.
 	karpenter.Interruption.Queue.RetentionSeconds = 600
 
 	stack.Provider(karpenter.Provider)

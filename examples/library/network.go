@@ -6,14 +6,14 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// site is a region, and the alias of the provider for it.
+// site is one region. name is the alias of the region's provider, and the prefix of its resources' labels.
 type site struct{ name, region string }
 
 func (s site) meta(label string) tf.Meta {
 	return tf.Meta{Label: s.name + "_" + label, Provider: "aws." + s.name}
 }
 
-// A resource of your own is a struct with tags.
+// To define your own resource type, write a struct that embeds tf.Meta and has a tag on each field.
 
 type vpc struct {
 	tf.Meta
@@ -32,13 +32,19 @@ type subnet struct {
 
 func (*subnet) TerraformType() string { return "aws_subnet" }
 
-// addNetwork returns the IDs of two private subnets. Real nodes need a route out too.
+// addNetwork adds a VPC with two private subnets, and returns the subnets' IDs.
+// Real nodes also need a route to the internet, such as a NAT gateway.
 func addNetwork(stack *tf.Stack, at site) tf.List {
 	network := &vpc{Meta: at.meta("network"), CIDR: "10.0.0.0/16", Hostnames: true}
 	stack.Add(network)
 	var ids []tf.String
 	for i, zone := range []string{"a", "b"} {
-		private := &subnet{Meta: at.meta(zone), VPC: tf.Ref(network, "id"), CIDR: fmt.Sprintf("10.0.%d.0/18", 64*i), Zone: at.region + zone}
+		private := &subnet{
+			Meta: at.meta(zone),
+			VPC:  tf.Ref(network, "id"),
+			CIDR: fmt.Sprintf("10.0.%d.0/18", 64*i),
+			Zone: at.region + zone,
+		}
 		stack.Add(private)
 		ids = append(ids, tf.Ref(private, "id"))
 	}

@@ -41,6 +41,9 @@ func (in inputs) document(rows []*grant) Document {
 
 // fill replaces each placeholder in a template with its value.
 func (in inputs) fill(template string) tf.String {
+	if !strings.Contains(template, "{") {
+		return tf.Text(template)
+	}
 	pieces := make([]tf.String, 0, 12)
 	for {
 		text, rest, found := strings.Cut(template, "{")

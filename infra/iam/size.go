@@ -2,7 +2,7 @@ package iam
 
 import (
 	"cmp"
-	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -125,8 +125,8 @@ func oneOrManySize[T any](items []T, sizeOf func(T) int) int {
 	return array.size()
 }
 
-// escapeCost has, for each byte, the number of bytes that Terraform's jsonencode adds to escape it.
-var escapeCost = func() (table [256]uint8) {
+// escapeCost has, for each ASCII character, the number of bytes that Terraform's jsonencode adds to escape it.
+var escapeCost = func() (table [utf8.RuneSelf]uint8) {
 	for c := range byte(' ') {
 		table[c] = 5 // such as \u0001
 	}
@@ -141,9 +141,10 @@ var escapeCost = func() (table [256]uint8) {
 func quotedLength(text string) int {
 	text = norm.NFC.String(text)
 	length := len(text) + len(`""`)
-	for i := range len(text) {
-		length += int(escapeCost[text[i]])
-		if text[i] == "\u2028"[0] && (strings.HasPrefix(text[i:], "\u2028") || strings.HasPrefix(text[i:], "\u2029")) {
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			length += int(escapeCost[r])
+		} else if r == '\u2028' || r == '\u2029' { // the only characters outside ASCII that are escaped
 			length += len(`\u2028`) - len("\u2028")
 		}
 	}

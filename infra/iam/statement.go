@@ -36,8 +36,8 @@ type Statement struct {
 	why string
 }
 
-// Why returns the reason that Karpenter needs the statement. It is empty unless the statement is one of the controller's
-// built-in permissions.
+// Why returns the reason that Karpenter needs the statement. It is empty unless the statement is one of the
+// controller's built-in permissions.
 func (s Statement) Why() string { return s.why }
 
 // Effect says whether a [Statement] allows or denies its actions.
@@ -137,8 +137,8 @@ func appendList(o tf.Object, key string, list tf.List) tf.Object {
 func operators(conditions []Condition) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i, c := range conditions {
-			seen := slices.ContainsFunc(conditions[:i], func(other Condition) bool { return other.Operator == c.Operator })
-			if !seen && !yield(c.Operator) {
+			sameOperator := func(other Condition) bool { return other.Operator == c.Operator }
+			if !slices.ContainsFunc(conditions[:i], sameOperator) && !yield(c.Operator) {
 				return
 			}
 		}
@@ -146,8 +146,8 @@ func operators(conditions []Condition) iter.Seq[string] {
 }
 
 // groupByOperator returns the conditions in IAM's form: {operator: {key: values}}.
-func groupByOperator(conditions []Condition) (groups tf.Object) {
-	tests := make(tf.Object, 0, len(conditions))
+func groupByOperator(conditions []Condition) tf.Object {
+	groups, tests := make(tf.Object, 0, 2), make(tf.Object, 0, len(conditions))
 	for operator := range operators(conditions) {
 		start := len(tests)
 		for _, c := range conditions {
