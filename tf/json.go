@@ -2,7 +2,6 @@ package tf
 
 import (
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -80,17 +79,16 @@ func (w *jsonWriter) groups(blocks []*block, level int) {
 		}
 		return b.labels[level-1]
 	}
-	firstIndex := map[string]int{}
-	for i, b := range slices.Backward(blocks) {
-		firstIndex[name(b)] = i
-	}
-	slices.SortStableFunc(blocks, func(a, b *block) int { return firstIndex[name(a)] - firstIndex[name(b)] })
 	for len(blocks) > 0 {
-		size := 1
-		for size < len(blocks) && name(blocks[size]) == name(blocks[0]) {
-			size++
+		key, size := name(blocks[0]), 0
+		for i, b := range blocks {
+			if name(b) == key {
+				copy(blocks[size+1:], blocks[size:i]) // move b to the end of its group
+				blocks[size] = b
+				size++
+			}
 		}
-		w.key(name(blocks[0]))
+		w.key(key)
 		w.group(blocks[:size], level)
 		blocks = blocks[size:]
 	}
