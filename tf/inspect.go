@@ -41,20 +41,15 @@ func (in *inspection) visit(v Value) {
 		return
 	}
 	in.depth++
-	switch v := v.(type) {
+	switch v := simplify(v).(type) {
 	case String:
 		in.visitString(v)
 	case List:
-		in.visitString(v.Expression())
 		for _, item := range v.items {
 			in.visitString(item)
 		}
 	case Map:
-		if v.whole != nil {
-			in.visitString(v.Expression())
-		} else {
-			in.visitObject(v.entries)
-		}
+		in.visitObject(v.entries)
 	case Tuple:
 		for _, item := range v {
 			in.visit(item)

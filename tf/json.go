@@ -14,11 +14,21 @@ func appendJSON(out []byte, comment string, blocks []block) []byte {
 	return append(w.out, '\n')
 }
 
-// jsonWriter writes indented JSON, and keeps the order of keys.
+// jsonWriter writes a .tf.json file. With the use [inJSONEncode] it writes values as plain data: see jsonencode.go.
 type jsonWriter struct {
-	out   []byte
-	depth int
-	empty bool // the innermost open object or array has no member yet
+	out      []byte
+	compact  bool // write no line breaks and no indentation
+	sortKeys bool // sort the keys of plain data
+
+	depth         int
+	empty         bool // the innermost open object or array has no member yet
+	hasExpression bool // set when plain data contains an expression
+}
+
+func (w *jsonWriter) newLine() {
+	if !w.compact {
+		w.out = appendIndent(append(w.out, '\n'), w.depth)
+	}
 }
 
 func (w *jsonWriter) open(bracket byte) {
@@ -29,17 +39,18 @@ func (w *jsonWriter) open(bracket byte) {
 func (w *jsonWriter) close(bracket byte) {
 	w.depth--
 	if !w.empty {
-		w.out = appendIndent(append(w.out, '\n'), w.depth)
+		w.newLine()
 	}
 	w.out, w.empty = append(w.out, bracket), false
 }
 
-// startMember starts a line for the next member of an object or array.
+// startMember starts the next member of an object or array.
 func (w *jsonWriter) startMember() {
 	if !w.empty {
 		w.out = append(w.out, ',')
 	}
-	w.out, w.empty = appendIndent(append(w.out, '\n'), w.depth), false
+	w.empty = false
+	w.newLine()
 }
 
 func (w *jsonWriter) key(name string) {
@@ -114,35 +125,23 @@ func (w *jsonWriter) group(blocks []*block, level int) {
 }
 
 func (w *jsonWriter) value(v Value, use textUse) {
-	if isNull(v) {
-		w.out = append(w.out, "null"...)
-		return
-	}
-	switch v := v.(type) {
+	switch v := simplify(v).(type) {
 	case String:
 		w.string(v, use)
 	case List:
-		if v.whole != nil {
-			w.string(v.Expression(), use)
-		} else {
-			writeArray(w, v.items, use)
-		}
+		writeArray(w, v.items, use)
+	case Tuple:
+		writeArray(w, v, use)
 	case Map:
-		if v.whole != nil {
-			w.string(v.Expression(), use)
-		} else {
-			w.object(v.entries, use)
-		}
-	case Number, Bool:
-		w.out = appendSource(w.out, v)
+		w.object(v.entries, use)
+	case Object:
+		w.object(v, use)
 	case keyword:
 		w.out = appendJSONString(w.out, v.source, inConstant)
 	case encoded:
 		w.string(v.asString(), use)
-	case Tuple:
-		writeArray(w, v, use)
-	case Object:
-		w.object(v, use)
+	default: // null, numbers and booleans are the same as in HCL
+		w.out = appendSource(w.out, v)
 	}
 }
 
@@ -156,6 +155,10 @@ func writeArray[T Value](w *jsonWriter, items []T, use textUse) {
 }
 
 func (w *jsonWriter) object(o Object, use textUse) {
+	if use == inJSONEncode {
+		w.dataObject(o)
+		return
+	}
 	w.open('{')
 	for _, field := range o {
 		w.startMember()
@@ -167,18 +170,23 @@ func (w *jsonWriter) object(o Object, use textUse) {
 }
 
 func (w *jsonWriter) string(s String, use textUse) {
-	out, parts := append(w.out, '"'), s.parts()
+	if use == inJSONEncode {
+		w.out = appendJSONString(w.out, w.dataText(s), use)
+		return
+	}
+	w.out = append(w.out, '"')
+	parts := s.parts()
 	for i, part := range parts {
 		switch {
 		case part.IsExpression():
-			out = append(appendJSONText(append(out, "${"...), part.expr.source, inConstant), '}')
+			w.out = append(appendJSONText(append(w.out, "${"...), part.expr.source, inConstant), '}')
 		case use == inTemplate && breaksTemplate(part.text, i < len(parts)-1):
-			out = appendJSONText(out, `${"`+string(appendHCLText(nil, part.text))+`"}`, inConstant)
+			w.out = appendJSONText(w.out, `${"`+string(appendHCLText(nil, part.text))+`"}`, inConstant)
 		default:
-			out = appendJSONText(out, part.text, use)
+			w.out = appendJSONText(w.out, part.text, use)
 		}
 	}
-	w.out = append(endCharacter(out, use), '"')
+	w.out = append(endCharacter(w.out, use), '"')
 }
 
 // breaksTemplate reports whether Terraform would misread text in a JSON template, so that the text must be written as

@@ -17,10 +17,10 @@ type encoded struct{ value Value }
 // would, so that tools which read the file find plain JSON. A value that contains an expression becomes a call of
 // jsonencode, because only Terraform can escape the result of the expression.
 func (e encoded) asString() String {
-	data := encoder{sortKeys: true}
+	data := jsonWriter{compact: true, sortKeys: true}
 	text := buildText(func(out []byte) []byte {
 		data.out = out
-		data.value(e.value)
+		data.value(e.value, inJSONEncode)
 		return data.out
 	})
 	if data.hasExpression {
@@ -51,90 +51,38 @@ func marshal(v Value) ([]byte, error) {
 	if err := inspect(v).err; err != nil {
 		return nil, err
 	}
-	var data encoder
-	data.value(v)
+	data := jsonWriter{compact: true}
+	data.value(v, inJSONEncode)
 	return data.out, nil
 }
 
-// encoder writes a valid value as compact JSON. The result is plain data, so ${ is not escaped in it.
-type encoder struct {
-	out           []byte
-	sortKeys      bool
-	hasExpression bool // set when the encoder finds an expression
-}
-
-// text returns s as Terraform stores it, in Unicode NFC.
-func (e *encoder) text(s String) string {
+// dataText returns s as Terraform stores it, in Unicode NFC. An expression is shown inside ${...}.
+func (w *jsonWriter) dataText(s String) string {
 	if s.IsExpression() {
-		e.hasExpression = true
+		w.hasExpression = true
 		s = Text(s.String())
 	}
 	return norm.NFC.String(s.text)
 }
 
-func (e *encoder) string(s String) { e.out = appendJSONString(e.out, e.text(s), inJSONEncode) }
-
-func (e *encoder) value(v Value) {
-	if isNull(v) {
-		e.out = append(e.out, "null"...)
-		return
-	}
-	switch v := v.(type) {
-	case String:
-		e.string(v)
-	case List:
-		if v.whole != nil {
-			e.string(v.Expression())
-		} else {
-			encodeArray(e, v.items)
-		}
-	case Map:
-		if v.whole != nil {
-			e.string(v.Expression())
-		} else {
-			e.object(v.entries)
-		}
-	case Number, Bool:
-		e.out = appendSource(e.out, v)
-	case encoded:
-		e.string(v.asString())
-	case Tuple:
-		encodeArray(e, v)
-	case Object:
-		e.object(v)
-	}
-}
-
-func encodeArray[T Value](e *encoder, items []T) {
-	e.out = append(e.out, '[')
-	for i, item := range items {
-		if i > 0 {
-			e.out = append(e.out, ',')
-		}
-		e.value(item)
-	}
-	e.out = append(e.out, ']')
-}
-
-func (e *encoder) object(o Object) {
+// dataObject writes an object as plain data.
+func (w *jsonWriter) dataObject(o Object) {
 	type member struct {
 		key   string
 		index int
 	}
 	members := make([]member, 0, 8)
 	for i, field := range o {
-		members = append(members, member{e.text(field.Key), i})
+		members = append(members, member{w.dataText(field.Key), i})
 	}
-	if e.sortKeys {
+	if w.sortKeys {
 		slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
 	}
-	e.out = append(e.out, '{')
-	for i, m := range members {
-		if i > 0 {
-			e.out = append(e.out, ',')
-		}
-		e.out = append(appendJSONString(e.out, m.key, inJSONEncode), ':')
-		e.value(o[m.index].Value)
+	w.open('{')
+	for _, m := range members {
+		w.startMember()
+		w.out = append(appendJSONString(w.out, m.key, inJSONEncode), ':')
+		w.value(o[m.index].Value, inJSONEncode)
 	}
-	e.out = append(e.out, '}')
+	w.close('}')
 }

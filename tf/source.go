@@ -9,21 +9,12 @@ import (
 // appendSource appends a valid value in HCL syntax, and adds no line break. Both output formats need it, because JSON
 // contains HCL syntax inside ${...}.
 func appendSource(out []byte, v Value) []byte {
-	if isNull(v) {
-		return append(out, "null"...)
-	}
-	switch v := v.(type) {
+	switch v := simplify(v).(type) {
 	case String:
 		return appendStringSource(out, v)
 	case List:
-		if v.whole != nil {
-			return append(out, v.whole.source...)
-		}
 		return append(appendSeparated(append(out, '['), v.items), ']')
 	case Map:
-		if v.whole != nil {
-			return append(out, v.whole.source...)
-		}
 		return appendObjectSource(out, v.entries)
 	case Number:
 		return strconv.AppendFloat(out, float64(v), 'f', -1, 64)
@@ -38,7 +29,7 @@ func appendSource(out []byte, v Value) []byte {
 	case keyword:
 		return append(out, v.source...)
 	}
-	return out
+	return append(out, "null"...)
 }
 
 // appendSeparated appends values with commas between them.

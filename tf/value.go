@@ -52,15 +52,26 @@ func (Object) isValue()  {}
 func (encoded) isValue() {}
 func (keyword) isValue() {}
 
-// isNull reports whether v is nil or unset, and so is written as null.
-func isNull(v Value) bool {
-	switch v := v.(type) {
+// simplify returns nil for an unset value, which is written as null, and a [String] for a [List] or [Map] that is one
+// expression. It returns any other value unchanged.
+func simplify(value Value) Value {
+	switch v := value.(type) {
 	case String:
-		return v.IsZero()
+		if v.IsZero() {
+			return nil
+		}
 	case List:
-		return v.IsZero()
+		if v.whole != nil {
+			return v.Expression()
+		} else if v.IsZero() {
+			return nil
+		}
 	case Map:
-		return v.IsZero()
+		if v.whole != nil {
+			return v.Expression()
+		} else if v.IsZero() {
+			return nil
+		}
 	}
-	return v == nil
+	return value
 }

@@ -17,7 +17,7 @@ type Variable struct {
 // Ref refers to the variable. Writing a stack that has the reference but not the variable is an error.
 func (v Variable) Ref() String {
 	r := ref{address: "var." + v.Name, mustBeInStack: true}
-	defaultsToNull := v.Default != nil && isNull(v.Default)
+	defaultsToNull := v.Default != nil && simplify(v.Default) == nil
 	return String{expr: &expression{source: r.address, refs: []ref{r}, optional: defaultsToNull}}
 }
 
