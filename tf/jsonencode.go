@@ -1,135 +1,88 @@
 package tf
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// JSON returns a string that holds v encoded as JSON, as jsonencode does.
+// JSON returns a string that contains v encoded as JSON, like Terraform's jsonencode.
 func JSON(v Value) Value { return encoded{v} }
 
-// encoded is a value passed through jsonencode.
-type encoded struct{ of Value }
+// encoded is a value that is passed through jsonencode.
+type encoded struct{ value Value }
 
-// asString encodes a literal value here and now, byte for byte as jsonencode
-// would, so that tools which read the file find plain JSON. Any other value is
-// left to Terraform, which alone can quote what an expression yields.
+// asString returns the encoded value for a .tf.json file. A literal value is encoded here, byte for byte as jsonencode
+// would, so that tools which read the file find plain JSON. A value that contains an expression becomes a call of
+// jsonencode, because only Terraform can escape the result of the expression.
 func (e encoded) asString() String {
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	data := encoder{out: (*buffer)[:0], sorts: true}
-	data.value(e.of)
-	if *buffer = data.out; data.dynamic {
-		return Call("jsonencode", e.of)
+	data := jsonWriter{compact: true, sortKeys: true}
+	text := buildText(func(out []byte) []byte {
+		data.out = out
+		data.value(e.value, inJSONEncode)
+		return data.out
+	})
+	if data.hasExpression {
+		return Call("jsonencode", e.value)
 	}
-	return Text(string(data.out))
+	return Text(text)
 }
 
-// MarshalJSON returns the object as data, for people to read: text as jsonencode
-// would write it, and each expression inside ${...}.
-func (o Object) MarshalJSON() ([]byte, error) { return asData(o) }
+// MarshalJSON returns the object as JSON for people to read. Text is escaped as jsonencode escapes it, and each
+// expression is shown inside ${...}.
+func (o Object) MarshalJSON() ([]byte, error) { return marshal(o) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (s String) MarshalJSON() ([]byte, error) { return asData(s) }
+// MarshalJSON returns the string as JSON, like [Object.MarshalJSON].
+func (s String) MarshalJSON() ([]byte, error) { return marshal(s) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (l List) MarshalJSON() ([]byte, error) { return asData(l) }
+// MarshalJSON returns the list as JSON, like [Object.MarshalJSON].
+func (l List) MarshalJSON() ([]byte, error) { return marshal(l) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (m Map) MarshalJSON() ([]byte, error) { return asData(m) }
+// MarshalJSON returns the map as JSON, like [Object.MarshalJSON].
+func (m Map) MarshalJSON() ([]byte, error) { return marshal(m) }
 
-// MarshalJSON is as [Object.MarshalJSON].
-func (t Tuple) MarshalJSON() ([]byte, error) { return asData(t) }
+// MarshalJSON returns the tuple as JSON, like [Object.MarshalJSON].
+func (t Tuple) MarshalJSON() ([]byte, error) { return marshal(t) }
 
-func (e encoded) MarshalJSON() ([]byte, error) { return asData(e) }
+func (e encoded) MarshalJSON() ([]byte, error) { return marshal(e) }
 
-func asData(v Value) ([]byte, error) {
+func marshal(v Value) ([]byte, error) {
 	if err := inspect(v).err; err != nil {
 		return nil, err
 	}
-	var data encoder
-	data.value(v)
+	data := jsonWriter{compact: true}
+	data.value(v, inJSONEncode)
 	return data.out, nil
 }
 
-// encoder writes a value as compact JSON that is data, and no template.
-type encoder struct {
-	out     []byte
-	sorts   bool // puts keys in order
-	dynamic bool // it has met an expression
+// dataText returns s as Terraform stores it, in Unicode NFC. An expression is shown inside ${...}.
+func (w *jsonWriter) dataText(s String) string {
+	if s.IsExpression() {
+		w.hasExpression = true
+		s = Text(s.String())
+	}
+	return norm.NFC.String(s.text)
 }
 
-func (e *encoder) string(s String) {
-	e.dynamic = e.dynamic || s.IsExpression()
-	switch text, literal := s.Literal(); {
-	case s.IsZero():
-		e.out = append(e.out, "null"...)
-	case literal && odditiesOf(text)&^markers == 0:
-		e.out = append(append(append(e.out, '"'), text...), '"')
-	default:
-		quoted, _ := json.Marshal(normal(s.String())) // a string always encodes
-		e.out = append(e.out, quoted...)
+// dataObject writes an object as plain data.
+func (w *jsonWriter) dataObject(o Object) {
+	type member struct {
+		key   string
+		index int
 	}
+	members := make([]member, 0, 8)
+	for i, field := range o {
+		members = append(members, member{w.dataText(field.Key), i})
+	}
+	if w.sortKeys {
+		slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	}
+	w.open('{')
+	for _, m := range members {
+		w.startMember()
+		w.out = append(appendJSONString(w.out, m.key, inJSONEncode), ':')
+		w.value(o[m.index].Value, inJSONEncode)
+	}
+	w.close('}')
 }
-
-func (e *encoder) value(v Value) {
-	if isNull(v) {
-		v = String{}
-	}
-	switch v := v.(type) {
-	case String:
-		e.string(v)
-	case List:
-		if !v.whole.IsZero() {
-			e.string(v.whole)
-		} else {
-			e.out = append(e.out, '[')
-			for _, item := range v.items {
-				e.string(item)
-				e.out = append(e.out, ',')
-			}
-			e.close(']')
-		}
-	case Map:
-		e.value(v.plain())
-	case Number:
-		e.out = strconv.AppendFloat(e.out, float64(v), 'f', -1, 64)
-	case Bool:
-		e.out = strconv.AppendBool(e.out, bool(v))
-	case encoded:
-		e.string(v.asString())
-	case Tuple:
-		e.out = append(e.out, '[')
-		for _, item := range v {
-			e.value(item)
-			e.out = append(e.out, ',')
-		}
-		e.close(']')
-	case Object:
-		e.object(v)
-	}
-}
-
-func (e *encoder) object(o Object) {
-	fields := append(make([]Field, 0, fewNames), o...)
-	if e.sorts {
-		for i := range fields {
-			fields[i].Key.text = normal(fields[i].Key.text)
-		}
-		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Key.text, b.Key.text) })
-	}
-	e.out = append(e.out, '{')
-	for _, field := range fields {
-		e.string(field.Key)
-		e.out = append(e.out, ':')
-		e.value(field.Value)
-		e.out = append(e.out, ',')
-	}
-	e.close('}')
-}
-
-// close puts a bracket in place of the comma after the last member, if there is one.
-func (e *encoder) close(bracket byte) { e.out = append(bytes.TrimSuffix(e.out, []byte(",")), bracket) }
