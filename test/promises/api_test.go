@@ -119,7 +119,9 @@ func TestEachPublicPackageHasAnExample(t *testing.T) {
 		assert.True(t, slices.ContainsFunc(tests, func(path string) bool {
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
 			require.NoError(t, err)
-			return slices.ContainsFunc(doc.Examples(file), func(example *doc.Example) bool { return example.Output != "" })
+			return slices.ContainsFunc(doc.Examples(file), func(example *doc.Example) bool {
+				return example.Output != ""
+			})
 		}), pkg.PkgPath)
 	}
 }

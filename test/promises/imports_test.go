@@ -40,7 +40,9 @@ var layers = []layer{
 }
 
 // notInTheLibrary lists what the CLI links, and a program that uses only the public packages must not.
-var notInTheLibrary = []string{"github.com/aws/...", "k8s.io/...", "sigs.k8s.io/...", "github.com/spf13/...", "net/http"}
+var notInTheLibrary = []string{
+	"github.com/aws/...", "k8s.io/...", "sigs.k8s.io/...", "github.com/spf13/...", "net/http",
+}
 
 func matches(pattern, path string) bool {
 	folder, recursive := strings.CutSuffix(pattern, "/...")

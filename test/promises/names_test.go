@@ -47,7 +47,8 @@ func storedIn(t *testing.T, content []byte) (lines []string) {
 		for label, arguments := range labelled {
 			lines = append(lines, kind+"."+label)
 			for name, value := range arguments {
-				if slices.Contains(identifying, name) || (name == "description" && slices.Contains(fixedDescription, kind)) {
+				if slices.Contains(identifying, name) ||
+					(name == "description" && slices.Contains(fixedDescription, kind)) {
 					valued(kind+"."+label+"."+name, value)
 				}
 			}
@@ -127,7 +128,8 @@ func TestANewNameOrAddressCountsAsALoss(t *testing.T) {
 	require.NoError(t, err)
 	promised := strings.Join(stored(t, "testdata/frozen/minimal.yaml"), "\n")
 	for change, loses := range map[string]string{
-		"queue: {name: other}":       `aws_sqs_queue.karpenter_interruption.name = "karpenter-interruption-prod-b0a2ff8a"`,
+		"queue: {name: other}": `aws_sqs_queue.karpenter_interruption.name = ` +
+			`"karpenter-interruption-prod-b0a2ff8a"`,
 		"terraform: {prefix: other}": "aws_iam_role.karpenter_node",
 	} {
 		config := filepath.Join(t.TempDir(), "genhcl.yaml")

@@ -15,8 +15,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// requireKept fails, even with -update, if lines lacks a line that the record has. It then treats the record as a golden
-// file, so -update adds the new lines to it.
+// requireKept fails, even with -update, if lines lacks a line that the record has. It then treats the record as a
+// golden file, so -update adds the new lines to it.
 func requireKept(t *testing.T, record string, lines []string) {
 	t.Helper()
 	require.Empty(t, lostFrom(t, record, lines),

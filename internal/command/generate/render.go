@@ -94,9 +94,7 @@ func removableNames(cluster *config.Cluster) (names []string) {
 	for _, stem := range stems {
 		names = append(names, stem+syntaxes["json"].extension, stem+syntaxes["hcl"].extension)
 		if stem == cluster.Prefix || stem == rootFile {
-			for _, file := range helm.Files(stem) {
-				names = append(names, file.Name)
-			}
+			names = append(names, helm.FileNames(stem)...)
 		}
 	}
 	return names

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"github.com/genhcl/genhcl/tf"
 )
@@ -24,21 +25,32 @@ func chartPath(prefix, chart string) tf.String {
 	return tf.Concat(tf.Expr("path.module"), tf.Text("/"+chartFolder(prefix, chart)))
 }
 
-func chartFiles(prefix, chart string) (files []tf.File) {
-	root := "charts/" + chart
+// embeddedPaths lists the files of both charts, each as a path such as nodes/Chart.yaml.
+var embeddedPaths = sync.OnceValue(func() (paths []string) {
 	// Reading embedded files cannot fail.
-	_ = fs.WalkDir(charts, root, func(path string, entry fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(charts, "charts", func(path string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
-			content, _ := charts.ReadFile(path)
-			name := chartFolder(prefix, chart) + strings.TrimPrefix(path, root)
-			files = append(files, tf.File{Name: name, Content: content})
+			paths = append(paths, strings.TrimPrefix(path, "charts/"))
 		}
 		return nil
 	})
+	return paths
+})
+
+func chartFiles(prefix, chart string) (files []tf.File) {
+	for _, path := range embeddedPaths() {
+		if strings.HasPrefix(path, chart+"/") {
+			content, _ := charts.ReadFile("charts/" + path)
+			files = append(files, tf.File{Name: chartFolder(prefix, path), Content: content})
+		}
+	}
 	return files
 }
 
-// Files returns the files of both charts, named as they are written for a config with this prefix.
-func Files(prefix string) []tf.File {
-	return append(chartFiles(prefix, nodesChart), chartFiles(prefix, guardChart)...)
+// FileNames returns the names under which the files of both charts are written for a config with this prefix.
+func FileNames(prefix string) (names []string) {
+	for _, path := range embeddedPaths() {
+		names = append(names, chartFolder(prefix, path))
+	}
+	return names
 }
