@@ -139,3 +139,12 @@ func describeEach[Item, Result any](items []Item, err error, describe func(Item)
 	}
 	return results, nil
 }
+
+// orZero returns the value that a pointer points to, or the zero value for nil. The SDK uses nil for each part that a
+// response lacks, and for the whole response of a failed call.
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}

@@ -5,38 +5,30 @@ import (
 	"net/url"
 )
 
-// StackResource is a resource that a CloudFormation stack owns.
+// Stack is a CloudFormation stack.
+type Stack struct {
+	Name      string          `xml:"DescribeStackResourcesResult>StackResources>member>StackName"`
+	Resources []StackResource `xml:"ListStackResourcesResult>StackResourceSummaries>member"`
+}
+
+// StackResource is a resource that a [Stack] owns.
 type StackResource struct {
-	Stack      string `xml:"-"`
 	LogicalID  string `xml:"LogicalResourceId"`
 	PhysicalID string `xml:"PhysicalResourceId"`
 	Type       string `xml:"ResourceType"`
 }
 
-// StackResources finds the stack that owns the resource with this physical ID, and returns all resources of the stack.
-// It returns nil if no stack in the region owns the resource.
-func (c *Client) StackResources(ctx context.Context, physicalID string) ([]StackResource, error) {
-	var owner struct {
-		Stack string `xml:"DescribeStackResourcesResult>StackResources>member>StackName"`
-	}
+// StackOf returns the stack that owns the resource with this physical ID, with all the stack's resources. It returns
+// an empty Stack if no stack in the region owns the resource.
+func (c *Client) StackOf(ctx context.Context, physicalID string) (stack Stack, err error) {
 	form := url.Values{"PhysicalResourceId": {physicalID}}
-	err := c.callQuery(ctx, cloudFormation, "DescribeStackResources", form, &owner)
+	err = c.callQuery(ctx, cloudFormation, "DescribeStackResources", form, &stack)
 	if isNotFound(err) {
-		return nil, nil
-	} else if err != nil || owner.Stack == "" {
-		return nil, explain(err)
+		return Stack{}, nil
 	}
 	// DescribeStackResources returns at most 100 resources and has no next page, so the list needs a second call.
-	return listByToken(func(token string) ([]StackResource, string, error) {
-		var page struct {
-			Resources []StackResource `xml:"ListStackResourcesResult>StackResourceSummaries>member"`
-			NextToken string          `xml:"ListStackResourcesResult>NextToken"`
-		}
-		form := url.Values{"StackName": {owner.Stack}, "NextToken": {token}}
-		err := c.callQuery(ctx, cloudFormation, "ListStackResources", form, &page)
-		for i := range page.Resources {
-			page.Resources[i].Stack = owner.Stack
-		}
-		return page.Resources, page.NextToken, err
-	})
+	if err == nil && stack.Name != "" {
+		err = c.callQuery(ctx, cloudFormation, "ListStackResources", url.Values{"StackName": {stack.Name}}, &stack)
+	}
+	return stack, explain(err)
 }

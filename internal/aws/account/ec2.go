@@ -19,18 +19,18 @@ type SecurityGroup struct {
 
 // Instances returns a cluster's pending and running instances: managed, self-managed and Karpenter's.
 func (c *Client) Instances(ctx context.Context, cluster string) ([]Instance, error) {
-	return listByToken(func(token string) ([]Instance, string, error) {
-		var page struct {
-			Instances []Instance `xml:"reservationSet>item>instancesSet>item"`
-			NextToken string     `xml:"nextToken"`
-		}
-		err := c.callQuery(ctx, ec2, "DescribeInstances", url.Values{
-			"MaxResults": {"500"}, "NextToken": {token},
-			"Filter.1.Name":    {"tag:kubernetes.io/cluster/" + cluster},
-			"Filter.1.Value.1": {"owned"}, "Filter.1.Value.2": {"shared"},
-			"Filter.2.Name":    {"instance-state-name"},
-			"Filter.2.Value.1": {"pending"}, "Filter.2.Value.2": {"running"},
-		}, &page)
-		return page.Instances, page.NextToken, err
-	})
+	var found struct {
+		Instances []Instance `xml:"reservationSet>item>instancesSet>item"`
+	}
+	err := c.callQuery(ctx, ec2, "DescribeInstances", url.Values{
+		"MaxResults":       {"500"},
+		"Filter.1.Name":    {"tag:kubernetes.io/cluster/" + cluster},
+		"Filter.1.Value.1": {"owned"}, "Filter.1.Value.2": {"shared"},
+		"Filter.2.Name":    {"instance-state-name"},
+		"Filter.2.Value.1": {"pending"}, "Filter.2.Value.2": {"running"},
+	}, &found)
+	if err != nil {
+		return nil, explain(err)
+	}
+	return found.Instances, nil
 }

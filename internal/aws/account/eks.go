@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -20,10 +21,10 @@ type Cluster struct {
 	SecurityGroup string
 }
 
+const configMapMode = string(types.AuthenticationModeConfigMap)
+
 // TakesEntries reports whether the cluster's authentication mode allows access entries.
-func (c Cluster) TakesEntries() bool {
-	return c.AuthenticationMode != string(types.AuthenticationModeConfigMap)
-}
+func (c Cluster) TakesEntries() bool { return c.AuthenticationMode != configMapMode }
 
 // ProviderARN returns the ARN of the cluster's IAM OIDC provider. It does not check that the provider exists.
 func (c Cluster) ProviderARN() string {
@@ -44,19 +45,10 @@ func (c *Client) Cluster(ctx context.Context, name string) (Cluster, error) {
 	found := output.Cluster
 	cluster := Cluster{
 		Name: name, ARN: aws.ToString(found.Arn), Kubernetes: aws.ToString(found.Version),
-		AuthenticationMode: string(types.AuthenticationModeConfigMap),
-	}
-	if found.Identity != nil && found.Identity.Oidc != nil {
-		cluster.Issuer = aws.ToString(found.Identity.Oidc.Issuer)
-	}
-	if found.KubernetesNetworkConfig != nil {
-		cluster.IPFamily = string(found.KubernetesNetworkConfig.IpFamily)
-	}
-	if found.ResourcesVpcConfig != nil {
-		cluster.SecurityGroup = aws.ToString(found.ResourcesVpcConfig.ClusterSecurityGroupId)
-	}
-	if found.AccessConfig != nil && found.AccessConfig.AuthenticationMode != "" {
-		cluster.AuthenticationMode = string(found.AccessConfig.AuthenticationMode)
+		Issuer:             aws.ToString(orZero(orZero(found.Identity).Oidc).Issuer),
+		IPFamily:           string(orZero(found.KubernetesNetworkConfig).IpFamily),
+		SecurityGroup:      aws.ToString(orZero(found.ResourcesVpcConfig).ClusterSecurityGroupId),
+		AuthenticationMode: cmp.Or(string(orZero(found.AccessConfig).AuthenticationMode), configMapMode),
 	}
 	if cluster.Issuer == "" {
 		return cluster, fmt.Errorf("the cluster %s has no OIDC issuer, and its status is %s; wait until it is ACTIVE",
@@ -84,10 +76,8 @@ func (c *Client) NodeGroups(ctx context.Context, cluster string) ([]Compute, err
 	return describeEach(names, err, func(name string) (Compute, error) {
 		output, err := c.eks.DescribeNodegroup(ctx,
 			&eks.DescribeNodegroupInput{ClusterName: &cluster, NodegroupName: &name})
-		if err != nil || output.Nodegroup == nil {
-			return Compute{Name: name}, err
-		}
-		return Compute{name, aws.ToString(output.Nodegroup.NodeRole), output.Nodegroup.Subnets}, nil
+		group := orZero(orZero(output).Nodegroup)
+		return Compute{name, aws.ToString(group.NodeRole), group.Subnets}, err
 	})
 }
 
@@ -100,11 +90,8 @@ func (c *Client) FargateProfiles(ctx context.Context, cluster string) ([]Compute
 	return describeEach(names, err, func(name string) (Compute, error) {
 		output, err := c.eks.DescribeFargateProfile(ctx,
 			&eks.DescribeFargateProfileInput{ClusterName: &cluster, FargateProfileName: &name})
-		if err != nil || output.FargateProfile == nil {
-			return Compute{Name: name}, err
-		}
-		found := output.FargateProfile
-		return Compute{name, aws.ToString(found.PodExecutionRoleArn), found.Subnets}, nil
+		profile := orZero(orZero(output).FargateProfile)
+		return Compute{name, aws.ToString(profile.PodExecutionRoleArn), profile.Subnets}, err
 	})
 }
 
@@ -131,7 +118,7 @@ func (c *Client) AccessEntry(ctx context.Context, cluster Cluster, roleARN strin
 
 // Association is a Pod Identity association, which gives an IAM role to a service account.
 type Association struct {
-	ID, ARN, Namespace, ServiceAccount, RoleARN string
+	ID, Namespace, ServiceAccount, RoleARN string
 	// HasAdvancedOptions is true if the association has a target role or a session policy, or disables session tags.
 	HasAdvancedOptions bool
 	Tags               map[string]string
@@ -148,16 +135,12 @@ func (c *Client) Associations(ctx context.Context, cluster string) ([]Associatio
 	return describeEach(listed, err, func(summary types.PodIdentityAssociationSummary) (Association, error) {
 		output, err := c.eks.DescribePodIdentityAssociation(ctx,
 			&eks.DescribePodIdentityAssociationInput{ClusterName: &cluster, AssociationId: summary.AssociationId})
-		if err != nil || output.Association == nil {
-			return Association{}, err
-		}
-		found := output.Association
+		found := orZero(orZero(output).Association)
 		return Association{
-			ID: aws.ToString(found.AssociationId), ARN: aws.ToString(found.AssociationArn),
-			RoleARN: aws.ToString(found.RoleArn), Tags: userTags(found.Tags),
+			ID: aws.ToString(found.AssociationId), RoleARN: aws.ToString(found.RoleArn), Tags: userTags(found.Tags),
 			Namespace: aws.ToString(found.Namespace), ServiceAccount: aws.ToString(found.ServiceAccount),
 			HasAdvancedOptions: aws.ToString(found.TargetRoleArn) != "" || aws.ToString(found.Policy) != "" ||
 				aws.ToBool(found.DisableSessionTags),
-		}, nil
+		}, err
 	})
 }

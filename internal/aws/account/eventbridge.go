@@ -16,16 +16,8 @@ type Rule struct {
 
 // rulesWithTarget returns the rules of the default event bus that send events to the target.
 func (c *Client) rulesWithTarget(ctx context.Context, targetARN string) ([]Rule, error) {
-	names, err := listByToken(func(token string) ([]string, string, error) {
-		var page struct {
-			RuleNames []string
-			NextToken string
-		}
-		input := map[string]string{"TargetArn": targetARN, "NextToken": token}
-		err := c.callJSON(ctx, eventBridge, "ListRuleNamesByTarget", input, &page)
-		return page.RuleNames, page.NextToken, err
-	})
-	return describeEach(names, err, func(name string) (Rule, error) { return c.rule(ctx, name) })
+	listed, err := c.listInEventBridge(ctx, "ListRuleNamesByTarget", map[string]string{"TargetArn": targetARN})
+	return describeEach(listed.RuleNames, err, func(name string) (Rule, error) { return c.rule(ctx, name) })
 }
 
 func (c *Client) rule(ctx context.Context, name string) (Rule, error) {
@@ -37,14 +29,28 @@ func (c *Client) rule(ctx context.Context, name string) (Rule, error) {
 	if json.Unmarshal([]byte(described.EventPattern), &pattern) != nil {
 		pattern.Source = nil
 	}
-	targets, err := listByToken(func(token string) ([]struct{}, string, error) {
-		var page struct {
-			Targets   []struct{}
-			NextToken string
+	listed, err := c.listInEventBridge(ctx, "ListTargetsByRule", map[string]string{"Rule": name})
+	return Rule{name, pattern.Source, len(listed.Targets)}, err
+}
+
+// listing is the response of an EventBridge action that lists rules or targets.
+type listing struct {
+	RuleNames []string
+	Targets   []struct{}
+	NextToken string
+}
+
+// listInEventBridge calls an action that lists rules or targets, and returns the items of every page.
+func (c *Client) listInEventBridge(ctx context.Context, action string, input map[string]string) (listing, error) {
+	var all listing
+	for {
+		var page listing
+		err := c.callJSON(ctx, eventBridge, action, input, &page)
+		all.RuleNames = append(all.RuleNames, page.RuleNames...)
+		all.Targets = append(all.Targets, page.Targets...)
+		if err != nil || page.NextToken == "" {
+			return all, err
 		}
-		input := map[string]string{"Rule": name, "NextToken": token}
-		err := c.callJSON(ctx, eventBridge, "ListTargetsByRule", input, &page)
-		return page.Targets, page.NextToken, err
-	})
-	return Rule{name, pattern.Source, len(targets)}, err
+		input["NextToken"] = page.NextToken
+	}
 }

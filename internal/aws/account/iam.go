@@ -40,13 +40,10 @@ func (c *Client) Role(ctx context.Context, nameOrARN string) (*Role, error) {
 	role := &Role{
 		Name: aws.ToString(found.RoleName), ARN: aws.ToString(found.Arn), Path: aws.ToString(found.Path),
 		Description: aws.ToString(found.Description), MaxSession: int(aws.ToInt32(found.MaxSessionDuration)),
-		Tags: iamTags(found.Tags),
+		Tags: iamTags(found.Tags), Boundary: aws.ToString(orZero(found.PermissionsBoundary).PermissionsBoundaryArn),
 	}
 	if fields := strings.Split(nameOrARN, ":"); len(fields) > 4 && !strings.Contains(role.ARN, ":"+fields[4]+":") {
 		return nil, fmt.Errorf("%s is not in the account that these credentials are for; check --profile", nameOrARN)
-	}
-	if found.PermissionsBoundary != nil {
-		role.Boundary = aws.ToString(found.PermissionsBoundary.PermissionsBoundaryArn)
 	}
 	role.Trust, err = policyeval.Parse("the trust policy", aws.ToString(found.AssumeRolePolicyDocument))
 	if err != nil {
@@ -117,13 +114,6 @@ func (c *Client) Policy(ctx context.Context, arn string) (Policy, error) {
 	return p, err
 }
 
-func orZero[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
-
 // Profile is an instance profile.
 type Profile struct {
 	Name, Path string
@@ -140,11 +130,8 @@ func (c *Client) Profiles(ctx context.Context, role string) ([]Profile, error) {
 		// The list does not include tags.
 		output, err := c.iam.GetInstanceProfile(ctx,
 			&iam.GetInstanceProfileInput{InstanceProfileName: p.InstanceProfileName})
-		if err != nil {
-			return Profile{}, err
-		}
-		tags := iamTags(orZero(output.InstanceProfile).Tags)
-		return Profile{aws.ToString(p.InstanceProfileName), aws.ToString(p.Path), tags}, nil
+		tags := iamTags(orZero(orZero(output).InstanceProfile).Tags)
+		return Profile{aws.ToString(p.InstanceProfileName), aws.ToString(p.Path), tags}, err
 	})
 }
 

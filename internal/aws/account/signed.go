@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -46,13 +45,9 @@ func (s service) failed(action string, err error) error {
 	return &smithy.OperationError{ServiceID: s.name, OperationName: action, Err: err}
 }
 
-// callJSON calls an action of a JSON API, and decodes the response into output. Empty parameters are not sent.
+// callJSON calls an action of a JSON API, and decodes the response into output.
 func (c *Client) callJSON(ctx context.Context, s service, action string, input map[string]string, output any) error {
-	maps.DeleteFunc(input, func(_, value string) bool { return value == "" })
-	body, err := json.Marshal(input)
-	if err != nil {
-		return err
-	}
+	body, _ := json.Marshal(input) // strings always encode
 	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {s.target + "." + action}}
 	response, err := c.send(ctx, s, header, string(body))
 	if err == nil {
@@ -61,39 +56,35 @@ func (c *Client) callJSON(ctx context.Context, s service, action string, input m
 	return s.failed(action, err)
 }
 
-// callQuery calls an action of a Query API, which takes a form and answers in XML, and decodes the response into
-// output. Empty parameters are not sent.
+// callQuery calls an action of a Query API, which takes a form and answers in XML. It decodes every page of the
+// response into output. encoding/xml appends to slices, so the lists in output get the items of all pages.
 func (c *Client) callQuery(ctx context.Context, s service, action string, form url.Values, output any) error {
-	maps.DeleteFunc(form, func(_ string, values []string) bool { return values[0] == "" })
 	form.Set("Action", action)
 	form.Set("Version", s.version)
-	response, err := c.send(ctx, s, http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, form.Encode())
-	if err != nil {
-		return s.failed(action, err)
+	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
+	for {
+		response, err := c.send(ctx, s, header, form.Encode())
+		if err != nil {
+			return s.failed(action, err)
+		}
+		var root struct {
+			XMLName  xml.Name
+			EC2Token string                     `xml:"nextToken"`
+			Result   struct{ NextToken string } `xml:",any"` // its element is named after the action
+		}
+		// Without this check, a proxy's HTML page would be read as an empty list.
+		if xml.Unmarshal(response, &root) != nil || root.XMLName.Local != action+"Response" {
+			return s.failed(action, errNotFromAWS)
+		}
+		token := cmp.Or(root.Result.NextToken, root.EC2Token)
+		if err := xml.Unmarshal(response, output); err != nil || token == "" {
+			return s.failed(action, err)
+		}
+		form.Set("NextToken", token)
 	}
-	// Without this check, a proxy's HTML page would be read as an empty list.
-	var root struct{ XMLName xml.Name }
-	if xml.Unmarshal(response, &root) != nil || root.XMLName.Local != action+"Response" {
-		return s.failed(action, errors.New("the response is not the XML that AWS sends; check your proxy and endpoint"))
-	}
-	return s.failed(action, xml.Unmarshal(response, output))
 }
 
-// listByToken returns the items of every page. getPage gets an empty token for the first page, and returns an empty
-// token with the last page.
-func listByToken[Item any](getPage func(token string) (items []Item, next string, err error)) ([]Item, error) {
-	var items []Item
-	for token := ""; ; {
-		page, next, err := getPage(token)
-		if err != nil {
-			return nil, explain(err)
-		}
-		items, token = append(items, page...), next
-		if token == "" {
-			return items, nil
-		}
-	}
-}
+var errNotFromAWS = errors.New("the response is not the XML that AWS sends; check your proxy and endpoint")
 
 // send posts a signed request, retries it as the SDK's clients do, and returns the body of the response.
 func (c *Client) send(ctx context.Context, s service, header http.Header, body string) ([]byte, error) {

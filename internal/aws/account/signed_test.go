@@ -134,13 +134,37 @@ func TestAStackIsReadThroughThrottlingAndPages(t *testing.T) {
 		`<DescribeStackResourcesResponse><DescribeStackResourcesResult><StackResources><member><StackName>s</StackName>
 			</member></StackResources></DescribeStackResourcesResult></DescribeStackResourcesResponse>`,
 		page("A", "<NextToken>more</NextToken>"), page("B", ""))
-	resources, err := client.StackResources(t.Context(), "p")
+	stack, err := client.StackOf(t.Context(), "p")
 	require.NoError(t, err)
-	assert.Equal(t, []StackResource{{"s", "A", "p", "t"}, {"s", "B", "p", "t"}}, resources)
+	assert.Equal(t, Stack{"s", []StackResource{{"A", "p", "t"}, {"B", "p", "t"}}}, stack)
 	assert.Equal(t, []string{
 		"Action=ListStackResources&StackName=s&Version=2010-05-15",
 		"Action=ListStackResources&NextToken=more&StackName=s&Version=2010-05-15",
 	}, network.bodies[2:])
+}
+
+func TestInstancesAreReadFromEveryPage(t *testing.T) {
+	page := func(tag, next string) string {
+		return `<DescribeInstancesResponse><reservationSet><item><instancesSet><item><tagSet><item><key>` + tag +
+			`</key></item></tagSet></item></instancesSet></item></reservationSet>` + next +
+			`</DescribeInstancesResponse>`
+	}
+	client, network := connect(t, "eu-west-1", "", "", page("a", "<nextToken>more</nextToken>"), page("b", ""))
+	instances, err := client.Instances(t.Context(), "prod")
+	require.NoError(t, err)
+	assert.Equal(t, []Instance{{TagKeys: []string{"a"}}, {TagKeys: []string{"b"}}}, instances)
+	assert.Contains(t, network.bodies[1], "NextToken=more")
+}
+
+func TestRulesAndTargetsAreReadFromEveryPage(t *testing.T) {
+	client, network := connect(t, "eu-west-1", "", "",
+		`{"RuleNames": ["a"], "NextToken": "more"}`, `{"RuleNames": ["b"]}`,
+		`{"EventPattern": "{\"source\": [\"aws.ec2\"]}"}`, `{"Targets": [{}], "NextToken": "x"}`, `{"Targets": [{}]}`,
+		`{}`, `{"Targets": [{}]}`)
+	rules, err := client.rulesWithTarget(t.Context(), "queue")
+	require.NoError(t, err)
+	assert.Equal(t, []Rule{{"a", []string{"aws.ec2"}, 2}, {"b", nil, 1}}, rules)
+	assert.JSONEq(t, `{"TargetArn": "queue", "NextToken": "more"}`, network.bodies[1])
 }
 
 func TestAProxysPageIsNotAnEmptyList(t *testing.T) {

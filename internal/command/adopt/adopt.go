@@ -48,7 +48,7 @@ type Adoption struct {
 	// temporary describes the config entries that the user can remove once the old install is gone.
 	temporary []string
 	// stacks has the resources of each CloudFormation stack that owns a part of the install.
-	stacks [][]account.StackResource
+	stacks []account.Stack
 	state  *state.Contents
 }
 

@@ -57,7 +57,8 @@ func (in *install) draft(version release.Version) *scaffold.Draft {
 		d.Set("controller.identity", iam.PodIdentity, "")
 	}
 	setRole(d, "controller.role", in.controller, common)
-	otherRoles := slices.DeleteFunc(policyeval.AllowedResources(in.statements, "iam:PassRole"), func(resource string) bool {
+	passed := policyeval.AllowedResources(in.statements, "iam:PassRole")
+	otherRoles := slices.DeleteFunc(passed, func(resource string) bool {
 		arn, _ := facts.ParseARN(resource)
 		return resource == in.nodes.ARN || !strings.HasPrefix(arn.Resource, "role/") ||
 			!strings.Contains(in.nodes.ARN, arn.Account)
@@ -109,11 +110,9 @@ func (in *install) commonTags() map[string]string {
 
 // extraTags returns the tags whose keys are not in common.
 func extraTags(tags, common map[string]string) map[string]string {
-	own := map[string]string{}
-	for key, value := range tags {
-		if _, isCommon := common[key]; !isCommon {
-			own[key] = value
-		}
+	own := maps.Clone(tags)
+	for key := range common {
+		delete(own, key)
 	}
 	return own
 }

@@ -46,20 +46,19 @@ func (in *install) irsaServiceAccounts(trust []policyeval.Statement) (accounts [
 // findController returns the name of the role of the service account that has "karpenter" in its name. It is an error
 // if there is no such role, or more than one.
 func (in *install) findController(ctx context.Context, client *account.Client) (string, error) {
-	const cannotSearch = "cannot search for the controller role (use --controller-role to name it): %w"
 	var names []string
+	var associations []account.Association
 	trusts, err := client.TrustPolicies(ctx)
+	if err == nil {
+		associations, err = in.associations()
+	}
 	if err != nil {
-		return "", fmt.Errorf(cannotSearch, err)
+		return "", fmt.Errorf("cannot search for the controller role (use --controller-role to name it): %w", err)
 	}
 	for name, trust := range trusts {
 		if slices.ContainsFunc(in.irsaServiceAccounts(trust), serviceAccount.isNamedKarpenter) {
 			names = append(names, name)
 		}
-	}
-	associations, err := in.associations()
-	if err != nil {
-		return "", fmt.Errorf(cannotSearch, err)
 	}
 	for _, a := range associations {
 		if (serviceAccount{name: a.ServiceAccount}).isNamedKarpenter() {

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,51 +16,60 @@ import (
 // oldPolicy is an existing policy of the controller role, with how it differs from genhcl's policies.
 type oldPolicy struct {
 	account.Policy
-	extra   []string // actions that it allows and genhcl's policies do not
-	broader []string // actions that it allows on more resources, or with fewer conditions
-	denied  []string // actions that it denies
-	// tooComplex lists the statements that were not compared because that would take too long.
-	tooComplex []string
+	// differences describes what the role would lose without the policy.
+	differences []string
 	// overlaps is true if the policy is known to allow something that Karpenter needs.
 	overlaps bool
 }
 
 // compare compares an existing policy with the permissions that Karpenter needs.
 func compare(p account.Policy, needs *policyeval.ExcessChecker) oldPolicy {
-	old := oldPolicy{Policy: p}
+	var denied, tooComplex []string
+	allowed := map[policyeval.Excess][]string{}
 	for _, s := range p.Statements {
 		if s.Effect == policyeval.Deny {
 			s.Resource = nil // so that Grants returns each action once, and not once for each resource
 			for _, grant := range s.Grants() {
-				old.denied = append(old.denied, grant.Actions())
+				denied = append(denied, grant.Actions())
 			}
 			continue
 		}
 		for grant, excess := range needs.Classify(s) {
-			switch excess {
-			case policyeval.Needed:
-				old.overlaps = true
-			case policyeval.Broader:
-				old.overlaps, old.broader = true, append(old.broader, grant.Actions())
-			case policyeval.Unneeded:
-				old.extra = append(old.extra, grant.Actions())
-			case policyeval.TooComplex:
-				old.tooComplex = append(old.tooComplex, s.Source)
+			allowed[excess] = append(allowed[excess], grant.Actions())
+			if excess == policyeval.TooComplex {
+				tooComplex = append(tooComplex, s.Source)
 			}
 		}
 	}
-	old.extra, old.broader, old.denied = distinct(old.extra), distinct(old.broader), distinct(old.denied)
+	old := oldPolicy{Policy: p, overlaps: len(allowed[policyeval.Needed])+len(allowed[policyeval.Broader]) > 0}
+	add := func(what, list string) {
+		if list != "" {
+			old.differences = append(old.differences, p.Name+" "+what+": "+list)
+		}
+	}
+	add("allows what genhcl's policies do not", listActions(allowed[policyeval.Unneeded]))
+	add("allows more widely", listActions(allowed[policyeval.Broader]))
+	add("denies", listActions(denied))
+	add("may allow more; read these statements, which have too many grants or patterns to compare",
+		policyeval.JoinFirstFew(tooComplex, " and "))
 	return old
 }
 
-// distinct removes duplicates, and keeps the order.
-func distinct(texts []string) []string {
+// maxListedActions limits the actions in one line. An AWS managed policy may have thousands.
+const maxListedActions = 30
+
+// listActions joins actions for a message, in their order and without duplicates.
+func listActions(actions []string) string {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(texts, func(text string) bool {
-		isRepeat := seen[text]
-		seen[text] = true
+	actions = slices.DeleteFunc(actions, func(action string) bool {
+		isRepeat := seen[action]
+		seen[action] = true
 		return isRepeat
 	})
+	if more := len(actions) - maxListedActions; more > 0 {
+		actions = append(actions[:maxListedActions], fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(actions, ", ")
 }
 
 // keepExisting adds to the draft the policies and statements that the install has and genhcl would not generate.
@@ -74,9 +84,10 @@ func (a *Adoption) keepExisting(parts *infra.Parts) {
 	a.keepTrust("controller.role", a.controller, parts.Controller.Role, budget)
 
 	if a.ownsNodeRole() {
-		generated := attachedARNs(parts.Nodes.Role)
-		isGenerated := func(arn string) bool { return slices.Contains(generated, arn) }
-		extra := slices.DeleteFunc(slices.Clone(a.nodes.Attached), isGenerated)
+		generated, extra := parts.Nodes.Role.Attachments, slices.Clone(a.nodes.Attached)
+		for _, attachment := range generated {
+			extra = slices.DeleteFunc(extra, func(arn string) bool { return arn == attachment.PolicyARN.String() })
+		}
 		a.Draft.Set("nodes.role.policyArns", extra, "")
 		if total := len(generated) + len(extra); total > facts.MaxAttachedPolicies {
 			a.Draft.Set("iam.maxAttachedPolicies", total, "the number of managed policies on the node role")
@@ -91,13 +102,6 @@ func (a *Adoption) keepExisting(parts *infra.Parts) {
 	if a.ownsQueue() {
 		a.keepQueuePolicy(parts.Interruption, budget)
 	}
-}
-
-func attachedARNs(role *iam.Role) (arns []string) {
-	for _, attachment := range role.Attachments {
-		arns = append(arns, attachment.PolicyARN.String())
-	}
-	return arns
 }
 
 // classifyPolicies decides what happens to each existing policy of the controller role. A policy with a name that

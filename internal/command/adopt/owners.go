@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 
@@ -41,17 +42,11 @@ func (a *Adoption) isAdopted(r state.Resource) bool {
 		return a.ownsRole(r.Text("name"))
 	case "aws_iam_role_policies_exclusive", "aws_iam_role_policy_attachments_exclusive":
 		return a.ownsRole(r.Text("role_name"))
-	case "aws_iam_role_policy_attachment":
-		return a.isImported(r.Text("role") + "/" + r.Text("policy_arn"))
 	case "aws_iam_policy_attachment":
 		roles, _ := r.Values["roles"].([]any)
 		return slices.ContainsFunc(roles, func(role any) bool {
 			return a.isImported(fmt.Sprint(role, "/", r.Text("policy_arn")))
 		})
-	case "aws_iam_role_policy":
-		return a.isImported(r.Text("role") + ":" + r.Text("name"))
-	case "aws_iam_policy":
-		return a.isImported(r.Text("arn"))
 	case "aws_iam_instance_profile":
 		return a.profile != nil && r.Text("name") == a.profile.Name
 	case "aws_sqs_queue":
@@ -60,14 +55,19 @@ func (a *Adoption) isAdopted(r state.Resource) bool {
 		return a.ownsQueue() && path.Base(r.Text("queue_url")) == a.queue.Name
 	case "aws_cloudwatch_event_rule":
 		return slices.Contains(a.ownRules, r.Text("name"))
-	case "aws_cloudwatch_event_target":
-		return a.isImported(r.Text("rule") + "/" + r.Text("target_id"))
-	case "aws_eks_access_entry":
-		return a.isImported(r.Text("cluster_name") + ":" + r.Text("principal_arn"))
-	case "aws_eks_pod_identity_association":
-		return a.isImported(r.Text("cluster_name") + "," + r.Text("association_id"))
 	}
-	return false
+	format, found := importIDFormats[r.Type]
+	return found && a.isImported(os.Expand(format, r.Text))
+}
+
+// importIDFormats has the import ID of each type of resource, with $NAME for the value of an attribute.
+var importIDFormats = map[string]string{
+	"aws_iam_policy":                   "$arn",
+	"aws_iam_role_policy":              "$role:$name",
+	"aws_iam_role_policy_attachment":   "$role/$policy_arn",
+	"aws_cloudwatch_event_target":      "$rule/$target_id",
+	"aws_eks_access_entry":             "$cluster_name:$principal_arn",
+	"aws_eks_pod_identity_association": "$cluster_name,$association_id",
 }
 
 // isReplaced reports whether genhcl replaces a resource of the old state, so that it can be destroyed.
@@ -128,22 +128,22 @@ func (a *Adoption) findStacks(ctx context.Context, client *account.Client) {
 		ids = append(ids, a.queue.URL)
 	}
 	for _, id := range ids {
-		stack, err := client.StackResources(ctx, id)
+		stack, err := client.StackOf(ctx, id)
 		if err != nil {
 			a.notef("Could not check whether a CloudFormation stack owns these resources: %v", err)
 			return
 		}
-		isSame := func(known []account.StackResource) bool { return known[0] == stack[0] }
-		if len(stack) > 0 && !slices.ContainsFunc(a.stacks, isSame) {
+		isSame := func(known account.Stack) bool { return known.Name == stack.Name }
+		if len(stack.Resources) > 0 && !slices.ContainsFunc(a.stacks, isSame) {
 			a.stacks = append(a.stacks, stack)
 		}
 	}
 }
 
 // stackSteps returns two steps: the first protects the stack's resources that must stay, and the second deletes it.
-func (a *Adoption) stackSteps(stack []account.StackResource) (retain, remove string) {
+func (a *Adoption) stackSteps(stack account.Stack) (retain, remove string) {
 	var retained, deleted []string
-	for _, r := range stack {
+	for _, r := range stack.Resources {
 		line := fmt.Sprintf("%s (%s)", r.LogicalID, r.Type)
 		if (r.Type == "AWS::IAM::ManagedPolicy" && a.isOldPolicy(r.PhysicalID)) ||
 			(r.Type == "AWS::Events::Rule" && slices.Contains(a.oldRules, path.Base(r.PhysicalID))) {
@@ -152,9 +152,8 @@ func (a *Adoption) stackSteps(stack []account.StackResource) (retain, remove str
 			retained = append(retained, line)
 		}
 	}
-	name := stack[0].Stack
-	retain = section("In the template of the CloudFormation stack "+name+", set DeletionPolicy: Retain\n"+
+	retain = section("In the template of the CloudFormation stack "+stack.Name+", set DeletionPolicy: Retain\n"+
 		"on these resources, and update the stack:", retained)
-	return retain, lines("Delete the stack "+name+". If it has other resources than Karpenter's, remove\n"+
+	return retain, lines("Delete the stack "+stack.Name+". If it has other resources than Karpenter's, remove\n"+
 		"Karpenter's resources from its template instead.", section("This deletes only:", deleted))
 }

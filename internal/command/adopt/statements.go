@@ -61,10 +61,10 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 	}
 	a.Draft.Set("queue.statements", withValidSids(kept, own),
 		"From the queue's old policy, so that its senders keep access.")
-	ruling := policyeval.NewEvaluator(append(kept, allowGenhclRules), noConditionKeys, budget).Evaluate(allowGenhclRules)
-	if ruling.Verdict != policyeval.Allowed {
+	evaluator := policyeval.NewEvaluator(append(kept, allowGenhclRules), noConditionKeys, budget)
+	if result := evaluator.Evaluate(allowGenhclRules); result.Verdict != policyeval.Allowed {
 		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's rules send: %s.",
-			ruling.Reason)
+			result.Reason)
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-
-	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
 // Found describes the resources that the config imports, one on each line.
@@ -87,27 +85,10 @@ func (a *Adoption) Steps(generate string) []string {
 	}))
 }
 
-// maxListedActions limits the actions in one line. An AWS managed policy may have thousands.
-const maxListedActions = 30
-
 // differences describes what the role would lose if each policy were removed.
 func differences(policies []oldPolicy) (found []string) {
 	for _, p := range policies {
-		list := func(what string, actions []string) {
-			if more := len(actions) - maxListedActions; more > 0 {
-				actions = append(slices.Clone(actions[:maxListedActions]), fmt.Sprintf("and %d more", more))
-			}
-			if len(actions) > 0 {
-				found = append(found, p.Name+" "+what+": "+strings.Join(actions, ", "))
-			}
-		}
-		list("allows what genhcl's policies do not", p.extra)
-		list("allows more widely", p.broader)
-		list("denies", p.denied)
-		if len(p.tooComplex) > 0 {
-			found = append(found, p.Name+" may allow more; read these statements, which have too many grants or "+
-				"patterns to compare: "+policyeval.JoinFirstFew(p.tooComplex, " and "))
-		}
+		found = append(found, p.differences...)
 	}
 	return found
 }
@@ -116,13 +97,11 @@ func differences(policies []oldPolicy) (found []string) {
 func (a *Adoption) detachments() (commands []string) {
 	role := shellescape.Quote(a.controller.Name)
 	for _, p := range a.oldPolicies {
-		if p.ARN != "" {
-			commands = append(commands,
-				"aws iam detach-role-policy --role-name "+role+" --policy-arn "+shellescape.Quote(p.ARN))
-		} else {
-			commands = append(commands,
-				"aws iam delete-role-policy --role-name "+role+" --policy-name "+shellescape.Quote(p.Name))
+		command := "aws iam detach-role-policy --role-name " + role + " --policy-arn " + shellescape.Quote(p.ARN)
+		if p.ARN == "" {
+			command = "aws iam delete-role-policy --role-name " + role + " --policy-name " + shellescape.Quote(p.Name)
 		}
+		commands = append(commands, command)
 	}
 	return commands
 }
