@@ -1,7 +1,5 @@
 package policyeval
 
-import "math"
-
 // Budget limits the work of comparing policies, which in the worst case grows exponentially with their size. It
 // counts steps instead of time, so the same input always gives the same result. Code that keeps data in memory spends
 // steps for that too, so the budget also limits memory.
@@ -30,9 +28,6 @@ const (
 	stepsPerValue = 300
 	stepsPerByte  = 20
 )
-
-// unlimited returns a budget that never runs out. Use it only for work that is linear in the size of a policy.
-func unlimited() *Budget { return &Budget{allowance: math.MaxInt} }
 
 // startQuery gives the next query its share of the steps that are left.
 func (b *Budget) startQuery() { b.allowance = max(0, maxSteps-b.spent) / queryShare }

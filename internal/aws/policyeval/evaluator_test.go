@@ -136,3 +136,17 @@ func TestMergeKeepsExactlyTheChosenGrants(t *testing.T) {
 		assert.ElementsMatch(t, chosen, policyeval.Grants(policyeval.Merge(chosen)))
 	})
 }
+
+func TestTheSameErrorIsReportedOnEveryRun(t *testing.T) {
+	const statement = `{"Statement": {"Effect": "Allow", "Action": "*", "Resource": "*", "Condition": `
+	for document, want := range map[string]string{
+		`{"C": 1, "A": 1, "B": 1}`:                            "A is not an element",
+		statement + `{"C": 1, "A": 1, "B": 1}}}`:              "A must be an object",
+		statement + `{"Bool": {"c": [], "a": [], "b": []}}}}`: "a has no value",
+	} {
+		for range 20 {
+			_, err := policyeval.Parse("file", document)
+			assert.ErrorContains(t, err, want)
+		}
+	}
+}

@@ -27,7 +27,7 @@ func internConditions(s Statement) unique.Handle[string] {
 func newGrantIndex(statements []Statement) grantIndex {
 	index := grantIndex{}
 	for _, s := range statements {
-		if s.Effect != Allow || s.Uncertainty != "" {
+		if !s.IsCertainAllow() {
 			continue
 		}
 		conditions, actions, targets := internConditions(s), s.Action, slices.Sorted(slices.Values(s.Resource))

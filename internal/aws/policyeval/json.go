@@ -32,19 +32,18 @@ func DecodeJSON(text []byte) (any, error) {
 	return decodeValue(decoder)
 }
 
+// decodeValue decodes the next value. The JSON is known to be valid, so reading a token cannot fail.
 func decodeValue(decoder *json.Decoder) (any, error) {
-	token, err := decoder.Token()
+	token, _ := decoder.Token()
 	opening, isContainer := token.(json.Delim)
 	if !isContainer {
-		return token, err
+		return token, nil
 	}
 	items, fields := []any{}, map[string]any{}
 	for decoder.More() {
 		var key json.Token
 		if opening == '{' {
-			if key, err = decoder.Token(); err != nil {
-				return nil, err
-			}
+			key, _ = decoder.Token()
 		}
 		value, err := decodeValue(decoder)
 		if err != nil {
@@ -60,9 +59,9 @@ func decodeValue(decoder *json.Decoder) (any, error) {
 		}
 		fields[name] = value
 	}
-	_, err = decoder.Token() // the closing bracket
+	_, _ = decoder.Token() // the closing bracket
 	if opening == '{' {
-		return fields, err
+		return fields, nil
 	}
-	return items, err
+	return items, nil
 }

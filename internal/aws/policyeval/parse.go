@@ -54,7 +54,7 @@ func FromData(source string, document any) ([]Statement, error) {
 	case Unknown:
 		list = document
 	case map[string]any:
-		for key := range document {
+		for _, key := range slices.Sorted(maps.Keys(document)) {
 			if key != "Version" && key != "Id" && key != "Statement" {
 				return nil, fmt.Errorf("%s: %s is not an element of a policy; use Version, Id or Statement",
 					source, key)
@@ -94,8 +94,9 @@ func statementSource(policy string, index int, sid string) string {
 	return fmt.Sprintf("%s, statement %d", policy, index+1)
 }
 
+// asList returns decoded JSON or YAML as a list. A single value becomes a list with one item, and nil an empty list.
 func asList(value any) []any {
-	if items, isList := value.([]any); isList {
+	if items, isList := value.([]any); isList || value == nil {
 		return items
 	}
 	return []any{value}
@@ -135,11 +136,12 @@ func readStatement(fields map[string]any) (Statement, error) {
 		Resource:     r.strings("Resource", fields["Resource"]),
 		NotResource:  r.strings("NotResource", fields["NotResource"]),
 	}
-	for operator, tests := range r.object("Condition", fields["Condition"]) {
+	operators := r.object("Condition", fields["Condition"])
+	for _, operator := range slices.Sorted(maps.Keys(operators)) {
 		if s.Condition == nil {
 			s.Condition = Conditions{}
 		}
-		s.Condition[operator] = r.stringsByKey(operator, tests)
+		s.Condition[operator] = r.stringsByKey(operator, operators[operator])
 	}
 	switch {
 	case s.Effect != Allow && s.Effect != Deny:
@@ -162,9 +164,6 @@ func (r *elementReader) failf(format string, args ...any) {
 }
 
 func (r *elementReader) strings(name string, value any) (list Strings) {
-	if value == nil {
-		return nil
-	}
 	for _, item := range asList(value) {
 		switch item := item.(type) {
 		case Unknown:
@@ -187,9 +186,9 @@ func (r *elementReader) object(name string, value any) map[string]any {
 }
 
 func (r *elementReader) stringsByKey(name string, value any) map[string]Strings {
-	byKey := map[string]Strings{}
-	for key, values := range r.object(name, value) {
-		byKey[key] = r.strings(key, values)
+	fields, byKey := r.object(name, value), map[string]Strings{}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		byKey[key] = r.strings(key, fields[key])
 		if len(byKey[key]) == 0 {
 			r.failf("%s has no value; set a string or a list of strings", key)
 		}

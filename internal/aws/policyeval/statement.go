@@ -3,6 +3,7 @@ package policyeval
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -89,6 +90,9 @@ func (c Conditions) Values(key string) (values []string) {
 	return values
 }
 
+// IsCertainAllow reports whether the statement is an Allow that certainly applies to the role.
+func (s Statement) IsCertainAllow() bool { return s.Effect == Allow && s.Uncertainty == "" }
+
 // IsTrust reports whether the statement names principals. A trust policy does, and a permissions policy does not.
 func (s Statement) IsTrust() bool { return len(s.Principal)+len(s.NotPrincipal) > 0 }
 
@@ -167,8 +171,10 @@ func (s Statement) Key() string {
 // AllowedResources returns the sorted Resource values of the Allow statements that match an action. It ignores
 // conditions and Deny statements, and skips statements that may not apply to the role.
 func AllowedResources(statements []Statement, action string) (resources []string) {
+	matcher := search{Budget: &Budget{allowance: math.MaxInt}} // no limit, because the work is linear in the input
+	value := []pattern{compilePattern(strings.ToLower(action), literal)}
 	for _, s := range statements {
-		if s.Effect == Allow && s.Uncertainty == "" && s.matchesAction(action) {
+		if s.IsCertainAllow() && matcher.passes(value, clause{s.actionTest(upperBound)}) {
 			resources = append(resources, s.Resource...)
 		}
 	}
@@ -176,8 +182,37 @@ func AllowedResources(statements []Statement, action string) (resources []string
 	return slices.Compact(resources)
 }
 
-func (s Statement) matchesAction(action string) bool {
-	matcher := search{Budget: unlimited()}
-	value := compilePattern(strings.ToLower(action), literal)
-	return matcher.passes([]pattern{value}, clause{s.actionTest(upperBound)})
+// Merge is the reverse of [Statement.Grants]. It combines grants that came from the same statement into fewer
+// statements that allow exactly the same requests. grants may be any subset of a statement's grants.
+func Merge(grants []Statement) []Statement {
+	onePerAction := mergeField(grants, func(s *Statement) *Strings { return &s.Resource })
+	return mergeField(onePerAction, func(s *Statement) *Strings { return &s.Action })
+}
+
+// mergeField combines the statements that differ only in one field, and lists each of that field's values once.
+func mergeField(statements []Statement, field func(*Statement) *Strings) (merged []Statement) {
+	type entry struct {
+		index int
+		value string
+	}
+	indexByKey, seen := map[string]int{}, map[entry]bool{}
+	for _, s := range statements {
+		values := *field(&s)
+		*field(&s) = nil
+		key := strings.Join([]string{s.Sid, s.Source, s.Why, s.Key()}, "\n")
+		index, found := indexByKey[key]
+		if !found {
+			index = len(merged)
+			indexByKey[key] = index
+			merged = append(merged, s)
+		}
+		list := field(&merged[index])
+		for _, value := range values {
+			if !seen[entry{index, value}] {
+				seen[entry{index, value}] = true
+				*list = append(*list, value)
+			}
+		}
+	}
+	return merged
 }
