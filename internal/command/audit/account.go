@@ -7,7 +7,7 @@ func (inv *inventory) addAccount(data any) error {
 		arn, name := text(at(p, "Arn")), text(at(p, "PolicyName"))
 		for _, version := range items(at(p, "PolicyVersionList")) {
 			if text(at(version, "IsDefaultVersion")) == "true" {
-				inv.policies = append(inv.policies, &managedPolicy{arn, name, r.read(name, at(version, "Document"))})
+				inv.policies = append(inv.policies, managedPolicy{arn, name, r.read(name, at(version, "Document"))})
 			}
 		}
 	}

@@ -32,16 +32,15 @@ type RolePolicies struct {
 
 // Run compares a role's policies with the grants that the release needs, and reports what is missing or extra.
 func Run(role RolePolicies, target Target) (*Report, error) {
-	needed, err := target.requirements(role)
+	r, err := FindMissing(role, target, new(policyeval.Budget))
 	if err != nil {
 		return nil, err
 	}
-	r := findMissing(role, target, needed, new(policyeval.Budget))
 	// A separate budget lets the report list extra grants even if the search for missing grants used all its steps.
 	budget := new(policyeval.Budget)
-	r.addExcess(needed.permissions, role.Statements, budget)
+	r.addExcess(r.needed.permissions, role.Statements, budget)
 	if role.Trust != nil && !target.lacksIssuer() {
-		r.addExcess(needed.trust, role.Trust, budget)
+		r.addExcess(r.needed.trust, role.Trust, budget)
 	}
 	r.Passed = r.Passed && len(r.Undecided) == 0
 	return r, nil
@@ -53,11 +52,15 @@ func FindMissing(role RolePolicies, target Target, budget *policyeval.Budget) (*
 	if err != nil {
 		return nil, err
 	}
-	return findMissing(role, target, needed, budget), nil
-}
-
-func findMissing(role RolePolicies, target Target, needed requirements, budget *policyeval.Budget) *Report {
-	r := newReport(role, needed)
+	r := &Report{
+		Karpenter: needed.release.String(), Subjects: role.Names, needed: needed,
+		// The lists are empty instead of nil, so that JSON shows [] and not null.
+		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},
+		Notes: append([]string{}, needed.notes...),
+	}
+	if needed.upgradeFrom != needed.release {
+		r.UpgradeFrom = needed.upgradeFrom.String()
+	}
 	if version := needed.release; !version.Known() {
 		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf(
 			"Karpenter %s is newer than this genhcl knows, and may need more permissions than %s",
@@ -90,7 +93,7 @@ func findMissing(role RolePolicies, target Target, needed requirements, budget *
 			"karpenter.serviceAccount.")
 	}
 	r.Passed = len(r.Missing)+len(r.Undecided) == 0
-	return r
+	return r, nil
 }
 
 func allUnreadable(statements []policyeval.Statement) bool {
@@ -169,7 +172,7 @@ func (r *Report) addExcess(needed, statements []policyeval.Statement, budget *po
 	checker := policyeval.NewExcessChecker(needed, statements, budget)
 	var skipped []string
 	for _, s := range statements {
-		if s.Effect != policyeval.Allow || s.Uncertainty != "" {
+		if !s.IsCertainAllow() {
 			continue
 		}
 		for grant, excess := range checker.Classify(s) {

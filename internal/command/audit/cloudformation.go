@@ -14,15 +14,11 @@ func (inv *inventory) addTemplate(data any, target Target) error {
 	r := templateReader{template: template{data, target, map[string]any{}}, inventory: inv}
 	resources := fields(at(data, "Resources"))
 	for _, id := range slices.Sorted(maps.Keys(resources)) {
-		var exists any = true
-		if name := text(at(resources[id], "Condition")); name != "" {
-			exists = r.condition(name)
-		}
-		if exists == false {
-			continue
-		}
 		uncertainty := ""
-		if exists != true {
+		if name := text(at(resources[id], "Condition")); name != "" && r.condition(name) != true {
+			if r.condition(name) == false {
+				continue
+			}
 			uncertainty = "the resource has a Condition whose value is unknown"
 		}
 		r.addResource(id, text(at(resources[id], "Type")), r.resolve(at(resources[id], "Properties")), uncertainty)
@@ -45,7 +41,7 @@ func (r *templateReader) addResource(id, resourceType string, properties any, un
 	case resourceType == "AWS::IAM::ManagedPolicy":
 		arn := text(r.lookUp(id))
 		statements := withUncertainty(r.read(id, at(properties, "PolicyDocument")), uncertainty)
-		r.policies = append(r.policies, &managedPolicy{arn, id, statements})
+		r.policies = append(r.policies, managedPolicy{arn, id, statements})
 		for _, name := range roles {
 			r.role(text(name)).attach(arn, "")
 		}

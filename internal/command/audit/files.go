@@ -62,7 +62,7 @@ func (r *fileReader) add(file File) error {
 	case has("Resources"):
 		err = r.addTemplate(data)
 	case has("TemplateBody"): // aws cloudformation get-template
-		err = r.addTemplateBody(at(data, "TemplateBody"))
+		err = r.addTemplate(at(data, "TemplateBody"))
 	case has("format_version"), has("terraform_version"): // terraform show -json, or a state file
 		err = r.inventory.addTerraform(file.Content)
 	case has("RoleDetailList"): // aws iam get-account-authorization-details
@@ -104,25 +104,20 @@ func (r *fileReader) add(file File) error {
 	return nil
 }
 
-func (r *fileReader) addTemplate(template any) error {
+// addTemplate adds a template that is an object or a string. The AWS CLI prints a YAML template as a string.
+func (r *fileReader) addTemplate(template any) (err error) {
+	if source, isString := template.(string); isString {
+		if template, err = decode([]byte(source)); err != nil {
+			return err
+		}
+	}
+	if at(template, "Resources") == nil {
+		return errUnknownFormat
+	}
 	for name := range fields(at(template, "Parameters")) {
 		delete(r.unusedParameters, name)
 	}
 	return r.inventory.addTemplate(template, r.target)
-}
-
-// addTemplateBody adds a template from the AWS CLI, which prints a JSON template as an object and a YAML template as
-// a string.
-func (r *fileReader) addTemplateBody(body any) (err error) {
-	if source, isString := body.(string); isString {
-		if body, err = decode([]byte(source)); err != nil {
-			return err
-		}
-	}
-	if at(body, "Resources") == nil {
-		return errUnknownFormat
-	}
-	return r.addTemplate(body)
 }
 
 // combine returns the controller's policies from the inventory, together with the standalone policies.

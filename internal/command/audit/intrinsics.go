@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -142,22 +141,20 @@ func (t *template) lookUp(name string) any {
 		property := func(key, fallback string) string {
 			return cmp.Or(text(t.resolve(at(resource, "Properties", key))), fallback)
 		}
-		iamARN := func(kind, nameKey string) string {
-			resource := kind + property("Path", "/") + property(nameKey, id)
-			return fmt.Sprintf("arn:%s:iam::%s:%s", location.Partition, account, resource)
+		arn := func(service, region, resource string) string {
+			return strings.Join([]string{"arn", location.Partition, service, region, account, resource}, ":")
 		}
 		switch text(at(resource, "Type")) + " " + attribute {
 		case "AWS::IAM::Role ":
 			return property("RoleName", id)
 		case "AWS::IAM::Role Arn":
-			return iamARN("role", "RoleName")
+			return arn("iam", "", "role"+property("Path", "/")+property("RoleName", id))
 		case "AWS::IAM::ManagedPolicy ", "AWS::IAM::ManagedPolicy PolicyArn":
-			return iamARN("policy", "ManagedPolicyName")
+			return arn("iam", "", "policy"+property("Path", "/")+property("ManagedPolicyName", id))
 		case "AWS::SQS::Queue QueueName":
 			return property("QueueName", id)
 		case "AWS::SQS::Queue Arn":
-			queue := property("QueueName", id)
-			return fmt.Sprintf("arn:%s:sqs:%s:%s:%s", location.Partition, location.Region, account, queue)
+			return arn("sqs", location.Region, property("QueueName", id))
 		}
 		return policyeval.Unknown(name)
 	})

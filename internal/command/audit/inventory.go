@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -15,7 +16,7 @@ import (
 type inventory struct {
 	files     []string
 	roles     []*role
-	policies  []*managedPolicy
+	policies  []managedPolicy
 	queueARNs []string
 	// hidden has a placeholder for each nested stack or macro, which may create policies that are not in the files.
 	hidden []policyeval.Statement
@@ -89,7 +90,7 @@ const notInFile = "it is attached to the role, but its statements are not in the
 
 // policyStatements returns the statements of a managed policy, or a placeholder if no file defines the policy.
 func (inv *inventory) policyStatements(id string) []policyeval.Statement {
-	if i := slices.IndexFunc(inv.policies, func(p *managedPolicy) bool { return p.id == id }); i >= 0 {
+	if i := slices.IndexFunc(inv.policies, func(p managedPolicy) bool { return p.id == id }); i >= 0 {
 		return inv.policies[i].statements
 	}
 	return policyeval.Unreadable(path.Base(id), notInFile)
@@ -102,10 +103,6 @@ func (inv *inventory) roleStatements(r *role) []policyeval.Statement {
 		statements = append(statements, withUncertainty(inv.policyStatements(a.policyID), a.uncertainty)...)
 	}
 	return statements
-}
-
-func (inv *inventory) rolesWhere(matches func(*role) bool) []*role {
-	return slices.DeleteFunc(slices.Clone(inv.roles), func(r *role) bool { return !matches(r) })
 }
 
 // controllerPolicies returns the policies of the controller's role. Upstream's template defines the controller's
@@ -160,10 +157,9 @@ func (inv *inventory) controllerPolicies(target Target) (RolePolicies, error) {
 //
 // It is an error if several roles match the same rule.
 func (inv *inventory) findController(target Target) (*role, error) {
-	named := func(name string) []*role {
-		return inv.rolesWhere(func(r *role) bool {
-			return strings.EqualFold(r.name, name) || strings.EqualFold(r.name, path.Base(name))
-		})
+	name := cmp.Or(target.Role, target.controllerRole)
+	hasName := func(r *role) bool {
+		return strings.EqualFold(r.name, name) || strings.EqualFold(r.name, path.Base(name))
 	}
 	launchesInstances := func(r *role) bool {
 		mayBeForPods := len(r.trust) == 0 || r.trust[0].Uncertainty != "" || r.isForPods()
@@ -172,38 +168,32 @@ func (inv *inventory) findController(target Target) (*role, error) {
 	mentionsKarpenter := func(r *role) bool {
 		return r.isForPods() && (r.trustContains("karpenter") || strings.Contains(strings.ToLower(r.name), "karpenter"))
 	}
-	matchesByRule := [][]*role{named(target.Role)}
-	if target.Role == "" {
-		matchesByRule = [][]*role{
-			named(target.controllerRole),
-			inv.rolesWhere(func(r *role) bool { return launchesInstances(r) && mentionsKarpenter(r) }),
-			inv.rolesWhere(func(r *role) bool { return launchesInstances(r) || mentionsKarpenter(r) }),
-		}
+	rules := []func(*role) bool{
+		hasName,
+		func(r *role) bool { return launchesInstances(r) && mentionsKarpenter(r) },
+		func(r *role) bool { return launchesInstances(r) || mentionsKarpenter(r) },
 	}
-	for _, matches := range matchesByRule {
-		if len(matches) == 1 {
+	for _, rule := range rules {
+		matches := slices.DeleteFunc(slices.Clone(inv.roles), func(r *role) bool { return !rule(r) })
+		switch {
+		case len(matches) == 1:
 			return matches[0], nil
-		}
-		if len(matches) > 1 {
+		case len(matches) > 1:
 			return nil, fmt.Errorf("has several roles that may be the controller's; pick one with --role: %s",
 				roleNames(matches))
+		case target.Role != "":
+			return nil, fmt.Errorf("has no role %s; its roles: %s", target.Role, roleNames(inv.roles))
 		}
-	}
-	if target.Role != "" {
-		return nil, fmt.Errorf("has no role %s; its roles: %s", target.Role, roleNames(inv.roles))
 	}
 	return nil, nil
 }
 
 func roleNames(roles []*role) string {
-	if len(roles) == 0 {
-		return "there are none"
-	}
 	var names []string
 	for _, r := range roles {
 		names = append(names, r.name)
 	}
-	return strings.Join(names, ", ")
+	return cmp.Or(strings.Join(names, ", "), "there are none")
 }
 
 // trustContains reports whether a principal or a condition of the trust policy contains the text. Principals are

@@ -29,18 +29,8 @@ type Report struct {
 	Fix      *Document `json:"fix"`
 	TrustFix *Document `json:"trustFix"`
 	Notes    []string  `json:"notes"`
-}
 
-// newReport returns a report with no findings. The lists are empty instead of nil, so that JSON shows [] and not null.
-func newReport(role RolePolicies, needed requirements) *Report {
-	r := &Report{
-		Karpenter: needed.release.String(), Subjects: role.Names, Notes: append([]string{}, needed.notes...),
-		Missing: []Finding{}, Undecided: []Finding{}, Broader: []Finding{}, Unneeded: []Finding{},
-	}
-	if needed.upgradeFrom != needed.release {
-		r.UpgradeFrom = needed.upgradeFrom.String()
-	}
-	return r
+	needed requirements
 }
 
 func (r *Report) addNote(note string) { r.Notes = append(r.Notes, note) }

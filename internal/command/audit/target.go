@@ -14,6 +14,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -33,10 +34,20 @@ type Target struct {
 	issuer string
 }
 
+// TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. A version
+// that is not zero overrides the config's Karpenter version.
+func TargetForCluster(cluster *config.Cluster, version release.Version) (Target, error) {
+	settings, parts, onAWS := cluster.OnAWS()
+	if !onAWS {
+		return Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Info().Name)
+	}
+	return NewTarget(settings, parts, version)
+}
+
 // NewTarget returns the target for a config and the parts that [infra.New] built from it. If version is not the zero
 // value, it replaces both karpenter.version and karpenter.upgradeFrom.
-func NewTarget(config infra.Config, parts *infra.Parts, version release.Version) (Target, error) {
-	t, scope := Target{config: config}, parts.Scope
+func NewTarget(settings infra.Config, parts *infra.Parts, version release.Version) (Target, error) {
+	t, scope := Target{config: settings}, parts.Scope
 	t.cluster, _ = scope.ClusterName.Literal()
 	t.location.Partition, _ = scope.Partition.Literal()
 	t.location.Region, _ = scope.Region.Literal()
@@ -87,13 +98,13 @@ type namedResource struct {
 	// action is an action that the controller's policy allows only on this resource.
 	action string
 	// configKey is the key that a note tells the user to set.
-	configKey    string
-	isConfigured bool
-	// inFiles lists the ARNs of the resources of this type that the audited files define.
-	inFiles []string
-	// setARN puts an ARN for the resource into the config.
-	setARN func(arn tf.String)
+	configKey string
 }
+
+var (
+	nodeRoleResource = namedResource{"node role", "iam:PassRole", "nodes.role.name (with the role's path)"}
+	queueResource    = namedResource{"queue", "sqs:ReceiveMessage", "queue.name"}
+)
 
 // requirements builds the policies that the role needs. If the config does not set the account, the node role or the
 // queue, it takes them from the role's policies where they are clear.
@@ -110,56 +121,49 @@ func (t Target) requirements(role RolePolicies) (requirements, error) {
 		}
 		r.notes = append(r.notes, "The config sets no account, so the report uses "+t.account()+".")
 	}
-	config := t.controllerConfig()
-	nodeRole, queue := &config.Nodes.Role, &config.Queue
-	resources := []namedResource{{
-		description:  "node role",
-		action:       "iam:PassRole",
-		configKey:    "nodes.role.name (with the role's path)",
-		isConfigured: !nodeRole.ARN.IsZero() || !nodeRole.Name.IsZero(),
-		inFiles:      role.nodeRoles,
-		setARN:       func(arn tf.String) { *nodeRole = iam.RoleConfig{ARN: arn} },
-	}, {
-		description:  "queue",
-		action:       "sqs:ReceiveMessage",
-		configKey:    "queue.name",
-		isConfigured: !queue.ARN.IsZero() || !queue.Name.IsZero() || check.IsOff(queue.Enabled),
-		inFiles:      role.queues,
-		setARN:       func(arn tf.String) { *queue = sqs.Config{ARN: arn, KMSKeyARN: queue.KMSKeyARN} },
-	}}
-	err := r.build(config)
-	for _, resource := range resources {
-		if err == nil && !resource.isConfigured && r.useARNFromFiles(resource, role) {
-			err = r.build(config)
+	settings := t.controllerConfig()
+	nodeRole, queue := &settings.Nodes.Role, &settings.Queue
+	err := r.build(settings)
+	if err == nil && nodeRole.ARN.IsZero() && nodeRole.Name.IsZero() {
+		if arn, found := r.findARN(nodeRoleResource, role.Statements, role.nodeRoles); found {
+			*nodeRole = iam.RoleConfig{ARN: arn}
+			err = r.build(settings)
+		}
+	}
+	if err == nil && queue.ARN.IsZero() && queue.Name.IsZero() && !check.IsOff(queue.Enabled) {
+		if arn, found := r.findARN(queueResource, role.Statements, role.queues); found {
+			*queue = sqs.Config{ARN: arn, KMSKeyARN: queue.KMSKeyARN}
+			err = r.build(settings)
 		}
 	}
 	return r, err
 }
 
-// useARNFromFiles handles a role whose policies name a different resource than the one that genhcl derives. If the
-// files define exactly one of the named resources, it puts that ARN in the config and returns true. Otherwise it adds
-// a note that tells the user which key to set.
-func (r *requirements) useARNFromFiles(resource namedResource, role RolePolicies) bool {
+// findARN handles statements that name a different resource than the one that genhcl derives. inFiles lists the ARNs
+// of the resources of this type that the audited files define. If the statements name exactly one of these, findARN
+// returns its ARN. Otherwise it adds a note that tells the user which key to set.
+func (r *requirements) findARN(
+	resource namedResource, statements []policyeval.Statement, inFiles []string,
+) (arn tf.String, found bool) {
 	derived := policyeval.AllowedResources(r.permissions, resource.action)
-	allowed := policyeval.AllowedResources(role.Statements, resource.action)
+	allowed := policyeval.AllowedResources(statements, resource.action)
 	coversDerived := func(arn string) bool { return arn == "*" || slices.Contains(derived, arn) }
 	if len(allowed) == 0 || slices.ContainsFunc(allowed, coversDerived) {
-		return false
+		return tf.String{}, false
 	}
 	defined := slices.DeleteFunc(slices.Clone(allowed), func(arn string) bool {
-		return !slices.Contains(resource.inFiles, arn) || strings.Contains(arn, "${")
+		return !slices.Contains(inFiles, arn) || strings.Contains(arn, "${")
 	})
 	if len(defined) != 1 {
 		r.notes = append(r.notes, fmt.Sprintf(
 			"The config does not name the %s, and the policies name %s. If that is correct, set %s.",
 			resource.description, strings.Join(allowed, " and "), resource.configKey))
-		return false
+		return tf.String{}, false
 	}
-	resource.setARN(tf.Text(strings.Replace(defined[0], accountPlaceholder, dummyAccount, 1)))
 	r.notes = append(r.notes, fmt.Sprintf(
 		"The config does not name the %s, so the audit uses %s from the file.",
 		resource.description, defined[0]))
-	return true
+	return tf.Text(strings.Replace(defined[0], accountPlaceholder, dummyAccount, 1)), true
 }
 
 // controllerConfig returns only the parts of the config that affect the controller's policies. The cluster's ARN and
@@ -168,7 +172,7 @@ func (t Target) controllerConfig() infra.Config {
 	arn := fmt.Sprintf("arn:%s:eks:%s:%s:cluster/%s",
 		t.location.Partition, t.location.Region, cmp.Or(t.location.Account, dummyAccount), t.cluster)
 	issuer := cmp.Or(t.issuer, "issuer.invalid/id/0") // if the issuer is not known, the trust policy is not compared
-	config := infra.Config{
+	settings := infra.Config{
 		Name:       t.config.Name,
 		Cluster:    infra.Cluster{ARN: tf.Text(arn), OIDCIssuer: tf.Text(issuer)},
 		Karpenter:  t.config.Karpenter,
@@ -177,14 +181,14 @@ func (t Target) controllerConfig() infra.Config {
 		Nodes:      t.config.Nodes,
 		IAM:        t.config.IAM,
 	}
-	config.Controller.Policy = iam.Managed
-	config.Controller.Role = iam.RoleConfig{TrustStatements: t.config.Controller.Role.TrustStatements}
-	config.Nodes.Access, config.Nodes.ApplyAWSAuth = awsauth.None, nil
-	return config
+	settings.Controller.Policy = iam.Managed
+	settings.Controller.Role = iam.RoleConfig{TrustStatements: t.config.Controller.Role.TrustStatements}
+	settings.Nodes.Access, settings.Nodes.ApplyAWSAuth = awsauth.None, nil
+	return settings
 }
 
-func (r *requirements) build(config infra.Config) error {
-	parts, err := infra.New(config)
+func (r *requirements) build(settings infra.Config) error {
+	parts, err := infra.New(settings)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func (inv *inventory) addTerraform(content []byte) error {
 		switch resource.Type {
 		case "aws_iam_policy":
 			statements := r.readPolicy(resource, "policy")
-			r.policies = append(r.policies, &managedPolicy{resourceID(resource), resource.Address, statements})
+			r.policies = append(r.policies, managedPolicy{resourceID(resource), resource.Address, statements})
 		case "aws_iam_role_policy":
 			role := r.role(r.reference(resource, "role"))
 			role.inline = append(role.inline, r.readPolicy(resource, "policy")...)

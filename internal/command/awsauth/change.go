@@ -54,10 +54,7 @@ func (change Change) apply(before Content) (after Content, outcome string, err e
 	}
 	after.MapRoles = s.roles.text
 	if len(s.records) > 0 {
-		encoded, err := json.Marshal(s.records)
-		if err != nil {
-			return before, "", err
-		}
+		encoded, _ := json.Marshal(s.records) // strings always encode
 		after.owners = string(encoded)
 	}
 	return after, outcome, nil

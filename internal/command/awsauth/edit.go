@@ -128,9 +128,7 @@ func editOnce(ctx context.Context, client *rest.RESTClient, change Change, dryRu
 	if result.After.MapRoles != result.Before.MapRoles {
 		patch.Data = map[string]string{mapRolesKey: result.After.MapRoles}
 	}
-	if body, err = json.Marshal(patch); err != nil {
-		return result, err
-	}
+	body, _ = json.Marshal(patch) // strings always encode
 	request := client.Post().AbsPath(collection).SetHeader("Content-Type", runtime.ContentTypeJSON)
 	if exists {
 		request = client.Patch(types.MergePatchType).AbsPath(collection, name)

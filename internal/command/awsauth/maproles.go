@@ -10,6 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 	kubeyaml "sigs.k8s.io/yaml"
+
+	rows "github.com/genhcl/genhcl/infra/awsauth"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Row is one entry of mapRoles.
@@ -17,6 +20,21 @@ type Row struct {
 	RoleARN  string   `json:"rolearn" yaml:"rolearn"`
 	Username string   `json:"username" yaml:"username"`
 	Groups   []string `json:"groups" yaml:"groups"`
+}
+
+var rowTypes = map[string]func(roleARN tf.String) rows.Row{
+	"linux": rows.LinuxRow, "windows": rows.WindowsRow, "fargate": rows.FargateRow,
+}
+
+// RowOfType returns the row that lets a role's nodes join the cluster. rowType must be linux, windows or fargate; for
+// any other type the second result is false.
+func RowOfType(rowType, roleARN string) (Row, bool) {
+	newRow, found := rowTypes[rowType]
+	if !found {
+		return Row{}, false
+	}
+	row := newRow(tf.Text(roleARN))
+	return Row{RoleARN: row.RoleARN.String(), Username: row.Username, Groups: row.Groups}, true
 }
 
 // isForRole reports whether the row is for this role. It ignores case, as EKS does.
@@ -36,11 +54,11 @@ type mapRoles struct {
 	text string
 	rows []Row
 	data []json.RawMessage // each row in full, unknown fields included
-	list *yaml.Node        // nil if the text contains no list
+	list yaml.Node         // an empty list if the text contains none
 }
 
 func parseMapRoles(text string) (*mapRoles, error) {
-	m := &mapRoles{text: text}
+	m := &mapRoles{text: text, list: yaml.Node{Kind: yaml.SequenceNode, Column: 1}}
 	var documents []yaml.Node
 	if err := yaml.Load([]byte(text), &documents, yaml.WithAllDocuments()); err != nil {
 		return nil, err
@@ -54,7 +72,7 @@ func parseMapRoles(text string) (*mapRoles, error) {
 		case content.Kind != yaml.SequenceNode:
 			return nil, errors.New("it is not a list")
 		default:
-			m.list = content
+			m.list = *content
 		}
 	}
 	data, err := kubeyaml.YAMLToJSON([]byte(text))
@@ -99,15 +117,11 @@ func (m *mapRoles) withRow(row Row) (*mapRoles, error) {
 	if m.text != "" && !strings.HasSuffix(m.text, "\n") {
 		spliced.WriteString("\n")
 	}
-	var indent string
-	var items []*yaml.Node
-	if m.list != nil {
-		indent, items = strings.Repeat(" ", m.list.Column-1), m.list.Content
-	}
 	for line := range strings.Lines(single.text) {
-		spliced.WriteString(indent + line)
+		spliced.WriteString(strings.Repeat(" ", m.list.Column-1) + line)
 	}
-	return m.verified(spliced.String(), slices.Concat(items, single.list.Content), slices.Concat(m.data, single.data))
+	items := slices.Concat(m.list.Content, single.list.Content)
+	return m.verified(spliced.String(), items, slices.Concat(m.data, single.data))
 }
 
 // withoutRow returns mapRoles with the row at an index removed.
@@ -141,10 +155,7 @@ func (m *mapRoles) verified(spliced string, items []*yaml.Node, want []json.RawM
 	if result, ok := readBack(spliced); ok {
 		return result, nil
 	}
-	list := yaml.Node{Kind: yaml.SequenceNode}
-	if m.list != nil {
-		list = *m.list
-	}
+	list := m.list
 	list.Style, list.Content = 0, items
 	if text, err := yaml.Dump(&list, yaml.WithLineWidth(-1)); err == nil {
 		if result, ok := readBack(string(text)); ok {
