@@ -30,7 +30,7 @@ var awsInfo = Info{
 		"cluster.version": "unknown key; the cluster's version is kubernetesVersion, " +
 			"and Karpenter's is version under karpenter",
 	},
-	WaysToKnow: map[string]string{
+	ExpressionFixes: map[string]string{
 		"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
 		"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
 		"terraform_data.": "the class names no AMI, and manifests cannot look one up. In nodeClasses, give it " +

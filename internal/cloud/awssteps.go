@@ -55,10 +55,11 @@ func (a *awsCloud) stepsBeforeApply(c *Cluster) (steps []string) {
 
 func (a *awsCloud) stepsAfterApply(c *Cluster, dir string) (steps []string) {
 	scope := a.Scope
+	adopts := !c.Output.Import.IsEmpty() // the controller and the nodes already run
 	upgrades := scope.Config.Karpenter.UpgradeFrom != ""
 	userEditsAWSAuth := a.Access.Mode == awsauth.ConfigMap && !a.Access.Applies
 	switch {
-	case c.Adopts || upgrades: // the nodes can already join the cluster
+	case adopts || upgrades: // the nodes can already join the cluster
 	case userEditsAWSAuth && c.Kind == Module:
 		steps = append(steps, "Add the output aws_auth_roles to aws-auth, or no node can join\n"+
 			"(with nodes.applyAwsAuth: true, apply does it).")
@@ -73,7 +74,7 @@ func (a *awsCloud) stepsAfterApply(c *Cluster, dir string) (steps []string) {
 	switch {
 	case upgrades && !c.installsController():
 		steps = append(steps, "Upgrade the charts to "+scope.Release.String()+", the CRD chart first.")
-	case c.Adopts && !c.installsController():
+	case adopts && !c.installsController():
 		steps = append(steps, "Remove the resources from the tool that managed them before, as genhcl adopt\n"+
 			"printed, and remove terraform.import.")
 	default:

@@ -26,7 +26,7 @@ var azureInfo = Info{
 		APIVersion: "karpenter.azure.com/v1beta1", Kind: "AKSNodeClass",
 		Finalizer: "karpenter.azure.com/termination", HashPrefix: "karpenter.azure.com/aksnodeclass-hash",
 	},
-	WaysToKnow: map[string]string{
+	ExpressionFixes: map[string]string{
 		"azurerm_user_assigned_identity.": "apply first, and put the output controller_client_id in " +
 			"controller.managedIdentity.clientId",
 	},

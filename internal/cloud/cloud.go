@@ -28,8 +28,8 @@ type Cloud interface {
 	New() Cloud
 	// Keys returns pointers to the structs that a config is decoded into.
 	Keys() Keys
-	// build validates the decoded config and creates its resources. It receives a cluster with only Kind and Prefix
-	// set, and fills in the rest. The methods below may be called only after build has succeeded.
+	// build validates the decoded config and creates its resources. It receives a cluster with only Kind, Prefix and
+	// Output set, and fills in the rest. The methods below may be called only after build has succeeded.
 	build(c *Cluster, variables []tf.Variable) error
 
 	Root() *tf.Stack
@@ -79,9 +79,9 @@ type Info struct {
 	// Hints maps the dotted path of a key that does not exist, but that users are likely to write, to its error
 	// message. In a path, * stands for the name of any node class.
 	Hints map[string]string
-	// WaysToKnow is for genhcl manifests, which cannot print a value that only Terraform knows. It maps the start of
+	// ExpressionFixes is for genhcl manifests, which cannot print a value that only Terraform knows. It maps the start of
 	// a Terraform reference to advice on how to set that value in the config.
-	WaysToKnow map[string]string
+	ExpressionFixes map[string]string
 }
 
 // Class describes a kind of node class as it appears in a Kubernetes manifest.

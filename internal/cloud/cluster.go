@@ -30,8 +30,8 @@ type Cluster struct {
 	// Base is the text that generated resource names are derived from: the config's name, or else the cluster's name.
 	// Base and Region together tell this cluster's resources from another cluster's.
 	Base tf.String
-	// Adopts is true if the config imports an existing installation, so the controller and the nodes already run.
-	Adopts bool
+	// Output is the config's terraform section. Use the fields above for the kind and the prefix, which have defaults.
+	Output *Output
 
 	// install and installConfig are nil unless the config has the key install.
 	install       *chart.Install
@@ -41,7 +41,8 @@ type Cluster struct {
 // Build validates the config that was decoded into cloud, and creates the resources for the given kind of output.
 // variables declares the Terraform variables that a module's expressions refer to.
 func Build(cloud Cloud, kind Kind, variables []tf.Variable) (*Cluster, error) {
-	c := &Cluster{Cloud: cloud, Kind: kind, Prefix: cmp.Or(cloud.Keys().Output.Prefix, naming.DefaultPrefix)}
+	output := cloud.Keys().Output
+	c := &Cluster{Cloud: cloud, Kind: kind, Prefix: cmp.Or(output.Prefix, naming.DefaultPrefix), Output: output}
 	if err := cloud.build(c, variables); err != nil {
 		return nil, err
 	}

@@ -23,33 +23,32 @@ var secretSettings = []string{
 
 var settingName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
-// backend decodes {TYPE: SETTINGS}. It does not check which settings exist, because terraform init does.
-func (d *decoder) backend(n *node, path []string) (backend tf.Backend) {
+// readBackend reads {TYPE: SETTINGS}. It does not check which settings exist, because terraform init does.
+func (c cursor) readBackend() (backend tf.Backend) {
 	const want = "one kind of backend with its settings, such as {s3: {bucket: NAME, key: PATH, region: REGION}}"
-	if !d.expect(n, mapping, path, want) || len(n.entries) == 0 {
+	if !c.expect(mapping, want) || len(c.entries) == 0 {
 		return backend
 	}
-	backend.Type = fold(n.entries[0].key)
-	if len(n.entries) > 1 || stateKeys[backend.Type].setting == "" {
-		d.reject(path, "expected %s; the kinds are %s", want, strings.Join(backendTypes(), ", "))
+	backend.Type = fold(c.entries[0].key)
+	if len(c.entries) > 1 || stateKeys[backend.Type].setting == "" {
+		c.reject("expected %s; the kinds are %s", want, strings.Join(backendTypes(), ", "))
 		return backend
 	}
 
-	settings, path := n.entries[0].value, child(path, backend.Type)
-	d.recordPosition(settings, path, n.entries[0].at)
-	if settings.kind == null || !d.expect(settings, mapping, path, "a mapping of settings") {
+	settings := c.enter(c.entries[0].value, child(c.path, backend.Type), c.entries[0].at)
+	if settings.kind == null || !settings.expect(mapping, "a mapping of settings") {
 		return backend
 	}
-	errorsBefore := len(d.diagnostics)
+	errorsBefore := len(c.diagnostics)
 	for _, e := range settings.entries {
 		if !settingName.MatchString(e.key) {
-			d.addf(e.at, child(path, e.key),
+			c.addf(e.at, child(settings.path, e.key),
 				"is not a backend setting; spell it as Terraform does, such as dynamodb_table")
 		}
 	}
-	backend.Settings, _ = d.backendValue(settings, path).(tf.Object)
-	if err := (&tf.Stack{Backend: &backend}).WriteJSON(io.Discard); err != nil && len(d.diagnostics) == errorsBefore {
-		d.reject(path, "%v", err)
+	backend.Settings, _ = c.backendValue(settings.node, settings.path).(tf.Object)
+	if err := (&tf.Stack{Backend: &backend}).WriteJSON(io.Discard); err != nil && len(c.diagnostics) == errorsBefore {
+		settings.reject("%v", err)
 	}
 	return backend
 }
@@ -57,9 +56,8 @@ func (d *decoder) backend(n *node, path []string) (backend tf.Backend) {
 // backendValue decodes the value of a backend setting, and refuses expressions and secrets. A number stays text, which
 // Terraform converts.
 func (d *decoder) backendValue(n *node, path []string) tf.Value {
-	_, isExpression := expression(n)
 	switch {
-	case isExpression || check.HasInterpolation(n.text):
+	case n.isExpression() || check.HasInterpolation(n.text):
 		d.addf(n.at, path, "Terraform evaluates no expression in a backend; "+
 			"write the value, or leave it to terraform init -backend-config")
 	case n.boolean:

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,36 +17,32 @@ type Cluster struct {
 	*cloud.Cluster
 	// Folder is the cluster's name in a fleet. It is empty if the config is not a fleet.
 	Folder string
-	// Format is json or hcl, or empty if the config does not set terraform.format.
-	Format string
 	// KindIsDefault is true if neither --kind nor terraform.kind is set.
 	KindIsDefault bool
-
-	backend tf.Backend
-	imports []imported
 }
 
 // Stack returns the cluster's Terraform, with the config's backend and import blocks.
 func (c *Cluster) Stack() *tf.Stack {
 	stack := c.Cluster.Stack()
-	if c.Kind == cloud.Root && c.backend.Type != "" {
-		stack.Backend = &c.backend
+	if c.Kind == cloud.Root && c.Output.Backend.Type != "" {
+		stack.Backend = &c.Output.Backend
 	}
-	for _, i := range c.imports {
-		stack.Import(i.address, i.id)
+	for address, value := range c.Output.Import.Known() {
+		id, _ := value.Literal()
+		stack.Import(address, id)
 	}
 	return stack
 }
 
 // decodeCluster decodes the keys of the cluster at index, which is 0 if the config is not a fleet. It returns the
 // decoder, which contains the decoded config in its field cloud, and any errors.
-func (doc *Document) decodeCluster(index int) *decoder {
+func (doc *Document) decodeCluster(index int, files *files) *decoder {
 	var member entry
 	if doc.members != nil {
 		member = doc.members[index]
 	}
 	d := &decoder{
-		report: report{file: doc.parsed.file}, files: doc.files,
+		report: report{file: doc.parsed.file}, files: files,
 		folder: member.key, start: cmp.Or(member.at, startOfFile),
 		positions: make(map[string]position, 32), rejected: map[string]bool{},
 	}
@@ -56,7 +53,7 @@ func (doc *Document) decodeCluster(index int) *decoder {
 	d.cloud = selected.New()
 	keys := d.cloud.Keys()
 	file := reflect.ValueOf(keys.File).Elem()
-	d.decode(withOverrides(doc.shared, member.value, file.Type()), file, nil, d.start, "")
+	d.enter(withOverrides(doc.shared, member.value, file.Type()), nil, d.start).decode(file)
 	d.readManifests(*keys.Manifests, reflect.ValueOf(keys.Config).Elem())
 	// The default node class is not in the file, so its problems are reported at the pools, which cause it to exist.
 	if _, written := d.positions["nodeClasses"]; !written {
@@ -78,17 +75,16 @@ func (d *decoder) selectCloud(shared, own *node) cloud.Cloud {
 		if at < 0 || (root.entries[at].value.kind == null && root.entries[at].value.text == "") {
 			continue
 		}
-		value, path := root.entries[at].value, []string{cloudKey}
+		value := d.enter(root.entries[at].value, []string{cloudKey}, root.entries[at].at)
 		if value.kind == null { // "cloud: null" removes the shared value
 			break
 		}
-		d.recordPosition(value, path, root.entries[at].at)
-		if !d.expect(value, scalar, path, "text") {
+		if !value.expect(scalar, "text") {
 			return nil
 		}
 		selected, err := cloud.Find(value.text)
 		if err != nil {
-			d.reject(path, "%v", err)
+			value.reject("%v", err)
 		}
 		return selected
 	}
@@ -114,8 +110,7 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 		problems.Nest("", d.checkModuleReferences(built, output.Prefix))
 	}
 	problems.Nest("", err)
-	imports, err := readImports(output.Import, kind, built)
-	problems.Nest("terraform.import", err)
+	problems.Nest("terraform.import", checkImports(output.Import, kind, built))
 	if kind == cloud.Fragment {
 		problems.Nest("terraform.prefix", checkFragmentName(output.Prefix))
 	}
@@ -125,36 +120,58 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 		return nil
 	}
 
-	c := &Cluster{Cluster: built, Folder: d.folder, Format: output.Format, backend: output.Backend, imports: imports}
-	c.KindIsDefault, c.Adopts = kindFlag == "" && output.Kind == "", len(imports) > 0
+	c := &Cluster{Cluster: built, Folder: d.folder, KindIsDefault: kindFlag == "" && output.Kind == ""}
 	if d.folder != "" {
-		c.backend = withOwnState(c.backend, d.folder)
+		output.Backend = withOwnState(output.Backend, d.folder)
 	}
 	d.addProblems(c.Warnings())
 	if kind != cloud.Root {
-		d.addProblems(c.rootOnlyWarnings())
+		var warnings check.Problems
+		keys := c.RootOnlyKeys()
+		keys["terraform.backend"] = output.Backend.Type != ""
+		warnings.Refuse(keys, "is not written for a "+string(kind)+"; set it in your own root module")
+		d.addProblems(warnings)
 	}
 	return c
-}
-
-// rootOnlyWarnings returns a warning for each key that is set, but that a module or a fragment cannot use.
-func (c *Cluster) rootOnlyWarnings() (warnings check.Problems) {
-	keys := c.RootOnlyKeys()
-	keys["terraform.backend"] = c.backend.Type != ""
-	warnings.Refuse(keys, "is not written for a "+string(c.Kind)+"; set it in your own root module")
-	return warnings
 }
 
 // allClaims returns the cloud resources that the cluster owns, and also its imported resources and its Terraform state.
 func (c *Cluster) allClaims() cloud.Claims {
 	claims := c.Claims()
-	for _, i := range c.imports {
-		kind, _, _ := strings.Cut(i.address, ".")
-		const fix = "list it under its own cluster"
-		claims.Add("the imported "+kind, claims.IDScope, tf.Text(i.id), "terraform.import", fix)
+	for address, id := range c.Output.Import.Known() {
+		kind, _, _ := strings.Cut(address, ".")
+		claims.Add("the imported "+kind, claims.IDScope, id, "terraform.import", "list it under its own cluster")
 	}
-	if state, ok := c.stateClaim(); ok {
-		claims.List = append(claims.List, state)
-	}
+	c.claimState(&claims)
 	return claims
+}
+
+// checkImports validates terraform.import. Each address must be one of the cluster's resources. That check is skipped
+// if cluster is nil, because it could not be built.
+func checkImports(ids tf.Map, kind cloud.Kind, cluster *cloud.Cluster) error {
+	switch {
+	case ids.IsEmpty():
+		return nil
+	case kind == cloud.Module:
+		return errors.New("cannot be used in a module, where Terraform would ignore it; " +
+			"generate a root or a fragment, or write import blocks in the module's caller")
+	case !ids.Expression().IsZero():
+		return errors.New("takes no {expr: ...}; expected a mapping from addresses to IDs")
+	}
+	has := func(string) bool { return true }
+	if cluster != nil {
+		has = cluster.Stack().Has
+	}
+	var problems check.Problems
+	for address, value := range ids.Known() {
+		id, _ := value.Literal()
+		if strings.HasPrefix(address, "data.") || !has(address) {
+			problems.AtKey(address,
+				errors.New("is not a resource of this config; correct the address, or remove the line"))
+		}
+		if strings.TrimSpace(id) == "" || strings.Contains(id, "${") || strings.Contains(id, "%{") {
+			problems.AtKey(address, errors.New("needs the resource's ID as plain text, with no expression, ${ or %{"))
+		}
+	}
+	return problems.Err()
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/iam"
@@ -51,42 +50,52 @@ func (d *decoder) addProblems(problems []problem.Problem) {
 	}
 }
 
-// reject reports that the value of a field cannot be decoded.
-func (d *decoder) reject(path []string, format string, args ...any) {
+// rejectField reports that the value of the field at path cannot be decoded.
+func (d *decoder) rejectField(path []string, format string, args ...any) {
 	d.addf(d.positions[pathKey(path)], path, format, args...)
 	d.rejected[pathKey(path)] = true
 }
 
-const noValue = "has no value, so it is unclear whether you want it; "
-
-func (d *decoder) rejectNoValue(path []string) {
-	d.reject(path, noValue+"write %s: {} for the defaults, or remove the line", path[len(path)-1])
+// cursor is a decoder that stands at one value of the config. Its read methods return that value as a Go type, or
+// report why they cannot.
+type cursor struct {
+	*decoder
+	*node
+	path []string
+	tag  fieldTag // the tag of the struct field that the value is for, if any
 }
 
-// expect reports whether n is of kind k, and rejects the field if it is not. want describes the expected value for the
-// error message.
-func (d *decoder) expect(n *node, k kind, path []string, want string) bool {
-	_, isExpression := expression(n)
-	switch {
-	case isExpression:
-		d.reject(path, "takes no {expr: ...}; expected %s", want)
-	case n.kind == k:
-		return true
-	case n.kind == invalid:
-		d.rejected[pathKey(path)] = true
-	default:
-		d.reject(path, "expected %s, found %s", want, n.kind)
-	}
-	return false
-}
-
-// recordPosition saves the position for errors about a field: the value's position if the value is a scalar, and
-// otherwise the key's.
-func (d *decoder) recordPosition(n *node, path []string, key position) {
+// enter returns a cursor at n, the value of the field at path. It also saves the position for errors about the field:
+// the value's position if the value is a scalar, and otherwise the key's.
+func (d *decoder) enter(n *node, path []string, key position) cursor {
 	if n.kind == scalar {
 		key = n.at
 	}
 	d.positions[pathKey(path)] = key
+	return cursor{decoder: d, node: n, path: path}
+}
+
+// enterKey returns a cursor at the value of e, which is an entry of the mapping at c.
+func (c cursor) enterKey(e entry) cursor { return c.enter(e.value, child(c.path, e.key), e.at) }
+
+func (c cursor) key() string { return c.path[len(c.path)-1] }
+
+func (c cursor) reject(format string, args ...any) { c.rejectField(c.path, format, args...) }
+
+// expect reports whether the value is of kind k, and rejects it if it is not. want describes the expected value for the
+// error message.
+func (c cursor) expect(k kind, want string) bool {
+	switch {
+	case c.isExpression():
+		c.reject("takes no {expr: ...}; expected %s", want)
+	case c.kind == k:
+		return true
+	case c.kind == invalid:
+		c.rejected[pathKey(c.path)] = true
+	default:
+		c.reject("expected %s, found %s", want, c.kind)
+	}
+	return false
 }
 
 // isOptionalSection reports whether t is a section that turns a feature on just by being present, such as fargate.
@@ -94,143 +103,140 @@ func isOptionalSection(t reflect.Type) bool {
 	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
 }
 
-// decode stores the value of n in the struct field into. path is the path of the field, and key is the position of its
-// key.
-func (d *decoder) decode(n *node, into reflect.Value, path []string, key position, tag fieldTag) {
-	d.recordPosition(n, path, key)
+const (
+	noValue        = "has no value, so it is unclear whether you want it; "
+	askForDefaults = "write %s: {} for the defaults, or remove the line"
+)
+
+// decode stores the value in the struct field into.
+func (c cursor) decode(into reflect.Value) {
 	optional := isOptionalSection(into.Type())
 	switch {
-	case n.kind == null && optional && tag.has(onOff):
-		d.reject(path, noValue+"write true or false")
-		return
-	case n.kind == null && optional && !hasRequiredKey(into.Type()):
-		d.rejectNoValue(path)
-		return
-	case n.kind == null && optional:
-		d.reject(path, noValue+"give its keys (%s), or remove the line", keyList(into.Type()))
-		return
-	case n.kind == null:
-		return
-	case n.kind == scalar && !tag.has(onOff) && optional && (n.text == "true" || n.text == "false") &&
-		!hasRequiredKey(into.Type()):
-		d.reject(path, "takes a mapping, not true or false; write %s: {} for the defaults, or remove the line",
-			path[len(path)-1])
-		return
-	case n.kind == scalar && tag.has(onOff):
-		if !d.boolean(n, path, "true, false or a mapping") {
-			return
+	case c.kind == null && !optional:
+	case c.kind == null && c.tag.has(onOff):
+		c.reject(noValue + "write true or false")
+	case c.kind == null && hasRequiredKey(into.Type()):
+		c.reject(noValue+"give its keys (%s), or remove the line", keyList(into.Type()))
+	case c.kind == null:
+		c.reject(noValue+askForDefaults, c.key())
+	case c.kind == scalar && c.tag.has(onOff):
+		if c.readBool("true, false or a mapping") {
+			into.Set(reflect.New(into.Type().Elem()))
 		}
-		n = &node{kind: mapping}
-	}
-	mayBeZero := into.Kind() == reflect.Pointer
-	if into.Kind() == reflect.Pointer {
-		into.Set(reflect.New(into.Type().Elem()))
-		into = into.Elem()
-	}
-
-	switch target := into.Addr().Interface().(type) {
-	case *bool:
-		*target = d.boolean(n, path, "true or false")
-	case *int:
-		*target = d.number(n, path, mayBeZero)
-	case *float64:
-		*target = d.decimal(n, path)
-	case *tf.String:
-		*target = d.stringValue(n, path, tag)
-	case *tf.Object:
-		*target = d.object(n, path)
-	case *tf.List:
-		*target = d.list(n, path, tag)
-	case *[]string:
-		*target = d.texts(n, path, tag)
-	case *[]tf.String:
-		*target = d.textsOrExpressions(n, path, tag,
-			"a list, since each item needs an address of its own; an item may be {expr: ...}")
-	case *tf.Map:
-		*target = d.textMap(n, path, tag)
-	case *cloud.Fleet:
-		d.reject(path, "belongs at the top of the file; a fleet's cluster cannot contain other clusters")
-	case *tf.Backend:
-		*target = d.backend(n, path)
-	case *iam.Principal:
-		*target = d.principal(n, path)
-	case *[]iam.Condition:
-		*target = d.conditions(n, path)
+	case c.kind == scalar && optional && (c.text == "true" || c.text == "false") && !hasRequiredKey(into.Type()):
+		c.reject("takes a mapping, not true or false; "+askForDefaults, c.key())
 	default:
-		d.composite(n, into, path, tag)
+		c.decodeByType(into)
 	}
 }
 
-// composite decodes a string, slice, map or struct whose type has no case in [decoder.decode].
-func (d *decoder) composite(n *node, into reflect.Value, path []string, tag fieldTag) {
+// decodeByType is [cursor.decode] for a value that is not null.
+func (c cursor) decodeByType(into reflect.Value) {
+	isPointer := into.Kind() == reflect.Pointer
+	if isPointer {
+		into.Set(reflect.New(into.Type().Elem()))
+		into = into.Elem()
+	}
+	switch target := into.Addr().Interface().(type) {
+	case *bool:
+		*target = c.readBool("true or false")
+	case *int:
+		*target = c.readInt(isPointer)
+	case *float64:
+		*target = c.readDecimal()
+	case *tf.String:
+		*target = c.readString()
+	case *tf.Object:
+		*target = c.readObject()
+	case *tf.List:
+		*target = c.readList()
+	case *[]string:
+		*target = readItems(c, "a list", cursor.readChoice)
+	case *[]tf.String:
+		const want = "a list, since each item needs an address of its own; an item may be {expr: ...}"
+		*target = readItems(c, want, cursor.readTextOrExpression)
+	case *tf.Map:
+		*target = c.readMap()
+	case *cloud.Fleet:
+		c.reject("belongs at the top of the file; a fleet's cluster cannot contain other clusters")
+	case *tf.Backend:
+		*target = c.readBackend()
+	case *iam.Principal:
+		*target = c.readPrincipal()
+	case *[]iam.Condition:
+		*target = c.readConditions()
+	default:
+		c.decodeByKind(into)
+	}
+}
+
+// decodeByKind decodes a string, slice, map or struct whose type has no case in [cursor.decodeByType].
+func (c cursor) decodeByKind(into reflect.Value) {
 	switch into.Kind() {
 	case reflect.String:
-		into.SetString(d.choice(n, path, tag))
+		into.SetString(c.readChoice())
 	case reflect.Slice:
-		values := items(d, n, path, tag, "a list", func(item *node, path []string) reflect.Value {
+		values := readItems(c, "a list", func(item cursor) reflect.Value {
 			value := reflect.New(into.Type().Elem()).Elem()
-			d.structure(item, value, path)
+			item.decodeStruct(value)
 			return value
 		})
 		into.Set(reflect.Append(reflect.MakeSlice(into.Type(), 0, len(values)), values...))
 	case reflect.Map:
-		if d.expect(n, mapping, path, "a mapping from each name to its spec, such as {default: {}}") {
-			for _, e := range n.entries {
-				d.namedSpec(e, into, path)
+		if c.expect(mapping, "a mapping from each name to its spec, such as {default: {}}") {
+			for _, e := range c.entries {
+				c.enterKey(e).decodeNamedSpec(into)
 			}
 		}
 	default:
-		d.structure(n, into, path)
+		c.decodeStruct(into)
 	}
 }
 
-// namedSpec decodes one node pool or node class, and adds it to the map into.
-func (d *decoder) namedSpec(e entry, into reflect.Value, path []string) {
-	path = child(path, e.key)
-	d.recordPosition(e.value, path, e.at)
+// decodeNamedSpec decodes one node pool or node class, and adds it to the map into.
+func (c cursor) decodeNamedSpec(into reflect.Value) {
 	spec := reflect.New(into.Type().Elem()).Elem()
 	switch {
-	case e.value.kind == null:
-		d.rejectNoValue(path)
-	case e.value.get("spec").kind == mapping:
-		d.reject(path, "takes only what is under an object's spec; move those keys up one level, "+
+	case c.kind == null:
+		c.reject(noValue+askForDefaults, c.key())
+	case c.get("spec").kind == mapping:
+		c.reject("takes only what is under an object's spec; move those keys up one level, " +
 			"or put the whole object in a file under manifests")
 	default:
-		d.structure(e.value, spec, path)
+		c.decodeStruct(spec)
 	}
 	if into.IsNil() {
 		into.Set(reflect.MakeMap(into.Type()))
 	}
-	into.SetMapIndex(reflect.ValueOf(e.key), spec)
+	into.SetMapIndex(reflect.ValueOf(c.key()), spec)
 }
 
-// structure decodes a mapping into a struct, and reports unknown and repeated keys.
-func (d *decoder) structure(n *node, into reflect.Value, path []string) {
-	fields := fieldsOf(into.Type())
-	if !isMapping(n) {
-		d.expect(n, mapping, path, "a mapping with keys such as "+keyList(into.Type()))
+// decodeStruct decodes a mapping into a struct, and reports unknown and repeated keys.
+func (c cursor) decodeStruct(into reflect.Value) {
+	if !c.isPlainMapping() {
+		c.expect(mapping, "a mapping with keys such as "+keyList(into.Type()))
 		return
 	}
-	if len(path) == 0 && n.get("apiVersion").kind == scalar { // one error, instead of one for each key
-		d.reject(path, "has apiVersion, so it is for Kubernetes or eksctl, not for genhcl; "+
+	if len(c.path) == 0 && c.get("apiVersion").kind == scalar { // one error, instead of one for each key
+		c.reject("has apiVersion, so it is for Kubernetes or eksctl, not for genhcl; " +
 			"run genhcl init to write a config, and list files of NodePools under its key manifests")
 		return
 	}
-	first := map[string]position{}
-	for _, e := range n.entries {
-		folded := fold(e.key)
-		i := slices.IndexFunc(fields, func(f field) bool { return f.folded == folded })
-		earlier, twice := first[folded]
+	fields, first := fieldsOf(into.Type()), map[string]position{}
+	for _, e := range c.entries {
+		f := findField(fields, fold(e.key))
+		earlier, twice := first[f.key]
 		switch {
-		case d.full() || (len(path) == 0 && isIgnoredKey(e.key)) || (twice && e.merged):
-		case i < 0:
-			d.addf(e.at, child(path, e.key), "%s", d.explainUnknownKey(e.key, into.Type(), path))
+		case c.full() || (len(c.path) == 0 && isIgnoredKey(e.key)) || (twice && e.merged):
+		case f.Type == nil:
+			c.addf(e.at, child(c.path, e.key), "%s", c.explainUnknownKey(e.key, into.Type()))
 		case twice:
-			d.setTwice(e.at, child(path, e.key), earlier)
+			c.setTwice(e.at, child(c.path, e.key), earlier)
 		default:
-			first[folded] = e.at
-			f := &fields[i]
-			d.decode(e.value, into.FieldByIndex(f.Index), child(path, f.key), e.at, fieldTag(f.Tag))
+			first[f.key] = e.at
+			value := c.enter(e.value, child(c.path, f.key), e.at)
+			value.tag = fieldTag(f.Tag)
+			value.decode(into.FieldByIndex(f.Index))
 		}
 	}
 }

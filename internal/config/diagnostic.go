@@ -21,14 +21,19 @@ type Diagnostic struct {
 	file    string
 	at      position
 	problem problem.Problem
-	// In a fleet, otherCount is how many other clusters have the same problem. otherNames lists the first few.
-	otherCount int
-	otherNames []string
+	alsoIn  []string // the other clusters of a fleet that have the same problem
 }
 
-// String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line.
+// String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line. It ends with the names of the first few other clusters
+// that have the same problem.
 func (d Diagnostic) String() string {
-	line := fmt.Sprintf("%s:%d:%d: %s%s", d.file, d.at.line, d.at.column, d.problem, d.alsoIn())
+	const maxNames = 3
+	line := fmt.Sprintf("%s:%d:%d: %s", d.file, d.at.line, d.at.column, d.problem)
+	if more := len(d.alsoIn) - maxNames; more > 0 {
+		line += fmt.Sprintf(" (also in %s and %d more)", strings.Join(d.alsoIn[:maxNames], ", "), more)
+	} else if len(d.alsoIn) > 0 {
+		line += " (also in " + strings.Join(d.alsoIn, ", ") + ")"
+	}
 	return strings.ReplaceAll(line, "\n", `\n`)
 }
 
@@ -84,3 +89,33 @@ func (r *report) sorted() Diagnostics {
 
 // child returns path with one more step. It never writes to the array of path, which other fields share.
 func child(path []string, step string) []string { return append(slices.Clip(path), step) }
+
+// fleetReport collects the diagnostics of many clusters. A problem in the shared keys occurs in every cluster, so it is
+// reported once, with the names of the other clusters.
+type fleetReport struct {
+	report
+	index map[string]int // from a diagnostic's text, without the cluster's name, to its index
+	total int            // including repeats
+}
+
+func newFleetReport(file string, earlier Diagnostics) fleetReport {
+	return fleetReport{report: report{file, slices.Clone(earlier)}, index: map[string]int{}}
+}
+
+func (r *fleetReport) add(folder string, found Diagnostics) {
+	r.total += len(found)
+	for _, d := range found {
+		text := d.String()
+		if at, repeated := r.index[text]; repeated && folder != "" {
+			r.diagnostics[at].alsoIn = append(r.diagnostics[at].alsoIn, folder)
+		} else if !r.full() {
+			if folder != "" {
+				d.problem.Path = slices.Concat([]string{fleetKey, folder}, d.problem.Path)
+			}
+			r.index[text], r.diagnostics = len(r.diagnostics), append(r.diagnostics, d)
+		}
+	}
+}
+
+// shouldStop reports whether there are so many errors that loading more clusters would only waste time.
+func (r *fleetReport) shouldStop() bool { return r.full() || r.total > maxRepeats }

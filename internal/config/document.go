@@ -12,20 +12,26 @@ type Document struct {
 	parsed  report  // errors that did not stop the parser
 	shared  *node   // every key except clusters
 	members []entry // the clusters of a fleet; nil if the config is not a fleet
-	files   *files  // set by Load
 }
 
 const fleetKey = "clusters"
 
-// Parse parses the content of a config file. name is used in messages, and its extension selects the syntax: JSON for
-// .json and .jsonc, and otherwise YAML. The error is always a [Diagnostics].
+// Parse parses the content of a config file. Valid JSON, with or without comments, is read as JSON, and anything else
+// as YAML. name is only used in messages. The error is always a [Diagnostics].
 func Parse(name string, content []byte) (*Document, error) {
 	doc := &Document{parsed: report{file: name}}
-	root, ok := parseConfig(content, &doc.parsed)
-	if !ok || !doc.splitFleet(root) || !doc.withinLimits() {
-		return nil, doc.parsed.sorted()
+	documents, ok := parseDocuments(content, &doc.parsed, 2)
+	switch {
+	case !ok:
+	case len(documents) == 0:
+		doc.parsed.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
+	case len(documents) > 1:
+		doc.parsed.addf(documents[1].at, nil, "a second YAML document starts here; a config is one document, "+
+			"so remove the separator above, or move Kubernetes objects to a file under manifests")
+	case doc.splitFleet(documents[0]) && doc.withinLimits():
+		return doc, nil
 	}
-	return doc, nil
+	return nil, doc.parsed.sorted()
 }
 
 // Size returns the number of clusters.
@@ -56,10 +62,9 @@ func (doc *Document) splitFleet(root *node) bool {
 			doc.parsed.setTwice(e.at, []string{e.key}, clusters.at)
 		}
 	}
-	_, isExpression := expression(clusters.value)
 	switch {
 	case clusters.value.kind == invalid:
-	case clusters.value.kind == scalar || clusters.value.kind == list || isExpression:
+	case clusters.value.kind == scalar || clusters.value.kind == list || clusters.value.isExpression():
 		doc.parsed.addf(clusters.at, path, "expected a mapping from each folder's name to that cluster's own keys, "+
 			"such as {prod: {cluster: {name: prod}}}")
 	case len(clusters.value.entries) == 0:

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,15 +16,14 @@ import (
 // files reads the files that a config refers to. Each file is read only once for a whole fleet. dir is the config's
 // folder, where relative paths start, and out is the output folder.
 type files struct {
-	dir, out  string
-	texts     sync.Map // from a file name to func() includedFile
-	manifests sync.Map // from a file name to func() manifestFile
+	dir, out         string
+	texts, manifests sync.Map // see [cached]
 }
 
-// cached calls work the first time that it sees key, and returns the same result for that key ever after.
-func cached[T any](cache *sync.Map, key string, work func() T) T {
-	result, _ := cache.LoadOrStore(key, sync.OnceValue(work))
-	return result.(func() T)()
+// cached calls read the first time that it sees a file name, and returns the same result for that name ever after.
+func cached[T any](cache *sync.Map, name string, read func(string) (T, error)) (T, error) {
+	result, _ := cache.LoadOrStore(name, sync.OnceValues(func() (T, error) { return read(name) }))
+	return result.(func() (T, error))()
 }
 
 func (f *files) name(path string) string { return resolvePath(f.dir, path) }
@@ -60,46 +58,34 @@ func readFile(name string) ([]byte, error) {
 	return os.ReadFile(name)
 }
 
-// includedFile is the result of reading {file: PATH}.
-type includedFile struct {
-	text string
-	err  error
-}
-
-func readIncluded(name string) includedFile {
+func readTextFile(name string) (string, error) {
 	content, err := readFile(name)
 	if err != nil {
-		return includedFile{err: err}
+		return "", err
 	}
 	text, err := textfile.Decode(content)
 	if err != nil {
-		return includedFile{err: fmt.Errorf("%s %w", name, err)}
+		return "", fmt.Errorf("%s %w", name, err)
 	}
-	return includedFile{text: string(text)}
+	return string(text), nil
 }
 
-// included decodes a field that takes text, {expr: SOURCE} or {file: PATH}.
-func (d *decoder) included(n *node, path []string, tag fieldTag) tf.String {
-	if len(n.entries) != 1 || fold(n.entries[0].key) != "file" {
-		if value, ok := d.expression(n, path, "string"); ok {
-			return value
-		}
-		return tf.Text(d.text(n, path, tag, "text, {file: PATH} or {expr: EXPRESSION}"))
-	}
-	given := d.text(n.entries[0].value, path, "", "a file's path")
-	if d.rejected[pathKey(path)] {
+// readIncluded reads {file: PATH}, and returns the text of that file.
+func (c cursor) readIncluded() tf.String {
+	given := cursor{decoder: c.decoder, node: c.entries[0].value, path: c.path}.readText("a file's path")
+	if c.rejected[pathKey(c.path)] {
 		return tf.String{}
 	}
-	name := d.files.name(given)
-	if from := n.at.file; from != "" { // in a manifest, the path is relative to the manifest
+	name := c.files.name(given)
+	if from := c.at.file; from != "" { // in a manifest, the path is relative to the manifest
 		name = resolvePath(filepath.Dir(from), given)
 	}
-	file := cached(&d.files.texts, name, func() includedFile { return readIncluded(name) })
-	if file.err != nil {
-		d.reject(path, "%v", file.err)
+	text, err := cached(&c.files.texts, name, readTextFile)
+	if err != nil {
+		c.reject("%v", err)
 		return tf.String{}
 	}
-	return tf.Text(file.text)
+	return tf.Text(text)
 }
 
 // pathForTerraform rewrites a path that is relative to the config's folder, so that it works for Terraform, which runs
@@ -124,7 +110,7 @@ func (d *decoder) pathForTerraform(value tf.String) tf.String {
 // realPath returns the absolute path of dir, with symbolic links resolved in the part that exists. A relative path must
 // be computed from real paths, because .. leads to the parent of the folder that a link points to.
 func realPath(dir string) string {
-	absolute, _ := filepath.Abs(cmp.Or(dir, "."))
+	absolute, _ := filepath.Abs(dir)
 	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 		return resolved
 	}

@@ -8,34 +8,16 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// object decodes a mapping that may have any keys, such as a chart's values.
-func (d *decoder) object(n *node, path []string) tf.Object {
-	if !d.expect(n, mapping, path, "a mapping, in which any value may be {expr: ...}") {
+// readObject reads a mapping that may have any keys, such as a chart's values.
+func (c cursor) readObject() tf.Object {
+	if !c.expect(mapping, "a mapping, in which any value may be {expr: ...}") {
 		return nil
 	}
-	object := make(tf.Object, len(n.entries))
-	for i, e := range n.entries {
-		path := child(path, e.key)
-		d.recordPosition(e.value, path, e.at)
-		object[i] = tf.Field{Key: tf.Text(e.key), Value: d.anyValue(e.value, path)}
+	object := make(tf.Object, len(c.entries))
+	for i, e := range c.entries {
+		object[i] = tf.Field{Key: tf.Text(e.key), Value: c.enterKey(e).readAny()}
 	}
 	return object
-}
-
-func (d *decoder) anyValue(n *node, path []string) tf.Value {
-	if value, ok := d.expression(n, path, ""); ok {
-		return value
-	}
-	switch n.kind {
-	case mapping:
-		return d.object(n, path)
-	case list:
-		return tf.Tuple(items(d, n, path, "", "", d.anyValue))
-	case scalar:
-		return d.scalar(n, path)
-	default:
-		return tf.Null()
-	}
 }
 
 var (
@@ -45,24 +27,33 @@ var (
 	plainNumber   = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?$`)
 )
 
-// scalar decodes a free-form scalar. It becomes a number only if printing that number gives the same spelling, so 1.10
-// stays text. A file mode such as 0644 is the exception.
-func (d *decoder) scalar(n *node, path []string) tf.Value {
-	switch {
-	case n.boolean:
-		return tf.Bool(fold(n.text) == "true")
-	case n.quoted:
-	case yaml11Boolean.MatchString(n.text):
-		d.reject(path, "%s could be a boolean or text; write true or false, or put quotes around it", n.text)
-	case fileMode.MatchString(n.text):
-		mode, _ := strconv.ParseInt(n.text, 0, 0)
-		return tf.Number(mode)
-	case plainNumber.MatchString(n.text):
-		number, _ := strconv.ParseFloat(n.text, 64)
-		return tf.Number(number)
-	case check.HasInterpolation(n.text):
-		d.reject(path, "%q is plain text here; for a Terraform expression write {expr: ...}, "+
-			"or to keep it as text put quotes around it", n.text)
+// readAny reads a free-form value. A scalar becomes a number only if printing that number gives the same spelling, so
+// 1.10 stays text. A file mode such as 0644 is the exception.
+func (c cursor) readAny() tf.Value {
+	if value, ok := c.readExpression(""); ok {
+		return value
 	}
-	return tf.Text(n.text)
+	switch {
+	case c.kind == mapping:
+		return c.readObject()
+	case c.kind == list:
+		return tf.Tuple(readItems(c, "", cursor.readAny))
+	case c.kind != scalar:
+		return tf.Null()
+	case c.boolean:
+		return tf.Bool(fold(c.text) == "true")
+	case c.quoted:
+	case yaml11Boolean.MatchString(c.text):
+		c.reject("%s could be a boolean or text; write true or false, or put quotes around it", c.text)
+	case fileMode.MatchString(c.text):
+		mode, _ := strconv.ParseInt(c.text, 0, 0)
+		return tf.Number(mode)
+	case plainNumber.MatchString(c.text):
+		number, _ := strconv.ParseFloat(c.text, 64)
+		return tf.Number(number)
+	case check.HasInterpolation(c.text):
+		c.reject("%q is plain text here; for a Terraform expression write {expr: ...}, "+
+			"or to keep it as text put quotes around it", c.text)
+	}
+	return tf.Text(c.text)
 }

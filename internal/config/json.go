@@ -11,16 +11,13 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// parseJSON returns the one document of text, which must be valid JSON. It reports an error to r, and then returns false.
-func parseJSON(text []byte, r *report) ([]*yaml.Node, bool) {
+// parseJSON returns the one document of text, which must be valid JSON. With an error, it returns the position of the
+// cause.
+func parseJSON(text []byte) ([]*yaml.Node, position, error) {
 	p := &jsonParser{text: text, tokens: json.NewDecoder(bytes.NewReader(text)), at: startOfFile}
 	p.tokens.UseNumber() // keeps the spelling of 1.10
 	root, err := p.value(0)
-	if err != nil {
-		r.addf(p.at, nil, "%v", err)
-		return nil, false
-	}
-	return []*yaml.Node{root}, true
+	return []*yaml.Node{root}, p.at, err
 }
 
 // jsonParser builds the same tree from JSON tokens as the YAML library builds from YAML, with a position on each node.

@@ -48,6 +48,14 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
+// findField returns the field for a key that [fold] has returned. If there is no such field, the result's Type is nil.
+func findField(fields []field, folded string) field {
+	if i := slices.IndexFunc(fields, func(f field) bool { return f.folded == folded }); i >= 0 {
+		return fields[i]
+	}
+	return field{}
+}
+
 // fileType returns the type of a cloud's [cloud.File], whose fields are the keys of a config.
 func fileType(c cloud.Cloud) reflect.Type { return reflect.TypeOf(c.Keys().File).Elem() }
 

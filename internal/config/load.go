@@ -45,26 +45,28 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 	if err != nil {
 		return nil, nil, err
 	}
-	doc = new(*doc)
-	doc.files = &files{dir: options.Dir, out: options.Out}
 	var (
-		results   = make([]T, len(selected))
-		useErrors = make([]error, len(selected))
-		outcomes  = make([]outcome, min(batchSize, len(selected)))
-		errs      = fleetReport{report: report{doc.parsed.file, slices.Clone(doc.parsed.diagnostics)}}
-		warnings  = fleetReport{report: report{file: doc.parsed.file}}
+		results   = make([]T, 0, len(selected))
+		useErrors []error
+		files     = &files{dir: options.Dir, out: options.Out}
+		errs      = newFleetReport(doc.parsed.file, doc.parsed.diagnostics)
+		warnings  = newFleetReport(doc.parsed.file, nil)
 		owners    = newRegistry()
 	)
 	for start := 0; start < len(selected) && !errs.shouldStop(); start += batchSize {
-		count, validSoFar := min(batchSize, len(selected)-start), len(errs.diagnostics) == 0
+		outcomes, validSoFar := make([]outcome[T], min(batchSize, len(selected)-start)), len(errs.diagnostics) == 0
 		var group errgroup.Group
 		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i := range count {
+		for i := range outcomes {
 			group.Go(func() error {
-				var cluster *Cluster
-				cluster, outcomes[i] = doc.loadCluster(start+i, options.Kind)
-				if cluster != nil && validSoFar && selected[start+i] {
-					results[start+i], useErrors[start+i] = use(cluster)
+				o, d := &outcomes[i], doc.decodeCluster(start+i, files)
+				cluster := d.build(options.Kind)
+				o.folder, o.diagnostics, o.valid = d.folder, d.diagnostics, cluster != nil
+				if o.valid && len(selected) > 1 {
+					o.claims = cluster.allClaims()
+				}
+				if o.valid && validSoFar && selected[start+i] {
+					o.result, o.useError = use(cluster)
 				}
 				if options.Progress != nil {
 					options.Progress()
@@ -72,18 +74,23 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 				return nil
 			})
 		}
-		_ = group.Wait() // Each cluster's errors are in outcomes and failures.
-		for i, o := range outcomes[:count] {
-			if err := useErrors[start+i]; err != nil && o.folder != "" {
-				useErrors[start+i] = fmt.Errorf("%s.%s: %w", fleetKey, o.folder, err)
+		_ = group.Wait() // Each cluster's errors are in its outcome.
+		for i, o := range outcomes {
+			if o.useError != nil && o.folder != "" {
+				o.useError = fmt.Errorf("%s.%s: %w", fleetKey, o.folder, o.useError)
 			}
-			errs.add(o.folder, o.errors)
-			if selected[start+i] {
-				warnings.add(o.folder, o.warnings)
+			if o.useError != nil && len(useErrors) < maxDiagnostics {
+				useErrors = append(useErrors, o.useError)
+			}
+			if !o.valid {
+				errs.add(o.folder, o.diagnostics)
+			} else if selected[start+i] {
+				results = append(results, o.result)
+				warnings.add(o.folder, o.diagnostics)
 			}
 			if conflicts := owners.add(o.folder, o.claims); len(conflicts) > 0 {
 				// The positions of the cluster's keys were not kept, so it is decoded again.
-				d := doc.decodeCluster(start + i)
+				d := doc.decodeCluster(start+i, files)
 				d.addProblems(conflicts)
 				errs.add(o.folder, d.diagnostics)
 			}
@@ -92,38 +99,20 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 	if len(errs.diagnostics) > 0 {
 		return nil, nil, errs.sorted()
 	}
-	useErrors = slices.DeleteFunc(useErrors, func(err error) bool { return err == nil })
 	if len(useErrors) > 0 {
-		return nil, nil, errors.Join(useErrors[:min(len(useErrors), maxDiagnostics)]...)
+		return nil, nil, errors.Join(useErrors...)
 	}
-	kept := results[:0]
-	for i, result := range results {
-		if selected[i] {
-			kept = append(kept, result)
-		}
-	}
-	return kept, warnings.sorted(), nil
+	return results, warnings.sorted(), nil
 }
 
-// outcome is what Load keeps of each cluster, in order to validate the fleet as a whole.
-type outcome struct {
-	folder           string
-	errors, warnings Diagnostics
-	claims           cloud.Claims
-}
-
-// loadCluster decodes and builds the cluster at index. The cluster is nil if the outcome has errors.
-func (doc *Document) loadCluster(index int, kindFlag cloud.Kind) (*Cluster, outcome) {
-	d := doc.decodeCluster(index)
-	cluster := d.build(kindFlag)
-	if cluster == nil {
-		return nil, outcome{folder: d.folder, errors: d.diagnostics}
-	}
-	o := outcome{folder: d.folder, warnings: d.diagnostics}
-	if len(doc.members) > 1 {
-		o.claims = cluster.allClaims()
-	}
-	return cluster, o
+// outcome is what Load keeps of a cluster until the end of its batch.
+type outcome[T any] struct {
+	folder      string
+	valid       bool
+	diagnostics Diagnostics // warnings if the cluster is valid, and otherwise errors
+	claims      cloud.Claims
+	result      T
+	useError    error
 }
 
 // selectClusters returns, for each cluster, whether only names it. An empty only selects every cluster.

@@ -10,32 +10,16 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// destination says where the objects of one Kubernetes kind go in a config: under which key, and in which field of the
-// cloud's Config struct. apiVersion is the version that the objects must have.
-type destination struct{ apiVersion, key, field string }
-
-func destinationOf(kind string, class cloud.Class) (destination, bool) {
-	switch kind {
-	case "NodePool":
-		return destination{"karpenter.sh/v1", "nodePools", "NodePools"}, true
-	case class.Kind:
-		return destination{class.APIVersion, "nodeClasses", "NodeClasses"}, true
-	}
-	return destination{}, false
-}
-
-// manifestFile is a parsed file of Kubernetes objects. errors has its syntax errors, and err is set if it could not be
-// read.
+// manifestFile is a parsed file of Kubernetes objects, with its syntax errors.
 type manifestFile struct {
 	documents []*node
 	errors    Diagnostics
-	err       error
 }
 
-func parseManifests(name string) manifestFile {
+func parseManifests(name string) (manifestFile, error) {
 	content, err := readFile(name)
 	if err != nil {
-		return manifestFile{err: err}
+		return manifestFile{}, err
 	}
 	parsed := report{file: name}
 	documents, _ := parseDocuments(content, &parsed, maxDocuments)
@@ -45,7 +29,7 @@ func parseManifests(name string) manifestFile {
 	for _, document := range documents {
 		document.setFile(name)
 	}
-	return manifestFile{documents: documents, errors: parsed.diagnostics}
+	return manifestFile{documents, parsed.diagnostics}, nil
 }
 
 // setFile records that the node and everything in it come from the named file, not from the config.
@@ -63,14 +47,6 @@ func (n *node) setFile(file string) {
 	}
 }
 
-// get returns the value of a key in a mapping. For a missing key it returns a null node at the mapping's position.
-func (n *node) get(key string) *node {
-	if at := slices.IndexFunc(n.entries, func(e entry) bool { return e.key == key }); at >= 0 {
-		return n.entries[at].value
-	}
-	return &node{kind: null, at: n.at}
-}
-
 // readManifests reads the named files, and adds their objects to the node pools and node classes in config.
 func (d *decoder) readManifests(names []string, config reflect.Value) {
 	var all treeSize
@@ -80,21 +56,21 @@ func (d *decoder) readManifests(names []string, config reflect.Value) {
 			continue
 		}
 		name := d.files.name(given)
-		file := cached(&d.files.manifests, name, func() manifestFile { return parseManifests(name) })
+		file, err := cached(&d.files.manifests, name, parseManifests)
 		for _, document := range file.documents {
 			all.include(document.size)
 		}
 		switch {
-		case file.err != nil:
-			d.reject(path, "%v", file.err)
+		case err != nil:
+			d.rejectField(path, "%v", err)
 		case slices.ContainsFunc(names[:i], func(earlier string) bool { return d.files.name(earlier) == name }):
-			d.reject(path, "%s is listed twice", name)
+			d.rejectField(path, "%s is listed twice", name)
 		case len(file.errors) > 0:
 			d.diagnostics = append(d.diagnostics, file.errors...)
 		case len(file.documents) == 0:
-			d.reject(path, "%s contains no Kubernetes object", name)
+			d.rejectField(path, "%s contains no Kubernetes object", name)
 		case all.values > maxClusterValues || all.bytes > maxClusterBytes:
-			d.reject(path, "the files up to here contain more than %d values or %d MiB, the limit for a cluster",
+			d.rejectField(path, "the files up to here contain more than %d values or %d MiB, the limit for a cluster",
 				maxClusterValues, maxClusterBytes>>20)
 		default:
 			for _, document := range file.documents {
@@ -109,53 +85,57 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 	kind, apiVersion := document.get("kind"), document.get("apiVersion")
 	metadata, spec := document.get("metadata"), document.get("spec")
 	info := d.cloud.Info()
-	to, known := destinationOf(kind.text, info.Class)
+	wantVersion, key := info.Class.APIVersion, "nodeClasses"
+	if kind.text == "NodePool" {
+		wantVersion, key = "karpenter.sh/v1", "nodePools"
+	}
+	known := kind.text == "NodePool" || kind.text == info.Class.Kind
+	isBeta := known && strings.HasSuffix(wantVersion, "/v1") && strings.HasSuffix(apiVersion.text, "/v1beta1")
 	name := metadata.get("name")
-	path := []string{to.key, name.text}
+	path := []string{key, name.text}
 	earlier, twice := d.positions[pathKey(path)]
-	isBeta := strings.HasSuffix(to.apiVersion, "/v1") && strings.HasSuffix(apiVersion.text, "/v1beta1")
 	switch {
 	case kind.text == "List" && len(document.get("items").items) == 0:
 		d.addf(kind.at, nil, "this List has no items")
-		return
 	case kind.text == "List": // kubectl get prints several objects as a List
 		for _, item := range document.get("items").items {
 			d.manifest(item, config)
 		}
-		return
 	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || isBeta:
 		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, "+
 			"and genhcl converts it to the API that karpenter.version needs", kind.text)
-		return
 	case !known:
 		d.addf(kind.at, nil, "on %s manifests takes the kinds NodePool and %s, and this is %s",
 			info.Name, info.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
-		return
-	case apiVersion.text != to.apiVersion:
-		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, to.apiVersion)
-		return
+	case apiVersion.text != wantVersion:
+		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, wantVersion)
 	case name.kind != scalar || spec.kind != mapping:
 		d.addf(document.at, nil, "this %s needs metadata.name and a spec", kind.text)
-		return
 	case twice:
 		d.addf(name.at, path, "is already defined at %s:%d; remove one", cmp.Or(earlier.file, d.file), earlier.line)
-		return
+	default:
+		d.checkKeysOutsideSpec(document, path)
+		// In a config, metadata is a key of the spec.
+		metadataEntry := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, info.Class)}
+		whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), metadataEntry)}
+		field := findField(fieldsOf(config.Type()), fold(key))
+		d.enter(whole, path, name.at).decodeNamedSpec(config.FieldByIndex(field.Index))
 	}
+}
+
+// checkKeysOutsideSpec reports an object's unknown top-level keys, and the annotations that contain v1beta1 settings.
+func (d *decoder) checkKeysOutsideSpec(document *node, path []string) {
 	for _, e := range document.entries {
 		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, e.key) {
 			d.addf(e.at, path, "has the unknown key %s; does it belong under spec?", e.key)
 		}
 	}
-	for _, e := range metadata.get("annotations").entries {
+	for _, e := range document.get("metadata").get("annotations").entries {
 		if setting, ok := betaAnnotations[e.key]; ok {
 			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; "+
 				"write the same in the class's spec, and remove the annotation", setting)
 		}
 	}
-	// In a config, metadata is a key of the spec.
-	metadataEntry := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, info.Class)}
-	whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), metadataEntry)}
-	d.namedSpec(entry{key: name.text, at: name.at, value: whole}, config.FieldByName(to.field), path[:1])
 }
 
 // betaAnnotations maps the annotations in which Karpenter 1.0 stores v1beta1 settings that v1 lacks, to what messages

@@ -22,10 +22,10 @@ var freeForm = reflect.TypeFor[tf.Object]()
 // text. The type is needed to match keys: a config key has several spellings (subnetIds, subnet_ids), but a key that
 // the user chooses, such as a tag, must match exactly.
 func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
-	if !isMapping(top) {
+	if !top.isPlainMapping() {
 		return top
 	}
-	if base == nil || !isMapping(base) {
+	if base == nil || !base.isPlainMapping() {
 		base = &node{}
 	}
 	base, top = tag.unwrap(base), tag.unwrap(top)
@@ -43,10 +43,8 @@ func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 	overridden := make(map[string]bool, len(top.entries))
 	for _, e := range top.entries {
 		key := normalize(e.key)
-		var target field
-		if i := slices.IndexFunc(fields, func(f field) bool { return f.folded == key }); i >= 0 {
-			target = fields[i]
-		} else if t != nil && t.Kind() == reflect.Map {
+		target := findField(fields, key)
+		if t != nil && t.Kind() == reflect.Map {
 			target.Type = t.Elem()
 		} else if t == freeForm {
 			target.Type = t
@@ -76,10 +74,4 @@ func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 	kept := slices.DeleteFunc(slices.Clone(base.entries), func(e entry) bool { return overridden[normalize(e.key)] })
 	merged.entries = slices.Concat(kept, merged.entries)
 	return merged
-}
-
-// isMapping reports whether n is a mapping other than {expr: SOURCE}.
-func isMapping(n *node) bool {
-	_, isExpression := expression(n)
-	return n.kind == mapping && !isExpression
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,14 +57,13 @@ func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) er
 	var problems check.Problems
 	for _, u := range d.expressions {
 		for _, address := range u.value.References() {
-			reject := func(why string) {
-				problems.At(u.path, errors.New("refers to "+address+why))
-			}
 			name, isVariable := strings.CutPrefix(address, "var.")
-			if isVariable && reservedVariables[name] {
-				reject(", but Terraform reserves that name in a module; choose another")
+			if isVariable && slices.Contains(reservedVariables, name) {
+				problems.At(u.path,
+					fmt.Errorf("refers to %s, but Terraform reserves that name in a module; choose another", address))
 			} else if !isVariable && !isOwn(address) {
-				reject(", which a module cannot see; write {expr: var.NAME}, and the module gets that variable")
+				problems.At(u.path, fmt.Errorf("refers to %s, which a module cannot see; "+
+					"write {expr: var.NAME}, and the module gets that variable", address))
 			}
 		}
 	}
@@ -73,9 +71,8 @@ func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) er
 }
 
 // reservedVariables are the arguments of a module block, which Terraform does not allow as variable names.
-var reservedVariables = map[string]bool{
-	"count": true, "depends_on": true, "for_each": true, "lifecycle": true, "locals": true,
-	"provider": true, "providers": true, "source": true, "version": true,
+var reservedVariables = []string{
+	"count", "depends_on", "for_each", "lifecycle", "locals", "provider", "providers", "source", "version",
 }
 
 // ModuleFiles lists the names of a module's Terraform files, without the extension.

@@ -34,6 +34,23 @@ type node struct {
 	size    treeSize
 }
 
+// get returns the value of a key in a mapping. For a missing key it returns a null node at the mapping's position.
+func (n *node) get(key string) *node {
+	if at := slices.IndexFunc(n.entries, func(e entry) bool { return e.key == key }); at >= 0 {
+		return n.entries[at].value
+	}
+	return &node{kind: null, at: n.at}
+}
+
+func (n *node) hasOnlyKey(key string) bool {
+	return len(n.entries) == 1 && fold(n.entries[0].key) == key
+}
+
+// isExpression reports whether n is {expr: SOURCE}.
+func (n *node) isExpression() bool { return n.hasOnlyKey("expr") && n.entries[0].value.kind == scalar }
+
+func (n *node) isPlainMapping() bool { return n.kind == mapping && !n.isExpression() }
+
 // entry is one key of a mapping, with its value.
 type entry struct {
 	key    string

@@ -16,54 +16,37 @@ import (
 	"github.com/genhcl/genhcl/internal/textfile"
 )
 
-// parseConfig returns the only document of a config file, or false if the file cannot be used.
-func parseConfig(content []byte, r *report) (*node, bool) {
-	documents, ok := parseDocuments(content, r, 2)
-	switch {
-	case !ok:
-	case len(documents) == 0:
-		r.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
-	case len(documents) > 1:
-		r.addf(documents[1].at, nil, "a second YAML document starts here; a config is one document, "+
-			"so remove the separator above, or move Kubernetes objects to a file under manifests")
-	default:
-		return documents[0], true
-	}
-	return nil, false
-}
-
 // parseDocuments parses the content of r.file, and returns up to limit documents that are not empty. It returns false
 // if the file cannot be used.
 func parseDocuments(content []byte, r *report, limit int) ([]*node, bool) {
-	if len(content) > MaxBytes {
-		r.addf(startOfFile, nil, "the file is larger than %d MiB, the limit for a config; is it the right file?",
-			MaxBytes>>20)
-		return nil, false
-	}
-	text, err := textfile.Decode(content)
+	documents, at, err := parseSyntax(content, limit)
 	if err != nil {
-		r.addf(startOfFile, nil, "the file %v", err)
-		return nil, false
-	}
-	if countSeparators(text) > maxSeparators {
-		r.addf(startOfFile, nil, "the file has more than %d keys, list items, commas and brackets, "+
-			"the limit for a config; is it the right file?", maxSeparators)
-		return nil, false
-	}
-
-	var documents []*yaml.Node
-	var ok bool
-	// The YAML library cannot read all JSON: it refuses escaped surrogate pairs, and takes comments for values. The
-	// file's name cannot decide, because JSON also comes from stdin.
-	if plain := jsonc.ToJSON(text); json.Valid(plain) {
-		documents, ok = parseJSON(plain, r)
-	} else {
-		documents, ok = parseYAML(text, r, limit)
-	}
-	if !ok {
+		r.addf(at, nil, "%v", err)
 		return nil, false
 	}
 	return resolve(documents, r)
+}
+
+// parseSyntax parses content as JSON or YAML. With an error, it returns the position of the cause.
+func parseSyntax(content []byte, limit int) ([]*yaml.Node, position, error) {
+	if len(content) > MaxBytes {
+		return nil, startOfFile, fmt.Errorf("the file is larger than %d MiB, the limit for a config; "+
+			"is it the right file?", MaxBytes>>20)
+	}
+	text, err := textfile.Decode(content)
+	if err != nil {
+		return nil, startOfFile, fmt.Errorf("the file %w", err)
+	}
+	if countSeparators(text) > maxSeparators {
+		return nil, startOfFile, fmt.Errorf("the file has more than %d keys, list items, commas and brackets, "+
+			"the limit for a config; is it the right file?", maxSeparators)
+	}
+	// The YAML library cannot read all JSON: it refuses escaped surrogate pairs, and takes comments for values. The
+	// file's name cannot decide, because JSON also comes from stdin.
+	if plain := jsonc.ToJSON(text); json.Valid(plain) {
+		return parseJSON(plain)
+	}
+	return parseYAML(text, limit)
 }
 
 var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the limit for a config", maxDepth)
@@ -72,8 +55,8 @@ var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the li
 // how the library reads a file.
 var versionDirective = regexp.MustCompile(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
 
-// parseYAML returns up to limit documents that are not empty. It reports a syntax error to r, and then returns false.
-func parseYAML(text []byte, r *report, limit int) ([]*yaml.Node, bool) {
+// parseYAML returns up to limit documents that are not empty. With an error, it returns the position of the cause.
+func parseYAML(text []byte, limit int) ([]*yaml.Node, position, error) {
 	text = versionDirective.ReplaceAll(text, []byte("${1}1"))
 	// kubectl adds this newline too. Without it, a block of text at the end of the file would lose its last line break.
 	if !bytes.HasSuffix(text, []byte("\n")) {
@@ -95,10 +78,9 @@ func parseYAML(text []byte, r *report, limit int) ([]*yaml.Node, bool) {
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		at, message := explainYAMLError(err, string(text))
-		r.addf(at, nil, "%s", message)
-		return nil, false
+		return nil, at, errors.New(message)
 	}
-	return documents, true
+	return documents, position{}, nil
 }
 
 // syntaxHints gives the usual cause of a syntax error on a line that matches a pattern.

@@ -40,7 +40,7 @@ func requirements(t reflect.Type, required bool) *jsonschema.Schema {
 func singleClusterRules(c cloud.Cloud) *jsonschema.Schema {
 	whole := requirements(fileType(c), true)
 	for section := range whole.Properties.KeysFromOldest() {
-		f, _ := fieldAt(fileType(c), section)
+		f := fieldAt(fileType(c), section)
 		if !isOptionalSection(f) && len(whole.Properties.Value(section).Required) > 0 {
 			whole.Required = append(whole.Required, section)
 		}

@@ -121,7 +121,7 @@ func textSchema(shape check.Shape) *jsonschema.Schema {
 }
 
 // value returns the schema of a field of type t, and the manual's description of that type. It has the same cases as
-// decoder.decode.
+// cursor.decodeByType.
 func (g *generator) value(t reflect.Type, tag fieldTag) (*jsonschema.Schema, string) {
 	shape := tag.shape()
 	if t == reflect.TypeFor[cloud.Key]() {

@@ -73,32 +73,33 @@ func withOwnState(backend tf.Backend, folder string) tf.Backend {
 	return backend
 }
 
-// stateClaim returns a claim on the location of the cluster's state. It returns false if the output is not a root
-// module, or if the config does not set the location.
-func (c *Cluster) stateClaim() (cloud.Claim, bool) {
-	key := stateKeys[c.backend.Type]
-	name, _ := setting(c.backend, key.setting)
+// claimState adds a claim on the location of the cluster's state. It does nothing if the output is not a root module,
+// or if the config does not set the location.
+func (c *Cluster) claimState(claims *cloud.Claims) {
+	backend := c.Output.Backend
+	key := stateKeys[backend.Type]
+	name, _ := setting(backend, key.setting)
 	if c.Kind != cloud.Root || name == "" {
-		return cloud.Claim{}, false
+		return
 	}
-	if c.backend.Type == "local" && !path.IsAbs(name) {
+	if backend.Type == "local" && !path.IsAbs(name) {
 		name = path.Join("OUT", c.Folder, name)
 	}
-	if c.backend.Type == "pg" {
+	if backend.Type == "pg" {
 		name = name[:min(len(name), maxPostgresName)]
 	}
-	store := []string{c.backend.Type}
+	store := []string{backend.Type}
 	for _, part := range key.store {
-		value, _ := setting(c.backend, part)
+		value, _ := setting(backend, part)
 		store = append(store, value)
 	}
 	fix := "give each cluster its own value"
 	if key.isPath() {
 		fix += ", or end it with / or leave it out so that genhcl adds each folder's name"
 	}
-	return cloud.Claim{
+	claims.List = append(claims.List, cloud.Claim{
 		Resource:    cloud.Resource{Kind: "the state", Within: pathKey(store), Name: path.Clean(name)},
 		DisplayName: name, AnyAccount: true,
-		Field: "terraform.backend." + c.backend.Type + "." + key.setting, Fix: fix,
-	}, true
+		Field: "terraform.backend." + backend.Type + "." + key.setting, Fix: fix,
+	})
 }

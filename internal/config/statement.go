@@ -10,49 +10,44 @@ import (
 
 // This file decodes the Principal and the Condition of an IAM statement, whose syntax does not fit a Go struct.
 
-func (d *decoder) principal(n *node, path []string) (principal iam.Principal) {
+func (c cursor) readPrincipal() (principal iam.Principal) {
 	switch {
-	case n.kind != scalar:
-		d.structure(n, reflect.ValueOf(&principal).Elem(), path)
-	case strings.TrimSpace(n.text) == "*":
+	case c.kind != scalar:
+		c.decodeStruct(reflect.ValueOf(&principal).Elem())
+	case strings.TrimSpace(c.text) == "*":
 		principal.Anyone = true
 	default:
-		d.reject(path, `expected "*" or a mapping such as {AWS: ARN} or {Service: NAME}, found %q`, n.text)
+		c.reject(`expected "*" or a mapping such as {AWS: ARN} or {Service: NAME}, found %q`, c.text)
 	}
 	return principal
 }
 
-func (d *decoder) conditions(n *node, path []string) []iam.Condition {
-	var conditions []iam.Condition
-	d.expect(n, mapping, path, "a mapping such as {StringEquals: {KEY: VALUE}}")
-	for _, operator := range n.entries {
-		operatorPath := child(path, operator.key)
-		d.recordPosition(operator.value, operatorPath, operator.at)
-		isMapping := d.expect(operator.value, mapping, operatorPath, "a mapping of keys to values")
-		if isMapping && len(operator.value.entries) == 0 {
-			d.reject(operatorPath, "tests nothing; give it a key and a value, or remove it")
+func (c cursor) readConditions() (conditions []iam.Condition) {
+	c.expect(mapping, "a mapping such as {StringEquals: {KEY: VALUE}}")
+	for _, operator := range c.entries {
+		tests := c.enterKey(operator)
+		if tests.expect(mapping, "a mapping of keys to values") && len(tests.entries) == 0 {
+			tests.reject("tests nothing; give it a key and a value, or remove it")
 		}
-		for _, test := range operator.value.entries {
-			testPath := child(operatorPath, test.key)
-			d.recordPosition(test.value, testPath, test.at)
+		for _, test := range tests.entries {
 			conditions = append(conditions, iam.Condition{
-				Operator: operator.key, Key: tf.Text(test.key), Values: d.conditionValues(test.value, testPath),
+				Operator: operator.key, Key: tf.Text(test.key), Values: tests.enterKey(test).readConditionValues(),
 			})
 		}
 	}
 	return conditions
 }
 
-// conditionValues decodes one value or a list. It does not trim text, and it accepts empty text.
-func (d *decoder) conditionValues(n *node, path []string) tf.List {
-	if value, ok := d.expression(n, path, ""); ok {
+// readConditionValues reads one value or a list. It does not trim text, and it accepts empty text.
+func (c cursor) readConditionValues() tf.List {
+	if value, ok := c.readExpression(""); ok {
 		return value.AsList()
 	}
-	const want = "a value, a list or {expr: EXPRESSION}"
-	return tf.ListOf(items(d, n, path, `load:"single"`, want, func(item *node, path []string) tf.String {
+	c.tag = `load:"single"`
+	return tf.ListOf(readItems(c, "a value, a list or {expr: EXPRESSION}", func(item cursor) tf.String {
 		if item.kind == scalar {
 			return tf.Text(item.text)
 		}
-		return d.textOrExpression(item, path, "")
+		return item.readTextOrExpression()
 	})...)
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// explainUnknownKey returns the error message for a key that the struct t, at path, does not have. It prefers a hint
-// from the cloud, then the fact that the key belongs to another cloud, then a guess at what was meant.
-func (d *decoder) explainUnknownKey(key string, t reflect.Type, path []string) string {
-	full := child(path, key)
+// explainUnknownKey returns the error message for a key that the struct t, which c is decoded into, does not have. It
+// prefers a hint from the cloud, then the fact that the key belongs to another cloud, then a guess at what was meant.
+func (c cursor) explainUnknownKey(key string, t reflect.Type) string {
+	full := child(c.path, key)
 	if len(full) > 2 && full[0] == "nodeClasses" {
 		full = slices.Concat([]string{full[0], "*"}, full[2:])
 	}
 	if len(key) <= check.MaxTypoLength {
 		folded := fold(strings.Join(full, "."))
-		for hinted, hint := range d.cloud.Info().Hints {
+		for hinted, hint := range c.cloud.Info().Hints {
 			if fold(hinted) == folded {
 				return hint
 			}
@@ -27,51 +27,46 @@ func (d *decoder) explainUnknownKey(key string, t reflect.Type, path []string) s
 	}
 	var others []string
 	for _, other := range cloud.All {
-		if _, has := fieldAt(fileType(other), full...); has {
+		if fieldAt(fileType(other), full...) != nil {
 			others = append(others, other.Info().Name)
 		}
 	}
 	if others == nil {
-		return "unknown key; " + d.suggest(key, t, path)
+		return "unknown key; " + c.suggest(key, t)
 	}
 	fix := "remove it, or check the key cloud"
 	if nearest, distance := check.Nearest(key, keysOf(t)); distance == 1 {
 		fix = "did you mean " + nearest + "?"
 	}
 	return "is a key for " + strings.Join(others, " and ") + " only, and this cluster is on " +
-		d.cloud.Info().Name + "; " + fix
+		c.cloud.Info().Name + "; " + fix
 }
 
-// fieldAt returns the type of the field at path in the struct t, or false if there is no such field.
-func fieldAt(t reflect.Type, path ...string) (reflect.Type, bool) {
+// fieldAt returns the type of the field at path in the struct t, or nil if there is no such field.
+func fieldAt(t reflect.Type, path ...string) reflect.Type {
 	for _, step := range path {
-		fields := fieldsOf(t)
-		at := slices.IndexFunc(fields, func(f field) bool { return f.folded == fold(step) })
-		switch {
-		case t.Kind() == reflect.Map || t.Kind() == reflect.Slice:
+		if t != nil && (t.Kind() == reflect.Map || t.Kind() == reflect.Slice) {
 			t = t.Elem()
-		case at < 0:
-			return nil, false
-		default:
-			t = fields[at].Type
+		} else {
+			t = findField(fieldsOf(t), fold(step)).Type
 		}
 	}
-	return t, true
+	return t
 }
 
 // suggest guesses what an unknown key in the struct t was meant to be: a key with a similar spelling, or a key that
 // belongs at another level.
-func (d *decoder) suggest(key string, t reflect.Type, path []string) string {
+func (c cursor) suggest(key string, t reflect.Type) string {
 	nearest, distance := check.Nearest(key, keysOf(t))
 	if distance <= max(2, len(nearest)/3) && distance < len(nearest) {
 		return "did you mean " + nearest + "?"
 	}
-	if len(path) >= 2 && (path[0] == "nodePools" || path[0] == "nodeClasses") {
-		return suggestInSpec(key, t, path[0])
+	if len(c.path) >= 2 && (c.path[0] == "nodePools" || c.path[0] == "nodeClasses") {
+		return suggestInSpec(key, t, c.path[0])
 	}
-	snakeCase := len(path) == 0 && strings.Contains(key, "_")
+	snakeCase := len(c.path) == 0 && strings.Contains(key, "_")
 	key = fold(key[:min(len(key), check.MaxTypoLength)])
-	elsewhere := slices.DeleteFunc(fullKeys(fileType(d.cloud), ""), func(full string) bool {
+	elsewhere := slices.DeleteFunc(fullKeys(fileType(c.cloud), ""), func(full string) bool {
 		lastKey := full[strings.LastIndex(full, ".")+1:]
 		return key != fold(full) && key != fold(strings.ReplaceAll(full, ".", "")) && key != fold(lastKey)
 	})
@@ -82,7 +77,7 @@ func (d *decoder) suggest(key string, t reflect.Type, path []string) string {
 	case len(elsewhere) == 1:
 		dot := strings.LastIndex(elsewhere[0], ".")
 		return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
-	case snakeCase && d.cloud.Info() == cloud.AWS.Info():
+	case snakeCase && c.cloud.Info() == cloud.AWS.Info():
 		return "if it is an input of the community module, " +
 			"docs/migrating.md#the-community-modules-inputs gives its key"
 	}
@@ -97,24 +92,23 @@ var movedInV1 = map[string]string{
 	"nodePools.apiVersion":           "in v1 a nodeClassRef has group, kind and name",
 }
 
-// suggestInSpec is [decoder.suggest] for a key inside a node pool or a node class.
+// suggestInSpec is [cursor.suggest] for a key inside a node pool or a node class.
 func suggestInSpec(key string, t reflect.Type, section string) string {
 	if hint, known := movedInV1[section+"."+key]; known {
 		return hint
 	}
-	if t == reflect.TypeFor[nodepool.Metadata]() {
-		return "the keys here are " + keyList(t)
-	}
-	if t == reflect.TypeFor[nodepool.Kubelet]() {
-		return "the keys here are " + keyList(t) +
-			". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
-	}
-	if section == "nodePools" {
+	keys := "the keys here are " + keyList(t)
+	switch {
+	case t == reflect.TypeFor[nodepool.Metadata]():
+		return keys
+	case t == reflect.TypeFor[nodepool.Kubelet]():
+		return keys + ". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
+	case section == "nodePools":
 		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {
 			if parent, found := strings.CutSuffix(full, "."+key); found && parent != "metadata" {
 				return "did you mean " + key + ", indented under " + parent + "?"
 			}
 		}
 	}
-	return "the keys here are " + keyList(t) + ". A field that is newer than genhcl goes under the spec's extra"
+	return keys + ". A field that is newer than genhcl goes under the spec's extra"
 }

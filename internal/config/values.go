@@ -39,22 +39,22 @@ func (t fieldTag) has(option string) bool { return reflect.StructTag(t).Get("loa
 
 func (t fieldTag) shape() check.Shape { return check.ShapeOf(reflect.StructTag(t).Get("validate")) }
 
-func (d *decoder) text(n *node, path []string, tag fieldTag, want string) string {
-	text := n.text
-	isContent := tag.has(content) || tag.has(included)
-	if !tag.has(verbatim) && !isContent {
+func (c cursor) readText(want string) string {
+	text := c.text
+	isContent := c.tag.has(content) || c.tag.has(included)
+	if !c.tag.has(verbatim) && !isContent {
 		text = strings.TrimSpace(text)
 	}
-	if d.expect(n, scalar, path, want) && text == "" && !isContent {
-		d.reject(path, "is empty; give a value, or remove it")
+	if c.expect(scalar, want) && text == "" && !isContent {
+		c.reject("is empty; give a value, or remove it")
 	}
 	return text
 }
 
-// choice is like [decoder.text], but also corrects the spelling of an enum value, such as IPv6 to ipv6.
-func (d *decoder) choice(n *node, path []string, tag fieldTag) string {
-	text := d.text(n, path, tag, "text")
-	for _, allowed := range tag.shape().OneOf {
+// readChoice is like [cursor.readText], but also corrects the spelling of an enum value, such as IPv6 to ipv6.
+func (c cursor) readChoice() string {
+	text := c.readText("text")
+	for _, allowed := range c.tag.shape().OneOf {
 		if fold(allowed) == fold(text) {
 			return allowed
 		}
@@ -62,59 +62,53 @@ func (d *decoder) choice(n *node, path []string, tag fieldTag) string {
 	return text
 }
 
-func (d *decoder) boolean(n *node, path []string, want string) bool {
-	spelled := fold(n.text)
-	if d.expect(n, scalar, path, want) && spelled != "true" && spelled != "false" {
-		d.reject(path, "expected %s, found %q", want, n.text)
+// expectScalar rejects the value unless it is a scalar and valid is true.
+func (c cursor) expectScalar(valid bool, want string) {
+	if c.expect(scalar, want) && !valid {
+		c.reject("expected %s, found %q", want, c.text)
 	}
+}
+
+func (c cursor) readBool(want string) bool {
+	spelled := fold(c.text)
+	c.expectScalar(spelled == "true" || spelled == "false", want)
 	return spelled != "false"
 }
 
-// number decodes a whole number. Unless mayBeZero is set it rejects 0, which would silently select the default.
-func (d *decoder) number(n *node, path []string, mayBeZero bool) int {
-	want := "a whole number above 0"
+// readInt reads a whole number. Unless mayBeZero is set it rejects 0, which would silently select the default.
+func (c cursor) readInt(mayBeZero bool) int {
+	number, err := strconv.Atoi(strings.TrimSpace(c.text))
 	if mayBeZero {
-		want = "a whole number"
-	}
-	number, err := strconv.Atoi(strings.TrimSpace(n.text))
-	if d.expect(n, scalar, path, want) && (err != nil || (number <= 0 && !mayBeZero)) {
-		d.reject(path, "expected %s, found %q", want, n.text)
+		c.expectScalar(err == nil, "a whole number")
+	} else {
+		c.expectScalar(err == nil && number > 0, "a whole number above 0")
 	}
 	return number
 }
 
-// decimal decodes a number above 0, which may have a fraction.
-func (d *decoder) decimal(n *node, path []string) float64 {
-	const want = "a number above 0, such as 0.25"
-	number, err := strconv.ParseFloat(strings.TrimSpace(n.text), 64)
-	if d.expect(n, scalar, path, want) && (err != nil || !(number > 0) || math.IsInf(number, 0)) {
-		d.reject(path, "expected %s, found %q", want, n.text)
-		return 0
+// readDecimal reads a number above 0, which may have a fraction.
+func (c cursor) readDecimal() float64 {
+	number, err := strconv.ParseFloat(strings.TrimSpace(c.text), 64)
+	if err != nil || !(number > 0) || math.IsInf(number, 0) {
+		number = 0
 	}
+	c.expectScalar(number > 0, "a number above 0, such as 0.25")
 	return number
 }
 
-// expression returns SOURCE if n is {expr: SOURCE}, and otherwise false.
-func expression(n *node) (string, bool) {
-	if len(n.entries) != 1 || fold(n.entries[0].key) != "expr" || n.entries[0].value.kind != scalar {
-		return "", false
-	}
-	return n.entries[0].value.text, true
-}
-
-// expression decodes and validates {expr: SOURCE}, or returns false for any other node. wantType is the Terraform type
-// that the field needs, or empty if it accepts several.
-func (d *decoder) expression(n *node, path []string, wantType string) (tf.String, bool) {
-	source, ok := expression(n)
-	if !ok {
+// readExpression reads and validates {expr: SOURCE}, or returns false for any other value. wantType is the Terraform
+// type that the field needs, or empty if it accepts several.
+func (c cursor) readExpression(wantType string) (tf.String, bool) {
+	if !c.isExpression() {
 		return tf.String{}, false
 	}
+	source := c.entries[0].value.text
 	if len(source) > maxExpressionBytes {
-		d.reject(path, "the expression is longer than %d characters, the limit for a config; "+
-			"move it to a local value", maxExpressionBytes)
+		c.reject("the expression is longer than %d characters, the limit for a config; move it to a local value",
+			maxExpressionBytes)
 		source = "null"
-	} else if d.expressionBytes += len(source); d.expressionBytes > maxTotalExpressionBytes {
-		d.reject(path, "the expressions up to here are longer than %d characters, the limit for a config",
+	} else if c.expressionBytes += len(source); c.expressionBytes > maxTotalExpressionBytes {
+		c.reject("the expressions up to here are longer than %d characters, the limit for a config",
 			maxTotalExpressionBytes)
 		source = "null"
 	}
@@ -127,96 +121,84 @@ func (d *decoder) expression(n *node, path []string, wantType string) (tf.String
 		}
 	}
 	if err != nil {
-		d.addf(n.entries[0].value.at, path, "%v", err)
-		d.rejected[pathKey(path)], value = true, tf.Expr("null")
+		c.addf(c.entries[0].value.at, c.path, "%v", err)
+		c.rejected[pathKey(c.path)], value = true, tf.Expr("null")
 	}
-	d.expressions = append(d.expressions, expressionUse{path, value, wantType})
+	c.expressions = append(c.expressions, expressionUse{c.path, value, wantType})
 	return value, true
 }
 
-func (d *decoder) textOrExpression(n *node, path []string, tag fieldTag) tf.String {
-	if value, ok := d.expression(n, path, "string"); ok {
+func (c cursor) readTextOrExpression() tf.String {
+	if value, ok := c.readExpression("string"); ok {
 		return value
 	}
-	return tf.Text(d.text(n, path, tag, "text or {expr: EXPRESSION}"))
+	return tf.Text(c.readText("text or {expr: EXPRESSION}"))
 }
 
-// stringValue decodes a field of type tf.String.
-func (d *decoder) stringValue(n *node, path []string, tag fieldTag) tf.String {
-	if tag.has(included) {
-		return d.included(n, path, tag)
+// readString reads a field of type tf.String.
+func (c cursor) readString() tf.String {
+	switch {
+	case c.tag.has(included) && c.hasOnlyKey("file"):
+		return c.readIncluded()
+	case c.tag.has(included) && !c.isExpression():
+		return tf.Text(c.readText("text, {file: PATH} or {expr: EXPRESSION}"))
+	case c.tag.has(localPath) || (c.tag.has(program) && strings.Contains(c.text, "/")):
+		return c.pathForTerraform(c.readTextOrExpression())
 	}
-	value := d.textOrExpression(n, path, tag)
-	if tag.has(localPath) || (tag.has(program) && strings.Contains(n.text, "/")) {
-		return d.pathForTerraform(value)
-	}
-	return value
+	return c.readTextOrExpression()
 }
 
-// items decodes each item of a list with read. want describes the list for the error message.
-func items[T any](d *decoder, n *node, path []string, tag fieldTag, want string, read func(*node, []string) T) []T {
-	nodes := n.items
-	if tag.has(single) && n.kind == scalar {
-		nodes = []*node{n}
+// readItems reads each item of a list with read. want describes the list for the error message.
+func readItems[T any](c cursor, want string, read func(cursor) T) []T {
+	nodes := c.items
+	if c.tag.has(single) && c.kind == scalar {
+		nodes = []*node{c.node}
 	} else {
-		d.expect(n, list, path, want)
+		c.expect(list, want)
 	}
 	values := make([]T, len(nodes))
-	for i, item := range nodes {
-		itemPath := child(path, check.Index(i))
-		d.recordPosition(item, itemPath, item.at)
-		values[i] = read(item, itemPath)
+	for i, n := range nodes {
+		item := c.enter(n, child(c.path, check.Index(i)), n.at)
+		item.tag = c.tag
+		values[i] = read(item)
 	}
 	return values
 }
 
-func (d *decoder) texts(n *node, path []string, tag fieldTag) []string {
-	return items(d, n, path, tag, "a list", func(item *node, path []string) string {
-		return d.choice(item, path, tag)
-	})
-}
-
-func (d *decoder) textsOrExpressions(n *node, path []string, tag fieldTag, want string) []tf.String {
-	return items(d, n, path, tag, want, func(item *node, path []string) tf.String {
-		return d.textOrExpression(item, path, tag)
-	})
-}
-
-func (d *decoder) list(n *node, path []string, tag fieldTag) tf.List {
+func (c cursor) readList() tf.List {
 	wantType := "list(string)"
-	if tag.has(single) {
+	if c.tag.has(single) {
 		wantType = ""
 	}
-	if value, ok := d.expression(n, path, wantType); ok {
+	if value, ok := c.readExpression(wantType); ok {
 		return value.AsList()
 	}
-	return tf.ListOf(d.textsOrExpressions(n, path, tag, "a list or {expr: EXPRESSION}")...)
+	return tf.ListOf(readItems(c, "a list or {expr: EXPRESSION}", cursor.readTextOrExpression)...)
 }
 
 // unwrap returns the inner map if the field is [wrapped] and n is {tags: MAP}. Otherwise it returns n.
 func (t fieldTag) unwrap(n *node) *node {
-	if len(n.entries) == 1 && n.entries[0].value.kind == mapping && t.has(wrapped) && fold(n.entries[0].key) == "tags" {
+	if n.hasOnlyKey("tags") && n.entries[0].value.kind == mapping && t.has(wrapped) {
 		return n.entries[0].value
 	}
 	return n
 }
 
-func (d *decoder) textMap(n *node, path []string, tag fieldTag) tf.Map {
-	n = tag.unwrap(n)
-	if value, ok := d.expression(n, path, "map(string)"); ok {
+func (c cursor) readMap() tf.Map {
+	c.node = c.tag.unwrap(c.node)
+	if value, ok := c.readExpression("map(string)"); ok {
 		return value.AsMap()
 	}
-	if !d.expect(n, mapping, path, "a mapping of keys to text, or {expr: EXPRESSION}") {
+	if !c.expect(mapping, "a mapping of keys to text, or {expr: EXPRESSION}") {
 		return tf.Map{}
 	}
-	values := make(map[string]tf.String, len(n.entries))
-	for _, e := range n.entries {
-		path := child(path, e.key)
-		d.recordPosition(e.value, path, e.at)
-		value, ok := d.expression(e.value, path, "string")
+	values := make(map[string]tf.String, len(c.entries))
+	for _, e := range c.entries {
+		inner := c.enterKey(e)
+		value, ok := inner.readExpression("string")
 		if !ok {
-			d.expect(e.value, scalar, path, `text ("" for none)`)
-			value = tf.Text(e.value.text)
+			inner.expect(scalar, `text ("" for none)`)
+			value = tf.Text(inner.text)
 		}
 		values[e.key] = value
 	}

@@ -35,7 +35,7 @@ func IsFormat(name string) bool {
 
 // syntaxFor returns the syntax to use. The --format flag overrides terraform.format, and the default is JSON.
 func syntaxFor(cluster *config.Cluster, flag string) syntax {
-	return syntaxes[cmp.Or(flag, cluster.Format, "json")]
+	return syntaxes[cmp.Or(flag, cluster.Output.Format, "json")]
 }
 
 // stackWithHeader returns the cluster's stack, and the header that each of the stack's files will start with.

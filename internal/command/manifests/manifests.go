@@ -63,7 +63,7 @@ func toYAML(cluster *config.Cluster, name string, object tf.Object) ([]byte, err
 // fixFor tells the user how to change the config so that an expression becomes plain text.
 func fixFor(cluster *config.Cluster, expression tf.String) string {
 	references := strings.Join(expression.References(), ", ")
-	for prefix, fix := range cluster.Info().WaysToKnow {
+	for prefix, fix := range cluster.Info().ExpressionFixes {
 		if strings.HasPrefix(references, prefix) {
 			return fix
 		}
