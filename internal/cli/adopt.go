@@ -67,13 +67,13 @@ func (a *adoptCommand) run(cmd *cobra.Command) error {
 		return err
 	}
 	if a.state != "" {
-		name, content, err := readInput(cmd, a.state)
+		content, err := readInput(cmd, a.state)
 		if err != nil {
 			return err
 		}
 		contents, err := state.Read(content)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%s: %w", inputName(a.state), err)
 		}
 		a.request.State = &contents
 	}

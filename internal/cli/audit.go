@@ -124,14 +124,14 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit.RolePolicies, error) {
 	files := make([]audit.File, len(a.files))
 	for i, path := range a.files {
-		name, content, err := readInput(cmd, path)
+		content, err := readInput(cmd, path)
 		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // probably the name of a role
 			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s", path, shellescape.Quote(path))
 		}
 		if err != nil {
 			return audit.RolePolicies{}, err
 		}
-		files[i] = audit.File{Name: name, Content: content}
+		files[i] = audit.File{Name: inputName(path), Content: content}
 	}
 	return audit.ReadFiles(files, target)
 }

@@ -1,7 +1,8 @@
 // Package cli is genhcl's command line: flags, help, exit codes and printing. The work of each command is in a package
 // under internal/command.
 //
-// Start with [Run]. Each command has a file with its name, and flags that commands share are in the *flags.go files.
+// Start with [Run]. Each command has a file with its name, and flags that commands share are in flags.go, configflags.go
+// and newconfig.go.
 package cli
 
 import (
@@ -77,9 +78,10 @@ func newRoot() *cobra.Command {
 	// cobra's built-in --version flag would accept "genhcl --version 1.14.1", and exit with 0 without generating.
 	wantsVersion := root.Flags().BoolP("version", "v", false, "print genhcl's version")
 	runGenerate := root.RunE
+	printVersion := runE(func(cmd *cobra.Command) error { return printText(cmd, versionLine()) })
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if *wantsVersion {
-			return runE(printOwnVersion)(cmd, args)
+			return printVersion(cmd, args)
 		}
 		return runGenerate(cmd, args)
 	}

@@ -39,17 +39,18 @@ func readUpTo(cmd *cobra.Command, path string, limit int64) ([]byte, error) {
 // maxInputBytes is large enough for a large Terraform state.
 const maxInputBytes = 256 << 20
 
-// readInput reads a file that another tool wrote, and returns its name for messages and its text as UTF-8. The file may
-// be in UTF-16, which is what > writes in PowerShell.
-func readInput(cmd *cobra.Command, path string) (name string, content []byte, err error) {
-	if content, err = readUpTo(cmd, path, maxInputBytes); err != nil {
-		return "", nil, err
+// readInput reads a file that another tool wrote, and returns its text as UTF-8. The file may be in UTF-16, which is
+// what > writes in PowerShell.
+func readInput(cmd *cobra.Command, path string) ([]byte, error) {
+	content, err := readUpTo(cmd, path, maxInputBytes)
+	if err != nil {
+		return nil, err
 	}
 	if len(content) > maxInputBytes {
-		return "", nil, fmt.Errorf("%s is larger than %d MiB", inputName(path), maxInputBytes>>20)
+		return nil, fmt.Errorf("%s is larger than %d MiB", inputName(path), maxInputBytes>>20)
 	}
 	if content, err = textfile.Decode(content); err != nil {
-		return "", nil, fmt.Errorf("%s %w", inputName(path), err)
+		return nil, fmt.Errorf("%s %w", inputName(path), err)
 	}
-	return inputName(path), content, nil
+	return content, nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,23 +15,19 @@ func newVersion() *cobra.Command {
 		Example: "  genhcl version",
 		Args:    noArgs,
 		RunE: runE(func(cmd *cobra.Command) error {
-			lines := []string{"genhcl " + buildVersion()}
+			text := versionLine()
 			for _, c := range cloud.All {
-				lines = append(lines, c.Info().Releases)
+				text += c.Info().Releases + "\n"
 			}
-			return printText(cmd, strings.Join(lines, "\n")+"\n")
+			return printText(cmd, text)
 		}),
 	}
 }
 
-func printOwnVersion(cmd *cobra.Command) error {
-	return printText(cmd, "genhcl "+buildVersion()+"\n")
-}
-
-// buildVersion returns the module version that the Go toolchain recorded.
-func buildVersion() string {
+// versionLine returns a line with the module version that the Go toolchain recorded.
+func versionLine() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+		return "genhcl " + info.Main.Version + "\n"
 	}
-	return "(devel)"
+	return "genhcl (devel)\n"
 }

@@ -99,13 +99,10 @@ func (a *alibabaCloud) Policy() (json.Marshaler, bool, error) {
 	return a.Controller.Permissions(), true, nil
 }
 
-func (a *alibabaCloud) RootOnlyKeys() map[string]bool {
+func (a *alibabaCloud) rootOnlyKeys() map[string]bool {
 	provider := a.Config.Provider
 	provider.Alias = "" // every kind of output uses the alias
-	return map[string]bool{
-		"terraform.provider": !reflect.ValueOf(provider).IsZero(),
-		"install.kubeconfig": hasKubeconfig(a.Config.Install),
-	}
+	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero()}
 }
 
 func (a *alibabaCloud) claims(c *Cluster) Claims {

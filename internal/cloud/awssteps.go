@@ -14,12 +14,9 @@ import (
 )
 
 func (a *awsCloud) steps(c *Cluster, dir string) []string {
-	return slices.Concat(
-		a.stepsBeforeApply(c),
-		c.applySteps(dir, "Check that the root module's AWS provider is for the cluster's region and\n"+
-			"account, and is version 5.100 or 6.x."),
-		a.stepsAfterApply(c, dir),
-	)
+	apply := c.applySteps(dir, "Check that the root module's AWS provider is for the cluster's region and\n"+
+		"account, and is version 5.100 or 6.x.")
+	return slices.Concat(a.stepsBeforeApply(c), apply, a.stepsAfterApply(c, dir))
 }
 
 func (a *awsCloud) stepsBeforeApply(c *Cluster) (steps []string) {

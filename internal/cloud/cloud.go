@@ -5,12 +5,16 @@
 package cloud
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -42,8 +46,8 @@ type Cloud interface {
 	// Policy returns the controller's permissions as one JSON document. exact is false if the document contains
 	// Terraform expressions.
 	Policy() (document json.Marshaler, exact bool, err error)
-	// RootOnlyKeys returns the config keys that only a root module can use, and whether each is set.
-	RootOnlyKeys() map[string]bool
+	// rootOnlyKeys returns the cloud's own config keys that only a root module can use, and whether each is set.
+	rootOnlyKeys() map[string]bool
 	// steps implements [Cluster.Steps].
 	steps(c *Cluster, dir string) []string
 	// claims implements the part of [Cluster.Claims] that differs by cloud.
@@ -79,8 +83,8 @@ type Info struct {
 	// Hints maps the dotted path of a key that does not exist, but that users are likely to write, to its error
 	// message. In a path, * stands for the name of any node class.
 	Hints map[string]string
-	// ExpressionFixes is for genhcl manifests, which cannot print a value that only Terraform knows. It maps the start of
-	// a Terraform reference to advice on how to set that value in the config.
+	// ExpressionFixes is for genhcl manifests, which cannot print a value that only Terraform knows. It maps the start
+	// of a Terraform reference to advice on how to set that value in the config.
 	ExpressionFixes map[string]string
 }
 
@@ -101,3 +105,71 @@ type Starter struct {
 
 // Setting is one line of a [Starter]. Key is a dotted path, such as cluster.name.
 type Setting struct{ Key, Value, Comment string }
+
+// Kind says how Terraform uses the generated files.
+type Kind string
+
+// The kinds of output.
+const (
+	Root     Kind = "root"     // a root module, which can be applied as it is
+	Module   Kind = "module"   // a child module, which the user's root module calls
+	Fragment Kind = "fragment" // one file, which goes into the user's root module
+)
+
+// Cluster is a [Cloud] whose resources have been built, with the facts that a cluster has in every cloud.
+type Cluster struct {
+	Cloud
+	Kind Kind
+	// Prefix starts the label of every Terraform resource.
+	Prefix              string
+	Release             release.Version
+	ClusterName, Region tf.String
+	// Base is the text that generated resource names are derived from: the config's name, or else the cluster's name.
+	// Base and Region together tell this cluster's resources from another cluster's.
+	Base tf.String
+	// Output is the config's terraform section. Use the fields above for the kind and the prefix, which have defaults.
+	Output *Output
+
+	// install and installConfig are nil unless the config has the key install.
+	install       *chart.Install
+	installConfig *chart.Config
+}
+
+// Build validates the config that was decoded into cloud, and creates the resources for the given kind of output.
+// variables declares the Terraform variables that a module's expressions refer to.
+func Build(cloud Cloud, kind Kind, variables []tf.Variable) (*Cluster, error) {
+	output := cloud.Keys().Output
+	c := &Cluster{Cloud: cloud, Kind: kind, Prefix: cmp.Or(output.Prefix, naming.DefaultPrefix), Output: output}
+	if err := cloud.build(c, variables); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Stack returns the cluster's Terraform, arranged for its kind of output.
+func (c *Cluster) Stack() *tf.Stack {
+	switch c.Kind {
+	case Module:
+		return c.Module()
+	case Fragment:
+		return c.Fragment()
+	default:
+		return c.Root()
+	}
+}
+
+// RootOnlyWarnings returns a warning for each key that is set, but that a module or a fragment cannot use.
+func (c *Cluster) RootOnlyWarnings() (warnings check.Problems) {
+	if c.Kind != Root {
+		keys := c.rootOnlyKeys()
+		keys["install.kubeconfig"] = hasKubeconfig(c.installConfig)
+		keys["terraform.backend"] = c.Output.Backend.Type != ""
+		warnings.Refuse(keys, "is not written for a "+string(c.Kind)+"; set it in your own root module")
+	}
+	return warnings
+}
+
+// installsController reports whether terraform apply installs the Karpenter controller.
+func (c *Cluster) installsController() bool { return c.install != nil && c.install.Controller != nil }
+
+func hasKubeconfig(install *chart.Config) bool { return install != nil && !install.Kubeconfig.IsZero() }

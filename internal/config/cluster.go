@@ -125,13 +125,7 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 		output.Backend = withOwnState(output.Backend, d.folder)
 	}
 	d.addProblems(c.Warnings())
-	if kind != cloud.Root {
-		var warnings check.Problems
-		keys := c.RootOnlyKeys()
-		keys["terraform.backend"] = output.Backend.Type != ""
-		warnings.Refuse(keys, "is not written for a "+string(kind)+"; set it in your own root module")
-		d.addProblems(warnings)
-	}
+	d.addProblems(c.RootOnlyWarnings())
 	return c
 }
 

@@ -12,6 +12,7 @@ import (
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -75,14 +76,15 @@ func Between(from, to release.Version) (*Changes, error) {
 		From: from.String(), To: to.String(), Stops: []Stop{}, Hazards: []Hazard{},
 		Events:       compareNames(before.events, after.events),
 		NodePolicies: compareNames(before.nodePolicies, after.nodePolicies),
+		Permissions:  comparePermissions(before.grants, after.grants),
 		ChartKeys:    compareKeys(awschart.Keys(from), awschart.Keys(to)), APIVersions: []Renaming{},
 	}
 	for _, stop := range compat.Stops(from, to) {
 		c.Stops = append(c.Stops, Stop{stop.Version.String(), stop.Releases.Since, stop.Why})
 	}
 	hazards := compat.Hazards(from, to)
-	if before.amiFamily != after.amiFamily {
-		hazards = append(hazards, "the config's default amiFamily goes from "+before.amiFamily+" to "+after.amiFamily+
+	if oldFamily, newFamily := awsclass.DefaultFamily(from), awsclass.DefaultFamily(to); oldFamily != newFamily {
+		hazards = append(hazards, "the config's default amiFamily goes from "+oldFamily+" to "+newFamily+
 			", which replaces the nodes of every class that does not set amiFamily")
 	}
 	if caution := compat.Caution(to, release.Kubernetes{}); caution != "" {
@@ -96,14 +98,13 @@ func Between(from, to release.Version) (*Changes, error) {
 			c.APIVersions = append(c.APIVersions, Renaming{kind, after.apiKinds[i]})
 		}
 	}
-	c.Permissions, err = comparePermissions(from, to)
-	return c, err
+	return c, nil
 }
 
 // releaseFacts is the parts of the generated output that depend on the release.
 type releaseFacts struct {
 	events, nodePolicies, apiKinds []string
-	amiFamily                      string
+	grants                         map[string][]policyeval.Statement // by action
 }
 
 // factsOf builds a minimal cluster for a release, so that diff always agrees with what genhcl generate writes.
@@ -126,8 +127,12 @@ func factsOf(v release.Version) (f releaseFacts, err error) {
 		apiVersion, kind := values.Get(object, "apiVersion"), values.Get(object, "kind")
 		f.apiKinds = append(f.apiKinds, values.Text(apiVersion)+" "+values.Text(kind))
 	}
-	f.amiFamily = awsclass.DefaultFamily(v)
-	return f, nil
+	statements, err := policyeval.ForRelease(v)
+	f.grants = map[string][]policyeval.Statement{}
+	for _, grant := range policyeval.Grants(statements) {
+		f.grants[grant.Actions()] = append(f.grants[grant.Actions()], grant)
+	}
+	return f, err
 }
 
 func compareNames(before, after []string) NameChanges {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
-	"github.com/genhcl/genhcl/release"
 )
 
 // Permissions lists the IAM actions that change. A rescoped action is needed by both releases, but with different
@@ -31,16 +30,9 @@ type Scope struct {
 	Why        string                `json:"why"`
 }
 
-func comparePermissions(from, to release.Version) (Permissions, error) {
+// comparePermissions compares the grants of two releases. Each map goes from an action to the grants that allow it.
+func comparePermissions(before, after map[string][]policyeval.Statement) Permissions {
 	p := Permissions{[]Action{}, []Action{}, []Action{}}
-	before, err := grantsByAction(from)
-	if err != nil {
-		return p, err
-	}
-	after, err := grantsByAction(to)
-	if err != nil {
-		return p, err
-	}
 	actions := maps.Clone(before)
 	maps.Copy(actions, after)
 	for _, action := range slices.Sorted(maps.Keys(actions)) {
@@ -55,16 +47,7 @@ func comparePermissions(from, to release.Version) (Permissions, error) {
 			p.Rescoped = append(p.Rescoped, change)
 		}
 	}
-	return p, nil
-}
-
-func grantsByAction(v release.Version) (map[string][]policyeval.Statement, error) {
-	statements, err := policyeval.ForRelease(v)
-	byAction := map[string][]policyeval.Statement{}
-	for _, grant := range policyeval.Grants(statements) {
-		byAction[grant.Actions()] = append(byAction[grant.Actions()], grant)
-	}
-	return byAction, err
+	return p
 }
 
 // scopesOnlyIn returns the scopes of the grants that are not in others.

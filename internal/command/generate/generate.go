@@ -8,7 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/command"
@@ -39,6 +43,41 @@ func Write(c command.Config, format string) (Result, error) {
 	step, finish := c.StartProgress("Writing", len(result.Plans))
 	defer finish()
 	return result, outdir.Apply(result.Plans, step)
+}
+
+// Check prints the changes that [Write] would make to out, as a unified diff, and returns the number of files that are
+// out of date. It changes nothing on the disk.
+func Check(c command.Config, format string, out io.Writer) (outOfDate int, err error) {
+	result, err := planAll(c, format)
+	if err != nil {
+		return 0, err
+	}
+	for _, plan := range result.Plans {
+		for _, change := range plan.Changes {
+			if err := printDiff(out, change); err != nil {
+				return 0, err
+			}
+		}
+		outOfDate += len(plan.Changes)
+	}
+	return outOfDate, nil
+}
+
+func printDiff(out io.Writer, change outdir.Change) (err error) {
+	const noFile = "/dev/null"
+	oldName, newName := noFile, noFile
+	var old []byte
+	if change.Exists {
+		oldName = change.Path
+		if old, err = os.ReadFile(change.Path); err != nil {
+			return err
+		}
+	}
+	if change.Content != nil {
+		newName = change.Path
+	}
+	_, err = out.Write(diff.Diff(oldName, old, newName, change.Content))
+	return err
 }
 
 // Validate returns every error in the config that would stop [Write]. It renders each cluster and discards the output,
@@ -97,7 +136,27 @@ func planCluster(cluster *config.Cluster, dir, format string) (plan clusterPlan,
 	case err != nil:
 		return plan, err
 	}
-	plan.warnIfKindChanged(cluster)
+	// If a module or a fragment becomes a root only because no kind is set, the user has probably forgotten the --kind
+	// flag of the previous run.
+	if old := plan.OldHeader.Kind; old != "" && old != header.Kind && cluster.KindIsDefault {
+		plan.warnings = append(plan.warnings, fmt.Sprintf("%s contained a %s, but this run generates a root module, "+
+			"because no kind is set. To keep the %[2]s, set terraform.kind: %[2]s and run genhcl again", dir, old))
+	}
 	err = plan.checkNeighbours(cluster, stack)
 	return plan, err
+}
+
+// abandonedWarning returns the warning for a folder that has generated Terraform but that the config does not write
+// to. The advice depends on whether one of the plans writes the same cluster to another folder.
+func abandonedWarning(folder outdir.Folder, plans []clusterPlan, configName string) string {
+	moved := slices.IndexFunc(plans, func(plan clusterPlan) bool { return plan.header.Cluster == folder.Cluster })
+	if moved >= 0 && folder.Cluster != "" {
+		return fmt.Sprintf("%s has Terraform for %s, which this run generates in %s; the old folder is not changed. "+
+			"If both are the same cluster, destroy nothing: move the state to the new folder, "+
+			"or give the new folder the old backend key. Then delete the old Terraform",
+			folder.Dir, folder.Cluster, plans[moved].Dir)
+	}
+	return fmt.Sprintf("%s has Terraform for a cluster that is not in %s; the folder is not changed. "+
+		"Run terraform destroy there before you delete it. "+
+		"If the cluster has only moved to another folder, move its state instead", folder.Dir, configName)
 }

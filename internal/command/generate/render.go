@@ -70,13 +70,12 @@ const rootFile = "karpenter"
 
 // files returns every file for the cluster's folder: the Terraform, and any Helm charts that it installs.
 func (s syntax) files(cluster *config.Cluster, stack *tf.Stack) ([]tf.File, error) {
-	name := rootFile
-	switch cluster.Kind {
-	case cloud.Module:
+	if cluster.Kind == cloud.Module {
 		return s.moduleFiles(stack)
-	case cloud.Fragment:
+	}
+	name := rootFile
+	if cluster.Kind == cloud.Fragment {
 		name = cluster.Prefix
-	case cloud.Root:
 	}
 	content, err := s.render(stack)
 	return append([]tf.File{{Name: name + s.extension, Content: content}}, stack.Files()...), err

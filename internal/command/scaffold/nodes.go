@@ -1,13 +1,18 @@
 package scaffold
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
 	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 )
+
+// This file chooses the security groups and the AMI for Karpenter's nodes.
 
 func isKarpenterNode(instance account.Instance) bool {
 	hasTag := func(key string) bool { return slices.Contains(instance.TagKeys, key) }
@@ -58,13 +63,17 @@ func (c liveCluster) securityGroups() (ids, notes []string) {
 		return nil, notes
 	}
 
-	ids = sharedByAll(nodes)
+	ids = slices.Clone(nodes[0])
+	for _, groups := range nodes { // keep the groups that every node has
+		ids = slices.DeleteFunc(ids, func(id string) bool { return !slices.Contains(groups, id) })
+	}
 	why := "The nodes' security groups differ. Karpenter's nodes get the groups that all have: "
 	if len(ids) == 0 {
 		ids = mostUsed(nodes)
 		why = "The nodes have no security group in common. Karpenter's nodes get the most used set: "
 	}
-	if others := without(slices.Concat(nodes...), ids); len(others) > 0 {
+	isChosen := func(id string) bool { return slices.Contains(ids, id) }
+	if others := slices.DeleteFunc(slices.Concat(nodes...), isChosen); len(others) > 0 {
 		notes = append(notes, why+commaList(ids)+".\nThey do not get "+commaList(others)+
 			". To change that, set nodes.securityGroupIds.")
 	}
@@ -72,15 +81,6 @@ func (c liveCluster) securityGroups() (ids, notes []string) {
 		return nil, notes
 	}
 	return ids, notes
-}
-
-// sharedByAll returns the security groups that every node has.
-func sharedByAll(nodes [][]string) []string {
-	common := nodes[0]
-	for _, groups := range nodes {
-		common = without(common, without(common, groups))
-	}
-	return common
 }
 
 // mostUsed returns the set of security groups that the most nodes have. A real node's set is known to work. The union
@@ -94,10 +94,38 @@ func mostUsed(nodes [][]string) []string {
 	return strings.Fields(slices.MaxFunc(sets, func(a, b string) int { return count[a] - count[b] }))
 }
 
-func without(ids, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(unwanted, id) })
-}
-
 func sortedSet(ids []string) []string { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 
 func commaList(ids []string) string { return strings.Join(sortedSet(ids), ", ") }
+
+const pinnedLater = "Terraform pins the current AMI when it first installs a class."
+
+// pinAMI pins the default node class to the current AMI, or returns notes that say why it did not.
+//
+// With install.pools: take-over, an AMI in the config overrides the AMI of an existing node class, and that replaces
+// the class's nodes. If the config names no AMI, the class keeps its own. So pinning is safe only when Karpenter is
+// known to have no nodes.
+func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draft) (notes []string) {
+	if c.instancesErr != nil {
+		return []string{"The config names no security group and no AMI, " +
+			"because the cluster's instances could not be read:\n" + c.instancesErr.Error() + "\n" +
+			pinnedLater + " It stops if the nodes lack the cluster's primary security group."}
+	}
+	if slices.ContainsFunc(c.instances, isKarpenterNode) {
+		return []string{"Karpenter already has nodes here. " +
+			"The config names no AMI, since a new AMI would replace them.\n" +
+			"To keep the existing roles and queue, use genhcl adopt instead."}
+	}
+	var lookUpCommands string
+	class, err := awsclass.PinNow(c.newestKarpenter(), c.Kubernetes, func(parameter string) (string, error) {
+		lookUpCommands += "\n  aws ssm get-parameter --region " + client.Region + " --name " + parameter
+		return client.Parameter(ctx, parameter)
+	})
+	if err != nil {
+		return []string{"The config names no AMI: " + err.Error() + "\n" + pinnedLater}
+	}
+	d.Set("nodeClasses."+nodes.DefaultClass, class,
+		"Pinned to the current AMI for Kubernetes "+c.Kubernetes+". A change to it replaces the nodes.\n"+
+			"To move to a newer AMI, and after each Kubernetes upgrade, look it up and write it here:"+lookUpCommands)
+	return nil
+}
