@@ -126,7 +126,8 @@ func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit
 	for i, path := range a.files {
 		content, err := readInput(cmd, path)
 		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // probably the name of a role
-			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s", path, shellescape.Quote(path))
+			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s",
+				path, shellescape.Quote(path))
 		}
 		if err != nil {
 			return audit.RolePolicies{}, err

@@ -1,8 +1,8 @@
 // Package cli is genhcl's command line: flags, help, exit codes and printing. The work of each command is in a package
 // under internal/command.
 //
-// Start with [Run]. Each command has a file with its name, and flags that commands share are in flags.go, configflags.go
-// and newconfig.go.
+// Start with [Run]. Each command has a file with its name, and flags that commands share are in flags.go,
+// configflags.go and newconfig.go.
 package cli
 
 import (

@@ -5,18 +5,22 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
 
-// parseJSON returns the one document of text, which must be valid JSON. With an error, it returns the position of the
-// cause.
+// parseJSON returns the one document of text, which must be valid JSON, or no document for null. With an error, it
+// returns the position of the cause.
 func parseJSON(text []byte) ([]*yaml.Node, position, error) {
 	p := &jsonParser{text: text, tokens: json.NewDecoder(bytes.NewReader(text)), at: startOfFile}
 	p.tokens.UseNumber() // keeps the spelling of 1.10
 	root, err := p.value(0)
+	if err == nil && root.Tag == nullTag { // an empty document, as in YAML
+		return nil, p.at, nil
+	}
 	return []*yaml.Node{root}, p.at, err
 }
 
@@ -39,6 +43,9 @@ func (p *jsonParser) moveTo(offset int) {
 	p.offset = offset
 }
 
+// wholePairs matches the source of a JSON string in which every \u escape of a surrogate is part of a complete pair.
+var wholePairs = regexp.MustCompile(`^(?i:[^\\]|\\[^u]|\\u([^d]|d[0-7]|d[89ab]..\\ud[c-f]))*$`)
+
 // value reads the next key or value, with everything in it.
 func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 	p.moveTo(len(p.text) - len(bytes.TrimLeft(p.text[p.tokens.InputOffset():], " \t\r\n,:")))
@@ -55,7 +62,7 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 		n.Tag, n.Value, n.Style = textTag, token, yaml.DoubleQuotedStyle
 		// The library silently reads half of a surrogate pair as U+FFFD.
 		source := p.text[p.offset:p.tokens.InputOffset()]
-		if strings.ContainsRune(token, utf8.RuneError) && bytes.Contains(bytes.ToLower(source), []byte(`\ud`)) {
+		if strings.ContainsRune(token, utf8.RuneError) && !wholePairs.Match(source) {
 			err = errors.New(`not valid JSON: this text has half of a \u surrogate pair; write the character itself`)
 		}
 	case json.Delim:

@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
@@ -54,4 +56,27 @@ func TestJSONErrorsHavePositions(t *testing.T) {
 
 func TestYAMLInAFileNamedJSONIsRead(t *testing.T) {
 	assert.Equal(t, string(generated(t, plain)), string(generatedFrom(t, "genhcl.json", plain)))
+}
+
+func TestJSONNullIsAnEmptyConfig(t *testing.T) {
+	_, err := load("genhcl.json", []byte("null\n"))
+	require.ErrorContains(t, err, "the config is empty")
+}
+
+func TestOnlyHalfASurrogatePairIsAnError(t *testing.T) {
+	for text, valid := range map[string]bool{
+		`\ud83d\uDE00\ufffd`: true,
+		`\\ud83d\ufffd`:      true,
+		`\ud7ff\ufffd`:       true,
+		`\ud83d`:             false,
+		`\ude00\ud83d`:       false,
+		`\ud83d\ud83d\ude00`: false,
+	} {
+		_, err := config.Parse("genhcl.json", []byte(`{"x-text": "`+text+`"}`))
+		if valid {
+			require.NoError(t, err, text)
+		} else {
+			require.ErrorContains(t, err, "surrogate pair", text)
+		}
+	}
 }

@@ -168,8 +168,8 @@ func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 			continue
 		}
 		if pair[0].Style == 0 && (strings.HasPrefix(pair[0].Value, "//") || strings.HasPrefix(pair[0].Value, "/*")) {
-			r.addf(positionOf(pair[0]), path, "%s starts a comment only in valid JSON; write #, or put quotes around the key",
-				pair[0].Value[:2])
+			r.addf(positionOf(pair[0]), path,
+				"%s starts a comment only in valid JSON; write #, or put quotes around the key", pair[0].Value[:2])
 			continue
 		}
 		key := r.node(pair[0], path)
