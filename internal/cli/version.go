@@ -2,6 +2,7 @@ package cli
 
 import (
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +16,11 @@ func newVersion() *cobra.Command {
 		Example: "  genhcl version",
 		Args:    noArgs,
 		RunE: runE(func(cmd *cobra.Command) error {
-			text := versionLine()
+			lines := []string{versionLine()}
 			for _, c := range cloud.All {
-				text += c.Info().Releases + "\n"
+				lines = append(lines, c.Info().Releases+"\n")
 			}
-			return printText(cmd, text)
+			return printText(cmd, strings.Join(lines, ""))
 		}),
 	}
 }
