@@ -35,7 +35,7 @@ func IsFormat(name string) bool {
 
 // syntaxFor returns the syntax to use. The --format flag overrides terraform.format, and the default is JSON.
 func syntaxFor(cluster *config.Cluster, flag string) syntax {
-	return syntaxes[cmp.Or(flag, cluster.Format, "json")]
+	return syntaxes[cmp.Or(flag, cluster.Output.Format, "json")]
 }
 
 // stackWithHeader returns the cluster's stack, and the header that each of the stack's files will start with.
@@ -70,13 +70,12 @@ const rootFile = "karpenter"
 
 // files returns every file for the cluster's folder: the Terraform, and any Helm charts that it installs.
 func (s syntax) files(cluster *config.Cluster, stack *tf.Stack) ([]tf.File, error) {
-	name := rootFile
-	switch cluster.Kind {
-	case cloud.Module:
+	if cluster.Kind == cloud.Module {
 		return s.moduleFiles(stack)
-	case cloud.Fragment:
+	}
+	name := rootFile
+	if cluster.Kind == cloud.Fragment {
 		name = cluster.Prefix
-	case cloud.Root:
 	}
 	content, err := s.render(stack)
 	return append([]tf.File{{Name: name + s.extension, Content: content}}, stack.Files()...), err
