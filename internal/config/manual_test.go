@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
@@ -55,6 +57,10 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	for _, c := range cloud.All {
 		own := rowsOf(fileType(c))
 		common = slices.DeleteFunc(common, func(row string) bool { return !slices.Contains(own, row) })
+	}
+	for _, key := range []string{"karpenter", "install", "nodePools"} {
+		require.Contains(t, strings.Join(common, ""), "| `"+key+"` |",
+			"give this field the same comment in each cloud's Config, or the manual and the schema repeat it")
 	}
 	table("Every cloud", common)
 	for _, c := range cloud.All {
