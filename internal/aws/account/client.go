@@ -66,7 +66,7 @@ func Connect(ctx context.Context, region, profile string) (*Client, error) {
 	}, nil
 }
 
-// ErrDenied is wrapped by the error for a call that AWS denied. The name of the permission follows it in the message.
+// ErrDenied marks an error as "AWS denied the call". In the message, the missing permission follows this text.
 var ErrDenied = errors.New("your AWS identity needs the permission")
 
 // explain rewrites the error of an AWS call for the user: it names the call as an IAM action, such as iam:GetRole, and
@@ -128,7 +128,7 @@ func listAll[Page, Options, Item any](
 }
 
 // describeEach calls describe for every item, and stops at the first error. err is the error of the call that listed
-// the items: if it is not nil, describeEach only returns it.
+// the items: if err is not nil, describeEach returns err and describes nothing.
 func describeEach[Item, Result any](items []Item, err error, describe func(Item) (Result, error)) ([]Result, error) {
 	results := make([]Result, len(items))
 	for i := 0; i < len(items) && err == nil; i++ {

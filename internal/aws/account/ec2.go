@@ -17,7 +17,7 @@ type SecurityGroup struct {
 	Name string `xml:"groupName"`
 }
 
-// Instances returns a cluster's pending and running instances: managed, self-managed and Karpenter's.
+// Instances returns a cluster's pending and running instances, whether a node group or Karpenter launched them.
 func (c *Client) Instances(ctx context.Context, cluster string) ([]Instance, error) {
 	var found struct {
 		Instances []Instance `xml:"reservationSet>item>instancesSet>item"`

@@ -14,11 +14,12 @@ func (c *Client) endpoint(ctx context.Context, s service) (string, error) {
 	if configured := c.configuredEndpoint(ctx, s); configured != "" {
 		return configured, nil
 	}
-	// These services name their hosts as SQS does, so the SDK's rules for SQS cover partitions, FIPS and dual-stack.
+	// The host names of these services follow the same scheme as the host names of SQS. So the SDK's endpoint rules for
+	// SQS also give the right host for each partition, for FIPS and for dual-stack.
 	client := c.sqs.Options()
 	useFIPS := client.EndpointOptions.UseFIPSEndpoint == aws.FIPSEndpointStateEnabled
 	if s == eventBridge && strings.HasPrefix(c.Region, "us-gov-") {
-		useFIPS = false // the one exception: in GovCloud, EventBridge serves FIPS at its regular hosts
+		useFIPS = false // in GovCloud, EventBridge serves FIPS at its regular hosts
 	}
 	resolved, err := client.EndpointResolverV2.ResolveEndpoint(ctx, sqs.EndpointParameters{
 		Region:       &c.Region,
@@ -31,8 +32,8 @@ func (c *Client) endpoint(ctx context.Context, s service) (string, error) {
 	return "https://" + s.name + strings.TrimPrefix(resolved.URI.Host, "sqs") + "/", nil
 }
 
-// configuredEndpoint returns the URL that the user has set for a service, or "". The environment overrides the
-// profile. In both, a setting for this service overrides the setting for all services.
+// configuredEndpoint returns the URL that the user has set for a service, or "". Environment variables override the AWS
+// profile. In both places, a setting for this service overrides the setting for all services.
 func (c *Client) configuredEndpoint(ctx context.Context, s service) string {
 	sources := c.settings.ConfigSources
 	if ignored, _, _ := config.GetIgnoreConfiguredEndpoints(ctx, sources); ignored {

@@ -127,7 +127,7 @@ func (c *Client) Profiles(ctx context.Context, role string) ([]Profile, error) {
 		return page.InstanceProfiles
 	})
 	return describeEach(listed, err, func(p types.InstanceProfile) (Profile, error) {
-		// The list does not include tags.
+		// ListInstanceProfilesForRole does not return tags, so each profile is read separately.
 		output, err := c.iam.GetInstanceProfile(ctx,
 			&iam.GetInstanceProfileInput{InstanceProfileName: p.InstanceProfileName})
 		tags := iamTags(orZero(orZero(output).InstanceProfile).Tags)

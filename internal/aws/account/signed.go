@@ -24,10 +24,10 @@ import (
 // first build, for one to three simple calls. The SDK still provides the credentials, the signature, the retry rules
 // and the endpoint.
 type service struct {
-	name    string // in host names, signatures and IAM actions
-	sdkID   string // in endpoint settings, such as AWS_ENDPOINT_URL_EVENTBRIDGE
-	version string // of the API, for callQuery
-	target  string // the prefix of the header X-Amz-Target, for callJSON
+	name    string // name appears in host names, signatures and IAM actions.
+	sdkID   string // sdkID appears in endpoint settings, such as AWS_ENDPOINT_URL_EVENTBRIDGE.
+	version string // version is the API version that callQuery sends.
+	target  string // target is the prefix of the X-Amz-Target header that callJSON sends.
 }
 
 var (
@@ -37,7 +37,8 @@ var (
 	ssm            = service{name: "ssm", sdkID: "SSM", target: "AmazonSSM"}
 )
 
-// failed wraps an error as an SDK client does, so that [explain] can name the action. It returns nil for nil.
+// failed wraps an error in the same type that SDK clients use, so that [explain] can name the action. It returns nil if
+// err is nil.
 func (s service) failed(action string, err error) error {
 	if err == nil {
 		return nil
@@ -70,7 +71,7 @@ func (c *Client) callQuery(ctx context.Context, s service, action string, form u
 		var root struct {
 			XMLName  xml.Name
 			EC2Token string                     `xml:"nextToken"`
-			Result   struct{ NextToken string } `xml:",any"` // its element is named after the action
+			Result   struct{ NextToken string } `xml:",any"` // matches ACTIONResult, for any action
 		}
 		// Without this check, a proxy's HTML page would be read as an empty list.
 		if xml.Unmarshal(response, &root) != nil || root.XMLName.Local != action+"Response" {
@@ -95,7 +96,7 @@ func (c *Client) send(ctx context.Context, s service, header http.Header, body s
 		if err == nil || attempt >= limit || ctx.Err() != nil || !retryer.IsErrorRetryable(err) {
 			return response, err
 		}
-		pause, _ := retryer.RetryDelay(attempt, err) // on an error the pause is zero
+		pause, _ := retryer.RetryDelay(attempt, err) // if RetryDelay fails, the pause is zero
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
@@ -152,7 +153,7 @@ func parseAPIError(response *http.Response, content []byte) error {
 	// A code may be written as NAMESPACE#CODE:URL.
 	code, _, _ = strings.Cut(code, ":")
 	code = code[strings.LastIndexByte(code, '#')+1:]
-	// EC2 ends a denial with hundreds of characters that only STS can decode.
+	// EC2 ends an access-denied message with hundreds of encoded characters that only STS can decode, so cut them off.
 	message, _, _ := strings.Cut(cmp.Or(parsed.Message, parsed.EC2Message), " Encoded authorization failure message:")
 	return &smithy.GenericAPIError{Code: code, Message: message}
 }

@@ -6,26 +6,26 @@ import (
 	"strings"
 )
 
-// compiled is a statement converted to clauses. If the statement has an unknown value or an unsupported operator, the
-// exact set of requests that it matches is unknown, so there are two clauses: an upper bound and a lower bound.
+// compiled is a statement converted to the set of requests that it matches. If the statement has an unknown value or an
+// unsupported operator, the exact set is unknown. So there are two sets: possible and certain.
 type compiled struct {
 	source string
 	size   int
-	// possible is the upper bound: every request that the statement may match.
-	possible clause
-	// certain is the lower bound: the requests that the statement matches whatever the unknown values are. It is nil
-	// if there are none.
-	certain clause
-	// action contains only the test of the action from possible.
-	action clause
+	// possible contains every request that the statement may match, depending on the unknown values.
+	possible requestSet
+	// certain contains the requests that the statement matches whatever the unknown values are. It is nil if there are
+	// no such requests.
+	certain requestSet
+	// action contains every request with one of the statement's actions, whatever its resource and condition keys.
+	action requestSet
 	// unknowns describes, for messages, each part of the statement that cannot be evaluated. It is sorted.
 	unknowns []string
-	// unknownKeys lists the conditions that can be evaluated only for a grant that tests the same key. See
-	// [NewEvaluator].
-	unknownKeys []condition
+	// unknownKeys lists the conditions on keys whose values genhcl does not know, such as aws:SourceIp. Such a
+	// condition can be evaluated only if the needed permission has a condition on the same key.
+	unknownKeys []unknownKey
 }
 
-type condition struct{ key, description string }
+type unknownKey struct{ key, description string }
 
 func allKeysKnown(string) bool { return true }
 
@@ -39,11 +39,11 @@ func compileAll(statements []Statement, effect string, isKnownKey func(key strin
 	return all
 }
 
-// compileStatement converts a statement to clauses. [NewEvaluator] explains isKnownKey.
+// compileStatement converts a statement to the set of requests that it matches. [NewEvaluator] explains isKnownKey.
 func compileStatement(s Statement, isKnownKey func(key string) bool) *compiled {
 	c := &compiled{source: s.Source, size: s.size()}
-	c.possible = clause{s.actionTest(upperBound), s.targetTest(upperBound)}
-	c.action, c.certain = clause{c.possible[0]}, slices.Clone(c.possible)
+	c.possible = requestSet{s.actionCondition(upperBound), s.targetCondition(upperBound)}
+	c.action, c.certain = requestSet{c.possible[0]}, slices.Clone(c.possible)
 	principals := slices.Concat(s.Principal.names(), s.NotPrincipal.names())
 	for _, value := range slices.Concat(s.Action, s.NotAction, s.Resource, s.NotResource, principals) {
 		if hasUnknownPart(value) {
@@ -51,7 +51,7 @@ func compileStatement(s Statement, isKnownKey func(key string) bool) *compiled {
 		}
 	}
 	if len(c.unknowns) > 0 {
-		c.certain = clause{s.actionTest(lowerBound), s.targetTest(lowerBound)}
+		c.certain = requestSet{s.actionCondition(lowerBound), s.targetCondition(lowerBound)}
 	}
 	allSupported := c.addConditions(s, isKnownKey)
 	if !allSupported || s.Uncertainty != "" {
@@ -67,8 +67,8 @@ func compileStatement(s Statement, isKnownKey func(key string) bool) *compiled {
 	return c
 }
 
-// addConditions adds a test for each of the statement's conditions to both bounds. It returns false if it had to skip
-// a condition that [conditionTest] does not support.
+// addConditions adds each entry of the statement's Condition element to c.possible and c.certain. It returns false if
+// it had to skip an entry that [parseCondition] does not support.
 func (c *compiled) addConditions(s Statement, isKnownKey func(key string) bool) (allSupported bool) {
 	allSupported = true
 	tagPrefix := s.resourceTagAlias()
@@ -79,7 +79,7 @@ func (c *compiled) addConditions(s Statement, isKnownKey func(key string) bool) 
 				key = resourceTag + tag
 			}
 			description := "the result of the " + operator + " condition on " + name
-			upper, supported := conditionTest(operator, key, values, upperBound)
+			upper, supported := parseCondition(operator, key, values, upperBound)
 			if !supported {
 				allSupported = false
 				c.unknowns = append(c.unknowns, description)
@@ -87,12 +87,12 @@ func (c *compiled) addConditions(s Statement, isKnownKey func(key string) bool) 
 			}
 			lower := upper
 			if slices.ContainsFunc(values, hasUnknownPart) {
-				lower, _ = conditionTest(operator, key, values, lowerBound)
+				lower, _ = parseCondition(operator, key, values, lowerBound)
 				c.unknowns = append(c.unknowns, description)
 			}
 			if !isKnownKey(key) {
 				upper.hasUnknownKey = true
-				c.unknownKeys = append(c.unknownKeys, condition{key, description})
+				c.unknownKeys = append(c.unknownKeys, unknownKey{key, description})
 			}
 			c.possible, c.certain = append(c.possible, upper), append(c.certain, lower)
 		}
@@ -100,51 +100,52 @@ func (c *compiled) addConditions(s Statement, isKnownKey func(key string) bool) 
 	return allSupported
 }
 
-// bounds returns the upper and lower bounds to compare with the needed requests. If the statement tests an unknown
-// key that needed does not test, the key may have any value. Then the upper bound leaves out the tests on that key,
-// and the lower bound is nil.
-func (c *compiled) bounds(needed clause) (possible, certain clause) {
-	if !slices.ContainsFunc(c.unknownKeys, func(u condition) bool { return len(needed.testsOn(u.key)) == 0 }) {
+// bounds returns the requests that the statement possibly matches, and the requests that it certainly matches. A key in
+// c.unknownKeys may have any value, unless needed has a condition on the key. If some key may have any value, possible
+// leaves out the conditions on that key, and certain is nil.
+func (c *compiled) bounds(needed requestSet) (possible, certain requestSet) {
+	if !slices.ContainsFunc(c.unknownKeys, func(u unknownKey) bool { return len(needed.conditionsOn(u.key)) == 0 }) {
 		return c.possible, c.certain
 	}
-	for _, t := range c.possible {
-		if !t.hasUnknownKey || len(needed.testsOn(t.key)) > 0 {
-			possible = append(possible, t)
+	for _, cond := range c.possible {
+		if !cond.hasUnknownKey || len(needed.conditionsOn(cond.key)) > 0 {
+			possible = append(possible, cond)
 		}
 	}
 	return possible, nil
 }
 
-// unknownsFor describes the parts of the statement that cannot be evaluated for the needed requests. It stops when it
-// has more than a message can list.
-func (c *compiled) unknownsFor(needed clause) []string {
+// unknownsFor describes the parts of the statement that cannot be evaluated for the requests in needed. The list is cut
+// short once it has more items than a message can show.
+func (c *compiled) unknownsFor(needed requestSet) []string {
 	unknowns := slices.Clone(c.unknowns[:min(len(c.unknowns), maxListed+1)])
 	for _, u := range c.unknownKeys {
-		if len(unknowns) <= 2*maxListed && len(needed.testsOn(u.key)) == 0 {
+		if len(unknowns) <= 2*maxListed && len(needed.conditionsOn(u.key)) == 0 {
 			unknowns = append(unknowns, u.description)
 		}
 	}
 	return unknowns
 }
 
-func (s Statement) actionTest(b bound) keyTest {
+func (s Statement) actionCondition(b bound) condition {
 	actions := slices.Concat(s.Action, s.NotAction)
 	for i, action := range actions {
 		actions[i] = strings.ToLower(action)
 	}
-	return newKeyTest(actionKey, actions, wildcards, len(s.NotAction) > 0, b)
+	return newCondition(actionKey, actions, wildcards, len(s.NotAction) > 0, b)
 }
 
-func (s Statement) targetTest(b bound) keyTest {
+func (s Statement) targetCondition(b bound) condition {
 	if !s.IsTrust() {
-		return newKeyTest(targetKey, slices.Concat(s.Resource, s.NotResource), arnWildcards, len(s.NotResource) > 0, b)
+		resources := slices.Concat(s.Resource, s.NotResource)
+		return newCondition(targetKey, resources, arnWildcards, len(s.NotResource) > 0, b)
 	}
 	names := slices.Concat(s.Principal.names(), s.NotPrincipal.names())
 	mode := literal // IAM takes * as a whole principal, but not as a wildcard inside a name
 	if slices.Contains(names, "*") {
 		mode = wildcards
 	}
-	return newKeyTest(targetKey, names, mode, len(s.NotPrincipal) > 0, b)
+	return newCondition(targetKey, names, mode, len(s.NotPrincipal) > 0, b)
 }
 
 // operators lists the supported condition operators, without Not, IfExists, ForAllValues: and ForAnyValue:.
@@ -153,23 +154,23 @@ var operators = map[string]matchMode{
 	"ArnEquals": arnWildcards, "ArnLike": arnWildcards, "Bool": ignoreCase,
 }
 
-// conditionTest converts one condition to a test. It returns false if the operator is not supported, if the key has
-// an unknown part, or if aws:TagKeys is tested without ForAllValues or ForAnyValue.
-func conditionTest(operator, key string, values Strings, b bound) (keyTest, bool) {
+// parseCondition converts one entry of a Condition element. It returns false if the operator is not supported, if the
+// key has an unknown part, or if the key is aws:TagKeys and the operator lacks ForAllValues or ForAnyValue.
+func parseCondition(operator, key string, values Strings, b bound) (condition, bool) {
 	if operator == "Null" {
 		is := func(word string) bool { return len(values) == 1 && strings.EqualFold(values[0], word) }
-		t := keyTest{key: key, allLiteral: true, negated: !is("true"), passesIfAbsent: is("true")}
-		return t, is("true") || is("false")
+		cond := condition{key: key, allLiteral: true, negated: !is("true"), passesIfAbsent: is("true")}
+		return cond, is("true") || is("false")
 	}
 	name, forAll := strings.CutPrefix(operator, "ForAllValues:")
 	name, forAny := strings.CutPrefix(name, "ForAnyValue:")
 	name, ifExists := strings.CutSuffix(name, "IfExists")
 	positive := strings.Replace(strings.Replace(name, "StringNot", "String", 1), "ArnNot", "Arn", 1)
 	mode, supported := operators[positive]
-	t := newKeyTest(key, values, mode, positive != name, b)
-	t.forAll = forAll
-	t.passesIfAbsent = ifExists || forAll || (t.negated && !forAny)
-	return t, supported && !hasUnknownPart(key) && (key != tagKeys || forAll || forAny)
+	cond := newCondition(key, values, mode, positive != name, b)
+	cond.forAll = forAll
+	cond.passesIfAbsent = ifExists || forAll || (cond.negated && !forAny)
+	return cond, supported && !hasUnknownPart(key) && (key != tagKeys || forAll || forAny)
 }
 
 const resourceTag = "aws:resourcetag/"

@@ -7,29 +7,29 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 )
 
-// Verdict says whether a role allows every request of a grant.
+// Verdict says whether a role has a permission: whether the role allows every request that the permission covers.
 type Verdict uint8
 
 const (
-	// Allowed means that the role allows every request of the grant.
+	// Allowed means that the role allows every request that the permission covers.
 	Allowed Verdict = iota
-	// Missing means that some request has no Allow, or that every request is denied.
+	// Missing means that no Allow statement matches some of the requests, or that Deny statements block them all.
 	Missing
-	// Undecided means that only some requests are denied, that the answer depends on an unknown value, or that the
-	// budget ran out.
+	// Undecided means that Deny statements block only some of the requests, that the answer depends on an unknown
+	// value, or that the comparison reached its work limit (see [Budget]).
 	Undecided
 )
 
-// Result is a verdict with an explanation. The zero value means that the grant is allowed.
+// Result is a verdict with an explanation. The zero value means that the role has the permission.
 type Result struct {
 	Verdict Verdict
 	Reason  string
-	// NeedsAllow is true if adding the grant to the role would help: the Allow statements do not certainly cover the
-	// grant, and it is not fully denied.
+	// NeedsAllow is true if adding an Allow statement to the role would help: the role's Allow statements may not cover
+	// the permission, and Deny statements do not block all of its requests.
 	NeedsAllow bool
 }
 
-// Evaluator decides whether the statements of one role allow a grant.
+// Evaluator decides whether the statements of one role give the role a permission.
 type Evaluator struct {
 	search
 	allows, denies []*compiled
@@ -38,9 +38,9 @@ type Evaluator struct {
 
 // NewEvaluator returns an evaluator for a role's statements.
 //
-// isKnownKey says what to assume when a statement tests a condition key that the grant does not test. It receives the
-// key in lower case. If it returns true, the evaluator assumes that a request may lack the key, so an Allow that
-// requires the key does not cover the grant. If it returns false, the key's value is unknown, and a verdict that
+// isKnownKey says what to assume when a role's statement has a condition key that the needed permission does not have.
+// It receives the key in lower case. If it returns true, the evaluator assumes that a request may lack the key, so an
+// Allow that requires the key is not enough. If it returns false, the key's value is unknown, and a verdict that
 // depends on the key is [Undecided].
 func NewEvaluator(statements []Statement, isKnownKey func(key string) bool, budget *Budget) *Evaluator {
 	return &Evaluator{
@@ -51,8 +51,9 @@ func NewEvaluator(statements []Statement, isKnownKey func(key string) bool, budg
 	}
 }
 
-// Evaluate decides whether the role allows every request that the grant allows. As in IAM, the Deny statements are
-// checked first. The Allow statements are searched only if the role has no identical grant.
+// Evaluate decides whether the role allows every request that grant allows. grant is a statement with one action and
+// one resource. As in IAM, the Deny statements are checked first. The search of the Allow statements is skipped if one
+// of them has exactly the same action, resource and conditions as grant.
 func (e *Evaluator) Evaluate(grant Statement) Result {
 	needed, unknowns := grant.requests()
 	e.startQuery()
@@ -68,10 +69,10 @@ func (e *Evaluator) Evaluate(grant Statement) Result {
 	return result
 }
 
-// checkDenies returns Missing if the Deny statements certainly cover all the needed requests, Undecided if they may
-// cover some, and Allowed if they cover none.
-func (e *Evaluator) checkDenies(needed clause) Result {
-	possible, certain := e.regionsForAction(e.denies, needed)
+// checkDenies returns Missing if the role's Deny statements certainly block all the requests in needed, Undecided if
+// they may block some, and Allowed if they block none.
+func (e *Evaluator) checkDenies(needed requestSet) Result {
+	possible, certain := e.matchesForAction(e.denies, needed)
 	if len(possible) == 0 && !e.ranOut() {
 		return Result{}
 	}
@@ -95,11 +96,11 @@ func (e *Evaluator) checkDenies(needed clause) Result {
 	return Result{Verdict: Undecided, Reason: reason}
 }
 
-// checkAllows returns Allowed if the Allow statements certainly cover all the needed requests. It returns Missing if
-// they cannot cover them, whatever the unknown values are, and otherwise Undecided. unknowns describes the unknown
-// values in the needed grant itself.
-func (e *Evaluator) checkAllows(needed clause, unknowns []string) Result {
-	possible, certain := e.regionsForAction(e.allows, needed)
+// checkAllows returns Allowed if the role's Allow statements certainly match all the requests in needed. It returns
+// Missing if some request stays unmatched whatever the unknown values are, and otherwise Undecided. unknowns describes
+// the unknown values in the needed permission itself.
+func (e *Evaluator) checkAllows(needed requestSet, unknowns []string) Result {
+	possible, certain := e.matchesForAction(e.allows, needed)
 	isAllowed, used := e.covers(simplestFirst(certain), needed)
 	switch {
 	case e.ranOut():
@@ -116,7 +117,8 @@ func (e *Evaluator) checkAllows(needed clause, unknowns []string) Result {
 	case len(matching) == 0:
 		return Result{Verdict: Missing, Reason: "allowed only on other resources or with other conditions"}
 	case len(unknowns) > 0:
-		return Result{Verdict: Undecided, Reason: "the needed grant depends on " + JoinFirstFew(unknowns, " and ")}
+		reason := "the required permission depends on " + JoinFirstFew(unknowns, " and ")
+		return Result{Verdict: Undecided, Reason: reason}
 	}
 	mayBeAllowed, used := e.covers(simplestFirst(possible), needed)
 	switch {
@@ -130,31 +132,32 @@ func (e *Evaluator) checkAllows(needed clause, unknowns []string) Result {
 	return Result{Verdict: Undecided, Reason: reason}
 }
 
-// regionsForAction finds the statements that match a needed action. For each statement it returns the requests that
-// the statement possibly matches, and the requests that it certainly matches if there are any.
-func (e *Evaluator) regionsForAction(statements []*compiled, needed clause) (possible, certain []region) {
-	action := needed.testsOn(actionKey)
+// matchesForAction finds the statements that match the action of the requests in needed. For each statement it returns
+// the requests that the statement may match, and also the requests that the statement matches whatever its unknown
+// values are, if there are any.
+func (e *Evaluator) matchesForAction(statements []*compiled, needed requestSet) (possible, certain []matchSet) {
+	action := needed.conditionsOn(actionKey)
 	for _, s := range statements {
 		matches := e.intersects(s.action, action)
 		if e.ranOut() {
 			break
 		}
-		if matches && e.spend(stepsPerState+stepsPerTest*(len(s.possible)+3*len(s.unknownKeys))) {
+		if matches && e.spend(stepsPerState+stepsPerCheck*(len(s.possible)+3*len(s.unknownKeys))) {
 			upper, lower := s.bounds(needed)
-			possible = append(possible, region{upper, s})
+			possible = append(possible, matchSet{upper, s})
 			if lower != nil {
-				certain = append(certain, region{lower, s})
+				certain = append(certain, matchSet{lower, s})
 			}
 		}
 	}
 	return possible, certain
 }
 
-// firstIntersecting returns the regions that share a request with c. It stops at one more than a message can list. If
-// the budget runs out, the result ends with the region that was being compared.
-func (s *search) firstIntersecting(regions []region, c clause) (found []region) {
-	for _, r := range regions {
-		if s.intersects(r.clause, c) || s.ranOut() {
+// firstIntersecting returns the statements that match some request in c. It stops after maxListed+1 statements. If the
+// search reaches its work limit, the result ends with the statement that was being compared.
+func (s *search) firstIntersecting(sets []matchSet, c requestSet) (found []matchSet) {
+	for _, r := range sets {
+		if s.intersects(r.requestSet, c) || s.ranOut() {
 			found = append(found, r)
 		}
 		if len(found) > maxListed || s.ranOut() {
@@ -164,29 +167,29 @@ func (s *search) firstIntersecting(regions []region, c clause) (found []region) 
 	return found
 }
 
-// tooComplex returns the result for a query that ran out of budget while it compared the regions.
-func tooComplex(regions []region) Result {
+// tooComplex returns the result for a comparison that reached its work limit. The reason names the statements.
+func tooComplex(sets []matchSet) Result {
 	where := "the policies"
-	if len(regions) > 0 {
-		where = listSources(regions)
+	if len(sets) > 0 {
+		where = listSources(sets)
 	}
 	reason := "too many patterns to compare in " + where + "; use fewer wildcards or statements"
 	return Result{Verdict: Undecided, Reason: reason}
 }
 
-func listSources(regions []region) string {
+func listSources(sets []matchSet) string {
 	var names []string
-	for _, r := range regions {
+	for _, r := range sets {
 		names = append(names, r.statement.source)
 	}
 	return JoinFirstFew(names, " and ")
 }
 
-// listUnknowns returns text to append to a reason, which lists what is unknown about the regions' statements. It
+// listUnknowns returns the end of a message: "; genhcl does not know ...", with the unknown parts of the statements. It
 // returns "" if nothing is unknown.
-func listUnknowns(regions []region, needed clause) string {
+func listUnknowns(sets []matchSet, needed requestSet) string {
 	var all []string
-	for _, r := range regions {
+	for _, r := range sets {
 		all = append(all, r.statement.unknownsFor(needed)...)
 	}
 	if len(all) == 0 {
@@ -199,8 +202,8 @@ func listUnknowns(regions []region, needed clause) string {
 const (
 	// maxListed is the maximum number of items that one message lists.
 	maxListed = 10
-	// maxItemBytes is the maximum length of one item. A report repeats a statement's name in many messages, so one
-	// very long name would make the report huge.
+	// maxItemBytes is the maximum length of one item in a message's list. A report repeats a statement's name in many
+	// messages, so one very long name would make the report huge.
 	maxItemBytes = 500
 )
 
@@ -223,16 +226,16 @@ func JoinFirstFew(items []string, separator string) string {
 // actionsWithoutResource contains the prefixes of the actions that Karpenter calls without naming a resource.
 var actionsWithoutResource = []string{"ec2:Describe", "iam:ListInstanceProfiles", "pricing:"}
 
-// requests returns the requests that a grant allows, and descriptions of the grant's unknown values.
+// requests returns the set of requests that the statement allows, and descriptions of the statement's unknown values.
 //
-// It leaves out requests that an AWS SDK never sends: without TLS, with a resource for an action that takes none, or
-// to a region other than the resource's. Otherwise a common rule, such as a Deny of requests without TLS, would seem
-// to block a part of every grant.
-func (s Statement) requests() (needed clause, unknowns []string) {
+// The set leaves out requests that an AWS SDK never sends: without TLS, with a resource for an action that takes none,
+// or to a region other than the resource's. Otherwise a common rule, such as a Deny of requests without TLS, would seem
+// to block a part of every permission.
+func (s Statement) requests() (needed requestSet, unknowns []string) {
 	c := compileStatement(s, allKeysKnown)
 	needed = c.possible
 	require := func(key, value string) {
-		needed = append(needed, newKeyTest(key, Strings{value}, literal, false, upperBound))
+		needed = append(needed, newCondition(key, Strings{value}, literal, false, upperBound))
 	}
 	require("aws:securetransport", "true")
 	startsAction := func(prefix string) bool { return strings.HasPrefix(s.Actions(), prefix) }

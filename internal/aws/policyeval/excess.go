@@ -5,48 +5,49 @@ import (
 	"slices"
 )
 
-// Excess says whether a grant of a role allows more than is needed.
+// Excess says whether one permission of a role (an action on a resource) allows more than Karpenter needs.
 type Excess uint8
 
 const (
-	// Needed means that every request of the grant is needed, or is denied by the role.
+	// Needed means that Karpenter needs every request that the permission allows, apart from denied requests.
 	Needed Excess = iota
-	// Broader means that the grant allows some requests that are needed, and some that are not.
+	// Broader means that the permission allows some requests that Karpenter needs, and some that it does not need.
 	Broader
-	// Unneeded means that the grant allows no request that is needed.
+	// Unneeded means that the permission allows no request that Karpenter needs.
 	Unneeded
-	// TooComplex means that the budget ran out before the grant was compared.
+	// TooComplex means that the work limit (see [Budget]) was reached before the permission could be compared with the
+	// permissions that Karpenter needs.
 	TooComplex
 )
 
-// ExcessChecker decides whether a role's grants allow more than is needed.
+// ExcessChecker decides whether a role's statements allow more than Karpenter needs.
 type ExcessChecker struct {
 	search
-	needed []region
-	// harmless contains the requests that are needed, and the requests that the role denies.
-	harmless []region
+	needed []matchSet
+	// harmless contains the requests that Karpenter needs, and the requests that the role's Deny statements block.
+	harmless []matchSet
 	index    grantIndex
 }
 
-// NewExcessChecker returns a checker that compares grants with the Allow statements in needed. A request that a Deny
-// statement in role blocks does not count as excess.
+// NewExcessChecker returns a checker that compares a role's permissions with the Allow statements in needed. A request
+// that a Deny statement in role blocks does not count as excess.
 func NewExcessChecker(needed, role []Statement, budget *Budget) *ExcessChecker {
 	c := &ExcessChecker{search: search{Budget: budget}, index: newGrantIndex(needed)}
 	for _, s := range compileAll(needed, Allow, allKeysKnown) {
-		c.needed = append(c.needed, region{s.possible, s})
+		c.needed = append(c.needed, matchSet{s.possible, s})
 	}
 	c.harmless = slices.Clone(c.needed)
 	for _, s := range compileAll(role, Deny, allKeysKnown) {
 		if s.certain != nil {
-			c.harmless = append(c.harmless, region{s.certain, s})
+			c.harmless = append(c.harmless, matchSet{s.certain, s})
 		}
 	}
 	c.harmless = simplestFirst(c.harmless)
 	return c
 }
 
-// Classify splits an Allow statement into grants, and yields each grant with its [Excess]. If the budget runs out, it
-// yields the whole statement with [TooComplex] and stops.
+// Classify splits an Allow statement into pairs of action and resource, and yields each pair with its [Excess]. If the
+// work limit is reached, Classify yields the whole statement with [TooComplex] and stops.
 func (c *ExcessChecker) Classify(s Statement) iter.Seq2[Statement, Excess] {
 	return func(yield func(Statement, Excess) bool) {
 		grants, isSplit := c.Split(s)
@@ -76,9 +77,9 @@ func (c *ExcessChecker) classifyGrant(grant Statement) Excess {
 	if isHarmless, _ := c.covers(c.harmless, granted.possible); isHarmless {
 		return Needed
 	}
-	if slices.ContainsFunc(c.needed, func(need region) bool {
+	if slices.ContainsFunc(c.needed, func(set matchSet) bool {
 		// Comparing only the actions first is cheap, and rules out most statements.
-		return c.intersects(granted.action, need.statement.action) && c.intersects(granted.possible, need.clause)
+		return c.intersects(granted.action, set.statement.action) && c.intersects(granted.possible, set.requestSet)
 	}) {
 		return Broader
 	}

@@ -85,7 +85,8 @@ func (c converter) conditions(list []iam.Condition) Conditions {
 // ForRelease returns the controller's policy for a Karpenter release. Values that depend on the cluster appear as
 // placeholders, such as {region}.
 func ForRelease(v release.Version) ([]Statement, error) {
-	// A scope takes only a valid ARN, so the policy is built for a made-up cluster whose values are then replaced.
+	// eks.NewScope accepts only a valid ARN. So the policy is built for a made-up cluster, and the made-up values are
+	// then replaced with placeholders.
 	const partition, region, account, cluster = "aws-us-gov", "us-gov-west-1", "111122223333", "THE-CLUSTER"
 	const arn = "arn:" + partition + ":eks:" + region + ":" + account + ":cluster/" + cluster
 	scope, err := eks.NewScope(eks.Config{

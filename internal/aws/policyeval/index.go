@@ -6,11 +6,11 @@ import (
 	"unique"
 )
 
-// grantIndex finds a grant that a policy spells in exactly the same way. The lookup is much faster than a search, and
-// it also matches two values that are unknown but identical.
+// grantIndex finds a statement that has exactly the same action, resource and conditions as a given permission. The
+// lookup is much faster than a search, and it also matches two unknown values, ${...}, that have the same text.
 //
-// For each action and set of conditions, the index stores the sorted targets of each statement. It does not store
-// single grants, because one statement can have hundreds of thousands.
+// For each action and set of conditions, the index stores the sorted resources or principals of each statement. It does
+// not store each pair of action and resource, because one statement can have hundreds of thousands of pairs.
 type grantIndex map[indexKey][][]string
 
 type indexKey struct {
@@ -23,7 +23,8 @@ func internConditions(s Statement) unique.Handle[string] {
 	return unique.Make(strings.Join(s.Condition.Lines(), "\n"))
 }
 
-// newGrantIndex indexes the Allow statements that certainly apply to the role.
+// newGrantIndex indexes the Allow statements. It skips a statement that the role may not really have, for example
+// because the statement depends on an unknown CloudFormation condition.
 func newGrantIndex(statements []Statement) grantIndex {
 	index := grantIndex{}
 	for _, s := range statements {
@@ -45,12 +46,12 @@ func newGrantIndex(statements []Statement) grantIndex {
 	return index
 }
 
-// contains reports whether an indexed statement has a grant with the same [Statement.Key] as grant. It returns false
-// if the budget runs out.
+// contains reports whether an indexed statement has the same action, resource or principal, and conditions as grant. It
+// returns false if the lookup reaches the work limit.
 func (index grantIndex) contains(grant Statement, budget *Budget) bool {
 	key, target := indexKey{strings.ToLower(grant.Actions()), internConditions(grant)}, grant.Target()
 	return slices.ContainsFunc(index[key], func(targets []string) bool {
-		if !budget.spend(2 * stepsPerTest) {
+		if !budget.spend(2 * stepsPerCheck) {
 			return false
 		}
 		_, found := slices.BinarySearch(targets, target)

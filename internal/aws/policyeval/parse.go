@@ -44,8 +44,8 @@ func Parse(source, document string) ([]Statement, error) {
 	return FromData(source, value)
 }
 
-// FromData is like [Parse] for a policy that was found inside decoded JSON or YAML. There a policy is either an
-// object or a string that contains JSON. The policy, or any part of it, may be [Unknown].
+// FromData is like [Parse] for a policy that was found inside decoded JSON or YAML. Such a policy is either an object
+// or a string that contains JSON. The policy, or any part of it, may be [Unknown].
 func FromData(source string, document any) ([]Statement, error) {
 	var list any
 	switch document := document.(type) {
@@ -108,7 +108,7 @@ func isUnknown(value any) bool {
 }
 
 // hasUnknownStructure reports whether a statement's Effect, or an element that must be an object, is [Unknown]. A
-// [Statement] can represent only unknown strings in its lists.
+// [Statement] cannot represent that: it can have unknown values only in its lists of strings.
 func hasUnknownStructure(fields map[string]any) bool {
 	operators, _ := fields["Condition"].(map[string]any)
 	parts := []any{fields["Effect"], fields["Condition"], fields["Principal"], fields["NotPrincipal"]}

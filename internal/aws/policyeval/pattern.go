@@ -6,28 +6,28 @@ import (
 	"unicode"
 )
 
-// pattern is a string that may have wildcards, split into tokens. The values of a request are patterns too, in which
-// every token is an exactChar.
-type pattern []token
+// pattern is a string that may have wildcards, such as ec2:Describe*, split into characters. The values of a request
+// are stored as patterns too, in which every character is an exactChar.
+type pattern []patternChar
 
-type token struct {
+type patternChar struct {
 	char rune
-	kind tokenKind
-	// inField is true before the resource part of an ARN, where a wildcard does not match a colon.
+	kind charKind
+	// inField is true in the fields of an ARN before the resource part. There, a wildcard does not match a colon.
 	inField bool
 }
 
-// tokenKind says what a token matches. The kinds are ordered from the narrowest to the widest.
-type tokenKind uint8
+// charKind says what one character of a pattern matches. The kinds are ordered from the narrowest to the widest.
+type charKind uint8
 
 const (
-	exactChar   tokenKind = iota // the token's character
-	anyCaseChar                  // the token's character, in upper or lower case
-	anyChar                      // the wildcard ?
-	star                         // the wildcard *
+	exactChar   charKind = iota // matches only the same character
+	anyCaseChar                 // matches the same character in upper or lower case
+	anyChar                     // the wildcard ?
+	star                        // the wildcard *
 )
 
-// otherChar represents any character that does not appear in a pattern. Only wildcards match it.
+// otherChar stands for any character that appears in none of the patterns. Only wildcards match otherChar.
 const otherChar rune = -1
 
 // matchMode says how a policy value is compared with the value in a request.
@@ -42,88 +42,88 @@ const (
 
 func hasUnknownPart(value string) bool { return strings.Contains(value, "${") }
 
-// compilePattern splits a policy value into tokens. An unknown part, ${...}, becomes a star. The result never has two
-// stars in a row.
+// compilePattern converts a policy value to a pattern. An unknown part, ${...}, becomes the wildcard *. The result
+// never has two * in a row.
 func compilePattern(value string, mode matchMode) pattern {
 	const arnFields = 5 // arn:partition:service:region:account
 	isFullARN := mode == arnWildcards && !hasUnknownPart(value) && strings.Count(value, ":") >= arnFields
 	p := make(pattern, 0, len(value))
 	colons, skipTo, lastBrace := 0, 0, strings.LastIndexByte(value, '}')
 	for i, char := range value {
-		t := token{char: char, inField: isFullARN && colons < arnFields}
+		pc := patternChar{char: char, inField: isFullARN && colons < arnFields}
 		switch {
 		case i < skipTo:
 			continue
 		case strings.HasPrefix(value[i:], "${"):
-			t.kind = star
+			pc.kind = star
 			if i < lastBrace {
 				skipTo = i + strings.IndexByte(value[i:], '}') + 1
 			}
 		case char == ':':
 			colons++
 		case mode == ignoreCase:
-			t.kind = anyCaseChar
+			pc.kind = anyCaseChar
 		case mode >= wildcards && char == '*':
-			t.kind = star
+			pc.kind = star
 		case mode >= wildcards && char == '?':
-			t.kind = anyChar
+			pc.kind = anyChar
 		}
-		if t.kind != star || !p.hasStarAt(len(p)-1) {
-			p = append(p, t)
+		if pc.kind != star || !p.hasStarAt(len(p)-1) {
+			p = append(p, pc)
 		}
 	}
 	return p
 }
 
-func (t token) matches(char rune) bool {
-	switch t.kind {
+func (pc patternChar) matches(char rune) bool {
+	switch pc.kind {
 	case exactChar:
-		return char == t.char
+		return char == pc.char
 	case anyCaseChar:
-		return unicode.ToLower(char) == unicode.ToLower(t.char)
+		return unicode.ToLower(char) == unicode.ToLower(pc.char)
 	default:
-		return char != ':' || !t.inField
+		return char != ':' || !pc.inField
 	}
 }
 
-func (t token) isWildcard() bool { return t.kind >= anyChar }
+func (pc patternChar) isWildcard() bool { return pc.kind >= anyChar }
 
-// matchesAnyString reports whether the token is a star that also matches colons.
-func (t token) matchesAnyString() bool { return t.kind == star && !t.inField }
+// matchesAnyString reports whether this is a * that also matches colons.
+func (pc patternChar) matchesAnyString() bool { return pc.kind == star && !pc.inField }
 
-// overlaps reports whether some character matches both tokens.
-func (t token) overlaps(other token) bool {
-	if t.kind > other.kind {
-		t, other = other, t
+// overlaps reports whether some character matches both pc and other.
+func (pc patternChar) overlaps(other patternChar) bool {
+	if pc.kind > other.kind {
+		pc, other = other, pc
 	}
-	return t.isWildcard() || other.matches(t.char)
+	return pc.isWildcard() || other.matches(pc.char)
 }
 
 func (p pattern) hasStarAt(i int) bool { return i >= 0 && i < len(p) && p[i].kind == star }
 
 // isLiteral reports whether the pattern matches exactly one string.
 func (p pattern) isLiteral() bool {
-	return !slices.ContainsFunc(p, func(t token) bool { return t.kind != exactChar })
+	return !slices.ContainsFunc(p, func(pc patternChar) bool { return pc.kind != exactChar })
 }
 
 // example returns a string that the pattern matches. Each wildcard becomes otherChar, so that other patterns are
 // unlikely to match the string.
 func (p pattern) example() pattern {
 	text := make(pattern, len(p))
-	for i, t := range p {
-		text[i].char = t.char
-		if t.isWildcard() {
+	for i, pc := range p {
+		text[i].char = pc.char
+		if pc.isWildcard() {
 			text[i].char = otherChar
 		}
 	}
 	return text
 }
 
-// overlaps reports whether some string matches both patterns. If one pattern is literal, this is an ordinary match.
-// It returns true if the budget runs out, because true ends the callers' loops over patterns.
+// overlaps reports whether some string matches both patterns. If one pattern has no wildcards, this is an ordinary
+// match. It also returns true at the work limit, because true ends the callers' loops over patterns.
 func (s *search) overlaps(p, q pattern) bool {
-	// Before the first star and after the last star, the tokens must match one to one. Most patterns differ there.
-	steps, agree := stepsPerTest, true
+	// Before the first * and after the last *, the characters must match one to one. Most patterns differ there.
+	steps, agree := stepsPerCheck, true
 	for ; agree && len(p) > 0 && len(q) > 0 && p[0].kind != star && q[0].kind != star; steps++ {
 		agree, p, q = p[0].overlaps(q[0]), p[1:], q[1:]
 	}
@@ -139,8 +139,9 @@ type pair struct{ i, j int32 }
 // canReachBothEnds is the general case of [search.overlaps]: a depth-first search over pairs of positions, from the
 // start of both patterns to the end of both.
 //
-// Two tokens that are not stars advance together if they overlap. A star gives two choices: it ends, or it consumes
-// the other pattern's token. A bit set records the pairs already visited, so the work is at most len(p) * len(q).
+// If neither current character is a *, both positions advance when the characters overlap. A * gives two choices: the *
+// ends, or it consumes the other pattern's character. A bit set records the pairs already visited, so the work is at
+// most len(p) * len(q).
 func (s *search) canReachBothEnds(p, q pattern) bool {
 	const stepsPerPair = 4
 	width := len(q) + 1
@@ -164,7 +165,7 @@ func (s *search) canReachBothEnds(p, q pattern) bool {
 			agree := i < len(p) && j < len(q) && p[i].overlaps(q[j])
 			switch {
 			case p.hasStarAt(i):
-				if agree { // p's star consumes q's token, or q's star ends
+				if agree { // the * in p consumes the next character of q, or a * in q ends
 					s.pairs = append(s.pairs, pair{int32(i), int32(j + 1)})
 				}
 				i++

@@ -2,90 +2,91 @@ package policyeval
 
 import "slices"
 
-// search compares sets of requests. It answers two questions: whether two clauses share a request (intersects), and
-// whether several clauses together contain another clause (covers).
+// search compares sets of requests. It answers two questions: whether two sets share a request (intersects), and
+// whether several sets together contain another set (covers).
 //
-// The sets are infinite, so both methods look for one example request. They build it one key at a time. For each key
-// only a few values need to be tried, because values that pass and fail the same tests are interchangeable. If no
+// The sets are infinite, so both methods look for one example request, which they build one key at a time. For each key
+// only a few values need to be tried, because values that pass and fail the same conditions are interchangeable. If no
 // combination of those values gives an example, then no example exists.
 //
-// Every loop spends steps from the budget, and stops early when the current query has none left. The result is then
-// meaningless, so check [Budget.ranOut] before you use it.
+// Every loop counts its work in the [Budget], and stops early at the work limit. The result is then meaningless, so
+// check [Budget.ranOut] before you use a result.
 type search struct {
 	*Budget
 	// These buffers are reused between calls to save allocations.
 	visited []byte
 	pairs   []pair
-	both    clause
+	both    requestSet
 }
 
-// intersects reports whether some request is in both clauses. It is fastest if c is the more complex clause.
-func (s *search) intersects(c, other clause) bool {
+// intersects reports whether some request is in both sets. It is fastest if c has the more complex conditions.
+func (s *search) intersects(c, other requestSet) bool {
 	s.both = c.and(other, s.both[:0])
-	if !s.spend(stepsPerTest * len(s.both)) {
+	if !s.spend(stepsPerCheck * len(s.both)) {
 		return true
 	}
-	// Keys are independent, so it is enough that each key has some value that passes the tests on that key.
+	// Keys are independent, so it is enough that each key has some value that passes the conditions on that key.
 	for rest := s.both; len(rest) > 0 && !s.ranOut(); {
-		var tests clause
-		tests, rest = rest.cut(rest[0].key)
-		if !s.canPass(s.both, tests) {
+		var conditions requestSet
+		conditions, rest = rest.cut(rest[0].key)
+		if !s.canPass(s.both, conditions) {
 			return false
 		}
 	}
 	return true
 }
 
-// canPass reports whether some value passes tests, which are all on one key. whole is the clause that they belong to.
-func (s *search) canPass(whole, tests clause) bool {
-	key, first, last := tests[0].key, &tests[0], &tests[len(tests)-1]
+// canPass reports whether some value passes all the conditions, which are on one key. whole contains the request's
+// conditions on all keys.
+func (s *search) canPass(whole, conditions requestSet) bool {
+	key, first, last := conditions[0].key, &conditions[0], &conditions[len(conditions)-1]
 	switch {
-	case tests.allowsAbsence(key):
+	case conditions.allowsAbsence(key):
 		return true
-	case len(tests) <= 2 && first.limitsValues() && last.limitsValues():
-		// This is the usual case. It is enough that two patterns overlap, so no sample values are needed.
+	case len(conditions) <= 2 && first.limitsValues() && last.limitsValues():
+		// This is the usual case. It is enough that two patterns overlap, so no example values are built.
 		return !s.forbidsTag(whole, key) && slices.ContainsFunc(first.patterns, func(p pattern) bool {
 			return first == last || s.overlapsAny(p, last.patterns)
 		})
 	}
 	s.spend(2 * stepsPerState)
-	for range s.candidates(whole, key, tests, nil) {
+	for range s.candidates(whole, key, conditions, nil) {
 		return true
 	}
 	return false
 }
 
-// region is a set of requests together with the statement that it comes from, which messages name.
-type region struct {
-	clause
+// matchSet is the set of requests that one statement matches. It keeps the statement so that messages can name it.
+type matchSet struct {
+	requestSet
 	statement *compiled
 }
 
-// simplestFirst sorts regions by the size of their statements. [search.covers] uses the first regions that match, and
+// simplestFirst sorts the sets by the length of their statements. [search.covers] uses the first sets that match, and
 // short statements are cheaper to search.
-func simplestFirst(regions []region) []region {
-	bySize := func(a, b region) int { return a.statement.size - b.statement.size }
-	return slices.SortedFunc(slices.Values(regions), bySize)
+func simplestFirst(sets []matchSet) []matchSet {
+	bySize := func(a, b matchSet) int { return a.statement.size - b.statement.size }
+	return slices.SortedFunc(slices.Values(sets), bySize)
 }
 
-// covers reports whether every request in c is in at least one of the regions. It also returns the regions it used.
+// covers reports whether every request in c is in at least one of the sets. It also returns the sets that it used.
 //
-// Searching all the regions at once takes exponential time, and most regions do not matter. So covers starts with no
-// regions in use, and repeats these steps:
+// Searching all the sets at once takes exponential time, and most sets do not matter. So covers starts with no sets in
+// use, and repeats these steps:
 //
-//  1. Find a request of c that is outside the regions in use. If there is none, c is covered.
-//  2. Check that one request against all the regions, which is cheap. If no region contains it, c is not covered.
-//  3. Start using the first regions that contain it. The number in use may double in each round, so there are few
-//     rounds even if many regions matter.
-func (s *search) covers(regions []region, c clause) (covered bool, used []region) {
+//  1. Find a request of c that is outside the sets in use. If there is none, c is covered.
+//  2. Check that one request against all the sets, which is cheap. If no set contains the request, c is not covered.
+//  3. Start using the first sets that contain the request. The number in use may double in each round, so there
+//     are few rounds even if many sets matter.
+func (s *search) covers(sets []matchSet, c requestSet) (covered bool, used []matchSet) {
 	for {
 		outside, found := s.findOutside(c, used)
 		if !found {
 			return true, used
 		}
 		before := len(used)
-		for _, r := range regions {
-			if s.contains(r.clause, outside) {
+		for _, r := range sets {
+			if s.contains(r.requestSet, outside) {
 				used = append(used, r)
 			}
 			if len(used) == max(1, 2*before) || s.ranOut() {
@@ -98,10 +99,10 @@ func (s *search) covers(regions []region, c clause) (covered bool, used []region
 	}
 }
 
-// request maps each key of one request to its values, which are literal patterns.
+// request maps each key of one request to the key's values. A value is stored as a pattern without wildcards.
 type request map[string][]pattern
 
-func (s *search) contains(c clause, r request) bool {
+func (s *search) contains(c requestSet, r request) bool {
 	for i := range c {
 		if s.ranOut() || !s.passes(r[c[i].key], c[i:i+1]) {
 			return false
@@ -110,12 +111,12 @@ func (s *search) contains(c clause, r request) bool {
 	return true
 }
 
-// findOutside returns a request that is in c and in none of the regions, or false if there is no such request.
-func (s *search) findOutside(c clause, regions []region) (request, bool) {
+// findOutside returns a request that is in c and in none of the sets, or false if there is no such request.
+func (s *search) findOutside(c requestSet, sets []matchSet) (request, bool) {
 	f := finder{search: s, whole: c, found: request{}, tried: map[string]bool{}}
-	avoid := make([]remainder, len(regions))
-	for i, r := range regions {
-		avoid[i] = remainder{r.clause, int32(i)}
+	avoid := make([]remainder, len(sets))
+	for i, r := range sets {
+		avoid[i] = remainder{r.requestSet, int32(i)}
 	}
 	return f.found, f.complete(c, avoid)
 }
@@ -123,26 +124,28 @@ func (s *search) findOutside(c clause, regions []region) (request, bool) {
 // finder is the state of the backtracking search in [search.findOutside].
 type finder struct {
 	*search
-	whole clause
+	whole requestSet
 	found request
 	// tried contains the states that were already searched, as [nextKey] encodes them.
 	tried map[string]bool
 }
 
-// remainder is a region whose tests the request has passed so far.
+// remainder is a statement that may still match the request being built: the request has passed the statement's
+// conditions on all the keys that have values so far.
 type remainder struct {
-	tests  clause // on the keys that have no value yet
-	region int32  // the index of the region
+	conditions requestSet // These conditions are on the keys that have no value yet.
+	index      int32      // This is the statement's index in the sets passed to findOutside.
 }
 
-// complete chooses values for the remaining keys, so that the request passes every test in c and fails at least one
-// test of each remainder. It reports whether that is possible, and if so stores the values in f.found.
+// complete chooses values for the remaining keys, so that the request passes every condition in c and fails at least
+// one condition of each statement in avoid. It reports whether that is possible, and if so stores the values in
+// f.found.
 //
-// It takes the first remaining key and tries each candidate value. A value that fails a remainder's test puts the
-// request outside that region for good. The other remainders go to the recursive call for the next key. A remainder
-// with no tests left contains the request, so the search backtracks.
-func (f *finder) complete(c clause, avoid []remainder) bool {
-	if slices.ContainsFunc(avoid, func(r remainder) bool { return len(r.tests) == 0 }) {
+// It takes the first remaining key and tries each candidate value. If the value fails a statement's condition, that
+// statement can never match the request. The other statements go to the recursive call for the next key. A statement
+// with no conditions left matches the request, so the search backtracks.
+func (f *finder) complete(c requestSet, avoid []remainder) bool {
+	if slices.ContainsFunc(avoid, func(r remainder) bool { return len(r.conditions) == 0 }) {
 		return false
 	}
 	if len(c) == 0 && len(avoid) == 0 {
@@ -153,44 +156,44 @@ func (f *finder) complete(c clause, avoid []remainder) bool {
 		return false
 	}
 	pass, rest := c.cut(key)
-	var fail clause
+	var fail requestSet
 	for _, r := range avoid {
-		tests, _ := r.tests.cut(key)
-		fail = append(fail, tests...)
+		conditions, _ := r.conditions.cut(key)
+		fail = append(fail, conditions...)
 	}
-	if !f.spend(2 * stepsPerTest * (len(pass) + len(fail))) {
+	if !f.spend(2 * stepsPerCheck * (len(pass) + len(fail))) {
 		return false
 	}
 	for values := range f.candidates(f.whole, key, pass, fail) {
 		var left []remainder
-		failsAll := true // the values fail every remainder that tests this key
+		failsAll := true // true if the values rule out every statement that has a condition on this key
 		for _, r := range avoid {
-			if tests, later := r.tests.cut(key); f.passes(values, tests) {
-				left = append(left, remainder{later, r.region})
-				failsAll = failsAll && len(tests) == 0
+			if conditions, later := r.conditions.cut(key); f.passes(values, conditions) {
+				left = append(left, remainder{later, r.index})
+				failsAll = failsAll && len(conditions) == 0
 			}
 		}
-		if f.spend(2*stepsPerTest*len(avoid)) && f.complete(rest, left) {
+		if f.spend(2*stepsPerCheck*len(avoid)) && f.complete(rest, left) {
 			f.found[key] = values
 			return true
 		}
-		if failsAll { // no other candidate can avoid more regions
+		if failsAll { // no other value can rule out more statements
 			break
 		}
 	}
 	return false
 }
 
-// nextKey returns the first key, in sorted order, that c or a remainder still tests. It also returns numbers that
-// identify the state of the search: which regions remain, and how many tests each has left.
-func nextKey(c clause, avoid []remainder) (key string, state []int32) {
+// nextKey returns the first key, in sorted order, that still has a condition in c or in avoid. It also returns numbers
+// that identify the state of the search: which statements remain, and how many conditions each has left.
+func nextKey(c requestSet, avoid []remainder) (key string, state []int32) {
 	first := c
 	state = append(make([]int32, 0, 1+2*len(avoid)), int32(len(c)))
 	for _, r := range avoid {
-		if len(first) == 0 || r.tests[0].key < first[0].key {
-			first = r.tests
+		if len(first) == 0 || r.conditions[0].key < first[0].key {
+			first = r.conditions
 		}
-		state = append(state, r.region, int32(len(r.tests)))
+		state = append(state, r.index, int32(len(r.conditions)))
 	}
 	return first[0].key, state
 }

@@ -67,8 +67,8 @@ type Conditions map[string]map[string]Strings
 
 // Lines returns a line "KEY OPERATOR VALUES" for each condition, in sorted order.
 func (c Conditions) Lines() (lines []string) {
-	for operator, tests := range c {
-		for key, values := range tests {
+	for operator, byKey := range c {
+		for key, values := range byKey {
 			lines = append(lines, key+" "+operator+" "+strings.Join(slices.Sorted(slices.Values(values)), ", "))
 		}
 	}
@@ -79,8 +79,8 @@ func (c Conditions) Lines() (lines []string) {
 // Values returns the sorted values that a condition key is compared with. It skips negated operators, such as
 // StringNotEquals.
 func (c Conditions) Values(key string) (values []string) {
-	for operator, tests := range c {
-		for name, listed := range tests {
+	for operator, byKey := range c {
+		for name, listed := range byKey {
 			if strings.EqualFold(name, key) && !strings.Contains(operator, "Not") {
 				values = append(values, listed...)
 			}
@@ -90,10 +90,12 @@ func (c Conditions) Values(key string) (values []string) {
 	return values
 }
 
-// IsCertainAllow reports whether the statement is an Allow that certainly applies to the role.
+// IsCertainAllow reports whether the statement is an Allow that the role is known to have. It is false if
+// [Statement.Uncertainty] gives a reason why the role may not have the statement.
 func (s Statement) IsCertainAllow() bool { return s.Effect == Allow && s.Uncertainty == "" }
 
-// IsTrust reports whether the statement names principals. A trust policy does, and a permissions policy does not.
+// IsTrust reports whether the statement names principals, as the statements of a trust policy do. The statements of a
+// permissions policy name no principals.
 func (s Statement) IsTrust() bool { return len(s.Principal)+len(s.NotPrincipal) > 0 }
 
 // Grants splits the statement into one statement for each pair of action and resource. A NotAction or NotResource
@@ -115,7 +117,7 @@ func (s Statement) Grants() (grants []Statement) {
 	return grants
 }
 
-// Grants returns the [Statement.Grants] of every Allow statement.
+// Grants splits every Allow statement into one statement for each pair of action and resource.
 func Grants(statements []Statement) (grants []Statement) {
 	for _, s := range statements {
 		if s.Effect == Allow {
@@ -161,20 +163,20 @@ func (s Statement) Scope() (lines []string) {
 	return lines
 }
 
-// Key returns a map key for the statement. Two statements have the same key if their effect, actions, target and
-// conditions are spelled the same, ignoring the case of actions.
+// Key returns a map key for the statement. Two statements have the same key if their effect, actions, resources or
+// principals, and conditions are spelled the same, ignoring the case of actions.
 func (s Statement) Key() string {
 	parts := []string{s.Effect, strings.ToLower(s.Actions()), s.Target()}
 	return strings.Join(append(parts, s.Condition.Lines()...), "\n")
 }
 
 // AllowedResources returns the sorted Resource values of the Allow statements that match an action. It ignores
-// conditions and Deny statements, and skips statements that may not apply to the role.
+// conditions and Deny statements, and skips statements that have a [Statement.Uncertainty].
 func AllowedResources(statements []Statement, action string) (resources []string) {
 	matcher := search{Budget: &Budget{allowance: math.MaxInt}} // no limit, because the work is linear in the input
 	value := []pattern{compilePattern(strings.ToLower(action), literal)}
 	for _, s := range statements {
-		if s.IsCertainAllow() && matcher.passes(value, clause{s.actionTest(upperBound)}) {
+		if s.IsCertainAllow() && matcher.passes(value, requestSet{s.actionCondition(upperBound)}) {
 			resources = append(resources, s.Resource...)
 		}
 	}
@@ -182,8 +184,9 @@ func AllowedResources(statements []Statement, action string) (resources []string
 	return slices.Compact(resources)
 }
 
-// Merge is the reverse of [Statement.Grants]. It combines grants that came from the same statement into fewer
-// statements that allow exactly the same requests. grants may be any subset of a statement's grants.
+// Merge is the reverse of [Statement.Grants]. It combines pairs of action and resource that came from the same
+// statement into fewer statements that allow exactly the same requests. grants need not contain all of a statement's
+// pairs.
 func Merge(grants []Statement) []Statement {
 	onePerAction := mergeField(grants, func(s *Statement) *Strings { return &s.Resource })
 	return mergeField(onePerAction, func(s *Statement) *Strings { return &s.Action })

@@ -41,21 +41,22 @@ type Adoption struct {
 
 	// imports maps each Terraform address to its import ID.
 	imports map[string]string
-	// Existing policies and EventBridge rules. An "own" one already has the name that genhcl uses, and is imported.
-	// An "old" one is replaced by genhcl's, and can be deleted after apply.
-	ownPolicies, oldPolicies []oldPolicy
-	ownRules, oldRules       []string
+	// These fields list existing policies and EventBridge rules. The imported ones already have the names that genhcl
+	// generates. The old ones are replaced by generated resources, and can be deleted after apply.
+	importedPolicies, oldPolicies []oldPolicy
+	importedRules, oldRules       []string
 	// temporary describes the config entries that the user can remove once the old install is gone.
 	temporary []string
-	// stacks has the resources of each CloudFormation stack that owns a part of the install.
+	// stacks lists the CloudFormation stacks that own a part of the install.
 	stacks []account.Stack
 	state  *state.Contents
 }
 
 // Find reads the install from AWS and drafts its config. It changes nothing in AWS.
 //
-// The draft is loaded twice. The first load shows what genhcl would generate, so that whatever else the install has can
-// be added to the draft. The second load gives the final resources, whose addresses are needed for the imports.
+// The draft config is loaded twice. The first load shows what genhcl would generate, so that the install's other
+// policies and statements can be added to the draft. The second load gives the final resources, whose addresses are
+// needed for the imports.
 func Find(ctx context.Context, client *account.Client, request Request) (*Adoption, error) {
 	in, err := find(ctx, client, request)
 	if err != nil {
@@ -101,7 +102,7 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 	}
 	addRole(parts.Controller.Role, a.controller)
 	for _, generated := range parts.Controller.Policies {
-		for _, found := range a.ownPolicies {
+		for _, found := range a.importedPolicies {
 			if found.Name == generated.Name.String() {
 				add(generated, generated.Label, found.ARN)
 				add(&iam.Attachment{}, generated.Label, a.controller.Name+"/"+found.ARN)
@@ -111,28 +112,28 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 	if generated := parts.Controller.Association; generated != nil {
 		add(generated, generated.Label, a.cluster.Name+","+a.association.ID)
 	}
-	if a.ownsNodeRole() {
+	if a.importsNodeRole() {
 		addRole(parts.Nodes.Role, a.nodes)
 	}
 	if generated := parts.Nodes.Profile; generated != nil {
 		add(generated, generated.Label, a.profile.Name)
 	}
-	if a.ownsAccessEntry() {
+	if a.importsAccessEntry() {
 		add(parts.Access.Entries[0], parts.Access.Entries[0].Label, a.cluster.Name+":"+a.nodes.ARN)
 	}
-	if !a.ownsQueue() {
+	if !a.importsQueue() {
 		return
 	}
 	generated := parts.Interruption
-	// The provider imports only the standard URL. The URL that SQS returned has the host of the endpoint that was
-	// called, which may be a different one.
+	// The AWS provider imports a queue only by its standard URL. The URL that SQS returned may have another host,
+	// because SQS uses the host of the endpoint that was called.
 	url := facts.QueueURL(awsscope.Host(parts.Scope, "sqs"), parts.Scope.Account, generated.Queue.Name).String()
 	add(generated.Queue, generated.Queue.Label, url)
 	if a.queue.Policy != nil {
 		add(generated.Policy, generated.Policy.Label, url)
 	}
 	for i, rule := range generated.Rules {
-		if name, target := rule.Name.String(), generated.Targets[i]; slices.Contains(a.ownRules, name) {
+		if name, target := rule.Name.String(), generated.Targets[i]; slices.Contains(a.importedRules, name) {
 			add(rule, rule.Label, name)
 			add(target, target.Label, name+"/"+target.ID)
 		}
@@ -152,7 +153,7 @@ func (a *Adoption) checkPermissions(
 	if err != nil {
 		return err
 	}
-	subject.Trust = nil // apply adds genhcl's trust statement, so there is nothing to audit
+	subject.Trust = nil // the trust policy needs no audit, because apply adds genhcl's trust statement
 	generated := policyeval.FromDocument(parts.Controller.Permissions())
 	applied, budget := subject, new(policyeval.Budget)
 	applied.Statements = slices.Concat(subject.Statements, generated)

@@ -17,19 +17,19 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// ownsNodeRole reports whether the config imports the node role. It does not if a managed node group uses the role
-// too, because terraform destroy would then break the node group.
-func (in *install) ownsNodeRole() bool { return in.nodeGroup == "" }
+// importsNodeRole reports whether the config imports the node role. The role is not imported if a managed node group
+// uses it too, because terraform destroy would then break the node group.
+func (in *install) importsNodeRole() bool { return in.nodeGroup == "" }
 
-// ownsQueue reports whether the config imports the queue. It does not if the queue's KMS key is set by an alias,
-// because the config needs the key's ARN.
-func (in *install) ownsQueue() bool {
+// importsQueue reports whether the config imports the queue. The queue is not imported if it names its KMS key by an
+// alias, because the config needs the key's ARN.
+func (in *install) importsQueue() bool {
 	return in.queue != nil && !strings.Contains(in.queue.Attributes["KmsMasterKeyId"], "alias/")
 }
 
-// ownsAccessEntry reports whether the config imports the node role's access entry.
-func (in *install) ownsAccessEntry() bool {
-	return in.entry != nil && in.entry.Type == "EC2_LINUX" && in.ownsNodeRole()
+// importsAccessEntry reports whether the config imports the node role's access entry.
+func (in *install) importsAccessEntry() bool {
+	return in.entry != nil && in.entry.Type == "EC2_LINUX" && in.importsNodeRole()
 }
 
 // draft returns a config with the settings that are copied directly from AWS. [Adoption.keepExisting] adds the rest.
@@ -42,8 +42,8 @@ func (in *install) draft(version release.Version) *scaffold.Draft {
 	}
 	kubernetes, _ := release.ParseKubernetes(in.cluster.Kubernetes)
 	if err := compat.TooOldFor(version, kubernetes); err != nil {
-		in.notef("Karpenter %v. The config leaves out cluster.kubernetesVersion, because setting it would make "+
-			"this an error.", err)
+		in.notef("Karpenter %v. The config leaves out cluster.kubernetesVersion, because genhcl would reject "+
+			"this combination of versions.", err)
 	} else {
 		d.Set("cluster.kubernetesVersion", in.cluster.Kubernetes, "")
 	}
@@ -71,7 +71,7 @@ func (in *install) draft(version release.Version) *scaffold.Draft {
 }
 
 // commonTags returns the tags that every imported resource has. The config has no key for the tags of an access entry
-// or a Pod Identity association, so these get only the common tags. A note lists any tags that they lose.
+// or a Pod Identity association, so these two resources get only the common tags. A note lists any tags they lose.
 func (in *install) commonTags() map[string]string {
 	common := maps.Clone(in.controller.Tags)
 	intersect := func(tags map[string]string) {
@@ -80,17 +80,17 @@ func (in *install) commonTags() map[string]string {
 			return !has || other != value
 		})
 	}
-	if in.ownsNodeRole() {
+	if in.importsNodeRole() {
 		intersect(in.nodes.Tags)
 	}
 	if in.profile != nil {
 		intersect(in.profile.Tags)
 	}
-	if in.ownsQueue() {
+	if in.importsQueue() {
 		intersect(in.queue.Tags)
 	}
 	commonOnly := map[string]map[string]string{}
-	if in.ownsAccessEntry() {
+	if in.importsAccessEntry() {
 		commonOnly["access entry"] = in.entry.Tags
 	}
 	if in.association != nil {
@@ -101,7 +101,7 @@ func (in *install) commonTags() map[string]string {
 	}
 	for _, what := range slices.Sorted(maps.Keys(commonOnly)) {
 		if lost := extraTags(commonOnly[what], common); len(lost) > 0 {
-			in.notef("Apply removes these tags from the %s: %s. To keep them, add them to tags in the config.",
+			in.notef("Apply removes these tags from the %s: %s. To keep them, add them to the config's tags key.",
 				what, strings.Join(slices.Sorted(maps.Keys(lost)), ", "))
 		}
 	}
@@ -134,7 +134,7 @@ func setRole(d *scaffold.Draft, key string, role *account.Role, common map[strin
 
 func (in *install) setNodes(d *scaffold.Draft, common map[string]string) {
 	rolePath, roleTags := "/", map[string]string{}
-	if in.ownsNodeRole() {
+	if in.importsNodeRole() {
 		rolePath, roleTags = in.nodes.Path, extraTags(in.nodes.Tags, common)
 		setRole(d, "nodes.role", in.nodes, common)
 		for _, optional := range []struct{ key, policy string }{
@@ -146,7 +146,7 @@ func (in *install) setNodes(d *scaffold.Draft, common map[string]string) {
 			}
 		}
 	} else {
-		d.Set("nodes.role.arn", in.nodes.ARN, "the node group "+in.nodeGroup+" uses it too, so it is not imported")
+		d.Set("nodes.role.arn", in.nodes.ARN, "not imported: the node group "+in.nodeGroup+" also uses this role")
 	}
 
 	if p := in.profile; p == nil {
@@ -162,9 +162,9 @@ func (in *install) setNodes(d *scaffold.Draft, common map[string]string) {
 	}
 
 	switch {
-	case in.ownsAccessEntry():
+	case in.importsAccessEntry():
 		d.Set("nodes.access", awsauth.AccessEntry, "")
-	case in.entry != nil || !in.ownsNodeRole():
+	case in.entry != nil || !in.importsNodeRole():
 		d.Set("nodes.access", awsauth.None, "the role's access to the cluster is managed elsewhere")
 	case in.cluster.AuthenticationMode == "API":
 		d.Set("nodes.access", awsauth.AccessEntry, "the role has no access entry yet; nodes need one to join")
@@ -188,15 +188,16 @@ func (in *install) setQueue(d *scaffold.Draft, common map[string]string) {
 		return
 	}
 	key := q.Attributes["KmsMasterKeyId"]
-	if !in.ownsQueue() {
-		d.Set("queue.arn", q.ARN, "its KMS key is set by an alias, so the queue is not imported")
+	if !in.importsQueue() {
+		d.Set("queue.arn", q.ARN, "the queue is not imported, because it names its KMS key by an alias")
 		in.notef("The queue's KMS key is %s. Set queue.kmsKeyArn to the ARN of this key, or the controller may lose "+
-			"kms:Decrypt when you remove its old policies. Keep the queue's policy and EventBridge rules. "+
+			"kms:Decrypt when you remove the old policies. Keep the queue's policy and EventBridge rules. "+
 			"EventBridge cannot send to a queue that uses alias/aws/sqs.", key)
 		return
 	}
 	d.Set("queue.name", q.Name, "")
-	// seconds copies a queue attribute to the config, unless it is 300, which is the default of both keys.
+	// seconds copies a queue attribute to the config, unless the value is 300. That is the default of both
+	// queue.retentionSeconds and queue.kmsKeyReuseSeconds.
 	seconds := func(configKey, attribute string) {
 		if value, _ := strconv.Atoi(q.Attributes[attribute]); value != 0 && value != 300 {
 			d.Set(configKey, value, "")
@@ -214,7 +215,7 @@ func (in *install) setQueue(d *scaffold.Draft, common map[string]string) {
 	d.Set("queue.tags", extraTags(q.Tags, common), "")
 	for _, reset := range resetAttributes {
 		if value := q.Attributes[reset.name]; value != "" && value != reset.value {
-			in.notef("Apply sets the queue's %s from %s to %s, which is enough for Karpenter.",
+			in.notef("Apply changes the queue's %s from %s to %s. Karpenter works with the new value.",
 				reset.name, value, reset.value)
 		}
 	}

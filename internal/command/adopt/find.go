@@ -22,7 +22,8 @@ type install struct {
 	// statements has the statements of all the controller's policies.
 	statements []policyeval.Statement
 	serviceAccount
-	// associations reads the cluster's Pod Identity associations at most once, because each needs a call.
+	// associations returns the cluster's Pod Identity associations. It caches them, because reading each association
+	// takes one API call.
 	associations func() ([]account.Association, error)
 
 	nodes *account.Role
@@ -84,7 +85,7 @@ func (in *install) exactARNs(action string) []string {
 	})
 }
 
-// findNodeRole reads the requested node role, or else the only role that the controller may pass.
+// findNodeRole reads the role in --node-role, or else the only role on which the controller has iam:PassRole.
 func (in *install) findNodeRole(ctx context.Context, client *account.Client, request Request) (err error) {
 	name, passed := request.NodeRole, in.exactARNs("iam:PassRole")
 	switch {
@@ -95,7 +96,8 @@ func (in *install) findNodeRole(ctx context.Context, client *account.Client, req
 		return fmt.Errorf("cannot find the node role, because the policies of %s do not allow iam:PassRole on a "+
 			"specific role; give --node-role", in.controller.Name)
 	default:
-		return fmt.Errorf("%s may pass several roles; give the role of your Linux nodes as --node-role: %s",
+		return fmt.Errorf("%s may pass several roles (iam:PassRole), so the node role is unclear; "+
+			"set --node-role to the role of your Linux nodes: %s",
 			in.controller.Name, strings.Join(passed, ", "))
 	}
 	if in.nodes, err = client.Role(ctx, name); err != nil {
@@ -125,13 +127,13 @@ func (in *install) findProfile(ctx context.Context, client *account.Client) erro
 			in.profile = &p
 		default:
 			in.notef("The instance profile %s also contains the node role, and is not imported. "+
-				"Keep it as long as a node class uses it.", p.Name)
+				"Keep the profile as long as a node class uses it.", p.Name)
 		}
 	}
 	return err
 }
 
-// findQueue reads the requested queue, or else the queue that the controller may receive messages from.
+// findQueue reads the queue in --queue, or else the queue on which the controller has sqs:ReceiveMessage.
 func (in *install) findQueue(ctx context.Context, client *account.Client, request Request) (err error) {
 	var names []string
 	read := in.exactARNs("sqs:ReceiveMessage")
@@ -139,7 +141,7 @@ func (in *install) findQueue(ctx context.Context, client *account.Client, reques
 	case request.Queue != "":
 		names = []string{request.Queue}
 	case len(read) > 1:
-		return fmt.Errorf("%s may read several queues; give the name of Karpenter's queue as --queue: %s",
+		return fmt.Errorf("%s may read several queues; set --queue to the name of Karpenter's queue: %s",
 			in.controller.Name, strings.Join(read, ", "))
 	case len(read) == 1:
 		arn, _ := facts.ParseARN(read[0])
@@ -150,7 +152,8 @@ func (in *install) findQueue(ctx context.Context, client *account.Client, reques
 		}
 		names = []string{arn.Resource}
 	case len(policyeval.AllowedResources(in.statements, "sqs:ReceiveMessage")) > 0:
-		// The policy has a wildcard. Try the names in Karpenter's CloudFormation template and the community module.
+		// The policy has a wildcard in place of the queue's name. Try the default names from Karpenter's CloudFormation
+		// template and from the community Terraform module.
 		names = []string{in.cluster.Name, "Karpenter-" + in.cluster.Name}
 	}
 	for _, name := range names {
@@ -163,7 +166,7 @@ func (in *install) findQueue(ctx context.Context, client *account.Client, reques
 			request.Queue, client.Region)
 	}
 	if len(names) > 0 {
-		in.notef("No queue called %s was found, so the config has none. If a queue exists, run again with "+
+		in.notef("No queue called %s was found, so the config has no queue. If a queue exists, run again with "+
 			"--queue NAME, and check that you have sqs:GetQueueUrl on it.", strings.Join(names, " or "))
 	}
 	return nil

@@ -43,8 +43,8 @@ func (in *install) irsaServiceAccounts(trust []policyeval.Statement) (accounts [
 	return accounts
 }
 
-// findController returns the name of the role of the service account that has "karpenter" in its name. It is an error
-// if there is no such role, or more than one.
+// findController looks for a service account with "karpenter" in its name, and returns the name of the IAM role that
+// the service account uses. It is an error if there is no such role, or more than one.
 func (in *install) findController(ctx context.Context, client *account.Client) (string, error) {
 	var names []string
 	var associations []account.Association
@@ -71,14 +71,14 @@ func (in *install) findController(ctx context.Context, client *account.Client) (
 		return "", errors.New(`cannot find the controller role, because no service account with "karpenter" in its ` +
 			"name has an IAM role; give --controller-role")
 	case len(names) > 1:
-		return "", fmt.Errorf("several roles may be the controller role; give one as --controller-role: %s",
+		return "", fmt.Errorf("several roles may be the controller role; choose one with --controller-role: %s",
 			strings.Join(names, ", "))
 	}
 	return names[0], nil
 }
 
-// findIdentity finds the service account that uses the controller role. Of several, it prefers one that has
-// "karpenter" in its name, and then Pod Identity over IRSA.
+// findIdentity finds the service account that uses the controller role. If there are several, it prefers a service
+// account with "karpenter" in its name, and then prefers Pod Identity over IRSA.
 func (in *install) findIdentity() error {
 	var accounts []serviceAccount
 	trust := in.controller.Trust
@@ -99,7 +99,7 @@ func (in *install) findIdentity() error {
 		in.serviceAccount = accounts[max(0, slices.IndexFunc(accounts, serviceAccount.isNamedKarpenter))]
 	case len(statementsTrusting(trust, "Federated", in.cluster.ProviderARN())) > 0:
 		in.notef("The controller role's trust policy names no specific service account. Set karpenter.namespace " +
-			"and karpenter.serviceAccount, unless they are kube-system and karpenter.")
+			"and karpenter.serviceAccount, unless Karpenter runs as kube-system/karpenter.")
 	default:
 		return fmt.Errorf("the role %s has no Pod Identity association in the cluster %s, and "+
 			"does not trust its OIDC provider; check --controller-role and --cluster",
@@ -108,18 +108,18 @@ func (in *install) findIdentity() error {
 	isAnother := func(other serviceAccount) bool { return other.namespace != in.namespace || other.name != in.name }
 	if slices.ContainsFunc(accounts, isAnother) {
 		in.notef("Several service accounts use the controller role. The config assumes that Karpenter runs as %s/%s. "+
-			"The others keep their access.", in.namespace, in.name)
+			"The other service accounts keep their access.", in.namespace, in.name)
 	}
 	if in.association != nil && in.association.HasAdvancedOptions {
 		return fmt.Errorf("the Pod Identity association %s has a target role or a session policy, or disables "+
-			"session tags; genhcl does not support these options, so importing it could take permissions from the "+
-			"controller", in.association.ID)
+			"session tags; genhcl does not support these options, so importing the association could take "+
+			"permissions from the controller", in.association.ID)
 	}
 	return nil
 }
 
-// controllerIsShared reports whether another cluster uses the controller role too: the role may describe another
-// cluster, or trusts the OIDC provider of another cluster.
+// controllerIsShared reports whether another cluster uses the controller role too: the role has eks:DescribeCluster on
+// another cluster, or trusts the OIDC provider of another cluster.
 func (in *install) controllerIsShared() bool {
 	isOtherCluster := func(arn string) bool { return arn != in.cluster.ARN }
 	isOtherProvider := func(arn string) bool { return arn != in.cluster.ProviderARN() && strings.Contains(arn, "/id/") }

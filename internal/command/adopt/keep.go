@@ -13,7 +13,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// oldPolicy is an existing policy of the controller role, with how it differs from genhcl's policies.
+// oldPolicy is an existing policy of the controller role, and its differences from the policies that genhcl generates.
 type oldPolicy struct {
 	account.Policy
 	// differences describes what the role would lose without the policy.
@@ -48,9 +48,9 @@ func compare(p account.Policy, needs *policyeval.ExcessChecker) oldPolicy {
 		}
 	}
 	add("allows what genhcl's policies do not", listActions(allowed[policyeval.Unneeded]))
-	add("allows more widely", listActions(allowed[policyeval.Broader]))
+	add("is broader than genhcl's policies for these actions", listActions(allowed[policyeval.Broader]))
 	add("denies", listActions(denied))
-	add("may allow more; read these statements, which have too many grants or patterns to compare",
+	add("has statements with too many actions, resources or wildcards to compare; check these by hand",
 		policyeval.JoinFirstFew(tooComplex, " and "))
 	return old
 }
@@ -72,18 +72,18 @@ func listActions(actions []string) string {
 	return strings.Join(actions, ", ")
 }
 
-// keepExisting adds to the draft the policies and statements that the install has and genhcl would not generate.
-// parts is what the draft generates so far.
+// keepExisting adds to the draft config the existing policies and statements that genhcl would not generate. parts
+// contains the resources that the draft generates so far.
 func (a *Adoption) keepExisting(parts *infra.Parts) {
 	needs := policyeval.FromDocument(parts.Controller.Permissions())
 	a.classifyPolicies(parts.Controller, policyeval.NewExcessChecker(needs, nil, new(policyeval.Budget)))
-	if len(a.controller.Attached)+len(parts.Controller.Policies)-len(a.ownPolicies) > facts.MaxAttachedPolicies {
+	if len(a.controller.Attached)+len(parts.Controller.Policies)-len(a.importedPolicies) > facts.MaxAttachedPolicies {
 		a.Draft.Set("controller.policy", iam.Inline, "more managed policies would exceed the role's quota")
 	}
-	budget := new(policyeval.Budget) // a new budget, in case complex policies used up the first
+	budget := new(policyeval.Budget) // a new work limit, in case comparing the policies above reached theirs
 	a.keepTrust("controller.role", a.controller, parts.Controller.Role, budget)
 
-	if a.ownsNodeRole() {
+	if a.importsNodeRole() {
 		generated, extra := parts.Nodes.Role.Attachments, slices.Clone(a.nodes.Attached)
 		for _, attachment := range generated {
 			extra = slices.DeleteFunc(extra, func(arn string) bool { return arn == attachment.PolicyARN.String() })
@@ -94,12 +94,12 @@ func (a *Adoption) keepExisting(parts *infra.Parts) {
 			a.notef("The node role will have %d managed policies. Check that the account's quota allows that.", total)
 		}
 		for _, name := range a.nodes.Inline {
-			a.notef("The node role's inline policy %s is not in the config. Keep it, or copy it to a managed policy "+
-				"and add that to nodes.role.policyArns.", name)
+			a.notef("The node role's inline policy %s is not in the config. Leave it on the role, or copy it to "+
+				"a managed policy and add that policy's ARN to nodes.role.policyArns.", name)
 		}
 		a.keepTrust("nodes.role", a.nodes, parts.Nodes.Role, budget)
 	}
-	if a.ownsQueue() {
+	if a.importsQueue() {
 		a.keepQueuePolicy(parts.Interruption, budget)
 	}
 }
@@ -116,15 +116,15 @@ func (a *Adoption) classifyPolicies(controller *iam.Controller, needs *policyeva
 	}
 	for _, p := range a.policies {
 		old := compare(p, needs)
-		isOwn := slices.ContainsFunc(controller.Policies, func(own *iam.Policy) bool {
+		hasGeneratedName := slices.ContainsFunc(controller.Policies, func(own *iam.Policy) bool {
 			return own.Name.String() == p.Name
 		})
 		switch {
-		case isOwn && p.ARN == "":
-			a.ownPolicies = append(a.ownPolicies, old)
+		case hasGeneratedName && p.ARN == "":
+			a.importedPolicies = append(a.importedPolicies, old)
 			a.Draft.Set("controller.policy", iam.Inline, "")
-		case isOwn:
-			a.ownPolicies = append(a.ownPolicies, old)
+		case hasGeneratedName:
+			a.importedPolicies = append(a.importedPolicies, old)
 			if folder := policyPath(p.ARN); folder != "/" {
 				a.Draft.Set("iam.path", folder, "")
 			}
@@ -134,7 +134,7 @@ func (a *Adoption) classifyPolicies(controller *iam.Controller, needs *policyeva
 			kept = append(kept, p.ARN)
 		default:
 			a.notef("The controller's inline policy %s is not in the config. "+
-				"Keep it, or copy it to controller.statements.", p.Name)
+				"Leave it on the role, or copy its statements to controller.statements.", p.Name)
 		}
 	}
 	a.Draft.Set("controller.role.policyArns", kept, "")

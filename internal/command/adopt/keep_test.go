@@ -22,7 +22,7 @@ func TestTheDifferencesNameAStatementThatWasNotCompared(t *testing.T) {
 	needs := policyeval.NewExcessChecker([]policyeval.Statement{needed}, nil, new(policyeval.Budget))
 	old := compare(account.Policy{Name: "old", Statements: []policyeval.Statement{needed, huge}}, needs)
 	assert.Equal(t, []string{
-		"old may allow more; read these statements, which have too many grants or patterns to compare: " +
+		"old has statements with too many actions, resources or wildcards to compare; check these by hand: " +
 			"old, statement 2",
 	}, differences([]oldPolicy{old}))
 }

@@ -18,9 +18,9 @@ import (
 // stack. The old owner may destroy only the policies and rules that genhcl replaces. Any other resource may still be
 // needed, by Karpenter or by something that genhcl cannot see.
 
-// ownsRole reports whether the config imports the role with this name.
-func (a *Adoption) ownsRole(name string) bool {
-	return name == a.controller.Name || (name == a.nodes.Name && a.ownsNodeRole())
+// importsRole reports whether the config imports the role with this name.
+func (a *Adoption) importsRole(name string) bool {
+	return name == a.controller.Name || (name == a.nodes.Name && a.importsNodeRole())
 }
 
 func (a *Adoption) isImported(id string) bool {
@@ -34,14 +34,14 @@ func (a *Adoption) isOldPolicy(id string) bool {
 	})
 }
 
-// isAdopted reports whether a resource must be removed from the old state: the config imports it, or it would keep
-// changing a resource that the config imports.
+// isAdopted reports whether a resource must be removed from the old Terraform state. That is the case if the config
+// imports the resource, or if the resource would keep changing something that the config imports.
 func (a *Adoption) isAdopted(r state.Resource) bool {
 	switch r.Type {
 	case "aws_iam_role":
-		return a.ownsRole(r.Text("name"))
+		return a.importsRole(r.Text("name"))
 	case "aws_iam_role_policies_exclusive", "aws_iam_role_policy_attachments_exclusive":
-		return a.ownsRole(r.Text("role_name"))
+		return a.importsRole(r.Text("role_name"))
 	case "aws_iam_policy_attachment":
 		roles, _ := r.Values["roles"].([]any)
 		return slices.ContainsFunc(roles, func(role any) bool {
@@ -50,17 +50,17 @@ func (a *Adoption) isAdopted(r state.Resource) bool {
 	case "aws_iam_instance_profile":
 		return a.profile != nil && r.Text("name") == a.profile.Name
 	case "aws_sqs_queue":
-		return a.ownsQueue() && r.Text("arn") == a.queue.ARN
+		return a.importsQueue() && r.Text("arn") == a.queue.ARN
 	case "aws_sqs_queue_policy": // destroying the old resource would clear the queue's new policy
-		return a.ownsQueue() && path.Base(r.Text("queue_url")) == a.queue.Name
+		return a.importsQueue() && path.Base(r.Text("queue_url")) == a.queue.Name
 	case "aws_cloudwatch_event_rule":
-		return slices.Contains(a.ownRules, r.Text("name"))
+		return slices.Contains(a.importedRules, r.Text("name"))
 	}
 	format, found := importIDFormats[r.Type]
 	return found && a.isImported(os.Expand(format, r.Text))
 }
 
-// importIDFormats has the import ID of each type of resource, with $NAME for the value of an attribute.
+// importIDFormats maps a resource type to the format of its import ID. $NAME stands for the value of an attribute.
 var importIDFormats = map[string]string{
 	"aws_iam_policy":                   "$arn",
 	"aws_iam_role_policy":              "$role:$name",
@@ -70,7 +70,7 @@ var importIDFormats = map[string]string{
 	"aws_eks_pod_identity_association": "$cluster_name,$association_id",
 }
 
-// isReplaced reports whether genhcl replaces a resource of the old state, so that it can be destroyed.
+// isReplaced reports whether genhcl generates a replacement for a resource, so that the old Terraform may destroy it.
 func (a *Adoption) isReplaced(r state.Resource) bool {
 	switch r.Type {
 	case "aws_iam_policy":
@@ -118,13 +118,13 @@ func (a *Adoption) terraformStep() string {
 // the config does not depend on the stacks.
 func (a *Adoption) findStacks(ctx context.Context, client *account.Client) {
 	ids := []string{a.controller.Name}
-	if a.ownsNodeRole() {
+	if a.importsNodeRole() {
 		ids = append(ids, a.nodes.Name)
 	}
 	if a.profile != nil {
 		ids = append(ids, a.profile.Name)
 	}
-	if a.ownsQueue() {
+	if a.importsQueue() {
 		ids = append(ids, a.queue.URL)
 	}
 	for _, id := range ids {
@@ -140,7 +140,8 @@ func (a *Adoption) findStacks(ctx context.Context, client *account.Client) {
 	}
 }
 
-// stackSteps returns two steps: the first protects the stack's resources that must stay, and the second deletes it.
+// stackSteps returns two instructions for the user. retain says which resources of the stack need DeletionPolicy:
+// Retain, and remove says to delete the stack.
 func (a *Adoption) stackSteps(stack account.Stack) (retain, remove string) {
 	var retained, deleted []string
 	for _, r := range stack.Resources {
@@ -154,6 +155,7 @@ func (a *Adoption) stackSteps(stack account.Stack) (retain, remove string) {
 	}
 	retain = section("In the template of the CloudFormation stack "+stack.Name+", set DeletionPolicy: Retain\n"+
 		"on these resources, and update the stack:", retained)
-	return retain, lines("Delete the stack "+stack.Name+". If it has other resources than Karpenter's, remove\n"+
-		"Karpenter's resources from its template instead.", section("This deletes only:", deleted))
+	return retain, lines("Delete the stack "+stack.Name+". If the stack also has resources that are not Karpenter's,\n"+
+		"keep the stack and remove only Karpenter's resources from its template.",
+		section("This deletes only:", deleted))
 }

@@ -15,8 +15,9 @@ import (
 
 func noConditionKeys(string) bool { return false }
 
-// keepTrust copies statements of a role's trust policy to the draft, so that apply changes no one's access to the role.
-// It skips an Allow statement only if genhcl's trust policy is known to allow the same. key is the role's config key.
+// keepTrust copies statements of a role's trust policy to the draft config, so that apply does not change who can
+// assume the role. It skips an Allow statement only if the generated trust policy is known to allow everything that the
+// statement allows. key is the role's config key, such as controller.role.
 func (a *Adoption) keepTrust(key string, found *account.Role, generated *iam.Role, budget *policyeval.Budget) {
 	own := policyeval.FromDocument(generated.Trust)
 	needs, key := policyeval.NewExcessChecker(own, nil, budget), key+".trustStatements"
@@ -32,22 +33,23 @@ func (a *Adoption) keepTrust(key string, found *account.Role, generated *iam.Rol
 		if s.Effect == policyeval.Allow && worst == policyeval.Broader && s.Target() == own[0].Target() &&
 			!a.controllerIsShared() {
 			a.temporary = append(a.temporary, fmt.Sprintf("%s[%d], if nothing else needs it; it trusts the same "+
-				"principal as genhcl's statement, but more widely", key, len(kept)))
+				"principal as genhcl's statement, but with looser conditions or more actions", key, len(kept)))
 		}
 		kept = append(kept, s)
 	}
 	a.Draft.Set(key, withValidSids(kept, own), "From the old trust policy, which allows more than genhcl's.")
 }
 
-// keepQueuePolicy copies the statements of the queue's policy to the draft, except those that genhcl generates too.
-// Without them the old rules could not send, and events would be lost until genhcl's rules exist.
+// keepQueuePolicy copies the statements of the queue's policy to the draft config, except the statements that genhcl
+// generates too. Without the copies, the old EventBridge rules could not send to the queue, and events would be lost
+// until the new rules exist.
 func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyeval.Budget) {
 	own := policyeval.FromDocument(generated.Policy.Document)
 	allowGenhclRules, othersSend := own[0], a.classifyRules(generated)
 	var kept []policyeval.Statement
 	for _, s := range a.withoutDeletedPrincipals(a.queue.Policy) {
 		if slices.ContainsFunc(own, func(o policyeval.Statement) bool {
-			return s.Key() == o.Key() || (s.Sid == o.Sid && len(a.ownRules) > 0)
+			return s.Key() == o.Key() || (s.Sid == o.Sid && len(a.importedRules) > 0)
 		}) {
 			continue
 		}
@@ -55,7 +57,7 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 		forEventBridge := onlyServices && slices.Contains(s.Principal["Service"], "events.amazonaws.com")
 		if s.Effect == policyeval.Allow && forEventBridge && !othersSend {
 			a.temporary = append(a.temporary,
-				fmt.Sprintf("queue.statements[%d], which lets the old rules send", len(kept)))
+				fmt.Sprintf("queue.statements[%d], which lets the old rules send to the queue", len(kept)))
 		}
 		kept = append(kept, exemptRules(s, allowGenhclRules.Condition.Values(sourceARN)))
 	}
@@ -63,28 +65,28 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 		"From the queue's old policy, so that its senders keep access.")
 	evaluator := policyeval.NewEvaluator(append(kept, allowGenhclRules), noConditionKeys, budget)
 	if result := evaluator.Evaluate(allowGenhclRules); result.Verdict != policyeval.Allowed {
-		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's rules send: %s.",
-			result.Reason)
+		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's EventBridge rules "+
+			"send to the queue. genhcl could not confirm this: %s.", result.Reason)
 	}
 }
 
 const sourceARN = "aws:SourceArn"
 
-// exemptRules adds the ARNs of genhcl's rules to a statement that denies all senders except a list, so that the rules
-// can send too. It returns any other statement unchanged.
+// exemptRules handles a Deny statement that blocks all senders except a list of ARNs. It adds the ARNs of genhcl's
+// EventBridge rules to the list, so that these rules can send too. It returns any other statement unchanged.
 func exemptRules(s policyeval.Statement, rules []string) policyeval.Statement {
-	for operator, tests := range s.Condition {
-		for key, values := range tests {
+	for operator, byKey := range s.Condition {
+		for key, values := range byKey {
 			if s.Effect == policyeval.Deny && strings.Contains(operator, "Not") && strings.EqualFold(key, sourceARN) {
-				tests[key] = slices.Concat(values, rules)
+				byKey[key] = slices.Concat(values, rules)
 			}
 		}
 	}
 	return s
 }
 
-// classifyRules decides what happens to each rule that sends to the queue: it is imported, replaced, or left alone. It
-// reports whether any rule sends events that genhcl's rules do not.
+// classifyRules decides what happens to each EventBridge rule that sends to the queue: the rule is imported, replaced,
+// or left alone. classifyRules reports whether any rule sends events that genhcl's rules do not send.
 func (a *Adoption) classifyRules(generated *sqs.Interruption) (others bool) {
 	for _, rule := range a.queue.Rules {
 		foreign := len(rule.Sources) == 0 || slices.ContainsFunc(rule.Sources, func(source string) bool {
@@ -94,10 +96,10 @@ func (a *Adoption) classifyRules(generated *sqs.Interruption) (others bool) {
 		})
 		switch {
 		case slices.ContainsFunc(generated.Rules, func(own *sqs.Rule) bool { return own.Name.String() == rule.Name }):
-			a.ownRules = append(a.ownRules, rule.Name)
+			a.importedRules = append(a.importedRules, rule.Name)
 		case foreign:
 			others = true
-			a.notef("Keep the rule %s. It sends events to the queue that genhcl's rules do not send.", rule.Name)
+			a.notef("Keep the rule %s. It sends the queue some events that genhcl's rules do not send.", rule.Name)
 		case rule.Targets > 1:
 			a.notef("The rule %s has other targets too, so keep it. "+
 				"After apply, remove only its target for this queue.", rule.Name)
@@ -118,7 +120,8 @@ var deletedPrincipal = regexp.MustCompile(`^A(RO|ID)A[A-Z0-9]{12,}$`)
 func (a *Adoption) withoutDeletedPrincipals(statements []policyeval.Statement) (kept []policyeval.Statement) {
 	for _, s := range statements {
 		if named := s.Principal["AWS"]; slices.ContainsFunc(named, deletedPrincipal.MatchString) {
-			a.notef("In %s, a principal that has been deleted is left out.", s.Source)
+			a.notef("In %s, a principal that has been deleted is left out of the config, because AWS would reject it. "+
+				"No action is needed.", s.Source)
 			s.Principal = maps.Clone(s.Principal)
 			s.Principal["AWS"] = slices.DeleteFunc(slices.Clone(named), deletedPrincipal.MatchString)
 			maps.DeleteFunc(s.Principal, func(_ string, names policyeval.Strings) bool { return len(names) == 0 })
@@ -132,8 +135,8 @@ func (a *Adoption) withoutDeletedPrincipals(statements []policyeval.Statement) (
 
 var notInSid = regexp.MustCompile(`[^A-Za-z0-9]`)
 
-// withValidSids removes the characters that IAM does not allow from each Sid. It clears a Sid that a generated
-// statement or an earlier statement already has.
+// withValidSids removes from each Sid the characters that IAM does not allow. It clears a Sid if a generated statement
+// or an earlier statement has the same Sid.
 func withValidSids(statements, generated []policyeval.Statement) []policyeval.Statement {
 	for i := range statements {
 		sid := notInSid.ReplaceAllString(statements[i].Sid, "")

@@ -15,16 +15,16 @@ func (a *Adoption) Found() []string {
 		identity = "the Pod Identity association " + a.association.ID
 	}
 	found := []string{"The controller's role " + a.controller.Name + ", with " + identity}
-	if a.ownsNodeRole() {
+	if a.importsNodeRole() {
 		found = append(found, "The node role "+a.nodes.Name)
 	}
-	if a.ownsAccessEntry() {
+	if a.importsAccessEntry() {
 		found = append(found, "The node role's access entry")
 	}
 	if a.profile != nil {
 		found = append(found, "The instance profile "+a.profile.Name)
 	}
-	if a.ownsQueue() {
+	if a.importsQueue() {
 		found = append(found, "The queue "+a.queue.Name)
 	}
 	return found
@@ -55,7 +55,7 @@ func (a *Adoption) Steps(generate string) []string {
 	steps := []string{
 		section("These policies have genhcl's own names, so apply overwrites them. If you still need a\n"+
 			"permission below, first add it to the config, such as in nodes.ebsKmsKeyArns or\ncontroller.statements:",
-			differences(a.ownPolicies)),
+			differences(a.importedPolicies)),
 		section(fmt.Sprintf("Apply. The plan must show %d to import, and nothing to destroy or replace:",
 			len(a.imports)),
 			[]string{generate, "terraform -chdir=terraform init", "terraform -chdir=terraform apply"}),

@@ -1,8 +1,9 @@
-// Package audit checks that an IAM role has the permissions that a Karpenter release needs, and lists the permissions
-// that it has beyond those.
+// Package audit checks that an IAM role has the permissions that a Karpenter release needs, and lists the role's extra
+// permissions. A "grant" is a single permission: one action on one resource, with any conditions.
 //
 // Start reading at [Run]. It takes the role's policies, from [ReadFiles] or [ReadLive], and a [Target] that describes
-// the cluster. The target gives the policy that genhcl would generate, and package policyeval compares the two.
+// the cluster. Run builds the policy that genhcl would generate for the cluster, and package policyeval compares the
+// role's policies with the generated policy.
 package audit
 
 import (
@@ -30,13 +31,14 @@ type RolePolicies struct {
 	nodeRoles, queues []string
 }
 
-// Run compares a role's policies with the grants that the release needs, and reports what is missing or extra.
+// Run compares a role's policies with the permissions that the release needs, and reports what is missing or extra.
 func Run(role RolePolicies, target Target) (*Report, error) {
 	r, err := FindMissing(role, target, new(policyeval.Budget))
 	if err != nil {
 		return nil, err
 	}
-	// A separate budget lets the report list extra grants even if the search for missing grants used all its steps.
+	// This search gets its own work limit, so that the report can list extra permissions even if the search for missing
+	// permissions reached its limit.
 	budget := new(policyeval.Budget)
 	r.addExcess(r.needed.permissions, role.Statements, budget)
 	if role.Trust != nil && !target.lacksIssuer() {
@@ -46,7 +48,7 @@ func Run(role RolePolicies, target Target) (*Report, error) {
 	return r, nil
 }
 
-// FindMissing is like [Run], but does not look for broader or unneeded grants.
+// FindMissing is like [Run], but does not look for permissions that are too broad or unneeded.
 func FindMissing(role RolePolicies, target Target, budget *policyeval.Budget) (*Report, error) {
 	needed, err := target.requirements(role)
 	if err != nil {
@@ -67,7 +69,7 @@ func FindMissing(role RolePolicies, target Target, budget *policyeval.Budget) (*
 			version, version.Minor())})
 	}
 	r.addUnreadable(slices.Concat(role.Statements, role.Boundary))
-	// If no statement is readable, addUnreadable has reported that once. A finding for each grant would add nothing.
+	// If no statement is readable, addUnreadable has already said so. Listing each needed permission would add nothing.
 	if allUnreadable(role.Boundary) {
 		role.Boundary = nil
 	}
@@ -112,8 +114,8 @@ func (r *Report) addUnreadable(statements []policyeval.Statement) {
 	}
 }
 
-// addMissing reports each needed grant that the role's statements or its permissions boundary do not certainly allow.
-// It returns a policy with the grants that the role needs an Allow for, or nil if there are none.
+// addMissing reports each needed permission that the role's statements or permissions boundary do not allow, or may not
+// allow. It returns a policy with the Allow statements that the role lacks, or nil if the role lacks none.
 func (r *Report) addMissing(
 	needed, statements, boundary []policyeval.Statement, target Target, budget *policyeval.Budget,
 ) *Document {
@@ -148,8 +150,8 @@ func (r *Report) addMissing(
 	return &Document{Version: "2012-10-17", Statement: policyeval.Merge(fix)}
 }
 
-// splitIntoGrants returns the grants of the needed Allow statements. A statement that the user added in the config
-// may have too many grants for the budget, and is then reported as undecided.
+// splitIntoGrants splits the Allow statements in needed into pairs of action and resource. A statement that the user
+// added in the config may have too many pairs for the work limit, and is then reported as undecided.
 func (r *Report) splitIntoGrants(needed []policyeval.Statement, budget *policyeval.Budget) []policyeval.Statement {
 	var all []policyeval.Statement
 	var skipped []string
@@ -167,7 +169,7 @@ func (r *Report) splitIntoGrants(needed []policyeval.Statement, budget *policyev
 	return all
 }
 
-// addExcess reports the grants in the role's statements that are broader than needed, or not needed at all.
+// addExcess reports the role's permissions that are broader than Karpenter needs, or not needed at all.
 func (r *Report) addExcess(needed, statements []policyeval.Statement, budget *policyeval.Budget) {
 	checker := policyeval.NewExcessChecker(needed, statements, budget)
 	var skipped []string
@@ -190,7 +192,7 @@ func (r *Report) addExcess(needed, statements []policyeval.Statement, budget *po
 	r.addSkipped("more grants may be broader or unneeded", skipped)
 }
 
-// addSkipped reports the statements, if any, that were not compared because the budget ran out.
+// addSkipped reports the statements, if any, that were not checked because the audit reached its work limit.
 func (r *Report) addSkipped(consequence string, sources []string) {
 	if len(sources) > 0 {
 		r.Undecided = append(r.Undecided, Finding{Reason: fmt.Sprintf(
@@ -199,8 +201,9 @@ func (r *Report) addSkipped(consequence string, sources []string) {
 	}
 }
 
-// forPartition removes ec2.amazonaws.com.cn from the iam:PassedToService condition of a release's grant, unless the
-// cluster is in China. Upstream's policy lists both of EC2's service names, but only China needs the second.
+// forPartition removes ec2.amazonaws.com.cn from the iam:PassedToService condition of a needed permission, unless the
+// cluster is in China. Karpenter's published policy lists both of EC2's service names, but only China needs the .cn
+// name.
 func forPartition(grant policyeval.Statement, partition string) policyeval.Statement {
 	const key = "iam:PassedToService"
 	services, isFromRelease := grant.Condition["StringEquals"][key], grant.Why != ""
@@ -210,9 +213,9 @@ func forPartition(grant policyeval.Statement, partition string) policyeval.State
 	return grant
 }
 
-// isKarpenterKey reports whether the policy of some Karpenter release tests a condition key. If the audited release's
-// grant does not test such a key, the release may not send it, so a statement that requires the key does not cover
-// the grant. aws:TagKeys is excluded, because the user can add any tags to a request.
+// isKarpenterKey reports whether the policy of some Karpenter release uses a condition key. If the audited release's
+// permission has no condition on such a key, the release may not send the key, so an Allow that requires the key is not
+// enough. aws:TagKeys is excluded, because the user can add any tags to a request.
 func isKarpenterKey(key string) bool {
 	return key != "aws:tagkeys" && (karpenterKeys()[key] || strings.Contains(key, "tag/kubernetes.io/cluster/"))
 }
@@ -221,12 +224,12 @@ func isKarpenterKey(key string) bool {
 var karpenterKeys = sync.OnceValue(func() map[string]bool {
 	keys := map[string]bool{}
 	for _, minor := range release.Minors() {
-		// Neither call fails for a known minor.
+		// Neither call can fail, because release.Minors lists only versions that genhcl knows.
 		version, _ := release.Parse(minor)
 		statements, _ := policyeval.ForRelease(version)
 		for _, statement := range statements {
-			for _, tests := range statement.Condition {
-				for key := range tests {
+			for _, byKey := range statement.Condition {
+				for key := range byKey {
 					keys[strings.ToLower(key)] = true
 				}
 			}

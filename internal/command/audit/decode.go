@@ -19,10 +19,10 @@ var jsonStart = regexp.MustCompile(`^\s*(\{|\[|%7B)`)
 
 // decode parses a file into maps, slices and scalars. A file that matches jsonStart is JSON, and any other is YAML.
 //
-// The YAML parser cannot read both. It needs over 100 times a file's size in memory, which is too much for a large
+// The YAML parser is not used for JSON. It needs over 100 times a file's size in memory, which is too much for a large
 // Terraform state. It also rejects valid JSON such as "\ud83d\ude00", and misreads JSON that lacks a comma.
 func decode(content []byte) (any, error) {
-	// Without this, a YAML block scalar at the end of the file would depend on whether the file ends with a newline.
+	// Trim the end, so that a final YAML block scalar has the same value whether or not the file ends with a newline.
 	content = bytes.TrimRight(content, " \t\r\n")
 	switch {
 	case len(content) == 0:

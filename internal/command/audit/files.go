@@ -41,7 +41,7 @@ type fileReader struct {
 	target Target
 	// unusedParameters contains the --parameter values that no template has declared so far.
 	unusedParameters map[string]string
-	// inventory collects the files that can define several roles: templates, Terraform's output and account details.
+	// inventory collects the files that can define several roles, such as templates and Terraform states.
 	inventory inventory
 	// standalone collects the files that contain one policy each.
 	standalone RolePolicies
@@ -50,7 +50,7 @@ type fileReader struct {
 var errUnknownFormat = errors.New(
 	"is not an IAM policy, a CloudFormation template, or the output of terraform show -json")
 
-// add parses a file, and reads it as the kind of document that its top-level keys show.
+// add parses a file. The file's top-level keys decide whether it is read as a policy, a template or a state.
 func (r *fileReader) add(file File) error {
 	data, err := decode(file.Content)
 	if err != nil {
@@ -75,7 +75,7 @@ func (r *fileReader) add(file File) error {
 			err = errors.New("is not the default version of the policy, so IAM does not use it; " +
 				"run aws iam get-policy-version with the DefaultVersionId from aws iam get-policy")
 		}
-	case has("Document"): // the same, with --query PolicyVersion
+	case has("Document"): // aws iam get-policy-version --query PolicyVersion
 		policy = at(data, "Document")
 	case has("PolicyDocument"): // aws iam get-role-policy
 		policy = at(data, "PolicyDocument")
@@ -120,7 +120,7 @@ func (r *fileReader) addTemplate(template any) (err error) {
 	return r.inventory.addTemplate(template, r.target)
 }
 
-// combine returns the controller's policies from the inventory, together with the standalone policies.
+// combine returns the controller's policies from the templates and states, and the policies from single-policy files.
 func (r *fileReader) combine() (RolePolicies, error) {
 	switch {
 	case len(r.unusedParameters) > 0:

@@ -15,7 +15,7 @@ import (
 type template struct {
 	data   any
 	target Target
-	// cache contains the results of [template.once].
+	// cache maps the name of each resource, attribute or condition that was already evaluated to its value.
 	cache map[string]any
 }
 
@@ -93,8 +93,8 @@ func joined(parts []any, separator string) string {
 
 var subVariable = regexp.MustCompile(`\$\{[^}]*\}`)
 
-// maxSubBytes limits the result of Fn::Sub, and is far more than IAM accepts. Without a limit, a chain of names that
-// each use the previous name twice could fill the memory.
+// maxSubBytes limits the result of Fn::Sub, and is far more than IAM accepts. Without a limit, a template in which each
+// value repeats the previous value twice could fill the memory.
 const maxSubBytes = 1 << 20
 
 // substitute evaluates Fn::Sub. variables is the function's optional second argument.
@@ -160,8 +160,9 @@ func (t *template) lookUp(name string) any {
 	})
 }
 
-// parameter returns a parameter's value: from --parameter, or the cluster's name if the parameter's name ends in
-// ClusterName, or the default. The default of an SSM parameter is only a key in Parameter Store, so it is not used.
+// parameter returns a template parameter's value. It uses --parameter if set, else the cluster's name if the
+// parameter's name ends in ClusterName, else the default. The default of an SSM parameter is only a key in Parameter
+// Store, so such a default is not used.
 func (t *template) parameter(name string, declared any) any {
 	value, isSet := t.target.Parameters[name]
 	kind := text(at(declared, "Type"))

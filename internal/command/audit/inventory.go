@@ -11,8 +11,8 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
 
-// inventory collects the roles, policies and queues from templates, Terraform states and plans, and account details.
-// A role in one file can use a policy from another.
+// inventory collects the roles, policies and queues from CloudFormation templates, Terraform states and plans, and the
+// output of aws iam get-account-authorization-details. A role in one file can use a policy from another file.
 type inventory struct {
 	files     []string
 	roles     []*role
@@ -22,14 +22,14 @@ type inventory struct {
 	hidden []policyeval.Statement
 }
 
-// role is a role that a file defines, or that a file only attaches a policy to.
+// role is an IAM role that an audited file defines, or only mentions in a policy attachment.
 type role struct {
 	// name is the role's name in IAM or, if that is not known, its logical ID or Terraform address. It contains
 	// ${...} if the file does not show which role is meant.
 	name, arn     string
 	trust, inline []policyeval.Statement
 	attached      []attachment
-	// boundary is the [managedPolicy] id of the permissions boundary, or empty.
+	// boundary identifies the role's permissions boundary by its [managedPolicy.id]. It is empty if the role has none.
 	boundary string
 }
 
@@ -105,8 +105,9 @@ func (inv *inventory) roleStatements(r *role) []policyeval.Statement {
 	return statements
 }
 
-// controllerPolicies returns the policies of the controller's role. Upstream's template defines the controller's
-// policies but not its role. So if the files have no role for pods, it returns the policies that no role uses.
+// controllerPolicies returns the policies of the controller's role. Karpenter's published CloudFormation template
+// defines the controller's policies but not the role. So if the files have no role that pods can assume,
+// controllerPolicies returns the policies that are attached to no role.
 func (inv *inventory) controllerPolicies(target Target) (RolePolicies, error) {
 	result := RolePolicies{Statements: slices.Clone(inv.hidden), queues: inv.queueARNs}
 	inFiles := " in " + strings.Join(inv.files, " and ")
@@ -122,7 +123,7 @@ func (inv *inventory) controllerPolicies(target Target) (RolePolicies, error) {
 			if r.boundary != "" {
 				result.Boundary = inv.policyStatements(r.boundary)
 			}
-		case strings.Contains(r.name, "${"): // this may be the controller's role
+		case strings.Contains(r.name, "${"): // the role's name is unknown, so it may be the controller's role
 			const uncertainty = "the file does not show which role has this policy"
 			result.Statements = append(result.Statements, withUncertainty(inv.roleStatements(r), uncertainty)...)
 		case r.trustContains("Service:ec2."):
@@ -152,8 +153,8 @@ func (inv *inventory) controllerPolicies(target Target) (RolePolicies, error) {
 // if no role matches any of them:
 //
 //  1. The role has the name that the config sets or derives for the controller's role.
-//  2. The role is for pods, may launch instances, and has "karpenter" in its name or trust policy.
-//  3. The role is for pods, and either may launch instances or has "karpenter" in its name or trust policy.
+//  2. Pods can assume the role, and the role may launch instances and has "karpenter" in its name or trust policy.
+//  3. Pods can assume the role, and the role meets one of the two other requirements of rule 2.
 //
 // It is an error if several roles match the same rule.
 func (inv *inventory) findController(target Target) (*role, error) {
@@ -182,7 +183,8 @@ func (inv *inventory) findController(target Target) (*role, error) {
 			return nil, fmt.Errorf("has several roles that may be the controller's; pick one with --role: %s",
 				roleNames(matches))
 		case target.Role != "":
-			return nil, fmt.Errorf("has no role %s; its roles: %s", target.Role, roleNames(inv.roles))
+			return nil, fmt.Errorf("has no role %s; set --role to a role in the files: %s",
+				target.Role, roleNames(inv.roles))
 		}
 	}
 	return nil, nil

@@ -18,10 +18,12 @@ type Report struct {
 	UpgradeFrom string `json:"upgradeFrom,omitempty"`
 	// Subjects lists the files or the role that were audited.
 	Subjects []string `json:"subjects"`
-	// Missing and Undecided list grants that Karpenter needs.
+	// Missing lists the permissions that Karpenter needs and the role lacks. Undecided lists what the audit could not
+	// check.
 	Missing   []Finding `json:"missing"`
 	Undecided []Finding `json:"undecided"`
-	// Broader and Unneeded list grants that the role has.
+	// Broader lists the role's permissions that allow more than Karpenter needs. Unneeded lists the role's permissions
+	// that Karpenter does not use at all.
 	Broader  []Finding `json:"broader"`
 	Unneeded []Finding `json:"unneeded"`
 	// Fix is a policy with the missing permissions, and TrustFix has the missing statements of the trust policy.
@@ -41,7 +43,7 @@ type Document struct {
 	Statement []policyeval.Statement
 }
 
-// Finding is one entry of a report. It is about one grant or, if it has no action, about the audit as a whole.
+// Finding is one entry of a report. It is about one permission or, if it has no action, about the audit as a whole.
 type Finding struct {
 	Action      string                `json:"action,omitempty"`
 	NotAction   []string              `json:"notAction,omitempty"`
@@ -49,11 +51,11 @@ type Finding struct {
 	NotResource []string              `json:"notResource,omitempty"`
 	Principal   policyeval.Principals `json:"principal,omitempty"`
 	Conditions  policyeval.Conditions `json:"conditions,omitempty"`
-	// Why says what Karpenter needs the grant for.
+	// Why says what Karpenter needs the permission for.
 	Why string `json:"why,omitempty"`
 	// Source names the statement or policy of the role that the finding is about.
 	Source string `json:"source,omitempty"`
-	// Reason says why the grant is missing or undecided.
+	// Reason says why the permission is missing or undecided.
 	Reason string `json:"reason,omitempty"`
 
 	grant policyeval.Statement
@@ -101,11 +103,11 @@ func writeFindings(out *strings.Builder, heading string, findings []Finding) {
 	}
 	var grants []policyeval.Statement
 	for _, f := range findings {
-		if f.grant.Effect == "" { // the finding is not about a grant
+		if f.grant.Effect == "" { // the finding is not about one permission
 			fmt.Fprintf(out, "  %s\n", strings.TrimSpace(f.Source+" "+f.Reason))
 			continue
 		}
-		// Merge keeps grants with different sources apart, so Source carries the last line of each entry.
+		// Source is reused for the last line of the entry, so that Merge combines only entries with the same last line.
 		f.grant.Source = cmp.Or(f.Reason, "from "+f.Source)
 		grants = append(grants, f.grant)
 	}

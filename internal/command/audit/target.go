@@ -30,12 +30,12 @@ type Target struct {
 	// location has the cluster's partition, region and account. The account is empty if the config does not set it.
 	location                facts.ARN
 	cluster, controllerRole string
-	// issuer is the cluster's OIDC issuer. It is empty if the config leaves it for Terraform to look up.
+	// issuer is the cluster's OIDC issuer. It is empty if Terraform will look the issuer up during the plan.
 	issuer string
 }
 
-// TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. A version
-// that is not zero overrides the config's Karpenter version.
+// TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. If version
+// is not the zero value, it overrides the config's Karpenter version.
 func TargetForCluster(cluster *config.Cluster, version release.Version) (Target, error) {
 	settings, parts, onAWS := cluster.OnAWS()
 	if !onAWS {
@@ -56,8 +56,8 @@ func NewTarget(settings infra.Config, parts *infra.Parts, version release.Versio
 	issuer, _ := scope.Issuer()
 	t.issuer, _ = issuer.Literal()
 	if t.cluster == "" || t.location.Region == "" {
-		return t, errors.New("audit needs the cluster's name and region as plain text, not as Terraform expressions; " +
-			"set cluster.arn, or cluster.name and cluster.region")
+		return t, errors.New("audit needs the cluster's name and region as literal values, not Terraform " +
+			"expressions; set cluster.arn, or cluster.name and cluster.region")
 	}
 	if version != (release.Version{}) {
 		t.config.Karpenter.Version, t.config.Karpenter.UpgradeFrom = version.String(), ""
@@ -73,8 +73,8 @@ func (t Target) lacksIssuer() bool {
 	return t.issuer == "" && t.config.Controller.Identity != iam.PodIdentity
 }
 
-// If the account is not known, the report shows accountPlaceholder. A config accepts only digits, so the policy is
-// built with dummyAccount, which is then replaced.
+// If the AWS account ID is not known, the report shows accountPlaceholder. A config accepts only digits as an account
+// ID, so the policy is built with dummyAccount, which is then replaced with accountPlaceholder.
 const (
 	accountPlaceholder = "ACCOUNT"
 	dummyAccount       = "000000000000"
@@ -85,14 +85,14 @@ func (t Target) account() string { return cmp.Or(t.location.Account, accountPlac
 // requirements contains the policies that genhcl would generate for the controller's role.
 type requirements struct {
 	permissions, trust []policyeval.Statement
-	// upgradeFrom equals release if the config has no upgrade.
+	// upgradeFrom equals release if the config does not set karpenter.upgradeFrom.
 	release, upgradeFrom release.Version
 	// notes tells the user which values came from the audited policies instead of the config.
 	notes []string
 }
 
-// namedResource is the node role or the queue. If the config does not set its name, genhcl derives one. An
-// installation that genhcl did not create probably uses a different name.
+// namedResource describes the node role or the queue. If the config does not name the resource, genhcl uses a default
+// name. An installation that genhcl did not create probably uses a different name.
 type namedResource struct {
 	description string
 	// action is an action that the controller's policy allows only on this resource.
@@ -107,7 +107,7 @@ var (
 )
 
 // requirements builds the policies that the role needs. If the config does not set the account, the node role or the
-// queue, it takes them from the role's policies where they are clear.
+// queue, the value is taken from the role's policies, if they leave no doubt about the value.
 func (t Target) requirements(role RolePolicies) (requirements, error) {
 	var r requirements
 	if t.location.Account == "" {
@@ -139,9 +139,9 @@ func (t Target) requirements(role RolePolicies) (requirements, error) {
 	return r, err
 }
 
-// findARN handles statements that name a different resource than the one that genhcl derives. inFiles lists the ARNs
-// of the resources of this type that the audited files define. If the statements name exactly one of these, findARN
-// returns its ARN. Otherwise it adds a note that tells the user which key to set.
+// findARN looks for the ARN of the node role or queue when the statements do not use genhcl's default name. inFiles
+// lists the ARNs of the node roles or queues that the audited files define. If the statements name exactly one ARN from
+// inFiles, findARN returns that ARN. Otherwise it adds a note that tells the user which config key to set.
 func (r *requirements) findARN(
 	resource namedResource, statements []policyeval.Statement, inFiles []string,
 ) (arn tf.String, found bool) {

@@ -53,8 +53,8 @@ type stateReader struct {
 	policyReader
 }
 
-// resourceID returns a role's name or a policy's ARN, which is how attachments refer to them. If a plan does not know
-// that value yet, it returns the resource's address.
+// resourceID returns a role's name or a policy's ARN, which is how attachments refer to roles and policies. If a plan
+// does not know that value yet, resourceID returns the resource's Terraform address.
 func resourceID(resource state.Resource) string {
 	if resource.Type == "aws_iam_role" {
 		return cmp.Or(resource.Text("name"), resource.Address)
@@ -87,7 +87,7 @@ func (r *stateReader) readPolicy(resource state.Resource, attribute string) []po
 	if document := resource.Text(attribute); document != "" {
 		return r.read(resource.Address, document)
 	}
-	return policyeval.Unreadable(resource.Address, "the policy is known only after apply; audit the state then")
+	return policyeval.Unreadable(resource.Address, "the policy is known only after apply; apply, then audit the state")
 }
 
 // addRole adds an aws_iam_role, with the policies in its managed_policy_arns and inline_policy attributes.
@@ -118,12 +118,12 @@ func (r *stateReader) addRole(resource state.Resource) {
 	}
 }
 
-// findSeparateResource checks a policy that an aws_iam_role lists in its own attributes. It reports whether a separate
-// resource of resourceType, whose attribute equals id, also gives the policy to the role. If so, that resource decides:
-// either it was already added, or the plan destroys it.
+// findSeparateResource checks a policy that an aws_iam_role lists in managed_policy_arns or inline_policy. It reports
+// whether a separate resource of resourceType, whose attribute equals id, also gives the policy to the role. If so, the
+// caller must skip the policy: either the separate resource was already read, or the plan destroys that resource.
 //
-// When a role has such separate resources, its own lists are not configuration. They show only what the last refresh
-// saw, which may be out of date. For a policy that is only in those lists, the returned uncertainty says so.
+// When a role has such separate resources, its managed_policy_arns and inline_policy show only what the last refresh
+// saw, which may be out of date. For a policy that is only in these attributes, the returned uncertainty says so.
 func (r *stateReader) findSeparateResource(
 	role *role, resourceType, attribute, id string,
 ) (found bool, uncertainty string) {

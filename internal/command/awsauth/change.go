@@ -13,11 +13,12 @@ import (
 	"strings"
 )
 
-// ownersAnnotation contains a JSON list of records. Later releases of genhcl must be able to read this format.
+// ownersAnnotation is the ConfigMap annotation that lists the rows that genhcl added, as JSON (see [record]). Later
+// releases of genhcl must be able to read this format.
 const ownersAnnotation = "genhcl/owned-rows"
 
-// record is a copy of a row that genhcl added, with the owners that need the row. genhcl removes the row when its last
-// owner is removed, and only if the row still equals the copy.
+// record is a copy of a mapRoles row that genhcl added, with the row's owners: the Terraform configs that need the row,
+// or [Manual]. genhcl removes the row when its last owner is removed, and only if the row still equals the copy.
 type record struct {
 	Row
 	Owners []string `json:"owners"`
@@ -29,7 +30,7 @@ type Content struct {
 	owners   string // the value of ownersAnnotation
 }
 
-// state is [Content], parsed.
+// state is the parsed form of [Content]: the rows of mapRoles, and the records of the rows that genhcl added.
 type state struct {
 	roles   *mapRoles
 	records []record
@@ -60,8 +61,8 @@ func (change Change) apply(before Content) (after Content, outcome string, err e
 	return after, outcome, nil
 }
 
-// find returns three indexes for a role, each -1 if there is none: the role's record, the row that equals the record
-// (which genhcl added), and the row that EKS uses for the role.
+// find returns three indexes for a role, each -1 if there is no match. recorded is the role's index in s.records. added
+// is the index of the mapRoles row that genhcl added, and effective is the index of the row that EKS uses.
 func (s *state) find(roleARN string) (recorded, added, effective int) {
 	recorded, added = slices.IndexFunc(s.records, func(r record) bool { return r.isForRole(roleARN) }), -1
 	if recorded >= 0 {
@@ -70,8 +71,8 @@ func (s *state) find(roleARN string) (recorded, added, effective int) {
 	return recorded, added, s.roles.last(func(r Row) bool { return r.isForRole(roleARN) })
 }
 
-// Add adds the row unless the role already has it, and records owner as one of the row's owners. If someone else wrote
-// a row for the role, genhcl neither changes that row nor records it.
+// Add adds the row to mapRoles unless the row is already there, and records owner as one of the row's owners. If
+// someone else wrote a row for the role, genhcl neither changes that row nor records it.
 func Add(row Row, owner string) Change {
 	return func(s *state) (outcome string, err error) {
 		recorded, added, effective := s.find(row.RoleARN)
@@ -81,7 +82,8 @@ func Add(row Row, owner string) Change {
 				"one of the groups %s, so nodes cannot join; correct or remove that row",
 				row.RoleARN, row.Username, strings.Join(row.Groups, ", "))
 		case effective >= 0 && effective != added:
-			return row.RoleARN + " already has a row, which is not genhcl's and will not be removed.", nil
+			return row.RoleARN + " already has a row that works, so no action is needed. " +
+				"genhcl did not add the row, and will never remove it.", nil
 		case added >= 0 && !s.records[recorded].equals(row):
 			return "", fmt.Errorf("%s has a row of another type, owned by %s; set --type to the type of that row, "+
 				"or remove the row first",
@@ -111,7 +113,7 @@ func HandOver(roleARN, owner string) Change {
 	return func(s *state) (string, error) {
 		recorded, added, _ := s.find(roleARN)
 		if added < 0 || !slices.Contains(s.records[recorded].Owners, owner) {
-			return Remove(roleARN, owner)(s) // removes no row here, and says why
+			return Remove(roleARN, owner)(s) // owner has no row to keep, so Remove only explains why
 		}
 		s.records[recorded].Owners = append(without(without(s.records[recorded].Owners, owner), Manual), Manual)
 		return "Kept the row. Once nodes join without it, run: genhcl aws-auth remove --role-arn " + roleARN, nil

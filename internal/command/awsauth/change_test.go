@@ -144,7 +144,7 @@ func TestARowThatIsHandedOverCanBeRemovedByHand(t *testing.T) {
 func TestARowThatSomeoneElseWroteOrChangedIsLeftAlone(t *testing.T) {
 	added := mustApply(t, Content{}, Add(nodes, "me"), "Added")
 	theirs := Content{MapRoles: added.MapRoles}
-	assert.Equal(t, theirs, mustApply(t, theirs, Add(nodes, "me"), "not genhcl's"))
+	assert.Equal(t, theirs, mustApply(t, theirs, Add(nodes, "me"), "did not add the row, and will never remove it"))
 	assert.Equal(t, theirs, mustApply(t, theirs, Remove(nodes.RoleARN, "me"), "did not add it"))
 	_, _, err := Add(windows, "me").apply(theirs)
 	require.ErrorContains(t, err, "correct or remove that row")
@@ -163,8 +163,8 @@ func TestWhatCannotBeReadIsLeftAlone(t *testing.T) {
 	for before, says := range map[Content]string{
 		{MapRoles: "- rolearn: [\n"}:        "mapRoles cannot be read",
 		{MapRoles: "rolearn: a\n"}:          "it is not a list",
-		{MapRoles: "- a\n"}:                 "item 1 is not a row",
-		{MapRoles: admin + "- groups: x\n"}: "item 2 is not a row",
+		{MapRoles: "- a\n"}:                 "item 1 must be a mapping",
+		{MapRoles: admin + "- groups: x\n"}: "item 2 must be a mapping",
 		{MapRoles: admin + "---\n" + admin}: "second YAML document",
 		{MapRoles: admin, owners: "{"}:      "annotation genhcl/owned-rows cannot be read",
 	} {

@@ -89,8 +89,8 @@ func (t Target) pickContext(kubeconfig *api.Config) (string, error) {
 		return kubeconfig.Contexts[name].AuthInfo != kubeconfig.Contexts[matching[0]].AuthInfo
 	}
 	if slices.ContainsFunc(matching, otherUser) {
-		return "", fmt.Errorf("the contexts %s are all for %s, as different users; "+
-			"choose one with --context, or nodes.awsAuth.context", strings.Join(matching, ", "), t.Endpoint)
+		return "", fmt.Errorf("the contexts %s are all for %s, but sign in as different users; "+
+			"choose a context with --context or nodes.awsAuth.context", strings.Join(matching, ", "), t.Endpoint)
 	}
 	return matching[0], nil
 }

@@ -35,8 +35,8 @@ type Result struct {
 	Before, After Content
 }
 
-// Edit applies a change to the target's aws-auth ConfigMap, and creates the ConfigMap if needed. If someone else writes
-// the ConfigMap between the read and the write, the server rejects the write, and Edit starts over.
+// Edit applies a change to the aws-auth ConfigMap of the target cluster, and creates the ConfigMap if needed. If
+// someone else writes the ConfigMap between the read and the write, the server rejects the write, and Edit starts over.
 func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Result, error) {
 	config, err := target.restConfig()
 	if err != nil {
@@ -69,7 +69,7 @@ func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Resul
 // newClient returns a plain REST client. Kubernetes' typed clients would add minutes to the first build.
 func newClient(config *rest.Config) (*rest.RESTClient, error) {
 	scheme := runtime.NewScheme()
-	meta.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"}) // to read the server's errors
+	meta.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"}) // lets the client decode API errors
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
 	config.Timeout, config.UserAgent, config.WarningHandler = requestTimeout, "genhcl", rest.NoWarnings{}
 	config.QPS = -1 // no rate limit in the client

@@ -53,8 +53,8 @@ func (r Row) equals(other Row) bool { return r.covers(other) && other.covers(r) 
 type mapRoles struct {
 	text string
 	rows []Row
-	data []json.RawMessage // each row in full, unknown fields included
-	list yaml.Node         // an empty list if the text contains none
+	data []json.RawMessage // data has each row as JSON, including the fields that Row lacks.
+	list yaml.Node         // list is the syntax tree. It is an empty list if text has no rows.
 }
 
 func parseMapRoles(text string) (*mapRoles, error) {
@@ -85,7 +85,7 @@ func parseMapRoles(text string) (*mapRoles, error) {
 	m.rows = make([]Row, len(m.data))
 	for i, row := range m.data {
 		if json.Unmarshal(row, &m.rows[i]) != nil {
-			return nil, fmt.Errorf("item %d is not a row of rolearn, username and a list of groups", i+1)
+			return nil, fmt.Errorf("item %d must be a mapping with rolearn, username and a list of groups", i+1)
 		}
 	}
 	return m, nil
@@ -144,8 +144,8 @@ func lastLine(n *yaml.Node) int {
 // verified returns the result of an edit, after parsing it again to check that it has exactly the wanted rows.
 //
 // It first tries spliced, which is the original text with only the row's lines added or removed, so that comments and
-// layout stay. Splicing lines does not work for every layout, such as a list that is written like JSON. In that case it
-// writes the whole list again from items.
+// layout stay. Splicing lines does not work for every layout, such as a list that is written like JSON. In that case
+// verified writes the whole list again from items.
 func (m *mapRoles) verified(spliced string, items []*yaml.Node, want []json.RawMessage) (*mapRoles, error) {
 	readBack := func(text string) (*mapRoles, bool) {
 		result, err := parseMapRoles(text)
