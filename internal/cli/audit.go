@@ -25,7 +25,7 @@ type auditCommand struct {
 	files, parameterFlags []string
 	role, version         string
 	parameters            map[string]string
-	release               release.Version // parsed from version; zero without --karpenter
+	release               release.Version // the parsed value of --karpenter, or zero if the flag is not set
 }
 
 func newAudit() *cobra.Command {
@@ -125,7 +125,7 @@ func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit
 	files := make([]audit.File, len(a.files))
 	for i, path := range a.files {
 		content, err := readInput(cmd, path)
-		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // probably the name of a role
+		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // With no dot, it may be a role's name.
 			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s",
 				path, shellescape.Quote(path))
 		}

@@ -38,8 +38,9 @@ func newAWSAuth() *cobra.Command {
 	return cmd
 }
 
-// rowCommand is aws-auth add or aws-auth remove. The generated Terraform runs these commands, and users' state stores
-// the flags for the remove at destroy time. So both commands accept all flags, and no flag may ever be removed.
+// rowCommand is aws-auth add or aws-auth remove. The generated Terraform runs these commands, and users' Terraform
+// state stores the flags that terraform destroy will pass to aws-auth remove. So both commands accept all flags, and no
+// flag may ever be removed.
 type rowCommand struct {
 	change                  func(awsauth.Row, string) awsauth.Change
 	target                  awsauth.Target
@@ -92,7 +93,7 @@ func (e *rowCommand) checkFlags(cmd *cobra.Command, _ []string) error {
 	case e.owner == "":
 		return errors.New("--owner needs a name")
 	case cmd.Flags().Changed("endpoint") && !strings.HasPrefix(e.target.Endpoint, "https://"):
-		// --endpoint protects other clusters, so a script's unset variable must not turn it off.
+		// --endpoint prevents changes to the wrong cluster, so an empty value from a script must not disable it.
 		return fmt.Errorf("--endpoint must be a URL that starts with https://, not %q", e.target.Endpoint)
 	case e.target.EKS.Cluster != "" && e.target.Endpoint == "":
 		return errors.New("--cluster needs --endpoint")

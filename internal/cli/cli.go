@@ -43,7 +43,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, _, _ := root.Find(args) // ExecuteC returns the same error
+	cmd, _, _ := root.Find(args) // The error is ignored here because ExecuteC returns it again.
 	err := checkDashes(cmd, args)
 	if err == nil {
 		cmd, err = root.ExecuteC()

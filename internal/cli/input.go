@@ -39,8 +39,8 @@ func readUpTo(cmd *cobra.Command, path string, limit int64) ([]byte, error) {
 // maxInputBytes is large enough for a large Terraform state.
 const maxInputBytes = 256 << 20
 
-// readInput reads a file that another tool wrote, and returns its text as UTF-8. The file may be in UTF-16, which is
-// what > writes in PowerShell.
+// readInput reads a file that another tool wrote, and returns its text as UTF-8. The file may be in UTF-16, which
+// PowerShell writes when output is redirected with >.
 func readInput(cmd *cobra.Command, path string) ([]byte, error) {
 	content, err := readUpTo(cmd, path, maxInputBytes)
 	if err != nil {

@@ -63,7 +63,7 @@ type progressLine struct{ out io.Writer }
 // smallFleet is the number of clusters up to which a run is too quick to need a progress line.
 const smallFleet = 100
 
-// start returns step, which counts one cluster and redraws the line once for each percent, and finish, which erases
+// start returns two functions. step counts one cluster, and redraws the line when the percentage changes. finish erases
 // the line. Both ignore write errors, because the work does not depend on the line.
 func (p progressLine) start(action string, total int) (step, finish func()) {
 	file, isFile := p.out.(*os.File)

@@ -101,7 +101,7 @@ func (a *alibabaCloud) Policy() (json.Marshaler, bool, error) {
 
 func (a *alibabaCloud) rootOnlyKeys() map[string]bool {
 	provider := a.Config.Provider
-	provider.Alias = "" // every kind of output uses the alias
+	provider.Alias = "" // Modules and fragments use the alias too.
 	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero()}
 }
 
@@ -142,7 +142,7 @@ func (a *alibabaCloud) steps(c *Cluster, dir string) []string {
 	}
 	return slices.Concat(
 		before,
-		c.helmAccessSteps(""), // build has checked that a root module has a kubeconfig
+		c.helmAccessSteps(""), // The step for a missing kubeconfig is empty, because build requires a kubeconfig.
 		c.applySteps(dir, "Check that the root module's alicloud provider is for the cluster's account,\n"+
 			"and is version 1.252 or a later 1.x."),
 		after,

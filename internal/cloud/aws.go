@@ -95,8 +95,8 @@ func (a *awsCloud) Policy() (json.Marshaler, bool, error) {
 
 func (a *awsCloud) rootOnlyKeys() map[string]bool {
 	provider := a.Config.Provider
-	// Every kind of output uses the alias. It uses the profile and the role too, because the AWS CLI signs in with
-	// them.
+	// Modules and fragments use the alias too. They also use the profile and the role, because the AWS CLI signs in
+	// with them.
 	provider.Alias, provider.Profile, provider.AssumeRole = "", tf.String{}, eks.AssumeRole{}
 	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero()}
 }

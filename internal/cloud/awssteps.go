@@ -52,7 +52,7 @@ func (a *awsCloud) stepsBeforeApply(c *Cluster) (steps []string) {
 
 func (a *awsCloud) stepsAfterApply(c *Cluster, dir string) (steps []string) {
 	scope := a.Scope
-	adopts := !c.Output.Import.IsEmpty() // the controller and the nodes already run
+	adopts := !c.Output.Import.IsEmpty() // With imports, the controller and the nodes are already running.
 	upgrades := scope.Config.Karpenter.UpgradeFrom != ""
 	userEditsAWSAuth := a.Access.Mode == awsauth.ConfigMap && !a.Access.Applies
 	switch {

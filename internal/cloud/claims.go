@@ -8,7 +8,8 @@ import (
 )
 
 // Resource identifies something that only one Terraform state can own. If two clusters of a fleet have the same
-// Resource, the second apply fails. Worse, it may take the resource over, and later destroy it with its own cluster.
+// Resource, the second apply fails. Worse, the second apply may take the resource over, and destroying one cluster then
+// deletes what the other needs.
 type Resource struct {
 	// Kind is what messages call the resource, such as "the queue".
 	Kind string
@@ -27,15 +28,17 @@ type Claim struct {
 	Field, Fix string
 }
 
-// Account is what a config reveals about its cloud account. Either field may be empty. Two accounts are known to differ
-// if both have an ID and the IDs differ. If an ID is missing, they differ if both have a profile and the profiles
-// differ.
+// Account identifies a cluster's cloud account, as far as the config tells. Either field may be empty. Two accounts are
+// known to differ if both have an ID and the IDs differ. If an ID is missing, they differ if both have a profile and
+// the profiles differ.
 type Account struct{ ID, Profile string }
 
-// Claims lists the resources that one cluster owns. The loader compares the Claims of all the clusters of a fleet.
+// Claims lists the resources that one cluster owns. The config loader compares the Claims of a fleet's clusters, to
+// find resources that two clusters would share.
 type Claims struct {
 	Account Account
-	// AccountKey is the config key that a user can set to reveal the account.
+	// AccountKey is the config key that tells genhcl the account, such as cluster.arn. Error messages suggest setting
+	// it.
 	AccountKey string
 	// IDScope is the scope in which the IDs of imported resources are unique. On AWS it is the partition.
 	IDScope tf.String
@@ -59,7 +62,8 @@ func (c *Cluster) Claims() Claims {
 	return claims
 }
 
-// Add claims a resource. It does nothing if within or name is a Terraform expression, which cannot be compared.
+// Add records that the cluster owns a resource; [Claim] describes the arguments. It does nothing if within or name is a
+// Terraform expression, which cannot be compared.
 func (cs *Claims) Add(kind string, within, name tf.String, field, fix string) {
 	scope, scopeIsKnown := within.Literal()
 	text, nameIsKnown := name.Literal()
@@ -69,21 +73,23 @@ func (cs *Claims) Add(kind string, within, name tf.String, field, fix string) {
 	}
 }
 
-// addNamed claims a resource whose name the user can set with the key field. fieldValue is the value of that key. If it
-// is not set, the name was derived from the top-level key name, and a conflict is reported there.
+// addNamed is [Claims.Add] for a resource whose name the user can set. field is the config key for the name, such as
+// queue.name, and fieldValue is that key's value. If the key is not set, a conflict is reported at the top-level key
+// "name", from which default names are derived.
 func (cs *Claims) addNamed(kind string, within, name, fieldValue tf.String, field string) {
 	field, fix := naming.FixForClash(fieldValue, field)
 	cs.Add(kind, within, name, field, fix)
 }
 
-// addUnique claims a resource that is marked as unique within a stack. It does nothing if unique is nil.
+// addUnique is [Claims.Add] for a resource whose kind, scope and error text are in a [tf.Unique]. It does nothing if
+// unique is nil.
 func (cs *Claims) addUnique(unique *tf.Unique, name tf.String) {
 	if unique != nil {
 		cs.Add(unique.Kind, unique.Within, name, unique.Field, unique.WayOut)
 	}
 }
 
-// listOnce is the fix for a conflict which means that two entries of a fleet are the same Kubernetes cluster.
+// listOnce is the advice to show when two entries of a fleet are the same Kubernetes cluster.
 const listOnce = "list each cluster only once"
 
 // addHelmRelease claims the controller's Helm release in the given Kubernetes cluster, if Terraform installs it.

@@ -21,8 +21,8 @@ import (
 // Cloud is everything that differs from one cloud to another.
 //
 // A value is used in three steps. New returns an empty value for one cluster, the loader decodes the cluster's config
-// into Keys, and [Build] creates the resources. An implementation embeds a [File], which provides Keys, and the Parts
-// of its package under infra, which provides the methods from Root to Warnings.
+// into Keys, and [Build] creates the resources. An implementation embeds two types: a [File] provides Keys, and the
+// cloud's Parts (such as azure.Parts) provides the methods from Root to Warnings.
 type Cloud interface {
 	// Info returns the facts about the cloud that do not depend on a config.
 	Info() *Info
@@ -46,7 +46,8 @@ type Cloud interface {
 	// Policy returns the controller's permissions as one JSON document. exact is false if the document contains
 	// Terraform expressions.
 	Policy() (document json.Marshaler, exact bool, err error)
-	// rootOnlyKeys returns the cloud's own config keys that only a root module can use, and whether each is set.
+	// rootOnlyKeys returns the cloud-specific config keys that only a root module can use. A key maps to true if the
+	// config sets it.
 	rootOnlyKeys() map[string]bool
 	// steps implements [Cluster.Steps].
 	steps(c *Cluster, dir string) []string
@@ -80,19 +81,19 @@ type Info struct {
 	Releases string
 	// Class describes the cloud's node class.
 	Class Class
-	// Hints maps the dotted path of a key that does not exist, but that users are likely to write, to its error
-	// message. In a path, * stands for the name of any node class.
+	// Hints has error messages for keys that do not exist but that users are likely to write. It is indexed by the
+	// key's dotted path, in which * stands for the name of any node class.
 	Hints map[string]string
 	// ExpressionFixes is for genhcl manifests, which cannot print a value that only Terraform knows. It maps the start
-	// of a Terraform reference to advice on how to set that value in the config.
+	// of a Terraform reference, such as "data.aws_eks_cluster.", to advice on how to set that value in the config.
 	ExpressionFixes map[string]string
 }
 
 // Class describes a kind of node class as it appears in a Kubernetes manifest.
 type Class struct {
 	APIVersion, Kind string
-	// Karpenter adds Finalizer, and annotations that start with HashPrefix, to a node class in the cluster. The loader
-	// drops both, so that it can read the output of kubectl get.
+	// Karpenter adds Finalizer, and annotations that start with HashPrefix, to a node class in the cluster. The config
+	// loader drops both from a manifest, so that it can read the output of kubectl get.
 	Finalizer, HashPrefix string
 }
 
@@ -120,17 +121,18 @@ const (
 type Cluster struct {
 	Cloud
 	Kind Kind
-	// Prefix starts the label of every Terraform resource.
+	// Prefix is the start of every resource's name in Terraform, like "karpenter" in aws_iam_role.karpenter_node.
 	Prefix              string
 	Release             release.Version
 	ClusterName, Region tf.String
 	// Base is the text that generated resource names are derived from: the config's name, or else the cluster's name.
-	// Base and Region together tell this cluster's resources from another cluster's.
+	// Base and Region together identify the cluster in the header of a generated file.
 	Base tf.String
-	// Output is the config's terraform section. Use the fields above for the kind and the prefix, which have defaults.
+	// Output is the config's terraform section. Its Kind and Prefix may be empty, so use the fields above, which have
+	// the defaults applied.
 	Output *Output
 
-	// install and installConfig are nil unless the config has the key install.
+	// install and installConfig are nil unless the config has an install section.
 	install       *chart.Install
 	installConfig *chart.Config
 }

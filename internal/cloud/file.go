@@ -18,10 +18,11 @@ type File[C, P any] struct {
 	Clusters Fleet `yaml:"clusters"`
 }
 
-// Key is the type of the key cloud. Its valid values are the keys of the clouds in [All].
+// Key is the value of the config key "cloud", such as aws. The valid values are the [Info.Key] of each cloud in [All].
 type Key string
 
-// Fleet is a placeholder for the key clusters, which the loader removes before it decodes the other keys.
+// Fleet is a placeholder for the config key "clusters". It stays empty, because the config loader handles that key
+// separately.
 type Fleet struct{}
 
 // Terraform is the terraform section of a config.
@@ -49,7 +50,8 @@ type Output struct {
 	Import tf.Map `yaml:"import" validate:"-"`
 }
 
-// Keys points to a [File] and to some of its fields, so that the loader can use a File without knowing C and P.
+// Keys points to a [File] and to some of its fields, so that the config loader can use a File without knowing its type
+// parameters.
 type Keys struct {
 	// File and Config are pointers to structs, which the loader fills by reflection.
 	File, Config any

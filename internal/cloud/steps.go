@@ -43,7 +43,7 @@ func (c *Cluster) helmAccessSteps(withoutKubeconfig string) []string {
 }
 
 // applySteps returns the steps that run Terraform in dir. A fragment uses the provider of the user's root module, so
-// for a fragment the step checkProvider comes first.
+// its first step is checkProvider, a text that asks the user to check that provider.
 func (c *Cluster) applySteps(dir, checkProvider string) []string {
 	commands := fmt.Sprintf("%s init\n%[1]s apply", terraformCommand(dir))
 	switch c.Kind {
@@ -60,8 +60,8 @@ func (c *Cluster) applySteps(dir, checkProvider string) []string {
 const installWithValues = "Install the chart with genhcl manifests --values"
 
 // installSteps returns the steps that install whatever Terraform does not: the chart, the node pools, or both.
-// manualInstall is the step for a config with neither the key install nor a pool. minimalInstall is the shortest valid
-// value of the key install in this cloud.
+// manualInstall is the step for a config with no install section and no node pool. minimalInstall is the shortest valid
+// install section for this cloud, such as {}.
 func (c *Cluster) installSteps(manualInstall, minimalInstall string) []string {
 	hasPools := slices.ContainsFunc(c.Objects(), func(object tf.Object) bool {
 		return strings.HasPrefix(values.Text(values.Get(object, "apiVersion")), "karpenter.sh/")

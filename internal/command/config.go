@@ -26,8 +26,9 @@ type Config struct {
 // SelectsOneCluster reports whether the config has only one cluster, or --only names exactly one.
 func (c Config) SelectsOneCluster() bool { return c.Document.Size() == 1 || len(c.Options.Only) == 1 }
 
-// Load validates the config, shows its warnings, and returns the result of use for each selected cluster. use is
-// called in parallel, and possibly before another cluster turns out to be invalid, so it must not write anything.
+// Load validates the config, shows its warnings, and calls the callback use for each selected cluster. It returns the
+// callback's results. The callback runs in parallel, and possibly before another cluster turns out to be invalid, so it
+// must not write anything.
 func Load[T any](c Config, use func(*config.Cluster) (T, error)) ([]T, error) {
 	step, finish := c.StartProgress("Checking", c.Document.Size())
 	c.Options.Progress = step

@@ -23,7 +23,8 @@ var secretSettings = []string{
 
 var settingName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
-// readBackend reads {TYPE: SETTINGS}. It does not check which settings exist, because terraform init does.
+// readBackend reads terraform.backend, such as {s3: {bucket: NAME}}. It does not check that the backend type has these
+// settings, because terraform init checks that.
 func (c cursor) readBackend() (backend tf.Backend) {
 	const want = "one kind of backend with its settings, such as {s3: {bucket: NAME, key: PATH, region: REGION}}"
 	if !c.expect(mapping, want) || len(c.entries) == 0 {
@@ -53,8 +54,8 @@ func (c cursor) readBackend() (backend tf.Backend) {
 	return backend
 }
 
-// backendValue decodes the value of a backend setting, and refuses expressions and secrets. A number stays text, which
-// Terraform converts.
+// backendValue decodes the value of a backend setting, and refuses expressions and secrets. A number is kept as a
+// string, because Terraform converts strings to the setting's type.
 func (d *decoder) backendValue(n *node, path []string) tf.Value {
 	switch {
 	case n.isExpression() || check.HasInterpolation(n.text):

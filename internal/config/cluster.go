@@ -34,8 +34,8 @@ func (c *Cluster) Stack() *tf.Stack {
 	return stack
 }
 
-// decodeCluster decodes the keys of the cluster at index, which is 0 if the config is not a fleet. It returns the
-// decoder, which contains the decoded config in its field cloud, and any errors.
+// decodeCluster decodes the keys of the cluster at index, which is 0 if the config is not a fleet. The returned decoder
+// contains the result (in decoder.cloud) and any errors.
 func (doc *Document) decodeCluster(index int, files *files) *decoder {
 	var member entry
 	if doc.members != nil {
@@ -47,7 +47,7 @@ func (doc *Document) decodeCluster(index int, files *files) *decoder {
 		positions: make(map[string]position, 32), rejected: map[string]bool{},
 	}
 	selected := d.selectCloud(doc.shared, member.value)
-	if selected == nil { // nearly every other key would be reported as unknown
+	if selected == nil { // Without a cloud, nearly every other key would be reported as unknown.
 		return d
 	}
 	d.cloud = selected.New()
@@ -55,7 +55,7 @@ func (doc *Document) decodeCluster(index int, files *files) *decoder {
 	file := reflect.ValueOf(keys.File).Elem()
 	d.enter(withOverrides(doc.shared, member.value, file.Type()), nil, d.start).decode(file)
 	d.readManifests(*keys.Manifests, reflect.ValueOf(keys.Config).Elem())
-	// The default node class is not in the file, so its problems are reported at the pools, which cause it to exist.
+	// The default node class is not in the file, so its problems are reported at the node pools that use it.
 	if _, written := d.positions["nodeClasses"]; !written {
 		d.positions["nodeClasses"] = cmp.Or(d.positions["nodePools"], d.positions["manifests"], d.start)
 	}
@@ -64,8 +64,9 @@ func (doc *Document) decodeCluster(index int, files *files) *decoder {
 
 const cloudKey = "cloud"
 
-// selectCloud returns the cloud that a cluster's own keys name, or else the shared keys, or else the default. own is
-// nil outside a fleet. If the key cloud has an invalid value, selectCloud reports an error and returns nil.
+// selectCloud returns the cloud that the config key "cloud" selects. It looks in own (one cluster's keys in a fleet, or
+// nil), then in shared (the top-level keys), and defaults to AWS. If the value is invalid, selectCloud reports an error
+// and returns nil.
 func (d *decoder) selectCloud(shared, own *node) cloud.Cloud {
 	for _, root := range []*node{own, shared} {
 		if root == nil {
@@ -140,8 +141,8 @@ func (c *Cluster) allClaims() cloud.Claims {
 	return claims
 }
 
-// checkImports validates terraform.import. Each address must be one of the cluster's resources. That check is skipped
-// if cluster is nil, because it could not be built.
+// checkImports validates terraform.import. Each address must be one of the cluster's resources. If the cluster could
+// not be built, cluster is nil and the addresses are not looked up.
 func checkImports(ids tf.Map, kind cloud.Kind, cluster *cloud.Cluster) error {
 	switch {
 	case ids.IsEmpty():

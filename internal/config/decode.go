@@ -10,8 +10,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// decoder fills the structs of one cluster from nodes. It continues after an error, so that all errors are reported
-// together, and it records where each field was written.
+// decoder fills the Go structs of one cluster from the parsed YAML or JSON. It continues after an error, so that all
+// errors are reported together, and it records where each field was written.
 type decoder struct {
 	report
 	// cloud receives the decoded config. It is nil if the config names an unknown cloud.
@@ -56,8 +56,8 @@ func (d *decoder) rejectField(path []string, format string, args ...any) {
 	d.rejected[pathKey(path)] = true
 }
 
-// cursor is a decoder that stands at one value of the config. Its read methods return that value as a Go type, or
-// report why they cannot.
+// cursor is a decoder together with one value of the config and the value's path. Its read methods convert the value to
+// a Go type, or report an error.
 type cursor struct {
 	*decoder
 	*node
@@ -98,7 +98,8 @@ func (c cursor) expect(k kind, want string) bool {
 	return false
 }
 
-// isOptionalSection reports whether t is a section that turns a feature on just by being present, such as fargate.
+// isOptionalSection reports whether t is the type of a config section that turns a feature on just by being present,
+// such as fargate.
 func isOptionalSection(t reflect.Type) bool {
 	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
 }
@@ -108,7 +109,7 @@ const (
 	askForDefaults = "write %s: {} for the defaults, or remove the line"
 )
 
-// decode stores the value in the struct field into.
+// decode converts the cursor's value, and stores the result in into, which is a struct field.
 func (c cursor) decode(into reflect.Value) {
 	optional := isOptionalSection(into.Type())
 	switch {
@@ -193,7 +194,7 @@ func (c cursor) decodeByKind(into reflect.Value) {
 	}
 }
 
-// decodeNamedSpec decodes one node pool or node class, and adds it to the map into.
+// decodeNamedSpec decodes one node pool or node class, and adds it by name to into, which is a map.
 func (c cursor) decodeNamedSpec(into reflect.Value) {
 	spec := reflect.New(into.Type().Elem()).Elem()
 	switch {

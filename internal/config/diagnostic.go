@@ -11,7 +11,7 @@ import (
 
 type position struct {
 	line, column int
-	file         string // empty for the file that the report is about
+	file         string // the name of a manifest file, or empty for the file that is being parsed
 }
 
 var startOfFile = position{line: 1, column: 1}
@@ -72,8 +72,8 @@ func (r *report) addf(at position, path []string, format string, args ...any) {
 	r.diagnostics = append(r.diagnostics, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: problem})
 }
 
-// sorted returns the diagnostics in order of position, with the config's own before those of the files that it
-// includes.
+// sorted returns the diagnostics in order of position, with the diagnostics for the config file first, and then those
+// for manifest files.
 func (r *report) sorted() Diagnostics {
 	otherFile := func(d Diagnostic) string {
 		if d.file == r.file {
@@ -87,32 +87,34 @@ func (r *report) sorted() Diagnostics {
 	return r.diagnostics
 }
 
-// child returns path with one more step. It never writes to the array of path, which other fields share.
+// child returns path with one more step. The result is a copy, because sibling fields share the same parent path.
 func child(path []string, step string) []string { return append(slices.Clip(path), step) }
 
 // fleetReport collects the diagnostics of many clusters. A problem in the shared keys occurs in every cluster, so it is
 // reported once, with the names of the other clusters.
 type fleetReport struct {
 	report
-	index map[string]int // from a diagnostic's text, without the cluster's name, to its index
-	total int            // including repeats
+	// indexByText finds repeats: it maps a diagnostic's text (without the cluster's name) to its index in diagnostics.
+	indexByText map[string]int
+	// total counts every diagnostic that was added, including the repeats.
+	total int
 }
 
 func newFleetReport(file string, earlier Diagnostics) fleetReport {
-	return fleetReport{report: report{file, slices.Clone(earlier)}, index: map[string]int{}}
+	return fleetReport{report: report{file, slices.Clone(earlier)}, indexByText: map[string]int{}}
 }
 
 func (r *fleetReport) add(folder string, found Diagnostics) {
 	r.total += len(found)
 	for _, d := range found {
 		text := d.String()
-		if at, repeated := r.index[text]; repeated && folder != "" {
+		if at, repeated := r.indexByText[text]; repeated && folder != "" {
 			r.diagnostics[at].alsoIn = append(r.diagnostics[at].alsoIn, folder)
 		} else if !r.full() {
 			if folder != "" {
 				d.problem.Path = slices.Concat([]string{fleetKey, folder}, d.problem.Path)
 			}
-			r.index[text], r.diagnostics = len(r.diagnostics), append(r.diagnostics, d)
+			r.indexByText[text], r.diagnostics = len(r.diagnostics), append(r.diagnostics, d)
 		}
 	}
 }

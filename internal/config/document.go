@@ -10,7 +10,7 @@ import (
 // Document is a config file that has been parsed. [Load] decodes and validates its keys.
 type Document struct {
 	parsed  report  // errors that did not stop the parser
-	shared  *node   // every key except clusters
+	shared  *node   // the top-level mapping, without the key "clusters"
 	members []entry // the clusters of a fleet; nil if the config is not a fleet
 }
 

@@ -17,10 +17,11 @@ import (
 // folder, where relative paths start, and out is the output folder.
 type files struct {
 	dir, out         string
-	texts, manifests sync.Map // see [cached]
+	texts, manifests sync.Map // These cache each file's content by file name; see [cached].
 }
 
-// cached calls read the first time that it sees a file name, and returns the same result for that name ever after.
+// cached calls read the first time that it sees a file name, and returns the same result on every later call with that
+// name.
 func cached[T any](cache *sync.Map, name string, read func(string) (T, error)) (T, error) {
 	result, _ := cache.LoadOrStore(name, sync.OnceValues(func() (T, error) { return read(name) }))
 	return result.(func() (T, error))()

@@ -27,8 +27,8 @@ var (
 	plainNumber   = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?$`)
 )
 
-// readAny reads a free-form value. A scalar becomes a number only if printing that number gives the same spelling, so
-// 1.10 stays text. A file mode such as 0644 is the exception.
+// readAny reads a value that may have any type, such as a Helm chart's value. A scalar becomes a number only if
+// printing that number gives the same spelling, so 1.10 stays text. A file mode such as 0644 is the exception.
 func (c cursor) readAny() tf.Value {
 	if value, ok := c.readExpression(""); ok {
 		return value

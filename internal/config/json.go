@@ -12,8 +12,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// parseJSON returns the one document of text, which must be valid JSON, or no document for null. With an error, it
-// returns the position of the cause.
+// parseJSON converts text, which must be valid JSON, to a list of one YAML document. The list is empty if the text is
+// just null. On failure, parseJSON also returns the position of the error.
 func parseJSON(text []byte) ([]*yaml.Node, position, error) {
 	p := &jsonParser{text: text, tokens: json.NewDecoder(bytes.NewReader(text)), at: startOfFile}
 	p.tokens.UseNumber() // keeps the spelling of 1.10
@@ -28,7 +28,7 @@ func parseJSON(text []byte) ([]*yaml.Node, position, error) {
 type jsonParser struct {
 	text   []byte
 	tokens *json.Decoder
-	// offset and at are where the current token starts.
+	// The current token starts at the byte index offset, which is the line and column in at.
 	offset int
 	at     position
 }
@@ -60,7 +60,7 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 		n.Value = token.String()
 	case string:
 		n.Tag, n.Value, n.Style = textTag, token, yaml.DoubleQuotedStyle
-		// The library silently reads half of a surrogate pair as U+FFFD.
+		// encoding/json silently reads half of a surrogate pair as U+FFFD.
 		source := p.text[p.offset:p.tokens.InputOffset()]
 		if strings.ContainsRune(token, utf8.RuneError) && !wholePairs.Match(source) {
 			err = errors.New(`not valid JSON: this text has half of a \u surrogate pair; write the character itself`)

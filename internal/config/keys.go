@@ -16,7 +16,7 @@ type field struct {
 	key, folded string
 }
 
-var knownFields sync.Map // a cache from reflect.Type to []field
+var knownFields sync.Map // knownFields caches the results of [fieldsOf] by struct type.
 
 // fieldsOf returns the fields of a struct that have config keys. t may also be a pointer to the struct, or a slice of
 // it.
@@ -48,7 +48,8 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
-// findField returns the field for a key that [fold] has returned. If there is no such field, the result's Type is nil.
+// findField returns the field for a config key, which must already be normalized by [fold]. If there is no such field,
+// the result's Type is nil.
 func findField(fields []field, folded string) field {
 	if i := slices.IndexFunc(fields, func(f field) bool { return f.folded == folded }); i >= 0 {
 		return fields[i]

@@ -5,29 +5,34 @@ import "unicode/utf8"
 // These limits make it fast to refuse a malicious or accidentally huge file. A typical config for one cluster is a few
 // hundred bytes, and a few levels deep.
 const (
-	// MaxBytes is the maximum size of a config. A caller needs to read only one byte more, for [Parse] to refuse it.
+	// MaxBytes is the maximum size of a config. A caller can stop reading after MaxBytes+1 bytes, because [Parse]
+	// refuses that much.
 	MaxBytes = 8 << 20
 
-	// The YAML parser uses about 400 bytes of memory for a value that may be only two bytes in the file.
+	// maxSeparators limits the number of values in a file; see [countSeparators]. The YAML parser uses about 400 bytes
+	// of memory for a value that may be only two bytes in the file.
 	maxSeparators = 250_000
 	maxDepth      = 100
-	// The total size of all aliases and merge keys when they are expanded.
+	// These limit the total size of all YAML aliases and merge keys in a file, after expansion.
 	maxAliasedValues = 1_000_000
 	maxAliasedBytes  = 32 << 20
-	// The size of one cluster's keys with aliases expanded. It is lower because every value is validated.
+	// These limit one cluster's config, with aliases expanded. They are lower than the limits for aliases, because
+	// validating a value is slower than expanding it.
 	maxClusterValues = 50_000
 	maxClusterBytes  = 4 << 20
 	maxDocuments     = 1000 // in a file of manifests
-	// The size of a fleet. The shared keys are decoded again for each cluster, so they count once for each cluster.
+	// These limit the size of a fleet. The shared keys are decoded again for each cluster, so they count once for each
+	// cluster.
 	maxClusters    = 20_000
 	maxFleetValues = 5_000_000
 	maxFleetBytes  = 128 << 20
 	// HCL's parser is recursive, so a deeply nested expression could exhaust the stack.
 	maxExpressionBytes      = 10_000
 	maxTotalExpressionBytes = 100_000 // for all of one cluster's expressions
-	// Nobody reads more errors, and finding a suggestion for each of a million unknown keys would take minutes.
+	// maxDiagnostics limits the errors that are reported. Nobody reads more, and finding a suggestion for each of a
+	// million unknown keys would take minutes.
 	maxDiagnostics = 500
-	maxRepeats     = 100_000 // diagnostics in a fleet, counting every repeat
+	maxRepeats     = 100_000 // A fleet stops loading after this many errors, summed over all its clusters.
 )
 
 // countSeparators counts the characters that can start a value, even those in quotes and comments. The count is an
@@ -38,7 +43,8 @@ func countSeparators(content []byte) (count int) {
 		case ',', '[', '{':
 			count++
 		case ':', '-', '?':
-			// These need a space or a line break after them, and YAML has line breaks outside ASCII.
+			// These characters start a value only before a space or a line break. Any non-ASCII byte counts too,
+			// because it may start a Unicode line break.
 			if i+1 < len(content) && (content[i+1] <= ' ' || content[i+1] >= utf8.RuneSelf) {
 				count++
 			}
@@ -47,7 +53,7 @@ func countSeparators(content []byte) (count int) {
 	return count
 }
 
-// sizeToDecode returns the total size of the top-level keys that are not ignored.
+// sizeToDecode returns the total size of the top-level values, except those under $schema and x-NAME.
 func sizeToDecode(root *node) (size treeSize) {
 	for _, e := range root.entries {
 		if !isIgnoredKey(e.key) {

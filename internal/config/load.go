@@ -25,8 +25,8 @@ type Options struct {
 	// Only selects clusters of a fleet by name. The other clusters are still validated, but are left out of the
 	// results.
 	Only []string
-	// Dir is the config's folder, where its relative paths start. Out is the folder that the Terraform, or a fleet's
-	// folders, will be written to. Both default to the current folder.
+	// Dir is the config's folder, where its relative paths start. Out is the output folder. Both default to the current
+	// folder.
 	Dir, Out string
 	// Progress, if set, is called once for each finished cluster, from several goroutines.
 	Progress func()
@@ -35,10 +35,11 @@ type Options struct {
 // batchSize is how many clusters are loaded in parallel before Load checks whether there are too many errors to go on.
 const batchSize = 256
 
-// Load validates and builds every cluster in parallel, and calls use with each selected cluster. It returns the results
-// of use in the order of the file, and the warnings. The clusters are not kept, so a large fleet takes little memory.
+// Load validates and builds every cluster in parallel, and passes each selected cluster to the callback use. It returns
+// the callback's results in the order of the file, and the warnings. The clusters are not kept, so a large fleet takes
+// little memory.
 //
-// If the config is invalid, the error is a [Diagnostics] with all the problems. By then use may have been called for
+// If the config is invalid, the error is a [Diagnostics] with all the problems. The callback may already have run for
 // some clusters, so it must have no side effects.
 func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) ([]T, Diagnostics, error) {
 	selected, err := doc.selectClusters(options.Only)
@@ -115,7 +116,8 @@ type outcome[T any] struct {
 	useError    error
 }
 
-// selectClusters returns, for each cluster, whether only names it. An empty only selects every cluster.
+// selectClusters reports, for each cluster, whether its name is in the list from --only. An empty list selects every
+// cluster.
 func (doc *Document) selectClusters(only []string) ([]bool, error) {
 	if len(only) > 0 && doc.members == nil {
 		return nil, fmt.Errorf("--only picks from a fleet, but %s has no key %s", doc.parsed.file, fleetKey)

@@ -115,7 +115,7 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 		d.addf(name.at, path, "is already defined at %s:%d; remove one", cmp.Or(earlier.file, d.file), earlier.line)
 	default:
 		d.checkKeysOutsideSpec(document, path)
-		// In a config, metadata is a key of the spec.
+		// Under nodePools and nodeClasses, metadata is written inside the spec, so move it there.
 		metadataEntry := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, info.Class)}
 		whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), metadataEntry)}
 		field := findField(fieldsOf(config.Type()), fold(key))
@@ -138,20 +138,20 @@ func (d *decoder) checkKeysOutsideSpec(document *node, path []string) {
 	}
 }
 
-// betaAnnotations maps the annotations in which Karpenter 1.0 stores v1beta1 settings that v1 lacks, to what messages
-// call those settings.
+// betaAnnotations lists the annotations in which Karpenter 1.0 keeps v1beta1 settings that the v1 API does not have.
+// Each value describes the settings for an error message.
 var betaAnnotations = map[string]string{
 	"compatibility.karpenter.sh/v1beta1-kubelet-conversion": "kubelet settings",
 	"compatibility.karpenter.k8s.aws/v1beta1-ubuntu":        "AMI family Ubuntu",
 }
 
-// The metadata that tools add to an object: the API server, kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's own
-// chart.
+// These lists name the metadata that is dropped from a manifest because a tool added it. The tools are the API server,
+// kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's own chart.
 var (
 	addedFields = []string{
 		"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink",
 	}
-	// addedKeyPrefixes matches labels and annotations.
+	// A label or an annotation is dropped if its key starts with one of addedKeyPrefixes.
 	addedKeyPrefixes = []string{
 		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/",
 		"genhcl/", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance",

@@ -58,7 +58,7 @@ func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 		case e.value.text != "" && inherited[key] != nil: // null removes the shared key, even another cloud's key
 		case len(fields) > 0 && target.Type == nil: // an unknown key, kept so that the decoder reports it
 			merged.entries = append(merged.entries, e)
-		case t == freeForm && inherited[key] == nil: // Helm gets the null, and removes the chart's default
+		case t == freeForm && inherited[key] == nil: // null is kept, so that Helm removes the chart's default
 			merged.entries = append(merged.entries, e)
 		case e.value.text != "": // null, but there is no shared key to remove
 		case inherited[key] != nil && (target.Type == nil || !isOptionalSection(target.Type)):

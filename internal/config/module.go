@@ -20,8 +20,8 @@ type expressionUse struct {
 	wantType string // the Terraform type that the field needs, or empty if it accepts several
 }
 
-// variables returns a declaration for each var.NAME that the config's expressions refer to. A variable gets its field's
-// type if it is the whole expression, and otherwise the type any.
+// variables returns a declaration for each var.NAME that the config's expressions refer to. If an expression is only
+// var.NAME, the variable gets the type that the config key needs. Otherwise its type is "any".
 func (d *decoder) variables() []tf.Variable {
 	var variables []tf.Variable
 	for _, u := range d.expressions {
@@ -45,8 +45,8 @@ func (d *decoder) variables() []tf.Variable {
 }
 
 // checkModuleReferences returns an error for each reference that cannot work inside a module, which sees only its
-// variables and its own resources. module is nil if it could not be built. Any label that starts with the prefix then
-// counts as the module's own.
+// variables and its own resources. If the module could not be built, module is nil, and every resource whose Terraform
+// name starts with the prefix is assumed to be in the module.
 func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) error {
 	isOwn := func(address string) bool {
 		return strings.Contains(address, "."+cmp.Or(prefix, naming.DefaultPrefix)+"_")

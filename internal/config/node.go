@@ -27,8 +27,8 @@ type node struct {
 	kind    kind
 	at      position
 	text    string
-	boolean bool // true or false, unquoted
-	quoted  bool // in quotes, in a block, or tagged !!str
+	boolean bool // The scalar is true or false, without quotes.
+	quoted  bool // The scalar is explicitly a string: in quotes, in a | or > block, or tagged !!str.
 	items   []*node
 	entries []entry
 	size    treeSize
@@ -56,7 +56,7 @@ type entry struct {
 	key    string
 	at     position
 	value  *node
-	merged bool // comes from a << key, so earlier entries override it
+	merged bool // The entry comes from a YAML merge key (<<), so an earlier entry with the same key wins.
 }
 
 // treeSize is the size of a node and everything in it, with aliases expanded.
@@ -150,7 +150,8 @@ func (r *resolver) alias(source *yaml.Node, path []string) *node {
 
 func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 	var merged []entry
-	first := map[string]position{} // by the key in Unicode NFC, which is how Terraform compares keys
+	// first records where each key first appears. Keys are normalized to Unicode NFC, as Terraform does.
+	first := map[string]position{}
 	add := func(e entry) {
 		key := norm.NFC.String(e.key)
 		if earlier, twice := first[key]; !twice {

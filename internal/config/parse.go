@@ -27,7 +27,7 @@ func parseDocuments(content []byte, r *report, limit int) ([]*node, bool) {
 	return resolve(documents, r)
 }
 
-// parseSyntax parses content as JSON or YAML. With an error, it returns the position of the cause.
+// parseSyntax parses content as JSON or YAML. On failure, it also returns the position of the error.
 func parseSyntax(content []byte, limit int) ([]*yaml.Node, position, error) {
 	if len(content) > MaxBytes {
 		return nil, startOfFile, fmt.Errorf("the file is larger than %d MiB, the limit for a config; "+
@@ -41,8 +41,8 @@ func parseSyntax(content []byte, limit int) ([]*yaml.Node, position, error) {
 		return nil, startOfFile, fmt.Errorf("the file has more than %d keys, list items, commas and brackets, "+
 			"the limit for a config; is it the right file?", maxSeparators)
 	}
-	// The YAML library cannot read all JSON: it refuses escaped surrogate pairs, and takes comments for values. The
-	// file's name cannot decide, because JSON also comes from stdin.
+	// The YAML library cannot read all JSON: it refuses escaped surrogate pairs, and reads comments as values. The
+	// format is detected from the content and not from the file name, because JSON also comes from stdin.
 	if plain := jsonc.ToJSON(text); json.Valid(plain) {
 		return parseJSON(plain)
 	}
@@ -55,7 +55,7 @@ var errTooDeep = fmt.Errorf("the file is nested more than %d levels deep, the li
 // how the library reads a file.
 var versionDirective = regexp.MustCompile(`\A((?:\s|#.*\n)*%YAML 1\.)2`)
 
-// parseYAML returns up to limit documents that are not empty. With an error, it returns the position of the cause.
+// parseYAML returns up to limit documents that are not empty. On failure, it also returns the position of the error.
 func parseYAML(text []byte, limit int) ([]*yaml.Node, position, error) {
 	text = versionDirective.ReplaceAll(text, []byte("${1}1"))
 	// kubectl adds this newline too. Without it, a block of text at the end of the file would lose its last line break.
@@ -107,7 +107,7 @@ func explainYAMLError(err error, text string) (position, string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		// Earlier lines are searched too, because the parser fails only on a line after a no-break space.
+		// Earlier lines are searched too, because a no-break space often makes the parser fail on a later line.
 		if noBreakSpace.MatchString(line) {
 			const format = "%s; line %d contains a no-break space (U+00A0); replace it with a normal space"
 			return at, fmt.Sprintf(format, message, number)

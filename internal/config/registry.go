@@ -27,7 +27,8 @@ func (a account) groups() []group {
 	return []group{{}, {byProfile, a.Profile}, {noID, ""}, {noIDWithProfile, a.Profile}}
 }
 
-// possiblySame returns the groups of all accounts that could be the same account as a, by the rule in [cloud.Account].
+// possiblySame returns the groups of all accounts that could be the same account as a, because neither their IDs nor
+// their profiles prove that they differ; see [cloud.Account].
 func (a account) possiblySame() []group {
 	switch {
 	case a.ID == "" && a.Profile == "":
@@ -47,8 +48,9 @@ type owner struct {
 
 // registry records which cluster of a fleet owns each resource, in order to find conflicts.
 //
-// Most resources have one owner, which is stored in first. But a role with a fixed name may exist once in each of
-// thousands of accounts. So later indexes the further owners by account group, which avoids comparing every pair.
+// Most resources have one owner, which is stored in the map named first. But a role with a fixed name may exist once in
+// each of thousands of accounts. So the map named later stores the other owners by account group, which avoids
+// comparing every pair of owners.
 type registry struct {
 	first map[cloud.Resource]*owner
 	later map[cloud.Resource]map[group]*owner
@@ -58,8 +60,8 @@ func newRegistry() registry {
 	return registry{first: map[cloud.Resource]*owner{}, later: map[cloud.Resource]map[group]*owner{}}
 }
 
-// claim records by as an owner of the resource, and returns nil. If the resource already has an owner that could be in
-// the same account, claim returns that owner instead.
+// claim records a new owner (by) for the resource, and returns nil. If the resource already has an owner that could be
+// in the same account, claim returns that owner instead.
 func (r registry) claim(resource cloud.Resource, by *owner) *owner {
 	first, taken := r.first[resource]
 	if !taken {
@@ -82,7 +84,7 @@ func (r registry) claim(resource cloud.Resource, by *owner) *owner {
 	return nil
 }
 
-// add records a cluster's claims, and returns a problem for each resource that an earlier cluster owns.
+// add records the resources that a cluster owns, and returns a problem for each resource that an earlier cluster owns.
 func (r registry) add(folder string, claims cloud.Claims) (conflicts check.Problems) {
 	inAccount := &owner{folder, account(claims.Account)}
 	for _, c := range claims.List {

@@ -11,12 +11,12 @@ import (
 
 // stateKey describes how one type of backend tells one Terraform state from another.
 type stateKey struct {
-	// setting is the backend setting that names a state.
+	// setting is the backend setting that names a state, such as "key" for S3.
 	setting string
 	// store lists the settings that say where states are kept, such as the bucket. A key is unique within a store.
 	store []string
-	// derived is the default key for a cluster of a fleet, with * for the cluster's folder. It must never change, or
-	// Terraform would not find users' existing state.
+	// derived is the default state name for a cluster of a fleet, in which * stands for the cluster's folder. The
+	// default must never change, or Terraform would not find users' existing state.
 	derived string
 }
 
@@ -33,7 +33,7 @@ var stateKeys = map[string]stateKey{
 	"cos":     {"key", []string{"bucket", "prefix"}, stateFile},
 	"gcs":     {"prefix", []string{"bucket"}, "*/karpenter"},
 	"http":    {"address", nil, ""},
-	// The folder comes first because this suffix must not end in a number.
+	// The folder's name comes first because it may end in a number, which secret_suffix must not.
 	"kubernetes": {"secret_suffix", []string{"host", "config_path", "config_context", "namespace"}, "*-karpenter"},
 	"local":      {"path", nil, ""}, // the default state file is in the cluster's folder
 	"oci":        {"key", []string{"namespace", "bucket"}, stateFile},
@@ -73,8 +73,8 @@ func withOwnState(backend tf.Backend, folder string) tf.Backend {
 	return backend
 }
 
-// claimState adds a claim on the location of the cluster's state. It does nothing if the output is not a root module,
-// or if the config does not set the location.
+// claimState adds the location of the cluster's Terraform state to claims, so that two clusters cannot share a state.
+// It does nothing if the output is not a root module, or if the config does not set the location.
 func (c *Cluster) claimState(claims *cloud.Claims) {
 	backend := c.Output.Backend
 	key := stateKeys[backend.Type]

@@ -10,8 +10,9 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// explainUnknownKey returns the error message for a key that the struct t, which c is decoded into, does not have. It
-// prefers a hint from the cloud, then the fact that the key belongs to another cloud, then a guess at what was meant.
+// explainUnknownKey returns the error message for a key that is not a field of the struct t. The message is the cloud's
+// hint for that key, if there is a hint. Otherwise it says that the key is for another cloud, or guesses which key was
+// meant.
 func (c cursor) explainUnknownKey(key string, t reflect.Type) string {
 	full := child(c.path, key)
 	if len(full) > 2 && full[0] == "nodeClasses" {

@@ -11,27 +11,28 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// fieldTag is the struct tag of a field. Its keys load and validate say how the field may be written in a config.
+// fieldTag is the struct tag of a field. Its keys "load" and "validate" say how the field may be written in a config.
 type fieldTag reflect.StructTag
 
-// The options of the struct tag load. A field has at most one.
+// These are the values of the struct tag "load", as in load:"verbatim". A field has at most one.
 const (
-	// verbatim text keeps its leading and trailing spaces. It is for free text, such as a description.
+	// verbatim marks text that keeps its leading and trailing spaces. It is for free text, such as a description.
 	verbatim = "verbatim"
 	// content is like verbatim, but may also be empty.
 	content = "content"
 	// included is like content, but may also be read from another file, with {file: PATH}.
 	included = "included"
-	// localPath is the path of a file that Terraform opens. program is a command that Terraform runs.
+	// localPath marks the path of a file that Terraform opens, and program marks a command that Terraform runs. A
+	// relative path in either is rewritten by [decoder.pathForTerraform].
 	localPath = "path"
 	program   = "program"
 	// single accepts one value in place of a list with one item, as IAM does.
 	single = "single"
-	// onOff accepts true for an empty section, and false for no section.
+	// onOff lets a section be written as a boolean: true means {}, and false is the same as leaving the section out.
 	onOff = "switch"
 	// inline puts the keys of a struct at the same level as its parent's keys.
 	inline = "inline"
-	// wrapped also accepts a map that is nested under the key tags, as the AWS provider writes default_tags.
+	// wrapped accepts {tags: MAP} as well as MAP, because default_tags has that form in the AWS provider.
 	wrapped = "wrapped"
 )
 
@@ -148,7 +149,7 @@ func (c cursor) readString() tf.String {
 	return c.readTextOrExpression()
 }
 
-// readItems reads each item of a list with read. want describes the list for the error message.
+// readItems calls read for each item of a list, and returns the results. want describes the list for the error message.
 func readItems[T any](c cursor, want string, read func(cursor) T) []T {
 	nodes := c.items
 	if c.tag.has(single) && c.kind == scalar {

@@ -12,7 +12,7 @@ import (
 )
 
 // Decode returns content as UTF-8 without a byte order mark. It accepts UTF-8, and UTF-16 that starts with a byte order
-// mark, which is what > writes in Windows PowerShell. Line endings are not changed.
+// mark, which Windows PowerShell writes when output is redirected with >. Line endings are not changed.
 //
 // Anything else is an error. The message has no subject, so that the caller can put the file's name before it.
 func Decode(content []byte) ([]byte, error) {

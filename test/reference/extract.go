@@ -12,7 +12,7 @@ import (
 type provider struct {
 	name, url string
 	checkout  string   // the user's own clone; empty if the project must be cloned
-	revisions []string // every tag and commit that extract reads
+	revisions []string // the git tags and commits that the data is read from
 	extract   func(repository) (files, error)
 }
 
@@ -22,16 +22,17 @@ const (
 	valuesFile = "charts/karpenter/values.yaml"
 )
 
-// awsRelease says where the data of one minor of Karpenter for AWS is read from.
+// awsRelease says where the data for one minor version of Karpenter for AWS is read from.
 type awsRelease struct {
 	minor, lastPatch string
 	revision         string // a tag or a commit
 	template         string // the path of the getting-started CloudFormation template
-	permissionsOnly  bool   // leave out the CRDs and chart values
+	permissionsOnly  bool   // If true, the CRDs and chart values are not extracted.
 }
 
-// awsReleases returns every minor that genhcl supports. A minor is read at the tag of its last patch, from the
-// "preview" docs: upstream updates the docs of a version only after the tag, and backports later changes to them.
+// awsReleases returns every minor version that genhcl supports. Each is read at the git tag of its last patch release.
+// The template comes from the "preview" docs, because upstream updates a version's own docs only after tagging, and
+// backports later changes to them.
 func awsReleases() (releases []awsRelease) {
 	const template = "website/content/en/%s/getting-started/getting-started-with-%s/cloudformation.yaml"
 	for _, minor := range release.Minors() {
@@ -62,7 +63,7 @@ func awsProvider() provider {
 	return p
 }
 
-// extractAWS returns the permissions, CRDs and chart values of each minor, and the instance types.
+// extractAWS returns the permissions, CRDs and chart values of each minor version, and the instance types.
 func extractAWS(repo repository) (files, error) {
 	releases, byMinor := awsReleases(), map[string]*permissions{}
 	for _, r := range releases {

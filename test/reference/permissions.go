@@ -139,7 +139,7 @@ func (p *permissions) addPolicy(document *yaml.Node) (err error) {
 		if statement.Condition == nil {
 			statement.Condition = conditions{}
 		}
-		// Older templates list only the first name. In China, PassRole can be denied unless both are listed.
+		// Older templates list only ec2.amazonaws.com. In China, PassRole can be denied without the .cn name too.
 		for _, values := range statement.Condition {
 			if slices.Equal(values["iam:PassedToService"], stringList{"ec2.amazonaws.com"}) {
 				values["iam:PassedToService"] = stringList{"ec2.amazonaws.com", "ec2.amazonaws.com.cn"}

@@ -101,10 +101,10 @@ func Between(from, to release.Version) (*Changes, error) {
 	return c, nil
 }
 
-// releaseFacts is the parts of the generated output that depend on the release.
+// releaseFacts contains the parts of the generated output that depend on the release.
 type releaseFacts struct {
 	events, nodePolicies, apiKinds []string
-	grants                         map[string][]policyeval.Statement // by action
+	grants                         map[string][]policyeval.Statement // the controller's permissions, by IAM action
 }
 
 // factsOf builds a minimal cluster for a release, so that diff always agrees with what genhcl generate writes.
@@ -143,9 +143,10 @@ func compareNames(before, after []string) NameChanges {
 	return NameChanges{Added: only(after, before), Removed: only(before, after)}
 }
 
-// compareKeys compares the chart keys of two releases. Each map goes from a key to the setting that the key controls,
-// and two keys for the same setting are a renaming. Some releases accept both the old key and the new key, so a
-// renaming is reported twice: in the release that adds the new key, and in the release that drops the old key.
+// compareKeys compares the chart keys of two releases. Each map goes from a chart key to the setting that the key
+// controls. Two different keys for the same setting mean that the key was renamed. Some releases accept both the old
+// key and the new key, so a renaming is reported twice: in the release that adds the new key, and in the release that
+// drops the old key.
 func compareKeys(before, after map[string]string) ChartKeys {
 	oldKeys, newKeys := slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after))
 	keys := ChartKeys{compareNames(oldKeys, newKeys), []Renaming{}}

@@ -30,7 +30,8 @@ type Scope struct {
 	Why        string                `json:"why"`
 }
 
-// comparePermissions compares the grants of two releases. Each map goes from an action to the grants that allow it.
+// comparePermissions compares the controller's permissions in two releases. Each map goes from an IAM action to the
+// policy statements that allow the action.
 func comparePermissions(before, after map[string][]policyeval.Statement) Permissions {
 	p := Permissions{[]Action{}, []Action{}, []Action{}}
 	actions := maps.Clone(before)
@@ -50,7 +51,7 @@ func comparePermissions(before, after map[string][]policyeval.Statement) Permiss
 	return p
 }
 
-// scopesOnlyIn returns the scopes of the grants that are not in others.
+// scopesOnlyIn returns the resources and conditions of the statements that are in grants but not in others.
 func scopesOnlyIn(grants, others []policyeval.Statement) []Scope {
 	scopes, shared := []Scope{}, map[string]bool{}
 	for _, other := range others {

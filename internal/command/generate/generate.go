@@ -1,7 +1,8 @@
 // Package generate does the work of genhcl generate and genhcl validate: it renders the Terraform for each cluster of
 // a config, and compares the result with the output folder.
 //
-// Start with [Write]. [Check] makes the same plans, but prints them as a diff. [OneFile] and [Validate] only render.
+// Start with [Write]. [Check] finds the same changes, but only prints them as a diff. [OneFile] and [Validate] only
+// render.
 package generate
 
 import (
@@ -45,8 +46,8 @@ func Write(c command.Config, format string) (Result, error) {
 	return result, outdir.Apply(result.Plans, step)
 }
 
-// Check prints the changes that [Write] would make to out, as a unified diff, and returns the number of files that are
-// out of date. It changes nothing on the disk.
+// Check writes a unified diff to out, showing the changes that [Write] would make. It returns the number of files that
+// are out of date. It changes nothing on the disk.
 func Check(c command.Config, format string, out io.Writer) (outOfDate int, err error) {
 	result, err := planAll(c, format)
 	if err != nil {
@@ -89,7 +90,7 @@ func Validate(c command.Config) error {
 	return err
 }
 
-// clusterPlan is the plan for one cluster's folder, with the header of the new files and any warnings.
+// clusterPlan lists the file changes for one cluster's folder, with the header of the new files and any warnings.
 type clusterPlan struct {
 	outdir.Plan
 	header   outdir.Header
@@ -136,8 +137,8 @@ func planCluster(cluster *config.Cluster, dir, format string) (plan clusterPlan,
 	case err != nil:
 		return plan, err
 	}
-	// If a module or a fragment becomes a root only because no kind is set, the user has probably forgotten the --kind
-	// flag of the previous run.
+	// The previous run wrote a module or a fragment, and this run defaults to a root module. The user has probably
+	// forgotten to pass --kind again.
 	if old := plan.OldHeader.Kind; old != "" && old != header.Kind && cluster.KindIsDefault {
 		plan.warnings = append(plan.warnings, fmt.Sprintf("%s contained a %s, but this run generates a root module, "+
 			"because no kind is set. To keep the %[2]s, set terraform.kind: %[2]s and run genhcl again", dir, old))

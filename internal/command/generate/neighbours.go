@@ -19,9 +19,9 @@ import (
 
 // checkNeighbours looks for conflicts between the stack and the other Terraform files in the folder.
 //
-// It returns an error if another generated file is for the same cluster, or if a file declares an address that a
-// fragment also declares. For a root or a module, it warns about a second required_providers block. It ignores what it
-// cannot read or parse, because Terraform will report that.
+// It returns an error if another generated file is for the same cluster, or if the output is a fragment and another
+// file declares one of the fragment's addresses. For other output, it warns if another file has a required_providers
+// block. It ignores what it cannot read or parse, because Terraform will report that.
 func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) (err error) {
 	var fragmentAddresses []string
 	if cluster.Kind == cloud.Fragment && len(p.OtherTerraform) > 0 {

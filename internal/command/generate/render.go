@@ -15,7 +15,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// syntax is how Terraform is written in one format.
+// syntax has the file extension and the functions for writing Terraform as either JSON or HCL.
 type syntax struct {
 	extension   string
 	write       func(*tf.Stack, io.Writer) error
@@ -81,9 +81,9 @@ func (s syntax) files(cluster *config.Cluster, stack *tf.Stack) ([]tf.File, erro
 	return append([]tf.File{{Name: name + s.extension, Content: content}}, stack.Files()...), err
 }
 
-// removableNames returns the names that the cluster's files can have in any kind and format, so that a change of kind
-// or format removes the old files. A fragment with a custom prefix may share its folder with other fragments, so for
-// such a fragment only the names with that prefix are returned.
+// removableNames returns every file name that an earlier run may have written for the cluster, with any --kind or
+// --format. These files are removed if this run does not write them. A fragment with a custom prefix may share its
+// folder with other fragments, so for such a fragment only the names with that prefix are returned.
 func removableNames(cluster *config.Cluster) (names []string) {
 	stems := []string{cluster.Prefix}
 	if cluster.Kind != cloud.Fragment || cluster.Prefix == naming.DefaultPrefix {

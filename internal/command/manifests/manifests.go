@@ -56,11 +56,11 @@ func toYAML(cluster *config.Cluster, name string, object tf.Object) ([]byte, err
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
 	}
-	// kubectl and Helm read YAML with this library too, so it quotes the strings they would misread, such as "no".
+	// This is the YAML library of kubectl and Helm, so it quotes the strings that they would misread, such as "no".
 	return yaml.Marshal(object)
 }
 
-// fixFor tells the user how to change the config so that an expression becomes plain text.
+// fixFor tells the user how to change the config so that a literal value replaces a Terraform expression.
 func fixFor(cluster *config.Cluster, expression tf.String) string {
 	references := strings.Join(expression.References(), ", ")
 	for prefix, fix := range cluster.Info().ExpressionFixes {

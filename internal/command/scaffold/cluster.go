@@ -20,7 +20,8 @@ type liveCluster struct {
 	hasOIDCProvider, hasPodIdentityAgent bool
 	nodeGroups, fargateProfiles          []account.Compute
 	instances                            []account.Instance
-	// These are the errors of the optional reads. init goes on without the data, and tells the user.
+	// These errors come from AWS calls that are allowed to fail. genhcl init continues without the data, and tells the
+	// user.
 	addonsErr, fargateErr, instancesErr error
 }
 
@@ -39,10 +40,11 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	if c.fargateErr != nil && !errors.Is(c.fargateErr, account.ErrDenied) {
 		return c, c.fargateErr
 	}
-	// The add-ons are optional, because the config can use IRSA, which does not need the Pod Identity agent.
+	// Listing the add-ons may fail, because the config can use IRSA, which does not need the Pod Identity agent.
 	addons, err := client.Addons(ctx, name)
 	c.hasPodIdentityAgent, c.addonsErr = slices.Contains(addons, podIdentityAddon), err
-	// The instances are optional, because the generated Terraform can check the security group and pin the AMI itself.
+	// Listing the instances may fail, because the generated Terraform can check the security group and pin the AMI
+	// itself.
 	c.instances, c.instancesErr = client.Instances(ctx, name)
 	return c, nil
 }

@@ -20,7 +20,7 @@ type Draft struct {
 	Opening, Closing string
 
 	root yaml.Node
-	err  error // the errors of Set, which Render and Load return
+	err  error // Set collects its errors here, and Render and Load return them.
 }
 
 // Set sets a dotted key, such as nodes.role.name, to a value, with an optional comment. The value is written as
@@ -68,8 +68,8 @@ func findOrAdd(mapping *yaml.Node, key string) (name, value *yaml.Node) {
 // yaml11Booleans are strings in YAML 1.2, but older parsers read them as booleans unless they are quoted.
 var yaml11Booleans = []string{"y", "n", "yes", "no", "on", "off"}
 
-// useBlockStyle changes a value from JSON's style to YAML's usual style: no brackets, and quotes only where needed.
-// It also records an error for a key named expr, which a config cannot have as plain data.
+// useBlockStyle changes a value from JSON's style to YAML's usual style: no brackets, and quotes only where needed. It
+// also records an error for a key named expr, because a config would read {expr: ...} as a Terraform expression.
 func (d *Draft) useBlockStyle(key string, node *yaml.Node) {
 	if !slices.Contains(yaml11Booleans, strings.ToLower(node.Value)) {
 		node.Style = 0

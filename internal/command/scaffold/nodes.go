@@ -27,7 +27,8 @@ func isForSSH(group account.SecurityGroup) bool {
 }
 
 // securityGroups chooses the security groups for Karpenter's nodes, by copying them from the cluster's other nodes. It
-// returns no IDs if the default, the cluster's primary security group, is right. The notes say what it did not copy.
+// returns no IDs if the default, the cluster's primary security group, is right. The notes tell the user which groups
+// were not copied.
 func (c liveCluster) securityGroups() (ids, notes []string) {
 	if c.instancesErr != nil { // pinAMI tells the user about this error
 		return nil, nil
@@ -103,8 +104,8 @@ const pinnedLater = "Terraform pins the current AMI when it first installs a cla
 // pinAMI pins the default node class to the current AMI, or returns notes that say why it did not.
 //
 // With install.pools: take-over, an AMI in the config overrides the AMI of an existing node class, and that replaces
-// the class's nodes. If the config names no AMI, the class keeps its own. So pinning is safe only when Karpenter is
-// known to have no nodes.
+// the class's nodes. If the config names no AMI, the class keeps its current AMI. So pinning is safe only when
+// Karpenter is known to have no nodes.
 func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draft) (notes []string) {
 	if c.instancesErr != nil {
 		return []string{"The config names no security group and no AMI, " +

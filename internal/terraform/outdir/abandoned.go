@@ -13,7 +13,8 @@ type Folder struct{ Dir, Cluster string }
 // top, the output folder, and at the folders directly under top. It skips what it cannot read.
 //
 // fleet lists the names of the folders that the config writes under top. For a config of one cluster, fleet is empty.
-// Then top itself is in use, and a generated module under top is not reported, because Terraform in top may call it.
+// In that case the config writes to top itself, and a generated module under top is not reported, because Terraform in
+// top may call it.
 func Abandoned(top string, fleet []string) (found []Folder) {
 	byLowerCase := make(map[string]string, len(fleet))
 	for _, name := range fleet {

@@ -56,7 +56,7 @@ func inParallel(plans []Plan, do func(*Plan) error) error {
 			return nil
 		})
 	}
-	_ = group.Wait() // Wait would return whichever error came first in time.
+	_ = group.Wait() // The errors are kept in errs instead, so that the result does not depend on timing.
 	return cmp.Or(errs...)
 }
 
@@ -101,8 +101,9 @@ func (c Change) writeTo(path string) error {
 	return errors.Join(err, file.Close())
 }
 
-// commit renames the staged files into place, and removes the old files. Removals come last in p.Changes, and that
-// order matters: in a folder with neither the old file nor the new file, Terraform would plan to destroy everything.
+// commit renames the temporary files to their final names, and removes the old files. Removals come last in p.Changes,
+// and that order matters: in a folder with neither the old file nor the new file, Terraform would plan to destroy
+// everything.
 func (p *Plan) commit(run string) (err error) {
 	for i, change := range p.Changes {
 		if change.Content != nil {

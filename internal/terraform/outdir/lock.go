@@ -15,7 +15,7 @@ const lockName = ".genhcl.lock"
 // Lock waits until no other run of genhcl is using dir, and makes other runs wait until unlock is called. It creates
 // dir if needed. unlock removes the lock file, and also the folders that Lock created if they are still empty.
 func Lock(dir string) (unlock func(), err error) {
-	var created []string // the innermost first
+	var created []string // the folders that Lock will create, the deepest first
 	for folder := filepath.Clean(dir); isMissing(folder); folder = filepath.Dir(folder) {
 		created = append(created, folder)
 	}

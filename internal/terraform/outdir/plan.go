@@ -49,9 +49,9 @@ var ErrNotGenerated = errors.New("exists and genhcl did not write it")
 
 // Compare returns the plan that writes files into dir. It changes nothing on the disk.
 //
-// The plan also removes each file named in removable, if genhcl wrote it and it is not in files. It touches no other
-// file, so a user's copy of a generated file is safe. A name may include subfolders, which are created and removed
-// together with their files.
+// removable lists the file names that an earlier run may have written. The plan removes such a file if it has genhcl's
+// [Marker] and is not in files. The plan touches no other file, so a user's copy of a generated file is safe. A name
+// may include subfolders, which are created and removed together with their files.
 func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
 	entries, err := os.ReadDir(dir)
 	plan := Plan{Dir: dir, dirIsMissing: errors.Is(err, fs.ErrNotExist)}
@@ -92,7 +92,8 @@ func (p *Plan) addWanted(file tf.File) error {
 	return nil
 }
 
-// addExisting decides what to do about a name in the folder. It skips the wanted files, which addWanted handles.
+// addExisting handles a file in the folder that this run does not generate. It plans to remove an old generated file or
+// temporary file, and records any other Terraform file. wanted lists the files that this run generates.
 func (p *Plan) addExisting(name string, wanted []tf.File, removable []string) error {
 	path := filepath.Join(p.Dir, name)
 	if slices.ContainsFunc(wanted, func(file tf.File) bool { return file.Name == name }) {
@@ -127,7 +128,8 @@ func (p *Plan) addChange(path string, content []byte, old diskFile) {
 	p.Changes = append(p.Changes, Change{Path: path, Content: content, Exists: old.exists, mode: old.mode})
 }
 
-// namesToExamine returns the names of dir's entries, and the removable names that may exist in its subfolders.
+// namesToExamine returns the names of dir's entries. It adds the paths in removable (the files that an earlier run may
+// have written) that are inside an existing subfolder of dir.
 func namesToExamine(dir string, entries []os.DirEntry, removable []string) []string {
 	names := make([]string, len(entries))
 	for i, entry := range entries {
@@ -152,7 +154,8 @@ func subfolders(dir, path string) (found []string) {
 	return found
 }
 
-// fileInPlaceOfFolder returns the path of a file or link that exists where name needs a subfolder of dir, or "".
+// fileInPlaceOfFolder checks the subfolders of dir in a path such as chart/templates/pools.yaml. If a file or a link
+// exists in place of a subfolder, it returns the path of that file or link, and otherwise "".
 func fileInPlaceOfFolder(dir, name string) string {
 	for _, folder := range slices.Backward(subfolders(dir, filepath.Join(dir, name))) {
 		if info, err := os.Lstat(folder); err == nil && !info.IsDir() {
@@ -169,8 +172,9 @@ func IsTerraform(path string) bool {
 	return !strings.HasPrefix(name, ".") && (extension == ".tf" || extension == ".tofu")
 }
 
-// checkChartFolders returns an error if the folder of a generated Helm chart contains a file that is not in files.
-// Helm reads the whole folder, so a copy of a template (a merge's .orig file, say) would install every pool twice.
+// checkChartFolders returns an error if the folder of a generated Helm chart contains a file that this run does not
+// generate. Helm reads the whole folder, so a copy of a template (such as a .orig file from git merge) would install
+// every pool twice.
 func checkChartFolders(dir string, files []tf.File) error {
 	var folders, generated []string
 	for _, file := range files {
@@ -193,5 +197,6 @@ func checkChartFolders(dir string, files []tf.File) error {
 	return nil
 }
 
-// helmIgnores reports whether name is a hidden file, such as editors and file managers create, that Helm does not use.
+// helmIgnores reports whether name is a hidden file that Helm does not use. Editors and file managers create such
+// files.
 func helmIgnores(name string) bool { return strings.HasPrefix(name, ".") && name != ".helmignore" }

@@ -35,8 +35,8 @@ type Contents struct {
 	Leaving []Resource
 }
 
-// Read parses a state file, or what terraform show -json prints for a state or for a plan. The top-level keys say
-// which of the three it is. An error is worded to follow the name of the file.
+// Read parses a state file, or what terraform show -json prints for a state or for a plan. The top-level keys say which
+// of the three it is. An error message has no subject, so that the caller can put the file's name before it.
 func Read(content []byte) (Contents, error) {
 	var top struct {
 		Format  string          `json:"format_version"`
