@@ -71,7 +71,7 @@ func (a *auditCommand) checkFlags(cmd *cobra.Command, args []string) error {
 	case stdin >= 0 && slices.Contains(inputs[stdin+1:], standardStream):
 		return errors.New("only one input can be stdin")
 	}
-	const fix = "audit for the newest known version with --karpenter %[1]s"
+	const fix = "use --karpenter %[1]s to check against the newest version that genhcl knows"
 	if cmd.Flags().Changed("karpenter") {
 		var err error
 		if a.release, err = parseRelease(a.version, fix); err != nil {

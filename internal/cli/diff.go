@@ -29,7 +29,7 @@ func newDiff() *cobra.Command {
 			if err := report.checkFlags(cmd); err != nil {
 				return err
 			}
-			const fix = "compare with %[1]s and read upstream's upgrade guide for the rest"
+			const fix = "compare with %[1]s instead, and read Karpenter's upgrade guide for later changes"
 			var fromErr, toErr error
 			from, fromErr = parseRelease(args[0], fix)
 			to, toErr = parseRelease(args[1], fix)

@@ -84,7 +84,7 @@ func (g *generateCommand) runCheck(cmd *cobra.Command, c command.Config) error {
 	case err != nil:
 		return err
 	case outOfDate > 0:
-		return fmt.Errorf("%s is out of date in %s; run genhcl again without --check",
+		return fmt.Errorf("%s is out of date (%s would change); run genhcl again without --check",
 			g.out, countOf(outOfDate, "file"))
 	}
 	return printText(cmd, g.out+" is up to date.\n")

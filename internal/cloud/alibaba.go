@@ -45,8 +45,8 @@ var alibabaInfo = Info{
 
 const (
 	secretHint      = "is a secret, and genhcl never writes secrets to a file; "
-	accessKeyHint   = secretHint + "put the access key in a Secret, and give secretName"
-	providerKeyHint = secretHint + "give it to Terraform in the environment"
+	accessKeyHint   = secretHint + "put the access key in a Kubernetes Secret, and set secretName to the Secret's name"
+	providerKeyHint = secretHint + "pass the secret to Terraform in an environment variable"
 )
 
 func (*alibabaCloud) Info() *Info { return &alibabaInfo }
@@ -107,7 +107,7 @@ func (a *alibabaCloud) rootOnlyKeys() map[string]bool {
 
 func (a *alibabaCloud) claims(c *Cluster) Claims {
 	config, role, everywhere := &a.Config, a.Controller.Role, tf.Text("alibaba")
-	claims := Claims{AccountKey: "cluster.oidcProviderArn as plain text", IDScope: everywhere}
+	claims := Claims{AccountKey: "cluster.oidcProviderArn to a literal value", IDScope: everywhere}
 	if role == nil {
 		claims.AccountKey = "terraform.provider.profile"
 	}
@@ -133,12 +133,12 @@ func (a *alibabaCloud) steps(c *Cluster, dir string) []string {
 			cmp.Or(key.IDKeyName, naming.AlibabaIDKey), cmp.Or(key.SecretKeyName, naming.AlibabaSecretKey)))
 		if key.User.IsZero() {
 			after = append(after, "Attach the policy (output "+c.outputName("controller_policy_name")+
-				") to the key's RAM user\n(with controller.accessKey.user, apply does it).")
+				") to the key's RAM user\n(or set controller.accessKey.user, and Terraform attaches it).")
 		}
 	}
 	if c.installsController() {
 		after = append(after, "Check that the controller's pod stays up: its chart has no probes, so apply\n"+
-			"succeeds even if it exits.")
+			"succeeds even if the controller exits.")
 	}
 	return slices.Concat(
 		before,

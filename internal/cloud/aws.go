@@ -33,8 +33,8 @@ var awsInfo = Info{
 			"and Karpenter's is version under karpenter",
 	},
 	ExpressionFixes: map[string]string{
-		"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
-		"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
+		"data.aws_caller_identity.": "set cluster.arn to a literal ARN, so that genhcl knows the account ID",
+		"data.aws_eks_cluster.":     "set cluster.endpoint to a literal URL",
 		"terraform_data.": "the class names no AMI, and manifests cannot look one up. In nodeClasses, give it " +
 			"amiSelectorTerms: [{alias: al2023@v20260714}] with the release that you want, or " +
 			"amiSelectorTerms: [{alias: al2023@latest}] to have each AMI release replace its nodes. " +

@@ -26,13 +26,13 @@ func (a *awsCloud) stepsBeforeApply(c *Cluster) (steps []string) {
 		steps = append(steps, "Check that the cluster has the add-on eks-pod-identity-agent.")
 	case a.Controller.OIDCProvider == nil && (providerARN.IsZero() || providerARN.Optional()):
 		steps = append(steps, "Check that IAM has an OIDC provider for the cluster. EKS does not make one;\n"+
-			"cluster.createOidcProvider: true does.")
+			"to have Terraform create it, set cluster.createOidcProvider: true.")
 	}
 	if a.Controller.Role.Exists() {
 		steps = append(steps, "Check that the controller's role trusts Karpenter's service account.")
 	}
 	if queue := a.Interruption; queue != nil && queue.Queue != nil && !queue.Queue.KMSKeyARN.IsZero() {
-		steps = append(steps, "Check that the queue's key lets events.amazonaws.com use kms:Decrypt and\n"+
+		steps = append(steps, "Check that the queue's KMS key lets events.amazonaws.com use kms:Decrypt and\n"+
 			"kms:GenerateDataKey, or no event will arrive.")
 	}
 	if a.Access.Applies {

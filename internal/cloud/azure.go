@@ -98,7 +98,7 @@ func (a *azureCloud) claims(c *Cluster) Claims {
 	subscription, _ := cluster.SubscriptionID.Literal()
 	claims := Claims{
 		Account:    Account{ID: strings.ToLower(subscription)},
-		AccountKey: "cluster.subscriptionId as plain text", IDScope: everywhere,
+		AccountKey: "cluster.subscriptionId to a literal value", IDScope: everywhere,
 	}
 	claims.addNamed("the managed identity", identity.ResourceGroup, identity.Name,
 		a.Config.Controller.ManagedIdentity.Name, "controller.managedIdentity.name")
@@ -135,10 +135,10 @@ func azureHints() map[string]string {
 		notPassedOn = fixed + "whose boot script does not pass it on outside AKS's managed mode; remove it"
 	)
 	hints := map[string]string{
-		"nodes.bootstrapToken.token":    secretHint + "put it in a Secret, and give secretName",
+		"nodes.bootstrapToken.token":    secretHint + "put the token in a Kubernetes Secret, and set secretName",
 		"nodeClasses.*.kubelet.maxPods": "is not under kubelet on Azure; move it up one level",
-		"nodeClasses.*.subnetID":        "is vnetSubnetID in an AKSNodeClass",
-		"nodeClasses.*.kubeletConfig":   "is kubelet in an AKSNodeClass",
+		"nodeClasses.*.subnetID":        "is called vnetSubnetID in an AKSNodeClass",
+		"nodeClasses.*.kubeletConfig":   "is called kubelet in an AKSNodeClass",
 	}
 	for _, row := range []struct{ keys, why string }{
 		{"kubeReserved", fixed + "which computes it from the machine's size; remove it"},

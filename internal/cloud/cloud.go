@@ -166,7 +166,7 @@ func (c *Cluster) RootOnlyWarnings() (warnings check.Problems) {
 		keys := c.rootOnlyKeys()
 		keys["install.kubeconfig"] = hasKubeconfig(c.installConfig)
 		keys["terraform.backend"] = c.Output.Backend.Type != ""
-		warnings.Refuse(keys, "is not written for a "+string(c.Kind)+"; set it in your own root module")
+		warnings.Refuse(keys, "is ignored for a "+string(c.Kind)+"; set it in your own root module")
 	}
 	return warnings
 }

@@ -75,7 +75,7 @@ func (c *Cluster) installSteps(manualInstall, minimalInstall string) []string {
 	case hasPools && c.installConfig.Pools == chart.Skip:
 		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
 	case !hasPools && c.installConfig.Pools != chart.Skip:
-		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} will do."}
+		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} is enough."}
 	}
 	return nil
 }

@@ -60,7 +60,7 @@ func (d *decoder) backendValue(n *node, path []string) tf.Value {
 	switch {
 	case n.isExpression() || check.HasInterpolation(n.text):
 		d.addf(n.at, path, "Terraform evaluates no expression in a backend; "+
-			"write the value, or leave it to terraform init -backend-config")
+			"write a literal value, or pass the setting with terraform init -backend-config")
 	case n.boolean:
 		return tf.Bool(fold(n.text) == "true")
 	case n.kind == scalar:
@@ -79,7 +79,7 @@ func (d *decoder) backendValue(n *node, path []string) tf.Value {
 			}
 			if slices.Contains(secretSettings, e.key) {
 				d.addf(e.at, child(path, e.key), "is a secret, and genhcl never writes secrets to a file; "+
-					"give it to terraform init in the environment")
+					"pass the secret to terraform init in an environment variable")
 			}
 			object = append(object, tf.Field{Key: tf.Text(e.key), Value: d.backendValue(e.value, child(path, e.key))})
 		}

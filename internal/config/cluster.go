@@ -135,7 +135,8 @@ func (c *Cluster) allClaims() cloud.Claims {
 	claims := c.Claims()
 	for address, id := range c.Output.Import.Known() {
 		kind, _, _ := strings.Cut(address, ".")
-		claims.Add("the imported "+kind, claims.IDScope, id, "terraform.import", "list it under its own cluster")
+		claims.Add("the imported "+kind, claims.IDScope, id, "terraform.import",
+			"list each import only under the cluster that owns it")
 	}
 	c.claimState(&claims)
 	return claims
@@ -165,7 +166,8 @@ func checkImports(ids tf.Map, kind cloud.Kind, cluster *cloud.Cluster) error {
 				errors.New("is not a resource of this config; correct the address, or remove the line"))
 		}
 		if strings.TrimSpace(id) == "" || strings.Contains(id, "${") || strings.Contains(id, "%{") {
-			problems.AtKey(address, errors.New("needs the resource's ID as plain text, with no expression, ${ or %{"))
+			problems.AtKey(address,
+				errors.New("needs the resource's ID as a literal value, with no expression, ${ or %{"))
 		}
 	}
 	return problems.Err()

@@ -105,7 +105,7 @@ func isOptionalSection(t reflect.Type) bool {
 }
 
 const (
-	noValue        = "has no value, so it is unclear whether you want it; "
+	noValue        = "has no value, which could mean either on or off; "
 	askForDefaults = "write %s: {} for the defaults, or remove the line"
 )
 
@@ -154,7 +154,7 @@ func (c cursor) decodeByType(into reflect.Value) {
 	case *[]string:
 		*target = readItems(c, "a list", cursor.readChoice)
 	case *[]tf.String:
-		const want = "a list, since each item needs an address of its own; an item may be {expr: ...}"
+		const want = "a list, because each item becomes a Terraform resource; an item may be {expr: ...}"
 		*target = readItems(c, want, cursor.readTextOrExpression)
 	case *tf.Map:
 		*target = c.readMap()
@@ -202,7 +202,7 @@ func (c cursor) decodeNamedSpec(into reflect.Value) {
 		c.reject(noValue+askForDefaults, c.key())
 	case c.get("spec").kind == mapping:
 		c.reject("takes only what is under an object's spec; move those keys up one level, " +
-			"or put the whole object in a file under manifests")
+			"or put the whole object in a file listed under manifests")
 	default:
 		c.decodeStruct(spec)
 	}
@@ -220,7 +220,7 @@ func (c cursor) decodeStruct(into reflect.Value) {
 	}
 	if len(c.path) == 0 && c.get("apiVersion").kind == scalar { // one error, instead of one for each key
 		c.reject("has apiVersion, so it is for Kubernetes or eksctl, not for genhcl; " +
-			"run genhcl init to write a config, and list files of NodePools under its key manifests")
+			"run genhcl init to write a config, and list your NodePool files under manifests in that config")
 		return
 	}
 	fields, first := fieldsOf(into.Type()), map[string]position{}

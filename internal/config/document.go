@@ -27,7 +27,7 @@ func Parse(name string, content []byte) (*Document, error) {
 		doc.parsed.addf(startOfFile, nil, "the config is empty; it needs at least cluster and karpenter.version")
 	case len(documents) > 1:
 		doc.parsed.addf(documents[1].at, nil, "a second YAML document starts here; a config is one document, "+
-			"so remove the separator above, or move Kubernetes objects to a file under manifests")
+			"so remove the separator above, or move Kubernetes objects to a file listed under manifests")
 	case doc.splitFleet(documents[0]) && doc.withinLimits():
 		return doc, nil
 	}
@@ -78,7 +78,7 @@ func (doc *Document) splitFleet(root *node) bool {
 		lower := strings.ToLower(member.key)
 		if earlier, twice := first[lower]; twice {
 			doc.parsed.addf(member.at, child(path, member.key),
-				"is the same folder as %s, on line %d, on a disk that ignores case; rename one",
+				"differs only in case from %s, on line %d, so some disks would give both one folder; rename one",
 				earlier.key, earlier.at.line)
 		} else if err := checkFolder(member.key); err != nil {
 			doc.parsed.addf(member.at, child(path, member.key), "%v", err)
@@ -99,7 +99,7 @@ func checkFolder(name string) error {
 	switch {
 	case len(name) > maxFolderName || !folderName.MatchString(name):
 		return fmt.Errorf("is not a valid folder name; use up to %d letters, digits and ._-, "+
-			"with no . or - first and no . last", maxFolderName)
+			"and do not start with . or - or end with .", maxFolderName)
 	case windowsName.MatchString(name):
 		return fmt.Errorf("cannot be a folder on Windows, where %s is a device; choose another name", name)
 	}

@@ -52,7 +52,7 @@ func readFile(name string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a plain file", name)
+		return nil, fmt.Errorf("%s is not a regular file", name)
 	case info.Size() > MaxBytes:
 		return nil, fmt.Errorf("%s is larger than %d MiB; is it the right file?", name, MaxBytes>>20)
 	}

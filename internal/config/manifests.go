@@ -105,7 +105,7 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, "+
 			"and genhcl converts it to the API that karpenter.version needs", kind.text)
 	case !known:
-		d.addf(kind.at, nil, "on %s manifests takes the kinds NodePool and %s, and this is %s",
+		d.addf(kind.at, nil, "on %s, a manifest must have the kind NodePool or %s, but this is %s",
 			info.Name, info.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
 	case apiVersion.text != wantVersion:
 		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, wantVersion)
@@ -132,8 +132,8 @@ func (d *decoder) checkKeysOutsideSpec(document *node, path []string) {
 	}
 	for _, e := range document.get("metadata").get("annotations").entries {
 		if setting, ok := betaAnnotations[e.key]; ok {
-			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; "+
-				"write the same in the class's spec, and remove the annotation", setting)
+			d.addf(e.at, path, "this annotation sets the v1beta1 %s, which Karpenter 1.1 and later do not support; "+
+				"set the equivalent in the node class's spec, and remove the annotation", setting)
 		}
 	}
 }

@@ -63,7 +63,7 @@ func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) er
 					fmt.Errorf("refers to %s, but Terraform reserves that name in a module; choose another", address))
 			} else if !isVariable && !isOwn(address) {
 				problems.At(u.path, fmt.Errorf("refers to %s, which a module cannot see; "+
-					"write {expr: var.NAME}, and the module gets that variable", address))
+					"write {expr: var.NAME}, and genhcl declares that variable in the module", address))
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func checkFragmentName(prefix string) error {
 	case IsOverride(lower):
 		return fmt.Errorf("%q cannot name a fragment: Terraform would read the file as overrides", prefix)
 	case slices.Contains(ModuleFiles, lower):
-		return fmt.Errorf("%q cannot name a fragment: it is the name of a module's own file", prefix)
+		return fmt.Errorf("%q cannot name a fragment: genhcl uses that file name for modules", prefix)
 	}
 	return nil
 }

@@ -97,7 +97,7 @@ func (r registry) add(folder string, claims cloud.Claims) (conflicts check.Probl
 			continue
 		}
 		if !c.AnyAccount && (other.account.ID == "" || claims.Account.ID == "") {
-			c.Fix += "; if they are in different accounts, give each its " + claims.AccountKey
+			c.Fix += "; if they are in different accounts, each cluster must set " + claims.AccountKey
 		}
 		conflicts.Addf(c.Field, "would share %s %s with %s.%s; %s",
 			c.Kind, c.DisplayName, fleetKey, other.folder, c.Fix)

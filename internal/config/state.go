@@ -95,7 +95,7 @@ func (c *Cluster) claimState(claims *cloud.Claims) {
 	}
 	fix := "give each cluster its own value"
 	if key.isPath() {
-		fix += ", or end it with / or leave it out so that genhcl adds each folder's name"
+		fix += ". If the value ends in / or is left out, genhcl adds each cluster's folder name"
 	}
 	claims.List = append(claims.List, cloud.Claim{
 		Resource:    cloud.Resource{Kind: "the state", Within: pathKey(store), Name: path.Clean(name)},

@@ -27,7 +27,7 @@ func (c cursor) readConditions() (conditions []iam.Condition) {
 	for _, operator := range c.entries {
 		tests := c.enterKey(operator)
 		if tests.expect(mapping, "a mapping of keys to values") && len(tests.entries) == 0 {
-			tests.reject("tests nothing; give it a key and a value, or remove it")
+			tests.reject("has no condition; add a condition key and a value, or remove the operator")
 		}
 		for _, test := range tests.entries {
 			conditions = append(conditions, iam.Condition{

@@ -35,7 +35,7 @@ func (c cursor) explainUnknownKey(key string, t reflect.Type) string {
 	if others == nil {
 		return "unknown key; " + c.suggest(key, t)
 	}
-	fix := "remove it, or check the key cloud"
+	fix := "remove it, or change the top-level key \"cloud\""
 	if nearest, distance := check.Nearest(key, keysOf(t)); distance == 1 {
 		fix = "did you mean " + nearest + "?"
 	}
@@ -88,7 +88,7 @@ func (c cursor) suggest(key string, t reflect.Type) string {
 // movedInV1 has hints for keys that Karpenter's v1 API moved or removed. Users copy them from older guides.
 var movedInV1 = map[string]string{
 	"nodePools.kubelet":              "in v1 it belongs to the node class",
-	"nodePools.kubeletConfiguration": "in v1 it is the node class's kubelet",
+	"nodePools.kubeletConfiguration": "in v1 it is the key kubelet in the node class",
 	"nodePools.expireAfter":          "in v1 it is under template.spec",
 	"nodePools.apiVersion":           "in v1 a nodeClassRef has group, kind and name",
 }
@@ -103,7 +103,7 @@ func suggestInSpec(key string, t reflect.Type, section string) string {
 	case t == reflect.TypeFor[nodepool.Metadata]():
 		return keys
 	case t == reflect.TypeFor[nodepool.Kubelet]():
-		return keys + ". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
+		return keys + ". On AWS from Karpenter 1.15, AL2023 accepts other kubelet settings under extra.kubelet"
 	case section == "nodePools":
 		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {
 			if parent, found := strings.CutSuffix(full, "."+key); found && parent != "metadata" {
@@ -111,5 +111,5 @@ func suggestInSpec(key string, t reflect.Type, section string) string {
 			}
 		}
 	}
-	return keys + ". A field that is newer than genhcl goes under the spec's extra"
+	return keys + ". To use a field that genhcl does not know yet, put it under extra in the spec"
 }

@@ -118,7 +118,7 @@ func (c cursor) readExpression(wantType string) (tf.String, bool) {
 	for _, address := range value.References() {
 		if root, _, _ := strings.Cut(address, "."); root == "each" || root == "count" || root == "self" {
 			err = fmt.Errorf("refers to %s, which has no meaning in genhcl's resources; "+
-				"to vary by instance, call a module and pass {expr: var.NAME}", address)
+				"to use count or for_each, generate a module and write {expr: var.NAME} here", address)
 		}
 	}
 	if err != nil {

@@ -32,8 +32,8 @@ func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) 
 	for _, path := range p.OtherTerraform {
 		content, _ := os.ReadFile(path)
 		if other := outdir.ReadHeader(content).Cluster; other != "" && other == p.header.Cluster {
-			return fmt.Errorf("%s is for %s too, but has another kind or terraform.prefix; "+
-				"delete it if this run should replace it", path, other)
+			return fmt.Errorf("%s was also generated for %s, with another kind or terraform.prefix; "+
+				"delete that file if this run should replace it", path, other)
 		}
 		name := strings.TrimSuffix(filepath.Base(path), ".json")
 		if config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name))) {

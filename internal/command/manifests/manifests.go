@@ -68,5 +68,5 @@ func fixFor(cluster *config.Cluster, expression tf.String) string {
 			return fix
 		}
 	}
-	return "write plain text in place of " + cmp.Or(references, "the expression")
+	return "write a literal value in place of " + cmp.Or(references, "the expression")
 }

@@ -107,17 +107,17 @@ func (c liveCluster) missing() (items []string) {
 	switch {
 	case c.hasOIDCProvider:
 	case c.usesPodIdentity():
-		items = append(items, "An IAM OIDC provider. The config uses Pod Identity, which needs none.")
+		items = append(items, "An IAM OIDC provider. The config uses Pod Identity, which does not need it.")
 	default:
 		items = append(items, "An IAM OIDC provider, which IRSA needs. The config creates it.")
 	}
 	switch {
 	case c.addonsErr != nil:
-		items = append(items, "Perhaps the Pod Identity agent. The config uses IRSA, which needs none. "+
+		items = append(items, "Perhaps the Pod Identity agent. The config uses IRSA, which does not need it. "+
 			"The add-ons could not be read: "+c.addonsErr.Error())
 	case !c.hasPodIdentityAgent:
 		items = append(items, "The Pod Identity agent (the add-on "+podIdentityAddon+"). "+
-			"The config uses IRSA, which needs none.")
+			"The config uses IRSA, which does not need it.")
 	}
 	if c.fargateErr != nil {
 		items = append(items, "Perhaps Fargate, so the config does not use it. AWS denied the request to list Fargate "+

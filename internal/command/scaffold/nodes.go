@@ -110,7 +110,7 @@ func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draf
 	if c.instancesErr != nil {
 		return []string{"The config names no security group and no AMI, " +
 			"because the cluster's instances could not be read:\n" + c.instancesErr.Error() + "\n" +
-			pinnedLater + " It stops if the nodes lack the cluster's primary security group."}
+			pinnedLater + " Terraform stops if the nodes lack the cluster's primary security group."}
 	}
 	if slices.ContainsFunc(c.instances, isKarpenterNode) {
 		return []string{"Karpenter already has nodes here. " +
