@@ -99,7 +99,7 @@ func checkFolder(name string) error {
 	switch {
 	case len(name) > maxFolderName || !folderName.MatchString(name):
 		return fmt.Errorf("is not a valid folder name; use up to %d letters, digits and ._-, "+
-			"and do not start with . or - or end with .", maxFolderName)
+			"and do not start with a dot or a hyphen, or end with a dot", maxFolderName)
 	case windowsName.MatchString(name):
 		return fmt.Errorf("cannot be a folder on Windows, where %s is a device; choose another name", name)
 	}
