@@ -25,7 +25,7 @@ type auditCommand struct {
 	files, parameterFlags []string
 	role, version         string
 	parameters            map[string]string
-	release               release.Version // parsed from version; zero without --karpenter
+	release               release.Version // the parsed value of --karpenter, or zero if the flag is not set
 }
 
 func newAudit() *cobra.Command {
@@ -71,7 +71,7 @@ func (a *auditCommand) checkFlags(cmd *cobra.Command, args []string) error {
 	case stdin >= 0 && slices.Contains(inputs[stdin+1:], standardStream):
 		return errors.New("only one input can be stdin")
 	}
-	const fix = "audit for the newest known version with --karpenter %[1]s"
+	const fix = "use --karpenter %[1]s to check against the newest version that genhcl knows"
 	if cmd.Flags().Changed("karpenter") {
 		var err error
 		if a.release, err = parseRelease(a.version, fix); err != nil {
@@ -125,7 +125,7 @@ func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit
 	files := make([]audit.File, len(a.files))
 	for i, path := range a.files {
 		content, err := readInput(cmd, path)
-		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // probably the name of a role
+		if errors.Is(err, fs.ErrNotExist) && !strings.Contains(path, ".") { // With no dot, it may be a role's name.
 			err = fmt.Errorf("there is no file %s; to read a role from AWS, write --role %s",
 				path, shellescape.Quote(path))
 		}

@@ -33,8 +33,8 @@ var awsInfo = Info{
 			"and Karpenter's is version under karpenter",
 	},
 	ExpressionFixes: map[string]string{
-		"data.aws_caller_identity.": "give cluster.arn as plain text, which holds the account",
-		"data.aws_eks_cluster.":     "give cluster.endpoint as plain text",
+		"data.aws_caller_identity.": "set cluster.arn to a literal ARN, so that genhcl knows the account ID",
+		"data.aws_eks_cluster.":     "set cluster.endpoint to a literal URL",
 		"terraform_data.": "the class names no AMI, and manifests cannot look one up. In nodeClasses, give it " +
 			"amiSelectorTerms: [{alias: al2023@v20260714}] with the release that you want, or " +
 			"amiSelectorTerms: [{alias: al2023@latest}] to have each AMI release replace its nodes. " +
@@ -95,8 +95,8 @@ func (a *awsCloud) Policy() (json.Marshaler, bool, error) {
 
 func (a *awsCloud) rootOnlyKeys() map[string]bool {
 	provider := a.Config.Provider
-	// Every kind of output uses the alias. It uses the profile and the role too, because the AWS CLI signs in with
-	// them.
+	// Modules and fragments use the alias too. They also use the profile and the role, because the AWS CLI signs in
+	// with them.
 	provider.Alias, provider.Profile, provider.AssumeRole = "", tf.String{}, eks.AssumeRole{}
 	return map[string]bool{"terraform.provider": !reflect.ValueOf(provider).IsZero()}
 }

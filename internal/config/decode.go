@@ -10,8 +10,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// decoder fills the structs of one cluster from nodes. It continues after an error, so that all errors are reported
-// together, and it records where each field was written.
+// decoder fills the Go structs of one cluster from the parsed YAML or JSON. It continues after an error, so that all
+// errors are reported together, and it records where each field was written.
 type decoder struct {
 	report
 	// cloud receives the decoded config. It is nil if the config names an unknown cloud.
@@ -56,8 +56,8 @@ func (d *decoder) rejectField(path []string, format string, args ...any) {
 	d.rejected[pathKey(path)] = true
 }
 
-// cursor is a decoder that stands at one value of the config. Its read methods return that value as a Go type, or
-// report why they cannot.
+// cursor is a decoder together with one value of the config and the value's path. Its read methods convert the value to
+// a Go type, or report an error.
 type cursor struct {
 	*decoder
 	*node
@@ -98,17 +98,18 @@ func (c cursor) expect(k kind, want string) bool {
 	return false
 }
 
-// isOptionalSection reports whether t is a section that turns a feature on just by being present, such as fargate.
+// isOptionalSection reports whether t is the type of a config section that turns a feature on just by being present,
+// such as fargate.
 func isOptionalSection(t reflect.Type) bool {
 	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
 }
 
 const (
-	noValue        = "has no value, so it is unclear whether you want it; "
+	noValue        = "has no value, which could mean either on or off; "
 	askForDefaults = "write %s: {} for the defaults, or remove the line"
 )
 
-// decode stores the value in the struct field into.
+// decode converts the cursor's value, and stores the result in into, which is a struct field.
 func (c cursor) decode(into reflect.Value) {
 	optional := isOptionalSection(into.Type())
 	switch {
@@ -153,7 +154,7 @@ func (c cursor) decodeByType(into reflect.Value) {
 	case *[]string:
 		*target = readItems(c, "a list", cursor.readChoice)
 	case *[]tf.String:
-		const want = "a list, since each item needs an address of its own; an item may be {expr: ...}"
+		const want = "a list, because each item becomes a Terraform resource; an item may be {expr: ...}"
 		*target = readItems(c, want, cursor.readTextOrExpression)
 	case *tf.Map:
 		*target = c.readMap()
@@ -193,7 +194,7 @@ func (c cursor) decodeByKind(into reflect.Value) {
 	}
 }
 
-// decodeNamedSpec decodes one node pool or node class, and adds it to the map into.
+// decodeNamedSpec decodes one node pool or node class, and adds it by name to into, which is a map.
 func (c cursor) decodeNamedSpec(into reflect.Value) {
 	spec := reflect.New(into.Type().Elem()).Elem()
 	switch {
@@ -201,7 +202,7 @@ func (c cursor) decodeNamedSpec(into reflect.Value) {
 		c.reject(noValue+askForDefaults, c.key())
 	case c.get("spec").kind == mapping:
 		c.reject("takes only what is under an object's spec; move those keys up one level, " +
-			"or put the whole object in a file under manifests")
+			"or put the whole object in a file listed under manifests")
 	default:
 		c.decodeStruct(spec)
 	}
@@ -219,7 +220,7 @@ func (c cursor) decodeStruct(into reflect.Value) {
 	}
 	if len(c.path) == 0 && c.get("apiVersion").kind == scalar { // one error, instead of one for each key
 		c.reject("has apiVersion, so it is for Kubernetes or eksctl, not for genhcl; " +
-			"run genhcl init to write a config, and list files of NodePools under its key manifests")
+			"run genhcl init to write a config, and list your NodePool files under manifests in that config")
 		return
 	}
 	fields, first := fieldsOf(into.Type()), map[string]position{}

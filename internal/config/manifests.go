@@ -105,7 +105,7 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, "+
 			"and genhcl converts it to the API that karpenter.version needs", kind.text)
 	case !known:
-		d.addf(kind.at, nil, "on %s manifests takes the kinds NodePool and %s, and this is %s",
+		d.addf(kind.at, nil, "on %s, a manifest must have the kind NodePool or %s, but this is %s",
 			info.Name, info.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
 	case apiVersion.text != wantVersion:
 		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, wantVersion)
@@ -115,7 +115,7 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 		d.addf(name.at, path, "is already defined at %s:%d; remove one", cmp.Or(earlier.file, d.file), earlier.line)
 	default:
 		d.checkKeysOutsideSpec(document, path)
-		// In a config, metadata is a key of the spec.
+		// Under nodePools and nodeClasses, metadata is written inside the spec, so move it there.
 		metadataEntry := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, info.Class)}
 		whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), metadataEntry)}
 		field := findField(fieldsOf(config.Type()), fold(key))
@@ -132,26 +132,26 @@ func (d *decoder) checkKeysOutsideSpec(document *node, path []string) {
 	}
 	for _, e := range document.get("metadata").get("annotations").entries {
 		if setting, ok := betaAnnotations[e.key]; ok {
-			d.addf(e.at, path, "this annotation holds v1beta1's %s, which Karpenter 1.1 no longer takes; "+
-				"write the same in the class's spec, and remove the annotation", setting)
+			d.addf(e.at, path, "this annotation sets the v1beta1 %s, which Karpenter 1.1 and later do not support; "+
+				"set the equivalent in the node class's spec, and remove the annotation", setting)
 		}
 	}
 }
 
-// betaAnnotations maps the annotations in which Karpenter 1.0 stores v1beta1 settings that v1 lacks, to what messages
-// call those settings.
+// betaAnnotations lists the annotations in which Karpenter 1.0 keeps v1beta1 settings that the v1 API does not have.
+// Each value describes the settings for an error message.
 var betaAnnotations = map[string]string{
 	"compatibility.karpenter.sh/v1beta1-kubelet-conversion": "kubelet settings",
 	"compatibility.karpenter.k8s.aws/v1beta1-ubuntu":        "AMI family Ubuntu",
 }
 
-// The metadata that tools add to an object: the API server, kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's own
-// chart.
+// These lists name the metadata that is dropped from a manifest because a tool added it. The tools are the API server,
+// kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's own chart.
 var (
 	addedFields = []string{
 		"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink",
 	}
-	// addedKeyPrefixes matches labels and annotations.
+	// A label or an annotation is dropped if its key starts with one of addedKeyPrefixes.
 	addedKeyPrefixes = []string{
 		"kubectl.kubernetes.io/last-applied-configuration", "app.kubernetes.io/managed-by", "meta.helm.sh/",
 		"genhcl/", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance",

@@ -10,8 +10,9 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 )
 
-// explainUnknownKey returns the error message for a key that the struct t, which c is decoded into, does not have. It
-// prefers a hint from the cloud, then the fact that the key belongs to another cloud, then a guess at what was meant.
+// explainUnknownKey returns the error message for a key that is not a field of the struct t. The message is the cloud's
+// hint for that key, if there is a hint. Otherwise it says that the key is for another cloud, or guesses which key was
+// meant.
 func (c cursor) explainUnknownKey(key string, t reflect.Type) string {
 	full := child(c.path, key)
 	if len(full) > 2 && full[0] == "nodeClasses" {
@@ -34,7 +35,7 @@ func (c cursor) explainUnknownKey(key string, t reflect.Type) string {
 	if others == nil {
 		return "unknown key; " + c.suggest(key, t)
 	}
-	fix := "remove it, or check the key cloud"
+	fix := "remove it, or change the top-level key \"cloud\""
 	if nearest, distance := check.Nearest(key, keysOf(t)); distance == 1 {
 		fix = "did you mean " + nearest + "?"
 	}
@@ -87,7 +88,7 @@ func (c cursor) suggest(key string, t reflect.Type) string {
 // movedInV1 has hints for keys that Karpenter's v1 API moved or removed. Users copy them from older guides.
 var movedInV1 = map[string]string{
 	"nodePools.kubelet":              "in v1 it belongs to the node class",
-	"nodePools.kubeletConfiguration": "in v1 it is the node class's kubelet",
+	"nodePools.kubeletConfiguration": "in v1 it is the key kubelet in the node class",
 	"nodePools.expireAfter":          "in v1 it is under template.spec",
 	"nodePools.apiVersion":           "in v1 a nodeClassRef has group, kind and name",
 }
@@ -102,7 +103,7 @@ func suggestInSpec(key string, t reflect.Type, section string) string {
 	case t == reflect.TypeFor[nodepool.Metadata]():
 		return keys
 	case t == reflect.TypeFor[nodepool.Kubelet]():
-		return keys + ". On AWS from Karpenter 1.15, AL2023 takes the others under extra.kubelet"
+		return keys + ". On AWS from Karpenter 1.15, AL2023 accepts other kubelet settings under extra.kubelet"
 	case section == "nodePools":
 		for _, full := range fullKeys(reflect.TypeFor[nodepool.Spec](), "") {
 			if parent, found := strings.CutSuffix(full, "."+key); found && parent != "metadata" {
@@ -110,5 +111,5 @@ func suggestInSpec(key string, t reflect.Type, section string) string {
 			}
 		}
 	}
-	return keys + ". A field that is newer than genhcl goes under the spec's extra"
+	return keys + ". To use a field that genhcl does not know yet, put it under extra in the spec"
 }

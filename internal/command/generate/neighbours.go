@@ -19,9 +19,9 @@ import (
 
 // checkNeighbours looks for conflicts between the stack and the other Terraform files in the folder.
 //
-// It returns an error if another generated file is for the same cluster, or if a file declares an address that a
-// fragment also declares. For a root or a module, it warns about a second required_providers block. It ignores what it
-// cannot read or parse, because Terraform will report that.
+// It returns an error if another generated file is for the same cluster, or if the output is a fragment and another
+// file declares one of the fragment's addresses. For other output, it warns if another file has a required_providers
+// block. It ignores what it cannot read or parse, because Terraform will report that.
 func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) (err error) {
 	var fragmentAddresses []string
 	if cluster.Kind == cloud.Fragment && len(p.OtherTerraform) > 0 {
@@ -32,8 +32,8 @@ func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) 
 	for _, path := range p.OtherTerraform {
 		content, _ := os.ReadFile(path)
 		if other := outdir.ReadHeader(content).Cluster; other != "" && other == p.header.Cluster {
-			return fmt.Errorf("%s is for %s too, but has another kind or terraform.prefix; "+
-				"delete it if this run should replace it", path, other)
+			return fmt.Errorf("%s was also generated for %s, with another kind or terraform.prefix; "+
+				"delete that file if this run should replace it", path, other)
 		}
 		name := strings.TrimSuffix(filepath.Base(path), ".json")
 		if config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name))) {
