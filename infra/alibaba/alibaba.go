@@ -48,10 +48,10 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		ModuleAbout: moduleAbout, Variables: variables,
 	})}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
-	if err := s.Validate(config.validate(), built, s.values); err != nil {
+	if err := s.Validate(config.validate(), config.warnings(), built, s.values); err != nil {
 		return nil, err
 	}
-	s.Warnings = slices.Concat(config.warnings(), s.Warnings, poolWarnings(nodes.Manifests(s.Objects)))
+	s.Warnings = append(s.Warnings, poolWarnings(nodes.Manifests(s.Objects))...)
 	controller := s.controller()
 	s.addGuards(controller)
 	install := s.install(controller)

@@ -16,15 +16,16 @@ const archive = "https://github.com/AliyunContainerService/karpenter-provider-al
 
 // install returns the Helm releases, or nil if the config has no install.
 func (s scope) install(controller *Controller) *chart.Install {
-	config := s.Install
-	if config == nil {
+	if s.Install == nil {
 		return nil
 	}
-	s.Warnings.Nest("install", ignoredInstallKeys(*config))
-	return s.HelmReleases(helm.Spec{
+	install := s.HelmReleases(helm.Spec{
 		Archive: fmt.Sprintf(archive, s.Release), BundledCRDs: true, Needs: []tf.Component{controller},
-		Proof: s.proof(), Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
+		Proof:   helm.Proof{ConfigMap: "ack-cluster-profile", Key: "clusterid", Holds: s.Cluster.ID},
+		Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
+	s.Warnings.Nest("install", ignoredInstallKeys(*s.Install))
+	return install
 }
 
 // ignoredInstallKeys warns about the keys under install that have no effect in Karpenter for Alibaba Cloud.

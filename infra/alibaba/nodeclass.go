@@ -80,10 +80,9 @@ func ignoredWarning(consequence string) error {
 // buildClass validates a node class, adds its defaults and converts it to an ECSNodeClass. It warns about every field
 // that Karpenter would ignore.
 func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
-	class, problems := nodes.ClassDraft[NodeClass]{
-		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata,
-		Defaults: s.classDefaults(), Extra: spec.Extra,
-	}.Class()
+	class, problems := nodes.LinuxClass(spec, s.classDefaults(), nodes.Draft{
+		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Metadata: spec.Metadata, Extra: spec.Extra,
+	})
 	problems.Nest("kubelet", nodes.CheckKubelet(spec.Kubelet))
 	classID, literal := spec.ClusterID.Literal()
 	if id, known := s.Cluster.ID.Literal(); known && literal && classID != id {

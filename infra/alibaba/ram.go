@@ -3,12 +3,13 @@ package alibaba
 import (
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Role and RoleAttachment are nil if the config uses an access key.
+// Role is an alicloud_ram_role.
 type Role struct {
 	tf.Meta
 	Name        tf.String `tf:"role_name"`
@@ -51,7 +52,7 @@ type RoleAttachment struct {
 // TerraformType implements [tf.Resource].
 func (*RoleAttachment) TerraformType() string { return "alicloud_ram_role_policy_attachment" }
 
-// UserAttachment is nil unless the config sets controller.accessKey.user.
+// UserAttachment is an alicloud_ram_user_policy_attachment.
 type UserAttachment struct {
 	tf.Meta
 	User       tf.String `tf:"user_name"`
@@ -65,10 +66,10 @@ func (*UserAttachment) TerraformType() string { return "alicloud_ram_user_policy
 // Controller is the RAM policy of Karpenter's pods, and the role or user that the policy is attached to.
 type Controller struct {
 	Policy *Policy
-	// Role and RoleAttachment are nil with an access key.
+	// Role and RoleAttachment are nil if the config uses an access key.
 	Role           *Role
 	RoleAttachment *RoleAttachment
-	// UserAttachment is nil unless the config names an access key's user.
+	// UserAttachment is nil unless the config sets controller.accessKey.user.
 	UserAttachment *UserAttachment
 }
 
@@ -128,4 +129,26 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	if c.UserAttachment != nil {
 		stack.Add(c.UserAttachment)
 	}
+}
+
+// addGuards records the names and the parts that the running controller depends on.
+func (s scope) addGuards(c *Controller) {
+	names := tf.Object{}.With("cluster", s.Cluster.ID).With("policy", c.Policy.Name)
+	if c.Role != nil {
+		names = names.With("controller role", s.roleARN())
+	}
+	if c.UserAttachment != nil {
+		names = names.With("RAM user", c.UserAttachment.User)
+	}
+	const consequence = ", so the running controller would lose its permissions."
+	s.Guard(tf.Format("%s/%s", s.Cluster.ID, s.Name), names, []guard.Part{
+		{
+			Key: "controller role", Present: c.Role != nil,
+			Loss: "The config now has an access key in place of the role" + consequence,
+		},
+		{
+			Key: "RAM user", Present: c.UserAttachment != nil,
+			Loss: "The config no longer has controller.accessKey.user" + consequence,
+		},
+	})
 }

@@ -62,11 +62,10 @@ func (s scope) image(config chart.Image) tf.Value {
 	if !config.Digest.IsZero() {
 		config.Tag = tf.Format("%s@%s", config.Tag.Or(tf.Text("v"+s.Release.String())), config.Digest)
 	}
-	parts, _ := helm.Image(config).(tf.Object)
-	if parts == nil {
-		return nil
+	if parts, isSet := helm.Image(config).(tf.Object); isSet {
+		return values.Without(parts, "digest")
 	}
-	return values.Without(parts, "digest")
+	return nil
 }
 
 // controllerAffinity returns a node affinity that keeps the controller off the nodes that Karpenter manages, and so

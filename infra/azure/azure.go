@@ -51,10 +51,10 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		return s.values(install, identity, objects)
 	}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
-	if err := s.Validate(config.validate(), built, chartValues); err != nil {
+	if err := s.Validate(config.validate(), config.warnings(), built, chartValues); err != nil {
 		return nil, err
 	}
-	s.Warnings = slices.Concat(config.warnings(), s.Warnings, s.ciliumWarnings())
+	s.Warnings = append(s.Warnings, s.ciliumWarnings()...)
 	controller := s.controller(identity)
 	s.addGuards(identity)
 	install := s.install(controller)

@@ -1,6 +1,7 @@
 package azure_test
 
 import (
+	"encoding/json"
 	"io"
 	"maps"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/azure"
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -159,4 +161,41 @@ func TestNodeIdentitiesMustIncludeTheKubeletIdentity(t *testing.T) {
 	both := groups + "MC_prod" + kubelet + ",/other"
 	setIdentities(both)
 	assert.Equal(t, tf.Text(both), environment(t, config)["NODE_IDENTITIES"])
+}
+
+func TestChangingTheConfigAfterNewDoesNotChangeTheParts(t *testing.T) {
+	userValues := values.Set(nil, "nodeSelector.team", tf.Text("before"))
+	extra := values.Set(nil, "newer.field", tf.Text("before"))
+	config := managed()
+	config.Install = &chart.Config{Replicas: new(3), Values: userValues}
+	config.NodePools = map[string]nodepool.Spec{"default": {Extra: extra}}
+	parts, err := azure.New(config)
+	require.NoError(t, err)
+	render := func() string {
+		var text strings.Builder
+		require.NoError(t, parts.Root().WriteJSON(&text))
+		chartValues, err := parts.ChartValues()
+		require.NoError(t, err)
+		require.NoError(t, json.NewEncoder(&text).Encode(chartValues))
+		return text.String()
+	}
+	before := render()
+
+	*config.Install.Replicas = 9
+	userValues[0].Value.(tf.Object)[0].Value = tf.Text("after")
+	extra[0].Value.(tf.Object)[0].Value = tf.Text("after")
+	assert.Equal(t, before, render())
+}
+
+func TestWarningsStartWithTheVersionAndEndWithTheInstall(t *testing.T) {
+	config := managed()
+	config.Karpenter.TreatAs, config.Cluster.Region = "1.14", tf.Text("chinaeast")
+	config.Install = &chart.Config{CRDs: chart.TakeOver, Values: values.Set(nil, "replica", tf.Number(1))}
+	parts, err := azure.New(config)
+	require.NoError(t, err)
+	var paths []string
+	for _, warning := range parts.Warnings() {
+		paths = append(paths, strings.Join(warning.Path, "."))
+	}
+	assert.Equal(t, []string{"karpenter.treatAs", "cluster.region", "install.values.replica", "install.crds"}, paths)
 }

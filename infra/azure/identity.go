@@ -90,3 +90,15 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 		stack.Add(assignment)
 	}
 }
+
+// addGuards records the names that the running controller depends on. They are recorded in lower case, because Azure
+// ignores case.
+func (s scope) addGuards(identity *ManagedIdentity) {
+	clusterPath := tf.Format("%s/%s/%s", s.Cluster.SubscriptionID, s.Cluster.ResourceGroup, s.Cluster.Name)
+	identityPath := tf.Format("%s/%s/%s", identity.Location, identity.ResourceGroup, identity.Name)
+	names := tf.Object{}.
+		With("cluster", tf.Call("lower", clusterPath)).
+		With("managed identity", tf.Call("lower", identityPath))
+	baseName := s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)
+	s.Guard(tf.Format("%s/%s", clusterPath, baseName), names, nil)
+}

@@ -14,6 +14,12 @@ func (s scope) install(controller *Controller) *chart.Install {
 	if config == nil {
 		return nil
 	}
+	// The node resource group identifies the cluster: it is in the provider ID of this cluster's nodes and no others.
+	group := tf.Format("/subscriptions/%s/resourceGroups/%s/", s.Cluster.SubscriptionID, s.Cluster.NodeResourceGroup)
+	install := s.HelmReleases(helm.Spec{
+		Repository: repository, Needs: []tf.Component{controller},
+		Proof: helm.Proof{Holds: group}, Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
+	})
 	s.Warnings.Nest("install", helm.CheckSource(*config, repository))
 	if helm.ValueAt(config.Values, "settings.clusterCABundle") != nil {
 		s.Warnings.Addf("install.values.settings.clusterCABundle",
@@ -23,10 +29,6 @@ func (s scope) install(controller *Controller) *chart.Install {
 		s.Warnings.Addf("install.crds", "is take-over, and Azure's chart cannot keep the CRDs on uninstall, "+
 			"so destroy deletes them and every pool of the cluster; use skip if genhcl does not manage all the pools")
 	}
-	install := s.HelmReleases(helm.Spec{
-		Repository: repository, Needs: []tf.Component{controller},
-		Proof: s.proof(), Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
-	})
 	if config.Kubeconfig.IsZero() {
 		// Setting the host keeps Helm out of another cluster whose context has the same name.
 		install.Provider.Cluster.Context = config.Context.Or(s.Cluster.Name)

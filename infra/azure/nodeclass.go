@@ -83,10 +83,9 @@ const classGroup, classKind = "karpenter.azure.com", "AKSNodeClass"
 
 // buildClass validates a node class and converts it to an AKSNodeClass.
 func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
-	class, problems := nodes.ClassDraft[NodeClass]{
-		APIVersion: classGroup + "/v1beta1", Kind: classKind, Name: name, Spec: spec, Metadata: spec.Metadata,
-		Extra: spec.Extra,
-	}.Class()
+	class, problems := nodes.LinuxClass(spec, nil, nodes.Draft{
+		APIVersion: classGroup + "/v1beta1", Kind: classKind, Name: name, Metadata: spec.Metadata, Extra: spec.Extra,
+	})
 	kubelet := spec.Kubelet
 	problems.Nest("kubelet",
 		check.ImageCollection(kubelet.ImageGCHighThresholdPercent, kubelet.ImageGCLowThresholdPercent))

@@ -159,7 +159,7 @@ func checkSettingsTags(tags tf.Value) error {
 		value, _ := tag.Value.(tf.String)
 		text, _ := value.Literal()
 		if strings.ContainsAny(tag.Key.String(), refusedInTagKey+",=") || strings.ContainsAny(text, ",=") {
-			problems.At([]string{tag.Key.String()}, errors.New("cannot contain a comma or =, "+
+			problems.AtKey(tag.Key.String(), errors.New("cannot contain a comma or =, "+
 				"and its key cannot contain any of "+refusedInTagKey+"; put the tag in a class's tags"))
 		}
 	}

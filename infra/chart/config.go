@@ -1,8 +1,6 @@
 package chart
 
-import (
-	"github.com/genhcl/genhcl/tf"
-)
+import "github.com/genhcl/genhcl/tf"
 
 // Config says how Karpenter is installed. The zero value installs the official charts.
 type Config struct {

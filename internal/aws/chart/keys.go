@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -27,9 +30,14 @@ var chartKeys = func() map[string]release.Span {
 	return byName
 }()
 
-const profileKey = "settings.aws.defaultInstanceProfile"
-
-const hookKey = "postInstallHook"
+// The newest names of some chart keys. [keyInRelease] returns a key's name in an older release.
+const (
+	clusterKey  = "settings.clusterName"
+	endpointKey = "settings.clusterEndpoint"
+	queueKey    = "settings.interruptionQueue"
+	profileKey  = "settings.aws.defaultInstanceProfile"
+	hookKey     = "postInstallHook"
+)
 
 func hasHook(v release.Version) bool { return slices.Contains(releases.PostInstallHook, v.String()) }
 
@@ -76,14 +84,6 @@ func keyInRelease(v release.Version, key string) string {
 	return ""
 }
 
-// settings has the full chart keys of four settings in one release.
-type settings struct{ clusterName, endpoint, queue, isolated string }
-
-func settingKeys(v release.Version) settings {
-	key := func(name string) string { return keyInRelease(v, "settings."+name) }
-	return settings{key("clusterName"), key("clusterEndpoint"), key("interruptionQueue"), key("isolatedVPC")}
-}
-
 // ignoredKeyWarnings returns a warning for each of the user's keys that the chart of release v ignores.
 func ignoredKeyWarnings(user tf.Object, v release.Version) error {
 	return helm.IgnoredKeys(user, v, sections, func(key string) (string, bool) {
@@ -99,4 +99,47 @@ func ignoredKeyWarnings(user tf.Object, v release.Version) error {
 		suggestion := check.DidYouMean(key, slices.Sorted(maps.Keys(Keys(v))))
 		return suggestion, v.Known() && (v.In(releases.AllChartKeysListed) || suggestion != "")
 	})
+}
+
+const gatePrefix = "settings.featureGates."
+
+// gatedFields lists the fields of a pool or a class that Karpenter for AWS ignores unless a feature gate is on.
+var gatedFields = helm.GatedFields{
+	{Field: "capacityReservationSelectorTerms", Gate: "reservedCapacity"},
+	helm.StaticCapacity,
+}
+
+// DriftEnabled reports whether Karpenter may replace nodes that no longer match their class. config may be nil.
+func DriftEnabled(config *chart.Config, v release.Version) bool {
+	if v.In(releases.DriftByDefault) {
+		return true
+	}
+	driftKey := keyInRelease(v, gatePrefix+"drift")
+	return config != nil && (check.IsOn(config.FeatureGates.Drift) || helm.ValueAt(config.Values, driftKey) != nil)
+}
+
+// featureGates returns the chart's settings.featureGates, with the key names of release v: the gates that the config
+// sets, and the gates that the pools and classes need. It reports a gate that the release cannot set as requested.
+func featureGates(config chart.FeatureGates, v release.Version, objects []nodes.Object) (tf.Object, error) {
+	var problems check.Problems
+	requested, err := gatedFields.Resolve(config, objects)
+	problems.Nest("", err)
+
+	var gates tf.Object
+	if v.In(releases.NoStaticCapacityDefault) {
+		gates = gates.With("staticCapacity", tf.Bool(false))
+	}
+	for _, field := range requested {
+		gate := field.Key.String()
+		on, _ := field.Value.(tf.Bool)
+		switch key := keyInRelease(v, gatePrefix+gate); {
+		case key != "":
+			gates = values.Set(gates, key[len(gatePrefix):], on)
+		case gate == "drift" && !bool(on):
+			problems.Nest(gate, check.Needs(v, chartKeys[gatePrefix+gate], "turning drift off"))
+		case gate != "drift" && bool(on): // setting an unsupported gate to false is harmless
+			problems.Nest(gate, check.Needs(v, chartKeys[gatePrefix+gate], "this gate"))
+		}
+	}
+	return gates, problems.Err()
 }

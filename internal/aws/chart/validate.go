@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
@@ -9,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -26,7 +28,7 @@ func checkOverrides(user tf.Object, scope *eks.Scope, wiring Wiring) error {
 	refuse(wiring.RoleARN, "would take the controller away from the role that has its permissions; "+
 		"change controller.role or controller.identity instead",
 		"serviceAccount", "annotations", roleAnnotation)
-	for _, key := range allNamesOf("settings.clusterName") {
+	for _, key := range allNamesOf(clusterKey) {
 		if chartReads(scope.Release, key) {
 			const why = "the controller's permissions are for the cluster %s; change cluster instead"
 			refuse(scope.ClusterName, fmt.Sprintf(why, scope.ClusterName), values.SplitPath(key)...)
@@ -65,4 +67,57 @@ func validate(scope *eks.Scope, config chart.Config) error {
 	_, err := featureGates(config.FeatureGates, v, nil)
 	problems.Nest("featureGates", err)
 	return problems.Err()
+}
+
+// warnings returns the warnings about the section install. generated is genhcl's values for the controller's chart.
+func warnings(scope *eks.Scope, config chart.Config, generated tf.Object) check.Problems {
+	var warnings check.Problems
+	isolated := scope.Config.Cluster.Isolated
+	warnings.Nest("values", ignoredKeyWarnings(config.Values, scope.Release))
+	warnings.Nest("values", overrideWarnings(config.Values, generated, scope.Release))
+	if scope.Release.In(releases.CRDChart) {
+		warnings.Nest("", helm.CheckSource(config, repository))
+	}
+	if isolated && config.Image.Repository.IsZero() && helm.ValueAt(config.Values, "controller.image") == nil {
+		warnings.Addf("image", "the cluster is isolated, and the image still comes from %s; "+
+			"set install.image.repository to a mirror", imageRepository)
+	}
+	if isolated && hasHook(scope.Release) && helm.ValueAt(config.Values, hookKey) == nil {
+		warnings.Addf("values", "the cluster is isolated, and this patch's chart runs a hook from a public image; "+
+			"set %s.image, or use a later patch", hookKey)
+	}
+	if config.Kubeconfig.IsZero() && !scope.Config.Provider.AssumeRole.ExternalID.IsZero() {
+		warnings.Addf("",
+			"aws eks get-token cannot pass the role's external ID, so Helm will probably be denied access; "+
+				"assume the role in a profile, or set install.kubeconfig")
+	}
+	endpoint, _ := scope.Config.Cluster.Endpoint.Literal()
+	if key := keyInRelease(scope.Release, endpointKey); isLocal(endpoint) && helm.ValueAt(config.Values, key) == nil {
+		warnings.Addf("", "nodes are told to join at cluster.endpoint, which is on this machine; "+
+			`for a tunnel, set %s to "" in install.values`, key)
+	}
+	return warnings
+}
+
+func isLocal(endpoint string) bool {
+	host := strings.TrimPrefix(endpoint, "https://")
+	return strings.HasPrefix(host, "127.") || strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "[::1]")
+}
+
+// overrideWarnings warns about the user's chart values that work only if the user has created a queue or a service
+// account separately.
+func overrideWarnings(user, generated tf.Object, v release.Version) error {
+	var warnings check.Problems
+	queue := helm.ValueAt(generated, keyInRelease(v, queueKey))
+	for _, key := range allNamesOf(queueKey) {
+		if chartReads(v, key) && helm.Overrides(user, queue, values.SplitPath(key)...) {
+			warnings.Addf(key,
+				"is not the queue that the controller may read, so interruptions may go unseen; change queue instead")
+		}
+	}
+	if helm.ValueAt(user, "serviceAccount.create") == tf.Bool(false) {
+		warnings.Addf("serviceAccount.create", "is false, so you must create the service account yourself, "+
+			"and with IRSA give it the annotation %s", roleAnnotation)
+	}
+	return warnings.Err()
 }

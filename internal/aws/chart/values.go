@@ -1,8 +1,12 @@
 package chart
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/internal/aws/compat"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
@@ -53,15 +57,15 @@ func checkedValues(
 func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool) (tf.Object, error) {
 	var chartValues tf.Object
 	set := func(key string, value tf.Value) { chartValues = values.Set(chartValues, key, value) }
-	v, cluster, keys := scope.Release, scope.Config.Cluster, settingKeys(scope.Release)
+	v, cluster := scope.Release, scope.Config.Cluster
 
-	set(keys.clusterName, scope.ClusterName)
+	set(keyInRelease(v, clusterKey), scope.ClusterName)
 	if endpoint, _, lookedUp := awsscope.Endpoint(scope); !lookedUp || mayLookUp || cluster.Isolated {
-		set(keys.endpoint, endpoint)
+		set(keyInRelease(v, endpointKey), endpoint)
 	}
-	set(keys.queue, wiring.QueueName)
+	set(keyInRelease(v, queueKey), wiring.QueueName)
 	if cluster.Isolated {
-		set(keys.isolated, tf.Bool(true))
+		set(keyInRelease(v, "settings.isolatedVPC"), tf.Bool(true))
 	}
 	if chartReads(v, profileKey) {
 		set(profileKey, wiring.InstanceProfile)
@@ -115,4 +119,39 @@ func image(config chart.Image, v release.Version) tf.Value {
 		return reference
 	}
 	return tf.Format("%s@%s", reference, config.Digest)
+}
+
+// crdValues returns the values for the CRD chart. In releases with a conversion webhook, the CRDs must name the
+// controller's webhook service, so these values follow the controller's.
+func crdValues(scope *eks.Scope, config chart.Config, generated tf.Object) tf.Object {
+	var chartValues tf.Object
+	if compat.Converts(scope.Release) {
+		controller := values.Merge(generated, config.Values)
+		chartValues = values.Set(nil, "webhook.serviceNamespace", tf.Text(scope.Namespace))
+		chartValues = values.Set(chartValues, "webhook.serviceName", serviceName(controller))
+		for _, key := range []string{"webhook.enabled", "webhook.port"} {
+			chartValues = values.Set(chartValues, key, helm.ValueAt(controller, key))
+		}
+	}
+	if config.CRDs == chart.TakeOver && scope.Release.In(releases.CRDAnnotations) {
+		// Terraform did not create these CRDs, so a destroy must leave them, and with them any pools that genhcl does
+		// not manage.
+		chartValues = chartValues.With("additionalAnnotations",
+			tf.Object{}.With("helm.sh/resource-policy", tf.Text("keep")))
+	}
+	return chartValues
+}
+
+// serviceName returns the name of the controller's Service, by Helm's usual "fullname" rule for a release called
+// karpenter.
+func serviceName(chartValues tf.Object) tf.String {
+	const release = "karpenter"
+	if full, _ := values.Get(chartValues, "fullnameOverride").(tf.String); full.String() != "" {
+		return full
+	}
+	name := cmp.Or(values.Text(values.Get(chartValues, "nameOverride")), release)
+	if !strings.Contains(release, name) {
+		return tf.Text(release + "-" + name)
+	}
+	return tf.Text(release)
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
+const group, kind = "karpenter.k8s.aws", "EC2NodeClass"
+
 // classSpec is a nodeclass.Spec with the steps of [New] as methods.
 type classSpec nodeclass.Spec
 
@@ -102,8 +104,7 @@ func (s classSpec) draft(scope *eks.Scope, wiring *Wiring, pinned []nodeclass.AM
 	problems.Nest("", err)
 
 	draft := nodes.Draft{
-		APIVersion: group + "/" + string(v.API()), Kind: kind,
-		Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
+		APIVersion: group + "/" + string(v.API()), Kind: kind, Metadata: s.Metadata,
 		User: user, Filled: v1, Converted: v1, Extra: s.Extra,
 	}
 	switch v.API() {

@@ -1,6 +1,7 @@
 package nodeclass
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -101,4 +102,35 @@ func joinWithCommas(list tf.List) tf.String {
 		return tf.Call("join", tf.Text(","), list)
 	}
 	return tf.Text(strings.Join(texts, ","))
+}
+
+// checkReleaseSupport reports the fields and values of the class that release v does not support. user is the spec as
+// an object.
+func (s classSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
+	var problems check.Problems
+	if s.InstanceStorePolicy != "" && s.family().name == bottlerocket.name {
+		problems.Nest("instanceStorePolicy", check.Needs(v, releases.BottlerocketRAID, "with Bottlerocket this field"))
+	}
+	if !s.InstanceProfile.IsZero() && v.In(releases.NoClassProfile) {
+		problems.Nest("instanceProfile", check.Needs(v, releases.ClassProfile, "this field"))
+	}
+	problems.Nest("", check.SupportedFields(user, v, releases.ClassFields))
+	for path, disk := range values.Find(user, "blockDeviceMappings.*") {
+		// The alpha API's webhook requires both fields.
+		if values.Get(disk, "deviceName") == nil || values.Get(disk, "ebs") == nil {
+			problems.At(path, check.Needs(v, releases.BetaOrLater, "a disk without both deviceName and ebs"))
+		}
+	}
+	for key := range s.Tags.Known() {
+		span, reserved := releases.ReservedTags[key]
+		if (reserved && v.In(span)) || strings.HasPrefix(key, "kubernetes.io/cluster") {
+			problems.At([]string{"tags", key}, errors.New("is a tag that Karpenter sets itself; remove it"))
+		}
+	}
+	for path, value := range values.Walk(user) {
+		if len(path) == 4 && path[2] == "tags" && strings.Contains(values.Text(value), ",") {
+			problems.At(path, check.Needs(v, releases.CommaInTagValue, "a value with a comma"))
+		}
+	}
+	return problems.Err()
 }

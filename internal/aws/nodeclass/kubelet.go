@@ -74,8 +74,7 @@ func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	extra, _ := values.Get(s.Extra, "kubelet").(tf.Object)
 	for _, field := range extra {
 		if key := field.Key.String(); !slices.Contains(commonKubeletFields, key) {
-			problems.At([]string{key},
-				fmt.Errorf("works on AL2023 but not on %s, so %s; set it in userData", name, notReady))
+			problems.AtKey(key, fmt.Errorf("works on AL2023 but not on %s, so %s; set it in userData", name, notReady))
 		}
 	}
 	return problems.Err()

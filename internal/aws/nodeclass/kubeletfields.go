@@ -132,12 +132,12 @@ func checkKubeletField(path string, value tf.Value, allowNew bool) error {
 	for _, field := range fields {
 		switch key := field.Key.String(); {
 		case slices.Contains(keys, "*"):
-			problems.At([]string{key}, checkKubeletField(path+".*", field.Value, allowNew))
+			problems.AtKey(key, checkKubeletField(path+".*", field.Value, allowNew))
 		case slices.Contains(keys, key):
-			problems.At([]string{key}, checkKubeletField(path+"."+key, field.Value, allowNew))
+			problems.AtKey(key, checkKubeletField(path+"."+key, field.Value, allowNew))
 		case !allowNew:
 			advice := cmp.Or(check.DidYouMean(key, keys), "; set a newer field in userData")
-			problems.At([]string{key}, fmt.Errorf("is not a field of KubeletConfiguration, so %s%s", notReady, advice))
+			problems.AtKey(key, fmt.Errorf("is not a field of KubeletConfiguration, so %s%s", notReady, advice))
 		}
 	}
 	return problems.Err()

@@ -1,11 +1,15 @@
 package nodeclass
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/tf"
 )
 
 const instance = group + "/instance-"
@@ -29,4 +33,35 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 			"node.kubernetes.io/instance-type",
 		},
 	}
+}
+
+// categoriesWithoutAccelerators are the instance categories that have no GPU or other accelerator.
+var categoriesWithoutAccelerators = []string{"a", "c", "d", "h", "i", "m", "r", "t", "x", "z"}
+
+// mayLaunchAccelerators reports whether a class with these pools may get instances with a GPU or other accelerator.
+// A class with no pools may, because a pool from outside the config can use it.
+func mayLaunchAccelerators(pools []nodepool.Spec) bool {
+	return len(pools) == 0 || slices.ContainsFunc(pools, allowsAccelerators)
+}
+
+// allowsAccelerators reports whether a pool may launch an instance with a GPU or other accelerator.
+func allowsAccelerators(pool nodepool.Spec) bool {
+	requirements := pool.Template.Spec.Requirements
+	// The default requirements allow no accelerator, but a label that selects instances replaces them.
+	if requirements == nil {
+		for label := range pool.Template.Metadata.Labels.Known() {
+			if strings.Contains(label, "/instance-") {
+				return true
+			}
+		}
+		return false
+	}
+	mayAccelerate := func(category tf.String) bool {
+		return !slices.Contains(categoriesWithoutAccelerators, category.String())
+	}
+	return !slices.ContainsFunc(requirements, func(r nodepool.Requirement) bool {
+		categories, known := r.Values.Items()
+		return r.Key == instance+"category" && r.Operator == "In" && known &&
+			!slices.ContainsFunc(categories, mayAccelerate)
+	})
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // format is a kind of user data, in the words that an error message uses.
-type format string
+type format = string
 
 const (
 	shell       format = "a shell script"
@@ -64,11 +64,7 @@ func checkUserData(text string, f family) error {
 	}
 	switch {
 	case found != "" && !slices.Contains(f.userData, found):
-		names := make([]string, len(f.userData))
-		for i, accepted := range f.userData {
-			names[i] = string(accepted)
-		}
-		return fmt.Errorf("is %s, but the AMI family %s takes %s", found, f.name, strings.Join(names, " or "))
+		return fmt.Errorf("is %s, but the AMI family %s takes %s", found, f.name, strings.Join(f.userData, " or "))
 	case found == multipart:
 		if err := checkMultipart(text); err != nil {
 			return fmt.Errorf("is not valid MIME multipart: %w", err)

@@ -47,12 +47,12 @@ type Wiring struct {
 func (w *Wiring) withNetwork(spec tf.Object, cluster tf.String) (tf.Object, error) {
 	var problems check.Problems
 	fill := func(field string, ids tf.List, tag string) {
+		if values.Get(spec, field) != nil {
+			return
+		}
 		var terms tf.Value = tf.Tuple{tf.Object{}.With("tags", tf.Object{}.With(tag, cluster))}
 		if !ids.IsEmpty() {
 			terms = tf.For(ids, func(id tf.String) tf.Value { return tf.Object{}.With("id", id) })
-		}
-		if values.Get(spec, field) != nil {
-			return
 		}
 		spec = spec.With(field, terms)
 		if items, _ := ids.Items(); len(items) > maxTerms {

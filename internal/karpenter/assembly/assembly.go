@@ -7,6 +7,8 @@ package assembly
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
@@ -31,7 +33,8 @@ type Config struct {
 	// Releases is the cloud's releases of Karpenter, and ProviderName is its Terraform provider.
 	Releases     release.Provider
 	ProviderName string
-	// ChartKeys lists the keys that the controller's chart reads, at its top level and in ChartSections.
+	// ChartKeys lists the keys that the controller's chart reads, at its top level and in ChartSections,
+	// separated by white space.
 	ChartKeys     string
 	ChartSections []string
 	// ModuleAbout and Variables are for a module: see [kinds.Outline].
@@ -56,10 +59,13 @@ type Assembly struct {
 	Objects  []nodes.Object
 	Warnings check.Problems
 
-	config          Config
-	problems        check.Problems
-	chartValues     ValuesFunc
-	generated, user tf.Object // what chartValues returned for config.Install
+	config Config
+	// releaseErr is the error in karpenter.version or karpenter.treatAs.
+	releaseErr error
+	// generated and user are the results of the cloud's [ValuesFunc]. valuesErr is its error, which makes the config
+	// invalid only if the config has install.
+	generated, user tf.Object
+	valuesErr       error
 	applied         *guard.Record
 	prefixGuard     *tf.Trigger
 }
@@ -67,22 +73,13 @@ type Assembly struct {
 // New parses the config's version and fills in its defaults. Any errors are reported later, by [Assembly.Validate].
 func New(config Config) *Assembly {
 	k := config.Karpenter
-	if config.Install != nil {
-		config.Install = new(*config.Install) // The caller may change the original later.
-	}
 	a := &Assembly{
 		Names:          naming.New(config.Prefix, config.Name, config.Cluster, config.Region),
 		Namespace:      cmp.Or(k.Namespace, naming.DefaultNamespace),
 		ServiceAccount: cmp.Or(k.ServiceAccount, naming.DefaultServiceAccount),
 		config:         config,
 	}
-	var err error
-	a.Release, err = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
-	a.problems.Nest("karpenter", err)
-	a.problems.Nest("karpenter.version",
-		helm.CheckVersion(config.Install, a.Release, config.Releases.Newest().String()))
-	a.problems.Nest("terraform.prefix", check.Prefix(config.Prefix))
-	a.Warnings.Nest("karpenter.treatAs", check.TreatAsWarning(k.TreatAs, a.Release))
+	a.Release, a.releaseErr = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
 	return a
 }
 
@@ -92,19 +89,28 @@ func (a *Assembly) Meta(purpose string) tf.Meta {
 }
 
 // Validate returns every error in the config: the problems that the cloud has found in its own keys, and those in the
-// shared keys, the pools and classes, and the install. It keeps the objects and the chart values for the later steps.
-func (a *Assembly) Validate(problems check.Problems, built nodes.Result, chartValues ValuesFunc) error {
-	built = helm.CheckObjects(a.config.Install, built)
-	a.Objects, a.Warnings, a.chartValues = built.Objects, append(a.Warnings, built.Warnings...), chartValues
-	problems.Nest("", a.problems.Err())
+// shared keys, the pools and classes, and the install. It keeps the warnings, the objects and the chart values for the
+// later steps.
+func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Result, chartValues ValuesFunc) error {
+	c := a.config
+	problems.Nest("karpenter", a.releaseErr)
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, a.Release, c.Releases.Newest().String()))
+	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
+	built = helm.CheckObjects(c.Install, built)
 	problems.Nest("", built.Problems.Err())
-	if install := a.config.Install; install != nil {
-		var err error
-		a.generated, a.user, err = chartValues(*install, a.Objects)
-		problems.Nest("install", helm.Validate(*install))
-		problems.Nest("", err)
+	a.Objects = built.Objects
+	a.generated, a.user, a.valuesErr = chartValues(*cmp.Or(c.Install, &chart.Config{}), a.Objects)
+	if c.Install != nil {
+		problems.Nest("install", helm.Validate(*c.Install))
+		problems.Nest("", a.valuesErr)
 	}
-	return problems.Err()
+	if len(problems) > 0 {
+		return problems.Err()
+	}
+	a.user = values.Clone(a.user) // a Go caller may change the original later
+	a.Warnings.Nest("karpenter.treatAs", check.TreatAsWarning(c.Karpenter.TreatAs, a.Release))
+	a.Warnings = slices.Concat(a.Warnings, warnings, built.Warnings)
+	return nil
 }
 
 // Guard creates the guards that stop a plan which changes the prefix, changes one of the names or removes one of the
@@ -118,8 +124,13 @@ func (a *Assembly) Guard(cluster tf.String, names tf.Object, parts []guard.Part)
 // where the charts are, what the controller depends on, and how Helm reaches and recognises the cluster. HelmReleases
 // sets the other fields.
 func (a *Assembly) HelmReleases(spec helm.Spec) *chart.Install {
-	install := *a.config.Install
-	ignored := helm.IgnoresAllBut(a.config.ChartKeys, a.Release)
+	install, keys := *a.config.Install, strings.Fields(a.config.ChartKeys)
+	ignored := func(key string) (string, bool) {
+		if slices.Contains(keys, key) || !a.Release.Known() { // a newer release may read any key
+			return "", false
+		}
+		return check.DidYouMean(key, keys), true
+	}
 	a.Warnings.Nest("install.values", helm.IgnoredKeys(install.Values, a.Release, a.config.ChartSections, ignored))
 	install.Values, install.ProviderAlias = a.user, cmp.Or(install.ProviderAlias, a.config.ProviderAlias)
 	spec.Names, spec.Namespace, spec.Version, spec.API = a.Names, a.Namespace, a.Release.String(), release.V1
@@ -149,14 +160,13 @@ func (a *Assembly) BaseValues(user tf.Object, env helm.Env, settings []Setting) 
 
 // ChartValues returns the generated values for the controller's chart, overridden by the user's values.
 func (a *Assembly) ChartValues() (tf.Object, error) {
-	if a.chartValues == nil {
+	if a.applied == nil {
 		return nil, kinds.ErrNotBuilt
 	}
-	generated, user, err := a.chartValues(*cmp.Or(a.config.Install, &chart.Config{}), a.Objects)
-	if err != nil {
-		return nil, err
+	if a.valuesErr != nil {
+		return nil, a.valuesErr
 	}
-	return values.Merge(generated, user), nil
+	return values.Clone(values.Merge(a.generated, a.user)), nil
 }
 
 // Outline returns what the stacks are made of, apart from the cloud's outputs. It takes the parts as arguments because

@@ -79,7 +79,8 @@ func (e Env) AddTo(generated, user tf.Object) (tf.Object, tf.Object) {
 // key.
 func (e Env) Check(user tf.Object) error {
 	var problems check.Problems
-	if _, isMapping := ValueAt(user, "controller").(tf.Object); !isMapping && ValueAt(user, "controller") != nil {
+	controller := values.Get(user, "controller")
+	if _, isMapping := controller.(tf.Object); !isMapping && controller != nil {
 		problems.Addf("controller", "must be a mapping, or it replaces the controller's environment")
 	}
 	env := ValueAt(user, envKey)

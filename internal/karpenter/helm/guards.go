@@ -36,8 +36,8 @@ type guardRelease struct {
 
 func (*guardRelease) TerraformType() string { return "helm_release" }
 
-// probe is a data source that renders a chart. With Validate set, it fails if the API server does not answer.
-type probe struct {
+// helmTemplate is a data source that renders a chart. With Validate set, it fails if the API server does not answer.
+type helmTemplate struct {
 	tf.Meta
 	Name      string    `tf:"name"`
 	Namespace string    `tf:"namespace"`
@@ -45,27 +45,17 @@ type probe struct {
 	Validate  bool      `tf:"validate"`
 }
 
-func (*probe) TerraformType() string { return "data.helm_template" }
-
-// connection is the guards on Helm's connection to the cluster: an empty release, a record of that release's name, the
-// probe, and a condition that the release still has the recorded name.
-type connection struct {
-	release     *guardRelease
-	record      *tf.Trigger
-	probe       *probe
-	sameCluster tf.Condition
-}
-
-func (c connection) resources() []tf.Resource { return []tf.Resource{c.release, c.record, c.probe} }
+func (*helmTemplate) TerraformType() string { return "data.helm_template" }
 
 // connectionGuards returns the guards that stop a plan or a destroy unless Helm is connected to the cluster that
-// Karpenter was installed in.
+// Karpenter was installed in: an empty release, a record of that release's name, and the probe. sameCluster is the
+// condition that the release still has the recorded name.
 //
 // The empty release's name is a hash of this state's ID and the time of the plan that creates it, so no other cluster
 // has that release. If Helm cannot find the release, for any reason, the provider plans to create it under a new name.
 // The record has the old name, and so stops the plan. A destroy treats a false condition as only a warning, so
 // sameCluster raises an evaluation error instead of being false.
-func (in *installer) connectionGuards() connection {
+func (in *installer) connectionGuards() (guards []tf.Resource, probe *helmTemplate, sameCluster tf.Condition) {
 	proof, _ := tf.ObjectOf(in.Proof) // fails only if the struct's tags are wrong
 	unique := tf.Call("sha256", tf.Format("%s %s", tf.Call("plantimestamp"), in.Applied.ID()))
 	release := &guardRelease{
@@ -96,7 +86,7 @@ func (in *installer) connectionGuards() connection {
 	record.Comment = "Guard: stops a plan in which Helm cannot find its release in the cluster."
 	in.earlier = append(in.earlier, record)
 
-	probe := &probe{
+	probe = &helmTemplate{
 		Meta: in.meta("guard"), Name: "karpenter-probe", Namespace: naming.DefaultNamespace, Chart: release.Chart,
 		Validate: true,
 	}
@@ -104,28 +94,28 @@ func (in *installer) connectionGuards() connection {
 
 	const unreachable = "Helm cannot reach the cluster that Karpenter was installed in. " + ifClusterIsGone
 	found := tf.Equal(attribute(record, "input"), attribute(release, "name"))
-	sameCluster := tf.Condition{
+	sameCluster = tf.Condition{
 		Test:    tf.Call("tobool", tf.If(found, tf.Text("true"), tf.Text(unreachable))),
 		Message: tf.Text("Guard: the condition fails to evaluate instead, since that stops a destroy too."),
 	}
-	if !uninstalls {
+	if uninstalls {
+		// The count and the condition use local values. A direct reference to a resource with pending changes would
+		// make Terraform delay the probe until apply.
+		count := tf.Object{}.With("count", tf.Local(in.Names.Label("guards"), in.Applied.CountIfEverInstalled()))
+		release.Extra, record.Extra, probe.Extra = count, count, count
+		sameCluster.Test = tf.Local(in.Names.Label("same-cluster"), sameCluster.Test)
+		probe.Lifecycle.Preconditions = []tf.Condition{sameCluster}
+	} else {
 		probe.DependsOn = []tf.Resource{record} // so that the first plan works before the cluster exists
-		return connection{release, record, probe, sameCluster}
 	}
-	// The count and the condition use local values. A direct reference to a resource with pending changes would make
-	// Terraform delay the probe until apply.
-	count := tf.Object{}.With("count", tf.Local(in.Names.Label("guards"), in.Applied.CountIfEverInstalled()))
-	release.Extra, record.Extra, probe.Extra = count, count, count
-	sameCluster.Test = tf.Local(in.Names.Label("same-cluster"), sameCluster.Test)
-	probe.Lifecycle.Preconditions = []tf.Condition{sameCluster}
-	return connection{release, record, probe, sameCluster}
+	return []tf.Resource{release, record, probe}, probe, sameCluster
 }
 
 // drainGuard returns a release that Helm cannot uninstall while a NodeClaim exists. The check is stored in the cluster,
 // so it works even after the release's block is gone from the Terraform code, as when a module is removed.
-func (in *installer) drainGuard(c connection) *chart.Release {
+func (in *installer) drainGuard(probe *helmTemplate) *chart.Release {
 	values := tf.Object{}.With("nodeClaims", tf.Text("karpenter.sh/"+string(in.API)))
-	r := in.release("drain", "karpenter-drain", tf.Ref(c.probe, "chart"), values)
+	r := in.release("drain", "karpenter-drain", tf.Ref(probe, "chart"), values)
 	r.Comment = "Guard: keeps the controller for as long as the cluster has a NodeClaim."
 	return r
 }

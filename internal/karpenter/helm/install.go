@@ -2,8 +2,8 @@
 // turns the keys under install into chart values, and checks the user's install.values against the values that genhcl
 // generates.
 //
-// Start at [Install]. guards.go protects Helm's connection, nodeschart.go puts the pools and classes into a chart, and
-// overrides.go and ignoredkeys.go check the user's values.
+// Start at [Install]. guards.go protects Helm's connection, objects.go puts the pools and classes into a chart, and
+// overrides.go checks the user's values.
 package helm
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -69,13 +70,14 @@ type installer struct {
 // Install returns the releases that a config asks for. The config must have passed [Validate].
 func Install(config chart.Config, spec Spec) *chart.Install {
 	in := &installer{Spec: spec, config: config}
-	connection := in.connectionGuards()
-	install := &chart.Install{Provider: newProvider(config, spec.Cluster), Guards: connection.resources()}
+	in.config.Values = values.Clone(config.Values) // a Go caller may change the original later
+	guards, probe, sameCluster := in.connectionGuards()
+	install := &chart.Install{Provider: newProvider(config, spec.Cluster), Guards: guards}
 	if !check.IsOff(config.Enabled) {
 		install.CRDs, install.Controller = in.crds(), in.controller()
-		install.Controller.Lifecycle.Preconditions = []tf.Condition{connection.sameCluster}
+		install.Controller.Lifecycle.Preconditions = []tf.Condition{sameCluster}
 		if in.API != release.Alpha { // the alpha API has no NodeClaims
-			install.Guards = append(install.Guards, in.drainGuard(connection))
+			install.Guards = append(install.Guards, in.drainGuard(probe))
 		}
 		install.Nodes = in.nodes()
 	}
@@ -91,7 +93,7 @@ func (in *installer) meta(purpose string) tf.Meta {
 }
 
 // release returns a Helm release of the chart at path, or of the repository's chart with that name if path is unset.
-func (in *installer) release(purpose, name string, path tf.String, values ...tf.Object) *chart.Release {
+func (in *installer) release(purpose, name string, path tf.String, documents ...tf.Object) *chart.Release {
 	r := &chart.Release{
 		Meta: in.meta(purpose), Name: name, Namespace: in.Namespace, Chart: path.Or(tf.Text(name)), Replace: true,
 		MaxHistory: maxHistory,
@@ -100,7 +102,7 @@ func (in *installer) release(purpose, name string, path tf.String, values ...tf.
 	if path.IsZero() {
 		r.Repository, r.Version = in.config.Chart.Repository.Or(tf.Text(in.Repository)), in.Version
 	}
-	for _, document := range values {
+	for _, document := range documents {
 		if len(document) > 0 {
 			r.Values = append(r.Values, tf.JSON(document))
 		}
@@ -166,8 +168,8 @@ func (in *installer) nodes() *chart.Release {
 // disappears. If no release was installed before, it installs an empty release under another name, which leaves the
 // usual name free for the tool that does install the objects.
 func (in *installer) handOver(purpose, name, key string) *chart.Release {
-	values := tf.Object{}.With("handOver", tf.Text(key))
-	r := in.release(purpose, name+"-skipped", chartPath(in.Names.Prefix, guardChart), values)
+	chartValues := tf.Object{}.With("handOver", tf.Text(key))
+	r := in.release(purpose, name+"-skipped", chartPath(in.Names.Prefix, guardChart), chartValues)
 	r.Comment = "install." + key + " is skip. This installs nothing, " +
 		"and leaves in the cluster what it installed before."
 	r.Lifecycle.IgnoreChanges = []string{"name"}
@@ -193,7 +195,7 @@ func newProvider(config chart.Config, cluster chart.Cluster) *chart.Provider {
 }
 
 // InstallsPools reports whether Terraform installs the pools and classes. config may be nil.
-func InstallsPools(config *chart.Config) bool { return Installs(config) && config.Pools != chart.Skip }
+func InstallsPools(config *chart.Config) bool { return installs(config) && config.Pools != chart.Skip }
 
-// Installs reports whether Terraform installs any Helm release. config may be nil.
-func Installs(config *chart.Config) bool { return config != nil && !check.IsOff(config.Enabled) }
+// installs reports whether Terraform installs any Helm release. config may be nil.
+func installs(config *chart.Config) bool { return config != nil && !check.IsOff(config.Enabled) }

@@ -3,9 +3,12 @@ package helm
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -43,4 +46,35 @@ func CheckServiceAccount(user tf.Object, serviceAccount string) error {
 	why := fmt.Sprintf("the controller's role is for the service account %s; change karpenter.serviceAccount instead",
 		serviceAccount)
 	return RefuseOverride(user, tf.Text(serviceAccount), why, "serviceAccount", "name")
+}
+
+// IgnoredKeys returns a warning for each of the user's keys that the chart of release v ignores. It checks the
+// top-level keys and the keys directly inside sections. For each, ignores returns whether the chart ignores the key,
+// and advice to append to the warning.
+func IgnoredKeys(
+	user tf.Object, v release.Version, sections []string, ignores func(key string) (advice string, ignored bool),
+) error {
+	var warnings check.Problems
+	for path := range values.Walk(user) {
+		if len(path) == 0 || len(path) > 3 {
+			continue
+		}
+		key, parent := strings.Join(path, "."), strings.Join(path[:len(path)-1], ".")
+		advice := "; unlike in helm --set, a dot in a key does not nest, so write each part as a nested key"
+		ignored := true
+		switch {
+		case parent != "" && !slices.Contains(sections, parent):
+			continue
+		case strings.Contains(path[len(path)-1], "."):
+			// Keep the advice about dots.
+		case slices.Contains(sections, key):
+			continue
+		default:
+			advice, ignored = ignores(key)
+		}
+		if ignored {
+			warnings.At(path, fmt.Errorf("the chart of %s ignores this key%s", v, advice))
+		}
+	}
+	return warnings.Err()
 }

@@ -1,6 +1,8 @@
 package nodes
 
 import (
+	"errors"
+
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
@@ -18,28 +20,36 @@ type Class struct {
 	Warnings check.Problems
 }
 
-// ClassDraft is the input for building a class of Linux nodes on Azure or Alibaba Cloud, where classes have only one
-// API version. S is the cloud's type of class spec.
-type ClassDraft[S any] struct {
-	APIVersion, Kind, Name string
-	Spec                   S
-	Metadata               nodepool.Metadata
-	// Spec overrides Defaults, and Extra overrides both.
-	Defaults, Extra tf.Object
+// LinuxClass builds a class of Linux nodes on Azure or Alibaba Cloud, where classes have only one API version. It
+// validates the name and the spec's validate tags. The spec overrides defaults.
+//
+// LinuxClass sets User, Filled and Converted in draft; the caller sets the other fields.
+func LinuxClass[S any](spec S, defaults tf.Object, draft Draft) (Class, check.Problems) {
+	problems := check.Struct(spec)
+	problems.Nest("", check.ObjectName(draft.Name))
+	user, err := SpecObject(spec)
+	problems.Nest("", err)
+	filled := values.Merge(append(tf.Object{}, defaults...), user)
+	draft.User, draft.Filled, draft.Converted = user, filled, filled
+	object, err := draft.Object()
+	problems.Nest("", err)
+	return Class{Name: draft.Name, OS: "linux", Object: object}, problems
 }
 
-// Class validates the name and the spec's validate tags, and converts the spec to a Kubernetes object.
-func (d ClassDraft[S]) Class() (Class, check.Problems) {
-	problems := check.Struct(d.Spec)
-	problems.Nest("", check.ObjectName(d.Name))
-	user, err := SpecObject(d.Spec)
-	problems.Nest("", err)
-	filled := values.Merge(append(tf.Object{}, d.Defaults...), user)
-	object, err := Draft{
-		APIVersion: d.APIVersion, Kind: d.Kind, Name: d.Name,
-		Labels: d.Metadata.Labels, Annotations: d.Metadata.Annotations,
-		User: user, Filled: filled, Converted: filled, Extra: d.Extra,
-	}.Object()
-	problems.Nest("", err)
-	return Class{Name: d.Name, OS: "linux", Object: object}, problems
+// CheckKubelet validates the rules that involve more than one kubelet field.
+func CheckKubelet(k nodepool.Kubelet) error {
+	var problems check.Problems
+	requireMatching := func(field string, signals, others tf.Map, message string) {
+		for signal := range signals.Known() {
+			if others.Expression().IsZero() && values.Get(others, signal) == nil {
+				problems.At([]string{field, signal}, errors.New(message))
+			}
+		}
+	}
+	requireMatching("evictionSoft", k.EvictionSoft, k.EvictionSoftGracePeriod,
+		"needs a duration in evictionSoftGracePeriod")
+	requireMatching("evictionSoftGracePeriod", k.EvictionSoftGracePeriod, k.EvictionSoft,
+		"needs a threshold in evictionSoft")
+	problems.Nest("", check.ImageCollection(k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent))
+	return problems.Err()
 }

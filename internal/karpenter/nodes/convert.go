@@ -3,8 +3,12 @@ package nodes
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -38,9 +42,9 @@ func (s poolSpec) toBeta(spec tf.Object, class Class) tf.Object {
 }
 
 // toProvisioner converts s, which must have its defaults, to the spec of a v1alpha5 Provisioner.
-func (s poolSpec) toProvisioner(cloud Cloud, class Class) (tf.Object, error) {
+func (s poolSpec) toProvisioner(cloud Cloud, class Class) tf.Object {
 	s.Template.Spec.Requirements = s.explicitRequirements(cloud, class)
-	v1, err := SpecObject(s)
+	v1, _ := SpecObject(s) // cannot fail: see draft
 	spec := values.Set(nil, "providerRef.name", tf.Text(class.Name))
 	for _, move := range [][2]string{
 		{"template.metadata.labels", "labels"},
@@ -66,7 +70,7 @@ func (s poolSpec) toProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 	default:
 		spec = values.Set(spec, "consolidation.enabled", tf.Bool(true))
 	}
-	return spec, err
+	return spec
 }
 
 // explicitRequirements returns the pool's requirements, with an explicit requirement added for each of the OS,
@@ -74,17 +78,67 @@ func (s poolSpec) toProvisioner(cloud Cloud, class Class) (tf.Object, error) {
 // restrict the Provisioner to Linux, amd64, on-demand and three instance categories, which v1 does not do.
 func (s poolSpec) explicitRequirements(cloud Cloud, class Class) []nodepool.Requirement {
 	requirements := slices.Clone(s.Template.Spec.Requirements)
-	addIfMissing := func(labels []string, fallback nodepool.Requirement) {
-		restricts := func(r nodepool.Requirement) bool { return slices.Contains(labels, r.Key) }
+	addIfMissing := func(fallback nodepool.Requirement, otherLabels ...string) {
+		restricts := func(r nodepool.Requirement) bool {
+			return r.Key == fallback.Key || slices.Contains(otherLabels, r.Key)
+		}
 		if !slices.ContainsFunc(requirements, restricts) {
 			requirements = append(requirements, fallback)
 		}
 	}
-	addIfMissing([]string{osLabel}, nodepool.Require(osLabel, "In", cmp.Or(class.OS, "linux")))
-	addIfMissing([]string{archLabel}, nodepool.Require(archLabel, "In", "amd64", "arm64"))
-	addIfMissing([]string{capacityLabel}, nodepool.Require(capacityLabel, "In", "on-demand", "spot"))
-	if len(cloud.InstanceLabels) > 0 {
-		addIfMissing(cloud.InstanceLabels, nodepool.Require(cloud.InstanceLabels[0], "Exists"))
-	}
+	addIfMissing(nodepool.Require(osLabel, "In", cmp.Or(class.OS, "linux")))
+	addIfMissing(nodepool.Require(archLabel, "In", "amd64", "arm64"))
+	addIfMissing(nodepool.Require(capacityLabel, "In", "on-demand", "spot"))
+	addIfMissing(nodepool.Require(cloud.InstanceLabels[0], "Exists"), cloud.InstanceLabels...)
 	return requirements
+}
+
+// checkReleaseSupport reports the fields and values of the pool that release v does not support. user is the spec as an
+// object.
+func (s poolSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
+	var problems check.Problems
+	problems.Nest("", check.SupportedFields(user, v, releases.PoolFields))
+	if d := s.Disruption; d.ConsolidationPolicy != whenEmpty && seconds(d.ConsolidateAfter) > 0 {
+		problems.Nest("disruption.consolidateAfter",
+			check.Needs(v, releases.V1, "a delay with any policy but WhenEmpty"))
+	}
+	requirements := s.Template.Spec.Requirements
+	for _, row := range releases.Only30Requirements {
+		if v.In(row.Releases) && len(requirements) > 30 {
+			problems.Nest("template.spec.requirements",
+				check.Needs(v, release.Span{Since: row.FixedIn}, "a list of more than 30"))
+		}
+	}
+	problems.Nest("template.spec.requirements", check.Each(requirements, func(r nodepool.Requirement) error {
+		if _, literal := boundOf(r); hasInclusiveBound(r) && !literal {
+			return check.Under("values", check.Needs(v, releases.InclusiveBounds, r.Operator+" with an expression"))
+		}
+		return nil
+	}))
+	return problems.Err()
+}
+
+func hasInclusiveBound(r nodepool.Requirement) bool {
+	return r.Operator == "Gte" || r.Operator == "Lte"
+}
+
+// withExclusiveBound rewrites a requirement that uses Gte or Lte as the equivalent with Gt, Lt or Exists. Any other
+// requirement is returned unchanged.
+func withExclusiveBound(r nodepool.Requirement) nodepool.Requirement {
+	switch bound, ok := boundOf(r); {
+	case !ok || !hasInclusiveBound(r):
+	case r.Operator == "Lte":
+		r.Operator, r.Values = "Lt", tf.TextList(strconv.FormatUint(bound+1, 10))
+	case bound == 0: // Gt takes no negative number
+		r.Operator, r.Values = "Exists", tf.List{}
+	default:
+		r.Operator, r.Values = "Gt", tf.TextList(strconv.FormatUint(bound-1, 10))
+	}
+	return r
+}
+
+// seconds returns a duration in seconds, or 0 for "Never" and for invalid text.
+func seconds(duration string) tf.Number {
+	parsed, _ := time.ParseDuration(duration)
+	return tf.Number(parsed.Seconds())
 }

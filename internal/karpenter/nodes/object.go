@@ -2,7 +2,10 @@ package nodes
 
 import (
 	"errors"
+	"reflect"
+	"slices"
 
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
@@ -33,7 +36,7 @@ func Manifests(objects []Object) (manifests []tf.Object) {
 // defaults can be told from the user's values.
 type Draft struct {
 	APIVersion, Kind, Name string
-	Labels, Annotations    tf.Map
+	Metadata               nodepool.Metadata
 	// User is the spec as the user wrote it. Filled is User with the defaults added. Converted is Filled in the API of
 	// the Karpenter release.
 	User, Filled, Converted tf.Object
@@ -57,15 +60,18 @@ func (d Draft) Object() (Object, error) {
 		}
 	}
 	metadata := tf.Object{}.With("name", tf.Text(d.Name))
-	if !d.Labels.IsEmpty() {
-		metadata = metadata.With("labels", stringifyExpressions(d.Labels))
+	if !d.Metadata.Labels.IsEmpty() {
+		metadata = metadata.With("labels", stringify(d.Metadata.Labels))
 	}
-	if !d.Annotations.IsEmpty() {
-		metadata = metadata.With("annotations", stringifyExpressions(d.Annotations))
+	if !d.Metadata.Annotations.IsEmpty() {
+		metadata = metadata.With("annotations", stringify(d.Metadata.Annotations))
 	}
 	problems.Nest("metadata", check.ForHelm(metadata))
 	problems.Nest("extra", check.ForHelm(d.Extra))
 	problems.Nest("", check.ForHelm(d.User))
+	if len(problems) == 0 { // invalid data may contain itself, and so cannot be copied
+		d.Extra = values.Clone(d.Extra) // a Go caller may change the original later
+	}
 	manifest := tf.Object{}.
 		With("apiVersion", tf.Text(d.APIVersion)).
 		With("kind", tf.Text(d.Kind)).
@@ -77,4 +83,58 @@ func (d Draft) Object() (Object, error) {
 // KindAndName returns an object's kind and name, as in NodePool/default.
 func KindAndName(object tf.Object) string {
 	return values.Text(values.Get(object, "kind")) + "/" + values.Text(values.Get(object, "metadata", "name"))
+}
+
+// isDefault reports whether the value at a path of the converted spec is a default that genhcl chose, and not a value
+// of the user's. An older API has fields that v1 lacks: such a field is a default if converting an empty spec gives the
+// same value.
+func (d Draft) isDefault(path []string) bool {
+	return values.Get(d.User, path...) == nil &&
+		(values.Get(d.Filled, path...) != nil ||
+			reflect.DeepEqual(values.Get(d.Converted, path...), values.Get(d.Empty, path...)))
+}
+
+// defaults returns the path of every default at or below path in the converted spec. A list counts as one value. A
+// value that extra replaces is not a default.
+func (d Draft) defaults(path []string) (paths [][]string) {
+	object, isObject := values.Get(d.Converted, path...).(tf.Object)
+	extra := values.Get(d.Extra, path...)
+	if _, merges := extra.(tf.Object); extra != nil && (!merges || !isObject) {
+		return nil
+	}
+	if !isObject && d.isDefault(path) {
+		return [][]string{path}
+	}
+	for _, field := range object {
+		paths = append(paths, d.defaults(append(slices.Clip(path), field.Key.String()))...)
+	}
+	return paths
+}
+
+// SpecObject converts a struct with tf tags to an object, and wraps each expression in tostring(). Terraform converts a
+// number to a string for a resource's argument, but not inside jsonencode, where these objects go.
+func SpecObject[T any](tagged T) (tf.Object, error) {
+	fields, err := tf.ObjectOf(tagged)
+	spec, _ := values.Transform(fields, stringify).(tf.Object)
+	return spec, err
+}
+
+// stringify returns a string, list or map with every expression in it converted to a string. Any other value is
+// returned unchanged.
+func stringify(value tf.Value) tf.Value {
+	text := func(s tf.String) tf.Value { return stringify(s) }
+	switch v := value.(type) {
+	case tf.String:
+		if v.IsExpression() {
+			return tf.Call("tostring", v)
+		}
+	case tf.List:
+		return tf.For(v, text)
+	case tf.Map:
+		if !v.Expression().IsZero() {
+			return tf.Call("zipmap", tf.Call("keys", v), tf.For(tf.Call("values", v).AsList(), text))
+		}
+		return values.Transform(values.Get(v), stringify) // Get converts the map to an object
+	}
+	return value
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -28,13 +29,10 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (object Object, w
 	problems.Nest("", s.validate(cloud, class))
 	problems.Nest("", s.checkReleaseSupport(user, cloud.Release))
 
-	draft, err := s.draft(cloud, class)
-	problems.Nest("", err)
+	draft := s.draft(cloud, class)
 	draft.Name, draft.User = name, user
 	if cloud.Release.API() != release.V1 {
-		empty, err := poolSpec{}.draft(cloud, Class{Name: class.Name, OS: class.OS})
-		problems.Nest("", err)
-		draft.Empty = empty.Converted
+		draft.Empty = poolSpec{}.draft(cloud, Class{Name: class.Name, OS: class.OS}).Converted
 	}
 	object, err = draft.Object()
 	problems.Nest("", err)
@@ -42,13 +40,12 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (object Object, w
 }
 
 // draft adds the defaults to the spec, and converts it to the API of the cloud's release.
-func (s poolSpec) draft(cloud Cloud, class Class) (Draft, error) {
+func (s poolSpec) draft(cloud Cloud, class Class) Draft {
 	filled, api := s.withDefaults(cloud, class), cloud.Release.API()
-	v1, err := SpecObject(filled)
+	v1, _ := SpecObject(filled) // build has converted the user's values, and the defaults always convert
 	draft := Draft{
 		APIVersion: group + "/" + string(api), Kind: "NodePool",
-		Labels: s.Metadata.Labels, Annotations: s.Metadata.Annotations,
-		Filled: v1, Converted: v1, Extra: s.Extra,
+		Metadata: s.Metadata, Filled: v1, Converted: v1, Extra: s.Extra,
 	}
 	switch api {
 	case release.V1:
@@ -56,9 +53,9 @@ func (s poolSpec) draft(cloud Cloud, class Class) (Draft, error) {
 		draft.Converted = filled.toBeta(v1, class)
 	case release.Alpha:
 		draft.APIVersion, draft.Kind = group+"/v1alpha5", "Provisioner"
-		draft.Converted, err = filled.toProvisioner(cloud, class)
+		draft.Converted = filled.toProvisioner(cloud, class)
 	}
-	return draft, err
+	return draft
 }
 
 // defaultLimit keeps a runaway workload from launching an unlimited number of nodes.
@@ -83,9 +80,9 @@ func (s poolSpec) withDefaults(cloud Cloud, class Class) poolSpec {
 	if node.Requirements == nil {
 		node.Requirements = s.defaultRequirements(cloud, class)
 	}
-	node.Requirements = slices.Clone(node.Requirements)
-	for i, r := range node.Requirements {
-		if !cloud.Release.In(releases.InclusiveBounds) {
+	if !cloud.Release.In(releases.InclusiveBounds) {
+		node.Requirements = slices.Clone(node.Requirements)
+		for i, r := range node.Requirements {
 			node.Requirements[i] = withExclusiveBound(r)
 		}
 	}
@@ -112,4 +109,50 @@ func (s poolSpec) defaultRequirements(cloud Cloud, class Class) []nodepool.Requi
 		})
 	}
 	return requirements
+}
+
+// A cluster's network plugin, such as Cilium, may need a label and a startup taint on every node.
+
+func (s poolSpec) hasTaint(wanted nodepool.Taint) bool {
+	taints := slices.Concat(s.Template.Spec.Taints, s.Template.Spec.StartupTaints)
+	return slices.ContainsFunc(taints, func(taint nodepool.Taint) bool { return taint.Key == wanted.Key })
+}
+
+// withNetworkDefaults returns a copy of the spec with the labels and startup taints that the network needs. A complete
+// spec (see [poolSpec.isComplete]) is returned unchanged.
+func (s poolSpec) withNetworkDefaults(cloud Cloud) poolSpec {
+	if s.isComplete() {
+		return s
+	}
+	if !cloud.NodeLabels.IsEmpty() {
+		s.Template.Metadata.Labels = tf.Merge(cloud.NodeLabels, s.Template.Metadata.Labels)
+	}
+	for _, taint := range cloud.StartupTaints {
+		if !s.hasTaint(taint) {
+			s.Template.Spec.StartupTaints = append(slices.Clip(s.Template.Spec.StartupTaints), taint)
+		}
+	}
+	return s
+}
+
+// networkWarnings warns about each label and startup taint that the network needs and a complete spec lacks.
+func (s poolSpec) networkWarnings(cloud Cloud) (warnings check.Problems) {
+	if !s.isComplete() {
+		return nil
+	}
+	const why = "which the cluster's network needs; add it, " +
+		"since genhcl adds nothing to a pool that has requirements and a full nodeClassRef"
+	labels := s.Template.Metadata.Labels
+	for key, value := range cloud.NodeLabels.Known() {
+		if labels.Expression().IsZero() && values.Get(labels, key) == nil {
+			warnings.Addf("template.metadata.labels", "lacks %s: %s, %s", key, value, why)
+		}
+	}
+	for _, taint := range cloud.StartupTaints {
+		if !s.hasTaint(taint) {
+			warnings.Addf("template.spec.startupTaints", "lacks %s=%s:%s, %s", taint.Key, taint.Value, taint.Effect,
+				why)
+		}
+	}
+	return warnings
 }

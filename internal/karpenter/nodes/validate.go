@@ -1,15 +1,20 @@
 package nodes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
 )
 
-// validate validates the rules that validate tags cannot express: rules that involve several fields, the cloud or
+// validate checks the rules that validate tags cannot express: rules that involve several fields, the cloud or
 // the pool's class.
 func (s poolSpec) validate(cloud Cloud, class Class) error {
 	var problems check.Problems
@@ -23,7 +28,8 @@ func (s poolSpec) validate(cloud Cloud, class Class) error {
 	checkClassRef("group", node.NodeClassRef.Group, cloud.Group)
 	checkClassRef("kind", node.NodeClassRef.Kind, cloud.Kind)
 	for key, value := range labels.Known() {
-		problems.At([]string{"template", "metadata", "labels", key}, cloud.checkLabel(key, value, class))
+		err := cmp.Or(cloud.checkKey(key), cloud.checkValue(key, value), class.checkOS(key, []tf.String{value}))
+		problems.At([]string{"template", "metadata", "labels", key}, err)
 	}
 	problems.Nest("template.metadata.labels",
 		check.Entries(s.withNetworkDefaults(cloud).Template.Metadata.Labels, 100, "Karpenter"))
@@ -100,4 +106,25 @@ func boundOf(r nodepool.Requirement) (uint64, bool) {
 	text, _ := values[0].Literal()
 	number, err := strconv.ParseUint(text, 10, 62)
 	return number, err == nil
+}
+
+// standardResources lists the node resources whose names have no domain.
+var standardResources = []string{"cpu", "memory", "ephemeral-storage", "pods", "nodes"}
+
+// limitWarnings warns about a limit on an unknown resource, which has no effect, and about a limit too low for any
+// node.
+func (s poolSpec) limitWarnings() (warnings check.Problems) {
+	for resource, limit := range s.Limits.Known() {
+		at := []string{"limits", resource}
+		bytes, err := strconv.Atoi(values.Text(limit))
+		extended := strings.Contains(resource, "/") || strings.HasPrefix(resource, "hugepages-")
+		switch {
+		case !extended && !slices.Contains(standardResources, resource):
+			suggestion := check.DidYouMean(resource, standardResources)
+			warnings.At(at, errors.New("is not a resource that nodes have, so it limits nothing"+suggestion))
+		case (resource == "memory" || resource == "ephemeral-storage") && err == nil && bytes > 0 && bytes < 1<<20:
+			warnings.At(at, fmt.Errorf("is %d bytes, so no node fits; add a unit, such as %[1]dGi", bytes))
+		}
+	}
+	return warnings
 }

@@ -70,14 +70,12 @@ func List(field *tf.List, name, description string, shape check.Shape, rule stri
 // every tag must meet, in which the names key and value are defined.
 func Tags(field *tf.Map, maxTags, maxKey, maxValue int, tagTest, rule string) Input {
 	const description = "Tags for every resource that takes them. They are laid over any that the module sets itself."
-	in := Input{
-		variable: tf.Variable{
-			Name: "tags", Type: "map(string)", Description: description, Default: tf.Object{},
-			NotNull: true,
-		},
-		expression: field.Expression(), fill: func(variable tf.String) { *field = tf.Merge(*field, variable.AsMap()) },
+	in := Input{expression: field.Expression(), rule: rule}
+	in.variable = tf.Variable{
+		Name: "tags", Type: "map(string)", Description: description, Default: tf.Object{}, NotNull: true,
 	}
-	in.rule, in.condition = rule, fmt.Sprintf(
+	in.fill = func(variable tf.String) { *field = tf.Merge(*field, variable.AsMap()) }
+	in.condition = fmt.Sprintf(
 		`length(var.tags) <= %d && alltrue([for key, value in var.tags : `+
 			`try(key != "" && length(key) <= %d && length(value) <= %d, false) && %s])`,
 		maxTags, maxKey, maxValue, tagTest)

@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,34 +23,29 @@ type ModuleConfig struct {
 }
 
 // NewModule implements each cloud's NewModule. It sets each field that the config leaves out to a variable, and then
-// calls build with the module's variables. It also reports the keys that a module cannot have.
+// calls build with the module's variables. It also reports the keys that a module cannot have, because only the
+// module's caller can set them.
 func NewModule[P any](config ModuleConfig, build func([]tf.Variable) (*P, error)) (*P, error) {
-	problems := refuseCallerOnlyKeys(config.Provider, config.Alias, config.Install)
+	const why = "cannot be set in a module; remove it, " +
+		"and have the caller pick the provider with providers = {%s = %[1]s.ALIAS}"
+	var problems check.Problems
+	if config.Alias != "" {
+		problems.Addf("terraform.provider.alias", why, config.Provider)
+	}
+	install := cmp.Or(config.Install, &chart.Config{})
+	if install.ProviderAlias != "" {
+		problems.Addf("install.providerAlias", why, "helm")
+	}
+	if len(install.DependsOn) > 0 {
+		problems.Addf("install.dependsOn",
+			"cannot be set in a module, which cannot see its caller's resources; put depends_on in the module block")
+	}
 	parts, err := build(declare(config.Inputs, config.Own))
 	problems.Nest("", err)
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
 	return parts, nil
-}
-
-// refuseCallerOnlyKeys reports the config keys that a module cannot have, because only the module's caller can set
-// them.
-func refuseCallerOnlyKeys(provider, alias string, install *chart.Config) check.Problems {
-	const why = "cannot be set in a module; remove it, " +
-		"and have the caller pick the provider with providers = {%s = %[1]s.ALIAS}"
-	var problems check.Problems
-	if alias != "" {
-		problems.Addf("terraform.provider.alias", why, provider)
-	}
-	if install != nil && install.ProviderAlias != "" {
-		problems.Addf("install.providerAlias", why, "helm")
-	}
-	if install != nil && len(install.DependsOn) > 0 {
-		problems.Addf("install.dependsOn",
-			"cannot be set in a module, which cannot see its caller's resources; put depends_on in the module block")
-	}
-	return problems
 }
 
 // Module returns a reusable module: the variables, the resources, the outputs and the text of its README.

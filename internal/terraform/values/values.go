@@ -108,6 +108,31 @@ func Merge(base, top tf.Object) tf.Object {
 	return merged
 }
 
+// Transform returns a deep copy of v, in which each value that is not an object or a tuple is replaced by the result of
+// convert. v must not contain itself.
+func Transform(v tf.Value, convert func(tf.Value) tf.Value) tf.Value {
+	switch v := v.(type) {
+	case tf.Object:
+		object := slices.Clone(v)
+		for i, field := range v {
+			object[i].Value = Transform(field.Value, convert)
+		}
+		return object
+	case tf.Tuple:
+		tuple := slices.Clone(v)
+		for i, item := range v {
+			tuple[i] = Transform(item, convert)
+		}
+		return tuple
+	}
+	return convert(v)
+}
+
+// Clone returns a deep copy of o, which must not contain itself.
+func Clone(o tf.Object) tf.Object {
+	return Transform(o, func(v tf.Value) tf.Value { return v }).(tf.Object)
+}
+
 // maxDepth is deeper than package tf will write, so data that [Walk] gives up on never reaches the output.
 const maxDepth = 1024
 
