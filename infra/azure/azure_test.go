@@ -199,3 +199,11 @@ func TestWarningsStartWithTheVersionAndEndWithTheInstall(t *testing.T) {
 	}
 	assert.Equal(t, []string{"karpenter.treatAs", "cluster.region", "install.values.replica", "install.crds"}, paths)
 }
+
+func TestAnInvalidVersionDoesNotHideAnInvalidTreatAs(t *testing.T) {
+	config := managed()
+	config.Karpenter = azure.Karpenter{Version: "x", TreatAs: "y"}
+	_, err := azure.New(config)
+	require.ErrorContains(t, err, "karpenter.version: ")
+	require.ErrorContains(t, err, `karpenter.treatAs: "y" is not a minor version`)
+}
