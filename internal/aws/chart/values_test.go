@@ -117,7 +117,8 @@ func TestEachMinorsChartReadsEveryValueThatWeSet(t *testing.T) {
 // keysIn returns the keys of values.yaml, as dotted paths like the keys of [chartKeys].
 func keysIn(values defaults, prefix string) (keys []string) {
 	for key, value := range values {
-		if inner, _ := value.(defaults); slices.Contains(sections, prefix+key) {
+		if slices.Contains(sections, prefix+key) {
+			inner, _ := value.(defaults)
 			keys = append(keys, keysIn(inner, prefix+key+".")...)
 		} else {
 			keys = append(keys, prefix+key)
