@@ -70,12 +70,13 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		p.Fargate, err = fargate.New(scope, *config.Fargate)
 		problems.NestList("fargate", err)
 	}
-	p.Interruption, err = sqs.New(scope, config.Queue)
-	problems.NestList("queue", err)
-	p.Nodes, err = instanceprofile.New(scope, config.Nodes.identityConfig())
-	problems.NestList("nodes", err)
+	var queueErr, nodesErr error
+	p.Interruption, queueErr = sqs.New(scope, config.Queue)
+	p.Nodes, nodesErr = instanceprofile.New(scope, config.Nodes.identityConfig())
 	p.Controller, err = iam.NewController(scope, config.Controller, p.targets(config))
-	problems.NestList("controller", err)
+	problems.NestList("controller", err) // the controller is built last, but comes first in the config
+	problems.NestList("queue", queueErr)
+	problems.NestList("nodes", nodesErr)
 	p.Access, err = p.newAccess(config.Nodes)
 	problems.NestList("nodes", err)
 	if len(problems) == 0 {

@@ -42,3 +42,14 @@ func TestTreatAsCoversUpgradeFromAndLeavesAKnownReleaseAlone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"1.15", "1.8"}, []string{parts.Scope.Release.Minor(), parts.Scope.UpgradeFrom.Minor()})
 }
+
+func TestInvalidTreatAsIsReportedWithAnInvalidVersion(t *testing.T) {
+	config := everyPart(prod, "x")
+	config.Karpenter.TreatAs = "9.9"
+	_, err := infra.New(config)
+	assert.Equal(t, []string{"karpenter.version", "karpenter.treatAs"}, problemFields(t, err))
+
+	config.Karpenter.TreatAs = "1.8"
+	_, err = infra.New(config)
+	assert.Equal(t, []string{"karpenter.version"}, problemFields(t, err))
+}

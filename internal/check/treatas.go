@@ -22,18 +22,22 @@ func RequireKnown(v release.Version, fix string) error {
 //
 // If the text cannot be parsed, the returned version is zero. The paths in the error are relative to karpenter.
 func ParseRelease(parse func(string) (release.Version, error), key, text, treatAs string) (release.Version, error) {
+	var problems Problems
 	v, err := parse(text)
+	problems.Nest(key, err)
 	switch {
-	case err != nil:
-		return v, Under(key, err)
-	case treatAs == "" && !v.Known():
+	case treatAs != "" && err != nil:
+		future, _ := parse("9999.0") // stands in for the invalid version, so that treatAs is still validated
+		_, err = future.TreatAs(treatAs)
+		problems.Nest("treatAs", err)
+	case treatAs != "":
+		v, err = v.TreatAs(treatAs)
+		problems.Nest("treatAs", err)
+	case !v.Known():
 		fix := fmt.Sprintf("set karpenter.treatAs: %[1]q to use the permissions of %[1]s", v.Minor())
-		return v, Under(key, RequireKnown(v, fix))
-	case treatAs == "":
-		return v, nil
+		problems.Nest(key, RequireKnown(v, fix))
 	}
-	v, err = v.TreatAs(treatAs)
-	return v, Under("treatAs", err)
+	return v, problems.Err()
 }
 
 // TreatAsWarning returns the warning for karpenter.treatAs, or nil if the key is not set. releases are the versions in
