@@ -27,25 +27,25 @@ import (
 // that the last apply stored in the state.
 func (p *Parts) guardNames(config Config) {
 	scope := p.Scope
-	names := tf.Object{}.
-		With("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName)).
-		With(guard.AccountKey, scope.Account)
+	names := make(tf.Object, 0, 8)
+	record := func(key string, value tf.String) { names = append(names, tf.Field{Key: tf.Text(key), Value: value}) }
 	recordRole := func(key string, role *iam.Role) {
 		// For a new role, record the path and name but not the account, which may be unknown at plan. The value then
 		// also changes if the user switches to the same role as an existing one, which would destroy the role.
-		value := role.ARN()
-		if !role.Exists() {
-			value = tf.Concat(tf.Text(cmp.Or(role.Path, "/")), role.Name)
+		if role.Exists() {
+			record(key, role.ARN())
+		} else {
+			record(key, tf.Concat(tf.Text(cmp.Or(role.Path, "/")), role.Name))
 		}
-		names = names.With(key, value)
 	}
 	recordIdentity := func(keyPrefix string, identity *instanceprofile.Identity) {
 		recordRole(keyPrefix+"node role", identity.Role)
 		if profile := identity.Profile; profile != nil {
-			pathAndName := tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name)
-			names = names.With(keyPrefix+"instance profile", pathAndName)
+			record(keyPrefix+"instance profile", tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name))
 		}
 	}
+	record("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName))
+	record(guard.AccountKey, scope.Account)
 	recordRole("controller role", p.Controller.Role)
 	recordIdentity("", &p.Nodes.Identity)
 	windows := p.Nodes.Windows

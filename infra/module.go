@@ -1,6 +1,13 @@
 package infra
 
 import (
+	"fmt"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/aws/rules"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -31,3 +38,51 @@ func (p *Parts) Module() *tf.Stack {
 const moduleAbout = "# Karpenter %s on EKS\n\n" +
 	"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n" +
 	"that the module gets must be for the cluster's region and account."
+
+// inputs lists the variables of a module. Users' code depends on their names, so never rename one.
+func (c *Config) inputs() []kinds.Input {
+	const nameRule = "must be 1 to 100 letters, digits, - and _, starting with a letter or digit"
+	cluster, subnets := &c.Cluster, new(tf.List)
+	if c.Fargate != nil {
+		subnets = &c.Fargate.SubnetIDs
+	}
+	_, hasARN := cluster.ARN.Literal()
+	usesProvider := cluster.OIDCIssuer.IsZero() && !cluster.CreateOIDCProvider &&
+		c.Controller.Identity != iam.PodIdentity && c.Controller.Role.ARN.IsZero()
+	needsBoundary := slices.ContainsFunc(c.roles(), func(role roleAt) bool {
+		return role.ARN.IsZero() && role.PermissionsBoundary.IsZero()
+	})
+	return []kinds.Input{
+		kinds.Text(&cluster.Name, "cluster_name", "The cluster's name in EKS.",
+			check.ShapeOf("clustername"), nameRule).If(!hasARN),
+		kinds.Text(&cluster.Region, "region", "The cluster's region, which must be the provider's too.",
+			check.Shape{Pattern: facts.RegionPattern()}, "must be an AWS region such as eu-west-1").If(!hasARN),
+		kinds.Text(&cluster.ARN, "cluster_arn",
+			"The cluster's ARN, which gives the account. Pass it to wait for a cluster made in the same apply.",
+			check.ShapeOf("clusterarn"), "must be of the form arn:PARTITION:eks:REGION:ACCOUNT:cluster/NAME").
+			Optional("the account is Terraform's own"),
+		kinds.Text(&cluster.OIDCProviderARN, "oidc_provider_arn", "The ARN of the cluster's IAM OIDC provider.",
+			check.ShapeOf("oidcproviderarn"),
+			"must be of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID").
+			Optional("the issuer is looked up").If(usesProvider),
+		kinds.List(subnets, "fargate_subnet_ids", "Private subnets of the cluster's VPC, for the Fargate profile.",
+			check.ShapeOf("subnetids"), "must be one or more IDs such as subnet-0123456789abcdef0").
+			If(c.Fargate != nil),
+		kinds.Text(&c.Name, "name", "The base of derived names.",
+			check.ShapeOf("clustername"), nameRule).Optional("it is the cluster's name"),
+		kinds.Text(&c.IAM.PermissionsBoundary, "permissions_boundary",
+			"The ARN of the permissions boundary of every new role.",
+			check.ShapeOf("policyarn"), "must be of the form arn:PARTITION:iam::ACCOUNT:policy/NAME").
+			Optional("they have none").If(needsBoundary),
+		tagsInput(&c.Tags),
+	}
+}
+
+func tagsInput(tags *tf.Map) kinds.Input {
+	allowed := check.Shape{Pattern: "^[" + facts.TagCharacters + "]*$|" + rules.Placeholder}
+	test := kinds.ShapeCondition(`"${key} ${value}"`, allowed) + ` && !startswith(lower(key), "aws:")`
+	message := fmt.Sprintf("must be at most %d, with no key that starts with aws:, "+
+		"and keys of 1 to %d and values of up to %d letters, digits, spaces and _.:/=+-@",
+		facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue)
+	return kinds.Tags(tags, facts.MaxTags, facts.MaxTagKey, facts.MaxTagValue, test, message)
+}

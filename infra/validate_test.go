@@ -25,5 +25,6 @@ func TestErrorsOfThePartsComeInTheOrderOfTheConfig(t *testing.T) {
 	config := everyPart(prod, "1.14.1")
 	config.Controller.Role.Path, config.Queue.RetentionSeconds, config.Nodes.Role.Path = "x", 1, "x"
 	_, err := infra.New(config)
-	assert.Equal(t, []string{"controller.role.path", "queue.retentionSeconds", "nodes.role.path"}, problemFields(t, err))
+	want := []string{"controller.role.path", "queue.retentionSeconds", "nodes.role.path"}
+	assert.Equal(t, want, problemFields(t, err))
 }

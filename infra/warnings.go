@@ -76,7 +76,8 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 		warnings.Addf("queue.statements", "a statement allows sqs:SendMessage, "+
 			"so the queue does not deny other senders; anyone who may send a message can make Karpenter drain a node")
 	}
-	for _, role := range c.roles() {
+	roles := c.roles()
+	for _, role := range roles {
 		warnings.Nest(role.field+".tags", rules.TagWarnings(role.Tags))
 	}
 	warnings.Nest("queue.tags", rules.TagWarnings(c.Queue.Tags))
@@ -84,23 +85,16 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	if windows := c.Nodes.Windows; windows != nil {
 		warnings.Nest("nodes.windows.instanceProfile.tags", rules.TagWarnings(windows.InstanceProfile.Tags))
 	}
-	for _, expression := range c.replacingExpressions() {
-		warnings.Nest(expression.field, check.DataSourceWarning(expression.value))
-	}
+	c.warnOfDataSources(&warnings, roles)
 	return warnings
 }
 
-// valueAt is a value from the config, with its key.
-type valueAt struct {
-	field string
-	value tf.String
-}
-
-// replacingExpressions returns the expressions in the config whose change makes Terraform replace a resource.
-func (c Config) replacingExpressions() (found []valueAt) {
+// warnOfDataSources adds a warning for each value that comes from a data source, if a change of that value makes
+// Terraform replace a resource.
+func (c Config) warnOfDataSources(warnings *check.Problems, roles []roleAt) {
 	add := func(value tf.String, field ...string) {
 		if value.IsExpression() {
-			found = append(found, valueAt{strings.Join(field, "."), value})
+			warnings.Nest(strings.Join(field, "."), check.DataSourceWarning(value))
 		}
 	}
 	addItems := func(items []tf.String, field ...string) {
@@ -124,10 +118,9 @@ func (c Config) replacingExpressions() (found []valueAt) {
 		subnets, _ := fargate.SubnetIDs.Items()
 		addItems(subnets, "fargate.subnetIds")
 	}
-	for _, role := range c.roles() {
+	for _, role := range roles {
 		add(role.Name, role.field, "name")
 		add(role.ARN, role.field, "arn")
 		addItems(role.PolicyARNs, role.field, "policyArns")
 	}
-	return found
 }

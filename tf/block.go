@@ -36,6 +36,13 @@ func (b *block) setConstantText(name, text string) {
 	}
 }
 
+// setIfTrue sets an attribute to true, unless on is false.
+func (b *block) setIfTrue(name string, on bool) {
+	if on {
+		b.setConstant(name, Bool(true))
+	}
+}
+
 // address returns the name of a top-level block in references and in errors, such as aws_vpc.main.
 func (b *block) address() string {
 	switch {

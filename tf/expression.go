@@ -82,7 +82,7 @@ func parseAddress(source string) keyword {
 // hclsyntax.ValidIdentifier would start HCL's scanner for each name, and a cluster has hundreds of names.
 func isIdentifier(name string) bool {
 	for i, r := range name {
-		if r == '_' || unicode.IsLetter(r) {
+		if ('a' <= r && r <= 'z') || r == '_' || unicode.IsLetter(r) { // the usual case first, for speed
 			continue
 		}
 		if i == 0 || (r != '-' && !unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc)) {

@@ -27,12 +27,8 @@ type Condition struct {
 
 func (l *Lifecycle) block() block {
 	b := block{kind: "lifecycle"}
-	if l.CreateBeforeDestroy {
-		b.set("create_before_destroy", Bool(true))
-	}
-	if l.PreventDestroy {
-		b.set("prevent_destroy", Bool(true))
-	}
+	b.setIfTrue("create_before_destroy", l.CreateBeforeDestroy)
+	b.setIfTrue("prevent_destroy", l.PreventDestroy)
 	if slices.Contains(l.IgnoreChanges, "all") {
 		b.set("ignore_changes", parseKeyword("all"))
 	} else if len(l.IgnoreChanges) > 0 {
@@ -59,6 +55,7 @@ func (l *Lifecycle) block() block {
 }
 
 func (b *block) addConditions(kind string, conditions []Condition) {
+	b.blocks = slices.Grow(b.blocks, len(conditions))
 	for _, condition := range conditions {
 		b.blocks = append(b.blocks, block{kind: kind, attrs: []attribute{
 			{name: "condition", value: condition.Test},

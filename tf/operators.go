@@ -7,13 +7,9 @@ func Call(function string, args ...Value) String {
 	if err := checkName("function", function); err != nil {
 		return Invalid(err)
 	}
-	e := expressionUsing(args...)
-	if e.err == nil {
-		e.source = buildText(func(out []byte) []byte {
-			return append(appendSeparated(append(out, function+"("...), args), ')')
-		})
-	}
-	return String{expr: e}
+	return newExpression(args, func(out []byte) []byte {
+		return append(appendSeparated(append(out, function+"("...), args), ')')
+	})
 }
 
 // Equal returns the expression a == b, for use in a [Condition] or in [If]. A nil operand means null.
@@ -41,21 +37,14 @@ func For(list List, each func(item String) Value) Value {
 		return tuple
 	}
 	body := each(String{expr: &expression{source: "item"}})
-	e := expressionUsing(list, body)
-	if e.err == nil {
-		e.source = "[for item in " + list.whole.source + " : " + string(appendSource(nil, body)) + "]"
-	}
-	return String{expr: e}
+	return newExpression(Tuple{list, body}, func(out []byte) []byte {
+		return append(appendSource(append(out, "[for item in "+list.whole.source+" : "...), body), ']')
+	})
 }
 
 // operation returns the operands with the operators between them.
 func operation(operands Tuple, operators ...string) String {
-	e := expressionUsing(operands...)
-	if e.err != nil {
-		return String{expr: e}
-	}
-	e.needsParens = true
-	e.source = buildText(func(out []byte) []byte {
+	result := newExpression(operands, func(out []byte) []byte {
 		for i, operand := range operands {
 			if s, ok := operand.(String); ok && s.IsExpression() && s.expr.needsParens {
 				out = append(out, "("+s.expr.source+")"...)
@@ -68,15 +57,16 @@ func operation(operands Tuple, operators ...string) String {
 		}
 		return out
 	})
-	return String{expr: e}
+	result.expr.needsParens = true
+	return result
 }
 
-// expressionUsing returns a new expression with the references of the operands, or with their first error.
-// If there is no error, the caller sets the source.
-func expressionUsing(operands ...Value) *expression {
-	found := inspect(Tuple(operands))
+// newExpression returns an expression that has the references of the operands, and the source that appendTo appends
+// to an empty buffer. If an operand is invalid, the result has the operand's error, and appendTo is not called.
+func newExpression(operands Tuple, appendTo func(out []byte) []byte) String {
+	found := inspect(operands)
 	if found.err != nil {
-		return &expression{err: found.err}
+		return Invalid(found.err)
 	}
-	return &expression{refs: found.refs}
+	return String{expr: &expression{refs: found.refs, source: buildText(appendTo)}}
 }

@@ -16,11 +16,9 @@ func (s *Stack) Output(name string, value Value) *Output {
 }
 
 func (o *Output) block() block {
-	b := block{kind: "output", labels: []string{o.Name}}
+	b := block{kind: "output", labels: []string{o.Name}, attrs: make([]attribute, 0, 2)}
 	b.setConstantText("description", o.Description)
 	b.set("value", o.Value)
-	if o.Sensitive {
-		b.setConstant("sensitive", Bool(true))
-	}
+	b.setIfTrue("sensitive", o.Sensitive)
 	return b
 }

@@ -16,7 +16,7 @@ type LocalExec struct {
 }
 
 func (e LocalExec) block() block {
-	b := block{kind: "provisioner", labels: []string{"local-exec"}}
+	b := block{kind: "provisioner", labels: []string{"local-exec"}, attrs: make([]attribute, 0, 3)}
 	if e.OnDestroy {
 		b.set("when", parseKeyword("destroy"))
 	}

@@ -97,18 +97,14 @@ func (b *block) aliasSuffix() string {
 func (c contents) requirements() ([]Requirement, error) {
 	var merged []Requirement
 	for _, r := range c.required {
-		if slices.ContainsFunc(merged, func(m Requirement) bool { return m.Name == r.Name }) {
-			continue
+		switch at := slices.IndexFunc(merged, func(m Requirement) bool { return m.Name == r.Name }); {
+		case at < 0:
+			merged = append(merged, r)
+		case merged[at].Source != r.Source:
+			return nil, fmt.Errorf("provider %s is required from both %q and %q", r.Name, merged[at].Source, r.Source)
+		default:
+			merged[at].Version = joinConstraints([]string{merged[at].Version, r.Version})
 		}
-		var constraints []string
-		for _, other := range c.required {
-			if other.Name == r.Name && other.Source != r.Source {
-				return nil, fmt.Errorf("provider %s is required from both %q and %q", r.Name, r.Source, other.Source)
-			} else if other.Name == r.Name {
-				constraints = append(constraints, other.Version)
-			}
-		}
-		merged = append(merged, Requirement{Name: r.Name, Source: r.Source, Version: joinConstraints(constraints)})
 	}
 	slices.SortFunc(merged, func(a, b Requirement) int { return strings.Compare(a.Name, b.Name) })
 	return merged, nil

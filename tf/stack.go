@@ -91,7 +91,7 @@ func (s *Stack) Include(components ...Component) {
 	}
 }
 
-// Has reports whether a resource, data source or module call with that address has been added.
+// Has reports whether a resource, data source or module call with the given address has been added.
 func (s *Stack) Has(address string) bool {
 	hasAddress := func(r Resource) bool { return reference(r).source == address }
 	return slices.ContainsFunc(s.snapshot().resources, hasAddress)

@@ -51,29 +51,27 @@ func (s String) singleExpression() *expression {
 
 // Concat joins strings end to end. The result is literal text if every piece is.
 func Concat(pieces ...String) String {
-	var parts []String
-	text := make([]byte, 0, 256) // the text since the last expression
+	parts := make([]String, 0, 16)
+	text := make([]string, 0, 16) // the text since the last expression
 	for _, piece := range pieces {
 		for _, part := range piece.parts() {
-			if !part.IsExpression() {
-				text = append(text, part.text...)
-				continue
+			switch {
+			case part.IsExpression() && len(text) > 0:
+				parts, text = append(parts, Text(strings.Join(text, "")), part), text[:0]
+			case part.IsExpression():
+				parts = append(parts, part)
+			case part.text != "":
+				text = append(text, part.text)
 			}
-			if len(text) > 0 {
-				parts, text = append(parts, Text(string(text))), text[:0]
-			}
-			parts = append(parts, part)
 		}
 	}
-	switch {
-	case len(parts) == 0:
-		return Text(string(text))
-	case len(text) > 0:
-		parts = append(parts, Text(string(text)))
-	case len(parts) == 1:
+	if len(text) > 0 || len(parts) == 0 {
+		parts = append(parts, Text(strings.Join(text, "")))
+	}
+	if len(parts) == 1 {
 		return parts[0]
 	}
-	return String{expr: &expression{parts: parts}}
+	return String{expr: &expression{parts: append([]String(nil), parts...)}} // the copy lets parts stay on the stack
 }
 
 // Format replaces each %s in format with the next argument. There are no other verbs: the rest of format is

@@ -39,9 +39,7 @@ func (v Variable) block() block {
 	if v.NotNull {
 		b.setConstant("nullable", Bool(false))
 	}
-	if v.Sensitive {
-		b.setConstant("sensitive", Bool(true))
-	}
+	b.setIfTrue("sensitive", v.Sensitive)
 	b.addConditions("validation", v.Validations)
 	return b
 }

@@ -58,29 +58,23 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	if roles.Linux == nil {
 		return nil, errors.New("node access needs Roles.Linux")
 	}
-	existing := roles.Linux.Exists() || (roles.Windows != nil && roles.Windows.Exists())
+	existing := roles.Linux.Exists() || roles.Windows.Exists()
 	if err := cmp.Or(config.Validate(existing), scope.Err()); err != nil {
 		return nil, err
 	}
 	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.ApplyAWSAuth), scope: scope}
 
 	roleARNs := tf.Object{}
-	for _, kind := range []struct {
-		role                     *iam.Role
-		purpose, name, entryType string
-		row                      func(tf.String) Row
-	}{
-		{roles.Linux, "node", "linux", "EC2_LINUX", LinuxRow},
-		{roles.Windows, "windows", "windows", "EC2_WINDOWS", WindowsRow},
-	} {
-		if kind.role == nil {
-			continue
-		}
-		a.Rows = append(a.Rows, kind.row(kind.role.PlannedARN(scope)))
-		roleARNs = roleARNs.With(kind.name, kind.role.ARN())
+	admit := func(role *iam.Role, purpose, rowType, entryType string, row func(tf.String) Row) {
+		a.Rows = append(a.Rows, row(role.PlannedARN(scope)))
+		roleARNs = roleARNs.With(rowType, role.ARN())
 		if a.Mode == AccessEntry {
-			a.Entries = append(a.Entries, newEntry(scope, kind.purpose, kind.entryType, kind.role))
+			a.Entries = append(a.Entries, newEntry(scope, purpose, entryType, role))
 		}
+	}
+	admit(roles.Linux, "node", "linux", "EC2_LINUX", LinuxRow)
+	if roles.Windows != nil {
+		admit(roles.Windows, "windows", "windows", "EC2_WINDOWS", WindowsRow)
 	}
 	if roles.Fargate != nil {
 		a.Rows = append(a.Rows, FargateRow(roles.Fargate.PlannedARN(scope)))

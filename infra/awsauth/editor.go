@@ -69,22 +69,18 @@ func newEditor(
 	endpoint, authority, lookedUp := awsscope.Endpoint(scope)
 	provider := scope.Config.Provider
 	var flags []tf.String
-	for _, option := range []struct {
-		name  string
-		value tf.String
-	}{
-		{"kubeconfig", expandHome(config.Kubeconfig)},
-		{"context", config.Context},
-		{"cluster", scope.ClusterName},
-		{"region", scope.Region},
-		{"certificate-authority-data", authority},
-		{"profile", provider.Profile},
-		{"assume-role", provider.AssumeRole.RoleARN},
-	} {
-		if !option.value.IsZero() {
-			flags = append(flags, flag(option.name, option.value))
+	addFlag := func(name string, value tf.String) {
+		if !value.IsZero() {
+			flags = append(flags, flag(name, value))
 		}
 	}
+	addFlag("kubeconfig", expandHome(config.Kubeconfig))
+	addFlag("context", config.Context)
+	addFlag("cluster", scope.ClusterName)
+	addFlag("region", scope.Region)
+	addFlag("certificate-authority-data", authority)
+	addFlag("profile", provider.Profile)
+	addFlag("assume-role", provider.AssumeRole.RoleARN)
 	binary := expandHome(config.Binary).Or(tf.Text("genhcl"))
 	input := tf.Object{}.With("binary", binary).With("flags", tf.ListOf(flags...))
 	var entryIDs tf.Tuple

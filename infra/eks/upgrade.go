@@ -11,9 +11,6 @@ import (
 
 // validateRoute returns an error if an upgrade or rollback skips a release that must run on the way.
 func validateRoute(from, to release.Version) error {
-	if from == to {
-		return nil
-	}
 	stops := compat.Stops(from, to)
 	if len(stops) == 0 {
 		return nil

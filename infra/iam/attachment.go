@@ -80,7 +80,7 @@ func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []plann
 		return nil
 	}
 	extra := slices.Clone(config.PolicyARNs)
-	var known, others []plannedAttachment
+	planned := make([]plannedAttachment, 0, len(spec.Policies)+len(extra))
 	for _, policy := range spec.Policies {
 		suffix, before := ":iam::aws:policy/"+policy.Name, len(extra)
 		extra = slices.DeleteFunc(extra, func(arn tf.String) bool {
@@ -89,12 +89,13 @@ func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []plann
 		})
 		if len(extra) < before || !policy.Optional {
 			arn := tf.Concat(tf.Text("arn:"), partition, tf.Text(suffix))
-			known = append(known, plannedAttachment{policy.Purpose, arn})
+			planned = append(planned, plannedAttachment{policy.Purpose, arn})
 		}
 	}
+	var others []plannedAttachment
 	for _, arn := range extra {
 		others = append(others, plannedAttachment{spec.Purpose + "-extra-" + naming.Hash(arn.String()), arn})
 	}
 	slices.SortFunc(others, func(a, b plannedAttachment) int { return strings.Compare(a.purpose, b.purpose) })
-	return append(known, others...)
+	return append(planned, others...)
 }

@@ -51,11 +51,8 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPo
 	}
 	longest, exact := actual.atLongest()
 
-	var (
-		policies []groupPolicy
-		problems check.Problems
-		total    int
-	)
+	policies := make([]groupPolicy, 0, len(groups))
+	var problems check.Problems
 	sizeOf := func(rows []*releases.Grant, document Document) int {
 		if !exact {
 			document = longest.document(rows)
@@ -73,6 +70,7 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPo
 		}
 		return size
 	}
+	total := 0
 	for _, g := range groups {
 		size := add(g, g.grantsFor(scope.Release))
 		if c.Policy == Inline && scope.UpgradeFrom != scope.Release {

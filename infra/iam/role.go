@@ -52,7 +52,9 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 	if scope == nil {
 		return nil, scope.Err()
 	}
-	if err := cmp.Or(config.validate(scope, spec), scope.Err()); err != nil {
+	attachments := spec.attachments(config, scope.Partition)
+	err := config.validate(scope, spec.Trust.Sid, spec.partPolicies+len(attachments))
+	if err := cmp.Or(err, scope.Err()); err != nil {
 		return nil, err
 	}
 	defaults := scope.Config.IAM
@@ -67,7 +69,7 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 	r.PermissionsBoundary = config.PermissionsBoundary.Or(defaults.PermissionsBoundary)
 	r.MaxSessionDuration = config.MaxSessionDuration
 	r.Trust.Statements = slices.Concat([]Statement{spec.Trust}, config.TrustStatements)
-	for _, policy := range spec.attachments(config, scope.Partition) {
+	for _, policy := range attachments {
 		r.Attach(scope, policy.purpose, policy.arn)
 	}
 

@@ -34,34 +34,30 @@ type RoleConfig struct {
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-// validate returns all the errors in the config. It uses spec to count the attached policies, and to reserve the Sid of
-// the trust statement.
-func (c RoleConfig) validate(scope *eks.Scope, spec RoleSpec) error {
+// validate returns all the errors in the config. trustSid is the Sid of genhcl's own trust statement, and policies is
+// the number of managed policies that the role would have.
+func (c RoleConfig) validate(scope *eks.Scope, trustSid string, policies int) error {
 	var problems check.Problems
 	if !c.ARN.IsZero() {
-		problems.Refuse(c.newRoleKeys(), "is for a new role, but arn names an existing one; remove one")
+		problems.Refuse(map[string]bool{
+			"name": !c.Name.IsZero(), "path": c.Path != "", "description": c.Description != "",
+			"permissionsBoundary": !c.PermissionsBoundary.IsZero(), "maxSessionDuration": c.MaxSessionDuration != 0,
+			"policyArns": len(c.PolicyARNs) > 0, "trustStatements": len(c.TrustStatements) > 0,
+			"tags": !c.Tags.IsEmpty(),
+		}, "is for a new role, but arn names an existing one; remove one")
 	}
 	problems.Nest("", check.Struct(c).Err())
 	location := awsscope.Location(scope)
 	problems.Nest("arn", location.Check(c.ARN))
 	problems.Nest("permissionsBoundary", location.Check(c.PermissionsBoundary))
 	problems.Nest("policyArns", check.Each(c.PolicyARNs, location.Check))
-	problems.Nest("trustStatements", trustPolicy.validate(c.TrustStatements, location.Partition, spec.Trust.Sid))
+	problems.Nest("trustStatements", trustPolicy.validate(c.TrustStatements, location.Partition, trustSid))
 	problems.Nest("tags", rules.TagsFit(c.Tags, scope.Config.Provider.DefaultTags, scope.Config.Tags))
 
 	quota := cmp.Or(scope.Config.IAM.MaxAttachedPolicies, facts.MaxAttachedPolicies)
-	if total := spec.partPolicies + len(spec.attachments(c, tf.String{})); total > quota {
+	if policies > quota {
 		problems.Addf("policyArns", "the role would have %d managed policies including genhcl's own, IAM allows %d; "+
-			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", total, quota)
+			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", policies, quota)
 	}
 	return problems.Err()
-}
-
-// newRoleKeys maps each key that applies only to a new role to whether it is set.
-func (c RoleConfig) newRoleKeys() map[string]bool {
-	return map[string]bool{
-		"name": !c.Name.IsZero(), "path": c.Path != "", "description": c.Description != "",
-		"permissionsBoundary": !c.PermissionsBoundary.IsZero(), "maxSessionDuration": c.MaxSessionDuration != 0,
-		"policyArns": len(c.PolicyARNs) > 0, "trustStatements": len(c.TrustStatements) > 0, "tags": !c.Tags.IsEmpty(),
-	}
 }

@@ -18,11 +18,11 @@ const unknownLength = 256
 // expression counts as 256 characters, and makes the length an estimate.
 func (d Document) Size() (size int, exact bool) {
 	m := measurer{exact: true}
-	var statements container
+	statements := 0
 	for i := range d.Statements {
-		statements.add(m.statement(&d.Statements[i]))
+		statements += m.statement(&d.Statements[i]) + len(",")
 	}
-	return len(`{"Version":"`+policyVersion+`","Statement":}`) + statements.size(), m.exact
+	return len(`{"Version":"`+policyVersion+`","Statement":}`) + enclosedSize(statements), m.exact
 }
 
 // fits returns an error if the document is larger than limit. name describes the document, and fix tells the user how
@@ -36,51 +36,47 @@ func (d Document) fits(name string, limit int, fix string) error {
 // every policy. Its methods return 0 for a value that is left out.
 type measurer struct{ exact bool }
 
-// container adds up the length of a JSON object or array.
-type container struct{ count, bytes int }
-
-func (c *container) add(size int) { c.count, c.bytes = c.count+1, c.bytes+size }
-
-// addField adds a field whose key needs no escapes, unless the value is left out.
-func (c *container) addField(key string, size int) {
-	if size > 0 {
-		c.add(len(key) + len(`"":`) + size)
+// fieldSize returns the length of an object's field and the comma after it, or 0 if the value is left out. The key
+// must need no escapes.
+func fieldSize(key string, valueSize int) int {
+	if valueSize == 0 {
+		return 0
 	}
+	return len(key) + len(`"":,`) + valueSize
 }
 
-// size returns the length with brackets and commas.
-func (c container) size() int { return len("[]") + c.bytes + max(0, c.count-1) }
+// enclosedSize returns the length of an object or array, given the length of its members with a comma after each.
+func enclosedSize(members int) int { return len("[]") + max(0, members-len(",")) }
 
 func (m *measurer) statement(s *Statement) int {
-	var fields container
+	fields := fieldSize("Effect", quotedLength(string(cmp.Or(s.Effect, Allow)))) +
+		fieldSize("Principal", m.principal(&s.Principal)) +
+		fieldSize("NotPrincipal", m.principal(&s.NotPrincipal)) +
+		fieldSize("Action", oneOrManySize(s.Action, quotedLength)) +
+		fieldSize("NotAction", oneOrManySize(s.NotAction, quotedLength)) +
+		fieldSize("Resource", m.list(s.Resource)) +
+		fieldSize("NotResource", m.list(s.NotResource))
 	if s.Sid != "" {
-		fields.addField("Sid", quotedLength(s.Sid))
+		fields += fieldSize("Sid", quotedLength(s.Sid))
 	}
-	fields.addField("Effect", quotedLength(string(cmp.Or(s.Effect, Allow))))
-	fields.addField("Principal", m.principal(&s.Principal))
-	fields.addField("NotPrincipal", m.principal(&s.NotPrincipal))
-	fields.addField("Action", oneOrManySize(s.Action, quotedLength))
-	fields.addField("NotAction", oneOrManySize(s.NotAction, quotedLength))
-	fields.addField("Resource", m.list(s.Resource))
-	fields.addField("NotResource", m.list(s.NotResource))
 	if len(s.Condition) > 0 {
-		fields.addField("Condition", m.conditions(s.Condition))
+		fields += fieldSize("Condition", m.conditions(s.Condition))
 	}
-	return fields.size()
+	return enclosedSize(fields)
 }
 
 func (m *measurer) conditions(conditions []Condition) int {
-	var groups container
+	groups := 0
 	for operator := range operators(conditions) {
-		var tests container
+		tests := 0
 		for _, c := range conditions {
 			if c.Operator == operator {
-				tests.add(quotedLength(c.Key.String()) + len(":") + max(len("[]"), m.list(c.Values)))
+				tests += quotedLength(c.Key.String()) + len(":,") + max(len("[]"), m.list(c.Values))
 			}
 		}
-		groups.add(quotedLength(operator) + len(":") + tests.size())
+		groups += quotedLength(operator) + len(":,") + enclosedSize(tests)
 	}
-	return groups.size()
+	return enclosedSize(groups)
 }
 
 func (m *measurer) principal(p *Principal) int {
@@ -90,11 +86,8 @@ func (m *measurer) principal(p *Principal) int {
 	case p.isEmpty():
 		return 0
 	}
-	var fields container
-	fields.addField("AWS", m.list(p.AWS))
-	fields.addField("Service", m.list(p.Service))
-	fields.addField("Federated", m.list(p.Federated))
-	return fields.size()
+	return enclosedSize(fieldSize("AWS", m.list(p.AWS)) + fieldSize("Service", m.list(p.Service)) +
+		fieldSize("Federated", m.list(p.Federated)))
 }
 
 func (m *measurer) list(list tf.List) int {
@@ -115,14 +108,14 @@ func (m *measurer) text(value tf.String) int {
 
 // oneOrManySize returns the length of the items as [oneOrMany] writes them, or 0 if there are none.
 func oneOrManySize[T any](items []T, sizeOf func(T) int) int {
-	var array container
+	size := 0
 	for _, item := range items {
-		array.add(sizeOf(item))
+		size += sizeOf(item)
 	}
-	if array.count <= 1 {
-		return array.bytes
+	if len(items) <= 1 {
+		return size
 	}
-	return array.size()
+	return enclosedSize(size + len(items)*len(","))
 }
 
 // escapeCost has, for each ASCII character, the number of bytes that Terraform's jsonencode adds to escape it.

@@ -80,7 +80,7 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 		return nil, err
 	}
 	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() && scope.Config.Cluster.IPFamily == eks.IPv6 {
-		n.Role.Embed(scope, linux+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
+		n.Role.Embed(scope, linux.purpose+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
 	}
 	if config.CreateSpotRole {
 		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
@@ -95,23 +95,18 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 
 // newIdentity returns a node role with its instance profile. Any error is about the role's config.
 func (c Config) newIdentity(
-	scope *eks.Scope, purpose string, roleConfig iam.RoleConfig, profile ProfileConfig,
+	scope *eks.Scope, kind nodeKind, roleConfig iam.RoleConfig, profile ProfileConfig,
 ) (Identity, error) {
-	spec, field := c.roleSpec(purpose, scope), "nodes"
-	if purpose == windows {
-		field = "nodes.windows"
-	}
-	spec.Field = field + ".role"
-	role, err := iam.NewRole(scope, spec, roleConfig)
+	role, err := iam.NewRole(scope, c.roleSpec(kind, scope), roleConfig)
 	if err != nil {
 		return Identity{}, err
 	}
-	role.Comment = spec.Description + " run as this role."
+	role.Comment = kind.description + " run as this role."
 	identity := Identity{Role: role}
 	if !check.IsOff(profile.Enabled) {
 		identity.Profile = &Profile{
-			Meta: scope.Meta(purpose),
-			Name: scope.Name(profile.Name, purpose, facts.MaxInstanceProfileName),
+			Meta: scope.Meta(kind.purpose),
+			Name: scope.Name(profile.Name, kind.purpose, facts.MaxInstanceProfileName),
 			Path: cmp.Or(profile.Path, role.Path),
 			Role: role.NameRef(),
 			Tags: role.Tags,
@@ -119,7 +114,7 @@ func (c Config) newIdentity(
 		if !profile.Tags.IsZero() {
 			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
-		nameField := field + ".instanceProfile.name"
+		nameField := kind.field + ".instanceProfile.name"
 		identity.Profile.Unique = awsscope.IAMName(scope, "instance profile", profile.Name, nameField)
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
 	}

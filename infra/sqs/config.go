@@ -1,8 +1,6 @@
 package sqs
 
 import (
-	"slices"
-
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/rules"
@@ -35,12 +33,6 @@ type Config struct {
 	Statements []iam.Statement `yaml:"statements" validate:"dive"`
 	// Tags are extra tags for the queue. They override the top-level `tags`.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
-}
-
-// allowsOtherSenders reports whether one of the user's statements allows sending messages. If so, the queue's policy
-// must not deny other senders, because a Deny would override that statement.
-func (c Config) allowsOtherSenders() bool {
-	return slices.ContainsFunc(c.Statements, func(s iam.Statement) bool { return s.Allows(sendMessage) })
 }
 
 // validate returns all the errors in the config. Karpenter finds its queue by name alone, so an existing queue must be

@@ -2,6 +2,7 @@ package sqs
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/facts"
@@ -33,27 +34,24 @@ func (i *Interruption) newPolicy(config Config) *Policy {
 		rules[n] = i.scope.ARN("events", tf.Format("rule/%s", rule.Name))
 	}
 	anyone := iam.Principal{Anyone: true}
-	statements := []iam.Statement{{
-		Sid:       allowRules,
-		Principal: iam.Service(i.scope.Principal("events")),
-		Action:    []string{sendMessage},
-		Condition: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
-	}}
-	if !config.allowsOtherSenders() {
-		// Without this Deny, any role in the account could send messages if its own policy allowed it.
-		statements = append(statements, iam.Statement{
-			Sid: denyOthers, Effect: iam.Deny,
-			Principal: anyone,
-			Action:    []string{sendMessage},
+	statements := []iam.Statement{
+		{
+			Sid: allowRules, Principal: iam.Service(i.scope.Principal("events")), Action: []string{sendMessage},
+			Condition: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
+		},
+		{ // Without this Deny, any role in the account could send messages if its own policy allowed it.
+			Sid: denyOthers, Effect: iam.Deny, Principal: anyone, Action: []string{sendMessage},
 			Condition: []iam.Condition{iam.When("ArnNotEquals", "aws:SourceArn", rules...)},
-		})
+		},
+		{
+			Sid: denyHTTP, Effect: iam.Deny, Principal: anyone, Action: []string{"sqs:*"},
+			Condition: []iam.Condition{iam.When("Bool", "aws:SecureTransport", tf.Text("false"))},
+		},
 	}
-	statements = append(statements, iam.Statement{
-		Sid: denyHTTP, Effect: iam.Deny,
-		Principal: anyone,
-		Action:    []string{"sqs:*"},
-		Condition: []iam.Condition{iam.When("Bool", "aws:SecureTransport", tf.Text("false"))},
-	})
+	if slices.ContainsFunc(config.Statements, func(s iam.Statement) bool { return s.Allows(sendMessage) }) {
+		// The Deny would override the user's statement.
+		statements = slices.DeleteFunc(statements, func(s iam.Statement) bool { return s.Sid == denyOthers })
+	}
 	statements = append(statements, config.Statements...)
 	for n, statement := range statements {
 		if statement.Resource.IsEmpty() && statement.NotResource.IsEmpty() {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/genhcl/genhcl/tf"
 )
@@ -21,16 +22,29 @@ type Form struct {
 // AnyText is the form that accepts all text.
 var AnyText = Form{Validate: func(string) error { return nil }}
 
-// Matching returns a Form that accepts text which matches a regular expression. The error for other text is the text in
-// quotes, followed by complaint.
-func Matching(pattern, complaint string) Form {
-	matches := compileLater(pattern)
-	return Form{Pattern: pattern, Validate: func(text string) error {
-		if !matches(text) {
+// Accepting returns a Form that accepts the text for which isValid returns true. The error for other text is the text
+// in quotes, followed by complaint.
+func Accepting(isValid func(text string) bool, complaint string) Form {
+	return Form{Validate: func(text string) error {
+		if !isValid(text) {
 			return fmt.Errorf("%q %s", text, complaint)
 		}
 		return nil
 	}}
+}
+
+// Matching is like [Accepting], for text that must match a regular expression.
+func Matching(pattern, complaint string) Form {
+	return Form{Pattern: pattern, Validate: Accepting(compileLater(pattern), complaint).Validate}
+}
+
+// Duration is like [Accepting], for a duration from minimum to maximum.
+func Duration(minimum, maximum time.Duration, complaint string) Form {
+	inRange := func(text string) bool {
+		duration, err := time.ParseDuration(text)
+		return err == nil && minimum <= duration && duration <= maximum
+	}
+	return Form{Pattern: `^\d`, Validate: Accepting(inRange, complaint).Validate}
 }
 
 // compileLater returns a match function that compiles the pattern on first use. A config uses few of the forms, and

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
@@ -15,14 +14,14 @@ var (
 	repositoryURL = Matching(`^(oci|https?)://[^\s/@$]+(/[^\s$]*)?$`,
 		"is not a repository such as oci://registry.example.com/karpenter")
 
-	chartRepository = Form{Pattern: repositoryURL.Pattern, Validate: func(url string) error {
+	chartRepository = repositoryURL.With(func(url string) error {
 		_, rest, _ := strings.Cut(url, "://")
 		if host, _, _ := strings.Cut(rest, "/"); strings.Contains(host, "@") {
 			return errors.New("contains credentials, and genhcl writes no secret to a file; " +
 				"sign in with helm registry login")
 		}
 		return repositoryURL.Validate(url)
-	}}
+	})
 	imageRepository = Matching(`^[A-Za-z0-9][A-Za-z0-9._-]*(:\d+/[a-z0-9._-]+)?(/[a-z0-9._-]+)*$`,
 		"is not an image's repository such as registry.example.com/karpenter/controller; "+
 			"put a tag in image.tag, and a digest in image.digest")
@@ -32,14 +31,6 @@ var (
 
 var terraformAddress = Matching(`^(module|(data\.)?[a-z0-9]+_\w+)\.[A-Za-z_][\w-]*$`,
 	"is not the address of a whole module or resource, such as module.eks or aws_eks_node_group.system")
-
-func timeout(text string) error {
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration < time.Second || duration > 7*24*time.Hour {
-		return fmt.Errorf("%q is not a duration from 1s to 168h, such as 30m", text)
-	}
-	return nil
-}
 
 // ForHelm returns an error for each value in data that Terraform cannot write or Helm cannot read. Terraform encodes
 // Helm values as JSON, and Helm parses them as YAML. YAML rejects or changes a few characters that JSON does not

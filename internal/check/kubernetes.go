@@ -26,12 +26,12 @@ const (
 var (
 	qualifiedName = Matching(`^(`+dnsName+`/)?`+labelName+`$`,
 		"is not a label's key: an optional domain and /, then "+labelAllows)
-	labelKey = Form{Pattern: qualifiedName.Pattern, Validate: func(key string) error {
+	labelKey = qualifiedName.With(func(key string) error {
 		if domain, _, found := strings.Cut(key, "/"); found && len(domain) > 253 {
 			return Length(domain, "Kubernetes, for a key's domain,", 253)
 		}
 		return qualifiedName.Validate(key)
-	}}
+	})
 	labelValue = Matching(`^(`+labelName+`)?$`, "is not a label's value: "+labelAllows)
 	taintValue = Matching(labelValue.Pattern, "is not a taint's value: "+labelAllows)
 	quantity   = Matching(`^`+quantityPattern+`$`, "is not a quantity such as 100, 250m or 64Gi")
@@ -61,12 +61,8 @@ func ObjectName(name string) error { return objectName.Validate(name) }
 
 // oneOf returns a Form that accepts only the allowed words. The error calls them what, such as "an eviction signal".
 func oneOf(what string, allowed ...string) Form {
-	return Form{Validate: func(text string) error {
-		if !slices.Contains(allowed, text) {
-			return fmt.Errorf("%q is not %s: %s", text, what, strings.Join(allowed, ", "))
-		}
-		return nil
-	}}
+	isAllowed := func(text string) bool { return slices.Contains(allowed, text) }
+	return Accepting(isAllowed, "is not "+what+": "+strings.Join(allowed, ", "))
 }
 
 // durationForm returns a copy of f that also requires time.ParseDuration to accept the text, as Karpenter does. A
@@ -97,18 +93,14 @@ func schedule(text string) error {
 	return nil
 }
 
-func timestamp(text string) error {
-	if _, err := time.Parse(time.RFC3339, text); err != nil {
-		return fmt.Errorf("%q is not a time such as 2025-01-31T12:00:00Z", text)
-	}
-	return nil
+func isTimestamp(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
 }
 
-func ipAddress(text string) error {
-	if _, err := netip.ParseAddr(text); err != nil {
-		return fmt.Errorf("%q is not an IP address", text)
-	}
-	return nil
+func isIPAddress(text string) bool {
+	_, err := netip.ParseAddr(text)
+	return err == nil
 }
 
 // ImageCollection returns an error unless the kubelet's high threshold for image garbage collection is above the low

@@ -84,11 +84,7 @@ func (ps *Problems) At(prefix []string, err error) {
 }
 
 // AtKey is like [Problems.At] for a path of one key, such as a key of a map.
-func (ps *Problems) AtKey(key string, err error) {
-	if err != nil {
-		ps.At([]string{key}, err)
-	}
-}
+func (ps *Problems) AtKey(key string, err error) { ps.At([]string{key}, err) }
 
 // Under returns err as a [problem.List], with field put before each problem's path. It returns nil if err is nil.
 func Under(field string, err error) error {

@@ -56,11 +56,11 @@ func Set(f Form) Rule {
 		}
 		seen := make(map[string]bool, len(items))
 		return Each(items, func(item tf.String) error {
-			err := f.Check(item)
-			if err == nil && seen[item.String()] {
-				err = fmt.Errorf("%q is listed twice", item)
+			text, err := item.String(), f.Check(item)
+			if err == nil && seen[text] {
+				err = fmt.Errorf("%q is listed twice", text)
 			}
-			seen[item.String()] = true
+			seen[text] = true
 			return err
 		})
 	}}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/genhcl/genhcl/tf"
 )
@@ -31,8 +32,8 @@ var rules = map[string]Rule{
 	"budgetnodes":      Text(budgetNodes),
 	"budgetperiod":     Text(budgetPeriod),
 	"schedule":         Text(Form{Validate: schedule}),
-	"timestamp":        Text(Form{Validate: timestamp}),
-	"addresses":        Set(Form{Validate: ipAddress}),
+	"timestamp":        Text(Accepting(isTimestamp, "is not a time such as 2025-01-31T12:00:00Z")),
+	"addresses":        Set(Accepting(isIPAddress, "is not an IP address")),
 	"reserved":         mapOf(reservable, quantity),
 	"thresholds":       mapOf(signal, threshold),
 	"graceperiods":     mapOf(signal, gracePeriod),
@@ -41,7 +42,7 @@ var rules = map[string]Rule{
 	"imagetag":         Text(imageTag),
 	"imagedigest":      Text(imageDigest),
 	"address":          Text(terraformAddress),
-	"timeout":          Text(Form{Validate: timeout, Pattern: `^\d`}),
+	"timeout":          Text(Duration(time.Second, 168*time.Hour, "is not a duration from 1s to 168h, such as 30m")),
 	"apiserver":        Text(apiServer),
 	"issuerurl":        Text(IssuerURL),
 	"secretname":       Text(NoSecret(serviceAccount)),

@@ -10,16 +10,14 @@ import (
 	"github.com/go-playground/validator/v10"
 )
 
-var newValidator = sync.OnceValues(func() (*validator.Validate, error) {
+var sharedValidator = sync.OnceValue(func() *validator.Validate {
 	v := validator.New(validator.WithRequiredStructEnabled())
 	v.RegisterTagNameFunc(func(field reflect.StructField) string { return field.Tag.Get("yaml") })
 	for tag, rule := range rules {
 		passes := func(field validator.FieldLevel) bool { return rule.validate(field.Field()) == nil }
-		if err := v.RegisterValidation(tag, passes); err != nil {
-			return nil, err
-		}
+		_ = v.RegisterValidation(tag, passes) // this fails only for an empty tag or a nil function
 	}
-	return v, nil
+	return v
 })
 
 // Struct validates a struct by its validate tags, and returns a problem for each invalid field.
@@ -29,7 +27,7 @@ func Struct[T any](config T) Problems {
 	if _, known := validWhenZero.Load(value.Type()); isZero && known {
 		return nil
 	}
-	problems := runValidator(func(v *validator.Validate) error { return v.Struct(value.Interface()) })
+	problems := asProblems(sharedValidator().Struct(value.Interface()))
 	if isZero && problems == nil {
 		validWhenZero.Store(value.Type(), true)
 	}
@@ -42,15 +40,11 @@ var validWhenZero sync.Map
 
 // Fields is like [Struct], but validates only the fields with the given Go names.
 func Fields[T any](config T, names ...string) Problems {
-	return runValidator(func(v *validator.Validate) error { return v.StructPartial(config, names...) })
+	return asProblems(sharedValidator().StructPartial(config, names...))
 }
 
-func runValidator(validate func(*validator.Validate) error) Problems {
-	var problems Problems
-	v, err := newValidator()
-	if err == nil {
-		err = validate(v)
-	}
+// asProblems converts the validator's error, which may be nil.
+func asProblems(err error) (problems Problems) {
 	failures, ok := errors.AsType[validator.ValidationErrors](err)
 	if !ok {
 		problems.Nest("", err)
@@ -85,4 +79,37 @@ func describeFailure(failure validator.FieldError) error {
 		return fmt.Errorf("%q is not one of %s", failure.Value(), strings.ReplaceAll(failure.Param(), " ", ", "))
 	}
 	return failure
+}
+
+// Shape is the part of a validate tag that a JSON Schema can express. For a list or a map, every field except Required
+// describes the items.
+type Shape struct {
+	Required bool
+	OneOf    []string
+	// Min and Max are the limits of a number. An empty string means no limit.
+	Min, Max  string
+	Pattern   string
+	MaxLength int
+}
+
+// ShapeOf returns the Shape of a validate tag, such as "required,rolename".
+func ShapeOf(tag string) Shape {
+	var shape Shape
+	for part := range strings.SplitSeq(tag, ",") {
+		switch name, parameter, _ := strings.Cut(part, "="); name {
+		case "required":
+			shape.Required = true
+		case "oneof":
+			shape.OneOf = strings.Fields(parameter)
+		case "min":
+			shape.Min = parameter
+		case "max":
+			shape.Max = parameter
+		default:
+			if rule, ok := rules[name]; ok {
+				shape.Pattern, shape.MaxLength = rule.form.Pattern, rule.form.MaxLength
+			}
+		}
+	}
+	return shape
 }

@@ -16,49 +16,25 @@ type ARN struct {
 // ParseARN splits an ARN that has a 12-digit account. It returns false for any other text.
 func ParseARN(text string) (ARN, bool) {
 	rest, isARN := strings.CutPrefix(text, "arn:")
-	if !isARN {
-		return ARN{}, false
-	}
 	var arn ARN
 	for _, field := range []*string{&arn.Partition, &arn.Service, &arn.Region, &arn.Account} {
 		*field, rest, _ = strings.Cut(rest, ":")
 	}
 	arn.Resource = rest
-	if !consistsOf(arn.Partition, letters|hyphen) || !consistsOf(arn.Service, letters|digits|hyphen) ||
-		(arn.Region != "" && !consistsOf(arn.Region, letters|digits|hyphen)) ||
+	if !isARN || !consistsOf(arn.Partition, letters+"-") || !consistsOf(arn.Service, letters+digits+"-") ||
+		(arn.Region != "" && !consistsOf(arn.Region, letters+digits+"-")) ||
 		len(arn.Account) != 12 || !consistsOf(arn.Account, digits) || rest == "" || strings.Contains(rest, "\n") {
 		return ARN{}, false
 	}
 	return arn, true
 }
 
-// charClass is a bit set of classes of characters.
-type charClass uint8
+const letters, digits = "abcdefghijklmnopqrstuvwxyz", "0123456789"
 
-const (
-	letters charClass = 1 << iota // a to z only
-	digits
-	hyphen
-)
-
-// consistsOf reports whether text is not empty and has only characters of the allowed classes. It is faster than a
-// regular expression, which matters because a fleet parses very many ARNs.
-func consistsOf(text string, allowed charClass) bool {
-	for i := range len(text) {
-		var kind charClass
-		switch c := text[i]; {
-		case 'a' <= c && c <= 'z':
-			kind = letters
-		case '0' <= c && c <= '9':
-			kind = digits
-		case c == '-':
-			kind = hyphen
-		}
-		if kind&allowed == 0 {
-			return false
-		}
-	}
-	return text != ""
+// consistsOf reports whether text is not empty and has only the allowed characters. It is faster than a regular
+// expression, which matters because a fleet parses very many ARNs.
+func consistsOf(text, allowed string) bool {
+	return text != "" && strings.TrimLeft(text, allowed) == ""
 }
 
 // CheckPartition returns an error if a literal ARN is not in the given partition. The ARN may contain wildcards. An
@@ -67,7 +43,7 @@ func CheckPartition(arn tf.String, partition string) error {
 	text, _ := arn.Literal()
 	rest, isARN := strings.CutPrefix(text, "arn:")
 	arnPartition, _, found := strings.Cut(rest, ":")
-	if isARN && found && consistsOf(arnPartition, letters|hyphen) {
+	if isARN && found && consistsOf(arnPartition, letters+"-") {
 		return Mismatch("partition", arnPartition, partition)
 	}
 	return nil

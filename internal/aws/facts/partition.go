@@ -1,5 +1,5 @@
 // Package facts describes AWS itself, apart from Karpenter: its partitions (partition.go), its limits (limits.go), and
-// how to read an ARN (arn.go), an OIDC issuer and an API server's URL.
+// how to read an ARN (arn.go), an OIDC issuer and an API server's URL (urls.go).
 package facts
 
 import (

@@ -25,16 +25,26 @@ func Drain(scope *eks.Scope, namespace string) *tf.Trigger {
 		protects = protects.With("controller", tf.Text(namespace))
 	}
 	g.ForEach, g.TriggersReplace = protects, tf.Expr("each.value")
-	g.Provisioners = append(g.Provisioners, failIfFound(
-		tf.Text("Reservations[].Instances[].InstanceId"),
+	g.Provisioners = append(g.Provisioners, failIfFound(listInstances, tf.Text("Reservations[].Instances[].InstanceId"),
 		"Karpenter still has instances, so its controller and role stay. Delete the pools that are left, wait until "+
-			"the instances are gone, and run Terraform again. To abandon them, "+skipHint(g)+" The instances:",
-		tf.Text("ec2"), tf.Text("describe-instances"), tf.Text("--filters"),
+			"the instances are gone, and run Terraform again. To abandon them, "+skipHint(g)+" The instances:"))
+	return g
+}
+
+// These commands are the same for every cluster, so they are built once.
+var (
+	getCallerIdentity = queryCommand(tf.Text("sts"), tf.Text("get-caller-identity"))
+	listRoles         = queryCommand(tf.Text("iam"), tf.Text("list-roles"))
+	listInstances     = queryCommand(tf.Text("ec2"), tf.Text("describe-instances"), tf.Text("--filters"),
 		tf.Format("Name=tag:kubernetes.io/cluster/%s,Values=owned", tf.Expr("self.input.cluster")),
 		tf.Text("Name=tag-key,Values="+strings.Join(PoolTags, ",")),
-		tf.Text("Name=instance-state-name,Values=pending,running,stopping,stopped"),
-	))
-	return g
+		tf.Text("Name=instance-state-name,Values=pending,running,stopping,stopped"))
+)
+
+// queryCommand returns an AWS CLI command that needs one more argument: a JMESPath query.
+func queryCommand(words ...tf.String) tf.List {
+	return tf.ConcatLists(tf.ListExpr("self.input.aws"), tf.ListOf(words...),
+		tf.TextList("--output", "json", "--query"))
 }
 
 // PoolTags are the tag keys that Karpenter puts on its instances: the first since 0.32, and the second before 0.32.
@@ -52,47 +62,41 @@ func OIDCProvider(scope *eks.Scope, controller *iam.Controller) *tf.Trigger {
 	input := tf.Object{}.With("provider", tf.Ref(provider, "arn")).With("role", skippedRole)
 	g := newDestroyGuard(scope, "oidc-users", input)
 	g.Comment = "Guard: stops a destroy from deleting the OIDC provider while another role trusts it."
-	g.Provisioners = append(g.Provisioners, failIfFound(
+	g.Provisioners = append(g.Provisioners, failIfFound(listRoles,
 		tf.Format("Roles[?RoleName != '%s' && contains(to_string(AssumeRolePolicyDocument), '%s')].RoleName",
 			tf.Expr("self.input.role"), tf.Expr("self.input.provider")),
 		"Other roles trust the OIDC provider, so it stays. To leave it in IAM and finish, run terraform state rm "+
-			address(g)+" "+address(provider)+inModuleHint+" The roles:",
-		tf.Text("iam"), tf.Text("list-roles"),
-	))
+			"terraform_data."+g.Label+" "+provider.TerraformType()+"."+provider.Label+inModuleHint+" The roles:"))
 	return g
 }
 
 const inModuleHint = " (in a module, put the address of the module first)."
 
-func address(r tf.Resource) string { return tf.Ref(r, "").References()[0] }
-
 // skipHint returns the end of an error message: the command that removes the guard from the state, and so skips it.
-func skipHint(g *tf.Trigger) string { return "run terraform state rm " + address(g) + inModuleHint }
+func skipHint(g *tf.Trigger) string {
+	return "run terraform state rm terraform_data." + g.Label + inModuleHint
+}
 
 // newDestroyGuard returns a guard whose first provisioner checks that the AWS CLI is signed in to the cluster's
 // account. In another account, the provisioners that the caller adds would find nothing, and wrongly pass.
 func newDestroyGuard(scope *eks.Scope, purpose string, input tf.Object) *tf.Trigger {
 	input = input.With("account", scope.Account).With("aws", cliCommand(scope))
 	g := &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(purpose).Label}, Input: input}
-	g.Provisioners = []tf.LocalExec{failIfFound(
+	g.Provisioners = []tf.LocalExec{failIfFound(getCallerIdentity,
 		tf.Format("[Account][?@ != '%s']", tf.Expr("self.input.account")),
 		"The AWS CLI must be signed in to the account of the cluster, so that it can check what this destroy would "+
-			"break. Set AWS_PROFILE, or to skip the check, "+skipHint(g)+" It is signed in to:",
-		tf.Text("sts"), tf.Text("get-caller-identity"),
-	)}
+			"break. Set AWS_PROFILE, or to skip the check, "+skipHint(g)+" It is signed in to:")}
 	return g
 }
 
-// failIfFound returns a destroy provisioner that runs an AWS CLI command, and fails with message if the JMESPath query
-// finds any items in the response.
+// failIfFound returns a destroy provisioner that runs a command from [queryCommand], and fails with message if the
+// JMESPath query finds any items in the response.
 //
 // JMESPath cannot raise an error. So the query passes the message and the items to abs(), which rejects a string and
 // prints it in its own error.
-func failIfFound(query tf.String, message string, command ...tf.String) tf.LocalExec {
+func failIfFound(command tf.List, query tf.String, message string) tf.LocalExec {
 	return tf.LocalExec{
-		OnDestroy: true,
-		Interpreter: tf.ConcatLists(tf.ListExpr("self.input.aws"), tf.ListOf(command...),
-			tf.TextList("--output", "json", "--query")),
+		OnDestroy: true, Interpreter: command,
 		Command: tf.Format("%s | @ && abs(join(' ', ['%s', join(', ', @)]))", query, tf.Text(message)),
 	}
 }
@@ -109,7 +113,7 @@ func cliCommand(scope *eks.Scope) tf.List {
 	}
 	region, profile, role := flag("region", scope.Region), flag("profile", provider.Profile), provider.AssumeRole
 	if role.RoleARN.IsZero() {
-		return tf.ConcatLists(tf.TextList("aws"), tf.ListOf(slices.Concat(region, profile)...))
+		return tf.ListOf(slices.Concat([]tf.String{tf.Text("aws")}, region, profile)...)
 	}
 	// The CLI has no flag to assume a role, so a shell script assumes the role first. The values are passed as
 	// arguments and never pasted into the script, so the shell does not interpret them.

@@ -23,22 +23,26 @@ import (
 //
 // usesDefaultFamily says that some class names no AMI family, and so changes family when the release's default does.
 func Release(scope *eks.Scope, usesDefaultFamily bool) *tf.Trigger {
-	current := tf.Object{}.With(stateKey(scope.Release), tf.Text(scope.Release.String()))
+	version := tf.Text(scope.Release.String())
+	current := tf.Object{}.With(stateKey(scope.Release), version)
 	g := guard.RememberKeys(scope.Meta("release").Label, current, unsafeKeys(scope, usesDefaultFamily))
 	g.Comment = "Guard: remembers the release that was applied, " +
 		"and stops the plan if moving from it to this release is unsafe."
-	recorded := tf.Call("values", tf.Expr("self.input"))
-	old := tf.Call("join", tf.Text(""), tf.Call("setsubtract", recorded, tf.TextList(scope.Release.String())))
+	old := tf.Call("join", tf.Text(""), tf.Call("setsubtract", recordedReleases, tf.ListOf(version)))
 	g.Lifecycle.Postconditions = []tf.Condition{{
-		Test: tf.Equal(tf.Call("length", tf.Expr("self.input")), tf.Number(1)),
+		Test: hasOneKey,
 		Message: tf.Format("Karpenter %s was applied last. Going straight to %s would take permissions from the "+
 			"running controller, skip a release that must run first, or change the nodes' AMI family. Set "+
 			"karpenter.upgradeFrom to %s and run genhcl, which says what else to do. If that release no longer runs, "+
-			"%s", old, tf.Text(scope.Release.String()), old,
-			tf.Text(guard.OverrideHint(g.Label))),
+			"%s", old, version, old, tf.Text(guard.OverrideHint(g.Label))),
 	}}
 	return g
 }
+
+var (
+	recordedReleases = tf.Call("values", tf.Expr("self.input"))
+	hasOneKey        = tf.Equal(tf.Call("length", tf.Expr("self.input")), tf.Number(1))
+)
 
 // stateKey returns the key under which the guard records a release: its minor, or a special key for early patches of
 // 1.0.

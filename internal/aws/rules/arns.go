@@ -10,13 +10,9 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 )
 
-func clusterARN(text string) error {
-	return regionalARN(text, "eks", "cluster/", clusterName)
-}
+func clusterARN(text string) error { return regionalARN(text, "eks", "cluster/", clusterName) }
 
-func queueARN(text string) error {
-	return regionalARN(text, "sqs", "", queueName)
-}
+func queueARN(text string) error { return regionalARN(text, "sqs", "", queueName) }
 
 // regionalARN validates an ARN that has a region and ends in prefix and a name. The region must be in the ARN's
 // partition.
@@ -79,16 +75,15 @@ func oidcProviderARN(text string) error {
 	return check.Length("https://"+rest, "IAM", facts.MaxIssuer)
 }
 
-// An issuer may have any host, because the host differs between partitions and on dual-stack clusters. An issuer on a
-// usual EKS host must also have the path /id/ID.
-var (
-	anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+(/[A-Za-z0-9._~-]+)+/?$`)
-	eksPath   = regexp.MustCompile(`^[^/]+/id/[^/]+/?$`)
-)
+var anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+(?:/[A-Za-z0-9._~-]+)+$`)
 
+// isIssuer accepts any host, because the host differs between partitions and on dual-stack clusters. An issuer on a
+// usual EKS host must also have the path /id/ID.
 func isIssuer(hostAndPath string) bool {
-	return anyIssuer.MatchString(hostAndPath) &&
-		(facts.IssuerRegion(hostAndPath) == "" || eksPath.MatchString(hostAndPath))
+	bare := strings.TrimSuffix(hostAndPath, "/")
+	segments := strings.Split(bare, "/")
+	hasEKSPath := len(segments) == 3 && segments[1] == "id"
+	return anyIssuer.MatchString(bare) && (hasEKSPath || facts.IssuerRegion(bare) == "")
 }
 
 func issuer(text string) error {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -13,19 +12,13 @@ import (
 var endpoint = check.Matching(check.APIServerPattern,
 	"is not an API server's URL such as https://0123ABCD.gr7.eu-west-1.eks.amazonaws.com")
 
+var sessionDuration = check.Duration(15*time.Minute, 12*time.Hour, "is not a duration from 15m to 12h")
+
 func certificate(text string) error {
 	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err != nil || !bytes.Contains(decoded, []byte("-----BEGIN CERTIFICATE-----")) {
 		return errors.New("is not a PEM certificate in base64, " +
 			"as in certificateAuthority.data of aws eks describe-cluster")
-	}
-	return nil
-}
-
-func sessionDuration(text string) error {
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration < 15*time.Minute || duration > 12*time.Hour {
-		return fmt.Errorf("%q is not a duration from 15m to 12h", text)
 	}
 	return nil
 }

@@ -29,17 +29,17 @@ var (
 // Condition validates one condition of a policy statement. name is the operator, such as StringEquals. The path of each
 // problem is the operator, followed by the key if the problem is in the key or its values.
 func Condition(name string, key tf.String, values tf.List) error {
-	var problems, keyProblems check.Problems
-	keyProblems.AtKey(key.String(), conditionKey.NoInterpolation().Check(key))
+	var problems check.Problems
+	problems.AtKey(name, operator.Validate(name))
+	path := []string{name, key.String()}
+	problems.At(path, conditionKey.NoInterpolation().Check(key))
 	if values.IsEmpty() {
-		keyProblems.AtKey(key.String(), errors.New("needs at least one value"))
+		problems.At(path, errors.New("needs at least one value"))
 	}
-	keyProblems.AtKey(key.String(), values.Err())
+	problems.At(path, values.Err())
 	items, _ := values.Items()
 	for _, item := range items {
-		keyProblems.AtKey(key.String(), check.AnyText.NoInterpolation().Check(item))
+		problems.At(path, check.AnyText.NoInterpolation().Check(item))
 	}
-	problems.AtKey(name, operator.Validate(name))
-	problems.AtKey(name, keyProblems.Err())
 	return problems.Err()
 }

@@ -42,7 +42,7 @@ func init() {
 		"rulenameprefix":   check.Text(ruleNamePrefix),
 		"fargatename":      check.Text(fargateName.With(fargateProfileName)),
 		"subnetids":        check.NonEmptySet(subnetID),
-		"duration":         text(sessionDuration, `^\d`),
+		"duration":         check.Text(sessionDuration),
 		"tags":             check.Map(check.Form{MaxLength: facts.MaxTagValue}, tags),
 		"instancetags":     check.Map(check.Form{}, instanceTags),
 		"noderole":         check.Text(nameNotARN(roleName)),

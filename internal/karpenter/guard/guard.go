@@ -8,8 +8,7 @@
 package guard
 
 import (
-	"strconv"
-
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -29,12 +28,14 @@ func OverrideHint(label string) string {
 }
 
 // RememberKeys returns a guard whose input is a map. Each apply writes entries to the map and removes all other keys,
-// except for the keys in kept. A kept key stays as an earlier apply wrote it, or stays absent.
+// except for the keys in kept. A kept key stays as an earlier apply wrote it, or stays absent. A kept key must
+// need no escapes.
 func RememberKeys(label string, entries tf.Object, kept []string) *tf.Trigger {
 	// ignore_changes can name single keys only of a map. For an object, Terraform would ignore the whole input.
 	guard := &tf.Trigger{Meta: tf.Meta{Label: label}, Input: tf.Call("tomap", entries)}
-	for _, key := range kept {
-		guard.Lifecycle.IgnoreChanges = append(guard.Lifecycle.IgnoreChanges, "input["+strconv.Quote(key)+"]")
+	guard.Lifecycle.IgnoreChanges = make([]string, len(kept))
+	for i, key := range kept {
+		guard.Lifecycle.IgnoreChanges[i] = `input["` + key + `"]`
 	}
 	return guard
 }
@@ -47,5 +48,22 @@ func RequireUnchanged(label string, value, message tf.String) *tf.Trigger {
 		IgnoreChanges:  []string{"input"},
 		Postconditions: []tf.Condition{{Test: tf.Equal(recordedInput, value), Message: message}},
 	}
+	return guard
+}
+
+// Prefix returns the guard that stops a plan after terraform.prefix has changed. Unlike every other label, this guard's
+// label does not contain the prefix, so the guard survives the change.
+//
+// If the state may contain several clusters, cluster is text that identifies this cluster. Otherwise it is empty.
+func Prefix(prefix, cluster string) *tf.Trigger {
+	label := "genhcl_prefix"
+	if cluster != "" {
+		label += "_" + naming.Hash(cluster)
+	}
+	message := tf.Format("terraform.prefix was %s, and is now %s. Terraform would destroy every resource, "+
+		"and drain the nodes. Restore the prefix, or add a moved block for each resource and %s",
+		recordedInput, tf.Text(prefix), tf.Text(OverrideHint(label)))
+	guard := RequireUnchanged(label, tf.Text(prefix), message)
+	guard.Comment = "Guard: stops a plan that gives every resource a new address."
 	return guard
 }

@@ -34,12 +34,15 @@ type Record struct {
 // until the config has no install section at all: see [Record.CountIfEverInstalled].
 const installKey, everInstalledKey = "install", "ever installed"
 
+// The state has yes for each part that was applied. A lookup of any other part returns no.
+var yes, no tf.Value = tf.Text("yes"), tf.Text("no")
+
 // NewRecord returns the Record of one cluster. fixedNames maps a description, such as "node role", to a name that must
 // not change while nodes run. install may be nil, and namespace is the namespace of its Helm releases.
 func NewRecord(
 	names naming.Names, fixedNames tf.Object, parts []Part, install *chart.Config, namespace string,
 ) *Record {
-	present, kept := tf.Object{}, []string(nil)
+	present, kept := tf.Object{}, make([]string, 0, 16)
 	switch {
 	case install == nil:
 		const loss = "The config no longer has install, so Terraform would drain every node, " +
@@ -59,28 +62,29 @@ func NewRecord(
 	if len(unknown) > 0 {
 		present, kept = present.With(firstPlanKey, tf.Call("plantimestamp")), append(kept, firstPlanKey)
 	}
-	var dropped []Part
+	label := names.Label("applied")
+	override := OverrideHint(label)
+	neverApplied := make([]tf.Condition, 0, len(parts)) // a condition for each part that the config does not have
 	for _, part := range parts {
 		if part.Present {
-			present = present.With(part.Key, tf.Text("yes"))
-		} else {
-			dropped, kept = append(dropped, part), append(kept, part.Key)
+			present = present.With(part.Key, yes)
+			continue
 		}
-	}
-	// The entry "controller" is always there: for an empty map, tomap would not know that the values are strings.
-	r := &Record{parts: RememberKeys(names.Label("applied"), present.With("controller", tf.Text("yes")), kept)}
-	r.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
-	for _, part := range dropped {
-		r.parts.Lifecycle.Postconditions = append(r.parts.Lifecycle.Postconditions, tf.Condition{
-			Test:    tf.Equal(tf.Call("lookup", recordedInput, tf.Text(part.Key), tf.Text("no")), tf.Text("no")),
-			Message: tf.Text(part.Loss + " To go ahead anyway, " + OverrideHint(r.parts.Label)),
+		kept = append(kept, part.Key)
+		neverApplied = append(neverApplied, tf.Condition{
+			Test:    tf.Equal(tf.Call("lookup", recordedInput, tf.Text(part.Key), no), no),
+			Message: tf.Text(part.Loss + " To go ahead anyway, " + override),
 		})
 	}
+	// The entry "controller" is always there: for an empty map, tomap would not know that the values are strings.
+	r := &Record{parts: RememberKeys(label, present.With("controller", yes), kept)}
+	r.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
+	r.parts.Lifecycle.Postconditions = neverApplied
 
 	message := tf.Format("The %s was %s, and is now %s. "+
 		"Terraform would replace or delete what the controller and its running nodes rely on. Undo the change. "+
 		"To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, %s",
-		tf.Expr("each.key"), recordedInput, tf.Expr("each.value"), tf.Text(OverrideHint(r.parts.Label)))
+		tf.Expr("each.key"), recordedInput, tf.Expr("each.value"), tf.Text(override))
 	r.names = RequireUnchanged(names.Label("names"), tf.Expr("each.value"), message)
 	r.names.Comment = "Guard: stops a plan that changes one of these names."
 	r.names.ForEach = fixedNames
