@@ -49,6 +49,9 @@ var escapeLetters = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': '
 
 // appendHCLText appends text as it must appear between quotes in HCL.
 func appendHCLText(out []byte, text string) []byte {
+	if plainPrefix(text, inTemplate) == len(text) { // the usual case, which needs no normalising either
+		return append(out, text...)
+	}
 	text = norm.NFC.String(text)
 	for {
 		plain := plainPrefix(text, inTemplate)
@@ -97,9 +100,17 @@ func appendJSONText(out []byte, text string, use textUse) []byte {
 	}
 }
 
-// appendJSONString appends text as a JSON string, with its quotes.
+// appendJSONString appends text as a JSON string, with its quotes. For [inJSONEncode] it normalises the text to
+// Unicode NFC, as Terraform does before it calls jsonencode.
 func appendJSONString(out []byte, text string, use textUse) []byte {
-	out = appendJSONText(append(out, '"'), text, use)
+	out = append(out, '"')
+	if plainPrefix(text, use) == len(text) { // the usual case, which needs no normalising either
+		return append(append(out, text...), '"')
+	}
+	if use == inJSONEncode {
+		text = norm.NFC.String(text)
+	}
+	out = appendJSONText(out, text, use)
 	return append(endCharacter(out, use), '"')
 }
 

@@ -56,13 +56,13 @@ func marshal(v Value) ([]byte, error) {
 	return data.out, nil
 }
 
-// dataText returns s as Terraform stores it, in Unicode NFC. An expression is shown inside ${...}.
+// dataText returns the text of s. An expression is shown inside ${...}.
 func (w *jsonWriter) dataText(s String) string {
 	if s.IsExpression() {
 		w.hasExpression = true
-		s = Text(s.String())
+		return s.String()
 	}
-	return norm.NFC.String(s.text)
+	return s.text
 }
 
 // dataObject writes an object as plain data.
@@ -73,7 +73,7 @@ func (w *jsonWriter) dataObject(o Object) {
 	}
 	members := make([]member, 0, 8)
 	for i, field := range o {
-		members = append(members, member{w.dataText(field.Key), i})
+		members = append(members, member{norm.NFC.String(w.dataText(field.Key)), i})
 	}
 	if w.sortKeys {
 		slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
