@@ -94,10 +94,6 @@ func (a *Assembly) Meta(purpose string) tf.Meta {
 func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Result, chartValues ValuesFunc) error {
 	c := a.config
 	problems.Nest("karpenter", a.releaseErr)
-	if c.Karpenter.TreatAs != "" { // releaseErr says nothing about treatAs if the version is invalid too
-		_, err := c.Releases.Newest().TreatAs(c.Karpenter.TreatAs)
-		problems.Nest("karpenter.treatAs", err)
-	}
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, a.Release, c.Releases.Newest().String()))
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
 	built = helm.CheckObjects(c.Install, built)
