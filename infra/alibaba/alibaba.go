@@ -58,8 +58,8 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
 }
 
-// Release returns the config's Karpenter version. For a release newer than genhcl knows, its Minor is
-// karpenter.treatAs.
+// Release returns the config's Karpenter version. If the release is newer than genhcl knows, the result's Minor is the
+// value of karpenter.treatAs.
 func (p *Parts) Release() release.Version { return p.orZero().assembly.Release }
 
 // Warnings returns the settings that are valid but likely to cause trouble.
@@ -84,7 +84,7 @@ func (p *Parts) Root() *tf.Stack { return p.outline().Root() }
 // resources and the outputs, and each output's name starts with the prefix.
 func (p *Parts) Fragment() *tf.Stack { return p.outline().Fragment() }
 
-// orZero lets the methods be called on the nil that a failed [New] returns.
+// orZero returns p, or empty Parts if p is nil, so that no method panics on the nil that a failed [New] returns.
 func (p *Parts) orZero() *Parts { return cmp.Or(p, &Parts{}) }
 
 func (p *Parts) outline() kinds.Outline {

@@ -104,9 +104,10 @@ func (a AccessKey) withDefaults() AccessKey {
 
 // Nodes sets the default network of Karpenter's nodes. A node class can override it.
 type Nodes struct {
-	// SubnetIDs are the vSwitches for node classes that select none. They decide which zones the nodes launch in.
+	// SubnetIDs are the vSwitches for node classes without `vSwitchSelectorTerms`. The vSwitches decide which zones the
+	// nodes launch in.
 	SubnetIDs tf.List `yaml:"subnetIds" validate:"omitempty,vswitchids"`
-	// SecurityGroupIDs are the security groups for node classes that select none. Karpenter attaches only the first
-	// group.
+	// SecurityGroupIDs are the security groups for node classes without `securityGroupSelectorTerms`. Karpenter
+	// attaches only the first group.
 	SecurityGroupIDs tf.List `yaml:"securityGroupIds" validate:"omitempty,securitygroupids"`
 }

@@ -37,10 +37,11 @@ func ignoredInstallKeys(config chart.Config) error {
 		}
 	}
 	gate("nodeRepair", config.FeatureGates.NodeRepair, "it has no rule for when a node is unhealthy")
-	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "no launch asks for a reservation")
+	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "instances are launched without a reservation")
 	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it has no price data")
 	if config.UninstallTimeout != "" {
-		warnings.Addf("uninstallTimeout", "does nothing here: a class has no finalizer, so destroy waits for no node")
+		warnings.Addf("uninstallTimeout", "does nothing here: an ECSNodeClass has no finalizer, "+
+			"so destroy does not wait for the nodes to terminate; remove this key")
 	}
 	return warnings.Err()
 }

@@ -20,7 +20,7 @@ const (
 // selectors describes a class's three lists of selector terms.
 var selectors = []struct {
 	field string
-	// reads lists the keys of a term that Karpenter reads. If a term has both, it uses only the first.
+	// reads lists the two keys that Karpenter reads in a term. If a term has both, Karpenter uses only the first.
 	reads []string
 	// fallback is the config key that supplies the default terms. ifSeveral is the warning for more than one term.
 	fallback, ifSeveral string
@@ -35,17 +35,17 @@ var selectors = []struct {
 	},
 }
 
-// ignoredFields lists the other fields that the CRD accepts but Karpenter never uses, each with the consequence for the
-// warning.
+// ignoredFields lists the fields, outside selector terms, that the CRD accepts but Karpenter never uses. consequence
+// ends the warning about the field, and says what happens instead.
 var ignoredFields = []struct{ path, consequence string }{
 	{"clusterName", "ACK's join script sets this itself"},
 	{"clusterEndpoint", "ACK's join script sets this itself"},
-	{"role", "it checks that the role exists, and gives it to no instance"},
+	{"role", "the role must exist, but no instance gets it"},
 	{"kubelet", "nodes keep ACK's settings"},
 	{"metadataOptions", "instances get ECS's defaults"},
 	{"launchTemplateID", "no instance is launched from it"},
-	{"capacityReservationPreference", "no launch asks for a reservation"},
-	{"capacityReservationSelectorTerms", "no launch asks for a reservation"},
+	{"capacityReservationPreference", "instances are launched without a reservation"},
+	{"capacityReservationSelectorTerms", "instances are launched without a reservation"},
 	{"systemDisk.performanceLevel", "the disk gets ECS's default"},
 	{"systemDisk.encrypted", unencrypted},
 	{"dataDisks.*.encrypted", unencrypted},
@@ -53,7 +53,7 @@ var ignoredFields = []struct{ path, consequence string }{
 	{"dataDisks.*.deleteWithInstance", "the disk is deleted with its instance"},
 }
 
-const unencrypted = "only the account's default can encrypt the disk"
+const unencrypted = "the disk is encrypted only if the account has default disk encryption turned on"
 
 // encryptionFields lists the ignored fields that request an encrypted disk. Setting one is an error, not a warning,
 // because the user would believe that the disk is encrypted.
@@ -86,7 +86,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	problems.Nest("kubelet", nodes.CheckKubelet(spec.Kubelet))
 	classID, literal := spec.ClusterID.Literal()
 	if id, known := s.Cluster.ID.Literal(); known && literal && classID != id {
-		problems.Addf("clusterID", "is not cluster.id, so the nodes would join another cluster; remove it")
+		problems.Addf("clusterID", "differs from cluster.id, so the nodes would join another cluster; remove it")
 	}
 	switch limited := spec.SpotStrategy == "SpotWithPriceLimit"; {
 	case limited && spec.SpotPriceLimit == 0:

@@ -4,7 +4,7 @@ import "github.com/genhcl/genhcl/tf"
 
 // controllerActions lists every API action that the controller can call, grouped into the policy's statements.
 // Upstream's README omits DescribeKubernetesVersionMetadata and DescribeAvailableResource, and lists
-// ecs:DescribeInstanceTypeResource, which nothing calls.
+// ecs:DescribeInstanceTypeResource, which the controller never calls.
 var controllerActions = [][]string{
 	{
 		// To read the join script and the network add-on. The controller does not start without the add-on.

@@ -18,9 +18,9 @@ import (
 const typeLabel = "node.kubernetes.io/instance-type"
 
 var refusedLabels = map[string]string{
-	nodes.AWSLabelDomain: nodes.AWSLabelReason + "; list " + typeLabel,
+	nodes.AWSLabelDomain: nodes.AWSLabelReason + "; select instances with " + typeLabel,
 	"karpenter.k8s.alibabacloud": "is a label of CloudPilot AI's Karpenter, and would select nothing here; " +
-		"list " + typeLabel,
+		"select instances with " + typeLabel,
 }
 
 // cloud describes Karpenter for Alibaba Cloud in this cluster, for validating the pools and adding their defaults.
@@ -89,8 +89,8 @@ func checkRequirement(requirement tf.Value) error {
 	case key == "node.kubernetes.io/instance-family" || key == "node.kubernetes.io/instance-size":
 		return ignoredWarning("this label filters no instances, so list the instance types in " + typeLabel)
 	case key == "topology.kubernetes.io/zone" && values.Text(values.Get(requirement, "operator")) == "NotIn":
-		return errors.New("excludes, in every zone, each instance type that is sold in any of these zones, " +
-			"which may leave no types; use In instead of NotIn")
+		return errors.New("makes Karpenter drop every instance type that is sold in these zones, " +
+			"even for other zones, so no type may be left; use In instead of NotIn")
 	}
 	return nil
 }
@@ -120,8 +120,8 @@ func (p pool) valuesFor(key, operator string) (found []string, has bool) {
 	return slices.DeleteFunc(found, func(value string) bool { return value == "" }), has
 }
 
-// asksFor reports whether the pool selects value for a key that has only two values: by listing value, or by excluding
-// other.
+// asksFor reports whether the pool asks for a value of a label that has only two values, such as amd64 and arm64. The
+// pool can list the value with In, or exclude the other value with NotIn.
 func (p pool) asksFor(key, value, other string) bool {
 	in, _ := p.valuesFor(key, "In")
 	notIn, _ := p.valuesFor(key, "NotIn")
@@ -132,7 +132,7 @@ func (p pool) checkTypes() error {
 	types, listed := p.valuesFor(typeLabel, "In")
 	if !listed {
 		return errors.New("lists no " + typeLabel + "; this Karpenter has no price data, " +
-			"and launches the first type that fits, however large")
+			"and launches the first type that fits, however large it is; list the types that you want")
 	}
 	for _, name := range types {
 		switch {
@@ -157,13 +157,13 @@ func (p pool) checkArchitecture(image string) error {
 
 func (p pool) checkSpot() error {
 	const spot = "launches only spot, with no fallback to on-demand and no drain on interruption; " +
-		"upstream supports on-demand alone"
+		"Karpenter for Alibaba Cloud officially supports only on-demand"
 	switch {
 	case p.label(capacityLabel) == "spot":
 		return errors.New("the pool " + spot)
 	case p.asksFor(capacityLabel, "spot", "on-demand"):
-		return errors.New("the pool asks for spot, whose nodes this Karpenter labels on-demand and may then replace " +
-			"as drifted; give the pool the label " + capacityLabel + ": spot. Even then it " + spot)
+		return errors.New("the pool asks for spot, but this Karpenter labels spot nodes as on-demand, and may then " +
+			"replace them as drifted; give the pool the label " + capacityLabel + ": spot. Even then the pool " + spot)
 	}
 	return nil
 }

@@ -110,7 +110,7 @@ func (s scope) controller() *Controller {
 		c.RoleAttachment = &RoleAttachment{Meta: meta, Role: c.Role.NameRef(), Policy: policy, PolicyType: customPolicy}
 	case !key.User.IsZero():
 		c.UserAttachment = &UserAttachment{Meta: meta, User: key.User, Policy: policy, PolicyType: customPolicy}
-		c.UserAttachment.Comment = "For the RAM user whose access key the controller has."
+		c.UserAttachment.Comment = "Attaches the policy to the RAM user who owns the controller's access key."
 	}
 	return c
 }
@@ -131,7 +131,8 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	}
 }
 
-// addGuards records the names and the parts that the running controller depends on.
+// addGuards adds the guards that stop a plan from renaming or removing what the running controller depends on, such as
+// its policy and its role.
 func (s scope) addGuards(c *Controller) {
 	names := tf.Object{}.With("cluster", s.Cluster.ID).With("policy", c.Policy.Name)
 	if c.Role != nil {

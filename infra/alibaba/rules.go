@@ -37,12 +37,12 @@ const (
 )
 
 var (
-	// RAM also allows a dot in a role's name, but the chart then does not mount the token's volume.
+	// RAM allows a dot in a role's name, but genhcl does not: with a dot, the chart does not mount the RRSA token.
 	ramRoleName = check.Name("RAM, with Karpenter's chart,", 64, `^[A-Za-z0-9-]+$`, "letters, digits and -")
 	ramUserName = check.Name("RAM", 64, `^[A-Za-z0-9._-]+$`, "letters, digits and ._-")
 
 	ackID = check.Matching(`^c[0-9a-f]{16,40}$`,
-		"is not an ACK cluster's ID, which is c and hex digits; use the ID, not the cluster's name")
+		"is not an ACK cluster's ID, which is the letter c followed by hex digits; use the ID, not the cluster's name")
 	alibabaRegion = check.Matching(`^[a-z]{2,3}-[a-z]+(-[a-z]{2,}|-\d+)*$`,
 		"is not an Alibaba Cloud region such as cn-hangzhou")
 	ramRoleARN = check.Matching(`^acs:ram::\d+:role/[A-Za-z0-9.-]{1,64}$`,
@@ -55,8 +55,8 @@ var (
 	reservedInTag = regexp.MustCompile(reservedTagStart)
 )
 
-// alibabaTags returns the rule for a map of Alibaba Cloud tags. karpenterKeys lists the tags that Karpenter adds to the
-// same resource, which the user cannot set.
+// alibabaTags returns the rule for a map of Alibaba Cloud tags. karpenterKeys lists the tags that the user cannot set,
+// because Karpenter adds them to the same resource.
 func alibabaTags(karpenterKeys ...string) check.Rule {
 	validText := func(text string) error {
 		if start := reservedInTag.FindString(text); start != "" {

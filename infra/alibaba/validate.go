@@ -32,12 +32,12 @@ func (c Config) warnings() (warnings check.Problems) {
 	id, known := c.Cluster.ID.Literal()
 	arn, literal := c.Cluster.OIDCProviderARN.Literal()
 	if known && literal && !strings.HasSuffix(arn, "/ack-rrsa-"+id) {
-		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, "+
-			"as the provider that ACK registers does; with any other provider, the controller gets no credentials", id)
+		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, so it is not the provider that ACK "+
+			"registered, and the controller would get no credentials; copy the ARN from ACK", id)
 	}
 	if issuer, literal := c.Cluster.OIDCIssuer.Literal(); known && literal && !strings.HasSuffix(issuer, id) {
 		warnings.Addf("cluster.oidcIssuer",
-			"does not end in the cluster's ID; RAM compares it exactly, so write it as ACK shows it")
+			"does not end in the cluster's ID; RAM compares the URL exactly, so copy the URL from ACK")
 	}
 	if groups, _ := c.Nodes.SecurityGroupIDs.Items(); len(groups) > 1 {
 		warnings.Addf("nodes.securityGroupIds", firstGroupOnly)

@@ -68,8 +68,8 @@ func (s scope) image(config chart.Image) tf.Value {
 	return nil
 }
 
-// controllerAffinity returns a node affinity that keeps the controller off the nodes that Karpenter manages, and so
-// might delete.
+// controllerAffinity returns a node affinity that keeps the controller off Karpenter's own nodes, so that Karpenter
+// cannot delete the node that it runs on.
 func controllerAffinity() tf.Value {
 	absent := tf.Object{}.With("key", tf.Text("karpenter.sh/nodepool")).With("operator", tf.Text("DoesNotExist"))
 	return values.Set(nil, "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms",

@@ -79,8 +79,8 @@ type Network struct {
 	Dataplane string `yaml:"dataplane" validate:"omitempty,oneof=azure cilium"`
 	// Policy is the network policy engine, if there is one. Karpenter does not support Calico.
 	Policy string `yaml:"policy" validate:"omitempty,oneof=none azure cilium"`
-	// VNetGUID is the virtual network's `resourceGuid`. If it is set, the controller of an overlay cluster needs no
-	// role to read the virtual network.
+	// VNetGUID is the virtual network's `resourceGuid`. With `overlay`, the controller needs this GUID. If you leave it
+	// out, the controller gets a role that lets it read the GUID from the virtual network.
 	VNetGUID tf.String `yaml:"vnetGuid" validate:"omitempty,guid"`
 }
 
@@ -110,11 +110,10 @@ type ControllerConfig struct {
 type ManagedIdentityConfig struct {
 	// Name is the identity's name. The default is derived from the top-level `name`, or from the cluster's name.
 	Name tf.String `yaml:"name" validate:"omitempty,identityname"`
-	// ResourceGroup is the resource group to create the identity in, which must exist. The default is the cluster's
-	// group.
+	// ResourceGroup is an existing resource group to create the identity in. The default is the cluster's group.
 	ResourceGroup tf.String `yaml:"resourceGroup" validate:"omitempty,resourcegroup"`
 	// ClientID is the identity's client ID, which `genhcl manifests --values` needs. Copy it from the output
-	// `controller_client_id` of an earlier apply. Terraform checks that it still matches the identity.
+	// `controller_client_id` of an earlier apply. Terraform checks that the ID still matches the identity.
 	ClientID string `yaml:"clientId" validate:"omitempty,guid"`
 }
 

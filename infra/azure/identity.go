@@ -60,7 +60,8 @@ func (s scope) identity() *ManagedIdentity {
 	return identity
 }
 
-// clientID returns the client ID from the config, which is known before apply, or else a reference to the identity's.
+// clientID returns the client ID from the config, which is known before apply. If the config has none, clientID returns
+// a reference to the identity's client_id.
 func (s scope) clientID(identity *ManagedIdentity) tf.String {
 	if config := s.Controller.ManagedIdentity.ClientID; config != "" {
 		return tf.Text(strings.ToLower(config))
@@ -91,8 +92,8 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	}
 }
 
-// addGuards records the names that the running controller depends on. They are recorded in lower case, because Azure
-// ignores case.
+// addGuards adds the guards that stop a plan from changing the cluster or the identity of the running controller. The
+// guards record the names in lower case, because Azure ignores case.
 func (s scope) addGuards(identity *ManagedIdentity) {
 	clusterPath := tf.Format("%s/%s/%s", s.Cluster.SubscriptionID, s.Cluster.ResourceGroup, s.Cluster.Name)
 	identityPath := tf.Format("%s/%s/%s", identity.Location, identity.ResourceGroup, identity.Name)

@@ -11,7 +11,8 @@ import (
 // which is how a resource ID starts. For a subnet, name is the virtual network's name.
 type resourceID struct{ subscription, group, name string }
 
-// idSegments is the number of segments in that start of an ID, counting the empty segment before the first slash.
+// idSegments is the number of slash-separated segments in a resource ID up to NAME (see [resourceID]), counting the
+// empty segment before the first slash.
 const idSegments = 9
 
 // parseID splits a resource ID. It returns false for an expression, and for text that is too short.
@@ -24,7 +25,7 @@ func parseID(value tf.String) (resourceID, bool) {
 	return resourceID{segments[2], segments[4], segments[8]}, true
 }
 
-// equalFold reports whether a and b are both literal text and are equal apart from case, which Azure ignores.
+// equalFold reports whether a and b are both literal values and are equal apart from case, which Azure ignores.
 func equalFold(a, b tf.String) bool {
 	left, leftIsLiteral := a.Literal()
 	right, rightIsLiteral := b.Literal()

@@ -14,7 +14,7 @@ func (s scope) install(controller *Controller) *chart.Install {
 	if config == nil {
 		return nil
 	}
-	// The node resource group identifies the cluster: it is in the provider ID of this cluster's nodes and no others.
+	// The node resource group identifies the cluster, because only this cluster's nodes have it in their provider ID.
 	group := tf.Format("/subscriptions/%s/resourceGroups/%s/", s.Cluster.SubscriptionID, s.Cluster.NodeResourceGroup)
 	install := s.HelmReleases(helm.Spec{
 		Repository: repository, Needs: []tf.Component{controller},
@@ -27,7 +27,8 @@ func (s scope) install(controller *Controller) *chart.Install {
 	}
 	if config.CRDs == chart.TakeOver {
 		s.Warnings.Addf("install.crds", "is take-over, and Azure's chart cannot keep the CRDs on uninstall, "+
-			"so destroy deletes them and every pool of the cluster; use skip if genhcl does not manage all the pools")
+			"so destroy deletes the CRDs and every pool of the cluster; "+
+			"use skip if genhcl does not manage all the pools")
 	}
 	if config.Kubeconfig.IsZero() {
 		// Setting the host keeps Helm out of another cluster whose context has the same name.

@@ -12,8 +12,8 @@ import (
 // NewModule is like [New], but builds the parts for [Parts.Module]. Each identifier of the cluster that config leaves
 // out becomes a variable of the module.
 //
-// own declares the variables that the config's expressions refer to. If one has the same name as a variable that the
-// module defines, the two become one variable, which cannot be null.
+// The argument own declares your variables, which the config's expressions refer to. If your variable has the same name
+// as a variable that genhcl defines, the module gets a single variable, which cannot be null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	module := kinds.ModuleConfig{
 		Inputs: config.inputs(), Own: own, Provider: providerName, Alias: config.Provider.Alias,
@@ -29,7 +29,7 @@ func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
 const moduleAbout = "# Karpenter %s on AKS\n\nThe identity and role assignments that Karpenter %[1]s needs for one " +
 	"cluster. The azurerm provider\nthat the module gets must be for the cluster's subscription."
 
-// inputs lists the module's variables. Callers of the module use their names, so never rename one.
+// inputs lists the module's variables. Never rename a variable, because callers of the module set it by name.
 func (c *Config) inputs() []kinds.Input {
 	const (
 		nameForm  = "must be 1 to 63 letters, digits, - and _, starting and ending with a letter or digit"

@@ -102,7 +102,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	return class, problems.Err()
 }
 
-// checkSubnet reports a class's subnet that Karpenter would reject, so that the class would never become ready.
+// checkSubnet returns an error if Karpenter would reject a class's subnet. Such a class never becomes ready.
 func (s scope) checkSubnet(subnet tf.String) error {
 	classNetwork, classKnown := parseID(subnet)
 	clusterNetwork, clusterKnown := parseID(s.Nodes.SubnetID)
@@ -111,9 +111,9 @@ func (s scope) checkSubnet(subnet tf.String) error {
 		return nil
 	case s.Cluster.isManagedSubnet(s.Nodes.SubnetID):
 		return errors.New("needs a cluster in a virtual network of your own, " +
-			"and nodes.subnetId is in one that AKS manages; remove it")
+			"but nodes.subnetId is in a network that AKS manages; remove vnetSubnetID")
 	case classNetwork != clusterNetwork:
-		return fmt.Errorf("must be in the virtual network of nodes.subnetId, spelled in the same case: %s",
+		return fmt.Errorf("must be in the virtual network of nodes.subnetId, with the same upper and lower case: %s",
 			networkOf(s.Nodes.SubnetID))
 	}
 	return nil

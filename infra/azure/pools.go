@@ -91,14 +91,14 @@ func (s scope) ciliumWarnings() (warnings check.Problems) {
 		template := s.NodePools[name].Template
 		if values.Get(template.Metadata.Labels, ciliumLabel) != nil {
 			path := []string{"nodePools", name, "template", "metadata", "labels", ciliumLabel}
-			warnings.At(path, errors.New("is for Cilium, and the dataplane is azure; remove it"))
+			warnings.At(path, errors.New("is for Cilium, but the dataplane is azure; remove it"))
 		}
 		path := []string{"nodePools", name, "template", "spec", "startupTaints"}
 		warnings.At(path, check.Each(template.Spec.StartupTaints, func(taint nodepool.Taint) error {
 			if taint.Key != ciliumTaint {
 				return nil
 			}
-			return errors.New("is a taint that only Cilium removes, and the dataplane is azure, " +
+			return errors.New("is a taint that only Cilium removes, but the dataplane is azure, " +
 				"so no pod could run on the nodes; remove it")
 		}))
 	}

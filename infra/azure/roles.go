@@ -25,7 +25,8 @@ func (*RoleAssignment) TerraformType() string { return "azurerm_role_assignment"
 const networkRole, identityRole = "Network Contributor", "Managed Identity Operator"
 
 // assignments returns the controller's role assignments: three on the node resource group, and one on each other
-// resource that the controller needs and that is not known to be in that group.
+// resource that the controller needs. A resource that is known to be in the node resource group needs no assignment of
+// its own.
 func (s scope) assignments(identity *ManagedIdentity) (all []*RoleAssignment) {
 	assign := func(purpose, role string, scope tf.String, why string) {
 		assignment := &RoleAssignment{
@@ -45,7 +46,7 @@ func (s scope) assignments(identity *ManagedIdentity) (all []*RoleAssignment) {
 		assign("kubelet_identity", identityRole, kubelet, "To give the nodes the kubelet's identity.")
 	}
 	if cluster.inNodeGroup(subnet) {
-		// This covers every class's subnet too, because all the subnets are in one virtual network.
+		// The group's role covers every class's subnet too, because all the subnets are in one virtual network.
 		return all
 	}
 
@@ -54,7 +55,7 @@ func (s scope) assignments(identity *ManagedIdentity) (all []*RoleAssignment) {
 		assign("vnet", "Reader", networkOf(subnet),
 			"To read the virtual network's GUID, without which the controller does not start.")
 	}
-	// Azure rejects a second assignment of the same role and scope, so classes with the same subnet share one.
+	// Azure rejects a second assignment of the same role and scope, so each subnet is assigned only once.
 	canonical := func(subnet tf.String) string {
 		if subnet.IsExpression() {
 			return subnet.String()

@@ -69,7 +69,8 @@ var (
 	publicKey = regexp.MustCompile(`^ssh-(rsa|ed25519) AAAA[A-Za-z0-9+/]+=*( [^\x00-\x1f]*)?\s*$`)
 )
 
-// azureID returns the form of a resource ID. The JSON Schema gets a looser pattern, because it cannot ignore case.
+// azureID returns the validation of a resource ID that must match pattern. end is the last part of such an ID, for the
+// error message. The JSON Schema gets a looser pattern, because JSON Schema cannot ignore case.
 func azureID(pattern, end string) check.Form {
 	f := check.Matching(pattern, "is not of the form /subscriptions/GUID/resourceGroups/GROUP/providers/"+end)
 	f.Pattern = `^/`
@@ -78,7 +79,7 @@ func azureID(pattern, end string) check.Form {
 
 func aksIssuer(text string) error {
 	if strings.Contains(text, ".oic.") && !strings.HasSuffix(text, "/") && check.IssuerURL.Validate(text) == nil {
-		return errors.New("lacks its last /; Entra ID compares the issuer exactly, " +
+		return errors.New("lacks the / at the end; Entra ID compares the issuer exactly, " +
 			"so the controller would get no token; add the /")
 	}
 	return check.IssuerURL.Validate(text)
@@ -96,8 +97,8 @@ func sshPublicKey(text string) error {
 	return nil
 }
 
-// azureTags returns the rule for a map of Azure tags. karpenterKeys lists the tags that Karpenter adds to the same
-// resource, which the user cannot set. On such a resource, Karpenter also replaces each / in a key with _.
+// azureTags returns the rule for a map of Azure tags. karpenterKeys lists the tags that the user cannot set, because
+// Karpenter adds them to the same resource. On a resource that it tags, Karpenter also replaces each / in a key with _.
 func azureTags(karpenterKeys ...string) check.Rule {
 	canonical := func(key string) string {
 		if len(karpenterKeys) > 0 {

@@ -21,7 +21,8 @@ func (c Config) validate() check.Problems {
 	subnet, known := parseID(c.Nodes.SubnetID)
 	if known && literal && !equalFold(tf.Text(subnet.subscription), c.Cluster.SubscriptionID) {
 		problems.Addf("nodes.subnetId",
-			"is not in the cluster's subscription, %s, the only one in which Karpenter looks", c.Cluster.SubscriptionID)
+			"is not in the cluster's subscription, %s, "+
+				"and Karpenter looks in no other subscription", c.Cluster.SubscriptionID)
 	}
 	return problems
 }
@@ -51,7 +52,8 @@ func (c Config) warnings() (warnings check.Problems) {
 	issuer, _ := c.Cluster.OIDCIssuer.Literal()
 	issuerRegion, _, found := strings.Cut(strings.TrimPrefix(issuer, "https://"), ".oic.")
 	if found && region != "" && issuerRegion != region {
-		warnings.Addf("cluster.oidcIssuer", "names the region %s, and the cluster is in %s; is it another cluster's?",
+		warnings.Addf("cluster.oidcIssuer", "names the region %s, but the cluster is in %s; "+
+			"check that the URL is not from another cluster",
 			issuerRegion, region)
 	}
 	identity := c.Controller.ManagedIdentity

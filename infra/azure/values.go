@@ -117,7 +117,8 @@ func (s scope) values(
 	return generated, user, problems.Err()
 }
 
-// checkOverrides reports the user's chart values that would break the controller in a way that only Azure has.
+// checkOverrides reports the user's chart values that would break the controller. It has only Azure's own checks;
+// [assembly.Assembly.BaseValues] has the checks that other clouds share.
 func (s scope) checkOverrides(user tf.Object, objects []nodes.Object) error {
 	var problems check.Problems
 	problems.Nest("", s.checkNodeIdentities(user))
@@ -126,7 +127,7 @@ func (s scope) checkOverrides(user tf.Object, objects []nodes.Object) error {
 		`must be the text "true", or the controller gets no token`, "podLabels", identityLabel))
 	gates := helm.ValueAt(user, "settings.featureGates")
 	problems.Nest("settings.featureGates", helm.GatedFields{helm.StaticCapacity}.CheckDisabled(gates, objects))
-	// The real client ID is unknown until apply. Comparing with text that is no client ID rejects every literal value.
+	// The real client ID is unknown until apply. So compare with a placeholder, which no literal client ID equals.
 	problems.Nest("", helm.RefuseOverride(user, tf.Text("ours"),
 		"is set by genhcl, to the identity that has the controller's roles; remove it",
 		"serviceAccount", "annotations", clientAnnotation))
@@ -134,7 +135,7 @@ func (s scope) checkOverrides(user tf.Object, objects []nodes.Object) error {
 }
 
 // checkNodeIdentities reports a NODE_IDENTITIES variable in the user's values that lacks the kubelet's identity. The
-// user may add identities, but nodes need the kubelet's.
+// user may add identities, but must keep the kubelet's identity, which nodes need.
 func (s scope) checkNodeIdentities(user tf.Object) error {
 	entries, _ := helm.ValueAt(user, "controller.env").(tf.Tuple)
 	return check.Under("controller.env", check.Each(entries, func(entry tf.Value) error {

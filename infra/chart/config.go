@@ -14,8 +14,8 @@ type Config struct {
 	// Kubeconfig is a kubeconfig file with which Helm connects to the cluster, instead of the cloud's default method.
 	// See docs/install.md#reaching-the-cluster.
 	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
-	// Context is the context to use from `kubeconfig`. Its server may be a tunnel or a proxy. By default Helm uses the
-	// credentials of the current context, and connects only to the cluster's own endpoint.
+	// Context is the context to use from `kubeconfig`. The context's server may be a tunnel or a proxy. Without this
+	// key, Helm uses the credentials of the current context, and connects only to the cluster's own endpoint.
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
 	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
@@ -25,8 +25,9 @@ type Config struct {
 	// Pools says whether Terraform manages the node pools and node classes. The default is `manage`. See
 	// docs/install.md#what-is-already-there.
 	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip"`
-	// DependsOn lists addresses in your own Terraform, such as `module.eks`. The releases are installed after these,
-	// and removed before them. List the node groups, add-ons and NAT gateways that the controller needs.
+	// DependsOn lists resources and modules in your own Terraform, such as `module.eks`. The Helm releases are
+	// installed after them, and removed before them. List the node groups, add-ons and NAT gateways that the controller
+	// needs.
 	DependsOn []string `yaml:"dependsOn" validate:"dive,address"`
 	// Wait makes apply wait until the controller is ready. The default is `true`.
 	Wait *bool `yaml:"wait"`
@@ -96,8 +97,8 @@ type FeatureGates struct {
 	StaticCapacity *bool `yaml:"staticCapacity" tf:"staticCapacity"`
 	// CapacityBuffer makes Karpenter read CapacityBuffer objects. Needs Karpenter 1.14 or later.
 	CapacityBuffer *bool `yaml:"capacityBuffer" tf:"capacityBuffer"`
-	// PodDeletionCostManagement makes a Deployment that scales down first remove the pods on nodes that Karpenter wants
-	// to consolidate. Needs Karpenter 1.15 or later.
+	// PodDeletionCostManagement changes which pods a Deployment removes first when it scales down: the pods on nodes
+	// that Karpenter wants to consolidate. Needs Karpenter 1.15 or later.
 	PodDeletionCostManagement *bool `yaml:"podDeletionCostManagement" tf:"podDeletionCostManagement"`
 }
 

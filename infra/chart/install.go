@@ -17,7 +17,7 @@ type Release struct {
 	Description     string    `tf:"description"`
 	SkipCRDs        bool      `tf:"skip_crds"`
 	// Replace lets Helm reuse the name of a failed release. A release whose first install failed is not stored in the
-	// state, so without this every later apply would fail on the name.
+	// state, so without Replace every later apply would fail because the name is in use.
 	Replace        bool  `tf:"replace"`
 	TakeOwnership  bool  `tf:"take_ownership"`
 	Wait           *bool `tf:"wait"`
@@ -35,12 +35,13 @@ func (r *Release) AddTo(stack *tf.Stack) { stack.Add(r) }
 
 // Install contains the Helm releases and their provider. Any of the releases may be nil.
 type Install struct {
-	// CRDs and Nodes are set even with [Skip]. The release then gives up the objects that it installed earlier, without
-	// deleting them.
+	// CRDs and Nodes are set even if the config says [Skip] for them. Such a release installs nothing, and leaves in
+	// the cluster any objects that it installed earlier.
 	CRDs, Controller, Nodes *Release
 	// Guards stop an apply or a destroy that would lose nodes. docs/safety.md describes each guard.
 	Guards []tf.Resource
-	// Provider is the Helm provider. [Install.AddTo] does not add it, so add it yourself to your own stack.
+	// Provider is the Helm provider. [Install.AddTo] does not add it, so if you build your own stack, add the provider
+	// yourself.
 	Provider *Provider
 	// Files are the generated charts, which must be written into the same folder as the Terraform files.
 	Files []tf.File

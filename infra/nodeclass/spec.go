@@ -46,12 +46,12 @@ type Spec struct {
 	// UserData is the nodes' user data, in the format of the AMI family. In a config file, `{file: PATH}` reads it from
 	// another file. See docs/node-pools.md#user-data.
 	UserData tf.String `yaml:"userData" tf:"userData" load:"included"`
-	// Tags are added to instances, volumes and launch templates, which do not get the top-level `tags`.
+	// Tags are added to instances, volumes and launch templates. The top-level `tags` are not added to them.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"instancetags"`
 	// DetailedMonitoring turns on EC2's detailed monitoring.
 	DetailedMonitoring *bool `yaml:"detailedMonitoring" tf:"detailedMonitoring"`
-	// AssociatePublicIPAddress gives each node a public IP address or not, whatever the subnet's setting is. Needs
-	// Karpenter 0.35 or later.
+	// AssociatePublicIPAddress says whether each node gets a public IP address. It overrides the subnet's setting.
+	// Needs Karpenter 0.35 or later.
 	AssociatePublicIPAddress *bool `yaml:"associatePublicIPAddress" tf:"associatePublicIPAddress"`
 	// IPPrefixCount is how many IP prefixes the first network interface gets at launch. Needs Karpenter 1.8 or later.
 	IPPrefixCount *int `yaml:"ipPrefixCount" tf:"ipPrefixCount" validate:"omitnil,min=0,max=2147483647"`

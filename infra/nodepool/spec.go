@@ -78,8 +78,8 @@ type Requirement struct {
 	Operator string `yaml:"operator" tf:"operator" validate:"required,oneof=In NotIn Exists DoesNotExist Gt Lt Gte Lte"`
 	// Values are the values that the label is compared with.
 	Values tf.List `yaml:"values" tf:"values" validate:"labelvalues" load:"content"`
-	// MinValues is the minimum number of different values that Karpenter must be able to choose from when it launches a
-	// node. Needs Karpenter 0.35 or later.
+	// MinValues is the minimum number of different values of the label, such as 5 instance families, that Karpenter
+	// must be able to choose from when it launches a node. Needs Karpenter 0.35 or later.
 	MinValues int `yaml:"minValues" tf:"minValues" validate:"omitempty,min=1,max=50"`
 }
 

@@ -22,7 +22,8 @@ import (
 const repository = "oci://public.ecr.aws/karpenter"
 
 // Wiring is what the controller's chart needs from the cluster's other parts. Prefer literal names to references to
-// resources: a plan shows the chart's values only if all of them are known, and Needs already orders the resources.
+// resources: a plan shows the chart's values only if all of them are known. References are not needed for ordering,
+// because Needs already does that.
 type Wiring struct {
 	// RoleARN is the role for IRSA. It is unset with Pod Identity.
 	RoleARN tf.String
@@ -34,7 +35,7 @@ type Wiring struct {
 	Objects []nodes.Object
 	// Needs is the resources that must be created before the controller, and destroyed after it.
 	Needs []tf.Component
-	// Applied is the cluster's record of what was applied.
+	// Applied is the record in Terraform's state of what the last apply created, which the guards compare with.
 	Applied *guard.Record
 }
 
@@ -64,14 +65,15 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 	return install, warnings(scope, config, generated), nil
 }
 
-// ReadsCluster reports whether an install needs [eks.Scope.Lookup].
+// ReadsCluster reports whether the install reads the cluster's endpoint or certificate authority from the data source
+// [eks.Scope.Lookup].
 func ReadsCluster(scope *eks.Scope, config chart.Config) bool {
 	_, _, endpointLookedUp := awsscope.Endpoint(scope)
 	_, authorityLookedUp := awsscope.Authority(scope)
 	return authorityLookedUp || (endpointLookedUp && (config.Context.IsZero() || scope.Config.Cluster.Isolated))
 }
 
-// chartVersion returns the version of a release's charts and image, which starts with v in old releases.
+// chartVersion returns the version of a release's charts and image. In old releases, this version starts with v.
 func chartVersion(v release.Version) string {
 	if v.Known() && v.In(releases.VersionHasV) {
 		return "v" + v.String()

@@ -15,8 +15,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// sections lists the chart's keys whose nested keys are in [chartKeys]. Keys nested under any other key are not
-// checked.
+// sections lists the chart's keys under which genhcl knows every nested key (see [chartKeys]), and so can warn about an
+// unknown key. Keys nested anywhere else are not checked.
 var sections = []string{"controller", "settings", "settings.aws", "settings.featureGates", "settings.awsFeatureGates"}
 
 // chartKeys maps each key to the releases whose chart reads it.
@@ -30,7 +30,7 @@ var chartKeys = func() map[string]release.Span {
 	return byName
 }()
 
-// The newest names of some chart keys. [keyInRelease] returns a key's name in an older release.
+// These constants are the newest names of some chart keys. [keyInRelease] returns a key's name in an older release.
 const (
 	clusterKey  = "settings.clusterName"
 	endpointKey = "settings.clusterEndpoint"
@@ -119,7 +119,8 @@ func DriftEnabled(config *chart.Config, v release.Version) bool {
 }
 
 // featureGates returns the chart's settings.featureGates, with the key names of release v: the gates that the config
-// sets, and the gates that the pools and classes need. It reports a gate that the release cannot set as requested.
+// sets, and the gates that the pools and classes need. It returns an error for a gate that the release cannot turn on
+// or off as the config asks.
 func featureGates(config chart.FeatureGates, v release.Version, objects []nodes.Object) (tf.Object, error) {
 	var problems check.Problems
 	requested, err := gatedFields.Resolve(config, objects)

@@ -15,7 +15,7 @@ import (
 )
 
 // checkOverrides reports the user's chart values that would make the controller stop matching its IAM role or its
-// Fargate profile, or that turn off something genhcl's own values need.
+// Fargate profile, or that turn off a feature gate which a pool or a class needs.
 func checkOverrides(user tf.Object, scope *eks.Scope, wiring Wiring) error {
 	var problems check.Problems
 	refuse := func(generated tf.Value, why string, path ...string) {
@@ -30,7 +30,7 @@ func checkOverrides(user tf.Object, scope *eks.Scope, wiring Wiring) error {
 		"serviceAccount", "annotations", roleAnnotation)
 	for _, key := range allNamesOf(clusterKey) {
 		if chartReads(scope.Release, key) {
-			const why = "the controller's permissions are for the cluster %s; change cluster instead"
+			const why = "the controller's permissions are for the cluster %s; change the top-level key cluster instead"
 			refuse(scope.ClusterName, fmt.Sprintf(why, scope.ClusterName), values.SplitPath(key)...)
 		}
 	}
@@ -83,8 +83,8 @@ func warnings(scope *eks.Scope, config chart.Config, generated tf.Object) check.
 			"set install.image.repository to a mirror", imageRepository)
 	}
 	if isolated && hasHook(scope.Release) && helm.ValueAt(config.Values, hookKey) == nil {
-		warnings.Addf("values", "the cluster is isolated, and this patch's chart runs a hook from a public image; "+
-			"set %s.image, or use a later patch", hookKey)
+		warnings.Addf("values", "the cluster is isolated, and the chart of this release runs a hook from a "+
+			"public image; set %s.image to a mirror, or use a later patch release", hookKey)
 	}
 	if config.Kubeconfig.IsZero() && !scope.Config.Provider.AssumeRole.ExternalID.IsZero() {
 		warnings.Addf("",
@@ -93,7 +93,8 @@ func warnings(scope *eks.Scope, config chart.Config, generated tf.Object) check.
 	}
 	endpoint, _ := scope.Config.Cluster.Endpoint.Literal()
 	if key := keyInRelease(scope.Release, endpointKey); isLocal(endpoint) && helm.ValueAt(config.Values, key) == nil {
-		warnings.Addf("", "nodes are told to join at cluster.endpoint, which is on this machine; "+
+		warnings.Addf("", "nodes are told to join at cluster.endpoint, "+
+			"which is a loopback address that they cannot reach; "+
 			`for a tunnel, set %s to "" in install.values`, key)
 	}
 	return warnings
@@ -112,7 +113,8 @@ func overrideWarnings(user, generated tf.Object, v release.Version) error {
 	for _, key := range allNamesOf(queueKey) {
 		if chartReads(v, key) && helm.Overrides(user, queue, values.SplitPath(key)...) {
 			warnings.Addf(key,
-				"is not the queue that the controller may read, so interruptions may go unseen; change queue instead")
+				"is not the queue that the controller may read, so Karpenter may miss interruptions; "+
+					"change the top-level key queue instead")
 		}
 	}
 	if helm.ValueAt(user, "serviceAccount.create") == tf.Bool(false) {

@@ -26,8 +26,8 @@ const (
 const firstKubernetesWithCEL = "1.25"
 
 // Values returns all the values of the controller's chart, including the user's, for installing with a tool other than
-// Terraform. They refer to a looked-up endpoint only for an isolated cluster: in any other cluster, Karpenter finds the
-// endpoint itself.
+// Terraform. If the endpoint comes from a data source, the values leave it out, because Karpenter can find the endpoint
+// itself. The exception is an isolated cluster, where Karpenter cannot.
 func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, error) {
 	if err := scope.Err(); err != nil {
 		return nil, err
@@ -122,7 +122,7 @@ func image(config chart.Image, v release.Version) tf.Value {
 }
 
 // crdValues returns the values for the CRD chart. In releases with a conversion webhook, the CRDs must name the
-// controller's webhook service, so these values follow the controller's.
+// controller's webhook service, so the webhook's settings are copied from the controller's values.
 func crdValues(scope *eks.Scope, config chart.Config, generated tf.Object) tf.Object {
 	var chartValues tf.Object
 	if compat.Converts(scope.Release) {
@@ -134,8 +134,8 @@ func crdValues(scope *eks.Scope, config chart.Config, generated tf.Object) tf.Ob
 		}
 	}
 	if config.CRDs == chart.TakeOver && scope.Release.In(releases.CRDAnnotations) {
-		// Terraform did not create these CRDs, so a destroy must leave them, and with them any pools that genhcl does
-		// not manage.
+		// Terraform did not create these CRDs, so a destroy must leave them. Deleting the CRDs would also delete any
+		// pools that genhcl does not manage.
 		chartValues = chartValues.With("additionalAnnotations",
 			tf.Object{}.With("helm.sh/resource-policy", tf.Text("keep")))
 	}

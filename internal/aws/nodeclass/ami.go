@@ -74,8 +74,8 @@ func (s classSpec) parseAlias() (f family, version string) {
 	return familyNamed(name), version
 }
 
-// family returns the class's AMI family, from amiFamily or else from the alias. It is zero if only Terraform can know
-// it.
+// family returns the class's AMI family, from amiFamily or else from the alias. The result is zero if the family comes
+// from a Terraform expression.
 func (s classSpec) family() family {
 	if s.AMIFamily != "" {
 		return familyNamed(s.AMIFamily)
@@ -114,8 +114,9 @@ func (s classSpec) withPin(terms []nodeclass.AMITerm) classSpec {
 	return s
 }
 
-// pin adds the class to [Pins], and returns the pinned amiSelectorTerms and the value for [nodes.Object.AMIPin]. It
-// returns nothing if the class selects its own AMI or needs no pin, and only a warning if a pin would be unsafe.
+// pin keeps the class on one AMI version. It adds the class to [Pins], and returns the pinned amiSelectorTerms and the
+// value for [nodes.Object.AMIPin]. It returns nothing if the class selects its own AMI or needs no pin, and only a
+// warning if a pin would be unsafe.
 func (s classSpec) pin(
 	name string, v release.Version, w *Wiring,
 ) (terms []nodeclass.AMITerm, pinKey tf.String, warning error) {
@@ -124,8 +125,9 @@ func (s classSpec) pin(
 	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || f.amis.images == nil || !w.Drifts:
 	case f.amis.accelerated && !f.pinsByAlias(v) && mayLaunchAccelerators(w.PoolsOf(name)):
 		warning = fmt.Errorf("follows the newest %s, so each AMI release replaces every node of the class. Before "+
-			"1.0 only an ID pins an AMI, and an ID would give GPU and other instances the same image. Give each kind "+
-			"a class with its own id, or write {alias: %s@latest}", f.name, strings.ToLower(f.name))
+			"Karpenter 1.0 only an ID pins an AMI, but instances with and without a GPU need different AMIs. Use a "+
+			"separate class and AMI id for each, or accept the replacements by "+
+			"writing {alias: %s@latest}", f.name, strings.ToLower(f.name))
 	default:
 		terms, pinKey = w.Pins.pin(name, f)
 	}
@@ -146,7 +148,7 @@ func UsesDefaultFamily(spec nodeclass.Spec) bool {
 }
 
 // checkUpgrade reports an upgrade that changes the default AMI family of a class that relies on the default. Every node
-// of the class would be replaced with another operating system.
+// of the class would be replaced by a node with another operating system.
 func (s classSpec) checkUpgrade(from, to release.Version) error {
 	if !UsesDefaultFamily(nodeclass.Spec(s)) || DefaultFamily(from) == DefaultFamily(to) {
 		return nil

@@ -5,13 +5,14 @@ var architectures = []string{"amd64", "arm64"}
 // amiParameters lists the public SSM parameters in which AWS publishes a family's newest AMIs. Each path has %s for the
 // Kubernetes version.
 type amiParameters struct {
-	// release is the parameter with the AMI version for an alias. The version is the part with the index releasePart,
-	// after splitting the value at dashes. Windows has no such parameter.
+	// release is the parameter whose value contains the AMI version for an alias. releasePart is the version's index
+	// among the value's dash-separated parts: in 1.34.2-20260714, the version 20260714 is part 1. Windows has no such
+	// parameter.
 	release     string
 	releasePart int
 	// images are the parameters with the AMI ID for each of the [architectures].
 	images []string
-	// accelerated says that GPU instances need different images, even before Karpenter 1.0.
+	// accelerated is true if Karpenter has separate AMIs of this family for GPU instances, even before 1.0.
 	accelerated bool
 }
 

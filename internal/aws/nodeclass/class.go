@@ -19,7 +19,7 @@ import (
 
 const group, kind = "karpenter.k8s.aws", "EC2NodeClass"
 
-// classSpec is a nodeclass.Spec with the steps of [New] as methods.
+// classSpec is a nodeclass.Spec, redeclared so that this package can give it methods.
 type classSpec nodeclass.Spec
 
 // validate reports the errors in a spec that do not depend on its [Wiring].

@@ -21,7 +21,7 @@ var metadataDefaults = tf.Object{}.
 	With("httpPutResponseHopLimit", tf.Number(1)).
 	With("httpTokens", tf.Text("required"))
 
-// toBeta converts spec, the v1 object for s with its defaults, to the API v1beta1.
+// toBeta converts spec from the API v1 to v1beta1. spec must be s as an object, with its defaults added.
 func (s classSpec) toBeta(spec tf.Object) tf.Object {
 	if alias, _ := s.alias(); !alias.IsZero() {
 		spec = values.Set(values.Without(spec, "amiSelectorTerms"), "amiFamily", tf.Text(s.family().name))
@@ -31,8 +31,8 @@ func (s classSpec) toBeta(spec tf.Object) tf.Object {
 }
 
 // toNodeTemplate converts a v1beta1 spec to the spec of a v1alpha1 AWSNodeTemplate, which has one selector in place of
-// each list of terms. A list of terms is an expression only if it was built from the wiring's IDs, so the selector is
-// then built from the same IDs.
+// each list of terms. If a list of terms is a Terraform expression, it was built from the subnet or security group IDs
+// in w, so the selector is built from the same IDs.
 func toNodeTemplate(spec tf.Object, w *Wiring, v release.Version) (tf.Object, error) {
 	var problems check.Problems
 	for _, target := range []struct {
@@ -55,7 +55,8 @@ func toNodeTemplate(spec tf.Object, w *Wiring, v release.Version) (tf.Object, er
 	return spec, problems.Err()
 }
 
-// idsKey is the selector key for a list of IDs. Of the key's spellings, this is the one that every alpha release reads.
+// idsKey is the selector key for a list of IDs. The key has other spellings, but only this spelling works in every
+// release with the alpha API.
 const idsKey = "aws-ids"
 
 // toSelector returns the alpha selector that is equivalent to a list of terms, or nil if there is none. A selector is

@@ -16,8 +16,8 @@ import (
 // Identity is the name of a node role, and of its instance profile if it has one.
 type Identity struct{ Role, InstanceProfile tf.String }
 
-// withIdentity returns the spec with the default instance profile or role, unless it sets either. The instance profile
-// is preferred, because Karpenter then does not need to call IAM.
+// withIdentity returns the spec with the default instance profile or role, unless the spec already sets a role or a
+// profile. The instance profile is preferred, because Karpenter then does not need to call IAM.
 func (s classSpec) withIdentity(w *Wiring, v release.Version) (classSpec, error) {
 	identity, configKey := w.Linux, "nodes"
 	if s.os() == "windows" {
@@ -32,7 +32,7 @@ func (s classSpec) withIdentity(w *Wiring, v release.Version) (classSpec, error)
 		s.InstanceProfile = identity.InstanceProfile
 	case v.API() == release.Alpha:
 		return s, check.Under("instanceProfile", fmt.Errorf("is required, "+
-			"since %s.instanceProfile.enabled is false and Karpenter makes profiles only from %s",
+			"since %s.instanceProfile.enabled is false and Karpenter creates profiles only from version %s",
 			configKey, releases.CreatesProfiles.Since))
 	default:
 		s.Role = identity.Role
@@ -65,13 +65,13 @@ func (s classSpec) checkIdentity(w *Wiring, isolated bool) error {
 		problems.Addf("role", wrongOS, s.Role)
 	case isolated:
 		problems.Addf("role", "a class with a role needs IAM, "+
-			"and cluster.isolated says that there is no route to it; use an instance profile")
+			"but cluster.isolated says that the cluster cannot reach IAM; use an instance profile")
 	case w.NoProfileWrites:
 		problems.Addf("role", "a class with a role makes Karpenter create an instance profile, "+
 			"but controller.manageInstanceProfiles is false; use an instance profile")
 	case !w.mayPass(s.Role):
 		problems.Addf("role", "the controller may not pass %s to nodes; remove this to use genhcl's node role, "+
-			"or add its ARN to controller.passRoleArns", s.Role)
+			"or add the ARN of your role to controller.passRoleArns", s.Role)
 	}
 	return problems.Err()
 }
@@ -79,8 +79,8 @@ func (s classSpec) checkIdentity(w *Wiring, isolated bool) error {
 // sameName reports whether a is set and is the same IAM name as b. IAM ignores case.
 func sameName(a, b tf.String) bool { return !a.IsZero() && strings.EqualFold(a.String(), b.String()) }
 
-// mayPass reports whether the controller may pass a role to nodes. It returns true if an expression makes that
-// impossible to know.
+// mayPass reports whether the controller may pass a role to nodes. It also returns true if the answer depends on a
+// Terraform expression.
 func (w *Wiring) mayPass(role tf.String) bool {
 	arns, known := w.PassRoleARNs.Items()
 	patterns := []tf.String{w.Linux.Role, w.Windows.Role}
@@ -113,8 +113,8 @@ func (w *Wiring) usable(spec classSpec) tf.Object {
 func (s classSpec) accessWarnings(w *Wiring) error {
 	var warnings check.Problems
 	const why = "is not managed by genhcl, so genhcl does not let its nodes join the cluster: " +
-		"they launch and never become ready, unless %s has " +
-		"an access entry or a row in aws-auth. Add one, or remove this to use genhcl's node role"
+		"they launch and never become ready, unless %s has an access entry or a row in aws-auth. " +
+		"Add the entry or the row, or remove this key to use genhcl's node role"
 	foreign := func(name, linux, windows tf.String) bool {
 		return !w.OwnAccess && !name.IsZero() && !sameName(name, linux) && !sameName(name, windows)
 	}

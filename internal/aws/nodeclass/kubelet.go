@@ -65,7 +65,7 @@ func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	}
 	var problems check.Problems
 	if addresses, _ := k.ClusterDNS.Items(); len(addresses) > 1 {
-		problems.Addf("clusterDNS", "has %d addresses and %s takes one, so %s; keep only the first",
+		problems.Addf("clusterDNS", "has %d addresses, but %s takes only one, so %s; keep only the first",
 			len(addresses), name, notReady)
 	}
 	if k.PodsPerCore != nil && name == bottlerocket.name {
@@ -148,8 +148,9 @@ func (s classSpec) formulaWarnings(v release.Version) error {
 			continue
 		}
 		if isFormula("."+path[0]+strings.Repeat(".*", len(path)-1), value) {
-			warnings.At(path, fmt.Errorf("is read as a formula in CEL, so without the gate NodeClassCEL %s; "+
-				"set the chart's settings.awsFeatureGates.nodeClassCEL to true, or use a plain value", notReady))
+			warnings.At(path, fmt.Errorf("is read as a formula in CEL, but the gate NodeClassCEL is off, so %s; "+
+				"set the chart's settings.awsFeatureGates.nodeClassCEL to true, "+
+				"or use a number or a quantity", notReady))
 		}
 	}
 	return check.Under("extra.kubelet", warnings.Err())

@@ -20,7 +20,7 @@ type valueType string
 
 const (
 	aBool     valueType = "true or false"
-	aText     valueType = "text (put a number in quotes)"
+	aText     valueType = "text (in quotes, if it looks like a number)"
 	anInteger valueType = "a whole number"
 	aNumber   valueType = "a number"
 	aDuration valueType = "a duration such as 30s"
@@ -89,7 +89,8 @@ func (want valueType) accepts(value tf.Value) bool {
 	return false
 }
 
-// keysUnder returns the sorted path elements that can come next after a path of [kubeletFields].
+// keysUnder returns the keys directly under a path of [kubeletFields], sorted. For example, the keys under ".tracing"
+// are endpoint and samplingRatePerMillion.
 func keysUnder(path string) (keys []string) {
 	for field := range kubeletFields() {
 		if rest, found := strings.CutPrefix(field, path+"."); found {
@@ -101,8 +102,9 @@ func keysUnder(path string) (keys []string) {
 	return slices.Compact(keys)
 }
 
-// checkKubeletField validates the field names and types in the value at a path of [kubeletFields]. The empty path is
-// the whole kubelet. allowNew accepts unlisted field names, for a release that is newer than genhcl knows.
+// checkKubeletField validates the field names and types in the value at a path of [kubeletFields]. The empty path
+// stands for all of extra.kubelet. allowNew accepts unlisted field names, for a release that is newer than genhcl
+// knows.
 func checkKubeletField(path string, value tf.Value, allowNew bool) error {
 	// With no path, Get only converts a tf.List or a tf.Map to a tuple or an object.
 	value = values.Get(value)
@@ -136,7 +138,7 @@ func checkKubeletField(path string, value tf.Value, allowNew bool) error {
 		case slices.Contains(keys, key):
 			problems.AtKey(key, checkKubeletField(path+"."+key, field.Value, allowNew))
 		case !allowNew:
-			advice := cmp.Or(check.DidYouMean(key, keys), "; set a newer field in userData")
+			advice := cmp.Or(check.DidYouMean(key, keys), "; if the field is newer than genhcl, set it in userData")
 			problems.AtKey(key, fmt.Errorf("is not a field of KubeletConfiguration, so %s%s", notReady, advice))
 		}
 	}

@@ -12,12 +12,12 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Pins fixes the AMI of each class that selects none, to the AMI that AWS recommends when the class is first applied.
+// Pins keeps each class that selects no AMI on one AMI: the AMI that AWS recommends when the class is first applied.
 // Without a pin the class would follow @latest, and each AMI release would replace every node.
 //
-// Terraform's state stores each pin, and takes a new AMI when the cluster's Kubernetes version changes. But Terraform
-// also does so when it cannot read the version at plan. So the nodes chart makes the final decision: it keeps a class's
-// installed AMI for as long as the class's pin key, [nodes.Object.AMIPin], stays the same.
+// Terraform's state stores each pin, and Terraform picks a new AMI when the cluster's Kubernetes version changes. But
+// Terraform also picks a new AMI when it cannot read the version at plan. So the nodes chart makes the final decision:
+// it keeps a class's installed AMI for as long as the class's pin key, [nodes.Object.AMIPin], stays the same.
 type Pins struct {
 	scope *eks.Scope
 	// request is an empty resource, which a user replaces to ask for newer AMIs. stored keeps each class's pin in the
@@ -54,7 +54,7 @@ func (p *Pins) Resources() (resources []tf.Resource) {
 	}
 	p.request.Comment = "To move to the newest AMIs, which replaces the nodes: " +
 		"terraform apply -replace=terraform_data." + p.request.Label
-	p.stored.Comment = "The AMI of each class that names none. It stays until the Kubernetes version changes."
+	p.stored.Comment = "The AMI of each class that selects no AMI. It is kept until the Kubernetes version changes."
 	p.stored.ForEach, p.stored.Input = p.classes, tf.Expr("each.value.newest")
 	p.stored.TriggersReplace = tf.Tuple{tf.Expr("each.value.family"), p.kubernetes(), tf.Ref(p.request, "id")}
 	p.stored.Lifecycle.IgnoreChanges = []string{"input"}

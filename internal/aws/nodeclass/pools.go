@@ -39,7 +39,7 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 var categoriesWithoutAccelerators = []string{"a", "c", "d", "h", "i", "m", "r", "t", "x", "z"}
 
 // mayLaunchAccelerators reports whether a class with these pools may get instances with a GPU or other accelerator.
-// A class with no pools may, because a pool from outside the config can use it.
+// The result is true for a class with no pools, because a pool from outside the config can use the class.
 func mayLaunchAccelerators(pools []nodepool.Spec) bool {
 	return len(pools) == 0 || slices.ContainsFunc(pools, allowsAccelerators)
 }
@@ -47,7 +47,7 @@ func mayLaunchAccelerators(pools []nodepool.Spec) bool {
 // allowsAccelerators reports whether a pool may launch an instance with a GPU or other accelerator.
 func allowsAccelerators(pool nodepool.Spec) bool {
 	requirements := pool.Template.Spec.Requirements
-	// The default requirements allow no accelerator, but a label that selects instances replaces them.
+	// The default requirements allow no accelerator, but they are dropped if a label of the pool selects instances.
 	if requirements == nil {
 		for label := range pool.Template.Metadata.Labels.Known() {
 			if strings.Contains(label, "/instance-") {

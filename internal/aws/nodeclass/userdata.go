@@ -50,7 +50,8 @@ const maxUserData = 16 << 10
 // accept.
 func checkUserData(text string, f family) error {
 	if len(text) > maxUserData {
-		return fmt.Errorf("%d bytes, EC2 allows %d; have the node fetch the rest", len(text), maxUserData)
+		return fmt.Errorf("is %d bytes, but EC2 allows %d; shorten it, "+
+			"and have the node download the rest", len(text), maxUserData)
 	}
 	if len(f.userData) == 0 || strings.TrimSpace(text) == "" {
 		return nil
@@ -77,8 +78,8 @@ func checkUserData(text string, f family) error {
 		return errors.New("is a shell script with Windows line endings, which the node cannot run; save it with LF")
 	case f.name == al2023.name && mistakenForNodeConfig(text):
 		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would " +
-			"never run; in a script, add a line that says true before the first command, and in a NodeConfig, add " +
-			"kind: NodeConfig")
+			"never run; if it is a script, add the command true on its own line before the first command; " +
+			"if it is a NodeConfig, add kind: NodeConfig")
 	case found == powerShell && strings.Contains(strings.ToLower(text), "<powershell>"):
 		return errors.New("contains <powershell> tags, which Karpenter adds itself; remove them")
 	case f.userData[0] == toml:
@@ -87,8 +88,8 @@ func checkUserData(text string, f family) error {
 	return nil
 }
 
-// mistakenForNodeConfig reports whether Karpenter would wrongly treat the text as a NodeConfig. On AL2023 it treats any
-// YAML mapping as one, and a script can be a mapping by chance, as in: echo "step: done".
+// mistakenForNodeConfig reports whether Karpenter would wrongly treat the text as a NodeConfig. On AL2023, Karpenter
+// treats any YAML mapping as a NodeConfig, and a script can be a mapping by chance, as in: echo "step: done".
 func mistakenForNodeConfig(text string) bool {
 	var document yaml.Node
 	if yaml.NewDecoder(strings.NewReader(text)).Decode(&document) != nil || len(document.Content) == 0 {
@@ -100,7 +101,7 @@ func mistakenForNodeConfig(text string) bool {
 }
 
 // checkMultipart validates MIME multipart text. Like Karpenter, it accepts a last boundary without the closing "--",
-// which Karpenter's own examples have.
+// because Karpenter's own examples leave it out.
 func checkMultipart(text string) error {
 	body := bufio.NewReader(strings.NewReader(text))
 	header, err := textproto.NewReader(body).ReadMIMEHeader()
@@ -134,7 +135,7 @@ func checkBottlerocketSettings(text string) error {
 		where := ""
 		if syntax, ok := errors.AsType[*gotoml.DecodeError](err); ok {
 			line, _ := syntax.Position()
-			where = fmt.Sprintf(" on its line %d", line)
+			where = fmt.Sprintf(" on line %d of the user data", line)
 		}
 		return fmt.Errorf("is not TOML, which the AMI family Bottlerocket takes: %s%s",
 			strings.TrimPrefix(err.Error(), "toml: "), where)

@@ -56,12 +56,13 @@ func (w *Wiring) withNetwork(spec tf.Object, cluster tf.String) (tf.Object, erro
 		}
 		spec = spec.With(field, terms)
 		if items, _ := ids.Items(); len(items) > maxTerms {
-			problems.Addf(field, "would get %d IDs from nodes, and Karpenter allows %d; select by tags",
+			problems.Addf(field, "would get %d IDs from the top-level key nodes, but Karpenter allows %d; "+
+				"select by tags",
 				len(items), maxTerms)
 		}
 	}
 	fill("subnetSelectorTerms", w.SubnetIDs, DiscoveryTag)
-	// Only AWS can set this tag, so unlike the discovery tag it cannot end up on other groups by accident.
+	// Only AWS can set aws:eks:cluster-name, so unlike [DiscoveryTag] it cannot end up on other groups by accident.
 	fill("securityGroupSelectorTerms", w.SecurityGroupIDs, "aws:eks:cluster-name")
 	return spec, problems.Err()
 }

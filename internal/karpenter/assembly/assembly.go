@@ -49,8 +49,8 @@ type Karpenter struct{ Version, TreatAs, Namespace, ServiceAccount string }
 // them.
 type ValuesFunc func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error)
 
-// Assembly is one cluster, with its version parsed and its defaults filled in. The zero Assembly stands for parts
-// that were never built: its chart values are an error, and so is writing its stacks.
+// Assembly is one cluster, with its version parsed and its defaults filled in. The zero Assembly stands for parts that
+// were never built: asking for its chart values or writing its stacks returns [kinds.ErrNotBuilt].
 type Assembly struct {
 	Release                   release.Version
 	Names                     naming.Names
@@ -62,8 +62,8 @@ type Assembly struct {
 	config Config
 	// releaseErr is the error in karpenter.version or karpenter.treatAs.
 	releaseErr error
-	// generated and user are the results of the cloud's [ValuesFunc]. valuesErr is its error, which makes the config
-	// invalid only if the config has install.
+	// generated and user are the results of the cloud's [ValuesFunc]. valuesErr is that function's error. It makes the
+	// config invalid only if the config has the key install.
 	generated, user tf.Object
 	valuesErr       error
 	applied         *guard.Record
@@ -88,9 +88,9 @@ func (a *Assembly) Meta(purpose string) tf.Meta {
 	return a.Names.Meta(purpose, a.config.ProviderName, a.config.ProviderAlias)
 }
 
-// Validate returns every error in the config: the problems that the cloud has found in its own keys, and those in the
-// shared keys, the pools and classes, and the install. It keeps the warnings, the objects and the chart values for the
-// later steps.
+// Validate returns every error in the config: the problems that the cloud's package has found in its own keys, and the
+// problems in the shared keys, the pools and classes, and the section install. It keeps the warnings, the objects and
+// the chart values for the later steps.
 func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Result, chartValues ValuesFunc) error {
 	c := a.config
 	problems.Nest("karpenter", a.releaseErr)
@@ -117,8 +117,9 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	return nil
 }
 
-// Guard creates the guards that stop a plan which changes the prefix, changes one of the names or removes one of the
-// parts: see [guard.Prefix] and [guard.NewRecord]. cluster is text that differs for any two clusters in one stack.
+// Guard creates the guards that stop a plan if it changes terraform.prefix, changes a resource name in names, or
+// removes an optional resource in parts. See [guard.Prefix] and [guard.NewRecord]. cluster is text that differs for any
+// two clusters in one stack.
 func (a *Assembly) Guard(cluster tf.String, names tf.Object, parts []guard.Part) {
 	a.applied = guard.NewRecord(a.Names, names, parts, a.config.Install, a.Namespace)
 	a.prefixGuard = guard.Prefix(a.Names.Prefix, cluster.String())
@@ -142,14 +143,15 @@ func (a *Assembly) HelmReleases(spec helm.Spec) *chart.Install {
 	return helm.Install(install, spec)
 }
 
-// Setting is a key under "settings" in the controller's chart that genhcl sets from the config key From.
+// Setting is a value that genhcl sets under "settings" in the controller's chart. From is the config key that supplies
+// the value.
 type Setting struct {
 	Key, From string
 	Value     tf.String
 }
 
 // BaseValues returns the chart values that both clouds start from: the settings and the service account's name. The
-// error reports the user's values that conflict with these, or with the controller's environment.
+// error reports the user's values that conflict with those values, or with the controller's environment.
 func (a *Assembly) BaseValues(user tf.Object, env helm.Env, settings []Setting) (generated tf.Object, err error) {
 	var problems check.Problems
 	problems.Nest("", env.Check(user))
@@ -173,8 +175,8 @@ func (a *Assembly) ChartValues() (tf.Object, error) {
 	return values.Clone(values.Merge(a.generated, a.user)), nil
 }
 
-// Outline returns what the stacks are made of, apart from the cloud's outputs. It takes the parts as arguments because
-// the user may have replaced them since New.
+// Outline returns what the stacks are made of, apart from the cloud's outputs. The provider, controller and install are
+// arguments, because a Go caller may have replaced them in the cloud's Parts.
 func (a *Assembly) Outline(provider tf.Provider, controller tf.Component, install *chart.Install) kinds.Outline {
 	if a.applied == nil {
 		return kinds.Outline{}

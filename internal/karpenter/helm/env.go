@@ -14,8 +14,8 @@ const envKey = "controller.env"
 // Env is the environment variables that genhcl sets for the controller.
 type Env []Variable
 
-// Variable is one environment variable. If it has neither a Value nor a Secret, genhcl does not write it, but From
-// still applies.
+// Variable is one environment variable. If it has neither a Value nor a Secret, genhcl does not write it, but can still
+// forbid it in install.values (see From).
 type Variable struct {
 	Name  string
 	Value tf.String
@@ -75,8 +75,8 @@ func (e Env) AddTo(generated, user tf.Object) (tf.Object, tf.Object) {
 	return values.Set(generated, envKey, generatedEnv), user
 }
 
-// Check reports the user's values that would remove the variables, or that set a variable which comes from a config
-// key.
+// Check reports the user's values that would remove genhcl's environment variables, or that set a variable which comes
+// from a config key.
 func (e Env) Check(user tf.Object) error {
 	var problems check.Problems
 	controller := values.Get(user, "controller")

@@ -50,7 +50,7 @@ func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) 
 }
 
 // FeatureGates is [GatedFields.Resolve] for the charts of Azure and Alibaba Cloud. These charts cannot turn drift off,
-// and cannot turn on the unsupported gates, so it reports a config that tries to.
+// or turn on the gates listed in unsupported. FeatureGates returns an error if the config asks for either.
 func FeatureGates(config chart.FeatureGates, objects []nodes.Object, unsupported ...string) (tf.Object, error) {
 	var problems check.Problems
 	gates, err := GatedFields{StaticCapacity}.Resolve(config, objects)

@@ -14,8 +14,8 @@ import (
 // release from the state, and a destroy skips it. The guards in this file stop both, and keep Helm from installing in
 // the wrong cluster.
 
-// Proof is text that is found only in the config's cluster. The guard chart looks for the text before anything is
-// installed.
+// Proof identifies the config's cluster by text that no other cluster has, such as its certificate authority. Holds is
+// that text. The guard chart looks for the text before anything is installed.
 type Proof struct {
 	// ConfigMap names a ConfigMap in kube-system that has the text under Key. If ConfigMap is empty, the chart looks in
 	// the nodes' provider IDs.
@@ -48,8 +48,8 @@ type helmTemplate struct {
 func (*helmTemplate) TerraformType() string { return "data.helm_template" }
 
 // connectionGuards returns the guards that stop a plan or a destroy unless Helm is connected to the cluster that
-// Karpenter was installed in: an empty release, a record of that release's name, and the probe. sameCluster is the
-// condition that the release still has the recorded name.
+// Karpenter was installed in: an empty release, a record of that release's name, and the probe, a data source that
+// fails if the API server does not answer. sameCluster is the condition that the release still has the recorded name.
 //
 // The empty release's name is a hash of this state's ID and the time of the plan that creates it, so no other cluster
 // has that release. If Helm cannot find the release, for any reason, the provider plans to create it under a new name.
@@ -64,11 +64,11 @@ func (in *installer) connectionGuards() (guards []tf.Resource, probe *helmTempla
 		Namespace: naming.DefaultNamespace, Chart: chartPath(in.Names.Prefix, guardChart), MaxHistory: maxHistory,
 		Values: tf.Tuple{tf.JSON(tf.Object{}.With("cluster", proof))},
 	}
-	release.Comment = "Guard: an empty release, which fails to install in any cluster but the config's."
+	release.Comment = "Guard: an empty release, which installs only in the cluster that the config describes."
 	release.After, release.DependsOnAddresses = []tf.Component{in.Applied}, slices.Clone(in.config.DependsOn)
 	release.Lifecycle.IgnoreChanges = []string{"name"}
 
-	// With install.enabled: false, the guards exist only if the releases were installed before, so they have a count.
+	// With install.enabled: false, each guard gets a count, so that it exists only if Karpenter was installed before.
 	uninstalls, index := check.IsOff(in.config.Enabled), ""
 	attribute := tf.Ref
 	if uninstalls {

@@ -40,10 +40,10 @@ type Spec struct {
 	Objects []nodes.Object
 	// Needs is the resources that must be created before the controller, and destroyed after it.
 	Needs []tf.Component
-	// Applied is the cluster's record of what was applied.
+	// Applied is the record in Terraform's state of what the last apply created, which the guards compare with.
 	Applied *guard.Record
-	// Cluster says how Helm reaches the cluster if the config has no kubeconfig. With a kubeconfig and no context, its
-	// host is still used.
+	// Cluster says how Helm reaches the cluster if the config has no kubeconfig. If the config has a kubeconfig but no
+	// context, Helm still connects to Cluster.Host.
 	Cluster chart.Cluster
 	// Proof identifies the config's cluster, in case Helm is connected to another.
 	Proof Proof
@@ -56,8 +56,8 @@ const (
 	nodesName      = "karpenter-nodes"
 )
 
-// maxHistory limits the revisions that Helm keeps of a release. Each is a Secret, and by default the provider keeps
-// them all.
+// maxHistory limits the revisions that Helm keeps of a release. Each revision is a Secret, and by default the provider
+// keeps every revision.
 const maxHistory = 10
 
 // installer builds the releases of one install. Each release depends on all the releases that were built before it.
@@ -92,7 +92,8 @@ func (in *installer) meta(purpose string) tf.Meta {
 	return in.Names.Meta(purpose, "helm", in.config.ProviderAlias)
 }
 
-// release returns a Helm release of the chart at path, or of the repository's chart with that name if path is unset.
+// release returns a Helm release of the chart at path. If path is unset, the chart comes from the repository, and has
+// the same name as the release.
 func (in *installer) release(purpose, name string, path tf.String, documents ...tf.Object) *chart.Release {
 	r := &chart.Release{
 		Meta: in.meta(purpose), Name: name, Namespace: in.Namespace, Chart: path.Or(tf.Text(name)), Replace: true,
@@ -164,9 +165,9 @@ func (in *installer) nodes() *chart.Release {
 
 // handOver returns the release to write when install.crds or install.pools is skip; key is "crds" or "pools".
 //
-// It has the same Terraform address as the normal release, because Terraform would uninstall a release whose address
-// disappears. If no release was installed before, it installs an empty release under another name, which leaves the
-// usual name free for the tool that does install the objects.
+// The result has the same Terraform address as the normal release, because Terraform would uninstall a release whose
+// address disappears. If no release was installed before, Terraform installs an empty release under another name. This
+// leaves the usual name free for the tool that does install the objects.
 func (in *installer) handOver(purpose, name, key string) *chart.Release {
 	chartValues := tf.Object{}.With("handOver", tf.Text(key))
 	r := in.release(purpose, name+"-skipped", chartPath(in.Names.Prefix, guardChart), chartValues)
@@ -187,8 +188,8 @@ func newProvider(config chart.Config, cluster chart.Cluster) *chart.Provider {
 	case !config.Context.IsZero():
 		cluster = chart.Cluster{Kubeconfig: config.Kubeconfig, Context: config.Context}
 	case !config.Kubeconfig.IsZero():
-		// The kubeconfig's current context may be for any cluster, so only its credentials are used, and the host
-		// stays.
+		// The kubeconfig's current context may be for any cluster, so Helm uses only the context's credentials, and
+		// still connects to the host of the config's cluster.
 		cluster.Kubeconfig, cluster.Exec = config.Kubeconfig, chart.Exec{}
 	}
 	return &chart.Provider{Alias: config.ProviderAlias, Cluster: cluster}

@@ -18,8 +18,8 @@ import (
 // genhcl installs the pools and classes with its own chart, because a kubernetes_manifest would need their CRDs at
 // plan. The objects are the chart's values, not its templates, so Helm does not expand {{ }} in them.
 
-// nodesValues returns the values of the nodes chart: the objects, and three maps by KIND/NAME with the other fields of
-// [nodes.Object].
+// nodesValues returns the values of the nodes chart: the objects, and one map each for the fields Defaults, AMIPin and
+// Usable of [nodes.Object]. The maps' keys are KIND/NAME.
 func nodesValues(objects []nodes.Object, ownership chart.Ownership) tf.Object {
 	var list tf.Tuple
 	defaults, pins, usable := tf.Object{}, tf.Object{}, tf.Object{}
@@ -49,12 +49,12 @@ func describe(objects []nodes.Object) string {
 	return strings.Join(names, " ")
 }
 
-// Helm stores a release in one Secret, compressed with gzip and encoded in base64. secretReserve leaves room for the
-// chart itself, and for values that only Terraform or the cluster knows.
+// Helm stores a release in one Secret, compressed with gzip and encoded in base64. maxSecret is a Secret's size limit
+// in bytes. secretReserve leaves room for the chart itself, and for values that only Terraform or the cluster knows.
 const maxSecret, secretReserve = 1 << 20, 32 << 10
 
-// CheckObjects returns built with problems and warnings added for anything that would keep Helm from installing or
-// removing the pools and classes. config may be nil.
+// CheckObjects looks for anything that would keep Helm from installing or removing the pools and classes. It returns
+// its argument built, with the new problems and warnings added. config may be nil.
 func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 	if !InstallsPools(config) {
 		return built
@@ -75,7 +75,8 @@ func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 		if strings.EqualFold(strings.TrimSpace(policy), "keep") {
 			built.Warnings.At(at(policyAnnotation),
 				errors.New("makes Helm leave the object and its nodes when you remove it from the config, "+
-					"and a destroy stops until you delete it with kubectl; remove this to let Terraform delete it"))
+					"and a destroy stops until you delete the object with kubectl; "+
+					"remove this annotation to let Terraform delete the object"))
 		}
 	}
 	built.Problems.Nest("install", checkSize(built.Objects))

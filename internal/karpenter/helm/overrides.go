@@ -31,7 +31,8 @@ func Overrides(user tf.Object, generated tf.Value, path ...string) bool {
 	return true
 }
 
-// RefuseOverride returns a problem at the path, with the message why, if [Overrides] is true.
+// RefuseOverride returns an error if the user's values change or remove the generated value at a path (see
+// [Overrides]). The argument why is the error's message.
 func RefuseOverride(user tf.Object, generated tf.Value, why string, path ...string) error {
 	var problems check.Problems
 	if Overrides(user, generated, path...) {
@@ -49,8 +50,8 @@ func CheckServiceAccount(user tf.Object, serviceAccount string) error {
 }
 
 // IgnoredKeys returns a warning for each of the user's keys that the chart of release v ignores. It checks the
-// top-level keys and the keys directly inside sections. For each, ignores returns whether the chart ignores the key,
-// and advice to append to the warning.
+// top-level keys and the keys directly inside sections. For each key, the function ignores returns whether the chart
+// ignores the key, and advice to append to the warning.
 func IgnoredKeys(
 	user tf.Object, v release.Version, sections []string, ignores func(key string) (advice string, ignored bool),
 ) error {

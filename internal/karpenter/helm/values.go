@@ -22,9 +22,9 @@ func LogLevel(config chart.Config) tf.String { return tf.Text(cmp.Or(config.LogL
 // Resources returns the controller's requests and limits, or nil if install.values sets them and install.resources does
 // not.
 //
-// The default is the one in upstream's guides. It applies only if the user sets no request and no limit, since a
-// default limit could be below the user's request. If the chart has defaults of its own, whichever of the two is unset
-// becomes null, which removes the chart's default.
+// The default, 1 CPU and 1Gi, comes from upstream's guides. It applies only if the user sets no request and no limit,
+// since a default limit could be below the user's request. If the chart has defaults of its own, unset requests or
+// limits are written as null, which removes the chart's default.
 func Resources(config chart.Config, chartHasDefaults bool) tf.Value {
 	resources := config.Resources
 	if resources.Requests.IsZero() && resources.Limits.IsZero() {

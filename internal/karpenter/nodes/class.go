@@ -21,7 +21,7 @@ type Class struct {
 }
 
 // LinuxClass builds a class of Linux nodes on Azure or Alibaba Cloud, where classes have only one API version. It
-// validates the name and the spec's validate tags. The spec overrides defaults.
+// validates the name and the spec's validate tags. The spec's values override the argument defaults.
 //
 // LinuxClass sets User, Filled and Converted in draft; the caller sets the other fields.
 func LinuxClass[S any](spec S, defaults tf.Object, draft Draft) (Class, check.Problems) {

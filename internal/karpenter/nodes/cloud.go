@@ -45,7 +45,7 @@ type Cloud struct {
 	InstanceLabels []string
 }
 
-// The key and the reason of an entry in [Cloud.Refused] for the clouds other than AWS. Users often copy a pool from a
+// The clouds other than AWS put this label domain and reason in [Cloud.Refused], because users often copy a pool from a
 // guide that was written for AWS.
 const (
 	AWSLabelDomain = "karpenter.k8s.aws"
@@ -96,7 +96,8 @@ func (c Cloud) checkKey(key string) error {
 	case key == "kubernetes.io/hostname" || key == group+"/nodepool":
 		return fmt.Errorf("%s is set by Karpenter itself, and a pool cannot use it", key)
 	case inDomain(group) || inDomain(c.Group) || slices.ContainsFunc(c.Domains, inDomain):
-		return fmt.Errorf("%s is in a domain that Karpenter reserves for its own labels, and is not one of them%s",
+		return fmt.Errorf("%s is in a domain that Karpenter reserves for its own labels, "+
+			"but Karpenter has no such label%s",
 			key, check.DidYouMean(key, append(slices.Sorted(maps.Keys(c.Labels)), capacityLabel)))
 	case inDomain("kubernetes.io") || inDomain("k8s.io"):
 		return check.Needs(c.Release, releases.KubernetesLabels, "a label of your own under "+domain)
@@ -125,7 +126,8 @@ func (c Cloud) checkValue(key string, value tf.String) error {
 	case key == zoneLabel && c.NumberedZones:
 		number, found := strings.CutPrefix(text, c.Region+"-")
 		if text != "0" && (!found || len(number) != 1 || number < "1" || number > "9") {
-			return fmt.Errorf("%s is not a zone of the cluster's region, such as %s-1, or 0 for none", text, c.Region)
+			return fmt.Errorf("%s is not a zone of the cluster's region, such as %s-1, "+
+				"or 0 for no zone", text, c.Region)
 		}
 	case key == zoneLabel:
 		rest, found := strings.CutPrefix(text, c.Region)

@@ -22,7 +22,7 @@ const (
 	defaultExpiry = "720h"
 )
 
-// toBeta converts spec, the v1 object for s with its defaults, to the API v1beta1.
+// toBeta converts spec from the API v1 to v1beta1. spec must be s as an object, with its defaults added.
 func (s poolSpec) toBeta(spec tf.Object, class Class) tf.Object {
 	node, d := s.Template.Spec, s.Disruption
 	spec = values.Set(spec, "template.spec.nodeClassRef", tf.Object{}.
@@ -41,7 +41,7 @@ func (s poolSpec) toBeta(spec tf.Object, class Class) tf.Object {
 	return values.Set(spec, "disruption.consolidationPolicy", tf.Text("WhenUnderutilized"))
 }
 
-// toProvisioner converts s, which must have its defaults, to the spec of a v1alpha5 Provisioner.
+// toProvisioner converts s to the spec of a v1alpha5 Provisioner. Call [poolSpec.withDefaults] first.
 func (s poolSpec) toProvisioner(cloud Cloud, class Class) tf.Object {
 	s.Template.Spec.Requirements = s.explicitRequirements(cloud, class)
 	v1, _ := SpecObject(s) // cannot fail: see draft
@@ -73,9 +73,9 @@ func (s poolSpec) toProvisioner(cloud Cloud, class Class) tf.Object {
 	return spec
 }
 
-// explicitRequirements returns the pool's requirements, with an explicit requirement added for each of the OS,
-// architecture, capacity type and instance type that the pool does not restrict. Otherwise Karpenter's webhook would
-// restrict the Provisioner to Linux, amd64, on-demand and three instance categories, which v1 does not do.
+// explicitRequirements returns the pool's requirements, and adds a requirement on the OS, the architecture, the
+// capacity type or the instance type if the pool has none. Otherwise Karpenter's webhook would restrict the Provisioner
+// to Linux, amd64, on-demand and three instance categories. A v1 NodePool gets no such restrictions.
 func (s poolSpec) explicitRequirements(cloud Cloud, class Class) []nodepool.Requirement {
 	requirements := slices.Clone(s.Template.Spec.Requirements)
 	addIfMissing := func(fallback nodepool.Requirement, otherLabels ...string) {
@@ -106,7 +106,7 @@ func (s poolSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
 	for _, row := range releases.Only30Requirements {
 		if v.In(row.Releases) && len(requirements) > 30 {
 			problems.Nest("template.spec.requirements",
-				check.Needs(v, release.Span{Since: row.FixedIn}, "a list of more than 30"))
+				check.Needs(v, release.Span{Since: row.FixedIn}, "a list of more than 30 requirements"))
 		}
 	}
 	problems.Nest("template.spec.requirements", check.Each(requirements, func(r nodepool.Requirement) error {

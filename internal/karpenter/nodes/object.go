@@ -19,8 +19,8 @@ type Object struct {
 	Defaults [][]string
 	// AMIPin is set if genhcl has pinned the class's AMI. The chart keeps the installed AMI until this text changes.
 	AMIPin tf.String
-	// Usable maps a field of the spec to the only values with which the controller can launch a node. An object that is
-	// taken over keeps its own value only if it is listed.
+	// Usable maps a field of the spec, such as role, to the only values with which the controller can launch a node.
+	// When genhcl takes over an existing object, the object keeps its value of the field only if that value is listed.
 	Usable tf.Object
 }
 
@@ -32,22 +32,23 @@ func Manifests(objects []Object) (manifests []tf.Object) {
 	return manifests
 }
 
-// Draft is a pool or a class on its way to becoming an [Object]. It has the spec at each stage, so that genhcl's
-// defaults can be told from the user's values.
+// Draft is a pool or a class on its way to becoming an [Object]. It has the spec at each stage, so that genhcl can tell
+// which values are its defaults and which are the user's.
 type Draft struct {
 	APIVersion, Kind, Name string
 	Metadata               nodepool.Metadata
 	// User is the spec as the user wrote it. Filled is User with the defaults added. Converted is Filled in the API of
 	// the Karpenter release.
 	User, Filled, Converted tf.Object
-	// Empty is the result of filling and converting an empty spec. It may be nil if Converted is the same as Filled.
+	// Empty is what Converted would be if the user had written an empty spec. It may be nil if Converted is the same as
+	// Filled.
 	Empty tf.Object
 	// Extra is the user's key "extra", which is merged into Converted. It may override a default, but not a value of
 	// the user's.
 	Extra tf.Object
 }
 
-// Object returns the finished Kubernetes object. The paths of the problems in its error start inside the spec.
+// Object returns the finished Kubernetes object. In the error, each problem's path is relative to the spec.
 func (d Draft) Object() (Object, error) {
 	var problems check.Problems
 	for path, value := range values.Walk(d.Extra) {

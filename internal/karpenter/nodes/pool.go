@@ -14,7 +14,7 @@ import (
 
 const group = "karpenter.sh"
 
-// poolSpec is a nodepool.Spec with the steps of [poolSpec.build] as methods.
+// poolSpec is a nodepool.Spec, redeclared so that this package can give it methods.
 type poolSpec nodepool.Spec
 
 // build validates the spec, adds its defaults, and returns it as a NodePool or, before Karpenter 0.32, a Provisioner.
@@ -135,7 +135,8 @@ func (s poolSpec) withNetworkDefaults(cloud Cloud) poolSpec {
 	return s
 }
 
-// networkWarnings warns about each label and startup taint that the network needs and a complete spec lacks.
+// networkWarnings warns about each label and startup taint that the network needs but genhcl does not add, because the
+// spec is complete (see [poolSpec.isComplete]).
 func (s poolSpec) networkWarnings(cloud Cloud) (warnings check.Problems) {
 	if !s.isComplete() {
 		return nil

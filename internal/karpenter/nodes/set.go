@@ -21,13 +21,13 @@ const DefaultClass = "default"
 
 // Set is a config's pools and classes, with each pool matched to a class. S is the cloud's type of class spec.
 type Set[S any] struct {
-	// Classes has the config's classes, and an empty spec for [DefaultClass] if a pool needs it and the config lacks
-	// it.
+	// Classes has the config's classes, and an empty spec for [DefaultClass] if a pool needs that class and the config
+	// lacks it.
 	Classes map[string]S
 
 	pools   map[string]nodepool.Spec
-	classOf map[string]string // by the pool's name
-	// unmatched has the problems of pools whose class does not exist.
+	classOf map[string]string // maps a pool's name to the name of its class
+	// unmatched is the error that reports each pool whose class does not exist.
 	unmatched error
 }
 
@@ -60,7 +60,8 @@ func (s Set[S]) PoolsOf(class string) (pools []nodepool.Spec) {
 }
 
 // validateMatches reports each pool whose class is not defined, unless genhcl can safely create the default class for
-// the pool. That is not safe if a defined class has no pool, because the pool was probably meant to use that class.
+// the pool. Creating the default class is not safe if a defined class has no pool, because the pool was probably meant
+// to use that class.
 func (s Set[S]) validateMatches(defined []string) error {
 	used := slices.Collect(maps.Values(s.classOf))
 	unused := slices.DeleteFunc(slices.Clone(defined), func(class string) bool { return slices.Contains(used, class) })
@@ -72,7 +73,8 @@ func (s Set[S]) validateMatches(defined []string) error {
 		case slices.Contains(defined, class):
 		case !named && len(unused) > 0:
 			problems.At(path,
-				fmt.Errorf("is required, since no class has the pool's name or the name %s, and no pool uses %s",
+				fmt.Errorf("is required, since no class has the pool's name or the name %s, "+
+					"and no pool uses the class %s",
 					DefaultClass, unused[0]))
 		case named && len(defined) > 0:
 			problems.At(path, fmt.Errorf("there is no node class %q, only %s", class, strings.Join(defined, ", ")))

@@ -64,7 +64,7 @@ var RenamedChartKeys = [][]string{
 	{"logErrorOutputPaths", "controller.errorOutputPaths"},
 }
 
-// PostInstallHook lists the patches whose chart runs kubectl in a hook after an install.
+// PostInstallHook lists the patch releases whose chart runs kubectl in a hook after an install.
 var PostInstallHook = []string{"0.33.6", "0.34.7", "0.35.6", "0.36.3", "0.37.1", "1.0.0"}
 
 var (

@@ -13,7 +13,8 @@ type Grant struct {
 	// Why says what Karpenter uses the statement for. It is shown in docs/permissions.md.
 	Why      string
 	Releases Span
-	// WritesProfiles marks a statement that controller.manageInstanceProfiles: false leaves out.
+	// WritesProfiles is true for a statement that creates or changes instance profiles. Such a statement is left out if
+	// controller.manageInstanceProfiles is false.
 	WritesProfiles bool
 	Actions        []string
 	Resources      []string
@@ -36,8 +37,9 @@ func onlyTags(keys ...string) Condition {
 	return Condition{"ForAllValues:StringEquals", "aws:TagKeys", keys}
 }
 
-// Karpenter tags everything that it creates, and may change only resources with these tags. A "marks" condition
-// requires a tag in the request, and an "owned" condition requires a tag on the existing resource.
+// Karpenter tags everything that it creates, and may change only resources with these tags. A condition whose name
+// starts with "marks" requires a tag in the request (aws:RequestTag). A condition whose name starts with "owned"
+// requires a tag on the existing resource (aws:ResourceTag).
 var (
 	marksCluster       = equals("aws:RequestTag/kubernetes.io/cluster/{cluster}", "owned")
 	marksClusterName   = equals("aws:RequestTag/eks:eks-cluster-name", "{cluster}")

@@ -17,7 +17,8 @@ func viaService(service string) Condition {
 	return equals("kms:ViaService", service+".{region}.amazonaws.com")
 }
 
-// BaseGrants are the rows of the policy that lets the controller read EC2, SSM, prices, the cluster and its queue.
+// BaseGrants are the statements of the policy that lets the controller read EC2, SSM, prices, the cluster and its
+// queue.
 var BaseGrants = []Grant{
 	{
 		Sid: "DescribeEC2", Why: "List what can be launched, and what is running",
@@ -55,8 +56,8 @@ var BaseGrants = []Grant{
 		Actions:  []string{"ec2:DescribeInstanceStatus"}, Resources: anyResource, When: inRegion,
 	},
 	{
-		// This row merges the two rows above, so that inline policies still fit IAM's size limit with the longest
-		// names.
+		// This row merges the two rows above, so that inline policies still fit IAM's size limit when resource names
+		// have their maximum length.
 		Sid: "DescribeStatusAndPlacement", Why: "Read the status checks of instances, and find placement groups",
 		Releases: Span{Since: "1.15"},
 		Actions:  []string{"ec2:DescribeInstanceStatus", "ec2:DescribePlacementGroups"}, Resources: anyResource,

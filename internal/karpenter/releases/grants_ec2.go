@@ -2,7 +2,8 @@ package releases
 
 import "slices"
 
-// ec2 returns an ARN pattern for each kind of EC2 resource, which matches every such resource in the cluster's region.
+// ec2 returns an ARN pattern for each kind of EC2 resource. A pattern matches every resource of its kind in the
+// cluster's region.
 func ec2(kinds ...string) []string {
 	arns := make([]string, len(kinds))
 	for i, kind := range kinds {
@@ -27,7 +28,7 @@ var (
 	whileCreating = equals("ec2:CreateAction", "CreateFleet", "CreateLaunchTemplate", "RunInstances")
 )
 
-// EC2Grants are the rows of the policy that lets the controller launch, tag and terminate instances.
+// EC2Grants are the statements of the policy that lets the controller launch, tag and terminate instances.
 var EC2Grants = []Grant{
 	{
 		Sid: "ManageNodes", Why: "Launch, tag and terminate nodes; these releases need this on all resources",

@@ -8,7 +8,7 @@ var (
 	}
 )
 
-// IAMGrants are the rows of the policy that lets the controller pass the node role and manage instance profiles.
+// IAMGrants are the statements of the policy that lets the controller pass the node role and manage instance profiles.
 var IAMGrants = []Grant{
 	{
 		Sid: "PassNodeRole", Why: "Pass the node role to instances",

@@ -1,6 +1,6 @@
 package releases
 
-// KubernetesRange is the oldest and newest minor of Kubernetes that some releases support.
+// KubernetesRange is the oldest and newest minor version of Kubernetes that a range of Karpenter releases supports.
 type KubernetesRange struct {
 	Releases       Span
 	Oldest, Newest string

@@ -1,7 +1,7 @@
 package releases
 
-// PoolFields lists the fields of a NodePool that older releases lack. Of several rows for one field, the first that
-// applies is reported.
+// PoolFields lists the fields of a NodePool that older releases lack. If a field fails several rows, the error is about
+// the first row.
 var PoolFields = []Field{
 	{Path: "disruption.budgets.*.reasons", Releases: V1},
 	{Path: "disruption.budgets.*.reasons.*", Value: "Unhealthy", Releases: Span{Since: "1.15"}},

@@ -1,19 +1,20 @@
 // Package releases has every fact that differs from one Karpenter release to the next, as rows of tables: the
 // versions, permissions, events, chart keys, fields of pools and classes, and what to know before an upgrade.
 //
-// To add a release, start at [LastPatches] and follow docs/new-karpenter.md. End a row with Until, and never change
-// what an older release gets. The package has no logic and imports no other package of genhcl, so that any package
-// can read the tables, release included.
+// To add a release, start at [LastPatches] and follow docs/new-karpenter.md. When a row stops applying, set its Until
+// and add a new row. Never change what an older release gets. The package has no logic and imports no other package of
+// genhcl, so that any package can read the tables, even the package release.
 //
 // Versions are those of Karpenter for AWS, which has the same numbers as Karpenter's core. The tables about pools
 // describe the core, and so apply in every cloud.
 package releases
 
-// Span is a range of releases with both ends included. An empty end is open, so Span{} is every release.
-// It has the fields of release.Span, and release.Version.In accepts it.
+// Span is a range of releases with both ends included. An empty Since or Until means no limit, so Span{} is every
+// release. It has the fields of release.Span, and release.Version.In accepts it.
 type Span = struct{ Since, Until string }
 
-// LastPatches lists every supported minor of Karpenter for AWS, oldest first, as the last patch that we have checked.
+// LastPatches has one version for each supported minor of Karpenter for AWS, oldest first: the minor's newest patch
+// that genhcl has been checked against.
 var LastPatches = []string{
 	"0.25.0", "0.26.1", "0.27.8", "0.28.1", "0.29.2", "0.30.0", "0.31.5", "0.32.10", "0.33.12", "0.34.13", "0.35.12",
 	"0.36.9", "0.37.8", "1.0.14", "1.1.10", "1.2.8", "1.3.8", "1.4.4", "1.5.8", "1.6.8", "1.7.6", "1.8.8", "1.9.2",

@@ -23,8 +23,8 @@ var Stops = []struct {
 	},
 }
 
-// EarlyV1 is the patches of 1.0 that are too old to count as the stop at 1.0. The guard on upgrades records them in
-// Terraform's state under EarlyV1Key, so that key must never change.
+// EarlyV1 is the patches of 1.0 that are too old to upgrade to 1.1 directly (see [Stops]). The upgrade guard records
+// such a patch in Terraform's state under EarlyV1Key, so that key must never change.
 var EarlyV1 = Span{Since: "1.0", Until: "1.0.5"}
 
 // EarlyV1Key is the state key under which the upgrade guard records a release in [EarlyV1].
@@ -129,7 +129,7 @@ var Hazards = []struct {
 
 const driftsOnRollback = "a rollback from 0.36 or later to this patch may drift every node: use at least "
 
-// BeforeV1 is the releases from which an upgrade can go to 1.0, provided that they are in [ConversionWebhook].
+// BeforeV1 is the minors that can be upgraded to 1.0. The running patch must also be in [ConversionWebhook].
 var BeforeV1 = Span{Since: "0.33", Until: "0.37"}
 
 // ConversionWebhook lists the releases whose CRDs call the controller to convert objects between v1beta1 and v1.

@@ -24,8 +24,8 @@ type Input struct {
 	fill func(variable tf.String)
 }
 
-// Text returns a required string input for a field. The value must have the shape, which rule describes for the error
-// message, as in "must be a GUID".
+// Text returns a required string input for a field. The value must match the pattern and length in shape. rule says the
+// same in words for the error message, as in "must be a GUID".
 func Text(field *tf.String, name, description string, shape check.Shape, rule string) Input {
 	in := Input{description: description, condition: ShapeCondition("var."+name, shape), rule: rule}
 	in.variable = tf.Variable{Name: name, Type: "string", Description: description, NotNull: true}
@@ -66,8 +66,8 @@ func List(field *tf.List, name, description string, shape check.Shape, rule stri
 	return in
 }
 
-// Tags returns the optional input "tags", whose entries override the field's. tagTest is a further HCL condition that
-// every tag must meet, in which the names key and value are defined.
+// Tags returns the optional input "tags", whose entries override the tags in field. tagTest is a further HCL condition
+// that every tag must meet. The condition can refer to the tag as key and value.
 func Tags(field *tf.Map, maxTags, maxKey, maxValue int, tagTest, rule string) Input {
 	const description = "Tags for every resource that takes them. They are laid over any that the module sets itself."
 	in := Input{expression: field.Expression(), rule: rule}
@@ -82,8 +82,8 @@ func Tags(field *tf.Map, maxTags, maxKey, maxValue int, tagTest, rule string) In
 	return in
 }
 
-// ShapeCondition returns the HCL source of a condition that is true if the expression subject has the shape's pattern
-// and length.
+// ShapeCondition returns the HCL source of a condition that is true if a value matches the shape's pattern and length.
+// subject is the value's HCL source, such as var.region.
 func ShapeCondition(subject string, shape check.Shape) string {
 	condition := "can(regex(" + strconv.Quote(shape.Pattern) + ", " + subject + "))"
 	if shape.MaxLength > 0 {
@@ -92,7 +92,8 @@ func ShapeCondition(subject string, shape check.Shape) string {
 	return condition
 }
 
-// declare points the field of each needed input at its variable, and returns all of the module's variables.
+// declare sets each config field that needs an input to a reference to the input's variable. It returns all of the
+// module's variables.
 //
 // userVariables are the variables that the config's own expressions refer to. If a user variable has the name of an
 // input, the two become one variable, which cannot be null.

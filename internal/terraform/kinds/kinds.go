@@ -23,8 +23,8 @@ var ErrNotBuilt = errors.New("the parts must come from New or NewModule; check t
 // that were never built: writing any of its stacks returns [ErrNotBuilt].
 type Outline struct {
 	Prefix string
-	// Base is the text that resource names are derived from, usually the cluster's name. Together with Region, it
-	// distinguishes this fragment from other fragments in the same folder.
+	// Base is the text that resource names are derived from, usually the cluster's name. Base and Region distinguish
+	// the cluster's fragment from the fragments of other clusters in the same folder.
 	Base, Region tf.String
 	// PrefixGuard is the [guard.Prefix] that [Outline.AddTo] uses. Its label must be unique even in a stack that has
 	// several clusters of the same name.

@@ -1,6 +1,7 @@
 // Package naming derives the cloud names of a cluster's resources, and their labels in Terraform. Start at [New].
 //
-// Users' state contains both. A changed name or label would replace resources, so the scheme must never change.
+// Users' state contains both the names and the labels. A changed name or label would replace resources, so the scheme
+// must never change.
 package naming
 
 import (
@@ -74,7 +75,7 @@ func FixForClash(override tf.String, field string) (key, fix string) {
 	if override.IsZero() {
 		return "name", "give each cluster a name of its own"
 	}
-	return field, "give each its own, or leave it to be derived"
+	return field, "set a different value for each cluster, or remove this key to get the default"
 }
 
 // prefixOf returns an expression for the first count characters of text.
@@ -97,7 +98,7 @@ func (n Names) Meta(purpose, provider, alias string) tf.Meta {
 }
 
 // Shared stores an expression in a Terraform local value and returns a reference to it, so that the output does not
-// repeat the expression in every resource. Literal text is returned unchanged.
+// repeat the expression in every resource. A literal value is returned unchanged.
 func (n Names) Shared(purpose string, value tf.String) tf.String {
 	if !value.IsExpression() {
 		return value

@@ -14,8 +14,8 @@ import (
 // Index returns the path element for item i of a list, such as "[2]".
 func Index(i int) string { return "[" + strconv.Itoa(i) + "]" }
 
-// normalize converts a tf.List to a tuple and a tf.Map to an object, or either to an expression if only Terraform knows
-// its items. Other values are returned unchanged.
+// normalize converts a tf.List to a tuple and a tf.Map to an object, but returns the list's or map's expression if only
+// Terraform knows the items. Other values are returned unchanged.
 func normalize(v tf.Value) tf.Value {
 	switch v := v.(type) {
 	case tf.List:
@@ -133,7 +133,8 @@ func Clone(o tf.Object) tf.Object {
 	return Transform(o, func(v tf.Value) tf.Value { return v }).(tf.Object)
 }
 
-// maxDepth is deeper than package tf will write, so data that [Walk] gives up on never reaches the output.
+// maxDepth is the depth of nesting at which [Walk] stops. Package tf refuses to write data that is nested so deeply, so
+// a value that Walk skips never reaches the output.
 const maxDepth = 1024
 
 // Walk yields v and every value nested in it, each with its path, parents first. It stops early if a value contains
