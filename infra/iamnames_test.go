@@ -44,7 +44,7 @@ func writeTogether(components ...tf.Component) error {
 }
 
 func TestTwoClustersInOneStackCannotShareAnIAMName(t *testing.T) {
-	const fix = "; give each its own, or leave it to be derived"
+	const fix = "; set a different value for each cluster, or remove this key to get the default"
 	for _, tc := range []struct {
 		want string
 		set  func(c *infra.Config, name tf.String)
