@@ -17,7 +17,8 @@ func configPath(dir string, clusters int, extension string) string {
 	return filepath.Join(dir, fmt.Sprint(clusters, extension))
 }
 
-// Each cluster has its own name, region, account, issuer and subnets, and gets all five AWS parts.
+// Each cluster has its own name, region, account, issuer and subnets, and gets a Fargate profile as well as the default
+// AWS resources.
 const (
 	clusterARN  = "arn:aws:eks:%[2]s:%012[3]d:cluster/%[1]s"
 	providerARN = "arn:aws:iam::%012[3]d:oidc-provider/oidc.eks.%[2]s.amazonaws.com/id/%032[4]X"
@@ -31,7 +32,7 @@ const (
 		`"fargate": {"subnetIds": ` + subnets + `}`
 )
 
-// fill puts the values of the cluster with this number into a template.
+// fill puts a cluster's name, region, account and number into a template. The clusters are numbered from 0.
 func fill(template string, cluster int) string {
 	regions := []string{"eu-west-1", "us-east-2", "ap-northeast-1"}
 	return fmt.Sprintf(template, folderName(cluster), regions[cluster%len(regions)], 111122223333+cluster/10, cluster)

@@ -121,8 +121,8 @@ func timeColdBuild(work string) error {
 	return nil
 }
 
-// writeBaseline only creates a folder for each cluster and writes size bytes into it, split over some files. No
-// generator can be faster than this.
+// writeBaseline creates a folder for each cluster and writes size bytes into it, split over the given number of files.
+// It does nothing else, so no generator can be faster.
 func writeBaseline(files int, size, dir string) error {
 	total, err := strconv.Atoi(size)
 	if err != nil {

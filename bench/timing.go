@@ -17,10 +17,10 @@ import (
 type benchmark struct {
 	name    string
 	command []string
-	runs    int // in each round
+	runs    int // how many times the command runs in each round
 
 	times []time.Duration
-	peak  int64 // bytes
+	peak  int64 // the highest memory use of any run, in bytes
 }
 
 // run runs the command once, records its time and peak memory, and returns the folder that the command wrote.

@@ -30,8 +30,9 @@ func (p *Parts) guardNames(config Config) {
 	names := make(tf.Object, 0, 8)
 	record := func(key string, value tf.String) { names = append(names, tf.Field{Key: tf.Text(key), Value: value}) }
 	recordRole := func(key string, role *iam.Role) {
-		// For a new role, record the path and name but not the account, which may be unknown at plan. The value then
-		// also changes if the user switches to the same role as an existing one, which would destroy the role.
+		// For a new role, record the path and name but not the account, which may be unknown at plan. The recorded
+		// value then also changes if the user sets role.arn to the role that genhcl created, which would make Terraform
+		// destroy that role.
 		if role.Exists() {
 			record(key, role.ARN())
 		} else {
@@ -92,8 +93,8 @@ func (p *Parts) guardNames(config Config) {
 }
 
 // guardDestroy adds the guards that only AWS has. The release guard stops an unsafe change of Karpenter's version. The
-// drain guard makes destroy wait for the nodes to terminate, after the pools are removed and before the controller is.
-// The OIDC guard protects an OIDC provider that other roles still trust.
+// drain guard stops a destroy while Karpenter still has nodes; it runs after the pools are removed and before the
+// controller is removed. The OIDC guard protects an OIDC provider that other roles still trust.
 func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	scope, install := p.Scope, cmp.Or(p.Install, &chart.Install{})
 	classes := slices.Collect(maps.Values(set.Classes))
@@ -116,12 +117,12 @@ func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	}
 }
 
-var errUnpinned = errors.New("names no AMI, and only Terraform's own install of the pools can look one up; " +
-	"to apply this class in another way, give it amiSelectorTerms")
+var errUnpinned = errors.New("names no AMI, and the default AMI is looked up only if Terraform installs the pools; " +
+	"to apply this class in another way, set its amiSelectorTerms")
 
 // guardPools adds the lookups that the installed node classes need: their default AMIs, and checks that their default
-// subnets and security group are usable. It reports whether it added any, since they need the cluster's lookup too. If
-// Terraform does not install the pools, it only warns about each class that names no AMI.
+// subnets and security group are usable. It reports whether it added any lookups, because they need the aws_eks_cluster
+// data source too. If Terraform does not install the pools, guardPools only warns about each class that names no AMI.
 func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster bool) {
 	if !helm.InstallsPools(config.Install) || p.Install.Nodes == nil {
 		for _, object := range p.objects {
@@ -132,7 +133,7 @@ func (p *Parts) guardPools(config Config, pins *awsclass.Pins) (readsCluster boo
 		}
 		return false
 	}
-	// With take-over, an existing class keeps its own selectors, so the defaults need no check.
+	// With install.pools: take-over, an existing class keeps its own selectors, so the defaults need no check.
 	hasDefault := func(field string, ids tf.List) bool {
 		if !ids.IsEmpty() || config.Install.Pools == chart.TakeOver {
 			return false

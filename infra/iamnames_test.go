@@ -103,7 +103,7 @@ func TestTwoClustersInOneStackCannotShareAnIAMName(t *testing.T) {
 func TestWhichAccountsCountAsTheSameInAStack(t *testing.T) {
 	type account struct{ id, assumed, profile, region string }
 	const one, two = "111122223333", "444455556666"
-	const hint = "if they are in different accounts, give each its cluster.arn"
+	const hint = "if they are in different accounts, each cluster must set cluster.arn"
 	for name, c := range map[string]struct {
 		a, b           account
 		clash, certain bool

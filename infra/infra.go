@@ -27,8 +27,9 @@ import (
 // Parts contains the typed resources for one cluster. You may change their fields until the stack is written. Set names
 // only in the [Config], because the policies contain copies of the names.
 //
-// If you set a part to nil before you add the parts to a stack, it is left out, but the other parts still expect a
-// resource with its name to exist. To run without a part, turn it off in the Config.
+// If you set a part, such as Interruption, to nil before you add the parts to a stack, that part is left out. The other
+// parts still refer to its resources by name, so those resources must exist. To run without a part, turn it off in the
+// Config.
 type Parts struct {
 	Scope      *eks.Scope
 	Controller *iam.Controller
@@ -82,7 +83,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	if len(problems) == 0 {
 		p.guardNames(config)
 	} else {
-		// The install is still built, to find its errors, and it needs a guard to refer to.
+		// The Helm releases are still built, to find the errors in config.Install, and they refer to this guard.
 		p.applied = guard.NewRecord(awsscope.Names(scope), nil, nil, config.Install, scope.Namespace)
 	}
 

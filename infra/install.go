@@ -40,7 +40,7 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 
 // Objects returns the Kubernetes objects for the node classes and then the node pools, in the API version of the
 // config's release. [Parts.Install] applies them. To apply them with another tool, set AMISelectorTerms in each class,
-// because only the install can look up the default AMI and pin it.
+// because the default AMI is looked up and pinned only if Terraform installs the classes.
 func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().objects) }
 
 // ChartValues returns the Helm values for the controller's chart, for installing it with a tool other than Terraform.

@@ -12,9 +12,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// checkClusterAtPlan adds postconditions to the cluster's lookup, so that the plan fails if the real cluster does not
-// match the config. It adds them only if a part needs the lookup anyway, or if the config identifies the cluster by
-// name alone.
+// checkClusterAtPlan adds postconditions to the aws_eks_cluster data source, so that the plan fails if the real cluster
+// does not match the config. It adds them only if a part needs the data source anyway, or if the config identifies the
+// cluster by name alone.
 func (p *Parts) checkClusterAtPlan(config Config, poolsNeedIt bool) {
 	cluster := config.Cluster
 	mayBeUnset := func(value tf.String) bool { return value.IsZero() || value.Optional() }
@@ -33,8 +33,8 @@ func (p *Parts) checkClusterAtPlan(config Config, poolsNeedIt bool) {
 	}
 }
 
-// readsCluster reports whether the controller, the nodes' access or the install needs the cluster's lookup. The first
-// two add the lookup themselves when they need it, so it adds them to a trial stack to find out.
+// readsCluster reports whether p.Controller, p.Access or p.Install needs the aws_eks_cluster data source. Controller
+// and Access add the data source themselves, so readsCluster adds them to a trial stack and looks for it there.
 func (p *Parts) readsCluster() bool {
 	trial, lookup := tf.NewStack(), p.Scope.Lookup()
 	trial.Include(p.Controller, p.Access)
@@ -72,8 +72,8 @@ func (p *Parts) accessChecks() []tf.Condition {
 	return checks
 }
 
-// ipFamilyChecks returns a postcondition that fails for an IPv6 cluster, if the node role gets the VPC CNI's
-// permissions for IPv4.
+// ipFamilyChecks returns a postcondition that fails if the cluster uses IPv6. It returns nil unless the node role gets
+// the VPC CNI's permissions for IPv4.
 func (p *Parts) ipFamilyChecks(config Config) []tf.Condition {
 	if check.IsOff(config.Nodes.CNIPolicy) || p.Nodes.Role.Exists() || config.Cluster.IPFamily == eks.IPv6 {
 		return nil

@@ -12,14 +12,14 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// NewModule is like [New], but builds the parts for [Parts.Module]. Each cluster identifier that config leaves out
-// becomes a variable of the module, so only Karpenter.Version is required.
+// NewModule is like [New], but builds the parts for [Parts.Module]. Each cluster identifier that config leaves out,
+// such as the name or the region, becomes a variable of the module, so only Karpenter.Version is required.
 //
-// own declares the variables that the expressions in config refer to. If one of them has the same name as a variable
-// that the module declares anyway, the two are one variable, and it cannot be null.
+// own declares the variables that the expressions in config refer to. If such a variable has the name of a built-in
+// variable, such as cluster_name, the module declares it only once, and it cannot be null.
 func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	if config.Fargate != nil {
-		config.Fargate = new(*config.Fargate) // copy it, since inputs sets its subnets
+		config.Fargate = new(*config.Fargate) // make a copy, because config.inputs changes SubnetIDs
 	}
 	module := kinds.ModuleConfig{
 		Inputs: config.inputs(), Own: own, Provider: "aws", Alias: config.Provider.Alias, Install: config.Install,

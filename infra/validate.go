@@ -27,7 +27,7 @@ func (c Config) validateAcrossParts(scope *eks.Scope) error {
 	problems.Nest("", c.validateDistinctNames())
 	if c.changesPoolKind(scope) && helm.InstallsPools(c.Install) {
 		problems.Addf("karpenter.upgradeFrom",
-			"%s, and installing the new kind would delete the old, which drains every node; "+
+			"%s, so this apply would delete the running pools and drain every node; "+
 				"set install.pools to skip, as docs/upgrading.md shows", kindChanges)
 	}
 	return problems.Err()
@@ -70,7 +70,8 @@ func (c Config) validateDistinctNames() error {
 	claim := func(kind, field string, name tf.String) {
 		key := kind + " " + strings.ToLower(name.String())
 		if owner, taken := owners[key]; taken && name.String() != "" {
-			problems.Addf(field, "%q is also in %s; each %s needs a name of its own, ignoring case", name, owner, kind)
+			problems.Addf(field, "%q is also in %s; each %s needs a name of its own, and IAM ignores case",
+				name, owner, kind)
 		}
 		owners[key] = field
 	}

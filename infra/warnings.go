@@ -47,7 +47,7 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 		const field = "nodes.instanceProfile.enabled"
 		if !scope.Release.In(releases.CreatesProfiles) {
 			warnings.Addf(field,
-				"Karpenter makes instance profiles only from %s; on %s you must make one for the node role",
+				"Karpenter makes instance profiles only from %s; on %s you must make a profile for the node role",
 				releases.CreatesProfiles.Since, scope.Release)
 		}
 		if c.Cluster.Isolated {
@@ -69,8 +69,8 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 		warnings.Addf("nodes.awsAuth", "does nothing without nodes.applyAwsAuth: true")
 	}
 	if c.changesPoolKind(scope) {
-		warnings.Addf("karpenter.version", "%s; apply what genhcl manifests prints beside the old pools, "+
-			"since a tool that prunes them drains every node", kindChanges)
+		warnings.Addf("karpenter.version", "%s; keep the old pools when you apply the output of genhcl manifests, "+
+			"because deleting the old pools drains every node", kindChanges)
 	}
 	if slices.ContainsFunc(c.Queue.Statements, func(s iam.Statement) bool { return s.Allows("sqs:SendMessage") }) {
 		warnings.Addf("queue.statements", "a statement allows sqs:SendMessage, "+

@@ -6,8 +6,8 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 )
 
-// Provider is the Karpenter for a cloud other than AWS. It has its own version numbers, and each release is built on a
-// release of Karpenter's core. [Span.Contains] compares the core's version, not the provider's.
+// Provider is Karpenter's implementation for a cloud other than AWS. It has its own version numbers, and each release
+// is built on a release of Karpenter's core. [Span.Contains] compares the core's version, not the provider's.
 type Provider struct {
 	cloud string
 	// oldest and newest are the first and last release that genhcl knows. core is the version of Karpenter's core that

@@ -92,7 +92,7 @@ func (v Version) Before(w Version) bool {
 	return w.Exact() && v.Exact() && compare(v.String(), w.String()) < 0
 }
 
-// LastPatch returns the newest release that genhcl knows of the minor version [Version.Minor].
+// LastPatch returns the newest known patch release of [Version.Minor], such as 1.14.1 for 1.14.
 func (v Version) LastPatch() Version {
 	if v.provider != (Provider{}) {
 		return v.provider.Newest()

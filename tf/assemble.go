@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// blocks converts a snapshot of the stack to top-level blocks in the order of writing, and validates them.
-// It returns all errors together.
+// blocks converts a snapshot of the stack to top-level blocks, in the order in which they are written, and validates
+// them. It returns all errors together.
 func (s *Stack) blocks(c contents) ([]block, error) {
 	if s == nil {
 		return nil, errors.New("the stack is nil; make one with tf.NewStack")
@@ -62,8 +62,8 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 	return blocks, check.finish()
 }
 
-// distinctResources returns each resource once, both in order and as a set. It returns an error for each resource
-// that is nil.
+// distinctResources returns the resources without duplicates, as a slice in their original order and as a set. It
+// returns an error for each resource that is nil.
 func distinctResources(added []Resource) (distinct []Resource, set map[*Meta]bool, errs []error) {
 	distinct, set = make([]Resource, 0, len(added)), make(map[*Meta]bool, len(added))
 	for _, r := range added {

@@ -198,7 +198,7 @@ func TestAnImportNeedsItsResourceAndAPlainID(t *testing.T) {
 	_, err = write("terraform_data.b", "x")
 	require.ErrorContains(t, err, "not in the stack")
 	_, err = write("terraform_data.a", "${x}")
-	require.ErrorContains(t, err, "plain text")
+	require.ErrorContains(t, err, "as a literal value")
 	_, err = write("a b", "x")
 	assert.ErrorContains(t, err, "not a Terraform expression")
 }

@@ -19,12 +19,12 @@ const byteOrderMark = "\uFEFF"
 type textUse uint8
 
 const (
-	inConstant   textUse = 1 << iota // a string of a .tf.json file that Terraform reads as it is
+	inConstant   textUse = 1 << iota // a string in a .tf.json file in which ${ and %{ are not special
 	inTemplate                       // a string in which ${ and %{ are special
 	inJSONEncode                     // a string in the result of jsonencode, which also escapes <, > and &
 )
 
-// mayNeedEscape has, for each byte, the uses in which the byte cannot simply be copied.
+// mayNeedEscape maps each byte to the kinds of string, as [textUse] bits, in which the byte may need an escape.
 var mayNeedEscape = func() (table [256]textUse) {
 	for c := range table {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' {

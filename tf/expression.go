@@ -11,7 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// expression is the content of a [String] that is not plain text. Strings share expressions, so never change one.
+// expression is the content of a [String] that is not literal text. Several Strings may share an expression, so never
+// change an expression.
 type expression struct {
 	// source is Terraform source that is safe to put wherever a value goes. Source of one line is already formatted
 	// like terraform fmt.
@@ -59,7 +60,7 @@ func hasComment(source []byte) bool {
 }
 
 // keyword is source that Terraform reads without evaluating it: a type, a provider's name or an address.
-// HCL has it without quotes, and JSON has it as a plain string without ${ and }.
+// It is written without quotes in HCL, and in JSON as a string without ${ and }.
 type keyword struct{ *expression }
 
 // parseKeyword parses source that is not a reference even if it looks like one, such as a type or an attribute's name.
@@ -69,7 +70,8 @@ var parseKeyword = memoize(func(source string) keyword {
 	return parsed
 })
 
-// parseAddress parses the address of a resource or a module. A complete stack must declare that address.
+// parseAddress parses the address of a resource or a module. If [Stack.Complete] is set, the stack must declare that
+// address.
 func parseAddress(source string) keyword {
 	parsed := *parseExpression(source)
 	if strings.Contains(parsed.source, "\n") {
@@ -92,7 +94,8 @@ func isIdentifier(name string) bool {
 	return name != ""
 }
 
-// checkName returns an error unless name is an identifier. kind says what has the name, such as "attribute".
+// checkName returns an error unless name is an identifier. kind says in the error what is being named, such as
+// "attribute".
 func checkName(kind, name string) error {
 	if !isIdentifier(name) {
 		return fmt.Errorf("%s name %q must start with a letter or _ and contain only letters, digits, _ and -",

@@ -40,7 +40,7 @@ func appendIndent(out []byte, depth int) []byte {
 }
 
 // hclWriter lays out blocks, objects and tuples over several lines. It does the layout itself because that is six
-// times as fast as hclwrite. hclwrite formats only the source of expressions, which the caller wrote.
+// times as fast as hclwrite. hclwrite formats only the expressions that the caller supplied as source.
 type hclWriter struct {
 	out   []byte
 	depth int
@@ -80,7 +80,7 @@ func (w *hclWriter) block(b *block) {
 	w.text("\n")
 }
 
-// keyLayout describes the source on the left of an equals sign.
+// keyLayout describes how the key in "key = value" is laid out.
 type keyLayout struct {
 	width int // in columns, as terraform fmt counts them
 	// standsApart is set for an expression that contains a line break or an equals sign. terraform fmt aligns such a

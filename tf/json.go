@@ -14,15 +14,16 @@ func appendJSON(out []byte, comment string, blocks []block) []byte {
 	return append(w.out, '\n')
 }
 
-// jsonWriter writes a .tf.json file. With the use [inJSONEncode] it writes values as plain data: see jsonencode.go.
+// jsonWriter writes a .tf.json file. If its methods are passed [inJSONEncode], they write ordinary JSON, like
+// Terraform's jsonencode: see jsonencode.go.
 type jsonWriter struct {
 	out      []byte
 	compact  bool // write no line breaks and no indentation
-	sortKeys bool // sort the keys of plain data
+	sortKeys bool // sort the keys of objects that are written with inJSONEncode
 
 	depth         int
 	empty         bool // the innermost open object or array has no member yet
-	hasExpression bool // set when plain data contains an expression
+	hasExpression bool // a value that was written with inJSONEncode contained an expression
 }
 
 func (w *jsonWriter) newLine() {
@@ -105,7 +106,7 @@ func (w *jsonWriter) groups(blocks []*block, level int) {
 	}
 }
 
-// group writes the blocks that have the same name at a level.
+// group writes blocks that share a JSON key: the same kind at level 0, or the same label at a deeper level.
 func (w *jsonWriter) group(blocks []*block, level int) {
 	switch {
 	case level < len(blocks[0].labels):

@@ -65,7 +65,7 @@ func (w *jsonWriter) dataText(s String) string {
 	return s.text
 }
 
-// dataObject writes an object as plain data.
+// dataObject writes an object as ordinary JSON, in which keys and values are not Terraform templates.
 func (w *jsonWriter) dataObject(o Object) {
 	type member struct {
 		key   string

@@ -9,8 +9,8 @@ import (
 // Map is a map of strings, such as tags: either separate entries, or one expression that evaluates to the whole map.
 // It is immutable. The zero Map is unset, and is left out of the output.
 type Map struct {
-	// entries is sorted by key. Each key is literal text, and each value is a String. If whole is set too, these are
-	// the entries that were merged into the expression.
+	// entries is sorted by key. Each key is literal text, and each value is a String. If whole is set too, whole is a
+	// call of merge, and entries has the keys of the merged map that are known without Terraform.
 	entries Object
 	whole   *expression
 }

@@ -18,7 +18,8 @@ type ref struct {
 }
 
 // Ref refers to an attribute of r, such as "arn" or "identity[0].oidc". If r has ForEach, start with the key, as in
-// `["a"].id`. An empty attribute refers to r as a whole. Writing a stack that has the reference but not r is an error.
+// `["a"].id`. An empty attribute refers to r as a whole. If a stack uses the reference but does not contain r, writing
+// the stack fails.
 func Ref(r Resource, attribute string) String {
 	if err := checkCallable(reflect.ValueOf(r), 0); err != nil {
 		return Invalid(err)
@@ -45,7 +46,7 @@ var parseRef = memoize(func(target refTarget) *expression {
 	return &e
 })
 
-// reference refers to r as a whole. Its source is the address of r.
+// reference returns the expression for r as a whole, such as aws_vpc.main.
 func reference(r Resource) *expression { return Ref(r, "").expr }
 
 type local struct {
@@ -73,7 +74,8 @@ func (s String) References() []string {
 	return addresses
 }
 
-// appendReachable appends each of refs once. After a local value, it appends the references in that value too.
+// appendReachable appends the refs that are not in reached yet. For a reference to a local value, it also appends the
+// references inside that value.
 func appendReachable(reached, refs []ref) []ref {
 	for _, r := range refs {
 		if slices.Contains(reached, r) {
@@ -93,7 +95,8 @@ func (r ref) startsWith(roots ...string) bool {
 	return slices.Contains(roots, root)
 }
 
-// refsIn returns the references in parsed source. Each is cut to its address: aws_vpc.main.id becomes aws_vpc.main.
+// refsIn returns the references in parsed source. Each reference is shortened to its address: aws_vpc.main.id becomes
+// aws_vpc.main.
 func refsIn(parsed hcl.Expression) []ref {
 	var refs []ref
 	for _, traversal := range parsed.Variables() {

@@ -37,11 +37,12 @@ type Meta struct {
 	// ForEach makes one instance of the resource for each field of an [Object], and no instance for an empty Object.
 	// If it is nil, the resource has a single instance.
 	ForEach Value
-	// DependsOn lists resources to wait for that no attribute refers to.
+	// DependsOn lists resources that Terraform must create first, although no attribute refers to them.
 	DependsOn []Resource
 	// DependsOnAddresses is like DependsOn, for addresses that another file declares, such as "module.eks".
 	DependsOnAddresses []string
-	// After is like DependsOn, for every resource of the components that is also in the stack.
+	// After is like DependsOn, but lists components. This resource waits for each of their resources that is in the
+	// stack.
 	After []Component
 	// Lifecycle changes how Terraform plans the resource.
 	Lifecycle Lifecycle
@@ -49,7 +50,7 @@ type Meta struct {
 	Provisioners []LocalExec
 	// Extra contains attributes that the resource's struct has no field for.
 	Extra Object
-	// Unique is optional. It makes it an error for another resource in the stack to create an object of the same name.
+	// If Unique is set, writing the stack fails if another resource creates a cloud object with the same name.
 	Unique *Unique
 }
 
@@ -151,8 +152,8 @@ func resourcesOf(components []Component) ([]Resource, error) {
 	return stack.contents.resources, stack.cycleErr()
 }
 
-// rejectMetaArguments returns an error if a meta-argument is set as an ordinary attribute or block. Its references
-// would be written as templates, which Terraform does not accept there in JSON.
+// rejectMetaArguments returns an error if a meta-argument is set as an ordinary attribute or block. In JSON, its
+// references would then be written inside ${...}, and Terraform rejects that in a meta-argument.
 func rejectMetaArguments(attrs []attribute, blocks []block) error {
 	const message = "cannot set %s as an ordinary field; set it through Meta"
 	for _, attr := range attrs {

@@ -25,8 +25,9 @@ func (s *Stack) expand(c Component) {
 	}
 	running := s.expanding.Add(1)
 	defer s.expanding.Add(-1)
-	// running counts the calls of all goroutines, so only this goroutine's own call stack proves a cycle.
-	// Each level of nesting adds at least two frames, expand and AddTo, so look for a frame beyond twice the limit.
+	// The variable running counts the AddTo calls of all goroutines, so only this goroutine's own call stack proves a
+	// cycle. Each level of nesting adds at least two frames, expand and AddTo, so look for a frame beyond twice the
+	// limit.
 	if running > maxDepth && runtime.Callers(2*maxDepth, make([]uintptr, 1)) > 0 {
 		s.cycle.Store(new(fmt.Errorf("the component %T %w", c, errIncludesItself)))
 		return

@@ -29,7 +29,7 @@ type Stack struct {
 
 	lock     sync.Mutex
 	contents contents
-	// expanded has the [Meta] of each resource that is also a component, once its AddTo has been called.
+	// expanded records the resources that are also components and whose AddTo has been called. The keys are *[Meta].
 	expanded  sync.Map
 	expanding atomic.Int64          // the number of AddTo calls that are running
 	cycle     atomic.Pointer[error] // set if a component includes itself
@@ -47,7 +47,8 @@ type contents struct {
 	files     []File
 }
 
-// change calls do while the stack is locked. It ignores a nil stack: writing the stack reports that error.
+// change calls do while the stack is locked. It does nothing for a nil stack, because writing a nil stack returns an
+// error anyway.
 func (s *Stack) change(do func(*contents)) {
 	if s == nil {
 		return

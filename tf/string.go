@@ -14,7 +14,7 @@ type String struct {
 	expr *expression // nil if the String is unset
 }
 
-// literalText marks a String as plain text, so that empty text differs from an unset String.
+// literalText marks a String as literal text, so that empty text differs from an unset String.
 var literalText = &expression{}
 
 // Text returns literal text. Terraform never interpolates it.
@@ -33,7 +33,7 @@ func Invalid(err error) String {
 	return String{expr: &expression{err: err}}
 }
 
-// parts returns the parts of a template. Any other String is its own only part.
+// parts returns the parts of a template. For any other String, it returns a slice that contains only s.
 func (s String) parts() []String {
 	if s.expr != nil && s.expr.parts != nil {
 		return s.expr.parts
@@ -71,7 +71,7 @@ func Concat(pieces ...String) String {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return String{expr: &expression{parts: append([]String(nil), parts...)}} // the copy lets parts stay on the stack
+	return String{expr: &expression{parts: append([]String(nil), parts...)}} // copying avoids a heap allocation above
 }
 
 // Format replaces each %s in format with the next argument. There are no other verbs: the rest of format is

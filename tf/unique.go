@@ -7,22 +7,24 @@ import (
 )
 
 // Unique says that a resource creates an object whose name must be unique in its account, ignoring case.
-// Writing a stack is an error if two resources may create the same object. Two names that are expressions count as the
+// Writing a stack fails if two resources may create the same object. Two names that are expressions count as the
 // same only if their source is the same.
 type Unique struct {
 	// Kind names the object in the error, such as "the IAM role".
 	Kind string
 	// Attribute is the resource's attribute that contains the name.
 	Attribute string
-	// Within is a smaller scope than the account in which the name must be unique, such as a region. It is optional.
+	// Within is optional. Set it if the name must be unique only within part of the account, such as a region.
 	Within String
 	// Account lists what identifies the account, the most reliable item first: the account ID, then perhaps a login.
-	// An unknown item is empty. The first item that both resources know decides whether their accounts are the same.
+	// An unknown item is empty. To compare the accounts of two resources, the first item that is set in both is used.
 	// If there is no such item, the accounts count as the same.
 	Account []string
-	// Field is the setting that sets the name, and WayOut tells the user how to fix a conflict. Both go in the error.
+	// Field is the config key that sets the name, and WayOut tells the user how to fix a conflict. Both go in the
+	// error.
 	Field, WayOut string
-	// AccountField is the setting for the first item of Account. The error suggests it if the accounts may differ.
+	// AccountField is the config key that sets the account ID. If the two resources might be in different accounts, the
+	// error tells the user to set this key.
 	AccountField string
 }
 
@@ -43,7 +45,7 @@ type nameOwner struct {
 	*Unique
 }
 
-// nameOwners has, for each name, the resources seen so far that create it.
+// nameOwners maps each name to the resources, among those seen so far, that create an object with that name.
 type nameOwners map[uniqueName][]nameOwner
 
 // claim records the unique name in a resource's block. It returns an error if an earlier resource has the same name.
@@ -68,7 +70,7 @@ func (owners nameOwners) claim(meta *Meta, b *block) error {
 		}
 		fix := u.WayOut
 		if !certain && u.AccountField != "" {
-			fix += "; if they are in different accounts, give each its " + u.AccountField
+			fix += "; if they are in different accounts, each cluster must set " + u.AccountField
 		}
 		return fmt.Errorf("%s: would share %s %s with %s; %s", u.Field, u.Kind, name, other.address, fix)
 	}

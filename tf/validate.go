@@ -10,14 +10,14 @@ import (
 // validator finds the errors that would stop Terraform from reading a stack's blocks.
 type validator struct {
 	complete  bool            // see [Stack.Complete]
-	declared  map[string]bool // by address
+	declared  map[string]bool // the addresses that the stack declares
 	providers []string        // the names of the providers that have a block
 	locals    []*local        // the local values used so far
 	pending   []pendingRef
 	errs      []error
 
-	path []*block // the block that is being validated, after the blocks that contain it
-	refs []ref    // reused for each attribute
+	path []*block // the nesting of blocks, from the top-level block to the block that is being validated
+	refs []ref    // a buffer that is reused for the references of each attribute
 }
 
 // pendingRef is a reference to an address that is not declared yet. It is an error unless it turns out to be a local

@@ -14,7 +14,7 @@ type Variable struct {
 	Validations []Condition
 }
 
-// Ref refers to the variable. Writing a stack that has the reference but not the variable is an error.
+// Ref refers to the variable. If a stack uses the reference but does not declare the variable, writing the stack fails.
 func (v Variable) Ref() String {
 	r := ref{address: "var." + v.Name, mustBeInStack: true}
 	defaultsToNull := v.Default != nil && simplify(v.Default) == nil

@@ -2,7 +2,7 @@
 // at [New].
 //
 // To edit aws-auth, the generated Terraform runs genhcl aws-auth (see editor.go). Terraform's Kubernetes resources are
-// not used, because they own all of mapRoles, and destroying one deletes the administrators' rows too.
+// not used, because they own all of mapRoles, and destroying such a resource deletes the administrators' rows too.
 package awsauth
 
 import (
@@ -32,7 +32,7 @@ func (*Entry) TerraformType() string { return "aws_eks_access_entry" }
 // Roles are the IAM roles that may join the cluster. Only Linux is required.
 type Roles struct {
 	Linux, Windows *iam.Role
-	// Fargate is only listed in [Access.Rows], because EKS gives this role access itself.
+	// Fargate is listed in [Access.Rows], but no resource gives it access, because EKS does that automatically.
 	Fargate *iam.Role
 }
 
@@ -43,10 +43,10 @@ type Access struct {
 	Rows Rows
 	// Entries has the access entry of the Linux role and then of the Windows role, if Mode is [AccessEntry].
 	Entries []*Entry
-	// Editor runs genhcl aws-auth for each node role if Applies is true. Otherwise it is nil, or it has no instances
-	// and only removes the rows that an earlier apply added.
+	// Editor is the terraform_data resource that runs genhcl aws-auth for each node role, if Applies is true. Otherwise
+	// Editor is nil, or has an empty for_each and only removes the rows that an earlier apply added.
 	Editor *tf.Trigger
-	// Applies is true if apply adds the node roles' rows to aws-auth.
+	// Applies is true if terraform apply adds the node roles' rows to aws-auth.
 	Applies bool
 
 	scope        *eks.Scope
@@ -102,7 +102,7 @@ func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entr
 	for _, id := range role.ReplaceTriggers() {
 		label := scope.Meta(purpose + "-unique-id").Label
 		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: label}, TriggersReplace: id}
-		entry.roleID.Comment = "The nodes' access entry, which is replaced whenever their role is."
+		entry.roleID.Comment = "The nodes' access entry. Terraform replaces it whenever the node role is re-created."
 		entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(entry.roleID, "id")}
 	}
 	return entry

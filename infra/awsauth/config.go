@@ -22,8 +22,8 @@ const (
 type Config struct {
 	Access Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
 	// ApplyAWSAuth set to true makes apply add the nodes' rows to aws-auth, and destroy remove them. With false or nil,
-	// apply removes the rows that an earlier apply added. In the mode [AccessEntry], only false removes them, and only
-	// after an earlier apply has created the access entries.
+	// apply removes the rows that an earlier apply added. In the mode [AccessEntry], the rows are removed only if the
+	// value is false, not nil, and only after an earlier apply has created the access entries.
 	ApplyAWSAuth *bool        `yaml:"applyAwsAuth"`
 	AWSAuth      EditorConfig `yaml:"awsAuth"`
 }
@@ -47,8 +47,8 @@ func (c Config) Validate(existingRole bool) error {
 		problems.Addf("applyAwsAuth", "needs nodes.access: aws-auth")
 	case existingRole && c.Access == "":
 		problems.Addf("access", "is required with an existing role, "+
-			"since a second access entry for it would fail at apply: "+
-			"choose none if the cluster already admits the role, or else access-entry or aws-auth")
+			"because apply fails if the role already has an access entry; "+
+			"set it to none if the role already has access to the cluster, or else to access-entry or aws-auth")
 	}
 	return problems.Err()
 }

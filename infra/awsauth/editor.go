@@ -20,7 +20,8 @@ import (
 
 const editorPurpose = "aws-auth"
 
-// maxOwnerLength keeps the name of a row's owner short enough to read in the ConfigMap's annotation.
+// maxOwnerLength limits the --owner argument, so that it is easy to read in the annotation that records who added each
+// row of aws-auth.
 const maxOwnerLength = 63
 
 // runGenhcl returns a provisioner that runs genhcl aws-auth with a verb, which is add or remove. The command is passed
@@ -45,8 +46,8 @@ func runGenhcl(verb string, extraFlags ...tf.String) tf.LocalExec {
 // flag returns the single argument --name=value, so that a value that starts with - cannot be taken for a flag.
 func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--"+name+"="), value) }
 
-// idleEditor returns an editor with no instances, which removes the rows after nodes.applyAwsAuth is turned off. It is
-// needed because Terraform runs a destroy provisioner only while the resource's block is in the configuration.
+// idleEditor returns an editor with an empty for_each, which removes the rows after nodes.applyAwsAuth is turned off.
+// It is needed because Terraform runs a destroy provisioner only while the resource's block is in the configuration.
 func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 	editor := &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label}}
 	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
@@ -62,7 +63,7 @@ func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 }
 
 // newEditor returns the editor that adds the rows to aws-auth. roles maps the type of each row, linux or windows, to
-// the role's ARN. readsCluster is true if the editor needs the cluster's lookup.
+// the role's ARN. readsCluster is true if the editor needs the aws_eks_cluster data source.
 func newEditor(
 	scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry,
 ) (editor *tf.Trigger, readsCluster bool) {
@@ -100,11 +101,11 @@ func newEditor(
 			With("role", tf.Expr("each.value")),
 		Input: input,
 	}
-	editor.Comment = "Adds the nodes' rows to aws-auth, and on destroy removes those that it added."
+	editor.Comment = "Adds the nodes' rows to aws-auth. A destroy removes only the rows that were added here."
 	editor.ForEach = roles
 	editor.Provisioners = []tf.LocalExec{runGenhcl("add"), runGenhcl("remove")}
-	// A row keeps its first owner, even if the config's name changes later. The key must be written as .owner: with
-	// ["owner"], Terraform would ignore the whole object.
+	// The owner of a row must stay the same, even if the config key name, from which it is derived, changes. The key
+	// must be written as .owner: with ["owner"], Terraform would ignore the whole object.
 	editor.Lifecycle.IgnoreChanges = []string{"triggers_replace.owner"}
 	if endpoint.IsExpression() {
 		// If Terraform delays the lookup until apply, the unknown endpoint would count as a change, and the rows would

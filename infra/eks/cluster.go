@@ -24,7 +24,7 @@ type Cluster struct {
 	// neither is set, Terraform looks the issuer up.
 	OIDCIssuer tf.String `yaml:"oidcIssuer" validate:"omitempty,issuer"`
 	// CreateOIDCProvider creates the IAM OIDC provider, which IRSA needs and EKS does not create. Every IRSA role of
-	// the cluster depends on the provider, so destroy removes it only if no other role trusts it.
+	// the cluster depends on the provider, so destroy removes the provider only if no other role trusts it.
 	CreateOIDCProvider bool `yaml:"createOidcProvider"`
 	// Endpoint is the URL of the API server, used by `install` and `nodes.applyAwsAuth`. By default Terraform looks it
 	// up.
@@ -60,7 +60,7 @@ func (c Cluster) validate(location facts.Location) error {
 	case c.ARN.IsZero() && c.Name.IsZero() && c.Region.IsZero():
 		problems.Addf("", "needs arn, or name and region")
 	case c.ARN.IsZero() || c.ARN.IsExpression():
-		const required = "is required unless cluster.arn is given as plain text"
+		const required = "is required unless cluster.arn is set to a literal value"
 		if c.Name.IsZero() {
 			problems.Addf("name", required)
 		}

@@ -59,7 +59,8 @@ type IAMDefaults struct {
 const providerField = "terraform.provider"
 
 // resolve validates the config, and parses its versions and the cluster's location into the scope. A value that
-// cannot be parsed stays zero, so that the parts can still be validated against the rest.
+// cannot be parsed stays zero, so that the other sections of the config can still be validated against the values that
+// did parse.
 func (s *Scope) resolve() error {
 	c := s.Config
 	problems := check.Struct(c)
@@ -133,7 +134,7 @@ func (s *Scope) Warnings() []problem.Problem {
 	}
 	if cluster.CreateOIDCProvider && !cluster.OIDCProviderARN.IsZero() {
 		warnings.Addf("cluster.createOidcProvider",
-			"cluster.oidcProviderArn suggests that the provider exists, and then apply fails; "+
+			"cluster.oidcProviderArn is set too, so the provider probably exists, and creating it would fail; "+
 				"to create a new provider, set cluster.oidcIssuer instead")
 	}
 	warnings.Nest("tags", rules.TagWarnings(s.Config.Tags))

@@ -56,8 +56,9 @@ func (s *Scope) newLookup() *Lookup {
 // stack.
 func (s *Scope) Lookup() *Lookup { return s.orInvalid().lookup }
 
-// Issuer returns the cluster's OIDC issuer as IAM writes it: the host and path, without https://. If the config may not
-// contain the issuer, lookedUp is true, and the caller must add [Scope.Lookup] to the stack.
+// Issuer returns the cluster's OIDC issuer as IAM writes it: the host and path, without https://. If the issuer is not
+// in the config, or is a variable that can be null, lookedUp is true, and the caller must add [Scope.Lookup] to the
+// stack.
 func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
 	s = s.orInvalid()
 	return s.issuer, s.issuerLookedUp
@@ -67,7 +68,7 @@ func (s *Scope) findIssuer() {
 	cluster := s.Config.Cluster
 	source := cluster.OIDCProviderARN
 	if _, literal := cluster.OIDCIssuer.Literal(); literal || source.IsZero() {
-		source = cluster.OIDCIssuer // prefer literal text, which is always known at plan
+		source = cluster.OIDCIssuer // prefer a literal value, which is always known at plan
 	}
 	s.issuerLookedUp = source.IsZero() || source.Optional()
 	if s.issuerLookedUp {
@@ -77,8 +78,8 @@ func (s *Scope) findIssuer() {
 }
 
 // MetaInCluster is like [Scope.Meta], for a resource that needs the cluster to exist. It adds a precondition for each
-// cluster identifier that refers to another Terraform object. Terraform then waits for whatever creates the cluster,
-// even if the cluster's name is plain text.
+// of the cluster's ARN, name, region and issuer that refers to another Terraform object. Terraform then waits for
+// whatever creates the cluster, even if the cluster's name is a literal value.
 func (s *Scope) MetaInCluster(purpose string) tf.Meta {
 	meta := s.Meta(purpose)
 	meta.Lifecycle.Preconditions = slices.Clone(s.orInvalid().inCluster)

@@ -18,8 +18,9 @@ func (s *Scope) Name(configured tf.String, purpose string, maxLength int) tf.Str
 	return s.orInvalid().names.Name(purpose, maxLength)
 }
 
-// Meta returns the Terraform label and provider for an AWS resource. The label is the prefix followed by the purpose.
-// Labels are stored in users' state, so never rename a purpose.
+// Meta returns the Terraform label and provider for an AWS resource. The label is the prefix followed by purpose, a
+// word such as "controller" that says what the resource is for. Labels are stored in users' state, so never rename a
+// purpose.
 func (s *Scope) Meta(purpose string) tf.Meta {
 	if usable := s.orInvalid(); usable != s {
 		return tf.Meta{Label: usable.names.Label(purpose), Lifecycle: tf.Lifecycle{Preconditions: usable.inCluster}}

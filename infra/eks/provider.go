@@ -10,7 +10,7 @@ import (
 // ProviderConfig configures how Terraform connects to AWS. It contains no secrets.
 type ProviderConfig struct {
 	// Alias makes every resource use the provider configuration `aws.ALIAS`. A root module declares that configuration.
-	// With a fragment, you must declare it yourself.
+	// If the output is a fragment of your own module, you must declare the configuration yourself.
 	Alias string `yaml:"alias" validate:"omitempty,label"`
 	// Profile is the name of a profile in the AWS config of the user who runs Terraform.
 	Profile tf.String `yaml:"profile" validate:"omitempty,line"`
@@ -84,7 +84,7 @@ func (s *Scope) Provider() *Provider {
 	provider := &Provider{
 		Alias: config.Alias, Region: s.Region, Profile: config.Profile,
 		UseFIPSEndpoint: config.UseFIPSEndpoint, AssumeRole: config.AssumeRole,
-		IgnoreTags: IgnoreTags{ // copies, which are nil and so left out if empty
+		IgnoreTags: IgnoreTags{ // the copy of an empty slice is nil, and so is left out of the output
 			Keys:        append([]string(nil), config.IgnoreTags.Keys...),
 			KeyPrefixes: append([]string(nil), config.IgnoreTags.KeyPrefixes...),
 		},
@@ -99,7 +99,7 @@ func (s *Scope) Provider() *Provider {
 }
 
 // AddTo adds what every part needs to a stack: the version constraints, and the lookup of the account if the config
-// does not contain it. Each part calls AddTo itself.
+// does not contain the account ID. Each part, such as the queue, calls AddTo itself.
 func (s *Scope) AddTo(stack *tf.Stack) {
 	if s == nil {
 		return

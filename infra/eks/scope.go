@@ -12,8 +12,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Scope is a validated [Config], with its versions parsed and its defaults filled in. Every part takes one.
-// Create it with [NewScope], and treat it as read-only.
+// Scope is a validated [Config], with its versions parsed and its defaults filled in. The constructor of every part,
+// such as the queue or the controller's role, takes a Scope. Create it with [NewScope], and treat it as read-only.
 type Scope struct {
 	// Config is the config that was passed to NewScope, unchanged.
 	Config Config
@@ -47,8 +47,9 @@ type Scope struct {
 // NewScope validates config, parses its versions and fills in its defaults. It returns all errors at once, as a
 // [problem.List].
 //
-// It returns a scope even with an error, and then the scope's Err is not nil. No part can be built from such a scope,
-// but each part's constructor still validates its own config, so that the user sees all errors in one run.
+// NewScope returns a scope even if it also returns an error. The scope's Err method then returns an error too. No part
+// can be built from such a scope, but each part's constructor still validates its own config, so that the user sees all
+// errors in one run.
 func NewScope(config Config) (*Scope, error) {
 	s := &Scope{
 		Config:         config,

@@ -19,8 +19,8 @@ func validateRoute(from, to release.Version) error {
 	for _, stop := range stops {
 		route = append(route, stop.Version.String())
 	}
-	return fmt.Errorf("%s cannot go straight to %s; the route is %s -> %[2]s, an upgrade for each step, "+
-		"so set karpenter.version to %[4]s first (genhcl diff %[1]s %[2]s says why)",
+	return fmt.Errorf("%s cannot go straight to %s; the route is %s -> %[2]s, and each step needs its own apply, "+
+		"so set karpenter.version to %[4]s first (to see why, run genhcl diff %[1]s %[2]s)",
 		from, to, strings.Join(route, " -> "), route[1])
 }
 

@@ -13,8 +13,8 @@ import (
 
 // Config configures the Fargate profile.
 type Config struct {
-	// SubnetIDs are private subnets of the cluster's VPC, in which the pods run. genhcl never looks them up, because a
-	// change replaces the profile.
+	// SubnetIDs are private subnets of the cluster's VPC, in which the pods run. genhcl never looks them up, because
+	// Terraform replaces the profile whenever the subnets change.
 	SubnetIDs tf.List `yaml:"subnetIds" validate:"required,subnetids"`
 	// Name overrides the derived name of the Fargate profile.
 	Name tf.String `yaml:"name" validate:"omitempty,fargatename"`

@@ -58,7 +58,7 @@ func (r *Role) dependentMeta(scope *eks.Scope, purpose string) tf.Meta {
 	return meta
 }
 
-// AWSPolicy is an AWS managed policy that a role can have.
+// AWSPolicy is an AWS managed policy that can be attached to a role.
 type AWSPolicy struct {
 	// Purpose is part of the attachment's Terraform address.
 	Purpose string
@@ -73,8 +73,8 @@ type plannedAttachment struct {
 }
 
 // attachments returns the managed policies to attach to a new role. Each policy is attached once, and has the same
-// Terraform address whether spec or config asks for it, and in any order. If a policy were attached twice, destroying
-// either attachment would detach it.
+// Terraform address whether spec or config lists it, and wherever it is in the list. If a policy were attached twice,
+// destroying either attachment would detach it.
 func (spec RoleSpec) attachments(config RoleConfig, partition tf.String) []plannedAttachment {
 	if !config.ARN.IsZero() {
 		return nil

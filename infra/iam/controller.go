@@ -77,8 +77,8 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 	for _, p := range policies {
 		meta, attachment := c.addPolicy(config, p)
 		if p.name == upgradeGroup.name {
-			// Attach the upgrade policy first, so that the role still has the old release's permissions when they are
-			// removed from the other policies.
+			// Attach the upgrade policy first, so that the role keeps the old release's permissions while Terraform
+			// removes those permissions from the other policies.
 			for _, earlier := range earlierPolicies {
 				earlier.DependsOn = []tf.Resource{attachment}
 			}
@@ -114,7 +114,7 @@ func (c *Controller) addPolicy(config ControllerConfig, p groupPolicy) (policyMe
 }
 
 // Permissions returns the statements of all the controller's policies as one document, which may be too large for one
-// managed policy. If a Sid occurs more than once, a number is appended to the later ones.
+// managed policy. If a Sid occurs more than once, a number is appended to each repeated Sid.
 func (c *Controller) Permissions() Document {
 	if c == nil {
 		return Document{}

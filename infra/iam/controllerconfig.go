@@ -69,7 +69,8 @@ func (c ControllerConfig) validate(scope *eks.Scope) error {
 	}))
 	problems.Nest("statements", identityPolicy.validate(c.Statements, location.Partition))
 	if c.Policy != Inline && len(c.Statements) > 0 {
-		problems.Nest("statements", Document{Statements: c.Statements}.fits("their policy", facts.MaxManagedPolicy,
+		extra := Document{Statements: c.Statements}
+		problems.Nest("statements", extra.fits("the policy for these statements", facts.MaxManagedPolicy,
 			"move some to a policy of your own, and list it in controller.role.policyArns"))
 	}
 	return problems.Err()

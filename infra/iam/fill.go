@@ -10,15 +10,16 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// inputs is the part of the config that selects rows of the grants table and fills in their {name} placeholders.
+// inputs has the config values that turn a [releases.Grant] into a policy statement. They decide whether the grant
+// applies, and replace the placeholders in its ARNs and conditions, such as {region}.
 type inputs struct {
 	writeProfiles bool
-	// values has the value for each placeholder. A placeholder for several items must be a whole template.
-	// A placeholder for one item may be part of a longer template.
+	// values has the value for each placeholder. A placeholder for a list, such as {nodeRoles}, must stand alone. A
+	// placeholder for one item, such as {region}, may be part of a longer string.
 	values map[string]tf.List
 }
 
-// document returns a statement for each row that applies to the config.
+// document returns a statement for each grant that applies to the config.
 func (in inputs) document(rows []*releases.Grant) Document {
 	document := Document{Statements: make([]Statement, 0, len(rows))}
 	for _, row := range rows {
@@ -59,7 +60,8 @@ func (in inputs) fill(template string) tf.String {
 	}
 }
 
-// fillAll fills each template. If the first template is only a placeholder, the result is that placeholder's list.
+// fillAll replaces the placeholders in each template. If the first template is nothing but a placeholder, such as
+// {nodeRoles}, fillAll returns that placeholder's list.
 func (in inputs) fillAll(templates []string) tf.List {
 	if first := templates[0]; first[0] == '{' {
 		if list, ok := in.values[strings.Trim(first, "{}")]; ok {

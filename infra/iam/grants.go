@@ -8,7 +8,7 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-// group describes one of the controller's policies.
+// group is a set of related permissions that makes up one of the controller's IAM policies, such as the ec2 policy.
 //
 // Never move an action to another group: Terraform updates policies in parallel, so the action could be missing for a
 // moment during an upgrade. Never change a description either, because that replaces the policy.
@@ -17,7 +17,7 @@ type group struct {
 	description string
 	grants      []releases.Grant
 	// sizeField and sizeFix are for the error about a policy that is too large. sizeField is the key under controller
-	// that causes it, or empty if other keys can. sizeFix tells the user what to do.
+	// that makes the policy grow, or empty if there are several such keys. sizeFix tells the user what to do.
 	sizeField, sizeFix string
 }
 
@@ -34,7 +34,7 @@ func (g group) grantsFor(v release.Version) []*releases.Grant {
 	return rows
 }
 
-// outgoingGrants returns the grants that release from needs, and that the grants of release to do not cover.
+// outgoingGrants returns the grants that the running release (from) needs, and the new release (to) does not have.
 func outgoingGrants(from, to release.Version) (rows []*releases.Grant) {
 	if from == to {
 		return nil
@@ -50,7 +50,8 @@ func outgoingGrants(from, to release.Version) (rows []*releases.Grant) {
 	return rows
 }
 
-// HasGrantsOf reports whether the controller's role for a scope has all the permissions that another release needs.
+// HasGrantsOf reports whether the controller's role that is built for scope has all the permissions that another
+// release needs.
 func HasGrantsOf(scope *eks.Scope, other release.Version) bool {
 	if scope.Err() != nil {
 		return false

@@ -66,8 +66,8 @@ func newOIDCProvider(scope *eks.Scope, issuer tf.String) *OIDCProvider {
 	return provider
 }
 
-// mayBeLookedUp reports whether the value at a Terraform address may come from a data source. It is false only for a
-// resource, whose attributes are unknown at plan only if the resource really is new.
+// mayBeLookedUp reports whether the value at a Terraform address may come from a data source. It returns false for the
+// address of a resource: a resource's attributes are unknown at plan only if the resource really is new.
 func mayBeLookedUp(address string) bool {
 	root, _, _ := strings.Cut(address, ".")
 	return root == "data" || root == "var" || root == "local" || root == "module"

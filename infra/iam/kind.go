@@ -29,8 +29,8 @@ func ValidateQueuePolicy(statements []Statement, partition string, reservedSids 
 	return queuePolicy.validate(statements, partition, reservedSids...)
 }
 
-// validate returns the errors in statements that validate tags cannot find: elements that this kind of policy does not
-// allow, ARNs in the wrong partition, invalid conditions, and Sids that are reserved or used twice.
+// validate returns the errors in the statements that the `validate` struct tags cannot find: elements that this kind of
+// policy does not allow, ARNs in the wrong partition, invalid conditions, and Sids that are reserved or used twice.
 func (k policyKind) validate(statements []Statement, partition string, reservedSids ...string) error {
 	sids := map[string]bool{}
 	for _, sid := range reservedSids {
@@ -39,7 +39,7 @@ func (k policyKind) validate(statements []Statement, partition string, reservedS
 	return check.Each(statements, func(s Statement) error {
 		var problems check.Problems
 		if s.Sid != "" && sids[s.Sid] {
-			problems.Addf("Sid", "%q is already a statement of this policy; choose another", s.Sid)
+			problems.Addf("Sid", "%q is already the Sid of another statement in this policy; change the Sid", s.Sid)
 		}
 		sids[s.Sid] = true
 		problems.Nest("", k.validateElements(s))
@@ -60,8 +60,8 @@ func (k policyKind) validate(statements []Statement, partition string, reservedS
 	})
 }
 
-// validateElements checks which elements a statement has. Of each pair, such as Action and NotAction, at most one may
-// be set, and the kind of policy decides whether one is required or not allowed.
+// validateElements checks which elements a statement has. Of each pair, such as Action and NotAction, at most one
+// element may be set. The kind of policy decides whether the pair is required, optional or forbidden.
 func (k policyKind) validateElements(s Statement) error {
 	var problems check.Problems
 	validatePair := func(name string, has, hasNot, required bool, notAllowed error) {
@@ -108,7 +108,7 @@ var onlyService = map[policyKind]string{queuePolicy: "sqs", trustPolicy: "sts"}
 func (k policyKind) validateAction(action string) error {
 	service, _, named := strings.Cut(action, ":")
 	if only, limited := onlyService[k]; limited && named && !strings.EqualFold(service, only) {
-		return fmt.Errorf("%q is not allowed in this policy, which takes only %s: actions", action, only)
+		return fmt.Errorf("%q is not allowed in this policy, which takes only %s:* actions", action, only)
 	}
 	return nil
 }

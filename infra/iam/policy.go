@@ -74,7 +74,8 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPo
 	for _, g := range groups {
 		size := add(g, g.grantsFor(scope.Release))
 		if c.Policy == Inline && scope.UpgradeFrom != scope.Release {
-			// The upgrade policy is added while this policy still has the old release's text, so count the larger.
+			// The upgrade policy is added while this policy still has the old release's statements. So count the old or
+			// the new size, whichever is larger.
 			old := g.grantsFor(scope.UpgradeFrom)
 			size = max(size, sizeOf(old, actual.document(old)))
 		}

@@ -33,7 +33,7 @@ func TestAnExpressionCountsAtItsMaximumLength(t *testing.T) {
 	_, err := NewController(scope, ControllerConfig{}, Targets{NodeRoleARNs: tf.ListOf(names...)})
 	require.NoError(t, err)
 	_, err = NewController(scope, ControllerConfig{}, Targets{NodeRoleARNs: tf.ListOf(expressions...)})
-	assert.ErrorContains(t, err, "room left for each expression, AWS allows 6144")
+	assert.ErrorContains(t, err, "once its Terraform expressions have values, AWS allows 6144")
 }
 
 func TestEveryReleaseFitsWhenAllValuesAreExpressions(t *testing.T) {

@@ -33,7 +33,8 @@ type Role struct {
 // TerraformType implements [tf.Resource].
 func (*Role) TerraformType() string { return "aws_iam_role" }
 
-// RoleSpec has the settings of a role that the part which creates it decides. The user's settings are in [RoleConfig].
+// RoleSpec has the settings that the caller of [NewRole] fixes for a role, such as its trust policy. The user's
+// settings are in [RoleConfig].
 type RoleSpec struct {
 	// Purpose is part of the role's Terraform address and derived name.
 	Purpose string
@@ -43,7 +44,7 @@ type RoleSpec struct {
 	Trust       Statement
 	// Policies are the AWS managed policies for this kind of role.
 	Policies []AWSPolicy
-	// partPolicies is how many more managed policies the part attaches later. They count towards the role's quota.
+	// partPolicies is how many more managed policies the caller attaches later. They count towards the role's quota.
 	partPolicies int
 }
 
@@ -85,7 +86,7 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 	return r, nil
 }
 
-// Exists reports whether the role already exists, which the config says by setting its ARN. For such a role, only the
+// Exists reports whether the config sets the ARN of an existing role. For such a role, only the
 // policies added with [Role.Attach] and [Role.Embed] are written.
 func (r *Role) Exists() bool { return r != nil && !r.existingARN.IsZero() }
 
@@ -107,8 +108,8 @@ func (r *Role) NameRef() tf.String {
 }
 
 // ReplaceTriggers returns a reference to the role's unique ID, or nil for an existing role. Every resource that refers
-// to the role by name must use it as its ReplaceTriggeredBy. When a role is re-created, AWS detaches everything from
-// it, and only the ID shows the change, because the name stays the same.
+// to the role by name must use the result as its ReplaceTriggeredBy. When a role is re-created, AWS detaches everything
+// from it, and only the ID shows the change, because the name stays the same.
 func (r *Role) ReplaceTriggers() []tf.String {
 	if r.Exists() {
 		return nil

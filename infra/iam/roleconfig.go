@@ -57,7 +57,8 @@ func (c RoleConfig) validate(scope *eks.Scope, trustSid string, policies int) er
 	quota := cmp.Or(scope.Config.IAM.MaxAttachedPolicies, facts.MaxAttachedPolicies)
 	if policies > quota {
 		problems.Addf("policyArns", "the role would have %d managed policies including genhcl's own, IAM allows %d; "+
-			"merge some, or if the account's quota has been raised, set iam.maxAttachedPolicies", policies, quota)
+			"merge some of your policies, or set iam.maxAttachedPolicies if the account has a higher quota",
+			policies, quota)
 	}
 	return problems.Err()
 }

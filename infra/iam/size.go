@@ -32,8 +32,8 @@ func (d Document) fits(name string, limit int, fix string) error {
 	return facts.Fits(name, size, exact, limit, fix)
 }
 
-// measurer computes the length of the JSON for [Statement.object] without building it, which would double the cost of
-// every policy. Its methods return 0 for a value that is left out.
+// measurer computes the length of the JSON for [Statement.object] without building the JSON, because building it would
+// double the time that every policy takes. Its methods return 0 for a value that is left out.
 type measurer struct{ exact bool }
 
 // fieldSize returns the length of an object's field and the comma after it, or 0 if the value is left out. The key

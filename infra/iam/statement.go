@@ -25,8 +25,8 @@ type Statement struct {
 	Action []string `yaml:"Action" validate:"actions" load:"single"`
 	// NotAction makes the statement apply to every action except these.
 	NotAction []string `yaml:"NotAction" validate:"actions" load:"single"`
-	// Resource is one ARN or a list of them. In a queue policy the default is the queue. A trust policy does not
-	// allow it.
+	// Resource is one ARN or a list of them. In a queue policy the default is the queue. A trust policy cannot have
+	// this key.
 	Resource tf.List `yaml:"Resource" validate:"resources" load:"single"`
 	// NotResource makes the statement apply to every resource except these.
 	NotResource tf.List `yaml:"NotResource" validate:"resources" load:"single"`
@@ -93,7 +93,8 @@ func (s Statement) Allows(action string) bool {
 	return s.Effect != Deny && (slices.ContainsFunc(s.Action, covers) || notExcluded)
 }
 
-// object returns the statement as IAM reads it. [measurer] computes the length of the same JSON, so change both.
+// object returns the statement as IAM reads it. [measurer] computes the length of the same JSON, so keep the two in
+// step.
 func (s *Statement) object() tf.Object {
 	o := make(tf.Object, 0, 5)
 	if s.Sid != "" {
@@ -160,7 +161,7 @@ func groupByOperator(conditions []Condition) tf.Object {
 	return groups
 }
 
-// oneOrMany returns the item of a list that has exactly one, and otherwise the list. IAM accepts both forms.
+// oneOrMany returns the only item of a one-item list, and any other list unchanged. IAM accepts both forms.
 func oneOrMany(list tf.List) tf.Value {
 	if items, _ := list.Items(); len(items) == 1 {
 		return items[0]

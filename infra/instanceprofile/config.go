@@ -15,7 +15,8 @@ import (
 type Config struct {
 	Role            iam.RoleConfig `yaml:"role"`
 	InstanceProfile ProfileConfig  `yaml:"instanceProfile"`
-	// CNIPolicy and SSMPolicy set to false leave the VPC CNI's and Systems Manager's permissions off the roles.
+	// The roles get the VPC CNI's permissions unless CNIPolicy is false, and Systems Manager's permissions unless
+	// SSMPolicy is false.
 	CNIPolicy *bool `yaml:"cniPolicy"`
 	SSMPolicy *bool `yaml:"ssmPolicy"`
 	// Windows adds a second role and instance profile, for Windows nodes. Nil means no Windows nodes.
@@ -24,13 +25,14 @@ type Config struct {
 	CreateSpotRole bool `yaml:"createSpotRole"`
 }
 
-// WindowsConfig configures the role and instance profile of Windows nodes. They cannot share the Linux role, because a
-// role can have only one access entry, and an entry is for either Linux or Windows.
+// WindowsConfig configures the role and instance profile of Windows nodes. Windows nodes cannot share the Linux role,
+// because a role can have only one access entry, and an entry is for either Linux or Windows.
 type WindowsConfig struct {
 	// Role is the IAM role of Windows nodes. Each setting defaults to its value in `nodes.role`, except `arn`, `name`
 	// and `description`.
 	Role iam.RoleConfig `yaml:"role"`
-	// InstanceProfile is the instance profile of Windows nodes. By default it is created if the Linux profile is.
+	// InstanceProfile is the instance profile of Windows nodes. By default it is created whenever the Linux profile is
+	// created.
 	InstanceProfile ProfileConfig `yaml:"instanceProfile"`
 }
 

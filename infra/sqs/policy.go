@@ -27,7 +27,7 @@ const (
 )
 
 // newPolicy returns the queue's policy. It lets genhcl's EventBridge rules send messages. It denies all other senders,
-// unless the config allows one, because a forged message makes Karpenter drain a node.
+// unless a statement in the config allows sqs:SendMessage, because a forged message makes Karpenter drain a node.
 func (i *Interruption) newPolicy(config Config) *Policy {
 	rules := make([]tf.String, len(i.Rules))
 	for n, rule := range i.Rules {

@@ -13,9 +13,9 @@ import (
 func DataSourceWarning(value tf.String) error {
 	isDataSource := func(address string) bool { return strings.HasPrefix(address, "data.") }
 	if slices.ContainsFunc(value.References(), isDataSource) {
-		return errors.New("comes from a data source; if Terraform delays reading it until apply, " +
-			"as depends_on can cause, every resource that uses the value is replaced; " +
-			"use text, a variable or a resource's attribute instead")
+		return errors.New("comes from a data source; if Terraform delays reading it until apply " +
+			"(for example because of depends_on), every resource that uses the value is replaced; " +
+			"use a literal value, a variable or a resource's attribute instead")
 	}
 	return nil
 }

@@ -22,8 +22,8 @@ type Form struct {
 // AnyText is the form that accepts all text.
 var AnyText = Form{Validate: func(string) error { return nil }}
 
-// Accepting returns a Form that accepts the text for which isValid returns true. The error for other text is the text
-// in quotes, followed by complaint.
+// Accepting returns a Form that accepts the text for which isValid returns true. For other text, the error is the
+// quoted text followed by complaint, such as: "x" is not an IP address.
 func Accepting(isValid func(text string) bool, complaint string) Form {
 	return Form{Validate: func(text string) error {
 		if !isValid(text) {
@@ -79,7 +79,7 @@ func (f Form) Check(value tf.String) error {
 	if err == nil {
 		return value.Err()
 	}
-	const hint = "%q is plain text here; for a Terraform expression write {expr: %s}"
+	const hint = "%q is read as a literal value; for a Terraform expression write {expr: %s}"
 	switch whole := oneInterpolation.FindStringSubmatch(literal); {
 	case strings.Contains(literal, "${AWS::"):
 		return fmt.Errorf("%q contains a CloudFormation variable; write its value", literal)
@@ -95,8 +95,8 @@ func (f Form) Check(value tf.String) error {
 	return err
 }
 
-// noShellVariable returns an error if text contains a variable such as ${CLUSTER_NAME}. Users copy these from guides
-// that expect a shell to fill them in.
+// noShellVariable returns an error if text contains a variable such as ${CLUSTER_NAME}. Users copy such variables from
+// guides that expect a shell to replace them.
 func noShellVariable(text string) error {
 	if variable := shellVariable.FindString(text); variable != "" {
 		return fmt.Errorf("contains %s, a leftover shell variable that nothing will fill in; write its value", variable)

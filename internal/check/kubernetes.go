@@ -59,21 +59,22 @@ var (
 // ObjectName validates the name of a node pool or a node class.
 func ObjectName(name string) error { return objectName.Validate(name) }
 
-// oneOf returns a Form that accepts only the allowed words. The error calls them what, such as "an eviction signal".
+// oneOf returns a Form that accepts only the allowed words. what describes the words in the error, such as "an eviction
+// signal".
 func oneOf(what string, allowed ...string) Form {
 	isAllowed := func(text string) bool { return slices.Contains(allowed, text) }
 	return Accepting(isAllowed, "is not "+what+": "+strings.Join(allowed, ", "))
 }
 
-// durationForm returns a copy of f that also requires time.ParseDuration to accept the text, as Karpenter does. A
-// regular expression alone cannot reject a duration that overflows.
+// durationForm returns a copy of f that also requires time.ParseDuration to accept the text, because Karpenter parses
+// it with that function. A regular expression alone cannot reject a duration that overflows.
 func durationForm(f Form) Form {
 	return f.With(func(text string) error {
 		if err := f.Validate(text); err != nil || text == "Never" {
 			return err
 		}
 		if _, err := time.ParseDuration(text); err != nil {
-			return fmt.Errorf("%q is not a duration with a unit, of under 290 years", text)
+			return fmt.Errorf("%q is not a valid duration: it needs a unit, and must be under 290 years", text)
 		}
 		return nil
 	})
@@ -131,7 +132,8 @@ func parseQuantity(quantity string) float64 {
 		base = 1024
 	}
 	if last := len(text) - 1; last > 0 {
-		// The suffixes are in order of size. The dot stands for no suffix, so the distance from it is the power.
+		// The string lists the suffixes in order of size, with a dot for no suffix. A suffix's distance from the dot is
+		// its power of the base: M is 2, and m is -1.
 		if at := strings.Index("num.KMGTPE", strings.ReplaceAll(text[last:], "k", "K")); at >= 0 {
 			text, power = text[:last], at-len("num")
 		}

@@ -73,7 +73,8 @@ var (
 func NoSecret(name Form) Form {
 	return name.With(func(text string) error {
 		if credential.MatchString(text) || (accessSecret.MatchString(text) && text != strings.ToLower(text)) {
-			return errors.New("looks like the secret itself, and genhcl writes no secret to a file; write its name")
+			return errors.New("looks like the secret itself, and genhcl writes no secret to a file; " +
+				"write the secret's name")
 		}
 		return name.Validate(text)
 	})

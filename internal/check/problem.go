@@ -18,7 +18,7 @@ import (
 )
 
 // Problems collects the errors or the warnings for a config. It keeps only the first problem of each field, because a
-// second one nearly always has the same cause.
+// second problem nearly always has the same cause.
 type Problems []problem.Problem
 
 // Err returns the problems as a [problem.List], or nil if there are none.
@@ -56,7 +56,8 @@ func (ps *Problems) Nest(field string, err error) {
 }
 
 // NestList is like [Problems.Nest], but ignores an error that is not a [problem.List]. Use it for the error of a part's
-// constructor: any other error only says that a dependency of the part failed, which is reported elsewhere.
+// constructor: any other kind of error only says that something which the part depends on is invalid, which is reported
+// elsewhere.
 func (ps *Problems) NestList(field string, err error) {
 	if _, isList := errors.AsType[problem.List](err); isList {
 		ps.Nest(field, err)

@@ -71,7 +71,7 @@ func NonEmptySet(f Form) Rule {
 	set := Set(f)
 	return Rule{form: f, validate: func(field reflect.Value) error {
 		if asList(field).IsEmpty() {
-			return errors.New("is empty; give at least one")
+			return errors.New("is empty; list at least one item")
 		}
 		return set.validate(field)
 	}}
@@ -88,8 +88,8 @@ func asList(field reflect.Value) tf.List {
 	return value
 }
 
-// Map returns a Rule that validates a tf.Map field with a function. value only describes the map's values in the JSON
-// Schema.
+// Map returns a Rule that validates a tf.Map field with a function. The argument value is used only to describe the
+// map's values in the JSON Schema.
 func Map(value Form, validate func(tf.Map) error) Rule {
 	return Rule{form: value, validate: func(field reflect.Value) error {
 		entries, _ := reflect.TypeAssert[tf.Map](field)
@@ -102,7 +102,7 @@ func mapOf(key, value Form) Rule {
 }
 
 // ErrNoValue is the error for a map entry whose value is an unset tf.String. Only a Go program can cause it.
-var ErrNoValue = errors.New(`has no value; give one, or tf.Text("")`)
+var ErrNoValue = errors.New(`has no value; for an empty value, use tf.Text("")`)
 
 // EachEntry validates every key and value of a map. The path of each problem is the entry's key.
 func EachEntry(entries tf.Map, key, value Form) error {

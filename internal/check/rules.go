@@ -12,7 +12,7 @@ import (
 // other tags with [Register].
 //
 // Of the validator's built-in tags, use only required, omitempty, omitnil, dive, unique and oneof, and min and max on
-// numbers and slices. The others cannot tell text from a Terraform expression.
+// numbers and slices. The other built-in tags cannot tell a literal value from a Terraform expression.
 var rules = map[string]Rule{
 	"kubernetes":       Text(versionForm(`^v?1\.\d+`)),
 	"release":          Text(versionForm(`^v?\d+\.\d+(\.\d+)?$`)),

@@ -68,7 +68,7 @@ func describeFailure(failure validator.FieldError) error {
 		count := reflect.ValueOf(failure.Value()).Len()
 		return fmt.Errorf("has %d items, and Karpenter allows %s", count, failure.Param())
 	case tag == "min" && failure.Kind() == reflect.Slice:
-		return errors.New("is empty; give at least one, or remove the key for the default")
+		return errors.New("is empty; list at least one item, or remove the key to get the default")
 	case tag == "min":
 		return fmt.Errorf("%v is too low: the minimum is %s", failure.Value(), failure.Param())
 	case tag == "max":

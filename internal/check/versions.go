@@ -30,7 +30,7 @@ func Needs(v release.Version, span release.Span, feature string) error {
 }
 
 // SupportedFields returns an error for each field or value in spec that Karpenter version v does not have. If several
-// rows of fields apply to the same path, only the first is reported.
+// entries of fields match the same path, only the first entry is reported.
 func SupportedFields(spec tf.Object, v release.Version, fields []releases.Field) error {
 	var problems Problems
 	for _, field := range fields {
@@ -90,8 +90,8 @@ func TreatAsWarning(treatAs string, releases ...release.Version) error {
 	}
 	for _, v := range releases {
 		if !v.Known() {
-			return fmt.Errorf("gives Karpenter %s the permissions and chart values of %s, which may not be enough; "+
-				"read its upgrade notes before you apply", v, v.Minor())
+			return fmt.Errorf("version %s will get the permissions and chart values of %s, and may need more; "+
+				"read the upgrade notes for %[1]s before you apply", v, v.Minor())
 		}
 	}
 	return errors.New("does nothing, since this genhcl knows the release; remove it")

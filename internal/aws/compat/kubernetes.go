@@ -32,7 +32,7 @@ func TooOldFor(v release.Version, k release.Kubernetes) error {
 }
 
 // Caution returns a warning if Karpenter v has a known serious bug, or is not known to run on Kubernetes k. Otherwise
-// it returns "". k may be zero. The errors come from [TooOldFor].
+// it returns "". k is zero if the cluster's version is not known. [TooOldFor] reports the combinations that are errors.
 func Caution(v release.Version, k release.Kubernetes) string {
 	for _, row := range releases.Broken {
 		if row.Version == v.String() && !k.Before(row.FromKubernetes) {

@@ -24,7 +24,8 @@ func ordered(a, b release.Version) (older, newer release.Version) {
 	return a, b
 }
 
-// Stops returns the stops between two releases, in the order in which to install them.
+// Stops returns the release ranges that an upgrade or rollback from one release to another cannot skip, in the order in
+// which to install them.
 func Stops(from, to release.Version) []Stop {
 	older, newer := ordered(from, to)
 	var between []Stop
@@ -49,7 +50,7 @@ func Hazards(from, to release.Version) []string {
 	older, newer := ordered(from, to)
 	if older.In(releases.BeforeV1) && newer.API() == release.V1 && !Converts(older) {
 		found = append(found,
-			older.String()+" cannot convert between v1beta1 and v1: go by way of "+older.LastPatch().String())
+			older.String()+" cannot convert between v1beta1 and v1: first install "+older.LastPatch().String())
 	}
 	for _, hazard := range releases.Hazards {
 		if from.In(hazard.From) && to.In(hazard.To) {

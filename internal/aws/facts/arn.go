@@ -37,8 +37,8 @@ func consistsOf(text, allowed string) bool {
 	return text != "" && strings.TrimLeft(text, allowed) == ""
 }
 
-// CheckPartition returns an error if a literal ARN is not in the given partition. The ARN may contain wildcards. An
-// empty partition means that it is not known, and then there is no error.
+// CheckPartition returns an error if a literal ARN is not in the given partition. The ARN may contain wildcards. If
+// partition is empty, meaning unknown, there is no error.
 func CheckPartition(arn tf.String, partition string) error {
 	text, _ := arn.Literal()
 	rest, isARN := strings.CutPrefix(text, "arn:")
@@ -90,8 +90,8 @@ var beforeRoleName = regexp.MustCompile(`^.*/`)
 // RoleNameIn returns the name in a role's ARN, which may be an expression.
 func RoleNameIn(arn tf.String) tf.String { return replace(arn, beforeRoleName, "") }
 
-// replace replaces every match of pattern in value. For literal text it does so at once. For an expression it returns a
-// call of Terraform's replace, which has the same regular expression syntax as Go.
+// replace replaces every match of pattern in value. For literal text it returns the new text. For an expression it
+// returns a call of Terraform's replace, which has the same regular expression syntax as Go.
 func replace(value tf.String, pattern *regexp.Regexp, replacement string) tf.String {
 	if text, ok := value.Literal(); ok {
 		return tf.Text(pattern.ReplaceAllString(text, replacement))

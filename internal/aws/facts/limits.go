@@ -48,6 +48,6 @@ func Fits(name string, size int, exact bool, limit int, fix string) error {
 	case exact:
 		return fmt.Errorf("%s would have %d characters, AWS allows %d; %s", name, size, limit, fix)
 	}
-	return fmt.Errorf("%s could reach %d characters, with room left for each expression, AWS allows %d; %s",
+	return fmt.Errorf("%s could reach %d characters once its Terraform expressions have values, AWS allows %d; %s",
 		name, size, limit, fix)
 }

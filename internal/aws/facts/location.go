@@ -6,8 +6,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Location is the part of a cluster's ARN that is known from the config. A field is empty if the config leaves it out,
-// sets it to an expression, or has an error in it. Other ARNs are validated against the fields that are known.
+// Location is the part of a cluster's ARN that is known from the config. A field is empty if its value in the config is
+// missing, invalid or a Terraform expression. Other ARNs are validated against the fields that are known.
 type Location ARN
 
 // LocationOf returns a cluster's Location from the config fields that can contain its partition, region or account.

@@ -10,16 +10,18 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// During a destroy, Terraform runs provisioners and no other check, so these guards are provisioners that call the AWS
-// CLI. A destroy provisioner can read only its own resource, so each guard's input has everything its commands need.
+// During a destroy, Terraform skips preconditions and postconditions but runs provisioners, so these guards are
+// provisioners that call the AWS CLI. A destroy provisioner can read only its own resource, so each guard's input has
+// everything its commands need.
 
 // Drain returns the guard that stops Terraform from destroying the controller or its role while Karpenter still has EC2
 // instances. namespace is the namespace of the controller's Helm release, or empty if Terraform installs no release.
 func Drain(scope *eks.Scope, namespace string) *tf.Trigger {
 	g := newDestroyGuard(scope, "drain", tf.Object{}.With("cluster", scope.ClusterName))
 	g.Comment = "Guard: stops a destroy while Karpenter has instances, since only the controller can drain them."
-	// The guard has one copy for the role and one for the Helm release. The second copy is destroyed with the release:
-	// when install.enabled becomes false, or the namespace changes.
+	// The guard has two for_each keys: "role" protects the controller's role, and "controller" protects the Helm
+	// release. Terraform destroys "controller" together with the release: when install.enabled becomes false, or the
+	// namespace changes.
 	protects := tf.Object{}.With("role", tf.Text(""))
 	if namespace != "" {
 		protects = protects.With("controller", tf.Text(namespace))
@@ -47,7 +49,8 @@ func queryCommand(words ...tf.String) tf.List {
 		tf.TextList("--output", "json", "--query"))
 }
 
-// PoolTags are the tag keys that Karpenter puts on its instances: the first since 0.32, and the second before 0.32.
+// PoolTags are the tag keys that Karpenter puts on its instances: karpenter.sh/nodepool since 0.32, and
+// karpenter.sh/provisioner-name before 0.32.
 var PoolTags = []string{"karpenter.sh/nodepool", "karpenter.sh/provisioner-name"}
 
 // OIDCProvider returns the guard that stops Terraform from destroying the OIDC provider while a role other than the
@@ -72,7 +75,7 @@ func OIDCProvider(scope *eks.Scope, controller *iam.Controller) *tf.Trigger {
 
 const inModuleHint = " (in a module, put the address of the module first)."
 
-// skipHint returns the end of an error message: the command that removes the guard from the state, and so skips it.
+// skipHint returns the end of an error message: the command that skips the guard by removing it from the state.
 func skipHint(g *tf.Trigger) string {
 	return "run terraform state rm terraform_data." + g.Label + inModuleHint
 }

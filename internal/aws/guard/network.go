@@ -36,9 +36,9 @@ func clusterName(scope *eks.Scope) tf.String { return tf.Ref(scope.Lookup(), "id
 
 func (s *search) found() tf.String { return tf.NotEqual(s.count(), tf.Number(0)) }
 
-// Subnets returns a data source that finds the subnets whose tag has the cluster's name, and a condition that it finds
-// at least one. The condition guards the install of classes that select subnets by that tag. The stack must include
-// [eks.Scope.Lookup].
+// Subnets returns a data source that finds the subnets on which the given tag is set to the cluster's name, and a
+// condition that at least one subnet is found. Use the condition before installing node classes that select subnets by
+// that tag. The stack must include [eks.Scope.Lookup].
 func Subnets(scope *eks.Scope, tag string, dependsOn []string) ([]tf.Resource, tf.Condition) {
 	subnets := newSearch(scope, "aws_subnets", "subnets", dependsOn,
 		filter{tf.Text("tag:" + tag), tf.ListOf(clusterName(scope))})
@@ -63,7 +63,7 @@ func SecurityGroup(scope *eks.Scope, dependsOn []string) ([]tf.Resource, tf.Cond
 	}
 	all := nodes("all-nodes")
 	all.Comment = "Guard: with this lookup and the next two, " +
-		"the pools' release checks that the cluster's nodes use the default security group."
+		"the pools' Helm release checks that existing nodes use the cluster's primary security group."
 	karpenterNodes := nodes("own-nodes", filter{tf.Text("tag-key"), tf.TextList(PoolTags...)})
 	inGroup := nodes("nodes-in-group", filter{tf.Text("instance.group-id"), tf.ListOf(group)})
 	return []tf.Resource{all, karpenterNodes, inGroup}, tf.Condition{

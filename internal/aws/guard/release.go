@@ -17,17 +17,18 @@ import (
 // Release returns the guard that stops an unsafe upgrade or rollback: one that skips a release which must run first,
 // removes a permission from the running controller, or changes the nodes' AMI family.
 //
-// The guard's input is a map with one key, for the release that was applied. The key is kept only if it is unsafe to
-// move from that release to the config's. So a safe change replaces the key, and an unsafe change leaves two keys,
-// which fails the postcondition.
+// The guard's input is a map with one key, which names the release that was applied. ignore_changes keeps the old key
+// only if it is unsafe to move from the applied release to the release in the config. So a safe change replaces the
+// key, and an unsafe change leaves two keys, which fails the postcondition.
 //
-// usesDefaultFamily says that some class names no AMI family, and so changes family when the release's default does.
+// usesDefaultFamily is true if a node class sets no AMI family. Such a class gets the default family, which differs
+// between releases.
 func Release(scope *eks.Scope, usesDefaultFamily bool) *tf.Trigger {
 	version := tf.Text(scope.Release.String())
 	current := tf.Object{}.With(stateKey(scope.Release), version)
 	g := guard.RememberKeys(scope.Meta("release").Label, current, unsafeKeys(scope, usesDefaultFamily))
 	g.Comment = "Guard: remembers the release that was applied, " +
-		"and stops the plan if moving from it to this release is unsafe."
+		"and stops the plan if it is unsafe to move from the applied release to the configured release."
 	old := tf.Call("join", tf.Text(""), tf.Call("setsubtract", recordedReleases, tf.ListOf(version)))
 	g.Lifecycle.Postconditions = []tf.Condition{{
 		Test: hasOneKey,
@@ -44,8 +45,8 @@ var (
 	hasOneKey        = tf.Equal(tf.Call("length", tf.Expr("self.input")), tf.Number(1))
 )
 
-// stateKey returns the key under which the guard records a release: its minor, or a special key for early patches of
-// 1.0.
+// stateKey returns the key under which the guard records a release: the minor version, such as "1.14", or a special key
+// for early patches of 1.0.
 func stateKey(v release.Version) string {
 	if v.In(releases.EarlyV1) {
 		return releases.EarlyV1Key

@@ -14,8 +14,8 @@ func clusterARN(text string) error { return regionalARN(text, "eks", "cluster/",
 
 func queueARN(text string) error { return regionalARN(text, "sqs", "", queueName) }
 
-// regionalARN validates an ARN that has a region and ends in prefix and a name. The region must be in the ARN's
-// partition.
+// regionalARN validates an ARN that has a region and ends in prefix followed by a name, such as cluster/NAME. The
+// region must be in the ARN's partition.
 func regionalARN(text, service, prefix string, name check.Form) error {
 	arn, ok := facts.ParseARN(text)
 	rest, hasPrefix := strings.CutPrefix(arn.Resource, prefix)
@@ -60,7 +60,7 @@ func RoleARN(text string) error { return roleARN.Validate(text) }
 func queueKeyARN(text string) error {
 	if strings.HasSuffix(text, "alias/aws/sqs") {
 		return errors.New("EventBridge cannot use the key alias/aws/sqs, so no event would arrive; " +
-			"remove this key, and SQS encrypts the queue itself, or give the ARN of a key of your own")
+			"use the ARN of your own KMS key, or remove this setting so that SQS encrypts the queue itself")
 	}
 	return keyARN.Validate(text)
 }
@@ -77,8 +77,8 @@ func oidcProviderARN(text string) error {
 
 var anyIssuer = regexp.MustCompile(`^[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+(?:/[A-Za-z0-9._~-]+)+$`)
 
-// isIssuer accepts any host, because the host differs between partitions and on dual-stack clusters. An issuer on a
-// usual EKS host must also have the path /id/ID.
+// isIssuer reports whether the text is the host and path of an OIDC issuer. It accepts any host, because the host
+// differs between partitions and on dual-stack clusters. An issuer on a usual EKS host must also have the path /id/ID.
 func isIssuer(hostAndPath string) bool {
 	bare := strings.TrimSuffix(hostAndPath, "/")
 	segments := strings.Split(bare, "/")

@@ -17,8 +17,8 @@ var sessionDuration = check.Duration(15*time.Minute, 12*time.Hour, "is not a dur
 func certificate(text string) error {
 	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err != nil || !bytes.Contains(decoded, []byte("-----BEGIN CERTIFICATE-----")) {
-		return errors.New("is not a PEM certificate in base64, " +
-			"as in certificateAuthority.data of aws eks describe-cluster")
+		return errors.New("is not a PEM certificate in base64; " +
+			"copy certificateAuthority.data from the output of aws eks describe-cluster")
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ var (
 	}}
 )
 
-// nameNotARN returns a copy of a name's Form that tells a user who wrote an ARN which name to write instead.
+// nameNotARN returns a copy of the Form that rejects an ARN, with an error that shows the name to write instead.
 func nameNotARN(name check.Form) check.Form {
 	return name.With(func(text string) error {
 		if strings.HasPrefix(text, "arn:") {

@@ -69,10 +69,10 @@ func region(name string) error {
 	return nil
 }
 
-// clusterNameNotARN validates a cluster's name, and tells a user who wrote an ARN which key to use instead.
+// clusterNameNotARN validates a cluster's name. If the text is an ARN, the error points the user to cluster.arn.
 func clusterNameNotARN(text string) error {
 	if strings.HasPrefix(text, "arn:") {
-		return errors.New("is an ARN, not a name; give it as cluster.arn")
+		return errors.New("is an ARN, not a name; put it in cluster.arn")
 	}
 	return clusterName.Validate(text)
 }

@@ -1,5 +1,6 @@
-// Package rules has the validate tags for AWS names, ARNs, tags and policy statements. Importing it registers the tags
-// with package check. Start at the table in rules.go, which maps each tag to its rule.
+// Package rules has the `validate` struct tags for AWS names, ARNs, resource tags and policy statements. Importing the
+// package registers the struct tags with package check. Start at the table in rules.go, which maps each tag to its
+// rule.
 package rules
 
 import (

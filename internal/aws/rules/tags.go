@@ -32,7 +32,7 @@ func TagsFit(resourceTags tf.Map, inherited ...tf.Map) error {
 	if resourceTags.IsEmpty() {
 		return nil
 	}
-	spellings := map[string]string{} // from the lower-case key to the key as written
+	spellings := map[string]string{} // maps each tag key in lower case to the key as the user wrote it
 	for _, parentTags := range inherited {
 		for key := range parentTags.Known() {
 			spellings[strings.ToLower(key)] = key
@@ -42,14 +42,15 @@ func TagsFit(resourceTags tf.Map, inherited ...tf.Map) error {
 	inheritedCount := len(spellings)
 	for key := range resourceTags.Known() {
 		if other, ok := spellings[strings.ToLower(key)]; ok && other != key {
-			problems.AtKey(key, fmt.Errorf("is the same key as %q to IAM, which ignores case", other))
+			problems.AtKey(key, fmt.Errorf("is the same key as %q, because IAM ignores case", other))
 		}
 		spellings[strings.ToLower(key)] = key
 	}
 	switch total := len(spellings); {
 	case total <= facts.MaxTags || inheritedCount > facts.MaxTags: // too many inherited tags are reported elsewhere
 	case inheritedCount > 0:
-		problems.Addf("", "%d tags with the %d that are inherited, AWS allows %d", total, inheritedCount, facts.MaxTags)
+		problems.Addf("", "%d tags including the %d that are inherited, AWS allows %d",
+			total, inheritedCount, facts.MaxTags)
 	default:
 		problems.Addf("", "%d tags, AWS allows %d", total, facts.MaxTags)
 	}
@@ -89,7 +90,8 @@ func tagKey(key string) error {
 }
 
 var (
-	// Any tag may end up on an IAM or SQS resource, so every tag must follow their rules, which are the strictest.
+	// Any tag may end up on an IAM or SQS resource, so every tag must follow the rules of those two services, which are
+	// the strictest.
 	invalidInTag = regexp.MustCompile("[^" + facts.TagCharacters + "]")
 	placeholder  = regexp.MustCompile(Placeholder)
 )

@@ -38,7 +38,8 @@ func Host(s *eks.Scope, service string) tf.String {
 }
 
 // LocationCondition returns a postcondition which checks that a resource's ARN is in the cluster's region and account.
-// The policies assume that it is. A module or a fragment uses the user's AWS provider, which may point elsewhere.
+// The IAM policies are written for that region and account. A module or a fragment uses the user's AWS provider, which
+// may point elsewhere.
 func LocationCondition(s *eks.Scope, service string) tf.Condition {
 	return tf.Condition{
 		Test: tf.Call("startswith", tf.Expr("self.arn"), s.ARN(service, tf.Text(""))),
@@ -86,14 +87,14 @@ func LikelyPartition(s *eks.Scope) tf.String {
 	return s.Partition
 }
 
-// IAMName returns a marker which makes it an error for two clusters in a stack or a fleet to use the same IAM name.
-// kind is the kind of resource, such as "role". field is the config key that overrides the derived name, and configured
-// is the value of that key.
+// IAMName returns the [tf.Unique] for an IAM resource, so that genhcl reports an error if two clusters in a stack or a
+// fleet use the same name. kind is the kind of resource, such as "role". field is the config key that overrides the
+// derived name, and configured is the value of that key.
 func IAMName(s *eks.Scope, kind string, configured tf.String, field string) *tf.Unique {
 	id, profile := Account(s)
 	unique := &tf.Unique{
 		Kind: "the IAM " + kind, Attribute: "name", Within: LikelyPartition(s),
-		Account: []string{id, profile}, AccountField: "cluster.arn as text",
+		Account: []string{id, profile}, AccountField: "cluster.arn",
 	}
 	unique.Field, unique.WayOut = naming.FixForClash(configured, field)
 	return unique

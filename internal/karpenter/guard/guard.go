@@ -12,10 +12,10 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// recordedInput is the input that a guard has in the state, as its own postconditions refer to it.
+// recordedInput is the expression with which a guard's postconditions read the guard's input from the state.
 var recordedInput = tf.Expr("self.input")
 
-// List makes a [tf.Component] of a list of resources.
+// List is a list of resources that can be used as a [tf.Component].
 type List []tf.Resource
 
 // AddTo implements [tf.Component].
@@ -28,8 +28,8 @@ func OverrideHint(label string) string {
 }
 
 // RememberKeys returns a guard whose input is a map. Each apply writes entries to the map and removes all other keys,
-// except for the keys in kept. A kept key stays as an earlier apply wrote it, or stays absent. A kept key must
-// need no escapes.
+// except for the keys in kept. Terraform ignores changes to a key in kept: the key keeps the value from an earlier
+// apply, or stays absent. The keys in kept must not contain characters that need escaping in HCL.
 func RememberKeys(label string, entries tf.Object, kept []string) *tf.Trigger {
 	// ignore_changes can name single keys only of a map. For an object, Terraform would ignore the whole input.
 	guard := &tf.Trigger{Meta: tf.Meta{Label: label}, Input: tf.Call("tomap", entries)}
@@ -64,6 +64,6 @@ func Prefix(prefix, cluster string) *tf.Trigger {
 		"and drain the nodes. Restore the prefix, or add a moved block for each resource and %s",
 		recordedInput, tf.Text(prefix), tf.Text(OverrideHint(label)))
 	guard := RequireUnchanged(label, tf.Text(prefix), message)
-	guard.Comment = "Guard: stops a plan that gives every resource a new address."
+	guard.Comment = "Guard: stops a plan that changes terraform.prefix, and so the address of every resource."
 	return guard
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Part is an optional piece of a config that running nodes depend on once it has been applied.
+// Part is an optional piece of a config, such as an access entry. After it has been applied, running nodes depend on
+// it.
 type Part struct {
 	// Key identifies the part in Terraform's state, and must never change.
 	Key string
@@ -20,21 +21,23 @@ type Part struct {
 }
 
 // Record records a cluster's names and parts in Terraform's state, and stops a plan that changes a name or removes a
-// part. Every cluster has one.
+// part. Every cluster has a Record.
 type Record struct {
-	// parts stops a plan that removes a [Part]. Replacing this guard also replaces the names guard.
+	// parts is the guard that stops a plan that removes a [Part]. Replacing this guard also replaces the names guard.
 	parts *tf.Trigger
-	// names stops a plan that changes a name.
+	// names is the guard that stops a plan that changes a name.
 	names *tf.Trigger
-	// known stops a plan in which a name is unknown. It is nil if every name is literal text.
+	// known is the guard that stops a plan in which a name is unknown until apply. It is nil if every name is literal
+	// text.
 	known *tf.Trigger
 }
 
-// The state keys that record an install. installKey is dropped once install.enabled is false. everInstalledKey stays
-// until the config has no install section at all: see [Record.CountIfEverInstalled].
+// These keys in the guard's input record that the Helm releases were installed. installKey is dropped once
+// install.enabled is false. everInstalledKey stays until the config has no install section at all: see
+// [Record.CountIfEverInstalled].
 const installKey, everInstalledKey = "install", "ever installed"
 
-// The state has yes for each part that was applied. A lookup of any other part returns no.
+// The guard's input maps the key of each applied [Part] to "yes". "no" is the default for a key that is missing.
 var yes, no tf.Value = tf.Text("yes"), tf.Text("no")
 
 // NewRecord returns the Record of one cluster. fixedNames maps a description, such as "node role", to a name that must
@@ -96,8 +99,8 @@ func NewRecord(
 }
 
 // ownershipPart returns the part which records that a Helm release owns the pools or the CRDs; key is "pools" or
-// "crds". A release can hand its objects over only while it stays installed, so one apply must not both skip and
-// uninstall.
+// "crds". A Helm release can give up ownership of its objects only while it stays installed. So one apply must not set
+// both install.KEY: skip and install.enabled: false.
 func ownershipPart(key string, ownership chart.Ownership, install *chart.Config) []Part {
 	switch enabled, skipped := !check.IsOff(install.Enabled), ownership == chart.Skip; {
 	case enabled && !skipped:
@@ -112,7 +115,8 @@ func ownershipPart(key string, ownership chart.Ownership, install *chart.Config)
 	return nil
 }
 
-// AccountKey is the only key of a cluster's fixed names whose value may safely be unknown at plan.
+// AccountKey is the key for the account in the fixedNames of [NewRecord]. Unlike the other names, the account may
+// safely be unknown at plan.
 const AccountKey = "account"
 
 // expressionNames returns the names that are Terraform expressions, and so may be unknown at plan. It skips
@@ -142,8 +146,8 @@ func (r *Record) requireKnown(label string, names tf.Tuple) *tf.Trigger {
 	count := tf.If(tf.Call("anytrue", tf.Tuple{isFirstPlan, known}), tf.Number(0), tf.Number(1))
 	return &tf.Trigger{Meta: tf.Meta{
 		Label: label, Extra: tf.Object{}.With("count", count),
-		Comment: "Guard: stops any plan but the first in which a name is unknown, " +
-			"since Terraform would replace the roles.",
+		Comment: "Guard: stops a plan in which a name is unknown, since Terraform would replace the roles. " +
+			"The first plan is always allowed.",
 	}}
 }
 
