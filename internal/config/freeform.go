@@ -52,7 +52,7 @@ func (c cursor) readAny() tf.Value {
 		number, _ := strconv.ParseFloat(c.text, 64)
 		return tf.Number(number)
 	case check.HasInterpolation(c.text):
-		c.reject("%q is plain text here; for a Terraform expression write {expr: ...}, "+
+		c.reject("%q is read as a literal value; for a Terraform expression write {expr: ...}, "+
 			"or to keep it as text put quotes around it", c.text)
 	}
 	return tf.Text(c.text)

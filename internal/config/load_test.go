@@ -196,7 +196,7 @@ func TestTooManyTags(t *testing.T) {
 
 	generated(t, source+"terraform: {provider: {defaultTags: {k0: overridden}}}")
 	_, err = load("f", []byte(source+"terraform: {provider: {defaultTags: {more: v}}}"))
-	assert.ErrorContains(t, err, "tags: 51 tags with the 1 that are inherited")
+	assert.ErrorContains(t, err, "tags: 51 tags including the 1 that are inherited")
 }
 
 func TestTheErrorNamesANoBreakSpace(t *testing.T) {

@@ -785,7 +785,7 @@ resource "terraform_data" "karpenter_names" {
   }
 }
 
-# Guard: remembers the release that was applied, and stops the plan if moving from it to this release is unsafe.
+# Guard: remembers the release that was applied, and stops the plan if it is unsafe to move from the applied release to the configured release.
 resource "terraform_data" "karpenter_release" {
   input = tomap({ "1.14" = "1.14.1" })
 
@@ -881,7 +881,7 @@ resource "terraform_data" "karpenter_drain" {
   }
 }
 
-# Guard: stops a plan that gives every resource a new address.
+# Guard: stops a plan that changes terraform.prefix, and so the address of every resource.
 resource "terraform_data" "genhcl_prefix" {
   input = "karpenter"
 
