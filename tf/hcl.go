@@ -169,7 +169,8 @@ func (w *hclWriter) value(lineStart int, v Value) {
 func (w *hclWriter) inline(lineStart int, v Value) {
 	w.out = appendSource(w.out, v)
 	if source := w.out[lineStart:]; bytes.ContainsRune(source, '\n') {
-		// hclwrite indents by counting open brackets, so put a line with one bracket first for each level.
+		// hclwrite indents by the number of open brackets. To get the current depth, prepend that many "{" lines,
+		// and remove them afterwards.
 		formatted := hclwrite.Format(append(bytes.Repeat([]byte("{\n"), w.depth), source...))
 		formatted = bytes.SplitN(formatted, []byte("\n"), w.depth+1)[w.depth]
 		w.out = append(w.out[:lineStart], bytes.TrimLeft(formatted, " ")...)

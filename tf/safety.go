@@ -82,7 +82,8 @@ func checkCallable(v reflect.Value, depth int) error {
 
 func isCallable(r Resource) bool { return checkCallable(reflect.ValueOf(r), 0) == nil }
 
-// mayProvideMethods reports whether a resource or provider may get its methods from an embedded field of this type.
+// mayProvideMethods reports whether a struct could inherit TerraformType or TerraformProvider from an embedded field of
+// this type. If such a field is nil, calling the method would panic.
 func mayProvideMethods(embedded reflect.Type) bool {
 	return embedded.Kind() != reflect.Interface ||
 		embedded.Implements(reflect.TypeFor[Resource]()) || embedded.Implements(reflect.TypeFor[Provider]())

@@ -128,7 +128,8 @@ func (a *alibabaCloud) steps(c *Cluster, dir string) []string {
 	var before, after []string
 	if key := a.Config.Controller.AccessKey; key != nil {
 		before = append(before, fmt.Sprintf(
-			"Create the Secret %s/%s, with the access key under the\nkeys %s and %s. The controller needs it to start.",
+			"Create the Secret %s/%s, with the access key's ID in\nthe entry %s and its secret in the entry %s. "+
+				"The controller needs it to start.",
 			cmp.Or(a.Config.Karpenter.Namespace, naming.DefaultNamespace), key.SecretName,
 			cmp.Or(key.IDKeyName, naming.AlibabaIDKey), cmp.Or(key.SecretKeyName, naming.AlibabaSecretKey)))
 		if key.User.IsZero() {

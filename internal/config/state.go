@@ -9,7 +9,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// stateKey describes how one type of backend tells one Terraform state from another.
+// stateKey names the backend settings that identify a Terraform state, such as the bucket and the key for S3.
 type stateKey struct {
 	// setting is the backend setting that names a state, such as "key" for S3.
 	setting string

@@ -148,7 +148,8 @@ func (s Statement) targetCondition(b bound) condition {
 	return newCondition(targetKey, names, mode, len(s.NotPrincipal) > 0, b)
 }
 
-// operators lists the supported condition operators, without Not, IfExists, ForAllValues: and ForAnyValue:.
+// operators lists the supported condition operators by their base names. For example, ForAnyValue:StringNotLikeIfExists
+// is supported because its base name, StringLike, is here.
 var operators = map[string]matchMode{
 	"StringEquals": literal, "StringEqualsIgnoreCase": ignoreCase, "StringLike": wildcards,
 	"ArnEquals": arnWildcards, "ArnLike": arnWildcards, "Bool": ignoreCase,

@@ -166,7 +166,9 @@ func (f *finder) complete(c requestSet, avoid []remainder) bool {
 	}
 	for values := range f.candidates(f.whole, key, pass, fail) {
 		var left []remainder
-		failsAll := true // true if the values rule out every statement that has a condition on this key
+		// failsAll stays true if a request with these values for the key fails every condition that the statements
+		// in avoid have on the key.
+		failsAll := true
 		for _, r := range avoid {
 			if conditions, later := r.conditions.cut(key); f.passes(values, conditions) {
 				left = append(left, remainder{later, r.index})

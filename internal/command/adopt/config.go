@@ -167,7 +167,7 @@ func (in *install) setNodes(d *scaffold.Draft, common map[string]string) {
 	case in.entry != nil || !in.importsNodeRole():
 		d.Set("nodes.access", awsauth.None, "the role's access to the cluster is managed elsewhere")
 	case in.cluster.AuthenticationMode == "API":
-		d.Set("nodes.access", awsauth.AccessEntry, "the role has no access entry yet; nodes need one to join")
+		d.Set("nodes.access", awsauth.AccessEntry, "apply creates the access entry that nodes need to join")
 	default:
 		d.Set("nodes.access", awsauth.ConfigMap, "the role has no access entry; its row in aws-auth stays as it is")
 	}

@@ -47,7 +47,7 @@ func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) 
 		}
 		for _, address := range declaredAddresses(blocks) {
 			if slices.Contains(fragmentAddresses, address) {
-				return fmt.Errorf("%s already declares %s; give the fragment other addresses with terraform.prefix",
+				return fmt.Errorf("%s already declares %s; set another terraform.prefix to avoid the clash",
 					path, address)
 			}
 		}

@@ -82,8 +82,10 @@ func (s syntax) files(cluster *config.Cluster, stack *tf.Stack) ([]tf.File, erro
 }
 
 // removableNames returns every file name that an earlier run may have written for the cluster, with any --kind or
-// --format. These files are removed if this run does not write them. A fragment with a custom prefix may share its
-// folder with other fragments, so for such a fragment only the names with that prefix are returned.
+// --format. These files are removed if this run does not write them.
+//
+// With --kind fragment and a custom prefix, the folder may also contain other clusters' files. Only the names that
+// start with this cluster's prefix are then returned.
 func removableNames(cluster *config.Cluster) (names []string) {
 	stems := []string{cluster.Prefix}
 	if cluster.Kind != cloud.Fragment || cluster.Prefix == naming.DefaultPrefix {

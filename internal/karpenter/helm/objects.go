@@ -100,8 +100,8 @@ func checkSize(objects []nodes.Object) error {
 	_ = writer.Close()
 	if size := base64.StdEncoding.EncodedLen(packed.Len()) + secretReserve; size > maxSecret {
 		return fmt.Errorf("the pools and classes take about %d KiB in Helm's record of their release, and Kubernetes "+
-			"allows %d KiB; have the nodes download large user data, or set install.pools to skip and apply what "+
-			"genhcl manifests prints", size>>10, maxSecret>>10)
+			"allows %d KiB; shorten the user data, for example to a script that downloads the rest; or set "+
+			"install.pools: skip, and install the output of genhcl manifests yourself", size>>10, maxSecret>>10)
 	}
 	return nil
 }

@@ -19,12 +19,14 @@ func Replicas(config chart.Config) tf.Value { return tf.Number(*cmp.Or(config.Re
 // LogLevel returns the controller's log level. The default is info.
 func LogLevel(config chart.Config) tf.String { return tf.Text(cmp.Or(config.LogLevel, "info")) }
 
-// Resources returns the controller's requests and limits, or nil if install.values sets them and install.resources does
-// not.
+// Resources returns the value of controller.resources for the chart:
 //
-// The default, 1 CPU and 1Gi, comes from upstream's guides. It applies only if the user sets no request and no limit,
-// since a default limit could be below the user's request. If the chart has defaults of its own, unset requests or
-// limits are written as null, which removes the chart's default.
+//   - If install.resources is set, it returns those requests and limits. genhcl adds none, since an added limit could
+//     be below the user's request.
+//   - If only install.values sets resources, it returns nil.
+//   - Otherwise it returns 1 CPU and 1Gi, as upstream's guides recommend.
+//
+// With chartHasDefaults, requests or limits that are unset become null, so that the chart's own do not apply.
 func Resources(config chart.Config, chartHasDefaults bool) tf.Value {
 	resources := config.Resources
 	if resources.Requests.IsZero() && resources.Limits.IsZero() {
