@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
@@ -56,26 +56,28 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 	)
 	for start := 0; start < len(selected) && !errs.shouldStop(); start += batchSize {
 		outcomes, validSoFar := make([]outcome[T], min(batchSize, len(selected)-start)), len(errs.diagnostics) == 0
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i := range outcomes {
-			group.Go(func() error {
-				o, d := &outcomes[i], doc.decodeCluster(start+i, files)
-				cluster := d.build(options.Kind)
-				o.folder, o.diagnostics, o.valid = d.folder, d.diagnostics, cluster != nil
-				if o.valid && len(selected) > 1 {
-					o.claims = cluster.allClaims()
+		// One goroutine for each core is faster than one for each cluster, whose stack would have to grow again.
+		var workers sync.WaitGroup
+		var next atomic.Int64
+		for range min(len(outcomes), runtime.GOMAXPROCS(0)) {
+			workers.Go(func() {
+				for i := int(next.Add(1)) - 1; i < len(outcomes); i = int(next.Add(1)) - 1 {
+					o, d := &outcomes[i], doc.decodeCluster(start+i, files)
+					cluster := d.build(options.Kind)
+					o.folder, o.diagnostics, o.valid = d.folder, d.diagnostics, cluster != nil
+					if o.valid && len(selected) > 1 {
+						o.claims = cluster.allClaims()
+					}
+					if o.valid && validSoFar && selected[start+i] {
+						o.result, o.useError = use(cluster)
+					}
+					if options.Progress != nil {
+						options.Progress()
+					}
 				}
-				if o.valid && validSoFar && selected[start+i] {
-					o.result, o.useError = use(cluster)
-				}
-				if options.Progress != nil {
-					options.Progress()
-				}
-				return nil
 			})
 		}
-		_ = group.Wait() // Each cluster's errors are in its outcome.
+		workers.Wait()
 		for i, o := range outcomes {
 			if o.useError != nil && o.folder != "" {
 				o.useError = fmt.Errorf("%s.%s: %w", fleetKey, o.folder, o.useError)
