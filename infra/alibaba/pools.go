@@ -131,8 +131,8 @@ func (p pool) asksFor(key, value, other string) bool {
 func (p pool) checkTypes() error {
 	types, listed := p.valuesFor(typeLabel, "In")
 	if !listed {
-		return errors.New("lists no " + typeLabel + "; this Karpenter has no price data, " +
-			"and launches the first type that fits, however large it is; list the types that you want")
+		return errors.New("lists no " + typeLabel + ", so Karpenter for Alibaba Cloud, which has no price data, " +
+			"may launch a very large type; list the types that you want")
 	}
 	for _, name := range types {
 		switch {

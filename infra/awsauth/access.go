@@ -39,7 +39,7 @@ type Roles struct {
 // Access contains the resources that let nodes join the cluster.
 type Access struct {
 	Mode Mode
-	// Rows has an aws-auth row for each of the [Roles], in every mode.
+	// Rows has an aws-auth row for each of the [Roles]. It is set whatever Mode is, for the output aws_auth_roles.
 	Rows Rows
 	// Entries has the access entry of the Linux role and then of the Windows role, if Mode is [AccessEntry].
 	Entries []*Entry

@@ -129,7 +129,7 @@ func (s scope) checkOverrides(user tf.Object, objects []nodes.Object) error {
 	problems.Nest("settings.featureGates", helm.GatedFields{helm.StaticCapacity}.CheckDisabled(gates, objects))
 	// The real client ID is unknown until apply. So compare with a placeholder, which no literal client ID equals.
 	problems.Nest("", helm.RefuseOverride(user, tf.Text("ours"),
-		"is set by genhcl, to the identity that has the controller's roles; remove it",
+		"must be the client ID of the controller's identity, and genhcl sets it; remove it",
 		"serviceAccount", "annotations", clientAnnotation))
 	return problems.Err()
 }

@@ -46,7 +46,7 @@ var alibabaInfo = Info{
 const (
 	secretHint      = "is a secret, and genhcl never writes secrets to a file; "
 	accessKeyHint   = secretHint + "put the access key in a Kubernetes Secret, and set secretName to the Secret's name"
-	providerKeyHint = secretHint + "pass the secret to Terraform in an environment variable"
+	providerKeyHint = secretHint + "remove it, and set it in the alicloud provider's environment variable"
 )
 
 func (*alibabaCloud) Info() *Info { return &alibabaInfo }

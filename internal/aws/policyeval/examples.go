@@ -147,7 +147,7 @@ func (m *exampleBuilder) visit(at int, positions []int32) bool {
 		return m.spend(2*len(m.text)) && m.yield(slices.Clone(m.text))
 	}
 	next := at + 1
-	if m.template.hasStarAt(at) { // first end the star here, then let it match one more character
+	if m.template.hasStarAt(at) { // Try both choices: the * matches nothing more, or one more character.
 		if !m.visit(next, positions) {
 			return false
 		}

@@ -21,8 +21,8 @@ import (
 // uses it too, because terraform destroy would then break the node group.
 func (in *install) importsNodeRole() bool { return in.nodeGroup == "" }
 
-// importsQueue reports whether the config imports the queue. The queue is not imported if it names its KMS key by an
-// alias, because the config needs the key's ARN.
+// importsQueue reports whether the config imports the queue. A queue whose KMS key is set as an alias is not
+// imported, because the config needs the key's ARN.
 func (in *install) importsQueue() bool {
 	return in.queue != nil && !strings.Contains(in.queue.Attributes["KmsMasterKeyId"], "alias/")
 }

@@ -17,8 +17,8 @@ import (
 // releases of genhcl must be able to read this format.
 const ownersAnnotation = "genhcl/owned-rows"
 
-// record is a copy of a mapRoles row that genhcl added, with the row's owners: the Terraform configs that need the row,
-// or [Manual]. genhcl removes the row when its last owner is removed, and only if the row still equals the copy.
+// record remembers a mapRoles row that genhcl added, and who needs it. An owner is a Terraform config, or [Manual] for
+// a user who ran genhcl aws-auth add. When the last owner is removed, genhcl deletes the row, unless someone edited it.
 type record struct {
 	Row
 	Owners []string `json:"owners"`

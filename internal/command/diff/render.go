@@ -49,7 +49,7 @@ func (c *Changes) render(s style) string {
 	section("Chart keys", append(s.renamings(c.ChartKeys.Renamed), s.names(c.ChartKeys.NameChanges)...))
 	section("API versions", s.renamings(c.APIVersions))
 	if out.Len() == 0 {
-		out.WriteString("\nNo permission, event, node policy, chart key or API version changes.\n")
+		out.WriteString("\nThere is no change in permissions, events, node policies, chart keys or API versions.\n")
 	}
 	return fmt.Sprintf(s.title, "Karpenter "+c.From+" to "+c.To+" for AWS") + out.String()
 }

@@ -83,7 +83,7 @@ func (in *installer) connectionGuards() (guards []tf.Resource, probe *helmTempla
 		ifClusterIsGone+" If it was made anew, %s",
 		tf.Expr("self.input"), tf.Text(guard.OverrideHint(release.Label+index)))
 	record := guard.RequireUnchanged(release.Label, attribute(release, "name"), message)
-	record.Comment = "Guard: stops a plan in which Helm cannot find its release in the cluster."
+	record.Comment = "Guard: after the first apply, stops a plan if Helm cannot reach the same cluster."
 	in.earlier = append(in.earlier, record)
 
 	probe = &helmTemplate{

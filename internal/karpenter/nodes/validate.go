@@ -14,8 +14,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// validate checks the rules that validate tags cannot express: rules that involve several fields, the cloud or
-// the pool's class.
+// validate checks the rules that involve several fields, the cloud or the pool's class. A struct tag cannot express
+// such a rule.
 func (s poolSpec) validate(cloud Cloud, class Class) error {
 	var problems check.Problems
 	node, labels := s.Template.Spec, s.Template.Metadata.Labels
