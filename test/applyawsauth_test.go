@@ -24,7 +24,7 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 
 	// A shell would make something else of this folder's name.
 	dir := filepath.Join(t.TempDir(), `it's "$HOME" ${x} %{y}; `+"`id`")
-	binary, kubeconfig := buildGenhcl(t, dir), server.kubeconfig(dir, "other")
+	binary, kubeconfig := installGenhcl(t, dir), server.kubeconfig(dir, "other")
 	r := newRoot(t, "terraform", cloud)
 	name, endpoint := "prod", strconv.Quote(server.url)
 	generate := func(role, option string) {
@@ -80,7 +80,7 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 
 	// The endpoint is looked up, and the only kubeconfig is for another cluster.
 	bin := t.TempDir()
-	buildGenhcl(t, bin)
+	installGenhcl(t, bin)
 	kubeconfig := server.kubeconfig(bin, "other")
 	writeFile(t, kubeconfig, []byte(strings.ReplaceAll(string(readFile(t, kubeconfig)), "cluster: ours", "cluster: other")))
 	r := newRoot(t, "terraform", cloud)

@@ -30,10 +30,10 @@ func nodeRow(role string, further ...string) row {
 func TestTheAWSAuthCommand(t *testing.T) {
 	t.Parallel()
 	server := newAPIServer(t)
-	genhcl, kubeconfig := buildGenhcl(t, t.TempDir()), server.kubeconfig(t.TempDir(), "ours")
+	genhcl, kubeconfig := installGenhcl(t, t.TempDir()), server.kubeconfig(t.TempDir(), "ours")
 	// run returns what the command printed, and its exit code.
 	run := func(verb, role string, flags ...string) (string, int) {
-		cmd := sealed(t, genhcl, append([]string{"aws-auth", verb, "--role-arn", rolePrefix + role}, flags...)...)
+		cmd := isolatedCommand(t, genhcl, append([]string{"aws-auth", verb, "--role-arn", rolePrefix + role}, flags...)...)
 		cmd.Env = append(cmd.Env, "KUBECONFIG="+kubeconfig)
 		printed, _ := cmd.CombinedOutput() // the code says more than the error
 		return string(printed), cmd.ProcessState.ExitCode()

@@ -29,10 +29,8 @@ const (
 // mocked has terraform test do one run. The mocks have the real providers' schemas and checks, and call nothing.
 func (r *root) mocked(run string) ([]byte, error) {
 	writeFile(r.t, filepath.Join(r.dir, "mocked.tftest.hcl"), []byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"one\" {\n"+run+"\n}\n"))
-	test := sealed(r.t, r.ExecPath(), "-chdir="+r.dir, "test", "-verbose", "-json")
-	for name, value := range r.env {
-		test.Env = append(test.Env, name+"="+value)
-	}
+	test := isolatedCommand(r.t, r.ExecPath(), "-chdir="+r.dir, "test", "-verbose", "-json")
+	test.Env = envList(r.env)
 	return test.Output()
 }
 

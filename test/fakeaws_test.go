@@ -26,6 +26,7 @@ const account = "123456789012"
 type fakeAWS struct {
 	t            *testing.T
 	url          string
+	handler      http.Handler
 	entries      *accessEntries
 	associations *associations
 	described    sync.Map // JSON fields, by the name of a cluster
@@ -36,19 +37,27 @@ type fakeAWS struct {
 	watcher   func(action string)
 }
 
+// motoServers contains the addresses of idle moto servers.
+var motoServers pool[string]
+
+func startMoto(t *testing.T, program string) (address string) {
+	port := freePorts(t, 1)[0]
+	env := map[string]string{"MOTO_IAM_LOAD_MANAGED_POLICIES": "true"}
+	startShared(t, sharedCommand(t, env, program, "-H", "127.0.0.1", "-p", port))
+	return "127.0.0.1:" + port
+}
+
+// newFakeAWS returns an empty AWS account that no other test uses.
 func newFakeAWS(t *testing.T) *fakeAWS {
 	t.Helper()
-	program, port := tool(t, "moto_server"), freePorts(t, 1)[0]
+	program := tool(t, "moto_server")
 	providerPackages(t, "terraform")
 
-	address := "127.0.0.1:" + port
-	moto := sealed(t, program, "-H", "127.0.0.1", "-p", port)
-	moto.Env = append(moto.Env, "MOTO_IAM_LOAD_MANAGED_POLICIES=true")
-	start(t, moto)
+	address := motoServers.borrow(t, program, func() string { return startMoto(t, program) })
 	require.Eventually(t, func() bool {
-		// A connection alone proves nothing: a process that is being forked may still hold the port.
-		answer, err := http.Get("http://" + address + "/moto-api/config")
-		return err == nil && answer.Body.Close() == nil
+		// This both empties a used server and waits for a new one.
+		response, err := http.Post("http://"+address+"/moto-api/reset", "", nil)
+		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
 	f := &fakeAWS{t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}}, associations: &associations{byID: map[string]*association{}}}
@@ -59,7 +68,7 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 	routes.HandleFunc("GET /clusters/{cluster}/addons", f.listAddons)
 	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	toMoto.ModifyResponse = f.completeDescription
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	f.handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch _, route := routes.Handler(r); {
 		case r.Method == http.MethodConnect || r.URL.IsAbs():
 			t.Errorf("Terraform tried to reach %s", r.Host)
@@ -72,7 +81,8 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 			f.noteAccessConfig(r)
 			f.watched(toMoto).ServeHTTP(w, r)
 		}
-	}))
+	})
+	server := httptest.NewServer(f.handler)
 	t.Cleanup(server.Close)
 	f.url = server.URL
 	return f

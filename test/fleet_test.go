@@ -16,6 +16,7 @@ func TestEachClusterOfAFleetKeepsItsOwnState(t *testing.T) {
 	cloud.send(http.MethodPut, "s3", "us-east-1", "/example-state", "", nil)
 	top := newRoot(t, "terraform", cloud)
 	top.genhcl(string(readFile(t, "../examples/fleet/genhcl.yaml")), "-o", top.dir)
+	top.attachProvider()
 
 	// The clusters have one name, in two regions of one account. The rest of them is applied elsewhere.
 	for folder, region := range map[string]string{"prod-eu": "eu-west-1", "prod-us": "us-east-2"} {

@@ -38,7 +38,7 @@ func newAPIServer(t *testing.T) *apiServer {
 	etcd, server := tool(t, "etcd"), tool(t, "kube-apiserver")
 	dir, ports := t.TempDir(), freePorts(t, 3)
 	store, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	start(t, sealed(t, etcd, "--data-dir", filepath.Join(dir, "etcd"), "--listen-client-urls", store, "--advertise-client-urls", store,
+	start(t, isolatedCommand(t, etcd, "--data-dir", filepath.Join(dir, "etcd"), "--listen-client-urls", store, "--advertise-client-urls", store,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer))
 
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
@@ -46,7 +46,7 @@ func newAPIServer(t *testing.T) *apiServer {
 	keyFile, tokens := filepath.Join(dir, "key"), filepath.Join(dir, "tokens")
 	writeFile(t, keyFile, pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
 	writeFile(t, tokens, []byte(adminToken+",admin,1,system:masters\n"+guestToken+",guest,2,guests\n"))
-	start(t, sealed(t, server, "--etcd-servers", store, "--cert-dir", dir, "--token-auth-file", tokens, "--authorization-mode", "RBAC",
+	start(t, isolatedCommand(t, server, "--etcd-servers", store, "--cert-dir", dir, "--token-auth-file", tokens, "--authorization-mode", "RBAC",
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", ports[2], "--endpoint-reconciler-type", "none",
 		"--service-account-key-file", keyFile, "--service-account-signing-key-file", keyFile, "--service-account-issuer", "https://127.0.0.1",
 		"--service-cluster-ip-range", "10.0.0.0/24"))

@@ -59,7 +59,6 @@ func newRunning(t *testing.T, program, kind, format, version string) *running {
 
 // in returns a copy that reports to a subtest.
 func (c *running) in(t *testing.T) *running {
-	c.attach() // so that the provider outlives the subtest
 	sub, r, server := *c, *c.root, *c.server
 	sub.root, sub.server = &r, &server
 	r.t, server.t = t, t

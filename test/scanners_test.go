@@ -32,7 +32,7 @@ func TestTflintIsClean(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, folders)
 	for _, folder := range folders {
-		printed, err := sealed(t, tflint, "--chdir", folder).CombinedOutput()
+		printed, err := isolatedCommand(t, tflint, "--chdir", folder).CombinedOutput()
 		assert.NoError(t, err, string(printed))
 	}
 }
@@ -40,7 +40,7 @@ func TestTflintIsClean(t *testing.T) {
 func TestTheManualExplainsWhatTrivyFinds(t *testing.T) {
 	t.Parallel()
 	// With these flags trivy uses the checks built into it, and contacts no one.
-	printed, err := sealed(t, tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check", "--disable-telemetry",
+	printed, err := isolatedCommand(t, tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check", "--disable-telemetry",
 		"--quiet", "--format", "json", generateExamples(t)).Output()
 	require.NoError(t, err)
 	var report struct {

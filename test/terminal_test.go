@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,49 +13,35 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
-
-// TestMain lets the test's own binary stand in for genhcl, which saves linking it.
-func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "genhcl" {
-		os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-	}
-	os.Exit(m.Run())
-}
 
 // terminal is a user's shell, in a folder of its own, with genhcl on PATH. It can reach only the fake AWS.
 type terminal struct {
 	t     *testing.T
 	dir   string
-	env   []string
+	bin   string
+	env   map[string]string
 	reads *reader
 }
 
 func newTerminal(t *testing.T, cloud *fakeAWS) *terminal {
-	term, bin := &terminal{t: t, dir: t.TempDir(), reads: cloud.newReader()}, t.TempDir()
-	self, err := os.Executable()
-	require.NoError(t, err)
-	require.NoError(t, os.Symlink(self, filepath.Join(bin, "genhcl")))
-	term.env = []string{
-		"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"), "HOME=" + t.TempDir(),
-		"AWS_ENDPOINT_URL=" + term.reads.url, "HTTP_PROXY=" + cloud.url, "HTTPS_PROXY=" + cloud.url,
-		"AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_EC2_METADATA_DISABLED=true",
-	}
+	term := &terminal{t: t, dir: t.TempDir(), bin: t.TempDir(), env: sendAllTo(cloud.url), reads: cloud.newReader()}
+	installGenhcl(t, term.bin)
+	maps.Copy(term.env, dummyCredentials)
+	term.env["AWS_ENDPOINT_URL"] = term.reads.url
+	term.env["PATH"] = term.bin + string(os.PathListSeparator) + os.Getenv("PATH")
+	term.env["HOME"] = t.TempDir()
 	return term
 }
 
-// addRoot puts a root's folder in the terminal's, and with it the root's Terraform, which asks no questions.
+// addRoot links a root's folder into the terminal's folder, and puts the root's Terraform on PATH. That Terraform
+// applies without asking for approval.
 func (term *terminal) addRoot(name string, r *root) {
 	require.NoError(term.t, os.Symlink(r.dir, filepath.Join(term.dir, name)))
-	r.attach()
-	script := fmt.Appendf(nil, "#!/bin/sh\nexport TF_CLI_ARGS_apply=-auto-approve TF_REATTACH_PROVIDERS='%s'\n", asJSON(term.t, r.attached))
-	for name, value := range r.env {
-		script = fmt.Appendf(script, "export %s='%s'\n", name, value)
-	}
-	bin, _, _ := strings.Cut(strings.TrimPrefix(term.env[0], "PATH="), string(os.PathListSeparator))
-	require.NoError(term.t, os.WriteFile(filepath.Join(bin, "terraform"), fmt.Appendf(script, `exec '%s' "$@"`, r.ExecPath()), 0o755))
+	r.attachProvider()
+	script := "export TF_CLI_ARGS_apply=-auto-approve '" + strings.Join(envList(r.env), "' '") + "'\n"
+	writeScript(term.t, filepath.Join(term.bin, "terraform"), script+fmt.Sprintf(`exec '%s' "$@"`, r.ExecPath()))
 }
 
 // run requires an exit code, and returns all that was printed.
@@ -62,7 +49,7 @@ func (term *terminal) run(code int, command string) string {
 	term.t.Helper()
 	shell := exec.CommandContext(term.t.Context(), tool(term.t, "bash"), "-o", "pipefail", "-ec", command)
 	var printed bytes.Buffer
-	shell.Dir, shell.Env, shell.Stdout, shell.Stderr = term.dir, term.env, &printed, &printed
+	shell.Dir, shell.Env, shell.Stdout, shell.Stderr = term.dir, envList(term.env), &printed, &printed
 	err := shell.Run()
 	if _, ran := errors.AsType[*exec.ExitError](err); !ran {
 		require.NoError(term.t, err)

@@ -23,25 +23,6 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// mirrorOf offers the providers under the names of both registries. It links each
-// file, since neither tool follows a link to a folder.
-func mirrorOf(t *testing.T, providers string) string {
-	mirror := t.TempDir()
-	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-		require.NoError(t, filepath.WalkDir(providers, func(path string, entry os.DirEntry, err error) error {
-			if err != nil {
-				return err
-			}
-			target := filepath.Join(mirror, registry, "hashicorp", strings.TrimPrefix(path, providers))
-			if entry.IsDir() {
-				return os.MkdirAll(target, 0o755)
-			}
-			return os.Symlink(path, target)
-		}))
-	}
-	return mirror
-}
-
 // root is a folder in which Terraform or OpenTofu runs.
 type root struct {
 	*tfexec.Terraform
@@ -49,35 +30,53 @@ type root struct {
 	dir string
 	env map[string]string
 
-	providerDir string // empty unless the root is to start the provider
-	attached    tfexec.ReattachInfo
+	// cloud is nil in a root that does not use the AWS provider.
+	cloud *fakeAWS
+	// providerDir contains the providers for this root's program.
+	providerDir             string
+	terraformStartsProvider bool
 }
 
-// newRoot returns a root that can reach cloud and nothing else: it inherits no
-// credentials, home or settings, and its proxy refuses every other host. With a
-// nil cloud it has no provider, until [root.offline].
+// The variables that testdata/terraform reads.
+const programVariable, reattachVariable = "TEST_TERRAFORM", "TEST_REATTACH_PROVIDERS"
+
+// newRoot returns a root that can reach cloud and nothing else: it inherits no credentials, home folder or settings,
+// and its HTTP proxy refuses every other host. With a nil cloud it has no providers, unless you call [root.offline].
 func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 	t.Helper()
 	dir, home := t.TempDir(), t.TempDir()
-	terraform, err := tfexec.NewTerraform(dir, tool(t, program))
+	terraform, err := tfexec.NewTerraform(dir, filepath.Join(testkit.Root(t), "test", "testdata", "terraform"))
 	require.NoError(t, err)
 
-	mirror, settings := home, filepath.Join(home, "settings.tfrc")
-	env := map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1"}
-	env["GOGC"] = "300" // reading the provider's schema makes much garbage
-	r := &root{Terraform: terraform, t: t, dir: dir, env: env}
+	r := &root{Terraform: terraform, t: t, dir: dir, cloud: cloud, env: map[string]string{
+		programVariable:      tool(t, program),
+		"HOME":               home,
+		"PATH":               os.Getenv("PATH"),
+		"GOGC":               childGOGC,
+		"TF_CLI_CONFIG_FILE": filepath.Join(home, "settings.tfrc"),
+		"CHECKPOINT_DISABLE": "1",
+	}}
+	mirror := home // which contains no provider
 	if cloud != nil {
-		providers := providerPackages(t, program)
-		r.providerDir, mirror = filepath.Join(providers, "aws"), mirrorOf(t, providers)
-		maps.Copy(env, map[string]string{
-			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
-			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
-			"NO_PROXY": "127.0.0.1", "PATH": awsCLI(t, home) + string(os.PathListSeparator) + env["PATH"],
-		})
+		r.providerDir = providerPackages(t, program)
+		mirror = providerMirror(t, r.providerDir)
+		maps.Copy(r.env, sendAllTo(cloud.url))
+		maps.Copy(r.env, dummyCredentials)
+		r.env["PATH"] = awsCLI(t, home) + string(os.PathListSeparator) + r.env["PATH"]
 	}
 	r.useMirror(mirror)
 	r.setEnv(nil)
 	return r
+}
+
+var dummyCredentials = map[string]string{
+	"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
+}
+
+// sendAllTo returns the variables that send a program's AWS calls to a fake AWS. They also make the fake the proxy for
+// every other host, so that it can fail the test.
+func sendAllTo(url string) map[string]string {
+	return map[string]string{"AWS_ENDPOINT_URL": url, "HTTP_PROXY": url, "HTTPS_PROXY": url, "NO_PROXY": "127.0.0.1"}
 }
 
 func (r *root) useMirror(mirror string) {
@@ -91,7 +90,7 @@ func (r *root) offline() *root {
 		w.WriteHeader(http.StatusForbidden)
 	}))
 	r.t.Cleanup(proxy.Close)
-	r.useMirror(mirrorOf(r.t, providerPackages(r.t, "terraform")))
+	r.useMirror(providerMirror(r.t, providerPackages(r.t, "terraform")))
 	r.setEnv(map[string]string{"HTTP_PROXY": proxy.URL, "HTTPS_PROXY": proxy.URL})
 	return r
 }
@@ -181,6 +180,7 @@ func loadParts(t *testing.T, source string) *infra.Parts {
 
 func (r *root) init() {
 	r.t.Helper()
+	r.attachProvider()
 	require.NoError(r.t, r.Init(r.t.Context()))
 }
 
@@ -217,7 +217,7 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 	file := filepath.Join(r.dir, "plan")
 	_, err := r.Plan(r.t.Context(), append(options, tfexec.Out(file))...)
 	require.NoError(r.t, err)
-	plan, err := r.ShowPlanFile(r.t.Context(), file, r.attach())
+	plan, err := r.ShowPlanFile(r.t.Context(), file)
 	require.NoError(r.t, err)
 	return plan
 }

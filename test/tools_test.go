@@ -47,10 +47,32 @@ func providerPackages(t *testing.T, program string) string {
 }
 
 // sealed prepares a program that inherits no credentials or settings.
-func sealed(t *testing.T, program string, args ...string) *exec.Cmd {
+func isolatedCommand(t *testing.T, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+	cmd.Env = isolatedEnv(t.TempDir())
 	return cmd
+}
+
+// childGOGC makes the Go programs that the tests start use more memory and less CPU.
+const childGOGC = "300"
+
+func isolatedEnv(home string) []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GOGC=" + childGOGC}
+}
+
+// envList returns the variables in the form NAME=VALUE.
+func envList(env map[string]string) (list []string) {
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	return list
+}
+
+// writeScript writes a shell script that can be run.
+func writeScript(t *testing.T, path, commands string) {
+	t.Helper()
+	writeFile(t, path, []byte("#!/bin/sh\n"+commands+"\n"))
+	require.NoError(t, os.Chmod(path, 0o755))
 }
 
 // start runs a server until the test ends.
@@ -74,12 +96,20 @@ func freePorts(t *testing.T, count int) []string {
 	return ports
 }
 
-// buildGenhcl builds the command into dir, and returns its path.
-func buildGenhcl(t *testing.T, dir string) string {
+var binaries onceByKey[string]
+
+// installGenhcl puts the genhcl command in dir, and returns its path. All tests share one build.
+func installGenhcl(t *testing.T, dir string) string {
 	t.Helper()
+	built := binaries.get("genhcl", func() string {
+		path := filepath.Join(sharedDir(t), "genhcl")
+		printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
+		require.NoError(t, err, string(printed))
+		return path
+	})
 	path := filepath.Join(dir, "genhcl")
-	printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
-	require.NoError(t, err, string(printed))
+	require.NoError(t, os.MkdirAll(dir, 0o755))
+	require.NoError(t, os.Symlink(built, path))
 	return path
 }
 
