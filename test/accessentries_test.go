@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -18,11 +20,11 @@ type accessEntry struct {
 	Tags         map[string]string `json:"tags"`
 }
 
-// accessEntries answers the EKS routes that the provider uses for an access entry.
+// accessEntries serves the EKS routes that the provider calls for an access entry. moto has none of them.
 type accessEntries struct {
 	mu     sync.Mutex
 	byRole map[string]*accessEntry
-	// requested holds each entry as it was asked for, in order.
+	// requested contains the body of each request to create an entry, in order.
 	requested []accessEntry
 }
 
@@ -33,10 +35,10 @@ func (a *accessEntries) snapshot() (requested []accessEntry, live []string) {
 }
 
 func (a *accessEntries) addRoutes(mux *http.ServeMux) {
-	serve(mux, &a.mu, "accessEntry", map[string]func(*http.Request) (*accessEntry, int){
+	addEKSRoutes(mux, &a.mu, "accessEntry", map[string]func(*http.Request) (*accessEntry, int){
 		"POST /clusters/{cluster}/access-entries":          a.create,
-		"GET /clusters/{cluster}/access-entries/{role}":    describer(a.byRole, "role"),
-		"DELETE /clusters/{cluster}/access-entries/{role}": deleter(a.byRole, "role"),
+		"GET /clusters/{cluster}/access-entries/{role}":    describeHandler(a.byRole, "role"),
+		"DELETE /clusters/{cluster}/access-entries/{role}": deleteHandler(a.byRole, "role"),
 		"POST /tags/{arn}": a.tag,
 	})
 }
@@ -51,7 +53,8 @@ func (a *accessEntries) create(r *http.Request) (*accessEntry, int) {
 	}
 	entry.ClusterName = r.PathValue("cluster")
 	a.requested = append(a.requested, entry)
-	entry.ARN = "arn:aws:eks:us-west-2:" + account + ":access-entry/" + entry.ClusterName + "/" + strconv.Itoa(len(a.requested))
+	entry.ARN = "arn:aws:eks:us-west-2:" + account + ":access-entry/" + entry.ClusterName + "/" +
+		strconv.Itoa(len(a.requested))
 	entry.Groups = []string{"system:nodes"} // as EKS does for a node's entry
 	entry.Tags = maps.Clone(entry.Tags)
 	a.byRole[entry.PrincipalARN] = &entry

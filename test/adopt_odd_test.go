@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -11,18 +13,20 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// These are cases of TestReadingAWS.
+// The functions in this file are subtests of TestCommandsThatReadAWS.
 
-func testOddInstalls(t *testing.T, cloud *fakeAWS, term *terminal) {
+func testUnusualInstalls(t *testing.T, cloud *fakeAWS, term *terminal) {
 	issuer := cloud.createCluster(prod.Region, "odd")[len("https://"):]
-	cloud.describeAs("odd", `{"version": "1.34", "accessConfig": {"authenticationMode": "API_AND_CONFIG_MAP"}}`)
+	cloud.overrideCluster("odd", `{"version": "1.34", "accessConfig": {"authenticationMode": "API_AND_CONFIG_MAP"}}`)
 	const adopt = "genhcl adopt --cluster odd --region eu-west-1 --karpenter 1.0.14 --controller-role "
 	assert.Contains(t, term.run(1, adopt+"controller"), "does not trust its OIDC provider")
 
 	trust := func(principal string) string {
-		return `{"Version": "2012-10-17", "Statement": {"Effect": "Allow", "Action": "sts:*", "Principal": {` + principal + `}}}`
+		return `{"Version": "2012-10-17", "Statement": {"Effect": "Allow", "Action": "sts:*", "Principal": {` +
+			principal + `}}}`
 	}
-	cloud.iam("CreateRole", "RoleName", "odd", "AssumeRolePolicyDocument", trust(`"Federated": "arn:aws:iam::`+account+`:oidc-provider/`+issuer+`"`))
+	cloud.iam("CreateRole", "RoleName", "odd", "AssumeRolePolicyDocument",
+		trust(`"Federated": "arn:aws:iam::`+account+`:oidc-provider/`+issuer+`"`))
 	cloud.iam("CreateRole", "RoleName", "shared", "AssumeRolePolicyDocument", trust(`"Service": "ec2.amazonaws.com"`))
 	cloud.addNodeGroup("odd", "system", "shared", `"subnet-0a"`)
 	for _, profile := range []string{"odd_15263748596071829304", "eks-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f"} {
@@ -32,12 +36,15 @@ func testOddInstalls(t *testing.T, cloud *fakeAWS, term *terminal) {
 	assert.Contains(t, term.run(1, adopt+"odd"), "give --node-role")
 	assert.Contains(t, term.run(1, strings.TrimSuffix(adopt, "--controller-role ")), "give --controller-role")
 	for i := range 8 {
-		document := testkit.PolicyOf(t, []testkit.Grant{{Action: "iam:PassRole", Resource: rolePrefix + []string{"shared", "windows"}[i%2]}})
-		cloud.iam("AttachRolePolicy", "RoleName", "odd", "PolicyArn", elements("Arn", cloud.iam("CreatePolicy", "PolicyName", fmt.Sprint("odd", i), "PolicyDocument", document))[0])
+		document := testkit.PolicyOf(t,
+			[]testkit.Grant{{Action: "iam:PassRole", Resource: rolePrefix + []string{"shared", "windows"}[i%2]}})
+		cloud.iam("AttachRolePolicy", "RoleName", "odd", "PolicyArn", xmlValues("Arn",
+			cloud.iam("CreatePolicy", "PolicyName", fmt.Sprint("odd", i), "PolicyDocument", document))[0])
 	}
 	assert.Contains(t, term.run(1, adopt+"odd"), "may pass several roles")
 	assert.Contains(t, term.run(1, adopt+"odd --node-role shared --queue none"), `no queue "none"`)
-	assert.Regexp(t, `(?s)names no one service account.*Kubernetes 1.34 needs.*now lacks`, term.run(0, adopt+"odd --node-role shared"))
+	assert.Regexp(t, `(?s)names no one service account.*Kubernetes 1.34 needs.*now lacks`,
+		term.run(0, adopt+"odd --node-role shared"))
 	term.assertConfig(object{
 		"controller.policy": "inline", "controller.passRoleArns": []any{rolePrefix + "windows"}, "queue.enabled": false,
 		"nodes.role.arn": rolePrefix + "shared", "nodes.access": "none", "nodes.instanceProfile.enabled": false,
@@ -46,43 +53,60 @@ func testOddInstalls(t *testing.T, cloud *fakeAWS, term *terminal) {
 
 	for name, want := range map[string]object{
 		"alias/events": {"queue": object{"arn": "arn:aws:sqs:eu-west-1:" + account + ":key12"}},
-		"1234-abcd":    {"queue.kmsKeyArn": "arn:aws:kms:eu-west-1:" + account + ":key/1234-abcd", "queue.kmsKeyReuseSeconds": 600.0, "queue.retentionSeconds": 345600.0},
+		"1234-abcd": {
+			"queue.kmsKeyArn":          "arn:aws:kms:eu-west-1:" + account + ":key/1234-abcd",
+			"queue.kmsKeyReuseSeconds": 600.0, "queue.retentionSeconds": 345600.0,
+		},
 	} {
 		queue := fmt.Sprint("key", len(name))
 		cloud.action("sqs", prod.Region, "AmazonSQS.CreateQueue",
-			fmt.Sprintf(`{"QueueName": %q, "Attributes": {"KmsMasterKeyId": %q, "KmsDataKeyReusePeriodSeconds": "600", "VisibilityTimeout": "60"}}`, queue, name))
-		assert.Regexp(t, "key is alias/events|VisibilityTimeout from 60 to 30", term.run(0, adopt+"odd --node-role shared --queue "+queue))
+			fmt.Sprintf(`{"QueueName": %q, "Attributes": {"KmsMasterKeyId": %q, "KmsDataKeyReusePeriodSeconds": "600",
+				"VisibilityTimeout": "60"}}`, queue, name))
+		assert.Regexp(t, "key is alias/events|VisibilityTimeout from 60 to 30",
+			term.run(0, adopt+"odd --node-role shared --queue "+queue))
 		term.assertConfig(want)
 	}
 }
 
-// testSharedParts has an install whose role, queue and rules serve others too.
+// testSharedParts adopts an install whose role, queue and rules are also used by something else.
 func testSharedParts(t *testing.T, cloud *fakeAWS, term *terminal) {
 	const queue = "arn:aws:sqs:eu-west-1:" + account + ":blue"
 	issuer := cloud.createCluster(prod.Region, "blue")[len("https://"):]
 	irsa := func(issuer string) string {
-		return fmt.Sprintf(`{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity", "Principal": {"Federated": "arn:aws:iam::%s:oidc-provider/%s"},
-			"Condition": {"StringEquals": {"%[2]s:sub": "system:serviceaccount:kube-system:karpenter"}}}`, account, issuer)
+		return fmt.Sprintf(`{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
+			"Principal": {"Federated": "arn:aws:iam::%s:oidc-provider/%s"},
+			"Condition": {"StringEquals": {"%[2]s:sub": "system:serviceaccount:kube-system:karpenter"}}}`, account,
+			issuer)
 	}
 	trust := func(statements ...string) string {
 		return `{"Version": "2012-10-17", "Statement": [` + strings.Join(statements, ",") + `]}`
 	}
-	cloud.iam("CreateRole", "RoleName", "both", "AssumeRolePolicyDocument", trust(irsa(issuer), irsa("oidc.example.com/id/GREEN")))
+	cloud.iam("CreateRole", "RoleName", "both", "AssumeRolePolicyDocument",
+		trust(irsa(issuer), irsa("oidc.example.com/id/GREEN")))
 	cloud.iam("CreateRole", "RoleName", "blue-nodes", "AssumeRolePolicyDocument",
-		trust(`{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "ec2.amazonaws.com", "AWS": "AROAEXAMPLEDELETED123"}}`))
-	rights := elements("Arn", cloud.iam("CreatePolicy", "PolicyName", "both", "PolicyDocument",
-		testkit.PolicyOf(t, []testkit.Grant{{Action: "iam:PassRole", Resource: rolePrefix + "blue-nodes"}, {Action: "sqs:*", Resource: queue}})))[0]
-	cloud.iam("AttachRolePolicy", "RoleName", "both", "PolicyArn", rights)
+		trust(`{"Effect": "Allow", "Action": "sts:AssumeRole",
+			"Principal": {"Service": "ec2.amazonaws.com", "AWS": "AROAEXAMPLEDELETED123"}}`))
+	policyARN := xmlValues("Arn", cloud.iam("CreatePolicy", "PolicyName", "both", "PolicyDocument",
+		testkit.PolicyOf(t, []testkit.Grant{
+			{Action: "iam:PassRole", Resource: rolePrefix + "blue-nodes"},
+			{Action: "sqs:*", Resource: queue},
+		})))[0]
+	cloud.iam("AttachRolePolicy", "RoleName", "both", "PolicyArn", policyARN)
 
 	old := `"Action": "sqs:SendMessage", "Resource": "` + queue + `"`
-	cloud.action("sqs", prod.Region, "AmazonSQS.CreateQueue", string(asJSON(t, object{"QueueName": "blue", "Attributes": object{"Policy": trust(
-		`{"Sid": "only_old", "Effect": "Deny", "Principal": "*", `+old+`, "Condition": {"ArnNotEquals": {"aws:SourceArn": "arn:aws:events:eu-west-1:`+account+`:rule/sole"}}}`,
-		`{"Effect": "Allow", "Principal": {"Service": "events.amazonaws.com"}, `+old+`}`,
-		`{"Effect": "Allow", "Principal": {"AWS": "444455556666"}, "Action": "sqs:GetQueueAttributes", "Resource": "`+queue+`"}`)}})))
+	cloud.action("sqs", prod.Region, "AmazonSQS.CreateQueue",
+		string(asJSON(t, object{"QueueName": "blue", "Attributes": object{"Policy": trust(
+			`{"Sid": "only_old", "Effect": "Deny", "Principal": "*", `+old+`,
+			"Condition": {"ArnNotEquals": {"aws:SourceArn": "arn:aws:events:eu-west-1:`+account+`:rule/sole"}}}`,
+			`{"Effect": "Allow", "Principal": {"Service": "events.amazonaws.com"}, `+old+`}`,
+			`{"Effect": "Allow", "Principal": {"AWS": "444455556666"}, "Action": "sqs:GetQueueAttributes",
+			"Resource": "`+queue+`"}`)}})))
 	addRule := func(name, source string, targets ...string) {
-		cloud.action("events", prod.Region, "AWSEvents.PutRule", string(asJSON(t, object{"Name": name, "EventPattern": `{"source": ["` + source + `"]}`})))
+		cloud.action("events", prod.Region, "AWSEvents.PutRule",
+			string(asJSON(t, object{"Name": name, "EventPattern": `{"source": ["` + source + `"]}`})))
 		for i, arn := range targets {
-			cloud.action("events", prod.Region, "AWSEvents.PutTargets", fmt.Sprintf(`{"Rule": %q, "Targets": [{"Id": "t%d", "Arn": %q}]}`, name, i, arn))
+			cloud.action("events", prod.Region, "AWSEvents.PutTargets",
+				fmt.Sprintf(`{"Rule": %q, "Targets": [{"Id": "t%d", "Arn": %q}]}`, name, i, arn))
 		}
 	}
 	addRule("sole", "aws.ec2", queue)
@@ -94,15 +118,22 @@ func testSharedParts(t *testing.T, cloud *fakeAWS, term *terminal) {
 		values object
 	}{
 		{"aws_iam_role", object{"name": "both"}},
-		{"aws_iam_policy", object{"arn": rights}},
+		{"aws_iam_policy", object{"arn": policyARN}},
 		{"aws_cloudwatch_event_rule", object{"name": "fanned"}},
 		{"aws_kms_key", object{}},
 		{"aws_cloudwatch_event_rule", object{"name": "sole"}},
 	} {
-		resources = append(resources, object{"address": fmt.Sprint("module.k.", r.kind, ".r", i), "mode": "managed", "type": r.kind, "values": r.values})
+		resources = append(resources, object{
+			"address": fmt.Sprint("module.k.", r.kind, ".r", i), "mode": "managed",
+			"type": r.kind, "values": r.values,
+		})
 	}
 	writeFile(t, filepath.Join(term.dir, "state.json"), asJSON(t, object{
-		"format_version": "1.0", "values": object{"root_module": object{"child_modules": []object{{"address": "module.k", "resources": resources}}}},
+		"format_version": "1.0",
+		"values": object{"root_module": object{"child_modules": []object{{
+			"address":   "module.k",
+			"resources": resources,
+		}}}},
 	}))
 
 	const adopt = "genhcl adopt --cluster blue --region eu-west-1 --karpenter 1.14 --state state.json"
@@ -115,8 +146,12 @@ func testSharedParts(t *testing.T, cloud *fakeAWS, term *terminal) {
 		assert.Regexp(t, pattern, report)
 	}
 	assert.NotRegexp(t, "detach-role-policy|lets genhcl's send", report)
-	assert.Regexp(t, `(?s)Sid: onlyold.*rule/sole\n.*rule/karpenter-spot-blue`, term.config(), "the old Deny spares our rules")
-	term.assertConfig(object{"controller.role.name": "both", "controller.role.policyArns": []any{rights}, "nodes.role.trustStatements": nil})
+	assert.Regexp(t, `(?s)Sid: onlyold.*rule/sole\n.*rule/karpenter-spot-blue`, term.config(),
+		"the old Deny must not apply to the new rules")
+	term.assertConfig(object{
+		"controller.role.name": "both", "controller.role.policyArns": []any{policyARN},
+		"nodes.role.trustStatements": nil,
+	})
 
 	addRule("custom", "my.app", queue)
 	assert.NotContains(t, term.run(0, adopt), "lets the old rules send")

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -17,7 +19,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// imported requires that a plan destroys and replaces nothing, and returns what it imports.
+// imported returns the addresses that a plan imports, without prefix or hash. It fails the test if the plan destroys or
+// replaces anything.
 func imported(t *testing.T, plan *tfjson.Plan) (found []string) {
 	require.Empty(t, addresses(plan, func(a tfjson.Actions) bool { return a.Delete() || a.Replace() }))
 	for _, change := range plan.ResourceChanges {
@@ -28,13 +31,13 @@ func imported(t *testing.T, plan *tfjson.Plan) (found []string) {
 	return found
 }
 
-// printedCommands returns the lines of a report that start so.
+// printedCommands returns the indented lines of a report that begin with start.
 func printedCommands(report, start string) []string {
 	return regexp.MustCompile(`(?m)^ +`+start+`.*$`).FindAllString(report, -1)
 }
 
-// tidy takes keys, given as SECTION.KEY or SECTION.PART.KEY, out of the config.
-func (term *terminal) tidy(keys ...string) {
+// removeKeys removes keys, such as queue.statements, from the terminal's config.
+func (term *terminal) removeKeys(keys ...string) {
 	var config object
 	require.NoError(term.t, yaml.Unmarshal([]byte(term.config()), &config))
 	for _, key := range keys {
@@ -46,7 +49,8 @@ func (term *terminal) tidy(keys ...string) {
 }
 
 func (f *fakeAWS) queuePolicy(name string) string {
-	return f.action("sqs", prod.Region, "AmazonSQS.GetQueueAttributes", `{"QueueUrl": "`+f.url+"/"+account+"/"+name+`", "AttributeNames": ["Policy"]}`)
+	return f.action("sqs", prod.Region, "AmazonSQS.GetQueueAttributes",
+		`{"QueueUrl": "`+f.url+"/"+account+"/"+name+`", "AttributeNames": ["Policy"]}`)
 }
 
 func TestTheManualsMigrationFromAModule(t *testing.T) {
@@ -54,36 +58,40 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 	const role = "KarpenterController"
 	cloud := newFakeAWS(t)
 	cloud.createCluster(prod.Region, prod.Name)
-	cloud.describeAs(prod.Name, `{"version": "1.33", "accessConfig": {"authenticationMode": "API"}}`)
+	cloud.overrideCluster(prod.Name, `{"version": "1.33", "accessConfig": {"authenticationMode": "API"}}`)
 	r, term := newRoot(t, "terraform", cloud), newTerminal(t, cloud)
 	term.addRoot("terraform", r)
 	old := filepath.Join(term.dir, "old")
 	require.NoError(t, os.CopyFS(old, os.DirFS("testdata/adopt/module")))
-	writeFile(t, filepath.Join(old, "karpenter", "policy.json"), []byte(testkit.PolicyOf(t, prod.Facts(t, "1.8", "/eks/NODE_ROLE", "Karpenter-prod").Grants)))
+	writeFile(t, filepath.Join(old, "karpenter", "policy.json"),
+		[]byte(testkit.PolicyOf(t, prod.Facts(t, "1.8", "/eks/NODE_ROLE", "Karpenter-prod").Grants)))
 	term.run(0, "terraform -chdir=old init && terraform -chdir=old apply")
 
-	needed, identities, next := cloud.rights(role), cloud.identities(), term.follow("migrating.md")
-	nodeRole := elements("RoleName", cloud.iam("ListRoles", "PathPrefix", "/eks/"))[0]
+	needed, identities, next := cloud.roleGrants(role), cloud.identities(), term.followPage("migrating.md")
+	nodeRole := xmlValues("RoleName", cloud.iam("ListRoles", "PathPrefix", "/eks/"))[0]
 	nodePolicies := func() []string {
-		return elements("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", nodeRole))
+		return xmlValues("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", nodeRole))
 	}
 	describe := func() (facts []string) {
-		answer := cloud.iam("GetRole", "RoleName", role) + cloud.iam("GetRole", "RoleName", nodeRole)
-		facts = slices.Concat(elements("Key", answer), elements("Value", answer), elements("Path", answer), elements("Description", answer)[:1])
+		reply := cloud.iam("GetRole", "RoleName", role) + cloud.iam("GetRole", "RoleName", nodeRole)
+		facts = slices.Concat(xmlValues("Key", reply), xmlValues("Value", reply), xmlValues("Path", reply),
+			xmlValues("Description", reply)[:1])
 		return slices.Sorted(slices.Values(facts))
 	}
 	hadPolicies, described := nodePolicies(), describe()
 
 	report := next()
-	assert.Regexp(t, `Old-spot-\w+\s+Old-state-\w+`, report, "the rules come one to a page")
+	assert.Regexp(t, `Old-spot-\w+\s+Old-state-\w+`, report, "the proxy returns one rule on each page")
 	term.run(0, "genhcl && terraform -chdir=terraform init")
 	assert.ElementsMatch(t, []string{
-		"aws_iam_role.controller", "aws_eks_pod_identity_association.controller", "aws_iam_role.node", "aws_eks_access_entry.node",
-		"aws_iam_role_policy_attachment.node_worker", "aws_iam_role_policy_attachment.node_cni", "aws_iam_role_policy_attachment.node_ecr_read",
+		"aws_iam_role.controller", "aws_eks_pod_identity_association.controller", "aws_iam_role.node",
+		"aws_eks_access_entry.node",
+		"aws_iam_role_policy_attachment.node_worker", "aws_iam_role_policy_attachment.node_cni",
+		"aws_iam_role_policy_attachment.node_ecr_read",
 		"aws_iam_role_policy_attachment.node_extra", "aws_sqs_queue.interruption", "aws_sqs_queue_policy.interruption",
 	}, imported(t, r.plan()))
 
-	writes := cloud.keepsRights(role, needed, func() {
+	writes := cloud.requireGrantsDuring(role, needed, func() {
 		assert.Contains(t, next(), "10 imported")
 		r.requireNoChanges()
 		assert.Contains(t, cloud.queuePolicy("Karpenter-prod"), "sqs.amazonaws.com", "the old rules can still send")
@@ -91,19 +99,20 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 		commands := printedCommands(report, "terraform state rm ")
 		require.Len(t, commands, 10)
 		term.run(0, "cd old\n"+strings.Join(commands, "\n")+"\nrm karpenter.tf")
-		_, mayGo, _ := strings.Cut(report, "must destroy nothing else:")
-		applied, listed := term.run(0, "terraform -chdir=old apply -no-color"), regexp.MustCompile(`module\.\S+`).FindAllString(mayGo, -1)
+		_, toDestroy, _ := strings.Cut(report, "must destroy nothing else:")
+		applied, listed := term.run(0, "terraform -chdir=old apply -no-color"),
+			regexp.MustCompile(`module\.\S+`).FindAllString(toDestroy, -1)
 		assert.Contains(t, applied, fmt.Sprintf("0 added, 0 changed, %d destroyed", len(listed)))
 		for _, address := range listed {
 			assert.Contains(t, applied, address+": Destruction complete")
 		}
 		r.requireNoChanges()
 
-		term.tidy("terraform.import", "queue.statements", "controller.role.trustStatements")
+		term.removeKeys("terraform.import", "queue.statements", "controller.role.trustStatements")
 		assert.Contains(t, next(), cleanAudit)
 	})
 	assert.Subset(t, writes, []string{"AttachRolePolicy", "DetachRolePolicy"})
-	assert.ElementsMatch(t, needed, cloud.rights(role))
+	assert.ElementsMatch(t, needed, cloud.roleGrants(role))
 	assert.ElementsMatch(t, append(hadPolicies, "AmazonEC2ContainerRegistryPullOnly"), nodePolicies())
 	assert.Contains(t, cloud.queuePolicy("Karpenter-prod"), "DenyOtherSenders")
 	assert.Equal(t, identities, cloud.identities())
@@ -113,36 +122,53 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 	assert.Equal(t, "a-1", cloud.associations.live()[0].ID)
 }
 
-// installFromAStack makes an install as eksctl would, with a controller role made by hand.
+// installFromAStack sets Karpenter up with a CloudFormation stack, as eksctl does, and a hand-made controller role.
 func installFromAStack(cloud *fakeAWS, role string, grants []testkit.Grant) {
 	t := cloud.t
 	cloud.createCluster(prod.Region, prod.Name)
-	cloud.describeAs(prod.Name, `{"version": "1.30", "identity": {"oidc": {"issuer": "https://oidc.example.com/id/A"}}, "accessConfig": {"authenticationMode": "CONFIG_MAP"}}`)
-	template := strings.Replace(string(readFile(t, "testdata/adopt/stack.yaml")), "THE_POLICY", testkit.PolicyOf(t, grants), 1)
-	cloud.cloudFormation(prod.Region, "CreateStack", "StackName", "Karpenter-prod", "TemplateBody", template, "Capabilities.member.1", "CAPABILITY_NAMED_IAM")
-	cloud.action("events", prod.Region, "AWSEvents.PutTargets", `{"Rule": "OldSpot", "Targets": [{"Id": "a", "Arn": "arn:aws:sqs:eu-west-1:`+account+`:prod"}]}`)
-	for _, name := range []string{"AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryReadOnly", "AmazonSSMManagedInstanceCore"} {
-		cloud.iam("AttachRolePolicy", "RoleName", "KarpenterNodeRole-prod", "PolicyArn", "arn:aws:iam::aws:policy/"+name)
+	cloud.overrideCluster(prod.Name,
+		`{"version": "1.30", "identity": {"oidc": {"issuer": "https://oidc.example.com/id/A"}},
+			"accessConfig": {"authenticationMode": "CONFIG_MAP"}}`)
+	template := strings.Replace(string(readFile(t, "testdata/adopt/stack.yaml")), "THE_POLICY",
+		testkit.PolicyOf(t, grants), 1)
+	cloud.cloudFormation(prod.Region, "CreateStack", "StackName", "Karpenter-prod", "TemplateBody", template,
+		"Capabilities.member.1", "CAPABILITY_NAMED_IAM")
+	cloud.action("events", prod.Region, "AWSEvents.PutTargets",
+		`{"Rule": "OldSpot", "Targets": [{"Id": "a", "Arn": "arn:aws:sqs:eu-west-1:`+account+`:prod"}]}`)
+	for _, name := range []string{
+		"AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryReadOnly",
+		"AmazonSSMManagedInstanceCore",
+	} {
+		cloud.iam("AttachRolePolicy", "RoleName", "KarpenterNodeRole-prod", "PolicyArn",
+			"arn:aws:iam::aws:policy/"+name)
 	}
 	cloud.call("eks", prod.Region, "/clusters/prod/fargate-profiles",
-		`{"fargateProfileName": "karpenter", "podExecutionRoleArn": "`+rolePrefix+`fargate", "selectors": [{"namespace": "karpenter"}]}`, nil)
+		`{"fargateProfileName": "karpenter",
+			"podExecutionRoleArn": "`+rolePrefix+`fargate", "selectors": [{"namespace": "karpenter"}]}`, nil)
 
 	policy := func(name, action string) string {
 		document := testkit.PolicyOf(t, []testkit.Grant{{Action: action, Resource: "*"}})
-		return elements("Arn", cloud.iam("CreatePolicy", "PolicyName", name, "PolicyDocument", document))[0]
+		return xmlValues("Arn", cloud.iam("CreatePolicy", "PolicyName", name, "PolicyDocument", document))[0]
 	}
-	cloud.iam("CreateRole", "RoleName", role, "Path", "/k8s/", "MaxSessionDuration", "7200", "PermissionsBoundary", policy("boundary", "*"),
+	cloud.iam("CreateRole", "RoleName", role, "Path", "/k8s/", "MaxSessionDuration", "7200", "PermissionsBoundary",
+		policy("boundary", "*"),
 		"AssumeRolePolicyDocument", fmt.Sprintf(`{"Version": "2012-10-17", "Statement": [
-			{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity", "Principal": {"Federated": "arn:aws:iam::%s:oidc-provider/oidc.example.com/id/A"},
-			 "Condition": {"StringEquals": {"oidc.example.com/id/A:sub": "system:serviceaccount:karpenter:scaler", "oidc.example.com/id/A:aud": "sts.amazonaws.com"}}},
+			{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
+			"Principal": {"Federated": "arn:aws:iam::%s:oidc-provider/oidc.example.com/id/A"},
+			 "Condition": {"StringEquals": {"oidc.example.com/id/A:sub": "system:serviceaccount:karpenter:scaler",
+			"oidc.example.com/id/A:aud": "sts.amazonaws.com"}}},
 			{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": "%soncall"}}]}`, account, rolePrefix))
-	for _, arn := range []string{"arn:aws:iam::" + account + ":policy/KarpenterControllerPolicy-prod", policy("keys", "kms:Decrypt")} {
+	for _, arn := range []string{
+		"arn:aws:iam::" + account + ":policy/KarpenterControllerPolicy-prod",
+		policy("keys", "kms:Decrypt"),
+	} {
 		cloud.iam("AttachRolePolicy", "RoleName", role, "PolicyArn", arn)
 	}
-	cloud.iam("PutRolePolicy", "RoleName", role, "PolicyName", "patch", "PolicyDocument", testkit.PolicyOf(t, []testkit.Grant{{Action: "ec2:Describe*", Resource: "*"}}))
+	cloud.iam("PutRolePolicy", "RoleName", role, "PolicyName", "patch", "PolicyDocument",
+		testkit.PolicyOf(t, []testkit.Grant{{Action: "ec2:Describe*", Resource: "*"}}))
 }
 
-func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
+func TestAdoptingACloudFormationStackAndAHandMadeRole(t *testing.T) {
 	t.Parallel()
 	const role = "prod-karpenter"
 	cloud, needed := newFakeAWS(t), prod.Facts(t, "0.37", "/KarpenterNodeRole-prod", "prod").Grants
@@ -150,16 +176,20 @@ func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
 	term, identities := newTerminal(t, cloud), cloud.identities()
 	profiles := cloud.inventory(prod.Region, prod.Name)["Fargate profiles"]
 
-	report := term.run(0, "genhcl adopt --cluster prod --region eu-west-1 --controller-role "+role+" --karpenter v0.37.8")
+	report := term.run(0,
+		"genhcl adopt --cluster prod --region eu-west-1 --controller-role "+role+" --karpenter v0.37.8")
 	retained, deleted, _ := strings.Cut(report, "Delete the stack")
 	listed := regexp.MustCompile(`\w+ \(AWS::`)
-	assert.ElementsMatch(t, []string{"Nodes (AWS::", "Profile (AWS::", "Events (AWS::", "Key (AWS::"}, listed.FindAllString(retained, -1), report)
+	assert.ElementsMatch(t, []string{"Nodes (AWS::", "Profile (AWS::", "Events (AWS::", "Key (AWS::"},
+		listed.FindAllString(retained, -1), report)
 	assert.ElementsMatch(t, []string{"Rights (AWS::", "Spot (AWS::"}, listed.FindAllString(deleted, -1), report)
 	assert.Regexp(t, `patch allows more widely: ec2:Describe\*\n`, report)
 
 	want := []string{
-		"aws_iam_role.controller", "aws_iam_role_policy_attachment.controller_extra", "aws_iam_role.node", "aws_iam_instance_profile.node",
-		"aws_iam_role_policy_attachment.node_worker", "aws_iam_role_policy_attachment.node_ssm", "aws_iam_role_policy_attachment.node_ecr_read",
+		"aws_iam_role.controller", "aws_iam_role_policy_attachment.controller_extra", "aws_iam_role.node",
+		"aws_iam_instance_profile.node",
+		"aws_iam_role_policy_attachment.node_worker", "aws_iam_role_policy_attachment.node_ssm",
+		"aws_iam_role_policy_attachment.node_ecr_read",
 		"aws_sqs_queue.interruption",
 	}
 	var r *root
@@ -169,13 +199,16 @@ func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
 		r.init()
 		assert.ElementsMatch(t, want, imported(t, r.plan()))
 	}
-	cloud.keepsRights(role, needed, func() {
+	cloud.requireGrantsDuring(role, needed, func() {
 		r.apply()
 		commands := printedCommands(report, "aws iam ")
 		require.Len(t, commands, 2)
 		for _, command := range commands {
 			words := strings.Fields(command)
-			action := map[string][2]string{"detach-role-policy": {"DetachRolePolicy", "PolicyArn"}, "delete-role-policy": {"DeleteRolePolicy", "PolicyName"}}[words[2]]
+			action := map[string][2]string{
+				"detach-role-policy": {"DetachRolePolicy", "PolicyArn"},
+				"delete-role-policy": {"DeleteRolePolicy", "PolicyName"},
+			}[words[2]]
 			cloud.iam(action[0], "RoleName", words[4], action[1], words[6])
 		}
 	})
@@ -186,11 +219,14 @@ func TestAdoptingAStackAndARoleMadeByHand(t *testing.T) {
 	for _, kept := range []string{"oncall", "7200", "policy/boundary", "scaler"} {
 		assert.Contains(t, described, kept)
 	}
-	assert.Regexp(t, `(?s)0 missing, 0 undecided, 0 broader than needed, 1 unneeded.*kms:Decrypt`, term.run(0, "genhcl audit --role "+role))
+	assert.Regexp(t, `(?s)0 missing, 0 undecided, 0 broader than needed, 1 unneeded.*kms:Decrypt`,
+		term.run(0, "genhcl audit --role "+role))
 
-	// With its state lost, genhcl's own install is adopted whole. What an older release would lose is said first.
+	// If the state is lost, adopt imports all of genhcl's own resources. For an older release, it first lists the
+	// permissions that the role would lose.
 	again := "genhcl adopt --cluster prod --region eu-west-1 --controller-role " + role
-	assert.Regexp(t, `1\. These have genhcl's own names[^#]*allows what genhcl's do not: [^#]*iam:GetInstanceProfile`, term.run(0, again+" --karpenter 0.31 --config other.yaml"))
+	assert.Regexp(t, `1\. These have genhcl's own names[^#]*allows what genhcl's do not: [^#]*iam:GetInstanceProfile`,
+		term.run(0, again+" --karpenter 0.31 --config other.yaml"))
 	term.run(0, "rm genhcl.yaml && "+again+" --karpenter 0.37")
 	require.NoError(t, os.Remove(filepath.Join(r.dir, "terraform.tfstate")))
 	r.generate(term.config(), "json")

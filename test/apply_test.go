@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -36,33 +38,38 @@ func TestTheSampleAppliesAndIsDestroyed(t *testing.T) {
 		"node_role_arn", "node_role_name", "queue_arn", "queue_name", "queue_url",
 	}, slices.Sorted(maps.Keys(outputs)))
 
-	// What the policies spell out in advance is what came to exist, and is attached.
+	// The ARNs that genhcl wrote into the policies are the ARNs of the real resources, and the policies are attached.
 	r.generate(sample, "hcl")
 	plan := r.plan()
 	assert.Len(t, addresses(plan, tfjson.Actions.NoOp), len(plan.ResourceChanges), "a change of format changes nothing")
 	resources := planned(plan, "")
-	testkit.AssertMatchesReference(t, "1.14", testkit.Cluster{Partition: "aws", Region: "eu-west-1", Account: account, Name: "demo"}, resources)
+	testkit.AssertMatchesReference(t, "1.14",
+		testkit.Cluster{Partition: "aws", Region: "eu-west-1", Account: account, Name: "demo"}, resources)
 	controller := strings.Join(resources.Texts("aws_iam_policy.", "policy"), "")
 	assert.Contains(t, controller, outputs["node_role_arn"])
 	assert.Contains(t, controller, outputs["queue_arn"])
 	assert.Contains(t, outputs["aws_auth_roles"], outputs["node_role_arn"])
 	assert.Contains(t, outputs["aws_auth_roles"], outputs["fargate_role_arn"])
-	senders := resources.Policy(t, "aws_sqs_queue_policy.karpenter_interruption").Statement[0].Condition["ArnEquals"]["aws:SourceArn"]
+	senders := resources.Policy(t,
+		"aws_sqs_queue_policy.karpenter_interruption").Statement[0].Condition["ArnEquals"]["aws:SourceArn"]
 	assert.ElementsMatch(t, resources.Texts("aws_cloudwatch_event_rule.", "arn"), senders)
 	for role, want := range map[string][]string{
 		"controller": resources.Texts("aws_iam_policy.", "arn"),
 		"node":       resources.Texts("aws_iam_role_policy_attachment.karpenter_node_", "policy_arn"),
 		"fargate":    {"arn:aws:iam::aws:policy/AmazonEKSFargatePodExecutionRolePolicy"},
 	} {
-		attached := cloud.iam("ListAttachedRolePolicies", "RoleName", resources["aws_iam_role.karpenter_"+role].Text("name"))
-		assert.ElementsMatch(t, want, elements("PolicyArn", attached), role)
+		attached := cloud.iam("ListAttachedRolePolicies", "RoleName",
+			resources["aws_iam_role.karpenter_"+role].Text("name"))
+		assert.ElementsMatch(t, want, xmlValues("PolicyArn", attached), role)
 	}
 
 	for _, rule := range resources.Texts("aws_cloudwatch_event_rule.", "name") {
-		assert.Contains(t, cloud.action("events", "eu-west-1", "AWSEvents.ListTargetsByRule", `{"Rule": "`+rule+`"}`), outputs["queue_arn"])
+		assert.Contains(t, cloud.action("events", "eu-west-1", "AWSEvents.ListTargetsByRule", `{"Rule": "`+rule+`"}`),
+			outputs["queue_arn"])
 	}
 
-	assert.ElementsMatch(t, []string{"aws_cloudwatch_event_rule.karpenter_spot", "aws_cloudwatch_event_target.karpenter_spot"},
+	assert.ElementsMatch(t,
+		[]string{"aws_cloudwatch_event_rule.karpenter_spot", "aws_cloudwatch_event_target.karpenter_spot"},
 		addresses(r.plan(tfexec.Replace("aws_cloudwatch_event_rule.karpenter_spot")), tfjson.Actions.Replace))
 
 	require.NoError(t, r.Destroy(t.Context()))
@@ -84,7 +91,8 @@ func TestTheAccessEntryFollowsItsRole(t *testing.T) {
 	const entry, role = "aws_eks_access_entry.karpenter_node", "aws_iam_role.karpenter_node"
 	const roleARN = "arn:aws:iam::" + account + ":role/org/nodes"
 	config := func(tag string) string {
-		return fmt.Sprintf(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14}, queue: {enabled: false},
+		return fmt.Sprintf(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: 1.14},
+			queue: {enabled: false},
 			nodes: {role: {name: nodes, path: /org/}, instanceProfile: {enabled: false}}, tags: {Home: %q}}`, tag)
 	}
 	cloud := newFakeAWS(t)
@@ -97,9 +105,12 @@ func TestTheAccessEntryFollowsItsRole(t *testing.T) {
 
 	requested, _ := cloud.entries.snapshot()
 	require.Equal(t, []accessEntry{
-		{ClusterName: "prod", PrincipalARN: roleARN, Type: "EC2_LINUX", Tags: map[string]string{"Home": "${HOME} %{x}"}},
+		{
+			ClusterName: "prod", PrincipalARN: roleARN, Type: "EC2_LINUX",
+			Tags: map[string]string{"Home": "${HOME} %{x}"},
+		},
 	}, requested)
-	assert.Equal(t, []string{"${HOME} %{x}"}, elements("Value", cloud.iam("ListRoleTags", "RoleName", "nodes")))
+	assert.Equal(t, []string{"${HOME} %{x}"}, xmlValues("Value", cloud.iam("ListRoleTags", "RoleName", "nodes")))
 	var rows []struct{ RoleARN string }
 	require.NoError(t, json.Unmarshal([]byte(r.outputs()["aws_auth_roles"]), &rows))
 	assert.Equal(t, []struct{ RoleARN string }{{"arn:aws:iam::" + account + ":role/nodes"}}, rows)
@@ -111,8 +122,8 @@ func TestTheAccessEntryFollowsItsRole(t *testing.T) {
 	assert.Empty(t, addresses(plan, tfjson.Actions.Replace))
 	r.apply()
 
-	// Someone re-creates the role, which leaves nothing different but its unique ID.
-	for _, policy := range elements("PolicyArn", cloud.iam("ListAttachedRolePolicies", "RoleName", "nodes")) {
+	// Someone deletes the role and creates it again, so that only its unique ID differs.
+	for _, policy := range xmlValues("PolicyArn", cloud.iam("ListAttachedRolePolicies", "RoleName", "nodes")) {
 		cloud.iam("DetachRolePolicy", "RoleName", "nodes", "PolicyArn", policy)
 	}
 	cloud.iam("DeleteRole", "RoleName", "nodes")
@@ -128,14 +139,16 @@ func TestTheAccessEntryFollowsItsRole(t *testing.T) {
 	assert.Empty(t, live)
 }
 
-// A name is the same before and after, so referring to it replaces nothing.
-func TestReplacingUnderTheSameNameLosesNothing(t *testing.T) {
+// A replaced role keeps its name, so Terraform does not by itself replace the resources that refer to the name.
+func TestReplacingARoleKeepsItsPoliciesAndAccessEntry(t *testing.T) {
 	t.Parallel()
 	cloud := newFakeAWS(t)
 	cloud.createCluster("us-west-2", "prod")
 	r := newRoot(t, "terraform", cloud)
-	const config = `{cluster: {name: prod, region: us-west-2, ipFamily: ipv6}, karpenter: {version: 1.14}, queue: {enabled: false},
-		controller: {policy: inline, role: &role {path: %s, policyArns: ["arn:aws:iam::aws:policy/ReadOnlyAccess"]}}, nodes: {role: *role},
+	const config = `{cluster: {name: prod, region: us-west-2, ipFamily: ipv6}, karpenter: {version: 1.14},
+		queue: {enabled: false},
+		controller: {policy: inline, role: &role {path: %s, policyArns: ["arn:aws:iam::aws:policy/ReadOnlyAccess"]}},
+		nodes: {role: *role},
 		 fargate: {role: *role, subnetIds: [subnet-0a]}}`
 	r.generate(fmt.Sprintf(config, "/"), "json")
 	r.init()
@@ -148,7 +161,7 @@ func TestReplacingUnderTheSameNameLosesNothing(t *testing.T) {
 	require.NoError(t, r.Apply(t.Context(), tfexec.Replace("aws_iam_role.karpenter_node")))
 	r.requireNoChanges()
 	requested, _ := cloud.entries.snapshot()
-	assert.Len(t, requested, 3, "the access entry is made anew each time")
+	assert.Len(t, requested, 3, "the access entry is created again each time")
 }
 
 func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {
@@ -162,7 +175,7 @@ func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {
 	issuer := strings.TrimPrefix(cloud.createCluster("us-west-2", "prod"), "https://")
 	r := newRoot(t, "terraform", cloud)
 
-	// The provider in state is that of an earlier cluster of the same name.
+	// The OIDC provider in the state belongs to an earlier cluster with the same name.
 	r.generate(config("oidc.example.com/id/EARLIER"), "json")
 	r.init()
 	r.apply()
@@ -170,16 +183,17 @@ func TestTheOIDCProviderIsNeverReplacedByALookup(t *testing.T) {
 	r.requirePlanFails("-replace=" + provider)
 
 	require.NoError(t, r.Apply(t.Context(), tfexec.Replace(provider)))
-	arns := elements("Arn", cloud.iam("ListOpenIDConnectProviders"))
+	arns := xmlValues("Arn", cloud.iam("ListOpenIDConnectProviders"))
 	require.Equal(t, []string{"arn:aws:iam::" + account + ":oidc-provider/" + issuer}, arns)
 	plan := r.plan()
 	assert.Len(t, addresses(plan, tfjson.Actions.NoOp), len(plan.ResourceChanges))
 	trust := planned(plan, "").Policy(t, "aws_iam_role.karpenter_controller").Statement[0]
 	assert.JSONEq(t, `{"Federated": "`+arns[0]+`"}`, string(trust.Principal))
-	assert.Equal(t, testkit.Strings{"system:serviceaccount:kube-system:karpenter"}, trust.Condition["StringEquals"][issuer+":sub"])
+	assert.Equal(t, testkit.Strings{"system:serviceaccount:kube-system:karpenter"},
+		trust.Condition["StringEquals"][issuer+":sub"])
 
-	// A pending change upstream puts the lookups off until apply.
-	r.putOffTheLookup()
+	// A pending change in a dependency defers the lookups until apply.
+	r.deferClusterLookup()
 	plan = r.plan()
 	require.NotEmpty(t, addresses(plan, tfjson.Actions.Read))
 	assert.Empty(t, addresses(plan, tfjson.Actions.Replace))

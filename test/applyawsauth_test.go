@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -14,25 +16,27 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
+func TestAWSAuthKeepsOtherRowsThroughApplyRoleChangeAndDestroy(t *testing.T) {
 	t.Parallel()
 	cloud, server := newFakeAWS(t), newAPIServer(t)
-	// The row for the Windows role is there before apply, so it is not ours to remove.
+	// The row for the Windows role exists before apply, so genhcl must not remove it.
 	windowsRow := nodeRow("windows", "eks:kube-proxy-windows")
 	seeded := server.seed(adminRows + fmt.Sprintf("- {rolearn: %q, username: %q, groups: [%s]}\n",
 		windowsRow.RoleARN, windowsRow.Username, strings.Join(windowsRow.Groups, ", ")))
 
-	// A shell would make something else of this folder's name.
+	// This folder's name breaks any command that passes it through a shell unquoted.
 	dir := filepath.Join(t.TempDir(), `it's "$HOME" ${x} %{y}; `+"`id`")
 	binary, kubeconfig := installGenhcl(t, dir), server.kubeconfig(dir, "other")
 	r := newRoot(t, "terraform", cloud)
 	name, endpoint := "prod", strconv.Quote(server.url)
 	generate := func(role, option string) {
-		r.generate(fmt.Sprintf(`{name: %s, cluster: {name: prod, region: us-west-2, oidcIssuer: oidc.example.com/id/A, endpoint: %s},
+		r.generate(fmt.Sprintf(`{name: %s,
+			cluster: {name: prod, region: us-west-2, oidcIssuer: oidc.example.com/id/A, endpoint: %s},
 			karpenter: {version: 1.14}, queue: {enabled: false},
-			nodes: {role: {name: %s, path: /org/}, windows: {role: {name: windows}}, access: aws-auth, %s}}`, name, endpoint, role, option), "json")
+			nodes: {role: {name: %s, path: /org/}, windows: {role: {name: windows}}, access: aws-auth, %s}}`, name,
+			endpoint, role, option), "json")
 	}
-	consent := tfexec.Replace("terraform_data.karpenter_applied")
+	confirm := tfexec.Replace("terraform_data.karpenter_applied")
 	apply := func(role, option string, options ...tfexec.ApplyOption) {
 		t.Helper()
 		generate(role, option)
@@ -45,20 +49,21 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 	assert.Equal(t, []row{adminRow, windowsRow, nodeRow("first")}, server.rows())
 	r.requireNoChanges()
 
-	// Neither another name, another spelling, nor an endpoint that is not known yet takes a row away.
-	writeFile(t, filepath.Join(r.dir, "pending.tf"), fmt.Appendf(nil, `resource "terraform_data" "pending" { input = "%s/" }`, server.url))
-	name = "renamed" // which needs consent, since the controller's role has a derived name
+	// No row is removed when the name changes, or the endpoint is written differently, or is not known yet.
+	writeFile(t, filepath.Join(r.dir, "pending.tf"),
+		fmt.Appendf(nil, `resource "terraform_data" "pending" { input = "%s/" }`, server.url))
+	name = "renamed" // this renames the controller's role, so it needs -replace
 	for _, endpoint = range []string{strconv.Quote(server.url + "/"), "{expr: terraform_data.pending.output}"} {
 		generate("first", on)
-		assert.NotContains(t, strings.Join(addresses(r.plan(consent), tfjson.Actions.Replace), " "), "aws_auth")
+		assert.NotContains(t, strings.Join(addresses(r.plan(confirm), tfjson.Actions.Replace), " "), "aws_auth")
 	}
 
-	apply("second", on, consent)
+	apply("second", on, confirm)
 	assert.Equal(t, []row{adminRow, windowsRow, nodeRow("second")}, server.rows())
 
 	generate("second", "") // the option and its settings are gone from the config
 	r.requirePlanFails("nodes.applyAwsAuth is no longer true")
-	apply("second", "", consent)
+	apply("second", "", confirm)
 	server.requireAWSAuth(seeded)
 
 	apply("second", on)
@@ -67,22 +72,24 @@ func TestAnAdministratorsRowOutlivesApplyARoleChangeAndDestroy(t *testing.T) {
 	server.requireAWSAuth(seeded)
 }
 
-func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
+func TestMovingFromAWSAuthToAccessEntries(t *testing.T) {
 	t.Parallel()
 	const editor = `terraform_data.karpenter_aws_auth["linux"]`
 	cloud, server := newFakeAWS(t), newAPIServer(t)
 	seeded := server.seed(adminRows)
 	cloud.createCluster("us-west-2", "prod")
 	cluster := func(mode, endpoint string) {
-		cloud.describeAs("prod", fmt.Sprintf(`{"accessConfig": {"authenticationMode": %q}, "endpoint": %q, "certificateAuthority": {"data": %q}}`,
-			mode, endpoint, server.authority))
+		cloud.overrideCluster("prod", fmt.Sprintf(`{"accessConfig": {"authenticationMode": %q}, "endpoint": %q,
+			"certificateAuthority": {"data": %q}}`,
+			mode, endpoint, server.caCertificate))
 	}
 
 	// The endpoint is looked up, and the only kubeconfig is for another cluster.
 	bin := t.TempDir()
 	installGenhcl(t, bin)
 	kubeconfig := server.kubeconfig(bin, "other")
-	writeFile(t, kubeconfig, []byte(strings.ReplaceAll(string(readFile(t, kubeconfig)), "cluster: ours", "cluster: other")))
+	writeFile(t, kubeconfig,
+		[]byte(strings.ReplaceAll(string(readFile(t, kubeconfig)), "cluster: ours", "cluster: other")))
 	r := newRoot(t, "terraform", cloud)
 	r.setEnv(map[string]string{"PATH": bin + string(os.PathListSeparator) + r.env["PATH"], "KUBECONFIG": kubeconfig})
 	generate := func(nodes string) {
@@ -98,8 +105,8 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 	assert.Equal(t, "eks get-token --output=json --cluster-name=prod --region=us-west-2\n", r.tokenRequest())
 	assert.NotContains(t, string(readFile(t, filepath.Join(r.dir, "terraform.tfstate"))), adminToken)
 
-	// A lookup that is put off takes no row away, and a cluster made anew stops the plan.
-	undo := r.putOffTheLookup()
+	// A deferred lookup removes no row. A cluster that was created again, with a new endpoint, stops the plan.
+	undo := r.deferClusterLookup()
 	plan := r.plan()
 	require.NotEmpty(t, addresses(plan, tfjson.Actions.Read))
 	assert.Empty(t, addresses(plan, tfjson.Actions.Replace))
@@ -107,7 +114,7 @@ func TestTheRouteFromAWSAuthToAccessEntries(t *testing.T) {
 	cluster("CONFIG_MAP", server.url+"0")
 	r.requirePlanFails("terraform state rm terraform_data.karpenter_aws_auth")
 
-	// Going straight to an access entry must not remove the row, since the entry may come later, or fail.
+	// Switching to an access entry in one step must keep the row, because the entry may be created later, or fail.
 	cluster("API_AND_CONFIG_MAP", server.url)
 	generate("access: access-entry, applyAwsAuth: false")
 	r.apply()

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -23,8 +25,11 @@ const adminRows = `# Do not remove: this is how we get in.
 
 var adminRow = row{rolePrefix + "Admin", "admin:{{SessionName}}", []string{"system:masters"}}
 
-func nodeRow(role string, further ...string) row {
-	return row{rolePrefix + role, "system:node:{{EC2PrivateDNSName}}", append([]string{"system:bootstrappers", "system:nodes"}, further...)}
+func nodeRow(role string, extra ...string) row {
+	return row{
+		rolePrefix + role, "system:node:{{EC2PrivateDNSName}}",
+		append([]string{"system:bootstrappers", "system:nodes"}, extra...),
+	}
 }
 
 func TestTheAWSAuthCommand(t *testing.T) {
@@ -33,23 +38,26 @@ func TestTheAWSAuthCommand(t *testing.T) {
 	genhcl, kubeconfig := installGenhcl(t, t.TempDir()), server.kubeconfig(t.TempDir(), "ours")
 	// run returns what the command printed, and its exit code.
 	run := func(verb, role string, flags ...string) (string, int) {
-		cmd := isolatedCommand(t, genhcl, append([]string{"aws-auth", verb, "--role-arn", rolePrefix + role}, flags...)...)
+		cmd := isolatedCommand(t, genhcl,
+			append([]string{"aws-auth", verb, "--role-arn", rolePrefix + role}, flags...)...)
 		cmd.Env = append(cmd.Env, "KUBECONFIG="+kubeconfig)
-		printed, _ := cmd.CombinedOutput() // the code says more than the error
+		printed, _ := cmd.CombinedOutput() // the exit code is checked instead
 		return string(printed), cmd.ProcessState.ExitCode()
 	}
-	step := func(name string, test func(t *testing.T, expect func(code int, says, verb, role string, flags ...string))) {
+	step := func(name string,
+		test func(t *testing.T, expect func(code int, want, verb, role string, flags ...string)),
+	) {
 		t.Run(name, func(t *testing.T) {
 			server.t = t
-			test(t, func(code int, says, verb, role string, flags ...string) {
+			test(t, func(code int, want, verb, role string, flags ...string) {
 				t.Helper()
 				printed, got := run(verb, role, flags...)
 				require.Equal(t, code, got, printed)
-				require.Contains(t, printed, says)
+				require.Contains(t, printed, want)
 			})
 		})
 	}
-	type expectation = func(code int, says, verb, role string, flags ...string)
+	type expectation = func(code int, want, verb, role string, flags ...string)
 
 	step("creates the ConfigMap only to add", func(t *testing.T, expect expectation) {
 		expect(0, "has no row", "remove", "nodes")
@@ -60,7 +68,10 @@ func TestTheAWSAuthCommand(t *testing.T) {
 		expect(0, "Added", "add", "pods", "--type", "fargate")
 		assert.Equal(t, []row{
 			nodeRow("nodes"), nodeRow("windows", "eks:kube-proxy-windows"),
-			{rolePrefix + "pods", "system:node:{{SessionName}}", []string{"system:bootstrappers", "system:nodes", "system:node-proxier"}},
+			{
+				rolePrefix + "pods", "system:node:{{SessionName}}",
+				[]string{"system:bootstrappers", "system:nodes", "system:node-proxier"},
+			},
 		}, server.rows())
 	})
 
@@ -87,7 +98,7 @@ func TestTheAWSAuthCommand(t *testing.T) {
 		server.requireAWSAuth(seeded)
 	})
 
-	step("contacts only the endpoint", func(t *testing.T, expect expectation) {
+	step("contacts only the cluster at --endpoint", func(t *testing.T, expect expectation) {
 		seeded := server.seed(adminRows)
 		elsewhere := server.kubeconfig(t.TempDir(), "other")
 		expect(1, "no other cluster may be edited", "add", "nodes", "--endpoint", server.url+"0")
@@ -122,7 +133,7 @@ func TestTheAWSAuthCommand(t *testing.T) {
 				second = append(second, first[i], nodeRow(fmt.Sprint("new", i)))
 			}
 		}
-		server.deleteAWSAuth() // so that they race to create it, too
+		server.deleteAWSAuth() // so that the writers also race to create it
 		atOnce(func(i int) (string, string) { return "add", fmt.Sprint("n", i) })
 		assert.ElementsMatch(t, first, server.rows())
 		atOnce(func(i int) (string, string) {

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -19,16 +21,18 @@ import (
 
 // The values of examples/azure/own-network.yaml.
 const (
-	ownNetwork   = "../examples/azure/own-network.yaml"
-	subscription = "01234567-89ab-cdef-0123-456789abcdef"
-	nodeGroup    = "/subscriptions/" + subscription + "/resourceGroups/MC_platform_prod_westeurope"
-	hub          = "/subscriptions/" + subscription + "/resourceGroups/network/providers/Microsoft.Network/virtualNetworks/hub"
-	kubeletID    = nodeGroup + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/prod-agentpool"
+	ownNetwork = "../examples/azure/own-network.yaml"
+	nodeGroup  = "/subscriptions/" + subscription + "/resourceGroups/MC_platform_prod_westeurope"
+	hub        = "/subscriptions/" + subscription +
+		"/resourceGroups/network/providers/Microsoft.Network/virtualNetworks/hub"
+	kubeletID = nodeGroup + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/prod-agentpool"
 )
 
-// mocked has terraform test do one run. The mocks have the real providers' schemas and checks, and call nothing.
-func (r *root) mocked(run string) ([]byte, error) {
-	writeFile(r.t, filepath.Join(r.dir, "mocked.tftest.hcl"), []byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"one\" {\n"+run+"\n}\n"))
+// runWithMocks runs terraform test with one run block, and returns its JSON output. The mock providers have the real
+// providers' schemas and validation, and call no API.
+func (r *root) runWithMocks(run string) ([]byte, error) {
+	writeFile(r.t, filepath.Join(r.dir, "mocked.tftest.hcl"),
+		[]byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"one\" {\n"+run+"\n}\n"))
 	test := isolatedCommand(r.t, r.ExecPath(), "-chdir="+r.dir, "test", "-verbose", "-json")
 	test.Env = envList(r.env)
 	return test.Output()
@@ -36,7 +40,7 @@ func (r *root) mocked(run string) ([]byte, error) {
 
 func (r *root) mockedPlan() *tfjson.Plan {
 	r.t.Helper()
-	printed, err := r.mocked("command = plan")
+	printed, err := r.runWithMocks("command = plan")
 	require.NoError(r.t, err, "%.4000s", printed)
 	for line := range bytes.Lines(printed) {
 		var message struct {
@@ -44,7 +48,8 @@ func (r *root) mockedPlan() *tfjson.Plan {
 				Changes []*tfjson.ResourceChange `json:"resource_changes"`
 			} `json:"test_plan"`
 		}
-		if require.NoError(r.t, json.Unmarshal(line, &message)); message.Plan != nil {
+		require.NoError(r.t, json.Unmarshal(line, &message))
+		if message.Plan != nil {
 			return &tfjson.Plan{ResourceChanges: message.Plan.Changes}
 		}
 	}
@@ -59,7 +64,7 @@ func rolesIn(resources testkit.Resources) (roles []string) {
 	return roles
 }
 
-// The cases are children of one root, since starting the provider is most of the cost.
+// All cases are modules of one root, because starting the provider takes most of the time.
 func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", nil).offline()
@@ -69,34 +74,40 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 		calls[name] = object{"source": "./" + name}
 		maps.Copy(calls[name].(object), inputs)
 	}
-	given := parseObjects(t, readFile(t, ownNetwork))[0]
-	inputs, bare := object{"ssh_public_key": string(readFile(t, "../examples/azure/nodes.pub"))}, object{"cluster": object{}, "nodes": object{"sshPublicKey": nil}}
+	config := parseObjects(t, readFile(t, ownNetwork))[0]
+	inputs, bare := object{"ssh_public_key": string(readFile(t,
+		"../examples/azure/nodes.pub"))}, object{"cluster": object{}, "nodes": object{"sshPublicKey": nil}}
 	for input, key := range map[string]string{
-		"cluster_name": "cluster.name", "region": "cluster.region", "subscription_id": "cluster.subscriptionId", "resource_group": "cluster.resourceGroup",
-		"node_resource_group": "cluster.nodeResourceGroup", "oidc_issuer": "cluster.oidcIssuer", "cluster_endpoint": "cluster.endpoint", "subnet_id": "nodes.subnetId",
-		"kubelet_identity_id": "cluster.kubeletIdentity.id", "kubelet_identity_client_id": "cluster.kubeletIdentity.clientId",
+		"cluster_name": "cluster.name", "region": "cluster.region", "subscription_id": "cluster.subscriptionId",
+		"resource_group":      "cluster.resourceGroup",
+		"node_resource_group": "cluster.nodeResourceGroup", "oidc_issuer": "cluster.oidcIssuer",
+		"cluster_endpoint": "cluster.endpoint", "subnet_id": "nodes.subnetId",
+		"kubelet_identity_id":        "cluster.kubeletIdentity.id",
+		"kubelet_identity_client_id": "cluster.kubeletIdentity.clientId",
 	} {
 		steps := strings.Split(key, ".")
-		inputs[input], bare[steps[0]].(object)[steps[1]] = at(given, key), nil
+		inputs[input], bare[steps[0]].(object)[steps[1]] = at(config, key), nil
 	}
 	for format := range fileNames {
-		child("module_"+format, variant(t, ownNetwork, bare), "module", format, inputs)
+		child("module_"+format, exampleWith(t, ownNetwork, bare), "module", format, inputs)
 		child("fragment_"+format, ownNetwork, "fragment", format, nil)
 	}
 	for i, example := range cloudExamples(t, "azure") {
 		child(fmt.Sprint("example", i), example, "fragment", "json", nil)
 	}
-	child("example_with_client_id", variant(t, ownNetwork, yamlObject(t, "controller: {managedIdentity: {clientId: %s}}", subscription)), "fragment", "json", nil)
+	child("example_with_client_id", exampleWith(t, ownNetwork,
+		yamlObject(t, "controller: {managedIdentity: {clientId: %s}}", subscription)), "fragment", "json", nil)
 	writeFile(t, filepath.Join(r.dir, "calls.tf.json"), asJSON(t, object{"module": calls}))
 
 	for _, format := range []string{"json", "hcl"} {
-		runGenhcl(t, "-c", variant(t, ownNetwork, yamlObject(t, "terraform: {provider: {tenantId: %s}}", subscription)), "-o", r.dir, "--format", format)
+		runGenhcl(t, "-c", exampleWith(t, ownNetwork,
+			yamlObject(t, "terraform: {provider: {tenantId: %s}}", subscription)), "-o", r.dir, "--format", format)
 		r.initOnce()
 		r.validate()
 	}
 	r.requireFormatted()
 	plan := r.mockedPlan()
-	want := asInARoot(planned(plan, ""))
+	want := withoutChartFolders(planned(plan, ""))
 	for name := range calls {
 		got := planned(plan, "module."+name)
 		if strings.HasPrefix(name, "example") {
@@ -104,26 +115,31 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 			continue
 		}
 		// A module cannot know that its kubelet's identity is in the node resource group.
-		if further := "azurerm_role_assignment.karpenter_kubelet_identity"; strings.HasPrefix(name, "module") {
-			assert.Equal(t, kubeletID, got[further].Text("scope"), name)
-			delete(got, further)
+		if strings.HasPrefix(name, "module") {
+			const extra = "azurerm_role_assignment.karpenter_kubelet_identity"
+			assert.Equal(t, kubeletID, got[extra].Text("scope"), name)
+			delete(got, extra)
 		}
-		assert.Equal(t, want, asInARoot(got), name)
+		assert.Equal(t, want, withoutChartFolders(got), name)
 	}
 
 	assert.ElementsMatch(t, []string{
-		"Virtual Machine Contributor on " + nodeGroup, "Network Contributor on " + nodeGroup, "Managed Identity Operator on " + nodeGroup,
-		"Network Contributor on " + hub + "/subnets/aks", "Network Contributor on " + hub + "/subnets/batch", "Reader on " + hub,
+		"Virtual Machine Contributor on " + nodeGroup, "Network Contributor on " + nodeGroup,
+		"Managed Identity Operator on " + nodeGroup,
+		"Network Contributor on " + hub + "/subnets/aks", "Network Contributor on " + hub + "/subnets/batch",
+		"Reader on " + hub,
 	}, rolesIn(want))
 	assert.Subset(t, want["azurerm_federated_identity_credential.karpenter_controller"], testkit.Attributes{
-		"issuer": at(given, "cluster.oidcIssuer"), "subject": "system:serviceaccount:kube-system:karpenter", "audience": []any{"api://AzureADTokenExchange"},
+		"issuer": at(config, "cluster.oidcIssuer"), "subject": "system:serviceaccount:kube-system:karpenter",
+		"audience": []any{"api://AzureADTokenExchange"},
 	})
 	assert.Subset(t, want["helm_release.karpenter_controller"], testkit.Attributes{
 		"repository": "oci://mcr.microsoft.com/aks/karpenter", "chart": "karpenter", "version": "1.14.2",
 	})
 
-	// The mock makes up a client ID, which is not the config's.
-	printed, err := r.mocked("plan_options {\ntarget = [module.example_with_client_id.azurerm_user_assigned_identity.karpenter_controller]\n}")
+	// The mock invents a client ID, which differs from the ID in the config.
+	const identity = "module.example_with_client_id.azurerm_user_assigned_identity.karpenter_controller"
+	printed, err := r.runWithMocks("plan_options {\ntarget = [" + identity + "]\n}")
 	require.Error(t, err)
 	assert.Contains(t, string(printed), "Put that in controller.managedIdentity.clientId")
 }
@@ -139,43 +155,52 @@ func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 		}
 	}
 	// The kubeconfig's current context is another cluster's.
-	r := installOn(t, server, "azure/1.14.2", ownNetwork, map[string][]string{"azurerm_user_assigned_identity": {"id", "client_id", "principal_id"}},
-		yamlObject(t, `{cluster: {name: ours, endpoint: %q}, install: {values: {controller: {env: [{name: MINE, value: a}]}}}}`, server.url))
+	r := installOn(t, server, "azure/1.14.2", ownNetwork,
+		map[string][]string{"azurerm_user_assigned_identity": {"id", "client_id", "principal_id"}},
+		yamlObject(t, `{cluster: {name: ours, endpoint: %q},
+			install: {values: {controller: {env: [{name: MINE, value: a}]}}}}`, server.url))
 
 	_, values := server.controller("kube-system")
-	assert.Empty(t, missing(yamlObject(t, `{settings: {clusterName: ours, clusterEndpoint: %q}, podLabels: {azure.workload.identity/use: "true"},
-		serviceAccount: {name: karpenter, annotations: {azure.workload.identity/client-id: the client_id}}}`, server.url), values, ""))
+	assert.Empty(t, missingPaths(yamlObject(t,
+		`{settings: {clusterName: ours, clusterEndpoint: %q}, podLabels: {azure.workload.identity/use: "true"},
+		serviceAccount: {name: karpenter, annotations: {azure.workload.identity/client-id: the client_id}}}`,
+		server.url), values, ""))
 	assert.Equal(t, object{
-		"AZURE_SUBSCRIPTION_ID": subscription, "LOCATION": "westeurope", "ARM_RESOURCE_GROUP": "platform", "AZURE_NODE_RESOURCE_GROUP": "MC_platform_prod_westeurope",
-		"NODE_IDENTITIES": kubeletID, "KUBELET_IDENTITY_CLIENT_ID": "33333333-3333-3333-3333-333333333333", "VNET_SUBNET_ID": hub + "/subnets/aks",
-		"NETWORK_PLUGIN": "azure", "NETWORK_PLUGIN_MODE": "overlay", "NETWORK_DATAPLANE": "cilium", "NETWORK_POLICY": "",
+		"AZURE_SUBSCRIPTION_ID": subscription, "LOCATION": "westeurope", "ARM_RESOURCE_GROUP": "platform",
+		"AZURE_NODE_RESOURCE_GROUP": "MC_platform_prod_westeurope",
+		"NODE_IDENTITIES":           kubeletID, "KUBELET_IDENTITY_CLIENT_ID": "33333333-3333-3333-3333-333333333333",
+		"VNET_SUBNET_ID": hub + "/subnets/aks",
+		"NETWORK_PLUGIN": "azure", "NETWORK_PLUGIN_MODE": "overlay", "NETWORK_DATAPLANE": "cilium",
+		"NETWORK_POLICY":           "",
 		"SSH_PUBLIC_KEY":           strings.TrimSpace(string(readFile(t, "../examples/azure/nodes.pub"))),
 		"KUBELET_BOOTSTRAP_TOKEN":  object{"secretKeyRef": object{"name": "node-token", "key": "token"}},
 		"ENABLE_AZURE_SDK_LOGGING": "false", "MINE": "a",
 	}, envOf(values))
 
-	// Were its context another cluster's, Helm would still call none but this one.
+	// Even if the context points at another cluster, Helm connects only to the endpoint in the config.
 	kubeconfig := filepath.Join(r.env["HOME"], ".kube", "config")
-	sound := readFile(t, kubeconfig)
-	writeFile(t, kubeconfig, bytes.Replace(sound, []byte("context: {cluster: ours"), []byte("context: {cluster: other"), 1))
+	original := readFile(t, kubeconfig)
+	writeFile(t, kubeconfig,
+		bytes.Replace(original, []byte("context: {cluster: ours"), []byte("context: {cluster: other"), 1))
 	r.requireNoChanges()
-	writeFile(t, kubeconfig, sound)
+	writeFile(t, kubeconfig, original)
 
 	assertGuarded(t, r, server, "The managed identity was")
-	server.claimNode()
-	requireSays(t, r.Destroy(t.Context()), "Karpenter still has nodes")
+	server.createNodeClaim()
+	requireErrorHas(t, r.Destroy(t.Context()), "Karpenter still has nodes")
 	version, _ := server.controller("kube-system")
 	assert.NotNil(t, version)
 	server.delete(nodeClaims + "/a")
 	require.Eventually(t, func() bool { return r.Destroy(t.Context()) == nil }, time.Minute, time.Second)
 	assert.Len(t, server.get(crdsPath)["items"], 1, claims)
 
-	// A node's provider ID tells AKS clusters apart.
+	// The guard recognizes an AKS cluster by the provider IDs of its nodes.
 	node := func(name, group string) {
-		server.create("/api/v1/nodes", object{"metadata": object{"name": name}, "spec": object{"providerID": "azure://" + group + "/providers/a"}})
+		server.create("/api/v1/nodes",
+			object{"metadata": object{"name": name}, "spec": object{"providerID": "azure://" + group + "/providers/a"}})
 	}
 	node("theirs", nodeGroup+"2")
-	requireSays(t, r.Apply(t.Context()), "Helm is connected to another cluster")
+	requireErrorHas(t, r.Apply(t.Context()), "Helm is connected to another cluster")
 	assert.Empty(t, server.releases())
 	node("ours", strings.ToLower(nodeGroup))
 	r.apply()

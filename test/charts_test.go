@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -21,8 +23,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// The official charts cannot be fetched in a test. These stand in for them, with
-// upstream's CRDs and default values.
+// The tests download nothing, so they use stub charts in place of the official ones. The stubs have upstream's CRDs and
+// default values.
 
 // controllerTemplate stores the values that a controller would start with.
 const controllerTemplate = `apiVersion: v1
@@ -41,8 +43,9 @@ const crdTemplate = `{{- range $path, $_ := .Files.Glob "definitions/*" }}
 {{- end }}
 `
 
-// standIns returns the folders of both charts, under their names. Another cloud's version is written like azure/1.14.2.
-func standIns(t *testing.T, version string) fstest.MapFS {
+// stubCharts returns the folders karpenter and karpenter-crd for a version. For Azure and Alibaba Cloud, put the cloud
+// before the version, as in azure/1.14.2.
+func stubCharts(t *testing.T, version string) fstest.MapFS {
 	minor := strings.TrimPrefix(version[:strings.LastIndex(version, ".")], "v")
 	version = version[strings.Index(version, "/")+1:]
 	files := fstest.MapFS{}
@@ -60,47 +63,51 @@ func standIns(t *testing.T, version string) fstest.MapFS {
 }
 
 func archive(t *testing.T, charts fstest.MapFS, name string) []byte {
-	one := fstest.MapFS{}
+	chart := fstest.MapFS{}
 	for path, file := range charts {
 		if strings.HasPrefix(path, name+"/") {
-			one[path] = file
+			chart[path] = file
 		}
 	}
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
 	files := tar.NewWriter(zipped)
-	require.NoError(t, files.AddFS(one))
+	require.NoError(t, files.AddFS(chart))
 	require.NoError(t, files.Close())
 	require.NoError(t, zipped.Close())
 	return packed.Bytes()
 }
 
-// registry is an OCI registry of the test's own, which holds the stand-ins.
+// registry is a local OCI registry that serves the stub charts.
 type registry struct{ url, certificate string }
 
 func newRegistry(t *testing.T, versions ...string) registry {
 	const manifestType = "application/vnd.oci.image.manifest.v1+json"
 	digest := func(content []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(content)) }
-	held := map[string][]byte{}
+	contents := map[string][]byte{}
 	for _, version := range versions {
-		charts := standIns(t, version)
+		charts := stubCharts(t, version)
 		for _, name := range []string{"karpenter", "karpenter-crd"} {
 			base := "/v2/mirror/" + name
 			blob := func(mediaType string, content []byte) object {
-				held[base+"/blobs/"+digest(content)] = content
-				return object{"mediaType": "application/vnd.cncf.helm." + mediaType, "digest": digest(content), "size": len(content)}
+				contents[base+"/blobs/"+digest(content)] = content
+				return object{
+					"mediaType": "application/vnd.cncf.helm." + mediaType, "digest": digest(content),
+					"size": len(content),
+				}
 			}
 			manifest := asJSON(t, object{
 				"schemaVersion": 2, "mediaType": manifestType,
-				"config": blob("config.v1+json", asJSON(t, object{"apiVersion": "v2", "name": name, "version": version})),
+				"config": blob("config.v1+json",
+					asJSON(t, object{"apiVersion": "v2", "name": name, "version": version})),
 				"layers": []object{blob("chart.content.v1.tar+gzip", archive(t, charts, name))},
 			})
-			held[base+"/manifests/"+version], held[base+"/manifests/"+digest(manifest)] = manifest, manifest
+			contents[base+"/manifests/"+version], contents[base+"/manifests/"+digest(manifest)] = manifest, manifest
 		}
 	}
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Empty(t, r.Header.Get("Authorization"), "a pull must be anonymous")
-		content, found := held[r.URL.Path]
+		content, found := contents[r.URL.Path]
 		if !found {
 			http.NotFound(w, r)
 			return
@@ -108,7 +115,7 @@ func newRegistry(t *testing.T, versions ...string) registry {
 		w.Header().Set("Content-Type", manifestType)
 		w.Header().Set("Content-Length", strconv.Itoa(len(content)))
 		w.Header().Set("Docker-Content-Digest", digest(content))
-		_, _ = w.Write(content) // Helm reports a broken answer
+		_, _ = w.Write(content) // Helm reports an incomplete response
 	}))
 	t.Cleanup(server.Close)
 	certificate := filepath.Join(t.TempDir(), "registry.pem")
@@ -120,7 +127,7 @@ func (r *root) trust(charts registry) {
 	r.setEnv(map[string]string{"SSL_CERT_FILE": charts.certificate})
 }
 
-// controller returns the stand-in's version and values, or nil if it is not installed.
+// controller returns the version and values of the controller's stub chart, or nil if the chart is not installed.
 func (s *apiServer) controller(namespace string) (version any, values object) {
 	s.t.Helper()
 	stored := s.get("/api/v1/namespaces/" + namespace + "/configmaps/controller")

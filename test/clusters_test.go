@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -14,13 +16,13 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// moto forgets a cluster's access config, and gives all clusters one issuer, no security group, and a
-// certificate authority that is not base64.
+// This file corrects moto's description of an EKS cluster. moto drops the access config, and gives all clusters the
+// same issuer, no security group, and a CA certificate that is not base64.
 
-// describeAs lays the fields of a JSON object over moto's description of a cluster.
-func (f *fakeAWS) describeAs(cluster, fields string) { f.described.Store(cluster, fields) }
+// overrideCluster sets fields, given as a JSON object, that replace the same fields in moto's description of a cluster.
+func (f *fakeAWS) overrideCluster(cluster, fields string) { f.overrides.Store(cluster, fields) }
 
-func (f *fakeAWS) noteAccessConfig(request *http.Request) {
+func (f *fakeAWS) saveAccessConfig(request *http.Request) {
 	if request.Method != http.MethodPost || request.URL.Path != "/clusters" {
 		return
 	}
@@ -28,8 +30,8 @@ func (f *fakeAWS) noteAccessConfig(request *http.Request) {
 		Name         string
 		AccessConfig json.RawMessage
 	}
-	if assert.NoError(f.t, json.Unmarshal([]byte(peek(request)), &cluster)) && cluster.AccessConfig != nil {
-		f.describeAs(cluster.Name, `{"accessConfig": `+string(cluster.AccessConfig)+`}`)
+	if assert.NoError(f.t, json.Unmarshal([]byte(peekBody(request)), &cluster)) && cluster.AccessConfig != nil {
+		f.overrideCluster(cluster.Name, `{"accessConfig": `+string(cluster.AccessConfig)+`}`)
 	}
 }
 
@@ -40,23 +42,25 @@ func (f *fakeAWS) completeDescription(response *http.Response) error {
 		return nil
 	}
 	var (
-		answer struct {
+		reply struct {
 			Cluster map[string]json.RawMessage `json:"cluster"`
 		}
 		name string
 	)
-	if err := errors.Join(json.NewDecoder(response.Body).Decode(&answer), json.Unmarshal(answer.Cluster["name"], &name), response.Body.Close()); err != nil {
+	if err := errors.Join(json.NewDecoder(response.Body).Decode(&reply), json.Unmarshal(reply.Cluster["name"], &name),
+		response.Body.Close()); err != nil {
 		return err
 	}
-	id := sha256.Sum256(answer.Cluster["arn"])
-	answer.Cluster["identity"] = fmt.Appendf(nil, `{"oidc": {"issuer": "https://oidc.example.com/id/%X"}}`, id[:16])
-	answer.Cluster["certificateAuthority"] = fmt.Appendf(nil, `{"data": %q}`, base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%x", id)))
-	if fields, ok := f.described.Load(name); ok {
-		if err := json.Unmarshal([]byte(fields.(string)), &answer.Cluster); err != nil {
+	id := sha256.Sum256(reply.Cluster["arn"])
+	reply.Cluster["identity"] = fmt.Appendf(nil, `{"oidc": {"issuer": "https://oidc.example.com/id/%X"}}`, id[:16])
+	reply.Cluster["certificateAuthority"] = fmt.Appendf(nil, `{"data": %q}`,
+		base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%x", id)))
+	if fields, ok := f.overrides.Load(name); ok {
+		if err := json.Unmarshal([]byte(fields.(string)), &reply.Cluster); err != nil {
 			return err
 		}
 	}
-	body, err := json.Marshal(answer)
+	body, err := json.Marshal(reply)
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	response.Header.Del("Content-Length")
 	return err

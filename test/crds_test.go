@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -10,49 +12,19 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
 
 	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// object is a Kubernetes object, or any other free-form JSON.
-type object = map[string]any
-
-// at returns what a dotted path leads to, or nil.
-func at(value any, path string) any {
-	for key := range strings.SplitSeq(path, ".") {
-		parent, _ := value.(object)
-		value = parent[key]
-	}
-	return value
-}
-
-func parseObjects(t *testing.T, documents []byte) (objects []object) {
-	t.Helper()
-	for _, document := range regexp.MustCompile(`(?m)^---$`).Split(string(documents), -1) {
-		var parsed object
-		require.NoError(t, yaml.Unmarshal([]byte(document), &parsed))
-		if parsed != nil {
-			objects = append(objects, parsed)
-		}
-	}
-	return objects
-}
-
-func asJSON(t *testing.T, value any) []byte {
-	t.Helper()
-	encoded, err := json.Marshal(value)
-	require.NoError(t, err)
-	return encoded
-}
-
-// pinnedAMI finds a JSON string that holds the default AMI, and in it the start of an alias.
+// pinnedAMI matches a JSON string with the Terraform expression for the default AMI. Its group is the start of the
+// alias, such as al2023@v, if the expression is for an alias.
 var pinnedAMI = regexp.MustCompile(`"\$\{(?:tostring\(\\"(\w+@v))?(?:[^"\\]|\\.)*karpenter_class_ami(?:[^"\\]|\\.)*"`)
 
-// manifests runs genhcl manifests on a config. If that fails, it returns no object and the errors.
-// Where a class names no AMI, it returns what an install would deliver.
-func manifests(t *testing.T, source string) (objects []object, said string) {
+// manifests runs genhcl manifests on a config, and returns the objects and stderr. If the command fails, there are no
+// objects. The command cannot look up the default AMI, so for a class that needs it, this function returns the objects
+// that Terraform would install.
+func manifests(t *testing.T, source string) (objects []object, message string) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	cli.Run([]string{"manifests", "-c", "-"}, strings.NewReader(source), &stdout, &stderr)
@@ -70,7 +42,7 @@ func manifests(t *testing.T, source string) (objects []object, said string) {
 	return objects, ""
 }
 
-// referenceCRDs returns a minor's CRDs without their conversion webhook, which no pod would answer.
+// referenceCRDs returns a minor's CRDs without their conversion webhook, because no pod runs to serve it.
 func referenceCRDs(t *testing.T, minor string) []object {
 	t.Helper()
 	crds := parseObjects(t, testkit.ReferenceFile(t, minor, "crds.yaml"))
@@ -81,9 +53,9 @@ func referenceCRDs(t *testing.T, minor string) []object {
 }
 
 const (
-	crdsPath    = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-	defaultPool = "/apis/karpenter.sh/v1/nodepools/default"
-	firstClass  = "/apis/karpenter.k8s.aws/v1/ec2nodeclasses/default"
+	crdsPath     = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+	defaultPool  = "/apis/karpenter.sh/v1/nodepools/default"
+	defaultClass = "/apis/karpenter.k8s.aws/v1/ec2nodeclasses/default"
 )
 
 func pathOf(o object) string {
@@ -94,7 +66,7 @@ func pathOf(o object) string {
 	return "/apis/" + o["apiVersion"].(string) + "/" + plural + "/" + at(o, "metadata.name").(string)
 }
 
-// get returns nil for an object that is not there.
+// get returns the object at a path, or nil if it does not exist.
 func (s *apiServer) get(path string) object {
 	s.t.Helper()
 	status, body := s.request(http.MethodGet, path, nil)
@@ -113,25 +85,27 @@ func (s *apiServer) apply(o object) {
 	require.Contains(s.t, []int{http.StatusOK, http.StatusCreated}, status, string(body))
 }
 
-// refusal returns why the server would not create an object, or "" if it would.
-func (s *apiServer) refusal(o object) string {
+// rejection creates an object as a dry run. It returns the server's error, or "" if the server accepts the object.
+func (s *apiServer) rejection(o object) string {
 	s.t.Helper()
 	status, body := s.request(http.MethodPatch, pathOf(o)+strictApply+"&dryRun=All", asJSON(s.t, o))
 	if status == http.StatusCreated {
 		return ""
 	}
 	// A field that the schema lacks, or of the wrong type, comes back as an internal error.
-	require.Contains(s.t, []int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}, status, string(body))
+	require.Contains(s.t, []int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError},
+		status, string(body))
 	return string(body)
 }
 
-// serve replaces the server's CRDs with a minor's, and waits until it serves them.
-func (s *apiServer) serve(minor string) {
+// installCRDs replaces the server's CRDs with the CRDs of a minor, and waits until the server uses them.
+func (s *apiServer) installCRDs(minor string) {
 	s.t.Helper()
 	await := func(crds []any, status int) {
 		for _, crd := range crds {
 			version := at(crd, "spec.versions").([]any)[0]
-			path := "/apis/" + at(crd, "spec.group").(string) + "/" + at(version, "name").(string) + "/" + at(crd, "spec.names.plural").(string)
+			path := "/apis/" + at(crd, "spec.group").(string) + "/" + at(version, "name").(string) + "/" +
+				at(crd, "spec.names.plural").(string)
 			require.Eventually(s.t, func() bool {
 				served, _ := s.request(http.MethodGet, path, nil)
 				defined, _ := s.request(http.MethodGet, crdsPath+"/"+at(crd, "metadata.name").(string), nil)
@@ -150,13 +124,13 @@ func (s *apiServer) serve(minor string) {
 	await(crds, http.StatusOK)
 }
 
-// missing returns the paths at which got lacks what want holds. Scalars are compared by their spelling.
-func missing(want, got any, path string) (paths []string) {
+// missingPaths returns the paths in want whose values are absent or different in got. It compares scalars as text.
+func missingPaths(want, got any, path string) (paths []string) {
 	switch want := want.(type) {
 	case object:
 		parent, _ := got.(object)
 		for key, value := range want {
-			paths = append(paths, missing(value, parent[key], path+"."+key)...)
+			paths = append(paths, missingPaths(value, parent[key], path+"."+key)...)
 		}
 	case []any:
 		items, _ := got.([]any)
@@ -164,21 +138,21 @@ func missing(want, got any, path string) (paths []string) {
 			return []string{path}
 		}
 		for i, item := range want {
-			paths = append(paths, missing(item, items[i], path+"[]")...)
+			paths = append(paths, missingPaths(item, items[i], path+"[]")...)
 		}
 	default:
-		if spelling(want) != spelling(got) {
+		if scalarText(want) != scalarText(got) {
 			return []string{path}
 		}
 	}
 	return paths
 }
 
-// spelling gives an empty string, and false, the spelling of no value.
-func spelling(scalar any) string {
+// scalarText returns a scalar as text. It returns "" for nil and false, so that both equal an absent value.
+func scalarText(scalar any) string {
 	if scalar == nil || scalar == false {
 		return ""
 	}
-	encoded, _ := json.Marshal(scalar) // it came from JSON
+	encoded, _ := json.Marshal(scalar) // cannot fail: the value came from JSON
 	return strings.Trim(string(encoded), `"`)
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -19,7 +21,7 @@ func (s *apiServer) alias(class string) any {
 
 func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
 	t.Parallel()
-	c := newRunning(t, "terraform", "fragment", "json", "1.14.1")
+	c := newTestCluster(t, "terraform", "fragment", "json", "1.14.1")
 	cloud, server := c.cloud, c.server
 	c.write()
 	c.apply()
@@ -28,8 +30,8 @@ func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
 	cloud.publishAMIs("20260801")
 	c.requireNoChanges()
 
-	// Terraform cannot read the Kubernetes version during this plan, and a new class gets today's release.
-	undo := c.putOffTheLookup()
+	// The Kubernetes version is unknown during this plan. The old class keeps its AMI, and new classes get the newest.
+	undo := c.deferClusterLookup()
 	merge(c.config, yamlObject(t, "nodeClasses: {default: {}, second: {}, bottlerocket: {amiFamily: Bottlerocket}}"))
 	c.write()
 	c.apply()
@@ -47,25 +49,27 @@ func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
 	assert.Equal(t, "al2023@v20261001", server.alias("default"))
 	c.requireNoChanges()
 
-	// The way out that the guards name, for a cluster that is gone for good.
-	cloud.send("DELETE", "eks", runningRegion, "/clusters/prod", "", nil)
+	// The guards recommend this command for a cluster that has been deleted.
+	cloud.send("DELETE", "eks", prodRegion, "/clusters/prod", "", nil)
 	c.withoutAPIServer(func() { require.NoError(t, c.Destroy(t.Context(), tfexec.Refresh(false))) })
-	assert.Empty(t, c.tracked())
+	assert.Empty(t, c.stateResources())
 	assert.Empty(t, cloud.roles())
 }
 
-func TestPoolsWaitForANetworkThatWorksAndForWhatTheUserLists(t *testing.T) {
+func TestTheInstallChecksTheNetworkAndWaitsForDependsOn(t *testing.T) {
 	t.Parallel()
-	c := newRunning(t, oldest, "fragment", "hcl", "1.14.1")
+	c := newTestCluster(t, oldest, "fragment", "hcl", "1.14.1")
 	cloud := c.cloud
-	own := cloud.createGroup(runningRegion, "node-shared")
-	cloud.launch(runningRegion, "prod", own, "eks:nodegroup-name", "system")
-	subnet := elements("subnetId", cloud.ec2(runningRegion, "DescribeSubnets"))[0]
-	cloud.ec2(runningRegion, "DeleteTags", "ResourceId.1", subnet, "Tag.1.Key", "karpenter.sh/discovery")
+	own := cloud.createGroup(prodRegion, "node-shared")
+	cloud.launch(prodRegion, "prod", own, "eks:nodegroup-name", "system")
+	subnet := xmlValues("subnetId", cloud.ec2(prodRegion, "DescribeSubnets"))[0]
+	cloud.ec2(prodRegion, "DeleteTags", "ResourceId.1", subnet, "Tag.1.Key", "karpenter.sh/discovery")
 	c.write()
-	c.requirePlanFails("No subnet has the tag karpenter.sh/discovery=prod", "Set nodes.subnetIds", c.group, "Set nodes.securityGroupIds")
+	c.requirePlanFails("No subnet has the tag karpenter.sh/discovery=prod", "Set nodes.subnetIds", c.group,
+		"Set nodes.securityGroupIds")
 
-	// The user's own Terraform tags the subnet. A node group that fails, first to start and then to go, shows the order.
+	// The user's own Terraform tags the subnet. Its node group fails on create, and later on destroy, which shows the
+	// order of the steps.
 	writeFile(t, filepath.Join(c.dir, "network.tf"), fmt.Appendf(nil, `
 		resource "aws_ec2_tag" "discovery" {
 			resource_id = %q
@@ -75,8 +79,9 @@ func TestPoolsWaitForANetworkThatWorksAndForWhatTheUserLists(t *testing.T) {
 		resource "terraform_data" "node_group" {
 			provisioner "local-exec" { command = "exit 1" }
 		}`, subnet))
-	c.write(fmt.Sprintf("{install: {dependsOn: [aws_ec2_tag.discovery, terraform_data.node_group]}, nodes: {securityGroupIds: [%s]}}", own))
-	requireSays(t, c.Apply(t.Context()), "exit 1")
+	c.write("install: {dependsOn: [aws_ec2_tag.discovery, terraform_data.node_group]}",
+		fmt.Sprintf("nodes: {securityGroupIds: [%s]}", own))
+	requireErrorHas(t, c.Apply(t.Context()), "exit 1")
 	assert.Empty(t, c.server.releases())
 
 	writeFile(t, filepath.Join(c.dir, "network_override.tf"), []byte(`resource "terraform_data" "node_group" {
@@ -86,17 +91,18 @@ func TestPoolsWaitForANetworkThatWorksAndForWhatTheUserLists(t *testing.T) {
 		}
 	}`))
 	c.apply()
-	assert.Equal(t, []any{object{"id": own}}, at(c.server.get(firstClass), "spec.securityGroupSelectorTerms"))
-	requireSays(t, c.Destroy(t.Context()), "exit 2")
+	assert.Equal(t, []any{object{"id": own}}, at(c.server.get(defaultClass), "spec.securityGroupSelectorTerms"))
+	requireErrorHas(t, c.Destroy(t.Context()), "exit 2")
 	assert.Empty(t, c.server.releases())
 }
 
-// Under depends_on, a pending change puts every lookup of a module off until apply.
+// With depends_on, a pending change defers every lookup in a module until apply.
 func TestAChangeThatAModuleDependsOnLeavesItsInstallAlone(t *testing.T) {
 	t.Parallel()
-	c := newRunning(t, oldest, "module", "json", "1.14.1")
+	c := newTestCluster(t, oldest, "module", "json", "1.14.1")
 	own := filepath.Join(c.dir, "own.tf")
-	main := strings.Replace(string(readFile(t, own)), "  source =", "  depends_on = [terraform_data.upstream]\n  region = \"us-west-2\"\n  cluster_name = \"prod\"\n  source =", 1)
+	main := strings.Replace(string(readFile(t, own)), "  source =",
+		"  depends_on = [terraform_data.upstream]\n  region = \"us-west-2\"\n  cluster_name = \"prod\"\n  source =", 1)
 	upstream := func(value string) {
 		writeFile(t, own, fmt.Appendf([]byte(main), `resource "terraform_data" "upstream" { input = %q }`, value))
 	}
@@ -104,13 +110,13 @@ func TestAChangeThatAModuleDependsOnLeavesItsInstallAlone(t *testing.T) {
 	delete(c.config, "cluster")
 	c.write()
 	c.apply()
-	before := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(firstClass)}
+	before := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(defaultClass)}
 
 	c.cloud.publishAMIs("20260801")
-	c.cloud.launch(runningRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
+	c.cloud.launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
 	upstream("b")
 	c.apply()
 	c.requireNoChanges()
-	after := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(firstClass)}
+	after := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(defaultClass)}
 	assert.Equal(t, before, after)
 }

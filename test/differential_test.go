@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -14,7 +16,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// extraChecks finds, by its row in the manual, each error for what the CRDs would take.
+// extraChecks matches the errors that genhcl reports for specs that the CRDs accept. Each key is a row of the table of
+// checks in docs/node-pools.md.
 var extraChecks = map[string]string{
 	"Node class":   `there is no node class|nodeClassRef\.(group|kind): is "`,
 	"Role":         `(role|instanceProfile): (takes a name|.* is not allowed: IAM|\d+ characters)|needs a role for its nodes`,
@@ -34,7 +37,8 @@ var extraChecks = map[string]string{
 
 var azureComparison = comparison{
 	reference: otherClouds["azure"], seeds: "azure-specs.yaml", mutants: 800, page: "azure.md",
-	config: `{cloud: azure, karpenter: {version: 1.14}, terraform: {kind: module}, cluster: {region: westeurope, network: {cni: overlay, dataplane: cilium}}}`,
+	config: `{cloud: azure, karpenter: {version: 1.14}, terraform: {kind: module},
+		cluster: {region: westeurope, network: {cni: overlay, dataplane: cilium}}}`,
 	ownChecks: map[string]string{
 		"Fixed settings": `is fixed by Karpenter for Azure|fipsMode: can only be`,
 		"Subnet":         `vnetSubnetID: .* is not of the form`,
@@ -43,17 +47,21 @@ var azureComparison = comparison{
 		"Labels":         `is a label of Karpenter on AWS`,
 	},
 	words: vocabulary{
-		texts: `Ubuntu Ubuntu2004 Ubuntu2204 Ubuntu2404 AzureLinux Windows2022 FIPS Disabled Driver None none static restricted best-effort 100ms 1s
-			50Mi 50 5M 1.5Gi net.* westeurope-3 westeurope eastus-1 0 spot reserved windows arm64 Balanced Gte Lte /subscriptions/a/b`,
-		keys: `karpenter.azure.com/sku-name karpenter.azure.com/sku-gpu-count karpenter.azure.com/placement-scope karpenter.azure.com/aksnodeclass karpenter.azure.com/mine
-			kubernetes.azure.com/mode kubernetes.azure.com/priority kubernetes.azure.com/hostedvm kubernetes.azure.com/mine a.kubernetes.azure.com/b
-			agentpool storageprofile storagetier accelerator a<b a?b karpenter.sh_nodepool kubeReserved failSwapOn`,
+		texts: `Ubuntu Ubuntu2004 Ubuntu2204 Ubuntu2404 AzureLinux Windows2022 FIPS Disabled Driver None none static
+			restricted best-effort 100ms 1s 50Mi 50 5M 1.5Gi net.* westeurope-3 westeurope eastus-1 0 spot reserved
+			windows arm64 Balanced Gte Lte /subscriptions/a/b`,
+		keys: `karpenter.azure.com/sku-name karpenter.azure.com/sku-gpu-count karpenter.azure.com/placement-scope
+			karpenter.azure.com/aksnodeclass karpenter.azure.com/mine kubernetes.azure.com/mode
+			kubernetes.azure.com/priority kubernetes.azure.com/hostedvm kubernetes.azure.com/mine
+			a.kubernetes.azure.com/b agentpool storageprofile storagetier accelerator a<b a?b karpenter.sh_nodepool
+			kubeReserved failSwapOn`,
 	},
 }
 
 var alibabaComparison = comparison{
 	reference: otherClouds["alibaba"], seeds: "alibaba-specs.yaml", mutants: 800, page: "alibaba.md",
-	config: `{cloud: alibaba, karpenter: {version: 0.2}, cluster: {id: c0123456789abcdef, region: cn-hangzhou}, controller: {accessKey: {secretName: a}},
+	config: `{cloud: alibaba, karpenter: {version: 0.2}, cluster: {id: c0123456789abcdef, region: cn-hangzhou},
+		controller: {accessKey: {secretName: a}},
 		nodes: {subnetIds: [vsw-a], securityGroupIds: [sg-a]}}`,
 	ownChecks: map[string]string{
 		"Cluster":        `clusterID: `,
@@ -65,20 +73,22 @@ var alibabaComparison = comparison{
 		"Labels":         `is a label of (Karpenter on AWS|CloudPilot)|a domain that Karpenter keeps`,
 	},
 	words: vocabulary{
-		texts: `cloud cloud_essd cloud_ssd cloud_efficiency cloud_auto PL0 PL3 PL4 SpotAsPriceGo SpotWithPriceLimit NoSpot vsw-b sg-b m-b open target none
-			required disabled cn-hangzhou-b cn-beijing-a spot reserved windows arm64 Balanced Gte Lte cffffffffffffffff`,
-		keys: `karpenter.alibabacloud.com/ecsnodeclass karpenter.alibabacloud.com/mine karpenter.k8s.alibabacloud/instance-cpu node.kubernetes.io/instance-family
-			kubernetes.io/mine karpenter.sh/cluster-id acs:a aliyun`,
+		texts: `cloud cloud_essd cloud_ssd cloud_efficiency cloud_auto PL0 PL3 PL4 SpotAsPriceGo SpotWithPriceLimit
+			NoSpot vsw-b sg-b m-b open target none required disabled cn-hangzhou-b cn-beijing-a spot reserved
+			windows arm64 Balanced Gte Lte cffffffffffffffff`,
+		keys: `karpenter.alibabacloud.com/ecsnodeclass karpenter.alibabacloud.com/mine
+			karpenter.k8s.alibabacloud/instance-cpu node.kubernetes.io/instance-family kubernetes.io/mine
+			karpenter.sh/cluster-id acs:a aliyun`,
 	},
 }
 
-// comparison is what holds one cloud's checks against its CRDs.
+// comparison describes how to compare genhcl's validation with one cloud's CRDs.
 type comparison struct {
 	reference, seeds string
 	mutants          int
-	// config holds all but the spec.
+	// config is the whole config except for the mutated spec.
 	config string
-	// ownChecks is [extraChecks] for the cloud's own page.
+	// ownChecks is like [extraChecks], for the table in page, the cloud's own page of the manual.
 	page      string
 	ownChecks map[string]string
 	words     vocabulary
@@ -91,11 +101,12 @@ func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 	for _, c := range []comparison{
 		{
 			reference: newest, seeds: "specs.yaml", mutants: 2000,
-			config: fmt.Sprintf("{cluster: {name: prod, region: us-west-2}, karpenter: {version: %s}, controller: {passRoleArns: [%q]}}", newest, rolePrefix+"*"),
+			config: fmt.Sprintf(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: %s},
+				controller: {passRoleArns: [%q]}}`, newest, rolePrefix+"*"),
 		},
 		azureComparison, alibabaComparison,
 	} {
-		server.serve(c.reference)
+		server.installCRDs(c.reference)
 		c.run(t, server)
 	}
 }
@@ -116,36 +127,38 @@ func (c comparison) run(t *testing.T, server *apiServer) {
 	}
 
 	random, originals := rand.New(rand.NewPCG(2025, 1)), parseObjects(t, seeds)
-	var bothTake, bothRefuse, onlyWeRefuse int
+	var bothAccept, bothReject, onlyGenhclRejects int
 	for i := range len(originals) + c.mutants {
 		original, change := parseObjects(t, asJSON(t, originals[i%len(originals)]))[0], "nothing"
 		if i >= len(originals) {
-			if change = mutate(random, original["spec"].(object), c.words); random.IntN(4) == 0 {
-				original = parseObjects(t, asJSON(t, original))[0] // so that repeated items share nothing
+			change = mutate(random, original["spec"].(object), c.words)
+			if random.IntN(4) == 0 {
+				original = parseObjects(t, asJSON(t, original))[0] // copy, so that repeated items are independent
 				change += "; " + mutate(random, original["spec"].(object), c.words)
 			}
 		}
 		config := parseObjects(t, []byte(c.config))[0]
 		config[sections[original["kind"].(string)]] = object{"default": original["spec"]}
-		objects, said := manifests(t, string(asJSON(t, config)))
+		objects, message := manifests(t, string(asJSON(t, config)))
 		switch {
 		case len(objects) > 0:
-			bothTake++
-			assert.Empty(t, server.refusal(objects[len(objects)-1]), change)
-			if server.refusal(original) == "" { // else genhcl has mended a spelling or a type
-				assert.Empty(t, dropped(parseObjects(t, asJSON(t, config))[0], objects), change)
+			bothAccept++
+			assert.Empty(t, server.rejection(objects[len(objects)-1]), change)
+			if server.rejection(original) == "" { // otherwise genhcl corrected a spelling or a type
+				assert.Empty(t, droppedPaths(parseObjects(t, asJSON(t, config))[0], objects), change)
 			}
-		case server.refusal(original) != "":
-			bothRefuse++
-			require.GreaterOrEqual(t, i, len(originals), said)
-			assert.Regexp(t, `\A(stdin:1:\d+: node(Pools|Classes)\.default.*\n)+\z`, said, change)
+		case server.rejection(original) != "":
+			bothReject++
+			require.GreaterOrEqual(t, i, len(originals), message)
+			assert.Regexp(t, `\A(stdin:1:\d+: node(Pools|Classes)\.default.*\n)+\z`, message, change)
 		default:
-			onlyWeRefuse++
-			for line := range strings.Lines(said) {
+			onlyGenhclRejects++
+			for line := range strings.Lines(message) {
 				assert.True(t, isListed(line), "%s\n%s", change, line)
 			}
 		}
 	}
-	t.Logf("%s: both take %d, both refuse %d, only genhcl refuses %d", c.reference, bothTake, bothRefuse, onlyWeRefuse)
-	assert.Greater(t, min(bothTake, bothRefuse), c.mutants/5)
+	t.Logf("%s: both accept %d, both reject %d, only genhcl rejects %d", c.reference, bothAccept, bothReject,
+		onlyGenhclRejects)
+	assert.Greater(t, min(bothAccept, bothReject), c.mutants/5)
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -15,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// awsCLI returns a folder whose aws is the real CLI, but for eks get-token. That prints the administrator's
-// token, which is all that the API server of a test takes, and writes its arguments to aws.args.
+// awsCLI writes a script named aws into dir, and returns dir. The script runs the real AWS CLI, except for eks
+// get-token. For that command it prints the test API server's admin token, and saves the arguments in aws.args.
 func awsCLI(t *testing.T, dir string) string {
 	script := fmt.Sprintf(`#!/bin/sh
 if [ "$1 $2" != "eks get-token" ]; then exec %q "$@"; fi
@@ -37,7 +39,7 @@ const firstAMIs = "20260714"
 
 func (f *fakeAWS) publishAMIs(date string) { f.amiRelease.Store(&date) }
 
-// The paths are those that Karpenter reads, and those beside them that name the release.
+// These match the SSM parameters that Karpenter reads, and the parameters next to them that name the AMI release.
 var (
 	amazonLinuxPath  = regexp.MustCompile(`^/aws/service/eks/optimized-ami/(1\.\d+)/amazon-linux-(2|2-arm64|2023/(x86_64|arm64)/standard)/recommended/`)
 	bottlerocketPath = regexp.MustCompile(`^/aws/service/bottlerocket/aws-k8s-1\.\d+/(x86_64|arm64)/latest/`)
@@ -53,7 +55,8 @@ func (f *fakeAWS) getParameter(w http.ResponseWriter, r *http.Request) {
 	assert.NoError(f.t, json.NewDecoder(r.Body).Decode(&asked))
 	date, linux, last := *f.amiRelease.Load(), amazonLinuxPath.FindStringSubmatch(asked.Name), filepath.Base(asked.Name)
 	var value string
-	switch isBottlerocket := bottlerocketPath.MatchString(asked.Name); {
+	isBottlerocket := bottlerocketPath.MatchString(asked.Name)
+	switch {
 	case last == "image_id" && (linux != nil || isBottlerocket || windowsPath.MatchString(asked.Name)):
 		value = amiID(asked.Name, date)
 	case last == "release_version" && linux != nil:
@@ -65,32 +68,33 @@ func (f *fakeAWS) getParameter(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	assert.NoError(f.t, json.NewEncoder(w).Encode(object{"Parameter": object{"Name": asked.Name, "Type": "String", "Value": value}}))
+	assert.NoError(f.t,
+		json.NewEncoder(w).Encode(object{"Parameter": object{"Name": asked.Name, "Type": "String", "Value": value}}))
 }
 
-// ec2 calls an action with parameters given as name, value, name, value.
+// ec2 calls an EC2 action. The parameters are pairs of name and value.
 func (f *fakeAWS) ec2(region, action string, parameters ...string) string {
 	f.t.Helper()
 	return f.query("ec2", region, "2016-11-15", action, parameters)
 }
 
-// tag takes the tags as key, value, key, value.
+// tag adds tags to an EC2 resource. The tags are pairs of key and value.
 func (f *fakeAWS) tag(region, id string, tags ...string) {
 	for pair := range slices.Chunk(tags, 2) {
 		f.ec2(region, "CreateTags", "ResourceId.1", id, "Tag.1.Key", pair[0], "Tag.1.Value", pair[1])
 	}
 }
 
-// tagSubnet gives a subnet the tag by which a class finds it by default.
+// tagSubnet puts the discovery tag on one subnet, so that the default node class selects it.
 func (f *fakeAWS) tagSubnet(region, cluster string) {
-	f.tag(region, elements("subnetId", f.ec2(region, "DescribeSubnets"))[0], "karpenter.sh/discovery", cluster)
+	f.tag(region, xmlValues("subnetId", f.ec2(region, "DescribeSubnets"))[0], "karpenter.sh/discovery", cluster)
 }
 
 func (f *fakeAWS) createGroup(region, name string) string {
-	return elements("groupId", f.ec2(region, "CreateSecurityGroup", "GroupName", name, "GroupDescription", name))[0]
+	return xmlValues("groupId", f.ec2(region, "CreateSecurityGroup", "GroupName", name, "GroupDescription", name))[0]
 }
 
-// launch starts an instance of a cluster, with further tags as [fakeAWS.tag] takes them. It returns its ID.
+// launch starts an instance in a cluster, and returns its ID. The extra tags are pairs of key and value.
 func (f *fakeAWS) launch(region, cluster, group string, tags ...string) string {
 	return f.launchInGroups(region, cluster, []string{group}, tags...)
 }
@@ -100,7 +104,7 @@ func (f *fakeAWS) launchInGroups(region, cluster string, groups []string, tags .
 	for i, group := range groups {
 		parameters = append(parameters, fmt.Sprint("SecurityGroupId.", i+1), group)
 	}
-	id := elements("instanceId", f.ec2(region, "RunInstances", parameters...))[0]
+	id := xmlValues("instanceId", f.ec2(region, "RunInstances", parameters...))[0]
 	f.tag(region, id, append(tags, "kubernetes.io/cluster/"+cluster, "owned")...)
 	return id
 }

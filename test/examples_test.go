@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -15,7 +17,8 @@ import (
 // requirePoliciesAreKnown fails on a policy that is "known after apply".
 func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 	t.Helper()
-	require.NotEmpty(t, slices.Concat(resources.Addresses("aws_iam_policy."), resources.Addresses("aws_iam_role_policy.")))
+	require.NotEmpty(t,
+		slices.Concat(resources.Addresses("aws_iam_policy."), resources.Addresses("aws_iam_role_policy.")))
 	for kind, attribute := range testkit.PolicyAttributes {
 		for _, address := range resources.Addresses(kind + ".") {
 			require.NotEmpty(t, resources[address].Text(attribute), address)
@@ -23,15 +26,19 @@ func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 	}
 }
 
-// checkExample has Terraform plan an example in both formats, and compares the two. The other
-// programs plan one each, and swap them from one example to the next.
-func checkExample(t *testing.T, cloud *fakeAWS, config string, turn int) {
+// checkExample plans an example in both formats with Terraform, and compares the two plans. OpenTofu and the oldest
+// Terraform plan one format each, and swap formats according to the example's index.
+func checkExample(t *testing.T, cloud *fakeAWS, config string, index int) {
 	both := []string{"json", "hcl"}
-	for program, formats := range map[string][]string{"terraform": both, "tofu": {both[turn%2]}, oldest: {both[1-turn%2]}} {
+	for program, formats := range map[string][]string{
+		"terraform": both, "tofu": {both[index%2]},
+		oldest: {both[1-index%2]},
+	} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			r := newRoot(t, program, cloud)
-			writeFile(t, filepath.Join(r.dir, "backend_override.tf"), []byte("terraform {\n  backend \"local\" {}\n}\n"))
+			writeFile(t, filepath.Join(r.dir, "backend_override.tf"),
+				[]byte("terraform {\n  backend \"local\" {}\n}\n"))
 			var plans []*tfjson.Plan
 			for _, format := range formats {
 				r.generate(config, format)
@@ -44,7 +51,7 @@ func checkExample(t *testing.T, cloud *fakeAWS, config string, turn int) {
 				}
 			}
 			if program == "terraform" {
-				r.validate() // for the warnings, which a plan lets through
+				r.validate() // a plan succeeds in spite of warnings
 				requirePoliciesAreKnown(t, planned(plans[0], ""))
 				assert.Equal(t, plans[0].ResourceChanges, plans[1].ResourceChanges)
 				assert.Equal(t, plans[0].OutputChanges, plans[1].OutputChanges)
@@ -64,7 +71,7 @@ func exampleConfigs(t *testing.T) []string {
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	cloud := newFakeAWS(t)
-	cloud.createCluster("us-west-2", "minimal") // the only one that an example looks up
+	cloud.createCluster("us-west-2", "minimal") // the only cluster that an example looks up
 
 	for i, path := range exampleConfigs(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -18,19 +20,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// account is the one that moto puts every caller in.
+// account is the AWS account that moto uses for every caller.
 const account = "123456789012"
 
-// fakeAWS is a moto server of the test's own, behind a proxy that adds what moto's
-// EKS lacks: access entries, Pod Identity, add-ons, some of a cluster's description, and the AMIs in SSM.
+// fakeAWS is a moto server behind a proxy. The proxy adds what moto lacks: EKS access entries, Pod Identity, add-ons,
+// parts of a cluster's description, and the SSM parameters for AMIs.
 type fakeAWS struct {
 	t            *testing.T
 	url          string
 	handler      http.Handler
 	entries      *accessEntries
 	associations *associations
-	described    sync.Map // JSON fields, by the name of a cluster
-	addons       sync.Map // a name, by the name of a cluster
+	overrides    sync.Map // cluster name → JSON object, from overrideCluster
+	addons       sync.Map // cluster name → name of an add-on
 	amiRelease   atomic.Pointer[string]
 
 	iamWrites sync.Mutex
@@ -60,26 +62,30 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
-	f := &fakeAWS{t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}}, associations: &associations{byID: map[string]*association{}}}
+	f := &fakeAWS{
+		t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}},
+		associations: &associations{byID: map[string]*association{}},
+	}
 	f.publishAMIs(firstAMIs)
-	routes, ours := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity|addons")
+	routes, stubbedPaths := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity|addons")
 	f.entries.addRoutes(routes)
 	f.associations.addRoutes(routes)
 	routes.HandleFunc("GET /clusters/{cluster}/addons", f.listAddons)
 	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	toMoto.ModifyResponse = f.completeDescription
 	f.handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch _, route := routes.Handler(r); {
+		_, route := routes.Handler(r)
+		switch {
 		case r.Method == http.MethodConnect || r.URL.IsAbs():
 			t.Errorf("Terraform tried to reach %s", r.Host)
 			http.Error(w, "only the fake AWS can be reached", http.StatusForbidden)
-		case route != "" && ours.MatchString(r.URL.Path):
+		case route != "" && stubbedPaths.MatchString(r.URL.Path):
 			routes.ServeHTTP(w, r)
 		case r.Header.Get("X-Amz-Target") == "AmazonSSM.GetParameter":
 			f.getParameter(w, r)
 		default:
-			f.noteAccessConfig(r)
-			f.watched(toMoto).ServeHTTP(w, r)
+			f.saveAccessConfig(r)
+			f.watchIAMWrites(toMoto).ServeHTTP(w, r)
 		}
 	})
 	server := httptest.NewServer(f.handler)
@@ -94,8 +100,11 @@ var errorTypes = map[int]string{
 	http.StatusConflict:   "ResourceInUseException",
 }
 
-// serve answers routes as EKS does, one at a time, with the result under a key.
-func serve[T any](mux *http.ServeMux, mu *sync.Mutex, key string, routes map[string]func(*http.Request) (*T, int)) {
+// addEKSRoutes adds routes that respond as EKS does, with the result in a JSON object under key. They run one at a
+// time.
+func addEKSRoutes[T any](mux *http.ServeMux, mu *sync.Mutex, key string,
+	routes map[string]func(*http.Request) (*T, int),
+) {
 	for pattern, handle := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			mu.Lock()
@@ -103,13 +112,13 @@ func serve[T any](mux *http.ServeMux, mu *sync.Mutex, key string, routes map[str
 			result, status := handle(r)
 			w.Header().Set("X-Amzn-Errortype", errorTypes[status])
 			w.WriteHeader(status)
-			_ = json.NewEncoder(w).Encode(map[string]*T{key: result}) // the provider reports a broken answer
+			_ = json.NewEncoder(w).Encode(map[string]*T{key: result}) // the provider reports an incomplete response
 		})
 	}
 }
 
-// describer answers with the item that a wildcard of the route names.
-func describer[T any](items map[string]*T, wildcard string) func(*http.Request) (*T, int) {
+// describeHandler returns a handler that responds with the item named by a wildcard in the route.
+func describeHandler[T any](items map[string]*T, wildcard string) func(*http.Request) (*T, int) {
 	return func(r *http.Request) (*T, int) {
 		if found := items[r.PathValue(wildcard)]; found != nil {
 			return found, http.StatusOK
@@ -118,15 +127,15 @@ func describer[T any](items map[string]*T, wildcard string) func(*http.Request) 
 	}
 }
 
-// deleter is [describer], and deletes the item.
-func deleter[T any](items map[string]*T, wildcard string) func(*http.Request) (*T, int) {
+// deleteHandler is like [describeHandler], but also deletes the item.
+func deleteHandler[T any](items map[string]*T, wildcard string) func(*http.Request) (*T, int) {
 	return func(r *http.Request) (*T, int) {
 		defer delete(items, r.PathValue(wildcard))
-		return describer(items, wildcard)(r)
+		return describeHandler(items, wildcard)(r)
 	}
 }
 
-// call posts a body, or gets if there is none.
+// call sends a POST request, or a GET request if the body is empty, and returns the response's body.
 func (f *fakeAWS) call(service, region, path, body string, headers map[string]string) string {
 	f.t.Helper()
 	method := http.MethodPost
@@ -136,33 +145,36 @@ func (f *fakeAWS) call(service, region, path, body string, headers map[string]st
 	return f.send(method, service, region, path, body, headers)
 }
 
-// send sends a request. moto reads the service and region from its signature,
-// and checks no more of it.
+// send sends a request that must succeed, and returns the response's body. moto reads the service and the region from
+// the signature, but does not verify it.
 func (f *fakeAWS) send(method, service, region, path, body string, headers map[string]string) string {
 	f.t.Helper()
 	request, err := http.NewRequestWithContext(f.t.Context(), method, f.url+path, strings.NewReader(body))
 	require.NoError(f.t, err)
-	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=test/20250101/"+region+"/"+service+"/aws4_request, SignedHeaders=host, Signature=0")
+	request.Header.Set("Authorization",
+		"AWS4-HMAC-SHA256 Credential=test/20250101/"+region+"/"+service+"/aws4_request, "+
+			"SignedHeaders=host, Signature=0")
 	request.Header.Set("Content-Type", "application/json")
 	for name, value := range headers {
 		request.Header.Set(name, value)
 	}
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(f.t, err)
-	answer, err := io.ReadAll(response.Body)
+	reply, err := io.ReadAll(response.Body)
 	require.NoError(f.t, err)
 	require.NoError(f.t, response.Body.Close())
-	require.Equal(f.t, http.StatusOK, response.StatusCode, string(answer))
-	return string(answer)
+	require.Equal(f.t, http.StatusOK, response.StatusCode, string(reply))
+	return string(reply)
 }
 
-// action calls a service that speaks AWS's JSON protocol.
+// action calls a service that uses AWS's JSON protocol.
 func (f *fakeAWS) action(service, region, target, body string) string {
 	f.t.Helper()
-	return f.call(service, region, "/", body, map[string]string{"Content-Type": "application/x-amz-json-1.0", "X-Amz-Target": target})
+	return f.call(service, region, "/", body,
+		map[string]string{"Content-Type": "application/x-amz-json-1.0", "X-Amz-Target": target})
 }
 
-// iam calls an action with parameters given as name, value, name, value.
+// iam calls an IAM action. The parameters are pairs of name and value.
 func (f *fakeAWS) iam(action string, parameters ...string) string {
 	f.t.Helper()
 	return f.query("iam", "us-east-1", "2010-05-08", action, parameters)
@@ -174,11 +186,12 @@ func (f *fakeAWS) query(service, region, version, action string, parameters []st
 	for pair := range slices.Chunk(parameters, 2) {
 		form.Set(pair[0], pair[1])
 	}
-	return f.call(service, region, "/", form.Encode(), map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
+	return f.call(service, region, "/", form.Encode(),
+		map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
 }
 
-// elements returns the text of each XML element of that name.
-func elements(name, xml string) []string {
+// xmlValues returns the text of every XML element with the given name.
+func xmlValues(name, xml string) []string {
 	var texts []string
 	for _, match := range regexp.MustCompile("<"+name+">([^<]*)<").FindAllStringSubmatch(xml, -1) {
 		texts = append(texts, match[1])
@@ -186,22 +199,23 @@ func elements(name, xml string) []string {
 	return texts
 }
 
-// createCluster makes an EKS cluster, and returns its issuer's URL.
+// createCluster creates an EKS cluster, and returns the URL of its OIDC issuer.
 func (f *fakeAWS) createCluster(region, name string) string {
 	f.t.Helper()
-	answer := f.call("eks", region, "/clusters",
-		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+account+`:role/cluster", "version": "1.34", "resourcesVpcConfig": {"subnetIds": ["subnet-0a"]}}`, nil)
+	reply := f.call("eks", region, "/clusters",
+		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+account+`:role/cluster",
+		"version": "1.34", "resourcesVpcConfig": {"subnetIds": ["subnet-0a"]}}`, nil)
 	var created struct {
 		Cluster struct {
 			Identity struct{ OIDC struct{ Issuer string } }
 		}
 	}
-	require.NoError(f.t, json.Unmarshal([]byte(answer), &created))
+	require.NoError(f.t, json.Unmarshal([]byte(reply), &created))
 	require.NotEmpty(f.t, created.Cluster.Identity.OIDC.Issuer)
 	return created.Cluster.Identity.OIDC.Issuer
 }
 
-// inventory asks each service what it holds, and returns the answers by kind.
+// inventory lists each kind of resource that genhcl creates, and returns the raw responses by kind.
 func (f *fakeAWS) inventory(region, cluster string) map[string]string {
 	f.t.Helper()
 	return map[string]string{

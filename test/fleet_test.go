@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -18,14 +20,16 @@ func TestEachClusterOfAFleetKeepsItsOwnState(t *testing.T) {
 	top.genhcl(string(readFile(t, "../examples/fleet/genhcl.yaml")), "-o", top.dir)
 	top.attachProvider()
 
-	// The clusters have one name, in two regions of one account. The rest of them is applied elsewhere.
+	// The two clusters have the same name and account, in different regions. One resource of each is enough here.
 	for folder, region := range map[string]string{"prod-eu": "eu-west-1", "prod-us": "us-east-2"} {
 		terraform, err := tfexec.NewTerraform(filepath.Join(top.dir, folder), top.ExecPath())
 		require.NoError(t, err)
 		require.NoError(t, terraform.SetEnv(top.env))
 		require.NoError(t, terraform.Init(t.Context()))
-		require.NoError(t, terraform.Apply(t.Context(), tfexec.Target("aws_iam_role_policy_attachment.karpenter_controller_ec2")))
-		assert.Contains(t, cloud.call("s3", "eu-west-1", "/example-state/eks/"+folder+"/karpenter.tfstate", "", nil), "arn:aws:ec2:"+region+":")
+		require.NoError(t,
+			terraform.Apply(t.Context(), tfexec.Target("aws_iam_role_policy_attachment.karpenter_controller_ec2")))
+		assert.Contains(t, cloud.call("s3", "eu-west-1", "/example-state/eks/"+folder+"/karpenter.tfstate", "", nil),
+			"arn:aws:ec2:"+region+":")
 	}
-	assert.Len(t, elements("RoleName", cloud.iam("ListRoles")), 2)
+	assert.Len(t, xmlValues("RoleName", cloud.iam("ListRoles")), 2)
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -16,13 +18,14 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	const pools = "nodePools: {default: {}}, nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20260714}]}}"
 	l.write("install: {replicas: 3, " + localCharts + "}, " + pools)
 	l.apply()
-	instance := l.cloud.launch(runningRegion, "prod", l.cloud.createGroup(runningRegion, "nodes"), "karpenter.sh/nodepool", "default")
-	server.claimNode()
-	everything := func() []any {
+	instance := l.cloud.launch(prodRegion, "prod", l.cloud.createGroup(prodRegion, "nodes"), "karpenter.sh/nodepool",
+		"default")
+	server.createNodeClaim()
+	snapshot := func() []any {
 		version, values := server.controller("kube-system")
-		return []any{version, values, server.get(defaultPool), server.get(firstClass), server.get(crdsPath)["items"]}
+		return []any{version, values, server.get(defaultPool), server.get(defaultClass), server.get(crdsPath)["items"]}
 	}
-	before := everything()
+	before := snapshot()
 	require.NotContains(t, before, object(nil))
 
 	forget := regexp.MustCompile(`terraform -chdir=terraform state rm (.*)`).FindStringSubmatch(page)
@@ -39,10 +42,10 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	server.delete("/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybindings/" + binding[1])
 	l.write("install: {enabled: false, replicas: 3, " + localCharts + "}, " + pools)
 	l.apply()
-	assert.Len(t, server.get(secrets)["items"], 3, "the records of the two official charts stay, and that of the empty guard")
-	assert.Equal(t, before, everything())
+	assert.Len(t, server.get(secrets)["items"], 3, "Helm's records of the two charts and the guard stay")
+	assert.Equal(t, before, snapshot())
 
-	// What GitOps then applies is what is there, so no node drifts.
+	// GitOps then applies exactly what is already in the cluster, so no node drifts.
 	printed, _ := runGenhcl(t, "manifests", "-c", l.config)
 	objects := parseObjects(t, []byte(printed))
 	require.Len(t, objects, 2)
@@ -52,11 +55,11 @@ func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	}
 	printed, _ = runGenhcl(t, "manifests", "--values", "-c", l.config)
 	_, installed := server.controller("kube-system")
-	assert.Empty(t, missing(parseObjects(t, []byte(printed))[0], installed, ""))
+	assert.Empty(t, missingPaths(parseObjects(t, []byte(printed))[0], installed, ""))
 
-	// A destroy still waits for the nodes, and then leaves in the cluster what Terraform has forgotten.
-	requireSays(t, l.Destroy(t.Context()), "Karpenter still has instances")
-	l.cloud.terminate(runningRegion, instance)
+	// A destroy still waits for the nodes. It leaves the releases that were removed from the state in the cluster.
+	requireErrorHas(t, l.Destroy(t.Context()), "Karpenter still has instances")
+	l.cloud.terminate(prodRegion, instance)
 	require.NoError(t, l.Destroy(t.Context()))
 	assert.Len(t, server.releases(), 2)
 	assert.NotNil(t, server.get(defaultPool))

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -13,21 +15,21 @@ import (
 
 const (
 	amiTerms = "nodeClasses.default.amiSelectorTerms"
-	// addPool adds the lines that the starter suggests, but for install.
+	// addPool adds the default pool, as a comment in the config from genhcl init suggests.
 	addPool = "echo 'nodePools: {default: {}}' >> genhcl.yaml"
 )
 
-func initOf(cluster string) string {
+func initCommand(cluster string) string {
 	return "genhcl init --region " + prod.Region + " --cluster " + cluster
 }
 
-// addNode starts an instance of a cluster in any number of security groups.
+// addNode starts an instance in a cluster, with any number of security groups.
 func (f *fakeAWS) addNode(cluster string, groups ...string) string {
 	return f.launchInGroups(prod.Region, cluster, groups, "karpenter.sh/discovery", cluster)
 }
 
-// answer answers a call in AWS's place.
-func (r *reader) answer(call string, status int, body string) {
+// stubCall makes the proxy return a fixed response to one kind of call.
+func (r *readOnlyProxy) stubCall(call string, status int, body string) {
 	r.setFault(func(made string, w http.ResponseWriter, _ *http.Request) bool {
 		if made == call {
 			http.Error(w, body, status)
@@ -37,12 +39,13 @@ func (r *reader) answer(call string, status int, body string) {
 }
 
 func ec2Error(code, message string) string {
-	return fmt.Sprintf("<Response><Errors><Error><Code>%s</Code><Message>%s</Message></Error></Errors></Response>", code, message)
+	return fmt.Sprintf("<Response><Errors><Error><Code>%s</Code><Message>%s</Message></Error></Errors></Response>",
+		code, message)
 }
 
 func testInitPinsTheAMI(t *testing.T, cloud *fakeAWS, term *terminal) {
 	const path = "/aws/service/eks/optimized-ami/%s/amazon-linux-2023/%s/standard/recommended/%s"
-	parameter, command := fmt.Sprintf(path, "1.34", "x86_64", "release_version"), initOf("pinned")
+	parameter, command := fmt.Sprintf(path, "1.34", "x86_64", "release_version"), initCommand("pinned")
 	cloud.createCluster(prod.Region, "pinned")
 	cloud.publishAMIs("20261102")
 	defer cloud.publishAMIs(firstAMIs)
@@ -52,38 +55,43 @@ func testInitPinsTheAMI(t *testing.T, cloud *fakeAWS, term *terminal) {
 	assert.NotContains(t, printed, "warning")
 	assert.Contains(t, term.config(), parameter, "the comment says where to find a newer AMI")
 	assert.Contains(t, term.run(0, addPool+" && genhcl manifests"), "alias: al2023@v20261102")
-	generated := term.run(0, "(cat genhcl.yaml; echo 'install: {}') | genhcl generate --config - --out root && cat root/*.tf.json")
+	generated := term.run(0,
+		"(cat genhcl.yaml; echo 'install: {}') | genhcl generate --config - --out root && cat root/*.tf.json")
 	assert.Contains(t, generated, "al2023@v20261102")
 	assert.NotContains(t, generated, "aws_ssm_parameter")
 	term.assertConfig(object{amiTerms: []any{object{"alias": "al2023@v20261102"}}})
 
-	for _, failure := range []struct{ body, said string }{
+	for _, failure := range []struct{ body, message string }{
 		{`{"__type": "AccessDeniedException", "Message": "no"}`, "needs the permission ssm:GetParameter: no"},
 		{`{"__type": "com.amazonaws.ssm#ParameterNotFound"}`, "SSM has no parameter " + parameter},
 	} {
-		term.reads.answer("ssm:GetParameter", http.StatusBadRequest, failure.body)
-		assert.Regexp(t, "names no AMI: .*"+failure.said, term.run(0, command))
+		term.reads.stubCall("ssm:GetParameter", http.StatusBadRequest, failure.body)
+		assert.Regexp(t, "names no AMI: .*"+failure.message, term.run(0, command))
 		assert.Equal(t, 1, term.reads.count("ssm:GetParameter"))
 		term.assertConfig(object{"nodeClasses": nil})
 	}
-	term.reads.answer("ssm:GetParameter", http.StatusOK, `{"Parameter": {"Value": "odd"}}`)
+	term.reads.stubCall("ssm:GetParameter", http.StatusOK, `{"Parameter": {"Value": "odd"}}`)
 	assert.Contains(t, term.run(0, command), `is "odd", which names no release`)
 	term.assertConfig(object{"nodeClasses": nil})
 	term.reads.setFault(nil)
 
-	// Before Karpenter 1.0, only IDs pin an AMI. AL2's would also go to GPU instances.
-	cloud.describeAs("pinned", `{"version": "1.24"}`)
+	// Before Karpenter 1.0, an AMI can be pinned only by ID. AL2 is not pinned, because GPU instances would get the
+	// same AMI.
+	cloud.overrideCluster("pinned", `{"version": "1.24"}`)
 	term.run(0, command)
 	id := func(architecture string) object {
 		return object{"id": amiID(fmt.Sprintf(path, "1.24", architecture, "image_id"), "20261102")}
 	}
-	term.assertConfig(object{"karpenter.version": "0.37.8", "nodeClasses.default.amiFamily": "AL2023", amiTerms: []any{id("x86_64"), id("arm64")}})
-	cloud.describeAs("pinned", `{"version": "1.22"}`)
+	term.assertConfig(object{
+		"karpenter.version": "0.37.8", "nodeClasses.default.amiFamily": "AL2023",
+		amiTerms: []any{id("x86_64"), id("arm64")},
+	})
+	cloud.overrideCluster("pinned", `{"version": "1.22"}`)
 	term.run(0, command)
 	term.assertConfig(object{"nodeClasses": nil})
 
-	// Under take-over, a pin would replace the nodes that Karpenter has.
-	cloud.describeAs("pinned", `{"version": "1.34"}`)
+	// If Karpenter already has nodes, pinning an AMI would replace them.
+	cloud.overrideCluster("pinned", `{"version": "1.34"}`)
 	group := cloud.createGroup(prod.Region, "karpenter")
 	for _, tag := range []string{"karpenter.sh/nodepool", "karpenter.sh/provisioner-name"} {
 		node := cloud.launch(prod.Region, "pinned", group, tag, "default")
@@ -102,36 +110,43 @@ func testInitCopiesSecurityGroups(t *testing.T, cloud *fakeAWS, term *terminal) 
 	sorted := func(ids ...string) []string { return slices.Sorted(slices.Values(ids)) }
 	list := func(ids ...string) string { return strings.Join(sorted(ids...), ", ") }
 
-	// Each cluster also proves that the nodes of the clusters before it are ignored.
+	// Each case also shows that init ignores the nodes of the earlier cases' clusters.
 	for _, test := range []struct {
 		cluster string
 		nodes   [][]string
 		want    []string
-		said    string
+		message string
 	}{
 		{"own", [][]string{{shared}, {shared}}, []string{shared}, ""},
 		{"primary", [][]string{{primary}}, nil, ""},
 		{"further", [][]string{{primary, a}, {a, primary}}, sorted(primary, a), ""},
 		{"ssh", [][]string{{primary, ssh, eksctlSSH}}, nil, "for remote access: " + list(ssh, eksctlSSH)},
-		{"differ", [][]string{{shared, a}, {shared, a}, {shared, b}}, []string{shared}, "all have: " + shared + `\.\s+They do not get ` + list(a, b)},
+		{"differ", [][]string{{shared, a}, {shared, a}, {shared, b}}, []string{shared}, "all have: " + shared +
+			`\.\s+They do not get ` + list(a, b)},
 		{"partly", [][]string{{primary, a}, {primary}}, nil, "all have: " + primary + `\.\s+They do not get ` + a},
-		{"disjoint", [][]string{{primary}, {a, b}, {b, a}, {shared}}, sorted(a, b), `no security group in common.*\s+They do not get ` + list(primary, shared)},
+		{
+			"disjoint",
+			[][]string{{primary}, {a, b}, {b, a}, {shared}},
+			sorted(a, b),
+			`no security group in common.*\s+They do not get ` + list(primary, shared),
+		},
 		{"empty", nil, nil, "no running node to copy security groups from"},
 	} {
 		cloud.createCluster(prod.Region, test.cluster)
-		cloud.describeAs(test.cluster, fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, primary))
+		cloud.overrideCluster(test.cluster,
+			fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, primary))
 		cloud.addNodeGroup(test.cluster, "a", "group", `"subnet-0a"`)
 		for _, groups := range test.nodes {
 			cloud.addNode(test.cluster, groups...)
 		}
 		term.reads.setFault(nil)
-		printed := term.run(0, initOf(test.cluster))
-		if test.said == "" {
+		printed := term.run(0, initCommand(test.cluster))
+		if test.message == "" {
 			assert.NotContains(t, printed, "About the nodes", test.cluster)
 		} else {
-			assert.Regexp(t, test.said, printed, test.cluster)
+			assert.Regexp(t, test.message, printed, test.cluster)
 		}
-		assert.Equal(t, max(1, len(test.nodes)), term.reads.count("ec2:DescribeInstances"), "one to a page")
+		assert.Equal(t, max(1, len(test.nodes)), term.reads.count("ec2:DescribeInstances"), "one call for each page")
 		var want any
 		if test.want != nil {
 			ids := []any{}
@@ -143,21 +158,23 @@ func testInitCopiesSecurityGroups(t *testing.T, cloud *fakeAWS, term *terminal) 
 		term.assertConfig(object{"nodes.securityGroupIds": want})
 	}
 
-	// Neither a terminated node nor one of Karpenter's counts.
+	// init ignores terminated nodes and nodes that Karpenter launched.
 	cloud.terminate(prod.Region, cloud.addNode("own", a))
 	cloud.launch(prod.Region, "own", b, "karpenter.sh/nodepool", "default")
-	assert.NotContains(t, term.run(0, initOf("own")), "security group")
+	assert.NotContains(t, term.run(0, initCommand("own")), "security group")
 	term.assertConfig(object{"nodes.securityGroupIds": []any{shared}})
 
-	// Karpenter may have nodes that cannot be seen, so there is no pin either.
-	term.reads.answer("ec2:DescribeInstances", http.StatusForbidden, ec2Error("UnauthorizedOperation", "No. Encoded authorization failure message: AAAA"))
-	printed := term.run(0, initOf("further"))
+	// Without this permission init cannot tell whether Karpenter has nodes, so it does not pin an AMI either.
+	term.reads.stubCall("ec2:DescribeInstances", http.StatusForbidden,
+		ec2Error("UnauthorizedOperation", "No. Encoded authorization failure message: AAAA"))
+	printed := term.run(0, initCommand("further"))
 	assert.Contains(t, printed, "needs the permission ec2:DescribeInstances: No.\n")
 	assert.NotContains(t, printed, "no running node")
 	term.assertConfig(object{"nodes.securityGroupIds": nil, "nodeClasses": nil})
 
-	term.reads.answer("ec2:DescribeInstances", http.StatusServiceUnavailable, "down")
-	assert.Contains(t, term.run(0, "AWS_MAX_ATTEMPTS=2 "+initOf("further")+" --config -"), "503 Service Unavailable")
+	term.reads.stubCall("ec2:DescribeInstances", http.StatusServiceUnavailable, "down")
+	assert.Contains(t, term.run(0, "AWS_MAX_ATTEMPTS=2 "+initCommand("further")+" --config -"),
+		"503 Service Unavailable")
 	assert.Equal(t, 2, term.reads.count("ec2:DescribeInstances"))
 
 	var throttled atomic.Bool
@@ -168,6 +185,6 @@ func testInitCopiesSecurityGroups(t *testing.T, cloud *fakeAWS, term *terminal) 
 		}
 		return first
 	})
-	assert.Contains(t, term.run(0, initOf("further")+" --config -"), "- "+a)
+	assert.Contains(t, term.run(0, initCommand("further")+" --config -"), "- "+a)
 	assert.True(t, throttled.Load())
 }

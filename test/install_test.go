@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -13,15 +15,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// awkwardScript holds what Terraform, Helm, YAML and a shell each give a meaning to.
-const awkwardScript = "#!/bin/bash\necho \"${HOME}\" '{{ .x }}' %{y} $${z} <no value> \\n `id`\n---\nkey: [é😀\u2028\t \n\n"
+// awkwardScript contains the characters that are special to Terraform, Helm, YAML or a shell.
+const awkwardScript = "#!/bin/bash\necho \"${HOME}\" '{{ .x }}' %{y} $${z} <no value> \\n `id`\n" +
+	"---\nkey: [é😀\u2028\t \n\n"
 
-// hold gives the default class a finalizer, as Karpenter does while it has nodes, or takes it away.
-func (s *apiServer) hold(held bool) {
+// setFinalizer adds or removes the finalizer that Karpenter puts on the default class while the class has nodes.
+func (s *apiServer) setFinalizer(present bool) {
 	s.t.Helper()
-	class := s.get(firstClass)
-	class["metadata"].(object)["finalizers"] = map[bool][]string{true: {"karpenter.k8s.aws/termination"}}[held]
-	status, body := s.request(http.MethodPut, firstClass, asJSON(s.t, class))
+	class := s.get(defaultClass)
+	class["metadata"].(object)["finalizers"] = map[bool][]string{true: {"karpenter.k8s.aws/termination"}}[present]
+	status, body := s.request(http.MethodPut, defaultClass, asJSON(s.t, class))
 	require.Equal(s.t, http.StatusOK, status, string(body))
 }
 
@@ -30,8 +33,9 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	const region = "us-west-2"
 	cloud, server, charts := newFakeAWS(t), newAPIServer(t), newRegistry(t, "1.13.1", "1.14.1")
 	cloud.createCluster(region, "prod")
-	cloud.describeAs("prod", fmt.Sprintf(`{"endpoint": %q, "certificateAuthority": {"data": %q}, "resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`,
-		server.url, server.authority, cloud.createGroup(region, "primary")))
+	cloud.overrideCluster("prod", fmt.Sprintf(`{"endpoint": %q, "certificateAuthority": {"data": %q},
+		"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`,
+		server.url, server.caCertificate, cloud.createGroup(region, "primary")))
 	before := cloud.inventory(region, "prod")
 
 	cloud.tagSubnet(region, "prod")
@@ -39,23 +43,26 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	r.trust(charts)
 	deployer := rolePrefix + "deployer"
 	generate := func(version, policy, format string) {
-		r.generate(fmt.Sprintf(`{cluster: {name: prod, region: us-west-2}, karpenter: {version: %s, namespace: autoscaling, serviceAccount: scaler},
+		r.generate(fmt.Sprintf(`{cluster: {name: prod, region: us-west-2},
+			karpenter: {version: %s, namespace: autoscaling, serviceAccount: scaler},
 			terraform: {provider: {assumeRole: {roleArn: %q}}}, fargate: {subnetIds: [subnet-0a]},
 			install: {chart: {repository: %q}, values: {replicas: 1, podAnnotations: {note: "${HOME} {{ .x }}"}}},
 			nodePools: {default: {disruption: {consolidationPolicy: %s}}},
-			nodeClasses: {default: {userData: %s, tags: {Home: "${HOME}"}}}}`, version, deployer, charts.url, policy, asJSON(t, awkwardScript)), format)
+			nodeClasses: {default: {userData: %s, tags: {Home: "${HOME}"}}}}`, version, deployer, charts.url, policy,
+			asJSON(t, awkwardScript)), format)
 	}
 
 	generate("1.13.1", "WhenEmpty", "json")
 	r.init()
 	r.apply()
 	r.requireNoChanges()
-	assert.Equal(t, "eks get-token --cluster-name prod --region us-west-2 --output json --role-arn "+deployer+"\n", r.tokenRequest())
+	assert.Equal(t, "eks get-token --cluster-name prod --region us-west-2 --output json --role-arn "+deployer+"\n",
+		r.tokenRequest())
 	assert.NotContains(t, string(readFile(t, filepath.Join(r.dir, "terraform.tfstate"))), adminToken)
 
 	outputs := r.outputs()
 	version, values := server.controller("autoscaling")
-	class := server.get(firstClass)
+	class := server.get(defaultClass)
 	assert.Equal(t, "1.13.1", version)
 	for output, got := range map[string]any{
 		"controller_role_arn":   at(values, "serviceAccount.annotations").(object)["eks.amazonaws.com/role-arn"],
@@ -65,8 +72,10 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 		assert.JSONEq(t, outputs[output], string(asJSON(t, got)), output)
 	}
 	for key, want := range (object{
-		"settings.clusterName": "prod", "settings.clusterEndpoint": server.url, "serviceAccount.name": "scaler", "replicas": 1.0,
-		"dnsPolicy": "Default", "controller.env": []any{object{"name": "AWS_REGION", "value": region}}, "podAnnotations.note": "${HOME} {{ .x }}",
+		"settings.clusterName": "prod", "settings.clusterEndpoint": server.url, "serviceAccount.name": "scaler",
+		"replicas":  1.0,
+		"dnsPolicy": "Default", "controller.env": []any{object{"name": "AWS_REGION", "value": region}},
+		"podAnnotations.note": "${HOME} {{ .x }}",
 	}) {
 		assert.Equal(t, want, at(values, key), key)
 	}
@@ -74,7 +83,7 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	assert.Equal(t, "${HOME}", at(class, "spec.tags.Home"))
 	pool := server.get(defaultPool)
 
-	// Only the newer CRDs take this policy, so they must have come first.
+	// Only the newer CRDs accept this policy, so this also shows that the CRDs are upgraded before the pools.
 	generate("1.14.1", "Balanced", "hcl")
 	plan := r.plan()
 	assert.Empty(t, addresses(plan, func(a tfjson.Actions) bool { return a.Delete() || a.Replace() }))
@@ -84,22 +93,24 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	assert.Equal(t, "1.14.1", version)
 	assert.Equal(t, "Balanced", at(server.get(defaultPool), "spec.disruption.consolidationPolicy"))
 	assert.Equal(t, at(pool, "metadata.uid"), at(server.get(defaultPool), "metadata.uid"))
-	assert.Equal(t, class["spec"], server.get(firstClass)["spec"])
+	assert.Equal(t, class["spec"], server.get(defaultClass)["spec"])
 
-	server.hold(true)
-	rights := func() []any {
+	server.setFinalizer(true)
+	permissions := func() []any {
 		_, entries := cloud.entries.snapshot()
-		held := []any{entries}
+		present := []any{entries}
 		inventory := cloud.inventory(region, "prod")
-		for _, role := range elements("RoleName", inventory["roles"]) {
-			held = append(held, role, elements("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", role)))
+		for _, role := range xmlValues("RoleName", inventory["roles"]) {
+			present = append(present, role,
+				xmlValues("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", role)))
 		}
-		return append(held, elements("InstanceProfileName", inventory["instance profiles"]), inventory["queues"], inventory["rules"], inventory["Fargate profiles"])
+		return append(present, xmlValues("InstanceProfileName", inventory["instance profiles"]), inventory["queues"],
+			inventory["rules"], inventory["Fargate profiles"])
 	}
-	installed, destroyed := rights(), make(chan error, 1)
+	installed, destroyed := permissions(), make(chan error, 1)
 	go func() { destroyed <- r.Destroy(t.Context()) }()
 	require.Eventually(t, func() bool {
-		return server.get(defaultPool) == nil && at(server.get(firstClass), "metadata.deletionTimestamp") != nil
+		return server.get(defaultPool) == nil && at(server.get(defaultClass), "metadata.deletionTimestamp") != nil
 	}, 5*time.Minute, 200*time.Millisecond)
 	select {
 	case err := <-destroyed:
@@ -108,9 +119,9 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	}
 	version, _ = server.controller("autoscaling")
 	assert.Equal(t, "1.14.1", version)
-	assert.Equal(t, installed, rights())
+	assert.Equal(t, installed, permissions())
 
-	server.hold(false)
+	server.setFinalizer(false)
 	require.NoError(t, <-destroyed)
 	version, _ = server.controller("autoscaling")
 	assert.Nil(t, version)
@@ -121,7 +132,7 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	}
 }
 
-// localInstall is a config with no queue, whose Helm provider has a kubeconfig and local charts.
+// localInstall is a root that installs Karpenter from local charts, through a kubeconfig and with no queue.
 type localInstall struct {
 	*root
 	cloud           *fakeAWS
@@ -131,20 +142,23 @@ type localInstall struct {
 
 func newLocalInstall(t *testing.T, program, version string) *localInstall {
 	cloud, server, dir := newFakeAWS(t), newAPIServer(t), t.TempDir()
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "charts"), standIns(t, version)))
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "charts"), stubCharts(t, version)))
 	server.kubeconfig(dir, "other")
-	cloud.createCluster(runningRegion, "prod")
-	cloud.tagSubnet(runningRegion, "prod")
-	cloud.describeAs("prod", fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, cloud.createGroup(runningRegion, "primary")))
+	cloud.createCluster(prodRegion, "prod")
+	cloud.tagSubnet(prodRegion, "prod")
+	cloud.overrideCluster("prod",
+		fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, cloud.createGroup(prodRegion, "primary")))
 	return &localInstall{newRoot(t, program, cloud), cloud, server, filepath.Join(dir, "genhcl.yaml"), version}
 }
 
-const localCharts = "kubeconfig: kubeconfig, context: ours, chart: {path: charts/karpenter, crdPath: ./charts/karpenter-crd}"
+const localCharts = "kubeconfig: kubeconfig, context: ours, " +
+	"chart: {path: charts/karpenter, crdPath: ./charts/karpenter-crd}"
 
-// write generates from a file, so that the paths in it are relative to another folder than Terraform's.
+// write generates from a config file in another folder than Terraform's, which tests the config's relative paths.
 func (l *localInstall) write(rest string) (warnings string) {
 	l.t.Helper()
-	writeFile(l.t, l.config, fmt.Appendf(nil, `{cluster: {arn: "arn:aws:eks:us-west-2:%s:cluster/prod", oidcIssuer: oidc.example.com/id/A},
+	writeFile(l.t, l.config,
+		fmt.Appendf(nil, `{cluster: {arn: "arn:aws:eks:us-west-2:%s:cluster/prod", oidcIssuer: oidc.example.com/id/A},
 		karpenter: {version: %s}, queue: {enabled: false}, %s}`, account, l.version, rest))
 	_, warnings = runGenhcl(l.t, "-c", l.config, "-o", l.dir, "--format", "hcl")
 	l.initOnce()
@@ -162,5 +176,6 @@ func TestTheOldestReleaseInstallsWithItsBundledCRDs(t *testing.T) {
 	_, values := l.server.controller("kube-system")
 	assert.Equal(t, object{"aws-ids": "subnet-0a,subnet-0b"}, at(template, "spec.subnetSelector"))
 	assert.Equal(t, at(template, "spec.instanceProfile"), at(values, "settings.aws.defaultInstanceProfile"))
-	assert.InDelta(t, 2592000, at(l.server.get("/apis/karpenter.sh/v1alpha5/provisioners/default"), "spec.ttlSecondsUntilExpired"), 0)
+	assert.InDelta(t, 2592000,
+		at(l.server.get("/apis/karpenter.sh/v1alpha5/provisioners/default"), "spec.ttlSecondsUntilExpired"), 0)
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -22,15 +24,15 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// apiServer is a real kube-apiserver of the test's own, with its etcd.
+// apiServer is a real kube-apiserver with its etcd. Only one test uses it.
 type apiServer struct {
-	t         *testing.T
-	url       string
-	authority string // in base64
-	client    *http.Client
+	t             *testing.T
+	url           string
+	caCertificate string // in base64
+	client        *http.Client
 }
 
-// The tokens of an administrator, and of a user who may do nothing.
+// The tokens of an administrator, and of a user with no permissions.
 const adminToken, guestToken = "admin-token", "guest-token"
 
 func newAPIServer(t *testing.T) *apiServer {
@@ -38,25 +40,30 @@ func newAPIServer(t *testing.T) *apiServer {
 	etcd, server := tool(t, "etcd"), tool(t, "kube-apiserver")
 	dir, ports := t.TempDir(), freePorts(t, 3)
 	store, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	start(t, isolatedCommand(t, etcd, "--data-dir", filepath.Join(dir, "etcd"), "--listen-client-urls", store, "--advertise-client-urls", store,
+	start(t, isolatedCommand(t, etcd, "--data-dir", filepath.Join(dir, "etcd"), "--listen-client-urls", store,
+		"--advertise-client-urls", store,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer))
 
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	require.NoError(t, err)
 	keyFile, tokens := filepath.Join(dir, "key"), filepath.Join(dir, "tokens")
-	writeFile(t, keyFile, pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
+	writeFile(t, keyFile,
+		pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
 	writeFile(t, tokens, []byte(adminToken+",admin,1,system:masters\n"+guestToken+",guest,2,guests\n"))
-	start(t, isolatedCommand(t, server, "--etcd-servers", store, "--cert-dir", dir, "--token-auth-file", tokens, "--authorization-mode", "RBAC",
-		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", ports[2], "--endpoint-reconciler-type", "none",
-		"--service-account-key-file", keyFile, "--service-account-signing-key-file", keyFile, "--service-account-issuer", "https://127.0.0.1",
+	start(t, isolatedCommand(t, server, "--etcd-servers", store, "--cert-dir", dir, "--token-auth-file", tokens,
+		"--authorization-mode", "RBAC",
+		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", ports[2],
+		"--endpoint-reconciler-type", "none",
+		"--service-account-key-file", keyFile, "--service-account-signing-key-file", keyFile,
+		"--service-account-issuer", "https://127.0.0.1",
 		"--service-cluster-ip-range", "10.0.0.0/24"))
 
 	s := &apiServer{t: t, url: "https://127.0.0.1:" + ports[2]}
 	require.Eventually(t, func() bool {
-		certificate, _ := os.ReadFile(filepath.Join(dir, "apiserver.crt")) // until it is written, no request succeeds
+		certificate, _ := os.ReadFile(filepath.Join(dir, "apiserver.crt")) // requests fail until the file exists
 		trusted := x509.NewCertPool()
 		trusted.AppendCertsFromPEM(certificate)
-		s.authority = base64.StdEncoding.EncodeToString(certificate)
+		s.caCertificate = base64.StdEncoding.EncodeToString(certificate)
 		s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}}}
 		ready, _ := s.request(http.MethodGet, "/readyz", nil)
 		namespace, _ := s.request(http.MethodGet, "/api/v1/namespaces/kube-system", nil)
@@ -65,7 +72,8 @@ func newAPIServer(t *testing.T) *apiServer {
 	return s
 }
 
-// request returns the status 0 if there is no answer. A patch is a server-side apply.
+// request sends a request as the administrator, and returns the status and the body. The status is 0 if the server
+// cannot be reached. A PATCH is a server-side apply.
 func (s *apiServer) request(method, path string, body []byte) (int, []byte) {
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.url+path, bytes.NewReader(body))
 	require.NoError(s.t, err)
@@ -78,10 +86,10 @@ func (s *apiServer) request(method, path string, body []byte) (int, []byte) {
 	if err != nil {
 		return 0, []byte(err.Error())
 	}
-	answer, err := io.ReadAll(response.Body)
+	reply, err := io.ReadAll(response.Body)
 	require.NoError(s.t, err)
 	require.NoError(s.t, response.Body.Close())
-	return response.StatusCode, answer
+	return response.StatusCode, reply
 }
 
 const configMaps = "/api/v1/namespaces/kube-system/configmaps"
@@ -112,24 +120,26 @@ func (s *apiServer) awsAuth() *configMap {
 
 func (s *apiServer) deleteAWSAuth() { s.request(http.MethodDelete, configMaps+"/aws-auth", nil) }
 
-// seed makes aws-auth anew, with mapRoles among other things that must survive.
+// seed creates aws-auth again with the given mapRoles, and with other data that genhcl must keep.
 func (s *apiServer) seed(mapRoles string) *configMap {
 	s.t.Helper()
 	s.deleteAWSAuth()
 	seeded := configMap{
-		Data:       map[string]string{"mapRoles": mapRoles, "mapUsers": "- userarn: arn:aws:iam::" + account + ":user/ops\n", "note": "kept"},
+		Data: map[string]string{"mapRoles": mapRoles, "mapUsers": "- userarn: arn:aws:iam::" + account +
+			":user/ops\n", "note": "kept"},
 		BinaryData: map[string][]byte{"blob": {0, 255}},
 	}
 	seeded.Metadata.Name = "aws-auth"
-	seeded.Metadata.Labels, seeded.Metadata.Annotations = map[string]string{"team": "ops"}, map[string]string{"ticket": "42"}
+	seeded.Metadata.Labels = map[string]string{"team": "ops"}
+	seeded.Metadata.Annotations = map[string]string{"ticket": "42"}
 	body, err := json.Marshal(seeded)
 	require.NoError(s.t, err)
-	status, answer := s.request(http.MethodPost, configMaps, body)
-	require.Equal(s.t, http.StatusCreated, status, string(answer))
+	status, reply := s.request(http.MethodPost, configMaps, body)
+	require.Equal(s.t, http.StatusCreated, status, string(reply))
 	return &seeded
 }
 
-// requireAWSAuth requires all that a user wrote to be as in want, byte for byte.
+// requireAWSAuth requires that aws-auth's data, labels and annotations are exactly those of want.
 func (s *apiServer) requireAWSAuth(want *configMap) {
 	s.t.Helper()
 	got := s.awsAuth()
@@ -150,17 +160,22 @@ func (s *apiServer) rows() []row {
 	return rows
 }
 
-// kubeconfig writes a file with the contexts ours and other. The second is a
-// cluster that fails the test if it is contacted.
+// kubeconfig writes a kubeconfig into dir, and returns its path. The context "ours" is for this server. The context
+// "other" is for a server that fails the test if anything connects to it.
 func (s *apiServer) kubeconfig(dir, current string) string {
-	other := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { s.t.Error("the other cluster was contacted") }))
+	other := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter,
+		*http.Request,
+	) {
+		s.t.Error("the other cluster was contacted")
+	}))
 	s.t.Cleanup(other.Close)
 	path := filepath.Join(dir, "kubeconfig")
 	writeFile(s.t, path, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: %s,
   clusters: [{name: ours, cluster: {server: %q, certificate-authority-data: %s}},
     {name: other, cluster: {server: %q, insecure-skip-tls-verify: true}}],
   users: [{name: admin, user: {token: %s}}],
-  contexts: [{name: ours, context: {cluster: ours, user: admin}}, {name: other, context: {cluster: other, user: admin}}]}`,
-		current, s.url, s.authority, other.URL, adminToken))
+  contexts: [{name: ours, context: {cluster: ours, user: admin}},
+{name: other, context: {cluster: other, user: admin}}]}`,
+		current, s.url, s.caCertificate, other.URL, adminToken))
 	return path
 }

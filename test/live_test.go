@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -12,14 +14,14 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// The cases need no Terraform, and share one moto.
-func TestReadingAWS(t *testing.T) {
+// The subtests need no Terraform, and share one moto server.
+func TestCommandsThatReadAWS(t *testing.T) {
 	t.Parallel()
 	cloud := newFakeAWS(t)
 	installFromAStack(cloud, "controller", prod.Facts(t, "0.37", "/KarpenterNodeRole-prod", "prod").Grants)
 	for name, test := range map[string]func(*testing.T, *fakeAWS, *terminal){
 		"init": testInit, "AMI": testInitPinsTheAMI, "security groups": testInitCopiesSecurityGroups,
-		"faults": testFaults, "audit": testLiveAudit, "adopt": testOddInstalls, "shared": testSharedParts,
+		"faults": testAWSErrors, "audit": testLiveAudit, "adopt": testUnusualInstalls, "shared": testSharedParts,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cloud, newTerminal(t, cloud)) })
 	}
@@ -36,34 +38,42 @@ func (term *terminal) assertConfig(want object) {
 }
 
 func (f *fakeAWS) addNodeGroup(cluster, name, role, subnets string) {
-	f.call("eks", prod.Region, "/clusters/"+cluster+"/node-groups", fmt.Sprintf(`{"nodegroupName": %q, "nodeRole": %q, "subnets": [%s]}`, name, rolePrefix+role, subnets), nil)
+	f.call("eks", prod.Region, "/clusters/"+cluster+"/node-groups",
+		fmt.Sprintf(`{"nodegroupName": %q, "nodeRole": %q, "subnets": [%s]}`, name, rolePrefix+role, subnets), nil)
 }
 
 func testInit(t *testing.T, cloud *fakeAWS, term *terminal) {
 	issuer := cloud.createCluster(prod.Region, "ready")
-	cloud.describeAs("ready", `{"version": "1.25", "kubernetesNetworkConfig": {"ipFamily": "ipv6"}, "accessConfig": {"authenticationMode": "API"}}`)
+	cloud.overrideCluster("ready", `{"version": "1.25", "kubernetesNetworkConfig": {"ipFamily": "ipv6"},
+		"accessConfig": {"authenticationMode": "API"}}`)
 	cloud.addons.Store("ready", "eks-pod-identity-agent")
 	cloud.addNodeGroup("ready", "a", "group", `"subnet-0b", "subnet-0a"`)
 	cloud.addNodeGroup("ready", "b", "group", `"subnet-0b", "subnet-0c"`)
 	const command = "genhcl init --cluster ready --region eu-west-1"
 	assert.Contains(t, term.run(0, command), "An IAM OIDC provider. The config uses Pod Identity")
-	assert.Equal(t, 2, term.reads.count("eks:/clusters/ready/node-groups"), "one to a page")
+	assert.Equal(t, 2, term.reads.count("eks:/clusters/ready/node-groups"), "one call for each page")
 	assert.Contains(t, term.run(1, command), "never overwrites")
 	term.assertConfig(object{
-		"cluster.arn": "arn:aws:eks:eu-west-1:" + account + ":cluster/ready", "cluster.oidcIssuer": issuer, "cluster.createOidcProvider": nil,
-		"cluster.kubernetesVersion": "1.25", "cluster.ipFamily": "ipv6", "karpenter.version": "1.4.4", "controller.identity": "pod-identity",
-		"fargate": nil, "nodes.access": "access-entry", "nodes.subnetIds": []any{"subnet-0a", "subnet-0b", "subnet-0c"},
+		"cluster.arn": "arn:aws:eks:eu-west-1:" + account + ":cluster/ready", "cluster.oidcIssuer": issuer,
+		"cluster.createOidcProvider": nil,
+		"cluster.kubernetesVersion":  "1.25", "cluster.ipFamily": "ipv6", "karpenter.version": "1.4.4",
+		"controller.identity": "pod-identity",
+		"fargate":             nil, "nodes.access": "access-entry",
+		"nodes.subnetIds": []any{"subnet-0a", "subnet-0b", "subnet-0c"},
 	})
 
 	cloud.iam("CreateOpenIDConnectProvider", "Url", issuer, "ClientIDList.member.1", "sts.amazonaws.com")
 	cloud.call("eks", prod.Region, "/clusters/ready/fargate-profiles",
-		`{"fargateProfileName": "a", "podExecutionRoleArn": "`+rolePrefix+`fargate", "subnets": ["subnet-0f"], "selectors": [{"namespace": "a"}]}`, nil)
+		`{"fargateProfileName": "a",
+			"podExecutionRoleArn": "`+rolePrefix+`fargate",
+		"subnets": ["subnet-0f"], "selectors": [{"namespace": "a"}]}`, nil)
 	assert.NotContains(t, term.run(0, command), "lacks")
 	term.assertConfig(object{
-		"cluster.oidcProviderArn": "arn:aws:iam::" + account + ":oidc-provider/" + issuer[len("https://"):], "controller": nil, "fargate.subnetIds": []any{"subnet-0f"},
+		"cluster.oidcProviderArn": "arn:aws:iam::" + account + ":oidc-provider/" + issuer[len("https://"):],
+		"controller":              nil, "fargate.subnetIds": []any{"subnet-0f"},
 	})
 
-	// Where there is no Fargate, AWS denies the call. Any other failure is still one.
+	// In a region without Fargate, AWS denies this call, so init continues. Any other error makes init fail.
 	failProfiles := func(status int, code string) {
 		term.reads.setFault(func(call string, w http.ResponseWriter, _ *http.Request) bool {
 			if call != "eks:/clusters/ready/fargate-profiles" {
@@ -82,27 +92,35 @@ func testInit(t *testing.T, cloud *fakeAWS, term *terminal) {
 
 	// The region and the keys come from a profile.
 	cloud.createCluster(prod.Region, "bare")
-	cloud.describeAs("bare", `{"version": "1.34", "accessConfig": {"authenticationMode": "CONFIG_MAP"}}`)
-	writeFile(t, filepath.Join(term.dir, "settings"), []byte("[profile ops]\nregion = eu-west-1\naws_access_key_id = a\naws_secret_access_key = b\n"))
-	const unsigned = "unset AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY; export AWS_CONFIG_FILE=settings; genhcl init --cluster bare "
+	cloud.overrideCluster("bare", `{"version": "1.34", "accessConfig": {"authenticationMode": "CONFIG_MAP"}}`)
+	writeFile(t, filepath.Join(term.dir, "settings"),
+		[]byte("[profile ops]\nregion = eu-west-1\naws_access_key_id = a\naws_secret_access_key = b\n"))
+	const unsigned = "unset AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY; export AWS_CONFIG_FILE=settings; " +
+		"genhcl init --cluster bare "
 	assert.Contains(t, term.run(1, unsigned), "give --region")
 	assert.Contains(t, term.run(1, unsigned+"--region eu-west-1"), "cannot get AWS credentials")
 	assert.Contains(t, term.run(1, unsigned+"--profile nobody"), "nobody")
 	assert.Contains(t, term.run(1, unsigned+"--profile ops --region us-east-1"), `no EKS cluster "bare" in us-east-1`)
-	assert.Regexp(t, `(?s)lacks.*OIDC provider.*Pod Identity agent.*node group or a Fargate profile`, term.run(0, unsigned+"--profile ops"))
-	term.assertConfig(object{"cluster.createOidcProvider": true, "karpenter.version": "1.15.3", "nodes.access": "aws-auth"})
+	assert.Regexp(t, `(?s)lacks.*OIDC provider.*Pod Identity agent.*node group or a Fargate profile`,
+		term.run(0, unsigned+"--profile ops"))
+	term.assertConfig(object{
+		"cluster.createOidcProvider": true, "karpenter.version": "1.15.3",
+		"nodes.access": "aws-auth",
+	})
 }
 
 const adoptProd = "genhcl adopt --cluster prod --region eu-west-1 --karpenter 0.37 --controller-role "
 
-func testFaults(t *testing.T, _ *fakeAWS, term *terminal) {
+func testAWSErrors(t *testing.T, _ *fakeAWS, term *terminal) {
 	for call, permission := range map[string]string{
-		"iam:GetPolicyVersion": "", "iam:ListInstanceProfilesForRole": "", "sqs:ListQueueTags": "", "events:ListRuleNamesByTarget": "",
-		"eks:/clusters/prod": "eks:DescribeCluster", "eks:/clusters/prod/node-groups": "eks:ListNodegroups", "cloudformation:DescribeStackResources": "",
+		"iam:GetPolicyVersion": "", "iam:ListInstanceProfilesForRole": "", "sqs:ListQueueTags": "",
+		"events:ListRuleNamesByTarget": "",
+		"eks:/clusters/prod":           "eks:DescribeCluster", "eks:/clusters/prod/node-groups": "eks:ListNodegroups",
+		"cloudformation:DescribeStackResources": "",
 	} {
 		term.reads.setFault(func(made string, w http.ResponseWriter, r *http.Request) bool {
 			if made == call && r.Header.Get("Content-Type") == "application/x-www-form-urlencoded" {
-				refuse(w, http.StatusForbidden, "AccessDenied", "no")
+				writeXMLError(w, http.StatusForbidden, "AccessDenied", "no")
 			} else if made == call {
 				w.Header().Set("X-Amzn-Errortype", "AccessDeniedException")
 				http.Error(w, `{"__type": "AccessDeniedException", "message": "no"}`, http.StatusForbidden)
@@ -112,7 +130,7 @@ func testFaults(t *testing.T, _ *fakeAWS, term *terminal) {
 		if permission == "" {
 			permission = call
 		}
-		if call == "cloudformation:DescribeStackResources" { // the config does not hang on it
+		if call == "cloudformation:DescribeStackResources" { // the config does not depend on this call
 			assert.Contains(t, term.run(0, adoptProd+"controller --config -"), "needs the permission "+permission)
 			continue
 		}
@@ -122,32 +140,40 @@ func testFaults(t *testing.T, _ *fakeAWS, term *terminal) {
 
 	var throttled atomic.Int32
 	term.reads.setFault(func(call string, w http.ResponseWriter, _ *http.Request) bool {
-		slowed := call == "iam:GetPolicy" && throttled.Add(1) <= 3 // as many as the SDK's own limit
+		slowed := call == "iam:GetPolicy" && throttled.Add(1) <= 3 // the SDK's default would give up here
 		if slowed {
-			refuse(w, http.StatusBadRequest, "Throttling", "Rate exceeded")
+			writeXMLError(w, http.StatusBadRequest, "Throttling", "Rate exceeded")
 		}
 		return slowed
 	})
 	assert.Contains(t, term.run(0, adoptProd+"controller --config -"), "policy/keys", "the second page of policies")
 	assert.Greater(t, throttled.Load(), int32(3))
 
-	term.reads.setFault(func(_ string, _ http.ResponseWriter, r *http.Request) bool { <-r.Context().Done(); return true })
+	term.reads.setFault(func(_ string, _ http.ResponseWriter,
+		r *http.Request,
+	) bool {
+		<-r.Context().Done()
+		return true
+	})
 	assert.Contains(t, term.run(1, adoptProd+"controller --timeout 300ms"), "gave up on AWS after 300ms")
 	assert.Empty(t, term.run(0, "ls"), "a failure writes nothing")
 }
 
 func testLiveAudit(t *testing.T, cloud *fakeAWS, term *terminal) {
-	const config = `{cluster: {%s}, karpenter: {version: 0.37, namespace: karpenter, serviceAccount: %s}, queue: {name: prod}, nodes: {role: {name: KarpenterNodeRole-prod}}}`
+	const config = `{cluster: {%s}, karpenter: {version: 0.37, namespace: karpenter, serviceAccount: %s},
+		queue: {name: prod}, nodes: {role: {name: KarpenterNodeRole-prod}}}`
 	term.setConfig(fmt.Sprintf(config, "name: prod, region: eu-west-1", "scaler"))
-	assert.Contains(t, term.run(0, "genhcl audit --role controller"), "0 missing, 0 undecided, 1 broader than needed, 2 unneeded")
+	assert.Contains(t, term.run(0, "genhcl audit --role controller"),
+		"0 missing, 0 undecided, 1 broader than needed, 2 unneeded")
 	assert.Contains(t, term.run(1, "genhcl audit --role nobody"), `no IAM role "nobody"`)
 
-	limit := elements("Arn", cloud.iam("CreatePolicy", "PolicyName", "limit", "PolicyDocument",
+	limit := xmlValues("Arn", cloud.iam("CreatePolicy", "PolicyName", "limit", "PolicyDocument",
 		`{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "NotAction": "pricing:*", "Resource": "*"}]}`))[0]
 	cloud.iam("PutRolePermissionsBoundary", "RoleName", "controller", "PermissionsBoundary", limit)
 	term.setConfig(fmt.Sprintf(config, "arn: '"+prod.ARN()+"'", "other"))
 	report := term.run(1, "genhcl audit --role "+rolePrefix+"k8s/controller")
-	assert.Regexp(t, `(?s)2 missing.*pricing:GetProducts.*in the permissions boundary.*sts:AssumeRoleWithWebIdentity.*trust policy:.*karpenter:other`, report)
+	assert.Regexp(t,
+		`(?s)2 missing.*pricing:GetProducts.*in the permissions boundary.*sts:AssumeRoleWithWebIdentity.*trust policy:.*karpenter:other`, report)
 	assert.NotContains(t, report, "Give the role this policy")
 	assert.Contains(t, term.run(0, adoptProd+"controller --config -"), "holds back 1 of the grants")
 

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -10,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// putOffTheLookup makes the lookup of the cluster prod wait for a pending change.
-func (r *root) putOffTheLookup() (undo func()) {
+// deferClusterLookup makes the lookup of the cluster prod depend on a pending change, so that it waits until apply.
+func (r *root) deferClusterLookup() (undo func()) {
 	files := map[string]string{
 		"pending.tf":          `resource "terraform_data" "pending" { input = "prod" }`,
 		"pending_override.tf": `data "aws_eks_cluster" "karpenter_cluster" { name = terraform_data.pending.output }`,
@@ -26,19 +28,21 @@ func (r *root) putOffTheLookup() (undo func()) {
 	}
 }
 
-func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
+func TestThePlanFailsIfNodesCouldNotJoinTheCluster(t *testing.T) {
 	t.Parallel()
 	const eksHost, edits = ".gr7.ap-northeast-1.eks.amazonaws.com", "nodes: {access: aws-auth, applyAwsAuth: true}"
 	cloud := newFakeAWS(t)
 	for _, mode := range []string{"CONFIG_MAP", "API_AND_CONFIG_MAP", "API"} {
 		cloud.createCluster("ap-northeast-1", mode)
-		cloud.describeAs(mode, `{"accessConfig": {"authenticationMode": "`+mode+`"}}`)
+		cloud.overrideCluster(mode, `{"accessConfig": {"authenticationMode": "`+mode+`"}}`)
 	}
 	cloud.createCluster("ap-northeast-1", "six")
-	cloud.describeAs("six", `{"kubernetesNetworkConfig": {"ipFamily": "ipv6"}, "endpoint": "https://SIX`+eksHost+`"}`)
+	cloud.overrideCluster("six",
+		`{"kubernetesNetworkConfig": {"ipFamily": "ipv6"}, "endpoint": "https://SIX`+eksHost+`"}`)
 	r := newRoot(t, "terraform", cloud)
 	add := func(module, cluster, rest string) {
-		r.module(module, "json", loadParts(t, fmt.Sprintf(`{cluster: {region: ap-northeast-1, name: %s}, karpenter: {version: 1.14}, %s}`, cluster, rest)))
+		r.module(module, "json", loadParts(t, fmt.Sprintf(`{cluster: {region: ap-northeast-1, name: %s},
+			karpenter: {version: 1.14}, %s}`, cluster, rest)))
 	}
 
 	for _, fits := range [][2]string{
@@ -55,10 +59,11 @@ func TestThePlanStopsIfTheClusterCannotTakeTheNodes(t *testing.T) {
 	r.init()
 	r.plan()
 
-	add("entry", "CONFIG_MAP", "controller: {identity: pod-identity}") // which needs no issuer
+	add("entry", "CONFIG_MAP", "controller: {identity: pod-identity}") // this needs no issuer
 	add("rows", "API", "nodes: {access: aws-auth}")
 	add("ipv4", "six, endpoint: 'https://STAGING"+eksHost+"'", edits)
-	writeFile(t, filepath.Join(r.dir, "elsewhere", "arn.tf"), []byte(`locals { arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/API" }`))
+	writeFile(t, filepath.Join(r.dir, "elsewhere", "arn.tf"),
+		[]byte(`locals { arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/API" }`))
 	add("elsewhere", "API, arn: {expr: local.arn}", "")
 	require.NoError(t, r.Get(t.Context()))
 	r.requirePlanFails(

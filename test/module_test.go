@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -20,24 +22,25 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// call adds a call of the module in a folder, and returns its address.
-func (r *root) call(name, folder, inputs string) string {
+// callModule adds a module block for the module in a folder, and returns its address. "; " separates the inputs.
+func (r *root) callModule(name, folder, inputs string) string {
 	writeFile(r.t, filepath.Join(r.dir, name+".tf"),
-		fmt.Appendf(nil, "module %q {\nsource = \"./%s\"\n%s\n}\noutput %[1]q { value = module.%[1]s }\n", name, folder, strings.ReplaceAll(inputs, "; ", "\n")))
+		fmt.Appendf(nil, "module %q {\nsource = \"./%s\"\n%s\n}\noutput %[1]q { value = module.%[1]s }\n", name, folder,
+			strings.ReplaceAll(inputs, "; ", "\n")))
 	return "module." + name
 }
 
-// managed leaves out the lookups, which a plan lists only if they are put off.
-func managed(resources testkit.Resources) testkit.Resources {
+// withoutDataSources removes the data sources, which a plan lists only when they are deferred until apply.
+func withoutDataSources(resources testkit.Resources) testkit.Resources {
 	for _, address := range resources.Addresses("data.") {
 		delete(resources, address)
 	}
 	return resources
 }
 
-func TestAModulePlansWhatARootDoes(t *testing.T) {
+func TestAModulePlansTheSameAsARoot(t *testing.T) {
 	t.Parallel()
-	const region = "ap-northeast-1" // the provider's
+	const region = "ap-northeast-1" // the same as the provider's region
 	cloud := newFakeAWS(t)
 	names := []string{"a", "Prod_1", strings.Repeat("n", 35), strings.Repeat("Long-name_", 10)}
 	for _, name := range names {
@@ -48,46 +51,66 @@ func TestAModulePlansWhatARootDoes(t *testing.T) {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			r := newRoot(t, program, cloud)
-			pairs := map[string]string{} // of a root's address by a module's
+			pairs := map[string]string{} // module's address → address of the same config as a root
 			add := func(folder, inputs, asRoot string) {
 				n := len(pairs)
-				pairs[r.call(fmt.Sprint("called", n), folder, inputs)] = r.module(fmt.Sprint("root", n), "json", loadParts(t, asRoot))
+				pairs[r.callModule(fmt.Sprint("called", n), folder, inputs)] = r.module(fmt.Sprint("root", n), "json",
+					loadParts(t, asRoot))
 			}
 			for format := range fileNames {
-				r.genhcl(`{`+rest+`fargate: {}, tags: {A: a, B: a}}`, "--kind", "module", "--format", format, "-o", filepath.Join(r.dir, format))
+				r.genhcl(`{`+rest+`fargate: {}, tags: {A: a, B: a}}`, "--kind", "module", "--format", format, "-o",
+					filepath.Join(r.dir, format))
 			}
 			for i, name := range names {
-				add([]string{"json", "hcl"}[i%2], fmt.Sprintf(`cluster_name = %q; region = %q; fargate_subnet_ids = ["subnet-0a"]`, name, region),
-					fmt.Sprintf(`{%s cluster: {name: %s, region: %s}, fargate: {subnetIds: [subnet-0a]}, tags: {A: a, B: a}}`, rest, name, region))
+				add([]string{"json", "hcl"}[i%2],
+					fmt.Sprintf(`cluster_name = %q; region = %q; fargate_subnet_ids = ["subnet-0a"]`, name, region),
+					fmt.Sprintf(`{%s cluster: {name: %s, region: %s}, fargate: {subnetIds: [subnet-0a]},
+						tags: {A: a, B: a}}`, rest, name, region))
 			}
-			arn, provider := "arn:aws:eks:"+region+":"+account+":cluster/a", iamARN+"oidc-provider/oidc.example.com/id/GIVEN"
-			add("hcl", fmt.Sprintf(`cluster_name = "a"; region = %q; fargate_subnet_ids = ["subnet-0a"]; cluster_arn = %q; oidc_provider_arn = %q; `+
-				`name = "base"; permissions_boundary = "%spolicy/B"; tags = { B = "$${HOME}", "é ü" = "" }`, region, arn, provider, iamARN),
+			arn := "arn:aws:eks:" + region + ":" + account + ":cluster/a"
+			provider := iamARN + "oidc-provider/oidc.example.com/id/GIVEN"
+			add("hcl", fmt.Sprintf(`cluster_name = "a"; region = %q; fargate_subnet_ids = ["subnet-0a"]; `+
+				`cluster_arn = %q; oidc_provider_arn = %q; `+
+				`name = "base"; permissions_boundary = "%spolicy/B"; tags = { B = "$${HOME}", "é ü" = "" }`, region,
+				arn, provider, iamARN),
 				fmt.Sprintf(`{%s name: base, cluster: {arn: %q, oidcProviderArn: %q}, fargate: {subnetIds: [subnet-0a]},
-					iam: {permissionsBoundary: "%spolicy/B"}, tags: {A: a, B: "${HOME}", "é ü": ""}}`, rest, arn, provider, iamARN))
+					iam: {permissionsBoundary: "%spolicy/B"}, tags: {A: a, B: "${HOME}", "é ü": ""}}`, rest, arn,
+					provider, iamARN))
 
-			// With the provider's ARN required, nothing is looked up, so any region can be planned.
-			r.genhcl(`{`+rest+`cluster: {oidcProviderArn: {expr: var.oidc_provider_arn}}}`, "--kind", "module", "-o", filepath.Join(r.dir, "anywhere"))
+			// When the OIDC provider's ARN is a required input, the module looks nothing up, so any region can be
+			// planned.
+			r.genhcl(`{`+rest+`cluster: {oidcProviderArn: {expr: var.oidc_provider_arn}}}`, "--kind", "module", "-o",
+				filepath.Join(r.dir, "anywhere"))
 			for _, c := range testkit.Partitions {
 				provider := fmt.Sprintf("arn:%s:iam::%s:oidc-provider/oidc.example.com/id/A", c.Partition, account)
 				if program == "terraform" {
-					add("anywhere", fmt.Sprintf(`cluster_name = "a"; region = %q; oidc_provider_arn = %q`, c.Region, provider),
-						fmt.Sprintf(`{%s cluster: {name: a, region: %s, oidcProviderArn: %q}}`, rest, c.Region, provider))
+					add("anywhere",
+						fmt.Sprintf(`cluster_name = "a"; region = %q; oidc_provider_arn = %q`, c.Region, provider),
+						fmt.Sprintf(`{%s cluster: {name: a, region: %s, oidcProviderArn: %q}}`, rest, c.Region,
+							provider))
 				}
 			}
 
-			// A cluster that is yet to be made, known only through an input that is not its name.
-			writeFile(t, filepath.Join(r.dir, "new.tf"), fmt.Appendf(nil, `resource "terraform_data" "new" { input = { provider = %q, subnets = ["subnet-0a"], tags = { A = "b" } } }`, provider))
-			later := r.call("later", "json", `cluster_name = "absent"; region = "`+region+`"; oidc_provider_arn = terraform_data.new.output.provider; `+
-				`fargate_subnet_ids = terraform_data.new.output.subnets; tags = terraform_data.new.output.tags`)
+			// This cluster does not exist yet. Its name is known, but other inputs are unknown until apply.
+			writeFile(t, filepath.Join(r.dir, "new.tf"),
+				fmt.Appendf(nil,
+					`resource "terraform_data" "new" {
+					input = { provider = %q, subnets = ["subnet-0a"], tags = { A = "b" } }
+				}`, provider))
+			later := r.callModule("later", "json",
+				`cluster_name = "absent"; region = "`+region+`"; `+
+					`oidc_provider_arn = terraform_data.new.output.provider; `+
+					`fargate_subnet_ids = terraform_data.new.output.subnets; tags = terraform_data.new.output.tags`)
 
 			r.init()
 			plan := r.plan()
 			for called, asRoot := range pairs {
 				requirePoliciesAreKnown(t, planned(plan, called))
-				assert.Equal(t, managed(planned(plan, asRoot)), managed(planned(plan, called)), called)
+				assert.Equal(t, withoutDataSources(planned(plan, asRoot)), withoutDataSources(planned(plan, called)),
+					called)
 			}
-			assert.Equal(t, []string{later + ".data.aws_eks_cluster.karpenter_cluster"}, addresses(plan, tfjson.Actions.Read))
+			assert.Equal(t, []string{later + ".data.aws_eks_cluster.karpenter_cluster"},
+				addresses(plan, tfjson.Actions.Read))
 			assert.NotEmpty(t, planned(plan, later)["aws_iam_policy.karpenter_controller_base"].Text("policy"))
 			assert.Subset(t, plan.OutputChanges["called0"].After, map[string]any{
 				"controller_role_name": planned(plan, "module.root0")["aws_iam_role.karpenter_controller"].Text("name"),
@@ -104,21 +127,28 @@ func TestAModuleRefusesWrongInputs(t *testing.T) {
 	r := newRoot(t, "terraform", cloud)
 	writeFile(t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
 	r.genhcl(`{karpenter: {version: 1.14}, fargate: {}}`, "--kind", "module", "-o", filepath.Join(r.dir, "m"))
-	r.call("wrong", "m", `cluster_name = "`+strings.Repeat("n", 101)+`"; region = "Tokyo"; cluster_arn = "prod"; oidc_provider_arn = "https://a.b/c"; `+
+	r.callModule("wrong", "m", `cluster_name = "`+strings.Repeat("n",
+		101)+`"; region = "Tokyo"; cluster_arn = "prod"; oidc_provider_arn = "https://a.b/c"; `+
 		`fargate_subnet_ids = ["sg-0a"]; name = "-a"; permissions_boundary = "Boundary"; tags = { A = "a&b" }`)
 	r.init()
 	var messages []string
-	for _, input := range []string{"cluster_name", "region", "cluster_arn", "oidc_provider_arn", "fargate_subnet_ids", "name", "permissions_boundary", "tags"} {
+	for _, input := range []string{
+		"cluster_name", "region", "cluster_arn", "oidc_provider_arn", "fargate_subnet_ids",
+		"name", "permissions_boundary", "tags",
+	} {
 		messages = append(messages, "The input "+input+" must be")
 	}
 	r.requirePlanFails(messages...)
 
 	const prod = `cluster_name = "prod"; fargate_subnet_ids = ["subnet-0a"]; `
-	r.call("wrong", "m", prod+`region = "eu-west-1"`)
-	r.call("other", "m", prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:`+account+`:cluster/other"`)
-	r.call("foreign", "m", prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/prod"`)
+	r.callModule("wrong", "m", prod+`region = "eu-west-1"`)
+	r.callModule("other", "m",
+		prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:`+account+`:cluster/other"`)
+	r.callModule("foreign", "m",
+		prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/prod"`)
 	require.NoError(t, r.Get(t.Context()))
-	r.requirePlanFails("provider must be for the cluster's region, eu-west-1.", "does not agree with its name and region", "but the cluster is in 111122223333")
+	r.requirePlanFails("provider must be for the cluster's region, eu-west-1.",
+		"does not agree with its name and region", "but the cluster is in 111122223333")
 }
 
 func TestEachPartAppliesByItself(t *testing.T) {
@@ -128,7 +158,10 @@ func TestEachPartAppliesByItself(t *testing.T) {
 	r := newRoot(t, "terraform", cloud)
 	writeFile(t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
 	scopeIn := func(region string) *eks.Scope {
-		scope, err := eks.NewScope(eks.Config{Cluster: eks.Cluster{Name: tf.Text("prod"), Region: tf.Text(region)}, Karpenter: eks.Karpenter{Version: "1.14"}})
+		scope, err := eks.NewScope(eks.Config{
+			Cluster:   eks.Cluster{Name: tf.Text("prod"), Region: tf.Text(region)},
+			Karpenter: eks.Karpenter{Version: "1.14"},
+		})
 		require.NoError(t, err)
 		return scope
 	}
@@ -138,27 +171,33 @@ func TestEachPartAppliesByItself(t *testing.T) {
 			stack := &tf.Stack{Complete: true}
 			stack.Include(part)
 			r.putStack(name, "hcl", stack)
-			r.call(name, name, "")
+			r.callModule(name, name, "")
 		}
 	}
 	scope := scopeIn("ap-northeast-1")
 	alone("queue")(sqs.New(scope, sqs.Config{}))
-	alone("role")(iam.NewController(scope, iam.ControllerConfig{}, iam.Targets{NodeRoleARNs: tf.TextList(iamARN + "role/theirs")}))
+	alone("role")(iam.NewController(scope, iam.ControllerConfig{},
+		iam.Targets{NodeRoleARNs: tf.TextList(iamARN + "role/theirs")}))
 	alone("nodes")(instanceprofile.New(scope, instanceprofile.Config{}))
 	alone("fargate")(fargate.New(scope, fargate.Config{SubnetIDs: tf.TextList("subnet-0a")}))
-	theirs, err := iam.NewRole(scope, iam.RoleSpec{Purpose: "node"}, iam.RoleConfig{ARN: tf.Text(iamARN + "role/theirs")})
+	existingRole, err := iam.NewRole(scope, iam.RoleSpec{Purpose: "node"},
+		iam.RoleConfig{ARN: tf.Text(iamARN + "role/theirs")})
 	require.NoError(t, err)
-	alone("access")(awsauth.New(scope, awsauth.Config{Access: awsauth.AccessEntry}, awsauth.Roles{Linux: theirs}))
-	// With nothing looked up, only the queue itself can tell that the provider is for another region.
+	alone("access")(awsauth.New(scope, awsauth.Config{Access: awsauth.AccessEntry}, awsauth.Roles{Linux: existingRole}))
+	// This part looks nothing up, so only the created queue can show that the provider is for another region.
 	alone("astray")(sqs.New(scopeIn("eu-west-1"), sqs.Config{}))
 	r.init()
 
 	err = r.Apply(t.Context())
 	require.Error(t, err)
 	assert.Equal(t, 1, strings.Count(err.Error(), "Error:"), err.Error())
-	assert.Contains(t, strings.Join(strings.Fields(err.Error()), " "), "must be for the cluster's region and account, eu-west-1 and "+account)
+	assert.Contains(t, strings.Join(strings.Fields(err.Error()), " "),
+		"must be for the cluster's region and account, eu-west-1 and "+account)
 	inventory := cloud.inventory("ap-northeast-1", "prod")
-	for kind, name := range map[string]string{"queues": "interruption", "rules": "spot", "roles": "controller", "policies": "controller-ec2", "instance profiles": "node", "Fargate profiles": "fargate"} {
+	for kind, name := range map[string]string{
+		"queues": "interruption", "rules": "spot", "roles": "controller",
+		"policies": "controller-ec2", "instance profiles": "node", "Fargate profiles": "fargate",
+	} {
 		assert.Contains(t, inventory[kind], scope.Name(tf.String{}, name, 64).String())
 	}
 	_, admitted := cloud.entries.snapshot()

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -18,26 +20,29 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
-func onRelease(version string, rest []byte) string {
+func configForRelease(version string, rest []byte) string {
 	return fmt.Sprintf("cluster: {name: prod, region: us-west-2}\nkarpenter: {version: %s}\n%s", version, rest)
 }
 
-var sections = map[string]string{"NodePool": "nodePools", "EC2NodeClass": "nodeClasses", "AKSNodeClass": "nodeClasses", "ECSNodeClass": "nodeClasses"}
+var sections = map[string]string{
+	"NodePool": "nodePools", "EC2NodeClass": "nodeClasses", "AKSNodeClass": "nodeClasses",
+	"ECSNodeClass": "nodeClasses",
+}
 
-// dropped returns what a config's specs hold, and its v1 objects do not.
-func dropped(config object, objects []object) (paths []string) {
+// droppedPaths returns the paths in a config's specs that are absent from the generated v1 objects.
+func droppedPaths(config object, objects []object) (paths []string) {
 	for _, o := range objects {
 		specs, _ := config[sections[o["kind"].(string)]].(object)
-		if given, ok := specs[at(o, "metadata.name").(string)]; ok {
+		if spec, ok := specs[at(o, "metadata.name").(string)]; ok {
 			written := maps.Clone(o["spec"].(object))
 			written["metadata"] = o["metadata"]
-			paths = append(paths, missing(given, written, "")...)
+			paths = append(paths, missingPaths(spec, written, "")...)
 		}
 	}
 	return paths
 }
 
-func TestEveryMinorsCRDsTakeOurObjects(t *testing.T) {
+func TestTheCRDsOfEveryMinorAcceptOurObjects(t *testing.T) {
 	t.Parallel()
 	server, minors := newAPIServer(t), testkit.MinorsWithCharts(t)
 	features, err := txtar.ParseFile("testdata/features.txtar")
@@ -46,62 +51,64 @@ func TestEveryMinorsCRDsTakeOurObjects(t *testing.T) {
 	newest := known[len(known)-1]
 
 	for _, minor := range minors {
-		server.serve(minor)
+		server.installCRDs(minor)
 		version := testkit.LastRelease(t, minor)
 		parsed, err := release.Parse(version)
 		require.NoError(t, err)
 		for _, feature := range features.Files {
 			first, _, _ := strings.Cut(feature.Name, " ")
-			objects, said := manifests(t, onRelease(version, feature.Data))
+			objects, message := manifests(t, configForRelease(version, feature.Data))
 			if slices.Index(known, minor) < slices.Index(known, first) {
 				assert.Empty(t, objects, "%s on %s", feature.Name, minor)
-				assert.Contains(t, said, "needs Karpenter "+first+" or later", "%s on %s", feature.Name, minor)
-				// Between releases of one API, the server says whether genhcl is right to refuse.
+				assert.Contains(t, message, "needs Karpenter "+first+" or later", "%s on %s", feature.Name, minor)
+				// If both releases use the v1 API, the older CRDs must reject the feature too.
 				if parsed.API() == release.V1 && !strings.HasSuffix(feature.Name, "!") {
-					later, _ := manifests(t, onRelease(newest, feature.Data))
-					assert.True(t, slices.ContainsFunc(later, func(o object) bool { return server.refusal(o) != "" }), "%s takes %s", minor, feature.Name)
+					later, _ := manifests(t, configForRelease(newest, feature.Data))
+					assert.True(t, slices.ContainsFunc(later, func(o object) bool { return server.rejection(o) != "" }),
+						"%s accepts %s", minor, feature.Name)
 				}
 				continue
 			}
-			require.NotEmpty(t, objects, "%s on %s: %s", feature.Name, minor, said)
+			require.NotEmpty(t, objects, "%s on %s: %s", feature.Name, minor, message)
 			for _, o := range objects {
-				assert.Empty(t, server.refusal(o), "%s on %s", feature.Name, minor)
+				assert.Empty(t, server.rejection(o), "%s on %s", feature.Name, minor)
 			}
 			if parsed.API() == release.V1 && !strings.HasSuffix(feature.Name, "rewritten") {
-				assert.Empty(t, dropped(parseObjects(t, feature.Data)[0], objects), "%s on %s", feature.Name, minor)
+				assert.Empty(t, droppedPaths(parseObjects(t, feature.Data)[0], objects), "%s on %s", feature.Name,
+					minor)
 			}
 		}
-		if parsed.API() != release.Alpha { // whose CRDs judge no label
+		if parsed.API() != release.Alpha { // the alpha CRDs do not validate labels
 			assertLabelsAgree(t, server, parsed)
 		}
 	}
 
-	server.takes(nodeExamples(t))
+	server.assertAccepts(nodeExamples(t))
 	for cloud, reference := range otherClouds {
-		server.serve(reference)
-		server.takes(cloudExamples(t, cloud))
+		server.installCRDs(reference)
+		server.assertAccepts(cloudExamples(t, cloud))
 	}
 }
 
-// takes asserts that the server would create the objects of some configs, which have no warning.
-func (s *apiServer) takes(configs []string) {
+// assertAccepts checks that the configs produce no warning, and that the server accepts all their objects.
+func (s *apiServer) assertAccepts(configs []string) {
 	for _, path := range configs {
 		printed, warnings := runGenhcl(s.t, "manifests", "-c", path)
 		assert.Empty(s.t, warnings, path)
 		for _, o := range parseObjects(s.t, []byte(printed)) {
-			assert.Empty(s.t, s.refusal(o), path)
+			assert.Empty(s.t, s.rejection(o), path)
 		}
 	}
 }
 
-// assertLabelsAgree holds the releases of each of AWS's labels against the CRD.
+// assertLabelsAgree checks that genhcl and a release's CRD agree on which of AWS's labels the release has.
 func assertLabelsAgree(t *testing.T, server *apiServer, v release.Version) {
-	objects, _ := manifests(t, onRelease(v.String(), []byte("nodePools: {default: {}}")))
+	objects, _ := manifests(t, configForRelease(v.String(), []byte("nodePools: {default: {}}")))
 	pool := objects[1]
 	for label, releases := range awsclass.Cloud(v, eks.Cluster{}).Labels {
 		at(pool, "spec.template.spec").(object)["requirements"] = []object{{"key": label, "operator": "Exists"}}
 		if strings.HasPrefix(label, "karpenter.k8s.aws/") {
-			assert.Equal(t, releases.Contains(v), server.refusal(pool) == "", "%s on %s", label, v)
+			assert.Equal(t, releases.Contains(v), server.rejection(pool) == "", "%s on %s", label, v)
 		}
 	}
 }
@@ -113,17 +120,20 @@ func nodeExamples(t *testing.T) []string {
 	return paths
 }
 
-// The examples are modules of one root, whose Helm provider can reach no cluster: a plan must need none.
+// The examples are modules of one root. Its Helm provider can reach no cluster, because a plan must not need one.
 func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 	t.Parallel()
 	cloud, charts := newFakeAWS(t), newRegistry(t, "1.14.1")
 	cloud.createCluster("eu-west-1", "demo")
 	cloud.tagSubnet("eu-west-1", "demo")
-	cloud.describeAs("demo", fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": "sg-0a"}, "endpoint": %q}`,
-		at(parseObjects(t, readFile(t, "../examples/nodes/private.yaml"))[0], "cluster.endpoint")))
+	cloud.overrideCluster("demo",
+		fmt.Sprintf(`{"resourcesVpcConfig": {"clusterSecurityGroupId": "sg-0a"}, "endpoint": %q}`,
+			at(parseObjects(t, readFile(t, "../examples/nodes/private.yaml"))[0], "cluster.endpoint")))
 	r := newRoot(t, "terraform", cloud)
 	r.trust(charts)
-	root := fmt.Appendf(nil, "provider \"aws\" { region = \"eu-west-1\" }\nprovider \"helm\" { kubernetes = { host = \"https://127.0.0.1:%s\" } }\n", freePorts(t, 1)[0])
+	root := fmt.Appendf(nil,
+		"provider \"aws\" { region = \"eu-west-1\" }\n"+
+			"provider \"helm\" { kubernetes = { host = \"https://127.0.0.1:%s\" } }\n", freePorts(t, 1)[0])
 	mirrored := object{"repository": charts.url}
 	name := func(path, format string) string {
 		return strings.TrimSuffix(filepath.Base(path), ".yaml") + "-" + format
@@ -133,7 +143,10 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 			dir := filepath.Join(r.dir, name(path, format))
 			runGenhcl(t, "-c", path, "-o", dir, "--kind", "module", "--format", format)
 			writeFile(t, filepath.Join(dir, "override.tf.json"),
-				asJSON(t, object{"resource": object{"helm_release": object{"karpenter_crds": mirrored, "karpenter_controller": mirrored}}}))
+				asJSON(t, object{"resource": object{"helm_release": object{
+					"karpenter_crds":       mirrored,
+					"karpenter_controller": mirrored,
+				}}}))
 			root = fmt.Appendf(root, "module %q { source = \"./%[1]s\" }\n", name(path, format))
 		}
 	}

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -17,15 +19,15 @@ type association struct {
 	ServiceAccount string            `json:"serviceAccount"`
 	RoleARN        string            `json:"roleArn"`
 	Tags           map[string]string `json:"tags"`
-	// The trust policy tests the session's tags, so this must stay false.
+	// The trust policy has conditions on the session's tags, so this must stay false.
 	DisableSessionTags bool `json:"disableSessionTags"`
 }
 
-// associations answers the EKS routes that the provider uses for Pod Identity.
+// associations serves the EKS routes that the provider calls for Pod Identity. moto has none of them.
 type associations struct {
-	mu   sync.Mutex
-	byID map[string]*association
-	made int
+	mu    sync.Mutex
+	byID  map[string]*association
+	count int
 }
 
 func (a *associations) live() []*association {
@@ -35,26 +37,27 @@ func (a *associations) live() []*association {
 }
 
 func (a *associations) addRoutes(mux *http.ServeMux) {
-	serve(mux, &a.mu, "associations", map[string]func(*http.Request) (*[]*association, int){
+	addEKSRoutes(mux, &a.mu, "associations", map[string]func(*http.Request) (*[]*association, int){
 		"GET /clusters/{cluster}/pod-identity-associations": func(*http.Request) (*[]*association, int) {
 			return new(slices.Collect(maps.Values(a.byID))), http.StatusOK
 		},
 	})
-	serve(mux, &a.mu, "association", map[string]func(*http.Request) (*association, int){
+	addEKSRoutes(mux, &a.mu, "association", map[string]func(*http.Request) (*association, int){
 		"POST /clusters/{cluster}/pod-identity-associations":        a.create,
-		"GET /clusters/{cluster}/pod-identity-associations/{id}":    describer(a.byID, "id"),
-		"DELETE /clusters/{cluster}/pod-identity-associations/{id}": deleter(a.byID, "id"),
+		"GET /clusters/{cluster}/pod-identity-associations/{id}":    describeHandler(a.byID, "id"),
+		"DELETE /clusters/{cluster}/pod-identity-associations/{id}": deleteHandler(a.byID, "id"),
 	})
 }
 
 func (a *associations) create(r *http.Request) (*association, int) {
-	var made association
-	if json.NewDecoder(r.Body).Decode(&made) != nil {
+	var created association
+	if json.NewDecoder(r.Body).Decode(&created) != nil {
 		return nil, http.StatusBadRequest
 	}
-	a.made++
-	made.ClusterName, made.ID = r.PathValue("cluster"), "a-"+strconv.Itoa(a.made)
-	made.ARN = "arn:aws:eks:us-west-2:" + account + ":podidentityassociation/" + made.ClusterName + "/" + made.ID
-	a.byID[made.ID] = &made
-	return &made, http.StatusOK
+	a.count++
+	created.ClusterName, created.ID = r.PathValue("cluster"), "a-"+strconv.Itoa(a.count)
+	created.ARN = "arn:aws:eks:us-west-2:" + account + ":podidentityassociation/" + created.ClusterName + "/" +
+		created.ID
+	a.byID[created.ID] = &created
+	return &created, http.StatusOK
 }

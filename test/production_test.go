@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -17,15 +19,20 @@ func TestTheProductionExampleAppliesAndIsDestroyed(t *testing.T) {
 	cloud.createCluster(region, "payments")
 	cloud.send(http.MethodPut, "s3", "us-east-1", "/example-state", "", nil)
 
-	// The only credentials are those of a profile.
-	config := strings.Replace(string(readFile(t, "../examples/production.yaml")), "  provider:\n", "  provider:\n    profile: deploy\n", 1)
+	// The only credentials are in a profile.
+	config := strings.Replace(string(readFile(t, "../examples/production.yaml")), "  provider:\n",
+		"  provider:\n    profile: deploy\n", 1)
 	config = strings.Replace(config, "encrypt: true", "encrypt: true, profile: deploy", 1)
 	profiles := filepath.Join(t.TempDir(), "credentials")
 	writeFile(t, profiles, []byte("[deploy]\naws_access_key_id = test\naws_secret_access_key = test\n"))
 	r := newRoot(t, "terraform", cloud)
-	r.setEnv(map[string]string{"AWS_SHARED_CREDENTIALS_FILE": profiles, "AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": ""})
+	r.setEnv(map[string]string{
+		"AWS_SHARED_CREDENTIALS_FILE": profiles, "AWS_ACCESS_KEY_ID": "",
+		"AWS_SECRET_ACCESS_KEY": "",
+	})
 	writeFile(t, filepath.Join(r.dir, "caller.tf"),
-		[]byte("data \"aws_caller_identity\" \"me\" {}\noutput \"caller\" { value = data.aws_caller_identity.me.arn }\n"))
+		[]byte("data \"aws_caller_identity\" \"me\" {}\n"+
+			"output \"caller\" { value = data.aws_caller_identity.me.arn }\n"))
 	r.generate(config, "hcl")
 	r.init()
 	r.apply()
@@ -34,7 +41,8 @@ func TestTheProductionExampleAppliesAndIsDestroyed(t *testing.T) {
 	outputs := r.outputs()
 	output := func(name string) string { return strings.Trim(outputs[name], `"`) }
 	assert.Equal(t, "arn:aws:sts::"+account+":assumed-role/Deployer/karpenter", output("caller"))
-	assert.Contains(t, cloud.call("s3", region, "/example-state/payments/karpenter.tfstate", "", nil), "karpenter_controller")
+	assert.Contains(t, cloud.call("s3", region, "/example-state/payments/karpenter.tfstate", "", nil),
+		"karpenter_controller")
 	assert.NoFileExists(t, filepath.Join(r.dir, "terraform.tfstate"))
 
 	tags := map[string]string{"Team": "payments", "ManagedBy": "terraform"}
@@ -42,7 +50,8 @@ func TestTheProductionExampleAppliesAndIsDestroyed(t *testing.T) {
 	require.Len(t, associations, 1)
 	assert.Equal(t, &association{
 		ID: associations[0].ID, ARN: associations[0].ARN,
-		ClusterName: "payments", Namespace: "kube-system", ServiceAccount: "karpenter", RoleARN: output("controller_role_arn"), Tags: tags,
+		ClusterName: "payments", Namespace: "kube-system", ServiceAccount: "karpenter",
+		RoleARN: output("controller_role_arn"), Tags: tags,
 	}, associations[0])
 	requested, _ := cloud.entries.snapshot()
 	assert.ElementsMatch(t, []accessEntry{
@@ -50,7 +59,7 @@ func TestTheProductionExampleAppliesAndIsDestroyed(t *testing.T) {
 		{ClusterName: "payments", PrincipalARN: output("windows_node_role_arn"), Type: "EC2_WINDOWS", Tags: tags},
 	}, requested)
 	profile := cloud.iam("GetInstanceProfile", "InstanceProfileName", output("windows_instance_profile_name"))
-	assert.Equal(t, []string{output("windows_node_role_name")}, elements("RoleName", profile))
+	assert.Equal(t, []string{output("windows_node_role_name")}, xmlValues("RoleName", profile))
 	assert.Contains(t, cloud.iam("ListRoles"), "/aws-service-role/spot.amazonaws.com/")
 
 	require.NoError(t, r.Destroy(t.Context()))

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -56,7 +58,8 @@ func (r *root) startProviderEachTime() {
 
 // providerBinary returns the path of the newest version of a provider in a folder of [providerPackages].
 func providerBinary(t *testing.T, dir, name string) string {
-	binaries, err := filepath.Glob(filepath.Join(dir, name, "*", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-*"))
+	binaries, err := filepath.Glob(filepath.Join(dir, name, "*", runtime.GOOS+"_"+runtime.GOARCH,
+		"terraform-provider-*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, binaries)
 	return binaries[len(binaries)-1]

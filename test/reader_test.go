@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -16,15 +18,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// reader is the fake AWS as genhcl's live commands see it. It fails the test on any call
-// that is not a read, and has moto answer lists one item to a page.
-type reader struct {
+// readOnlyProxy sits between genhcl's commands and the fake AWS. It fails the test on any call that is not a read, and
+// makes moto return lists with one item on each page.
+type readOnlyProxy struct {
 	url string
 
 	mu sync.Mutex
-	// calls holds each as SERVICE:ACTION, or for EKS as eks:PATH.
+	// calls records each call as SERVICE:ACTION, or as eks:PATH for EKS.
 	calls []string
-	// fault may answer a call in AWS's place.
+	// fault, if set, sees each call first. It returns true if it has written the response itself.
 	fault func(call string, w http.ResponseWriter, r *http.Request) (answered bool)
 }
 
@@ -33,12 +35,12 @@ var (
 	isRead    = regexp.MustCompile(`^\w+:(Get|List|Describe|/)`)
 )
 
-func (f *fakeAWS) newReader() *reader {
+func (f *fakeAWS) newReadOnlyProxy() *readOnlyProxy {
 	behind, err := url.Parse(f.url)
 	require.NoError(f.t, err)
-	reads, next := &reader{}, httputil.NewSingleHostReverseProxy(behind)
+	reads, next := &readOnlyProxy{}, httputil.NewSingleHostReverseProxy(behind)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, signed := peek(r), signedFor.FindStringSubmatch(r.Header.Get("Authorization"))
+		body, signed := peekBody(r), signedFor.FindStringSubmatch(r.Header.Get("Authorization"))
 		form, _ := url.ParseQuery(body)
 		_, target, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 		call := signed[2] + ":" + form.Get("Action") + target
@@ -61,9 +63,9 @@ func (f *fakeAWS) newReader() *reader {
 			return
 		}
 		if id := form.Get("PhysicalResourceId"); id != "" { // moto finds a stack only by its name
-			stack := f.stackWith(signed[1], id)
+			stack := f.findStack(signed[1], id)
 			if stack == "" {
-				refuse(w, http.StatusBadRequest, "ValidationError", "Stack for "+id+" does not exist")
+				writeXMLError(w, http.StatusBadRequest, "ValidationError", "Stack for "+id+" does not exist")
 				return
 			}
 			body += "&StackName=" + stack
@@ -76,34 +78,36 @@ func (f *fakeAWS) newReader() *reader {
 	return reads
 }
 
-// refuse answers as IAM and CloudFormation do.
-func refuse(w http.ResponseWriter, status int, code, message string) {
+// writeXMLError writes an error in the format of IAM and CloudFormation.
+func writeXMLError(w http.ResponseWriter, status int, code, message string) {
 	w.WriteHeader(status)
-	_, _ = fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>", code, message)
+	_, _ = fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>", code,
+		message)
 }
 
-// setFault also forgets the calls so far.
-func (r *reader) setFault(fault func(string, http.ResponseWriter, *http.Request) bool) {
+// setFault sets the fault function, and clears the recorded calls.
+func (r *readOnlyProxy) setFault(fault func(string, http.ResponseWriter, *http.Request) bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.fault, r.calls = fault, nil
 }
 
-func (r *reader) count(call string) int {
+func (r *readOnlyProxy) count(call string) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return len(slices.DeleteFunc(slices.Clone(r.calls), func(made string) bool { return made != call }))
 }
 
-// cloudFormation is as [fakeAWS.iam].
+// cloudFormation calls a CloudFormation action. The parameters are pairs of name and value.
 func (f *fakeAWS) cloudFormation(region, action string, parameters ...string) string {
 	f.t.Helper()
 	return f.query("cloudformation", region, "2010-05-15", action, parameters)
 }
 
-func (f *fakeAWS) stackWith(region, physicalID string) string {
-	for _, stack := range elements("StackName", f.cloudFormation(region, "ListStacks")) {
-		if slices.Contains(elements("PhysicalResourceId", f.cloudFormation(region, "ListStackResources", "StackName", stack)), physicalID) {
+func (f *fakeAWS) findStack(region, physicalID string) string {
+	for _, stack := range xmlValues("StackName", f.cloudFormation(region, "ListStacks")) {
+		if slices.Contains(xmlValues("PhysicalResourceId",
+			f.cloudFormation(region, "ListStackResources", "StackName", stack)), physicalID) {
 			return stack
 		}
 	}

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -29,10 +31,11 @@ func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 	modules := map[string]string{}
 	for i, minor := range minors {
 		// The account is looked up, so Terraform itself has to encode these policies.
-		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2], newParts(t, infra.Config{
-			Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: tf.Text(cluster.Region)},
-			Karpenter: infra.Karpenter{Version: minor},
-		}))
+		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2],
+			newParts(t, infra.Config{
+				Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: tf.Text(cluster.Region)},
+				Karpenter: infra.Karpenter{Version: minor},
+			}))
 	}
 	r.init()
 	plan := r.plan()
@@ -46,8 +49,8 @@ func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 	}
 }
 
-// Whatever genhcl works out from text, it must have Terraform work out alike
-// from an expression: derived names, the issuer, the account, stripped paths.
+// genhcl computes derived names, the issuer, the account and ARNs without paths. When an input is an expression,
+// Terraform must compute the same results.
 func TestExpressionsPlanLikeText(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
@@ -77,7 +80,10 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 	}
 	asExpression := func(text string) tf.String { return tf.Expr(fmt.Sprintf("trimspace(%q)", " "+text)) }
 	for label, config := range configs {
-		for variant, value := range map[string]func(string) tf.String{"text": tf.Text, "json": asExpression, "hcl": asExpression} {
+		for variant, value := range map[string]func(string) tf.String{
+			"text": tf.Text, "json": asExpression,
+			"hcl": asExpression,
+		} {
 			c := config(value)
 			c.Karpenter.Version = "1.14"
 			r.module(label+"_"+variant, strings.Replace(variant, "text", "json", 1), newParts(t, c))
@@ -95,14 +101,16 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 	}
 }
 
-func TestWhatNeedsTheClusterWaitsForAnExpressionThatNamesIt(t *testing.T) {
+func TestTheClusterLookupWaitsForAnExpressionInItsNameOrARN(t *testing.T) {
 	t.Parallel()
 	const arn = "arn:aws:eks:us-west-2:" + account + ":cluster/prod"
 	config := func(cluster string) string {
-		return `{cluster: {region: us-west-2, ` + cluster + `}, karpenter: {version: 1.14}, fargate: {subnetIds: [subnet-0a]}}`
+		return `{cluster: {region: us-west-2, ` + cluster +
+			`}, karpenter: {version: 1.14}, fargate: {subnetIds: [subnet-0a]}}`
 	}
-	r := newRoot(t, "terraform", newFakeAWS(t)) // which has no cluster to look up
-	writeFile(t, filepath.Join(r.dir, "cluster.tf"), []byte(`resource "terraform_data" "cluster" { input = { name = "prod", arn = "`+arn+`" } }`))
+	r := newRoot(t, "terraform", newFakeAWS(t)) // there is no cluster to look up
+	writeFile(t, filepath.Join(r.dir, "cluster.tf"),
+		[]byte(`resource "terraform_data" "cluster" { input = { name = "prod", arn = "`+arn+`" } }`))
 	for _, cluster := range []string{
 		`name: prod, arn: {expr: terraform_data.cluster.output.arn}`,
 		`name: {expr: terraform_data.cluster.output.name}, arn: "` + arn + `"`,
@@ -112,6 +120,7 @@ func TestWhatNeedsTheClusterWaitsForAnExpressionThatNamesIt(t *testing.T) {
 		assert.Contains(t, addresses(r.plan(), tfjson.Actions.Read), "data.aws_eks_cluster.karpenter_cluster")
 	}
 
-	r.generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn}, oidcIssuer: oidc.example.com/id/A`), "json")
+	r.generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn},
+		oidcIssuer: oidc.example.com/id/A`), "json")
 	r.requirePlanFails("does not agree with its name and region", "aws_eks_access_entry", "aws_eks_fargate_profile")
 }

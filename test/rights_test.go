@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -17,19 +19,19 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// peek returns a request's body, and leaves it to be read again.
-func peek(r *http.Request) string {
-	body, _ := io.ReadAll(r.Body) // whoever reads next reports a broken one
+// peekBody returns a request's body, and lets the next handler read it again.
+func peekBody(r *http.Request) string {
+	body, _ := io.ReadAll(r.Body) // the next handler reports an incomplete body
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	return string(body)
 }
 
 var policyWrite = regexp.MustCompile(`(?:^|&)Action=((?:Create|Delete|Attach|Detach|Put|Set)\w*(?:Policy|Role)\w*)`)
 
-// watched lets one write to IAM through at a time, and has the watcher look before the next.
-func (f *fakeAWS) watched(next http.Handler) http.Handler {
+// watchIAMWrites lets one write to IAM through at a time, and calls the watcher after each write.
+func (f *fakeAWS) watchIAMWrites(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		write := policyWrite.FindStringSubmatch(peek(r))
+		write := policyWrite.FindStringSubmatch(peekBody(r))
 		if write == nil {
 			next.ServeHTTP(w, r)
 			return
@@ -38,21 +40,22 @@ func (f *fakeAWS) watched(next http.Handler) http.Handler {
 		defer f.iamWrites.Unlock()
 		if f.watcher != nil && write[1] == "AttachRolePolicy" {
 			f.iamWrites.Unlock()
-			time.Sleep(time.Second) // whatever does not wait for it gets ahead
+			time.Sleep(time.Second) // so that writes that do not depend on this one come first
 			f.iamWrites.Lock()
 		}
-		answer := httptest.NewRecorder()
-		if next.ServeHTTP(answer, r); f.watcher != nil {
+		reply := httptest.NewRecorder()
+		next.ServeHTTP(reply, r)
+		if f.watcher != nil {
 			f.watcher(write[1])
 		}
-		w.WriteHeader(answer.Code)
-		_, _ = w.Write(answer.Body.Bytes()) // the caller reports a broken answer
+		w.WriteHeader(reply.Code)
+		_, _ = w.Write(reply.Body.Bytes()) // the client reports an incomplete response
 	})
 }
 
-// document returns the policy in one of IAM's answers.
-func (f *fakeAWS) document(element, answer string) string {
-	text := html.UnescapeString(elements(element, answer)[0])
+// document returns the policy document in an IAM response.
+func (f *fakeAWS) document(element, reply string) string {
+	text := html.UnescapeString(xmlValues(element, reply)[0])
 	if strings.HasPrefix(text, "%") {
 		decoded, err := url.PathUnescape(text)
 		require.NoError(f.t, err)
@@ -61,15 +64,17 @@ func (f *fakeAWS) document(element, answer string) string {
 	return text
 }
 
-// rights returns the grants of a role's customer managed and inline policies.
-func (f *fakeAWS) rights(role string) (grants []testkit.Grant) {
+// roleGrants returns the grants in a role's customer managed and inline policies.
+func (f *fakeAWS) roleGrants(role string) (grants []testkit.Grant) {
 	var documents []string
-	for _, arn := range elements("PolicyArn", f.iam("ListAttachedRolePolicies", "RoleName", role)) {
-		version := elements("DefaultVersionId", f.iam("GetPolicy", "PolicyArn", arn))[0]
-		documents = append(documents, f.document("Document", f.iam("GetPolicyVersion", "PolicyArn", arn, "VersionId", version)))
+	for _, arn := range xmlValues("PolicyArn", f.iam("ListAttachedRolePolicies", "RoleName", role)) {
+		version := xmlValues("DefaultVersionId", f.iam("GetPolicy", "PolicyArn", arn))[0]
+		documents = append(documents,
+			f.document("Document", f.iam("GetPolicyVersion", "PolicyArn", arn, "VersionId", version)))
 	}
-	for _, name := range elements("member", f.iam("ListRolePolicies", "RoleName", role)) {
-		documents = append(documents, f.document("PolicyDocument", f.iam("GetRolePolicy", "RoleName", role, "PolicyName", name)))
+	for _, name := range xmlValues("member", f.iam("ListRolePolicies", "RoleName", role)) {
+		documents = append(documents,
+			f.document("PolicyDocument", f.iam("GetRolePolicy", "RoleName", role, "PolicyName", name)))
 	}
 	for _, document := range documents {
 		grants = append(grants, testkit.ParsePolicy(f.t, document).Grants(f.t)...)
@@ -77,19 +82,19 @@ func (f *fakeAWS) rights(role string) (grants []testkit.Grant) {
 	return grants
 }
 
-// keepsRights requires that a role has the needed grants now, and after every write to IAM
-// during some work. It returns those writes.
-func (f *fakeAWS) keepsRights(role string, needed []testkit.Grant, work func()) (writes []string) {
+// requireGrantsDuring requires that a role has the needed grants before work runs, and after every write to IAM that
+// work causes. It returns the actions of those writes.
+func (f *fakeAWS) requireGrantsDuring(role string, needed []testkit.Grant, work func()) (writes []string) {
 	f.t.Helper()
 	watch := func(watcher func(string)) {
 		f.iamWrites.Lock()
 		defer f.iamWrites.Unlock()
 		f.watcher = watcher
 	}
-	require.Empty(f.t, testkit.Uncovered(needed, f.rights(role)))
+	require.Empty(f.t, testkit.Uncovered(needed, f.roleGrants(role)))
 	watch(func(action string) {
 		writes = append(writes, action)
-		assert.Empty(f.t, testkit.Uncovered(needed, f.rights(role)), "after %v", writes)
+		assert.Empty(f.t, testkit.Uncovered(needed, f.roleGrants(role)), "after %v", writes)
 	})
 	work()
 	watch(nil)

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -15,41 +17,46 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// running is Karpenter on the cluster prod, as Terraform installs it with local charts. Helm follows the
-// current context of a kubeconfig, and each change to the config is generated into an empty folder, as in CI.
-type running struct {
+// testCluster is the cluster prod, with a root that installs Karpenter on it from local charts. Helm uses the current
+// context of a kubeconfig. Each change to the config is generated into an empty folder, as CI does.
+type testCluster struct {
 	*root
 	cloud        *fakeAWS
 	server       *apiServer
 	kind, format string
-	// files holds the config, the charts and the kubeconfig.
+	// files is the folder with the config, the charts and the kubeconfig.
 	files string
 	// group is the cluster's primary security group.
 	group string
-	// config is what each call of write starts from.
+	// config is the base config, which write merges its changes into.
 	config object
 }
 
-const runningRegion = "us-west-2"
+const prodRegion = "us-west-2"
 
-func newRunning(t *testing.T, program, kind, format, version string) *running {
+func newTestCluster(t *testing.T, program, kind, format, version string) *testCluster {
 	cloud := newFakeAWS(t)
-	c := &running{root: newRoot(t, program, cloud), cloud: cloud, server: newAPIServer(t), kind: kind, format: format, files: t.TempDir()}
-	cloud.createCluster(runningRegion, "prod")
-	cloud.tagSubnet(runningRegion, "prod")
-	c.group = cloud.createGroup(runningRegion, "eks-cluster-sg-prod")
+	c := &testCluster{
+		root: newRoot(t, program, cloud), cloud: cloud, server: newAPIServer(t), kind: kind,
+		format: format, files: t.TempDir(),
+	}
+	cloud.createCluster(prodRegion, "prod")
+	cloud.tagSubnet(prodRegion, "prod")
+	c.group = cloud.createGroup(prodRegion, "eks-cluster-sg-prod")
 	c.describe(c.server.url, "1.34")
-	c.server.publishAuthority()
+	c.server.publishCACertificate()
 	c.connect(c.server, adminToken)
-	require.NoError(t, os.CopyFS(c.files, standIns(t, version)))
-	c.config = yamlObject(t, `{cluster: {name: prod, region: %s}, karpenter: {version: %q}, queue: {enabled: false}, nodePools: {default: {}},
+	require.NoError(t, os.CopyFS(c.files, stubCharts(t, version)))
+	c.config = yamlObject(t, `{cluster: {name: prod, region: %s}, karpenter: {version: %q}, queue: {enabled: false},
+		nodePools: {default: {}},
 		install: {chart: {path: %q, crdPath: %q}, uninstallTimeout: 2s}}`,
-		runningRegion, version, filepath.Join(c.files, "karpenter"), filepath.Join(c.files, "karpenter-crd"))
+		prodRegion, version, filepath.Join(c.files, "karpenter"), filepath.Join(c.files, "karpenter-crd"))
 	if kind == "root" {
 		merge(c.config, object{"install": object{"kubeconfig": c.kubeconfig()}})
 		return c
 	}
-	main := fmt.Sprintf("provider \"aws\" {\n  region = %q\n}\nprovider \"helm\" {\n  kubernetes = { config_path = %q }\n}\n", runningRegion, c.kubeconfig())
+	main := fmt.Sprintf("provider \"aws\" {\n  region = %q\n}\n"+
+		"provider \"helm\" {\n  kubernetes = { config_path = %q }\n}\n", prodRegion, c.kubeconfig())
 	if kind == "module" {
 		main += "module \"karpenter\" {\n  source = \"./karpenter\"\n}\n"
 	}
@@ -57,30 +64,32 @@ func newRunning(t *testing.T, program, kind, format, version string) *running {
 	return c
 }
 
-// in returns a copy that reports to a subtest.
-func (c *running) in(t *testing.T) *running {
+// forSubtest returns a copy that reports failures to a subtest.
+func (c *testCluster) forSubtest(t *testing.T) *testCluster {
 	sub, r, server := *c, *c.root, *c.server
 	sub.root, sub.server = &r, &server
 	r.t, server.t = t, t
 	return &sub
 }
 
-// describe sets what EKS says of the cluster.
-func (c *running) describe(endpoint, kubernetes string) {
-	c.cloud.describeAs("prod", fmt.Sprintf(`{"endpoint": %q, "version": %q, "certificateAuthority": {"data": %q},
-		"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, endpoint, kubernetes, c.server.authority, c.group))
+// describe sets the endpoint and the Kubernetes version that EKS reports for the cluster.
+func (c *testCluster) describe(endpoint, kubernetes string) {
+	c.cloud.overrideCluster("prod", fmt.Sprintf(`{"endpoint": %q, "version": %q, "certificateAuthority": {"data": %q},
+		"resourcesVpcConfig": {"clusterSecurityGroupId": %q}}`, endpoint, kubernetes, c.server.caCertificate, c.group))
 }
 
-func (c *running) kubeconfig() string { return filepath.Join(c.files, "kubeconfig") }
+func (c *testCluster) kubeconfig() string { return filepath.Join(c.files, "kubeconfig") }
 
 // connect makes a server and a token the kubeconfig's current context.
-func (c *running) connect(server *apiServer, token string) {
+func (c *testCluster) connect(server *apiServer, token string) {
 	server.writeContext(c.kubeconfig(), token)
 }
 
 func (s *apiServer) writeContext(path, token string) {
-	writeFile(s.t, path, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: a, contexts: [{name: a, context: {cluster: a, user: a}}],
-		clusters: [{name: a, cluster: {server: %q, certificate-authority-data: %s}}], users: [{name: a, user: {token: %s}}]}`, s.url, s.authority, token))
+	writeFile(s.t, path, fmt.Appendf(nil,
+		`{apiVersion: v1, kind: Config, current-context: a, contexts: [{name: a, context: {cluster: a, user: a}}],
+		clusters: [{name: a, cluster: {server: %q, certificate-authority-data: %s}}],
+		users: [{name: a, user: {token: %s}}]}`, s.url, s.caCertificate, token))
 }
 
 func (s *apiServer) create(collection string, o object) {
@@ -95,21 +104,23 @@ func (s *apiServer) delete(path string) {
 	require.Equal(s.t, http.StatusOK, status, string(body))
 }
 
-// publishAuthority does what kube-controller-manager does in every cluster.
-func (s *apiServer) publishAuthority() {
-	certificate, err := base64.StdEncoding.DecodeString(s.authority)
+// publishCACertificate creates the ConfigMap kube-root-ca.crt, as kube-controller-manager does in a real cluster.
+func (s *apiServer) publishCACertificate() {
+	certificate, err := base64.StdEncoding.DecodeString(s.caCertificate)
 	require.NoError(s.t, err)
-	s.create(configMaps, object{"metadata": object{"name": "kube-root-ca.crt"}, "data": object{"ca.crt": string(certificate)}})
+	s.create(configMaps,
+		object{"metadata": object{"name": "kube-root-ca.crt"}, "data": object{"ca.crt": string(certificate)}})
 }
 
-// write generates the config with changes laid over it, in which null removes a key.
-func (c *running) write(changes ...string) {
+// write merges YAML changes into a copy of the base config, and generates the result. A null removes a key.
+func (c *testCluster) write(changes ...string) {
 	c.t.Helper()
 	config := parseObjects(c.t, asJSON(c.t, c.config))[0]
 	for _, change := range changes {
 		merge(config, yamlObject(c.t, "%s", change))
 	}
-	for _, pattern := range []string{"karpenter*", "other*"} { // the second is a prefix that tests change to
+	// A test changes the prefix to "other".
+	for _, pattern := range []string{"karpenter*", "other*"} {
 		generated, err := filepath.Glob(filepath.Join(c.dir, pattern))
 		require.NoError(c.t, err)
 		for _, path := range generated {
@@ -125,15 +136,15 @@ func (c *running) write(changes ...string) {
 	c.initOnce()
 }
 
-func (c *running) address(inOutput string) string {
+func (c *testCluster) address(local string) string {
 	if c.kind == "module" {
-		return "module.karpenter." + inOutput
+		return "module.karpenter." + local
 	}
-	return inOutput
+	return local
 }
 
-// consent returns the flag that an error names, as a user would type it.
-func (c *running) consent(err error) *tfexec.ReplaceOption {
+// replaceFlagFrom returns the -replace flag that a guard's error tells the user to add.
+func (c *testCluster) replaceFlagFrom(err error) *tfexec.ReplaceOption {
 	c.t.Helper()
 	require.Error(c.t, err)
 	flag := regexp.MustCompile(`-replace=(\S+)`).FindStringSubmatch(err.Error())
@@ -141,8 +152,8 @@ func (c *running) consent(err error) *tfexec.ReplaceOption {
 	return tfexec.Replace(c.address(flag[1]))
 }
 
-// tracked returns the type and label of each resource in the state.
-func (r *root) tracked() (resources []string) {
+// stateResources returns the type and label of each resource in the state.
+func (r *root) stateResources() (resources []string) {
 	var state struct {
 		Resources []struct {
 			Mode, Type, Name string
@@ -166,7 +177,8 @@ func (s *apiServer) releases() (names []string) {
 	return names
 }
 
-// identity returns what changes if an object is made anew, or if its spec changes. Only a changed spec drifts nodes.
+// identity returns an object's UID, deletion time and spec. They change if the object is deleted, created again or
+// edited. Only a change to the spec makes nodes drift.
 func (s *apiServer) identity(path string) []any {
 	s.t.Helper()
 	o := s.get(path)
@@ -174,19 +186,23 @@ func (s *apiServer) identity(path string) []any {
 	return []any{at(o, "metadata.uid"), at(o, "metadata.deletionTimestamp"), o["spec"]}
 }
 
-func (f *fakeAWS) roles() []string { return elements("RoleId", f.iam("ListRoles")) }
+func (f *fakeAWS) roles() []string { return xmlValues("RoleId", f.iam("ListRoles")) }
 
-// everything is what a stopped run must leave as it was.
-func (c *running) everything() []any {
-	return []any{c.tracked(), c.cloud.roles(), c.server.releases(), c.server.identity(defaultPool), c.server.identity(firstClass)}
+// snapshot returns everything that must stay the same when a guard stops a run.
+func (c *testCluster) snapshot() []any {
+	return []any{
+		c.stateResources(), c.cloud.roles(), c.server.releases(), c.server.identity(defaultPool),
+		c.server.identity(defaultClass),
+	}
 }
 
-// controllerLives reports whether the controller's release, and its role with its policies, are all there.
-func (c *running) controllerLives() bool {
+// controllerExists reports whether the controller's Helm release, its role and the role's policies all exist.
+func (c *testCluster) controllerExists() bool {
 	version, _ := c.server.controller("kube-system")
-	for _, role := range elements("RoleName", c.cloud.iam("ListRoles")) {
+	for _, role := range xmlValues("RoleName", c.cloud.iam("ListRoles")) {
 		if strings.HasPrefix(role, "karpenter-controller-") {
-			return version != nil && len(elements("PolicyName", c.cloud.iam("ListAttachedRolePolicies", "RoleName", role))) == 3
+			return version != nil &&
+				len(xmlValues("PolicyName", c.cloud.iam("ListAttachedRolePolicies", "RoleName", role))) == 3
 		}
 	}
 	return false

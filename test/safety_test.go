@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -15,21 +17,21 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var everyPair = flag.Bool("every-pair", false, "test the guards of every kind of output with every program, and not one kind with each")
+var everyPair = flag.Bool("every-pair", false, "test the guards with all nine pairs of program and kind of output")
 
-// Each row starts and ends with Karpenter installed, but for the last.
-var dangers = []struct {
+// The subtests run in order on one cluster. Each leaves Karpenter installed, except the last.
+var riskyChanges = []struct {
 	name string
-	try  func(*running)
+	try  func(*testCluster)
 }{
-	{"lost connection", (*running).lostConnection},
-	{"another cluster", (*running).anotherCluster},
-	{"harmful edits", (*running).harmfulEdits},
-	{"hand-over", (*running).handOver},
-	{"destroy", (*running).destroyWithNodes},
+	{"lost connection", (*testCluster).lostConnection},
+	{"another cluster", (*testCluster).anotherCluster},
+	{"harmful edits", (*testCluster).harmfulEdits},
+	{"hand-over", (*testCluster).handOver},
+	{"destroy", (*testCluster).destroyWithNodes},
 }
 
-func TestNoDefaultLosesNodesPoolsOrRoles(t *testing.T) {
+func TestGuardsProtectNodesPoolsAndRoles(t *testing.T) {
 	t.Parallel()
 	for i, program := range []string{"terraform", oldest, "tofu"} {
 		for j, kind := range []string{"root", "module", "fragment"} {
@@ -38,7 +40,7 @@ func TestNoDefaultLosesNodesPoolsOrRoles(t *testing.T) {
 			}
 			t.Run(program+" "+kind, func(t *testing.T) {
 				t.Parallel()
-				c := newRunning(t, program, kind, []string{"json", "hcl"}[j%2], "1.14.1")
+				c := newTestCluster(t, program, kind, []string{"json", "hcl"}[j%2], "1.14.1")
 				merge(c.config, object{"cluster": object{"createOidcProvider": true}})
 				c.write()
 				c.withoutAPIServer(func() {
@@ -47,16 +49,16 @@ func TestNoDefaultLosesNodesPoolsOrRoles(t *testing.T) {
 				})
 				c.apply()
 				c.requireNoChanges()
-				for _, danger := range dangers {
-					t.Run(danger.name, func(t *testing.T) { danger.try(c.in(t)) })
+				for _, change := range riskyChanges {
+					t.Run(change.name, func(t *testing.T) { change.try(c.forSubtest(t)) })
 				}
 			})
 		}
 	}
 }
 
-// withoutAPIServer has the cluster's address lead nowhere for a while.
-func (c *running) withoutAPIServer(do func()) {
+// withoutAPIServer points the cluster's endpoint at a closed port while do runs.
+func (c *testCluster) withoutAPIServer(do func()) {
 	nowhere := *c.server
 	nowhere.url = "https://127.0.0.1:" + freePorts(c.t, 1)[0]
 	c.describe(nowhere.url, "1.34")
@@ -66,95 +68,119 @@ func (c *running) withoutAPIServer(do func()) {
 	do()
 }
 
-const lostSight = "the login has lapsed, the API server is unreachable, or Helm is connected to another cluster"
+const connectionLost = "the login has lapsed, the API server is unreachable, or Helm is connected to another cluster"
 
-func (c *running) lostConnection() {
-	t, before := c.t, c.everything()
+func (c *testCluster) lostConnection() {
+	t, before := c.t, c.snapshot()
 	defer c.write()
 	defer c.connect(c.server, adminToken)
 
 	c.withoutAPIServer(func() {
-		requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false")
+		requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false")
 	})
 	c.connect(c.server, "lapsed")
-	requireSays(t, c.Apply(t.Context()), lostSight)
-	requireSays(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")
+	requireErrorHas(t, c.Apply(t.Context()), connectionLost)
+	requireErrorHas(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")
 	c.write("install: {enabled: false}")
-	requireSays(t, c.Apply(t.Context()), lostSight)
+	requireErrorHas(t, c.Apply(t.Context()), connectionLost)
 
-	// This user may ask for the server's version, and read no release.
+	// This user may read the server's version, but no Helm release.
 	c.write()
 	c.connect(c.server, guestToken)
-	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
-	assert.Equal(t, before, c.everything())
+	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	assert.Equal(t, before, c.snapshot())
 }
 
-func (c *running) anotherCluster() {
-	t, before, other := c.t, c.everything(), newAPIServer(c.t)
-	other.publishAuthority()
+func (c *testCluster) anotherCluster() {
+	t, before, other := c.t, c.snapshot(), newAPIServer(c.t)
+	other.publishCACertificate()
 	c.connect(other, adminToken)
 	defer c.connect(c.server, adminToken)
 
 	context := "{}"
-	if c.kind == "root" { // which takes only the credentials from the current context
+	if c.kind == "root" { // a root takes only the credentials from the current context
 		c.requireNoChanges()
 		context = "install: {context: a}"
 	}
 	defer c.write()
 	c.write(context, "install: {enabled: false}")
-	requireSays(t, c.Apply(t.Context()), lostSight)
-	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	requireErrorHas(t, c.Apply(t.Context()), connectionLost)
+	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	c.write(context)
-	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	_, err := c.Plan(t.Context())
-	requireSays(t, err, lostSight)
-	assert.Equal(t, before, c.everything())
+	requireErrorHas(t, err, connectionLost)
+	assert.Equal(t, before, c.snapshot())
 
-	// A user who says that the cluster was made anew gets what a first apply would.
+	// If the user confirms that the cluster was created again, the checks of a first apply still run.
 	state := readFile(t, c.dir+"/terraform.tfstate")
-	requireSays(t, c.Apply(t.Context(), c.consent(err)), "Helm is connected to another cluster than the config's")
+	requireErrorHas(t, c.Apply(t.Context(), c.replaceFlagFrom(err)),
+		"Helm is connected to another cluster than the config's")
 	assert.Empty(t, other.releases())
 	assert.Empty(t, other.get(crdsPath)["items"])
 	writeFile(t, c.dir+"/terraform.tfstate", state)
 }
 
-func (c *running) harmfulEdits() {
-	t, before := c.t, c.everything()
+func (c *testCluster) harmfulEdits() {
+	t, before := c.t, c.snapshot()
 	defer c.write()
-	ownRole := rolePrefix + at(c.server.get(firstClass), "spec.instanceProfile").(string) // which has the role's name
+	// The instance profile has the same name as the role.
+	ownRole := rolePrefix + at(c.server.get(defaultClass), "spec.instanceProfile").(string)
 	for _, edit := range []struct {
 		change string
-		says   []string
+		want   []string
 	}{
-		{`{karpenter: {namespace: karpenter}, nodes: {role: {path: /other/}}, controller: {role: {name: renamed}}}`, []string{
-			"The namespace was kube-system, and is now karpenter", "and is now /other/karpenter-node-prod-", "and is now /renamed",
-		}},
-		{fmt.Sprintf(`nodes: {access: access-entry, role: {arn: %q}}`, ownRole), []string{"The node role was /karpenter-node-prod-"}},
-		{`{install: null, nodes: {access: aws-auth, instanceProfile: {enabled: false}}, cluster: {createOidcProvider: null}}`, []string{
-			"first apply with install.enabled: false", "nodes.access no longer is access-entry", "no longer has the instance profile",
+		{
+			`{karpenter: {namespace: karpenter}, nodes: {role: {path: /other/}}, controller: {role: {name: renamed}}}`,
+			[]string{
+				"The namespace was kube-system, and is now karpenter", "and is now /other/karpenter-node-prod-",
+				"and is now /renamed",
+			},
+		},
+		{
+			fmt.Sprintf(`nodes: {access: access-entry, role: {arn: %q}}`, ownRole),
+			[]string{"The node role was /karpenter-node-prod-"},
+		},
+		{`{install: null, nodes: {access: aws-auth, instanceProfile: {enabled: false}},
+			cluster: {createOidcProvider: null}}`, []string{
+			"first apply with install.enabled: false", "nodes.access no longer is access-entry",
+			"no longer has the instance profile",
 			"cluster.createOidcProvider is no longer set",
 		}},
-		{`install: {enabled: false, pools: skip}`, []string{"install.pools is now skip", "first apply with skip alone"}},
+		{
+			`install: {enabled: false, pools: skip}`,
+			[]string{"install.pools is now skip", "first apply with skip alone"},
+		},
 		{`{terraform: {prefix: other}}`, []string{"terraform.prefix was karpenter, and is now other"}},
-		{`{karpenter: {version: 1.11.3}}`, []string{"Karpenter 1.14.1 was applied last", "Set karpenter.upgradeFrom to 1.14.1"}},
+		{
+			`{karpenter: {version: 1.11.3}}`,
+			[]string{"Karpenter 1.14.1 was applied last", "Set karpenter.upgradeFrom to 1.14.1"},
+		},
 	} {
 		c.write(edit.change)
-		requireSays(t, c.Apply(t.Context()), edit.says...)
+		requireErrorHas(t, c.Apply(t.Context()), edit.want...)
 	}
 	c.write("name: renamed")
 	err := c.Apply(t.Context())
-	requireSays(t, err, "The controller role was", "The instance profile was")
-	assert.Equal(t, before, c.everything())
-	assert.Contains(t, addresses(c.plan(c.consent(err)), tfjson.Actions.Replace), c.address("aws_iam_role.karpenter_node"))
+	requireErrorHas(t, err, "The controller role was", "The instance profile was")
+	assert.Equal(t, before, c.snapshot())
+	assert.Contains(t, addresses(c.plan(c.replaceFlagFrom(err)), tfjson.Actions.Replace),
+		c.address("aws_iam_role.karpenter_node"))
 }
 
-func (c *running) handOver() {
+func (c *testCluster) handOver() {
 	t, server := c.t, c.server
 	const foreignPool, crd = "/apis/karpenter.sh/v1/nodepools/foreign", crdsPath + "/nodepools.karpenter.sh"
 	foreign := server.get(defaultPool)
-	server.apply(object{"apiVersion": foreign["apiVersion"], "kind": "NodePool", "metadata": object{"name": "foreign"}, "spec": foreign["spec"]})
+	server.apply(object{
+		"apiVersion": foreign["apiVersion"], "kind": "NodePool", "metadata": object{"name": "foreign"},
+		"spec": foreign["spec"],
+	})
 	identities := func() []any {
-		return []any{server.identity(defaultPool), server.identity(firstClass), server.identity(foreignPool), server.identity(crd)}
+		return []any{
+			server.identity(defaultPool), server.identity(defaultClass), server.identity(foreignPool),
+			server.identity(crd),
+		}
 	}
 	before, untouched := identities(), server.get(foreignPool)
 
@@ -175,8 +201,9 @@ func (c *running) handOver() {
 
 const nodeClaims = "/apis/karpenter.sh/v1/nodeclaims"
 
-// claimNode makes a NodeClaim, and waits until the API server enforces the policy that counts them.
-func (s *apiServer) claimNode() {
+// createNodeClaim creates a NodeClaim, and waits until the API server enforces the admission policy that checks for
+// NodeClaims.
+func (s *apiServer) createNodeClaim() {
 	s.create(nodeClaims, yamlObject(s.t, `{apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: a},
 		spec: {nodeClassRef: {group: example.com, kind: Class, name: a}, requirements: []}}`))
 	require.Eventually(s.t, func() bool {
@@ -185,37 +212,40 @@ func (s *apiServer) claimNode() {
 	}, time.Minute, 200*time.Millisecond)
 }
 
-func (c *running) destroyWithNodes() {
+func (c *testCluster) destroyWithNodes() {
 	t, cloud, server := c.t, c.cloud, c.server
-	instance := cloud.launch(runningRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
-	cloud.launch(runningRegion, "prod", c.group, "eks:nodegroup-name", "system")
-	cloud.launch(runningRegion, "staging", c.group, "karpenter.sh/nodepool", "default")
-	provider := elements("Arn", cloud.iam("ListOpenIDConnectProviders"))
+	instance := cloud.launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
+	cloud.launch(prodRegion, "prod", c.group, "eks:nodegroup-name", "system")
+	cloud.launch(prodRegion, "staging", c.group, "karpenter.sh/nodepool", "default")
+	provider := xmlValues("Arn", cloud.iam("ListOpenIDConnectProviders"))
 	require.Len(t, provider, 1)
-	cloud.iam("CreateRole", "RoleName", "external-dns", "AssumeRolePolicyDocument", `{"Version": "2012-10-17", "Statement": [
-		{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity", "Principal": {"Federated": "`+provider[0]+`"}}]}`)
+	cloud.iam("CreateRole", "RoleName", "external-dns", "AssumeRolePolicyDocument",
+		`{"Version": "2012-10-17", "Statement": [
+		{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
+		"Principal": {"Federated": "`+provider[0]+`"}}]}`)
 
-	server.hold(true)
-	server.claimNode()
-	requireSays(t, c.Destroy(t.Context()), "Error uninstalling release")
-	requireSays(t, c.Destroy(t.Context()), "Karpenter still has instances", "The instances: "+instance+",", "Karpenter still has nodes")
-	assert.True(t, c.controllerLives())
+	server.setFinalizer(true)
+	server.createNodeClaim()
+	requireErrorHas(t, c.Destroy(t.Context()), "Error uninstalling release")
+	requireErrorHas(t, c.Destroy(t.Context()), "Karpenter still has instances", "The instances: "+instance+",",
+		"Karpenter still has nodes")
+	assert.True(t, c.controllerExists())
 
-	// A stopped destroy has left the guards in place.
+	// The guards still work after a destroy has failed.
 	c.connect(server, "lapsed")
-	requireSays(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	c.connect(server, adminToken)
 
-	server.hold(false)
+	server.setFinalizer(false)
 	server.delete(nodeClaims + "/a")
-	cloud.terminate(runningRegion, instance)
+	cloud.terminate(prodRegion, instance)
 	err := c.Destroy(t.Context())
-	requireSays(t, err, "Other roles trust the OIDC provider", "The roles: external-dns,")
+	requireErrorHas(t, err, "Other roles trust the OIDC provider", "The roles: external-dns,")
 	assert.Empty(t, server.releases())
-	assert.Equal(t, []string{"external-dns"}, elements("RoleName", cloud.iam("ListRoles")))
+	assert.Equal(t, []string{"external-dns"}, xmlValues("RoleName", cloud.iam("ListRoles")))
 
 	forget := []string{"terraform_data.karpenter_oidc_users", "aws_iam_openid_connect_provider.karpenter_cluster"}
-	requireSays(t, err, "terraform state rm "+strings.Join(forget, " "))
-	assert.ElementsMatch(t, forget, slices.Compact(c.tracked()))
-	assert.Equal(t, provider, elements("Arn", cloud.iam("ListOpenIDConnectProviders")))
+	requireErrorHas(t, err, "terraform state rm "+strings.Join(forget, " "))
+	assert.ElementsMatch(t, forget, slices.Compact(c.stateResources()))
+	assert.Equal(t, provider, xmlValues("Arn", cloud.iam("ListOpenIDConnectProviders")))
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -13,10 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// generateExamples writes each example in each format, a folder each, under one folder.
+// generateExamples generates each example in each format into its own subfolder, and returns the parent folder.
 func generateExamples(t *testing.T) string {
 	top := t.TempDir()
-	for i, path := range append(exampleConfigs(t), "../examples/module/genhcl.yaml", "../examples/nodes/general-purpose.yaml") {
+	for i, path := range append(exampleConfigs(t), "../examples/module/genhcl.yaml",
+		"../examples/nodes/general-purpose.yaml") {
 		for format := range fileNames {
 			r := &root{t: t, dir: filepath.Join(top, fmt.Sprint(i, "-", format))}
 			r.generate(string(readFile(t, path)), format)
@@ -40,7 +43,8 @@ func TestTflintIsClean(t *testing.T) {
 func TestTheManualExplainsWhatTrivyFinds(t *testing.T) {
 	t.Parallel()
 	// With these flags trivy uses the checks built into it, and contacts no one.
-	printed, err := isolatedCommand(t, tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check", "--disable-telemetry",
+	printed, err := isolatedCommand(t, tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check",
+		"--disable-telemetry",
 		"--quiet", "--format", "json", generateExamples(t)).Output()
 	require.NoError(t, err)
 	var report struct {

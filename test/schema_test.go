@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -23,8 +25,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// structsUnder collects the resource structs that a type leads to, by Terraform type.
-func structsUnder(t reflect.Type, seen map[reflect.Type]bool, found map[string]reflect.Type) {
+// collectResourceStructs adds to found every resource struct that can be reached from t, by Terraform type.
+func collectResourceStructs(t reflect.Type, seen map[reflect.Type]bool, found map[string]reflect.Type) {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
@@ -36,11 +38,11 @@ func structsUnder(t reflect.Type, seen map[reflect.Type]bool, found map[string]r
 		found[resource.TerraformType()] = t
 	}
 	for field := range t.Fields() {
-		structsUnder(field.Type, seen, found)
+		collectResourceStructs(field.Type, seen, found)
 	}
 }
 
-// declaredTypes reads from the source every Terraform type that a struct claims.
+// declaredTypes searches the source for the results of all TerraformType methods.
 func declaredTypes(t *testing.T) []string {
 	declaration := regexp.MustCompile(`TerraformType\(\) string \{\s*return "([^"]+)" }`)
 	var types []string
@@ -62,7 +64,8 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 	for field := range fields.Fields() {
 		name, option, _ := strings.Cut(field.Tag.Get("tf"), ",")
 		switch {
-		case name == "" || name == "-" || where+"."+name == "provider.alias": // which is Terraform's own
+		// alias is an argument of Terraform itself, so it is in no provider's schema.
+		case name == "" || name == "-" || where+"."+name == "provider.alias":
 		case option == "block":
 			if assert.Contains(t, schema.NestedBlocks, name, where) {
 				nested := field.Type
@@ -107,23 +110,30 @@ func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	}
 
 	structs := map[string]reflect.Type{}
-	for _, parts := range []reflect.Type{reflect.TypeFor[infra.Parts](), reflect.TypeFor[azure.Parts](), reflect.TypeFor[alibaba.Parts]()} {
-		structsUnder(parts, map[reflect.Type]bool{}, structs)
+	for _, parts := range []reflect.Type{
+		reflect.TypeFor[infra.Parts](), reflect.TypeFor[azure.Parts](),
+		reflect.TypeFor[alibaba.Parts](),
+	} {
+		collectResourceStructs(parts, map[reflect.Type]bool{}, structs)
 	}
-	for _, guard := range loadParts(t, onRelease("1.14.1", []byte("install: {}\nnodePools: {default: {}}"))).Install.Guards {
+	for _, guard := range loadParts(t,
+		configForRelease("1.14.1", []byte("install: {}\nnodePools: {default: {}}"))).Install.Guards {
 		name, fields := guard.TerraformType(), reflect.TypeOf(guard).Elem()
 		assertFitsSchema(t, name, fields, schemas[name].Block)
 		structs[name] = cmp.Or(structs[name], fields)
 	}
-	// One struct serves both of the network's lookups, so the source declares neither type.
+	// Both network lookups share one struct, so no TerraformType method names their types.
 	declared := append(declaredTypes(t), "data.aws_subnets", "data.aws_instances")
 	require.Equal(t, slices.Compact(slices.Sorted(slices.Values(declared))), slices.Sorted(maps.Keys(structs)))
 	for name, fields := range structs {
 		require.NotNil(t, schemas[name], name)
 		assertFitsSchema(t, name, fields, schemas[name].Block)
 	}
-	assertFitsSchema(t, "provider", reflect.TypeFor[eks.Provider](), all.Schemas["registry.terraform.io/hashicorp/aws"].ConfigSchema.Block)
-	assertFitsSchema(t, "provider", reflect.TypeFor[chart.Provider](), all.Schemas["registry.terraform.io/hashicorp/helm"].ConfigSchema.Block)
-	assertFitsSchema(t, "provider", reflect.TypeFor[azure.Provider](), all.Schemas["registry.terraform.io/hashicorp/azurerm"].ConfigSchema.Block)
+	assertFitsSchema(t, "provider", reflect.TypeFor[eks.Provider](),
+		all.Schemas["registry.terraform.io/hashicorp/aws"].ConfigSchema.Block)
+	assertFitsSchema(t, "provider", reflect.TypeFor[chart.Provider](),
+		all.Schemas["registry.terraform.io/hashicorp/helm"].ConfigSchema.Block)
+	assertFitsSchema(t, "provider", reflect.TypeFor[azure.Provider](),
+		all.Schemas["registry.terraform.io/hashicorp/azurerm"].ConfigSchema.Block)
 	assertFitsSchema(t, "provider", reflect.TypeFor[alibaba.Provider](), all.Schemas["alicloud"].ConfigSchema.Block)
 }

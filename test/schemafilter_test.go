@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -39,16 +41,19 @@ func serveSchemaFilter(t *testing.T, providerBinary, providerSocket string) stri
 			return new(net.Dialer).DialContext(ctx, "unix", providerSocket)
 		},
 	}
-	proxy.ErrorLog = log.New(io.Discard, "", 0) // Terraform leaves streams open when it exits, and reports real errors
+	// Terraform leaves streams open when it exits, which is harmless. It reports real errors itself.
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
 
 	routes := http.NewServeMux()
 	routes.Handle("/", proxy)
 	for _, method := range []string{"/tfplugin5.Provider/GetSchema", "/tfplugin5.Provider/GetResourceIdentitySchemas"} {
 		response := schemaResponses.get(providerBinary+method, func() []byte {
-			request, recorder := httptest.NewRequest(http.MethodPost, method, bytes.NewReader(grpcFrame(nil))), httptest.NewRecorder()
+			request, recorder := httptest.NewRequest(http.MethodPost, method, bytes.NewReader(grpcFrame(nil))),
+				httptest.NewRecorder()
 			request.Header.Set("Content-Type", "application/grpc")
 			proxy.ServeHTTP(recorder, request)
-			require.Equal(t, "0", recorder.Result().Trailer.Get("Grpc-Status"), "%s failed: %v", method, recorder.Header())
+			require.Equal(t, "0", recorder.Result().Trailer.Get("Grpc-Status"), "%s failed: %v", method,
+				recorder.Header())
 			return grpcFrame(keepTypes(recorder.Body.Bytes()[len(grpcFrame(nil)):], mentionedAWSTypes(t)))
 		})
 		routes.HandleFunc(method, func(w http.ResponseWriter, _ *http.Request) {

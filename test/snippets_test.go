@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -10,7 +12,7 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// The manual's HCL calls a generated module, beside a module eks that stands in for the community's.
+// The manual's HCL calls a generated module, and refers to the community's eks module, which is a stub here.
 func TestTheManualsHCLIsValid(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", nil).offline()
@@ -21,11 +23,15 @@ func TestTheManualsHCLIsValid(t *testing.T) {
 	require.NotEmpty(t, snippets)
 	r.put(".", "hcl", []byte(strings.Join(append(snippets, "module \"eks\" {\n  source = \"./eks\"\n}\n"), "\n")))
 	outputs := object{}
-	for name := range strings.FieldsSeq("cluster_name cluster_endpoint cluster_certificate_authority_data oidc_provider_arn") {
+	for _, name := range []string{
+		"cluster_name", "cluster_endpoint", "cluster_certificate_authority_data", "oidc_provider_arn",
+	} {
 		outputs[name] = object{"value": "${terraform_data.cluster.id}"}
 	}
-	r.put("eks", "json", asJSON(t, object{"output": outputs, "resource": object{"terraform_data": object{"cluster": object{}}}}))
-	r.genhcl(testkit.ReadPage(t, "docs/embedding.md").Code("yaml")[0]+"install: {}\n", "-o", filepath.Join(r.dir, "terraform"))
+	r.put("eks", "json",
+		asJSON(t, object{"output": outputs, "resource": object{"terraform_data": object{"cluster": object{}}}}))
+	r.genhcl(testkit.ReadPage(t, "docs/embedding.md").Code("yaml")[0]+"install: {}\n", "-o",
+		filepath.Join(r.dir, "terraform"))
 	r.init()
 	r.validate()
 	r.requireFormatted()

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -11,17 +13,17 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// With no cloud to apply to, each of its resources becomes a terraform_data that holds the same arguments.
-// Terraform then evaluates every expression, keeps the order, and runs the real Helm provider.
+// There is no fake Azure or Alibaba Cloud, so each of their resources becomes a terraform_data with the same arguments.
+// Terraform still evaluates every expression, keeps the order, and runs the real Helm provider.
 
 var (
 	cloudReference = regexp.MustCompile(`\b((?:alicloud|azurerm)_\w+)\.(\w+)(\.\w+)?`)
 	cloudBlock     = regexp.MustCompile(`(?ms)^resource "((?:alicloud|azurerm)_\w+)" "(\w+)" \{$(.*?)^\}$`)
 )
 
-// standInForCloud rewrites the HCL in a folder. exported holds, by type, the attributes that the cloud would
-// fill in. Each gets its own name as its value, and a reference to any other is an error.
-func (r *root) standInForCloud(folder string, exported map[string][]string) {
+// stubCloudResources rewrites the HCL in a folder. exported lists, by resource type, the attributes that the cloud
+// would compute. Each gets the value "the NAME". A reference to any other attribute is an error.
+func (r *root) stubCloudResources(folder string, exported map[string][]string) {
 	paths, err := filepath.Glob(filepath.Join(r.dir, folder, "*.tf"))
 	require.NoError(r.t, err)
 	for _, path := range paths {

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -10,39 +12,42 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// livePool is a pool that a user once applied. It takes the API version, the name and the reference to its class.
+// livePool is the format of a pool that a user applied by hand. Its arguments are the API version, the name and the
+// reference to the class.
 const livePool = `{apiVersion: karpenter.sh/%s, kind: NodePool, metadata: {name: %s},
-	spec: {template: {spec: {nodeClassRef: %s, requirements: [{key: kubernetes.io/arch, operator: In, values: [arm64]}]}}}}`
+	spec: {template: {spec: {nodeClassRef: %s,
+	requirements: [{key: kubernetes.io/arch, operator: In, values: [arm64]}]}}}}`
 
 const liveNetwork = "role: old-nodes, subnetSelectorTerms: [{id: subnet-0a}], securityGroupSelectorTerms: [{id: sg-0a}]"
 
-func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
+func TestTakingOverChangesOnlyWhatTheConfigSets(t *testing.T) {
 	t.Parallel()
-	c := newRunning(t, "tofu", "root", "hcl", "1.14.1")
+	c := newTestCluster(t, "tofu", "root", "hcl", "1.14.1")
 	server := c.server
 	const spare, late = "/apis/karpenter.sh/v1/nodepools/spare", "/apis/karpenter.sh/v1/nodepools/late"
-	server.serve("1.13")
+	server.installCRDs("1.13")
 	server.apply(yamlObject(t, `{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: default},
 		spec: {amiSelectorTerms: [{alias: bottlerocket@v1.50.0}], %s}}`, liveNetwork))
 	for _, name := range []string{"default", "late", "foreign"} {
-		server.apply(yamlObject(t, livePool, "v1", name, "{group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}"))
+		server.apply(yamlObject(t, livePool, "v1", name,
+			"{group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}"))
 	}
 	identities := func() []any {
-		return []any{server.identity(defaultPool), server.identity(firstClass), server.identity(late)}
+		return []any{server.identity(defaultPool), server.identity(defaultClass), server.identity(late)}
 	}
 	before := identities()
 
 	c.write()
-	requireSays(t, c.Apply(t.Context()), "Unable to continue with install")
+	requireErrorHas(t, c.Apply(t.Context()), "Unable to continue with install")
 	merge(c.config, yamlObject(t, "install: {crds: take-over, pools: take-over}"))
 	c.write()
-	requireSays(t, c.Apply(t.Context()), "EC2NodeClass/default has the role old-nodes", "controller.passRoleArns")
+	requireErrorHas(t, c.Apply(t.Context()), "EC2NodeClass/default has the role old-nodes", "controller.passRoleArns")
 	merge(c.config, yamlObject(t, "controller: {passRoleArns: [%q]}", rolePrefix+"old-nodes"))
-	// A release whose first install fails is not in the state, and must not block the next.
+	// A Helm release whose first install fails is not in the state. It must not block the next apply.
 	c.write("nodePools: {spare: {extra: {weight: 101}}}")
-	requireSays(t, c.Apply(t.Context()), "spec.weight")
+	requireErrorHas(t, c.Apply(t.Context()), "spec.weight")
 
-	// The expressions yield numbers, where the CRDs want text.
+	// These expressions return numbers, and the CRDs require strings.
 	c.write(`nodePools: {spare: {template: {metadata: {labels: {a: {expr: "1 + 1"}}, annotations: {expr: "{b = 2}"}},
 		spec: {requirements: [{key: c, operator: Gt, values: {expr: "[3]"}}]}}}}`)
 	c.apply()
@@ -50,9 +55,10 @@ func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
 	assert.Equal(t, object{"a": "2"}, at(server.get(spare), "spec.template.metadata.labels"))
 	assert.Contains(t, string(asJSON(t, server.get(crdsPath+"/nodepools.karpenter.sh"))), "Balanced")
 
-	// Helm changes nothing of an object that an upgrade adopts, so a value that differs would be lost in silence.
+	// Helm does not edit an object that it adopts during an upgrade. A different value would be silently ignored, so
+	// the apply must fail.
 	c.write("nodePools: {late: {weight: 5}}")
-	requireSays(t, c.Apply(t.Context()), "NodePool/late", "spec.weight")
+	requireErrorHas(t, c.Apply(t.Context()), "NodePool/late", "spec.weight")
 	c.write("nodePools: {late: {}}")
 	c.apply()
 	assert.Equal(t, before, identities())
@@ -61,18 +67,19 @@ func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
 	c.apply()
 	assert.InDelta(t, 5, at(server.get(late), "spec.weight"), 0)
 
-	// An uninstall that times out stops the run, and so does the next while an instance lives.
-	server.hold(true)
-	instance := c.cloud.launch(runningRegion, "prod", c.group, "karpenter.sh/nodepool", "foreign")
+	// An uninstall that times out fails the apply. The next apply fails too, while an instance is still running.
+	server.setFinalizer(true)
+	instance := c.cloud.launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "foreign")
 	c.write("install: {enabled: false}")
-	requireSays(t, c.Apply(t.Context()), "Error uninstalling release")
-	requireSays(t, c.Apply(t.Context()), "Karpenter still has instances")
-	assert.True(t, c.controllerLives())
-	c.cloud.terminate(runningRegion, instance)
+	requireErrorHas(t, c.Apply(t.Context()), "Error uninstalling release")
+	requireErrorHas(t, c.Apply(t.Context()), "Karpenter still has instances")
+	assert.True(t, c.controllerExists())
+	c.cloud.terminate(prodRegion, instance)
 	c.apply()
 	c.requireNoChanges()
 	assert.Regexp(t, `^karpenter-guard-\w+\.v1$`, strings.Join(server.releases(), " "))
-	assert.NotNil(t, server.get("/apis/karpenter.sh/v1/nodepools/foreign"), "CRDs that were taken over stay, with others' pools")
+	assert.NotNil(t, server.get("/apis/karpenter.sh/v1/nodepools/foreign"),
+		"CRDs that were taken over stay, with others' pools")
 
 	c.write("install: null")
 	c.apply()
@@ -80,12 +87,13 @@ func TestTakingOverChangesNoSpecThatTheConfigDoesNotGive(t *testing.T) {
 }
 
 // On 0.37 a class's hop limit is 2 by default, and genhcl's default is 1.
-func TestTakingOverAManifestOnAnOlderReleaseKeepsItsDefaultsAndItsLastNewline(t *testing.T) {
+func TestTakingOverOnAnOlderReleaseKeepsDefaultsAndTheFinalNewline(t *testing.T) {
 	t.Parallel()
-	c := newRunning(t, "terraform", "root", "json", "0.37.8")
+	c := newTestCluster(t, "terraform", "root", "json", "0.37.8")
 	server := c.server
-	const class, pool = "/apis/karpenter.k8s.aws/v1beta1/ec2nodeclasses/default", "/apis/karpenter.sh/v1beta1/nodepools/default"
-	server.serve("0.37")
+	const class = "/apis/karpenter.k8s.aws/v1beta1/ec2nodeclasses/default"
+	const pool = "/apis/karpenter.sh/v1beta1/nodepools/default"
+	server.installCRDs("0.37")
 	server.apply(yamlObject(t, `{apiVersion: karpenter.k8s.aws/v1beta1, kind: EC2NodeClass, metadata: {name: default},
 		spec: {amiFamily: AL2023, userData: "#!/bin/bash\necho hello\n", %s}}`, liveNetwork))
 	server.apply(yamlObject(t, livePool, "v1beta1", "default", "{name: default}"))
@@ -93,8 +101,9 @@ func TestTakingOverAManifestOnAnOlderReleaseKeepsItsDefaultsAndItsLastNewline(t 
 	before := []any{server.identity(class), server.identity(pool)}
 
 	manifest := filepath.Join(c.files, "class.yaml")
-	writeFile(t, manifest, []byte("apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: default}\nspec:\n"+
-		"  amiFamily: AL2023\n  userData: |\n    #!/bin/bash\n    echo hello"))
+	writeFile(t, manifest,
+		[]byte("apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: default}\nspec:\n"+
+			"  amiFamily: AL2023\n  userData: |\n    #!/bin/bash\n    echo hello"))
 	c.write(fmt.Sprintf("{install: {crds: skip, pools: take-over, chart: {crdPath: null}}, manifests: [%q]}", manifest),
 		"nodes: {role: {name: old-nodes}}")
 	c.apply()

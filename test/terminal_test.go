@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -16,17 +18,20 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// terminal is a user's shell, in a folder of its own, with genhcl on PATH. It can reach only the fake AWS.
+// terminal is a user's shell, in an empty folder and with genhcl on PATH. It can reach only the fake AWS.
 type terminal struct {
 	t     *testing.T
 	dir   string
 	bin   string
 	env   map[string]string
-	reads *reader
+	reads *readOnlyProxy
 }
 
 func newTerminal(t *testing.T, cloud *fakeAWS) *terminal {
-	term := &terminal{t: t, dir: t.TempDir(), bin: t.TempDir(), env: sendAllTo(cloud.url), reads: cloud.newReader()}
+	term := &terminal{
+		t: t, dir: t.TempDir(), bin: t.TempDir(), env: sendAllTo(cloud.url),
+		reads: cloud.newReadOnlyProxy(),
+	}
 	installGenhcl(t, term.bin)
 	maps.Copy(term.env, dummyCredentials)
 	term.env["AWS_ENDPOINT_URL"] = term.reads.url
@@ -44,7 +49,7 @@ func (term *terminal) addRoot(name string, r *root) {
 	writeScript(term.t, filepath.Join(term.bin, "terraform"), script+fmt.Sprintf(`exec '%s' "$@"`, r.ExecPath()))
 }
 
-// run requires an exit code, and returns all that was printed.
+// run runs a command in bash, requires the given exit code, and returns stdout and stderr together.
 func (term *terminal) run(code int, command string) string {
 	term.t.Helper()
 	shell := exec.CommandContext(term.t.Context(), tool(term.t, "bash"), "-o", "pipefail", "-ec", command)
@@ -66,9 +71,10 @@ func (term *terminal) setConfig(source string) {
 	writeFile(term.t, filepath.Join(term.dir, "genhcl.yaml"), []byte(source))
 }
 
-// follow does as a page of the manual says. Each call of next takes a YAML block for the config, if
-// one comes, runs the next block of commands, and returns what they print. The test fails if it leaves a block out.
-func (term *terminal) follow(page string) (next func() string) {
+// followPage returns a function that steps through a page of the manual. Each call saves any YAML block that comes next
+// as the config, runs the next block of commands, and returns their output. The test fails if it ends before the last
+// block.
+func (term *terminal) followPage(page string) (next func() string) {
 	blocks := testkit.ReadPage(term.t, "docs/"+page).Blocks
 	term.t.Cleanup(func() { require.True(term.t, len(blocks) == 0 || term.t.Failed(), "%s has more commands", page) })
 	return func() (printed string) {

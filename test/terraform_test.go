@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -80,10 +82,11 @@ func sendAllTo(url string) map[string]string {
 }
 
 func (r *root) useMirror(mirror string) {
-	writeFile(r.t, r.env["TF_CLI_CONFIG_FILE"], fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+	writeFile(r.t, r.env["TF_CLI_CONFIG_FILE"],
+		fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
 }
 
-// offline gives a root the providers, and a proxy that fails the test if one of them calls a cloud.
+// offline makes the providers available to a root that has no fake AWS. The test fails if a provider calls a cloud.
 func (r *root) offline() *root {
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.t.Errorf("a provider called %s", request.Host)
@@ -95,28 +98,15 @@ func (r *root) offline() *root {
 	return r
 }
 
-func (r *root) setEnv(further map[string]string) {
+func (r *root) setEnv(extra map[string]string) {
 	r.t.Helper()
-	maps.Copy(r.env, further)
+	maps.Copy(r.env, extra)
 	require.NoError(r.t, r.SetEnv(r.env))
-}
-
-func writeFile(t *testing.T, path string, content []byte) {
-	t.Helper()
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	require.NoError(t, os.WriteFile(path, content, 0o644))
-}
-
-func readFile(t *testing.T, path string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return content
 }
 
 var fileNames = map[string]string{"json": "main.tf.json", "hcl": "main.tf"}
 
-// put replaces the main file of a folder of the root.
+// put replaces main.tf or main.tf.json in a folder of the root.
 func (r *root) put(folder, format string, content []byte) {
 	r.t.Helper()
 	for _, name := range fileNames {
@@ -133,7 +123,7 @@ func (r *root) putStack(folder, format string, stack *tf.Stack) {
 	r.put(folder, format, content.Bytes())
 }
 
-// generate runs genhcl on a config, into the root.
+// generate runs genhcl on a config, and writes the output into the root.
 func (r *root) generate(source, format string) {
 	r.t.Helper()
 	r.genhcl(source, "-o", r.dir, "--format", format)
@@ -143,11 +133,11 @@ func (r *root) generate(source, format string) {
 func (r *root) genhcl(source string, flags ...string) {
 	r.t.Helper()
 	var stderr bytes.Buffer
-	require.Zero(r.t, cli.Run(append(flags, "-c", "-"), strings.NewReader(source), io.Discard, &stderr), stderr.String())
+	require.Zero(r.t, cli.Run(append(flags, "-c", "-"), strings.NewReader(source), io.Discard, &stderr),
+		stderr.String())
 }
 
-// module writes parts as a child module, so that many cases share one start of
-// the provider. It returns the module's address.
+// module writes parts as a child module, so that many cases share one plan. It returns the module's address.
 func (r *root) module(name, format string, parts *infra.Parts) string {
 	r.t.Helper()
 	stack := tf.NewStack()
@@ -162,9 +152,9 @@ func (r *root) module(name, format string, parts *infra.Parts) string {
 	return "module." + name
 }
 
-func newParts(t *testing.T, given infra.Config) *infra.Parts {
+func newParts(t *testing.T, input infra.Config) *infra.Parts {
 	t.Helper()
-	parts, err := infra.New(given)
+	parts, err := infra.New(input)
 	require.NoError(t, err)
 	return parts
 }
@@ -173,7 +163,8 @@ func loadParts(t *testing.T, source string) *infra.Parts {
 	t.Helper()
 	doc, err := config.Parse("genhcl.yaml", []byte(source))
 	require.NoError(t, err, source)
-	parts, _, err := config.Load(doc, config.Options{}, func(c *config.Cluster) (*infra.Parts, error) { return c.Parts.(*infra.Parts), nil })
+	parts, _, err := config.Load(doc, config.Options{},
+		func(c *config.Cluster) (*infra.Parts, error) { return c.Parts.(*infra.Parts), nil })
 	require.NoError(t, err, source)
 	return parts[0]
 }
@@ -184,7 +175,7 @@ func (r *root) init() {
 	require.NoError(r.t, r.Init(r.t.Context()))
 }
 
-// initOnce is for a root that needs the same provider whatever is written to it.
+// initOnce runs terraform init unless it has run before. Use it when the providers and modules stay the same.
 func (r *root) initOnce() {
 	r.t.Helper()
 	if _, err := os.Stat(filepath.Join(r.dir, ".terraform")); err != nil {
@@ -225,11 +216,11 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 func (r *root) requirePlanFails(messages ...string) {
 	r.t.Helper()
 	_, err := r.Plan(r.t.Context())
-	requireSays(r.t, err, messages...)
+	requireErrorHas(r.t, err, messages...)
 }
 
-// requireSays finds each message in one of Terraform's errors, wherever it breaks its lines.
-func requireSays(t *testing.T, err error, messages ...string) {
+// requireErrorHas requires an error from Terraform that contains each message. It ignores Terraform's line breaks.
+func requireErrorHas(t *testing.T, err error, messages ...string) {
 	t.Helper()
 	require.Error(t, err)
 	for _, message := range messages {
@@ -259,8 +250,8 @@ func (r *root) outputs() map[string]string {
 	return outputs
 }
 
-// planned returns the known values of one module's resources after the plan. It leaves out what differs between
-// two plans of the same things: the guard whose label holds a hash of the config's text, and the time of the plan.
+// planned returns the known values that one module's resources will have after the plan. It leaves out two things that
+// differ between equivalent plans: the guard whose label contains a hash of the config, and the time of the plan.
 func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	resources := testkit.Resources{}
 	for _, change := range plan.ResourceChanges {
@@ -275,8 +266,8 @@ func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	return resources
 }
 
-// asInARoot removes the folder of each generated chart, which differs between kinds of output.
-func asInARoot(resources testkit.Resources) testkit.Resources {
+// withoutChartFolders shortens each chart's path to its name, because the folder differs between kinds of output.
+func withoutChartFolders(resources testkit.Resources) testkit.Resources {
 	for _, attributes := range resources {
 		if chart := attributes.Text("chart"); chart != "" {
 			attributes["chart"] = filepath.Base(chart)
@@ -285,7 +276,7 @@ func asInARoot(resources testkit.Resources) testkit.Resources {
 	return resources
 }
 
-// addresses returns the resources whose planned actions pass the test.
+// addresses returns the addresses of the resources for whose planned actions test returns true.
 func addresses(plan *tfjson.Plan, test func(tfjson.Actions) bool) []string {
 	var found []string
 	for _, change := range plan.ResourceChanges {

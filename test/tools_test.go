@@ -1,34 +1,38 @@
+//go:build e2e
+
 package test
 
 import (
-	"bytes"
 	"cmp"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// oldest stands, in place of a program's name, for the oldest supported Terraform.
+// oldest is the program name that selects the oldest supported Terraform.
 const oldest = "oldest"
 
-// tool returns the path of a program that the test cannot do without.
+// tool returns the path of a program that the test needs. See [testkit.Tool].
 func tool(t *testing.T, name string) string {
 	t.Helper()
 	if name == oldest {
-		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)), "bin", "terraform")
+		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)),
+			"bin", "terraform")
 	}
 	return testkit.Tool(t, name)
 }
 
-// providerPackages finds the providers for a program; the tests never download
-// them. conda puts them in plugins/, beside the bin/ that holds terraform.
+// providerPackages returns the folder with the providers for a program. The tests never download them. conda installs
+// them in plugins/, next to the bin/ that contains terraform.
 func providerPackages(t *testing.T, program string) string {
 	t.Helper()
 	mirror, needed := os.Getenv("GENHCL_PROVIDERS"), []string{"aws", "helm", "azurerm"}
@@ -46,7 +50,7 @@ func providerPackages(t *testing.T, program string) string {
 	return dir
 }
 
-// sealed prepares a program that inherits no credentials or settings.
+// isolatedCommand returns a command that inherits no credentials or settings, and is killed when the test ends.
 func isolatedCommand(t *testing.T, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Env = isolatedEnv(t.TempDir())
@@ -79,19 +83,27 @@ func writeScript(t *testing.T, path, commands string) {
 func start(t *testing.T, server *exec.Cmd) {
 	t.Helper()
 	require.NoError(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() }) // killed by the test's context
+	t.Cleanup(func() { _ = server.Wait() }) // the error only says that it was killed
 }
 
-// freePorts returns ports of 127.0.0.1 on which nothing listens.
-func freePorts(t *testing.T, count int) []string {
+// lastPort starts at a random place, in case two test runs share the machine. It stays below the ports that the system
+// assigns by itself, so that no other server takes a port between [freePorts] and the start of the port's own server.
+var lastPort = func() *atomic.Int32 {
+	port := new(atomic.Int32)
+	port.Store(10000 + rand.Int32N(20000))
+	return port
+}()
+
+// freePorts returns ports of 127.0.0.1 on which nothing listens. It never returns the same port twice.
+func freePorts(t *testing.T, count int) (ports []string) {
 	t.Helper()
-	ports := make([]string, count)
-	for i := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		require.NoError(t, err)
-		defer func() { require.NoError(t, listener.Close()) }()
-		_, ports[i], err = net.SplitHostPort(listener.Addr().String())
-		require.NoError(t, err)
+	for len(ports) < count {
+		port := lastPort.Add(1)
+		require.Less(t, port, int32(32768), "no port is free")
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			require.NoError(t, listener.Close())
+			ports = append(ports, fmt.Sprint(port))
+		}
 	}
 	return ports
 }
@@ -111,12 +123,4 @@ func installGenhcl(t *testing.T, dir string) string {
 	require.NoError(t, os.MkdirAll(dir, 0o755))
 	require.NoError(t, os.Symlink(built, path))
 	return path
-}
-
-// runGenhcl runs the command, which must succeed.
-func runGenhcl(t *testing.T, args ...string) (stdout, stderr string) {
-	t.Helper()
-	var out, said bytes.Buffer
-	require.Zero(t, cli.Run(args, nil, &out, &said), said.String())
-	return out.String(), said.String()
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -17,26 +19,30 @@ var prod = testkit.Cluster{Partition: "aws", Region: "eu-west-1", Account: accou
 
 const cleanAudit = "0 missing, 0 undecided, 0 broader than needed, 0 unneeded"
 
-// identities returns what AWS gives anew to each role, profile and queue that it makes.
+// identities returns the IDs of all roles and instance profiles, and the creation time of each queue. They change only
+// when a resource is created again.
 func (f *fakeAWS) identities() []string {
-	held := f.inventory(prod.Region, prod.Name)
-	ids := slices.Concat(elements("RoleId", held["roles"]), elements("InstanceProfileId", held["instance profiles"]))
+	inventory := f.inventory(prod.Region, prod.Name)
+	ids := slices.Concat(xmlValues("RoleId", inventory["roles"]),
+		xmlValues("InstanceProfileId", inventory["instance profiles"]))
 	var queues struct{ QueueUrls []string }
-	require.NoError(f.t, json.Unmarshal([]byte(held["queues"]), &queues))
+	require.NoError(f.t, json.Unmarshal([]byte(inventory["queues"]), &queues))
 	for _, url := range queues.QueueUrls {
-		ids = append(ids, f.action("sqs", prod.Region, "AmazonSQS.GetQueueAttributes", `{"QueueUrl": "`+url+`", "AttributeNames": ["CreatedTimestamp"]}`))
+		ids = append(ids, f.action("sqs", prod.Region, "AmazonSQS.GetQueueAttributes",
+			`{"QueueUrl": "`+url+`", "AttributeNames": ["CreatedTimestamp"]}`))
 	}
 	return ids
 }
 
-func TestTheManualsUpgradeNeverLeavesEitherReleaseShort(t *testing.T) {
+func TestTheManualsUpgradeNeverRemovesANeededPermission(t *testing.T) {
 	t.Parallel()
 	const role = "karpenter-prod"
 	cloud := newFakeAWS(t)
 	cloud.createCluster(prod.Region, prod.Name)
 	r, term := newRoot(t, "terraform", cloud), newTerminal(t, cloud)
 	term.addRoot("terraform", r)
-	term.setConfig(`{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.3.8}, controller: {role: {name: karpenter-prod}}}`)
+	term.setConfig(`{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.3.8},
+		controller: {role: {name: karpenter-prod}}}`)
 	term.run(0, "genhcl && terraform -chdir=terraform init && terraform -chdir=terraform plan -out plan")
 	// In a first plan, an attachment does not know its policy's ARN yet.
 	assert.Contains(t, term.run(0, "terraform -chdir=terraform show -json plan | genhcl audit -"), cleanAudit)
@@ -46,26 +52,28 @@ func TestTheManualsUpgradeNeverLeavesEitherReleaseShort(t *testing.T) {
 	nodeRole, queue := strings.Trim(outputs["node_role_name"], `"`), strings.Trim(outputs["queue_name"], `"`)
 	before, after := prod.Facts(t, "1.3", "/"+nodeRole, queue), prod.Facts(t, "1.14", "/"+nodeRole, queue)
 	nodePolicies := func() []string {
-		return elements("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", nodeRole))
+		return xmlValues("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", nodeRole))
 	}
-	identities, next := cloud.identities(), term.follow("upgrading.md")
+	identities, next := cloud.identities(), term.followPage("upgrading.md")
 
 	assert.Contains(t, next(), "ec2:DescribePlacementGroups")
 	assert.Contains(t, string(readFile(t, filepath.Join(term.dir, "upgrade.md"))), "`iam:ListInstanceProfiles`")
 	assert.Contains(t, next(), "6 missing, 0 undecided, 0 broader than needed, 1 unneeded")
 
-	writes := cloud.keepsRights(role, before.Grants, func() { assert.Contains(t, next(), " 0 destroyed") })
+	writes := cloud.requireGrantsDuring(role, before.Grants, func() { assert.Contains(t, next(), " 0 destroyed") })
 	assert.Contains(t, writes, "CreatePolicyVersion")
-	assert.Equal(t, testkit.Keys(before.Grants, after.Grants), testkit.Keys(cloud.rights(role)))
+	assert.Equal(t, testkit.Keys(before.Grants, after.Grants), testkit.Keys(cloud.roleGrants(role)))
 	assert.Subset(t, nodePolicies(), slices.Concat(before.NodePolicies, after.NodePolicies))
-	assert.Contains(t, term.run(0, "terraform -chdir=terraform show -json | genhcl audit -"), "1.3.8 and 1.14.1 against the role karpenter-prod in stdin: "+cleanAudit)
+	assert.Contains(t, term.run(0, "terraform -chdir=terraform show -json | genhcl audit -"),
+		"1.3.8 and 1.14.1 against the role karpenter-prod in stdin: "+cleanAudit)
 
-	writes = cloud.keepsRights(role, after.Grants, func() { assert.Contains(t, next(), cleanAudit) })
+	writes = cloud.requireGrantsDuring(role, after.Grants, func() { assert.Contains(t, next(), cleanAudit) })
 	assert.Contains(t, writes, "DeletePolicy")
-	assert.ElementsMatch(t, after.Grants, cloud.rights(role))
+	assert.ElementsMatch(t, after.Grants, cloud.roleGrants(role))
 	assert.ElementsMatch(t, after.NodePolicies, nodePolicies())
 	assert.Equal(t, identities, cloud.identities())
-	// The role in the state still lists the policy that has just gone.
+	// The role in the state still lists the policy that was just deleted.
 	assert.Contains(t, term.run(1, "genhcl audit terraform/terraform.tfstate"), "-refresh-only")
-	assert.Contains(t, term.run(0, "terraform -chdir=terraform apply -refresh-only && genhcl audit terraform/terraform.tfstate"), cleanAudit)
+	assert.Contains(t, term.run(0,
+		"terraform -chdir=terraform apply -refresh-only && genhcl audit terraform/terraform.tfstate"), cleanAudit)
 }

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -43,7 +45,7 @@ func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
 	}
 }
 
-// The files hold every kind of block that package tf can write.
+// The two files contain every kind of block that package tf can write.
 func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
@@ -56,7 +58,7 @@ func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 	var plans []testkit.Resources
 	for format, file := range map[string]string{"json": "blocks.tf.json", "hcl": "blocks.tf"} {
 		r.put(".", format, readFile(t, "../tf/testdata/"+file))
-		r.init() // the second would ask to migrate state, were the backends to differ
+		r.init() // the second init fails if the two formats give different backends
 		plan := r.plan()
 		assert.Equal(t, "${dev}", plan.OutputChanges["env"].After, format)
 		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Outputs["env"].Description, format)

@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// This file decides one request at a time, as IAM's documentation describes it. It shares
-// nothing with the product, which compares whole sets of requests.
+// This file evaluates one request at a time, as IAM's documentation describes. It shares no code with the product's
+// evaluator, which compares whole sets of requests, so the tests can check one against the other.
 
 // Request is one call to AWS.
 type Request struct {
@@ -26,13 +26,14 @@ func Like(pattern, text string) bool {
 	}
 	expression, known := compiled.Load(pattern)
 	if !known {
-		expression = regexp.MustCompile("^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
+		expression = regexp.MustCompile("^" +
+			strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
 		compiled.Store(pattern, expression)
 	}
 	return expression.(*regexp.Regexp).MatchString(text)
 }
 
-// Hold reports whether a request's context passes every condition.
+// Hold reports whether all the conditions are true for a request's context keys.
 func (c Conditions) Hold(context map[string][]string) bool {
 	for operator, tests := range c {
 		for key, listed := range tests {
@@ -49,7 +50,8 @@ func passes(operator string, listed, given []string) bool {
 	good := 0
 	for _, value := range given {
 		if has("Not") != slices.ContainsFunc(listed, func(want string) bool {
-			return want == value || (has("Like") && Like(want, value)) || (has("IgnoreCase") && strings.EqualFold(want, value))
+			return want == value || (has("Like") && Like(want, value)) ||
+				(has("IgnoreCase") && strings.EqualFold(want, value))
 		}) {
 			good++
 		}
@@ -70,8 +72,8 @@ func (g Grant) Allows(r Request) bool {
 	return g.Action == r.Action && Like(g.Resource, r.Resource) && g.Conditions.Hold(r.Context)
 }
 
-// Probes returns requests that the grant allows: one for each value that it lists, with no
-// key that it does not test.
+// Probes returns sample requests that the grant allows: one for each combination of the values in its conditions. They
+// have no context key that the conditions do not test.
 func (g Grant) Probes() []Request {
 	fill := strings.NewReplacer("*", "x").Replace
 	contexts := []map[string][]string{{}}
@@ -98,7 +100,7 @@ func (g Grant) Probes() []Request {
 	return probes
 }
 
-// Uncovered returns those of the needed grants that have a probe which no held grant allows.
+// Uncovered returns the needed grants that the held grants do not fully cover, as tested with [Grant.Probes].
 func Uncovered(needed, held []Grant) []Grant {
 	return slices.DeleteFunc(slices.Clone(needed), func(need Grant) bool {
 		return !slices.ContainsFunc(need.Probes(), func(probe Request) bool {

@@ -11,21 +11,21 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Page is the README, or a page of the manual.
+// Page is README.md, CONTRIBUTING.md or a page in docs/.
 type Page struct {
-	// Path starts at the project's top folder.
+	// Path is relative to the repository's root.
 	Path   string
 	Blocks []Block
 	// Prose is the text outside the blocks.
 	Prose string
 }
 
-// Block is a fenced block of code, less the indentation of its fence.
+// Block is a fenced block of code, without the indentation of its fence.
 type Block struct{ Language, Code string }
 
 var fenced = regexp.MustCompile("(?ms)^( *)```(\\w*)\n(.*?)^ *```$")
 
-// ReadPage reads one.
+// ReadPage reads the page at a path relative to the repository's root.
 func ReadPage(t *testing.T, path string) Page {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(Root(t), path))
@@ -38,13 +38,13 @@ func ReadPage(t *testing.T, path string) Page {
 	return page
 }
 
-// Manual reads them all.
+// Manual reads every page. The README comes first.
 func Manual(t *testing.T) (pages []Page) {
 	t.Helper()
 	paths, err := fs.Glob(os.DirFS(Root(t)), "docs/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
-	for _, path := range append([]string{"README.md"}, paths...) {
+	for _, path := range append([]string{"README.md", "CONTRIBUTING.md"}, paths...) {
 		pages = append(pages, ReadPage(t, path))
 	}
 	return pages

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Strings is a string or a list of them, which are the same to IAM.
+// Strings is a JSON string or a list of strings. IAM treats both alike.
 type Strings []string
 
-// UnmarshalJSON sorts the list, since its order means nothing.
+// UnmarshalJSON sorts the list, because IAM ignores its order.
 func (s *Strings) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
 		data = slices.Concat([]byte("["), data, []byte("]"))
@@ -22,7 +22,7 @@ func (s *Strings) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Conditions holds values by operator and key.
+// Conditions contains a statement's condition values, by operator and then by key.
 type Conditions map[string]map[string]Strings
 
 // Policy is an IAM policy, read from its JSON and not from the product's types.
@@ -36,8 +36,8 @@ type Policy struct {
 	}
 }
 
-// ParsePolicy reads a policy. It fails on a key that it would not judge, and on
-// what IAM refuses: no Version, no statement, or one Sid twice.
+// ParsePolicy parses a policy. It fails the test on a field that [Policy] does not have, and on errors that IAM
+// rejects: no Version, no statement, or a duplicate Sid.
 func ParsePolicy(t require.TestingT, text string) Policy {
 	var policy Policy
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -71,7 +71,7 @@ type Grant struct {
 	Conditions       Conditions
 }
 
-// Grants takes an identity policy apart.
+// Grants splits an identity policy into one grant for each pair of action and resource.
 func (p Policy) Grants(t require.TestingT) []Grant {
 	var grants []Grant
 	for _, statement := range p.Statement {
@@ -90,7 +90,7 @@ func (p Policy) Grants(t require.TestingT) []Grant {
 	return grants
 }
 
-// Key is equal for equal grants.
+// Key returns a string that is the same for equal grants.
 func (g Grant) Key() string { return fmt.Sprint(g) }
 
 // Keys returns each grant's key once, sorted.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Attributes holds one resource's attributes, as free-form JSON.
+// Attributes contains one resource's attributes, as free-form JSON.
 type Attributes map[string]any
 
 // Text returns an attribute that is a string, or "".
@@ -18,8 +18,8 @@ func (a Attributes) Text(name string) string {
 	return text
 }
 
-// Resources holds attributes by address. It comes from generated JSON or from a
-// plan, so that one check can judge both.
+// Resources maps each resource's address to its attributes. It can come from generated JSON or from a plan, so that the
+// same checks work on both.
 type Resources map[string]Attributes
 
 // ParseResources reads the resources and data sources of a .tf.json file.
@@ -54,7 +54,7 @@ func (r Resources) Texts(prefix, attribute string) []string {
 	return texts
 }
 
-// PolicyAttributes names, by resource type, the attribute that holds a policy.
+// PolicyAttributes maps each resource type that has a policy to the attribute that contains it.
 var PolicyAttributes = map[string]string{
 	"aws_iam_role":         "assume_role_policy",
 	"aws_iam_policy":       "policy",
@@ -77,7 +77,7 @@ func (r Resources) Grants(t require.TestingT) []Grant {
 	return grants
 }
 
-// GrantsOf returns those of [Resources.Grants] whose action starts with prefix.
+// GrantsOf returns the grants from [Resources.Grants] whose action starts with prefix.
 func (r Resources) GrantsOf(t require.TestingT, prefix string) []Grant {
 	return slices.DeleteFunc(r.Grants(t), func(g Grant) bool { return !strings.HasPrefix(g.Action, prefix) })
 }

@@ -1,12 +1,12 @@
-// Package testkit holds what the tests of several packages share: the rule for
-// skipping, golden files, seeded randomness and Karpenter's reference data.
+// Package testkit contains the helpers that the tests of several packages share. Start with testkit.go, which has the
+// rule for skipping a test, golden files and property tests. The other files read Karpenter's reference data, the
+// manual, generated resources and IAM policies, without using the product's own code.
 package testkit
 
 import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,31 +21,21 @@ var update = flag.Bool("update", false, "rewrite the files that hold expected ou
 // Updating reports whether the tests were run with -update.
 func Updating() bool { return *update }
 
-// Missing ends a test that lacks something from outside the project. It skips,
-// except in a full run under CI=true, where it fails.
+// mustNotSkip is set by tools.go, under the build tags e2e and dist.
+var mustNotSkip bool
+
+// Missing ends a test that lacks a program or data from outside the project. It skips the test, except under the build
+// tag e2e or dist with CI=true, where it fails the test.
 func Missing(t *testing.T, format string, args ...any) {
 	t.Helper()
 	reason := fmt.Sprintf(format, args...)
-	if os.Getenv("CI") == "true" && !testing.Short() {
-		t.Fatalf("%s (with CI=true nothing may be skipped)", reason)
+	if mustNotSkip {
+		t.Fatalf("%s (with CI=true no test may be skipped)", reason)
 	}
 	t.Skip(reason)
 }
 
-// Tool returns the path of a program that the test cannot do without.
-func Tool(t *testing.T, name string) string {
-	t.Helper()
-	if testing.Short() {
-		t.Skipf("-short leaves out the tests that run %s", name)
-	}
-	path, err := exec.LookPath(name)
-	if err != nil {
-		Missing(t, "%s was not found; make installs it if micromamba, mamba or conda is there", name)
-	}
-	return path
-}
-
-// Root returns the project's top folder.
+// Root returns the repository's root folder.
 func Root(t *testing.T) string {
 	t.Helper()
 	dir, err := os.Getwd()
@@ -59,7 +49,7 @@ func Root(t *testing.T) string {
 	}
 }
 
-// Golden compares got with a file, which -update rewrites first.
+// Golden compares got with the contents of a file. With -update it writes got to the file first.
 func Golden(t *testing.T, path string, got []byte) {
 	t.Helper()
 	if *update {
@@ -71,7 +61,7 @@ func Golden(t *testing.T, path string, got []byte) {
 	assert.Equal(t, string(want), string(got), "%s is out of date: run make golden", path)
 }
 
-// GoldenTail is [Golden] for the generated end of a page of the manual.
+// GoldenTail is like [Golden], for a page of the manual in which only the part after a marker is generated.
 func GoldenTail(t *testing.T, page string, got []byte) {
 	t.Helper()
 	const marker = "<!-- The rest is written by `make golden`. -->\n"
@@ -82,11 +72,14 @@ func GoldenTail(t *testing.T, page string, got []byte) {
 	Golden(t, page, append([]byte(intro+marker), got...))
 }
 
-// Property checks a property on the same cases in every run. The flags
-// -rapid.seed and -rapid.checks choose others, or more.
+// Property runs a property test on the same 1,000 cases in every run. Use -rapid.seed for other cases, and
+// -rapid.checks for more.
 func Property(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
-	for name, value := range map[string]string{"rapid.seed": "20250101", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{
+		"rapid.seed": "20250101", "rapid.checks": "1000",
+		"rapid.nofailfile": "true",
+	} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			require.NoError(t, flag.Set(name, value))
 		}
@@ -94,8 +87,7 @@ func Property(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
-// AwkwardText draws any text, with a taste for what templates, HCL and JSON
-// give a meaning to.
+// AwkwardText generates random text, rich in the characters that are special in templates, HCL and JSON.
 func AwkwardText() *rapid.Generator[string] {
 	piece := rapid.OneOf(
 		rapid.SampledFrom([]string{

@@ -32,7 +32,8 @@ func TestInstalling(t *testing.T) {
 
 func (o origin) fromArchives(t *testing.T) {
 	testkit.Tool(t, "goreleaser")
-	run(t, o.dir, append(slices.Clip(o.env), "GOFLAGS=-modcacherw -buildvcs=false"), "make", "dist", "CONDA=") // as some machines have it
+	// Some machines turn off -buildvcs, and make dist must still record the version.
+	run(t, o.dir, append(slices.Clip(o.env), "GOFLAGS=-modcacherw -buildvcs=false"), "make", "dist", "CONDA=")
 	dist := filepath.Join(o.dir, "dist")
 	var sums []string
 	for _, target := range []string{"darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"} {
@@ -53,11 +54,15 @@ func (o origin) fromArchives(t *testing.T) {
 			assert.Equal(t, read(t, o.dir, file), read(t, unpacked, file), target)
 		}
 
-		// Another platform's binary cannot run here, but holds the record that genhcl version prints.
+		// A binary for another platform cannot run here, so read the build info that genhcl version prints.
 		info, err := buildinfo.ReadFile(binary)
 		require.NoError(t, err)
 		assert.Equal(t, tag, info.Main.Version, target)
-		assert.Subset(t, info.Settings, []debug.BuildSetting{{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: architecture}, {Key: "CGO_ENABLED", Value: "0"}})
+		assert.Subset(t, info.Settings, []debug.BuildSetting{
+			{Key: "GOOS", Value: system},
+			{Key: "GOARCH", Value: architecture},
+			{Key: "CGO_ENABLED", Value: "0"},
+		})
 		if system == "linux" {
 			file, err := elf.Open(binary)
 			require.NoError(t, err)
@@ -69,8 +74,9 @@ func (o origin) fromArchives(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, sums, slices.Collect(strings.Lines(read(t, dist, "checksums.txt"))))
-	if runtime.GOOS+"/"+runtime.GOARCH == "linux/amd64" { // which the manual shows
-		assert.Contains(t, run(t, dist, nil, "sh", "-ec", testkit.ReadPage(t, "docs/commands.md").Code("sh")[0]), "genhcl "+tag+"\n")
+	if runtime.GOOS+"/"+runtime.GOARCH == "linux/amd64" { // the platform in the manual's example
+		assert.Contains(t, run(t, dist, nil, "sh", "-ec", testkit.ReadPage(t, "docs/commands.md").Code("sh")[0]),
+			"genhcl "+tag+"\n")
 	}
 }
 
@@ -82,9 +88,10 @@ func (o origin) withGoInstall(t *testing.T) {
 	run(t, o.dir, env, "go", "install", "./cmd/genhcl")
 	o.requireWorks(t, binary, tag)
 
-	// A commit after the tag must not pass for the release.
+	// A commit after the tag must not report the release's version.
 	run(t, o.dir, env, "git", "commit", "--allow-empty", "-m", "later")
-	commit := strings.Fields(run(t, o.dir, append(env, "TZ=UTC"), "git", "show", "--no-patch", "--format=%cd %H", "--date=format-local:%Y%m%d%H%M%S"))
+	commit := strings.Fields(run(t, o.dir, append(env, "TZ=UTC"), "git", "show", "--no-patch", "--format=%cd %H",
+		"--date=format-local:%Y%m%d%H%M%S"))
 	run(t, t.TempDir(), env, "go", "install", module+"/cmd/genhcl@main")
 	o.requireWorks(t, binary, "v0.99.1-0."+commit[0]+"-"+commit[1][:12])
 }
@@ -97,7 +104,8 @@ func (o origin) withGoGet(t *testing.T) {
 	run(t, dir, o.env, "go", "get", module+"/infra@"+tag)
 	run(t, dir, o.env, "go", "build")
 	binary := filepath.Join(dir, "platform")
-	assert.Contains(t, testkit.ParseResources(t, []byte(run(t, dir, []string{}, binary))), "aws_iam_role.karpenter_controller")
+	assert.Contains(t, testkit.ParseResources(t, []byte(run(t, dir, []string{}, binary))),
+		"aws_iam_role.karpenter_controller")
 
 	info, err := buildinfo.ReadFile(binary)
 	require.NoError(t, err)

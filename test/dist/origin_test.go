@@ -39,13 +39,14 @@ func run(t *testing.T, dir string, env []string, command ...string) string {
 // origin is a git repository of the working tree, with one tagged commit.
 type origin struct {
 	dir string
-	// env leads go to it for this module alone, and keeps the made-up release out of the user's module cache.
+	// env makes go fetch this module from dir, and keeps the fake release out of the user's module cache.
 	env []string
 }
 
 func newOrigin(t *testing.T) origin {
 	root, o := testkit.Root(t), origin{dir: t.TempDir()}
-	for name := range strings.SplitSeq(run(t, root, nil, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+	for name := range strings.SplitSeq(run(t, root, nil, "git", "ls-files", "-z", "--cached", "--others",
+		"--exclude-standard"), "\x00") {
 		content, err := os.ReadFile(filepath.Join(root, name))
 		if name == "" || errors.Is(err, fs.ErrNotExist) { // deleted, and not yet committed
 			continue
@@ -55,11 +56,13 @@ func newOrigin(t *testing.T) origin {
 	}
 
 	settings := filepath.Join(t.TempDir(), "gitconfig")
-	write(t, settings, fmt.Sprintf("[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n", "file://"+o.dir, module))
+	write(t, settings, fmt.Sprintf("[user]\nname = test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n",
+		"file://"+o.dir, module))
 	goEnv := strings.Fields(run(t, root, nil, "go", "env", "GOMODCACHE", "GOPROXY"))
-	o.env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+settings, "GIT_ALLOW_PROTOCOL=file:https", "GOPRIVATE="+module, "GOSUMDB=off", "GOWORK=off",
+	o.env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+settings, "GIT_ALLOW_PROTOCOL=file:https", "GOPRIVATE="+module,
+		"GOSUMDB=off", "GOWORK=off",
 		"GOMODCACHE="+t.TempDir(), "GOPROXY=file://"+filepath.ToSlash(goEnv[0])+"/cache/download,"+goEnv[1],
-		"CGO_ENABLED=0", "GOFLAGS=-trimpath -modcacherw") // as make dist compiles, which spares doing so again
+		"CGO_ENABLED=0", "GOFLAGS=-trimpath -modcacherw") // the same as make dist, to reuse its build cache
 	for _, args := range []string{"init -b main", "add .", "commit -m release", "tag " + tag} {
 		run(t, o.dir, o.env, append([]string{"git"}, strings.Fields(args)...)...)
 	}
@@ -79,8 +82,8 @@ func read(t *testing.T, path ...string) string {
 	return string(content)
 }
 
-// requireWorks runs a binary in an empty folder, with no environment. The output that it must
-// give is what the other tests have Terraform apply.
+// requireWorks runs a binary in an empty folder with no environment variables. It must report the version, and generate
+// the same sample that the end-to-end tests apply.
 func (o origin) requireWorks(t *testing.T, binary, version string) {
 	t.Helper()
 	dir, bare := t.TempDir(), []string{}

@@ -12,9 +12,9 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// Readers copy these, and an AL2023 release has AMIs only for the Kubernetes minors of its day.
+// Readers copy these versions, and an old AL2023 release has no AMIs for newer Kubernetes versions.
 func TestTheManualAndTheExamplesPinARecentAL2023(t *testing.T) {
-	const oldest = "20260714" // which has AMIs for Kubernetes 1.30 to 1.36, and for NVIDIA
+	const oldest = "20260714" // has AMIs for Kubernetes 1.30 to 1.36, and for NVIDIA
 	project, pinned, count := os.DirFS(testkit.Root(t)), regexp.MustCompile(`al2023@v(\d+)`), 0
 	for _, pattern := range []string{"README.md", "docs/*.md", "examples/*.yaml", "examples/*/*.yaml"} {
 		paths, err := fs.Glob(project, pattern)

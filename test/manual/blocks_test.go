@@ -31,19 +31,19 @@ func TestEveryBlock(t *testing.T) {
 				switch block.Language {
 				case "yaml":
 					checkConfig(t, block.Code, page.Blocks[i+1:])
-				case "text": // which checkConfig compares
+				case "text": // checkConfig compares it with the real output
 					require.Equal(t, "yaml", page.Blocks[i-1].Language, "output must follow its config")
 				case "yml":
-					checkOthersYAML(t, block.Code)
+					checkOtherToolsYAML(t, block.Code)
 				case "json":
-					assert.NotEmpty(t, testkit.ParsePolicy(t, `{"Version": "2012-10-17", "Statement": [`+block.Code+`]}`).Grants(t))
-				case "sh":
-					checkScript(t, root, block.Code)
+					assert.NotEmpty(t,
+						testkit.ParsePolicy(t, `{"Version": "2012-10-17", "Statement": [`+block.Code+`]}`).Grants(t))
+				case "sh": // TestEveryShellBlock needs other programs, so it has the build tag e2e
 				case "go":
 					checkProgram(t, root, block.Code)
 				case "diagram":
 					checkDiagram(t, page, block.Code)
-				case "hcl": // which Terraform validates in the package above
+				case "hcl": // an end-to-end test also runs terraform validate on it
 					_, problems := hclsyntax.ParseConfig([]byte(block.Code), page.Path, hcl.InitialPos)
 					assert.Empty(t, problems)
 				default:
@@ -54,7 +54,7 @@ func TestEveryBlock(t *testing.T) {
 	}
 }
 
-// generate runs genhcl on a config, in a new folder that is then the current one.
+// generate changes to a new folder, and runs genhcl on a config there.
 func generate(t *testing.T, config string) (code int, printed string) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("genhcl.yaml", []byte(config), 0o644))
@@ -67,7 +67,8 @@ func genhcl(stdin io.Reader, args ...string) (code int, printed string) {
 	return code, out.String()
 }
 
-// checkConfig wants success, unless the output that the page shows next is errors.
+// checkConfig runs genhcl on a config, and compares the output with the text block that follows, if there is one.
+// genhcl must succeed, unless that block shows errors.
 func checkConfig(t *testing.T, config string, after []testkit.Block) {
 	code, printed := generate(t, config)
 	var shown string
@@ -82,7 +83,7 @@ func checkConfig(t *testing.T, config string, after []testkit.Block) {
 	assert.Contains(t, printed, shown)
 }
 
-// checkDiagram holds the README's picture and count against what its config makes.
+// checkDiagram compares the README's diagram and its count of resources with what the README's config generates.
 func checkDiagram(t *testing.T, page testkit.Page, diagram string) {
 	generate(t, page.Code("yaml")[0])
 	content, err := os.ReadFile("terraform/karpenter.tf.json")
@@ -93,25 +94,20 @@ func checkDiagram(t *testing.T, page testkit.Page, diagram string) {
 		types[kind] = true
 	}
 	assert.Contains(t, page.Prose, fmt.Sprintf(" %d resources", len(resources)-len(resources.Addresses("data."))))
-	drawn := map[string]bool{"data": true, "terraform_data": true, "aws_iam_role_policy_attachment": true} // which are left out
+	// The diagram leaves these out on purpose.
+	drawn := map[string]bool{"data": true, "terraform_data": true, "aws_iam_role_policy_attachment": true}
 	for _, name := range regexp.MustCompile(`\b(aws|helm)_\w+`).FindAllString(diagram, -1) {
 		drawn[name] = true
 	}
 	assert.Equal(t, types, drawn)
 }
 
-// checkOthersYAML judges a file that is for another program.
-func checkOthersYAML(t *testing.T, code string) {
+// checkOtherToolsYAML checks that a file for another tool, such as Argo CD, is valid YAML.
+func checkOtherToolsYAML(t *testing.T, code string) {
 	for document := range strings.SplitSeq(code, "\n---\n") {
 		var fields map[string]json.RawMessage
 		require.NoError(t, yaml.UnmarshalStrict([]byte(document), &fields))
 		require.NotEmpty(t, fields)
-	}
-	if strings.Contains(code, "\njobs:") {
-		lint := exec.CommandContext(t.Context(), testkit.Tool(t, "actionlint"), "-shellcheck=", "-")
-		lint.Stdin = strings.NewReader(code)
-		printed, err := lint.CombinedOutput()
-		require.NoError(t, err, string(printed))
 	}
 }
 
@@ -122,7 +118,7 @@ func checkProgram(t *testing.T, root, code string) {
 	path := filepath.Join(t.TempDir(), "main.go")
 	require.NoError(t, os.WriteFile(path, []byte(code), 0o644))
 	program := exec.CommandContext(t.Context(), "go", "run", path)
-	program.Dir, program.Stderr = root, t.Output()
+	program.Dir, program.Stderr, program.Env = root, t.Output(), append(os.Environ(), "GOPROXY=off")
 	printed, err := program.Output()
 	require.NoError(t, err)
 	assert.NotEmpty(t, testkit.ParseResources(t, printed))

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package manual
 
 import (
@@ -22,7 +24,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// commandsIn has bash read a script, with no program but mkdir, and returns the words of each command that it would run.
+// commandsIn returns the arguments of each command in a script. It runs the script in bash with an empty PATH, and
+// records each command that bash cannot find. Only mkdir really runs.
 func commandsIn(t *testing.T, script string) (commands [][]string) {
 	const recorder = `command_not_found_handle() { printf '%s\1' "$(printf '%s\2' "$@")" >> "$LOG"; echo printed; }
 		mkdir() { command -p mkdir "$@"; }; ./genhcl() { genhcl "$@"; }
@@ -41,6 +44,15 @@ func commandsIn(t *testing.T, script string) (commands [][]string) {
 		commands = append(commands, strings.Split(command, "\x02"))
 	}
 	return commands
+}
+
+func TestEveryShellBlock(t *testing.T) {
+	root := testkit.Root(t)
+	for _, page := range testkit.Manual(t) {
+		for i, script := range page.Code("sh") {
+			t.Run(fmt.Sprintf("%s/%d", page.Path, i+1), func(t *testing.T) { checkScript(t, root, script) })
+		}
+	}
 }
 
 func checkScript(t *testing.T, root, script string) {
@@ -63,9 +75,10 @@ nodePools: {default: {}}
 nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20260714}]}}
 `
 
-// runGenhcl gives a command the files that it names, and runs it where a cloud and a cluster refuse every call.
+// runGenhcl creates the files that a genhcl command names, and runs the command. A command that needs AWS or a cluster
+// must get as far as calling it. Any other command must succeed.
 func runGenhcl(t *testing.T, args []string) {
-	calls := seal(t)
+	calls := useRejectingServer(t)
 	has := func(word string) bool { return slices.Contains(args, word) }
 	put := func(path, content string) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
@@ -97,8 +110,9 @@ func runGenhcl(t *testing.T, args []string) {
 	}
 }
 
-// seal makes one server both AWS and the cluster, and counts its calls.
-func seal(t *testing.T) *atomic.Int32 {
+// useRejectingServer points AWS and the kubeconfig at a local server that rejects every call, and returns its call
+// count.
+func useRejectingServer(t *testing.T) *atomic.Int32 {
 	calls, home := new(atomic.Int32), t.TempDir()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		calls.Add(1)
@@ -112,10 +126,13 @@ func seal(t *testing.T) *atomic.Int32 {
 	}
 	kubeconfig := filepath.Join(home, "kubeconfig")
 	require.NoError(t, os.WriteFile(kubeconfig, fmt.Appendf(nil,
-		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, cluster: {server: %q}}]}", server.URL), 0o600))
+		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], "+
+			"clusters: [{name: a, cluster: {server: %q}}]}", server.URL), 0o600))
 	for name, value := range map[string]string{
-		"HOME": home, "KUBECONFIG": kubeconfig, "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_REGION": "eu-west-1",
-		"AWS_ENDPOINT_URL": server.URL, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
+		"HOME": home, "KUBECONFIG": kubeconfig, "AWS_CONFIG_FILE": os.DevNull,
+		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_REGION": "eu-west-1",
+		"AWS_ENDPOINT_URL": server.URL, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
+		"AWS_EC2_METADATA_DISABLED": "true",
 	} {
 		t.Setenv(name, value)
 	}
@@ -133,7 +150,7 @@ func TestEachCommandsHelpHasExamplesThatRun(t *testing.T) {
 			checkScript(t, root, examples[1])
 		})
 		for _, below := range testkit.CommandsIn(help) {
-			if below != "help" && below != "completion" { // which are cobra's
+			if below != "help" && below != "completion" { // cobra adds these two
 				visit(append(slices.Clip(path), below)...)
 			}
 		}

@@ -1,3 +1,5 @@
+//go:build e2e
+
 package manual
 
 import (
@@ -15,12 +17,13 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// usageError has another program judge a command's spelling, and do nothing.
+// usageError checks the subcommands and flags of another program's command line, without doing what the command says.
 func usageError(t *testing.T, root string, words []string) error {
 	program, args := words[0], words[1:]
-	ask := func(args ...string) (string, error) {
+	run := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), testkit.Tool(t, program), args...)
-		cmd.Dir, cmd.Env = root, []string{"PATH=" + os.Getenv("PATH"), "CHECKPOINT_DISABLE=1"} // with a home, go would go on writing to it
+		// No HOME: go would keep writing to that folder after it exits.
+		cmd.Dir, cmd.Env = root, []string{"PATH=" + os.Getenv("PATH"), "CHECKPOINT_DISABLE=1"}
 		printed, err := cmd.CombinedOutput()
 		if err != nil {
 			err = fmt.Errorf("%w: %s", err, printed)
@@ -30,32 +33,32 @@ func usageError(t *testing.T, root string, words []string) error {
 	var err error
 	switch program {
 	case "make":
-		_, err = ask(append([]string{"--dry-run"}, args...)...)
-	case "kubectl", "helm", "tar", "sha256sum", "touch": // which read their flags before they heed --help
-		_, err = ask(append(slices.Clip(args), "--help")...)
+		_, err = run(append([]string{"--dry-run"}, args...)...)
+	case "kubectl", "helm", "tar", "sha256sum", "touch": // these parse all flags before --help
+		_, err = run(append(slices.Clip(args), "--help")...)
 	case "terraform", "terragrunt", "go", "git":
 		verbs, rest := verbsOf(args)
 		request := append(slices.Clip(verbs), "-h")
 		if program == "go" {
 			request = append([]string{"help"}, verbs...)
 		}
-		usage, _ := ask(request...)                          // whose exit code says nothing
-		if program == "terraform" && verbs[0] == "destroy" { // whose help refers to that of plan
-			flags, _ := ask("plan", "-h")
+		usage, _ := run(request...)                          // help exits with 0 in some programs only
+		if program == "terraform" && verbs[0] == "destroy" { // its help refers to the flags of plan
+			flags, _ := run("plan", "-h")
 			usage += flags
 		}
 		if program == "go" && verbs[0] == "test" {
-			flags, _ := ask("help", "testflag")
+			flags, _ := run("help", "testflag")
 			usage += flags
 		}
-		err = lacks(usage, append([]string{strings.Join(verbs, " ")}, rest...), root)
+		err = checkAgainstUsage(usage, append([]string{strings.Join(verbs, " ")}, rest...), root)
 	default:
 		err = fmt.Errorf("nothing checks a command of %s", program)
 	}
 	return err
 }
 
-// verbsOf returns a command's one or two verbs, and what follows them.
+// verbsOf splits arguments into the subcommand, of one or two words, and the rest.
 func verbsOf(args []string) (verbs, rest []string) {
 	switch {
 	case strings.HasPrefix(args[0], "-chdir="):
@@ -68,27 +71,58 @@ func verbsOf(args []string) (verbs, rest []string) {
 	return args[:1], args[1:]
 }
 
-// lacks reports verbs or a flag that the usage does not have, and a package that the project does not.
-func lacks(usage string, words []string, root string) error {
+// checkAgainstUsage returns an error if a program's help lacks the subcommand in words[0] or a flag in the other words,
+// or if a word names a package that does not exist.
+func checkAgainstUsage(usage string, words []string, root string) error {
 	if !regexp.MustCompile(`(?i)usage: \w+ (\[.*\] )?` + words[0] + `\b`).MatchString(usage) {
 		return fmt.Errorf("there is no command %s: %s", words[0], usage)
 	}
 	for _, word := range words[1:] {
 		flag, _, _ := strings.Cut(word, "=")
-		if strings.HasPrefix(flag, "-") && flag != "--" && !regexp.MustCompile(`\s`+flag+`[\s,=]`).MatchString(strings.ReplaceAll(usage, "[no-]", "")) {
+		if strings.HasPrefix(flag, "-") && flag != "--" &&
+			!regexp.MustCompile(`\s`+flag+`[\s,=]`).MatchString(strings.ReplaceAll(usage, "[no-]", "")) {
 			return fmt.Errorf("%s has no flag %s", words[0], flag)
 		}
-		if _, err := os.Stat(filepath.Join(root, strings.TrimSuffix(word, "..."))); strings.HasPrefix(word, "./") && err != nil {
+		if _, err := os.Stat(filepath.Join(root, strings.TrimSuffix(word, "..."))); strings.HasPrefix(word, "./") &&
+			err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func TestTheMakeTargetsInTheTextExist(t *testing.T) {
+	for _, page := range testkit.Manual(t) {
+		for _, match := range inlineCode.FindAllStringSubmatch(page.Prose, -1) {
+			if words := strings.Fields(match[1]); len(words) > 1 && words[0] == "make" {
+				assert.NoError(t, usageError(t, testkit.Root(t), words), page.Path)
+			}
+		}
+	}
+}
+
+func TestEveryWorkflowPassesActionlint(t *testing.T) {
+	count := 0
+	for _, page := range testkit.Manual(t) {
+		for _, code := range page.Code("yml") {
+			if strings.Contains(code, "\njobs:") {
+				lint := exec.CommandContext(t.Context(), testkit.Tool(t, "actionlint"), "-shellcheck=", "-")
+				lint.Stdin = strings.NewReader(code)
+				printed, err := lint.CombinedOutput()
+				assert.NoError(t, err, "%s: %s", page.Path, printed)
+				count++
+			}
+		}
+	}
+	assert.Positive(t, count)
+}
+
 func TestAMisspeltCommandIsFound(t *testing.T) {
 	for _, command := range []string{
-		"terraform aply", "terraform state remove a", "terraform apply -approve", "go instal", "go install ./cmd/missing", "go mod edit -swap a=b",
-		"git chekout a", "git config --globl a b", "make tests", "kubectl gett pods", "kubectl get pods --tale 1", "helm template --valeus a",
+		"terraform aply", "terraform state remove a", "terraform apply -approve", "go instal",
+		"go install ./cmd/missing", "go mod edit -swap a=b",
+		"git chekout a", "git config --globl a b", "make tests", "kubectl gett pods", "kubectl get pods --tale 1",
+		"helm template --valeus a",
 		"terragrunt run --al -- plan", "tar --extrct", "sha256sum --chek", "unknown",
 	} {
 		assert.Error(t, usageError(t, testkit.Root(t), strings.Fields(command)), command)

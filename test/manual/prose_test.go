@@ -17,35 +17,37 @@ import (
 )
 
 var (
-	link    = regexp.MustCompile(`\]\(([^):]+)\)`)
-	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
-	span    = regexp.MustCompile("`([^`]+)`")
-	// A message or a comment names a page by its path.
+	link       = regexp.MustCompile(`\]\(([^):]+)\)`)
+	heading    = regexp.MustCompile(`(?m)^#+ (.*)`)
+	inlineCode = regexp.MustCompile("`([^`]+)`")
+	// pageInCode matches a reference to the manual in a message or a comment.
 	pageInCode = regexp.MustCompile(`docs/[\w-]+\.md(#[\w-]+)?`)
 )
 
-// assertLeadsSomewhere takes a path from the project's top, which may end in an anchor.
-func assertLeadsSomewhere(t *testing.T, from, target string) {
+// assertExists checks that a path exists, relative to the repository's root. If the path ends in #anchor, the page must
+// have that heading.
+func assertExists(t *testing.T, from, target string) {
 	file, anchor, _ := strings.Cut(target, "#")
 	if _, err := os.Stat(filepath.Join(testkit.Root(t), file)); !assert.NoError(t, err, from) || anchor == "" {
 		return
 	}
 	var anchors []string
 	for _, title := range heading.FindAllStringSubmatch(testkit.ReadPage(t, file).Prose, -1) {
-		anchors = append(anchors, strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-"))
+		anchors = append(anchors,
+			strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-"))
 	}
 	assert.Contains(t, anchors, anchor, "%s links to %s", from, target)
 }
 
-func TestLinksLeadSomewhere(t *testing.T) {
+func TestEveryLinkHasATarget(t *testing.T) {
 	pages := testkit.Manual(t)
 	for _, page := range pages {
-		for _, match := range link.FindAllStringSubmatch(span.ReplaceAllString(page.Prose, "code"), -1) {
+		for _, match := range link.FindAllStringSubmatch(inlineCode.ReplaceAllString(page.Prose, "code"), -1) {
 			target := path.Join(path.Dir(page.Path), match[1])
 			if strings.HasPrefix(match[1], "#") {
 				target = page.Path + match[1]
 			}
-			assertLeadsSomewhere(t, page.Path, target)
+			assertExists(t, page.Path, target)
 		}
 	}
 	for _, page := range pages[1:] {
@@ -60,42 +62,42 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			}
 			content, err := fs.ReadFile(project, name)
 			for _, target := range pageInCode.FindAllString(string(content), -1) {
-				assertLeadsSomewhere(t, name, target)
+				assertExists(t, name, target)
 			}
 			return err
 		}))
 	}
 }
 
-func TestWhatTheTextNamesExists(t *testing.T) {
+func TestThePathsKeysAndCommandsInTheTextExist(t *testing.T) {
 	root := testkit.Root(t)
 	keys, err := os.ReadFile(filepath.Join(root, "test/promises/testdata/keys.txt"))
 	require.NoError(t, err)
 	var (
 		isPath = regexp.MustCompile(`^(cmd|infra|internal|release|test|examples)/[\w./-]+$`)
 		isKey  = regexp.MustCompile(`^((?:cluster|karpenter|controller|queue|fargate|nodes|iam|terraform|install)(?:\.[a-z]\w+)+)(?:: .*)?$`)
-		// These look like keys, and are a chart's values or files.
+		// These look like config keys, but are chart values, files or API groups.
 		notKeys = []string{"controller.env", "karpenter.tfstate", "karpenter.azure.com", "karpenter.alibabacloud.com"}
 	)
 	for _, page := range testkit.Manual(t) {
-		for _, match := range span.FindAllStringSubmatch(page.Prose, -1) {
+		for _, match := range inlineCode.FindAllStringSubmatch(page.Prose, -1) {
 			text, words := match[1], strings.Fields(match[1])
-			switch key := isKey.FindStringSubmatch(text); {
+			key := isKey.FindStringSubmatch(text)
+			switch {
 			case isPath.MatchString(text):
-				assertLeadsSomewhere(t, page.Path, text)
+				assertExists(t, page.Path, text)
 			case key != nil && !slices.Contains(notKeys, key[1]):
-				assert.True(t, regexp.MustCompile(`(?m)^\w+\.`+regexp.QuoteMeta(key[1])+`$`).Match(keys), "%s names the key %s", page.Path, key[1])
+				assert.True(t, regexp.MustCompile(`(?m)^\w+\.`+regexp.QuoteMeta(key[1])+`$`).Match(keys),
+					"%s names the key %s", page.Path, key[1])
 			case len(words) > 1 && words[0] == "genhcl":
-				assertGenhclHas(t, page.Path, words[1:])
-			case len(words) > 1 && words[0] == "make" && !testing.Short():
-				assert.NoError(t, usageError(t, root, words), page.Path)
+				assertGenhclAccepts(t, page.Path, words[1:])
 			}
 		}
 	}
 }
 
-// assertGenhclHas checks a command's name and flags. In the text its values are placeholders.
-func assertGenhclHas(t *testing.T, from string, args []string) {
+// assertGenhclAccepts checks that a genhcl command and its flags exist. It ignores the values, which are placeholders.
+func assertGenhclAccepts(t *testing.T, from string, args []string) {
 	isName := regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString
 	var command []string
 	for len(args) > 0 && isName(args[0]) {

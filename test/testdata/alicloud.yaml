@@ -1,6 +1,6 @@
 # The arguments and exported attributes that the docs of aliyun/terraform-provider-alicloud list, the same at
-# v1.252.0 and v1.289.0: website/docs/r/NAME.html.markdown. Deprecated arguments are left out. Of the provider's own,
-# in website/docs/index.html.markdown, only some are here.
+# v1.252.0 and v1.289.0: website/docs/r/NAME.html.markdown. Deprecated arguments are left out. The provider block
+# has only some of the arguments in website/docs/index.html.markdown.
 provider: {optional: [region, profile, shared_credentials_file]}
 provider.assume_role: {required: [role_arn], optional: [policy, session_name, session_expiration, external_id]}
 alicloud_ram_role:

@@ -1,4 +1,4 @@
-# What eksctl and the getting-started guide leave to a stack. The test puts in the policy.
+# The stack that eksctl and the getting-started guide create. The test replaces THE_POLICY.
 Resources:
   Nodes:
     Type: AWS::IAM::Role

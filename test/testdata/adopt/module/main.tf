@@ -1,4 +1,4 @@
-# An install shaped as the community module makes it. The test adds karpenter/policy.json.
+# An install like the one that the community module creates. The test adds karpenter/policy.json.
 provider "aws" {
   region = "eu-west-1"
 }
