@@ -7,15 +7,24 @@ WITH_DIST := PATH="$(CURDIR)/.tools/dist/bin:$$PATH"
 # Unlike go test, gotestsum ends by naming each skipped test and its reason.
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format pkgname --
 
-# The race detector needs a C compiler. Without one the step fails in CI, and elsewhere says so.
+# The race detector needs a C compiler. Without one, the step fails in CI and is skipped elsewhere.
 RACE := $(if $(filter 1 true,$(shell go env CGO_ENABLED) $(CI)),go test -race,@echo "No C compiler: skipping go test -race")
 
-.PHONY: test test-dist lint golden dist bench tools
+# Empty if the tests would find no reference data.
+REFERENCE := $(or $(GENHCL_REFERENCE),$(wildcard ../shared/reference .reference))
 
-# The end-to-end tests spend much of their time waiting, hence -parallel.
-test: tools
-	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel 4 -timeout 45m ./...
+.PHONY: test test-dist lint golden dist bench tools reference
+
+# How many end-to-end tests run at once. They often wait, so this is more than the cores. Each needs about 1 GB.
+PARALLEL ?= 8
+
+test: tools $(if $(REFERENCE),,reference)
+	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e ./...
 	$(RACE) -count=1 -run Concurrent ./tf ./infra ./internal/config
+
+# Writes upstream's data for the tests to .reference/. It clones each project whose variable is not set.
+reference:
+	go run ./test/reference -aws "$(AWS_CHECKOUT)" -azure "$(AZURE_CHECKOUT)" -alibaba "$(ALIBABA_CHECKOUT)"
 
 # Installs genhcl outside the checkout in each way that users do. It compiles for five platforms.
 test-dist: .tools/dist/.installed

@@ -127,8 +127,8 @@ func TestAModuleRefusesWrongInputs(t *testing.T) {
 	r := newRoot(t, "terraform", cloud)
 	writeFile(t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
 	r.genhcl(`{karpenter: {version: 1.14}, fargate: {}}`, "--kind", "module", "-o", filepath.Join(r.dir, "m"))
-	r.callModule("wrong", "m", `cluster_name = "`+strings.Repeat("n",
-		101)+`"; region = "Tokyo"; cluster_arn = "prod"; oidc_provider_arn = "https://a.b/c"; `+
+	r.callModule("wrong", "m", `cluster_name = "`+strings.Repeat("n", 101)+`"; region = "Tokyo"; `+
+		`cluster_arn = "prod"; oidc_provider_arn = "https://a.b/c"; `+
 		`fargate_subnet_ids = ["sg-0a"]; name = "-a"; permissions_boundary = "Boundary"; tags = { A = "a&b" }`)
 	r.init()
 	var messages []string

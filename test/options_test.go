@@ -78,10 +78,10 @@ var optionCases = []struct {
 		assert.Contains(t, passableRoles(t, r), iamARN+"role/org/"+r["aws_iam_role.karpenter_node"].Text("name"))
 	}},
 	{
-		"every_setting_on_every_role", `}, iam: {path: /org/, permissionsBoundary: "` + iamARN +
-			`policy/Org"}, tags: {Team: a, Tier: b},
-		x-role: &role {path: /own/, description: ' Café "${x}" ', permissionsBoundary: "` + iamARN +
-			`policy/Own", maxSessionDuration: 7200,
+		"every_setting_on_every_role",
+		`}, iam: {path: /org/, permissionsBoundary: "` + iamARN + `policy/Org"}, tags: {Team: a, Tier: b},
+		x-role: &role {path: /own/, description: ' Café "${x}" ', permissionsBoundary: "` + iamARN + `policy/Own",
+			maxSessionDuration: 7200,
 			policyArns: ["` + iamARN + `policy/Extra"], tags: {Tier: c},
 			trustStatements: [{Principal: {AWS: "` + iamARN + `role/Debug"}, Action: "sts:AssumeRole"}]},
 		controller: {role: {<<: *role, name: controller}},
@@ -145,7 +145,8 @@ var optionCases = []struct {
 		},
 	},
 	{
-		"pass_a_set", `}, nodes: {role: {name: n}}, controller: {passRoleArns: {expr: 'toset(["` + iamARN + `role/a"])'}}`,
+		"pass_a_set",
+		`}, nodes: {role: {name: n}}, controller: {passRoleArns: {expr: 'toset(["` + iamARN + `role/a"])'}}`,
 		func(t *testing.T, r, _ testkit.Resources) {
 			assert.Equal(t, []string{iamARN + "role/a", iamARN + "role/n"}, passableRoles(t, r))
 		},
@@ -254,7 +255,8 @@ var optionCases = []struct {
 		assert.Equal(t, testkit.Strings{queueARN + "q"}, policy.Statement[3].Resource)
 	}},
 	{
-		"queue_sender", `}, queue: {statements: [{Sid: Drill, Principal: {AWS: "` + account + `"}, Action: "SQS:send*"}]}`,
+		"queue_sender",
+		`}, queue: {statements: [{Sid: Drill, Principal: {AWS: "` + account + `"}, Action: "SQS:send*"}]}`,
 		func(t *testing.T, r, _ testkit.Resources) {
 			assert.Equal(t, []string{"AllowOwnRules", "DenyPlainHTTP", "Drill"},
 				r.Policy(t, "aws_sqs_queue_policy.karpenter_interruption").Sids())
