@@ -1,4 +1,4 @@
-# The stack that eksctl and the getting-started guide create. The test replaces THE_POLICY.
+# The stack that eksctl and the getting-started guide create. The test fills in the policy.
 Resources:
   Nodes:
     Type: AWS::IAM::Role
