@@ -74,7 +74,9 @@ func (s *apiServer) get(path string) object {
 		return nil
 	}
 	require.Equal(s.t, http.StatusOK, status, string(body))
-	return parseObjects(s.t, body)[0]
+	var found object
+	require.NoError(s.t, json.Unmarshal(body, &found))
+	return found
 }
 
 const strictApply = "?fieldManager=test&force=true&fieldValidation=Strict"

@@ -75,7 +75,6 @@ func TestAProgramInAnotherModuleMakesTwoClustersInOneStack(t *testing.T) {
 	}
 
 	r := newRoot(t, "terraform", cloud)
-	r.startProviderEachTime()
 	r.put(".", "json", goCommand("run", "."))
 	assert.NotRegexp(t, "k8s.io|cobra|aws-sdk", string(goCommand("list", "-deps", ".")))
 	r.init()
@@ -157,7 +156,6 @@ func TestTheFragmentExampleAppliesWithItsCluster(t *testing.T) {
 	require.Contains(t, config, made)
 	config = strings.Replace(strings.Replace(config, made, "", 1), "tags:", made+"tags:", 1)
 	r.genhcl(config, "-o", r.dir, "--format", "json")
-	r.startProviderEachTime()
 	// Add a second fragment for a cluster in another region. It uses the user's provider alias.
 	writeFile(t, filepath.Join(r.dir, "west.tf"),
 		[]byte("provider \"aws\" {\n  alias  = \"west\"\n  region = \"us-west-2\"\n}\n"))

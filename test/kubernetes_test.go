@@ -56,7 +56,7 @@ func newAPIServer(t *testing.T) *apiServer {
 		"--endpoint-reconciler-type", "none",
 		"--service-account-key-file", keyFile, "--service-account-signing-key-file", keyFile,
 		"--service-account-issuer", "https://127.0.0.1",
-		"--service-cluster-ip-range", "10.0.0.0/24"))
+		"--service-cluster-ip-range", "10.0.0.0/24", "--watch-cache=false", "--enable-priority-and-fairness=false"))
 
 	s := &apiServer{t: t, url: "https://127.0.0.1:" + ports[2]}
 	require.Eventually(t, func() bool {

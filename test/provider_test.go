@@ -4,11 +4,17 @@ package test
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"log"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -20,40 +26,90 @@ import (
 )
 
 // Terraform starts the AWS provider several times in each command, and each start takes seconds. So the tests keep
-// provider processes running, and tell Terraform to attach to them, as the provider's own tests do.
+// provider processes running, and Terraform attaches to them, as in the provider's own tests. It connects through a
+// small gRPC proxy, which picks a process for each provider block, and serves the schemas of schemafilter_test.go.
 
 // awsProvider is a running AWS provider. One root uses it at a time, because a process has one configuration.
 type awsProvider struct {
-	// reattach is the value of TF_REATTACH_PROVIDERS that connects Terraform to the process.
-	reattach string
+	// reattach is what the process printed about how to connect to it.
+	reattach tfexec.ReattachConfig
+	// grpc forwards a call from Terraform to the process.
+	grpc http.Handler
 	// cloud receives the provider's calls to AWS. It changes with each test that uses the process.
 	cloud atomic.Pointer[fakeAWS]
 }
 
 var awsProviders pool[*awsProvider]
 
-// attachProvider makes the root's commands use a running AWS provider. The provider reads the root's AWS_ variables
-// only when it starts, so set them first.
+// attachProvider makes the root's commands use running AWS providers. A provider reads the root's AWS_ variables only
+// when it starts, so set them first.
 func (r *root) attachProvider() {
-	if r.cloud == nil || r.terraformStartsProvider || r.env[reattachVariable] != "" {
+	if r.cloud == nil || r.env[reattachVariable] != "" {
 		return
 	}
-	binary, env := providerBinary(r.t, r.providerDir, "aws"), maps.Clone(r.env)
+	t, binary, env := r.t, providerBinary(r.t, r.providerDir, "aws"), maps.Clone(r.env)
 	maps.DeleteFunc(env, func(name, _ string) bool {
 		return !strings.HasPrefix(name, "AWS_") || name == "AWS_ENDPOINT_URL"
 	})
-	provider := awsProviders.borrow(r.t, fmt.Sprint(binary, env), func() *awsProvider {
-		return startAWSProvider(r.t, binary, env)
-	})
-	provider.cloud.Store(r.cloud)
-	r.setEnv(map[string]string{reattachVariable: provider.reattach})
+	borrow := func() *awsProvider {
+		start := func() *awsProvider { return startAWSProvider(t, binary, maps.Clone(env)) }
+		provider := awsProviders.borrow(t, fmt.Sprint(binary, env), start)
+		provider.cloud.Store(r.cloud)
+		return provider
+	}
+	first := borrow()
+	config := first.reattach
+	config.Addr.String = serveProviders(t, withFilteredSchemas(t, binary, first.grpc), first, borrow)
+	r.setEnv(map[string]string{reattachVariable: string(asJSON(t, tfexec.ReattachInfo{
+		"registry.terraform.io/hashicorp/aws": config,
+		"registry.opentofu.org/hashicorp/aws": config,
+	}))})
 }
 
-// startProviderEachTime lets Terraform start the provider itself, which is slow. A root with provider aliases needs
-// this, because each alias needs a process of its own.
-func (r *root) startProviderEachTime() {
-	r.terraformStartsProvider = true
-	r.setEnv(map[string]string{reattachVariable: ""})
+// serveProviders starts a root's gRPC proxy, and returns the path of its socket.
+//
+// Terraform opens a connection for each provider block, and sends the block's settings in a call to Configure. Until
+// then, the connection's calls go to unconfigured. After it, they go to the process for those settings: first for the
+// first settings that arrive, and a borrowed process for any others. That is how provider aliases work.
+func serveProviders(t *testing.T, unconfigured http.Handler, first *awsProvider, borrow func() *awsProvider) string {
+	type connectionKey struct{}
+	var bySettings onceByKey[*awsProvider]
+	var firstIsTaken atomic.Bool
+	nextProcess := func() *awsProvider {
+		if firstIsTaken.Swap(true) {
+			return borrow()
+		}
+		return first
+	}
+	server := &http.Server{
+		Protocols: grpcProtocols(),
+		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
+			return context.WithValue(ctx, connectionKey{}, new(atomic.Pointer[awsProvider]))
+		},
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			configured := r.Context().Value(connectionKey{}).(*atomic.Pointer[awsProvider])
+			if r.URL.Path == "/tfplugin5.Provider/Configure" {
+				configured.Store(bySettings.get(peekBody(r), nextProcess))
+			}
+			if provider := configured.Load(); provider != nil && r.URL.Path != getSchema {
+				provider.grpc.ServeHTTP(w, r)
+			} else {
+				unconfigured.ServeHTTP(w, r)
+			}
+		}),
+	}
+	socket := filepath.Join(sharedDir(t), "grpc") // t.TempDir is too long for the path of a socket
+	listener, err := net.Listen("unix", socket)
+	require.NoError(t, err)
+	go func() { _ = server.Serve(listener) }() // the error only says that it was closed
+	t.Cleanup(func() { require.NoError(t, server.Close()) })
+	return socket
+}
+
+func grpcProtocols() *http.Protocols {
+	var protocols http.Protocols
+	protocols.SetUnencryptedHTTP2(true)
+	return &protocols
 }
 
 // providerBinary returns the path of the newest version of a provider in a folder of [providerPackages].
@@ -84,13 +140,18 @@ func startAWSProvider(t *testing.T, binary string, env map[string]string) *awsPr
 			require.NoError(t, json.Unmarshal([]byte(strings.Trim(value, "'")), &info))
 		}
 	}
+	provider.reattach = info["registry.terraform.io/hashicorp/aws"]
 
-	config := info["registry.terraform.io/hashicorp/aws"]
-	config.Addr.String = serveSchemaFilter(t, binary, config.Addr.String)
-	provider.reattach = string(asJSON(t, tfexec.ReattachInfo{
-		"registry.terraform.io/hashicorp/aws": config,
-		"registry.opentofu.org/hashicorp/aws": config,
-	}))
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "provider"})
+	proxy.Transport = &http.Transport{
+		Protocols: grpcProtocols(),
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", provider.reattach.Addr.String)
+		},
+	}
+	// Terraform leaves streams open when it exits, which is harmless. It reports real errors itself.
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	provider.grpc = proxy
 	return provider
 }
 

@@ -4,16 +4,10 @@ package test
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
-	"io"
 	"io/fs"
-	"log"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -23,52 +17,33 @@ import (
 )
 
 // In every command, Terraform asks the AWS provider for the schemas of its 2,000 or more types. Encoding and decoding
-// them takes far longer than the plan. So Terraform talks to the provider through a proxy, which asks for the schemas
-// once and keeps only the types that this project mentions. The kept schemas, and all other calls, pass through
-// unchanged. If a config uses a type that was dropped, Terraform fails with "Invalid resource type".
+// them takes far longer than the plan. So the tests ask for the schemas once, and keep only the types that this project
+// mentions. The kept schemas are unchanged. If a config uses a type that was dropped, Terraform fails with "Invalid
+// resource type".
 
-// schemaResponses contains the filtered response to each gRPC call for schemas, by provider binary and method.
-var schemaResponses onceByKey[[]byte]
+// filteredSchemas contains the filtered response to GetSchema, by provider binary.
+var filteredSchemas onceByKey[[]byte]
 
-// serveSchemaFilter starts the proxy in front of a provider's Unix socket, and returns the proxy's own socket.
-func serveSchemaFilter(t *testing.T, providerBinary, providerSocket string) string {
-	var protocols http.Protocols
-	protocols.SetUnencryptedHTTP2(true) // gRPC is HTTP/2
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "provider"})
-	proxy.Transport = &http.Transport{
-		Protocols: &protocols,
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", providerSocket)
-		},
-	}
-	// Terraform leaves streams open when it exits, which is harmless. It reports real errors itself.
-	proxy.ErrorLog = log.New(io.Discard, "", 0)
+const getSchema = "/tfplugin5.Provider/GetSchema"
 
+// withFilteredSchemas returns a handler that serves GetSchema from the cache, and forwards all other calls to provider.
+func withFilteredSchemas(t *testing.T, providerBinary string, provider http.Handler) http.Handler {
+	schemas := filteredSchemas.get(providerBinary, func() []byte {
+		request := httptest.NewRequest(http.MethodPost, getSchema, bytes.NewReader(grpcFrame(nil)))
+		request.Header.Set("Content-Type", "application/grpc")
+		response := httptest.NewRecorder()
+		provider.ServeHTTP(response, request)
+		require.Equal(t, "0", response.Result().Trailer.Get("Grpc-Status"), "GetSchema failed: %v", response.Header())
+		return grpcFrame(keepTypes(response.Body.Bytes()[len(grpcFrame(nil)):], mentionedAWSTypes(t)))
+	})
 	routes := http.NewServeMux()
-	routes.Handle("/", proxy)
-	for _, method := range []string{"/tfplugin5.Provider/GetSchema", "/tfplugin5.Provider/GetResourceIdentitySchemas"} {
-		response := schemaResponses.get(providerBinary+method, func() []byte {
-			request, recorder := httptest.NewRequest(http.MethodPost, method, bytes.NewReader(grpcFrame(nil))),
-				httptest.NewRecorder()
-			request.Header.Set("Content-Type", "application/grpc")
-			proxy.ServeHTTP(recorder, request)
-			require.Equal(t, "0", recorder.Result().Trailer.Get("Grpc-Status"), "%s failed: %v", method,
-				recorder.Header())
-			return grpcFrame(keepTypes(recorder.Body.Bytes()[len(grpcFrame(nil)):], mentionedAWSTypes(t)))
-		})
-		routes.HandleFunc(method, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/grpc")
-			w.Header().Set(http.TrailerPrefix+"Grpc-Status", "0")
-			_, _ = w.Write(response) // Terraform reports a broken response
-		})
-	}
-
-	socket := providerSocket + "f"
-	listener, err := net.Listen("unix", socket)
-	require.NoError(t, err)
-	server := &http.Server{Handler: routes, Protocols: &protocols, ErrorLog: proxy.ErrorLog}
-	go func() { _ = server.Serve(listener) }() // until the tests exit
-	return socket
+	routes.Handle("/", provider)
+	routes.HandleFunc(getSchema, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/grpc")
+		w.Header().Set(http.TrailerPrefix+"Grpc-Status", "0")
+		_, _ = w.Write(schemas) // Terraform reports an incomplete response
+	})
+	return routes
 }
 
 // grpcFrame puts gRPC's header before a message: a zero for "not compressed", and the length.
@@ -76,8 +51,8 @@ func grpcFrame(message []byte) []byte {
 	return append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(message))), message...)
 }
 
-// keepTypes removes the schemas of all AWS types but the given ones from a protobuf message. In both messages that it
-// gets, a schema is a field whose own first field is the name of the type.
+// keepTypes removes the schemas of all AWS types but the given ones from the protobuf message that GetSchema returns.
+// In that message, each schema is a field whose own first field is the name of the type.
 func keepTypes(message []byte, types map[string]bool) (kept []byte) {
 	for len(message) > 0 {
 		value, size := firstField(message)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"sync"
 	"testing"
 
@@ -28,6 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	ctx, killProcesses := context.WithCancel(context.Background())
 	shared.dir, shared.ctx = dir, ctx
+	debug.SetGCPercent(400)
 	m.Run()
 	killProcesses()
 	shared.processes.Wait()
@@ -46,7 +48,7 @@ func sharedDir(t *testing.T) string {
 // sharedCommand is like [isolatedCommand], for a server that runs until all tests have ended.
 func sharedCommand(t *testing.T, env map[string]string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(shared.ctx, program, args...)
-	cmd.Env = append(isolatedEnv(sharedDir(t)), envList(env)...)
+	cmd.Env = append(envList(isolatedEnv(t, sharedDir(t))), envList(env)...)
 	return cmd
 }
 

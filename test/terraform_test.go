@@ -35,8 +35,7 @@ type root struct {
 	// cloud is nil in a root that does not use the AWS provider.
 	cloud *fakeAWS
 	// providerDir contains the providers for this root's program.
-	providerDir             string
-	terraformStartsProvider bool
+	providerDir string
 }
 
 // The variables that testdata/terraform reads.
@@ -50,14 +49,10 @@ func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 	terraform, err := tfexec.NewTerraform(dir, filepath.Join(testkit.Root(t), "test", "testdata", "terraform"))
 	require.NoError(t, err)
 
-	r := &root{Terraform: terraform, t: t, dir: dir, cloud: cloud, env: map[string]string{
-		programVariable:      tool(t, program),
-		"HOME":               home,
-		"PATH":               os.Getenv("PATH"),
-		"GOGC":               childGOGC,
-		"TF_CLI_CONFIG_FILE": filepath.Join(home, "settings.tfrc"),
-		"CHECKPOINT_DISABLE": "1",
-	}}
+	r := &root{Terraform: terraform, t: t, dir: dir, cloud: cloud, env: isolatedEnv(t, home)}
+	r.env[programVariable] = tool(t, program)
+	r.env["TF_CLI_CONFIG_FILE"] = filepath.Join(home, "settings.tfrc")
+	r.env["CHECKPOINT_DISABLE"] = "1"
 	mirror := home // which contains no provider
 	if cloud != nil {
 		r.providerDir = providerPackages(t, program)

@@ -53,15 +53,20 @@ func providerPackages(t *testing.T, program string) string {
 // isolatedCommand returns a command that inherits no credentials or settings, and is killed when the test ends.
 func isolatedCommand(t *testing.T, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env = isolatedEnv(t.TempDir())
+	cmd.Env = envList(isolatedEnv(t, t.TempDir()))
 	return cmd
 }
 
-// childGOGC makes the Go programs that the tests start use more memory and less CPU.
-const childGOGC = "300"
-
-func isolatedEnv(home string) []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GOGC=" + childGOGC}
+// isolatedEnv returns the environment that every program starts with. It also makes Go and Python programs use less
+// CPU, at the cost of some memory. Several tests run at once, so one thread for each program keeps the cores busy.
+func isolatedEnv(t *testing.T, home string) map[string]string {
+	return map[string]string{
+		"PATH":       os.Getenv("PATH"),
+		"HOME":       home,
+		"GOGC":       "300",
+		"GOMAXPROCS": "1",
+		"PYTHONPATH": filepath.Join(testkit.Root(t), "test", "testdata", "python"),
+	}
 }
 
 // envList returns the variables in the form NAME=VALUE.

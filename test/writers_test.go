@@ -49,7 +49,6 @@ func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
 func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
-	r.startProviderEachTime()
 	writeFile(t, r.dir+"/child/main.tf", []byte(`terraform {
 		required_providers { aws = { source = "hashicorp/aws" } }
 	}
