@@ -15,7 +15,7 @@ REFERENCE := $(or $(GENHCL_REFERENCE),$(wildcard ../shared/reference .reference)
 
 .PHONY: test test-dist lint golden dist bench tools reference
 
-# How many end-to-end tests run at once. They often wait, so this is more than the cores. Each needs about 1 GB.
+# How many end-to-end tests run at once. They often wait, so this is more than the cores. Each needs over 1 GB.
 PARALLEL ?= 8
 
 test: tools $(if $(REFERENCE),,reference)

@@ -48,8 +48,9 @@ func usageError(t *testing.T, root string, words []string) error {
 			usage += flags
 		}
 		if program == "go" && verbs[0] == "test" {
-			flags, _ := run("help", "testflag")
-			usage += flags
+			testFlags, _ := run("help", "testflag")
+			buildFlags, _ := run("help", "build")
+			usage += testFlags + buildFlags
 		}
 		err = checkAgainstUsage(usage, append([]string{strings.Join(verbs, " ")}, rest...), root)
 	default:
