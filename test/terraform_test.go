@@ -1,3 +1,5 @@
+//go:build e2e
+
 package test
 
 import (
@@ -23,25 +25,6 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// mirrorOf offers the providers under the names of both registries. It links each
-// file, since neither tool follows a link to a folder.
-func mirrorOf(t *testing.T, providers string) string {
-	mirror := t.TempDir()
-	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-		require.NoError(t, filepath.WalkDir(providers, func(path string, entry os.DirEntry, err error) error {
-			if err != nil {
-				return err
-			}
-			target := filepath.Join(mirror, registry, "hashicorp", strings.TrimPrefix(path, providers))
-			if entry.IsDir() {
-				return os.MkdirAll(target, 0o755)
-			}
-			return os.Symlink(path, target)
-		}))
-	}
-	return mirror
-}
-
 // root is a folder in which Terraform or OpenTofu runs.
 type root struct {
 	*tfexec.Terraform
@@ -49,75 +32,76 @@ type root struct {
 	dir string
 	env map[string]string
 
-	providerDir string // empty unless the root is to start the provider
-	attached    tfexec.ReattachInfo
+	// cloud is nil in a root that does not use the AWS provider.
+	cloud *fakeAWS
+	// providerDir contains the providers for this root's program.
+	providerDir string
 }
 
-// newRoot returns a root that can reach cloud and nothing else: it inherits no
-// credentials, home or settings, and its proxy refuses every other host. With a
-// nil cloud it has no provider, until [root.offline].
+// The variables that testdata/terraform reads.
+const programVariable, reattachVariable = "TEST_TERRAFORM", "TEST_REATTACH_PROVIDERS"
+
+// newRoot returns a root that can reach cloud and nothing else: it inherits no credentials, home folder or settings,
+// and its HTTP proxy refuses every other host. With a nil cloud it has no providers, unless you call [root.offline].
 func newRoot(t *testing.T, program string, cloud *fakeAWS) *root {
 	t.Helper()
 	dir, home := t.TempDir(), t.TempDir()
-	terraform, err := tfexec.NewTerraform(dir, tool(t, program))
+	terraform, err := tfexec.NewTerraform(dir, filepath.Join(testkit.Root(t), "test", "testdata", "terraform"))
 	require.NoError(t, err)
 
-	mirror, settings := home, filepath.Join(home, "settings.tfrc")
-	env := map[string]string{"HOME": home, "PATH": os.Getenv("PATH"), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1"}
-	env["GOGC"] = "300" // reading the provider's schema makes much garbage
-	r := &root{Terraform: terraform, t: t, dir: dir, env: env}
+	r := &root{Terraform: terraform, t: t, dir: dir, cloud: cloud, env: isolatedEnv(t, home)}
+	r.env[programVariable] = tool(t, program)
+	r.env["TF_CLI_CONFIG_FILE"] = filepath.Join(home, "settings.tfrc")
+	r.env["CHECKPOINT_DISABLE"] = "1"
+	mirror := home // which contains no provider
 	if cloud != nil {
-		providers := providerPackages(t, program)
-		r.providerDir, mirror = filepath.Join(providers, "aws"), mirrorOf(t, providers)
-		maps.Copy(env, map[string]string{
-			"AWS_ENDPOINT_URL": cloud.url, "HTTP_PROXY": cloud.url, "HTTPS_PROXY": cloud.url,
-			"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
-			"NO_PROXY": "127.0.0.1", "PATH": awsCLI(t, home) + string(os.PathListSeparator) + env["PATH"],
-		})
+		r.providerDir = providerPackages(t, program)
+		mirror = providerMirror(t, r.providerDir)
+		maps.Copy(r.env, sendAllTo(cloud.url))
+		maps.Copy(r.env, dummyCredentials)
+		r.env["PATH"] = awsCLI(t, home) + string(os.PathListSeparator) + r.env["PATH"]
 	}
 	r.useMirror(mirror)
 	r.setEnv(nil)
 	return r
 }
 
-func (r *root) useMirror(mirror string) {
-	writeFile(r.t, r.env["TF_CLI_CONFIG_FILE"], fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+var dummyCredentials = map[string]string{
+	"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true",
 }
 
-// offline gives a root the providers, and a proxy that fails the test if one of them calls a cloud.
+// sendAllTo returns the variables that send a program's AWS calls to a fake AWS. They also make the fake the proxy for
+// every other host, so that it can fail the test.
+func sendAllTo(url string) map[string]string {
+	return map[string]string{"AWS_ENDPOINT_URL": url, "HTTP_PROXY": url, "HTTPS_PROXY": url, "NO_PROXY": "127.0.0.1"}
+}
+
+func (r *root) useMirror(mirror string) {
+	writeFile(r.t, r.env["TF_CLI_CONFIG_FILE"],
+		fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror))
+}
+
+// offline makes the providers available to a root that has no fake AWS. The test fails if a provider calls a cloud.
 func (r *root) offline() *root {
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.t.Errorf("a provider called %s", request.Host)
 		w.WriteHeader(http.StatusForbidden)
 	}))
 	r.t.Cleanup(proxy.Close)
-	r.useMirror(mirrorOf(r.t, providerPackages(r.t, "terraform")))
+	r.useMirror(providerMirror(r.t, providerPackages(r.t, "terraform")))
 	r.setEnv(map[string]string{"HTTP_PROXY": proxy.URL, "HTTPS_PROXY": proxy.URL})
 	return r
 }
 
-func (r *root) setEnv(further map[string]string) {
+func (r *root) setEnv(extra map[string]string) {
 	r.t.Helper()
-	maps.Copy(r.env, further)
+	maps.Copy(r.env, extra)
 	require.NoError(r.t, r.SetEnv(r.env))
-}
-
-func writeFile(t *testing.T, path string, content []byte) {
-	t.Helper()
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	require.NoError(t, os.WriteFile(path, content, 0o644))
-}
-
-func readFile(t *testing.T, path string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return content
 }
 
 var fileNames = map[string]string{"json": "main.tf.json", "hcl": "main.tf"}
 
-// put replaces the main file of a folder of the root.
+// put replaces main.tf or main.tf.json in a folder of the root.
 func (r *root) put(folder, format string, content []byte) {
 	r.t.Helper()
 	for _, name := range fileNames {
@@ -134,7 +118,7 @@ func (r *root) putStack(folder, format string, stack *tf.Stack) {
 	r.put(folder, format, content.Bytes())
 }
 
-// generate runs genhcl on a config, into the root.
+// generate runs genhcl on a config, and writes the output into the root.
 func (r *root) generate(source, format string) {
 	r.t.Helper()
 	r.genhcl(source, "-o", r.dir, "--format", format)
@@ -144,11 +128,11 @@ func (r *root) generate(source, format string) {
 func (r *root) genhcl(source string, flags ...string) {
 	r.t.Helper()
 	var stderr bytes.Buffer
-	require.Zero(r.t, cli.Run(append(flags, "-c", "-"), strings.NewReader(source), io.Discard, &stderr), stderr.String())
+	require.Zero(r.t, cli.Run(append(flags, "-c", "-"), strings.NewReader(source), io.Discard, &stderr),
+		stderr.String())
 }
 
-// module writes parts as a child module, so that many cases share one start of
-// the provider. It returns the module's address.
+// module writes parts as a child module, so that many cases share one plan. It returns the module's address.
 func (r *root) module(name, format string, parts *infra.Parts) string {
 	r.t.Helper()
 	stack := tf.NewStack()
@@ -163,9 +147,9 @@ func (r *root) module(name, format string, parts *infra.Parts) string {
 	return "module." + name
 }
 
-func newParts(t *testing.T, given infra.Config) *infra.Parts {
+func newParts(t *testing.T, input infra.Config) *infra.Parts {
 	t.Helper()
-	parts, err := infra.New(given)
+	parts, err := infra.New(input)
 	require.NoError(t, err)
 	return parts
 }
@@ -184,10 +168,11 @@ func loadParts(t *testing.T, source string) *infra.Parts {
 
 func (r *root) init() {
 	r.t.Helper()
+	r.attachProvider()
 	require.NoError(r.t, r.Init(r.t.Context()))
 }
 
-// initOnce is for a root that needs the same provider whatever is written to it.
+// initOnce runs terraform init unless it has run before. Use it when the providers and modules stay the same.
 func (r *root) initOnce() {
 	r.t.Helper()
 	if _, err := os.Stat(filepath.Join(r.dir, ".terraform")); err != nil {
@@ -220,7 +205,7 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 	file := filepath.Join(r.dir, "plan")
 	_, err := r.Plan(r.t.Context(), append(options, tfexec.Out(file))...)
 	require.NoError(r.t, err)
-	plan, err := r.ShowPlanFile(r.t.Context(), file, r.attach())
+	plan, err := r.ShowPlanFile(r.t.Context(), file)
 	require.NoError(r.t, err)
 	return plan
 }
@@ -228,11 +213,11 @@ func (r *root) plan(options ...tfexec.PlanOption) *tfjson.Plan {
 func (r *root) requirePlanFails(messages ...string) {
 	r.t.Helper()
 	_, err := r.Plan(r.t.Context())
-	requireSays(r.t, err, messages...)
+	requireErrorHas(r.t, err, messages...)
 }
 
-// requireSays finds each message in one of Terraform's errors, wherever it breaks its lines.
-func requireSays(t *testing.T, err error, messages ...string) {
+// requireErrorHas requires an error from Terraform that contains each message. It ignores Terraform's line breaks.
+func requireErrorHas(t *testing.T, err error, messages ...string) {
 	t.Helper()
 	require.Error(t, err)
 	for _, message := range messages {
@@ -262,8 +247,8 @@ func (r *root) outputs() map[string]string {
 	return outputs
 }
 
-// planned returns the known values of one module's resources after the plan. It leaves out what differs between
-// two plans of the same things: the guard whose label holds a hash of the config's text, and the time of the plan.
+// planned returns the known values that one module's resources will have after the plan. It leaves out two things that
+// differ between equivalent plans: the guard whose label contains a hash of the config, and the time of the plan.
 func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	resources := testkit.Resources{}
 	for _, change := range plan.ResourceChanges {
@@ -278,8 +263,8 @@ func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	return resources
 }
 
-// asInARoot removes the folder of each generated chart, which differs between kinds of output.
-func asInARoot(resources testkit.Resources) testkit.Resources {
+// withoutChartFolders shortens each chart's path to its name, because the folder differs between kinds of output.
+func withoutChartFolders(resources testkit.Resources) testkit.Resources {
 	for _, attributes := range resources {
 		if chart := attributes.Text("chart"); chart != "" {
 			attributes["chart"] = filepath.Base(chart)
@@ -288,7 +273,7 @@ func asInARoot(resources testkit.Resources) testkit.Resources {
 	return resources
 }
 
-// addresses returns the resources whose planned actions pass the test.
+// addresses returns the addresses of the resources for whose planned actions test returns true.
 func addresses(plan *tfjson.Plan, test func(tfjson.Actions) bool) []string {
 	var found []string
 	for _, change := range plan.ResourceChanges {

@@ -1,34 +1,38 @@
+//go:build e2e
+
 package test
 
 import (
-	"bytes"
 	"cmp"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// oldest stands, in place of a program's name, for the oldest supported Terraform.
+// oldest is the program name that selects the oldest supported Terraform.
 const oldest = "oldest"
 
-// tool returns the path of a program that the test cannot do without.
+// tool returns the path of a program that the test needs. See [testkit.Tool].
 func tool(t *testing.T, name string) string {
 	t.Helper()
 	if name == oldest {
-		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)), "bin", "terraform")
+		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)),
+			"bin", "terraform")
 	}
 	return testkit.Tool(t, name)
 }
 
-// providerPackages finds the providers for a program; the tests never download
-// them. conda puts them in plugins/, beside the bin/ that holds terraform.
+// providerPackages returns the folder with the providers for a program. The tests never download them. conda installs
+// them in plugins/, next to the bin/ that contains terraform.
 func providerPackages(t *testing.T, program string) string {
 	t.Helper()
 	mirror, needed := os.Getenv("GENHCL_PROVIDERS"), []string{"aws", "helm", "azurerm"}
@@ -46,47 +50,82 @@ func providerPackages(t *testing.T, program string) string {
 	return dir
 }
 
-// sealed prepares a program that inherits no credentials or settings.
-func sealed(t *testing.T, program string, args ...string) *exec.Cmd {
+// isolatedCommand returns a command that inherits no credentials or settings, and is killed when the test ends.
+func isolatedCommand(t *testing.T, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+	cmd.Env = envList(isolatedEnv(t, t.TempDir()))
 	return cmd
+}
+
+// isolatedEnv returns the environment that every program starts with. It also makes Go and Python programs use less
+// CPU, at the cost of some memory. Several tests run at once, so one thread for each program keeps the cores busy.
+func isolatedEnv(t *testing.T, home string) map[string]string {
+	return map[string]string{
+		"PATH":       os.Getenv("PATH"),
+		"HOME":       home,
+		"GOGC":       "300",
+		"GOMAXPROCS": "1",
+		"PYTHONPATH": filepath.Join(testkit.Root(t), "test", "testdata", "python"),
+	}
+}
+
+// envList returns the variables in the form NAME=VALUE.
+func envList(env map[string]string) (list []string) {
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	return list
+}
+
+// writeScript writes a shell script that can be run.
+func writeScript(t *testing.T, path, commands string) {
+	t.Helper()
+	writeFile(t, path, []byte("#!/bin/sh\n"+commands+"\n"))
+	require.NoError(t, os.Chmod(path, 0o755))
 }
 
 // start runs a server until the test ends.
 func start(t *testing.T, server *exec.Cmd) {
 	t.Helper()
 	require.NoError(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() }) // killed by the test's context
+	t.Cleanup(func() { _ = server.Wait() }) // the error only says that it was killed
 }
 
-// freePorts returns ports of 127.0.0.1 on which nothing listens.
-func freePorts(t *testing.T, count int) []string {
+// lastPort starts at a random place, in case two test runs share the machine. It stays below the ports that the system
+// assigns by itself, so that no other server takes a port between [freePorts] and the start of the port's own server.
+var lastPort = func() *atomic.Int32 {
+	port := new(atomic.Int32)
+	port.Store(10000 + rand.Int32N(20000))
+	return port
+}()
+
+// freePorts returns ports of 127.0.0.1 on which nothing listens. It never returns the same port twice.
+func freePorts(t *testing.T, count int) (ports []string) {
 	t.Helper()
-	ports := make([]string, count)
-	for i := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		require.NoError(t, err)
-		defer func() { require.NoError(t, listener.Close()) }()
-		_, ports[i], err = net.SplitHostPort(listener.Addr().String())
-		require.NoError(t, err)
+	for len(ports) < count {
+		port := lastPort.Add(1)
+		require.Less(t, port, int32(32768), "no port is free")
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			require.NoError(t, listener.Close())
+			ports = append(ports, fmt.Sprint(port))
+		}
 	}
 	return ports
 }
 
-// buildGenhcl builds the command into dir, and returns its path.
-func buildGenhcl(t *testing.T, dir string) string {
-	t.Helper()
-	path := filepath.Join(dir, "genhcl")
-	printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
-	require.NoError(t, err, string(printed))
-	return path
-}
+var binaries onceByKey[string]
 
-// runGenhcl runs the command, which must succeed.
-func runGenhcl(t *testing.T, args ...string) (stdout, stderr string) {
+// installGenhcl puts the genhcl command in dir, and returns its path. All tests share one build.
+func installGenhcl(t *testing.T, dir string) string {
 	t.Helper()
-	var out, said bytes.Buffer
-	require.Zero(t, cli.Run(args, nil, &out, &said), said.String())
-	return out.String(), said.String()
+	built := binaries.get("genhcl", func() string {
+		path := filepath.Join(sharedDir(t), "genhcl")
+		printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
+		require.NoError(t, err, string(printed))
+		return path
+	})
+	path := filepath.Join(dir, "genhcl")
+	require.NoError(t, os.MkdirAll(dir, 0o755))
+	require.NoError(t, os.Symlink(built, path))
+	return path
 }
