@@ -43,6 +43,9 @@ var formatPatterns = []struct {
 	{powerShell, regexp.MustCompile(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
 }
 
+// crLineEnding matches CRLF anywhere, or a first line that ends with CR. A later CR may be part of a quoted string.
+var crLineEnding = regexp.MustCompile(`\r\n|\A.*\r`)
+
 // maxUserData is EC2's limit, in bytes. The user data that Karpenter adds counts towards the limit too.
 const maxUserData = 16 << 10
 
@@ -74,8 +77,8 @@ func checkUserData(text string, f family) error {
 		if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {
 			return fmt.Errorf("is a NodeConfig that is not valid YAML, which Karpenter would run as a script: %w", err)
 		}
-	case found == shell && strings.Contains(text, "\r\n"):
-		return errors.New("is a shell script with Windows line endings, which the node cannot run; save it with LF")
+	case found == shell && crLineEnding.MatchString(text):
+		return errors.New("is a shell script with CRLF or CR line endings, which the node cannot run; save it with LF")
 	case f.name == al2023.name && mistakenForNodeConfig(text):
 		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would " +
 			"never run; if it is a script, add the command true on its own line before the first command; " +

@@ -40,7 +40,8 @@ func decodeYAML(content []byte) (any, error) {
 	var root yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	if err := decoder.Decode(&root); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return nil, fmt.Errorf("is not valid YAML: %s; if it is JSON, remove everything before the first {",
+			strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
 		return nil, errors.New("contains more than one YAML document; put each document in its own file")

@@ -31,6 +31,7 @@ func TestEveryFormOfAPolicy(t *testing.T) {
 		"\r\n\t" + document,
 		`{"RoleName": "a", "PolicyName": "b", "PolicyDocument": ` + document + `}`,
 		"RoleName: a\nPolicyDocument: " + document, // as with --output yaml
+		"---\n{RoleName: a, PolicyDocument: " + document + ",}",
 	} {
 		assert.Equal(t, clean, mustAudit(t, prod, "1.14", content).Summary(), content)
 	}
