@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
@@ -116,7 +115,7 @@ func declare(inputs []Input, userVariables []tf.Variable) []tf.Variable {
 			continue
 		}
 		variable.Validations = []tf.Condition{{
-			Test:    parseCondition(in.condition),
+			Test:    tf.Expr(in.condition),
 			Message: tf.Text("The input " + variable.Name + " " + in.rule + "."),
 		}}
 		variables = append(variables, variable)
@@ -125,13 +124,4 @@ func declare(inputs []Input, userVariables []tf.Variable) []tf.Variable {
 		}
 	}
 	return append(variables, userVariables...)
-}
-
-// parsedConditions caches the parsed form of each condition by its source. HCL's parser is slow, and every module of a
-// fleet has the same few conditions.
-var parsedConditions sync.Map
-
-func parseCondition(source string) tf.String {
-	condition, _ := parsedConditions.LoadOrStore(source, sync.OnceValue(func() tf.String { return tf.Expr(source) }))
-	return condition.(func() tf.String)()
 }
