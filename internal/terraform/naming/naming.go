@@ -63,9 +63,6 @@ func Hash(text string) string {
 func (n Names) Name(purpose string, maxLength int) tf.String {
 	prefix := "karpenter-" + purpose + "-"
 	room := max(0, maxLength-len(prefix)-len("-")-hashDigits)
-	if base, ok := n.base.Literal(); ok {
-		return tf.Concat(tf.Text(prefix), tf.Text(base[:min(room, len(base))]), tf.Text("-"), n.hash)
-	}
 	return tf.Concat(tf.Text(prefix), prefixOf(room, n.base), tf.Text("-"), n.hash)
 }
 
@@ -78,8 +75,11 @@ func FixForClash(override tf.String, field string) (key, fix string) {
 	return field, "set a different value for each cluster, or remove this key to get the default"
 }
 
-// prefixOf returns an expression for the first count characters of text.
+// prefixOf returns the first count characters of text, which may be an expression.
 func prefixOf(count int, text tf.String) tf.String {
+	if literal, ok := text.Literal(); ok {
+		return tf.Text(literal[:min(count, len(literal))])
+	}
 	return tf.Call("substr", text, tf.Number(0), tf.Number(count))
 }
 
