@@ -53,7 +53,11 @@ func (doc *Document) decodeCluster(index int, files *files) *decoder {
 	d.cloud = selected.New()
 	keys := d.cloud.Keys()
 	file := reflect.ValueOf(keys.File).Elem()
-	d.enter(withOverrides(doc.shared, member.value, file.Type()), nil, d.start).decode(file)
+	root := doc.shared
+	if member.value != nil && member.value.kind != null {
+		root = merge(root, member.value, file.Type(), "")
+	}
+	d.enter(root, nil, d.start).decode(file)
 	d.readManifests(*keys.Manifests, reflect.ValueOf(keys.Config).Elem())
 	// The default node class is not in the file, so its problems are reported at the node pools that use it.
 	if _, written := d.positions["nodeClasses"]; !written {
@@ -117,7 +121,7 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 	}
 	d.addProblems(problems)
 	// A field can be rejected without a diagnostic in this decoder, if the parser has already reported it.
-	if len(d.diagnostics)+len(d.rejected)+len(problems) > 0 {
+	if len(d.diagnostics)+len(d.rejected) > 0 {
 		return nil
 	}
 

@@ -151,8 +151,6 @@ func (c cursor) decodeByType(into reflect.Value) {
 		*target = c.readObject()
 	case *tf.List:
 		*target = c.readList()
-	case *[]string:
-		*target = readItems(c, "a list", cursor.readChoice)
 	case *[]tf.String:
 		const want = "a list, because each item becomes a Terraform resource; an item may be {expr: ...}"
 		*target = readItems(c, want, cursor.readTextOrExpression)
@@ -179,7 +177,7 @@ func (c cursor) decodeByKind(into reflect.Value) {
 	case reflect.Slice:
 		values := readItems(c, "a list", func(item cursor) reflect.Value {
 			value := reflect.New(into.Type().Elem()).Elem()
-			item.decodeStruct(value)
+			item.decodeByType(value)
 			return value
 		})
 		into.Set(reflect.Append(reflect.MakeSlice(into.Type(), 0, len(values)), values...))

@@ -11,7 +11,7 @@ import (
 
 type position struct {
 	line, column int
-	file         string // the name of a manifest file, or empty for the file that is being parsed
+	file         string // the name of a manifest file, or empty for the file of the report
 }
 
 var startOfFile = position{line: 1, column: 1}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ const fleetKey = "clusters"
 // as YAML. name is only used in messages. The error is always a [Diagnostics].
 func Parse(name string, content []byte) (*Document, error) {
 	doc := &Document{parsed: report{file: name}}
-	documents, ok := parseDocuments(content, &doc.parsed, 2)
+	documents, ok := parseDocuments(content, &doc.parsed, 2, "")
 	switch {
 	case !ok:
 	case len(documents) == 0:
@@ -75,13 +74,18 @@ func (doc *Document) splitFleet(root *node) bool {
 
 	first := make(map[string]entry, len(doc.members))
 	for _, member := range doc.members {
-		lower := strings.ToLower(member.key)
-		if earlier, twice := first[lower]; twice {
-			doc.parsed.addf(member.at, child(path, member.key),
+		lower, path := strings.ToLower(member.key), child(path, member.key)
+		switch earlier, twice := first[lower]; {
+		case twice:
+			doc.parsed.addf(member.at, path,
 				"differs only in case from %s, on line %d, so some disks would give both one folder; rename one",
 				earlier.key, earlier.at.line)
-		} else if err := checkFolder(member.key); err != nil {
-			doc.parsed.addf(member.at, child(path, member.key), "%v", err)
+		case len(member.key) > maxFolderName || !folderName.MatchString(member.key):
+			doc.parsed.addf(member.at, path, "is not a valid folder name; use up to %d letters, digits and ._-, "+
+				"and do not start with a dot or a hyphen, or end with a dot", maxFolderName)
+		case windowsName.MatchString(member.key):
+			doc.parsed.addf(member.at, path,
+				"cannot be a folder on Windows, where %s is a device; choose another name", member.key)
 		}
 		first[lower] = member
 	}
@@ -94,14 +98,3 @@ var (
 	folderName  = regexp.MustCompile(`^[A-Za-z0-9_]([A-Za-z0-9._-]*[A-Za-z0-9_-])?$`)
 	windowsName = regexp.MustCompile(`^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
-
-func checkFolder(name string) error {
-	switch {
-	case len(name) > maxFolderName || !folderName.MatchString(name):
-		return fmt.Errorf("is not a valid folder name; use up to %d letters, digits and ._-, "+
-			"and do not start with a dot or a hyphen, or end with a dot", maxFolderName)
-	case windowsName.MatchString(name):
-		return fmt.Errorf("cannot be a folder on Windows, where %s is a device; choose another name", name)
-	}
-	return nil
-}

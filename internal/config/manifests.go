@@ -22,29 +22,11 @@ func parseManifests(name string) (manifestFile, error) {
 		return manifestFile{}, err
 	}
 	parsed := report{file: name}
-	documents, _ := parseDocuments(content, &parsed, maxDocuments)
+	documents, _ := parseDocuments(content, &parsed, maxDocuments, name)
 	if len(documents) == maxDocuments {
 		parsed.addf(documents[maxDocuments-1].at, nil, "the file has %d documents or more; split it", maxDocuments)
 	}
-	for _, document := range documents {
-		document.setFile(name)
-	}
 	return manifestFile{documents, parsed.diagnostics}, nil
-}
-
-// setFile records that the node and everything in it come from the named file, not from the config.
-func (n *node) setFile(file string) {
-	if n.at.file != "" { // already visited through an alias
-		return
-	}
-	n.at.file = file
-	for _, item := range n.items {
-		item.setFile(file)
-	}
-	for i := range n.entries {
-		n.entries[i].at.file = file
-		n.entries[i].value.setFile(file)
-	}
 }
 
 // readManifests reads the named files, and adds their objects to the node pools and node classes in config.

@@ -7,20 +7,14 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// withOverrides returns a fleet's shared keys, overridden by one cluster's own keys. Mappings are merged, null removes
-// a key, and any other value replaces the shared value. Every value keeps its position in the file.
-func withOverrides(shared, own *node, file reflect.Type) *node {
-	if own == nil || own.kind == null {
-		return shared
-	}
-	return merge(shared, own, file, "")
-}
-
 var freeForm = reflect.TypeFor[tf.Object]()
 
-// merge returns base overridden by top. t is the Go type that the result will be decoded into, or nil inside a map of
-// text. The type is needed to match keys: a config key has several spellings (subnetIds, subnet_ids), but a key that
-// the user chooses, such as a tag, must match exactly.
+// merge returns a fleet's shared keys (base), overridden by one cluster's own keys (top). Mappings are merged, null
+// removes a key, and any other value replaces the shared value. Every value keeps its position in the file.
+//
+// t is the Go type that the result will be decoded into, or nil inside a map of text. The type is needed to match keys:
+// a config key has several spellings (subnetIds, subnet_ids), but a key that the user chooses, such as a tag, must
+// match exactly.
 func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 	if !top.isPlainMapping() {
 		return top
@@ -56,9 +50,8 @@ func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 			e.value = merge(inherited[key], e.value, target.Type, fieldTag(target.Tag))
 			merged.entries = append(merged.entries, e)
 		case e.value.text != "" && inherited[key] != nil: // null removes the shared key, even another cloud's key
-		case len(fields) > 0 && target.Type == nil: // an unknown key, kept so that the decoder reports it
-			merged.entries = append(merged.entries, e)
-		case t == freeForm && inherited[key] == nil: // null is kept, so that Helm removes the chart's default
+		case len(fields) > 0 && target.Type == nil, // an unknown key, kept so that the decoder reports it
+			t == freeForm && inherited[key] == nil: // null is kept, so that Helm removes the chart's default
 			merged.entries = append(merged.entries, e)
 		case e.value.text != "": // null, but there is no shared key to remove
 		case inherited[key] != nil && (target.Type == nil || !isOptionalSection(target.Type)):

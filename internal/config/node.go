@@ -81,26 +81,21 @@ var supportedTags = []string{
 // resolver turns the YAML library's tree into nodes.
 type resolver struct {
 	*report
+	manifest  string // the file name for each position; empty for the config
 	anchors   map[*yaml.Node]*node
 	aliased   treeSize // the total size of all aliases so far
 	overLimit bool
 }
 
-// resolve returns the root node of each document. It returns false if the documents exceed a limit.
-func resolve(documents []*yaml.Node, r *report) ([]*node, bool) {
-	resolver := &resolver{report: r, anchors: map[*yaml.Node]*node{}}
-	roots := make([]*node, len(documents))
-	for i, document := range documents {
-		roots[i] = resolver.node(document, nil)
-	}
-	return roots, !resolver.overLimit
+func (r *resolver) positionOf(source *yaml.Node) position {
+	return position{line: max(1, source.Line), column: max(1, source.Column), file: r.manifest}
 }
 
 func (r *resolver) node(source *yaml.Node, path []string) *node {
 	if source.Kind == yaml.AliasNode && !r.overLimit {
 		return r.alias(source, path)
 	}
-	n := &node{kind: invalid, at: positionOf(source), text: source.Value}
+	n := &node{kind: invalid, at: r.positionOf(source), text: source.Value}
 	n.size = treeSize{values: 1, bytes: len(source.Value)}
 	switch {
 	case r.overLimit:
@@ -134,13 +129,13 @@ func (r *resolver) node(source *yaml.Node, path []string) *node {
 func (r *resolver) alias(source *yaml.Node, path []string) *node {
 	n, complete := r.anchors[source.Alias]
 	if !complete {
-		r.addf(positionOf(source), path,
+		r.addf(r.positionOf(source), path,
 			"the anchor &%s must end before this alias; a value cannot contain itself", source.Value)
-		return &node{kind: invalid, at: positionOf(source)}
+		return &node{kind: invalid, at: r.positionOf(source)}
 	}
 	r.aliased.include(n.size)
 	if r.aliased.values > maxAliasedValues || r.aliased.bytes > maxAliasedBytes {
-		r.addf(positionOf(source), nil,
+		r.addf(r.positionOf(source), nil,
 			"the aliases up to here expand to more than %d values or %d MiB, the limit for a config",
 			maxAliasedValues, maxAliasedBytes>>20)
 		r.overLimit = true
@@ -169,7 +164,7 @@ func (r *resolver) fillMapping(n *node, source *yaml.Node, path []string) {
 			continue
 		}
 		if pair[0].Style == 0 && (strings.HasPrefix(pair[0].Value, "//") || strings.HasPrefix(pair[0].Value, "/*")) {
-			r.addf(positionOf(pair[0]), path,
+			r.addf(r.positionOf(pair[0]), path,
 				"%s starts a comment only in valid JSON; write #, or put quotes around the key", pair[0].Value[:2])
 			continue
 		}
@@ -199,7 +194,7 @@ func (r *resolver) merged(source *yaml.Node, path []string) []entry {
 	var entries []entry
 	for _, n := range sources {
 		if n.kind != mapping && n.kind != invalid {
-			r.addf(positionOf(source), path, "<< merges mappings, not %s", n.kind)
+			r.addf(r.positionOf(source), path, "<< merges mappings, not %s", n.kind)
 		}
 		entries = append(entries, n.entries...)
 	}

@@ -17,14 +17,19 @@ import (
 )
 
 // parseDocuments parses the content of r.file, and returns up to limit documents that are not empty. It returns false
-// if the file cannot be used.
-func parseDocuments(content []byte, r *report, limit int) ([]*node, bool) {
+// if the file cannot be used. manifest is the file's name if the file is a manifest, and is empty for the config.
+func parseDocuments(content []byte, r *report, limit int, manifest string) ([]*node, bool) {
 	documents, at, err := parseSyntax(content, limit)
 	if err != nil {
 		r.addf(at, nil, "%v", err)
 		return nil, false
 	}
-	return resolve(documents, r)
+	resolver := &resolver{report: r, manifest: manifest, anchors: map[*yaml.Node]*node{}}
+	roots := make([]*node, len(documents))
+	for i, document := range documents {
+		roots[i] = resolver.node(document, nil)
+	}
+	return roots, !resolver.overLimit
 }
 
 // parseSyntax parses content as JSON or YAML. On failure, it also returns the position of the error.
@@ -126,8 +131,4 @@ func explainYAMLError(err error, text string) (position, string) {
 		message += fmt.Sprintf(", in the value that starts on line %d", start)
 	}
 	return at, message
-}
-
-func positionOf(source *yaml.Node) position {
-	return position{line: max(1, source.Line), column: max(1, source.Column)}
 }
