@@ -2,8 +2,6 @@ package tf
 
 import "errors"
 
-var errNoProgram = errors.New("needs a program to run; put the program first in Interpreter")
-
 // LocalExec is a local-exec provisioner that starts a program without a shell, so that no argument needs quoting.
 type LocalExec struct {
 	// OnDestroy runs the program before the resource is destroyed, not after it is created. The arguments may then
@@ -21,8 +19,8 @@ func (e LocalExec) block() block {
 		b.set("when", parseKeyword("destroy"))
 	}
 	interpreter := Value(e.Interpreter)
-	if e.Interpreter.IsEmpty() {
-		interpreter = Invalid(errNoProgram) // Terraform would start a shell
+	if e.Interpreter.IsEmpty() { // Terraform would start a shell
+		interpreter = Invalid(errors.New("needs a program to run; put the program first in Interpreter"))
 	}
 	b.set("interpreter", interpreter)
 	b.set("command", e.Command)

@@ -12,10 +12,7 @@ import (
 // would take 2^maxDepth steps.
 const maxDepth = 1000
 
-var (
-	errTooDeep        = fmt.Errorf("contains itself, or is nested more than %d levels deep", maxDepth)
-	errIncludesItself = fmt.Errorf("includes itself, or components are nested more than %d levels deep", maxDepth)
-)
+var errTooDeep = fmt.Errorf("contains itself, or is nested more than %d levels deep", maxDepth)
 
 // expand calls the component's AddTo, and detects a component that includes itself. After such a cycle the stack
 // cannot be written, so no more components are expanded.
@@ -29,7 +26,9 @@ func (s *Stack) expand(c Component) {
 	// cycle. Each level of nesting adds at least two frames, expand and AddTo, so look for a frame beyond twice the
 	// limit.
 	if running > maxDepth && runtime.Callers(2*maxDepth, make([]uintptr, 1)) > 0 {
-		s.cycle.Store(new(fmt.Errorf("the component %T %w", c, errIncludesItself)))
+		err := fmt.Errorf("the component %T includes itself, or components are nested more than %d levels deep",
+			c, maxDepth)
+		s.cycle.Store(new(err))
 		return
 	}
 	c.AddTo(s)
@@ -42,11 +41,6 @@ func (s *Stack) cycleErr() error {
 	}
 	return nil
 }
-
-var (
-	errNil          = errors.New("a resource or provider is nil, or embeds a nil pointer")
-	errEmbedsItself = errors.New("a resource or provider contains itself, as an embedded field")
-)
 
 // isNil reports whether v is nil. A nil slice or map does not count, because its methods still work.
 func isNil(v reflect.Value) bool {
@@ -63,9 +57,9 @@ func isNil(v reflect.Value) bool {
 func checkCallable(v reflect.Value, depth int) error {
 	switch {
 	case isNil(v):
-		return errNil
+		return errors.New("a resource or provider is nil, or embeds a nil pointer")
 	case depth > maxDepth:
-		return errEmbedsItself
+		return errors.New("a resource or provider contains itself, as an embedded field")
 	case v.Kind() == reflect.Interface:
 		return checkCallable(v.Elem(), depth+1)
 	}
