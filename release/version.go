@@ -22,6 +22,8 @@ var knownMinors = func() (minors []string) {
 	return minors
 }()
 
+var newestMinor = knownMinors[len(knownMinors)-1]
+
 // Minors returns every minor version of Karpenter for AWS that genhcl knows, oldest first.
 func Minors() []string { return slices.Clone(knownMinors) }
 
@@ -44,22 +46,19 @@ var versionPattern = regexp.MustCompile(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,
 // Parse reads a version such as "1.14.1", "v1.14.1" or "1.14". It also accepts a version that is newer than genhcl
 // knows: see [Version.Known] and [Version.TreatAs].
 func Parse(text string) (Version, error) {
-	newest := knownMinors[len(knownMinors)-1]
-	v, err := parseNumbers(text, newest+".1")
+	v, err := parseNumbers(text, newestMinor+".1")
 	v.known = slices.Contains(knownMinors, v.minor)
 	switch {
 	case err != nil:
 		return Version{}, err
 	case compare(v.minor, knownMinors[0]) < 0:
 		return Version{}, fmt.Errorf("%s is older than %s, the oldest supported Karpenter", v, knownMinors[0])
-	case compare(v.minor, newest) < 0 && !v.Known():
+	case compare(v.minor, newestMinor) < 0 && !v.known:
 		next, _ := slices.BinarySearchFunc(knownMinors, v.minor, compare)
 		return Version{}, fmt.Errorf("there is no Karpenter %s: %s follows %s",
 			v.minor, knownMinors[next], knownMinors[next-1])
-	}
-	switch {
 	case !v.known:
-		v.effective = newest + ".9999"
+		v.effective = newestMinor + ".9999"
 	case v.patch == "":
 		v.effective = v.minor + ".9999"
 	default:
@@ -115,7 +114,7 @@ func (v Version) Known() bool { return v.known }
 // TreatAs returns a version that has v's number, but gets the permissions, chart values and features of a known minor
 // version, such as "1.15". If genhcl knows v, or if there is an error, TreatAs returns v unchanged.
 func (v Version) TreatAs(minor string) (Version, error) {
-	parse, newest := Parse, knownMinors[len(knownMinors)-1]
+	parse, newest := Parse, newestMinor
 	if v.provider != (Provider{}) {
 		parse, newest = v.provider.Parse, minorOf(v.provider.newest)
 	}
@@ -142,7 +141,7 @@ func (v Version) Minor() string {
 	case v.provider != Provider{}:
 		return minorOf(v.provider.newest)
 	}
-	return knownMinors[len(knownMinors)-1]
+	return newestMinor
 }
 
 // Core returns the minor version of Karpenter's core that a [Provider]'s release is built on. It returns "" for
