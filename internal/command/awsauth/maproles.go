@@ -1,7 +1,6 @@
 package awsauth
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -149,8 +148,7 @@ func lastLine(n *yaml.Node) int {
 func (m *mapRoles) verified(spliced string, items []*yaml.Node, want []json.RawMessage) (*mapRoles, error) {
 	readBack := func(text string) (*mapRoles, bool) {
 		result, err := parseMapRoles(text)
-		equal := func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }
-		return result, err == nil && slices.EqualFunc(result.data, want, equal)
+		return result, err == nil && slices.EqualFunc(result.data, want, slices.Equal)
 	}
 	if result, ok := readBack(spliced); ok {
 		return result, nil
