@@ -23,8 +23,8 @@ func FromDocument(document iam.Document, replacements ...string) []Statement {
 			Effect:       string(cmp.Or(s.Effect, iam.Allow)),
 			Principal:    c.principals(s.Principal),
 			NotPrincipal: c.principals(s.NotPrincipal),
-			Action:       append(Strings(nil), s.Action...),
-			NotAction:    append(Strings(nil), s.NotAction...),
+			Action:       s.Action,
+			NotAction:    s.NotAction,
 			Resource:     c.list(s.Resource),
 			NotResource:  c.list(s.NotResource),
 			Condition:    c.conditions(s.Condition),
@@ -62,16 +62,10 @@ func (c converter) principals(p iam.Principal) Principals {
 			principals[kind] = c.list(names)
 		}
 	}
-	if len(principals) == 0 {
-		return nil
-	}
 	return principals
 }
 
 func (c converter) conditions(list []iam.Condition) Conditions {
-	if len(list) == 0 {
-		return nil
-	}
 	conditions := Conditions{}
 	for _, condition := range list {
 		if conditions[condition.Operator] == nil {

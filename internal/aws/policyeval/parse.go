@@ -135,12 +135,10 @@ func readStatement(fields map[string]any) (Statement, error) {
 		NotAction:    r.strings("NotAction", fields["NotAction"]),
 		Resource:     r.strings("Resource", fields["Resource"]),
 		NotResource:  r.strings("NotResource", fields["NotResource"]),
+		Condition:    Conditions{},
 	}
 	operators := r.object("Condition", fields["Condition"])
 	for _, operator := range slices.Sorted(maps.Keys(operators)) {
-		if s.Condition == nil {
-			s.Condition = Conditions{}
-		}
 		s.Condition[operator] = r.stringsByKey(operator, operators[operator])
 	}
 	switch {
@@ -197,10 +195,7 @@ func (r *elementReader) stringsByKey(name string, value any) map[string]Strings 
 }
 
 func (r *elementReader) principals(name string, value any) Principals {
-	switch value {
-	case nil:
-		return nil
-	case "*":
+	if value == "*" {
 		return Principals{"AWS": {"*"}}
 	}
 	return r.stringsByKey(name, value)
