@@ -145,7 +145,7 @@ func (a *Adoption) findImports(parts *infra.Parts) {
 func (a *Adoption) checkPermissions(
 	ctx context.Context, client *account.Client, config infra.Config, parts *infra.Parts,
 ) error {
-	target, err := audit.NewTarget(config, parts, release.Version{})
+	target, err := audit.NewTarget(config, parts)
 	if err != nil {
 		return err
 	}

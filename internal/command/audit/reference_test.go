@@ -14,7 +14,6 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/command/audit"
 	"github.com/genhcl/genhcl/internal/testkit"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -34,7 +33,7 @@ func targetOf(t require.TestingT, cluster testkit.Cluster, minor, nodeRole, queu
 	}
 	parts, err := infra.New(config)
 	require.NoError(t, err)
-	target, err := audit.NewTarget(config, parts, release.Version{})
+	target, err := audit.NewTarget(config, parts)
 	require.NoError(t, err)
 	return target
 }

@@ -35,18 +35,20 @@ type Target struct {
 }
 
 // TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. If version
-// is not the zero value, it overrides the config's Karpenter version.
+// is not the zero value, it replaces both karpenter.version and karpenter.upgradeFrom.
 func TargetForCluster(cluster *config.Cluster, version release.Version) (Target, error) {
 	settings, parts, onAWS := cluster.OnAWS()
 	if !onAWS {
 		return Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Info().Name)
 	}
-	return NewTarget(settings, parts, version)
+	if version != (release.Version{}) {
+		settings.Karpenter.Version, settings.Karpenter.UpgradeFrom = version.String(), ""
+	}
+	return NewTarget(settings, parts)
 }
 
-// NewTarget returns the target for a config and the parts that [infra.New] built from it. If version is not the zero
-// value, it replaces both karpenter.version and karpenter.upgradeFrom.
-func NewTarget(settings infra.Config, parts *infra.Parts, version release.Version) (Target, error) {
+// NewTarget returns the target for a config and the parts that [infra.New] built from it.
+func NewTarget(settings infra.Config, parts *infra.Parts) (Target, error) {
 	t, scope := Target{config: settings}, parts.Scope
 	t.cluster, _ = scope.ClusterName.Literal()
 	t.location.Partition, _ = scope.Partition.Literal()
@@ -58,9 +60,6 @@ func NewTarget(settings infra.Config, parts *infra.Parts, version release.Versio
 	if t.cluster == "" || t.location.Region == "" {
 		return t, errors.New("audit needs the cluster's name and region as literal values, not Terraform " +
 			"expressions; set cluster.arn, or cluster.name and cluster.region")
-	}
-	if version != (release.Version{}) {
-		t.config.Karpenter.Version, t.config.Karpenter.UpgradeFrom = version.String(), ""
 	}
 	return t, nil
 }
