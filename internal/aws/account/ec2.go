@@ -29,8 +29,5 @@ func (c *Client) Instances(ctx context.Context, cluster string) ([]Instance, err
 		"Filter.2.Name":    {"instance-state-name"},
 		"Filter.2.Value.1": {"pending"}, "Filter.2.Value.2": {"running"},
 	}, &found)
-	if err != nil {
-		return nil, explain(err)
-	}
-	return found.Instances, nil
+	return found.Instances, explain(err)
 }

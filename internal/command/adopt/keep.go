@@ -120,12 +120,11 @@ func (a *Adoption) classifyPolicies(controller *iam.Controller, needs *policyeva
 			return own.Name.String() == p.Name
 		})
 		switch {
-		case hasGeneratedName && p.ARN == "":
-			a.importedPolicies = append(a.importedPolicies, old)
-			a.Draft.Set("controller.policy", iam.Inline, "")
 		case hasGeneratedName:
 			a.importedPolicies = append(a.importedPolicies, old)
-			if folder := policyPath(p.ARN); folder != "/" {
+			if p.ARN == "" {
+				a.Draft.Set("controller.policy", iam.Inline, "")
+			} else if folder := policyPath(p.ARN); folder != "/" {
 				a.Draft.Set("iam.path", folder, "")
 			}
 		case old.overlaps && !shared:

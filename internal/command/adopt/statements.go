@@ -53,8 +53,7 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 		}) {
 			continue
 		}
-		onlyServices := slices.Equal(slices.Collect(maps.Keys(s.Principal)), []string{"Service"})
-		forEventBridge := onlyServices && slices.Contains(s.Principal["Service"], "events.amazonaws.com")
+		forEventBridge := len(s.Principal) == 1 && slices.Contains(s.Principal["Service"], "events.amazonaws.com")
 		if s.Effect == policyeval.Allow && forEventBridge && !othersSend {
 			a.temporary = append(a.temporary,
 				fmt.Sprintf("queue.statements[%d], which lets the old rules send to the queue", len(kept)))

@@ -34,7 +34,7 @@ func (t *template) once(name string, evaluate func() any) any {
 func (t *template) resolve(data any) any {
 	switch data := data.(type) {
 	case []any:
-		resolved := make([]any, 0, len(data))
+		var resolved []any
 		for _, item := range data {
 			if item = t.resolve(item); item != nil {
 				resolved = append(resolved, item)
@@ -206,7 +206,7 @@ func (t *template) evaluateCondition(data any) any {
 		for _, arg := range items(args) {
 			results = append(results, t.evaluateCondition(arg))
 		}
-		someTrue, someFalse := slices.Contains(results, any(true)), slices.Contains(results, any(false))
+		someTrue, someFalse := slices.Contains(results, true), slices.Contains(results, false)
 		someUnknown := slices.ContainsFunc(results, func(result any) bool { return result != true && result != false })
 		switch {
 		case function == "Fn::And" && (someFalse || !someUnknown):

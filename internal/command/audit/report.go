@@ -112,7 +112,7 @@ func writeFindings(out *strings.Builder, heading string, findings []Finding) {
 		grants = append(grants, f.grant)
 	}
 	for _, s := range policyeval.Merge(grants) {
-		lines := slices.Concat(s.Scope(), []string{s.Source})
+		lines := append(s.Scope(), s.Source)
 		if s.Why != "" {
 			lines = slices.Insert(lines, 0, "needed to: "+s.Why)
 		}
