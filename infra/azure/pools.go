@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
@@ -22,7 +21,7 @@ const (
 )
 
 // labels returns every label that a pool may use in Azure's two label domains.
-var labels = sync.OnceValue(func() map[string]releases.Span {
+func labels() map[string]releases.Span {
 	all := map[string]releases.Span{}
 	for domain, names := range map[string]string{
 		classGroup: `aksnodeclass placement-scope sku-cpu sku-family sku-gpu-count sku-gpu-manufacturer
@@ -36,7 +35,7 @@ var labels = sync.OnceValue(func() map[string]releases.Span {
 		}
 	}
 	return all
-})
+}
 
 var labelValues = map[string][]string{
 	classGroup + "/sku-networking-accelerated":  {"true", "false"},

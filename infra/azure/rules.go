@@ -14,17 +14,24 @@ import (
 
 func init() {
 	check.Register(map[string]check.Rule{
-		"aksname":       check.Text(aksName),
+		"aksname": check.Text(check.Name("AKS", 63, `^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`,
+			"letters, digits, - and _, starting and ending with a letter or digit")),
+		"identityname": check.Text(check.Name("Azure", 128, `^[A-Za-z0-9][\w-]{2,}$`,
+			"three or more letters, digits, - and _, starting with a letter or digit")),
+		"resourcegroup": check.Text(check.Name("Azure", 90, `^`+groupPattern+`$`,
+			"a group's name, not its ID: ASCII letters, digits and _-(). with no dot last")),
+		"location": check.Text(check.Matching(`^[a-z][a-z0-9]+$`,
+			"is not an Azure location's short name, such as westeurope")),
+		"guid": check.Text(check.Matching(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`,
+			"is not a GUID such as 01234567-89ab-cdef-0123-456789abcdef")),
+		"sysctls": check.List(check.Matching(`^([a-z0-9][a-z0-9_./-]*\*?|\*)$`,
+			"is not a sysctl or a pattern such as net.core.*")),
+		"logsize": check.Text(check.Matching(`^\d+([EPTGMK]i?)$`, "is not a whole number with a unit, such as 50Mi")),
+
 		"aksissuer":     check.Text(check.IssuerURL.With(aksIssuer)),
-		"location":      check.Text(location),
-		"guid":          check.Text(guid),
-		"resourcegroup": check.Text(resourceGroup),
-		"identityname":  check.Text(identityName),
-		"identityid":    check.Text(azureIdentityID),
-		"azuresubnetid": check.Text(azureSubnetID),
+		"identityid":    azureID(identityIDPattern, "Microsoft.ManagedIdentity/userAssignedIdentities/NAME"),
+		"azuresubnetid": azureID(subnetIDPattern, "Microsoft.Network/virtualNetworks/VNET/subnets/NAME"),
 		"sshpublickey":  check.Text(check.Form{Validate: sshPublicKey, Pattern: `^ssh-(rsa|ed25519) `}),
-		"logsize":       check.Text(logSize),
-		"sysctls":       check.List(sysctl),
 		"azuretags":     azureTags(),
 		"vmtags":        azureTags("karpenter.azure.com_cluster", "karpenter.sh_nodepool", "compute.aks.billing"),
 	})
@@ -40,7 +47,6 @@ const (
 )
 
 const (
-	guidPattern  = `[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
 	groupPattern = `[\w().-]{0,89}[\w()-]`
 	azureIDStart = `(?i)^/subscriptions/[0-9a-f-]{36}/resourceGroups/` + groupPattern + `/providers/`
 )
@@ -51,39 +57,24 @@ const (
 	identityIDPattern = azureIDStart + `Microsoft\.ManagedIdentity/userAssignedIdentities/[\w-]+$`
 )
 
-var (
-	aksName = check.Name("AKS", 63, `^[A-Za-z0-9]([\w-]*[A-Za-z0-9])?$`,
-		"letters, digits, - and _, starting and ending with a letter or digit")
-	identityName = check.Name("Azure", 128, `^[A-Za-z0-9][\w-]{2,}$`,
-		"three or more letters, digits, - and _, starting with a letter or digit")
-	resourceGroup = check.Name("Azure", 90, `^`+groupPattern+`$`,
-		"a group's name, not its ID: ASCII letters, digits and _-(). with no dot last")
-	location = check.Matching(`^[a-z][a-z0-9]+$`, "is not an Azure location's short name, such as westeurope")
-	guid     = check.Matching(`^`+guidPattern+`$`, "is not a GUID such as 01234567-89ab-cdef-0123-456789abcdef")
-	logSize  = check.Matching(`^\d+([EPTGMK]i?)$`, "is not a whole number with a unit, such as 50Mi")
-	sysctl   = check.Matching(`^([a-z0-9][a-z0-9_./-]*\*?|\*)$`, "is not a sysctl or a pattern such as net.core.*")
-
-	azureSubnetID   = azureID(subnetIDPattern, "Microsoft.Network/virtualNetworks/VNET/subnets/NAME")
-	azureIdentityID = azureID(identityIDPattern, "Microsoft.ManagedIdentity/userAssignedIdentities/NAME")
-
-	publicKey = regexp.MustCompile(`^ssh-(rsa|ed25519) AAAA[A-Za-z0-9+/]+=*( [^\x00-\x1f]*)?\s*$`)
-)
-
-// azureID returns the validation of a resource ID that must match pattern. end is the last part of such an ID, for the
+// azureID returns the rule for a resource ID that must match pattern. end is the last part of such an ID, for the
 // error message. The JSON Schema gets a looser pattern, because JSON Schema cannot ignore case.
-func azureID(pattern, end string) check.Form {
+func azureID(pattern, end string) check.Rule {
 	f := check.Matching(pattern, "is not of the form /subscriptions/GUID/resourceGroups/GROUP/providers/"+end)
 	f.Pattern = `^/`
-	return f
+	return check.Text(f)
 }
 
 func aksIssuer(text string) error {
-	if strings.Contains(text, ".oic.") && !strings.HasSuffix(text, "/") && check.IssuerURL.Validate(text) == nil {
+	err := check.IssuerURL.Validate(text)
+	if err == nil && strings.Contains(text, ".oic.") && !strings.HasSuffix(text, "/") {
 		return errors.New("lacks the / at the end; Entra ID compares the issuer exactly, " +
 			"so the controller would get no token; add the /")
 	}
-	return check.IssuerURL.Validate(text)
+	return err
 }
+
+var publicKey = regexp.MustCompile(`^ssh-(rsa|ed25519) AAAA[A-Za-z0-9+/]+=*( [^\x00-\x1f]*)?\s*$`)
 
 // sshPublicKey validates an SSH public key. Its errors never quote the text, which may be a private key.
 func sshPublicKey(text string) error {
