@@ -59,19 +59,9 @@ const unencrypted = "the disk is encrypted only if the account has default disk 
 // because the user would believe that the disk is encrypted.
 var encryptionFields = []string{"systemDisk.encrypted", "systemDisk.kmsKeyID", "dataDisks.*.encrypted"}
 
-func checkEncryption(user tf.Object) error {
-	var problems check.Problems
-	for _, field := range encryptionFields {
-		for path, value := range values.Find(user, field) {
-			if value != tf.Bool(false) {
-				problems.At(path, errors.New("is ignored by Karpenter for Alibaba Cloud, "+
-					"so the disk would not be encrypted as asked; "+
-					"remove it, and turn on ECS's default disk encryption for the account in this region"))
-			}
-		}
-	}
-	return problems.Err()
-}
+var errNotEncrypted = errors.New("is ignored by Karpenter for Alibaba Cloud, " +
+	"so the disk would not be encrypted as asked; " +
+	"remove it, and turn on ECS's default disk encryption for the account in this region")
 
 func ignoredWarning(consequence string) error {
 	return errors.New("is accepted, but Karpenter for Alibaba Cloud ignores it: " + consequence)
@@ -100,7 +90,13 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	}
 
 	user, _ := tf.ObjectOf(spec) // any error here is already in problems
-	problems.Nest("", checkEncryption(user))
+	for _, field := range encryptionFields {
+		for path, value := range values.Find(user, field) {
+			if value != tf.Bool(false) {
+				problems.At(path, errNotEncrypted)
+			}
+		}
+	}
 	for _, field := range ignoredFields {
 		for path := range values.Find(user, field.path) {
 			class.Warnings.At(path, ignoredWarning(field.consequence))

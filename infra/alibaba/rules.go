@@ -12,17 +12,24 @@ import (
 )
 
 func init() {
+	vSwitchID := check.ID("vsw", "a vSwitch")
 	check.Register(map[string]check.Rule{
-		"ackid":           check.Text(ackID),
-		"alibabaregion":   check.Text(alibabaRegion),
-		"ramname":         check.Text(ramRoleName),
-		"ramuser":         check.Text(check.NoSecret(ramUserName)),
-		"ramrolearn":      check.Text(ramRoleARN),
-		"rrsaproviderarn": check.Text(rrsaProviderARN),
-		"vswitchid":       check.Text(vSwitchID),
-		"vswitchids":      check.NonEmptySet(vSwitchID),
-		"ecsimage":        check.Text(ecsImage),
-		"alibabatags":     alibabaTags(),
+		"ackid": check.Text(check.Matching(`^c[0-9a-f]{16,40}$`, "is not an ACK cluster's ID, "+
+			"which is the letter c followed by hex digits; use the ID, not the cluster's name")),
+		"alibabaregion": check.Text(check.Matching(`^[a-z]{2,3}-[a-z]+(-[a-z]{2,}|-\d+)*$`,
+			"is not an Alibaba Cloud region such as cn-hangzhou")),
+		// RAM allows a dot in a role's name, but genhcl does not: with a dot, the chart does not mount the RRSA token.
+		"ramname": check.Text(check.Name("RAM, with Karpenter's chart,", 64, `^[A-Za-z0-9-]+$`,
+			"letters, digits and -")),
+		"ramuser": check.Text(check.NoSecret(check.Name("RAM", 64, `^[A-Za-z0-9._-]+$`, "letters, digits and ._-"))),
+		"ramrolearn": check.Text(check.Matching(`^acs:ram::\d+:role/[A-Za-z0-9.-]{1,64}$`,
+			"is not of the form acs:ram::ACCOUNT:role/NAME")),
+		"rrsaproviderarn": check.Text(check.Matching(`^acs:ram::\d+:oidc-provider/[A-Za-z0-9._-]+$`,
+			"is not of the form acs:ram::ACCOUNT:oidc-provider/ack-rrsa-CLUSTER_ID")),
+		"vswitchid":   check.Text(vSwitchID),
+		"vswitchids":  check.NonEmptySet(vSwitchID),
+		"ecsimage":    check.Text(check.Matching(`^[A-Za-z0-9][\w.:-]*$`, "is not an image's ID or family")),
+		"alibabatags": alibabaTags(),
 		"ecstags": alibabaTags("karpenter.sh/managed-by", "karpenter.sh/cluster-id", "karpenter.sh/nodepool",
 			"karpenter.sh/nodeclaim"),
 	})
@@ -36,24 +43,7 @@ const (
 	reservedTagStart = `^(aliyun|acs:|https?://)`
 )
 
-var (
-	// RAM allows a dot in a role's name, but genhcl does not: with a dot, the chart does not mount the RRSA token.
-	ramRoleName = check.Name("RAM, with Karpenter's chart,", 64, `^[A-Za-z0-9-]+$`, "letters, digits and -")
-	ramUserName = check.Name("RAM", 64, `^[A-Za-z0-9._-]+$`, "letters, digits and ._-")
-
-	ackID = check.Matching(`^c[0-9a-f]{16,40}$`,
-		"is not an ACK cluster's ID, which is the letter c followed by hex digits; use the ID, not the cluster's name")
-	alibabaRegion = check.Matching(`^[a-z]{2,3}-[a-z]+(-[a-z]{2,}|-\d+)*$`,
-		"is not an Alibaba Cloud region such as cn-hangzhou")
-	ramRoleARN = check.Matching(`^acs:ram::\d+:role/[A-Za-z0-9.-]{1,64}$`,
-		"is not of the form acs:ram::ACCOUNT:role/NAME")
-	rrsaProviderARN = check.Matching(`^acs:ram::\d+:oidc-provider/[A-Za-z0-9._-]+$`,
-		"is not of the form acs:ram::ACCOUNT:oidc-provider/ack-rrsa-CLUSTER_ID")
-	vSwitchID = check.ID("vsw", "a vSwitch")
-	ecsImage  = check.Matching(`^[A-Za-z0-9][\w.:-]*$`, "is not an image's ID or family")
-
-	reservedInTag = regexp.MustCompile(reservedTagStart)
-)
+var reservedInTag = regexp.MustCompile(reservedTagStart)
 
 // alibabaTags returns the rule for a map of Alibaba Cloud tags. karpenterKeys lists the tags that the user cannot set,
 // because Karpenter adds them to the same resource.

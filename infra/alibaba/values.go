@@ -26,7 +26,7 @@ var chartSections = []string{"controller", "settings"}
 // has no keys for the log level or the feature gates, so those are set here too.
 func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 	const byRole, byKey = "controller.role", "the Secret that controller.accessKey names"
-	var role, provider, token tf.String
+	var role, provider, token, featureGates tf.String
 	var key AccessKey
 	if s.Controller.AccessKey != nil {
 		key = s.Controller.AccessKey.withDefaults()
@@ -34,7 +34,15 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 		role, provider = s.roleARN(), s.Cluster.OIDCProviderARN
 		token = tf.Text("/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token")
 	}
-	env := helm.Env{
+	var settings []string
+	for _, gate := range gates {
+		name := gate.Key.String()
+		settings = append(settings, fmt.Sprintf("%s%s=%v", strings.ToUpper(name[:1]), name[1:], gate.Value))
+	}
+	if settings != nil {
+		featureGates = tf.Text(strings.Join(settings, ","))
+	}
+	return helm.Env{
 		// The chart mounts the RRSA token only if this variable is set.
 		{Name: "ALIBABA_CLOUD_ROLE_ARN", Value: role, From: byRole},
 		{Name: "ALIBABA_CLOUD_OIDC_PROVIDER_ARN", Value: provider, From: "cluster.oidcProviderArn"},
@@ -43,17 +51,8 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 		{Name: "ALIBABA_CLOUD_ACCESS_KEY_SECRET", Secret: key.SecretName, SecretKey: key.SecretKeyName, From: byKey},
 		{Name: "ALIBABA_CLOUD_REGION", From: "cluster.region"},
 		{Name: "LOG_LEVEL", Value: helm.LogLevel(config)},
+		{Name: "FEATURE_GATES", Value: featureGates, From: "install.featureGates"},
 	}
-	var settings []string
-	for _, gate := range gates {
-		name := gate.Key.String()
-		settings = append(settings, fmt.Sprintf("%s%s=%v", strings.ToUpper(name[:1]), name[1:], gate.Value))
-	}
-	gatesVariable := helm.Variable{Name: "FEATURE_GATES", From: "install.featureGates"}
-	if settings != nil {
-		gatesVariable.Value = tf.Text(strings.Join(settings, ","))
-	}
-	return append(env, gatesVariable)
 }
 
 // image returns the value of controller.image, or nil if the config sets no image. The chart has no key for a digest,
