@@ -1,6 +1,8 @@
 package infra
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/chart"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
@@ -49,13 +51,9 @@ func (p *Parts) ChartValues() (tf.Object, error) {
 	if p.orZero().Scope.Err() != nil {
 		return nil, kinds.ErrNotBuilt
 	}
-	var config chart.Config
-	if p.install != nil {
-		config = *p.install
-	}
 	wiring := p.chartWiring()
 	if err := wiring.RoleARN.Err(); err != nil {
 		return nil, err
 	}
-	return awschart.Values(p.Scope, config, *wiring)
+	return awschart.Values(p.Scope, *cmp.Or(p.install, &chart.Config{}), *wiring)
 }

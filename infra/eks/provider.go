@@ -84,13 +84,11 @@ func (s *Scope) Provider() *Provider {
 	provider := &Provider{
 		Alias: config.Alias, Region: s.Region, Profile: config.Profile,
 		UseFIPSEndpoint: config.UseFIPSEndpoint, AssumeRole: config.AssumeRole,
+		DefaultTags: DefaultTags{tf.Merge(config.DefaultTags)}, // Merge turns an empty map into an unset map
 		IgnoreTags: IgnoreTags{ // the copy of an empty slice is nil, and so is left out of the output
 			Keys:        append([]string(nil), config.IgnoreTags.Keys...),
 			KeyPrefixes: append([]string(nil), config.IgnoreTags.KeyPrefixes...),
 		},
-	}
-	if !config.DefaultTags.IsEmpty() {
-		provider.DefaultTags.Tags = config.DefaultTags
 	}
 	if account, ok := s.Account.Literal(); ok {
 		provider.AllowedAccountIDs = tf.TextList(account)

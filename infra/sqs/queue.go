@@ -80,7 +80,13 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 		Tags:               scope.Tags(config.Tags),
 	}
 	queue.Comment = "The interruption queue, and the events that feed it."
-	queue.Lifecycle.Postconditions = []tf.Condition{awsscope.LocationCondition(scope, "sqs")}
+	// The IAM policies are written for the cluster's region and account. A module or a fragment uses the user's AWS
+	// provider, which may point elsewhere.
+	queue.Lifecycle.Postconditions = []tf.Condition{{
+		Test: tf.Call("startswith", tf.Expr("self.arn"), scope.ARN("sqs", tf.Text(""))),
+		Message: tf.Format("The AWS provider must be for the cluster's region and account, %s and %s.",
+			scope.Region, scope.Account),
+	}}
 	i := &Interruption{
 		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
 		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,

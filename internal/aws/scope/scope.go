@@ -37,17 +37,6 @@ func Host(s *eks.Scope, service string) tf.String {
 	return tf.Format("%s.%s.%s", tf.Text(service), s.Region, suffix)
 }
 
-// LocationCondition returns a postcondition which checks that a resource's ARN is in the cluster's region and account.
-// The IAM policies are written for that region and account. A module or a fragment uses the user's AWS provider, which
-// may point elsewhere.
-func LocationCondition(s *eks.Scope, service string) tf.Condition {
-	return tf.Condition{
-		Test: tf.Call("startswith", tf.Expr("self.arn"), s.ARN(service, tf.Text(""))),
-		Message: tf.Format("The AWS provider must be for the cluster's region and account, %s and %s.",
-			s.Region, s.Account),
-	}
-}
-
 // Endpoint returns the URL of the cluster's API server and its certificate authority. If the config sets only the URL,
 // authority is unset. If the config sets no URL, lookedUp is true, and the caller must add [eks.Scope.Lookup] to the
 // stack.
