@@ -16,7 +16,8 @@ const archive = "https://github.com/AliyunContainerService/karpenter-provider-al
 
 // install returns the Helm releases, or nil if the config has no install.
 func (s scope) install(controller *Controller) *chart.Install {
-	if s.Install == nil {
+	config := s.Install
+	if config == nil {
 		return nil
 	}
 	install := s.HelmReleases(helm.Spec{
@@ -24,24 +25,19 @@ func (s scope) install(controller *Controller) *chart.Install {
 		Proof:   helm.Proof{ConfigMap: "ack-cluster-profile", Key: "clusterid", Holds: s.Cluster.ID},
 		Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
-	s.Warnings.Nest("install", ignoredInstallKeys(*s.Install))
-	return install
-}
 
-// ignoredInstallKeys warns about the keys under install that have no effect in Karpenter for Alibaba Cloud.
-func ignoredInstallKeys(config chart.Config) error {
-	var warnings check.Problems
+	// Warn about the keys under install that have no effect in Karpenter for Alibaba Cloud.
 	gate := func(name string, on *bool, reason string) {
 		if check.IsOn(on) {
-			warnings.Nest("featureGates."+name, ignoredWarning(reason))
+			s.Warnings.Nest("install.featureGates."+name, ignoredWarning(reason))
 		}
 	}
 	gate("nodeRepair", config.FeatureGates.NodeRepair, "it has no rule for when a node is unhealthy")
 	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "instances are launched without a reservation")
 	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it has no price data")
 	if config.UninstallTimeout != "" {
-		warnings.Addf("uninstallTimeout", "does nothing here: an ECSNodeClass has no finalizer, "+
+		s.Warnings.Addf("install.uninstallTimeout", "does nothing here: an ECSNodeClass has no finalizer, "+
 			"so destroy does not wait for the nodes to terminate; remove this key")
 	}
-	return warnings.Err()
+	return install
 }
