@@ -52,7 +52,12 @@ func Hazards(from, to release.Version) []string {
 		found = append(found,
 			older.String()+" cannot convert between v1beta1 and v1: first install "+older.LastPatch().String())
 	}
-	for _, hazard := range releases.Hazards {
+	for _, row := range releases.Hazards {
+		if since := (release.Span{Since: row.Minor}); !from.In(since) && to.In(since) {
+			found = append(found, row.Texts...)
+		}
+	}
+	for _, hazard := range releases.RollbackHazards {
 		if from.In(hazard.From) && to.In(hazard.To) {
 			found = append(found, hazard.Text)
 		}
