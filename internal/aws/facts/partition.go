@@ -3,6 +3,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,8 +104,5 @@ func ByRegion(region tf.String, property func(Partition) string) tf.String {
 
 // Principal returns the IAM principal of a service. For "ec2" it usually returns ec2.amazonaws.com.
 func (p Partition) Principal(service string) string {
-	if principal, ok := p.principals[service]; ok {
-		return principal
-	}
-	return service + ".amazonaws.com"
+	return cmp.Or(p.principals[service], service+".amazonaws.com")
 }
