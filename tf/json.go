@@ -2,10 +2,7 @@ package tf
 
 import (
 	"io"
-	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // WriteJSON writes the stack as a .tf.json file.
@@ -17,12 +14,12 @@ func appendJSON(out []byte, comment string, blocks []block) []byte {
 	return append(w.out, '\n')
 }
 
-// jsonWriter writes a .tf.json file. If use is [inJSONEncode], it writes ordinary JSON with no spaces or line breaks,
-// like Terraform's jsonencode: see jsonencode.go.
+// jsonWriter writes a .tf.json file. If its methods are passed [inJSONEncode], they write ordinary JSON, like
+// Terraform's jsonencode: see jsonencode.go.
 type jsonWriter struct {
 	out      []byte
-	use      textUse // where the text of the current value goes
-	sortKeys bool    // sort the keys of objects, as jsonencode does
+	compact  bool // write no line breaks and no indentation
+	sortKeys bool // sort the keys of objects that are written with inJSONEncode
 
 	depth         int
 	empty         bool // the innermost open object or array has no member yet
@@ -30,7 +27,7 @@ type jsonWriter struct {
 }
 
 func (w *jsonWriter) newLine() {
-	if w.use != inJSONEncode {
+	if !w.compact {
 		w.out = appendIndent(append(w.out, '\n'), w.depth)
 	}
 }
@@ -71,11 +68,11 @@ func (w *jsonWriter) body(b *block) {
 	}
 	for _, attr := range b.attrs {
 		w.key(attr.name)
-		w.use = inTemplate
 		if attr.constant {
-			w.use = inConstant
+			w.value(attr.value, inConstant)
+		} else {
+			w.value(attr.value, inTemplate)
 		}
-		w.value(attr.value)
 	}
 	nested := make([]*block, len(b.blocks))
 	for i := range nested {
@@ -128,61 +125,54 @@ func (w *jsonWriter) group(blocks []*block, level int) {
 	}
 }
 
-func (w *jsonWriter) value(v Value) {
+func (w *jsonWriter) value(v Value, use textUse) {
 	switch v := simplify(v).(type) {
 	case String:
-		w.string(v)
+		w.string(v, use)
 	case List:
-		writeArray(w, v.items)
+		writeArray(w, v.items, use)
 	case Tuple:
-		writeArray(w, v)
+		writeArray(w, v, use)
 	case Map:
-		w.object(v.entries)
+		w.object(v.entries, use)
 	case Object:
-		w.object(v)
+		w.object(v, use)
 	case keyword:
 		w.out = appendJSONString(w.out, v.source, inConstant)
 	case encoded:
-		w.string(v.asString())
+		w.string(v.asString(), use)
 	default: // null, numbers and booleans are the same as in HCL
 		w.out = appendSource(w.out, v)
 	}
 }
 
-func writeArray[T Value](w *jsonWriter, items []T) {
+func writeArray[T Value](w *jsonWriter, items []T, use textUse) {
 	w.open('[')
 	for _, item := range items {
 		w.startMember()
-		w.value(item)
+		w.value(item, use)
 	}
 	w.close(']')
 }
 
-func (w *jsonWriter) object(o Object) {
-	if w.sortKeys {
-		sorted := make(Object, 0, 8)
-		for _, field := range o {
-			sorted = append(sorted, Field{Text(norm.NFC.String(w.dataText(field.Key))), field.Value})
-		}
-		slices.SortFunc(sorted, byKey)
-		o = sorted
+func (w *jsonWriter) object(o Object, use textUse) {
+	if use == inJSONEncode {
+		w.dataObject(o)
+		return
 	}
 	w.open('{')
 	for _, field := range o {
 		w.startMember()
-		w.string(field.Key)
-		w.out = append(w.out, ':')
-		if w.use != inJSONEncode {
-			w.out = append(w.out, ' ')
-		}
-		w.value(field.Value)
+		w.string(field.Key, use)
+		w.out = append(w.out, ": "...)
+		w.value(field.Value, use)
 	}
 	w.close('}')
 }
 
-func (w *jsonWriter) string(s String) {
-	if w.use == inJSONEncode {
-		w.out = appendJSONString(w.out, w.dataText(s), w.use)
+func (w *jsonWriter) string(s String, use textUse) {
+	if use == inJSONEncode {
+		w.out = appendJSONString(w.out, w.dataText(s), use)
 		return
 	}
 	w.out = append(w.out, '"')
@@ -191,13 +181,13 @@ func (w *jsonWriter) string(s String) {
 		switch {
 		case part.IsExpression():
 			w.out = append(appendJSONText(append(w.out, "${"...), part.expr.source, inConstant), '}')
-		case w.use == inTemplate && breaksTemplate(part.text, i < len(parts)-1):
+		case use == inTemplate && breaksTemplate(part.text, i < len(parts)-1):
 			w.out = appendJSONText(w.out, `${"`+string(appendHCLText(nil, part.text))+`"}`, inConstant)
 		default:
-			w.out = appendJSONText(w.out, part.text, w.use)
+			w.out = appendJSONText(w.out, part.text, use)
 		}
 	}
-	w.out = append(endCharacter(w.out, w.use), '"')
+	w.out = append(endCharacter(w.out, use), '"')
 }
 
 // breaksTemplate reports whether Terraform would misread text in a JSON template, so that the text must be written as

@@ -1,5 +1,12 @@
 package tf
 
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
 // JSON returns a string that contains v encoded as JSON, like Terraform's jsonencode.
 func JSON(v Value) Value { return encoded{v} }
 
@@ -10,10 +17,10 @@ type encoded struct{ value Value }
 // would, so that tools which read the file find plain JSON. A value that contains an expression becomes a call of
 // jsonencode, because only Terraform can escape the result of the expression.
 func (e encoded) asString() String {
-	data := jsonWriter{use: inJSONEncode, sortKeys: true}
+	data := jsonWriter{compact: true, sortKeys: true}
 	text := buildText(func(out []byte) []byte {
 		data.out = out
-		data.value(e.value)
+		data.value(e.value, inJSONEncode)
 		return data.out
 	})
 	if data.hasExpression {
@@ -44,8 +51,8 @@ func marshal(v Value) ([]byte, error) {
 	if err := inspect(v).err; err != nil {
 		return nil, err
 	}
-	data := jsonWriter{use: inJSONEncode}
-	data.value(v)
+	data := jsonWriter{compact: true}
+	data.value(v, inJSONEncode)
 	return data.out, nil
 }
 
@@ -56,4 +63,26 @@ func (w *jsonWriter) dataText(s String) string {
 		return s.String()
 	}
 	return s.text
+}
+
+// dataObject writes an object as ordinary JSON, in which keys and values are not Terraform templates.
+func (w *jsonWriter) dataObject(o Object) {
+	type member struct {
+		key   string
+		index int
+	}
+	members := make([]member, 0, 8)
+	for i, field := range o {
+		members = append(members, member{norm.NFC.String(w.dataText(field.Key)), i})
+	}
+	if w.sortKeys {
+		slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	}
+	w.open('{')
+	for _, m := range members {
+		w.startMember()
+		w.out = append(appendJSONString(w.out, m.key, inJSONEncode), ':')
+		w.value(o[m.index].Value, inJSONEncode)
+	}
+	w.close('}')
 }

@@ -12,24 +12,15 @@ import (
 )
 
 // policyKind is the kind of policy that a statement is for.
-type policyKind struct {
-	// onlyService is the only service whose actions the policy allows. If it is empty, every service is allowed.
-	onlyService string
-	// noPrincipal and noResource are the errors for an element that the policy does not allow.
-	noPrincipal, noResource error
-}
+type policyKind int
 
-var (
+const (
 	// identityPolicy is attached to a role. Its statements have resources, but no principals.
-	identityPolicy = policyKind{
-		noPrincipal: errors.New("is not allowed in a role's own policy, where the role is the principal"),
-	}
+	identityPolicy policyKind = iota
 	// queuePolicy is attached to a queue. Its statements have principals.
-	queuePolicy = policyKind{onlyService: "sqs"}
+	queuePolicy
 	// trustPolicy says who may assume a role. Its statements have principals, but no resources.
-	trustPolicy = policyKind{
-		onlyService: "sts", noResource: errors.New("is not allowed in a trust policy, where the role is the resource"),
-	}
+	trustPolicy
 )
 
 // ValidateQueuePolicy returns the errors that SQS would find in statements for a queue's policy. partition is the
@@ -85,28 +76,39 @@ func (k policyKind) validateElements(s Statement) error {
 			problems.Addf(name, "is required")
 		}
 	}
-	if k == trustPolicy && !s.NotPrincipal.isEmpty() {
-		problems.Addf("NotPrincipal", "is not allowed in a trust policy")
-	}
-	if k == trustPolicy && s.Principal.Anyone {
-		problems.Addf("Principal", `IAM refuses "*" in a trust policy; `+
-			`name the principals that you trust, or write {AWS: "*"} with a condition`)
+	var noPrincipal, noResource error
+	switch k {
+	case identityPolicy:
+		noPrincipal = errors.New("is not allowed in a role's own policy, where the role is the principal")
+	case trustPolicy:
+		noResource = errors.New("is not allowed in a trust policy, where the role is the resource")
+		if !s.NotPrincipal.isEmpty() {
+			problems.Addf("NotPrincipal", "is not allowed in a trust policy")
+		}
+		if s.Principal.Anyone {
+			problems.Addf("Principal", `IAM refuses "*" in a trust policy; `+
+				`name the principals that you trust, or write {AWS: "*"} with a condition`)
+		}
+	case queuePolicy:
 	}
 	problems.Nest("Action", check.Each(s.Action, k.validateAction))
 	problems.Nest("NotAction", check.Each(s.NotAction, k.validateAction))
 	validatePair("Action", len(s.Action) > 0, len(s.NotAction) > 0, true, nil)
-	validatePair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != identityPolicy, k.noPrincipal)
-	validatePair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == identityPolicy, k.noResource)
+	validatePair("Principal", !s.Principal.isEmpty(), !s.NotPrincipal.isEmpty(), k != identityPolicy, noPrincipal)
+	validatePair("Resource", !s.Resource.IsEmpty(), !s.NotResource.IsEmpty(), k == identityPolicy, noResource)
 	if s.Principal.Anyone && s.Principal.namesAny() {
 		problems.Addf("Principal", "sets Anyone, and also names principals; remove one")
 	}
 	return problems.Err()
 }
 
+// onlyService maps a kind of policy to the only service whose actions it allows.
+var onlyService = map[policyKind]string{queuePolicy: "sqs", trustPolicy: "sts"}
+
 func (k policyKind) validateAction(action string) error {
 	service, _, named := strings.Cut(action, ":")
-	if k.onlyService != "" && named && !strings.EqualFold(service, k.onlyService) {
-		return fmt.Errorf("%q is not allowed in this policy, which takes only %s:* actions", action, k.onlyService)
+	if only, limited := onlyService[k]; limited && named && !strings.EqualFold(service, only) {
+		return fmt.Errorf("%q is not allowed in this policy, which takes only %s:* actions", action, only)
 	}
 	return nil
 }

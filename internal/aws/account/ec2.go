@@ -29,5 +29,8 @@ func (c *Client) Instances(ctx context.Context, cluster string) ([]Instance, err
 		"Filter.2.Name":    {"instance-state-name"},
 		"Filter.2.Value.1": {"pending"}, "Filter.2.Value.2": {"running"},
 	}, &found)
-	return found.Instances, explain(err)
+	if err != nil {
+		return nil, explain(err)
+	}
+	return found.Instances, nil
 }

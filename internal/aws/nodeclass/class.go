@@ -97,9 +97,9 @@ func (s classSpec) draft(scope *eks.Scope, wiring *Wiring, pinned []nodeclass.AM
 	filled, err := s.withAMI(v).withPin(pinned).withIdentity(wiring, v)
 	problems.Nest("", err)
 	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
-	// validate reports a value of the user's that does not convert, and the defaults always convert.
-	user, _ := nodes.SpecObject(s)
-	v1, _ := nodes.SpecObject(filled)
+	user, errUser := nodes.SpecObject(s)
+	v1, errFilled := nodes.SpecObject(filled)
+	problems.Nest("", errors.Join(errUser, errFilled))
 	v1, err = wiring.withNetwork(v1, scope.ClusterName)
 	problems.Nest("", err)
 

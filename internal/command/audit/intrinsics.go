@@ -34,7 +34,7 @@ func (t *template) once(name string, evaluate func() any) any {
 func (t *template) resolve(data any) any {
 	switch data := data.(type) {
 	case []any:
-		var resolved []any
+		resolved := make([]any, 0, len(data))
 		for _, item := range data {
 			if item = t.resolve(item); item != nil {
 				resolved = append(resolved, item)
