@@ -63,11 +63,11 @@ func Find(ctx context.Context, client *account.Client, request Request) (*Adopti
 		return nil, err
 	}
 	a := &Adoption{Draft: in.draft(request.Karpenter), install: in, state: request.State}
-	cluster, _, err := a.Draft.Load("")
+	cluster, err := a.Draft.Load()
 	if err == nil {
 		_, parts, _ := cluster.OnAWS()
 		a.keepExisting(parts)
-		cluster, _, err = a.Draft.Load("")
+		cluster, err = a.Draft.Load()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\nThese values come from the install. Change them in AWS, and run adopt again", err)

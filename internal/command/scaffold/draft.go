@@ -119,13 +119,14 @@ func (d *Draft) Render(name string) ([]byte, config.Diagnostics, error) {
 	return content, warnings, err
 }
 
-// Load is like [Draft.Render], but returns the cluster that the config describes instead of the YAML.
-func (d *Draft) Load(name string) (*config.Cluster, config.Diagnostics, error) {
+// Load validates the draft as [Draft.Render] does, and returns the cluster that the draft describes.
+func (d *Draft) Load() (*config.Cluster, error) {
 	content, err := d.encode()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return load(name, content)
+	cluster, _, err := load("", content)
+	return cluster, err
 }
 
 // load validates a draft's YAML with the loader that genhcl generate uses. Parsing the text is deliberate: it proves

@@ -21,7 +21,7 @@ func TestStringsThatLookLikeOtherYAMLStayStrings(t *testing.T) {
 	want := map[string]string{
 		"a": "null", "b": "0012", "c": "1.10", "d": "", "e": "- x: y", "on": "off", "f:": " @padded ",
 	}
-	cluster, _, err := withTags(want).Load("genhcl.yaml")
+	cluster, err := withTags(want).Load()
 	require.NoError(t, err)
 	got := map[string]string{}
 	settings, _, _ := cluster.OnAWS()
@@ -30,7 +30,7 @@ func TestStringsThatLookLikeOtherYAMLStayStrings(t *testing.T) {
 	}
 	assert.Equal(t, want, got)
 
-	_, _, err = withTags(map[string]string{"expr": "var.x"}).Load("genhcl.yaml")
+	_, err = withTags(map[string]string{"expr": "var.x"}).Load()
 	assert.ErrorContains(t, err, "would be read as a Terraform expression")
 }
 
