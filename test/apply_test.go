@@ -22,7 +22,7 @@ func TestTheSampleAppliesAndIsDestroyed(t *testing.T) {
 	t.Parallel()
 	cloud := newFakeAWS(t)
 	cloud.createCluster("eu-west-1", "demo")
-	sample := string(readFile(t, "../genhcl.yaml"))
+	sample := string(readFile(t, testkit.Sample(t)))
 	r := newRoot(t, "terraform", cloud)
 	r.generate(sample, "json")
 	r.init()
@@ -81,7 +81,7 @@ func TestTheSampleAppliesAndIsDestroyed(t *testing.T) {
 func TestAnotherAccountIsRefused(t *testing.T) {
 	t.Parallel()
 	r := newRoot(t, "terraform", newFakeAWS(t))
-	r.generate(strings.ReplaceAll(string(readFile(t, "../genhcl.yaml")), account, "111122223333"), "json")
+	r.generate(strings.ReplaceAll(string(readFile(t, testkit.Sample(t))), account, "111122223333"), "json")
 	r.init()
 	r.requirePlanFails("account ID not allowed")
 }

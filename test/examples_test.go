@@ -65,7 +65,7 @@ func exampleConfigs(t *testing.T) []string {
 	configs, err := filepath.Glob("../examples/*.yaml")
 	require.NoError(t, err)
 	require.NotEmpty(t, configs)
-	return append(configs, "../genhcl.yaml")
+	return append(configs, testkit.Sample(t))
 }
 
 func TestExamples(t *testing.T) {

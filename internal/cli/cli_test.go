@@ -45,7 +45,6 @@ func uncomment(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestScripts(t *testing.T) {
-	sample := filepath.Join(testkit.Root(t), "genhcl.yaml")
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		UpdateScripts:       testkit.Updating(),
@@ -54,7 +53,7 @@ func TestScripts(t *testing.T) {
 			"exits": exits, "uncomment": uncomment,
 		},
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("SAMPLE", sample)
+			env.Setenv("SAMPLE", testkit.Sample(t))
 			return nil
 		},
 	})
@@ -63,7 +62,7 @@ func TestScripts(t *testing.T) {
 func TestTheSamplesOutput(t *testing.T) {
 	for format, file := range map[string]string{"json": "sample.tf.json", "hcl": "sample.tf"} {
 		var stdout, stderr bytes.Buffer
-		code := cli.Run([]string{"-c", "../../genhcl.yaml", "-o", "-", "--format", format}, nil, &stdout, &stderr)
+		code := cli.Run([]string{"-c", testkit.Sample(t), "-o", "-", "--format", format}, nil, &stdout, &stderr)
 		require.Zero(t, code)
 		require.Empty(t, stderr.String())
 		testkit.Golden(t, filepath.Join("testdata", file), stdout.Bytes())
@@ -73,7 +72,7 @@ func TestTheSamplesOutput(t *testing.T) {
 func TestPolicyPrintsWhatGenerateGrants(t *testing.T) {
 	run := func(args ...string) []byte {
 		var stdout bytes.Buffer
-		require.Zero(t, cli.Run(append(args, "-c", "../../genhcl.yaml"), nil, &stdout, io.Discard))
+		require.Zero(t, cli.Run(append(args, "-c", testkit.Sample(t)), nil, &stdout, io.Discard))
 		return stdout.Bytes()
 	}
 	want := testkit.ParseResources(t, run("-o", "-")).Grants(t)

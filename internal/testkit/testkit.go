@@ -99,3 +99,10 @@ func AwkwardText() *rapid.Generator[string] {
 	)
 	return rapid.Map(rapid.SliceOfN(piece, 0, 6), func(pieces []string) string { return strings.Join(pieces, "") })
 }
+
+// Sample returns the path of the tests' copy of the sample config. Tests must not read the genhcl.yaml at the root of
+// the repository, because the README tells users to edit it.
+func Sample(t *testing.T) string {
+	t.Helper()
+	return filepath.Join(Root(t), "internal", "cli", "testdata", "sample.yaml")
+}
