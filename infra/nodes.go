@@ -15,6 +15,9 @@ import (
 // buildNodes converts the node classes and pools to Kubernetes objects. Each class that names no AMI is added to pins,
 // so that Terraform looks its AMI up.
 func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *awsclass.Pins) nodes.Result {
+	if len(config.NodeClasses)+len(config.NodePools) == 0 {
+		return nodes.Result{}
+	}
 	var wiring *awsclass.Wiring
 	if p.Nodes != nil {
 		wiring = config.classWiring(p.Nodes)

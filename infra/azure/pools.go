@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
@@ -21,7 +22,7 @@ const (
 )
 
 // labels returns every label that a pool may use in Azure's two label domains.
-func labels() map[string]releases.Span {
+var labels = sync.OnceValue(func() map[string]releases.Span {
 	all := map[string]releases.Span{}
 	for domain, names := range map[string]string{
 		classGroup: `aksnodeclass placement-scope sku-cpu sku-family sku-gpu-count sku-gpu-manufacturer
@@ -35,7 +36,7 @@ func labels() map[string]releases.Span {
 		}
 	}
 	return all
-}
+})
 
 var labelValues = map[string][]string{
 	classGroup + "/sku-networking-accelerated":  {"true", "false"},

@@ -108,17 +108,18 @@ func (c Cloud) checkKey(key string) error {
 // checkValue reports a value that no node can have for the label. An expression is not checked.
 func (c Cloud) checkValue(key string, value tf.String) error {
 	key = canonicalLabel(key)
-	allowed, spans := c.Values[key], releases.LabelValues[key]
-	if spans != nil {
-		unsupported := func(value string) bool { return slices.Contains(c.UnsupportedValues, value) }
-		allowed = slices.DeleteFunc(slices.Sorted(maps.Keys(spans)), unsupported)
-	}
-	switch text, literal := value.Literal(); {
+	text, literal := value.Literal()
+	allowed, hasFixedValues := releases.LabelValues[key]
+	switch span, found := allowed[text]; {
 	case !literal:
-	case slices.Contains(allowed, text):
-		return check.Needs(c.Release, spans[text], text)
-	case allowed != nil:
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(allowed, ", "))
+	case found && !slices.Contains(c.UnsupportedValues, text):
+		return check.Needs(c.Release, span, text)
+	case hasFixedValues:
+		unsupported := func(value string) bool { return slices.Contains(c.UnsupportedValues, value) }
+		supported := slices.DeleteFunc(slices.Sorted(maps.Keys(allowed)), unsupported)
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(supported, ", "))
+	case c.Values[key] != nil && !slices.Contains(c.Values[key], text):
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(c.Values[key], ", "))
 	case c.Region == "":
 	case key == regionLabel && text != c.Region:
 		return fmt.Errorf("%s is not the cluster's region, %s", text, c.Region)
