@@ -24,7 +24,7 @@ func examples(t require.TestingT) map[string][]byte {
 	nested, err := filepath.Glob("../../examples/*/*.yaml")
 	require.NoError(t, err)
 	files := map[string][]byte{}
-	for _, path := range slices.Concat(paths, nested, []string{"../../genhcl.yaml"}) {
+	for _, path := range slices.Concat(paths, nested, []string{"../cli/testdata/sample.yaml"}) {
 		files[path], err = os.ReadFile(path)
 		require.NoError(t, err)
 	}

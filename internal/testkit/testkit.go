@@ -100,8 +100,8 @@ func AwkwardText() *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(piece, 0, 6), func(pieces []string) string { return strings.Join(pieces, "") })
 }
 
-// Sample returns the path of the tests' copy of the sample config. Tests must not read the genhcl.yaml at the root of
-// the repository, because the README tells users to edit it.
+// Sample returns the path of the tests' copy of the sample config. The README tells users to edit the genhcl.yaml at
+// the root of the repository, so only make test-dist reads that file.
 func Sample(t *testing.T) string {
 	t.Helper()
 	return filepath.Join(Root(t), "internal", "cli", "testdata", "sample.yaml")
