@@ -16,8 +16,7 @@ const archive = "https://github.com/AliyunContainerService/karpenter-provider-al
 
 // install returns the Helm releases, or nil if the config has no install.
 func (s scope) install(controller *Controller) *chart.Install {
-	config := s.Install
-	if config == nil {
+	if s.Install == nil {
 		return nil
 	}
 	install := s.HelmReleases(helm.Spec{
@@ -25,19 +24,24 @@ func (s scope) install(controller *Controller) *chart.Install {
 		Proof:   helm.Proof{ConfigMap: "ack-cluster-profile", Key: "clusterid", Holds: s.Cluster.ID},
 		Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
+	s.Warnings.Nest("install", ignoredInstallKeys(*s.Install))
+	return install
+}
 
-	// Warn about the keys under install that have no effect in Karpenter for Alibaba Cloud.
+// ignoredInstallKeys warns about the keys under install that have no effect in Karpenter for Alibaba Cloud.
+func ignoredInstallKeys(config chart.Config) error {
+	var warnings check.Problems
 	gate := func(name string, on *bool, reason string) {
 		if check.IsOn(on) {
-			s.Warnings.Nest("install.featureGates."+name, ignoredWarning(reason))
+			warnings.Nest("featureGates."+name, ignoredWarning(reason))
 		}
 	}
 	gate("nodeRepair", config.FeatureGates.NodeRepair, "it has no rule for when a node is unhealthy")
 	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "instances are launched without a reservation")
 	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it has no price data")
 	if config.UninstallTimeout != "" {
-		s.Warnings.Addf("install.uninstallTimeout", "does nothing here: an ECSNodeClass has no finalizer, "+
+		warnings.Addf("uninstallTimeout", "does nothing here: an ECSNodeClass has no finalizer, "+
 			"so destroy does not wait for the nodes to terminate; remove this key")
 	}
-	return install
+	return warnings.Err()
 }

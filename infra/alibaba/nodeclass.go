@@ -59,9 +59,19 @@ const unencrypted = "the disk is encrypted only if the account has default disk 
 // because the user would believe that the disk is encrypted.
 var encryptionFields = []string{"systemDisk.encrypted", "systemDisk.kmsKeyID", "dataDisks.*.encrypted"}
 
-var errNotEncrypted = errors.New("is ignored by Karpenter for Alibaba Cloud, " +
-	"so the disk would not be encrypted as asked; " +
-	"remove it, and turn on ECS's default disk encryption for the account in this region")
+func checkEncryption(user tf.Object) error {
+	var problems check.Problems
+	for _, field := range encryptionFields {
+		for path, value := range values.Find(user, field) {
+			if value != tf.Bool(false) {
+				problems.At(path, errors.New("is ignored by Karpenter for Alibaba Cloud, "+
+					"so the disk would not be encrypted as asked; "+
+					"remove it, and turn on ECS's default disk encryption for the account in this region"))
+			}
+		}
+	}
+	return problems.Err()
+}
 
 func ignoredWarning(consequence string) error {
 	return errors.New("is accepted, but Karpenter for Alibaba Cloud ignores it: " + consequence)
@@ -90,13 +100,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	}
 
 	user, _ := tf.ObjectOf(spec) // any error here is already in problems
-	for _, field := range encryptionFields {
-		for path, value := range values.Find(user, field) {
-			if value != tf.Bool(false) {
-				problems.At(path, errNotEncrypted)
-			}
-		}
-	}
+	problems.Nest("", checkEncryption(user))
 	for _, field := range ignoredFields {
 		for path := range values.Find(user, field.path) {
 			class.Warnings.At(path, ignoredWarning(field.consequence))

@@ -32,7 +32,9 @@ func allow(actions tf.Value) tf.Object {
 }
 
 // Permissions returns the controller's RAM policy, which is the same for every cluster.
-func (*Controller) Permissions() tf.Object {
+func (*Controller) Permissions() tf.Object { return permissions() }
+
+func permissions() tf.Object {
 	statements := make([]tf.Value, len(controllerActions))
 	for i, actions := range controllerActions {
 		statements[i] = allow(tf.TextList(actions...)).With("Resource", tf.Text("*"))

@@ -84,8 +84,8 @@ func (s scope) roleName() tf.String {
 func (s scope) roleARN() tf.String {
 	const accountIndex = 3
 	account := tf.Call("element", tf.Call("split", tf.Text(":"), s.Cluster.OIDCProviderARN), tf.Number(accountIndex))
-	text, _ := s.Cluster.OIDCProviderARN.Literal()
-	if parts := strings.Split(text, ":"); len(parts) > accountIndex {
+	parts := strings.Split(s.Cluster.OIDCProviderARN.String(), ":")
+	if !s.Cluster.OIDCProviderARN.IsExpression() && len(parts) > accountIndex {
 		account = tf.Text(parts[accountIndex])
 	}
 	return tf.Format("acs:ram::%s:role/%s", account, s.roleName())
@@ -93,12 +93,11 @@ func (s scope) roleARN() tf.String {
 
 func (s scope) controller() *Controller {
 	meta := s.Meta("controller")
-	c := &Controller{}
-	c.Policy = &Policy{
+	c := &Controller{Policy: &Policy{
 		Meta: meta, Name: s.Names.Name("controller", maxPolicyName), Description: "What Karpenter's controller calls",
-		Document: tf.JSON(c.Permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded",
+		Document: tf.JSON(permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded",
 		Tags: tf.Merge(s.Tags),
-	}
+	}}
 	c.Policy.Comment = "Every call that the controller makes."
 	policy := tf.Ref(c.Policy, "policy_name")
 	switch key := s.Controller.AccessKey; {

@@ -32,10 +32,11 @@ func WindowsRow(roleARN tf.String) Row {
 // FargateRow returns the row for a Fargate pod execution role. EKS adds this row itself when it creates a Fargate
 // profile, so a tool that replaces all of mapRoles must include it.
 func FargateRow(roleARN tf.String) Row {
-	row := LinuxRow(roleARN)
-	row.Username = "system:node:{{SessionName}}"
-	row.Groups = append(row.Groups, "system:node-proxier")
-	return row
+	return Row{
+		RoleARN:  facts.WithoutRolePath(roleARN),
+		Username: "system:node:{{SessionName}}",
+		Groups:   []string{"system:bootstrappers", "system:nodes", "system:node-proxier"},
+	}
 }
 
 // Rows is the content of mapRoles.

@@ -28,11 +28,10 @@ type Parts struct {
 	assembly assembly.Assembly
 }
 
-// scope is a config together with its parsed version, its derived names, its defaults and the controller's identity.
+// scope is a config together with its parsed version, its derived names and its defaults.
 type scope struct {
 	Config
 	*assembly.Assembly
-	identity *ManagedIdentity
 }
 
 // New validates config and builds its parts. It reports every error in config at once, as a [problem.List]. After it
@@ -40,21 +39,24 @@ type scope struct {
 func New(config Config) (*Parts, error) { return build(config, nil) }
 
 func build(config Config, variables []tf.Variable) (*Parts, error) {
-	s := scope{Config: config, Assembly: assembly.New(assembly.Config{
+	s := scope{config, assembly.New(assembly.Config{
 		Karpenter: assembly.Karpenter(config.Karpenter), Install: withKubeconfig(config.Install),
 		Name: config.Name, Cluster: config.Cluster.Name, Region: config.Cluster.Region,
 		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
 		Releases: release.Azure(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
 		ModuleAbout: moduleAbout, Variables: variables,
 	})}
-	s.identity = s.newIdentity()
+	identity := s.identity()
+	chartValues := func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error) {
+		return s.values(install, identity, objects)
+	}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
-	if err := s.Validate(config.validate(), config.warnings(), built, s.values); err != nil {
+	if err := s.Validate(config.validate(), config.warnings(), built, chartValues); err != nil {
 		return nil, err
 	}
 	s.Warnings = append(s.Warnings, s.ciliumWarnings()...)
-	controller := s.controller()
-	s.addGuards()
+	controller := s.controller(identity)
+	s.addGuards(identity)
 	install := s.install(controller)
 	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
 }

@@ -1,8 +1,11 @@
 package azure
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -132,6 +135,11 @@ type BootstrapToken struct {
 	SecretName string `yaml:"secretName" validate:"omitempty,secretname"`
 	// KeyName is the key in the Secret that contains the token. The default is `token`.
 	KeyName string `yaml:"keyName" validate:"omitempty,secretkey"`
+}
+
+// withDefaults returns a copy with the default names filled in.
+func (b BootstrapToken) withDefaults() BootstrapToken {
+	return BootstrapToken{cmp.Or(b.SecretName, naming.AzureTokenSecret), cmp.Or(b.KeyName, naming.AzureTokenKey)}
 }
 
 // ProviderConfig says how Terraform connects to Azure. It contains no secrets.

@@ -42,7 +42,7 @@ type Controller struct {
 
 const maxIdentityName, maxCredentialName = 128, 120
 
-func (s scope) newIdentity() *ManagedIdentity {
+func (s scope) identity() *ManagedIdentity {
 	config := s.Controller.ManagedIdentity
 	identity := &ManagedIdentity{
 		Meta: s.Meta("controller"), Name: config.Name.Or(s.Names.Name("controller", maxIdentityName)),
@@ -52,7 +52,7 @@ func (s scope) newIdentity() *ManagedIdentity {
 	identity.Comment = "The controller's identity."
 	if config.ClientID != "" {
 		identity.Lifecycle.Postconditions = []tf.Condition{{
-			Test: tf.Equal(tf.Expr("self.client_id"), s.clientID()),
+			Test: tf.Equal(tf.Expr("self.client_id"), s.clientID(identity)),
 			Message: tf.Format("The identity's client ID is %s. Put that in controller.managedIdentity.clientId, "+
 				"and generate again.", tf.Expr("self.client_id")),
 		}}
@@ -62,21 +62,21 @@ func (s scope) newIdentity() *ManagedIdentity {
 
 // clientID returns the client ID from the config, which is known before apply. If the config has none, clientID returns
 // a reference to the identity's client_id.
-func (s scope) clientID() tf.String {
+func (s scope) clientID(identity *ManagedIdentity) tf.String {
 	if config := s.Controller.ManagedIdentity.ClientID; config != "" {
 		return tf.Text(strings.ToLower(config))
 	}
-	return tf.Ref(s.identity, "client_id")
+	return tf.Ref(identity, "client_id")
 }
 
-func (s scope) controller() *Controller {
+func (s scope) controller(identity *ManagedIdentity) *Controller {
 	credential := &Credential{
 		Meta: s.Meta("controller"), Name: s.Names.Name("controller", maxCredentialName),
-		IdentityID: tf.Ref(s.identity, "id"), Issuer: s.Cluster.OIDCIssuer,
+		IdentityID: tf.Ref(identity, "id"), Issuer: s.Cluster.OIDCIssuer,
 		Subject: naming.Subject(s.Namespace, s.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
 	}
 	credential.Comment = "Lets Karpenter's service account, and no other, sign in as the controller's identity."
-	return &Controller{ManagedIdentity: s.identity, Credential: credential, Assignments: s.assignments()}
+	return &Controller{ManagedIdentity: identity, Credential: credential, Assignments: s.assignments(identity)}
 }
 
 // AddTo implements [tf.Component].
@@ -94,9 +94,9 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 
 // addGuards adds the guards that stop a plan from changing the cluster or the identity of the running controller. The
 // guards record the names in lower case, because Azure ignores case.
-func (s scope) addGuards() {
+func (s scope) addGuards(identity *ManagedIdentity) {
 	clusterPath := tf.Format("%s/%s/%s", s.Cluster.SubscriptionID, s.Cluster.ResourceGroup, s.Cluster.Name)
-	identityPath := tf.Format("%s/%s/%s", s.identity.Location, s.identity.ResourceGroup, s.identity.Name)
+	identityPath := tf.Format("%s/%s/%s", identity.Location, identity.ResourceGroup, identity.Name)
 	names := tf.Object{}.
 		With("cluster", tf.Call("lower", clusterPath)).
 		With("managed identity", tf.Call("lower", identityPath))

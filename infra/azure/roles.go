@@ -27,11 +27,11 @@ const networkRole, identityRole = "Network Contributor", "Managed Identity Opera
 // assignments returns the controller's role assignments: three on the node resource group, and one on each other
 // resource that the controller needs. A resource that is known to be in the node resource group needs no assignment of
 // its own.
-func (s scope) assignments() (all []*RoleAssignment) {
+func (s scope) assignments(identity *ManagedIdentity) (all []*RoleAssignment) {
 	assign := func(purpose, role string, scope tf.String, why string) {
 		assignment := &RoleAssignment{
 			Meta: s.Meta(purpose), Scope: scope, Role: role,
-			PrincipalID: tf.Ref(s.identity, "principal_id"), PrincipalType: "ServicePrincipal",
+			PrincipalID: tf.Ref(identity, "principal_id"), PrincipalType: "ServicePrincipal",
 		}
 		assignment.Comment, all = why, append(all, assignment)
 	}

@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/assembly"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -42,7 +40,7 @@ var chartSections = []string{"controller", "settings", "settings.featureGates"}
 // environment returns the controller's environment variables. The four NETWORK_ variables are set even if they are
 // empty, because the controller's defaults for them are overlay and Cilium.
 func (s scope) environment() helm.Env {
-	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken
+	cluster, network, token := s.Cluster, s.Cluster.Network, s.Nodes.BootstrapToken.withDefaults()
 	plugin, mode, policy := "azure", "", strings.TrimPrefix(network.Policy, none)
 	switch network.CNI {
 	case none:
@@ -76,16 +74,18 @@ func (s scope) environment() helm.Env {
 		{Name: "VNET_SUBNET_ID", Value: s.Nodes.SubnetID, From: "nodes.subnetId"},
 		{Name: "SSH_PUBLIC_KEY", Value: key, From: "nodes.sshPublicKey"},
 		{
-			Name: "KUBELET_BOOTSTRAP_TOKEN", From: "the Secret that nodes.bootstrapToken names",
-			Secret:    cmp.Or(token.SecretName, naming.AzureTokenSecret),
-			SecretKey: cmp.Or(token.KeyName, naming.AzureTokenKey),
+			Name: "KUBELET_BOOTSTRAP_TOKEN", Secret: token.SecretName, SecretKey: token.KeyName,
+			From: "the Secret that nodes.bootstrapToken names",
 		},
 		{Name: "ENABLE_AZURE_SDK_LOGGING", Value: tf.Text("false")}, // the SDK would log every request
 	}
 }
 
-// values implements [assembly.ValuesFunc]. Its error has every problem that affects the chart's values.
-func (s scope) values(config chart.Config, objects []nodes.Object) (generated, user tf.Object, err error) {
+// values implements [assembly.ValuesFunc] for the given identity. Its error has every problem that affects the chart's
+// values.
+func (s scope) values(
+	config chart.Config, identity *ManagedIdentity, objects []nodes.Object,
+) (generated, user tf.Object, err error) {
 	var problems check.Problems
 	problems.Refuse(map[string]bool{
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
@@ -106,7 +106,7 @@ func (s scope) values(config chart.Config, objects []nodes.Object) (generated, u
 	if len(gates) > 0 {
 		set("settings.featureGates", gates)
 	}
-	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID()))
+	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
 	set("replicas", helm.Replicas(config))
 	set("logLevel", helm.LogLevel(config))

@@ -121,7 +121,7 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 	}
 	d.addProblems(problems)
 	// A field can be rejected without a diagnostic in this decoder, if the parser has already reported it.
-	if len(d.diagnostics)+len(d.rejected) > 0 {
+	if len(d.diagnostics)+len(d.rejected)+len(problems) > 0 {
 		return nil
 	}
 

@@ -34,8 +34,10 @@ func checkOverrides(user tf.Object, scope *eks.Scope, wiring Wiring) error {
 			refuse(scope.ClusterName, fmt.Sprintf(why, scope.ClusterName), values.SplitPath(key)...)
 		}
 	}
-	const wrongNamespace = "the controller's role is for the namespace %s; change karpenter.namespace instead"
-	refuse(tf.Text(scope.Namespace), fmt.Sprintf(wrongNamespace, scope.Namespace), "namespaceOverride")
+	if helm.ValueAt(user, "namespaceOverride") != nil {
+		const why = "the controller's role is for the namespace %s; change karpenter.namespace instead"
+		refuse(tf.Text(scope.Namespace), fmt.Sprintf(why, scope.Namespace), "namespaceOverride")
+	}
 	problems.Nest("settings.featureGates",
 		gatedFields.CheckDisabled(helm.ValueAt(user, "settings.featureGates"), wiring.Objects))
 	if wiring.Fargate {

@@ -27,8 +27,11 @@ const firstKubernetesWithCEL = "1.25"
 
 // Values returns all the values of the controller's chart, including the user's, for installing with a tool other than
 // Terraform. If the endpoint comes from a data source, the values leave it out, because Karpenter can find the endpoint
-// itself. The exception is an isolated cluster, where Karpenter cannot. The scope must be valid.
+// itself. The exception is an isolated cluster, where Karpenter cannot.
 func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, error) {
+	if err := scope.Err(); err != nil {
+		return nil, err
+	}
 	generated, user, err := checkedValues(scope, config, wiring, false)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/chart"
@@ -38,8 +39,8 @@ func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error
 
 // Resolve returns the feature gates that the config sets, with every gate that a pool or a class needs turned on.
 func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) (tf.Object, error) {
-	gates, _ := tf.ObjectOf(config) // fails only if the struct's tags are wrong
-	err := g.CheckDisabled(gates, objects)
+	gates, err := tf.ObjectOf(config)
+	err = cmp.Or(err, g.CheckDisabled(gates, objects))
 	for _, gated := range g {
 		if anyObjectSets(objects, gated.Field) {
 			gates = values.Set(gates, gated.Gate, tf.Bool(true))
