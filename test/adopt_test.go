@@ -17,12 +17,14 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // imported returns the addresses that a plan imports, without prefix or hash. It fails the test if the plan destroys or
 // replaces anything.
 func imported(t *testing.T, plan *tfjson.Plan) (found []string) {
-	require.Empty(t, addresses(plan, func(a tfjson.Actions) bool { return a.Delete() || a.Replace() }))
+	require.Empty(t, rig.Addresses(plan, func(a tfjson.Actions) bool { return a.Delete() || a.Replace() }))
 	for _, change := range plan.ResourceChanges {
 		if change.Change.Importing != nil {
 			found = append(found, regexp.MustCompile(`karpenter_|_[0-9a-f]{8}$`).ReplaceAllString(change.Address, ""))
@@ -37,146 +39,146 @@ func printedCommands(report, start string) []string {
 }
 
 // removeKeys removes keys, such as queue.statements, from the terminal's config.
-func (term *terminal) removeKeys(keys ...string) {
+func removeKeys(term *rig.Terminal, keys ...string) {
 	var config object
-	require.NoError(term.t, yaml.Unmarshal([]byte(term.config()), &config))
+	require.NoError(term.T, yaml.Unmarshal([]byte(term.Config()), &config))
 	for _, key := range keys {
 		cut := strings.LastIndex(key, ".")
-		require.NotNil(term.t, at(config, key), key)
+		require.NotNil(term.T, at(config, key), key)
 		delete(at(config, key[:cut]).(object), key[cut+1:])
 	}
-	term.setConfig(string(asJSON(term.t, config)))
+	term.SetConfig(string(rig.AsJSON(term.T, config)))
 }
 
-func (f *fakeAWS) queuePolicy(name string) string {
-	return f.action("sqs", prod.Region, "AmazonSQS.GetQueueAttributes",
-		`{"QueueUrl": "`+f.url+"/"+account+"/"+name+`", "AttributeNames": ["Policy"]}`)
+func queuePolicy(f *rig.AWS, name string) string {
+	return f.Action("sqs", prod.Region, "AmazonSQS.GetQueueAttributes",
+		`{"QueueUrl": "`+f.URL+"/"+rig.Account+"/"+name+`", "AttributeNames": ["Policy"]}`)
 }
 
 func TestTheManualsMigrationFromAModule(t *testing.T) {
 	t.Parallel()
 	const role = "KarpenterController"
-	cloud := newFakeAWS(t)
-	cloud.createCluster(prod.Region, prod.Name)
-	cloud.overrideCluster(prod.Name, `{"version": "1.33", "accessConfig": {"authenticationMode": "API"}}`)
-	r, term := newRoot(t, "terraform", cloud), newTerminal(t, cloud)
-	term.addRoot("terraform", r)
-	old := filepath.Join(term.dir, "old")
+	cloud := rig.NewAWS(t)
+	cloud.CreateCluster(prod.Region, prod.Name)
+	cloud.OverrideCluster(prod.Name, `{"version": "1.33", "accessConfig": {"authenticationMode": "API"}}`)
+	r, term := rig.NewRoot(t, "terraform", cloud), rig.NewTerminal(t, cloud)
+	term.AddRoot("terraform", r)
+	old := filepath.Join(term.Dir, "old")
 	require.NoError(t, os.CopyFS(old, os.DirFS("testdata/adopt/module")))
-	writeFile(t, filepath.Join(old, "karpenter", "policy.json"),
+	rig.WriteFile(t, filepath.Join(old, "karpenter", "policy.json"),
 		[]byte(testkit.PolicyOf(t, prod.Facts(t, "1.8", "/eks/NODE_ROLE", "Karpenter-prod").Grants)))
-	term.run(0, "terraform -chdir=old init && terraform -chdir=old apply")
+	term.Run(0, "terraform -chdir=old init && terraform -chdir=old apply")
 
-	needed, identities, next := cloud.roleGrants(role), cloud.identities(), term.followPage("migrating.md")
-	nodeRole := xmlValues("RoleName", cloud.iam("ListRoles", "PathPrefix", "/eks/"))[0]
+	needed, identities, next := cloud.RoleGrants(role), resourceIDs(cloud), term.FollowPage("migrating.md")
+	nodeRole := rig.XMLValues("RoleName", cloud.IAM("ListRoles", "PathPrefix", "/eks/"))[0]
 	nodePolicies := func() []string {
-		return xmlValues("PolicyName", cloud.iam("ListAttachedRolePolicies", "RoleName", nodeRole))
+		return rig.XMLValues("PolicyName", cloud.IAM("ListAttachedRolePolicies", "RoleName", nodeRole))
 	}
 	describe := func() (facts []string) {
-		reply := cloud.iam("GetRole", "RoleName", role) + cloud.iam("GetRole", "RoleName", nodeRole)
-		facts = slices.Concat(xmlValues("Key", reply), xmlValues("Value", reply), xmlValues("Path", reply),
-			xmlValues("Description", reply)[:1])
+		reply := cloud.IAM("GetRole", "RoleName", role) + cloud.IAM("GetRole", "RoleName", nodeRole)
+		facts = slices.Concat(rig.XMLValues("Key", reply), rig.XMLValues("Value", reply), rig.XMLValues("Path", reply),
+			rig.XMLValues("Description", reply)[:1])
 		return slices.Sorted(slices.Values(facts))
 	}
 	hadPolicies, described := nodePolicies(), describe()
 
 	report := next()
 	assert.Regexp(t, `Old-spot-\w+\s+Old-state-\w+`, report, "the proxy returns one rule on each page")
-	term.run(0, "genhcl && terraform -chdir=terraform init")
+	term.Run(0, "genhcl && terraform -chdir=terraform init")
 	assert.ElementsMatch(t, []string{
 		"aws_iam_role.controller", "aws_eks_pod_identity_association.controller", "aws_iam_role.node",
 		"aws_eks_access_entry.node",
 		"aws_iam_role_policy_attachment.node_worker", "aws_iam_role_policy_attachment.node_cni",
 		"aws_iam_role_policy_attachment.node_ecr_read",
 		"aws_iam_role_policy_attachment.node_extra", "aws_sqs_queue.interruption", "aws_sqs_queue_policy.interruption",
-	}, imported(t, r.plan()))
+	}, imported(t, r.MustPlan()))
 
-	writes := cloud.requireGrantsDuring(role, needed, func() {
+	writes := cloud.RequireGrantsDuring(role, needed, func() {
 		assert.Contains(t, next(), "10 imported")
-		r.requireNoChanges()
-		assert.Contains(t, cloud.queuePolicy("Karpenter-prod"), "sqs.amazonaws.com", "the old rules can still send")
+		r.RequireNoChanges()
+		assert.Contains(t, queuePolicy(cloud, "Karpenter-prod"), "sqs.amazonaws.com", "the old rules can still send")
 
 		commands := printedCommands(report, "terraform state rm ")
 		require.Len(t, commands, 10)
-		term.run(0, "cd old\n"+strings.Join(commands, "\n")+"\nrm karpenter.tf")
+		term.Run(0, "cd old\n"+strings.Join(commands, "\n")+"\nrm karpenter.tf")
 		_, toDestroy, _ := strings.Cut(report, "must destroy nothing else:")
-		applied, listed := term.run(0, "terraform -chdir=old apply -no-color"),
+		applied, listed := term.Run(0, "terraform -chdir=old apply -no-color"),
 			regexp.MustCompile(`module\.\S+`).FindAllString(toDestroy, -1)
 		assert.Contains(t, applied, fmt.Sprintf("0 added, 0 changed, %d destroyed", len(listed)))
 		for _, address := range listed {
 			assert.Contains(t, applied, address+": Destruction complete")
 		}
-		r.requireNoChanges()
+		r.RequireNoChanges()
 
-		term.removeKeys("terraform.import", "queue.statements", "controller.role.trustStatements")
+		removeKeys(term, "terraform.import", "queue.statements", "controller.role.trustStatements")
 		assert.Contains(t, next(), cleanAudit)
 	})
 	assert.Subset(t, writes, []string{"AttachRolePolicy", "DetachRolePolicy"})
-	assert.ElementsMatch(t, needed, cloud.roleGrants(role))
+	assert.ElementsMatch(t, needed, cloud.RoleGrants(role))
 	assert.ElementsMatch(t, append(hadPolicies, "AmazonEC2ContainerRegistryPullOnly"), nodePolicies())
-	assert.Contains(t, cloud.queuePolicy("Karpenter-prod"), "DenyOtherSenders")
-	assert.Equal(t, identities, cloud.identities())
+	assert.Contains(t, queuePolicy(cloud, "Karpenter-prod"), "DenyOtherSenders")
+	assert.Equal(t, identities, resourceIDs(cloud))
 	assert.Equal(t, described, describe())
-	requested, _ := cloud.entries.snapshot()
+	requested, _ := cloud.Entries.Snapshot()
 	assert.Len(t, requested, 1)
-	assert.Equal(t, "a-1", cloud.associations.live()[0].ID)
+	assert.Equal(t, "a-1", cloud.Associations.Live()[0].ID)
 }
 
 // installFromAStack sets Karpenter up with a CloudFormation stack, as eksctl does, and a hand-made controller role.
-func installFromAStack(cloud *fakeAWS, role string, grants []testkit.Grant) {
-	t := cloud.t
-	cloud.createCluster(prod.Region, prod.Name)
-	cloud.overrideCluster(prod.Name,
+func installFromAStack(cloud *rig.AWS, role string, grants []testkit.Grant) {
+	t := cloud.T
+	cloud.CreateCluster(prod.Region, prod.Name)
+	cloud.OverrideCluster(prod.Name,
 		`{"version": "1.30", "identity": {"oidc": {"issuer": "https://oidc.example.com/id/A"}},
 			"accessConfig": {"authenticationMode": "CONFIG_MAP"}}`)
-	template := strings.Replace(string(readFile(t, "testdata/adopt/stack.yaml")), "THE_POLICY",
+	template := strings.Replace(string(rig.ReadFile(t, "testdata/adopt/stack.yaml")), "THE_POLICY",
 		testkit.PolicyOf(t, grants), 1)
-	cloud.cloudFormation(prod.Region, "CreateStack", "StackName", "Karpenter-prod", "TemplateBody", template,
+	cloud.CloudFormation(prod.Region, "CreateStack", "StackName", "Karpenter-prod", "TemplateBody", template,
 		"Capabilities.member.1", "CAPABILITY_NAMED_IAM")
-	cloud.action("events", prod.Region, "AWSEvents.PutTargets",
-		`{"Rule": "OldSpot", "Targets": [{"Id": "a", "Arn": "arn:aws:sqs:eu-west-1:`+account+`:prod"}]}`)
+	cloud.Action("events", prod.Region, "AWSEvents.PutTargets",
+		`{"Rule": "OldSpot", "Targets": [{"Id": "a", "Arn": "arn:aws:sqs:eu-west-1:`+rig.Account+`:prod"}]}`)
 	for _, name := range []string{
 		"AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryReadOnly",
 		"AmazonSSMManagedInstanceCore",
 	} {
-		cloud.iam("AttachRolePolicy", "RoleName", "KarpenterNodeRole-prod", "PolicyArn",
+		cloud.IAM("AttachRolePolicy", "RoleName", "KarpenterNodeRole-prod", "PolicyArn",
 			"arn:aws:iam::aws:policy/"+name)
 	}
-	cloud.call("eks", prod.Region, "/clusters/prod/fargate-profiles",
+	cloud.Call("eks", prod.Region, "/clusters/prod/fargate-profiles",
 		`{"fargateProfileName": "karpenter",
 			"podExecutionRoleArn": "`+rolePrefix+`fargate", "selectors": [{"namespace": "karpenter"}]}`, nil)
 
 	policy := func(name, action string) string {
 		document := testkit.PolicyOf(t, []testkit.Grant{{Action: action, Resource: "*"}})
-		return xmlValues("Arn", cloud.iam("CreatePolicy", "PolicyName", name, "PolicyDocument", document))[0]
+		return rig.XMLValues("Arn", cloud.IAM("CreatePolicy", "PolicyName", name, "PolicyDocument", document))[0]
 	}
-	cloud.iam("CreateRole", "RoleName", role, "Path", "/k8s/", "MaxSessionDuration", "7200", "PermissionsBoundary",
+	cloud.IAM("CreateRole", "RoleName", role, "Path", "/k8s/", "MaxSessionDuration", "7200", "PermissionsBoundary",
 		policy("boundary", "*"),
 		"AssumeRolePolicyDocument", fmt.Sprintf(`{"Version": "2012-10-17", "Statement": [
 			{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
 			"Principal": {"Federated": "arn:aws:iam::%s:oidc-provider/oidc.example.com/id/A"},
 			 "Condition": {"StringEquals": {"oidc.example.com/id/A:sub": "system:serviceaccount:karpenter:scaler",
 			"oidc.example.com/id/A:aud": "sts.amazonaws.com"}}},
-			{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": "%soncall"}}]}`, account, rolePrefix))
+			{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"AWS": "%soncall"}}]}`, rig.Account, rolePrefix))
 	for _, arn := range []string{
-		"arn:aws:iam::" + account + ":policy/KarpenterControllerPolicy-prod",
+		"arn:aws:iam::" + rig.Account + ":policy/KarpenterControllerPolicy-prod",
 		policy("keys", "kms:Decrypt"),
 	} {
-		cloud.iam("AttachRolePolicy", "RoleName", role, "PolicyArn", arn)
+		cloud.IAM("AttachRolePolicy", "RoleName", role, "PolicyArn", arn)
 	}
-	cloud.iam("PutRolePolicy", "RoleName", role, "PolicyName", "patch", "PolicyDocument",
+	cloud.IAM("PutRolePolicy", "RoleName", role, "PolicyName", "patch", "PolicyDocument",
 		testkit.PolicyOf(t, []testkit.Grant{{Action: "ec2:Describe*", Resource: "*"}}))
 }
 
 func TestAdoptingACloudFormationStackAndAHandMadeRole(t *testing.T) {
 	t.Parallel()
 	const role = "prod-karpenter"
-	cloud, needed := newFakeAWS(t), prod.Facts(t, "0.37", "/KarpenterNodeRole-prod", "prod").Grants
+	cloud, needed := rig.NewAWS(t), prod.Facts(t, "0.37", "/KarpenterNodeRole-prod", "prod").Grants
 	installFromAStack(cloud, role, needed)
-	term, identities := newTerminal(t, cloud), cloud.identities()
-	profiles := cloud.inventory(prod.Region, prod.Name)["Fargate profiles"]
+	term, identities := rig.NewTerminal(t, cloud), resourceIDs(cloud)
+	profiles := cloud.Inventory(prod.Region, prod.Name)["Fargate profiles"]
 
-	report := term.run(0,
+	report := term.Run(0,
 		"genhcl adopt --cluster prod --region eu-west-1 --controller-role "+role+" --karpenter v0.37.8")
 	retained, deleted, _ := strings.Cut(report, "Delete the stack")
 	listed := regexp.MustCompile(`\w+ \(AWS::`)
@@ -192,15 +194,15 @@ func TestAdoptingACloudFormationStackAndAHandMadeRole(t *testing.T) {
 		"aws_iam_role_policy_attachment.node_ecr_read",
 		"aws_sqs_queue.interruption",
 	}
-	var r *root
-	for _, with := range [][2]string{{"tofu", "hcl"}, {oldest, "json"}} {
-		r = newRoot(t, with[0], cloud)
-		r.generate(term.config(), with[1])
-		r.init()
-		assert.ElementsMatch(t, want, imported(t, r.plan()))
+	var r *rig.Root
+	for _, with := range [][2]string{{"tofu", "hcl"}, {rig.Oldest, "json"}} {
+		r = rig.NewRoot(t, with[0], cloud)
+		r.Generate(term.Config(), with[1])
+		r.Initialize()
+		assert.ElementsMatch(t, want, imported(t, r.MustPlan()))
 	}
-	cloud.requireGrantsDuring(role, needed, func() {
-		r.apply()
+	cloud.RequireGrantsDuring(role, needed, func() {
+		r.MustApply()
 		commands := printedCommands(report, "aws iam ")
 		require.Len(t, commands, 2)
 		for _, command := range commands {
@@ -209,30 +211,30 @@ func TestAdoptingACloudFormationStackAndAHandMadeRole(t *testing.T) {
 				"detach-role-policy": {"DetachRolePolicy", "PolicyArn"},
 				"delete-role-policy": {"DeleteRolePolicy", "PolicyName"},
 			}[words[2]]
-			cloud.iam(action[0], "RoleName", words[4], action[1], words[6])
+			cloud.IAM(action[0], "RoleName", words[4], action[1], words[6])
 		}
 	})
-	r.requireNoChanges()
-	assert.Equal(t, identities, cloud.identities())
-	assert.Equal(t, profiles, cloud.inventory(prod.Region, prod.Name)["Fargate profiles"])
-	described := cloud.iam("GetRole", "RoleName", role)
+	r.RequireNoChanges()
+	assert.Equal(t, identities, resourceIDs(cloud))
+	assert.Equal(t, profiles, cloud.Inventory(prod.Region, prod.Name)["Fargate profiles"])
+	described := cloud.IAM("GetRole", "RoleName", role)
 	for _, kept := range []string{"oncall", "7200", "policy/boundary", "scaler"} {
 		assert.Contains(t, described, kept)
 	}
 	assert.Regexp(t, `(?s)0 missing, 0 undecided, 0 broader than needed, 1 unneeded.*kms:Decrypt`,
-		term.run(0, "genhcl audit --role "+role))
+		term.Run(0, "genhcl audit --role "+role))
 
 	// If the state is lost, adopt imports all of genhcl's own resources. For an older release, it first lists the
 	// permissions that the role would lose.
 	again := "genhcl adopt --cluster prod --region eu-west-1 --controller-role " + role
 	assert.Regexp(t, `1\. These policies have genhcl's own names[^#]*`+
 		`allows what genhcl's policies do not: [^#]*iam:GetInstanceProfile`,
-		term.run(0, again+" --karpenter 0.31 --config other.yaml"))
-	term.run(0, "rm genhcl.yaml && "+again+" --karpenter 0.37")
-	require.NoError(t, os.Remove(filepath.Join(r.dir, "terraform.tfstate")))
-	r.generate(term.config(), "json")
-	plan := r.plan()
-	guards := addresses(plan, tfjson.Actions.Create)
+		term.Run(0, again+" --karpenter 0.31 --config other.yaml"))
+	term.Run(0, "rm genhcl.yaml && "+again+" --karpenter 0.37")
+	require.NoError(t, os.Remove(filepath.Join(r.Dir, "terraform.tfstate")))
+	r.Generate(term.Config(), "json")
+	plan := r.MustPlan()
+	guards := rig.Addresses(plan, tfjson.Actions.Create)
 	for _, address := range guards {
 		assert.Regexp(t, `^terraform_data\.`, address)
 	}

@@ -13,12 +13,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // alicloudDocs reads the arguments that the provider's docs list. The provider cannot be installed, so the tests use
 // this list as its schema.
 func alicloudDocs(t *testing.T) (docs map[string]struct{ Required, Optional, Exported []string }) {
-	require.NoError(t, yaml.UnmarshalStrict(readFile(t, "testdata/alicloud.yaml"), &docs))
+	require.NoError(t, yaml.UnmarshalStrict(rig.ReadFile(t, "testdata/alicloud.yaml"), &docs))
 	return docs
 }
 
@@ -50,10 +52,10 @@ func alicloudExports(t *testing.T) map[string][]string {
 
 func TestAlibabaModuleAndFragmentPlanTheSameAsARoot(t *testing.T) {
 	t.Parallel()
-	r, charts := newRoot(t, "terraform", nil).offline(), t.TempDir()
+	r, charts := rig.NewRoot(t, "terraform", nil).Offline(), t.TempDir()
 	require.NoError(t, os.CopyFS(charts, stubCharts(t, "alibaba/0.2.4")))
 	local := object{"install": object{"chart": object{"path": filepath.Join(charts, "karpenter")}}}
-	config, inputs := parseObjects(t, readFile(t, withRRSA))[0], object{"source": "./module"}
+	config, inputs := rig.ParseObjects(t, rig.ReadFile(t, withRRSA))[0], object{"source": "./module"}
 	for input, key := range map[string]string{
 		"name": "name", "cluster_id": "cluster.id", "region": "cluster.region",
 		"oidc_provider_arn": "cluster.oidcProviderArn", "oidc_issuer": "cluster.oidcIssuer",
@@ -68,16 +70,16 @@ func TestAlibabaModuleAndFragmentPlanTheSameAsARoot(t *testing.T) {
 			bare = object{"name": nil, "cluster": nil, "nodes": nil}
 		}
 		runGenhcl(t, "-c", exampleWith(t, withRRSA, local, bare, object{"install": object{"context": "ours"}}), "-o",
-			filepath.Join(r.dir, folder), "--kind", kind, "--format", "hcl")
-		r.stubCloudResources(folder, alicloudExports(t))
+			filepath.Join(r.Dir, folder), "--kind", kind, "--format", "hcl")
+		stubCloudResources(r, folder, alicloudExports(t))
 	}
-	writeFile(t, filepath.Join(r.env["HOME"], ".kube", "config"), fmt.Appendf(nil, `{apiVersion: v1, kind: Config,
+	rig.WriteFile(t, filepath.Join(r.Env["HOME"], ".kube", "config"), fmt.Appendf(nil, `{apiVersion: v1, kind: Config,
 		clusters: [{name: ours, cluster: {server: "https://127.0.0.1:%s"}}],
-		contexts: [{name: ours, context: {cluster: ours}}]}`, freePorts(t, 1)[0]))
-	writeFile(t, filepath.Join(r.dir, "calls.tf.json"),
-		asJSON(t, object{"module": object{"module": inputs, "fragment": object{"source": "./fragment"}}}))
-	r.init()
-	plan := r.plan()
+		contexts: [{name: ours, context: {cluster: ours}}]}`, rig.FreePorts(t, 1)[0]))
+	rig.WriteFile(t, filepath.Join(r.Dir, "calls.tf.json"),
+		rig.AsJSON(t, object{"module": object{"module": inputs, "fragment": object{"source": "./fragment"}}}))
+	r.Initialize()
+	plan := r.MustPlan()
 	want := withoutChartFolders(planned(plan, ""))
 	require.Len(t, want.Addresses("terraform_data.alicloud_"), 3)
 	for _, child := range []string{"module.module", "module.fragment"} {
@@ -93,35 +95,36 @@ func TestAlibabaModuleAndFragmentPlanTheSameAsARoot(t *testing.T) {
 
 func TestAlibabaInstallsWithARoleOrAnAccessKey(t *testing.T) {
 	t.Parallel()
-	server, settings := newAPIServer(t), yamlObject(t, "install: {context: ours, featureGates: {staticCapacity: true}}")
+	server, settings := rig.NewAPIServer(t),
+		rig.YAMLObject(t, "install: {context: ours, featureGates: {staticCapacity: true}}")
 	r := installOn(t, server, "alibaba/0.2.4", withRRSA, alicloudExports(t), settings)
-	config := parseObjects(t, readFile(t, withRRSA))[0]
-	_, values := server.controller("kube-system")
+	config := rig.ParseObjects(t, rig.ReadFile(t, withRRSA))[0]
+	_, values := installedController(server, "kube-system")
 	assert.Equal(t, object{
 		"clusterID": at(config, "cluster.id"), "clusterEndpoint": at(config, "cluster.endpoint"),
 		"region": "cn-hangzhou",
 	}, values["settings"])
 	assert.Equal(t, object{
 		"ALIBABA_CLOUD_ROLE_ARN": "acs:ram::1234567890123456:role/" +
-			strings.Trim(r.outputs()["controller_role_name"], `"`),
+			strings.Trim(r.Outputs()["controller_role_name"], `"`),
 		"ALIBABA_CLOUD_OIDC_PROVIDER_ARN": at(config, "cluster.oidcProviderArn"),
 		"ALIBABA_CLOUD_OIDC_TOKEN_FILE":   "/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token",
 		"LOG_LEVEL":                       "info", "FEATURE_GATES": "StaticCapacity=true",
 	}, envOf(values))
 	assertGuarded(t, r, server, "The controller role was")
 	require.NoError(t, r.Destroy(t.Context()))
-	assert.Nil(t, server.get(defaultPool))
-	assert.Len(t, server.get(crdsPath)["items"], 2, "as the manual says, the CRDs stay")
+	assert.Nil(t, server.Get(defaultPool))
+	assert.Len(t, server.Get(crdsPath)["items"], 2, "as the manual says, the CRDs stay")
 
 	// ACK keeps the cluster's ID in a ConfigMap.
-	server.create(configMaps,
+	server.Create(configMaps,
 		object{"metadata": object{"name": "ack-cluster-profile"}, "data": object{"clusterid": "another"}})
-	requireErrorHas(t, r.Apply(t.Context()), "Helm is connected to another cluster")
-	assert.Empty(t, server.releases())
-	server.delete(configMaps + "/ack-cluster-profile")
+	rig.RequireErrorHas(t, r.Apply(t.Context()), "Helm is connected to another cluster")
+	assert.Empty(t, helmRevisions(server))
+	server.Delete(configMaps + "/ack-cluster-profile")
 
 	installOn(t, server, "alibaba/0.2.4", withAccessKey, alicloudExports(t), settings)
-	_, values = server.controller("kube-system")
+	_, values = installedController(server, "kube-system")
 	secret := func(key string) object {
 		return object{"secretKeyRef": object{"name": "karpenter-access-key", "key": key}}
 	}

@@ -12,9 +12,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
-const rolePrefix = "arn:aws:iam::" + account + ":role/"
+const rolePrefix = "arn:aws:iam::" + rig.Account + ":role/"
 
 const adminRows = `# Do not remove: this is how we get in.
 - rolearn: ` + rolePrefix + `Admin
@@ -34,11 +36,11 @@ func nodeRow(role string, extra ...string) row {
 
 func TestTheAWSAuthCommand(t *testing.T) {
 	t.Parallel()
-	server := newAPIServer(t)
-	genhcl, kubeconfig := installGenhcl(t, t.TempDir()), server.kubeconfig(t.TempDir(), "ours")
+	server := rig.NewAPIServer(t)
+	genhcl, kubeconfig := rig.InstallGenhcl(t, t.TempDir()), server.Kubeconfig(t.TempDir(), "ours")
 	// run returns what the command printed, and its exit code.
 	run := func(verb, role string, flags ...string) (string, int) {
-		cmd := isolatedCommand(t, genhcl,
+		cmd := rig.IsolatedCommand(t, genhcl,
 			append([]string{"aws-auth", verb, "--role-arn", rolePrefix + role}, flags...)...)
 		cmd.Env = append(cmd.Env, "KUBECONFIG="+kubeconfig)
 		printed, _ := cmd.CombinedOutput() // the exit code is checked instead
@@ -48,7 +50,7 @@ func TestTheAWSAuthCommand(t *testing.T) {
 		test func(t *testing.T, expect func(code int, want, verb, role string, flags ...string)),
 	) {
 		t.Run(name, func(t *testing.T) {
-			server.t = t
+			server.T = t
 			test(t, func(code int, want, verb, role string, flags ...string) {
 				t.Helper()
 				printed, got := run(verb, role, flags...)
@@ -62,7 +64,7 @@ func TestTheAWSAuthCommand(t *testing.T) {
 	step("creates the ConfigMap only to add", func(t *testing.T, expect expectation) {
 		expect(0, "has no row", "remove", "nodes")
 		expect(0, "\n+- rolearn: "+rolePrefix+"nodes\n", "add", "nodes", "--dry-run")
-		require.Nil(t, server.awsAuth())
+		require.Nil(t, getAWSAuth(server))
 		expect(0, "Added", "add", "org/team/nodes")
 		expect(0, "Added", "add", "windows", "--type", "windows")
 		expect(0, "Added", "add", "pods", "--type", "fargate")
@@ -72,46 +74,47 @@ func TestTheAWSAuthCommand(t *testing.T) {
 				rolePrefix + "pods", "system:node:{{SessionName}}",
 				[]string{"system:bootstrappers", "system:nodes", "system:node-proxier"},
 			},
-		}, server.rows())
+		}, mapRoles(server))
 	})
 
 	step("is idempotent and leaves no trace", func(t *testing.T, expect expectation) {
-		seeded := server.seed(adminRows)
+		seeded := seedAWSAuth(server, adminRows)
 		expect(0, "Added", "add", "nodes")
-		added := server.awsAuth()
+		added := getAWSAuth(server)
 		assert.True(t, strings.HasPrefix(added.Data["mapRoles"], adminRows))
 		expect(0, "already has its row", "add", "nodes")
 		expect(0, "\n-- rolearn: "+rolePrefix+"nodes\n", "remove", "nodes", "--dry-run")
-		assert.Equal(t, added, server.awsAuth(), "not even the resource version changes")
+		assert.Equal(t, added, getAWSAuth(server), "not even the resource version changes")
 
 		expect(0, "Removed", "remove", "nodes")
 		expect(0, "has no row", "remove", "nodes")
 		expect(0, "genhcl did not add it", "remove", "Admin")
 		expect(1, "genhcl did not write", "add", "Admin")
-		server.requireAWSAuth(seeded)
+		requireAWSAuth(server, seeded)
 	})
 
 	step("leaves alone what it cannot parse", func(_ *testing.T, expect expectation) {
-		seeded := server.seed(adminRows + " - rolearn: [\n")
+		seeded := seedAWSAuth(server, adminRows+" - rolearn: [\n")
 		expect(1, "mapRoles cannot be read", "add", "nodes")
 		expect(1, "mapRoles cannot be read", "remove", "nodes")
-		server.requireAWSAuth(seeded)
+		requireAWSAuth(server, seeded)
 	})
 
 	step("contacts only the cluster at --endpoint", func(t *testing.T, expect expectation) {
-		seeded := server.seed(adminRows)
-		elsewhere := server.kubeconfig(t.TempDir(), "other")
-		expect(1, "no other cluster may be edited", "add", "nodes", "--endpoint", server.url+"0")
-		expect(1, "only "+server.url+" may be edited", "add", "nodes", "--endpoint", server.url, "--context", "other")
+		seeded := seedAWSAuth(server, adminRows)
+		elsewhere := server.Kubeconfig(t.TempDir(), "other")
+		expect(1, "no other cluster may be edited", "add", "nodes", "--endpoint", server.URL+"0")
+		expect(1, "only "+server.URL+" may be edited", "add", "nodes", "--endpoint", server.URL, "--context", "other")
 		expect(2, "--endpoint must be a URL", "add", "nodes", "--endpoint", "")
-		server.requireAWSAuth(seeded)
-		expect(0, "Added", "add", "nodes", "--kubeconfig", elsewhere, "--endpoint", server.url+"/")
-		assert.Equal(t, []row{adminRow, nodeRow("nodes")}, server.rows())
+		requireAWSAuth(server, seeded)
+		expect(0, "Added", "add", "nodes", "--kubeconfig", elsewhere, "--endpoint", server.URL+"/")
+		assert.Equal(t, []row{adminRow, nodeRow("nodes")}, mapRoles(server))
 	})
 
 	step("names a missing permission", func(t *testing.T, expect expectation) {
 		guest := filepath.Join(t.TempDir(), "guest")
-		writeFile(t, guest, bytes.ReplaceAll(readFile(t, kubeconfig), []byte(adminToken), []byte(guestToken)))
+		rig.WriteFile(t, guest,
+			bytes.ReplaceAll(rig.ReadFile(t, kubeconfig), []byte(rig.AdminToken), []byte(rig.GuestToken)))
 		expect(1, `User "guest" cannot get resource "configmaps"`, "add", "nodes", "--kubeconfig", guest)
 	})
 
@@ -133,15 +136,15 @@ func TestTheAWSAuthCommand(t *testing.T) {
 				second = append(second, first[i], nodeRow(fmt.Sprint("new", i)))
 			}
 		}
-		server.deleteAWSAuth() // so that the writers also race to create it
+		deleteAWSAuth(server) // so that the writers also race to create it
 		atOnce(func(i int) (string, string) { return "add", fmt.Sprint("n", i) })
-		assert.ElementsMatch(t, first, server.rows())
+		assert.ElementsMatch(t, first, mapRoles(server))
 		atOnce(func(i int) (string, string) {
 			if i%2 == 0 {
 				return "remove", fmt.Sprint("n", i)
 			}
 			return "add", fmt.Sprint("new", i)
 		})
-		assert.ElementsMatch(t, second, server.rows())
+		assert.ElementsMatch(t, second, mapRoles(server))
 	})
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // The values of examples/azure/own-network.yaml.
@@ -30,30 +32,30 @@ const (
 
 // runWithMocks runs terraform test with one run block, and returns its JSON output. The mock providers have the real
 // providers' schemas and validation, and call no API.
-func (r *root) runWithMocks(run string) ([]byte, error) {
-	writeFile(r.t, filepath.Join(r.dir, "mocked.tftest.hcl"),
+func runWithMocks(r *rig.Root, run string) ([]byte, error) {
+	rig.WriteFile(r.T, filepath.Join(r.Dir, "mocked.tftest.hcl"),
 		[]byte("mock_provider \"azurerm\" {}\nmock_provider \"helm\" {}\nrun \"one\" {\n"+run+"\n}\n"))
-	test := isolatedCommand(r.t, r.ExecPath(), "-chdir="+r.dir, "test", "-verbose", "-json")
-	test.Env = envList(r.env)
+	test := rig.IsolatedCommand(r.T, r.ExecPath(), "-chdir="+r.Dir, "test", "-verbose", "-json")
+	test.Env = rig.EnvList(r.Env)
 	return test.Output()
 }
 
-func (r *root) mockedPlan() *tfjson.Plan {
-	r.t.Helper()
-	printed, err := r.runWithMocks("command = plan")
-	require.NoError(r.t, err, "%.4000s", printed)
+func mockedPlan(r *rig.Root) *tfjson.Plan {
+	r.T.Helper()
+	printed, err := runWithMocks(r, "command = plan")
+	require.NoError(r.T, err, "%.4000s", printed)
 	for line := range bytes.Lines(printed) {
 		var message struct {
 			Plan *struct {
 				Changes []*tfjson.ResourceChange `json:"resource_changes"`
 			} `json:"test_plan"`
 		}
-		require.NoError(r.t, json.Unmarshal(line, &message))
+		require.NoError(r.T, json.Unmarshal(line, &message))
 		if message.Plan != nil {
 			return &tfjson.Plan{ResourceChanges: message.Plan.Changes}
 		}
 	}
-	require.FailNow(r.t, "terraform test printed no plan")
+	require.FailNow(r.T, "terraform test printed no plan")
 	return nil
 }
 
@@ -67,15 +69,15 @@ func rolesIn(resources testkit.Resources) (roles []string) {
 // All cases are modules of one root, because starting the provider takes most of the time.
 func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	t.Parallel()
-	r := newRoot(t, "terraform", nil).offline()
+	r := rig.NewRoot(t, "terraform", nil).Offline()
 	calls := object{}
 	child := func(name, config, kind, format string, inputs object) {
-		runGenhcl(t, "-c", config, "-o", filepath.Join(r.dir, name), "--kind", kind, "--format", format)
+		runGenhcl(t, "-c", config, "-o", filepath.Join(r.Dir, name), "--kind", kind, "--format", format)
 		calls[name] = object{"source": "./" + name}
 		maps.Copy(calls[name].(object), inputs)
 	}
-	config := parseObjects(t, readFile(t, ownNetwork))[0]
-	inputs, bare := object{"ssh_public_key": string(readFile(t,
+	config := rig.ParseObjects(t, rig.ReadFile(t, ownNetwork))[0]
+	inputs, bare := object{"ssh_public_key": string(rig.ReadFile(t,
 		"../examples/azure/nodes.pub"))}, object{"cluster": object{}, "nodes": object{"sshPublicKey": nil}}
 	for input, key := range map[string]string{
 		"cluster_name": "cluster.name", "region": "cluster.region", "subscription_id": "cluster.subscriptionId",
@@ -88,7 +90,7 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 		steps := strings.Split(key, ".")
 		inputs[input], bare[steps[0]].(object)[steps[1]] = at(config, key), nil
 	}
-	for format := range fileNames {
+	for format := range rig.FileNames {
 		child("module_"+format, exampleWith(t, ownNetwork, bare), "module", format, inputs)
 		child("fragment_"+format, ownNetwork, "fragment", format, nil)
 	}
@@ -96,17 +98,17 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 		child(fmt.Sprint("example", i), example, "fragment", "json", nil)
 	}
 	child("example_with_client_id", exampleWith(t, ownNetwork,
-		yamlObject(t, "controller: {managedIdentity: {clientId: %s}}", subscription)), "fragment", "json", nil)
-	writeFile(t, filepath.Join(r.dir, "calls.tf.json"), asJSON(t, object{"module": calls}))
+		rig.YAMLObject(t, "controller: {managedIdentity: {clientId: %s}}", subscription)), "fragment", "json", nil)
+	rig.WriteFile(t, filepath.Join(r.Dir, "calls.tf.json"), rig.AsJSON(t, object{"module": calls}))
 
 	for _, format := range []string{"json", "hcl"} {
 		runGenhcl(t, "-c", exampleWith(t, ownNetwork,
-			yamlObject(t, "terraform: {provider: {tenantId: %s}}", subscription)), "-o", r.dir, "--format", format)
-		r.initOnce()
-		r.validate()
+			rig.YAMLObject(t, "terraform: {provider: {tenantId: %s}}", subscription)), "-o", r.Dir, "--format", format)
+		r.InitOnce()
+		r.MustValidate()
 	}
-	r.requireFormatted()
-	plan := r.mockedPlan()
+	r.RequireFormatted()
+	plan := mockedPlan(r)
 	want := withoutChartFolders(planned(plan, ""))
 	for name := range calls {
 		got := planned(plan, "module."+name)
@@ -139,32 +141,32 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 
 	// The mock invents a client ID, which differs from the ID in the config.
 	const identity = "module.example_with_client_id.azurerm_user_assigned_identity.karpenter_controller"
-	printed, err := r.runWithMocks("plan_options {\ntarget = [" + identity + "]\n}")
+	printed, err := runWithMocks(r, "plan_options {\ntarget = ["+identity+"]\n}")
 	require.Error(t, err)
 	assert.Contains(t, string(printed), "Put that in controller.managedIdentity.clientId")
 }
 
 func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 	t.Parallel()
-	server := newAPIServer(t)
+	server := rig.NewAPIServer(t)
 	// The reference data for Azure lacks this CRD, which is the same in every cloud.
 	const claims = "nodeclaims.karpenter.sh"
 	for _, crd := range referenceCRDs(t, "1.14") {
 		if at(crd, "metadata.name") == claims {
-			server.apply(crd)
+			applyObject(server, crd)
 		}
 	}
 	// The kubeconfig's current context is another cluster's.
 	r := installOn(t, server, "azure/1.14.2", ownNetwork,
 		map[string][]string{"azurerm_user_assigned_identity": {"id", "client_id", "principal_id"}},
-		yamlObject(t, `{cluster: {name: ours, endpoint: %q},
-			install: {values: {controller: {env: [{name: MINE, value: a}]}}}}`, server.url))
+		rig.YAMLObject(t, `{cluster: {name: ours, endpoint: %q},
+			install: {values: {controller: {env: [{name: MINE, value: a}]}}}}`, server.URL))
 
-	_, values := server.controller("kube-system")
-	assert.Empty(t, missingPaths(yamlObject(t,
+	_, values := installedController(server, "kube-system")
+	assert.Empty(t, missingPaths(rig.YAMLObject(t,
 		`{settings: {clusterName: ours, clusterEndpoint: %q}, podLabels: {azure.workload.identity/use: "true"},
 		serviceAccount: {name: karpenter, annotations: {azure.workload.identity/client-id: the client_id}}}`,
-		server.url), values, ""))
+		server.URL), values, ""))
 	assert.Equal(t, object{
 		"AZURE_SUBSCRIPTION_ID": subscription, "LOCATION": "westeurope", "ARM_RESOURCE_GROUP": "platform",
 		"AZURE_NODE_RESOURCE_GROUP": "MC_platform_prod_westeurope",
@@ -172,36 +174,36 @@ func TestAzureInstallsThroughTheClustersOwnContext(t *testing.T) {
 		"VNET_SUBNET_ID": hub + "/subnets/aks",
 		"NETWORK_PLUGIN": "azure", "NETWORK_PLUGIN_MODE": "overlay", "NETWORK_DATAPLANE": "cilium",
 		"NETWORK_POLICY":           "",
-		"SSH_PUBLIC_KEY":           strings.TrimSpace(string(readFile(t, "../examples/azure/nodes.pub"))),
+		"SSH_PUBLIC_KEY":           strings.TrimSpace(string(rig.ReadFile(t, "../examples/azure/nodes.pub"))),
 		"KUBELET_BOOTSTRAP_TOKEN":  object{"secretKeyRef": object{"name": "node-token", "key": "token"}},
 		"ENABLE_AZURE_SDK_LOGGING": "false", "MINE": "a",
 	}, envOf(values))
 
 	// Even if the context points at another cluster, Helm connects only to the endpoint in the config.
-	kubeconfig := filepath.Join(r.env["HOME"], ".kube", "config")
-	original := readFile(t, kubeconfig)
-	writeFile(t, kubeconfig,
+	kubeconfig := filepath.Join(r.Env["HOME"], ".kube", "config")
+	original := rig.ReadFile(t, kubeconfig)
+	rig.WriteFile(t, kubeconfig,
 		bytes.Replace(original, []byte("context: {cluster: ours"), []byte("context: {cluster: other"), 1))
-	r.requireNoChanges()
-	writeFile(t, kubeconfig, original)
+	r.RequireNoChanges()
+	rig.WriteFile(t, kubeconfig, original)
 
 	assertGuarded(t, r, server, "The managed identity was")
-	server.createNodeClaim()
-	requireErrorHas(t, r.Destroy(t.Context()), "Karpenter still has nodes")
-	version, _ := server.controller("kube-system")
+	createNodeClaim(server)
+	rig.RequireErrorHas(t, r.Destroy(t.Context()), "Karpenter still has nodes")
+	version, _ := installedController(server, "kube-system")
 	assert.NotNil(t, version)
-	server.delete(nodeClaims + "/a")
+	server.Delete(nodeClaims + "/a")
 	require.Eventually(t, func() bool { return r.Destroy(t.Context()) == nil }, time.Minute, time.Second)
-	assert.Len(t, server.get(crdsPath)["items"], 1, claims)
+	assert.Len(t, server.Get(crdsPath)["items"], 1, claims)
 
 	// The guard recognizes an AKS cluster by the provider IDs of its nodes.
 	node := func(name, group string) {
-		server.create("/api/v1/nodes",
+		server.Create("/api/v1/nodes",
 			object{"metadata": object{"name": name}, "spec": object{"providerID": "azure://" + group + "/providers/a"}})
 	}
 	node("theirs", nodeGroup+"2")
-	requireErrorHas(t, r.Apply(t.Context()), "Helm is connected to another cluster")
-	assert.Empty(t, server.releases())
+	rig.RequireErrorHas(t, r.Apply(t.Context()), "Helm is connected to another cluster")
+	assert.Empty(t, helmRevisions(server))
 	node("ours", strings.ToLower(nodeGroup))
-	r.apply()
+	r.MustApply()
 }

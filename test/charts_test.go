@@ -21,6 +21,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // The tests download nothing, so they use stub charts in place of the official ones. The stubs have upstream's CRDs and
@@ -56,8 +58,8 @@ func stubCharts(t *testing.T, version string) fstest.MapFS {
 	}
 	put("karpenter/values.yaml", testkit.ReferenceFile(t, minor, "values.yaml"))
 	for i, crd := range referenceCRDs(t, minor) {
-		put(fmt.Sprintf("karpenter/crds/%d.json", i), asJSON(t, crd))
-		put(fmt.Sprintf("karpenter-crd/definitions/%d.json", i), asJSON(t, crd))
+		put(fmt.Sprintf("karpenter/crds/%d.json", i), rig.AsJSON(t, crd))
+		put(fmt.Sprintf("karpenter-crd/definitions/%d.json", i), rig.AsJSON(t, crd))
 	}
 	return files
 }
@@ -96,10 +98,10 @@ func newRegistry(t *testing.T, versions ...string) registry {
 					"size": len(content),
 				}
 			}
-			manifest := asJSON(t, object{
+			manifest := rig.AsJSON(t, object{
 				"schemaVersion": 2, "mediaType": manifestType,
 				"config": blob("config.v1+json",
-					asJSON(t, object{"apiVersion": "v2", "name": name, "version": version})),
+					rig.AsJSON(t, object{"apiVersion": "v2", "name": name, "version": version})),
 				"layers": []object{blob("chart.content.v1.tar+gzip", archive(t, charts, name))},
 			})
 			contents[base+"/manifests/"+version], contents[base+"/manifests/"+digest(manifest)] = manifest, manifest
@@ -119,20 +121,20 @@ func newRegistry(t *testing.T, versions ...string) registry {
 	}))
 	t.Cleanup(server.Close)
 	certificate := filepath.Join(t.TempDir(), "registry.pem")
-	writeFile(t, certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+	rig.WriteFile(t, certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
 	return registry{"oci://" + strings.TrimPrefix(server.URL, "https://") + "/mirror", certificate}
 }
 
-func (r *root) trust(charts registry) {
-	r.setEnv(map[string]string{"SSL_CERT_FILE": charts.certificate})
+func trustRegistry(r *rig.Root, charts registry) {
+	r.AddEnv(map[string]string{"SSL_CERT_FILE": charts.certificate})
 }
 
-// controller returns the version and values of the controller's stub chart, or nil if the chart is not installed.
-func (s *apiServer) controller(namespace string) (version any, values object) {
-	s.t.Helper()
-	stored := s.get("/api/v1/namespaces/" + namespace + "/configmaps/controller")
+// installedController returns the version and values of the controller's stub chart, or nil if it is not installed.
+func installedController(s *rig.APIServer, namespace string) (version any, values object) {
+	s.T.Helper()
+	stored := s.Get("/api/v1/namespaces/" + namespace + "/configmaps/controller")
 	if stored == nil {
 		return nil, nil
 	}
-	return at(stored, "data.version"), parseObjects(s.t, []byte(at(stored, "data.values").(string)))[0]
+	return at(stored, "data.version"), rig.ParseObjects(s.T, []byte(at(stored, "data.values").(string)))[0]
 }

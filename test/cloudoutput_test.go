@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 const withRRSA, withAccessKey = "../examples/alibaba/basic.yaml", "../examples/alibaba/access-key.yaml"
@@ -33,7 +35,7 @@ func TestAlibabaJSONParsesAndContainsBothPolicies(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		runGenhcl(t, "-c", withRRSA, "-o", dir, "--kind", kind)
-		content := readFile(t, filepath.Join(dir, file))
+		content := rig.ReadFile(t, filepath.Join(dir, file))
 		parsed, problems := hcljson.Parse(content, file)
 		require.Empty(t, problems)
 		blocks, _, problems := parsed.Body.PartialContent(&hcl.BodySchema{
@@ -42,7 +44,7 @@ func TestAlibabaJSONParsesAndContainsBothPolicies(t *testing.T) {
 		require.Empty(t, problems)
 		assert.Len(t, blocks.Blocks, 11)
 
-		resources, config := testkit.ParseResources(t, content), parseObjects(t, readFile(t, withRRSA))[0]
+		resources, config := testkit.ParseResources(t, content), rig.ParseObjects(t, rig.ReadFile(t, withRRSA))[0]
 		var policy testkit.Policy
 		require.NoError(t,
 			json.Unmarshal([]byte(resources["alicloud_ram_policy.karpenter_controller"].Text("policy_document")),
@@ -54,7 +56,7 @@ func TestAlibabaJSONParsesAndContainsBothPolicies(t *testing.T) {
 		}
 		assert.ElementsMatch(t, strings.Fields(ramCalls), actions)
 		assert.Equal(t, "1", policy.Version)
-		assert.JSONEq(t, string(asJSON(t, yamlObject(t, `{Version: "1",
+		assert.JSONEq(t, string(rig.AsJSON(t, rig.YAMLObject(t, `{Version: "1",
 			Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Federated: [%q]},
 			Condition: {StringEquals: {"oidc:aud": sts.aliyuncs.com, "oidc:iss": %q,
 			"oidc:sub": "system:serviceaccount:kube-system:karpenter"}}}]}`,
@@ -80,20 +82,20 @@ func unknownKeys(values, upstream object, path string) (paths []string) {
 }
 
 func TestAzureAndAlibabaChartsKnowEveryValueThatWeSet(t *testing.T) {
-	everything := yamlObject(t, `install: {replicas: 3, logLevel: debug, resources: {requests: {cpu: 2}},
+	everything := rig.YAMLObject(t, `install: {replicas: 3, logLevel: debug, resources: {requests: {cpu: 2}},
 		image: {repository: example.com/a, tag: b},
 		featureGates: {spotToSpotConsolidation: true, nodeRepair: true, reservedCapacity: false,
 		staticCapacity: true}}`)
 	own := map[string]object{
-		"azure": yamlObject(t,
+		"azure": rig.YAMLObject(t,
 			"{controller: {managedIdentity: {clientId: %s}}, install: {featureGates: {nodeOverlay: true}}}",
 			subscription),
 	}
 	for cloud, reference := range otherClouds {
-		upstream := parseObjects(t, testkit.ReferenceFile(t, reference, "values.yaml"))[0]
+		upstream := rig.ParseObjects(t, testkit.ReferenceFile(t, reference, "values.yaml"))[0]
 		for _, example := range cloudExamples(t, cloud) {
 			printed, _ := runGenhcl(t, "manifests", "--values", "-c", exampleWith(t, example, everything, own[cloud]))
-			values := parseObjects(t, []byte(printed))[0]
+			values := rig.ParseObjects(t, []byte(printed))[0]
 			assert.Empty(t, unknownKeys(values, upstream, ""), example)
 			assert.Equal(t, "example.com/a", at(values, "controller.image.repository"))
 		}

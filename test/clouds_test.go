@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // envOf returns the controller's environment variables from the chart's values: each name with its value or valueFrom.
@@ -28,50 +30,50 @@ func envOf(values object) object {
 
 // installOn applies an Azure or Alibaba Cloud example to an API server, with stubs for the cloud's resources and for
 // the charts.
-func installOn(t *testing.T, server *apiServer, version, example string, exported map[string][]string,
+func installOn(t *testing.T, server *rig.APIServer, version, example string, exported map[string][]string,
 	changes object,
-) *root {
-	r, charts := newRoot(t, "terraform", nil).offline(), t.TempDir()
+) *rig.Root {
+	r, charts := rig.NewRoot(t, "terraform", nil).Offline(), t.TempDir()
 	require.NoError(t, os.CopyFS(charts, stubCharts(t, version)))
 	local := object{"path": filepath.Join(charts, "karpenter")}
 	if strings.HasPrefix(version, "azure") {
 		local["crdPath"] = filepath.Join(charts, "karpenter-crd")
 	}
-	home := filepath.Join(r.env["HOME"], ".kube")
-	require.NoError(t, os.Rename(server.kubeconfig(home, "other"), filepath.Join(home, "config")))
+	home := filepath.Join(r.Env["HOME"], ".kube")
+	require.NoError(t, os.Rename(server.Kubeconfig(home, "other"), filepath.Join(home, "config")))
 
 	config := exampleWith(t, example, changes, object{"install": object{"chart": local}})
-	runGenhcl(t, "-c", config, "-o", r.dir, "--format", "hcl")
-	r.requireFormatted()
-	r.stubCloudResources(".", exported)
-	r.init()
-	r.apply()
-	r.requireNoChanges()
+	runGenhcl(t, "-c", config, "-o", r.Dir, "--format", "hcl")
+	r.RequireFormatted()
+	stubCloudResources(r, ".", exported)
+	r.Initialize()
+	r.MustApply()
+	r.RequireNoChanges()
 	printed, _ := runGenhcl(t, "manifests", "-c", config)
-	objects := parseObjects(t, []byte(printed))
+	objects := rig.ParseObjects(t, []byte(printed))
 	require.NotEmpty(t, objects)
 	for _, o := range objects {
-		assert.Empty(t, missingPaths(o, server.get(pathOf(o)), ""))
+		assert.Empty(t, missingPaths(o, server.Get(pathOf(o)), ""))
 	}
 	return r
 }
 
 // assertGuarded checks that an install from [installOn] cannot be changed with an expired login, and that renaming the
 // controller's identity fails with the message want.
-func assertGuarded(t *testing.T, r *root, server *apiServer, want string) {
-	kubeconfig, main := filepath.Join(r.env["HOME"], ".kube", "config"), filepath.Join(r.dir, "karpenter.tf")
-	original, generated, before := readFile(t, kubeconfig), readFile(t, main), []any{
-		r.stateResources(),
-		server.releases(),
+func assertGuarded(t *testing.T, r *rig.Root, server *rig.APIServer, want string) {
+	kubeconfig, main := filepath.Join(r.Env["HOME"], ".kube", "config"), filepath.Join(r.Dir, "karpenter.tf")
+	original, generated, before := rig.ReadFile(t, kubeconfig), rig.ReadFile(t, main), []any{
+		r.StateResources(),
+		helmRevisions(server),
 	}
-	writeFile(t, kubeconfig, bytes.ReplaceAll(original, []byte(adminToken), []byte("lapsed")))
-	requireErrorHas(t, r.Destroy(t.Context()), "Helm cannot reach the cluster")
-	requireErrorHas(t, r.Apply(t.Context()), connectionLost)
-	writeFile(t, kubeconfig, original)
+	rig.WriteFile(t, kubeconfig, bytes.ReplaceAll(original, []byte(rig.AdminToken), []byte("lapsed")))
+	rig.RequireErrorHas(t, r.Destroy(t.Context()), "Helm cannot reach the cluster")
+	rig.RequireErrorHas(t, r.Apply(t.Context()), connectionLost)
+	rig.WriteFile(t, kubeconfig, original)
 
-	writeFile(t, main, bytes.ReplaceAll(generated, []byte("karpenter-controller-"), []byte("renamed-")))
-	requireErrorHas(t, r.Apply(t.Context()), want, "-replace=terraform_data.karpenter_applied")
-	writeFile(t, main, generated)
-	after := []any{r.stateResources(), server.releases()}
+	rig.WriteFile(t, main, bytes.ReplaceAll(generated, []byte("karpenter-controller-"), []byte("renamed-")))
+	rig.RequireErrorHas(t, r.Apply(t.Context()), want, "-replace=terraform_data.karpenter_applied")
+	rig.WriteFile(t, main, generated)
+	after := []any{r.StateResources(), helmRevisions(server)}
 	assert.Equal(t, before, after)
 }

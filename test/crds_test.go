@@ -15,6 +15,8 @@ import (
 
 	"github.com/genhcl/genhcl/internal/cli"
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // pinnedAMI matches a JSON string with the Terraform expression for the default AMI. Its group is the start of the
@@ -29,15 +31,16 @@ func manifests(t *testing.T, source string) (objects []object, message string) {
 	var stdout, stderr bytes.Buffer
 	cli.Run([]string{"manifests", "-c", "-"}, strings.NewReader(source), &stdout, &stderr)
 	if !strings.Contains(stderr.String(), "manifests cannot look one up") {
-		return parseObjects(t, stdout.Bytes()), stderr.String()
+		return rig.ParseObjects(t, stdout.Bytes()), stderr.String()
 	}
 	for _, o := range loadParts(t, source).Objects() {
-		objects = append(objects, parseObjects(t, pinnedAMI.ReplaceAllFunc(asJSON(t, o), func(pin []byte) []byte {
-			if alias := pinnedAMI.FindSubmatch(pin)[1]; alias != nil {
-				return asJSON(t, string(alias)+firstAMIs)
-			}
-			return asJSON(t, amiID(string(pin), firstAMIs))
-		}))...)
+		objects = append(objects,
+			rig.ParseObjects(t, pinnedAMI.ReplaceAllFunc(rig.AsJSON(t, o), func(pin []byte) []byte {
+				if alias := pinnedAMI.FindSubmatch(pin)[1]; alias != nil {
+					return rig.AsJSON(t, string(alias)+rig.FirstAMIs)
+				}
+				return rig.AsJSON(t, rig.AMIID(string(pin), rig.FirstAMIs))
+			}))...)
 	}
 	return objects, ""
 }
@@ -45,7 +48,7 @@ func manifests(t *testing.T, source string) (objects []object, message string) {
 // referenceCRDs returns a minor's CRDs without their conversion webhook, because no pod runs to serve it.
 func referenceCRDs(t *testing.T, minor string) []object {
 	t.Helper()
-	crds := parseObjects(t, testkit.ReferenceFile(t, minor, "crds.yaml"))
+	crds := rig.ParseObjects(t, testkit.ReferenceFile(t, minor, "crds.yaml"))
 	for _, crd := range crds {
 		delete(crd["spec"].(object), "conversion")
 	}
@@ -66,61 +69,48 @@ func pathOf(o object) string {
 	return "/apis/" + o["apiVersion"].(string) + "/" + plural + "/" + at(o, "metadata.name").(string)
 }
 
-// get returns the object at a path, or nil if it does not exist.
-func (s *apiServer) get(path string) object {
-	s.t.Helper()
-	status, body := s.request(http.MethodGet, path, nil)
-	if status == http.StatusNotFound {
-		return nil
-	}
-	require.Equal(s.t, http.StatusOK, status, string(body))
-	var found object
-	require.NoError(s.t, json.Unmarshal(body, &found))
-	return found
-}
-
 const strictApply = "?fieldManager=test&force=true&fieldValidation=Strict"
 
-func (s *apiServer) apply(o object) {
-	s.t.Helper()
-	status, body := s.request(http.MethodPatch, pathOf(o)+strictApply, asJSON(s.t, o))
-	require.Contains(s.t, []int{http.StatusOK, http.StatusCreated}, status, string(body))
+func applyObject(s *rig.APIServer, o object) {
+	s.T.Helper()
+	status, body := s.Request(http.MethodPatch, pathOf(o)+strictApply, rig.AsJSON(s.T, o))
+	require.Contains(s.T, []int{http.StatusOK, http.StatusCreated}, status, string(body))
 }
 
 // rejection creates an object as a dry run. It returns the server's error, or "" if the server accepts the object.
-func (s *apiServer) rejection(o object) string {
-	s.t.Helper()
-	status, body := s.request(http.MethodPatch, pathOf(o)+strictApply+"&dryRun=All", asJSON(s.t, o))
+func rejection(s *rig.APIServer, o object) string {
+	s.T.Helper()
+	status, body := s.Request(http.MethodPatch, pathOf(o)+strictApply+"&dryRun=All", rig.AsJSON(s.T, o))
 	if status == http.StatusCreated {
 		return ""
 	}
 	// A field that the schema lacks, or of the wrong type, comes back as an internal error.
-	require.Contains(s.t, []int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError},
+	require.Contains(s.T, []int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError},
 		status, string(body))
 	return string(body)
 }
 
 // installCRDs replaces the server's CRDs with the CRDs of a minor, and waits until the server uses them.
-func (s *apiServer) installCRDs(minor string) {
-	s.t.Helper()
+func installCRDs(s *rig.APIServer, minor string) {
+	s.T.Helper()
 	await := func(crds []any, status int) {
 		for _, crd := range crds {
 			version := at(crd, "spec.versions").([]any)[0]
 			path := "/apis/" + at(crd, "spec.group").(string) + "/" + at(version, "name").(string) + "/" +
 				at(crd, "spec.names.plural").(string)
-			require.Eventually(s.t, func() bool {
-				served, _ := s.request(http.MethodGet, path, nil)
-				defined, _ := s.request(http.MethodGet, crdsPath+"/"+at(crd, "metadata.name").(string), nil)
+			require.Eventually(s.T, func() bool {
+				served, _ := s.Request(http.MethodGet, path, nil)
+				defined, _ := s.Request(http.MethodGet, crdsPath+"/"+at(crd, "metadata.name").(string), nil)
 				return served == status && defined == status
 			}, 2*time.Minute, 50*time.Millisecond, path)
 		}
 	}
-	old, _ := s.get(crdsPath)["items"].([]any)
-	s.request(http.MethodDelete, crdsPath, nil)
+	old, _ := s.Get(crdsPath)["items"].([]any)
+	s.Request(http.MethodDelete, crdsPath, nil)
 	await(old, http.StatusNotFound)
 	var crds []any
-	for _, crd := range referenceCRDs(s.t, minor) {
-		s.apply(crd)
+	for _, crd := range referenceCRDs(s.T, minor) {
+		applyObject(s, crd)
 		crds = append(crds, crd)
 	}
 	await(crds, http.StatusOK)

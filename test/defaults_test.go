@@ -11,12 +11,14 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 const classes = "/apis/karpenter.k8s.aws/v1/ec2nodeclasses/"
 
-func (s *apiServer) alias(class string) any {
-	return at(at(s.get(classes+class), "spec.amiSelectorTerms").([]any)[0], "alias")
+func amiAlias(s *rig.APIServer, class string) any {
+	return at(at(s.Get(classes+class), "spec.amiSelectorTerms").([]any)[0], "alias")
 }
 
 func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
@@ -24,53 +26,54 @@ func TestTheDefaultAMIStaysUntilKubernetesChangesOrTheUserAsks(t *testing.T) {
 	c := newTestCluster(t, "terraform", "fragment", "json", "1.14.1")
 	cloud, server := c.cloud, c.server
 	c.write()
-	c.apply()
-	assert.Equal(t, "al2023@v"+firstAMIs, server.alias("default"))
+	c.MustApply()
+	assert.Equal(t, "al2023@v"+rig.FirstAMIs, amiAlias(server, "default"))
 
-	cloud.publishAMIs("20260801")
-	c.requireNoChanges()
+	cloud.PublishAMIs("20260801")
+	c.RequireNoChanges()
 
 	// The Kubernetes version is unknown during this plan. The old class keeps its AMI, and new classes get the newest.
-	undo := c.deferClusterLookup()
-	merge(c.config, yamlObject(t, "nodeClasses: {default: {}, second: {}, bottlerocket: {amiFamily: Bottlerocket}}"))
+	undo := deferClusterLookup(c.Root)
+	rig.Merge(c.config,
+		rig.YAMLObject(t, "nodeClasses: {default: {}, second: {}, bottlerocket: {amiFamily: Bottlerocket}}"))
 	c.write()
-	c.apply()
+	c.MustApply()
 	undo()
-	assert.Equal(t, []any{"al2023@v" + firstAMIs, "al2023@v20260801", "bottlerocket@v1.55.20260801"},
-		[]any{server.alias("default"), server.alias("second"), server.alias("bottlerocket")})
+	assert.Equal(t, []any{"al2023@v" + rig.FirstAMIs, "al2023@v20260801", "bottlerocket@v1.55.20260801"},
+		[]any{amiAlias(server, "default"), amiAlias(server, "second"), amiAlias(server, "bottlerocket")})
 
-	cloud.publishAMIs("20260901")
-	c.describe(server.url, "1.35")
-	c.apply()
-	assert.Equal(t, "al2023@v20260901", server.alias("default"))
+	cloud.PublishAMIs("20260901")
+	c.describe(server.URL, "1.35")
+	c.MustApply()
+	assert.Equal(t, "al2023@v20260901", amiAlias(server, "default"))
 
-	cloud.publishAMIs("20261001")
+	cloud.PublishAMIs("20261001")
 	require.NoError(t, c.Apply(t.Context(), tfexec.Replace("terraform_data.karpenter_ami")))
-	assert.Equal(t, "al2023@v20261001", server.alias("default"))
-	c.requireNoChanges()
+	assert.Equal(t, "al2023@v20261001", amiAlias(server, "default"))
+	c.RequireNoChanges()
 
 	// The guards recommend this command for a cluster that has been deleted.
-	cloud.send("DELETE", "eks", prodRegion, "/clusters/prod", "", nil)
+	cloud.Send("DELETE", "eks", prodRegion, "/clusters/prod", "", nil)
 	c.withoutAPIServer(func() { require.NoError(t, c.Destroy(t.Context(), tfexec.Refresh(false))) })
-	assert.Empty(t, c.stateResources())
-	assert.Empty(t, cloud.roles())
+	assert.Empty(t, c.StateResources())
+	assert.Empty(t, roleIDs(cloud))
 }
 
 func TestTheInstallChecksTheNetworkAndWaitsForDependsOn(t *testing.T) {
 	t.Parallel()
-	c := newTestCluster(t, oldest, "fragment", "hcl", "1.14.1")
+	c := newTestCluster(t, rig.Oldest, "fragment", "hcl", "1.14.1")
 	cloud := c.cloud
-	own := cloud.createGroup(prodRegion, "node-shared")
-	cloud.launch(prodRegion, "prod", own, "eks:nodegroup-name", "system")
-	subnet := xmlValues("subnetId", cloud.ec2(prodRegion, "DescribeSubnets"))[0]
-	cloud.ec2(prodRegion, "DeleteTags", "ResourceId.1", subnet, "Tag.1.Key", "karpenter.sh/discovery")
+	own := cloud.CreateGroup(prodRegion, "node-shared")
+	cloud.Launch(prodRegion, "prod", own, "eks:nodegroup-name", "system")
+	subnet := rig.XMLValues("subnetId", cloud.EC2(prodRegion, "DescribeSubnets"))[0]
+	cloud.EC2(prodRegion, "DeleteTags", "ResourceId.1", subnet, "Tag.1.Key", "karpenter.sh/discovery")
 	c.write()
-	c.requirePlanFails("No subnet has the tag karpenter.sh/discovery=prod", "Set nodes.subnetIds", c.group,
+	c.RequirePlanFails("No subnet has the tag karpenter.sh/discovery=prod", "Set nodes.subnetIds", c.group,
 		"Set nodes.securityGroupIds")
 
 	// The user's own Terraform tags the subnet. Its node group fails on create, and later on destroy, which shows the
 	// order of the steps.
-	writeFile(t, filepath.Join(c.dir, "network.tf"), fmt.Appendf(nil, `
+	rig.WriteFile(t, filepath.Join(c.Dir, "network.tf"), fmt.Appendf(nil, `
 		resource "aws_ec2_tag" "discovery" {
 			resource_id = %q
 			key         = "karpenter.sh/discovery"
@@ -81,42 +84,42 @@ func TestTheInstallChecksTheNetworkAndWaitsForDependsOn(t *testing.T) {
 		}`, subnet))
 	c.write("install: {dependsOn: [aws_ec2_tag.discovery, terraform_data.node_group]}",
 		fmt.Sprintf("nodes: {securityGroupIds: [%s]}", own))
-	requireErrorHas(t, c.Apply(t.Context()), "exit 1")
-	assert.Empty(t, c.server.releases())
+	rig.RequireErrorHas(t, c.Apply(t.Context()), "exit 1")
+	assert.Empty(t, helmRevisions(c.server))
 
-	writeFile(t, filepath.Join(c.dir, "network_override.tf"), []byte(`resource "terraform_data" "node_group" {
+	rig.WriteFile(t, filepath.Join(c.Dir, "network_override.tf"), []byte(`resource "terraform_data" "node_group" {
 		provisioner "local-exec" {
 			when    = destroy
 			command = "exit 2"
 		}
 	}`))
-	c.apply()
-	assert.Equal(t, []any{object{"id": own}}, at(c.server.get(defaultClass), "spec.securityGroupSelectorTerms"))
-	requireErrorHas(t, c.Destroy(t.Context()), "exit 2")
-	assert.Empty(t, c.server.releases())
+	c.MustApply()
+	assert.Equal(t, []any{object{"id": own}}, at(c.server.Get(defaultClass), "spec.securityGroupSelectorTerms"))
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "exit 2")
+	assert.Empty(t, helmRevisions(c.server))
 }
 
 // With depends_on, a pending change defers every lookup in a module until apply.
 func TestAChangeThatAModuleDependsOnLeavesItsInstallAlone(t *testing.T) {
 	t.Parallel()
-	c := newTestCluster(t, oldest, "module", "json", "1.14.1")
-	own := filepath.Join(c.dir, "own.tf")
-	main := strings.Replace(string(readFile(t, own)), "  source =",
+	c := newTestCluster(t, rig.Oldest, "module", "json", "1.14.1")
+	own := filepath.Join(c.Dir, "own.tf")
+	main := strings.Replace(string(rig.ReadFile(t, own)), "  source =",
 		"  depends_on = [terraform_data.upstream]\n  region = \"us-west-2\"\n  cluster_name = \"prod\"\n  source =", 1)
 	upstream := func(value string) {
-		writeFile(t, own, fmt.Appendf([]byte(main), `resource "terraform_data" "upstream" { input = %q }`, value))
+		rig.WriteFile(t, own, fmt.Appendf([]byte(main), `resource "terraform_data" "upstream" { input = %q }`, value))
 	}
 	upstream("a")
 	delete(c.config, "cluster")
 	c.write()
-	c.apply()
-	before := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(defaultClass)}
+	c.MustApply()
+	before := []any{roleIDs(c.cloud), objectIdentity(c.server, defaultPool), objectIdentity(c.server, defaultClass)}
 
-	c.cloud.publishAMIs("20260801")
-	c.cloud.launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
+	c.cloud.PublishAMIs("20260801")
+	c.cloud.Launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
 	upstream("b")
-	c.apply()
-	c.requireNoChanges()
-	after := []any{c.cloud.roles(), c.server.identity(defaultPool), c.server.identity(defaultClass)}
+	c.MustApply()
+	c.RequireNoChanges()
+	after := []any{roleIDs(c.cloud), objectIdentity(c.server, defaultPool), objectIdentity(c.server, defaultClass)}
 	assert.Equal(t, before, after)
 }

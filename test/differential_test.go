@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // extraChecks matches the errors that genhcl reports for specs that the CRDs accept. Each key is a row of the table of
@@ -96,7 +98,7 @@ type comparison struct {
 
 func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 	t.Parallel()
-	server, minors := newAPIServer(t), testkit.MinorsWithCharts(t)
+	server, minors := rig.NewAPIServer(t), testkit.MinorsWithCharts(t)
 	newest := minors[len(minors)-1]
 	for _, c := range []comparison{
 		{
@@ -106,48 +108,48 @@ func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 		},
 		azureComparison, alibabaComparison,
 	} {
-		server.installCRDs(c.reference)
+		installCRDs(server, c.reference)
 		c.run(t, server)
 	}
 }
 
-func (c comparison) run(t *testing.T, server *apiServer) {
-	manual, seeds := string(readFile(t, "../docs/node-pools.md")), readFile(t, "testdata/"+c.seeds)
+func (c comparison) run(t *testing.T, server *rig.APIServer) {
+	manual, seeds := string(rig.ReadFile(t, "../docs/node-pools.md")), rig.ReadFile(t, "testdata/"+c.seeds)
 	var listed []*regexp.Regexp
 	for row, pattern := range extraChecks {
 		assert.Contains(t, manual, "\n| "+row+" |")
 		listed = append(listed, regexp.MustCompile(pattern))
 	}
 	for row, pattern := range c.ownChecks {
-		assert.Contains(t, string(readFile(t, "../docs/"+c.page)), "\n| "+row+" |")
+		assert.Contains(t, string(rig.ReadFile(t, "../docs/"+c.page)), "\n| "+row+" |")
 		listed = append(listed, regexp.MustCompile(pattern))
 	}
 	isListed := func(line string) bool {
 		return slices.ContainsFunc(listed, func(check *regexp.Regexp) bool { return check.MatchString(line) })
 	}
 
-	random, originals := rand.New(rand.NewPCG(2025, 1)), parseObjects(t, seeds)
+	random, originals := rand.New(rand.NewPCG(2025, 1)), rig.ParseObjects(t, seeds)
 	var bothAccept, bothReject, onlyGenhclRejects int
 	for i := range len(originals) + c.mutants {
-		original, change := parseObjects(t, asJSON(t, originals[i%len(originals)]))[0], "nothing"
+		original, change := rig.ParseObjects(t, rig.AsJSON(t, originals[i%len(originals)]))[0], "nothing"
 		if i >= len(originals) {
 			change = mutate(random, original["spec"].(object), c.words)
 			if random.IntN(4) == 0 {
-				original = parseObjects(t, asJSON(t, original))[0] // copy, so that repeated items are independent
+				original = rig.ParseObjects(t, rig.AsJSON(t, original))[0] // copy, so that repeated items are independent
 				change += "; " + mutate(random, original["spec"].(object), c.words)
 			}
 		}
-		config := parseObjects(t, []byte(c.config))[0]
+		config := rig.ParseObjects(t, []byte(c.config))[0]
 		config[sections[original["kind"].(string)]] = object{"default": original["spec"]}
-		objects, message := manifests(t, string(asJSON(t, config)))
+		objects, message := manifests(t, string(rig.AsJSON(t, config)))
 		switch {
 		case len(objects) > 0:
 			bothAccept++
-			assert.Empty(t, server.rejection(objects[len(objects)-1]), change)
-			if server.rejection(original) == "" { // otherwise genhcl corrected a spelling or a type
-				assert.Empty(t, droppedPaths(parseObjects(t, asJSON(t, config))[0], objects), change)
+			assert.Empty(t, rejection(server, objects[len(objects)-1]), change)
+			if rejection(server, original) == "" { // otherwise genhcl corrected a spelling or a type
+				assert.Empty(t, droppedPaths(rig.ParseObjects(t, rig.AsJSON(t, config))[0], objects), change)
 			}
-		case server.rejection(original) != "":
+		case rejection(server, original) != "":
 			bothReject++
 			require.GreaterOrEqual(t, i, len(originals), message)
 			assert.Regexp(t, `\A(stdin:1:\d+: node(Pools|Classes)\.default.*\n)+\z`, message, change)

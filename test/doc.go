@@ -2,6 +2,6 @@
 // and a real kube-apiserver, with moto in place of AWS. They need the build tag e2e: run them with make test. The few
 // files without the tag need only Go.
 //
-// Start with apply_test.go for a typical test. Its helpers are root (terraform_test.go), a folder where Terraform runs;
-// fakeAWS (fakeaws_test.go); and apiServer (kubernetes_test.go).
+// Start with apply_test.go for a typical test. internal/rig starts the programs. The tests that start Karpenter are a
+// module of their own, in karpenter/.
 package test

@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // requirePoliciesAreKnown fails on a policy that is "known after apply".
@@ -28,35 +30,35 @@ func requirePoliciesAreKnown(t *testing.T, resources testkit.Resources) {
 
 // checkExample plans an example in both formats with Terraform, and compares the two plans. OpenTofu and the oldest
 // Terraform plan one format each, and swap formats according to the example's index.
-func checkExample(t *testing.T, cloud *fakeAWS, config string, index int) {
+func checkExample(t *testing.T, cloud *rig.AWS, config string, index int) {
 	both := []string{"json", "hcl"}
 	for program, formats := range map[string][]string{
 		"terraform": both, "tofu": {both[index%2]},
-		oldest: {both[1-index%2]},
+		rig.Oldest: {both[1-index%2]},
 	} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
-			r := newRoot(t, program, cloud)
-			writeFile(t, filepath.Join(r.dir, "backend_override.tf"),
+			r := rig.NewRoot(t, program, cloud)
+			rig.WriteFile(t, filepath.Join(r.Dir, "backend_override.tf"),
 				[]byte("terraform {\n  backend \"local\" {}\n}\n"))
 			var plans []*tfjson.Plan
 			for _, format := range formats {
-				r.generate(config, format)
-				r.initOnce()
+				r.Generate(config, format)
+				r.InitOnce()
 				if program == "terraform" {
-					plans = append(plans, r.plan())
+					plans = append(plans, r.MustPlan())
 				} else {
 					_, err := r.Plan(t.Context())
 					require.NoError(t, err)
 				}
 			}
 			if program == "terraform" {
-				r.validate() // a plan succeeds in spite of warnings
+				r.MustValidate() // a plan succeeds in spite of warnings
 				requirePoliciesAreKnown(t, planned(plans[0], ""))
 				assert.Equal(t, plans[0].ResourceChanges, plans[1].ResourceChanges)
 				assert.Equal(t, plans[0].OutputChanges, plans[1].OutputChanges)
 			}
-			r.requireFormatted()
+			r.RequireFormatted()
 		})
 	}
 }
@@ -70,13 +72,13 @@ func exampleConfigs(t *testing.T) []string {
 
 func TestExamples(t *testing.T) {
 	t.Parallel()
-	cloud := newFakeAWS(t)
-	cloud.createCluster("us-west-2", "minimal") // the only cluster that an example looks up
+	cloud := rig.NewAWS(t)
+	cloud.CreateCluster("us-west-2", "minimal") // the only cluster that an example looks up
 
 	for i, path := range exampleConfigs(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			checkExample(t, cloud, string(readFile(t, path)), i)
+			checkExample(t, cloud, string(rig.ReadFile(t, path)), i)
 		})
 	}
 }

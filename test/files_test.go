@@ -9,20 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/cli"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
-
-func writeFile(t *testing.T, path string, content []byte) {
-	t.Helper()
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	require.NoError(t, os.WriteFile(path, content, 0o644))
-}
-
-func readFile(t *testing.T, path string) []byte {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return content
-}
 
 // runGenhcl runs genhcl in this process, and fails the test unless it exits with 0.
 func runGenhcl(t *testing.T, args ...string) (stdout, stderr string) {
@@ -47,11 +36,11 @@ func cloudExamples(t *testing.T, cloud string) []string {
 func exampleWith(t *testing.T, example string, changes ...object) string {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Dir(example))))
-	config := parseObjects(t, readFile(t, example))[0]
+	config := rig.ParseObjects(t, rig.ReadFile(t, example))[0]
 	for _, change := range changes {
-		merge(config, parseObjects(t, asJSON(t, object{"copy": change}))[0]["copy"])
+		rig.Merge(config, rig.ParseObjects(t, rig.AsJSON(t, object{"copy": change}))[0]["copy"])
 	}
 	path := filepath.Join(dir, "variant.json")
-	writeFile(t, path, asJSON(t, config))
+	rig.WriteFile(t, path, rig.AsJSON(t, config))
 	return path
 }

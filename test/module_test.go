@@ -20,11 +20,13 @@ import (
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // callModule adds a module block for the module in a folder, and returns its address. "; " separates the inputs.
-func (r *root) callModule(name, folder, inputs string) string {
-	writeFile(r.t, filepath.Join(r.dir, name+".tf"),
+func callModule(r *rig.Root, name, folder, inputs string) string {
+	rig.WriteFile(r.T, filepath.Join(r.Dir, name+".tf"),
 		fmt.Appendf(nil, "module %q {\nsource = \"./%s\"\n%s\n}\noutput %[1]q { value = module.%[1]s }\n", name, folder,
 			strings.ReplaceAll(inputs, "; ", "\n")))
 	return "module." + name
@@ -41,25 +43,26 @@ func withoutDataSources(resources testkit.Resources) testkit.Resources {
 func TestAModulePlansTheSameAsARoot(t *testing.T) {
 	t.Parallel()
 	const region = "ap-northeast-1" // the same as the provider's region
-	cloud := newFakeAWS(t)
+	cloud := rig.NewAWS(t)
 	names := []string{"a", "Prod_1", strings.Repeat("n", 35), strings.Repeat("Long-name_", 10)}
 	for _, name := range names {
-		cloud.createCluster(region, name)
+		cloud.CreateCluster(region, name)
 	}
 	const rest = `karpenter: {version: 1.14}, nodes: {windows: true}, `
-	for _, program := range []string{"terraform", "tofu", oldest} {
+	for _, program := range []string{"terraform", "tofu", rig.Oldest} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
-			r := newRoot(t, program, cloud)
+			r := rig.NewRoot(t, program, cloud)
 			pairs := map[string]string{} // module's address → address of the same config as a root
 			add := func(folder, inputs, asRoot string) {
 				n := len(pairs)
-				pairs[r.callModule(fmt.Sprint("called", n), folder, inputs)] = r.module(fmt.Sprint("root", n), "json",
+				pairs[callModule(r, fmt.Sprint("called", n), folder, inputs)] = putModule(r, fmt.Sprint("root", n),
+					"json",
 					loadParts(t, asRoot))
 			}
-			for format := range fileNames {
-				r.genhcl(`{`+rest+`fargate: {}, tags: {A: a, B: a}}`, "--kind", "module", "--format", format, "-o",
-					filepath.Join(r.dir, format))
+			for format := range rig.FileNames {
+				r.Genhcl(`{`+rest+`fargate: {}, tags: {A: a, B: a}}`, "--kind", "module", "--format", format, "-o",
+					filepath.Join(r.Dir, format))
 			}
 			for i, name := range names {
 				add([]string{"json", "hcl"}[i%2],
@@ -67,7 +70,7 @@ func TestAModulePlansTheSameAsARoot(t *testing.T) {
 					fmt.Sprintf(`{%s cluster: {name: %s, region: %s}, fargate: {subnetIds: [subnet-0a]},
 						tags: {A: a, B: a}}`, rest, name, region))
 			}
-			arn := "arn:aws:eks:" + region + ":" + account + ":cluster/a"
+			arn := "arn:aws:eks:" + region + ":" + rig.Account + ":cluster/a"
 			provider := iamARN + "oidc-provider/oidc.example.com/id/GIVEN"
 			add("hcl", fmt.Sprintf(`cluster_name = "a"; region = %q; fargate_subnet_ids = ["subnet-0a"]; `+
 				`cluster_arn = %q; oidc_provider_arn = %q; `+
@@ -79,10 +82,10 @@ func TestAModulePlansTheSameAsARoot(t *testing.T) {
 
 			// When the OIDC provider's ARN is a required input, the module looks nothing up, so any region can be
 			// planned.
-			r.genhcl(`{`+rest+`cluster: {oidcProviderArn: {expr: var.oidc_provider_arn}}}`, "--kind", "module", "-o",
-				filepath.Join(r.dir, "anywhere"))
+			r.Genhcl(`{`+rest+`cluster: {oidcProviderArn: {expr: var.oidc_provider_arn}}}`, "--kind", "module", "-o",
+				filepath.Join(r.Dir, "anywhere"))
 			for _, c := range testkit.Partitions {
-				provider := fmt.Sprintf("arn:%s:iam::%s:oidc-provider/oidc.example.com/id/A", c.Partition, account)
+				provider := fmt.Sprintf("arn:%s:iam::%s:oidc-provider/oidc.example.com/id/A", c.Partition, rig.Account)
 				if program == "terraform" {
 					add("anywhere",
 						fmt.Sprintf(`cluster_name = "a"; region = %q; oidc_provider_arn = %q`, c.Region, provider),
@@ -92,25 +95,25 @@ func TestAModulePlansTheSameAsARoot(t *testing.T) {
 			}
 
 			// This cluster does not exist yet. Its name is known, but other inputs are unknown until apply.
-			writeFile(t, filepath.Join(r.dir, "new.tf"),
+			rig.WriteFile(t, filepath.Join(r.Dir, "new.tf"),
 				fmt.Appendf(nil,
 					`resource "terraform_data" "new" {
 					input = { provider = %q, subnets = ["subnet-0a"], tags = { A = "b" } }
 				}`, provider))
-			later := r.callModule("later", "json",
+			later := callModule(r, "later", "json",
 				`cluster_name = "absent"; region = "`+region+`"; `+
 					`oidc_provider_arn = terraform_data.new.output.provider; `+
 					`fargate_subnet_ids = terraform_data.new.output.subnets; tags = terraform_data.new.output.tags`)
 
-			r.init()
-			plan := r.plan()
+			r.Initialize()
+			plan := r.MustPlan()
 			for called, asRoot := range pairs {
 				requirePoliciesAreKnown(t, planned(plan, called))
 				assert.Equal(t, withoutDataSources(planned(plan, asRoot)), withoutDataSources(planned(plan, called)),
 					called)
 			}
 			assert.Equal(t, []string{later + ".data.aws_eks_cluster.karpenter_cluster"},
-				addresses(plan, tfjson.Actions.Read))
+				rig.Addresses(plan, tfjson.Actions.Read))
 			assert.NotEmpty(t, planned(plan, later)["aws_iam_policy.karpenter_controller_base"].Text("policy"))
 			assert.Subset(t, plan.OutputChanges["called0"].After, map[string]any{
 				"controller_role_name": planned(plan, "module.root0")["aws_iam_role.karpenter_controller"].Text("name"),
@@ -122,15 +125,15 @@ func TestAModulePlansTheSameAsARoot(t *testing.T) {
 
 func TestAModuleRefusesWrongInputs(t *testing.T) {
 	t.Parallel()
-	cloud := newFakeAWS(t)
-	cloud.createCluster("ap-northeast-1", "prod")
-	r := newRoot(t, "terraform", cloud)
-	writeFile(t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
-	r.genhcl(`{karpenter: {version: 1.14}, fargate: {}}`, "--kind", "module", "-o", filepath.Join(r.dir, "m"))
-	r.callModule("wrong", "m", `cluster_name = "`+strings.Repeat("n", 101)+`"; region = "Tokyo"; `+
+	cloud := rig.NewAWS(t)
+	cloud.CreateCluster("ap-northeast-1", "prod")
+	r := rig.NewRoot(t, "terraform", cloud)
+	rig.WriteFile(t, filepath.Join(r.Dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
+	r.Genhcl(`{karpenter: {version: 1.14}, fargate: {}}`, "--kind", "module", "-o", filepath.Join(r.Dir, "m"))
+	callModule(r, "wrong", "m", `cluster_name = "`+strings.Repeat("n", 101)+`"; region = "Tokyo"; `+
 		`cluster_arn = "prod"; oidc_provider_arn = "https://a.b/c"; `+
 		`fargate_subnet_ids = ["sg-0a"]; name = "-a"; permissions_boundary = "Boundary"; tags = { A = "a&b" }`)
-	r.init()
+	r.Initialize()
 	var messages []string
 	for _, input := range []string{
 		"cluster_name", "region", "cluster_arn", "oidc_provider_arn", "fargate_subnet_ids",
@@ -138,25 +141,25 @@ func TestAModuleRefusesWrongInputs(t *testing.T) {
 	} {
 		messages = append(messages, "The input "+input+" must be")
 	}
-	r.requirePlanFails(messages...)
+	r.RequirePlanFails(messages...)
 
 	const prod = `cluster_name = "prod"; fargate_subnet_ids = ["subnet-0a"]; `
-	r.callModule("wrong", "m", prod+`region = "eu-west-1"`)
-	r.callModule("other", "m",
-		prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:`+account+`:cluster/other"`)
-	r.callModule("foreign", "m",
+	callModule(r, "wrong", "m", prod+`region = "eu-west-1"`)
+	callModule(r, "other", "m",
+		prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:`+rig.Account+`:cluster/other"`)
+	callModule(r, "foreign", "m",
 		prod+`region = "ap-northeast-1"; cluster_arn = "arn:aws:eks:ap-northeast-1:111122223333:cluster/prod"`)
 	require.NoError(t, r.Get(t.Context()))
-	r.requirePlanFails("provider must be for the cluster's region, eu-west-1.",
+	r.RequirePlanFails("provider must be for the cluster's region, eu-west-1.",
 		"does not agree with its name and region", "but the cluster is in 111122223333")
 }
 
 func TestEachPartAppliesByItself(t *testing.T) {
 	t.Parallel()
-	cloud := newFakeAWS(t)
-	cloud.createCluster("ap-northeast-1", "prod")
-	r := newRoot(t, "terraform", cloud)
-	writeFile(t, filepath.Join(r.dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
+	cloud := rig.NewAWS(t)
+	cloud.CreateCluster("ap-northeast-1", "prod")
+	r := rig.NewRoot(t, "terraform", cloud)
+	rig.WriteFile(t, filepath.Join(r.Dir, "provider.tf"), []byte(`provider "aws" { region = "ap-northeast-1" }`))
 	scopeIn := func(region string) *eks.Scope {
 		scope, err := eks.NewScope(eks.Config{
 			Cluster:   eks.Cluster{Name: tf.Text("prod"), Region: tf.Text(region)},
@@ -170,8 +173,8 @@ func TestEachPartAppliesByItself(t *testing.T) {
 			require.NoError(t, err)
 			stack := &tf.Stack{Complete: true}
 			stack.Include(part)
-			r.putStack(name, "hcl", stack)
-			r.callModule(name, name, "")
+			putStack(r, name, "hcl", stack)
+			callModule(r, name, name, "")
 		}
 	}
 	scope := scopeIn("ap-northeast-1")
@@ -186,20 +189,20 @@ func TestEachPartAppliesByItself(t *testing.T) {
 	alone("access")(awsauth.New(scope, awsauth.Config{Access: awsauth.AccessEntry}, awsauth.Roles{Linux: existingRole}))
 	// This part looks nothing up, so only the created queue can show that the provider is for another region.
 	alone("astray")(sqs.New(scopeIn("eu-west-1"), sqs.Config{}))
-	r.init()
+	r.Initialize()
 
 	err = r.Apply(t.Context())
 	require.Error(t, err)
 	assert.Equal(t, 1, strings.Count(err.Error(), "Error:"), err.Error())
 	assert.Contains(t, strings.Join(strings.Fields(err.Error()), " "),
-		"must be for the cluster's region and account, eu-west-1 and "+account)
-	inventory := cloud.inventory("ap-northeast-1", "prod")
+		"must be for the cluster's region and account, eu-west-1 and "+rig.Account)
+	inventory := cloud.Inventory("ap-northeast-1", "prod")
 	for kind, name := range map[string]string{
 		"queues": "interruption", "rules": "spot", "roles": "controller",
 		"policies": "controller-ec2", "instance profiles": "node", "Fargate profiles": "fargate",
 	} {
 		assert.Contains(t, inventory[kind], scope.Name(tf.String{}, name, 64).String())
 	}
-	_, admitted := cloud.entries.snapshot()
+	_, admitted := cloud.Entries.Snapshot()
 	assert.Equal(t, []string{iamARN + "role/theirs"}, admitted)
 }

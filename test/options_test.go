@@ -13,13 +13,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/testkit"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 const (
-	iamARN     = "arn:aws:iam::" + account + ":"
+	iamARN     = "arn:aws:iam::" + rig.Account + ":"
 	awsManaged = "arn:aws:iam::aws:policy/"
 	keyARN     = "arn:aws:kms:ap-northeast-1:444455556666:key/"
-	queueARN   = "arn:aws:sqs:ap-northeast-1:" + account + ":"
+	queueARN   = "arn:aws:sqs:ap-northeast-1:" + rig.Account + ":"
 )
 
 func attachedTo(r testkit.Resources, role string) []string {
@@ -179,10 +181,10 @@ var optionCases = []struct {
 		},
 	},
 	{
-		"parameters", `}, controller: {ssmParameterArns: ["arn:aws:ssm:*:` + account + `:parameter/amis/*"]}`,
+		"parameters", `}, controller: {ssmParameterArns: ["arn:aws:ssm:*:` + rig.Account + `:parameter/amis/*"]}`,
 		func(t *testing.T, r, _ testkit.Resources) {
 			assert.Contains(t, r.Grants(t),
-				testkit.Grant{Action: "ssm:GetParameter", Resource: "arn:aws:ssm:*:" + account +
+				testkit.Grant{Action: "ssm:GetParameter", Resource: "arn:aws:ssm:*:" + rig.Account +
 					":parameter/amis/*", Conditions: testkit.Conditions{}})
 		},
 	},
@@ -248,7 +250,7 @@ var optionCases = []struct {
 			assert.Len(t, r.GrantsOf(t, "kms:Decrypt"), 1)
 		},
 	},
-	{"queue_reader", `}, queue: {name: q, statements: [{Sid: Watch, Principal: {AWS: "` + account +
+	{"queue_reader", `}, queue: {name: q, statements: [{Sid: Watch, Principal: {AWS: "` + rig.Account +
 		`"}, Action: "sqs:Get*"}]}`, func(t *testing.T, r, _ testkit.Resources) {
 		policy := r.Policy(t, "aws_sqs_queue_policy.karpenter_interruption")
 		assert.Equal(t, []string{"AllowOwnRules", "DenyOtherSenders", "DenyPlainHTTP", "Watch"}, policy.Sids())
@@ -256,7 +258,7 @@ var optionCases = []struct {
 	}},
 	{
 		"queue_sender",
-		`}, queue: {statements: [{Sid: Drill, Principal: {AWS: "` + account + `"}, Action: "SQS:send*"}]}`,
+		`}, queue: {statements: [{Sid: Drill, Principal: {AWS: "` + rig.Account + `"}, Action: "SQS:send*"}]}`,
 		func(t *testing.T, r, _ testkit.Resources) {
 			assert.Equal(t, []string{"AllowOwnRules", "DenyPlainHTTP", "Drill"},
 				r.Policy(t, "aws_sqs_queue_policy.karpenter_interruption").Sids())
@@ -324,23 +326,23 @@ func requireTagged(kinds int) func(*testing.T, testkit.Resources, testkit.Resour
 	}
 }
 
-var optionsCluster = testkit.Cluster{Partition: "aws", Region: "ap-northeast-1", Account: account, Name: "prod"}
+var optionsCluster = testkit.Cluster{Partition: "aws", Region: "ap-northeast-1", Account: rig.Account, Name: "prod"}
 
 func TestEveryOptionOnARealPlan(t *testing.T) {
 	t.Parallel()
-	r := newRoot(t, "terraform", newFakeAWS(t))
+	r := rig.NewRoot(t, "terraform", rig.NewAWS(t))
 	for _, tc := range optionCases {
 		parts := loadParts(t, fmt.Sprintf(`{karpenter: {version: 1.14, namespace: scaling, serviceAccount: controller},
 			cluster: {arn: %q, oidcIssuer: oidc.example.com/id/A%s}`, optionsCluster.ARN(), tc.config))
-		for format := range fileNames {
+		for format := range rig.FileNames {
 			module := tc.name + "_" + format
-			r.module(module, format, parts)
-			writeFile(t, filepath.Join(r.dir, module, "policy.tf"),
+			putModule(r, module, format, parts)
+			rig.WriteFile(t, filepath.Join(r.Dir, module, "policy.tf"),
 				[]byte(`resource "terraform_data" "policy" { input = "`+iamARN+`policy/New" }`))
 		}
 	}
-	r.init()
-	plan := r.plan()
+	r.Initialize()
+	plan := r.MustPlan()
 	for _, tc := range optionCases {
 		t.Run(tc.name, func(t *testing.T) {
 			resources := planned(plan, "module."+tc.name+"_json")

@@ -17,28 +17,30 @@ import (
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 	t.Parallel()
-	cloud := newFakeAWS(t)
+	cloud := rig.NewAWS(t)
 	minors := testkit.ReferenceMinors(t)
 	cluster := testkit.Partitions[0]
 	cluster.Name = strings.Repeat("Long-name_", 10)
-	cloud.createCluster(cluster.Region, cluster.Name)
+	cloud.CreateCluster(cluster.Region, cluster.Name)
 
-	r := newRoot(t, "terraform", cloud)
+	r := rig.NewRoot(t, "terraform", cloud)
 	modules := map[string]string{}
 	for i, minor := range minors {
 		// The account is looked up, so Terraform itself has to encode these policies.
-		modules[minor] = r.module("v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2],
+		modules[minor] = putModule(r, "v"+strings.ReplaceAll(minor, ".", "_"), []string{"json", "hcl"}[i%2],
 			newParts(t, infra.Config{
 				Cluster:   infra.Cluster{Name: tf.Text(cluster.Name), Region: tf.Text(cluster.Region)},
 				Karpenter: infra.Karpenter{Version: minor},
 			}))
 	}
-	r.init()
-	plan := r.plan()
+	r.Initialize()
+	plan := r.MustPlan()
 	for minor, module := range modules {
 		resources := planned(plan, module)
 		requirePoliciesAreKnown(t, resources)
@@ -53,14 +55,14 @@ func TestEveryMinorMatchesUpstreamInARealPlan(t *testing.T) {
 // Terraform must compute the same results.
 func TestExpressionsPlanLikeText(t *testing.T) {
 	t.Parallel()
-	r := newRoot(t, "terraform", newFakeAWS(t))
+	r := rig.NewRoot(t, "terraform", rig.NewAWS(t))
 	const issuer = "oidc.example.com/id/ABC123"
 	name := strings.Repeat("Long-name_", 10)
 	configs := map[string]func(func(string) tf.String) infra.Config{
 		"derived": func(value func(string) tf.String) infra.Config {
 			return infra.Config{
 				Cluster: infra.Cluster{
-					ARN: value("arn:aws:eks:ap-northeast-1:" + account + ":cluster/" + name), Name: value(name),
+					ARN: value("arn:aws:eks:ap-northeast-1:" + rig.Account + ":cluster/" + name), Name: value(name),
 					Region: value("ap-northeast-1"), OIDCIssuer: value("https://" + issuer), CreateOIDCProvider: true,
 				},
 				Fargate: &fargate.Config{SubnetIDs: tf.ListOf(value("subnet-0a"), tf.Text("subnet-0b"))},
@@ -71,9 +73,9 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 				Name: value("base"),
 				Cluster: infra.Cluster{
 					Name: value("prod"), Region: value("ap-northeast-1"),
-					OIDCProviderARN: value("arn:aws:iam::" + account + ":oidc-provider/" + issuer),
+					OIDCProviderARN: value("arn:aws:iam::" + rig.Account + ":oidc-provider/" + issuer),
 				},
-				Queue: sqs.Config{ARN: value("arn:aws:sqs:ap-northeast-1:" + account + ":shared")},
+				Queue: sqs.Config{ARN: value("arn:aws:sqs:ap-northeast-1:" + rig.Account + ":shared")},
 				Nodes: infra.Nodes{Role: iam.RoleConfig{Name: value("Nodes"), Path: "/org/team/"}},
 			}
 		},
@@ -86,11 +88,11 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 		} {
 			c := config(value)
 			c.Karpenter.Version = "1.14"
-			r.module(label+"_"+variant, strings.Replace(variant, "text", "json", 1), newParts(t, c))
+			putModule(r, label+"_"+variant, strings.Replace(variant, "text", "json", 1), newParts(t, c))
 		}
 	}
-	r.init()
-	plan := r.plan()
+	r.Initialize()
+	plan := r.MustPlan()
 	for label := range configs {
 		want := planned(plan, "module."+label+"_text")
 		requirePoliciesAreKnown(t, want)
@@ -103,24 +105,24 @@ func TestExpressionsPlanLikeText(t *testing.T) {
 
 func TestTheClusterLookupWaitsForAnExpressionInItsNameOrARN(t *testing.T) {
 	t.Parallel()
-	const arn = "arn:aws:eks:us-west-2:" + account + ":cluster/prod"
+	const arn = "arn:aws:eks:us-west-2:" + rig.Account + ":cluster/prod"
 	config := func(cluster string) string {
 		return `{cluster: {region: us-west-2, ` + cluster +
 			`}, karpenter: {version: 1.14}, fargate: {subnetIds: [subnet-0a]}}`
 	}
-	r := newRoot(t, "terraform", newFakeAWS(t)) // there is no cluster to look up
-	writeFile(t, filepath.Join(r.dir, "cluster.tf"),
+	r := rig.NewRoot(t, "terraform", rig.NewAWS(t)) // there is no cluster to look up
+	rig.WriteFile(t, filepath.Join(r.Dir, "cluster.tf"),
 		[]byte(`resource "terraform_data" "cluster" { input = { name = "prod", arn = "`+arn+`" } }`))
 	for _, cluster := range []string{
 		`name: prod, arn: {expr: terraform_data.cluster.output.arn}`,
 		`name: {expr: terraform_data.cluster.output.name}, arn: "` + arn + `"`,
 	} {
-		r.generate(config(cluster), "json")
-		r.initOnce()
-		assert.Contains(t, addresses(r.plan(), tfjson.Actions.Read), "data.aws_eks_cluster.karpenter_cluster")
+		r.Generate(config(cluster), "json")
+		r.InitOnce()
+		assert.Contains(t, rig.Addresses(r.MustPlan(), tfjson.Actions.Read), "data.aws_eks_cluster.karpenter_cluster")
 	}
 
-	r.generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn},
+	r.Generate(config(`name: staging, arn: {expr: terraform_data.cluster.input.arn},
 		oidcIssuer: oidc.example.com/id/A`), "json")
-	r.requirePlanFails("does not agree with its name and region", "aws_eks_access_entry", "aws_eks_fargate_profile")
+	r.RequirePlanFails("does not agree with its name and region", "aws_eks_access_entry", "aws_eks_fargate_profile")
 }

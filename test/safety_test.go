@@ -15,6 +15,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 var everyPair = flag.Bool("every-pair", false, "test the guards with all nine pairs of program and kind of output")
@@ -33,7 +35,7 @@ var riskyChanges = []struct {
 
 func TestGuardsProtectNodesPoolsAndRoles(t *testing.T) {
 	t.Parallel()
-	for i, program := range []string{"terraform", oldest, "tofu"} {
+	for i, program := range []string{"terraform", rig.Oldest, "tofu"} {
 		for j, kind := range []string{"root", "module", "fragment"} {
 			if i != j && !*everyPair {
 				continue
@@ -41,14 +43,14 @@ func TestGuardsProtectNodesPoolsAndRoles(t *testing.T) {
 			t.Run(program+" "+kind, func(t *testing.T) {
 				t.Parallel()
 				c := newTestCluster(t, program, kind, []string{"json", "hcl"}[j%2], "1.14.1")
-				merge(c.config, object{"cluster": object{"createOidcProvider": true}})
+				rig.Merge(c.config, object{"cluster": object{"createOidcProvider": true}})
 				c.write()
 				c.withoutAPIServer(func() {
 					_, err := c.Plan(t.Context())
 					require.NoError(t, err, "a first plan needs no cluster")
 				})
-				c.apply()
-				c.requireNoChanges()
+				c.MustApply()
+				c.RequireNoChanges()
 				for _, change := range riskyChanges {
 					t.Run(change.name, func(t *testing.T) { change.try(c.forSubtest(t)) })
 				}
@@ -60,72 +62,72 @@ func TestGuardsProtectNodesPoolsAndRoles(t *testing.T) {
 // withoutAPIServer points the cluster's endpoint at a closed port while do runs.
 func (c *testCluster) withoutAPIServer(do func()) {
 	nowhere := *c.server
-	nowhere.url = "https://127.0.0.1:" + freePorts(c.t, 1)[0]
-	c.describe(nowhere.url, "1.34")
-	c.connect(&nowhere, adminToken)
-	defer c.describe(c.server.url, "1.34")
-	defer c.connect(c.server, adminToken)
+	nowhere.URL = "https://127.0.0.1:" + rig.FreePorts(c.T, 1)[0]
+	c.describe(nowhere.URL, "1.34")
+	c.connect(&nowhere, rig.AdminToken)
+	defer c.describe(c.server.URL, "1.34")
+	defer c.connect(c.server, rig.AdminToken)
 	do()
 }
 
 const connectionLost = "the login has lapsed, the API server is unreachable, or Helm is connected to another cluster"
 
 func (c *testCluster) lostConnection() {
-	t, before := c.t, c.snapshot()
+	t, before := c.T, c.snapshot()
 	defer c.write()
-	defer c.connect(c.server, adminToken)
+	defer c.connect(c.server, rig.AdminToken)
 
 	c.withoutAPIServer(func() {
-		requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false")
+		rig.RequireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster", "destroy -refresh=false")
 	})
 	c.connect(c.server, "lapsed")
-	requireErrorHas(t, c.Apply(t.Context()), connectionLost)
-	requireErrorHas(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")
+	rig.RequireErrorHas(t, c.Apply(t.Context()), connectionLost)
+	rig.RequireErrorHas(t, c.Apply(t.Context(), tfexec.RefreshOnly(true)), "cluster unreachable")
 	c.write("install: {enabled: false}")
-	requireErrorHas(t, c.Apply(t.Context()), connectionLost)
+	rig.RequireErrorHas(t, c.Apply(t.Context()), connectionLost)
 
 	// This user may read the server's version, but no Helm release.
 	c.write()
-	c.connect(c.server, guestToken)
-	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	c.connect(c.server, rig.GuestToken)
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	assert.Equal(t, before, c.snapshot())
 }
 
 func (c *testCluster) anotherCluster() {
-	t, before, other := c.t, c.snapshot(), newAPIServer(c.t)
-	other.publishCACertificate()
-	c.connect(other, adminToken)
-	defer c.connect(c.server, adminToken)
+	t, before, other := c.T, c.snapshot(), rig.NewAPIServer(c.T)
+	publishCACertificate(other)
+	c.connect(other, rig.AdminToken)
+	defer c.connect(c.server, rig.AdminToken)
 
 	context := "{}"
 	if c.kind == "root" { // a root takes only the credentials from the current context
-		c.requireNoChanges()
+		c.RequireNoChanges()
 		context = "install: {context: a}"
 	}
 	defer c.write()
 	c.write(context, "install: {enabled: false}")
-	requireErrorHas(t, c.Apply(t.Context()), connectionLost)
-	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	rig.RequireErrorHas(t, c.Apply(t.Context()), connectionLost)
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	c.write(context)
-	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
 	_, err := c.Plan(t.Context())
-	requireErrorHas(t, err, connectionLost)
+	rig.RequireErrorHas(t, err, connectionLost)
 	assert.Equal(t, before, c.snapshot())
 
 	// If the user confirms that the cluster was created again, the checks of a first apply still run.
-	state := readFile(t, c.dir+"/terraform.tfstate")
-	requireErrorHas(t, c.Apply(t.Context(), c.replaceFlagFrom(err)),
+	state := rig.ReadFile(t, c.Dir+"/terraform.tfstate")
+	rig.RequireErrorHas(t, c.Apply(t.Context(), c.replaceFlagFrom(err)),
 		"Helm is connected to another cluster than the config's")
-	assert.Empty(t, other.releases())
-	assert.Empty(t, other.get(crdsPath)["items"])
-	writeFile(t, c.dir+"/terraform.tfstate", state)
+	assert.Empty(t, helmRevisions(other))
+	assert.Empty(t, other.Get(crdsPath)["items"])
+	rig.WriteFile(t, c.Dir+"/terraform.tfstate", state)
 }
 
 func (c *testCluster) harmfulEdits() {
-	t, before := c.t, c.snapshot()
+	t, before := c.T, c.snapshot()
 	defer c.write()
 	// The instance profile has the same name as the role.
-	ownRole := rolePrefix + at(c.server.get(defaultClass), "spec.instanceProfile").(string)
+	ownRole := rolePrefix + at(c.server.Get(defaultClass), "spec.instanceProfile").(string)
 	for _, edit := range []struct {
 		change string
 		want   []string
@@ -158,94 +160,95 @@ func (c *testCluster) harmfulEdits() {
 		},
 	} {
 		c.write(edit.change)
-		requireErrorHas(t, c.Apply(t.Context()), edit.want...)
+		rig.RequireErrorHas(t, c.Apply(t.Context()), edit.want...)
 	}
 	c.write("name: renamed")
 	err := c.Apply(t.Context())
-	requireErrorHas(t, err, "The controller role was", "The instance profile was")
+	rig.RequireErrorHas(t, err, "The controller role was", "The instance profile was")
 	assert.Equal(t, before, c.snapshot())
-	assert.Contains(t, addresses(c.plan(c.replaceFlagFrom(err)), tfjson.Actions.Replace),
+	assert.Contains(t, rig.Addresses(c.MustPlan(c.replaceFlagFrom(err)), tfjson.Actions.Replace),
 		c.address("aws_iam_role.karpenter_node"))
 }
 
 func (c *testCluster) handOver() {
-	t, server := c.t, c.server
+	t, server := c.T, c.server
 	const foreignPool, crd = "/apis/karpenter.sh/v1/nodepools/foreign", crdsPath + "/nodepools.karpenter.sh"
-	foreign := server.get(defaultPool)
-	server.apply(object{
+	foreign := server.Get(defaultPool)
+	applyObject(server, object{
 		"apiVersion": foreign["apiVersion"], "kind": "NodePool", "metadata": object{"name": "foreign"},
 		"spec": foreign["spec"],
 	})
 	identities := func() []any {
 		return []any{
-			server.identity(defaultPool), server.identity(defaultClass), server.identity(foreignPool),
-			server.identity(crd),
+			objectIdentity(server, defaultPool), objectIdentity(server, defaultClass),
+			objectIdentity(server, foreignPool),
+			objectIdentity(server, crd),
 		}
 	}
-	before, untouched := identities(), server.get(foreignPool)
+	before, untouched := identities(), server.Get(foreignPool)
 
 	// The pools leave the config in the same edit, as when they move to another repository.
 	c.write("{install: {crds: skip, pools: skip, chart: {crdPath: null}}, nodePools: null}")
-	c.apply()
-	c.requireNoChanges()
+	c.MustApply()
+	c.RequireNoChanges()
 	assert.Equal(t, before, identities())
-	assert.Equal(t, untouched, server.get(foreignPool))
-	assert.Equal(t, "keep", at(server.get(defaultPool), "metadata.annotations").(object)["helm.sh/resource-policy"])
+	assert.Equal(t, untouched, server.Get(foreignPool))
+	assert.Equal(t, "keep", at(server.Get(defaultPool), "metadata.annotations").(object)["helm.sh/resource-policy"])
 
 	c.write()
-	c.apply()
+	c.MustApply()
 	assert.Equal(t, before, identities())
-	assert.Empty(t, at(server.get(defaultPool), "metadata.annotations").(object)["helm.sh/resource-policy"])
-	server.delete(foreignPool)
+	assert.Empty(t, at(server.Get(defaultPool), "metadata.annotations").(object)["helm.sh/resource-policy"])
+	server.Delete(foreignPool)
 }
 
 const nodeClaims = "/apis/karpenter.sh/v1/nodeclaims"
 
 // createNodeClaim creates a NodeClaim, and waits until the API server enforces the admission policy that checks for
 // NodeClaims.
-func (s *apiServer) createNodeClaim() {
-	s.create(nodeClaims, yamlObject(s.t, `{apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: a},
+func createNodeClaim(s *rig.APIServer) {
+	s.Create(nodeClaims, rig.YAMLObject(s.T, `{apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: a},
 		spec: {nodeClassRef: {group: example.com, kind: Class, name: a}, requirements: []}}`))
-	require.Eventually(s.t, func() bool {
-		status, _ := s.request(http.MethodDelete, configMaps+"/karpenter-drain?dryRun=All", nil)
+	require.Eventually(s.T, func() bool {
+		status, _ := s.Request(http.MethodDelete, configMaps+"/karpenter-drain?dryRun=All", nil)
 		return status != http.StatusOK
 	}, time.Minute, 200*time.Millisecond)
 }
 
 func (c *testCluster) destroyWithNodes() {
-	t, cloud, server := c.t, c.cloud, c.server
-	instance := cloud.launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
-	cloud.launch(prodRegion, "prod", c.group, "eks:nodegroup-name", "system")
-	cloud.launch(prodRegion, "staging", c.group, "karpenter.sh/nodepool", "default")
-	provider := xmlValues("Arn", cloud.iam("ListOpenIDConnectProviders"))
+	t, cloud, server := c.T, c.cloud, c.server
+	instance := cloud.Launch(prodRegion, "prod", c.group, "karpenter.sh/nodepool", "default")
+	cloud.Launch(prodRegion, "prod", c.group, "eks:nodegroup-name", "system")
+	cloud.Launch(prodRegion, "staging", c.group, "karpenter.sh/nodepool", "default")
+	provider := rig.XMLValues("Arn", cloud.IAM("ListOpenIDConnectProviders"))
 	require.Len(t, provider, 1)
-	cloud.iam("CreateRole", "RoleName", "external-dns", "AssumeRolePolicyDocument",
+	cloud.IAM("CreateRole", "RoleName", "external-dns", "AssumeRolePolicyDocument",
 		`{"Version": "2012-10-17", "Statement": [
 		{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
 		"Principal": {"Federated": "`+provider[0]+`"}}]}`)
 
-	server.setFinalizer(true)
-	server.createNodeClaim()
-	requireErrorHas(t, c.Destroy(t.Context()), "Error uninstalling release")
-	requireErrorHas(t, c.Destroy(t.Context()), "Karpenter still has instances", "The instances: "+instance+",",
+	setFinalizer(server, true)
+	createNodeClaim(server)
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "Error uninstalling release")
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "Karpenter still has instances", "The instances: "+instance+",",
 		"Karpenter still has nodes")
 	assert.True(t, c.controllerExists())
 
 	// The guards still work after a destroy has failed.
 	c.connect(server, "lapsed")
-	requireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
-	c.connect(server, adminToken)
+	rig.RequireErrorHas(t, c.Destroy(t.Context()), "Helm cannot reach the cluster")
+	c.connect(server, rig.AdminToken)
 
-	server.setFinalizer(false)
-	server.delete(nodeClaims + "/a")
-	cloud.terminate(prodRegion, instance)
+	setFinalizer(server, false)
+	server.Delete(nodeClaims + "/a")
+	cloud.Terminate(prodRegion, instance)
 	err := c.Destroy(t.Context())
-	requireErrorHas(t, err, "Other roles trust the OIDC provider", "The roles: external-dns,")
-	assert.Empty(t, server.releases())
-	assert.Equal(t, []string{"external-dns"}, xmlValues("RoleName", cloud.iam("ListRoles")))
+	rig.RequireErrorHas(t, err, "Other roles trust the OIDC provider", "The roles: external-dns,")
+	assert.Empty(t, helmRevisions(server))
+	assert.Equal(t, []string{"external-dns"}, rig.XMLValues("RoleName", cloud.IAM("ListRoles")))
 
 	forget := []string{"terraform_data.karpenter_oidc_users", "aws_iam_openid_connect_provider.karpenter_cluster"}
-	requireErrorHas(t, err, "terraform state rm "+strings.Join(forget, " "))
-	assert.ElementsMatch(t, forget, slices.Compact(c.stateResources()))
-	assert.Equal(t, provider, xmlValues("Arn", cloud.iam("ListOpenIDConnectProviders")))
+	rig.RequireErrorHas(t, err, "terraform state rm "+strings.Join(forget, " "))
+	assert.ElementsMatch(t, forget, slices.Compact(c.StateResources()))
+	assert.Equal(t, provider, rig.XMLValues("Arn", cloud.IAM("ListOpenIDConnectProviders")))
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // generateExamples generates each example in each format into its own subfolder, and returns the parent folder.
@@ -20,9 +22,9 @@ func generateExamples(t *testing.T) string {
 	top := t.TempDir()
 	for i, path := range append(exampleConfigs(t), "../examples/module/genhcl.yaml",
 		"../examples/nodes/general-purpose.yaml") {
-		for format := range fileNames {
-			r := &root{t: t, dir: filepath.Join(top, fmt.Sprint(i, "-", format))}
-			r.generate(string(readFile(t, path)), format)
+		for format := range rig.FileNames {
+			r := &rig.Root{T: t, Dir: filepath.Join(top, fmt.Sprint(i, "-", format))}
+			r.Generate(string(rig.ReadFile(t, path)), format)
 		}
 	}
 	return top
@@ -30,12 +32,12 @@ func generateExamples(t *testing.T) string {
 
 func TestTflintIsClean(t *testing.T) {
 	t.Parallel()
-	tflint := tool(t, "tflint")
+	tflint := rig.Tool(t, "tflint")
 	folders, err := filepath.Glob(filepath.Join(generateExamples(t), "*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, folders)
 	for _, folder := range folders {
-		printed, err := isolatedCommand(t, tflint, "--chdir", folder).CombinedOutput()
+		printed, err := rig.IsolatedCommand(t, tflint, "--chdir", folder).CombinedOutput()
 		assert.NoError(t, err, string(printed))
 	}
 }
@@ -43,7 +45,8 @@ func TestTflintIsClean(t *testing.T) {
 func TestTheManualExplainsWhatTrivyFinds(t *testing.T) {
 	t.Parallel()
 	// With these flags trivy uses the checks built into it, and contacts no one.
-	printed, err := isolatedCommand(t, tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check",
+	printed,
+		err := rig.IsolatedCommand(t, rig.Tool(t, "trivy"), "config", "--skip-check-update", "--skip-version-check",
 		"--disable-telemetry",
 		"--quiet", "--format", "json", generateExamples(t)).Output()
 	require.NoError(t, err)
@@ -57,7 +60,7 @@ func TestTheManualExplainsWhatTrivyFinds(t *testing.T) {
 			found[finding.ID] = true
 		}
 	}
-	explained := regexp.MustCompile(`AWS-\d{4}`).FindAllString(string(readFile(t, "../docs/permissions.md")), -1)
+	explained := regexp.MustCompile(`AWS-\d{4}`).FindAllString(string(rig.ReadFile(t, "../docs/permissions.md")), -1)
 	require.NotEmpty(t, explained)
 	assert.ElementsMatch(t, explained, slices.Collect(maps.Keys(found)))
 }

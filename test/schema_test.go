@@ -23,6 +23,8 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/tf"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // collectResourceStructs adds to found every resource struct that can be reached from t, by Terraform type.
@@ -49,7 +51,7 @@ func declaredTypes(t *testing.T) []string {
 	for _, dir := range []string{"../infra", "../tf", "../internal"} {
 		require.NoError(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 			if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
-				for _, match := range declaration.FindAllSubmatch(readFile(t, path), -1) {
+				for _, match := range declaration.FindAllSubmatch(rig.ReadFile(t, path), -1) {
 					types = append(types, string(match[1]))
 				}
 			}
@@ -94,10 +96,10 @@ func assertFitsSchema(t *testing.T, where string, fields reflect.Type, schema *t
 
 func TestEveryAttributeIsInTheProvidersSchema(t *testing.T) {
 	t.Parallel()
-	r := newRoot(t, "terraform", newFakeAWS(t))
-	r.generate(string(readFile(t, "../examples/nodes/spot.yaml")), "json")
-	writeFile(t, filepath.Join(r.dir, "azure.tf"), []byte(`resource "azurerm_resource_group" "any" {}`))
-	r.init()
+	r := rig.NewRoot(t, "terraform", rig.NewAWS(t))
+	r.Generate(string(rig.ReadFile(t, "../examples/nodes/spot.yaml")), "json")
+	rig.WriteFile(t, filepath.Join(r.Dir, "azure.tf"), []byte(`resource "azurerm_resource_group" "any" {}`))
+	r.Initialize()
 	all, err := r.ProvidersSchema(t.Context())
 	require.NoError(t, err)
 	schemas := map[string]*tfjson.Schema{}

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 // There is no fake Azure or Alibaba Cloud, so each of their resources becomes a terraform_data with the same arguments.
@@ -23,12 +25,12 @@ var (
 
 // stubCloudResources rewrites the HCL in a folder. exported lists, by resource type, the attributes that the cloud
 // would compute. Each gets the value "the NAME". A reference to any other attribute is an error.
-func (r *root) stubCloudResources(folder string, exported map[string][]string) {
-	paths, err := filepath.Glob(filepath.Join(r.dir, folder, "*.tf"))
-	require.NoError(r.t, err)
+func stubCloudResources(r *rig.Root, folder string, exported map[string][]string) {
+	paths, err := filepath.Glob(filepath.Join(r.Dir, folder, "*.tf"))
+	require.NoError(r.T, err)
 	for _, path := range paths {
-		file, problems := hclwrite.ParseConfig(readFile(r.t, path), path, hcl.InitialPos)
-		require.Empty(r.t, problems)
+		file, problems := hclwrite.ParseConfig(rig.ReadFile(r.T, path), path, hcl.InitialPos)
+		require.Empty(r.T, problems)
 		for _, block := range file.Body().Blocks() {
 			if block.Type() == "provider" && block.Labels()[0] != "helm" {
 				file.Body().RemoveBlock(block)
@@ -52,6 +54,6 @@ func (r *root) stubCloudResources(folder string, exported map[string][]string) {
 			}
 			return "terraform_data." + parts[1] + "_" + parts[2] + parts[3]
 		})
-		require.NoError(r.t, os.WriteFile(path, []byte(source), 0o644))
+		require.NoError(r.T, os.WriteFile(path, []byte(source), 0o644))
 	}
 }

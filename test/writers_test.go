@@ -12,6 +12,8 @@ import (
 
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
 func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
@@ -32,10 +34,10 @@ func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
 
 	for _, program := range []string{"terraform", "tofu"} {
 		t.Run(program, func(t *testing.T) {
-			r := newRoot(t, program, nil)
-			for format := range fileNames {
-				r.putStack(".", format, stack)
-				changes := r.plan().OutputChanges
+			r := rig.NewRoot(t, program, nil)
+			for format := range rig.FileNames {
+				putStack(r, ".", format, stack)
+				changes := r.MustPlan().OutputChanges
 				require.Len(t, changes, len(want))
 				for name, change := range changes {
 					assert.Equal(t, want[name], change.After, format)
@@ -48,21 +50,21 @@ func TestAnyTextReachesTerraformAsTheSameText(t *testing.T) {
 // The two files contain every kind of block that package tf can write.
 func TestEveryKindOfBlockMeansTheSameInBothFormats(t *testing.T) {
 	t.Parallel()
-	r := newRoot(t, "terraform", newFakeAWS(t))
-	writeFile(t, r.dir+"/child/main.tf", []byte(`terraform {
+	r := rig.NewRoot(t, "terraform", rig.NewAWS(t))
+	rig.WriteFile(t, r.Dir+"/child/main.tf", []byte(`terraform {
 		required_providers { aws = { source = "hashicorp/aws" } }
 	}
 	variable "zones" {}
 	output "name" { value = length(var.zones[0]) }`))
 	var plans []testkit.Resources
 	for format, file := range map[string]string{"json": "blocks.tf.json", "hcl": "blocks.tf"} {
-		r.put(".", format, readFile(t, "../tf/testdata/"+file))
-		r.init() // the second init fails if the two formats give different backends
-		plan := r.plan()
+		r.Put(".", format, rig.ReadFile(t, "../tf/testdata/"+file))
+		r.Initialize() // the second init fails if the two formats give different backends
+		plan := r.MustPlan()
 		assert.Equal(t, "${dev}", plan.OutputChanges["env"].After, format)
 		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Outputs["env"].Description, format)
 		assert.Equal(t, "As in ${this}.", plan.Config.RootModule.Variables["env"].Description, format)
-		assert.Contains(t, string(readFile(t, r.dir+"/.terraform/terraform.tfstate")), `"${kept}.tfstate"`, format)
+		assert.Contains(t, string(rig.ReadFile(t, r.Dir+"/.terraform/terraform.tfstate")), `"${kept}.tfstate"`, format)
 		assert.Equal(t, []any{"${dev}", 1.0, "${${DEV}"}, plan.OutputChanges["one_of_each"].After, format)
 		plans = append(plans, planned(plan, ""))
 	}

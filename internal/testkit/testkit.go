@@ -41,10 +41,10 @@ func Root(t *testing.T) string {
 	dir, err := os.Getwd()
 	require.NoError(t, err)
 	for {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, "cmd", "genhcl")); err == nil {
 			return dir
 		}
-		require.NotEqual(t, dir, filepath.Dir(dir), "no go.mod above the test's folder")
+		require.NotEqual(t, dir, filepath.Dir(dir), "no cmd/genhcl above the test's folder")
 		dir = filepath.Dir(dir)
 	}
 }

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"bytes"
@@ -19,8 +19,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// peekBody returns a request's body, and lets the next handler read it again.
-func peekBody(r *http.Request) string {
+// PeekBody returns a request's body, and lets the next handler read it again.
+func PeekBody(r *http.Request) string {
 	body, _ := io.ReadAll(r.Body) // the next handler reports an incomplete body
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	return string(body)
@@ -29,9 +29,9 @@ func peekBody(r *http.Request) string {
 var policyWrite = regexp.MustCompile(`(?:^|&)Action=((?:Create|Delete|Attach|Detach|Put|Set)\w*(?:Policy|Role)\w*)`)
 
 // watchIAMWrites lets one write to IAM through at a time, and calls the watcher after each write.
-func (f *fakeAWS) watchIAMWrites(next http.Handler) http.Handler {
+func (f *AWS) watchIAMWrites(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		write := policyWrite.FindStringSubmatch(peekBody(r))
+		write := policyWrite.FindStringSubmatch(PeekBody(r))
 		if write == nil {
 			next.ServeHTTP(w, r)
 			return
@@ -53,48 +53,48 @@ func (f *fakeAWS) watchIAMWrites(next http.Handler) http.Handler {
 	})
 }
 
-// document returns the policy document in an IAM response.
-func (f *fakeAWS) document(element, reply string) string {
-	text := html.UnescapeString(xmlValues(element, reply)[0])
+// Document returns the policy document in an IAM response.
+func (f *AWS) Document(element, reply string) string {
+	text := html.UnescapeString(XMLValues(element, reply)[0])
 	if strings.HasPrefix(text, "%") {
 		decoded, err := url.PathUnescape(text)
-		require.NoError(f.t, err)
+		require.NoError(f.T, err)
 		return decoded
 	}
 	return text
 }
 
-// roleGrants returns the grants in a role's customer managed and inline policies.
-func (f *fakeAWS) roleGrants(role string) (grants []testkit.Grant) {
+// RoleGrants returns the grants in a role's customer managed and inline policies.
+func (f *AWS) RoleGrants(role string) (grants []testkit.Grant) {
 	var documents []string
-	for _, arn := range xmlValues("PolicyArn", f.iam("ListAttachedRolePolicies", "RoleName", role)) {
-		version := xmlValues("DefaultVersionId", f.iam("GetPolicy", "PolicyArn", arn))[0]
+	for _, arn := range XMLValues("PolicyArn", f.IAM("ListAttachedRolePolicies", "RoleName", role)) {
+		version := XMLValues("DefaultVersionId", f.IAM("GetPolicy", "PolicyArn", arn))[0]
 		documents = append(documents,
-			f.document("Document", f.iam("GetPolicyVersion", "PolicyArn", arn, "VersionId", version)))
+			f.Document("Document", f.IAM("GetPolicyVersion", "PolicyArn", arn, "VersionId", version)))
 	}
-	for _, name := range xmlValues("member", f.iam("ListRolePolicies", "RoleName", role)) {
+	for _, name := range XMLValues("member", f.IAM("ListRolePolicies", "RoleName", role)) {
 		documents = append(documents,
-			f.document("PolicyDocument", f.iam("GetRolePolicy", "RoleName", role, "PolicyName", name)))
+			f.Document("PolicyDocument", f.IAM("GetRolePolicy", "RoleName", role, "PolicyName", name)))
 	}
 	for _, document := range documents {
-		grants = append(grants, testkit.ParsePolicy(f.t, document).Grants(f.t)...)
+		grants = append(grants, testkit.ParsePolicy(f.T, document).Grants(f.T)...)
 	}
 	return grants
 }
 
-// requireGrantsDuring requires that a role has the needed grants before work runs, and after every write to IAM that
+// RequireGrantsDuring requires that a role has the needed grants before work runs, and after every write to IAM that
 // work causes. It returns the actions of those writes.
-func (f *fakeAWS) requireGrantsDuring(role string, needed []testkit.Grant, work func()) (writes []string) {
-	f.t.Helper()
+func (f *AWS) RequireGrantsDuring(role string, needed []testkit.Grant, work func()) (writes []string) {
+	f.T.Helper()
 	watch := func(watcher func(string)) {
 		f.iamWrites.Lock()
 		defer f.iamWrites.Unlock()
 		f.watcher = watcher
 	}
-	require.Empty(f.t, testkit.Uncovered(needed, f.roleGrants(role)))
+	require.Empty(f.T, testkit.Uncovered(needed, f.RoleGrants(role)))
 	watch(func(action string) {
 		writes = append(writes, action)
-		assert.Empty(f.t, testkit.Uncovered(needed, f.roleGrants(role)), "after %v", writes)
+		assert.Empty(f.T, testkit.Uncovered(needed, f.RoleGrants(role)), "after %v", writes)
 	})
 	work()
 	watch(nil)

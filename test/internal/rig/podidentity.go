@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"encoding/json"
@@ -11,7 +11,8 @@ import (
 	"sync"
 )
 
-type association struct {
+// Association is an EKS Pod Identity association.
+type Association struct {
 	ID             string            `json:"associationId"`
 	ARN            string            `json:"associationArn"`
 	ClusterName    string            `json:"clusterName"`
@@ -26,37 +27,38 @@ type association struct {
 // associations serves the EKS routes that the provider calls for Pod Identity. moto has none of them.
 type associations struct {
 	mu    sync.Mutex
-	byID  map[string]*association
+	byID  map[string]*Association
 	count int
 }
 
-func (a *associations) live() []*association {
+// Live returns the associations that exist now.
+func (a *associations) Live() []*Association {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return slices.Collect(maps.Values(a.byID))
 }
 
 func (a *associations) addRoutes(mux *http.ServeMux) {
-	addEKSRoutes(mux, &a.mu, "associations", map[string]func(*http.Request) (*[]*association, int){
-		"GET /clusters/{cluster}/pod-identity-associations": func(*http.Request) (*[]*association, int) {
+	addEKSRoutes(mux, &a.mu, "associations", map[string]func(*http.Request) (*[]*Association, int){
+		"GET /clusters/{cluster}/pod-identity-associations": func(*http.Request) (*[]*Association, int) {
 			return new(slices.Collect(maps.Values(a.byID))), http.StatusOK
 		},
 	})
-	addEKSRoutes(mux, &a.mu, "association", map[string]func(*http.Request) (*association, int){
+	addEKSRoutes(mux, &a.mu, "association", map[string]func(*http.Request) (*Association, int){
 		"POST /clusters/{cluster}/pod-identity-associations":        a.create,
 		"GET /clusters/{cluster}/pod-identity-associations/{id}":    describeHandler(a.byID, "id"),
 		"DELETE /clusters/{cluster}/pod-identity-associations/{id}": deleteHandler(a.byID, "id"),
 	})
 }
 
-func (a *associations) create(r *http.Request) (*association, int) {
-	var created association
+func (a *associations) create(r *http.Request) (*Association, int) {
+	var created Association
 	if json.NewDecoder(r.Body).Decode(&created) != nil {
 		return nil, http.StatusBadRequest
 	}
 	a.count++
 	created.ClusterName, created.ID = r.PathValue("cluster"), "a-"+strconv.Itoa(a.count)
-	created.ARN = "arn:aws:eks:us-west-2:" + account + ":podidentityassociation/" + created.ClusterName + "/" +
+	created.ARN = "arn:aws:eks:us-west-2:" + Account + ":podidentityassociation/" + created.ClusterName + "/" +
 		created.ID
 	a.byID[created.ID] = &created
 	return &created, http.StatusOK

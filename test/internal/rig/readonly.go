@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"fmt"
@@ -18,9 +18,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// readOnlyProxy sits between genhcl's commands and the fake AWS. It fails the test on any call that is not a read, and
+// ReadOnlyProxy sits between genhcl's commands and the fake AWS. It fails the test on any call that is not a read, and
 // makes moto return lists with one item on each page.
-type readOnlyProxy struct {
+type ReadOnlyProxy struct {
 	url string
 
 	mu sync.Mutex
@@ -35,12 +35,12 @@ var (
 	isRead    = regexp.MustCompile(`^\w+:(Get|List|Describe|/)`)
 )
 
-func (f *fakeAWS) newReadOnlyProxy() *readOnlyProxy {
-	behind, err := url.Parse(f.url)
-	require.NoError(f.t, err)
-	reads, next := &readOnlyProxy{}, httputil.NewSingleHostReverseProxy(behind)
+func (f *AWS) newReadOnlyProxy() *ReadOnlyProxy {
+	behind, err := url.Parse(f.URL)
+	require.NoError(f.T, err)
+	reads, next := &ReadOnlyProxy{}, httputil.NewSingleHostReverseProxy(behind)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, signed := peekBody(r), signedFor.FindStringSubmatch(r.Header.Get("Authorization"))
+		body, signed := PeekBody(r), signedFor.FindStringSubmatch(r.Header.Get("Authorization"))
 		form, _ := url.ParseQuery(body)
 		_, target, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 		call := signed[2] + ":" + form.Get("Action") + target
@@ -59,13 +59,13 @@ func (f *fakeAWS) newReadOnlyProxy() *readOnlyProxy {
 		fault := reads.fault
 		reads.calls = append(reads.calls, call)
 		reads.mu.Unlock()
-		if !assert.Regexp(f.t, isRead, call) || (fault != nil && fault(call, w, r)) {
+		if !assert.Regexp(f.T, isRead, call) || (fault != nil && fault(call, w, r)) {
 			return
 		}
 		if id := form.Get("PhysicalResourceId"); id != "" { // moto finds a stack only by its name
 			stack := f.findStack(signed[1], id)
 			if stack == "" {
-				writeXMLError(w, http.StatusBadRequest, "ValidationError", "Stack for "+id+" does not exist")
+				WriteXMLError(w, http.StatusBadRequest, "ValidationError", "Stack for "+id+" does not exist")
 				return
 			}
 			body += "&StackName=" + stack
@@ -73,41 +73,42 @@ func (f *fakeAWS) newReadOnlyProxy() *readOnlyProxy {
 		r.Body, r.ContentLength = io.NopCloser(strings.NewReader(body)), int64(len(body))
 		next.ServeHTTP(w, r)
 	}))
-	f.t.Cleanup(server.Close)
+	f.T.Cleanup(server.Close)
 	reads.url = server.URL
 	return reads
 }
 
-// writeXMLError writes an error in the format of IAM and CloudFormation.
-func writeXMLError(w http.ResponseWriter, status int, code, message string) {
+// WriteXMLError writes an error in the format of IAM and CloudFormation.
+func WriteXMLError(w http.ResponseWriter, status int, code, message string) {
 	w.WriteHeader(status)
 	_, _ = fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>", code,
 		message)
 }
 
-// setFault sets the fault function, and clears the recorded calls.
-func (r *readOnlyProxy) setFault(fault func(string, http.ResponseWriter, *http.Request) bool) {
+// SetFault sets the fault function, and clears the recorded calls.
+func (r *ReadOnlyProxy) SetFault(fault func(string, http.ResponseWriter, *http.Request) bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.fault, r.calls = fault, nil
 }
 
-func (r *readOnlyProxy) count(call string) int {
+// Count returns how often a call was made since the last [ReadOnlyProxy.SetFault].
+func (r *ReadOnlyProxy) Count(call string) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return len(slices.DeleteFunc(slices.Clone(r.calls), func(made string) bool { return made != call }))
 }
 
-// cloudFormation calls a CloudFormation action. The parameters are pairs of name and value.
-func (f *fakeAWS) cloudFormation(region, action string, parameters ...string) string {
-	f.t.Helper()
+// CloudFormation calls a CloudFormation action. The parameters are pairs of name and value.
+func (f *AWS) CloudFormation(region, action string, parameters ...string) string {
+	f.T.Helper()
 	return f.query("cloudformation", region, "2010-05-15", action, parameters)
 }
 
-func (f *fakeAWS) findStack(region, physicalID string) string {
-	for _, stack := range xmlValues("StackName", f.cloudFormation(region, "ListStacks")) {
-		if slices.Contains(xmlValues("PhysicalResourceId",
-			f.cloudFormation(region, "ListStackResources", "StackName", stack)), physicalID) {
+func (f *AWS) findStack(region, physicalID string) string {
+	for _, stack := range XMLValues("StackName", f.CloudFormation(region, "ListStacks")) {
+		if slices.Contains(XMLValues("PhysicalResourceId",
+			f.CloudFormation(region, "ListStackResources", "StackName", stack)), physicalID) {
 			return stack
 		}
 	}

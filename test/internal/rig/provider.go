@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"bufio"
@@ -27,7 +27,7 @@ import (
 
 // Terraform starts the AWS provider several times in each command, and each start takes seconds. So the tests keep
 // provider processes running, and Terraform attaches to them, as in the provider's own tests. It connects through a
-// small gRPC proxy, which picks a process for each provider block, and serves the schemas of schemafilter_test.go.
+// small gRPC proxy, which picks a process for each provider block, and serves the schemas of schemafilter.go.
 
 // awsProvider is a running AWS provider. One root uses it at a time, because a process has one configuration.
 type awsProvider struct {
@@ -36,18 +36,18 @@ type awsProvider struct {
 	// grpc forwards a call from Terraform to the process.
 	grpc http.Handler
 	// cloud receives the provider's calls to AWS. It changes with each test that uses the process.
-	cloud atomic.Pointer[fakeAWS]
+	cloud atomic.Pointer[AWS]
 }
 
 var awsProviders pool[*awsProvider]
 
-// attachProvider makes the root's commands use running AWS providers. A provider reads the root's AWS_ variables only
+// AttachProvider makes the root's commands use running AWS providers. A provider reads the root's AWS_ variables only
 // when it starts, so set them first.
-func (r *root) attachProvider() {
-	if r.cloud == nil || r.env[reattachVariable] != "" {
+func (r *Root) AttachProvider() {
+	if r.cloud == nil || r.Env[reattachVariable] != "" {
 		return
 	}
-	t, binary, env := r.t, providerBinary(r.t, r.providerDir, "aws"), maps.Clone(r.env)
+	t, binary, env := r.T, providerBinary(r.T, r.providerDir, "aws"), maps.Clone(r.Env)
 	maps.DeleteFunc(env, func(name, _ string) bool {
 		return !strings.HasPrefix(name, "AWS_") || name == "AWS_ENDPOINT_URL"
 	})
@@ -60,7 +60,7 @@ func (r *root) attachProvider() {
 	first := borrow()
 	config := first.reattach
 	config.Addr.String = serveProviders(t, withFilteredSchemas(t, binary, first.grpc), first, borrow)
-	r.setEnv(map[string]string{reattachVariable: string(asJSON(t, tfexec.ReattachInfo{
+	r.AddEnv(map[string]string{reattachVariable: string(AsJSON(t, tfexec.ReattachInfo{
 		"registry.terraform.io/hashicorp/aws": config,
 		"registry.opentofu.org/hashicorp/aws": config,
 	}))})
@@ -73,7 +73,7 @@ func (r *root) attachProvider() {
 // first settings that arrive, and a borrowed process for any others. That is how provider aliases work.
 func serveProviders(t *testing.T, unconfigured http.Handler, first *awsProvider, borrow func() *awsProvider) string {
 	type connectionKey struct{}
-	var bySettings onceByKey[*awsProvider]
+	var bySettings OnceByKey[*awsProvider]
 	var firstIsTaken atomic.Bool
 	nextProcess := func() *awsProvider {
 		if firstIsTaken.Swap(true) {
@@ -89,7 +89,7 @@ func serveProviders(t *testing.T, unconfigured http.Handler, first *awsProvider,
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			configured := r.Context().Value(connectionKey{}).(*atomic.Pointer[awsProvider])
 			if r.URL.Path == "/tfplugin5.Provider/Configure" {
-				configured.Store(bySettings.get(peekBody(r), nextProcess))
+				configured.Store(bySettings.get(PeekBody(r), nextProcess))
 			}
 			if provider := configured.Load(); provider != nil && r.URL.Path != getSchema {
 				provider.grpc.ServeHTTP(w, r)
@@ -98,7 +98,7 @@ func serveProviders(t *testing.T, unconfigured http.Handler, first *awsProvider,
 			}
 		}),
 	}
-	socket := filepath.Join(sharedDir(t), "grpc") // t.TempDir is too long for the path of a socket
+	socket := filepath.Join(SharedDir(t), "grpc") // t.TempDir is too long for the path of a socket
 	listener, err := net.Listen("unix", socket)
 	require.NoError(t, err)
 	go func() { _ = server.Serve(listener) }() // the error only says that it was closed
@@ -122,11 +122,11 @@ func providerBinary(t *testing.T, dir, name string) string {
 }
 
 func startAWSProvider(t *testing.T, binary string, env map[string]string) *awsProvider {
-	provider, dir := &awsProvider{}, sharedDir(t)
+	provider, dir := &awsProvider{}, SharedDir(t)
 	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		provider.cloud.Load().handler.ServeHTTP(w, r)
 	}))
-	maps.Copy(env, sendAllTo(endpoint.URL))
+	maps.Copy(env, SendAllTo(endpoint.URL))
 	env["TMPDIR"] = dir // for the provider's socket
 	process := sharedCommand(t, env, binary, "-debug")
 	printed, err := process.StdoutPipe()
@@ -155,14 +155,14 @@ func startAWSProvider(t *testing.T, binary string, env map[string]string) *awsPr
 	return provider
 }
 
-var mirrors onceByKey[string]
+var mirrors OnceByKey[string]
 
 // providerMirror returns a filesystem mirror of the providers in dir, for both Terraform's and OpenTofu's registry.
 // Each package in it is a script that starts the real provider. Terraform computes the checksum of every package in
 // every command, and the AWS provider is larger than 1 GB.
 func providerMirror(t *testing.T, dir string) string {
 	return mirrors.get(dir, func() string {
-		mirror := sharedDir(t)
+		mirror := SharedDir(t)
 		binaries, err := filepath.Glob(filepath.Join(dir, "*", "*", "*", "terraform-provider-*"))
 		require.NoError(t, err)
 		for _, binary := range binaries {

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"bytes"
@@ -19,10 +19,10 @@ import (
 // This file corrects moto's description of an EKS cluster. moto drops the access config, and gives all clusters the
 // same issuer, no security group, and a CA certificate that is not base64.
 
-// overrideCluster sets fields, given as a JSON object, that replace the same fields in moto's description of a cluster.
-func (f *fakeAWS) overrideCluster(cluster, fields string) { f.overrides.Store(cluster, fields) }
+// OverrideCluster sets fields, given as a JSON object, that replace the same fields in moto's description of a cluster.
+func (f *AWS) OverrideCluster(cluster, fields string) { f.overrides.Store(cluster, fields) }
 
-func (f *fakeAWS) saveAccessConfig(request *http.Request) {
+func (f *AWS) saveAccessConfig(request *http.Request) {
 	if request.Method != http.MethodPost || request.URL.Path != "/clusters" {
 		return
 	}
@@ -30,14 +30,14 @@ func (f *fakeAWS) saveAccessConfig(request *http.Request) {
 		Name         string
 		AccessConfig json.RawMessage
 	}
-	if assert.NoError(f.t, json.Unmarshal([]byte(peekBody(request)), &cluster)) && cluster.AccessConfig != nil {
-		f.overrideCluster(cluster.Name, `{"accessConfig": `+string(cluster.AccessConfig)+`}`)
+	if assert.NoError(f.T, json.Unmarshal([]byte(PeekBody(request)), &cluster)) && cluster.AccessConfig != nil {
+		f.OverrideCluster(cluster.Name, `{"accessConfig": `+string(cluster.AccessConfig)+`}`)
 	}
 }
 
 var clusterPath = regexp.MustCompile(`^/clusters(/[^/]+)?$`)
 
-func (f *fakeAWS) completeDescription(response *http.Response) error {
+func (f *AWS) completeDescription(response *http.Response) error {
 	if response.StatusCode != http.StatusOK || !clusterPath.MatchString(response.Request.URL.Path) {
 		return nil
 	}
@@ -66,10 +66,10 @@ func (f *fakeAWS) completeDescription(response *http.Response) error {
 	return err
 }
 
-func (f *fakeAWS) listAddons(w http.ResponseWriter, r *http.Request) {
+func (f *AWS) listAddons(w http.ResponseWriter, r *http.Request) {
 	names := []any{"vpc-cni"}
-	if name, ok := f.addons.Load(r.PathValue("cluster")); ok {
+	if name, ok := f.Addons.Load(r.PathValue("cluster")); ok {
 		names = append(names, name)
 	}
-	assert.NoError(f.t, json.NewEncoder(w).Encode(object{"addons": names}))
+	assert.NoError(f.T, json.NewEncoder(w).Encode(Object{"addons": names}))
 }

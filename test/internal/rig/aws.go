@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"encoding/json"
@@ -20,19 +20,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// account is the AWS account that moto uses for every caller.
-const account = "123456789012"
+// Account is the AWS account that moto uses for every caller.
+const Account = "123456789012"
 
-// fakeAWS is a moto server behind a proxy. The proxy adds what moto lacks: EKS access entries, Pod Identity, add-ons,
+// AWS is a moto server behind a proxy. The proxy adds what moto lacks: EKS access entries, Pod Identity, add-ons,
 // parts of a cluster's description, and the SSM parameters for AMIs.
-type fakeAWS struct {
-	t            *testing.T
-	url          string
+type AWS struct {
+	T            *testing.T
+	URL          string
 	handler      http.Handler
-	entries      *accessEntries
-	associations *associations
+	Entries      *accessEntries
+	Associations *associations
 	overrides    sync.Map // cluster name → JSON object, from overrideCluster
-	addons       sync.Map // cluster name → name of an add-on
+	Addons       sync.Map // cluster name → name of an add-on
 	amiRelease   atomic.Pointer[string]
 
 	iamWrites sync.Mutex
@@ -43,16 +43,16 @@ type fakeAWS struct {
 var motoServers pool[string]
 
 func startMoto(t *testing.T, program string) (address string) {
-	port := freePorts(t, 1)[0]
+	port := FreePorts(t, 1)[0]
 	env := map[string]string{"MOTO_IAM_LOAD_MANAGED_POLICIES": "true"}
 	startShared(t, sharedCommand(t, env, program, "-H", "127.0.0.1", "-p", port))
 	return "127.0.0.1:" + port
 }
 
-// newFakeAWS returns an empty AWS account that no other test uses.
-func newFakeAWS(t *testing.T) *fakeAWS {
+// NewAWS returns an empty AWS account that no other test uses.
+func NewAWS(t *testing.T) *AWS {
 	t.Helper()
-	program := tool(t, "moto_server")
+	program := Tool(t, "moto_server")
 	providerPackages(t, "terraform")
 
 	address := motoServers.borrow(t, program, func() string { return startMoto(t, program) })
@@ -62,14 +62,14 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	}, 2*time.Minute, 100*time.Millisecond, "moto did not start")
 
-	f := &fakeAWS{
-		t: t, entries: &accessEntries{byRole: map[string]*accessEntry{}},
-		associations: &associations{byID: map[string]*association{}},
+	f := &AWS{
+		T: t, Entries: &accessEntries{byRole: map[string]*AccessEntry{}},
+		Associations: &associations{byID: map[string]*Association{}},
 	}
-	f.publishAMIs(firstAMIs)
+	f.PublishAMIs(FirstAMIs)
 	routes, stubbedPaths := http.NewServeMux(), regexp.MustCompile("access-entr|pod-identity|addons")
-	f.entries.addRoutes(routes)
-	f.associations.addRoutes(routes)
+	f.Entries.addRoutes(routes)
+	f.Associations.addRoutes(routes)
 	routes.HandleFunc("GET /clusters/{cluster}/addons", f.listAddons)
 	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	toMoto.ModifyResponse = f.completeDescription
@@ -81,7 +81,7 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 			http.Error(w, "only the fake AWS can be reached", http.StatusForbidden)
 		case route != "" && stubbedPaths.MatchString(r.URL.Path):
 			routes.ServeHTTP(w, r)
-		case r.Header.Get("X-Amz-Target") == "AmazonSSM.GetParameter":
+		case r.Header.Get("X-Amz-Target") == "AmazonSSM.GetParameter" && strings.Contains(PeekBody(r), `"/aws/`):
 			f.getParameter(w, r)
 		default:
 			f.saveAccessConfig(r)
@@ -90,7 +90,7 @@ func newFakeAWS(t *testing.T) *fakeAWS {
 	})
 	server := httptest.NewServer(f.handler)
 	t.Cleanup(server.Close)
-	f.url = server.URL
+	f.URL = server.URL
 	return f
 }
 
@@ -135,22 +135,22 @@ func deleteHandler[T any](items map[string]*T, wildcard string) func(*http.Reque
 	}
 }
 
-// call sends a POST request, or a GET request if the body is empty, and returns the response's body.
-func (f *fakeAWS) call(service, region, path, body string, headers map[string]string) string {
-	f.t.Helper()
+// Call sends a POST request, or a GET request if the body is empty, and returns the response's body.
+func (f *AWS) Call(service, region, path, body string, headers map[string]string) string {
+	f.T.Helper()
 	method := http.MethodPost
 	if body == "" {
 		method = http.MethodGet
 	}
-	return f.send(method, service, region, path, body, headers)
+	return f.Send(method, service, region, path, body, headers)
 }
 
-// send sends a request that must succeed, and returns the response's body. moto reads the service and the region from
+// Send sends a request that must succeed, and returns the response's body. moto reads the service and the region from
 // the signature, but does not verify it.
-func (f *fakeAWS) send(method, service, region, path, body string, headers map[string]string) string {
-	f.t.Helper()
-	request, err := http.NewRequestWithContext(f.t.Context(), method, f.url+path, strings.NewReader(body))
-	require.NoError(f.t, err)
+func (f *AWS) Send(method, service, region, path, body string, headers map[string]string) string {
+	f.T.Helper()
+	request, err := http.NewRequestWithContext(f.T.Context(), method, f.URL+path, strings.NewReader(body))
+	require.NoError(f.T, err)
 	request.Header.Set("Authorization",
 		"AWS4-HMAC-SHA256 Credential=test/20250101/"+region+"/"+service+"/aws4_request, "+
 			"SignedHeaders=host, Signature=0")
@@ -159,39 +159,39 @@ func (f *fakeAWS) send(method, service, region, path, body string, headers map[s
 		request.Header.Set(name, value)
 	}
 	response, err := http.DefaultClient.Do(request)
-	require.NoError(f.t, err)
+	require.NoError(f.T, err)
 	reply, err := io.ReadAll(response.Body)
-	require.NoError(f.t, err)
-	require.NoError(f.t, response.Body.Close())
-	require.Equal(f.t, http.StatusOK, response.StatusCode, string(reply))
+	require.NoError(f.T, err)
+	require.NoError(f.T, response.Body.Close())
+	require.Equal(f.T, http.StatusOK, response.StatusCode, string(reply))
 	return string(reply)
 }
 
-// action calls a service that uses AWS's JSON protocol.
-func (f *fakeAWS) action(service, region, target, body string) string {
-	f.t.Helper()
-	return f.call(service, region, "/", body,
+// Action calls a service that uses AWS's JSON protocol.
+func (f *AWS) Action(service, region, target, body string) string {
+	f.T.Helper()
+	return f.Call(service, region, "/", body,
 		map[string]string{"Content-Type": "application/x-amz-json-1.0", "X-Amz-Target": target})
 }
 
-// iam calls an IAM action. The parameters are pairs of name and value.
-func (f *fakeAWS) iam(action string, parameters ...string) string {
-	f.t.Helper()
+// IAM calls an IAM action. The parameters are pairs of name and value.
+func (f *AWS) IAM(action string, parameters ...string) string {
+	f.T.Helper()
 	return f.query("iam", "us-east-1", "2010-05-08", action, parameters)
 }
 
-func (f *fakeAWS) query(service, region, version, action string, parameters []string) string {
-	f.t.Helper()
+func (f *AWS) query(service, region, version, action string, parameters []string) string {
+	f.T.Helper()
 	form := url.Values{"Action": {action}, "Version": {version}}
 	for pair := range slices.Chunk(parameters, 2) {
 		form.Set(pair[0], pair[1])
 	}
-	return f.call(service, region, "/", form.Encode(),
+	return f.Call(service, region, "/", form.Encode(),
 		map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
 }
 
-// xmlValues returns the text of every XML element with the given name.
-func xmlValues(name, xml string) []string {
+// XMLValues returns the text of every XML element with the given name.
+func XMLValues(name, xml string) []string {
 	var texts []string
 	for _, match := range regexp.MustCompile("<"+name+">([^<]*)<").FindAllStringSubmatch(xml, -1) {
 		texts = append(texts, match[1])
@@ -199,31 +199,31 @@ func xmlValues(name, xml string) []string {
 	return texts
 }
 
-// createCluster creates an EKS cluster, and returns the URL of its OIDC issuer.
-func (f *fakeAWS) createCluster(region, name string) string {
-	f.t.Helper()
-	reply := f.call("eks", region, "/clusters",
-		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+account+`:role/cluster",
+// CreateCluster creates an EKS cluster, and returns the URL of its OIDC issuer.
+func (f *AWS) CreateCluster(region, name string) string {
+	f.T.Helper()
+	reply := f.Call("eks", region, "/clusters",
+		`{"name": "`+name+`", "roleArn": "arn:aws:iam::`+Account+`:role/cluster",
 		"version": "1.34", "resourcesVpcConfig": {"subnetIds": ["subnet-0a"]}}`, nil)
 	var created struct {
 		Cluster struct {
 			Identity struct{ OIDC struct{ Issuer string } }
 		}
 	}
-	require.NoError(f.t, json.Unmarshal([]byte(reply), &created))
-	require.NotEmpty(f.t, created.Cluster.Identity.OIDC.Issuer)
+	require.NoError(f.T, json.Unmarshal([]byte(reply), &created))
+	require.NotEmpty(f.T, created.Cluster.Identity.OIDC.Issuer)
 	return created.Cluster.Identity.OIDC.Issuer
 }
 
-// inventory lists each kind of resource that genhcl creates, and returns the raw responses by kind.
-func (f *fakeAWS) inventory(region, cluster string) map[string]string {
-	f.t.Helper()
+// Inventory lists each kind of resource that genhcl creates, and returns the raw responses by kind.
+func (f *AWS) Inventory(region, cluster string) map[string]string {
+	f.T.Helper()
 	return map[string]string{
-		"roles":             f.iam("ListRoles"),
-		"policies":          f.iam("ListPolicies", "Scope", "Local"),
-		"instance profiles": f.iam("ListInstanceProfiles"),
-		"queues":            f.action("sqs", region, "AmazonSQS.ListQueues", "{}"),
-		"rules":             f.action("events", region, "AWSEvents.ListRules", "{}"),
-		"Fargate profiles":  f.call("eks", region, "/clusters/"+cluster+"/fargate-profiles", "", nil),
+		"roles":             f.IAM("ListRoles"),
+		"policies":          f.IAM("ListPolicies", "Scope", "Local"),
+		"instance profiles": f.IAM("ListInstanceProfiles"),
+		"queues":            f.Action("sqs", region, "AmazonSQS.ListQueues", "{}"),
+		"rules":             f.Action("events", region, "AWSEvents.ListRules", "{}"),
+		"Fargate profiles":  f.Call("eks", region, "/clusters/"+cluster+"/fargate-profiles", "", nil),
 	}
 }

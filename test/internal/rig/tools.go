@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"cmp"
@@ -18,14 +18,14 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// oldest is the program name that selects the oldest supported Terraform.
-const oldest = "oldest"
+// Oldest is the program name that selects the oldest supported Terraform.
+const Oldest = "oldest"
 
-// tool returns the path of a program that the test needs. See [testkit.Tool].
-func tool(t *testing.T, name string) string {
+// Tool returns the path of a program that the test needs. See [testkit.Tool].
+func Tool(t *testing.T, name string) string {
 	t.Helper()
-	if name == oldest {
-		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", oldest)),
+	if name == Oldest {
+		name = filepath.Join(cmp.Or(os.Getenv("GENHCL_OLDEST"), filepath.Join(testkit.Root(t), ".tools", Oldest)),
 			"bin", "terraform")
 	}
 	return testkit.Tool(t, name)
@@ -36,10 +36,10 @@ func tool(t *testing.T, name string) string {
 func providerPackages(t *testing.T, program string) string {
 	t.Helper()
 	mirror, needed := os.Getenv("GENHCL_PROVIDERS"), []string{"aws", "helm", "azurerm"}
-	if program == oldest {
-		mirror, needed = filepath.Join(filepath.Dir(tool(t, oldest)), "..", "plugins"), needed[:2]
+	if program == Oldest {
+		mirror, needed = filepath.Join(filepath.Dir(Tool(t, Oldest)), "..", "plugins"), needed[:2]
 	} else if mirror == "" {
-		mirror = filepath.Join(filepath.Dir(tool(t, "terraform")), "..", "plugins")
+		mirror = filepath.Join(filepath.Dir(Tool(t, "terraform")), "..", "plugins")
 	}
 	dir := filepath.Join(mirror, "registry.terraform.io", "hashicorp")
 	for _, name := range needed {
@@ -50,10 +50,10 @@ func providerPackages(t *testing.T, program string) string {
 	return dir
 }
 
-// isolatedCommand returns a command that inherits no credentials or settings, and is killed when the test ends.
-func isolatedCommand(t *testing.T, program string, args ...string) *exec.Cmd {
+// IsolatedCommand returns a command that inherits no credentials or settings, and is killed when the test ends.
+func IsolatedCommand(t *testing.T, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env = envList(isolatedEnv(t, t.TempDir()))
+	cmd.Env = EnvList(isolatedEnv(t, t.TempDir()))
 	return cmd
 }
 
@@ -69,8 +69,8 @@ func isolatedEnv(t *testing.T, home string) map[string]string {
 	}
 }
 
-// envList returns the variables in the form NAME=VALUE.
-func envList(env map[string]string) (list []string) {
+// EnvList returns the variables in the form NAME=VALUE.
+func EnvList(env map[string]string) (list []string) {
 	for name, value := range env {
 		list = append(list, name+"="+value)
 	}
@@ -80,12 +80,12 @@ func envList(env map[string]string) (list []string) {
 // writeScript writes a shell script that can be run.
 func writeScript(t *testing.T, path, commands string) {
 	t.Helper()
-	writeFile(t, path, []byte("#!/bin/sh\n"+commands+"\n"))
+	WriteFile(t, path, []byte("#!/bin/sh\n"+commands+"\n"))
 	require.NoError(t, os.Chmod(path, 0o755))
 }
 
-// start runs a server until the test ends.
-func start(t *testing.T, server *exec.Cmd) {
+// Start runs a server until the test ends.
+func Start(t *testing.T, server *exec.Cmd) {
 	t.Helper()
 	require.NoError(t, server.Start())
 	t.Cleanup(func() { _ = server.Wait() }) // the error only says that it was killed
@@ -99,8 +99,8 @@ var lastPort = func() *atomic.Int32 {
 	return port
 }()
 
-// freePorts returns ports of 127.0.0.1 on which nothing listens. It never returns the same port twice.
-func freePorts(t *testing.T, count int) (ports []string) {
+// FreePorts returns ports of 127.0.0.1 on which nothing listens. It never returns the same port twice.
+func FreePorts(t *testing.T, count int) (ports []string) {
 	t.Helper()
 	for len(ports) < count {
 		port := lastPort.Add(1)
@@ -113,14 +113,16 @@ func freePorts(t *testing.T, count int) (ports []string) {
 	return ports
 }
 
-var binaries onceByKey[string]
+var binaries OnceByKey[string]
 
-// installGenhcl puts the genhcl command in dir, and returns its path. All tests share one build.
-func installGenhcl(t *testing.T, dir string) string {
+// InstallGenhcl puts the genhcl command in dir, and returns its path. All tests share one build.
+func InstallGenhcl(t *testing.T, dir string) string {
 	t.Helper()
 	built := binaries.get("genhcl", func() string {
-		path := filepath.Join(sharedDir(t), "genhcl")
-		printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../cmd/genhcl").CombinedOutput()
+		path := filepath.Join(SharedDir(t), "genhcl")
+		build := exec.CommandContext(t.Context(), "go", "build", "-o", path, "./cmd/genhcl")
+		build.Dir = testkit.Root(t)
+		printed, err := build.CombinedOutput()
 		require.NoError(t, err, string(printed))
 		return path
 	})

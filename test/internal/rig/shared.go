@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"context"
@@ -14,14 +14,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// shared owns the files and processes that outlive a single test. TestMain removes them.
+// shared owns the files and processes that outlive a single test. [Main] removes them.
 var shared struct {
 	dir       string
 	ctx       context.Context
 	processes sync.WaitGroup
 }
 
-func TestMain(m *testing.M) {
+// Main runs the tests, and then ends the shared processes. Call it from TestMain.
+func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "genhcl")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -38,8 +39,8 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// sharedDir returns a new folder that stays until all tests have ended.
-func sharedDir(t *testing.T) string {
+// SharedDir returns a new folder that stays until all tests have ended.
+func SharedDir(t *testing.T) string {
 	dir, err := os.MkdirTemp(shared.dir, "") //nolint:usetesting // t.TempDir would be removed when this test ends
 	require.NoError(t, err)
 	return dir
@@ -48,7 +49,7 @@ func sharedDir(t *testing.T) string {
 // sharedCommand is like [isolatedCommand], for a server that runs until all tests have ended.
 func sharedCommand(t *testing.T, env map[string]string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(shared.ctx, program, args...)
-	cmd.Env = append(envList(isolatedEnv(t, sharedDir(t))), envList(env)...)
+	cmd.Env = append(EnvList(isolatedEnv(t, SharedDir(t))), EnvList(env)...)
 	return cmd
 }
 
@@ -94,13 +95,13 @@ func (p *pool[T]) take(key string) (server T, found bool) {
 	return server, true
 }
 
-// onceByKey computes a value once for each key. If the computation fails its test, the next test tries again.
-type onceByKey[T any] struct {
+// OnceByKey computes a value once for each key. If the computation fails its test, the next test tries again.
+type OnceByKey[T any] struct {
 	mu     sync.Mutex
 	values map[string]T
 }
 
-func (o *onceByKey[T]) get(key string, compute func() T) T {
+func (o *OnceByKey[T]) get(key string, compute func() T) T {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.values == nil {

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package test
+package rig
 
 import (
 	"bytes"
@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/testkit"
 )
 
 // In every command, Terraform asks the AWS provider for the schemas of its 2,000 or more types. Encoding and decoding
@@ -22,7 +24,7 @@ import (
 // resource type".
 
 // filteredSchemas contains the filtered response to GetSchema, by provider binary.
-var filteredSchemas onceByKey[[]byte]
+var filteredSchemas OnceByKey[[]byte]
 
 const getSchema = "/tfplugin5.Provider/GetSchema"
 
@@ -85,10 +87,11 @@ func firstField(message []byte) (value []byte, size int) {
 // mentionedAWSTypes returns every word that starts with aws_ in the project's code, examples and test data.
 func mentionedAWSTypes(t *testing.T) map[string]bool {
 	word, types := regexp.MustCompile(`aws_\w+`), map[string]bool{}
-	for _, dir := range []string{".", "../examples", "../infra", "../internal", "../tf"} {
+	for _, dir := range []string{"test", "examples", "infra", "internal", "tf"} {
+		dir = filepath.Join(testkit.Root(t), dir)
 		require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && slices.Contains([]string{".go", ".tf", ".txtar"}, filepath.Ext(entry.Name())) {
-				for _, name := range word.FindAll(readFile(t, path), -1) {
+				for _, name := range word.FindAll(ReadFile(t, path), -1) {
 					types[string(name)] = true
 				}
 			}
