@@ -5,6 +5,7 @@ package rig
 import (
 	"encoding/json"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -72,6 +73,7 @@ func NewAWS(t *testing.T) *AWS {
 	f.Associations.addRoutes(routes)
 	routes.HandleFunc("GET /clusters/{cluster}/addons", f.listAddons)
 	toMoto := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	toMoto.ErrorLog = log.New(io.Discard, "", 0) // a client may leave during a long poll, and reports real errors itself
 	toMoto.ModifyResponse = f.completeDescription
 	f.handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, route := routes.Handler(r)

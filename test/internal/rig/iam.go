@@ -82,21 +82,26 @@ func (f *AWS) RoleGrants(role string) (grants []testkit.Grant) {
 	return grants
 }
 
-// RequireGrantsDuring requires that a role has the needed grants before work runs, and after every write to IAM that
-// work causes. It returns the actions of those writes.
-func (f *AWS) RequireGrantsDuring(role string, needed []testkit.Grant, work func()) (writes []string) {
-	f.T.Helper()
+// WatchIAM calls watcher after every write to IAM that work causes. No other write happens until watcher returns.
+func (f *AWS) WatchIAM(watcher func(action string), work func()) {
 	watch := func(watcher func(string)) {
 		f.iamWrites.Lock()
 		defer f.iamWrites.Unlock()
 		f.watcher = watcher
 	}
+	watch(watcher)
+	defer watch(nil)
+	work()
+}
+
+// RequireGrantsDuring requires that a role has the needed grants before work runs, and after every write to IAM that
+// work causes. It returns the actions of those writes.
+func (f *AWS) RequireGrantsDuring(role string, needed []testkit.Grant, work func()) (writes []string) {
+	f.T.Helper()
 	require.Empty(f.T, testkit.Uncovered(needed, f.RoleGrants(role)))
-	watch(func(action string) {
+	f.WatchIAM(func(action string) {
 		writes = append(writes, action)
 		assert.Empty(f.T, testkit.Uncovered(needed, f.RoleGrants(role)), "after %v", writes)
-	})
-	work()
-	watch(nil)
+	}, work)
 	return writes
 }
