@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [dist, e2e]
+  build-tags: [dist, e2e, sweep]
 
 linters:
   default: standard

@@ -13,7 +13,7 @@ RACE := $(if $(filter 1 true,$(shell go env CGO_ENABLED) $(CI)),go test -race,@e
 # Empty if the tests would find no reference data.
 REFERENCE := $(or $(GENHCL_REFERENCE),$(wildcard ../shared/reference .reference))
 
-.PHONY: test test-dist lint golden dist bench tools reference
+.PHONY: test test-karpenter sweep test-dist lint golden dist bench tools reference
 
 # How many end-to-end tests run at once. They often wait, so this is more than the cores. Each needs over 1 GB.
 PARALLEL ?= 8
@@ -21,6 +21,14 @@ PARALLEL ?= 8
 test: tools $(if $(REFERENCE),,reference)
 	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e ./...
 	$(RACE) -count=1 -run Concurrent ./tf ./infra ./internal/config
+
+# Builds Karpenter itself, and runs it on the generated Terraform. It is a Go module of its own, and needs Linux.
+test-karpenter: tools
+	cd test/karpenter && $(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e .
+
+# Runs those tests without each of the controller's statements, and rewrites the table in docs/karpenter-tests.md.
+sweep: tools
+	cd test/karpenter && $(WITH_TOOLS) go test -v -parallel $(PARALLEL) -timeout 2h -tags e2e,sweep -run Sweep . -update
 
 # Writes upstream's data for the tests to .reference/. It clones each project whose variable is not set.
 reference:
@@ -32,11 +40,14 @@ test-dist: .tools/dist/.installed
 
 # A shared cache would hold findings under another checkout's paths.
 lint: tools
-	go build ./...
-	go vet ./...
-	go vet -tags dist,e2e ./...
-	go mod tidy -diff
-	$(WITH_TOOLS) GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" golangci-lint run ./...
+	set -e; for module in . test/karpenter; do \
+		cd "$(CURDIR)/$$module"; \
+		go build ./...; \
+		go vet ./...; \
+		go vet -tags dist,e2e,sweep ./...; \
+		go mod tidy -diff; \
+		$(WITH_TOOLS) GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" golangci-lint run ./...; \
+	done
 
 # Rewrites expected output and the generated part of the docs. Read the diff.
 # The second line builds on the schema that the first writes.

@@ -31,7 +31,7 @@ require (
 	golang.org/x/text v0.43.0
 	golang.org/x/tools v0.51.0
 	k8s.io/apimachinery v0.35.12
-	k8s.io/client-go v0.35.12
+	k8s.io/client-go v0.35.12 // no newer than Karpenter's own, or test/karpenter does not compile
 	pgregory.net/rapid v1.3.0
 	sigs.k8s.io/yaml v1.6.0
 )

@@ -27,6 +27,8 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 	}
 	if p.Controller != nil && p.Controller.Association == nil {
 		wiring.RoleARN = p.Controller.Role.PlannedARN(p.Scope)
+	} else if p.Controller != nil {
+		wiring.PodIdentityRole = p.Controller.Role.Name
 	}
 	if p.Interruption != nil {
 		wiring.QueueName = p.Interruption.Name

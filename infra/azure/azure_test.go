@@ -113,6 +113,19 @@ func environment(t *testing.T, config azure.Config) map[string]tf.Value {
 	return env
 }
 
+func TestThePodsRestartWithANewIdentityAndHelmWaitsForASingleOne(t *testing.T) {
+	config := managed()
+	config.Install.Replicas = new(1)
+	parts, err := azure.New(config)
+	require.NoError(t, err)
+	chartValues, err := parts.ChartValues()
+	require.NoError(t, err)
+	clientID := values.Get(chartValues, "serviceAccount", "annotations", "azure.workload.identity/client-id")
+	require.NotNil(t, clientID)
+	assert.Equal(t, clientID, values.Get(chartValues, "podAnnotations", "genhcl/identity"))
+	assert.Equal(t, tf.Text("Recreate"), values.Get(chartValues, "strategy", "type"))
+}
+
 // If these variables were left out, the controller would default to overlay and Cilium.
 func TestNetworkVariablesAreAlwaysSet(t *testing.T) {
 	for want, network := range map[[4]string]azure.Network{

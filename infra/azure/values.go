@@ -108,7 +108,9 @@ func (s scope) values(
 	}
 	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
+	set("podAnnotations", helm.RestartOn(s.clientID(identity)))
 	set("replicas", helm.Replicas(config))
+	set("strategy", helm.Strategy(config))
 	set("logLevel", helm.LogLevel(config))
 	set("controller.resources", helm.Resources(config, false))
 	set("controller.image", helm.Image(config.Image))

@@ -70,5 +70,5 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	for _, s := range shared {
 		table(s.name, rowsOf(s.of))
 	}
-	testkit.GoldenTail(t, "docs/keys.md", out.Bytes())
+	testkit.GoldenTail(t, "docs/keys.md", "golden", out.Bytes())
 }

@@ -62,9 +62,10 @@ func Golden(t *testing.T, path string, got []byte) {
 }
 
 // GoldenTail is like [Golden], for a page of the manual in which only the part after a marker is generated.
-func GoldenTail(t *testing.T, page string, got []byte) {
+// The marker names the make target that rewrites it.
+func GoldenTail(t *testing.T, page, target string, got []byte) {
 	t.Helper()
-	const marker = "<!-- The rest is written by `make golden`. -->\n"
+	marker := "<!-- The rest is written by `make " + target + "`. -->\n"
 	old, err := os.ReadFile(page)
 	require.NoError(t, err)
 	intro, _, found := strings.Cut(string(old), marker)

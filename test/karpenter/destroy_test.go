@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	policyv1 "k8s.io/api/policy/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/genhcl/genhcl/test/internal/rig"
 )
@@ -31,13 +29,12 @@ func TestAPodThatBlocksTheDrainStopsEveryDestroy(t *testing.T) {
 	c.install(smallConfig, `{install: {uninstallTimeout: 5s}, nodes: {role: {name: nodes}},
 		nodeClasses: {default: {role: nodes}}}`)
 	n := c.launch("database", "")
-	c.applyByHand(`{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: default, name: database},
-		spec: {maxUnavailable: 0, selector: {matchLabels: {app: database}}}}`)
+	unblock := c.blockDrain("database")
 	controller, before := c.controllerPods(), c.instanceProfiles()
 	require.Len(t, before, 2)
 
 	for _, message := range []string{"Error uninstalling release", "Karpenter still has instances"} {
-		rig.RequireErrorHas(t, c.terraform.Destroy(c.ctx), message)
+		rig.RequireErrorHas(t, c.terraform.Destroy(c.ctx), c.quoted(message))
 		assert.Equal(t, controller, c.controllerPods())
 		assert.Equal(t, n.Name, c.awaitNode("database").Name)
 		assert.Equal(t, []string{n.instance.ID}, c.liveInstances())
@@ -45,7 +42,7 @@ func TestAPodThatBlocksTheDrainStopsEveryDestroy(t *testing.T) {
 	}
 
 	// The controller can finish the drain only if it is alive and still has its permissions.
-	require.NoError(t, c.client.DeleteAllOf(c.ctx, &policyv1.PodDisruptionBudget{}, client.InNamespace("default")))
+	unblock()
 	c.await("no NodeClaim is left", func() bool { return len(c.nodeClaims()) == 0 })
 	require.NoError(t, c.terraform.Destroy(c.ctx))
 	assert.Empty(t, c.leftInAWS())

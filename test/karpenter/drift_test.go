@@ -48,9 +48,8 @@ func (c *cluster) requireNoDrift(class string, n node) {
 // failed on this cluster.
 func (c *cluster) requireDriftIsSeen(class string, n node) {
 	c.t.Helper()
-	edit := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"detailedMonitoring": true}}`))
-	require.NoError(c.t, c.client.Patch(c.ctx, c.awaitClass(class), edit))
-	c.await("the node "+n.Name+" drifts", func() bool { return c.driftReason(n) == "NodeClassDrift" })
+	c.patchClass(class, `{"spec": {"detailedMonitoring": true}}`)
+	c.await("the node "+n.Name+" drifts", func() bool { return c.driftReason(n) == c.quoted("NodeClassDrift") })
 }
 
 const (

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -68,7 +69,7 @@ func testBottlerocket(t *testing.T, c *cluster) {
 		assert.Subset(t, got.Settings[table], settings, table)
 	}
 	assert.Subset(t, got.Settings["kubernetes"], map[string]any{
-		"max-pods": 58, "image-gc-high-threshold-percent": "80", "image-gc-low-threshold-percent": "60",
+		"max-pods": int64(58), "image-gc-high-threshold-percent": "80", "image-gc-low-threshold-percent": "60",
 		"system-reserved": map[string]any{"cpu": "100m", "memory": "200Mi"},
 		"eviction-hard":   map[string]any{"memory.available": "5%"},
 	})
@@ -102,8 +103,8 @@ func testPrivate(t *testing.T, c *cluster) {
 	assert.Equal(t, c.group, instance.Template.Get("NetworkInterface.1.SecurityGroupId.1"))
 
 	// Deleting a class is where Karpenter would otherwise call IAM.
-	require.NoError(t, c.terraform.Destroy(c.ctx))
-	assert.Empty(t, c.leftInAWS())
+	require.NoError(t, c.terraform.Destroy(c.ctx, tfexec.Target("helm_release.karpenter_nodes")))
+	assert.Equal(t, []string{c.output("instance_profile_name")}, c.leftInAWS())
 	_, endpoints, _ := strings.Cut(testkit.ReadPage(t, "docs/install.md").Prose, "The VPC needs the endpoints")
 	endpoints, _, _ = strings.Cut(endpoints, "\n")
 	require.Contains(t, c.aws.Actions(), "ec2:DeleteLaunchTemplate")

@@ -17,7 +17,7 @@ import (
 )
 
 // scenarios selects the tests that run under the policy of this release, with no mistake of their own.
-var scenarios = []string{"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy"}
+var scenarios = []string{"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change"}
 
 // preferred are the tests to run without a statement, if they use it. The first ones are the quickest.
 var preferred = []string{roleTest, spotTest, "TestCustomerKeysWithPodIdentity", "TestTheREADMEsConfigFromApplyToDestroy"}
@@ -79,5 +79,5 @@ func TestSweep(t *testing.T) {
 	for _, sid := range unneeded {
 		assert.NotContains(t, without, sid)
 	}
-	testkit.GoldenTail(t, "../../docs/karpenter-tests.md", []byte(table.String()))
+	testkit.GoldenTail(t, "../../docs/karpenter-tests.md", "sweep", []byte(table.String()))
 }

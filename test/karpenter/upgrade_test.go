@@ -28,12 +28,13 @@ func TestTheOldControllerLaunchesNodesAllThroughAnUpgrade(t *testing.T) {
 	after := minors[slices.Index(minors, karpenter.Version[:strings.LastIndex(karpenter.Version, ".")])+1:]
 	require.NotEmpty(t, after, "genhcl knows no minor after Karpenter %s", karpenter.Version)
 	next := after[0] + ".0"
-	c.install(smallConfig)
+	const rolling = "install: {replicas: 2}"
+	c.install(smallConfig, rolling)
 	nodes, oldPods := []node{c.launch("before", "")}, c.controllerPods()
 
 	// The first apply pauses after each write to IAM, until the old controller has launched another node.
 	c.copyCharts(next)
-	c.generate(smallConfig, fmt.Sprintf("karpenter: {version: %s, upgradeFrom: %s}", next, karpenter.Version))
+	c.generate(smallConfig, rolling, fmt.Sprintf("karpenter: {version: %s, upgradeFrom: %s}", next, karpenter.Version))
 	paused, applied := make(chan func()), make(chan error, 1)
 	go c.cloud.WatchIAM(func(string) {
 		waiting, resume := context.WithCancel(c.ctx)
@@ -53,9 +54,11 @@ func TestTheOldControllerLaunchesNodesAllThroughAnUpgrade(t *testing.T) {
 	}
 	require.NoError(t, <-applied)
 	require.Greater(t, len(nodes), 1, "the upgrade changed nothing in IAM")
-	c.await("no old pod is left", func() bool { return !slices.Contains(c.controllerPods(), oldPods[0]) })
+	c.await("no old pod is left", func() bool {
+		return !slices.ContainsFunc(c.controllerPods(), func(pod string) bool { return slices.Contains(oldPods, pod) })
+	})
 
-	c.install(smallConfig, "karpenter: {version: "+next+"}")
+	c.install(smallConfig, rolling, "karpenter: {version: "+next+"}")
 	nodes = append(nodes, c.launch("after", ""))
 	c.requireNoDrift("default", nodes[0])
 	for _, n := range nodes {
@@ -85,12 +88,13 @@ func TestUnderAnOlderPolicyTheControllerIsDeniedWhatAuditSaysItLacks(t *testing.
 
 	// Nodes still launch, so the mistake can go unnoticed. Two of the grants are needed only by optional features.
 	c.launch("web", "")
+	c.awaitSign(c.log, "no identity-based policy allows")
 	c.applyByHand(`{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: placed}, spec: {
 		instanceProfile: %s, amiSelectorTerms: [{alias: al2023@latest}], placementGroupSelector: {name: racks},
 		subnetSelectorTerms: [{id: %s}], securityGroupSelectorTerms: [{id: %s}]}}`,
 		c.output("instance_profile_name"), c.subnets[0], c.group)
-	c.applyByHand(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: kube-system, name: karpenter},
-		spec: {template: {spec: {containers: [{name: controller, env: [{name: ENABLE_ZONAL_SHIFT, value: "true"}]}]}}}}`)
+	c.await("the class has been tried", func() bool { return strings.Contains(c.log(), "DescribePlacementGroups") })
+	c.setControllerVariable("ENABLE_ZONAL_SHIFT", "true")
 	denied := map[string]bool{}
 	c.await("the controller has been denied every action that it lacks", func() bool {
 		for _, problem := range c.problemsSoFar() {

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	karpv1 "sigs.k8s.io/karpenter/pkg/apis/v1"
 	"sigs.k8s.io/yaml"
@@ -82,7 +83,7 @@ func (c *cluster) pods(namespace, label, value string) []corev1.Pod {
 
 // controllerPods returns the names of Karpenter's pods.
 func (c *cluster) controllerPods() (names []string) {
-	for _, pod := range c.pods("kube-system", "app.kubernetes.io/name", "karpenter") {
+	for _, pod := range c.pods(metav1.NamespaceAll, "app.kubernetes.io/name", "karpenter") {
 		names = append(names, pod.Name)
 	}
 	return names
@@ -147,4 +148,24 @@ func (c *cluster) events() (lines string) {
 		lines += event.InvolvedObject.Name + " " + event.Reason + " " + event.Message + "\n"
 	}
 	return lines
+}
+
+// blockDrain creates a PodDisruptionBudget that lets no one evict a Deployment's pod.
+func (c *cluster) blockDrain(app string) (unblock func()) {
+	c.applyByHand(`{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: default, name: %s},
+		spec: {maxUnavailable: 0, selector: {matchLabels: {app: %[1]s}}}}`, app)
+	return func() { c.server.Delete("/apis/policy/v1/namespaces/default/poddisruptionbudgets/" + app) }
+}
+
+// patchClass edits a ready class with a JSON merge patch.
+func (c *cluster) patchClass(name, patch string) {
+	c.t.Helper()
+	require.NoError(c.t, c.client.Patch(c.ctx, c.awaitClass(name), client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+// setControllerVariable edits Karpenter's Deployment, which replaces its pods.
+func (c *cluster) setControllerVariable(name, value string) {
+	c.t.Helper()
+	c.applyByHand(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: kube-system, name: karpenter},
+		spec: {template: {spec: {containers: [{name: controller, env: [{name: %s, value: %q}]}]}}}}`, name, value)
 }

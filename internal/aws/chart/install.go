@@ -25,8 +25,8 @@ const repository = "oci://public.ecr.aws/karpenter"
 // resources: a plan shows the chart's values only if all of them are known. References are not needed for ordering,
 // because Needs already does that.
 type Wiring struct {
-	// RoleARN is the role for IRSA. It is unset with Pod Identity.
-	RoleARN tf.String
+	// RoleARN is the role for IRSA, and PodIdentityRole the name of the role for Pod Identity. At most one is set.
+	RoleARN, PodIdentityRole tf.String
 	// QueueName and InstanceProfile are unset if the cluster has no queue, or no instance profile.
 	QueueName, InstanceProfile tf.String
 	// Fargate says that the controller runs on Fargate.

@@ -32,6 +32,9 @@ func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, er
 	if err := scope.Err(); err != nil {
 		return nil, err
 	}
+	if wiring.PodIdentityRole.IsExpression() { // the chart does not need it, so it is no reason to fail
+		wiring.PodIdentityRole = tf.String{}
+	}
 	generated, user, err := checkedValues(scope, config, wiring, false)
 	if err != nil {
 		return nil, err
@@ -79,7 +82,9 @@ func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLo
 	if !wiring.RoleARN.IsZero() {
 		set("serviceAccount.annotations", tf.Object{}.With(roleAnnotation, wiring.RoleARN))
 	}
+	set("podAnnotations", helm.RestartOn(wiring.RoleARN.Or(wiring.PodIdentityRole)))
 	set("replicas", helm.Replicas(config))
+	set("strategy", helm.Strategy(config))
 	level := helm.LogLevel(config)
 	set("logLevel", level)
 	if v.In(releases.NeedsLogConfig) {

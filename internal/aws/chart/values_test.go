@@ -149,6 +149,8 @@ func TestChartKeysMatchEachChartsValuesFile(t *testing.T) {
 func TestValuesThatDependOnTheRelease(t *testing.T) {
 	mirror := chart.Image{Repository: tf.Text("example.com/c")}
 	static := []nodes.Object{{Manifest: values.Set(nil, "spec.replicas", tf.Number(1))}}
+	oneReplica := values.Set(nil, "replicas", tf.Number(1))
+	const recreate = `{"type": "Recreate", "rollingUpdate": null}`
 	digest := "sha256:" + strings.Repeat("0", 64)
 	for _, c := range []struct {
 		version, kubernetes string
@@ -187,6 +189,13 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 		{version: "1.8.0", key: "settings.featureGates", want: `{"staticCapacity":false}`},
 		{version: "1.8.0", objects: static, key: "settings.featureGates", want: `{"staticCapacity":true}`},
 		{version: "1.14.1", config: chart.Config{Replicas: new(0)}, key: "replicas", want: "0"},
+		{version: "1.14.1", key: "strategy", want: "null"},
+		{version: "1.14.1", config: chart.Config{Replicas: new(1)}, key: "strategy", want: recreate},
+		{version: "0.25.0", config: chart.Config{Values: oneReplica}, key: "strategy", want: recreate},
+		{
+			version: "1.14.1", config: chart.Config{Values: values.Set(oneReplica, "strategy.type", tf.Text("RollingUpdate"))},
+			key: "strategy", want: `{"type": "RollingUpdate"}`,
+		},
 		{version: "1.14.1", key: "settings", want: `{"clusterName":"prod"}`},
 		{version: "1.14.1", key: "serviceAccount", want: `{"name":"karpenter"}`},
 		{version: "1.14.1", key: "dnsPolicy", want: "null"},
@@ -195,6 +204,18 @@ func TestValuesThatDependOnTheRelease(t *testing.T) {
 			Wiring{Objects: c.objects})
 		require.NoError(t, err)
 		assert.JSONEq(t, c.want, toJSON(t, helm.ValueAt(chartValues, c.key)), "%s of %s", c.key, c.version)
+	}
+}
+
+func TestThePodsNameTheirIdentity(t *testing.T) {
+	for want, wiring := range map[string]Wiring{
+		`{"genhcl/identity": "arn"}`:  {RoleARN: tf.Text("arn")},
+		`{"genhcl/identity": "name"}`: {PodIdentityRole: tf.Text("name")},
+		"null":                        {PodIdentityRole: tf.Expr("var.name")},
+	} {
+		chartValues, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{}, wiring)
+		require.NoError(t, err)
+		assert.JSONEq(t, want, toJSON(t, values.Get(chartValues, "podAnnotations")))
 	}
 }
 

@@ -16,6 +16,31 @@ func ValueAt(chartValues tf.Object, key string) tf.Value {
 // Replicas returns the number of controller pods. The default is 2.
 func Replicas(config chart.Config) tf.Value { return tf.Number(*cmp.Or(config.Replicas, new(2))) }
 
+// Strategy returns the update strategy of the controller's Deployment, or nil to keep the chart's or the user's.
+//
+// The chart lets one pod be unavailable, and Helm waits only for the others. So with one replica Helm would wait for
+// nothing, and an apply would succeed with a controller that cannot start. With Recreate it waits for the pod. The
+// chart's own strategy also stops a single old pod before the new one is ready, so the gap is the same.
+func Strategy(config chart.Config) tf.Value {
+	replicas := ValueAt(config.Values, "replicas")
+	if replicas == nil {
+		replicas = Replicas(config)
+	}
+	if replicas != tf.Number(1) || ValueAt(config.Values, "strategy") != nil {
+		return nil
+	}
+	return tf.Object{}.With("type", tf.Text("Recreate")).With("rollingUpdate", tf.Null())
+}
+
+// RestartOn returns pod annotations that replace the controller's pods when their cloud identity changes. A pod gets its
+// identity when it is created. Without these it would keep the old one, and fail when its credentials expire.
+func RestartOn(identity tf.String) tf.Value {
+	if identity.IsZero() {
+		return nil
+	}
+	return tf.Object{}.With("genhcl/identity", identity)
+}
+
 // LogLevel returns the controller's log level. The default is info.
 func LogLevel(config chart.Config) tf.String { return tf.Text(cmp.Or(config.LogLevel, "info")) }
 

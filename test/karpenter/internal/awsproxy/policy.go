@@ -14,7 +14,10 @@ import (
 )
 
 // policy is evaluated with the tests' own code, which shares nothing with genhcl's.
-type policy struct{ testkit.Policy }
+type policy struct {
+	testkit.Policy
+	ID string
+}
 
 // parsePolicy refuses the fields that [policy.evaluate] would ignore, such as NotAction. The empty text is a policy
 // with no statement.

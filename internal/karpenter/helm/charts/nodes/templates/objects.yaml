@@ -17,6 +17,10 @@
   {{- $annotations := $object.metadata.annotations | default dict }}
   {{- with get $.Values.amiPins $name }}{{ $_ := set $annotations "genhcl/ami-pin" . }}{{ end }}
   {{- with $live := lookup $object.apiVersion $object.kind "" $object.metadata.name }}
+    {{- /* Helm would take this object for installed. It would then vanish, and no later plan would notice. */}}
+    {{- if $live.metadata.deletionTimestamp }}
+      {{- fail (printf "%s is still being deleted, and Karpenter launches no node with it. It goes when its last node has drained. Apply again then, or give it another name in the config." $name) }}
+    {{- end }}
     {{- $liveAnnotations := $live.metadata.annotations | default dict }}
     {{- $foreign := ne (get $liveAnnotations "meta.helm.sh/release-name") $.Release.Name }}
     {{- /* A class keeps its default AMI for as long as the reason for the pin is the same. */}}

@@ -1,0 +1,64 @@
+//go:build e2e
+
+package karpenter
+
+import (
+	"fmt"
+	"testing"
+
+	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
+	"github.com/hashicorp/terraform-exec/tfexec"
+	"github.com/stretchr/testify/require"
+)
+
+// These tests change the config of a running install.
+
+// A pod gets its way to sign in when it is created, and its credentials last an hour or more. So a pod that is not
+// replaced goes on working for a while, and fails long after the apply.
+func TestTheControllerFollowsAChangeOfIdentity(t *testing.T) {
+	c := newCluster(t)
+	c.addNodeGroup()
+	c.cloud.Addons.Store(c.name, "eks-pod-identity-agent")
+	const elsewhere = "karpenter: {namespace: autoscaling, serviceAccount: scaler}"
+	c.install(smallConfig, elsewhere)
+	requireNewPod := func(change string, options ...tfexec.ApplyOption) {
+		old := c.controllerPods()
+		c.generate(smallConfig, elsewhere, change)
+		require.NoError(t, c.terraform.Apply(c.ctx, options...))
+		require.NotContains(t, c.controllerPods(), old[0], change)
+	}
+	requireNewPod("controller: {identity: pod-identity}")
+	requireNewPod("controller: {identity: irsa}")
+	c.expect("assumed-role/karpenter-controller-prod-") // the old pod outlives its role by some seconds
+	requireNewPod("controller: {role: {name: renamed}}", tfexec.Replace("terraform_data.karpenter_applied"))
+	c.launch("web", "")
+}
+
+// One replica has another update strategy than two, and the API server refuses a mix of both.
+func TestTheNumberOfReplicasCanChange(t *testing.T) {
+	c := newCluster(t)
+	c.addNodeGroup()
+	for _, replicas := range []int{2, 1, 2} {
+		c.install(smallConfig, fmt.Sprintf("install: {replicas: %d}", replicas))
+		c.await("the Deployment has scaled", func() bool { return len(c.controllerPods()) == replicas })
+	}
+}
+
+// A class that is being deleted stays until its last node has gone, but launches no more.
+func TestAClassThatIsStillBeingDeletedIsNotInstalledAgain(t *testing.T) {
+	c := newCluster(t)
+	c.addNodeGroup()
+	const batch = "{nodePools: {batch: {}}, nodeClasses: {default: {}, batch: {}}}"
+	c.install(smallConfig, batch)
+	c.launch("job", inPool("batch"))
+	unblock := c.blockDrain("job")
+	c.install(smallConfig)
+
+	c.generate(smallConfig, batch)
+	c.requireApplyFails("is still being deleted")
+	unblock()
+	c.await("the class is gone", func() bool { return !c.get("batch", &awsv1.EC2NodeClass{}) })
+	c.install(smallConfig, batch)
+	require.True(t, c.get("batch", &awsv1.EC2NodeClass{}))
+	c.awaitNode("job")
+}
