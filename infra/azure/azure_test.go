@@ -115,7 +115,7 @@ func environment(t *testing.T, config azure.Config) map[string]tf.Value {
 
 func TestThePodsRestartWithANewIdentityAndHelmWaitsForASingleOne(t *testing.T) {
 	config := managed()
-	config.Install.Replicas = new(1)
+	config.Install = &chart.Config{Replicas: new(1)}
 	parts, err := azure.New(config)
 	require.NoError(t, err)
 	chartValues, err := parts.ChartValues()
