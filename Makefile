@@ -38,7 +38,8 @@ reference:
 test-dist: .tools/dist/.installed
 	$(WITH_DIST) $(GOTESTSUM) -count=1 -timeout 45m -tags dist ./test/dist
 
-# A shared cache would hold findings under another checkout's paths.
+# test/karpenter compiles only for Linux. A shared cache would hold findings under another checkout's paths.
+lint: export GOOS = linux
 lint: tools
 	set -e; for module in . test/karpenter; do \
 		cd "$(CURDIR)/$$module"; \

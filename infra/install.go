@@ -21,9 +21,9 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 	if p.Scope.Err() != nil {
 		return nil
 	}
-	wiring := &awschart.Wiring{
-		Fargate: p.Fargate != nil, Objects: p.objects,
-		Needs: p.controllerDependencies(), Applied: p.applied,
+	wiring := &awschart.Wiring{Objects: p.objects, Needs: p.controllerDependencies(), Applied: p.applied}
+	if p.Fargate != nil {
+		wiring.FargateProfile = tf.Ref(p.Fargate.Profile, "arn")
 	}
 	if p.Controller != nil && p.Controller.Association == nil {
 		wiring.RoleARN = p.Controller.Role.PlannedARN(p.Scope)

@@ -108,7 +108,7 @@ func (s scope) values(
 	}
 	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
-	set("podAnnotations", helm.RestartOn(s.clientID(identity)))
+	set("podAnnotations", helm.RestartOn("identity", s.clientID(identity)))
 	set("replicas", helm.Replicas(config))
 	set("strategy", helm.Strategy(config))
 	set("logLevel", helm.LogLevel(config))

@@ -34,6 +34,16 @@ func TestTheControllerFollowsAChangeOfIdentity(t *testing.T) {
 	c.launch("web", "")
 }
 
+// New subnets replace the profile. EKS then deletes its pods, and never runs one that is older than the new profile.
+func TestTheControllerFollowsAChangeOfFargateProfile(t *testing.T) {
+	c := newCluster(t)
+	c.install(smallConfig, "fargate: {subnetIds: [subnet-0a]}")
+	old := c.controllerPods()
+	c.install(smallConfig, "fargate: {subnetIds: [subnet-0a, subnet-0b]}")
+	require.NotContains(t, c.controllerPods(), old[0])
+	c.terraform.RequireNoChanges()
+}
+
 // One replica has another update strategy than two, and the API server refuses a mix of both.
 func TestTheNumberOfReplicasCanChange(t *testing.T) {
 	c := newCluster(t)

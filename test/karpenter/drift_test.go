@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
@@ -21,26 +22,38 @@ import (
 	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
-// driftReason returns why Karpenter wants to replace a node, or "" if it does not.
-func (c *cluster) driftReason(n node) string {
+// nodeClaimOf returns the NodeClaim of a node, and requires that Karpenter has not deleted it.
+func (c *cluster) nodeClaimOf(n node) *karpv1.NodeClaim {
 	claims := c.nodeClaims()
 	at := slices.IndexFunc(claims, func(claim karpv1.NodeClaim) bool { return claim.Status.NodeName == n.Name })
 	require.True(c.t, at >= 0 && claims[at].DeletionTimestamp == nil, "the node %s is gone", n.Name)
-	if drifted := claims[at].StatusConditions().Get(karpv1.ConditionTypeDrifted); drifted.IsTrue() {
+	return &claims[at]
+}
+
+// driftReason returns why Karpenter wants to replace a node, or "" if it does not.
+func (c *cluster) driftReason(n node) string {
+	if drifted := c.nodeClaimOf(n).StatusConditions().Get(karpv1.ConditionTypeDrifted); drifted.IsTrue() {
 		return drifted.Reason
 	}
 	return ""
 }
 
-// requireNoDrift waits until Karpenter has read the newest spec of a node's class, has it look at its nodes again, and
-// requires that it keeps the node.
-func (c *cluster) requireNoDrift(class string, n node) {
+// requireNoDrift waits until Karpenter has read the newest spec of a node's class, has it look at the node again, and
+// requires that it keeps the node. On a busy machine Karpenter may be slow to say otherwise, so this also compares the
+// hashes and the AMI, as Karpenter does.
+func (c *cluster) requireNoDrift(className string, n node) {
 	c.t.Helper()
-	c.awaitClass(class)
+	class, claim := c.awaitClass(className), c.nodeClaimOf(n)
+	var pool karpv1.NodePool
+	require.True(c.t, c.get(claim.Labels[karpv1.NodePoolLabelKey], &pool))
+	assert.Equal(c.t, pool.Hash(), claim.Annotations[karpv1.NodePoolHashAnnotationKey])
+	assert.Equal(c.t, class.Hash(&c.server.CACertificate), claim.Annotations[awsv1.AnnotationEC2NodeClassHash])
+	assert.True(c.t, slices.ContainsFunc(class.Status.AMIs, func(ami awsv1.AMI) bool {
+		return ami.ID == claim.Status.ImageID
+	}), "the class no longer has the node's AMI")
+
 	touch := fmt.Appendf(nil, `{"metadata": {"annotations": {"example.com/touched": %q}}}`, time.Now())
-	for _, claim := range c.nodeClaims() {
-		require.NoError(c.t, c.client.Patch(c.ctx, &claim, client.RawPatch(types.MergePatchType, touch)))
-	}
+	require.NoError(c.t, c.client.Patch(c.ctx, claim, client.RawPatch(types.MergePatchType, touch)))
 	c.hold("the node "+n.Name+" has not drifted", func() bool { return assert.Empty(c.t, c.driftReason(n)) })
 }
 
@@ -72,6 +85,9 @@ func TestTakingOverLivePoolsDriftsNoNode(t *testing.T) {
 	c.applyByHand(liveClass, c.subnets[1], c.cloud.CreateGroup(c.region, "old-nodes"))
 	c.applyByHand(livePool)
 	n := c.launch("web", "")
+
+	// A destroy does not remove the controller from under a pool that genhcl did not install.
+	rig.RequireErrorHas(t, c.terraform.Destroy(c.ctx), c.quoted("Karpenter still has instances"))
 
 	c.install(smallConfig, role, "install: {pools: take-over}")
 	assert.Equal(t, "karpenter-nodes", c.awaitClass("default").Annotations["meta.helm.sh/release-name"])

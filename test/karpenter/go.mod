@@ -7,6 +7,7 @@ require github.com/aws/karpenter-provider-aws v1.14.0
 
 require (
 	github.com/go-logr/logr v1.4.3
+	github.com/hashicorp/terraform-exec v0.26.0
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/genhcl/genhcl v0.0.0
 	github.com/stretchr/testify v1.12.1
@@ -88,7 +89,6 @@ require (
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/hashicorp/go-version v1.9.0 // indirect
 	github.com/hashicorp/hcl/v2 v2.25.0 // indirect
-	github.com/hashicorp/terraform-exec v0.26.0 // indirect
 	github.com/hashicorp/terraform-json v0.29.0 // indirect
 	github.com/imdario/mergo v0.3.16 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

@@ -17,7 +17,9 @@ import (
 )
 
 // scenarios selects the tests that run under the policy of this release, with no mistake of their own.
-var scenarios = []string{"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change"}
+var scenarios = []string{
+	"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change|FirstRelease",
+}
 
 // preferred are the tests to run without a statement, if they use it. The first ones are the quickest.
 var preferred = []string{roleTest, spotTest, "TestCustomerKeysWithPodIdentity", "TestTheREADMEsConfigFromApplyToDestroy"}
@@ -79,5 +81,9 @@ func TestSweep(t *testing.T) {
 	for _, sid := range unneeded {
 		assert.NotContains(t, without, sid)
 	}
-	testkit.GoldenTail(t, "../../docs/karpenter-tests.md", "sweep", []byte(table.String()))
+	t.Cleanup(func() { // after the subtests, which are parallel
+		if !t.Failed() {
+			testkit.GoldenTail(t, "../../docs/karpenter-tests.md", "sweep", []byte(table.String()))
+		}
+	})
 }

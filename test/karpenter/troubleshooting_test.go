@@ -18,13 +18,12 @@ import (
 )
 
 // The tests in the files troubleshooting*_test.go make the mistakes in docs/troubleshooting.md. Each requires that the
-// page quotes the message that follows, and then that the page's fix works.
+// page quotes the message that follows. Most then make the page's fix, and require that it works.
 
 // quoted returns a message, which the page must quote.
 func (c *cluster) quoted(message string) string {
 	c.t.Helper()
-	page := testkit.ReadPage(c.t, "docs/troubleshooting.md").Prose
-	assert.True(c.t, strings.Contains(page, "`"+message+"`"), "docs/troubleshooting.md does not quote %q", message)
+	assert.Contains(c.t, testkit.ReadPage(c.t, "docs/troubleshooting.md").Prose, "`"+message+"`")
 	return message
 }
 
@@ -121,4 +120,5 @@ func TestTroubleshootingTerraform(t *testing.T) {
 	c.server.WriteContext(filepath.Join(c.files, "lapsed"), "expired-token")
 	c.generate(smallConfig, existing, takeOver, "install: {kubeconfig: lapsed}")
 	c.requireApplyFails("Helm cannot find its release")
+	rig.RequireErrorHas(t, c.terraform.Destroy(c.ctx), c.quoted("Helm cannot reach the cluster"))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -29,8 +30,8 @@ type Wiring struct {
 	RoleARN, PodIdentityRole tf.String
 	// QueueName and InstanceProfile are unset if the cluster has no queue, or no instance profile.
 	QueueName, InstanceProfile tf.String
-	// Fargate says that the controller runs on Fargate.
-	Fargate bool
+	// FargateProfile is the ARN of the profile, if the controller runs on Fargate.
+	FargateProfile tf.String
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
 	// Needs is the resources that must be created before the controller, and destroyed after it.
@@ -57,12 +58,19 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 	install := helm.Install(config, helm.Spec{
 		Names: awsscope.Names(scope), Namespace: scope.Namespace, API: scope.Release.API(),
 		Repository: repository, Version: chartVersion(scope.Release), BundledCRDs: !scope.Release.In(releases.CRDChart),
-		Values: generated, CRDValues: crdValues(scope, config, generated),
+		Values: generated, LateValues: restartWithProfile(wiring.FargateProfile), CRDValues: crdValues(scope, config, generated),
 		Objects: wiring.Objects, Needs: wiring.Needs, Applied: wiring.Applied,
 		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
 		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
 	})
 	return install, warnings(scope, config, generated), nil
+}
+
+// restartWithProfile returns values that replace the controller's pods after their Fargate profile is replaced, as for
+// new subnets. EKS deletes the old profile's pods, and those that start before the new profile exists stay pending.
+// Each profile has a new ARN, even under the same name.
+func restartWithProfile(arn tf.String) tf.Object {
+	return values.Set(nil, "podAnnotations", helm.RestartOn("fargate-profile", arn))
 }
 
 // ReadsCluster reports whether the install reads the cluster's endpoint or certificate authority from the data source

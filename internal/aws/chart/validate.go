@@ -40,7 +40,7 @@ func checkOverrides(user tf.Object, scope *eks.Scope, wiring Wiring) error {
 	}
 	problems.Nest("settings.featureGates",
 		gatedFields.CheckDisabled(helm.ValueAt(user, "settings.featureGates"), wiring.Objects))
-	if wiring.Fargate {
+	if !wiring.FargateProfile.IsZero() {
 		const why = "the Fargate profile selects pods by the name karpenter, " +
 			"so the controller's pods would never start; remove this value"
 		if name := values.Text(helm.ValueAt(user, "nameOverride")); name != "" && name != "karpenter" {

@@ -82,7 +82,7 @@ func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLo
 	if !wiring.RoleARN.IsZero() {
 		set("serviceAccount.annotations", tf.Object{}.With(roleAnnotation, wiring.RoleARN))
 	}
-	set("podAnnotations", helm.RestartOn(wiring.RoleARN.Or(wiring.PodIdentityRole)))
+	set("podAnnotations", helm.RestartOn("identity", wiring.RoleARN.Or(wiring.PodIdentityRole)))
 	set("replicas", helm.Replicas(config))
 	set("strategy", helm.Strategy(config))
 	level := helm.LogLevel(config)
@@ -97,7 +97,7 @@ func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLo
 
 	set("controller.resources", helm.Resources(config, v.In(releases.ChartHasResources)))
 	set("controller.image", image(config.Image, v))
-	if wiring.Fargate {
+	if !wiring.FargateProfile.IsZero() {
 		// Use the VPC's DNS, because CoreDNS may be waiting for nodes that the controller has yet to launch.
 		set("dnsPolicy", tf.Text("Default"))
 	}
@@ -107,7 +107,7 @@ func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLo
 // environment sets AWS_REGION for a controller on Fargate, which has no instance metadata to read the region from, and
 // for a controller in an isolated cluster.
 func environment(scope *eks.Scope, wiring Wiring) helm.Env {
-	if wiring.Fargate || scope.Config.Cluster.Isolated {
+	if !wiring.FargateProfile.IsZero() || scope.Config.Cluster.Isolated {
 		return helm.Env{{Name: "AWS_REGION", Value: scope.Region}}
 	}
 	return nil

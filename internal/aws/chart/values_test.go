@@ -86,7 +86,7 @@ func TestEachMinorsChartReadsEveryValueThatWeSet(t *testing.T) {
 		}
 		chartValues, err := Values(scope, config, Wiring{
 			RoleARN: tf.Text("role"), QueueName: tf.Text("queue"),
-			InstanceProfile: tf.Text("profile"), Fargate: true,
+			InstanceProfile: tf.Text("profile"), FargateProfile: tf.Text("arn"),
 		})
 		require.NoError(t, err)
 		upstream := defaultsOf(t, minor)
@@ -223,7 +223,8 @@ func TestTheUsersValuesMergeLastAndKeepTheRegion(t *testing.T) {
 	user := values.Set(nil, "controller.env", tf.Tuple{tf.Object{}.With("name", tf.Text("A"))})
 	user = values.Set(user, "controller.resources.requests.memory", tf.Text("2Gi"))
 	user = values.Set(user, "replicas", tf.Number(1))
-	chartValues, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: user}, Wiring{Fargate: true})
+	onFargate := Wiring{FargateProfile: tf.Text("arn")}
+	chartValues, err := Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: user}, onFargate)
 	require.NoError(t, err)
 	assert.Equal(t, "1", toJSON(t, values.Get(chartValues, "replicas")))
 	const want = `{
@@ -233,7 +234,7 @@ func TestTheUsersValuesMergeLastAndKeepTheRegion(t *testing.T) {
 	assert.JSONEq(t, want, toJSON(t, values.Get(chartValues, "controller")))
 
 	user = tf.Object{}.With("controller", tf.Object{}.With("env", tf.Null()))
-	chartValues, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: user}, Wiring{Fargate: true})
+	chartValues, err = Values(scopeOf(t, "1.14.1", eks.Cluster{}), chart.Config{Values: user}, onFargate)
 	require.NoError(t, err)
 	assert.Contains(t, toJSON(t, helm.ValueAt(chartValues, "controller.env")), "AWS_REGION")
 

@@ -36,6 +36,9 @@ type Spec struct {
 	// Values and CRDValues are the generated values for the controller's chart and the CRD chart. The user's
 	// install.values override Values.
 	Values, CRDValues tf.Object
+	// LateValues are more values for the controller's chart, which Terraform may learn only at apply. They are a
+	// document of their own, so that a plan still shows Values.
+	LateValues tf.Object
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
 	// Needs is the resources that must be created before the controller, and destroyed after it.
@@ -139,7 +142,7 @@ func (in *installer) controller() *chart.Release {
 	if in.Archive != "" && config.Chart.Repository.IsZero() {
 		source = source.Or(tf.Text(in.Archive))
 	}
-	r := in.withDependencies(in.release("controller", controllerName, source, in.Values, config.Values))
+	r := in.withDependencies(in.release("controller", controllerName, source, in.Values, in.LateValues, config.Values))
 	r.Comment = "The controller. It is created after everything that it needs, and destroyed first."
 	r.CreateNamespace = in.BundledCRDs && in.Namespace != naming.DefaultNamespace
 	r.SkipCRDs = config.CRDs == chart.Skip || !in.BundledCRDs

@@ -19,8 +19,8 @@ func Replicas(config chart.Config) tf.Value { return tf.Number(*cmp.Or(config.Re
 // Strategy returns the update strategy of the controller's Deployment, or nil to keep the chart's or the user's.
 //
 // The chart lets one pod be unavailable, and Helm waits only for the others. So with one replica Helm would wait for
-// nothing, and an apply would succeed with a controller that cannot start. With Recreate it waits for the pod. The
-// chart's own strategy also stops a single old pod before the new one is ready, so the gap is the same.
+// nothing, and an apply would succeed with a controller that cannot start. With Recreate it waits for the pod. Neither
+// strategy keeps a single old pod running until the new one is ready.
 func Strategy(config chart.Config) tf.Value {
 	replicas := ValueAt(config.Values, "replicas")
 	if replicas == nil {
@@ -32,13 +32,14 @@ func Strategy(config chart.Config) tf.Value {
 	return tf.Object{}.With("type", tf.Text("Recreate")).With("rollingUpdate", tf.Null())
 }
 
-// RestartOn returns pod annotations that replace the controller's pods when their cloud identity changes. A pod gets its
-// identity when it is created. Without these it would keep the old one, and fail when its credentials expire.
-func RestartOn(identity tf.String) tf.Value {
-	if identity.IsZero() {
+// RestartOn returns the pod annotation genhcl/NAME, so that Helm replaces the controller's pods when its value changes.
+// It is for what a pod gets only when it is created. Without it, a pod would keep its old cloud identity, for example,
+// and fail when its credentials expire.
+func RestartOn(name string, value tf.String) tf.Value {
+	if value.IsZero() {
 		return nil
 	}
-	return tf.Object{}.With("genhcl/identity", identity)
+	return tf.Object{}.With("genhcl/"+name, value)
 }
 
 // LogLevel returns the controller's log level. The default is info.

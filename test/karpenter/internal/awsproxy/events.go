@@ -105,7 +105,7 @@ func (p *Proxy) deliver(e event, ruleARN, queueARN string) error {
 		if err != nil {
 			return err
 		}
-		if !own.allows(r, "events.amazonaws.com") {
+		if !own.allows(r, principal{"Service", "events.amazonaws.com"}) {
 			return fmt.Errorf("the policy of %s does not allow %s to the rule %s", r.Resource, r.Action, ruleARN)
 		}
 	}

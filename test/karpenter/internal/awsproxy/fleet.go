@@ -141,6 +141,10 @@ func (p *Proxy) boot(c *call, template launchTemplate, instance Instance) error 
 	if err != nil {
 		return err
 	}
+	_, err = p.assume(c.iam.role(profile.Role), principal{"Service", "ec2.amazonaws.com"}, nil, "sts:AssumeRole")
+	if err != nil {
+		return err
+	}
 	userData, err := base64.StdEncoding.DecodeString(template.data.Get("UserData"))
 	if err != nil {
 		return err

@@ -170,11 +170,12 @@ func (t launchTemplate) volumeKeyRequests(c *call) (requests []testkit.Request) 
 			continue
 		}
 		for _, action := range []string{
-			"DescribeKey", "GenerateDataKeyWithoutPlaintext", "Decrypt", "ReEncryptFrom", "ReEncryptTo", "CreateGrant",
+			"DescribeKey", "GenerateDataKeyWithoutPlaintext", "Decrypt", "ReEncryptFrom", "ReEncryptTo",
 		} {
-			requests = append(requests,
-				request("kms:"+action, key, c.viaService(), keys{"kms:GrantIsForAWSResource": {"true"}}))
+			requests = append(requests, request("kms:"+action, key, c.viaService()))
 		}
+		requests = append(requests,
+			request("kms:CreateGrant", key, c.viaService(), keys{"kms:GrantIsForAWSResource": {"true"}}))
 	}
 	return requests
 }

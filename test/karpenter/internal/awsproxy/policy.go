@@ -36,15 +36,18 @@ func parsePolicy(text string) (parsed policy, err error) {
 // Grant is one action on one resource, in a statement that allows it.
 type Grant struct{ Sid, Action, Resource string }
 
+// A principal is one name of a caller. Its kind is AWS, Service or Federated.
+type principal struct{ kind, name string }
+
 // evaluate returns the grants that allow a request, and whether a statement denies it. principals are the names under
-// which a trust policy or a resource's policy may know the caller.
-func (p policy) evaluate(r testkit.Request, principals ...string) (allowedBy []Grant, denied bool) {
+// which a trust policy or a resource's policy may know the caller. Give none for the caller's own policies.
+func (p policy) evaluate(r testkit.Request, principals ...principal) (allowedBy []Grant, denied bool) {
 	for _, statement := range p.Statement {
 		if !statement.Condition.Hold(r.Context) || !namesPrincipal(statement.Principal, principals) {
 			continue
 		}
 		resources := statement.Resource
-		if resources == nil { // a trust policy has none
+		if resources == nil && strings.HasPrefix(r.Action, "sts:") { // a trust policy has none
 			resources = []string{"*"}
 		}
 		for _, action := range statement.Action {
@@ -62,20 +65,20 @@ func (p policy) evaluate(r testkit.Request, principals ...string) (allowedBy []G
 	return allowedBy, false
 }
 
-func (p policy) allows(r testkit.Request, principals ...string) bool {
+func (p policy) allows(r testkit.Request, principals ...principal) bool {
 	allowedBy, _ := p.evaluate(r, principals...)
 	return len(allowedBy) > 0
 }
 
-// namesPrincipal reports whether a statement's Principal is absent, is everyone, or has one of the names.
-func namesPrincipal(principal json.RawMessage, names []string) bool {
+// namesPrincipal reports whether a statement's Principal is everyone, or has one of the principals. It may be absent
+// only if there are none.
+func namesPrincipal(field json.RawMessage, principals []principal) bool {
 	var byKind map[string]testkit.Strings
-	if json.Unmarshal(principal, &byKind) != nil {
-		return principal == nil || string(principal) == `"*"`
+	if json.Unmarshal(field, &byKind) != nil {
+		return (field == nil && principals == nil) || string(field) == `"*"`
 	}
-	return slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(byKind))...), func(name string) bool {
-		return name == "*" || slices.Contains(names, name)
-	})
+	return slices.Contains(byKind["AWS"], "*") ||
+		slices.ContainsFunc(principals, func(p principal) bool { return slices.Contains(byKind[p.kind], p.name) })
 }
 
 // authorize returns a [Denial] for the first request that IAM would deny to the caller.
@@ -85,13 +88,14 @@ func (p *Proxy) authorize(c *call, requests []testkit.Request) error {
 		return err
 	}
 	p.noteGrants(identity)
+	caller := []principal{{"AWS", c.role}, {"AWS", "arn:aws:iam::" + moto.Account + ":root"}}
 	for _, r := range requests {
 		own, err := p.resourcePolicy(r)
 		if err != nil {
 			return err
 		}
 		allowedBy, denied := identity.evaluate(r)
-		admittedBy, refused := own.evaluate(r, c.role, "arn:aws:iam::"+moto.Account+":root")
+		admittedBy, refused := own.evaluate(r, caller...)
 		denial := &Denial{Role: path.Base(c.role), Action: r.Action, Resource: r.Resource}
 		switch {
 		case denied:

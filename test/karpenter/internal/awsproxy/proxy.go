@@ -85,18 +85,18 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (p *Proxy) serve(w http.ResponseWriter, c *call) error {
 	var err error
-	c.iam, err = readIAM(p.Moto)
-	switch {
-	case err != nil:
+	if c.iam, err = readIAM(p.Moto); err != nil {
 		return err
-	case c.URL.Path == PodIdentityPath:
+	}
+	if c.URL.Path == PodIdentityPath {
 		return p.assumeRoleForPodIdentity(w, c)
-	case c.action == "AssumeRoleWithWebIdentity":
-		return p.assumeRoleWithWebIdentity(w, c)
 	}
 	p.mu.Lock()
 	c.role, p.actions[c.name()] = p.sessions[c.accessKey], true
 	p.mu.Unlock()
+	if c.action == "AssumeRoleWithWebIdentity" {
+		return p.assumeRoleWithWebIdentity(w, c)
+	}
 
 	requests, err := p.requests(c)
 	if err != nil {
@@ -138,7 +138,7 @@ func (p *Proxy) answer(w http.ResponseWriter, c *call) error {
 	return nil
 }
 
-// Actions returns the action of every call that a role has made so far, such as ec2:CreateFleet.
+// Actions returns the action of every call so far, such as ec2:CreateFleet.
 func (p *Proxy) Actions() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -3,6 +3,7 @@ package awsproxy
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -31,14 +32,14 @@ type credentials struct {
 	Expiration      time.Time
 }
 
-// assume starts a session if the role's trust policy allows the principal each of the actions.
-func (p *Proxy) assume(r role, principal string, context map[string][]string, actions ...string) (credentials, error) {
+// assume starts a session if the role's trust policy allows the caller each of the actions.
+func (p *Proxy) assume(r role, caller principal, context keys, actions ...string) (credentials, error) {
 	trust, err := parseDocument(r.Trust)
 	if err != nil {
 		return credentials{}, err
 	}
 	for _, action := range actions {
-		if !trust.allows(testkit.Request{Action: action, Resource: r.ARN, Context: context}, principal) {
+		if !trust.allows(testkit.Request{Action: action, Resource: r.ARN, Context: context}, caller) {
 			return credentials{}, &Denial{path.Base(r.ARN), action, r.ARN, "because no role trust policy allows it"}
 		}
 	}
@@ -54,26 +55,28 @@ func (p *Proxy) assumeRoleWithWebIdentity(w io.Writer, c *call) error {
 	if err != nil {
 		return err
 	}
-	providers, err := moto.Query[struct {
-		ARNs []string `xml:"ListOpenIDConnectProvidersResult>OpenIDConnectProviderList>member>Arn"`
-	}](p.Moto, "iam", url.Values{"Action": {"ListOpenIDConnectProviders"}})
-	if err != nil {
-		return err
-	}
 	issuer := strings.TrimPrefix(cluster.Identity.OIDC.Issuer, "https://")
 	provider := "arn:aws:iam::" + moto.Account + ":oidc-provider/" + issuer
-	if !slices.Contains(providers.ARNs, provider) {
+	registered, err := moto.Query[struct {
+		Audiences []string `xml:"GetOpenIDConnectProviderResult>ClientIDList>member"`
+	}](p.Moto, "iam", url.Values{"Action": {"GetOpenIDConnectProvider"}, "OpenIDConnectProviderArn": {provider}})
+	switch missing, ok := errors.AsType[*moto.Error](err); {
+	case ok && missing.Status == http.StatusNotFound:
 		return &apiError{
 			http.StatusBadRequest, "InvalidIdentityToken",
 			"No OpenIDConnect provider found in your account for " + cluster.Identity.OIDC.Issuer,
 		}
+	case err != nil:
+		return err
+	case !slices.Contains(registered.Audiences, IRSAAudience):
+		return &apiError{http.StatusBadRequest, "InvalidIdentityToken", "Incorrect token audience"}
 	}
 	user, err := p.Authenticate(c.form.Get("WebIdentityToken"), IRSAAudience)
 	if err != nil {
 		return err
 	}
-	session, err := p.assume(c.iam.role(c.form.Get("RoleArn")), provider,
-		map[string][]string{issuer + ":sub": {user}, issuer + ":aud": {IRSAAudience}}, c.name())
+	session, err := p.assume(c.iam.role(c.form.Get("RoleArn")), principal{"Federated", provider},
+		keys{issuer + ":sub": {user}, issuer + ":aud": {IRSAAudience}}, c.name())
 	if err != nil {
 		return err
 	}
@@ -100,7 +103,7 @@ func (p *Proxy) assumeRoleForPodIdentity(w io.Writer, c *call) error {
 		"eks-cluster-arn": cluster.ARN, "eks-cluster-name": cluster.Name,
 		"kubernetes-namespace": namespace, "kubernetes-service-account": serviceAccount,
 	}
-	session, err := p.assume(c.iam.role(roleARN), PodIdentityAudience, requestTagKeys(sessionTags),
+	session, err := p.assume(c.iam.role(roleARN), principal{"Service", "pods.eks.amazonaws.com"}, requestTagKeys(sessionTags),
 		"sts:AssumeRole", "sts:TagSession")
 	if err != nil {
 		return err

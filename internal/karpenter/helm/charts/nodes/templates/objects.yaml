@@ -19,7 +19,7 @@
   {{- with $live := lookup $object.apiVersion $object.kind "" $object.metadata.name }}
     {{- /* Helm would take this object for installed. It would then vanish, and no later plan would notice. */}}
     {{- if $live.metadata.deletionTimestamp }}
-      {{- fail (printf "%s is still being deleted, and Karpenter launches no node with it. It goes when its last node has drained. Apply again then, or give it another name in the config." $name) }}
+      {{- fail (printf "%s is still being deleted, and Karpenter launches no node with it. It goes only after its last node. If its nodes are not draining already, delete their NodeClaims, and then apply again. Or give it another name in the config, which replaces those nodes." $name) }}
     {{- end }}
     {{- $liveAnnotations := $live.metadata.annotations | default dict }}
     {{- $foreign := ne (get $liveAnnotations "meta.helm.sh/release-name") $.Release.Name }}
