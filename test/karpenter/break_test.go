@@ -27,7 +27,9 @@ type edit struct{ pattern, replacement string }
 
 // withoutResources removes the resources whose type and label match, and their lines in any depends_on.
 func withoutResources(resourceType, label string) edit {
-	return edit{`(?ms)^resource "` + resourceType + `" "` + label + `" \{$.*?^\}$|^ +` + resourceType + `\.` + label + `,$`, ""}
+	block := `^resource "` + resourceType + `" "` + label + `" \{$.*?^\}$`
+	dependency := `^ +` + resourceType + `\.` + label + `,$`
+	return edit{pattern: "(?ms)" + block + "|" + dependency}
 }
 
 // otherBreaks are the mistakes that are not a missing statement.

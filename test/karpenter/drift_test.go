@@ -68,8 +68,9 @@ func (c *cluster) requireDriftIsSeen(class string, n node) {
 const (
 	liveClass = `{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: default}, spec: {
 		role: nodes, amiSelectorTerms: [{alias: bottlerocket@v1.50.0}], userData: "[settings]\nmotd = 'hello'\n",
-		subnetSelectorTerms: [{id: %s}], securityGroupSelectorTerms: [{id: %s}], metadataOptions: {httpPutResponseHopLimit: 2},
-		kubelet: {maxPods: 30}, blockDeviceMappings: [{deviceName: /dev/xvdb, ebs: {volumeSize: 50Gi}}]}}`
+		subnetSelectorTerms: [{id: %s}], securityGroupSelectorTerms: [{id: %s}], kubelet: {maxPods: 30},
+		metadataOptions: {httpPutResponseHopLimit: 2},
+		blockDeviceMappings: [{deviceName: /dev/xvdb, ebs: {volumeSize: 50Gi}}]}}`
 	livePool = `{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: default}, spec: {template: {
 		metadata: {labels: {team: a}}, spec: {expireAfter: 100h,
 		nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default},

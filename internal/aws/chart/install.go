@@ -58,8 +58,9 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 	install := helm.Install(config, helm.Spec{
 		Names: awsscope.Names(scope), Namespace: scope.Namespace, API: scope.Release.API(),
 		Repository: repository, Version: chartVersion(scope.Release), BundledCRDs: !scope.Release.In(releases.CRDChart),
-		Values: generated, LateValues: restartWithProfile(wiring.FargateProfile), CRDValues: crdValues(scope, config, generated),
-		Objects: wiring.Objects, Needs: wiring.Needs, Applied: wiring.Applied,
+		Values: generated, LateValues: restartWithProfile(wiring.FargateProfile),
+		CRDValues: crdValues(scope, config, generated),
+		Objects:   wiring.Objects, Needs: wiring.Needs, Applied: wiring.Applied,
 		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
 		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
 	})

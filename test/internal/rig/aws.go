@@ -32,7 +32,7 @@ type AWS struct {
 	handler      http.Handler
 	Entries      *accessEntries
 	Associations *associations
-	overrides    sync.Map // cluster name → JSON object, from overrideCluster
+	overrides    sync.Map // cluster name → JSON object, from OverrideCluster
 	Addons       sync.Map // cluster name → name of an add-on
 	amiRelease   atomic.Pointer[string]
 

@@ -46,7 +46,7 @@ func SharedDir(t *testing.T) string {
 	return dir
 }
 
-// sharedCommand is like [isolatedCommand], for a server that runs until all tests have ended.
+// sharedCommand is like [IsolatedCommand], for a server that runs until all tests have ended.
 func sharedCommand(t *testing.T, env map[string]string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(shared.ctx, program, args...)
 	cmd.Env = append(EnvList(isolatedEnv(t, SharedDir(t))), EnvList(env)...)

@@ -40,7 +40,7 @@ type Root struct {
 const programVariable, reattachVariable = "TEST_TERRAFORM", "TEST_REATTACH_PROVIDERS"
 
 // NewRoot returns a root that can reach cloud and nothing else: it inherits no credentials, home folder or settings,
-// and its HTTP proxy refuses every other host. With a nil cloud it has no providers, unless you call [root.offline].
+// and its HTTP proxy refuses every other host. With a nil cloud it has no providers, unless you call [Root.Offline].
 func NewRoot(t *testing.T, program string, cloud *AWS) *Root {
 	t.Helper()
 	dir, home := t.TempDir(), t.TempDir()

@@ -103,8 +103,8 @@ func (p *Proxy) assumeRoleForPodIdentity(w io.Writer, c *call) error {
 		"eks-cluster-arn": cluster.ARN, "eks-cluster-name": cluster.Name,
 		"kubernetes-namespace": namespace, "kubernetes-service-account": serviceAccount,
 	}
-	session, err := p.assume(c.iam.role(roleARN), principal{"Service", "pods.eks.amazonaws.com"}, requestTagKeys(sessionTags),
-		"sts:AssumeRole", "sts:TagSession")
+	session, err := p.assume(c.iam.role(roleARN), principal{"Service", "pods.eks.amazonaws.com"},
+		requestTagKeys(sessionTags), "sts:AssumeRole", "sts:TagSession")
 	if err != nil {
 		return err
 	}
