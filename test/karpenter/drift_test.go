@@ -95,8 +95,7 @@ func TestTakingOverLivePoolsDriftsNoNode(t *testing.T) {
 	c.requireNoDrift("default", n)
 
 	// The manual's other way: the whole spec in the config.
-	exported, err := rig.IsolatedCommand(t, rig.Tool(t, "kubectl"), "--kubeconfig", c.kubeconfig(),
-		"get", "nodepools,ec2nodeclasses", "-o", "yaml").Output()
+	exported, err := c.kubectl("get", "nodepools,ec2nodeclasses", "-o", "yaml").Output()
 	require.NoError(t, err)
 	rig.WriteFile(t, filepath.Join(c.files, "live.yaml"), exported)
 	c.install(smallConfig, role, "{install: {pools: take-over}, nodePools: null, manifests: [live.yaml]}")

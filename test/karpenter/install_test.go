@@ -74,15 +74,8 @@ func (c *cluster) install(source string, changes ...string) {
 }
 
 // output returns one of Terraform's outputs that is a string.
-func (c *cluster) output(name string) string {
+func (c *cluster) output(name string) (value string) {
 	c.t.Helper()
-	var state struct {
-		Outputs map[string]struct{ Value json.RawMessage }
-	}
-	require.NoError(c.t, json.Unmarshal(rig.ReadFile(c.t, c.statePath()), &state))
-	var value string
-	require.NoError(c.t, json.Unmarshal(state.Outputs[name].Value, &value), name)
+	require.NoError(c.t, json.Unmarshal([]byte(c.terraform.Outputs()[name]), &value), name)
 	return value
 }
-
-func (c *cluster) statePath() string { return filepath.Join(c.terraform.Dir, "terraform.tfstate") }

@@ -43,8 +43,7 @@ func (c *cluster) requireApplyFails(message string) {
 // describe returns a source with what kubectl describe prints.
 func (c *cluster) describe(args ...string) func() string {
 	return func() string {
-		args := append([]string{"--kubeconfig", c.kubeconfig(), "describe"}, args...)
-		printed, _ := rig.IsolatedCommand(c.t, rig.Tool(c.t, "kubectl"), args...).Output() // the object may not exist yet
+		printed, _ := c.kubectl(append([]string{"describe"}, args...)...).Output() // the object may not exist yet
 		return string(printed)
 	}
 }
@@ -76,7 +75,8 @@ func TestTroubleshootingAControllerThatDoesNotStart(t *testing.T) {
 			"--set", "settings.clusterName=prod,replicas=1,podDisruptionBudget.name="+name)...).CombinedOutput()
 		require.NoError(t, err, string(printed))
 	}
-	install("untrusted", `--set=serviceAccount.annotations.eks\.amazonaws\.com/role-arn=`+c.output("controller_role_arn"))
+	role := c.output("controller_role_arn")
+	install("untrusted", `--set=serviceAccount.annotations.eks\.amazonaws\.com/role-arn=`+role)
 	c.awaitSign(c.log, "Not authorized to perform sts:AssumeRoleWithWebIdentity")
 	install("anonymous")
 	c.awaitSign(c.log, "unable to determine region from IMDS")

@@ -103,8 +103,7 @@ func TestTroubleshootingInstancesThatDoNotLaunch(t *testing.T) {
 // restartController runs the page's command, which makes Karpenter forget what it has cached.
 func (c *cluster) restartController() {
 	args := strings.Fields(c.quoted("kubectl rollout restart -n kube-system deployment/karpenter"))[1:]
-	restart := rig.IsolatedCommand(c.t, rig.Tool(c.t, "kubectl"), append(args, "--kubeconfig", c.kubeconfig())...)
-	printed, err := restart.CombinedOutput()
+	printed, err := c.kubectl(args...).CombinedOutput()
 	require.NoError(c.t, err, string(printed))
 }
 

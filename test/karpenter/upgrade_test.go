@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -75,7 +76,8 @@ func TestUnderAnOlderPolicyTheControllerIsDeniedWhatAuditSaysItLacks(t *testing.
 	var audit struct {
 		Missing []struct{ Action, Resource string }
 	}
-	report := c.genhcl(1, "audit", "-c", c.configPath(), c.statePath(), "--karpenter", karpenter.Version, "--json")
+	state := filepath.Join(c.terraform.Dir, "terraform.tfstate")
+	report := c.genhcl(1, "audit", "-c", c.configPath(), state, "--karpenter", karpenter.Version, "--json")
 	require.NoError(t, json.Unmarshal(report, &audit))
 	missing := map[string]bool{}
 	for _, grant := range audit.Missing {

@@ -3,6 +3,7 @@
 package karpenter
 
 import (
+	"os/exec"
 	"path"
 	"slices"
 
@@ -100,6 +101,12 @@ func (c *cluster) get(name string, into client.Object) bool {
 	err := c.client.Get(c.ctx, client.ObjectKey{Name: name}, into)
 	require.NoError(c.t, client.IgnoreNotFound(err))
 	return err == nil
+}
+
+// kubectl returns a command that runs as the cluster's administrator.
+func (c *cluster) kubectl(args ...string) *exec.Cmd {
+	args = append([]string{"--kubeconfig", c.kubeconfig()}, args...)
+	return rig.IsolatedCommand(c.t, rig.Tool(c.t, "kubectl"), args...)
 }
 
 // applyByHand does what kubectl apply does with a YAML object. The arguments are those of fmt.Sprintf.

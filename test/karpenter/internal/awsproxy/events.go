@@ -2,7 +2,6 @@ package awsproxy
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -28,7 +27,7 @@ func (p *Proxy) queue(arn string) (queue, error) {
 	url := p.Moto.URL + "/" + moto.Account + "/" + arn[strings.LastIndex(arn, ":")+1:]
 	reply, err := moto.JSON[struct{ Attributes queue }](p.Moto, "AmazonSQS.GetQueueAttributes",
 		attributesRequest{url, []string{"All"}})
-	if missing, ok := errors.AsType[*moto.Error](err); ok && missing.Status == http.StatusBadRequest {
+	if moto.HasStatus(err, http.StatusBadRequest) {
 		return queue{}, nil
 	}
 	reply.Attributes.URL = url

@@ -1,7 +1,6 @@
 package awsproxy
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -112,7 +111,7 @@ func (p *Proxy) instanceProfile(name string) (instanceProfile, error) {
 	reply, err := moto.Query[struct {
 		Profile instanceProfile `xml:"GetInstanceProfileResult>InstanceProfile"`
 	}](p.Moto, "iam", url.Values{"Action": {"GetInstanceProfile"}, "InstanceProfileName": {name}})
-	if missing, ok := errors.AsType[*moto.Error](err); ok && missing.Status == http.StatusNotFound {
+	if moto.HasStatus(err, http.StatusNotFound) {
 		return instanceProfile{ARN: "arn:aws:iam::" + moto.Account + ":instance-profile/" + name}, nil
 	}
 	return reply.Profile, err

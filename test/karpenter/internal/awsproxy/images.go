@@ -2,7 +2,6 @@ package awsproxy
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -33,8 +32,8 @@ func (p *Proxy) AddImage(id, name string) {
 func (p *Proxy) getParameter(w io.Writer, c *call) error {
 	reply, err := moto.JSON[struct{ Parameter struct{ Name, Value string } }](p.Moto, "AmazonSSM.GetParameter",
 		map[string]string{"Name": c.fields.Name})
-	if missing, ok := errors.AsType[*moto.Error](err); ok && missing.Status == http.StatusBadRequest {
-		return &apiError{missing.Status, "ParameterNotFound", c.fields.Name}
+	if moto.HasStatus(err, http.StatusBadRequest) {
+		return &apiError{http.StatusBadRequest, "ParameterNotFound", c.fields.Name}
 	}
 	if err != nil {
 		return err

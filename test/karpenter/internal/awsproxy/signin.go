@@ -3,7 +3,6 @@ package awsproxy
 import (
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -60,8 +59,8 @@ func (p *Proxy) assumeRoleWithWebIdentity(w io.Writer, c *call) error {
 	registered, err := moto.Query[struct {
 		Audiences []string `xml:"GetOpenIDConnectProviderResult>ClientIDList>member"`
 	}](p.Moto, "iam", url.Values{"Action": {"GetOpenIDConnectProvider"}, "OpenIDConnectProviderArn": {provider}})
-	switch missing, ok := errors.AsType[*moto.Error](err); {
-	case ok && missing.Status == http.StatusNotFound:
+	switch {
+	case moto.HasStatus(err, http.StatusNotFound):
 		return &apiError{
 			http.StatusBadRequest, "InvalidIdentityToken",
 			"No OpenIDConnect provider found in your account for " + cluster.Identity.OIDC.Issuer,

@@ -2,7 +2,6 @@ package kubelet
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -31,7 +30,7 @@ func (k *kubelet) authenticate(ctx context.Context, cluster moto.Cluster, instan
 	if strings.Contains(mode, "API") {
 		reply, err := moto.EKS[struct{ AccessEntry struct{ Type string } }](k.AWS.Moto, cluster.Name,
 			"/access-entries/"+url.PathEscape(instance.RoleARN))
-		if missing, ok := errors.AsType[*moto.Error](err); !ok || missing.Status != http.StatusNotFound {
+		if !moto.HasStatus(err, http.StatusNotFound) {
 			user.UserName, user.Groups = "system:node:"+instance.PrivateDNS, entryGroups[reply.AccessEntry.Type]
 			return user, err
 		}

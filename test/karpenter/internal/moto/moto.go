@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -19,13 +20,19 @@ const Account = "123456789012"
 // Client is one region of the fake account.
 type Client struct{ URL, Region string }
 
-// Error is a response with a status other than 200.
-type Error struct {
-	Status int
-	Body   string
+// statusError is a response with a status other than 200.
+type statusError struct {
+	status int
+	body   string
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("moto answered %d: %s", e.Status, e.Body) }
+func (e *statusError) Error() string { return fmt.Sprintf("moto answered %d: %s", e.status, e.body) }
+
+// HasStatus reports whether an error is a response with an HTTP status.
+func HasStatus(err error, status int) bool {
+	response, ok := errors.AsType[*statusError](err)
+	return ok && response.status == status
+}
 
 // Query calls IAM or EC2 with a form, and decodes the XML response.
 func Query[Reply any](c Client, service string, form url.Values) (reply Reply, err error) {
@@ -88,7 +95,7 @@ func (c Client) send(method, service, path string, header http.Header, body io.R
 	defer func() { _ = response.Body.Close() }() // the body has been read in full
 	reply, err := io.ReadAll(response.Body)
 	if err == nil && response.StatusCode != http.StatusOK {
-		return nil, &Error{response.StatusCode, string(reply)}
+		return nil, &statusError{response.StatusCode, string(reply)}
 	}
 	return reply, err
 }
