@@ -10,6 +10,9 @@ type Problem struct {
 	Path []string
 	// Message says what is wrong and how to fix it.
 	Message string
+	// Code names the kind of a warning, and stays the same in later releases. It is empty for an error. See
+	// docs/warnings.md.
+	Code string
 }
 
 // Field returns the path as one string, such as "fargate.subnetIds[2]".

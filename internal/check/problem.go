@@ -14,11 +14,12 @@ import (
 
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Problems collects the errors or the warnings for a config. It keeps only the first problem of each field, because a
-// second problem nearly always has the same cause.
+// Problems collects the errors or the warnings for a config. It keeps only the first error of each field, because a
+// second error nearly always has the same cause. Likewise it keeps a field's first warning of each kind.
 type Problems []problem.Problem
 
 // Err returns the problems as a [problem.List], or nil if there are none.
@@ -32,6 +33,11 @@ func (ps Problems) Err() error {
 // Addf adds a problem with a formatted message. field is a path of keys joined by dots, such as "queue.name".
 func (ps *Problems) Addf(field, format string, args ...any) {
 	ps.Nest(field, fmt.Errorf(format, args...))
+}
+
+// Warnf is like [Problems.Addf] for a warning.
+func (ps *Problems) Warnf(kind warning.Kind, field, format string, args ...any) {
+	ps.Nest(field, kind.Errorf(format, args...))
 }
 
 // Refuse adds a problem with the same message for each field whose value in isSet is true.
@@ -78,7 +84,8 @@ func (ps *Problems) At(prefix []string, err error) {
 			return
 		}
 		p.Path = slices.Concat(prefix, p.Path)
-		if !slices.ContainsFunc(*ps, func(q problem.Problem) bool { return slices.Equal(p.Path, q.Path) }) {
+		repeats := func(q problem.Problem) bool { return p.Code == q.Code && slices.Equal(p.Path, q.Path) }
+		if !slices.ContainsFunc(*ps, repeats) {
 			*ps = append(*ps, p)
 		}
 	}

@@ -26,7 +26,7 @@ var layers = []layer{
 	{"files", []string{"internal/terraform/outdir", "internal/terraform/state", "internal/textfile"}, []string{"tf"}},
 	{"any cloud", []string{
 		"release", "infra/chart", "infra/nodepool", "infra/problem",
-		"internal/check", "internal/karpenter/...", "internal/terraform/...",
+		"internal/check", "internal/karpenter/...", "internal/terraform/...", "internal/warning",
 	}, []string{"tf", "release tables"}},
 	{"Azure", []string{"infra/azure"}, []string{"any cloud"}},
 	{"Alibaba Cloud", []string{"infra/alibaba"}, []string{"any cloud"}},
