@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -119,19 +120,19 @@ func (s classSpec) withPin(terms []nodeclass.AMITerm) classSpec {
 // warning if a pin would be unsafe.
 func (s classSpec) pin(
 	name string, v release.Version, w *Wiring,
-) (terms []nodeclass.AMITerm, pinKey tf.String, warning error) {
+) (terms []nodeclass.AMITerm, pinKey tf.String, unpinned error) {
 	f := s.withAMI(v).family()
 	switch {
 	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || f.amis.images == nil || !w.Drifts:
 	case f.amis.accelerated && !f.pinsByAlias(v) && mayLaunchAccelerators(w.PoolsOf(name)):
-		warning = fmt.Errorf("follows the newest %s, so each AMI release replaces every node of the class. Before "+
-			"Karpenter 1.0 only an ID pins an AMI, but instances with and without a GPU need different AMIs. Use a "+
-			"separate class and AMI id for each, or accept the replacements by "+
+		unpinned = warning.AMINotPinned.Errorf("follows the newest %s, so each AMI release replaces every node of the "+
+			"class. Before Karpenter 1.0 only an ID pins an AMI, but instances with and without a GPU need different "+
+			"AMIs. Use a separate class and AMI id for each, or accept the replacements by "+
 			"writing {alias: %s@latest}", f.name, strings.ToLower(f.name))
 	default:
 		terms, pinKey = w.Pins.pin(name, f)
 	}
-	return terms, pinKey, warning
+	return terms, pinKey, unpinned
 }
 
 // DefaultFamily returns the AMI family that a class gets in release v if it names no family.
@@ -209,9 +210,11 @@ func (s classSpec) unpinnedAMIWarnings() error {
 		followsNewest := strings.Contains(parameter, "/recommended/") || strings.Contains(parameter, "/latest/")
 		switch {
 		case strings.Contains(values.Text(t.Name), "*") && !endsInVersion.MatchString(t.Name.String()):
-			warnings.Addf("name", "the AMI is not pinned (%s), %s; set its full name or its id", t.Name, effect)
+			warnings.Warnf(warning.AMINotPinned, "name",
+				"the AMI is not pinned (%s), %s; set its full name or its id", t.Name, effect)
 		case strings.HasPrefix(parameter, publicParameters) && followsNewest:
-			warnings.Addf("ssmParameter", "the AMI is not pinned, %s; use the parameter of a specific version", effect)
+			warnings.Warnf(warning.AMINotPinned, "ssmParameter",
+				"the AMI is not pinned, %s; use the parameter of a specific version", effect)
 		}
 		return warnings.Err()
 	}))

@@ -13,6 +13,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -82,7 +83,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	}
 	for key, value := range spec.Tags.Known() {
 		if strings.Contains(key+values.Text(value), "${CLUSTER_NAME}") {
-			c.Warnings.At([]string{"tags", key}, errors.New("contains ${CLUSTER_NAME}, "+
+			c.Warnings.At([]string{"tags", key}, warning.ClassPlaceholder.Errorf("contains ${CLUSTER_NAME}, "+
 				"a leftover shell variable that nothing expands; write the cluster's name instead"))
 		}
 	}

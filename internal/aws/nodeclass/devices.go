@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -44,8 +45,8 @@ func (s classSpec) smallRootWarnings(kubernetes release.Kubernetes) error {
 		if disk.DeviceName != device || !check.Exceeds(size, disk.EBS.VolumeSize) {
 			return nil
 		}
-		return check.Under("ebs.volumeSize", fmt.Errorf("is too small for Bottlerocket's NVIDIA AMIs on Kubernetes %s "+
-			"or later, so a node with such a GPU cannot launch; set at least %s", from, size))
+		return check.Under("ebs.volumeSize", warning.DiskTooSmall.Errorf("is too small for Bottlerocket's NVIDIA AMIs "+
+			"on Kubernetes %s or later, so a node with such a GPU cannot launch; set at least %s", from, size))
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -119,10 +120,10 @@ func (s classSpec) accessWarnings(w *Wiring) error {
 		return !w.OwnAccess && !name.IsZero() && !sameName(name, linux) && !sameName(name, windows)
 	}
 	if foreign(s.Role, w.Linux.Role, w.Windows.Role) {
-		warnings.Addf("role", why, "the role")
+		warnings.Warnf(warning.UnmanagedNodeRole, "role", why, "the role")
 	}
 	if foreign(s.InstanceProfile, w.Linux.InstanceProfile, w.Windows.InstanceProfile) {
-		warnings.Addf("instanceProfile", why, "its role")
+		warnings.Warnf(warning.UnmanagedNodeRole, "instanceProfile", why, "its role")
 	}
 	return warnings.Err()
 }

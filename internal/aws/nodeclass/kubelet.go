@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -148,8 +149,8 @@ func (s classSpec) formulaWarnings(v release.Version) error {
 			continue
 		}
 		if isFormula("."+path[0]+strings.Repeat(".*", len(path)-1), value) {
-			warnings.At(path, fmt.Errorf("is read as a formula in CEL, but the gate NodeClassCEL is off, so %s; "+
-				"set the chart's settings.awsFeatureGates.nodeClassCEL to true, "+
+			warnings.At(path, warning.KubeletFormulaOff.Errorf("is read as a formula in CEL, but the gate "+
+				"NodeClassCEL is off, so %s; set the chart's settings.awsFeatureGates.nodeClassCEL to true, "+
 				"or use a number or a quantity", notReady))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -86,7 +87,7 @@ func (s classSpec) permissionWarnings(w *Wiring) error {
 	for i, disk := range s.BlockDeviceMappings {
 		key := disk.EBS.KMSKeyID
 		if !strings.HasSuffix(key.String(), "alias/aws/ebs") && notAllowed(w.EBSKMSKeyARNs, key) {
-			warnings.Addf("blockDeviceMappings."+check.Index(i)+".ebs.kmsKeyID",
+			warnings.Warnf(warning.VolumeKeyNotAllowed, "blockDeviceMappings."+check.Index(i)+".ebs.kmsKeyID",
 				"is not in nodes.ebsKmsKeyArns; unless the key's policy allows the controller, "+
 					"instances are terminated seconds after launch")
 		}
@@ -94,7 +95,7 @@ func (s classSpec) permissionWarnings(w *Wiring) error {
 	for i, term := range s.AMISelectorTerms {
 		name := term.SSMParameter
 		if !strings.Contains(name.String(), publicParameters) && notAllowed(w.ParameterARNs, name) {
-			warnings.Addf("amiSelectorTerms."+check.Index(i)+".ssmParameter",
+			warnings.Warnf(warning.ParameterNotAllowed, "amiSelectorTerms."+check.Index(i)+".ssmParameter",
 				"is not in controller.ssmParameterArns, so the controller may be unable to read it")
 		}
 	}
