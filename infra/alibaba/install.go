@@ -6,6 +6,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -40,8 +41,9 @@ func ignoredInstallKeys(config chart.Config) error {
 	gate("reservedCapacity", config.FeatureGates.ReservedCapacity, "instances are launched without a reservation")
 	gate("spotToSpotConsolidation", config.FeatureGates.SpotToSpotConsolidation, "it has no price data")
 	if config.UninstallTimeout != "" {
-		warnings.Addf("uninstallTimeout", "does nothing here: an ECSNodeClass has no finalizer, "+
-			"so destroy does not wait for the nodes to terminate; remove this key")
+		warnings.Warnf(warning.IgnoredInstallKey, "uninstallTimeout",
+			"does nothing here: an ECSNodeClass has no finalizer, "+
+				"so destroy does not wait for the nodes to terminate; remove this key")
 	}
 	return warnings.Err()
 }

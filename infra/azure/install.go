@@ -3,6 +3,7 @@ package azure
 import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -22,13 +23,14 @@ func (s scope) install(controller *Controller) *chart.Install {
 	})
 	s.Warnings.Nest("install", helm.CheckSource(*config, repository))
 	if helm.ValueAt(config.Values, "settings.clusterCABundle") != nil {
-		s.Warnings.Addf("install.values.settings.clusterCABundle",
+		s.Warnings.Warnf(warning.IgnoredChartValue, "install.values.settings.clusterCABundle",
 			"does nothing: nodes get the certificate authority that the controller itself uses; remove it")
 	}
 	if config.CRDs == chart.TakeOver {
-		s.Warnings.Addf("install.crds", "is take-over, and Azure's chart cannot keep the CRDs on uninstall, "+
-			"so destroy deletes the CRDs and every pool of the cluster; "+
-			"use skip if genhcl does not manage all the pools")
+		s.Warnings.Warnf(warning.CRDsDeletedOnDestroy, "install.crds",
+			"is take-over, and Azure's chart cannot keep the CRDs on uninstall, "+
+				"so destroy deletes the CRDs and every pool of the cluster; "+
+				"use skip if genhcl does not manage all the pools")
 	}
 	if config.Kubeconfig.IsZero() {
 		// Setting the host keeps Helm out of another cluster whose context has the same name.

@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -79,21 +80,22 @@ func warnings(scope *eks.Scope, config chart.Config, generated tf.Object) check.
 		warnings.Nest("", helm.CheckSource(config, repository))
 	}
 	if isolated && config.Image.Repository.IsZero() && helm.ValueAt(config.Values, "controller.image") == nil {
-		warnings.Addf("image", "the cluster is isolated, and the image still comes from %s; "+
+		warnings.Warnf(warning.PublicImage, "image", "the cluster is isolated, and the image still comes from %s; "+
 			"set install.image.repository to a mirror", imageRepository)
 	}
 	if isolated && hasHook(scope.Release) && helm.ValueAt(config.Values, hookKey) == nil {
-		warnings.Addf("values", "the cluster is isolated, and the chart of this release runs a hook from a "+
-			"public image; set %s.image to a mirror, or use a later patch release", hookKey)
+		warnings.Warnf(warning.PublicImage, "values",
+			"the cluster is isolated, and the chart of this release runs a hook from a "+
+				"public image; set %s.image to a mirror, or use a later patch release", hookKey)
 	}
 	if config.Kubeconfig.IsZero() && !scope.Config.Provider.AssumeRole.ExternalID.IsZero() {
-		warnings.Addf("",
+		warnings.Warnf(warning.ExternalID, "",
 			"aws eks get-token cannot pass the role's external ID, so Helm will probably be denied access; "+
 				"assume the role in a profile, or set install.kubeconfig")
 	}
 	endpoint, _ := scope.Config.Cluster.Endpoint.Literal()
 	if key := keyInRelease(scope.Release, endpointKey); isLocal(endpoint) && helm.ValueAt(config.Values, key) == nil {
-		warnings.Addf("", "nodes are told to join at cluster.endpoint, "+
+		warnings.Warnf(warning.LoopbackEndpoint, "", "nodes are told to join at cluster.endpoint, "+
 			"which is a loopback address that they cannot reach; "+
 			`for a tunnel, set %s to "" in install.values`, key)
 	}
@@ -112,14 +114,15 @@ func overrideWarnings(user, generated tf.Object, v release.Version) error {
 	queue := helm.ValueAt(generated, keyInRelease(v, queueKey))
 	for _, key := range allNamesOf(queueKey) {
 		if chartReads(v, key) && helm.Overrides(user, queue, values.SplitPath(key)...) {
-			warnings.Addf(key,
+			warnings.Warnf(warning.OtherQueue, key,
 				"is not the queue that the controller may read, so Karpenter may miss interruptions; "+
 					"change the top-level key queue instead")
 		}
 	}
 	if helm.ValueAt(user, "serviceAccount.create") == tf.Bool(false) {
-		warnings.Addf("serviceAccount.create", "is false, so you must create the service account yourself, "+
-			"and with IRSA give it the annotation %s", roleAnnotation)
+		warnings.Warnf(warning.OwnServiceAccount, "serviceAccount.create",
+			"is false, so you must create the service account yourself, "+
+				"and with IRSA give it the annotation %s", roleAnnotation)
 	}
 	return warnings.Err()
 }

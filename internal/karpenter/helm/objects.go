@@ -12,6 +12,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -74,7 +75,7 @@ func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 		policy := values.Text(values.Get(metadata, "annotations", policyAnnotation))
 		if strings.EqualFold(strings.TrimSpace(policy), "keep") {
 			built.Warnings.At(at(policyAnnotation),
-				errors.New("makes Helm leave the object and its nodes when you remove it from the config, "+
+				warning.KeptByHelm.Errorf("makes Helm leave the object and its nodes when you remove it from the config, "+
 					"and a destroy stops until you delete the object with kubectl; "+
 					"remove this annotation to let Terraform delete the object"))
 		}

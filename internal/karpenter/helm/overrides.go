@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -74,7 +75,7 @@ func IgnoredKeys(
 			advice, ignored = ignores(key)
 		}
 		if ignored {
-			warnings.At(path, fmt.Errorf("the chart of %s ignores this key%s", v, advice))
+			warnings.At(path, warning.IgnoredChartValue.Errorf("the chart of %s ignores this key%s", v, advice))
 		}
 	}
 	return warnings.Err()

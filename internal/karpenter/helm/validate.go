@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -53,8 +54,8 @@ func CheckVersion(config *chart.Config, v release.Version, example string) error
 func CheckSource(config chart.Config, repository string) error {
 	source := config.Chart
 	if !source.Path.IsZero() && source.CRDPath.IsZero() && source.Repository.IsZero() && config.CRDs != chart.Skip {
-		return check.Under("chart.path",
-			fmt.Errorf("the CRDs' chart still comes from %s; set crdPath too, or set install.crds to skip", repository))
+		return check.Under("chart.path", warning.OfficialCRDChart.Errorf(
+			"the CRDs' chart still comes from %s; set crdPath too, or set install.crds to skip", repository))
 	}
 	return nil
 }

@@ -1,0 +1,23 @@
+package warning
+
+// The warnings about the section install, and about the values of the controller's chart.
+var (
+	IgnoredChartValue = define("ignored-chart-value",
+		"A key in `install.values` has no effect in the chart of the pinned release.")
+	IgnoredInstallKey = define("ignored-install-key", "A key under `install` has no effect in this cloud.")
+	OfficialCRDChart  = define("official-crd-chart",
+		"The controller's chart is local, but the CRD chart still comes from the official repository.")
+	PublicImage = define("public-image", "The cluster is isolated, and an image still comes from a public registry.")
+	ExternalID  = define("helm-external-id",
+		"The provider's role needs an external ID, which Helm's `aws eks get-token` cannot pass.")
+	LoopbackEndpoint = define("loopback-endpoint",
+		"`cluster.endpoint` is a loopback address, at which nodes cannot join.")
+	OtherQueue = define("other-queue",
+		"`install.values` changes or removes the interruption queue that the controller may read.")
+	OwnServiceAccount = define("own-service-account",
+		"`install.values` turns off the chart's service account, so you must create it.")
+	KeptByHelm = define("kept-by-helm",
+		"An object has the annotation `helm.sh/resource-policy: keep`, so Helm never deletes it.")
+	CRDsDeletedOnDestroy = define("crds-deleted-on-destroy",
+		"The CRDs are taken over, and destroy deletes them with every pool of the cluster.")
+)
