@@ -2,7 +2,6 @@ package infra
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -117,8 +117,8 @@ func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	}
 }
 
-var errUnpinned = errors.New("names no AMI, and the default AMI is looked up only if Terraform installs the pools; " +
-	"to apply this class in another way, set its amiSelectorTerms")
+var errUnpinned = warning.NoAMI.Errorf("names no AMI, and the default AMI is looked up only if Terraform installs " +
+	"the pools; to apply this class in another way, set its amiSelectorTerms")
 
 // guardPools adds the lookups that the installed node classes need: their default AMIs, and checks that their default
 // subnets and security group are usable. It reports whether it added any lookups, because they need the aws_eks_cluster

@@ -12,6 +12,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -29,16 +30,16 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	region, _ := scope.Region.Literal()
 	partition, _ := facts.PartitionOf(region)
 	if partition.NoFargate && c.Fargate != nil {
-		warnings.Addf("fargate",
+		warnings.Warnf(warning.NotInPartition, "fargate",
 			"AWS does not list EKS on Fargate as available in %s, so expect apply to fail", partition.Name)
 	}
 	if partition.NoPodIdentity && c.Controller.Identity == iam.PodIdentity {
-		warnings.Addf("controller.identity",
+		warnings.Warnf(warning.NotInPartition, "controller.identity",
 			"AWS lists no endpoint for Pod Identity in %s, so expect the controller to get no credentials",
 			partition.Name)
 	}
 	if c.Cluster.Isolated && scope.Release.In(releases.AlwaysCallsIAM) {
-		warnings.Addf("cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, "+
+		warnings.Warnf(warning.BrokenRelease, "cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, "+
 			"so in an isolated cluster the deletion never finishes and destroy times out; use %s or later",
 			scope.Release, releases.AlwaysCallsIAMFixedIn)
 	}
@@ -46,34 +47,34 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	if check.IsOff(c.Nodes.InstanceProfile.Enabled) {
 		const field = "nodes.instanceProfile.enabled"
 		if !scope.Release.In(releases.CreatesProfiles) {
-			warnings.Addf(field,
+			warnings.Warnf(warning.NoInstanceProfile, field,
 				"Karpenter makes instance profiles only from %s; on %s you must make a profile for the node role",
 				releases.CreatesProfiles.Since, scope.Release)
 		}
 		if c.Cluster.Isolated {
-			warnings.Addf(field,
+			warnings.Warnf(warning.NoInstanceProfile, field,
 				"Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")
 		}
 		if check.IsOff(c.Controller.ManageInstanceProfiles) {
-			warnings.Addf(field,
+			warnings.Warnf(warning.NoInstanceProfile, field,
 				"controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
 		}
 	}
 	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
-		warnings.Addf("nodes.applyAwsAuth", "nodes get an access entry and a row in aws-auth; "+
-			"once the entry exists, set this to false to remove the row")
+		warnings.Warnf(warning.DoubleNodeAccess, "nodes.applyAwsAuth",
+			"nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
 	}
 	editor := c.Nodes.AWSAuth
 	editorIsSet := !editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()
 	if editorIsSet && c.Nodes.ApplyAWSAuth == nil {
-		warnings.Addf("nodes.awsAuth", "does nothing without nodes.applyAwsAuth: true")
+		warnings.Warnf(warning.UnusedKey, "nodes.awsAuth", "does nothing without nodes.applyAwsAuth: true")
 	}
 	if c.changesPoolKind(scope) {
-		warnings.Addf("karpenter.version", "%s; keep the old pools when you apply the output of genhcl manifests, "+
-			"because deleting the old pools drains every node", kindChanges)
+		warnings.Warnf(warning.UpgradeEffects, "karpenter.version", "%s; keep the old pools when you apply "+
+			"the output of genhcl manifests, because deleting the old pools drains every node", kindChanges)
 	}
 	if slices.ContainsFunc(c.Queue.Statements, func(s iam.Statement) bool { return s.Allows("sqs:SendMessage") }) {
-		warnings.Addf("queue.statements", "a statement allows sqs:SendMessage, "+
+		warnings.Warnf(warning.OpenQueue, "queue.statements", "a statement allows sqs:SendMessage, "+
 			"so the queue does not deny other senders; anyone who may send a message can make Karpenter drain a node")
 	}
 	roles := c.roles()

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -74,7 +75,7 @@ func checkEncryption(user tf.Object) error {
 }
 
 func ignoredWarning(consequence string) error {
-	return errors.New("is accepted, but Karpenter for Alibaba Cloud ignores it: " + consequence)
+	return warning.IgnoredOnAlibaba.Errorf("is accepted, but Karpenter for Alibaba Cloud ignores it: %s", consequence)
 }
 
 // buildClass validates a node class, adds its defaults and converts it to an ECSNodeClass. It warns about every field
@@ -92,10 +93,11 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	case limited && spec.SpotPriceLimit == 0:
 		problems.Addf("spotPriceLimit", "is required with SpotWithPriceLimit")
 	case !limited && spec.SpotPriceLimit != 0:
-		class.Warnings.Addf("spotPriceLimit", "limits nothing unless spotStrategy is SpotWithPriceLimit")
+		class.Warnings.Warnf(warning.UnusedKey, "spotPriceLimit",
+			"limits nothing unless spotStrategy is SpotWithPriceLimit")
 	}
 	if spec.UserData.String() != "" {
-		class.Warnings.Addf("userData",
+		class.Warnings.Warnf(warning.ReplacesJoinScript, "userData",
 			"replaces ACK's join script, so no node joins unless your user data joins it to the cluster")
 	}
 
@@ -118,7 +120,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 		}
 		class.Warnings.Nest(selector.field, warnings)
 		if selecting > 1 && selector.ifSeveral != "" {
-			class.Warnings.Addf(selector.field, "%s", selector.ifSeveral)
+			class.Warnings.Warnf(warning.OnlyFirstUsed, selector.field, "%s", selector.ifSeveral)
 		}
 	}
 	return class, problems.Err()

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 func (c Config) validate() check.Problems {
@@ -32,15 +33,16 @@ func (c Config) warnings() (warnings check.Problems) {
 	id, known := c.Cluster.ID.Literal()
 	arn, literal := c.Cluster.OIDCProviderARN.Literal()
 	if known && literal && !strings.HasSuffix(arn, "/ack-rrsa-"+id) {
-		warnings.Addf("cluster.oidcProviderArn", "does not end in ack-rrsa-%s, so it is not the provider that ACK "+
-			"registered, and the controller would get no credentials; copy the ARN from ACK", id)
+		warnings.Warnf(warning.ForeignIssuer, "cluster.oidcProviderArn",
+			"does not end in ack-rrsa-%s, so it is not the provider that ACK registered, "+
+				"and the controller would get no credentials; copy the ARN from ACK", id)
 	}
 	if issuer, literal := c.Cluster.OIDCIssuer.Literal(); known && literal && !strings.HasSuffix(issuer, id) {
-		warnings.Addf("cluster.oidcIssuer",
+		warnings.Warnf(warning.ForeignIssuer, "cluster.oidcIssuer",
 			"does not end in the cluster's ID; RAM compares the URL exactly, so copy the URL from ACK")
 	}
 	if groups, _ := c.Nodes.SecurityGroupIDs.Items(); len(groups) > 1 {
-		warnings.Addf("nodes.securityGroupIds", firstGroupOnly)
+		warnings.Warnf(warning.OnlyFirstUsed, "nodes.securityGroupIds", firstGroupOnly)
 	}
 	warnings.Nest("name", check.DataSourceWarning(c.Name))
 	warnings.Nest("cluster.id", check.DataSourceWarning(c.Cluster.ID))

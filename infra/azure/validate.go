@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -46,13 +47,14 @@ func (c Config) warnings() (warnings check.Problems) {
 	region, _ := c.Cluster.Region.Literal()
 	inRegion := func(prefix string) bool { return strings.HasPrefix(region, prefix) }
 	if inRegion("china") || inRegion("usgov") || inRegion("usdod") {
-		warnings.Addf("cluster.region", "is in a sovereign cloud, but genhcl's output is for the public Azure cloud; "+
-			"at least set ARM_ENVIRONMENT for Terraform, and ARM_CLOUD in install.values.controller.env")
+		warnings.Warnf(warning.SovereignCloud, "cluster.region",
+			"is in a sovereign cloud, but genhcl's output is for the public Azure cloud; "+
+				"at least set ARM_ENVIRONMENT for Terraform, and ARM_CLOUD in install.values.controller.env")
 	}
 	issuer, _ := c.Cluster.OIDCIssuer.Literal()
 	issuerRegion, _, found := strings.Cut(strings.TrimPrefix(issuer, "https://"), ".oic.")
 	if found && region != "" && issuerRegion != region {
-		warnings.Addf("cluster.oidcIssuer", "names the region %s, but the cluster is in %s; "+
+		warnings.Warnf(warning.ForeignIssuer, "cluster.oidcIssuer", "names the region %s, but the cluster is in %s; "+
 			"check that the URL is not from another cluster",
 			issuerRegion, region)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -118,22 +119,27 @@ func (s *Scope) Warnings() []problem.Problem {
 	cluster := s.Config.Cluster
 	warnings.Nest("karpenter.treatAs", check.TreatAsWarning(s.Config.Karpenter.TreatAs, s.Release, s.UpgradeFrom))
 	if caution := compat.Caution(s.Release, s.Kubernetes); caution != "" {
-		warnings.Addf("karpenter.version", "%s", caution)
+		kind := warning.UntestedKubernetes
+		if compat.KnownBug(s.Release, s.Kubernetes) != "" {
+			kind = warning.BrokenRelease
+		}
+		warnings.Warnf(kind, "karpenter.version", "%s", caution)
 	}
 	if region, _ := cluster.Region.Literal(); facts.LooksMisspelled(region) {
-		warnings.Addf("cluster.region", "%s does not look like any region that genhcl knows: is it misspelt?", region)
+		warnings.Warnf(warning.UnknownRegion, "cluster.region",
+			"%s does not look like any region that genhcl knows: is it misspelt?", region)
 	}
 	warnings.Nest("karpenter.upgradeFrom", s.upgradeWarning())
 	for _, source := range cluster.issuers() {
 		issuer, _ := facts.BareIssuer(source.value).Literal()
 		clusterRegion, known := s.Region.Literal()
 		if region := facts.IssuerRegion(issuer); region != "" && known && region != clusterRegion {
-			warnings.Addf(source.field, "names the region %s, but the cluster is in %s: is it another cluster's?",
-				region, s.Region)
+			warnings.Warnf(warning.ForeignIssuer, source.field,
+				"names the region %s, but the cluster is in %s: is it another cluster's?", region, s.Region)
 		}
 	}
 	if cluster.CreateOIDCProvider && !cluster.OIDCProviderARN.IsZero() {
-		warnings.Addf("cluster.createOidcProvider",
+		warnings.Warnf(warning.OIDCProviderExists, "cluster.createOidcProvider",
 			"cluster.oidcProviderArn is set too, so the provider probably exists, and creating it would fail; "+
 				"to create a new provider, set cluster.oidcIssuer instead")
 	}

@@ -1,11 +1,11 @@
 package eks
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -28,15 +28,15 @@ func (s *Scope) upgradeWarning() error {
 	if s.Config.Karpenter.UpgradeFrom == "" {
 		return nil
 	}
-	notes := compat.Hazards(s.UpgradeFrom, s.Release)
+	kind, notes := warning.UpgradeEffects, compat.Hazards(s.UpgradeFrom, s.Release)
 	switch {
 	case s.UpgradeFrom == s.Release:
-		notes = append(notes, "is the same as karpenter.version, and so does nothing")
+		kind, notes = warning.UnusedKey, append(notes, "is the same as karpenter.version, and so does nothing")
 	case s.Release.Before(s.UpgradeFrom):
 		notes = append([]string{"is newer than karpenter.version, so this is a rollback"}, notes...)
 	}
 	if len(notes) == 0 {
 		return nil
 	}
-	return errors.New(strings.Join(notes, "; "))
+	return kind.Errorf("%s", strings.Join(notes, "; "))
 }

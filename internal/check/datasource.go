@@ -1,10 +1,10 @@
 package check
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -13,7 +13,7 @@ import (
 func DataSourceWarning(value tf.String) error {
 	isDataSource := func(address string) bool { return strings.HasPrefix(address, "data.") }
 	if slices.ContainsFunc(value.References(), isDataSource) {
-		return errors.New("comes from a data source; if Terraform delays reading it until apply " +
+		return warning.FromDataSource.Errorf("comes from a data source; if Terraform delays reading it until apply " +
 			"(for example because of depends_on), every resource that uses the value is replaced; " +
 			"use a literal value, a variable or a resource's attribute instead")
 	}

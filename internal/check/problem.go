@@ -50,7 +50,8 @@ func (ps *Problems) Refuse(isSet map[string]bool, message string) {
 }
 
 // maxProblems limits how many problems are kept. Nobody reads more, and the limit keeps validation fast for a huge list
-// of invalid items.
+// of invalid items. The first warning of each kind is kept even so: the user may allow all the kinds before it, and
+// --strict must still see it.
 const maxProblems = 500
 
 // Nest adds err as a problem of field, which is a path of keys joined by dots. If err is a [problem.List], Nest adds
@@ -80,11 +81,9 @@ func (ps *Problems) At(prefix []string, err error) {
 		nested = problem.List{{Message: err.Error()}}
 	}
 	for _, p := range nested {
-		if len(*ps) >= maxProblems {
-			return
-		}
 		p.Path = slices.Concat(prefix, p.Path)
-		repeats := func(q problem.Problem) bool { return p.Code == q.Code && slices.Equal(p.Path, q.Path) }
+		full := len(*ps) >= maxProblems
+		repeats := func(q problem.Problem) bool { return p.Code == q.Code && (full || slices.Equal(p.Path, q.Path)) }
 		if !slices.ContainsFunc(*ps, repeats) {
 			*ps = append(*ps, p)
 		}

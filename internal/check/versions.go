@@ -1,11 +1,11 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -90,9 +90,9 @@ func TreatAsWarning(treatAs string, releases ...release.Version) error {
 	}
 	for _, v := range releases {
 		if !v.Known() {
-			return fmt.Errorf("version %s will get the permissions and chart values of %s, and may need more; "+
-				"read the upgrade notes for %[1]s before you apply", v, v.Minor())
+			return warning.UnknownRelease.Errorf("version %s will get the permissions and chart values of %s, "+
+				"and may need more; read the upgrade notes for %[1]s before you apply", v, v.Minor())
 		}
 	}
-	return errors.New("does nothing, since this genhcl knows the release; remove it")
+	return warning.UnusedKey.Errorf("does nothing, since this genhcl knows the release; remove it")
 }

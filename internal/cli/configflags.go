@@ -20,6 +20,7 @@ const defaultConfig = "genhcl.yaml"
 type configFlags struct {
 	path, kind string
 	only       []string
+	strict     bool
 }
 
 func (f *configFlags) addFlags(cmd *cobra.Command) {
@@ -28,6 +29,7 @@ func (f *configFlags) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&f.kind, "kind", "",
 		"the `KIND` of output: root, module or fragment (default: terraform.kind in the config, or root)")
 	flags.StringSliceVar(&f.only, "only", nil, "use only the cluster with this `NAME` in a fleet; may be repeated")
+	flags.BoolVar(&f.strict, "strict", false, "treat each warning as an error, unless the config allows its code")
 }
 
 func (f *configFlags) checkFlags(cmd *cobra.Command, _ []string) error {
@@ -48,7 +50,8 @@ func (f *configFlags) readConfig(cmd *cobra.Command) (command.Config, error) {
 	c := command.Config{
 		Name:          inputName(f.path),
 		Options:       config.Options{Kind: cloud.Kind(f.kind), Only: f.only, Dir: filepath.Dir(f.path)},
-		Warn:          func(message string) { warn(cmd, message) },
+		Strict:        f.strict,
+		Warn:          func(warning config.Diagnostic) { warn(cmd, warning) },
 		StartProgress: progressLine{cmd.ErrOrStderr()}.start,
 	}
 	content, err := readUpTo(cmd, f.path, config.MaxBytes)

@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/command/generate"
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 type generateCommand struct {
@@ -63,7 +64,9 @@ func (g *generateCommand) run(cmd *cobra.Command) error {
 	}
 	c.Options.Out = g.out
 	if hint := outFlagHint(g.out, g.format); hint != "" {
-		warn(cmd, hint)
+		if err := c.Report(c.Document.Warning(warning.OutIsAFolder, hint)); err != nil {
+			return err
+		}
 	}
 	if g.check {
 		return g.runCheck(cmd, c)

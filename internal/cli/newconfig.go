@@ -44,7 +44,7 @@ func (f *newConfigFlag) writeConfig(cmd *cobra.Command, d *scaffold.Draft, repor
 		return err
 	}
 	for _, warning := range warnings {
-		warn(cmd, warning.String())
+		warn(cmd, warning)
 	}
 	if f.path == standardStream {
 		err := printText(cmd, string(content))

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 func newPolicy() *cobra.Command {
@@ -20,21 +21,19 @@ func newPolicy() *cobra.Command {
 		Args:    noArgs,
 		PreRunE: flags.checkFlags,
 		RunE: runE(func(cmd *cobra.Command) error {
-			var hasExpressions bool
-			err := flags.printCluster(cmd, "policy", func(cluster *config.Cluster) ([]byte, error) {
+			return flags.printCluster(cmd, "policy", func(cluster *config.Cluster) ([]byte, error) {
 				document, exact, err := cluster.Policy()
 				if err != nil {
 					return nil, err
 				}
-				hasExpressions = !exact
+				if !exact {
+					cluster.Warnf(warning.PolicyHasExpressions,
+						"each ${...} in the policy is a value that only Terraform knows; "+
+							"to get a policy without them, set cluster.arn and do not use {expr: ...}")
+				}
 				text, err := json.MarshalIndent(document, "", "  ")
 				return append(text, '\n'), err
 			})
-			if err == nil && hasExpressions {
-				warn(cmd, "each ${...} in the policy is a value that only Terraform knows; "+
-					"to get a policy without them, set cluster.arn and do not use {expr: ...}")
-			}
-			return err
 		}),
 	}
 	flags.addFlags(cmd)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/genhcl/genhcl/internal/config"
 )
 
 func printText(cmd *cobra.Command, text string) error {
@@ -24,7 +26,7 @@ func printJSON(cmd *cobra.Command, report any) error {
 	return encoder.Encode(report)
 }
 
-func warn(cmd *cobra.Command, message string) { cmd.PrintErrln("warning:", message) }
+func warn(cmd *cobra.Command, warning config.Diagnostic) { cmd.PrintErrln("warning:", warning) }
 
 func leftToDo(steps []string) string {
 	return formatList("Left to do", steps, func(i int) string { return fmt.Sprint(i+1, ". ") })

@@ -8,12 +8,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -166,7 +169,11 @@ func (c *Cluster) RootOnlyWarnings() (warnings check.Problems) {
 		keys := c.rootOnlyKeys()
 		keys["install.kubeconfig"] = hasKubeconfig(c.installConfig)
 		keys["terraform.backend"] = c.Output.Backend.Type != ""
-		warnings.Refuse(keys, "is ignored for a "+string(c.Kind)+"; set it in your own root module")
+		for _, key := range slices.Sorted(maps.Keys(keys)) {
+			if keys[key] {
+				warnings.Warnf(warning.RootOnlyKey, key, "is ignored for a %s; set it in your own root module", c.Kind)
+			}
+		}
 	}
 	return warnings
 }

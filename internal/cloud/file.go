@@ -13,6 +13,9 @@ type File[C, P any] struct {
 	Manifests []string `yaml:"manifests"`
 	// Terraform says how the output is written, and where it runs.
 	Terraform Terraform[P] `yaml:"terraform"`
+	// Allow lists the codes of warnings that you have weighed. They are not shown, and `--strict` lets them pass.
+	// See docs/warnings.md.
+	Allow []WarningCode `yaml:"allow"`
 	// Clusters makes the config a fleet. It maps the name of each cluster's output folder to the keys that override
 	// the shared keys for that cluster. See docs/fleets.md.
 	Clusters Fleet `yaml:"clusters"`
@@ -20,6 +23,9 @@ type File[C, P any] struct {
 
 // Key is the value of the config key "cloud", such as aws. The valid values are the [Info.Key] of each cloud in [All].
 type Key string
+
+// WarningCode is an item of the config key "allow". The valid values are the codes in package warning.
+type WarningCode string
 
 // Fleet is a placeholder for the config key "clusters". It stays empty, because the config loader handles that key
 // separately.
@@ -57,7 +63,10 @@ type Keys struct {
 	File, Config any
 	Manifests    *[]string
 	Output       *Output
+	Allow        *[]WarningCode
 }
 
 // Keys implements [Cloud].
-func (f *File[C, P]) Keys() Keys { return Keys{f, &f.Config, &f.Manifests, &f.Terraform.Output} }
+func (f *File[C, P]) Keys() Keys {
+	return Keys{f, &f.Config, &f.Manifests, &f.Terraform.Output, &f.Allow}
+}

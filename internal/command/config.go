@@ -16,8 +16,10 @@ type Config struct {
 	Name     string
 	Document *config.Document
 	Options  config.Options
-	// Warn shows a warning.
-	Warn func(message string)
+	// Strict makes every warning an error. Turn it off for a config that the user cannot change, such as an old one.
+	Strict bool
+	// Warn shows a warning. Commands call [Config.Report] or [config.Cluster.Warnf] instead.
+	Warn func(config.Diagnostic)
 	// StartProgress shows the progress of an action on total clusters. The caller calls step after each cluster, from
 	// any goroutine, and finish at the end.
 	StartProgress func(action string, total int) (step, finish func())
@@ -26,7 +28,7 @@ type Config struct {
 // SelectsOneCluster reports whether the config has only one cluster, or --only names exactly one.
 func (c Config) SelectsOneCluster() bool { return c.Document.Size() == 1 || len(c.Options.Only) == 1 }
 
-// Load validates the config, shows its warnings, and calls the callback use for each selected cluster. It returns the
+// Load validates the config, reports its warnings, and calls the callback use for each selected cluster. It returns the
 // callback's results. The callback runs in parallel, and possibly before another cluster turns out to be invalid, so it
 // must not write anything.
 func Load[T any](c Config, use func(*config.Cluster) (T, error)) ([]T, error) {
@@ -34,10 +36,22 @@ func Load[T any](c Config, use func(*config.Cluster) (T, error)) ([]T, error) {
 	c.Options.Progress = step
 	results, warnings, err := config.Load(c.Document, c.Options, use)
 	finish()
-	for _, warning := range warnings {
-		c.Warn(warning.String())
+	if err != nil {
+		return nil, err
 	}
-	return results, err
+	return results, c.Report(warnings)
+}
+
+// Report shows warnings. With --strict it returns them as an error instead, so call it before anything is written.
+func (c Config) Report(warnings config.Diagnostics) error {
+	if c.Strict && len(warnings) > 0 {
+		return fmt.Errorf("%w\ngenhcl: --strict makes every warning an error; "+
+			"fix each one, or list its code under the key allow in %s", warnings, c.Name)
+	}
+	for _, warning := range warnings {
+		c.Warn(warning)
+	}
+	return nil
 }
 
 // LoadOne is [Load] for a command that works on a single cluster. If more are selected, it returns an error that

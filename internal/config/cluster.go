@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/tf"
@@ -19,6 +20,8 @@ type Cluster struct {
 	Folder string
 	// KindIsDefault is true if neither --kind nor terraform.kind is set.
 	KindIsDefault bool
+
+	outputWarnings Diagnostics // see [Cluster.Warnf]
 }
 
 // Stack returns the cluster's Terraform, with the config's backend and import blocks.
@@ -129,8 +132,9 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 	if d.folder != "" {
 		output.Backend = withOwnState(output.Backend, d.folder)
 	}
-	d.addProblems(c.Warnings())
-	d.addProblems(c.RootOnlyWarnings())
+	// The allowed warnings go first, so that they do not count towards the limit on diagnostics.
+	isAllowed := func(p problem.Problem) bool { return c.allows(p.Code) }
+	d.addProblems(slices.DeleteFunc(slices.Concat(c.Warnings(), c.RootOnlyWarnings()), isAllowed))
 	return c
 }
 

@@ -45,7 +45,7 @@ func (d *decoder) addProblems(problems []problem.Problem) {
 			rejected = rejected || d.rejected[key]
 		}
 		if !rejected {
-			d.addf(at, p.Path, "%s", p.Message)
+			d.add(at, p)
 		}
 	}
 }
@@ -156,6 +156,8 @@ func (c cursor) decodeByType(into reflect.Value) {
 		*target = readItems(c, want, cursor.readTextOrExpression)
 	case *tf.Map:
 		*target = c.readMap()
+	case *cloud.WarningCode:
+		*target = c.readWarningCode()
 	case *cloud.Fleet:
 		c.reject("belongs at the top of the file; a fleet's cluster cannot contain other clusters")
 	case *tf.Backend:

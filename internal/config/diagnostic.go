@@ -18,27 +18,48 @@ var startOfFile = position{line: 1, column: 1}
 
 // Diagnostic is an error or a warning at a position in a file.
 type Diagnostic struct {
-	file    string
+	file    string // empty for a warning about a command's output, which has no position
 	at      position
 	problem problem.Problem
 	alsoIn  []string // the other clusters of a fleet that have the same problem
 }
 
-// String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line. It ends with the names of the first few other clusters
-// that have the same problem.
+// String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line. Then come the names of the first few other clusters
+// that have the same problem, and a warning's code in square brackets.
 func (d Diagnostic) String() string {
 	const maxNames = 3
-	line := fmt.Sprintf("%s:%d:%d: %s", d.file, d.at.line, d.at.column, d.problem)
+	line := d.problem.String()
+	if d.at.line > 0 {
+		line = fmt.Sprintf("%s:%d:%d: %s", d.file, d.at.line, d.at.column, line)
+	}
 	if more := len(d.alsoIn) - maxNames; more > 0 {
 		line += fmt.Sprintf(" (also in %s and %d more)", strings.Join(d.alsoIn[:maxNames], ", "), more)
 	} else if len(d.alsoIn) > 0 {
 		line += " (also in " + strings.Join(d.alsoIn, ", ") + ")"
+	}
+	if d.problem.Code != "" {
+		line += " [" + d.problem.Code + "]"
 	}
 	return strings.ReplaceAll(line, "\n", `\n`)
 }
 
 // Problem returns the field and the message, without the position.
 func (d Diagnostic) Problem() problem.Problem { return d.problem }
+
+// Position returns the file, the line and the column of the problem.
+func (d Diagnostic) Position() (file string, line, column int) { return d.file, d.at.line, d.at.column }
+
+// Clusters returns the names of all the clusters of a fleet that have the problem, and the problem with a path that
+// starts inside a cluster. There are no names if the config is not a fleet, or if the problem is in no cluster.
+func (d Diagnostic) Clusters() ([]string, problem.Problem) {
+	p := d.problem
+	if len(p.Path) < 2 || p.Path[0] != fleetKey {
+		return nil, p
+	}
+	names := append([]string{p.Path[1]}, d.alsoIn...)
+	p.Path = p.Path[2:]
+	return slices.Compact(names), p
+}
 
 // Diagnostics is a list of problems in the order of the file.
 type Diagnostics []Diagnostic
@@ -65,11 +86,13 @@ func (r *report) setTwice(at position, path []string, first position) {
 }
 
 func (r *report) addf(at position, path []string, format string, args ...any) {
-	if r.full() {
-		return
+	r.add(at, problem.Problem{Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *report) add(at position, p problem.Problem) {
+	if !r.full() {
+		r.diagnostics = append(r.diagnostics, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: p})
 	}
-	problem := problem.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
-	r.diagnostics = append(r.diagnostics, Diagnostic{file: cmp.Or(at.file, r.file), at: at, problem: problem})
 }
 
 // sorted returns the diagnostics in order of position, with the diagnostics for the config file first, and then those
@@ -104,13 +127,15 @@ func newFleetReport(file string, earlier Diagnostics) fleetReport {
 	return fleetReport{report: report{file, slices.Clone(earlier)}, indexByText: map[string]int{}}
 }
 
-func (r *fleetReport) add(folder string, found Diagnostics) {
+// addCluster adds one cluster's diagnostics. Only errors are limited in number, because a limit on warnings would save
+// no time, and would hide those of the last clusters.
+func (r *fleetReport) addCluster(folder string, found Diagnostics) {
 	r.total += len(found)
 	for _, d := range found {
 		text := d.String()
 		if at, repeated := r.indexByText[text]; repeated && folder != "" {
 			r.diagnostics[at].alsoIn = append(r.diagnostics[at].alsoIn, folder)
-		} else if !r.full() {
+		} else if !r.full() || d.problem.Code != "" {
 			if folder != "" {
 				d.problem.Path = slices.Concat([]string{fleetKey, folder}, d.problem.Path)
 			}

@@ -103,3 +103,24 @@ func TestDiagnosticsAreCapped(t *testing.T) {
 	require.ErrorAs(t, err, &found)
 	assert.Len(t, found, 500)
 }
+
+func TestNoLimitHidesAWarningThatIsNotAllowed(t *testing.T) {
+	const common = "cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: 1.14.1}\n"
+	source := []byte(common + "allow: [ami-not-pinned]\nnodeClasses:\n")
+	for i := range 600 {
+		source = fmt.Appendf(source, "  c%d: {amiFamily: AL2023, amiSelectorTerms: [{name: 'al2023-*'}]}\n", i)
+	}
+	source = append(source, "  last: {}\n"...)
+	loaded, err := load("genhcl.yaml", source)
+	require.NoError(t, err)
+	require.Len(t, loaded.Warnings, 1)
+	assert.Equal(t, "no-ami", loaded.Warnings[0].Problem().Code)
+
+	source = []byte(common + "clusters:\n")
+	for i := range 600 {
+		source = fmt.Appendf(source, "  c%d: {cluster: {name: c%[1]d, region: eu-wset-1}}\n", i)
+	}
+	loaded, err = load("genhcl.yaml", source)
+	require.NoError(t, err)
+	assert.Len(t, loaded.Warnings, 600)
+}

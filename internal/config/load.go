@@ -36,23 +36,25 @@ type Options struct {
 const batchSize = 256
 
 // Load validates and builds every cluster in parallel, and passes each selected cluster to the callback use. It returns
-// the callback's results in the order of the file, and the warnings. The clusters are not kept, so a large fleet takes
-// little memory.
+// the callback's results in the order of the file, and the warnings that the config does not allow. The clusters are
+// not kept, so a large fleet takes little memory.
 //
-// If the config is invalid, the error is a [Diagnostics] with all the problems. The callback may already have run for
-// some clusters, so it must have no side effects.
+// If the config is invalid, the error is a [Diagnostics] with all the problems, and the warnings are those of the valid
+// clusters. The callback may already have run for some clusters, so it must have no side effects. If only the callback
+// fails, the error joins a [UseError] for each cluster.
 func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) ([]T, Diagnostics, error) {
 	selected, err := doc.selectClusters(options.Only)
 	if err != nil {
 		return nil, nil, err
 	}
 	var (
-		results   = make([]T, 0, len(selected))
-		useErrors []error
-		files     = &files{dir: options.Dir, out: options.Out}
-		errs      = newFleetReport(doc.parsed.file, doc.parsed.diagnostics)
-		warnings  = newFleetReport(doc.parsed.file, nil)
-		owners    = newRegistry()
+		results        = make([]T, 0, len(selected))
+		useErrors      []error
+		outputWarnings Diagnostics
+		files          = &files{dir: options.Dir, out: options.Out}
+		errs           = newFleetReport(doc.parsed.file, doc.parsed.diagnostics)
+		warnings       = newFleetReport(doc.parsed.file, nil)
+		owners         = newRegistry()
 	)
 	for start := 0; start < len(selected) && !errs.shouldStop(); start += batchSize {
 		outcomes, validSoFar := make([]outcome[T], min(batchSize, len(selected)-start)), len(errs.diagnostics) == 0
@@ -70,6 +72,7 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 					}
 					if o.valid && validSoFar && selected[start+i] {
 						o.result, o.useError = use(cluster)
+						o.outputWarnings = cluster.outputWarnings
 					}
 					if options.Progress != nil {
 						options.Progress()
@@ -79,44 +82,60 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 		}
 		workers.Wait()
 		for i, o := range outcomes {
-			if o.useError != nil && o.folder != "" {
-				o.useError = fmt.Errorf("%s.%s: %w", fleetKey, o.folder, o.useError)
-			}
 			if o.useError != nil && len(useErrors) < maxDiagnostics {
-				useErrors = append(useErrors, o.useError)
+				useErrors = append(useErrors, UseError{o.folder, o.useError})
 			}
 			if !o.valid {
-				errs.add(o.folder, o.diagnostics)
+				errs.addCluster(o.folder, o.diagnostics)
 			} else if selected[start+i] {
 				results = append(results, o.result)
-				warnings.add(o.folder, o.diagnostics)
+				warnings.addCluster(o.folder, o.diagnostics)
+				outputWarnings = append(outputWarnings, o.outputWarnings...)
 			}
 			if conflicts := owners.add(o.folder, o.claims); len(conflicts) > 0 {
 				// The positions of the cluster's keys were not kept, so it is decoded again.
 				d := doc.decodeCluster(start+i, files)
 				d.addProblems(conflicts)
-				errs.add(o.folder, d.diagnostics)
+				errs.addCluster(o.folder, d.diagnostics)
 			}
 		}
 	}
+	allWarnings := append(warnings.sorted(), outputWarnings...)
 	if len(errs.diagnostics) > 0 {
-		return nil, nil, errs.sorted()
+		return nil, allWarnings, errs.sorted()
 	}
 	if len(useErrors) > 0 {
-		return nil, nil, errors.Join(useErrors...)
+		return nil, allWarnings, errors.Join(useErrors...)
 	}
-	return results, warnings.sorted(), nil
+	return results, allWarnings, nil
 }
 
 // outcome is what Load keeps of a cluster until the end of its batch.
 type outcome[T any] struct {
-	folder      string
-	valid       bool
-	diagnostics Diagnostics // warnings if the cluster is valid, and otherwise errors
-	claims      cloud.Claims
-	result      T
-	useError    error
+	folder         string
+	valid          bool
+	diagnostics    Diagnostics // warnings if the cluster is valid, and otherwise errors
+	claims         cloud.Claims
+	result         T
+	useError       error
+	outputWarnings Diagnostics
 }
+
+// UseError is an error that the callback of [Load] returned for a cluster.
+type UseError struct {
+	// Folder is the cluster's name in a fleet. It is empty if the config is not a fleet.
+	Folder string
+	Err    error
+}
+
+func (e UseError) Error() string {
+	if e.Folder == "" {
+		return e.Err.Error()
+	}
+	return fmt.Sprintf("%s.%s: %v", fleetKey, e.Folder, e.Err)
+}
+
+func (e UseError) Unwrap() error { return e.Err }
 
 // selectClusters reports, for each cluster, whether its name is in the list from --only. An empty list selects every
 // cluster.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 // linked turns each "docs/page.md#section" in a comment into a Markdown link that works from docs/keys.md.
@@ -71,4 +72,13 @@ func TestTheManualListsEveryKey(t *testing.T) {
 		table(s.name, rowsOf(s.of))
 	}
 	testkit.GoldenTail(t, "docs/keys.md", "golden", out.Bytes())
+}
+
+func TestTheManualListsEveryWarning(t *testing.T) {
+	out := bytes.NewBufferString("\n| Code | Given when |\n| --- | --- |\n")
+	for _, kind := range warning.All() {
+		fmt.Fprintf(out, "| `%s` | %s |\n", kind.Code, linked(kind.Meaning))
+	}
+	t.Chdir(testkit.Root(t))
+	testkit.GoldenTail(t, "docs/warnings.md", "golden", out.Bytes())
 }

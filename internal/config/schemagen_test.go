@@ -164,6 +164,8 @@ func (g *generator) value(t reflect.Type, tag fieldTag) (*jsonschema.Schema, str
 	case tf.Map:
 		anyScalar.MaxLength = text.MaxLength
 		return anyOf(mapOf(anyOf(anyScalar, expressionRef, ofType("null"))), expressionRef), `map\*`
+	case cloud.WarningCode:
+		return textSchema(check.Shape{OneOf: warningCodes()}), "codes"
 	case cloud.Fleet:
 		return &jsonschema.Schema{Type: "object", MinProperties: new(uint64(1))}, "map"
 	case tf.Backend:

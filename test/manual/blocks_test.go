@@ -36,6 +36,12 @@ func TestEveryBlock(t *testing.T) {
 				case "yml":
 					checkOtherToolsYAML(t, block.Code)
 				case "json":
+					if page.Path == "docs/warnings.md" {
+						generate(t, page.Code("yaml")[0])
+						_, printed := genhcl(nil, "validate", "--format", "json")
+						assert.Equal(t, block.Code, printed)
+						return
+					}
 					assert.NotEmpty(t,
 						testkit.ParsePolicy(t, `{"Version": "2012-10-17", "Statement": [`+block.Code+`]}`).Grants(t))
 				case "sh": // TestEveryShellBlock needs other programs, so it has the build tag e2e

@@ -34,15 +34,23 @@ func TooOldFor(v release.Version, k release.Kubernetes) error {
 // Caution returns a warning if Karpenter v has a known serious bug, or is not known to run on Kubernetes k. Otherwise
 // it returns "". k is zero if the cluster's version is not known. [TooOldFor] reports the combinations that are errors.
 func Caution(v release.Version, k release.Kubernetes) string {
-	for _, row := range releases.Broken {
-		if row.Version == v.String() && !k.Before(row.FromKubernetes) {
-			return fmt.Sprintf("%s is known to be broken: it %s; use a later patch", v, row.Fault)
-		}
+	if fault := KnownBug(v, k); fault != "" {
+		return fmt.Sprintf("%s is known to be broken: it %s; use a later patch", v, fault)
 	}
 	supported := supportedRange(v)
 	if v.Known() && (k.Before(supported.Oldest) || k.After(supported.Newest)) {
 		return fmt.Sprintf("%s is known to run on Kubernetes %s to %s, not on %s",
 			v, supported.Oldest, supported.Newest, k)
+	}
+	return ""
+}
+
+// KnownBug describes the serious bug that Karpenter v has on Kubernetes k, or returns "" if none is known.
+func KnownBug(v release.Version, k release.Kubernetes) string {
+	for _, row := range releases.Broken {
+		if row.Version == v.String() && !k.Before(row.FromKubernetes) {
+			return row.Fault
+		}
 	}
 	return ""
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -115,7 +116,7 @@ func TagWarnings(entries tf.Map) error {
 	for key, value := range entries.Known() {
 		text, _ := value.Literal()
 		if err := tagCharacters(key, text); err != nil {
-			warnings.AtKey(key, fmt.Errorf("%w; it is passed on as text, "+
+			warnings.AtKey(key, warning.InvalidTag.Errorf("%v; it is passed on as text, "+
 				"so expect apply to fail unless something replaces it first", err))
 		}
 	}

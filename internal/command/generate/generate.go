@@ -19,6 +19,7 @@ import (
 	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 // Result is what [Write] did.
@@ -81,23 +82,13 @@ func printDiff(out io.Writer, change outdir.Change) (err error) {
 	return err
 }
 
-// Validate returns every error in the config that would stop [Write]. It renders each cluster and discards the output,
-// because some errors, such as a reference to a missing resource, are only found during rendering.
-func Validate(c command.Config) error {
-	_, err := command.Load(c, func(cluster *config.Cluster) (struct{}, error) {
-		return struct{}{}, cluster.Stack().WriteJSON(io.Discard)
-	})
-	return err
-}
-
-// clusterPlan lists the file changes for one cluster's folder, with the header of the new files and any warnings.
+// clusterPlan lists the file changes for one cluster's folder, with the header of the new files.
 type clusterPlan struct {
 	outdir.Plan
-	header   outdir.Header
-	warnings []string
+	header outdir.Header
 }
 
-// planAll plans the changes for all selected clusters, and shows the warnings. It writes nothing.
+// planAll plans the changes for all selected clusters, and reports the warnings. It writes nothing.
 func planAll(c command.Config, format string) (result Result, err error) {
 	plans, err := command.Load(c, func(cluster *config.Cluster) (clusterPlan, error) {
 		if c.SelectsOneCluster() {
@@ -110,14 +101,13 @@ func planAll(c command.Config, format string) (result Result, err error) {
 	}
 	for _, plan := range plans {
 		result.Plans = append(result.Plans, plan.Plan)
-		for _, warning := range plan.warnings {
-			c.Warn(warning)
-		}
 	}
+	var warnings config.Diagnostics
 	for _, folder := range outdir.Abandoned(c.Options.Out, c.Document.Folders()) {
-		c.Warn(abandonedWarning(folder, plans, c.Name))
+		message := abandonedWarning(folder, plans, c.Name)
+		warnings = append(warnings, c.Document.Warning(warning.AbandonedFolder, message)...)
 	}
-	return result, nil
+	return result, c.Report(warnings)
 }
 
 // planCluster renders a cluster's files, and compares them with the files in dir.
@@ -140,8 +130,8 @@ func planCluster(cluster *config.Cluster, dir, format string) (plan clusterPlan,
 	// The previous run wrote a module or a fragment, and this run defaults to a root module. The user has probably
 	// forgotten to pass --kind again.
 	if old := plan.OldHeader.Kind; old != "" && old != header.Kind && cluster.KindIsDefault {
-		plan.warnings = append(plan.warnings, fmt.Sprintf("%s contained a %s, but this run generates a root module, "+
-			"because no kind is set. To keep the %[2]s, set terraform.kind: %[2]s and run genhcl again", dir, old))
+		cluster.Warnf(warning.KindChanged, "%s contained a %s, but this run generates a root module, "+
+			"because no kind is set. To keep the %[2]s, set terraform.kind: %[2]s and run genhcl again", dir, old)
 	}
 	err = plan.checkNeighbours(cluster, stack)
 	return plan, err

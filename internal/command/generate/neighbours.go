@@ -14,6 +14,7 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -41,9 +42,9 @@ func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) 
 		}
 		blocks := parseBlocks(path, content)
 		if cluster.Kind != cloud.Fragment && slices.ContainsFunc(blocks, hasRequiredProviders) {
-			p.warnings = append(p.warnings, fmt.Sprintf("%s has required_providers, and so does the generated %s, "+
+			cluster.Warnf(warning.RequiredProvidersTwice, "%s has required_providers, and so does the generated %s, "+
 				"but terraform init allows only one; to add Karpenter to your own root module, "+
-				"set terraform.kind: fragment", path, cluster.Kind))
+				"set terraform.kind: fragment", path, cluster.Kind)
 		}
 		for _, address := range declaredAddresses(blocks) {
 			if slices.Contains(fragmentAddresses, address) {
