@@ -39,8 +39,9 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 			partition.Name)
 	}
 	if c.Cluster.Isolated && scope.Release.In(releases.AlwaysCallsIAM) {
-		warnings.Warnf(warning.BrokenRelease, "cluster.isolated", "Karpenter %s calls IAM when a node class is deleted, "+
-			"so in an isolated cluster the deletion never finishes and destroy times out; use %s or later",
+		warnings.Warnf(warning.BrokenRelease, "cluster.isolated",
+			"Karpenter %s calls IAM when a node class is deleted, "+
+				"so in an isolated cluster the deletion never finishes and destroy times out; use %s or later",
 			scope.Release, releases.AlwaysCallsIAMFixedIn)
 	}
 
@@ -62,7 +63,8 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 	}
 	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
 		warnings.Warnf(warning.DoubleNodeAccess, "nodes.applyAwsAuth",
-			"nodes get an access entry and a row in aws-auth; once the entry exists, set this to false to remove the row")
+			"nodes get an access entry and a row in aws-auth; "+
+				"once the entry exists, set this to false to remove the row")
 	}
 	editor := c.Nodes.AWSAuth
 	editorIsSet := !editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()

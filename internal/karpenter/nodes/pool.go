@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/budget"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
@@ -36,7 +37,9 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (object Object, w
 	}
 	object, err = draft.Object()
 	problems.Nest("", err)
-	return object, append(s.networkWarnings(cloud), s.limitWarnings()...), problems.Err()
+	warnings = slices.Concat(s.networkWarnings(cloud), s.limitWarnings())
+	warnings = append(warnings, budget.Warnings(nodepool.Spec(s), cloud.Release)...)
+	return object, warnings, problems.Err()
 }
 
 // draft adds the defaults to the spec, and converts it to the API of the cloud's release.

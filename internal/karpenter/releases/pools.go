@@ -5,7 +5,7 @@ package releases
 var PoolFields = []Field{
 	{Path: "disruption.budgets.*.reasons", Releases: V1},
 	{Path: "disruption.budgets.*.reasons.*", Value: "Unhealthy", Releases: Span{Since: "1.15"}},
-	{Path: "disruption.budgets", Releases: Span{Since: "0.34"}},
+	{Path: "disruption.budgets", Releases: Budgets},
 	{Path: "disruption.consolidationPolicy", Value: "Balanced", Releases: Span{Since: "1.14"}},
 	{Path: "template.spec.requirements.*.minValues", Releases: Span{Since: "0.35"}},
 	{Path: "template.spec.terminationGracePeriod", Releases: V1},
