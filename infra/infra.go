@@ -46,6 +46,7 @@ type Parts struct {
 
 	variables   []tf.Variable
 	objects     []nodes.Object
+	pools       []nodes.Pool
 	install     *chart.Config
 	lookup      *eks.Lookup // nil if the cluster is not looked up
 	warnings    check.Problems
@@ -89,7 +90,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 
 	set, pins := nodes.NewSet(config.NodePools, config.NodeClasses), awsclass.NewPins(scope)
 	built := p.buildNodes(config, set, pins)
-	p.objects, p.warnings = built.Objects, append(p.warnings, built.Warnings...)
+	p.objects, p.pools, p.warnings = built.Objects, built.Pools, append(p.warnings, built.Warnings...)
 	if config.Install != nil {
 		var warnings check.Problems
 		p.install = new(*config.Install)

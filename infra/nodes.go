@@ -24,7 +24,9 @@ func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *a
 		wiring.Pins, wiring.PoolsOf = pins, set.PoolsOf
 		wiring.Drifts = awschart.DriftEnabled(config.Install, p.Scope.Release)
 	}
-	built := set.Build(awsclass.Cloud(p.Scope), func(name string, spec nodeclass.Spec) (nodes.Class, error) {
+	cloud := awsclass.Cloud(p.Scope)
+	cloud.BestEffort = nodes.BestEffort(config.Install)
+	built := set.Build(cloud, func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		return awsclass.New(p.Scope, name, spec, wiring)
 	})
 	return helm.CheckObjects(config.Install, built)

@@ -84,6 +84,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	class, problems := nodes.LinuxClass(spec, s.classDefaults(), nodes.Draft{
 		APIVersion: classGroup + "/v1alpha1", Kind: classKind, Name: name, Metadata: spec.Metadata, Extra: spec.Extra,
 	})
+	class.Hardware.LikelyArch = architectureOf(class.Object.Manifest)
 	problems.Nest("kubelet", nodes.CheckKubelet(spec.Kubelet))
 	classID, literal := spec.ClusterID.Literal()
 	if id, known := s.Cluster.ID.Literal(); known && literal && classID != id {

@@ -3,15 +3,18 @@ package alibaba
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -30,17 +33,32 @@ func (s scope) cloud() nodes.Cloud {
 		Release: s.Release, Region: region, Group: classGroup, Kind: classKind,
 		Labels: map[string]releases.Span{classGroup + "/ecsnodeclass": {}}, Refused: refusedLabels,
 		UnsupportedValues: []string{"windows", "reserved"},
-		DefaultInstances: []nodepool.Requirement{
-			nodepool.Require(typeLabel, "In", "ecs.g6.xlarge", "ecs.g6.2xlarge", "ecs.g6.4xlarge"),
+		DefaultInstances:  []nodepool.Requirement{nodepool.Require(typeLabel, "In", defaultTypes...)},
+		ARMInstances: []nodepool.Requirement{
+			nodepool.Require(typeLabel, "In", "ecs.g8y.xlarge", "ecs.g8y.2xlarge", "ecs.g8y.4xlarge"),
 		},
-		InstanceLabels: []string{typeLabel},
+		InstanceLabels: []string{typeLabel}, Implies: implies, BestEffort: nodes.BestEffort(s.Install),
 	}
 }
 
-const (
-	archLabel     = "kubernetes.io/arch"
-	capacityLabel = "karpenter.sh/capacity-type"
+const archLabel, capacityLabel = launch.ArchLabel, launch.CapacityLabel
+
+var (
+	defaultTypes = []string{"ecs.g6.xlarge", "ecs.g6.2xlarge", "ecs.g6.4xlarge"}
+	// armType matches an arm64 type, which has a y for the Yitian processor, or an r for Ampere's.
+	armType = regexp.MustCompile(`^ecs\.[cgr]\d+[yr]\.`)
 )
+
+// implies returns what Alibaba Cloud's names say about a node with a label.
+func implies(key, value string) []nodepool.Requirement {
+	switch {
+	case key == archLabel && value == "arm64":
+		return []nodepool.Requirement{nodepool.Require(typeLabel, "NotIn", defaultTypes...)}
+	case key == typeLabel && armType.MatchString(value):
+		return []nodepool.Requirement{nodepool.Require(archLabel, "In", "arm64")}
+	}
+	return nil
+}
 
 // poolWarnings warns about pool settings that Karpenter for Alibaba Cloud handles differently from Karpenter in other
 // clouds. It reads the finished objects instead of the config, because defaults and labels select instances just as the
@@ -61,7 +79,9 @@ func poolWarnings(objects []tf.Object) (warnings check.Problems) {
 		for _, err := range []error{p.checkTypes(), p.checkArchitecture(image), p.checkSpot()} {
 			// Append directly: warnings.At keeps only the first problem at a path, and these are unrelated.
 			if err != nil {
-				warnings = append(warnings, problem.Problem{Path: at, Message: err.Error()})
+				warnings = append(warnings, problem.Problem{
+					Path: at, Code: warning.AlibabaSelection.Code, Message: err.Error(),
+				})
 			}
 		}
 	}
@@ -89,8 +109,8 @@ func checkRequirement(requirement tf.Value) error {
 	case key == "node.kubernetes.io/instance-family" || key == "node.kubernetes.io/instance-size":
 		return ignoredWarning("this label filters no instances, so list the instance types in " + typeLabel)
 	case key == "topology.kubernetes.io/zone" && values.Text(values.Get(requirement, "operator")) == "NotIn":
-		return errors.New("makes Karpenter drop every instance type that is sold in these zones, " +
-			"even for other zones, so no type may be left; use In instead of NotIn")
+		return warning.AlibabaSelection.Errorf("makes Karpenter drop every instance type that is sold in " +
+			"these zones, even for other zones, so no type may be left; use In instead of NotIn")
 	}
 	return nil
 }

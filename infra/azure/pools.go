@@ -1,21 +1,24 @@
 package azure
 
 import (
-	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
 
 const (
+	sku         = classGroup + "/sku-"
 	aksDomain   = "kubernetes.azure.com"
 	ciliumLabel = aksDomain + "/ebpf-dataplane"
 	ciliumTaint = "node.cilium.io/agent-not-ready"
@@ -51,6 +54,33 @@ var labelValues = map[string][]string{
 	aksDomain + "/fips_enabled":                 {"true"},
 }
 
+var skuName = launch.Label{
+	PicksTypes: true, Validate: check.Matching(`^Standard_`, "is not a size such as Standard_D4s_v5").Validate,
+}
+
+var labelForms = map[string]launch.Label{
+	launch.TypeLabel: skuName, sku + "name": skuName,
+	sku + "family": launch.Matching(`^[A-Z]+$`, "a family, which is only capital letters, such as D"),
+	sku + "cpu":    launch.Number("CPUs"), aksDomain + "/sku-cpu": launch.Number("CPUs"),
+	sku + "memory": launch.Number("MiB"), aksDomain + "/sku-memory": launch.Number("MiB"),
+	sku + "version": launch.Number(""), sku + "gpu-count": launch.Number(""),
+	sku + "storage-ephemeralos-maxsize": {Number: true},
+}
+
+// armName matches the name or the series of an arm64 size, which Azure marks with a p among its features.
+var armName = regexp.MustCompile(`^(Standard_)?[A-Z]+[-\d]*[a-z]*p[a-z]*_v\d`)
+
+// implies returns what Azure's names say about a node with a label.
+func implies(key, value string) []nodepool.Requirement {
+	switch {
+	case key == sku+"gpu-count" && value != "0":
+		return []nodepool.Requirement{nodepool.Require(sku+"family", "In", "N")}
+	case (labelForms[key].PicksTypes || key == sku+"series") && armName.MatchString(value):
+		return []nodepool.Requirement{nodepool.Require(launch.ArchLabel, "In", "arm64")}
+	}
+	return nil
+}
+
 const setByAKS = "is set by AKS itself, and a pool cannot use it"
 
 var refusedLabels = map[string]string{
@@ -60,11 +90,11 @@ var refusedLabels = map[string]string{
 
 // cloud describes Karpenter for Azure in this cluster, for validating the pools and adding their defaults.
 func (s scope) cloud() nodes.Cloud {
-	const sku = classGroup + "/sku-"
 	region, _ := s.Cluster.Region.Literal()
 	cloud := nodes.Cloud{
 		Release: s.Release, Region: region, NumberedZones: true, Group: classGroup, Kind: classKind,
 		Labels: labels(), Values: labelValues, Domains: []string{aksDomain}, Refused: refusedLabels,
+		Forms: labelForms, Implies: implies, BestEffort: nodes.BestEffort(s.Install),
 		UnsupportedValues: []string{"windows", "reserved"},
 		DefaultInstances:  []nodepool.Requirement{nodepool.Require(sku+"family", "In", "D")},
 		InstanceLabels: []string{
@@ -91,14 +121,14 @@ func (s scope) ciliumWarnings() (warnings check.Problems) {
 		template := s.NodePools[name].Template
 		if values.Get(template.Metadata.Labels, ciliumLabel) != nil {
 			path := []string{"nodePools", name, "template", "metadata", "labels", ciliumLabel}
-			warnings.At(path, errors.New("is for Cilium, but the dataplane is azure; remove it"))
+			warnings.At(path, warning.NetworkNeeds.Errorf("is for Cilium, but the dataplane is azure; remove it"))
 		}
 		path := []string{"nodePools", name, "template", "spec", "startupTaints"}
 		warnings.At(path, check.Each(template.Spec.StartupTaints, func(taint nodepool.Taint) error {
 			if taint.Key != ciliumTaint {
 				return nil
 			}
-			return errors.New("is a taint that only Cilium removes, but the dataplane is azure, " +
+			return warning.NetworkNeeds.Errorf("is a taint that only Cilium removes, but the dataplane is azure, " +
 				"so no pod could run on the nodes; remove it")
 		}))
 	}

@@ -123,6 +123,9 @@ func IsQuantity(text string) bool { return quantity.Validate(text) == nil }
 // Exceeds reports whether quantity is larger than other. It returns false if either is not a Kubernetes quantity.
 func Exceeds(quantity, other string) bool { return parseQuantity(quantity) > parseQuantity(other) }
 
+// Quantity returns the number that a Kubernetes quantity stands for, or NaN for text that is not a quantity.
+func Quantity(text string) float64 { return parseQuantity(text) / 1e9 }
+
 // parseQuantity returns a Kubernetes quantity in billionths, which is the precision of Kubernetes. It returns NaN for
 // text that is not a quantity.
 func parseQuantity(quantity string) float64 {

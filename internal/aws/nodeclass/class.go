@@ -69,7 +69,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	}
 
 	object.AMIPin, object.Usable = pinKey, wiring.usable(spec)
-	c := nodes.Class{Name: name, OS: filled.os(), Object: object}
+	c := nodes.Class{Name: name, OS: filled.os(), Object: object, Hardware: filled.hardware(scope)}
 	c.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
 	if !spec.extraSelectsAMI() {
 		c.Warnings.Nest("", spec.unpinnedAMIWarnings())

@@ -6,13 +6,12 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/aws/catalog"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
 )
-
-const instance = group + "/instance-"
 
 // Cloud describes Karpenter for AWS in the scope's cluster, for validating the pools and adding their defaults.
 func Cloud(scope *eks.Scope) nodes.Cloud {
@@ -28,6 +27,7 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 	return nodes.Cloud{
 		Release: scope.Release, Region: awsscope.Location(scope).Region, Group: group, Kind: kind,
 		Labels: releases.AWSLabels, DefaultInstances: instances,
+		Forms: labelForms(), Implies: implies, Catalog: catalog.EC2,
 		InstanceLabels: []string{
 			instance + "category", instance + "family", instance + "generation",
 			"node.kubernetes.io/instance-type",

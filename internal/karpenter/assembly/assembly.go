@@ -55,8 +55,9 @@ type Assembly struct {
 	Release                   release.Version
 	Names                     naming.Names
 	Namespace, ServiceAccount string
-	// Objects is the node classes and pools, once [Assembly.Validate] has run.
+	// Objects is the node classes and pools, and Pools the pools alone, once [Assembly.Validate] has run.
 	Objects  []nodes.Object
+	Pools    []nodes.Pool
 	Warnings check.Problems
 
 	config Config
@@ -98,7 +99,7 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
 	built = helm.CheckObjects(c.Install, built)
 	problems.Nest("", built.Problems.Err())
-	a.Objects = built.Objects
+	a.Objects, a.Pools = built.Objects, built.Pools
 	a.generated, a.user, a.valuesErr = chartValues(*cmp.Or(c.Install, &chart.Config{}), a.Objects)
 	if c.Install != nil {
 		problems.Nest("install", helm.Validate(*c.Install))

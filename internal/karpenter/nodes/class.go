@@ -5,6 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -18,6 +19,18 @@ type Class struct {
 	Kubelet  tf.Object
 	Object   Object
 	Warnings check.Problems
+	Hardware Hardware
+}
+
+// Hardware is what a class says about the machines that its pools can launch.
+type Hardware struct {
+	// Facts hold for every node of the class.
+	Facts []launch.Term
+	// LikelyArch is a guess at the architecture of the class's image. It decides only which defaults give way.
+	LikelyArch string
+	// Filters and Capacity are those of a [launch.Pool].
+	Filters  []launch.Filter
+	Capacity func(t launch.Type, resource string) float64
 }
 
 // LinuxClass builds a class of Linux nodes on Azure or Alibaba Cloud, where classes have only one API version. It

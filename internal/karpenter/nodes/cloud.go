@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -41,8 +44,35 @@ type Cloud struct {
 	StartupTaints []nodepool.Taint
 	// DefaultInstances is the default requirements on instance types, for a pool that sets no requirements.
 	DefaultInstances []nodepool.Requirement
+	// ARMInstances takes the place of those of DefaultInstances that allow no arm64 type, in a pool that needs one.
+	ARMInstances []nodepool.Requirement
 	// InstanceLabels lists the labels that select instance types, the broadest first. It must not be empty.
 	InstanceLabels []string
+	// Forms describes the values of the labels that the cloud sets. A label that it lacks has words of any form.
+	Forms map[string]launch.Label
+	// Implies returns what a node with a label is likely to meet too, by the cloud's way of naming its types. It decides
+	// only which default requirements give way.
+	Implies func(key, value string) []nodepool.Requirement
+	// Catalog returns the cloud's instance types. It is nil if genhcl has no list of them.
+	Catalog func() *launch.Catalog
+	// BestEffort says that the chart's values let Karpenter launch a node that does not meet minValues.
+	BestEffort bool
+}
+
+// BestEffort returns the value of [Cloud.BestEffort] for the section install, which may be nil.
+func BestEffort(install *chart.Config) bool {
+	if install == nil {
+		return false
+	}
+	policies := []tf.Value{values.Get(install.Values, "settings", "minValuesPolicy")}
+	variables, _ := values.Get(install.Values, "controller", "env").(tf.Tuple)
+	for _, variable := range variables {
+		if values.Text(values.Get(variable, "name")) == "MIN_VALUES_POLICY" {
+			policies = append(policies, values.Get(variable, "value"))
+		}
+	}
+	policy, _ := policies[len(policies)-1].(tf.String)
+	return policy.IsExpression() || policy.String() == "BestEffort"
 }
 
 // The clouds other than AWS put this label domain and reason in [Cloud.Refused], because users often copy a pool from a
@@ -52,24 +82,18 @@ const (
 	AWSLabelReason = "is a label of Karpenter on AWS, and would select nothing here"
 )
 
-const (
-	archLabel     = "kubernetes.io/arch"
-	osLabel       = "kubernetes.io/os"
-	zoneLabel     = "topology.kubernetes.io/zone"
-	regionLabel   = "topology.kubernetes.io/region"
-	capacityLabel = group + "/capacity-type"
-)
-
 // wellKnown lists the labels of Kubernetes and Karpenter that a pool may use in every release.
-var wellKnown = []string{archLabel, osLabel, zoneLabel, regionLabel, capacityLabel}
+var wellKnown = []string{archLabel, osLabel, zoneLabel, regionLabel, capacityLabel, launch.TypeLabel}
 
-// replacementLabels maps each deprecated label to the label that Karpenter uses in its place.
+// replacementLabels maps each deprecated label, and each storage driver's label, to the label that Karpenter uses in its place.
 var replacementLabels = map[string]string{
 	"beta.kubernetes.io/arch":                  archLabel,
 	"beta.kubernetes.io/os":                    osLabel,
-	"beta.kubernetes.io/instance-type":         "node.kubernetes.io/instance-type",
+	"beta.kubernetes.io/instance-type":         launch.TypeLabel,
 	"failure-domain.beta.kubernetes.io/zone":   zoneLabel,
 	"failure-domain.beta.kubernetes.io/region": regionLabel,
+	"topology.ebs.csi.aws.com/zone":            zoneLabel,
+	"topology.disk.csi.azure.com/zone":         zoneLabel,
 }
 
 // canonicalLabel returns the replacement of a deprecated label, or the label itself.
@@ -134,15 +158,6 @@ func (c Cloud) checkValue(key string, value tf.String) error {
 		if !found || rest == "" || strings.ContainsAny(rest[:1], "0123456789") {
 			return fmt.Errorf("%s is not a zone of the cluster's region, %s", text, c.Region)
 		}
-	}
-	return nil
-}
-
-// checkOS reports values of the label kubernetes.io/os that do not include the class's operating system.
-func (c Class) checkOS(key string, values []tf.String) error {
-	mayMatch := func(value tf.String) bool { return value.IsExpression() || value.String() == c.OS }
-	if canonicalLabel(key) == osLabel && c.OS != "" && len(values) > 0 && !slices.ContainsFunc(values, mayMatch) {
-		return fmt.Errorf("the node class %s launches only %s, so the pool would get no node", c.Name, c.OS)
 	}
 	return nil
 }

@@ -2,7 +2,7 @@
 // release. It knows no cloud: each cloud passes a [Cloud] that describes its labels, and a function that builds its
 // classes.
 //
-// Start at [NewSet] and [Set.Build]. A pool is validated, given its defaults and converted in pool.go.
+// Start at [NewSet] and [Set.Build]. A pool is built in pool.go, and package launch finds what it can launch.
 package nodes
 
 import (
@@ -89,7 +89,9 @@ func (s Set[S]) validateMatches(defined []string) error {
 // Result is what [Set.Build] returns. The paths of its problems and warnings start at the top of the config.
 type Result struct {
 	// Objects has the valid classes and then the valid pools, each sorted by name.
-	Objects            []Object
+	Objects []Object
+	// Pools has the valid pools, sorted by name.
+	Pools              []Pool
 	Problems, Warnings check.Problems
 }
 
@@ -116,8 +118,11 @@ func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, er
 	for _, name := range slices.Sorted(maps.Keys(s.pools)) {
 		class := classes[s.classOf[name]]
 		class.Name = s.classOf[name] // even if the class is invalid or missing
-		object, warnings, err := poolSpec(s.pools[name]).build(name, cloud, class)
-		add([]string{"nodePools", name}, object, warnings, err)
+		pool, err := poolSpec(s.pools[name]).build(name, cloud, class)
+		add([]string{"nodePools", name}, pool.Object, pool.Warnings, err)
+		if err == nil {
+			r.Pools = append(r.Pools, pool)
+		}
 	}
 	return r
 }

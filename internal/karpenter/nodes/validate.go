@@ -11,12 +11,11 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
-	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
-// validate checks the rules that involve several fields, the cloud or the pool's class. A struct tag cannot express
-// such a rule.
-func (s poolSpec) validate(cloud Cloud, class Class) error {
+// validate checks the rules that involve several fields, or the cloud. A struct tag cannot express such a rule.
+func (s poolSpec) validate(cloud Cloud) error {
 	var problems check.Problems
 	node, labels := s.Template.Spec, s.Template.Metadata.Labels
 	checkClassRef := func(field, got, want string) {
@@ -28,13 +27,13 @@ func (s poolSpec) validate(cloud Cloud, class Class) error {
 	checkClassRef("group", node.NodeClassRef.Group, cloud.Group)
 	checkClassRef("kind", node.NodeClassRef.Kind, cloud.Kind)
 	for key, value := range labels.Known() {
-		err := cmp.Or(cloud.checkKey(key), cloud.checkValue(key, value), class.checkOS(key, []tf.String{value}))
+		err := cmp.Or(cloud.checkKey(key), cloud.checkValue(key, value))
 		problems.At([]string{"template", "metadata", "labels", key}, err)
 	}
 	problems.Nest("template.metadata.labels",
 		check.Entries(s.withNetworkDefaults(cloud).Template.Metadata.Labels, 100, "Karpenter"))
 	problems.Nest("template.spec.requirements", check.Each(node.Requirements, func(r nodepool.Requirement) error {
-		return checkRequirement(r, cloud, class)
+		return checkRequirement(r, cloud)
 	}))
 
 	seen := map[nodepool.Taint]bool{}
@@ -69,7 +68,7 @@ func (s poolSpec) validate(cloud Cloud, class Class) error {
 	return problems.Err()
 }
 
-func checkRequirement(r nodepool.Requirement, cloud Cloud, class Class) error {
+func checkRequirement(r nodepool.Requirement, cloud Cloud) error {
 	var problems check.Problems
 	problems.Nest("key", cloud.checkKey(r.Key))
 	values, known := r.Values.Items()
@@ -87,7 +86,6 @@ func checkRequirement(r nodepool.Requirement, cloud Cloud, class Class) error {
 		for i, value := range values {
 			problems.Nest("values."+check.Index(i), cloud.checkValue(r.Key, value))
 		}
-		problems.Nest("values", class.checkOS(r.Key, values))
 	case "Gt", "Lt", "Gte", "Lte":
 		if _, ok := boundOf(r); !ok && (len(values) != 1 || !values[0].IsExpression()) {
 			problems.Addf("values", "%s needs one whole number that is not negative", r.Operator)
@@ -121,9 +119,11 @@ func (s poolSpec) limitWarnings() (warnings check.Problems) {
 		switch {
 		case !extended && !slices.Contains(standardResources, resource):
 			suggestion := check.DidYouMean(resource, standardResources)
-			warnings.At(at, errors.New("is not a resource that nodes have, so it limits nothing"+suggestion))
+			warnings.At(at, warning.IneffectiveLimit.Errorf(
+				"is not a resource that nodes have, so it limits nothing%s", suggestion))
 		case (resource == "memory" || resource == "ephemeral-storage") && err == nil && bytes > 0 && bytes < 1<<20:
-			warnings.At(at, fmt.Errorf("is %d bytes, so no node fits; add a unit, such as %[1]dGi", bytes))
+			warnings.At(at, warning.IneffectiveLimit.Errorf(
+				"is %d bytes, so no node fits; add a unit, such as %[1]dGi", bytes))
 		}
 	}
 	return warnings

@@ -1,0 +1,77 @@
+package nodeclass
+
+import (
+	"math"
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/internal/aws/catalog"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/launch"
+)
+
+// capacity returns how much of a resource Karpenter counts against a pool's limits for one instance of the class. It
+// returns 0 if the instance has none, or if the amount is not known.
+func (s classSpec) capacity(t launch.Type, resource string) float64 {
+	switch resource {
+	case "cpu":
+		return t.Number(instance + "cpu")
+	case "memory":
+		// Karpenter takes off what Graviton reserves, and then the default of vmMemoryOverheadPercent.
+		mebibytes := t.Number(instance + "memory")
+		if t.Get(launch.ArchLabel) == "arm64" {
+			mebibytes = max(0, mebibytes-64)
+		}
+		return (mebibytes - math.Ceil(mebibytes*0.075)) * (1 << 20)
+	case "nodes":
+		return 1
+	case "pods", "ephemeral-storage", "vpc.amazonaws.com/efa":
+		if len(s.Extra) > 0 || len(s.NetworkInterfaces) > 0 { // either may change these
+			return 0
+		}
+	}
+	switch resource {
+	case "pods":
+		return s.maxPods(t)
+	case "ephemeral-storage":
+		return s.storage(t)
+	}
+	return t.Number(resource)
+}
+
+func (s classSpec) maxPods(t launch.Type) float64 {
+	pods := t.Number("pods")
+	if s.Kubelet.MaxPods != nil {
+		pods = float64(*s.Kubelet.MaxPods)
+	} else if s.family().os == "windows" {
+		pods = 110
+	}
+	if perCore := s.Kubelet.PodsPerCore; perCore != nil && *perCore > 0 && s.family().name != bottlerocket.name {
+		return min(pods, float64(*perCore)*t.Number(instance+"cpu"))
+	}
+	return pods
+}
+
+// storage returns the size of the disk that the kubelet uses, in bytes.
+func (s classSpec) storage(t launch.Type) float64 {
+	if store := t.Number(catalog.StoreGB); store > 0 && s.InstanceStorePolicy != "" {
+		return store * 1e9
+	}
+	f, disks := s.family(), s.BlockDeviceMappings
+	device, size := "/dev/xvda", "20Gi"
+	if f.os == "windows" {
+		device, size = "/dev/sda1", "50Gi"
+	} else if f.name == bottlerocket.name {
+		device = "/dev/xvdb"
+	}
+	at := slices.IndexFunc(disks, func(d nodeclass.BlockDevice) bool { return d.RootVolume })
+	if at < 0 && f.name == custom {
+		at = len(disks) - 1
+	} else if at < 0 {
+		at = slices.IndexFunc(disks, func(d nodeclass.BlockDevice) bool { return d.DeviceName == device })
+	}
+	if at >= 0 && disks[at].EBS.VolumeSize != "" {
+		size = disks[at].EBS.VolumeSize
+	}
+	return check.Quantity(size)
+}

@@ -1,0 +1,111 @@
+package launch
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// A cell of a [Catalog] is a value or one of these. In the column [CapacityLabel] it lists values, with commas.
+const (
+	// Absent says that the instance type does not have the label.
+	Absent = "-"
+	// Unknown says that the catalog does not know.
+	Unknown = "?"
+)
+
+// Catalog is a table of a cloud's instance types, with a row for each type. A column is named for a label, or holds
+// some other fact about the types.
+type Catalog struct {
+	// Date is when the types were listed, as YYYY-MM-DD.
+	Date string
+
+	// newest is the highest value of the label generation among the types that are [Type.Described].
+	generation string
+	newest     int
+
+	types   []Type
+	columns map[string]int
+	values  []func() []string // each column's values, sorted
+}
+
+// Type is one row of a [Catalog].
+type Type struct {
+	catalog *Catalog
+	cells   []string
+}
+
+// NewCatalog returns the catalog with these columns and rows. The first column must be [TypeLabel]. generation is the
+// label whose number grows with each generation of types.
+func NewCatalog(date, generation string, columns []string, rows [][]string) *Catalog {
+	c := &Catalog{Date: date, generation: generation, columns: map[string]int{}, types: make([]Type, len(rows))}
+	for i, name := range columns {
+		c.columns[name] = i
+		c.values = append(c.values, sync.OnceValue(func() (values []string) {
+			for _, row := range rows {
+				if row[i] != Absent && row[i] != Unknown {
+					values = append(values, row[i])
+				}
+			}
+			return sortedSet(slices.Compact(values))
+		}))
+	}
+	for i, row := range rows {
+		c.types[i] = Type{c, row}
+		if number := int(c.types[i].Number(generation)); number > c.newest && c.types[i].Described() {
+			c.newest = number
+		}
+	}
+	return c
+}
+
+// has reports whether the catalog has a column. A nil catalog has none.
+func (c *Catalog) has(column string) bool {
+	if c == nil {
+		return false
+	}
+	_, found := c.columns[column]
+	return found
+}
+
+// knows reports whether some type has the value in a column.
+func (c *Catalog) knows(column, value string) bool {
+	_, found := slices.BinarySearch(c.values[c.columns[column]](), value)
+	return found
+}
+
+// span returns the least and the greatest number above 0 in a column.
+func (c *Catalog) span(column string) (least, most int) {
+	for _, value := range c.values[c.columns[column]]() {
+		if number, _ := strconv.Atoi(value); number > 0 {
+			if most = max(most, number); least == 0 || number < least {
+				least = number
+			}
+		}
+	}
+	return least, most
+}
+
+// Name returns the type's name.
+func (t Type) Name() string { return t.cells[0] }
+
+// Get returns the cell in a column, or [Absent] if the catalog has no such column.
+func (t Type) Get(column string) string {
+	if at, found := t.catalog.columns[column]; found {
+		return t.cells[at]
+	}
+	return Absent
+}
+
+// Number returns the number in a column, or 0 if there is none.
+func (t Type) Number(column string) float64 {
+	cell := t.Get(column)
+	if cell == Absent || cell == Unknown {
+		return 0
+	}
+	number, _ := strconv.ParseFloat(cell, 64)
+	return number
+}
+
+// Described reports whether the catalog knows all about the type, and not only what its name says.
+func (t Type) Described() bool { return !slices.Contains(t.cells, Unknown) }

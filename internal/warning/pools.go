@@ -1,0 +1,23 @@
+package warning
+
+// The warnings about a node pool.
+var (
+	UnknownInstanceType = define("unknown-instance-type",
+		"A requirement or label names an instance type, family or other value that genhcl's "+
+			"[catalog](instance-types.md#the-catalog) lacks. It is misspelt, retired, or newer than the catalog.")
+	IneffectiveRequirement = define("ineffective-requirement",
+		"A requirement, or one of its values, [restricts nothing](instance-types.md#checks): the value is malformed "+
+			"or in the wrong unit, or the operator ignores it.")
+	LookalikeLabel = define("lookalike-label",
+		"A requirement's key looks like one of Karpenter's labels but is not, so it is a custom label and selects no "+
+			"instance type.")
+	FewSpotTypes = define("few-spot-types",
+		"`genhcl pools` found a pool that may launch spot instances, and admits fewer than 10 instance types.")
+	IneffectiveLimit = define("ineffective-limit",
+		"A pool's limit is on a resource that no node has, or on memory or storage with no unit.")
+	NetworkNeeds = define("network-label-or-taint",
+		"On Azure, a pool lacks the label or the startup taint that Cilium needs, or has one without Cilium.")
+	AlibabaSelection = define("alibaba-instance-selection",
+		"Karpenter for Alibaba Cloud would [select or label](alibaba.md#pools-and-classes) the pool's instances in "+
+			"another way than the requirements say.")
+)
