@@ -62,10 +62,11 @@ dist: .tools/dist/.installed
 	GENHCL_VERSION=$$(echo "$${version#v}" | tr -d '()') $(WITH_DIST) goreleaser release --snapshot --clean --timeout 1h
 
 # Times genhcl beside a cdktf program, and then a build with an empty cache. It needs Node.js and npm, and no test needs it.
+# BEFORE may name another build of genhcl, to compare with.
 bench: .tools/bench/node_modules
 	cp bench/cdktf/*.js .tools/bench/
 	go build -o .tools/bench/genhcl ./cmd/genhcl
-	go run ./bench -genhcl .tools/bench/genhcl -peer .tools/bench/main.js
+	go run ./bench -genhcl .tools/bench/genhcl -peer .tools/bench/main.js -before "$(BEFORE)"
 
 .tools/bench/node_modules: bench/cdktf/package.json
 	mkdir -p $(@D)

@@ -67,15 +67,18 @@ func put(out *bufio.Writer, texts ...string) {
 	}
 }
 
-func writeYAML(out *bufio.Writer, size int) {
-	put(out, sharedYAML)
+func writeYAML(out *bufio.Writer, size int) { writeClusters(out, sharedYAML, clusterYAML, size) }
+
+// writeClusters writes a config in YAML. own is the template of each cluster's own keys.
+func writeClusters(out *bufio.Writer, shared, own string, size int) {
+	put(out, shared)
 	if size == 1 {
-		put(out, fill(clusterYAML, 0), "\n")
+		put(out, fill(own, 0), "\n")
 		return
 	}
 	put(out, "clusters:\n")
 	for i := range size {
-		put(out, "  ", folderName(i), ":\n    ", strings.ReplaceAll(fill(clusterYAML, i), "\n", "\n    "), "\n")
+		put(out, "  ", folderName(i), ":\n    ", strings.ReplaceAll(fill(own, i), "\n", "\n    "), "\n")
 	}
 }
 

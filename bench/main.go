@@ -1,7 +1,8 @@
 //go:build unix
 
-// Command bench compares the speed of genhcl with a cdktf program that makes the same resources, times the first
-// go run of genhcl, and prints the figures for docs/speed.md. Run it with make bench. Start reading at compare.
+// Command bench compares the speed of genhcl with a cdktf program that makes the same resources, times full
+// configs and the first go run of genhcl, and prints the figures for docs/speed.md. Run it with make bench. Start
+// reading at measure.
 package main
 
 import (
@@ -12,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"time"
 )
@@ -20,7 +20,9 @@ import (
 func main() {
 	log.SetFlags(0)
 	genhcl := flag.String("genhcl", "", "the genhcl `binary`")
-	cdktf := flag.String("peer", "", "the cdktf program's main.js, with its packages installed")
+	cdktf := flag.String("peer", "", "the cdktf program's main.js, with its packages installed; "+
+		"without it, only the full configs are timed")
+	before := flag.String("before", "", "another genhcl `binary`, to compare with on the full configs")
 	rounds := flag.Int("rounds", 3, "the number of rounds; each case runs at least once in a round")
 	baselineFiles := flag.Int("baseline", 0,
 		"only write this many files for each of 1,000 clusters: -baseline FILES BYTES DIR")
@@ -30,10 +32,10 @@ func main() {
 	switch {
 	case *baselineFiles > 0 && flag.NArg() == 2:
 		err = writeBaseline(*baselineFiles, flag.Arg(0), flag.Arg(1))
-	case *genhcl == "" || *cdktf == "" || *rounds < 1:
+	case *genhcl == "" || *rounds < 1:
 		err = errors.New("run this with make bench")
 	default:
-		err = compare(*genhcl, *cdktf, *rounds)
+		err = measure(*genhcl, *before, *cdktf, *rounds)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -42,18 +44,34 @@ func main() {
 
 const fleetSize = 1000
 
-// compare checks that genhcl and the cdktf program make the same resources, times both, and prints the results.
-func compare(genhcl, cdktf string, rounds int) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
+// measure runs the whole benchmark, or only the full configs if cdktf is empty.
+func measure(genhcl, before, cdktf string, rounds int) error {
 	// Output is removed only at the end: writing to disk space that was just freed is slow.
 	work, err := os.MkdirTemp("", "genhcl-bench-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(work) //nolint:errcheck // it is a temporary folder
+	full, err := newFullBenchmarks(work, genhcl, before)
+	if err != nil {
+		return err
+	}
+	if cdktf != "" {
+		return compare(work, genhcl, cdktf, rounds, full)
+	}
+	if err := runAll(work, rounds, full.all()); err != nil {
+		return err
+	}
+	full.printRatios()
+	return nil
+}
+
+// compare checks that genhcl and the cdktf program make the same resources, times both, and prints the results.
+func compare(work, genhcl, cdktf string, rounds int, full fullBenchmarks) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
 	if err := writeConfigs(work, 1, fleetSize, 10*fleetSize); err != nil {
 		return err
 	}
@@ -81,26 +99,13 @@ func compare(genhcl, cdktf string, rounds int) error {
 		genhclCase("genhcl, 1,000 clusters, `--format hcl`", fleetSize, 3, "--format", "hcl"),
 		baseline("Only writing 1,000 folders of one file", 1), baseline("The same bytes in four files each", 4),
 	}
-	// The cases take turns, so that a busy moment on the machine does not slow down just one of them.
-	for round := range rounds {
-		log.Printf("round %d of %d", round+1, rounds)
-		for _, b := range benchmarks {
-			for range b.runs {
-				if _, err := b.run(work); err != nil {
-					return err
-				}
-			}
-		}
+	if err := runAll(work, rounds, append(benchmarks, full.all()...)); err != nil {
+		return err
 	}
-
-	fmt.Printf("%d cores, %s/%s, %s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-	fmt.Println("| Run | Median | Range | Peak memory | Runs |\n| --- | --- | --- | --- | --- |")
-	for _, b := range benchmarks {
-		fmt.Println(b.row())
-	}
-	fmt.Printf("\ngenhcl is %.0f times as fast for one cluster (aim: 20), "+
+	fmt.Printf("genhcl is %.0f times as fast for one cluster (aim: 20), "+
 		"and %.0f times for 1,000 (aim: 25, in under 100 MiB).\n", ratio(cdktfOne, one), ratio(cdktfMany, many))
 	fmt.Printf("10,000 clusters take %.1f times as long as 1,000 (aim: at most 12).\n", ratio(tenfold, many))
+	full.printRatios()
 	return timeColdBuild(work)
 }
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,11 +14,13 @@ import (
 	"time"
 )
 
-// benchmark is a command to time as a whole process. Each run gets a new output folder as its last argument.
+// benchmark is a command to time as a whole process.
 type benchmark struct {
 	name    string
 	command []string
 	runs    int // how many times the command runs in each round
+	// Unless writesNothing is set, each run gets a new output folder as its last argument.
+	writesNothing bool
 
 	times []time.Duration
 	peak  int64 // the highest memory use of any run, in bytes
@@ -30,7 +33,10 @@ func (b *benchmark) run(work string) (string, error) {
 		return "", err
 	}
 	out := filepath.Join(parent, "out")
-	cmd := exec.Command(b.command[0], append(b.command[1:], out)...)
+	cmd := exec.Command(b.command[0], b.command[1:]...)
+	if !b.writesNothing {
+		cmd.Args = append(cmd.Args, out)
+	}
 	cmd.Stderr = os.Stderr
 	syscall.Sync() // so that this run does not wait for the previous run's files to reach the disk
 
@@ -45,6 +51,28 @@ func (b *benchmark) run(work string) (string, error) {
 	}
 	b.peak = max(b.peak, peak)
 	return out, nil
+}
+
+// runAll times the benchmarks, and prints the table of results. They take turns, so that a busy moment on the machine
+// does not slow down just one of them.
+func runAll(work string, rounds int, benchmarks []*benchmark) error {
+	for round := range rounds {
+		log.Printf("round %d of %d", round+1, rounds)
+		for _, b := range benchmarks {
+			for range b.runs {
+				if _, err := b.run(work); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	fmt.Printf("%d cores, %s/%s, %s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	fmt.Println("| Run | Median | Range | Peak memory | Runs |\n| --- | --- | --- | --- | --- |")
+	for _, b := range benchmarks {
+		fmt.Println(b.row())
+	}
+	fmt.Println()
+	return nil
 }
 
 func (b *benchmark) median() time.Duration {
