@@ -45,7 +45,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		Name: config.Name, Cluster: config.Cluster.ID, Region: config.Cluster.Region,
 		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
 		Releases: release.Alibaba(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
-		ModuleAbout: moduleAbout, Variables: variables,
+		Chart: controllerChart, ModuleAbout: moduleAbout, Variables: variables,
 	})}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
 	if err := s.Validate(config.validate(), config.warnings(), built, s.values); err != nil {

@@ -22,6 +22,19 @@ const chartKeys = `
 
 var chartSections = []string{"controller", "settings"}
 
+var controllerChart = helm.Chart{
+	Defaults: `
+		serviceAccount.name=karpenter serviceAccount.name= settings.clusterID= settings.clusterEndpoint=
+		settings.region= replicaCount=1 controller.image.tag=v0.2.3 controller.image.tag=v0.2.4
+		controller.resources.requests.cpu=1 controller.resources.requests.memory=1Gi
+		controller.resources.limits.cpu=2 controller.resources.limits.memory=2Gi`,
+	Required: []string{"serviceAccount.name", "settings.clusterID", "settings.clusterEndpoint", "settings.region"},
+	Image:    "registry-cn-hangzhou.ack.aliyuncs.com/acs/karpenter-provider-alibabacloud",
+	Minimal:  true,
+}
+
+const tokenFile = "/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token"
+
 // environment returns the controller's environment variables, which replace the chart's whole default list. The chart
 // has no keys for the log level or the feature gates, so those are set here too.
 func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
@@ -32,7 +45,7 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 		key = s.Controller.AccessKey.withDefaults()
 	} else {
 		role, provider = s.roleARN(), s.Cluster.OIDCProviderARN
-		token = tf.Text("/var/run/secrets/ack.alibabacloud.com/rrsa-tokens/token")
+		token = tf.Text(tokenFile)
 	}
 	var settings []string
 	for _, gate := range gates {
@@ -42,14 +55,21 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 	if settings != nil {
 		featureGates = tf.Text(strings.Join(settings, ","))
 	}
+	empty := tf.Text("")
 	return helm.Env{
 		// The chart mounts the RRSA token only if this variable is set.
-		{Name: "ALIBABA_CLOUD_ROLE_ARN", Value: role, From: byRole},
-		{Name: "ALIBABA_CLOUD_OIDC_PROVIDER_ARN", Value: provider, From: "cluster.oidcProviderArn"},
-		{Name: "ALIBABA_CLOUD_OIDC_TOKEN_FILE", Value: token, From: byRole},
-		{Name: "ALIBABA_CLOUD_ACCESS_KEY_ID", Secret: key.SecretName, SecretKey: key.IDKeyName, From: byKey},
-		{Name: "ALIBABA_CLOUD_ACCESS_KEY_SECRET", Secret: key.SecretName, SecretKey: key.SecretKeyName, From: byKey},
-		{Name: "ALIBABA_CLOUD_REGION", From: "cluster.region"},
+		{Name: "ALIBABA_CLOUD_ROLE_ARN", Value: role, From: byRole, ChartDefault: empty},
+		{Name: "ALIBABA_CLOUD_OIDC_PROVIDER_ARN", Value: provider, From: "cluster.oidcProviderArn", ChartDefault: empty},
+		{Name: "ALIBABA_CLOUD_OIDC_TOKEN_FILE", Value: token, From: byRole, ChartDefault: tf.Text(tokenFile)},
+		{
+			Name: "ALIBABA_CLOUD_ACCESS_KEY_ID", Secret: key.SecretName, SecretKey: key.IDKeyName, From: byKey,
+			ChartDefault: empty,
+		},
+		{
+			Name: "ALIBABA_CLOUD_ACCESS_KEY_SECRET", Secret: key.SecretName, SecretKey: key.SecretKeyName, From: byKey,
+			ChartDefault: empty,
+		},
+		{Name: "ALIBABA_CLOUD_REGION", From: "cluster.region", ChartDefault: empty},
 		{Name: "LOG_LEVEL", Value: helm.LogLevel(config)},
 		{Name: "FEATURE_GATES", Value: featureGates, From: "install.featureGates"},
 	}

@@ -44,7 +44,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 		Name: config.Name, Cluster: config.Cluster.Name, Region: config.Cluster.Region,
 		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
 		Releases: release.Azure(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
-		ModuleAbout: moduleAbout, Variables: variables,
+		Chart: controllerChart, ModuleAbout: moduleAbout, Variables: variables,
 	})}
 	identity := s.identity()
 	chartValues := func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error) {

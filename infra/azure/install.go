@@ -22,7 +22,7 @@ func (s scope) install(controller *Controller) *chart.Install {
 		Proof: helm.Proof{Holds: group}, Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
 	s.Warnings.Nest("install", helm.CheckSource(*config, repository))
-	if helm.ValueAt(config.Values, "settings.clusterCABundle") != nil {
+	if bundle, _ := helm.ValueAt(config.Values, "settings.clusterCABundle").(tf.String); bundle.String() != "" {
 		s.Warnings.Warnf(warning.IgnoredChartValue, "install.values.settings.clusterCABundle",
 			"does nothing: nodes get the certificate authority that the controller itself uses; remove it")
 	}

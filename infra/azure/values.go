@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/assembly"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -36,6 +37,18 @@ const chartKeys = `
 	settings.featureGates.spotToSpotConsolidation settings.featureGates.staticCapacity`
 
 var chartSections = []string{"controller", "settings", "settings.featureGates"}
+
+var controllerChart = helm.Chart{
+	Defaults: `
+		serviceAccount.name= settings.clusterName= settings.clusterEndpoint= settings.preferencePolicy=
+		settings.minValuesPolicy= replicas=2 strategy.rollingUpdate.maxUnavailable=1 logLevel=info
+		controller.resources={} settings.featureGates.nodeOverlay=false settings.featureGates.nodeRepair=false
+		settings.featureGates.reservedCapacity=false settings.featureGates.spotToSpotConsolidation=false
+		settings.featureGates.staticCapacity=false`,
+	Required: []string{"serviceAccount.name", "settings.clusterName", "settings.clusterEndpoint"},
+	Image:    "mcr.microsoft.com/aks/karpenter/controller",
+	Options:  releases.AzureOptions, Gates: helm.GatedFields{helm.StaticCapacity},
+}
 
 // environment returns the controller's environment variables. The four NETWORK_ variables are set even if they are
 // empty, because the controller's defaults for them are overlay and Cilium.
@@ -128,7 +141,7 @@ func (s scope) checkOverrides(user tf.Object, objects []nodes.Object) error {
 	problems.Nest("", helm.RefuseOverride(user, tf.Text("true"),
 		`must be the text "true", or the controller gets no token`, "podLabels", identityLabel))
 	gates := helm.ValueAt(user, "settings.featureGates")
-	problems.Nest("settings.featureGates", helm.GatedFields{helm.StaticCapacity}.CheckDisabled(gates, objects))
+	problems.Nest("settings.featureGates", controllerChart.Gates.CheckDisabled(gates, objects))
 	// The real client ID is unknown until apply. So compare with a placeholder, which no literal client ID equals.
 	problems.Nest("", helm.RefuseOverride(user, tf.Text("ours"),
 		"must be the client ID of the controller's identity, and genhcl sets it; remove it",

@@ -117,6 +117,15 @@ func ImageCollection(high, low *int) error {
 // Thresholds validates a map from eviction signals to quantities or percentages, like the validate tag "thresholds".
 func Thresholds(signals tf.Map) error { return EachEntry(signals, signal, threshold) }
 
+// Labels validates a map of Kubernetes labels, like the validate tag "labels".
+func Labels(labels tf.Map) error { return EachEntry(labels, labelKey, labelValue) }
+
+// Annotations validates a map of Kubernetes annotations. Unlike in a label, Kubernetes ignores the case of a key.
+func Annotations(annotations tf.Map) error {
+	anyCase := labelKey.With(func(key string) error { return labelKey.Validate(strings.ToLower(key)) })
+	return EachEntry(annotations, anyCase, AnyText)
+}
+
 // IsQuantity reports whether text is a Kubernetes quantity that is not negative, such as 250m or 64Gi.
 func IsQuantity(text string) bool { return quantity.Validate(text) == nil }
 

@@ -18,6 +18,20 @@ var (
 		"`install.values` turns off the chart's service account, so you must create it.")
 	KeptByHelm = define("kept-by-helm",
 		"An object has the annotation `helm.sh/resource-policy: keep`, so Helm never deletes it.")
+	HelmMetadata = define("helm-metadata",
+		"A label or an annotation is one of Helm's own, which Helm overwrites or acts on.")
+	MisreadValue = define("misread-chart-value",
+		"The chart or the controller silently replaces a value in `install.values`, such as a duration with no unit.")
+	UnusualSetting = define("unusual-setting",
+		"A setting in `install.values` works, but is far from the usual range, or contradicts another.")
+	OverriddenVariable = define("overridden-variable",
+		"An entry of `controller.env` overrides a variable that is set elsewhere, or the controller's role or lease.")
+	ControllerOnOwnNodes = define("controller-on-own-nodes",
+		"The controller's `nodeSelector` or `affinity` needs or allows the nodes that Karpenter itself launches.")
+	FargateClusterDNS = define("fargate-cluster-dns",
+		"The controller runs on Fargate and uses CoreDNS, which may be waiting for Karpenter's nodes.")
+	OtherImage = define("other-image",
+		"The image tag in `install.values` is of another minor release, or the chart's digest overrides it.")
 	CRDsDeletedOnDestroy = define("crds-deleted-on-destroy",
 		"The CRDs are taken over, and destroy deletes them with every pool of the cluster.")
 )

@@ -1,7 +1,8 @@
 // Package chart installs the official Helm charts of Karpenter for AWS. It works out the values that each Karpenter
 // release reads, and how Helm reaches an EKS cluster.
 //
-// Start at [New]. values.go generates the controller's values, and validate.go checks the user's.
+// Start at [New]. values.go generates the controller's values, and validate.go
+// and review.go check the user's.
 package chart
 
 import (
@@ -46,13 +47,16 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 	if wiring == nil {
 		return nil, nil, validate(scope, config)
 	}
-	generated, user, err := checkedValues(scope, config, *wiring, config.Kubeconfig.IsZero())
+	config = withoutDefaults(scope, config)
+	generated, user, valueWarnings, err := checkedValues(scope, config, *wiring, config.Kubeconfig.IsZero())
 	if err != nil {
 		return nil, nil, err
 	}
 	endpoint, _, _ := awsscope.Endpoint(scope)
 	authority, _ := awsscope.Authority(scope)
 	certificate := tf.Call("base64decode", authority)
+	found := warnings(scope, config, generated)
+	found.Nest("values", valueWarnings.Err())
 	config.Values = user
 	config.ProviderAlias = cmp.Or(config.ProviderAlias, scope.Config.Provider.Alias)
 	install := helm.Install(config, helm.Spec{
@@ -64,7 +68,7 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
 		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
 	})
-	return install, warnings(scope, config, generated), nil
+	return install, found, nil
 }
 
 // restartWithProfile returns values that replace the controller's pods after their Fargate profile is replaced, as for

@@ -114,8 +114,11 @@ func DriftEnabled(config *chart.Config, v release.Version) bool {
 	if v.In(releases.DriftByDefault) {
 		return true
 	}
-	driftKey := keyInRelease(v, gatePrefix+"drift")
-	return config != nil && (check.IsOn(config.FeatureGates.Drift) || helm.ValueAt(config.Values, driftKey) != nil)
+	if config == nil {
+		return false
+	}
+	user := chartOf(v).WithoutDefaults(config.Values)
+	return check.IsOn(config.FeatureGates.Drift) || helm.ValueAt(user, keyInRelease(v, gatePrefix+"drift")) != nil
 }
 
 // featureGates returns the chart's settings.featureGates, with the key names of release v: the gates that the config

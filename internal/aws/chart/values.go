@@ -35,25 +35,28 @@ func Values(scope *eks.Scope, config chart.Config, wiring Wiring) (tf.Object, er
 	if wiring.PodIdentityRole.IsExpression() { // the chart does not need it, so it is no reason to fail
 		wiring.PodIdentityRole = tf.String{}
 	}
-	generated, user, err := checkedValues(scope, config, wiring, false)
+	generated, user, _, err := checkedValues(scope, withoutDefaults(scope, config), wiring, false)
 	if err != nil {
 		return nil, err
 	}
 	return values.Merge(generated, user), nil
 }
 
-// checkedValues returns the generated values and the user's values for the controller's chart, and every error in the
-// section install. mayLookUp allows the values to use an endpoint from the cluster's data source.
+// checkedValues returns the generated values and the user's values for the controller's chart, the warnings about
+// the user's values, and every error in the section install. mayLookUp allows the values to use an endpoint from the
+// cluster's data source.
 func checkedValues(
 	scope *eks.Scope, config chart.Config, wiring Wiring, mayLookUp bool,
-) (generated, user tf.Object, err error) {
+) (generated, user tf.Object, warnings check.Problems, err error) {
 	var problems check.Problems
 	problems.Nest("", validate(scope, config))
 	generated, err = generatedValues(scope, config, wiring, mayLookUp)
 	problems.Nest("", err)
 	problems.Nest("values", checkOverrides(config.Values, scope, wiring))
+	invalid, warnings := review(scope, config.Values, generated, wiring)
+	problems.Nest("values", invalid.Err())
 	generated, user = environment(scope, wiring).AddTo(generated, config.Values)
-	return generated, user, problems.Err()
+	return generated, user, warnings, problems.Err()
 }
 
 // generatedValues returns the values that genhcl sets for the controller's chart. The user's values override them.

@@ -37,6 +37,8 @@ type Config struct {
 	// separated by white space.
 	ChartKeys     string
 	ChartSections []string
+	// Chart describes the controller's chart further. [New] sets its Release and Reads.
+	Chart helm.Chart
 	// ModuleAbout and Variables are for a module: see [kinds.Outline].
 	ModuleAbout string
 	Variables   []tf.Variable
@@ -81,6 +83,10 @@ func New(config Config) *Assembly {
 		config:         config,
 	}
 	a.Release, a.releaseErr = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
+	a.config.Chart.Release = a.Release
+	a.config.Chart.Reads = func(key string) bool {
+		return slices.ContainsFunc(strings.Fields(config.ChartKeys), func(k string) bool { return helm.Overlap(key, k) })
+	}
 	return a
 }
 
@@ -100,10 +106,16 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	built = helm.CheckObjects(c.Install, built)
 	problems.Nest("", built.Problems.Err())
 	a.Objects, a.Pools = built.Objects, built.Pools
-	a.generated, a.user, a.valuesErr = chartValues(*cmp.Or(c.Install, &chart.Config{}), a.Objects)
+	install := *cmp.Or(c.Install, &chart.Config{})
+	install.Values = c.Chart.WithoutDefaults(install.Values)
+	a.generated, a.user, a.valuesErr = chartValues(install, a.Objects)
 	if c.Install != nil {
 		problems.Nest("install", helm.Validate(*c.Install))
 		problems.Nest("", a.valuesErr)
+		invalid, doubtful := c.Chart.Review(install.Values,
+			helm.Target{Generated: a.generated, Namespace: a.Namespace, Objects: a.Objects})
+		problems.Nest("install.values", invalid.Err())
+		warnings.Nest("install.values", doubtful.Err())
 	}
 	if len(problems) > 0 {
 		return problems.Err()

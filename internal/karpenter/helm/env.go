@@ -23,6 +23,8 @@ type Variable struct {
 	Secret, SecretKey string
 	// From is the config key that decides the variable. If From is set, install.values must not set the variable.
 	From string
+	// ChartDefault is the value of the variable in the chart's own list. A user's entry with it counts as unset.
+	ChartDefault tf.String
 }
 
 // entry returns the variable as an item of a container's env list, or nil if it has no value.
@@ -39,6 +41,15 @@ func (v Variable) entry() tf.Value {
 		return nil
 	}
 	return entry.With("value", v.Value)
+}
+
+// isDefault reports whether an entry of the user's list is one of the chart's defaults, copied from values.yaml.
+func (e Env) isDefault(entry tf.Value) bool {
+	value, _ := values.Get(entry, "value").(tf.String)
+	return !value.IsZero() && slices.ContainsFunc(e, func(v Variable) bool {
+		return v.Name == values.Text(values.Get(entry, "name")) && !v.ChartDefault.IsZero() &&
+			value.String() == v.ChartDefault.String()
+	})
 }
 
 // entries returns the variables as a container's env list, without the variables that the user's list also sets.
@@ -64,6 +75,7 @@ func (e Env) AddTo(generated, user tf.Object) (tf.Object, tf.Object) {
 	}
 	switch userEnv := ValueAt(user, envKey).(type) {
 	case tf.Tuple:
+		userEnv = slices.DeleteFunc(slices.Clone(userEnv), e.isDefault)
 		user = values.Set(user, envKey, slices.Concat(e.entries(userEnv), userEnv))
 	case tf.String:
 		if userEnv.IsZero() { // null
@@ -91,7 +103,10 @@ func (e Env) Check(user tf.Object) error {
 		problems.Addf(envKey, "must be a list, such as [{name: NAME, value: VALUE}]")
 	}
 	for _, variable := range e {
-		if at := indexOfVariable(userEnv, variable.Name); at >= 0 && variable.From != "" {
+		at := slices.IndexFunc(userEnv, func(entry tf.Value) bool {
+			return values.Text(values.Get(entry, "name")) == variable.Name && !e.isDefault(entry)
+		})
+		if at >= 0 && variable.From != "" {
 			problems.Addf(envKey+"."+check.Index(at), "%s comes from %s; set it there, and remove this value",
 				variable.Name, variable.From)
 		}

@@ -29,7 +29,7 @@ func anyObjectSets(objects []nodes.Object, field string) bool {
 func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error {
 	var problems check.Problems
 	for _, gated := range g {
-		if values.Get(gates, gated.Gate) == tf.Bool(false) && anyObjectSets(objects, gated.Field) {
+		if IsOff(values.Get(gates, gated.Gate)) && anyObjectSets(objects, gated.Field) {
 			problems.Addf(gated.Gate, "is false, so Karpenter would ignore a pool's or a class's %s; "+
 				"remove the gate or the field", gated.Field)
 		}

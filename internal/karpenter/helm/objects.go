@@ -65,26 +65,27 @@ func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 		if strings.HasPrefix(values.Text(values.Get(object.Manifest, "apiVersion")), "karpenter.sh/") {
 			key = "nodePools"
 		}
-		at := func(annotation string) []string {
-			return []string{key, values.Text(values.Get(metadata, "name")), "metadata", "annotations", annotation}
+		at := func(path ...string) []string {
+			return append([]string{key, values.Text(values.Get(metadata, "name")), "metadata"}, path...)
 		}
-		if values.Get(metadata, "annotations", hookAnnotation) != nil {
-			built.Problems.At(at(hookAnnotation), errors.New("makes the object a Helm hook, so each upgrade would "+
-				"delete and recreate it, and an uninstall would leave it and its nodes behind; remove this annotation"))
+		annotations := values.Get(metadata, "annotations")
+		if values.Get(annotations, hookAnnotation) != nil {
+			built.Problems.At(at("annotations", hookAnnotation),
+				errors.New("makes the object a Helm hook, so each upgrade would delete and recreate it, "+
+					"and an uninstall would leave it and its nodes behind; remove this annotation"))
 		}
-		policy := values.Text(values.Get(metadata, "annotations", policyAnnotation))
-		if strings.EqualFold(strings.TrimSpace(policy), "keep") {
-			built.Warnings.At(at(policyAnnotation),
+		if isKept(annotations) {
+			built.Warnings.At(at("annotations", policyAnnotation),
 				warning.KeptByHelm.Errorf("makes Helm leave the object and its nodes when you remove it from the config, "+
 					"and a destroy stops until you delete the object with kubectl; "+
 					"remove this annotation to let Terraform delete the object"))
 		}
+		built.Warnings.At(at("annotations"), overwrittenAnnotations(annotations, nodesName))
+		built.Warnings.At(at("labels"), overwrittenLabels(values.Get(metadata, "labels")))
 	}
 	built.Problems.Nest("install", checkSize(built.Objects))
 	return built
 }
-
-const hookAnnotation, policyAnnotation = "helm.sh/hook", "helm.sh/resource-policy"
 
 // checkSize reports pools and classes that are too large for Helm to store, which would fail halfway through an apply.
 func checkSize(objects []nodes.Object) error {
