@@ -101,13 +101,6 @@ func TestAzureAndAlibabaChartsKnowEveryValueThatWeSet(t *testing.T) {
 		}
 
 		// genhcl warns about a key that the chart does not read, and about none of the keys in values.yaml.
-		for _, key := range []string{
-			"controller.env", "serviceAccount.name", "settings.clusterName",
-			"settings.clusterEndpoint", "settings.clusterID", "settings.region",
-		} {
-			section, name, _ := strings.Cut(key, ".")
-			delete(upstream[section].(object), name) // only genhcl may set these
-		}
 		upstream["unheardOf"] = true
 		_, warnings := runGenhcl(t, "validate", "-c",
 			exampleWith(t, cloudExamples(t, cloud)[0], object{"install": object{"values": upstream}}))

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
@@ -66,6 +67,21 @@ func review(scope *eks.Scope, user, generated tf.Object, wiring Wiring) (problem
 	problems.Nest("", moreProblems.Err())
 	warnings.Nest("", moreWarnings.Err())
 
+	tags, _ := helm.ValueAt(user, "settings.aws.tags").(tf.Object)
+	for _, tag := range tags {
+		key := tag.Key.String()
+		own := key == "karpenter.sh/provisioner-name" || key == "karpenter.sh/managed-by" ||
+			strings.HasPrefix(key, "kubernetes.io/cluster/")
+		if own && v.In(releases.RestrictedGlobalTags) {
+			problems.At([]string{"settings", "aws", "tags", key},
+				errors.New("is a tag that Karpenter sets itself, so the controller does not start; remove it"))
+		}
+	}
+	if onFargate {
+		for path := range values.Find(user, "extraVolumes.*.hostPath") {
+			problems.At(path, errors.New("is a folder of the node, and Fargate runs no pod that mounts one; remove it"))
+		}
+	}
 	policy := helm.ValueAt(user, "dnsPolicy")
 	if onFargate && helm.Overrides(user, tf.Text("Default"), "dnsPolicy") && values.Text(policy) != "None" {
 		warnings.Warnf(warning.FargateClusterDNS, "dnsPolicy", "makes the controller on Fargate use CoreDNS, which may "+

@@ -19,6 +19,9 @@ func (r *review) checkDeployment() {
 	r.requireWord("imagePullPolicy controller.image.pullPolicy", "Always", "IfNotPresent", "Never")
 	r.requireWord("dnsPolicy", "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None")
 	r.requireWord("strategy.type", "RollingUpdate", "Recreate")
+	r.requireWord("tolerations.*.operator controller.tolerations.*.operator", "Equal", "Exists", "Gt", "Lt")
+	r.requireWord("tolerations.*.effect controller.tolerations.*.effect", "NoSchedule", "PreferNoSchedule", "NoExecute")
+	r.requireWord("topologySpreadConstraints.*.whenUnsatisfiable", "DoNotSchedule", "ScheduleAnyway")
 	if values.Text(r.given("dnsPolicy")) == "None" && isEmpty(r.effective("dnsConfig.nameservers")) {
 		r.problems.Addf("dnsPolicy", "is None, which needs dnsConfig.nameservers, "+refused)
 	}

@@ -71,7 +71,10 @@ func parse(t releases.OptionType, text string) (number float64, err error) {
 	case releases.Integer:
 		var whole int
 		whole, err = strconv.Atoi(text)
-		number, want = float64(whole), "a whole number, in quotes if it has more than six digits"
+		number, want = float64(whole), "a whole number"
+		if strings.Contains(text, "e+") {
+			want += " in quotes, because Helm prints a large number with an exponent"
+		}
 	case releases.Duration:
 		var duration time.Duration
 		duration, err = time.ParseDuration(text)

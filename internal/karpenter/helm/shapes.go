@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -109,11 +110,19 @@ func isWhole(value tf.Value, minimum, maximum float64) bool {
 	return err == nil && number == math.Trunc(number) && minimum <= number && number <= maximum
 }
 
-// requireWord reports the keys whose value is neither empty nor one of the words that Kubernetes allows.
+// requireWord reports the keys whose value is neither empty nor one of the words that Kubernetes allows. In a key, *
+// stands for each item of a list.
 func (r *review) requireWord(keys string, words ...string) {
-	r.each(keys, func(key string, value tf.Value) {
-		if !isEmpty(value) && !slices.Contains(words, rendered(value)) {
-			r.problems.Addf(key, "is %s, and must be one of %s, "+refused, shown(value), strings.Join(words, ", "))
+	for key := range strings.FieldsSeq(keys) {
+		list, _, _ := strings.Cut(key, ".*")
+		if r.given(list) == nil {
+			continue
 		}
-	})
+		for path, value := range values.Find(r.user, key) {
+			if !isEmpty(value) && !isUnknown(value) && !slices.Contains(words, rendered(value)) {
+				r.problems.At(path,
+					fmt.Errorf("is %s, and must be one of %s, "+refused, shown(value), strings.Join(words, ", ")))
+			}
+		}
+	}
 }

@@ -43,6 +43,8 @@ var (
 	ReadsSystemNamespace = Span{Until: "1.0"}
 	// ReservedCapacityByDefault is the releases in which the gate is on unless FEATURE_GATES turns it off.
 	ReservedCapacityByDefault = Span{Since: "1.6"}
+	// RestrictedGlobalTags is the releases that do not start if settings.aws.tags has a tag that Karpenter sets itself.
+	RestrictedGlobalTags = Span{Since: "0.28", Until: "0.32"}
 	// MetricsOnPort8000 is the releases whose chart serves metrics on that port by default, and not on 8080.
 	MetricsOnPort8000 = Span{Since: "0.28", Until: "0.37"}
 	// ChartAvoidsProvisioners is the releases whose chart keeps the controller off the nodes of a Provisioner.
