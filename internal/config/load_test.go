@@ -46,6 +46,9 @@ func TestMessages(t *testing.T) {
 			require.Equal(t, valid, err == nil, "%s: %v", file.Name, err)
 			if valid {
 				require.NotEmpty(t, loaded.Warnings, file.Name)
+				for _, warning := range loaded.Warnings {
+					assert.NotEmpty(t, warning.Problem().Code, warning.String())
+				}
 				err = loaded.Warnings
 			}
 			fmt.Fprintf(&messages, "%v\n\n", err)
