@@ -34,7 +34,8 @@ func version(t *testing.T, text string) release.Version {
 // warnings returns a line for each warning, with its code, its path below the list, and its message.
 func warnings(t *testing.T, spec nodepool.Spec, karpenter string) (lines []string) {
 	for _, w := range budget.Warnings(spec, version(t, karpenter)) {
-		lines = append(lines, strings.TrimPrefix(w.Code, "budget-")+strings.TrimPrefix(w.String(), "disruption.budgets"))
+		code := strings.TrimPrefix(w.Code, "budget-")
+		lines = append(lines, code+strings.TrimPrefix(w.String(), "disruption.budgets"))
 	}
 	return lines
 }
@@ -75,13 +76,17 @@ func TestWarnings(t *testing.T) {
 		"1 Empty | 0 Drifted: 8h from 0 9 * * *": {
 			"^unlimited: .* for Underutilized, and no budget limits disruption for Drifted outside",
 		},
-		"0 | 20%: 4h from 0 2 * * sat":                            {`^no-effect\[1\]: .* budgets\[0\] allows no more; to allow more`},
-		"10% | 10%: 4h from 0 2 * * sat":                          {`^no-effect\[1\]`},
-		"1 | 20%: 4h from 0 2 * * sat":                            {`^no-effect\[1\]`},
-		"5 | 100%: 4h from 0 2 * * sat":                           {`^no-effect\[1\]`},
-		"10% | 100% Empty":                                        {`^no-effect\[1\]: has no effect on disruption for Empty:`},
-		"20% | 0":                                                 {`^no-effect\[0\]`},
-		"10% | 0: 0m from @daily":                                 {`^no-effect\[1\].duration`},
+		"0 | 20%: 4h from 0 2 * * sat": {
+			`^no-effect\[1\]: .* budgets\[0\] allows no more; to allow more`,
+		},
+		"10% | 10%: 4h from 0 2 * * sat": {`^no-effect\[1\]`},
+		"1 | 20%: 4h from 0 2 * * sat":   {`^no-effect\[1\]`},
+		"5 | 100%: 4h from 0 2 * * sat":  {`^no-effect\[1\]`},
+		"10% | 100% Empty": {
+			`^no-effect\[1\]: has no effect on disruption for Empty:`,
+		},
+		"20% | 0":                 {`^no-effect\[0\]`},
+		"10% | 0: 0m from @daily": {`^no-effect\[1\].duration`},
 		"10% | 1 Unhealthy: 1h from @daily | 0 Unhealthy":         {`^no-effect\[1\]: .* for Unhealthy`},
 		"10% | 0 Drifted | 5% Drifted Empty: 4h from 0 2 * * sat": {`^no-effect\[2\]: .* for Drifted:`},
 		"30% | 0: 24h from 0 0 * * sat | 0: 24h from 0 0 * * sun | 20%: 4h from 0 22 * * sat": {
@@ -143,11 +148,12 @@ func TestPace(t *testing.T) {
 		"10% | 20% | 10% Drifted | 0 Empty": tenth,
 		"20% | 5":                           "at most 20% of the pool's nodes and at most 5 nodes at a time",
 		"20% | 1":                           "at most 1 node at a time",
-		"2: 4h from @weekly":                "at most 2 nodes at a time for 4h from @weekly (UTC), and all at once at other times",
-		"100%":                              "with no limit: all at once",
-		"10% Empty":                         "with no limit: all at once",
-		"10% | 0 Drifted":                   "not until a budget allows it",
-		"0: 1h from 0 0 30 2 *":             "not until a budget allows it",
+		"2: 4h from @weekly": "at most 2 nodes at a time for 4h from @weekly (UTC), " +
+			"and all at once at other times",
+		"100%":                  "with no limit: all at once",
+		"10% Empty":             "with no limit: all at once",
+		"10% | 0 Drifted":       "not until a budget allows it",
+		"0: 1h from 0 0 30 2 *": "not until a budget allows it",
 	} {
 		assert.Equal(t, want, budget.Pace(budgets(text), version(t, "1.14.1")), text)
 	}

@@ -26,7 +26,8 @@ func randomBudget(t *rapid.T) nodepool.Budget {
 	pick := func(choices string) string { return rapid.SampledFrom(strings.Split(choices, " ")).Draw(t, "choice") }
 	b := nodepool.Budget{Nodes: pick("0 10% 0% 1 5 20% 100%")}
 	if rapid.Bool().Draw(t, "has reasons") {
-		b.Reasons = append([]string{}, rapid.SliceOfDistinct(rapid.SampledFrom(budgetReasons), rapid.ID).Draw(t, "reasons")...)
+		reasons := rapid.SliceOfDistinct(rapid.SampledFrom(budgetReasons), rapid.ID).Draw(t, "reasons")
+		b.Reasons = append([]string{}, reasons...)
 	}
 	clockTime := pick("0 30 59 * */20 5-10") + " " + pick("0 9 17 23 * */6 9-17")
 	weekday := pick("* mon-fri sat sun,sat 3 ? */2")
@@ -38,7 +39,8 @@ func randomBudget(t *rapid.T) nodepool.Budget {
 	case "weekly":
 		b.Schedule = clockTime + " * * " + weekday
 	case "dated":
-		b.Schedule = clockTime + " " + pick("29 30 31 1 1-7 */2 * 25") + " " + pick("2 * 12 4,6 jan-nov") + " " + weekday
+		date := pick("29 30 31 1 1-7 */2 * 25") + " " + pick("2 * 12 4,6 jan-nov")
+		b.Schedule = clockTime + " " + date + " " + weekday
 	case "macro":
 		b.Schedule = pick("@hourly @daily @midnight @weekly @monthly @yearly @annually")
 	}
