@@ -16,4 +16,28 @@ var (
 		"A kubelet setting is a formula in CEL, but the gate `NodeClassCEL` is off.")
 	ClassPlaceholder = define("class-placeholder",
 		"A class's tags or user data contain a placeholder, such as `${CLUSTER_NAME}`, that nothing expands.")
+	AMIMismatch = define("ami-mismatch",
+		"An AMI's name or parameter shows that it may not suit the class's `amiFamily`, or the cluster's Kubernetes.")
+	AMITermIgnored = define("ami-term-ignored",
+		"A term of `amiSelectorTerms` selects nothing, or has a field that Karpenter does not read.")
+	DiskNotMapped = define("disk-not-mapped",
+		"`blockDeviceMappings` leaves out a disk of the AMI family, which then loses Karpenter's defaults.")
+	DiskNotForPods = define("disk-not-for-pods",
+		"The large disk, or the disk with `rootVolume`, is not where the node keeps images and the data of pods.")
+	VolumeIncomplete = define("volume-incomplete",
+		"A volume leaves out a field that its other fields need, so it launches only if the AMI supplies the field.")
+	InstanceStoreUnused = define("instance-store-unused",
+		"`instanceStorePolicy` makes Karpenter count disks that nothing sets up on the node.")
+	KubeletIgnored = define("kubelet-ignored",
+		"Karpenter does not pass a `kubelet` setting to the nodes of the class's AMI family.")
+	UserDataIgnored = define("user-data-ignored",
+		"User data has a setting that Karpenter or the node drops or replaces.")
+	UserDataNotRun = define("user-data-not-run",
+		"User data has a script or a MIME part that the node does not run, or cannot read.")
+	UserDataClash = define("user-data-clash",
+		"User data repeats or undoes what Karpenter's own user data does to set up the node.")
+	UserDataSize = define("user-data-size",
+		"User data is so close to EC2's limit that Karpenter's own may not fit beside it.")
+	UnregisteredTaint = define("unregistered-taint",
+		"The user data of a `Custom` class does not register the taint `karpenter.sh/unregistered`.")
 )

@@ -22,6 +22,7 @@ type family struct {
 	os       string
 	userData []format // the accepted formats; empty if any format is accepted
 	amis     amiParameters
+	disks    []imageDisk
 }
 
 const (
@@ -34,15 +35,15 @@ const (
 )
 
 var (
-	al2          = family{"AL2", "linux", []format{shell, multipart}, al2AMIs}
-	al2023       = family{"AL2023", "linux", []format{shell, multipart, nodeConfig}, al2023AMIs}
-	bottlerocket = family{"Bottlerocket", "linux", []format{toml}, bottlerocketAMIs}
-	windows2025  = family{"Windows2025", "windows", []format{powerShell}, windowsAMIs("2025")}
+	al2          = family{"AL2", "linux", []format{shell, multipart}, al2AMIs, al2Disks}
+	al2023       = family{"AL2023", "linux", []format{shell, multipart, nodeConfig}, al2023AMIs, al2023Disks}
+	bottlerocket = family{"Bottlerocket", "linux", []format{toml}, bottlerocketAMIs, bottlerocketDisks}
+	windows2025  = family{"Windows2025", "windows", []format{powerShell}, windowsAMIs("2025"), windowsDisks}
 
 	families = []family{
 		al2, al2023, bottlerocket,
-		{"Windows2019", "windows", []format{powerShell}, windowsAMIs("2019")},
-		{"Windows2022", "windows", []format{powerShell}, windowsAMIs("2022")},
+		{"Windows2019", "windows", []format{powerShell}, windowsAMIs("2019"), windowsDisks},
+		{"Windows2022", "windows", []format{powerShell}, windowsAMIs("2022"), windowsDisks},
 		windows2025,
 		{name: custom},
 	}

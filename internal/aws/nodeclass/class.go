@@ -1,7 +1,8 @@
 // Package nodeclass validates an EC2NodeClass that the user wrote in Karpenter's v1 API, fills in the nodes' role,
 // network and AMI, and converts the class to the API of the configured Karpenter release.
 //
-// Start at [New]. [Wiring] supplies the defaults, and [Pins] keeps each class's AMI from changing.
+// Start at [New]. [Wiring] supplies the defaults, and [Pins] keeps each class's AMI from changing. [review] finds what
+// does not suit the class's AMI family.
 package nodeclass
 
 import (
@@ -32,7 +33,6 @@ func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 	problems.Nest("", check.ObjectName(name))
 	problems.Nest("", check.Struct(s).Err())
 	problems.Nest("", s.checkSelectors())
-	problems.Nest("blockDeviceMappings", checkDisks(s.BlockDeviceMappings))
 	problems.Nest("networkInterfaces", checkInterfaces(s.NetworkInterfaces))
 	problems.Nest("kubelet", nodes.CheckKubelet(s.Kubelet))
 	problems.Nest("", s.checkReleaseSupport(user, v))
@@ -41,8 +41,6 @@ func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 	s = s.withAMI(v)
 	problems.Nest("", s.checkAMI(v, scope.Kubernetes))
 	problems.Nest("", s.checkOpenKubelet(v))
-	userData, _ := s.UserData.Literal()
-	problems.Nest("userData", checkUserData(userData, s.family()))
 	return problems
 }
 
@@ -51,6 +49,8 @@ func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (nodes.Class, error) {
 	spec, v := classSpec(config), scope.Release
 	problems := spec.validate(scope, name)
+	faults, warnings := spec.withAMI(v).review(scope, name, wiring)
+	problems.Nest("", faults.Err())
 	if wiring == nil {
 		return nodes.Class{}, problems.Err()
 	}
@@ -77,7 +77,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	c.Warnings.Nest("amiSelectorTerms", pinWarning)
 	c.Warnings.Nest("", spec.accessWarnings(wiring))
 	c.Warnings.Nest("", spec.permissionWarnings(wiring))
-	c.Warnings.Nest("blockDeviceMappings", filled.smallRootWarnings(scope.Kubernetes))
+	c.Warnings.Nest("", warnings.Err())
 	if !wiring.KubeletFormulas {
 		c.Warnings.Nest("", spec.formulaWarnings(v))
 	}

@@ -116,12 +116,6 @@ func (s classSpec) checkReleaseSupport(user tf.Object, v release.Version) error 
 		problems.Nest("instanceProfile", check.Needs(v, releases.ClassProfile, "this field"))
 	}
 	problems.Nest("", check.SupportedFields(user, v, releases.ClassFields))
-	for path, disk := range values.Find(user, "blockDeviceMappings.*") {
-		// The alpha API's webhook requires both fields.
-		if values.Get(disk, "deviceName") == nil || values.Get(disk, "ebs") == nil {
-			problems.At(path, check.Needs(v, releases.BetaOrLater, "a disk without both deviceName and ebs"))
-		}
-	}
 	for key := range s.Tags.Known() {
 		span, reserved := releases.ReservedTags[key]
 		if (reserved && v.In(span)) || strings.HasPrefix(key, "kubernetes.io/cluster") {

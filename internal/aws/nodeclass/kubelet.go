@@ -35,7 +35,7 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 		problems.Addf("extra.kubelet.registerWithTaints",
 			"is reserved for Karpenter, so %s; set the pool's taints instead", notReady)
 	}
-	problems.Nest("extra.kubelet", checkKubeletField("", extra, !v.Known()))
+	problems.Nest("extra.kubelet", checkKubeletFields(extra, !v.Known()))
 
 	k := s.mergedKubelet()
 	found := check.Struct(k)
@@ -43,7 +43,7 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 	if period := k.EvictionMaxPodGracePeriod; period != nil && *period < 0 {
 		found.Addf("evictionMaxPodGracePeriod", "is negative, so %s; set 0 or more", notReady)
 	}
-	reclaim := withEntries(tf.Map{}, ".evictionMinimumReclaim", values.Get(extra, "evictionMinimumReclaim"))
+	reclaim := withEntries(tf.Map{}, "evictionMinimumReclaim", values.Get(extra, "evictionMinimumReclaim"))
 	found.Nest("evictionMinimumReclaim", check.Thresholds(reclaim))
 	found.Nest("", s.checkKubeletOfFamily(k))
 	// Report each problem where the user wrote the value: under kubelet, or under extra.kubelet.
@@ -60,8 +60,7 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 // checkKubeletOfFamily reports the kubelet settings that the class's AMI family cannot apply.
 func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	name := s.family().name
-	extraDecides := values.Get(s.Extra, "amiFamily") != nil || (s.AMIFamily == "" && s.extraSelectsAMI())
-	if extraDecides || name == "" || name == al2023.name || name == custom {
+	if s.extraDecidesFamily() || name == "" || name == al2023.name || name == custom {
 		return nil
 	}
 	var problems check.Problems
@@ -82,7 +81,7 @@ func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 }
 
 // mergedKubelet returns the spec's kubelet, overridden by the same fields in extra.kubelet. It skips a value of the
-// wrong type, which [checkKubeletField] reports.
+// wrong type, which [checkKubeletFields] reports.
 func (s classSpec) mergedKubelet() nodepool.Kubelet {
 	k, extra := s.Kubelet, values.Get(s.Extra, "kubelet")
 	for name, field := range map[string]**int{
@@ -98,7 +97,7 @@ func (s classSpec) mergedKubelet() nodepool.Kubelet {
 		"kubeReserved": &k.KubeReserved, "systemReserved": &k.SystemReserved, "evictionHard": &k.EvictionHard,
 		"evictionSoft": &k.EvictionSoft, "evictionSoftGracePeriod": &k.EvictionSoftGracePeriod,
 	} {
-		*field = withEntries(*field, "."+name, values.Get(extra, name))
+		*field = withEntries(*field, name, values.Get(extra, name))
 	}
 	for _, item := range values.Find(extra, "clusterDNS.*") {
 		if address, isText := item.(tf.String); isText {
@@ -108,16 +107,16 @@ func (s classSpec) mergedKubelet() nodepool.Kubelet {
 	return k
 }
 
-// withEntries returns base overridden by the entries of mapping, a value from extra.kubelet. path is the mapping's path
-// in [kubeletFields].
-func withEntries(base tf.Map, path string, mapping tf.Value) tf.Map {
+// withEntries returns base overridden by the entries of mapping, a value from extra.kubelet. name is the mapping's key
+// there.
+func withEntries(base tf.Map, name string, mapping tf.Value) tf.Map {
 	if whole, _ := mapping.(tf.String); whole.IsExpression() {
 		return whole.AsMap()
 	}
 	entries, _ := mapping.(tf.Object)
 	for _, entry := range entries {
 		switch text, _ := entry.Value.(tf.String); {
-		case isFormula(path+".*", text):
+		case isFormula([]string{name, entry.Key.String()}, text):
 			// Only Karpenter can evaluate the formula. A stand-in value lets the key be validated.
 			base = base.With(entry.Key.String(), tf.Text("0"))
 		case !text.IsZero():
@@ -127,14 +126,14 @@ func withEntries(base tf.Map, path string, mapping tf.Value) tf.Map {
 	return base
 }
 
-// isFormula reports whether Karpenter reads the value at a path of [kubeletFields] as a formula in CEL, the Common
+// isFormula reports whether Karpenter reads the value at a path in extra.kubelet as a formula in CEL, the Common
 // Expression Language.
-func isFormula(path string, value tf.Value) bool {
+func isFormula(path []string, value tf.Value) bool {
 	text := values.Text(value)
-	switch path {
-	case ".maxPods":
+	switch {
+	case len(path) == 1 && path[0] == "maxPods":
 		return text != ""
-	case ".kubeReserved.*", ".systemReserved.*":
+	case len(path) == 2 && (path[0] == "kubeReserved" || path[0] == "systemReserved"):
 		return text != "" && !strings.HasPrefix(text, "-") && !check.IsQuantity(text)
 	}
 	return false
@@ -145,10 +144,7 @@ func isFormula(path string, value tf.Value) bool {
 func (s classSpec) formulaWarnings(v release.Version) error {
 	var warnings check.Problems
 	for path, value := range values.Walk(values.Get(s.Extra, "kubelet")) {
-		if len(path) == 0 || !v.In(releases.OpenKubelet) {
-			continue
-		}
-		if isFormula("."+path[0]+strings.Repeat(".*", len(path)-1), value) {
+		if isFormula(path, value) && v.In(releases.OpenKubelet) {
 			warnings.At(path, warning.KubeletFormulaOff.Errorf("is read as a formula in CEL, but the gate "+
 				"NodeClassCEL is off, so %s; set the chart's settings.awsFeatureGates.nodeClassCEL to true, "+
 				"or use a number or a quantity", notReady))

@@ -1,19 +1,15 @@
 package nodeclass
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
-	"mime"
-	mimeparts "mime/multipart"
-	"net/textproto"
 	"regexp"
 	"slices"
 	"strings"
 
-	gotoml "github.com/pelletier/go-toml/v2"
-	"go.yaml.in/yaml/v4"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // format is a kind of user data, in the words that an error message uses.
@@ -46,106 +42,118 @@ var formatPatterns = []struct {
 // crLineEnding matches CRLF anywhere, or a first line that ends with CR. A later CR may be part of a quoted string.
 var crLineEnding = regexp.MustCompile(`\r\n|\A.*\r`)
 
-// maxUserData is EC2's limit, in bytes. The user data that Karpenter adds counts towards the limit too.
-const maxUserData = 16 << 10
+const (
+	userData = "userData"
+	// maxUserData is EC2's limit, in bytes. The user data that Karpenter adds counts towards the limit too. ownUserData
+	// is about the least that it adds, most of it the cluster's certificate.
+	maxUserData, ownUserData = 16 << 10, 2 << 10
+)
 
-// checkUserData reports user data that is too large, is malformed, or is in a format that the AMI family does not
-// accept.
-func checkUserData(text string, f family) error {
-	if len(text) > maxUserData {
-		return fmt.Errorf("is %d bytes, but EC2 allows %d; shorten it, "+
-			"and have the node download the rest", len(text), maxUserData)
-	}
-	if len(f.userData) == 0 || strings.TrimSpace(text) == "" {
-		return nil
-	}
-	var found format
+// formatOf returns the format of user data, or "" if it matches no pattern.
+func formatOf(text string) format {
 	for _, row := range formatPatterns {
 		if row.pattern.MatchString(text) {
-			found = row.format
-			break
+			return row.format
 		}
 	}
-	switch {
+	return ""
+}
+
+// checkUserData reports user data that is too large, is in a format that the AMI family does not accept, or is wrong
+// inside.
+func (r *review) checkUserData() {
+	text, f := r.userData, r.family
+	if len(text) > maxUserData {
+		r.failf(userData, "is %d bytes, but EC2 allows %d; shorten it, "+
+			"and have the node download the rest", len(text), maxUserData)
+		return
+	}
+	if f.name == custom {
+		r.checkCustomUserData()
+	}
+	if len(f.userData) == 0 || text == "" || (strings.TrimSpace(text) == "" && f.name != al2023.name) {
+		return
+	}
+	// Karpenter writes Bottlerocket's settings again, without their comments, so their size is not known.
+	if len(text) > maxUserData-ownUserData && f.name != bottlerocket.name {
+		r.warnf(warning.UserDataSize, userData, "is %d bytes, and Karpenter adds about %d or more, but EC2 allows %d "+
+			"in all; shorten it, and have the node download the rest", len(text), ownUserData, maxUserData)
+	}
+	switch found := formatOf(text); {
 	case found != "" && !slices.Contains(f.userData, found):
-		return fmt.Errorf("is %s, but the AMI family %s takes %s", found, f.name, strings.Join(f.userData, " or "))
+		r.failf(userData, "is %s, but the AMI family %s takes %s", found, f.name, strings.Join(f.userData, " or "))
+	case f.name == bottlerocket.name:
+		r.checkBottlerocket()
 	case found == multipart:
-		if err := checkMultipart(text); err != nil {
-			return fmt.Errorf("is not valid MIME multipart: %w", err)
-		}
-	case found == nodeConfig:
-		if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {
-			return fmt.Errorf("is a NodeConfig that is not valid YAML, which Karpenter would run as a script: %w", err)
-		}
-	case found == shell && crLineEnding.MatchString(text):
-		return errors.New("is a shell script with CRLF or CR line endings, which the node cannot run; save it with LF")
-	case f.name == al2023.name && mistakenForNodeConfig(text):
-		return errors.New("is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would " +
-			"never run; if it is a script, add the command true on its own line before the first command; " +
-			"if it is a NodeConfig, add kind: NodeConfig")
+		r.checkMultipart()
+	case found == "" && formatOf(decoded(text)) != "":
+		r.warnf(warning.UserDataNotRun, userData,
+			"is in base64, and Karpenter encodes it again, so the node cannot run it; write it as plain text")
 	case found == powerShell && strings.Contains(strings.ToLower(text), "<powershell>"):
-		return errors.New("contains <powershell> tags, which Karpenter adds itself; remove them")
-	case f.userData[0] == toml:
-		return checkBottlerocketSettings(text)
+		r.failf(userData, "contains <powershell> tags, which Karpenter adds itself; remove them")
+	case f.os == "windows":
+		r.checkPowerShell()
+	case found == shell && crLineEnding.MatchString(text):
+		r.failf(userData, "is a shell script with CRLF or CR line endings, which the node cannot run; save it with LF")
+	case f.name == al2023.name:
+		r.checkScriptOrNodeConfig(found)
+	default:
+		r.errors.Nest(userData, check.Needs(r.release, releases.BareScript, "a script outside a MIME part"))
+		r.checkScript(text)
 	}
-	return nil
 }
 
-// mistakenForNodeConfig reports whether Karpenter would wrongly treat the text as a NodeConfig. On AL2023, Karpenter
-// treats any YAML mapping as a NodeConfig, and a script can be a mapping by chance, as in: echo "step: done".
-func mistakenForNodeConfig(text string) bool {
-	var document yaml.Node
-	if yaml.NewDecoder(strings.NewReader(text)).Decode(&document) != nil || len(document.Content) == 0 {
-		return false
-	}
-	root := document.Content[0]
-	namesKind := slices.ContainsFunc(root.Content, func(node *yaml.Node) bool { return node.Value == "NodeConfig" })
-	return root.Kind == yaml.MappingNode && !namesKind
-}
-
-// checkMultipart validates MIME multipart text. Like Karpenter, it accepts a last boundary without the closing "--",
-// because Karpenter's own examples leave it out.
-func checkMultipart(text string) error {
-	body := bufio.NewReader(strings.NewReader(text))
-	header, err := textproto.NewReader(body).ReadMIMEHeader()
+func (r *review) checkMultipart() {
+	parts, err := parseMultipart(r.userData)
 	if err != nil {
-		return errors.New("it must start with headers and then an empty line")
+		r.failf(userData, "is not valid MIME multipart: %v", err)
 	}
-	kind, parameters, _ := mime.ParseMediaType(header.Get("Content-Type"))
-	if !strings.HasPrefix(kind, "multipart/") || parameters["boundary"] == "" {
-		return errors.New(`it must start with the header Content-Type: multipart/mixed; boundary="..."`)
+	if r.release.In(releases.MIMEVersionFirst) && !strings.HasPrefix(r.userData, "MIME-Version:") {
+		r.warnf(warning.UserDataNotRun, userData, "does not start with MIME-Version, so Karpenter %s sends it all as "+
+			"one shell script; make MIME-Version: 1.0 its first line", r.release)
 	}
-	parts := mimeparts.NewReader(body, parameters["boundary"])
-	for count := 0; ; count++ {
-		part, err := parts.NextPart()
-		if errors.Is(err, io.EOF) && count > 0 {
-			return nil
-		}
-		if err == nil {
-			_, err = io.Copy(io.Discard, part)
-		}
-		if err != nil {
-			return fmt.Errorf("each part must start with --%s and its headers, "+
-				"and the last part must be followed by --%[1]s--", parameters["boundary"])
-		}
+	r.checkParts(parts)
+}
+
+// checkScriptOrNodeConfig validates user data of AL2023 that is not multipart. Karpenter sends it as a NodeConfig if it
+// is a YAML mapping or empty YAML, and otherwise as a script. A script can be a mapping by chance: echo "step: done".
+func (r *review) checkScriptOrNodeConfig(found format) {
+	document, _, err := parseYAML(r.userData)
+	_, isMapping := document.(tf.Object)
+	switch {
+	case found == nodeConfig && err != nil:
+		r.failf(userData, "is a NodeConfig that is not valid YAML, which Karpenter would run as a script: %v", err)
+	case err == nil && document == nil:
+		r.failf(userData, "is only comments or empty lines, so Karpenter would send it as a NodeConfig that the node "+
+			"cannot read, and the node would never join; remove it")
+	case !isMapping:
+		r.checkScript(r.userData)
+	case values.Get(document, "kind") != nil || values.Get(document, "apiVersion") != nil:
+		r.checkNodeConfig(r.userData)
+	default:
+		r.failf(userData, "is also a valid YAML mapping, so Karpenter would send it as a NodeConfig and it would "+
+			"never run; if it is a script, add the command true on its own line before the first command; "+
+			"if it is a NodeConfig, add kind: NodeConfig")
 	}
 }
 
-// checkBottlerocketSettings validates Bottlerocket's user data: it must be TOML, with every key under [settings].
-func checkBottlerocketSettings(text string) error {
-	var document map[string]any // the settings themselves are not validated
-	if err := gotoml.Unmarshal([]byte(text), &document); err != nil {
-		where := ""
-		if syntax, ok := errors.AsType[*gotoml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			where = fmt.Sprintf(" on line %d of the user data", line)
+// checkCustomUserData gives warnings only, because Karpenter passes the user data on as it is, to an unknown image.
+func (r *review) checkCustomUserData() {
+	r.checkUnregisteredTaint()
+	switch formatOf(r.userData) {
+	case multipart:
+		parts, _ := parseMultipart(r.userData)
+		r.checkParts(parts)
+	case nodeConfig:
+		r.checkNodeConfig(r.userData)
+	case toml:
+		document, err := parseTOML(r.userData)
+		if err != nil {
+			r.warnf(warning.UserDataNotRun, userData, "is not valid TOML, so Bottlerocket cannot read it: %v", err)
 		}
-		return fmt.Errorf("is not TOML, which the AMI family Bottlerocket takes: %s%s",
-			strings.TrimPrefix(err.Error(), "toml: "), where)
+		settings, _ := values.Get(document, "settings").(tf.Object)
+		r.checkSettingsPlaceholders(settings)
+	default:
+		r.checkTemplate(withoutComments(r.userData))
 	}
-	delete(document, "settings")
-	if len(document) > 0 {
-		return errors.New("has keys outside [settings], which Karpenter would drop")
-	}
-	return nil
 }

@@ -1,0 +1,191 @@
+package nodeclass
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/tf"
+)
+
+const nodeConfigVersion = "node.eks.aws/v1alpha1"
+
+// nodeConfigFields is the type into which nodeadm, the program that sets up AL2023, decodes a NodeConfig.
+var nodeConfigFields = sync.OnceValue(func() *fieldType {
+	return newFieldType(map[valueType]string{
+		aBool: `spec.cluster.enableOutpost spec.featureGates.*`,
+		aText: `apiVersion kind spec.cluster.apiServerEndpoint spec.cluster.certificateAuthority spec.cluster.cidr
+			spec.cluster.id spec.cluster.name spec.containerd.config spec.instance.environment.*.*
+			spec.instance.localStorage.disabledMounts.[] spec.instance.localStorage.mountPath
+			spec.instance.localStorage.strategy spec.instance.network.domains.[] spec.instance.network.nameservers.[]
+			spec.kubelet.flags.[] spec.kubelet.maxPodsExpression`,
+		unchecked: `metadata spec.containerd.baseRuntimeSpec.* spec.kubelet.config.*`,
+	})
+})
+
+// parseYAML returns the first document of text, which is nil if it has only comments, and whether another follows.
+func parseYAML(text string) (first tf.Value, more bool, err error) {
+	var document, next yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+		return nil, false, err
+	}
+	return fromYAML(&document), decoder.Decode(&next) == nil && fromYAML(&next) != nil, nil
+}
+
+// fromYAML reads a node as Kubernetes' programs do: a repeated key replaces the earlier one, and yes and no are
+// booleans. It returns nil for null, and does not follow an alias or a merge.
+func fromYAML(node *yaml.Node) tf.Value {
+	switch node.Kind {
+	case yaml.DocumentNode:
+		return fromYAML(node.Content[0])
+	case yaml.MappingNode:
+		mapping := tf.Object{}
+		for pair := range slices.Chunk(node.Content, 2) {
+			if key := pair[0].Value; key != "<<" {
+				mapping = slices.DeleteFunc(mapping, func(f tf.Field) bool { return values.Text(f.Key) == key })
+				mapping = append(mapping, tf.Field{Key: tf.Text(key), Value: fromYAML(pair[1])})
+			}
+		}
+		return mapping
+	case yaml.SequenceNode:
+		items := tf.Tuple{}
+		for _, item := range node.Content {
+			items = append(items, fromYAML(item))
+		}
+		return items
+	case yaml.ScalarNode:
+		var truth bool
+		var number float64
+		switch {
+		case node.ShortTag() == "!!null":
+		case node.Style == 0 && node.Decode(&truth) == nil:
+			return tf.Bool(truth)
+		case node.Decode(&number) == nil:
+			return tf.Number(number)
+		default:
+			return tf.Text(node.Value)
+		}
+	default:
+	}
+	return nil
+}
+
+// badNodeConfigf reports a NodeConfig that stops nodeadm. An image of the family Custom may not run nodeadm at all.
+func (r *review) badNodeConfigf(format string, args ...any) {
+	r.failOrWarnf(r.family.name == al2023.name, warning.UserDataNotRun, userData, format, args...)
+}
+
+// checkNodeConfig validates text that reaches nodeadm as a NodeConfig. Karpenter does not read it.
+func (r *review) checkNodeConfig(text string) {
+	const effect = "so the node never joins"
+	config, more, err := parseYAML(text)
+	if err != nil {
+		r.badNodeConfigf("has a NodeConfig that is not valid YAML, %s: %v", effect, err)
+		return
+	}
+	if values.Text(values.Get(config, "apiVersion")) != nodeConfigVersion ||
+		values.Text(values.Get(config, "kind")) != "NodeConfig" {
+		r.badNodeConfigf("has a NodeConfig with a missing or wrong apiVersion or kind, %s; "+
+			"start it with apiVersion: %s and kind: NodeConfig", effect, nodeConfigVersion)
+		return
+	}
+	if more {
+		r.warnf(warning.UserDataIgnored, userData, "has a second YAML document after a NodeConfig, which the node "+
+			"ignores; give each document its own MIME part")
+	}
+	found := nodeConfigFields().mismatches(config)
+	if settings, isMapping := values.Get(config, "spec", "kubelet", "config").(tf.Object); isMapping {
+		found = append(found, kubeletFields().mismatches(r.keptKubeletSettings(settings), "spec.kubelet.config")...)
+	}
+	for _, m := range found {
+		if m.want != "" {
+			r.badNodeConfigf("sets the NodeConfig's %s to a value of the wrong type, %s; it must be %s",
+				m.dotted(), effect, m.want)
+		} else {
+			r.warnf(warning.UserDataIgnored, userData, "sets %s in a NodeConfig, which has no such field that genhcl "+
+				"knows, and the node ignores an unknown field%s", m.dotted(), cmp.Or(m.didYouMean, "; check its place"))
+		}
+	}
+	spec := values.Get(config, "spec")
+	if _, err := parseTOML(values.Text(values.Get(spec, "containerd", "config"))); err != nil {
+		r.badNodeConfigf("has a NodeConfig whose spec.containerd.config is not TOML, %s: %v", effect, err)
+	}
+	certificate := values.Text(values.Get(spec, "cluster", "certificateAuthority"))
+	if _, err := base64.StdEncoding.DecodeString(certificate); err != nil {
+		r.badNodeConfigf("has a NodeConfig whose spec.cluster.certificateAuthority is not base64, %s", effect)
+	}
+	r.checkPlaceholders(spec, "spec")
+	if r.family.name == al2023.name {
+		r.checkAgainstOwnNodeConfig(spec)
+	}
+}
+
+// keptKubeletSettings returns the kubelet settings of a NodeConfig that reach the kubelet, and warns about the others.
+// nodeadm merges the NodeConfigs key by key, and the last one wins.
+func (r *review) keptKubeletSettings(settings tf.Object) tf.Object {
+	kept := values.Without(settings, "registerWithTaints")
+	if r.family.name != al2023.name {
+		return kept
+	}
+	if len(kept) < len(settings) {
+		r.warnf(warning.UserDataClash, userData, "sets registerWithTaints in a NodeConfig, as Karpenter does, and the "+
+			"node gets only one of the two lists; set the pool's taints instead")
+	}
+	own := r.kubelet()
+	for path, value := range leaves(settings) {
+		if other := values.Get(own, path...); other != nil && !sameScalar(value, other) {
+			r.warnf(warning.UserDataIgnored, userData, "sets %s in a NodeConfig, and the class's kubelet has another "+
+				"value, so one of them is replaced; keep only the class's", strings.Join(path, "."))
+		}
+	}
+	if !r.release.In(releases.OwnNodeConfigLast) {
+		return kept
+	}
+	if values.Get(settings, "clusterDNS") != nil && values.Get(own, "clusterDNS") == nil {
+		r.warnf(warning.UserDataIgnored, userData,
+			"sets clusterDNS in a NodeConfig, which Karpenter replaces; set the class's kubelet.clusterDNS instead")
+	}
+	if _, isText := values.Get(settings, "maxPods").(tf.String); isText {
+		r.warnf(warning.UserDataIgnored, userData,
+			"sets maxPods to text in a NodeConfig, and Karpenter replaces it; set the class's kubelet.maxPods instead")
+	}
+	return values.Without(values.Without(kept, "clusterDNS"), "maxPods")
+}
+
+// checkAgainstOwnNodeConfig warns about the rest of what Karpenter sets in its own NodeConfig.
+func (r *review) checkAgainstOwnNodeConfig(spec tf.Value) {
+	for _, key := range []string{"name", "apiServerEndpoint", "certificateAuthority", "cidr"} {
+		if values.Get(spec, "cluster", key) != nil && r.release.In(releases.OwnNodeConfigLast) {
+			r.warnf(warning.UserDataIgnored, userData,
+				"sets spec.cluster.%s in a NodeConfig, which Karpenter replaces; remove it", key)
+		}
+	}
+	strategy := values.Text(values.Get(spec, "instance", "localStorage", "strategy"))
+	if policy := r.spec.InstanceStorePolicy; strategy != "" && policy != "" && strategy != policy {
+		r.warnf(warning.UserDataClash, userData, "sets the localStorage strategy %s in a NodeConfig, but "+
+			"instanceStorePolicy is %s, and the node uses only one; remove one of them", strategy, policy)
+	}
+	// A flag wins over the kubelet's configuration file, where Karpenter puts the taints and the class's settings.
+	for _, flag := range values.Find(spec, "kubelet.flags.*") {
+		name, value, _ := strings.Cut(values.Text(flag), "=")
+		if strings.HasPrefix(name, "--register-with-taints") {
+			r.warnf(warning.UserDataClash, userData, "passes --register-with-taints in a NodeConfig, which replaces "+
+				"the taints that Karpenter registers the node with; set the pool's taints instead")
+		}
+		if maxPods := r.spec.Kubelet.MaxPods; name == "--max-pods" && maxPods != nil && value != strconv.Itoa(*maxPods) {
+			r.warnf(warning.UserDataClash, userData, "passes --max-pods in a NodeConfig, so the node does not have "+
+				"the kubelet.maxPods that Karpenter schedules by; remove the flag")
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package nodeclass
+
+import "github.com/genhcl/genhcl/internal/warning"
+
+// mountsNoDisk reports whether the user data shows no sign of moving the data of pods to another disk.
+func (r *review) mountsNoDisk() bool {
+	return r.userDataLacks("mount", "mkfs", "bootstrap-containers", "Initialize-Disk")
+}
+
+// checkLastDisk warns if the last mapping of the family Custom is not the disk for pods, because Karpenter counts it as
+// that disk unless one has rootVolume.
+func (r *review) checkLastDisk() {
+	disks := r.spec.BlockDeviceMappings
+	if len(disks) < 2 {
+		return
+	}
+	pods := max(r.spec.mapping("/dev/xvda"), r.spec.mapping("/dev/sda1"))
+	if formatOf(r.userData) == toml {
+		pods = r.spec.mapping(bottlerocketDisks[1].device)
+	}
+	if last := len(disks) - 1; pods >= 0 && disks[pods].EBS.VolumeSize != disks[last].EBS.VolumeSize && r.mountsNoDisk() {
+		r.warnf(warning.DiskNotForPods, diskField(last, ""), "is the last disk, which Karpenter counts as the room for "+
+			"pods in the family Custom; if the node keeps them on %s, list that disk last", disks[pods].DeviceName)
+	}
+}
+
+// checkPodDisk warns if the class means a disk for pods, but the node keeps them on another.
+func (r *review) checkPodDisk() {
+	disks, pods := r.spec.BlockDeviceMappings, r.family.disks[len(r.family.disks)-1]
+	osDisk := -1
+	if r.family.name == bottlerocket.name {
+		osDisk = r.spec.mapping(bottlerocketDisks[0].device)
+	}
+	if at := r.spec.rootVolume(); at >= 0 && disks[at].DeviceName != pods.device &&
+		(at == osDisk || (r.published && r.mountsNoDisk())) {
+		r.warnf(warning.DiskNotForPods, diskField(at, "rootVolume"), "makes Karpenter count this disk as the room for "+
+			"pods, but %s keeps them on %s; move rootVolume to that disk", r.family.name, pods.device)
+	}
+	if osDisk < 0 {
+		return
+	}
+	room := pods.size
+	if at := r.spec.mapping(pods.device); at >= 0 {
+		room = gibibytes(disks[at].EBS.VolumeSize)
+	}
+	if room > 0 && gibibytes(disks[osDisk].EBS.VolumeSize) > max(room, pods.size) {
+		r.warnf(warning.DiskNotForPods, diskField(osDisk, "ebs.volumeSize"), "gives pods no more room: this disk holds "+
+			"only Bottlerocket itself, which keeps images and the data of pods on %s; make that disk the large one",
+			pods.device)
+	}
+}

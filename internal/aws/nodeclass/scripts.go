@@ -1,0 +1,103 @@
+package nodeclass
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/warning"
+)
+
+// scriptPatterns find commands in a script that has no comment lines.
+var scriptPatterns = sync.OnceValue(func() (p struct{ bootstrap, nodeadm, windows, exit, template *regexp.Regexp }) {
+	// A command that only edits the file, such as sed, does not start with the file's name.
+	const command = `(?m)(?:^|&&|;)[ \t]*(?:(?:sudo|exec|(?:/bin/)?(?:ba)?sh)(?: -\w+)* +)*`
+	p.bootstrap = regexp.MustCompile(command + `/etc/eks/bootstrap\.sh[ \t]+[^\s<>|]`)
+	p.nodeadm = regexp.MustCompile(command + `(?:/usr/bin/)?nodeadm +init\b`)
+	p.windows = regexp.MustCompile(`(?im)^\s*&.*(?:EKSBootstrap).* -EKSClusterName\b`)
+	p.exit = regexp.MustCompile(`(?i)(?:\A|\n)exit\b[ \w$]*\s*\z`)
+	// No shell has variables of these forms, which are Terraform's, CloudFormation's and Helm's.
+	p.template = regexp.MustCompile(`\$\{(?:AWS::|(?:var|local|module|data|each)\.)[^}\n]*\}|\{\{-? *\.Values\.[^}\n]*\}\}`)
+	return p
+})
+
+// withoutComments returns text without the lines that start with #.
+func withoutComments(text string) string {
+	isComment := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") }
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), isComment), "\n")
+}
+
+// checkScript validates text that reaches cloud-init as a shell script.
+func (r *review) checkScript(text string) {
+	// AL2's cloud-init gives any script to a shell. AL2023's runs the file itself, unless its first line names another
+	// of cloud-init's formats.
+	if kind := typeByFirstLine(text); r.family.name == al2023.name && !strings.HasPrefix(text, "#!") &&
+		(kind == "" || kind == shellType) && strings.TrimSpace(text) != "" {
+		r.warnf(warning.UserDataNotRun, userData, "has a script that does not start with a shebang, so AL2023 never "+
+			"runs it; make #!/bin/bash its very first line, with no space or empty line before it")
+	}
+	if strings.Contains(text, "\r\n") && !r.release.In(releases.RemovesCR) {
+		r.warnf(warning.UserDataNotRun, userData,
+			"has a script with CRLF line endings, which the node cannot run; save it with LF")
+	}
+	commands := withoutComments(text)
+	r.checkTemplate(commands)
+	callsBootstrap := strings.Contains(commands, "bootstrap.sh") && scriptPatterns().bootstrap.MatchString(commands)
+	switch {
+	case callsBootstrap && r.family.name == al2023.name:
+		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh, which fails on AL2023, so its arguments "+
+			"have no effect; remove the call, and put the settings in the class's kubelet or in a NodeConfig")
+	case callsBootstrap && r.family.name == al2.name:
+		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh before Karpenter's own call, so the node "+
+			"joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
+	case r.family.name == al2023.name && strings.Contains(commands, "nodeadm") &&
+		scriptPatterns().nodeadm.MatchString(commands):
+		r.warnf(warning.UserDataClash, userData, "calls nodeadm init, which AL2023 also runs by itself with Karpenter's "+
+			"NodeConfig; remove the call, and put the settings in a NodeConfig part")
+	}
+}
+
+// checkPowerShell validates the commands that Karpenter puts before its own, in one script.
+func (r *review) checkPowerShell() {
+	commands := withoutComments(r.userData)
+	r.checkTemplate(commands)
+	if scriptPatterns().windows.MatchString(commands) {
+		r.warnf(warning.UserDataClash, userData, "calls Start-EKSBootstrap.ps1 before Karpenter's own call, so the node "+
+			"joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
+	} else if scriptPatterns().exit.MatchString(commands) {
+		r.warnf(warning.UserDataClash, userData, "ends with exit, so the commands that Karpenter appends to join the "+
+			"cluster never run; remove that line")
+	}
+}
+
+// checkTemplate warns about a script that was copied out of a template, and still has a variable of the template.
+func (r *review) checkTemplate(commands string) {
+	if !strings.Contains(commands, "{") {
+		return
+	}
+	if found := scriptPatterns().template.FindString(commands); found != "" {
+		r.warnf(warning.ClassPlaceholder, userData, "contains %s, and nothing expands it, so the node gets that very "+
+			"text; write the value itself, or build the user data with {expr: ...}", found)
+	}
+}
+
+// checkUnregisteredTaint warns if the user data of the family Custom lacks Karpenter's taint. It is no error, because
+// the image or a script that the node downloads may add the taint.
+func (r *review) checkUnregisteredTaint() {
+	const key = "karpenter.sh/unregistered"
+	if !r.release.In(releases.UnregisteredTaint) || (!r.userDataLacks(key) && !r.userDataLacks("NoExecute")) {
+		return
+	}
+	effect := "pods can land on a node before it has its labels and taints"
+	if slices.ContainsFunc(releases.UnregisteredTaintRequired, func(s releases.Span) bool { return r.release.In(s) }) {
+		effect = "Karpenter " + r.release.String() + " never registers the node"
+	}
+	field := userData
+	if r.userData == "" {
+		field = "amiFamily"
+	}
+	r.warnf(warning.UnregisteredTaint, field, "leaves it to the image to register the taint %s:NoExecute, without "+
+		"which %s; in userData, pass the kubelet --register-with-taints=%[1]s:NoExecute", key, effect)
+}
