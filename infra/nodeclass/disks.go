@@ -7,9 +7,10 @@ import (
 // BlockDevice is one disk of a node.
 type BlockDevice struct {
 	// DeviceName is the disk's device name: `/dev/xvda` for Amazon Linux's root disk, `/dev/xvdb` for Bottlerocket's
-	// data disk, and `/dev/sda1` for Windows.
+	// data disk, and `/dev/sda1` for Windows. It is required.
 	DeviceName string `yaml:"deviceName" tf:"deviceName"`
-	// RootVolume marks this disk as the one that the kubelet uses. Needs Karpenter 0.32 or later.
+	// RootVolume tells Karpenter that the kubelet keeps the data of pods on this disk. It mounts nothing. Needs
+	// Karpenter 0.32 or later.
 	RootVolume bool `yaml:"rootVolume" tf:"rootVolume"`
 	// EBS configures the disk's EBS volume.
 	EBS Volume `yaml:"ebs" tf:"ebs"`
@@ -21,9 +22,9 @@ type Volume struct {
 	VolumeSize string `yaml:"volumeSize" tf:"volumeSize" validate:"omitempty,volumesize"`
 	// VolumeType is the EBS volume type.
 	VolumeType string `yaml:"volumeType" tf:"volumeType" validate:"omitempty,oneof=standard io1 io2 gp2 sc1 st1 gp3"`
-	// IOPS is the provisioned number of I/O operations per second.
+	// IOPS is the provisioned number of I/O operations per second. `io1` and `io2` need it, and `gp3` takes it.
 	IOPS int `yaml:"iops" tf:"iops" validate:"omitempty,min=1"`
-	// Throughput is the provisioned throughput, in MiB per second.
+	// Throughput is the provisioned throughput of a `gp3` volume, in MiB per second.
 	Throughput int `yaml:"throughput" tf:"throughput" validate:"omitempty,min=1"`
 	// Encrypted encrypts the volume.
 	Encrypted *bool `yaml:"encrypted" tf:"encrypted"`

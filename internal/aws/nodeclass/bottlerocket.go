@@ -2,14 +2,8 @@ package nodeclass
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"strings"
-
-	gotoml "github.com/pelletier/go-toml/v2"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
@@ -17,46 +11,6 @@ import (
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// parseTOML returns a TOML document with its keys sorted. Its error is a phrase for a message.
-func parseTOML(text string) (tf.Object, error) {
-	var document map[string]any
-	if err := gotoml.Unmarshal([]byte(text), &document); err != nil {
-		where := ""
-		if syntax, ok := errors.AsType[*gotoml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			where = fmt.Sprintf(" on line %d", line)
-		}
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "toml: ") + where)
-	}
-	table, _ := fromTOML(document).(tf.Object)
-	return table, nil
-}
-
-func fromTOML(value any) tf.Value {
-	switch value := value.(type) {
-	case map[string]any:
-		table := tf.Object{}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			table = append(table, tf.Field{Key: tf.Text(key), Value: fromTOML(value[key])})
-		}
-		return table
-	case []any:
-		items := tf.Tuple{}
-		for _, item := range value {
-			items = append(items, fromTOML(item))
-		}
-		return items
-	case string:
-		return tf.Text(value)
-	case bool:
-		return tf.Bool(value)
-	case int64:
-		return tf.Number(value)
-	}
-	// A date or a float, even 40.0, fits no field that Karpenter decodes. Nor does NaN.
-	return tf.Number(math.NaN())
-}
 
 // checkBottlerocket validates Bottlerocket's user data. Karpenter decodes two of its tables into structs, changes them,
 // and writes them again. It passes the other tables under [settings] to the node unread.

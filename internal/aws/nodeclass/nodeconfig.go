@@ -3,14 +3,9 @@ package nodeclass
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v4"
 
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
@@ -32,54 +27,6 @@ var nodeConfigFields = sync.OnceValue(func() *fieldType {
 		unchecked: `metadata spec.containerd.baseRuntimeSpec.* spec.kubelet.config.*`,
 	})
 })
-
-// parseYAML returns the first document of text, which is nil if it has only comments, and whether another follows.
-func parseYAML(text string) (first tf.Value, more bool, err error) {
-	var document, next yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
-		return nil, false, err
-	}
-	return fromYAML(&document), decoder.Decode(&next) == nil && fromYAML(&next) != nil, nil
-}
-
-// fromYAML reads a node as Kubernetes' programs do: a repeated key replaces the earlier one, and yes and no are
-// booleans. It returns nil for null, and does not follow an alias or a merge.
-func fromYAML(node *yaml.Node) tf.Value {
-	switch node.Kind {
-	case yaml.DocumentNode:
-		return fromYAML(node.Content[0])
-	case yaml.MappingNode:
-		mapping := tf.Object{}
-		for pair := range slices.Chunk(node.Content, 2) {
-			if key := pair[0].Value; key != "<<" {
-				mapping = slices.DeleteFunc(mapping, func(f tf.Field) bool { return values.Text(f.Key) == key })
-				mapping = append(mapping, tf.Field{Key: tf.Text(key), Value: fromYAML(pair[1])})
-			}
-		}
-		return mapping
-	case yaml.SequenceNode:
-		items := tf.Tuple{}
-		for _, item := range node.Content {
-			items = append(items, fromYAML(item))
-		}
-		return items
-	case yaml.ScalarNode:
-		var truth bool
-		var number float64
-		switch {
-		case node.ShortTag() == "!!null":
-		case node.Style == 0 && node.Decode(&truth) == nil:
-			return tf.Bool(truth)
-		case node.Decode(&number) == nil:
-			return tf.Number(number)
-		default:
-			return tf.Text(node.Value)
-		}
-	default:
-	}
-	return nil
-}
 
 // badNodeConfigf reports a NodeConfig that stops nodeadm. An image of the family Custom may not run nodeadm at all.
 func (r *review) badNodeConfigf(format string, args ...any) {

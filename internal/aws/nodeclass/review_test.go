@@ -51,8 +51,9 @@ func assertVerdicts(t *testing.T, verdicts []verdict) {
 		if err == nil {
 			var codes []string
 			for _, w := range warnings {
-				if strings.Contains(w.Error(), "nodeClasses") {
-					codes, message = append(codes, w.Code), message+w.Error()
+				if line := w.String(); strings.Contains(line, "nodeClasses") {
+					code := strings.Trim(line[strings.LastIndex(line, "["):], "[]")
+					codes, message = append(codes, code), message+line
 				}
 			}
 			got = cmp.Or(strings.Join(codes, " "), accepted)
@@ -95,7 +96,7 @@ func TestAMISelectors(t *testing.T) {
 		{"", named("AL2023", oldAL2) + `, userData: "#!/bin/sh\n./bootstrap.sh prod"`, mismatch, "image of AL2,"},
 		{"", terms("AL2023", "{name: "+oldAL2+", owner: self}"), mismatch, "image of AL2,"},
 		{"", terms("AL2023", "{name: "+oldAL2+"}, {id: ami-0a}"), mismatch, "image of AL2,"},
-		{"", named("AL2023", oldAL2) + ", extra: {amiFamily: AL2}", accepted, ""},
+		{"", al2023 + ", kubelet: {podsPerCore: 2}, extra: {amiFamily: Custom}, userData: '[a'", accepted, ""},
 		{"", named("AL2023", "amazon-eks-node-al2023-x86_64-standard-1.33-v20250620"), mismatch, "Kubernetes 1.33"},
 		{"", named("AL2", "amazon-eks-node-1.28-v20250620"), mismatch, "Kubernetes 1.28"},
 		{"", named("AL2", "amazon-eks-node-1.29-v20250620"), accepted, ""},

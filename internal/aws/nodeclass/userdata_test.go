@@ -79,6 +79,7 @@ func TestNodeConfigs(t *testing.T) {
 		{"", with(al2023, inPart(kind, "kind: NodeConfig")), refused, "apiVersion"},
 		{"", with(al2023, inPart(kind, script)), refused, "apiVersion"},
 		{"", with(al2023, strings.Replace(nodeConfig, "v1alpha1", "v1", 1)), refused, "node.eks.aws/v1alpha1"},
+		{"", with(al2023, "#!/bin/bash\n{ date; }\ntrue\n"), refused, "also a valid YAML mapping"},
 		{"", with(al2023, "# nothing yet\n"), refused, "only comments"},
 		{"", with(al2023, inPart(kind, encoded(nodeConfig))), accepted, ""},
 		{"", with(al2023, "---\n"+nodeConfig+"---\n"), accepted, ""},

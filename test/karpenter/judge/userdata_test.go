@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	v1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
 	"github.com/aws/karpenter-provider-aws/pkg/providers/amifamily/bootstrap"
 	"github.com/aws/karpenter-provider-aws/pkg/providers/amifamily/bootstrap/mime"
 	"github.com/pelletier/go-toml/v2"
@@ -44,7 +45,8 @@ func userDataOptions(userData string) bootstrap.Options {
 	return bootstrap.Options{
 		ClusterName: "prod", ClusterEndpoint: "https://example.com", ClusterCIDR: new("10.100.0.0/16"),
 		CABundle: new("Y2E="), CustomUserData: &userData, Labels: map[string]string{"pool": "default"},
-		Taints: []corev1.Taint{{Key: "pool", Effect: corev1.TaintEffectNoSchedule}},
+		KubeletConfig: &v1.KubeletConfiguration{},
+		Taints:        []corev1.Taint{{Key: "pool", Effect: corev1.TaintEffectNoSchedule}},
 	}
 }
 
@@ -129,7 +131,7 @@ func TestBottlerocketSettingsAgreeWithKarpenter(t *testing.T) {
 func TestAL2023ScriptsAgreeWithKarpenter(t *testing.T) {
 	lines := []string{
 		"", "# a: b", "true", "echo hello", `echo "a: b"`, "a: b", "a:", "  b: c", "- a", "---", "{ echo a; }", "[ -f a ]",
-		"cat <<EOF", `"$X" y`, "*) ;;", "echo a # b: c", "\ttrue",
+		"cat <<EOF", `"$X" y`, "*) ;;", "echo a # b: c", "\ttrue", "{ date; } >log",
 	}
 	counts := map[bool]int{}
 	for _, first := range lines {
