@@ -134,8 +134,9 @@ func (r *review) checkBootstrapCommands(value tf.Value) {
 		}
 		raid := r.spec.InstanceStorePolicy != ""
 		if usesStore && raid {
-			r.warnf(warning.UserDataClash, userData, "sets up ephemeral-storage in %s.%s, and with instanceStorePolicy "+
-				"Karpenter adds its own commands for the same disks, so the node may fail to boot; remove yours",
+			r.warnf(warning.UserDataClash, userData, "sets up ephemeral-storage in %s.%s, and with "+
+				"instanceStorePolicy Karpenter adds its own commands for the same disks, so the node may fail to boot; "+
+				"remove yours",
 				path, name)
 		}
 		// Karpenter writes a mode that is left out as "", which is no mode of Bottlerocket's either.

@@ -15,8 +15,8 @@ var kubernetesSettings = sync.OnceValue(func() *fieldType {
 		aText: `allowed-unsafe-sysctls.[] api-server cloud-provider cluster-certificate cluster-dns-ip cluster-domain
 			cluster-name container-log-max-size container-log-monitor-interval cpu-manager-policy
 			cpu-manager-policy-options.[] cpu-manager-reconcile-period credential-providers.*.cache-duration
-			credential-providers.*.environment.* credential-providers.*.image-patterns.[] eviction-hard.* eviction-soft.*
-			eviction-soft-grace-period.* hostname-override-source image-gc-high-threshold-percent
+			credential-providers.*.environment.* credential-providers.*.image-patterns.[] eviction-hard.*
+			eviction-soft.* eviction-soft-grace-period.* hostname-override-source image-gc-high-threshold-percent
 			image-gc-low-threshold-percent kube-reserved.* memory-manager-policy
 			memory-manager-reserved-memory.*.hugepages-1Gi memory-manager-reserved-memory.*.hugepages-2Mi
 			memory-manager-reserved-memory.*.memory node-labels.* node-taints.*.[] shutdown-grace-period

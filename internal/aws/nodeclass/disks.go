@@ -16,8 +16,8 @@ type imageDisk struct {
 	device string
 	// size is the size that Karpenter gives the disk by default.
 	size int
-	// smallest and largest are the sizes of the disk's snapshot across the family's images. EC2 refuses a volume that is
-	// smaller than its snapshot.
+	// smallest and largest are the sizes of the disk's snapshot across the family's images. EC2 refuses a volume that
+	// is smaller than its snapshot.
 	smallest, largest int
 	// gp3 says that a mapping without a volumeType gets gp3 from the image.
 	gp3 bool
@@ -91,7 +91,8 @@ func (r *review) checkFamilyDisks() {
 		if r.published || r.spec.rootVolume() < 0 || r.family.name == bottlerocket.name {
 			r.warnf(warning.DiskNotMapped, mappings, "leaves out %s, a disk of %s. Any mapping replaces all of "+
 				"Karpenter's defaults, so that disk gets the image's own size and type, and no encryption unless the "+
-				"account turns it on; add {deviceName: %[1]s, ebs: {volumeSize: %[3]dGi, volumeType: gp3, encrypted: true}}",
+				"account turns it on; "+
+				"add {deviceName: %[1]s, ebs: {volumeSize: %[3]dGi, volumeType: gp3, encrypted: true}}",
 				disk.device, r.family.name, disk.size)
 		}
 	}
@@ -103,11 +104,11 @@ func (r *review) checkSnapshotFits(index int, disk imageDisk) {
 	switch {
 	case size == 0 || !volume.SnapshotID.IsZero():
 	case size < disk.smallest:
-		r.failOrWarnf(r.published, warning.DiskTooSmall, field, "is %d GiB, less than the snapshot of AWS's %s images, "+
-			"so EC2 refuses to launch them; set at least %dGi", size, r.family.name, disk.largest)
+		r.failOrWarnf(r.published, warning.DiskTooSmall, field, "is %d GiB, less than the snapshot of AWS's %s "+
+			"images, so EC2 refuses to launch them; set at least %dGi", size, r.family.name, disk.largest)
 	case isOSDisk && size < 6 && r.kubernetes.AtLeast("1.37"):
-		r.warnf(warning.DiskTooSmall, field, "is too small for Bottlerocket's NVIDIA AMIs on Kubernetes 1.37 or later, "+
-			"so a node with such a GPU cannot launch; set at least 6Gi")
+		r.warnf(warning.DiskTooSmall, field, "is too small for Bottlerocket's NVIDIA AMIs on Kubernetes 1.37 or "+
+			"later, so a node with such a GPU cannot launch; set at least 6Gi")
 	case isOSDisk && size < disk.largest:
 		if r.mayUseGPUs() {
 			r.warnf(warning.DiskTooSmall, field, "is too small for Bottlerocket's NVIDIA AMIs, "+

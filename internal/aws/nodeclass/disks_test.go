@@ -58,7 +58,8 @@ func TestVolumesThatEC2Takes(t *testing.T) {
 		return class + ", blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 200Gi, " + ebs + "}}]"
 	}
 	data := func(size, kind, more string) string {
-		return fmt.Sprintf("%s, blockDeviceMappings: [{deviceName: /dev/sdf, ebs: {volumeSize: %s, volumeType: %s, %s}}]",
+		return fmt.Sprintf(
+			"%s, blockDeviceMappings: [{deviceName: /dev/sdf, ebs: {volumeSize: %s, volumeType: %s, %s}}]",
 			custom, size, kind, more)
 	}
 	assertVerdicts(t, []verdict{

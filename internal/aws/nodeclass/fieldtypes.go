@@ -44,7 +44,7 @@ func (want valueType) accepts(value tf.Value) bool {
 // fieldType describes a field of a document that another program decodes, such as the kubelet's configuration.
 type fieldType struct {
 	want valueType
-	// nested has the fields of a mapping by key, or under * if the user chooses the keys. A list has its items under [].
+	// nested has the fields of a mapping by key, or under * if the user chooses the keys. A list's items are under [].
 	nested map[string]*fieldType
 }
 

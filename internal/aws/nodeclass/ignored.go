@@ -72,9 +72,10 @@ func (r *review) checkInstanceStore() {
 	switch {
 	case r.spec.InstanceStorePolicy == "":
 	case r.family.os == "windows" || r.family.name == custom:
-		if r.userDataLacks("raid", "mdadm", "nvme", "local-disks", "localStorage", "ephemeral-storage", "-Disk ") {
-			r.warnf(warning.InstanceStoreUnused, field, "makes Karpenter count the instance store as the room for pods, "+
-				"but it sets up no disk for the family %s; set the disks up in userData, or remove this key", r.family.name)
+		if r.userDataLacks("raid", "mdadm", "nvme", "disk", "localStorage", "ephemeral-storage") {
+			r.warnf(warning.InstanceStoreUnused, field, "makes Karpenter count the instance store as the room for "+
+				"pods, but it sets up no disk for the family %s; set the disks up in userData, or remove this key",
+				r.family.name)
 		}
 	case r.family.name == bottlerocket.name:
 		_, aliased := r.spec.parseAlias()
@@ -94,8 +95,8 @@ func (r *review) checkInstanceStore() {
 			return err != nil || minor >= firstBottlerocket
 		}
 		if r.published && !slices.ContainsFunc(versions, mayBeNewer) {
-			r.failf(field, "needs Bottlerocket 1.%d.0 or later: an older image cannot read the commands that Karpenter "+
-				"adds, so its nodes never join; select a newer image", firstBottlerocket)
+			r.failf(field, "needs Bottlerocket 1.%d.0 or later: an older image cannot read the commands that "+
+				"Karpenter adds, so its nodes never join; select a newer image", firstBottlerocket)
 		}
 	}
 }

@@ -45,7 +45,8 @@ var imagePatterns = sync.OnceValue(func() []imagePattern {
 	}
 	return []imagePattern{
 		row(al2023.name, `amazon-eks-node-al2023-(?:.*-`+minor+`)?`, `eks/optimized-ami/`+minor+`/amazon-linux-2023/`),
-		row(al2.name, `amazon-eks-(?:arm64-|gpu-|\*)?node-`+minor+tail, `eks/optimized-ami/`+minor+`/amazon-linux-2[-/]`),
+		row(al2.name, `amazon-eks-(?:arm64-|gpu-|\*)?node-`+minor+tail,
+			`eks/optimized-ami/`+minor+`/amazon-linux-2[-/]`),
 		row(al2.name, `amazon-eks-(?:arm64|gpu)-node-\*`, `eks/optimized-ami/`+minor+`/amazon-linux-2$`),
 		row(bottlerocket.name, `bottlerocket-aws-k8s-`+minor+`?`, `bottlerocket/aws-k8s-`+minor),
 		windows("Windows2019", "2019"), windows("Windows2022", "2022"), windows("Windows2025", "2025"),
@@ -142,8 +143,8 @@ func (r *review) checkImageFamily(field string, selected image, allWrong bool) {
 		// Both Amazon Linux families run the user's script, which may join the node in the way that the image needs.
 		scripted := slices.Contains(f.userData, shell) && !r.userDataLacks("bootstrap.sh", "nodeadm")
 		fix := strings.NewReplacer(ubuntu, al2.name).Replace(selected.system)
-		r.failOrWarnf(allWrong && !scripted, warning.AMIMismatch, field, "selects an image of %s, but amiFamily is %s: "+
-			"the image cannot read that family's user data, so its nodes never join; "+
+		r.failOrWarnf(allWrong && !scripted, warning.AMIMismatch, field, "selects an image of %s, but amiFamily is "+
+			"%s: the image cannot read that family's user data, so its nodes never join; "+
 			"set amiFamily to %s, or select an image of %[2]s", selected.system, f.name, fix)
 	case f.os == "windows" && selected.system != f.name && selected.system != anyWindows:
 		r.warnf(warning.AMIMismatch, field, "selects an image of %s, but amiFamily is %s, so Karpenter schedules pods "+

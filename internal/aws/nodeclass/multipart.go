@@ -42,10 +42,15 @@ var contentTypes = []string{
 // typeByFirstLine returns the content type that cloud-init gives plain text, or "" if it ignores the text.
 func typeByFirstLine(text string) string {
 	for _, row := range [][2]string{
-		{"#!", shellType}, {"#cloud-config-archive", cloudConfigType + "-archive"},
-		{"#cloud-config-jsonp", cloudConfigType + "-jsonp"}, {"#cloud-config", cloudConfigType},
-		{"#cloud-boothook", "text/cloud-boothook"}, {"#include", "text/x-include-url"}, {"#part-handler", handlerType},
-		{"## template: jinja", "text/jinja2"}, {"#upstart-job", "text/upstart-job"},
+		{"#!", shellType},
+		{"#cloud-config-archive", cloudConfigType + "-archive"},
+		{"#cloud-config-jsonp", cloudConfigType + "-jsonp"},
+		{"#cloud-config", cloudConfigType},
+		{"#cloud-boothook", "text/cloud-boothook"},
+		{"#include", "text/x-include-url"},
+		{"#part-handler", handlerType},
+		{"## template: jinja", "text/jinja2"},
+		{"#upstart-job", "text/upstart-job"},
 	} {
 		if strings.HasPrefix(strings.TrimSpace(text), row[0]) {
 			return row[1]
@@ -159,8 +164,8 @@ func (r *review) openPart(number int, p part) (kind, body string) {
 					"node cannot read it; remove the header Content-Transfer-Encoding", number)
 			}
 		case r.family.name == al2023.name:
-			r.warnf(warning.UserDataNotRun, userData, "has part %d in base64, but on AL2023 Karpenter drops the header "+
-				"Content-Transfer-Encoding, so the node cannot read it; write the part as plain text", number)
+			r.warnf(warning.UserDataNotRun, userData, "has part %d in base64, but on AL2023 Karpenter drops the "+
+				"header Content-Transfer-Encoding, so the node cannot read it; write the part as plain text", number)
 		}
 		body = plain
 	}

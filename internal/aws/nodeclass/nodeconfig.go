@@ -130,7 +130,8 @@ func (r *review) checkAgainstOwnNodeConfig(spec tf.Value) {
 			r.warnf(warning.UserDataClash, userData, "passes --register-with-taints in a NodeConfig, which replaces "+
 				"the taints that Karpenter registers the node with; set the pool's taints instead")
 		}
-		if maxPods := r.spec.Kubelet.MaxPods; name == "--max-pods" && maxPods != nil && value != strconv.Itoa(*maxPods) {
+		maxPods := r.spec.Kubelet.MaxPods
+		if name == "--max-pods" && maxPods != nil && value != strconv.Itoa(*maxPods) {
 			r.warnf(warning.UserDataClash, userData, "passes --max-pods in a NodeConfig, so the node does not have "+
 				"the kubelet.maxPods that Karpenter schedules by; remove the flag")
 		}

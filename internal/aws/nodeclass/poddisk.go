@@ -18,9 +18,10 @@ func (r *review) checkLastDisk() {
 	if formatOf(r.userData) == toml {
 		pods = r.spec.mapping(bottlerocketDisks[1].device)
 	}
-	if last := len(disks) - 1; pods >= 0 && disks[pods].EBS.VolumeSize != disks[last].EBS.VolumeSize && r.mountsNoDisk() {
-		r.warnf(warning.DiskNotForPods, diskField(last, ""), "is the last disk, which Karpenter counts as the room for "+
-			"pods in the family Custom; if the node keeps them on %s, list that disk last", disks[pods].DeviceName)
+	last := len(disks) - 1
+	if pods >= 0 && disks[pods].EBS.VolumeSize != disks[last].EBS.VolumeSize && r.mountsNoDisk() {
+		r.warnf(warning.DiskNotForPods, diskField(last, ""), "is the last disk, which Karpenter counts as the room "+
+			"for pods in the family Custom; if the node keeps them on %s, list that disk last", disks[pods].DeviceName)
 	}
 }
 
@@ -44,8 +45,9 @@ func (r *review) checkPodDisk() {
 		room = gibibytes(disks[at].EBS.VolumeSize)
 	}
 	if room > 0 && gibibytes(disks[osDisk].EBS.VolumeSize) > max(room, pods.size) {
-		r.warnf(warning.DiskNotForPods, diskField(osDisk, "ebs.volumeSize"), "gives pods no more room: this disk holds "+
-			"only Bottlerocket itself, which keeps images and the data of pods on %s; make that disk the large one",
+		r.warnf(warning.DiskNotForPods, diskField(osDisk, "ebs.volumeSize"), "gives pods no more room: this disk "+
+			"holds only Bottlerocket itself, which keeps images and the data of pods on %s; "+
+			"make that disk the large one",
 			pods.device)
 	}
 }

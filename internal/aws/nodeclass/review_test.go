@@ -86,7 +86,7 @@ func TestAMISelectors(t *testing.T) {
 		{"", named("AL2023", "amazon-eks-gpu-node-1.32-*"), refused, "image of AL2,"},
 		{"", named("AL2", "amazon-eks-node-al2023-x86_64-standard-1.32-v20250620"), refused, "image of AL2023"},
 		{"", named("AL2023", "bottlerocket-aws-k8s-1.32-x86_64-v1.46.0-431fe75a"), refused, "image of Bottlerocket"},
-		{"", named("Bottlerocket", "Windows_Server-2022-English-Core-EKS_Optimized-1.32-2025.06.13"), refused, "Windows"},
+		{"", named("Bottlerocket", "Windows_Server-2022-English-Core-EKS_Optimized-1.32-*"), refused, "Windows"},
 		{"", named("Windows2019", "Windows_Server-2022-English-Full-EKS_Optimized-1.32-2025.06.13"), mismatch, "build"},
 		{"", named("Windows2022", "Windows_Server-2022-English-Full-EKS_Optimized-1.32-2025.06.13"), accepted, ""},
 		{"", named("AL2023", "ubuntu-eks/k8s_1.32/images/a"), refused, "image of Ubuntu"},

@@ -19,7 +19,8 @@ var scriptPatterns = sync.OnceValue(func() (p struct{ bootstrap, nodeadm, window
 	p.windows = regexp.MustCompile(`(?im)^\s*&.*(?:EKSBootstrap).* -EKSClusterName\b`)
 	p.exit = regexp.MustCompile(`(?i)(?:\A|\n)exit\b[ \w$]*\s*\z`)
 	// No shell has variables of these forms, which are Terraform's, CloudFormation's and Helm's.
-	p.template = regexp.MustCompile(`\$\{(?:AWS::|(?:var|local|module|data|each)\.)[^}\n]*\}|\{\{-? *\.Values\.[^}\n]*\}\}`)
+	p.template = regexp.MustCompile(`\$\{(?:AWS::|(?:var|local|module|data|each)\.)[^}\n]*\}|` +
+		`\{\{-? *\.Values\.[^}\n]*\}\}`)
 	return p
 })
 
@@ -47,15 +48,15 @@ func (r *review) checkScript(text string) {
 	callsBootstrap := strings.Contains(commands, "bootstrap.sh") && scriptPatterns().bootstrap.MatchString(commands)
 	switch {
 	case callsBootstrap && r.family.name == al2023.name:
-		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh, which fails on AL2023, so its arguments "+
-			"have no effect; remove the call, and put the settings in the class's kubelet or in a NodeConfig")
+		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh, which fails on AL2023, so its "+
+			"arguments have no effect; remove the call, and put the settings in the class's kubelet or in a NodeConfig")
 	case callsBootstrap && r.family.name == al2.name:
-		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh before Karpenter's own call, so the node "+
-			"joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
+		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh before Karpenter's own call, so the "+
+			"node joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
 	case r.family.name == al2023.name && strings.Contains(commands, "nodeadm") &&
 		scriptPatterns().nodeadm.MatchString(commands):
-		r.warnf(warning.UserDataClash, userData, "calls nodeadm init, which AL2023 also runs by itself with Karpenter's "+
-			"NodeConfig; remove the call, and put the settings in a NodeConfig part")
+		r.warnf(warning.UserDataClash, userData, "calls nodeadm init, which AL2023 also runs by itself with "+
+			"Karpenter's NodeConfig; remove the call, and put the settings in a NodeConfig part")
 	}
 }
 
@@ -64,8 +65,8 @@ func (r *review) checkPowerShell() {
 	commands := withoutComments(r.userData)
 	r.checkTemplate(commands)
 	if scriptPatterns().windows.MatchString(commands) {
-		r.warnf(warning.UserDataClash, userData, "calls Start-EKSBootstrap.ps1 before Karpenter's own call, so the node "+
-			"joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
+		r.warnf(warning.UserDataClash, userData, "calls Start-EKSBootstrap.ps1 before Karpenter's own call, so the "+
+			"node joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
 	} else if scriptPatterns().exit.MatchString(commands) {
 		r.warnf(warning.UserDataClash, userData, "ends with exit, so the commands that Karpenter appends to join the "+
 			"cluster never run; remove that line")

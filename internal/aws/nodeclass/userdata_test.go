@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	ignored, notRun, clash, placeholder = "user-data-ignored", "user-data-not-run", "user-data-clash", "class-placeholder"
+	ignored, notRun    = "user-data-ignored", "user-data-not-run"
+	clash, placeholder = "user-data-clash", "class-placeholder"
 
 	script     = "#!/bin/bash\ntrue\n"
 	nodeConfig = "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\n"
@@ -47,7 +48,7 @@ func TestBottlerocketSettings(t *testing.T) {
 		{"0.28.0", kubernetes("node-labels = {a = 'b'}"), accepted, ""},
 		{"", kubernetes("max-pods = 40") + ", kubelet: {maxPods: 20}", ignored, "kubelet.maxPods"},
 		{"", kubernetes("max-pods = 40") + ", kubelet: {maxPods: 40}", accepted, ""},
-		{"", kubernetes("kube-reserved = {cpu = '1'}") + ", kubelet: {kubeReserved: {memory: 1Gi}}", ignored, "kube-res"},
+		{"", kubernetes("kube-reserved = {cpu = '1'}") + ", kubelet: {kubeReserved: {pid: 9}}", ignored, "reserved"},
 		{"", kubernetes("kube-reserved = {cpu = '1'}") + ", kubelet: {systemReserved: {cpu: 2}}", accepted, ""},
 
 		{"", with(class, "[settings.kubernets]\nmax-pods = 1"), ignored, "did you mean kubernetes?"},
@@ -94,7 +95,7 @@ func TestNodeConfigs(t *testing.T) {
 		{"", kubelet("shutdownGracePeriod: 30"), refused, "a duration"},
 		{"", kubelet("registryPullQPS: '5'"), refused, "a whole number"},
 		{"", kubelet("registryPullQps: 5"), ignored, "did you mean registryPullQPS?"},
-		{"", kubelet("maxPods: 42, serializeImagePulls: no, memoryThrottlingFactor: 0.8, podPidsLimit: ~"), accepted, ""},
+		{"", kubelet("maxPods: 42, failSwapOn: no, memoryThrottlingFactor: 0.8, port: ~"), accepted, ""},
 
 		{"", kubelet("maxPods: 42") + ", kubelet: {maxPods: 20}", ignored, "maxPods"},
 		{"", kubelet("kubeReserved: {cpu: '1'}") + ", kubelet: {kubeReserved: {memory: 1Gi}}", accepted, ""},

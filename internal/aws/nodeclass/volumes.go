@@ -69,8 +69,8 @@ func (r *review) checkVolume(index int, disk nodeclass.BlockDevice) {
 		volume.VolumeType = gp3
 	}
 	if volume.VolumeType == "" && (volume.IOPS > 0 || volume.Throughput > 0) {
-		r.warnf(warning.VolumeIncomplete, at, "has no volumeType, so it is gp2 unless the image says otherwise, and EC2 "+
-			"refuses iops and throughput for gp2; add volumeType: gp3")
+		r.warnf(warning.VolumeIncomplete, at, "has no volumeType, so it is gp2 unless the image says otherwise, and "+
+			"EC2 refuses iops and throughput for gp2; add volumeType: gp3")
 	}
 	limits, known := volumeTypes[volume.VolumeType]
 	if !known {

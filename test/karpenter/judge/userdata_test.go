@@ -93,11 +93,13 @@ func TestBottlerocketSettingsAgreeWithKarpenter(t *testing.T) {
 	counts := map[string]int{}
 	for _, path := range append(paths, "settings.kubernetes.memory-manager-reserved-memory") {
 		for _, value := range []string{
-			"'once'", "7", "7.0", "true", "2026-07-14", "['a']", "[7]", "[['a']]", "{a = 'b'}", "{a = 7}", "{a = ['b']}",
+			"'once'", "7", "7.0", "true", "2026-07-14", "['a']", "[7]", "[['a']]",
+			"{a = 'b'}", "{a = 7}", "{a = ['b']}",
 		} {
 			userData := path + " = " + value
 			// genhcl also refuses a command with no mode, which Karpenter decodes and Bottlerocket refuses.
-			if command := "settings.bootstrap-commands.mine."; strings.HasPrefix(path, command) && path != command+"mode" {
+			const command = "settings.bootstrap-commands.mine."
+			if strings.HasPrefix(path, command) && path != command+"mode" {
 				userData += "\n" + command + "mode = 'once'"
 			}
 			warnings, err := userDataVerdict("bottlerocket@v1.46.0", userData)
@@ -130,8 +132,8 @@ func TestBottlerocketSettingsAgreeWithKarpenter(t *testing.T) {
 // None of these is a NodeConfig, so genhcl must refuse exactly those that Karpenter sends as one.
 func TestAL2023ScriptsAgreeWithKarpenter(t *testing.T) {
 	lines := []string{
-		"", "# a: b", "true", "echo hello", `echo "a: b"`, "a: b", "a:", "  b: c", "- a", "---", "{ echo a; }", "[ -f a ]",
-		"cat <<EOF", `"$X" y`, "*) ;;", "echo a # b: c", "\ttrue", "{ date; } >log",
+		"", "# a: b", "true", "echo hello", `echo "a: b"`, "a: b", "a:", "  b: c", "- a", "---",
+		"{ echo a; }", "[ -f a ]", "cat <<EOF", `"$X" y`, "*) ;;", "echo a # b: c", "\ttrue", "{ date; } >log",
 	}
 	counts := map[bool]int{}
 	for _, first := range lines {
@@ -153,8 +155,9 @@ func TestAL2023ScriptsAgreeWithKarpenter(t *testing.T) {
 
 func TestEncodedPartsAgreeWithKarpenter(t *testing.T) {
 	const header = "Content-Transfer-Encoding: base64"
-	userData := "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/x-shellscript\n" +
-		header + "\n\n" + base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\ntrue\n")) + "\n--B--\n"
+	userData := "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n" +
+		"Content-Type: text/x-shellscript\n" + header + "\n\n" +
+		base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\ntrue\n")) + "\n--B--\n"
 	for alias, b := range map[string]bootstrap.Bootstrapper{
 		"al2@v20250620":    bootstrap.EKS{Options: userDataOptions(userData)},
 		"al2023@v20260714": bootstrap.Nodeadm{Options: userDataOptions(userData)},
