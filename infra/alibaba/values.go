@@ -59,7 +59,10 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 	return helm.Env{
 		// The chart mounts the RRSA token only if this variable is set.
 		{Name: "ALIBABA_CLOUD_ROLE_ARN", Value: role, From: byRole, ChartDefault: empty},
-		{Name: "ALIBABA_CLOUD_OIDC_PROVIDER_ARN", Value: provider, From: "cluster.oidcProviderArn", ChartDefault: empty},
+		{
+			Name: "ALIBABA_CLOUD_OIDC_PROVIDER_ARN", Value: provider, From: "cluster.oidcProviderArn",
+			ChartDefault: empty,
+		},
 		{Name: "ALIBABA_CLOUD_OIDC_TOKEN_FILE", Value: token, From: byRole, ChartDefault: tf.Text(tokenFile)},
 		{
 			Name: "ALIBABA_CLOUD_ACCESS_KEY_ID", Secret: key.SecretName, SecretKey: key.IDKeyName, From: byKey,

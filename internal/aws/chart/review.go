@@ -84,8 +84,9 @@ func review(scope *eks.Scope, user, generated tf.Object, wiring Wiring) (problem
 	}
 	policy := helm.ValueAt(user, "dnsPolicy")
 	if onFargate && helm.Overrides(user, tf.Text("Default"), "dnsPolicy") && values.Text(policy) != "None" {
-		warnings.Warnf(warning.FargateClusterDNS, "dnsPolicy", "makes the controller on Fargate use CoreDNS, which may "+
-			"be waiting for nodes that the controller has yet to launch; remove this value")
+		warnings.Warnf(warning.FargateClusterDNS, "dnsPolicy",
+			"makes the controller on Fargate use CoreDNS, which may "+
+				"be waiting for nodes that the controller has yet to launch; remove this value")
 	}
 	isolatedKey := keyInRelease(v, "settings.isolatedVPC")
 	if scope.Config.Cluster.Isolated && helm.IsOff(helm.ValueAt(user, isolatedKey)) {
@@ -109,8 +110,8 @@ func checkVariables(scope *eks.Scope, user tf.Object, wiring Wiring) (problems, 
 	}
 	if scope.Release.In(releases.SettingsInEnvironment) {
 		if field, _ := differs("CLUSTER_NAME", scope.ClusterName); field != "" {
-			problems.Addf(field, "CLUSTER_NAME overrides the chart's own, but the controller's permissions are for the "+
-				"cluster %s; remove this entry, and change the top-level key cluster instead", scope.ClusterName)
+			problems.Addf(field, "CLUSTER_NAME overrides the chart's own, but the controller's permissions are for "+
+				"the cluster %s; remove this entry, and change the top-level key cluster instead", scope.ClusterName)
 		}
 		if field, _ := differs("INTERRUPTION_QUEUE", wiring.QueueName); field != "" {
 			warnings.Warnf(warning.OtherQueue, field, "INTERRUPTION_QUEUE is not the queue that the controller may "+

@@ -85,7 +85,8 @@ func New(config Config) *Assembly {
 	a.Release, a.releaseErr = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
 	a.config.Chart.Release = a.Release
 	a.config.Chart.Reads = func(key string) bool {
-		return slices.ContainsFunc(strings.Fields(config.ChartKeys), func(k string) bool { return helm.Overlap(key, k) })
+		return slices.ContainsFunc(strings.Fields(config.ChartKeys),
+			func(k string) bool { return helm.Overlap(key, k) })
 	}
 	return a
 }

@@ -12,7 +12,8 @@ import (
 // the user's values are a copy of the chart's values.yaml.
 //
 // A copy is recognised by a Required key that is still empty, which nobody writes on purpose. Other values are returned
-// unchanged, because in them a default is a choice, such as an empty endpoint behind a tunnel. Keys in keep always stay.
+// unchanged, because in them a default is a choice, such as an empty endpoint behind a tunnel.
+// The keys in keep always stay.
 func (c Chart) WithoutDefaults(user tf.Object, keep ...string) tf.Object {
 	isDefault := func(key, text string) bool {
 		value := ValueAt(user, key)
@@ -36,7 +37,8 @@ func (c Chart) WithoutDefaults(user tf.Object, keep ...string) tf.Object {
 // digest cannot be listed: they differ in each patch, and upstream's repository has those of an earlier release.
 func (c Chart) defaultImageKeys(user tf.Object) []string {
 	const image = "controller.image"
-	if whole := values.Text(ValueAt(user, image)); strings.HasPrefix(whole, c.Image+":") && strings.Contains(whole, "@") {
+	whole := values.Text(ValueAt(user, image)) // the oldest chart takes the image as one string
+	if strings.HasPrefix(whole, c.Image+":") && strings.Contains(whole, "@") {
 		return []string{image}
 	}
 	switch {

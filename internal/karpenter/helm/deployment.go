@@ -30,7 +30,7 @@ func (r *review) checkDeployment() {
 		r.problems.Addf("strategy.type", "is Recreate, but Helm merges in the chart's strategy.rollingUpdate, "+
 			"and Kubernetes refuses the two together; add rollingUpdate: null")
 	}
-	r.each("podDisruptionBudget.name", func(key string, value tf.Value) {
+	r.each("podDisruptionBudget.name controller.image.repository", func(key string, value tf.Value) {
 		if isEmpty(value) {
 			r.problems.Addf(key, "must not be empty, "+refused)
 		}
@@ -90,8 +90,9 @@ func (r *review) checkImage() {
 		r.warnings.Warnf(warning.OtherImage, key, "has no effect, because the chart's own digest decides the image; "+
 			"set install.image.tag instead")
 	case err == nil && version.Exact() && r.Release.Known() && version.Minor() != r.Release.Minor():
-		r.warnings.Warnf(warning.OtherImage, key, "is %s, but the chart, the CRDs and the permissions are those of %s; "+
-			"remove the tag and the digest, or change karpenter.version", text, r.Release)
+		r.warnings.Warnf(warning.OtherImage, key,
+			"is %s, but the chart, the CRDs and the permissions are those of %s; "+
+				"remove the tag and the digest, or change karpenter.version", text, r.Release)
 	}
 }
 

@@ -3,8 +3,8 @@
 // generates.
 //
 // Start at [Install]. guards.go protects Helm's connection, objects.go puts the pools and classes into a chart, and
-// overrides.go compares the user's values with genhcl's. [Chart.Review] checks the user's values as the chart, Kubernetes
-// and the controller read them.
+// overrides.go compares the user's values with genhcl's. [Chart.Review] checks the user's values as the chart,
+// Kubernetes and the controller read them.
 package helm
 
 import (

@@ -76,9 +76,10 @@ func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 		}
 		if isKept(annotations) {
 			built.Warnings.At(at("annotations", policyAnnotation),
-				warning.KeptByHelm.Errorf("makes Helm leave the object and its nodes when you remove it from the config, "+
-					"and a destroy stops until you delete the object with kubectl; "+
-					"remove this annotation to let Terraform delete the object"))
+				warning.KeptByHelm.Errorf(
+					"makes Helm leave the object and its nodes when you remove it from the config, "+
+						"and a destroy stops until you delete the object with kubectl; "+
+						"remove this annotation to let Terraform delete the object"))
 		}
 		built.Warnings.At(at("annotations"), overwrittenAnnotations(annotations, nodesName))
 		built.Warnings.At(at("labels"), overwrittenLabels(values.Get(metadata, "labels")))

@@ -154,7 +154,7 @@ func isFargatesLabel(label string) bool {
 func isKarpentersLabel(label string) bool {
 	name, isCore := strings.CutPrefix(label, "karpenter.sh/")
 	if isCore {
-		return slices.Contains([]string{"nodepool", "provisioner-name", "capacity-type", "registered", "initialized"}, name)
+		return slices.Contains(strings.Fields("nodepool provisioner-name capacity-type registered initialized"), name)
 	}
 	return strings.HasPrefix(label, "karpenter.k8s.") || strings.HasPrefix(label, "karpenter.azure.com/")
 }

@@ -110,4 +110,3 @@ func (r *review) effective(key string) tf.Value {
 	}
 	return value
 }
-

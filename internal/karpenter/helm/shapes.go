@@ -17,17 +17,23 @@ import (
 // These constants list the keys of every cloud's chart by what the templates need. A chart has only some of them.
 const (
 	// The templates look inside a section without testing it first.
-	sectionKeys = `controller controller.metrics controller.healthProbe logConfig metrics podDisruptionBudget rbac service
-		serviceAccount serviceMonitor settings settings.awsFeatureGates webhook`
+	sectionKeys = `controller controller.metrics controller.healthProbe logConfig metrics podDisruptionBudget rbac
+		service serviceAccount serviceMonitor settings settings.awsFeatureGates webhook`
 	// A mapping or a list is copied into the manifests, unless it is empty.
 	mappingKeys = `affinity dnsConfig podSecurityContext strategy controller.affinity controller.resources
-		controller.securityContext`
+		controller.securityContext affinity.nodeAffinity affinity.podAffinity affinity.podAntiAffinity
+		affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution`
 	listKeys = `additionalClusterRoleRules extraVolumes imagePullSecrets initContainers tolerations
-		topologySpreadConstraints controller.env controller.envFrom controller.extraVolumeMounts controller.tolerations`
+		topologySpreadConstraints controller.env controller.envFrom controller.extraVolumeMounts controller.tolerations
+		affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution
+		affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution`
+	// The templates loop over these, which works for a mapping too.
+	loopKeys = `extraObjects controller.errorOutputPaths controller.outputPaths controller.sidecarContainer`
 	// A switch is tested with "if".
-	switchKeys = `hostNetwork logConfig.enabled rbac.create serviceAccount.create serviceMonitor.enabled webhook.enabled`
-	countKeys  = `replicas replicaCount revisionHistoryLimit terminationGracePeriodSeconds`
-	portKeys   = `controller.metrics.port controller.healthProbe.port metrics.port service.metricsPort webhook.port
+	switchKeys = `hostNetwork logConfig.enabled rbac.create serviceAccount.create serviceMonitor.enabled
+		webhook.enabled`
+	countKeys = `replicas replicaCount revisionHistoryLimit terminationGracePeriodSeconds`
+	portKeys  = `controller.metrics.port controller.healthProbe.port metrics.port service.metricsPort webhook.port
 		webhook.metrics.port`
 )
 
@@ -51,7 +57,16 @@ func (r *review) sections() string {
 	if r.Release.In(releases.SettingsInEnvironment) && !r.Minimal {
 		keys += " settings.aws settings.featureGates webhook.metrics"
 	}
+	if r.logsByConfigMap() {
+		keys += " logConfig.logLevel"
+	}
 	return keys
+}
+
+// logsByConfigMap reports whether the chart reads the keys in logConfig.
+func (r *review) logsByConfigMap() bool {
+	enabled := r.effective("logConfig.enabled")
+	return (enabled == nil && r.Release.In(releases.NeedsLogConfig)) || (!isEmpty(enabled) && !isUnknown(enabled))
 }
 
 // checkShapes reports values of the wrong type, with which the templates fail or Kubernetes refuses their result.
@@ -77,6 +92,15 @@ func (r *review) checkShapes() {
 			if _, isMapping := item.(tf.Object); !isMapping && !isUnknown(item) && !isNull(item) {
 				r.problems.Addf(key+"."+check.Index(i), "must be a mapping, "+refused)
 			}
+		}
+	})
+	loops := loopKeys
+	if r.logsByConfigMap() {
+		loops += " logConfig.errorOutputPaths logConfig.outputPaths"
+	}
+	r.each(loops, func(key string, value tf.Value) {
+		if values.Text(value) != "" {
+			r.problems.Addf(key, "is %s, but must be a list, or Helm fails", shown(value))
 		}
 	})
 	r.each(switchKeys, func(key string, value tf.Value) {

@@ -43,7 +43,8 @@ func (r *review) checkVariables() {
 		switch {
 		case !isMapping || isUnknown(name):
 		case values.Text(name) == "":
-			r.problems.Addf(field, "has no name, so Kubernetes refuses the Deployment; write {name: NAME, value: VALUE}")
+			r.problems.Addf(field,
+				"has no name, so Kubernetes refuses the Deployment; write {name: NAME, value: VALUE}")
 		case values.Text(values.Get(fields, "value")) != "" && !isEmpty(values.Get(fields, "valueFrom")):
 			r.problems.Addf(field, "has both value and valueFrom, so Kubernetes refuses the Deployment; remove one")
 		case field != lastField:

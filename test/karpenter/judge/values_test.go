@@ -51,7 +51,10 @@ func newValuesBench(t *testing.T) valuesBench {
 		"github.com/aws/karpenter-provider-aws").Output()
 	require.NoError(t, err)
 	version, dir, _ := strings.Cut(strings.TrimSpace(string(module)), " ")
-	b := valuesBench{helm, filepath.Join(dir, "charts", "karpenter"), version, filepath.Join(t.TempDir(), "values.yaml")}
+	b := valuesBench{
+		helm: helm, chart: filepath.Join(dir, "charts", "karpenter"), version: version,
+		generated: filepath.Join(t.TempDir(), "values.yaml"),
+	}
 	generated, _ := b.ours(t, "{}")
 	require.NoError(t, os.WriteFile(b.generated, generated, 0o600))
 	return b
