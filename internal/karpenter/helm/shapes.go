@@ -57,6 +57,9 @@ func (r *review) sections() string {
 	if r.Release.In(releases.SettingsInEnvironment) && !r.Minimal {
 		keys += " settings.aws settings.featureGates webhook.metrics"
 	}
+	if r.Release.In(releases.ChartPatchesAffinity) {
+		keys += " affinity.podAffinity"
+	}
 	if r.logsByConfigMap() {
 		keys += " logConfig.logLevel"
 	}

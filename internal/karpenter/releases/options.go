@@ -45,6 +45,8 @@ var (
 	ReservedCapacityByDefault = Span{Since: "1.6"}
 	// RestrictedGlobalTags is the releases that do not start if settings.aws.tags has a tag that Karpenter sets itself.
 	RestrictedGlobalTags = Span{Since: "0.28", Until: "0.32"}
+	// ChartPatchesAffinity is the releases whose chart looks inside affinity.podAffinity whenever the key is there.
+	ChartPatchesAffinity = Span{Since: "0.27.1"}
 	// MetricsOnPort8000 is the releases whose chart serves metrics on that port by default, and not on 8080.
 	MetricsOnPort8000 = Span{Since: "0.28", Until: "0.37"}
 	// ChartAvoidsProvisioners is the releases whose chart keeps the controller off the nodes of a Provisioner.
