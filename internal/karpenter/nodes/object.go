@@ -22,6 +22,8 @@ type Object struct {
 	// Usable maps a field of the spec, such as role, to the only values with which the controller can launch a node.
 	// When genhcl takes over an existing object, the object keeps its value of the field only if that value is listed.
 	Usable tf.Object
+	// Extra is the user's key "extra", which the manifest's spec already includes.
+	Extra tf.Object
 }
 
 // Manifests returns the manifest of each object.
@@ -78,7 +80,7 @@ func (d Draft) Object() (Object, error) {
 		With("kind", tf.Text(d.Kind)).
 		With("metadata", metadata).
 		With("spec", values.Merge(d.Converted, d.Extra))
-	return Object{Manifest: manifest, Defaults: d.defaults(nil)}, problems.Err()
+	return Object{Manifest: manifest, Defaults: d.defaults(nil), Extra: d.Extra}, problems.Err()
 }
 
 // KindAndName returns an object's kind and name, as in NodePool/default.

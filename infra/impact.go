@@ -1,0 +1,92 @@
+package infra
+
+import (
+	"cmp"
+
+	"github.com/genhcl/genhcl/infra/impact"
+	"github.com/genhcl/genhcl/infra/instanceprofile"
+	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	"github.com/genhcl/genhcl/internal/aws/compat"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
+	"github.com/genhcl/genhcl/internal/karpenter/drift"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Impact returns what happens to running nodes, and to permissions, if p is applied to a cluster that has old. If old
+// is nil, the cluster is new. If p is nil, the cluster is removed.
+func (p *Parts) Impact(old *Parts) impact.Report {
+	report := drift.Compare(old.forDrift(), p.forDrift())
+	if p.built() && old.built() {
+		report.Permissions = p.permissionChanges(old)
+		if old.Scope.Release != p.Scope.Release {
+			report.Hazards = compat.Hazards(old.Scope.Release, p.Scope.Release)
+		}
+	}
+	return report
+}
+
+func (p *Parts) built() bool { return p.orZero().Scope.Err() == nil }
+
+// defaultKeys is [drift.Cluster.DefaultKeys].
+var defaultKeys = map[string]string{
+	"subnetSelectorTerms": "nodes.subnetIds", "securityGroupSelectorTerms": "nodes.securityGroupIds",
+	"role": "nodes.role", "instanceProfile": "nodes.instanceProfile",
+}
+
+func (p *Parts) forDrift() drift.Cluster {
+	if !p.built() {
+		return drift.Cluster{}
+	}
+	scope := p.Scope
+	c := drift.Cluster{
+		Release: scope.Release, Objects: p.objects, ClassRules: &releases.EC2ClassDrift, Install: p.install,
+		Gate: awschart.DriftGate(p.install, scope.Release), Kubernetes: scope.Kubernetes,
+		Guarded: []tf.String{scope.ClusterName}, DefaultKeys: defaultKeys,
+	}
+	c.Settings = append(p.clusterSettings(), c.InstallSettings(scope.Prefix, scope.Namespace)...)
+	nodes := cmp.Or(p.Nodes, &instanceprofile.Nodes{})
+	config, windows := p.config.Nodes, cmp.Or(p.config.Nodes.Windows, &instanceprofile.WindowsConfig{})
+	all := []nodeIdentity{
+		newNodeIdentity("nodes", &nodes.Identity, config.Role, config.InstanceProfile),
+		newNodeIdentity("nodes.windows", nodes.Windows, windows.Role, windows.InstanceProfile),
+	}
+	for i, identity := range all {
+		c.Guarded = append(c.Guarded, identity.role.Name, identity.profile.Name)
+		c.Settings = append(c.Settings, p.identitySettings(identity, all[1-i])...)
+	}
+	return c
+}
+
+// clusterSettings returns the settings that say which cluster the nodes are in.
+func (p *Parts) clusterSettings() []drift.Setting {
+	scope, cluster := p.Scope, p.config.Cluster
+	keyOf := func(key string, value tf.String) string {
+		if value.IsZero() {
+			return "cluster.arn"
+		}
+		return key
+	}
+	var account, authority, bundle tf.String
+	if id, _ := awsscope.Account(scope); id != "" {
+		account = tf.Text(id)
+	}
+	hashesBundle := impact.None
+	if bundle = awschart.CABundle(p.install); scope.Release.In(releases.CABundleDrift) {
+		hashesBundle = impact.Replace
+		if bundle.IsZero() {
+			authority = cluster.CertificateAuthority
+		}
+	}
+	const hashed = ", and Karpenter replaces every node when the certificate authority that it gives them changes"
+	return []drift.Setting{
+		drift.ClusterSetting(keyOf("cluster.name", cluster.Name), scope.ClusterName),
+		drift.ClusterSetting(keyOf("cluster.region", cluster.Region), scope.Region),
+		drift.ClusterSetting("cluster.arn", account),
+		{Key: "install.values.settings.clusterCABundle", Value: bundle, Effect: hashesBundle, Why: hashed, Drifts: true},
+		{
+			Key: "cluster.certificateAuthority", Value: authority, Effect: impact.MayReplace, Why: hashed,
+			Drifts: true, Optional: true,
+		},
+	}
+}

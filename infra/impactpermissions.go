@@ -1,0 +1,103 @@
+package infra
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/impact"
+	"github.com/genhcl/genhcl/infra/instanceprofile"
+	"github.com/genhcl/genhcl/internal/aws/policyeval"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// access is what one role may do.
+type access struct {
+	statements []iam.Statement
+	// policies has the ARNs of the managed policies whose content genhcl does not write.
+	policies []string
+	boundary string
+}
+
+func accessOf(role *iam.Role, own []*iam.Policy) (a access) {
+	role = cmp.Or(role, &iam.Role{})
+	a.statements = (&iam.Controller{Role: role, Policies: own}).Permissions().Statements
+	for _, attachment := range role.Attachments {
+		arn := attachment.PolicyARN.String()
+		if !slices.ContainsFunc(own, func(policy *iam.Policy) bool { return policy.ARN().String() == arn }) {
+			a.policies = append(a.policies, arn)
+		}
+	}
+	a.boundary = role.PermissionsBoundary.String()
+	return a
+}
+
+// accesses returns the access of each of the [roleKeys].
+func (p *Parts) accesses() []access {
+	controller, nodes := cmp.Or(p.Controller, &iam.Controller{}), cmp.Or(p.Nodes, &instanceprofile.Nodes{})
+	return []access{
+		accessOf(controller.Role, controller.Policies), accessOf(nodes.Role, nil),
+		accessOf(cmp.Or(nodes.Windows, &instanceprofile.Identity{}).Role, nil),
+	}
+}
+
+var roleKeys = []string{"controller", "nodes", "nodes.windows"}
+
+func (p *Parts) permissionChanges(old *Parts) (changes []impact.Permission) {
+	// Adding cluster.arn to a config spells the account out, which changes no permission.
+	var replacements []string
+	for _, accounts := range [][2]tf.String{{old.Scope.Account, p.Scope.Account}, {p.Scope.Account, old.Scope.Account}} {
+		if id, known := accounts[1].Literal(); known && accounts[0].IsExpression() {
+			replacements = []string{accounts[0].String(), id}
+		}
+	}
+	before, after := old.accesses(), p.accesses()
+	for i, role := range roleKeys {
+		changes = slices.Concat(changes,
+			after[i].onlyHere(before[i], impact.Permission{Role: role, Gained: true}, replacements),
+			before[i].onlyHere(after[i], impact.Permission{Role: role}, replacements))
+	}
+	return changes
+}
+
+// onlyHere returns a copy of the permission for each thing that a has and other lacks. A Deny and a boundary take
+// permissions away, so they count the other way round.
+func (a access) onlyHere(other access, permission impact.Permission, replacements []string) (all []impact.Permission) {
+	add := func(allows bool, names, scope []string, why string) {
+		all = append(all, impact.Permission{
+			Role: permission.Role, Gained: permission.Gained == allows, Names: names, Scope: scope, Why: why,
+		})
+	}
+	convert := func(statements []iam.Statement) []policyeval.Statement {
+		return policyeval.FromDocument(iam.Document{Statements: statements}, replacements...)
+	}
+	// Most statements are the same in both, and comparing them whole is much faster than splitting them.
+	changed := slices.DeleteFunc(slices.Clone(a.statements), func(s iam.Statement) bool {
+		return slices.ContainsFunc(other.statements, func(o iam.Statement) bool {
+			return s.Sid == o.Sid && reflect.DeepEqual(s, o)
+		})
+	})
+	if len(changed) > 0 {
+		for _, s := range policyeval.OnlyIn(convert(changed), convert(other.statements)) {
+			names, why := []string(s.Action), strings.ReplaceAll(s.Why, "`", "")
+			if len(names) == 0 {
+				names = []string{s.Actions()}
+			}
+			if s.Effect == policyeval.Deny {
+				why = "A statement with the effect Deny changes."
+			}
+			add(s.Effect != policyeval.Deny, names, s.Scope(), why)
+		}
+	}
+	for _, arn := range a.policies {
+		if !slices.Contains(other.policies, arn) {
+			add(true, []string{arn}, nil, "")
+		}
+	}
+	if a.boundary != "" && a.boundary != other.boundary {
+		add(false, []string{"all that " + a.boundary + " does not allow"}, nil, "The permissions boundary changes.")
+	}
+	return all
+}

@@ -1,0 +1,97 @@
+package drift
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/impact"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// selection is the old and the new terms of one selector.
+type selection struct {
+	change
+	before, after tf.Tuple
+}
+
+func (e edit) selection(field string) selection {
+	s := selection{change: change{[]string{field}, get(e.from.fields, field), get(e.to.fields, field)}}
+	s.before, _ = s.old.(tf.Tuple)
+	s.after, _ = s.next.(tf.Tuple)
+	return s
+}
+
+// covers reports whether the terms in wide select everything that the terms in narrow select. A term selects what
+// matches all its fields, so a term with fewer fields selects more.
+func covers(wide, narrow tf.Tuple) bool {
+	return !slices.ContainsFunc(narrow, func(term tf.Value) bool {
+		return !slices.ContainsFunc(wide, func(other tf.Value) bool {
+			return !slices.ContainsFunc(ruleSet{}.diff(nil, term, other), func(c change) bool {
+				anyValue := c.old != nil && len(c.path) == 2 && values.Text(c.next) == "*"
+				return c.next != nil && !anyValue && !c.sameExpression()
+			})
+		})
+	})
+}
+
+// exact returns the value of one key in each term. It returns nil unless every term names a single thing in that way.
+func exact(terms tf.Tuple, key string) (names []string) {
+	for _, term := range terms {
+		name := text(term, key)
+		if name == "" || strings.ContainsAny(name, "*?") {
+			return nil
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// disjoint reports whether both sides name their things by one key, and have none in common.
+func (s selection) disjoint(key string) bool {
+	before, after := exact(s.before, key), exact(s.after, key)
+	return before != nil && after != nil &&
+		!slices.ContainsFunc(before, func(name string) bool { return slices.Contains(after, name) })
+}
+
+func (s selection) same() bool { return covers(s.after, s.before) && covers(s.before, s.after) }
+
+func (e edit) selected(s selection, effect impact.Effect, why string) []impact.Reason {
+	return []impact.Reason{e.at(s.change, e.drifted(effect, describe(s.old, s.next), why))}
+}
+
+func (e edit) subnets(change) []impact.Reason {
+	switch s := e.selection("subnetSelectorTerms"); {
+	case covers(s.after, s.before):
+		return nil
+	case s.disjoint("id"):
+		return e.selected(s, impact.Replace, ", so no node is in a selected subnet, and every node is replaced")
+	default:
+		return e.selected(s, impact.MayReplace, ", so a node is replaced if its subnet is no longer selected")
+	}
+}
+
+func (e edit) reservations(change) []impact.Reason {
+	s := e.selection("capacityReservationSelectorTerms")
+	if covers(s.after, s.before) {
+		return nil
+	}
+	return e.selected(s, impact.MayReplace, ", so a node is replaced if its reservation is no longer selected")
+}
+
+func (e edit) securityGroups(change) []impact.Reason {
+	switch s := e.selection("securityGroupSelectorTerms"); {
+	case s.same():
+		return nil
+	case (exact(s.before, "id") != nil && exact(s.after, "id") != nil) ||
+		(exact(s.before, "name") != nil && exact(s.after, "name") != nil):
+		return e.selected(s, impact.Replace, ", so every node has the wrong security groups, and is replaced")
+	default:
+		return e.selected(s, impact.MayReplace, ", so every node is replaced unless the same groups are selected")
+	}
+}
+
+func (e edit) requirements(c change) []impact.Reason {
+	return []impact.Reason{e.at(c, e.drifted(impact.MayReplace, describe(c.old, c.next),
+		", so a node is replaced if it does not meet the requirements"))}
+}
