@@ -44,6 +44,7 @@ type Parts struct {
 	// Provider is the AWS provider. [Parts.AddTo] does not add it, so add it yourself to your own stack.
 	Provider *eks.Provider
 
+	config      Config
 	variables   []tf.Variable
 	objects     []nodes.Object
 	pools       []nodes.Pool
@@ -67,6 +68,7 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	scope, err := eks.NewScope(config.scopeConfig())
 	problems.Nest("", err)
 	p := &Parts{Scope: scope, Provider: scope.Provider(), variables: variables, warnings: config.warnings(scope)}
+	p.config = config
 
 	if config.Fargate != nil {
 		p.Fargate, err = fargate.New(scope, *config.Fargate)

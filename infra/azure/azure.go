@@ -26,6 +26,7 @@ type Parts struct {
 	Provider *Provider
 
 	assembly assembly.Assembly
+	cluster  Cluster
 }
 
 // scope is a config together with its parsed version, its derived names and its defaults.
@@ -58,7 +59,9 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	controller := s.controller(identity)
 	s.addGuards(identity)
 	install := s.install(controller)
-	return &Parts{Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly}, nil
+	return &Parts{
+		Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly, cluster: config.Cluster,
+	}, nil
 }
 
 // Release returns the config's Karpenter version. If the release is newer than genhcl knows, the result's Minor is the

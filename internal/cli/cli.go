@@ -87,6 +87,6 @@ func newRoot() *cobra.Command {
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newAWSAuth(),
-		newInit(), newDiff(), newAudit(), newAdopt(), newSchema(), newVersion())
+		newInit(), newDiff(), newImpact(), newAudit(), newAdopt(), newSchema(), newVersion())
 	return root
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/impact"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
@@ -56,6 +57,8 @@ type Cloud interface {
 	steps(c *Cluster, dir string) []string
 	// claims implements the part of [Cluster.Claims] that differs by cloud.
 	claims(c *Cluster) Claims
+	// impact implements [Impact]. old is of the same cloud. Either may be a value that was never built.
+	impact(old Cloud) impact.Report
 }
 
 // AWS is the default cloud.

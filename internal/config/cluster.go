@@ -20,6 +20,7 @@ type Cluster struct {
 	Folder string
 	// KindIsDefault is true if neither --kind nor terraform.kind is set.
 	KindIsDefault bool
+	Places        Places
 
 	outputWarnings Diagnostics // see [Cluster.Warnf]
 }
@@ -129,6 +130,7 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 	}
 
 	c := &Cluster{Cluster: built, Folder: d.folder, KindIsDefault: kindFlag == "" && output.Kind == ""}
+	c.Places = d.places()
 	if d.folder != "" {
 		output.Backend = withOwnState(output.Backend, d.folder)
 	}

@@ -49,8 +49,8 @@ type OldCluster struct {
 	// config's version of each pool, class or top-level key that has an error.
 	Refused Diagnostics
 	// Pools has the names of all the config's pools, as far as they can be read.
-	Pools []string
-	Places
+	Pools  []string
+	Places Places
 }
 
 // Cluster builds the cluster at an index of [Earlier.Folders]. newer is the same cluster in the newer config, or nil.

@@ -18,6 +18,8 @@ import (
 type files struct {
 	dir, out         string
 	texts, manifests sync.Map // These cache each file's content by file name; see [cached].
+	// source, if set, reads a file from somewhere other than the disk.
+	source func(name string) ([]byte, error)
 }
 
 // cached calls read the first time that it sees a file name, and returns the same result on every later call with that
@@ -40,9 +42,16 @@ func resolvePath(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// readFile returns the content of a regular file of at most [MaxBytes]. It refuses a pipe or a device, which might
+func (f *files) read(name string) ([]byte, error) {
+	if f.source != nil {
+		return f.source(name)
+	}
+	return ReadFile(name)
+}
+
+// ReadFile returns the content of a regular file of at most [MaxBytes]. It refuses a pipe or a device, which might
 // never end.
-func readFile(name string) ([]byte, error) {
+func ReadFile(name string) ([]byte, error) {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(name, "*?"):
@@ -59,8 +68,8 @@ func readFile(name string) ([]byte, error) {
 	return os.ReadFile(name)
 }
 
-func readTextFile(name string) (string, error) {
-	content, err := readFile(name)
+func (f *files) readText(name string) (string, error) {
+	content, err := f.read(name)
 	if err != nil {
 		return "", err
 	}
@@ -81,7 +90,7 @@ func (c cursor) readIncluded() tf.String {
 	if from := c.at.file; from != "" { // in a manifest, the path is relative to the manifest
 		name = resolvePath(filepath.Dir(from), given)
 	}
-	text, err := cached(&c.files.texts, name, readTextFile)
+	text, err := cached(&c.files.texts, name, c.files.readText)
 	if err != nil {
 		c.reject("%v", err)
 		return tf.String{}

@@ -16,8 +16,8 @@ type manifestFile struct {
 	errors    Diagnostics
 }
 
-func parseManifests(name string) (manifestFile, error) {
-	content, err := readFile(name)
+func (f *files) parseManifests(name string) (manifestFile, error) {
+	content, err := f.read(name)
 	if err != nil {
 		return manifestFile{}, err
 	}
@@ -38,7 +38,7 @@ func (d *decoder) readManifests(names []string, config reflect.Value) {
 			continue
 		}
 		name := d.files.name(given)
-		file, err := cached(&d.files.manifests, name, parseManifests)
+		file, err := cached(&d.files.manifests, name, d.files.parseManifests)
 		for _, document := range file.documents {
 			all.include(document.size)
 		}

@@ -53,12 +53,8 @@ func comparePermissions(before, after map[string][]policyeval.Statement) Permiss
 
 // scopesOnlyIn returns the resources and conditions of the statements that are in grants but not in others.
 func scopesOnlyIn(grants, others []policyeval.Statement) []Scope {
-	scopes, shared := []Scope{}, map[string]bool{}
-	for _, other := range others {
-		shared[other.Key()] = true
-	}
-	isShared := func(grant policyeval.Statement) bool { return shared[grant.Key()] }
-	for _, s := range policyeval.Merge(slices.DeleteFunc(slices.Clone(grants), isShared)) {
+	scopes := []Scope{}
+	for _, s := range policyeval.OnlyIn(grants, others) {
 		scopes = append(scopes, Scope{s.Resource, s.Condition, s.Why})
 	}
 	return scopes

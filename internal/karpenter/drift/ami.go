@@ -13,7 +13,7 @@ import (
 const (
 	amiTerms, amiFamily = "amiSelectorTerms", "amiFamily"
 	// pinned stands for the version of the AMI that Terraform has pinned for a class, and latest for the newest.
-	pinned, latest = "pinned", "latest"
+	pinned, latest = "(the default pin)", "latest"
 )
 
 // resolveAMI gives an alias to each class that gets one of AWS's AMIs by its family. The alias replaces the references
@@ -88,5 +88,18 @@ func (p pair) kubernetesReasons() []impact.Reason {
 		reason = p.drifted(impact.MayReplace, what, ", so every node is replaced if an alias selects its AMI")
 	}
 	reason.Path = []string{"cluster", "kubernetesVersion"}
+	return []impact.Reason{reason}
+}
+
+// pinReasons covers a Provisioner that moves to another class. That alone replaces no node, but each class has a pin of
+// its own.
+func (p pair) pinReasons() []impact.Reason {
+	from, to := p.before.class, p.after.class
+	if p.next.Release.API() != release.Alpha || from.name == to.name || to.object.AMIPin.IsZero() {
+		return nil
+	}
+	reason := p.drifted(impact.MayReplace, describe(tf.Text(from.name), tf.Text(to.name)),
+		", so every node is replaced if that class is pinned to another AMI")
+	reason.Path = p.after.pool.configPath(values.SplitPath("template.spec.nodeClassRef.name"))
 	return []impact.Reason{reason}
 }

@@ -21,6 +21,14 @@ type change struct {
 // hidden reports whether only Terraform knows if the value changes.
 func (c change) hidden() bool { return isExpression(c.old) || isExpression(c.next) }
 
+// hasExpression reports whether there is an expression anywhere in either value.
+func (c change) hasExpression() bool {
+	for range values.Expressions(tf.Tuple{c.old, c.next}) {
+		return true
+	}
+	return false
+}
+
 // sameExpression reports whether both specs have the same expression.
 func (c change) sameExpression() bool {
 	return isExpression(c.old) && isExpression(c.next) && c.old.(tf.String).String() == c.next.(tf.String).String()

@@ -86,7 +86,7 @@ func (c comparison) reasons(old, next *template) []impact.Reason {
 	if (impact.Pool{Reasons: reasons}).Effect() == impact.Drain {
 		return slices.DeleteFunc(reasons, func(r impact.Reason) bool { return r.Effect != impact.Drain })
 	}
-	return slices.Concat(reasons, p.upgradeReasons(), p.kubernetesReasons(),
+	return slices.Concat(reasons, p.upgradeReasons(), p.kubernetesReasons(), p.pinReasons(),
 		p.fieldReasons(old.pool, next.pool), p.fieldReasons(old.class, next.class))
 }
 

@@ -31,7 +31,8 @@ func (p pair) fieldReasons(from, to *spec) (reasons []impact.Reason) {
 		wholeField := e.wholeFieldRule(r)
 		switch {
 		case r.DriftRule == releases.Harmless || e.keepsValue(c, r):
-		case c.hidden() && r.affectsNodes():
+		case e.isSideEffect(c, changes):
+		case (c.hidden() && r.affectsNodes()) || (wholeField != nil && c.hasExpression()):
 			reasons = append(reasons, e.at(c, e.hidden(c)))
 		case wholeField == nil:
 			reasons = append(reasons, e.at(c, e.singleValue(c, r)))
@@ -51,6 +52,17 @@ func (e edit) keepsValue(c change, r rule) bool {
 	trimmed := func(v tf.Value) string { return strings.TrimSuffix(values.Text(v), "\n") }
 	return c.path[0] == "userData" && helm.InstallsPools(e.next.Install) && trimmed(c.old) != "" &&
 		trimmed(c.old) == trimmed(c.next)
+}
+
+// isSideEffect reports whether a change is only a default of the API server's, which comes or goes with its parent.
+// Another change then says why the parent does.
+func (e edit) isSideEffect(c change, all []change) bool {
+	isWritten := func(c change) bool { return e.from.written(c.path) || e.to.written(c.path) }
+	return (c.old == nil || c.next == nil) && len(c.path) == 2 && !isWritten(c) &&
+		slices.ContainsFunc(e.to.rules.Defaults, func(row releases.DriftDefault) bool {
+			return row.Path == strings.Join(c.path, ".")
+		}) &&
+		slices.ContainsFunc(all, func(other change) bool { return other.path[0] == c.path[0] && isWritten(other) })
 }
 
 // sameGuardedName reports whether both values are one name of [Cluster.Guarded]. A spec may wrap it in tostring.

@@ -1,13 +1,48 @@
 package drift
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/impact"
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/karpenter/budget"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
 )
 
-// unpaced is the pace of everything that deletes nodes without asking the budgets.
+// unpaced is the pace of everything that removes nodes without asking the budgets.
 const unpaced = "all at once, since disruption budgets do not apply"
 
-// paced returns a reason whose nodes go as fast as the new pool's budgets allow.
+// paced returns a reason whose nodes go as fast as the new pool's budgets let drifted nodes go.
 func (p pair) paced(effect impact.Effect, message string) impact.Reason {
-	return impact.Reason{Effect: effect, Message: message, Pace: "as the budgets allow"}
+	if p.after.pace == "" {
+		p.after.pace = "as fast as the pool's budgets allow"
+		if budgets, known := p.after.pool.budgets(); known {
+			p.after.pace = budget.Pace(budgets, p.next.Release)
+		}
+	}
+	return impact.Reason{Effect: effect, Message: message, Pace: p.after.pace}
+}
+
+// budgets reads a pool's budgets from its object, since extra can set them too. It returns false for a pool outside the
+// config, and for budgets with an expression.
+func (s *spec) budgets() (budgets []nodepool.Budget, known bool) {
+	for range values.Expressions(get(s.fields, "disruption")) {
+		return nil, false
+	}
+	items, isSet := get(s.fields, "disruption.budgets").(tf.Tuple)
+	if isSet {
+		budgets = []nodepool.Budget{}
+	}
+	for _, item := range items {
+		b := nodepool.Budget{
+			Nodes:    cmp.Or(text(item, "nodes"), show(get(item, "nodes"))),
+			Schedule: text(item, "schedule"), Duration: text(item, "duration"),
+		}
+		for _, reason := range values.Find(item, "reasons.*") {
+			b.Reasons = append(b.Reasons, values.Text(reason))
+		}
+		budgets = append(budgets, b)
+	}
+	return budgets, s.name != ""
 }

@@ -57,7 +57,28 @@ func (s selection) disjoint(key string) bool {
 func (s selection) same() bool { return covers(s.after, s.before) && covers(s.before, s.after) }
 
 func (e edit) selected(s selection, effect impact.Effect, why string) []impact.Reason {
-	return []impact.Reason{e.at(s.change, e.drifted(effect, describe(s.old, s.next), why))}
+	return []impact.Reason{e.at(s.change, e.drifted(effect, describe(inBrief(s.old), inBrief(s.next)), why))}
+}
+
+// inBrief returns a list of terms as text, such as "subnet-1, tier=private". It returns any other value unchanged.
+func inBrief(selector tf.Value) tf.Value {
+	terms, isList := selector.(tf.Tuple)
+	if !isList {
+		return selector
+	}
+	alternatives := make([]string, len(terms))
+	for i, term := range terms {
+		var parts []string
+		for path, value := range values.Walk(term) {
+			if s, isString := value.(tf.String); isString && len(path) == 2 {
+				parts = append(parts, path[1]+"="+s.String())
+			} else if isString {
+				parts = append(parts, s.String())
+			}
+		}
+		alternatives[i] = strings.Join(parts, " and ")
+	}
+	return tf.Text(strings.Join(alternatives, ", "))
 }
 
 func (e edit) subnets(change) []impact.Reason {

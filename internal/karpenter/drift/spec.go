@@ -12,7 +12,10 @@ import (
 )
 
 // template is what a pool's nodes are made from. For a pool outside the config, pool is empty, and class may be too.
-type template struct{ pool, class *spec }
+type template struct {
+	pool, class *spec
+	pace string // see [pair.paced]
+}
 
 // spec is the spec of a pool or a class as Karpenter sees it, in the shape of the API v1.
 type spec struct {
@@ -79,7 +82,7 @@ func (c Cluster) template(pool, class nodes.Object) *template {
 		fields, _ := values.Get(object.Manifest, "spec").(tf.Object)
 		return &spec{key: key, name: nameOf(object), object: object, fields: fields, rules: rules}
 	}
-	t := &template{newSpec(poolsKey, pool, &releases.PoolDrift), newSpec(classesKey, class, c.ClassRules)}
+	t := &template{pool: newSpec(poolsKey, pool, &releases.PoolDrift), class: newSpec(classesKey, class, c.ClassRules)}
 	switch c.Release.API() {
 	case release.Alpha:
 		t.fromAlpha()
@@ -88,12 +91,12 @@ func (c Cluster) template(pool, class nodes.Object) *template {
 	case release.V1:
 	}
 	t.class.resolveAMI(c.Release)
-	t.pool.addDefaults(c.Release)
-	t.class.addDefaults(c.Release)
+	t.pool.addDefaults()
+	t.class.addDefaults()
 	return t
 }
 
-func (s *spec) addDefaults(v release.Version) {
+func (s *spec) addDefaults() {
 	for _, row := range s.rules.Defaults {
 		var value tf.Value = tf.Object{}
 		switch given := row.Value.(type) {
@@ -104,9 +107,7 @@ func (s *spec) addDefaults(v release.Version) {
 		case bool:
 			value = tf.Bool(given)
 		}
-		if v.In(row.Releases) {
-			s.fields, _ = withDefault(s.fields, values.SplitPath(row.Path), value).(tf.Object)
-		}
+		s.fields, _ = withDefault(s.fields, values.SplitPath(row.Path), value).(tf.Object)
 	}
 }
 
@@ -156,7 +157,7 @@ func (s *spec) written(path []string) bool {
 
 // configPath returns the path in the config of the field at path.
 func (s *spec) configPath(path []string) []string {
-	if owner, from := s.source(path); values.Get(owner.object.Extra, untilList(from)...) != nil {
+	if owner, from := s.source(path); len(path) > 0 && values.Get(owner.object.Extra, untilList(from)...) != nil {
 		return slices.Concat([]string{owner.key, owner.name, "extra"}, from)
 	}
 	return slices.Concat([]string{s.key, s.name}, path)

@@ -20,7 +20,9 @@ func plain(v tf.Value) tf.Value {
 	return v
 }
 
-func get(v tf.Value, dotted string) tf.Value { return plain(values.Get(v, values.SplitPath(dotted)...)) }
+func get(v tf.Value, dotted string) tf.Value {
+	return plain(values.Get(v, values.SplitPath(dotted)...))
+}
 
 func text(v tf.Value, dotted string) string { return values.Text(get(v, dotted)) }
 

@@ -66,8 +66,7 @@ const (
 type DriftDefault struct {
 	Path string
 	// Value is a string, an int or a bool, or nil for an empty object.
-	Value    any
-	Releases Span
+	Value any
 }
 
 // DriftUpgrade says why a move from a release in From to a release in To may replace nodes.

@@ -33,7 +33,6 @@ var EC2ClassDrift = DriftRules{
 		{Path: "metadataOptions.httpProtocolIPv6", Value: "disabled"},
 		{Path: "metadataOptions.httpPutResponseHopLimit", Value: 1}, // genhcl writes it out before 1.0
 		{Path: "metadataOptions.httpTokens", Value: "required"},
-		{Path: "kubelet", Releases: OpenKubelet},
 	},
 	HashVersions: map[string][]Span{
 		"v1": firstHashVersion, "v2": {secondHashVersion}, "v3": {{Since: "1.0", Until: "1.0"}},
