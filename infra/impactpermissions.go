@@ -25,8 +25,8 @@ func accessOf(role *iam.Role, own []*iam.Policy) (a access) {
 	role = cmp.Or(role, &iam.Role{})
 	a.statements = (&iam.Controller{Role: role, Policies: own}).Permissions().Statements
 	for _, attachment := range role.Attachments {
-		arn := attachment.PolicyARN.String()
-		if !slices.ContainsFunc(own, func(policy *iam.Policy) bool { return policy.ARN().String() == arn }) {
+		arn := cmp.Or(attachment, &iam.Attachment{}).PolicyARN.String()
+		if arn != "" && !slices.ContainsFunc(own, func(policy *iam.Policy) bool { return policy.ARN().String() == arn }) {
 			a.policies = append(a.policies, arn)
 		}
 	}

@@ -50,9 +50,9 @@ func (p *Parts) forDrift() drift.Cluster {
 func (p *Parts) rolesNotIn(other *Parts, gained bool) (permissions []impact.Permission) {
 	for _, a := range cmp.Or(p.Controller, &Controller{}).Assignments {
 		same := func(b *RoleAssignment) bool {
-			return a.Role == b.Role && strings.EqualFold(a.Scope.String(), b.Scope.String())
+			return b != nil && a.Role == b.Role && strings.EqualFold(a.Scope.String(), b.Scope.String())
 		}
-		if !slices.ContainsFunc(cmp.Or(other.Controller, &Controller{}).Assignments, same) {
+		if a != nil && !slices.ContainsFunc(cmp.Or(other.Controller, &Controller{}).Assignments, same) {
 			permissions = append(permissions, impact.Permission{
 				Role: "controller", Gained: gained, Names: []string{a.Role}, Scope: []string{"on " + a.Scope.String()},
 				Why: a.Comment,

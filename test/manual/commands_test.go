@@ -98,6 +98,15 @@ func runGenhcl(t *testing.T, args []string) {
 			put(arg, policy.String())
 		}
 	}
+	if has("impact") {
+		put("old.yaml", oneCluster)
+		for _, command := range []string{"init", "add .", "commit -m old", "update-ref refs/remotes/origin/main HEAD"} {
+			identity := []string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}
+			git := exec.CommandContext(t.Context(), testkit.Tool(t, "git"), append(identity, strings.Fields(command)...)...)
+			printed, err := git.CombinedOutput()
+			require.NoError(t, err, string(printed))
+		}
+	}
 	if has("--check") {
 		genhcl(nil, slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--check" })...)
 	}

@@ -12,7 +12,9 @@ func (a *Assembly) ForDrift(classRules *releases.DriftRules, settings []drift.Se
 	if a.applied == nil {
 		return drift.Cluster{}
 	}
-	c := drift.Cluster{Release: a.Release, Objects: a.Objects, ClassRules: classRules, Install: a.config.Install}
+	c := drift.Cluster{
+		Release: a.Release, Objects: a.Objects, Pools: a.Pools, ClassRules: classRules, Install: a.config.Install,
+	}
 	c.Settings = slices.Concat(settings, c.InstallSettings(a.Names.Prefix, a.Namespace))
 	return c
 }

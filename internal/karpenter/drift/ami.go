@@ -91,15 +91,17 @@ func (p pair) kubernetesReasons() []impact.Reason {
 	return []impact.Reason{reason}
 }
 
-// pinReasons covers a Provisioner that moves to another class. That alone replaces no node, but each class has a pin of
-// its own.
-func (p pair) pinReasons() []impact.Reason {
-	from, to := p.before.class, p.after.class
-	if p.next.Release.API() != release.Alpha || from.name == to.name || to.object.AMIPin.IsZero() {
+// providerReasons covers a Provisioner that moves to another class. That alone replaces no node, and the two specs are
+// compared like any others. But each class has a pin of its own, and extra can name a class outside the config.
+func (p pair) providerReasons() []impact.Reason {
+	const field = "template.spec.nodeClassRef.name"
+	from, to := text(p.before.pool.fields, field), text(p.after.pool.fields, field)
+	isKnown := p.before.class.name != "" && p.after.class.name != "" && p.after.class.object.AMIPin.IsZero()
+	if p.next.Release.API() != release.Alpha || from == to || isKnown {
 		return nil
 	}
-	reason := p.drifted(impact.MayReplace, describe(tf.Text(from.name), tf.Text(to.name)),
-		", so every node is replaced if that class is pinned to another AMI")
-	reason.Path = p.after.pool.configPath(values.SplitPath("template.spec.nodeClassRef.name"))
+	reason := p.drifted(impact.MayReplace, describe(tf.Text(from), tf.Text(to)),
+		", so every node is replaced if that class has another AMI or other settings")
+	reason.Path = p.after.pool.configPath(values.SplitPath(field))
 	return []impact.Reason{reason}
 }

@@ -21,7 +21,9 @@ import (
 // does not have the cluster.
 type Cluster struct {
 	Release release.Version
+	// Objects has the classes and then the Pools.
 	Objects []nodes.Object
+	Pools   []nodes.Pool
 	// ClassRules is how the cloud's Karpenter compares a node with its class.
 	ClassRules *releases.DriftRules
 	// Install is nil unless the config has the key install.
@@ -48,6 +50,10 @@ const (
 )
 
 func (c Cluster) exists() bool { return c.ClassRules != nil }
+
+func (c Cluster) pool(name string) nodes.Pool {
+	return c.Pools[slices.IndexFunc(c.Pools, func(pool nodes.Pool) bool { return pool.Name == name })]
+}
 
 // comparison is two configs of one cluster.
 type comparison struct{ old, next Cluster }
@@ -86,7 +92,7 @@ func (c comparison) reasons(old, next *template) []impact.Reason {
 	if (impact.Pool{Reasons: reasons}).Effect() == impact.Drain {
 		return slices.DeleteFunc(reasons, func(r impact.Reason) bool { return r.Effect != impact.Drain })
 	}
-	return slices.Concat(reasons, p.upgradeReasons(), p.kubernetesReasons(), p.pinReasons(),
+	return slices.Concat(reasons, p.upgradeReasons(), p.kubernetesReasons(), p.providerReasons(),
 		p.fieldReasons(old.pool, next.pool), p.fieldReasons(old.class, next.class))
 }
 

@@ -162,9 +162,5 @@ func (e edit) at(c change, reason impact.Reason) impact.Reason {
 		reason.Path = values.SplitPath(key)
 		reason.Message = "the default " + c.path[0] + " of the class " + e.to.name + " " + reason.Message
 	}
-	if e.old.takesOver() && (!was || !is) && reason.Effect == impact.Replace {
-		reason.Effect = impact.MayReplace
-		reason.Message += ", unless the object that was taken over keeps a value of its own"
-	}
-	return reason
+	return e.unlessKept(c.path, reason)
 }

@@ -36,6 +36,12 @@ func TestPools(t *testing.T) {
 		{`node.expireAfter: 24h`, `pool.extra.template.spec.expireAfter: 24h`, none, ""},
 		{zone + `[eu-west-1a, eu-west-1b]}]`, zone + `[eu-west-1b, eu-west-1a]}]`, none, ""},
 		{zone + `[eu-west-1a, eu-west-1b]}]`, zone + `[eu-west-1a]}]`, may, "spec.requirements[0]"},
+		{zone + `[eu-west-1a]}]`, zone + `[eu-west-1a, eu-west-1b]}]`, none, ""},
+		{zone + `[eu-west-1a]}]`, zone + `[eu-west-1b]}]`, replace, "none of its nodes"},
+		{``, `node.requirements: []`, none, ""},
+		{``, `node.requirements: [{key: team, operator: In, values: [a]}]`, replace, "do not have that label"},
+		{``, `node.requirements: [{key: team, operator: In, values: {expr: var.a}}]`, may, "requirements"},
+		{``, `pool.extra.template.spec.requirements: [{key: team, operator: Exists}]`, replace, "p.extra.template"},
 
 		{`pool.disruption.consolidationPolicy: WhenEmpty`, ``, may, "consolidationPolicy"},
 		{``, `pool.disruption.consolidationPolicy: WhenEmpty`, none, ""},
@@ -187,7 +193,7 @@ func TestOlderReleases(t *testing.T) {
 		{``, `pool.disruption.consolidateAfter: Never`, none, ""},
 		{subnets(subnetA), subnets(subnetA + "," + subnetB), none, ""},
 		{subnets(subnetA), subnets(subnetB), replace, "nodes.subnetIds"},
-		{`nodeClasses.p: {}`, `class: {}`, may, "pinned to another AMI"},
+		{`nodeClasses.p: {}`, `class: {}`, may, "has another AMI"},
 		{`nodeClasses.p.amiSelectorTerms: [{alias: al2@latest}]`, alias("al2@latest"), none, ""},
 	})
 	check(t, onAWS, `version: 0.29.2`+on, []edit{

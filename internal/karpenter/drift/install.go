@@ -101,6 +101,15 @@ func (e edit) takenOverReasons(changes []change) (reasons []impact.Reason) {
 	return reasons
 }
 
+// unlessKept weakens the reason for a change at path if one side is a default, and the object was taken over.
+func (e edit) unlessKept(path []string, reason impact.Reason) impact.Reason {
+	if e.old.takesOver() && reason.Effect == impact.Replace && (!e.from.written(path) || !e.to.written(path)) {
+		reason.Effect = impact.MayReplace
+		reason.Message += ", unless the object that was taken over keeps a value of its own"
+	}
+	return reason
+}
+
 // at gives a reason the path of a config key.
 func at(key string, reason impact.Reason) impact.Reason {
 	reason.Path = values.SplitPath(key)

@@ -112,7 +112,14 @@ func (e edit) securityGroups(change) []impact.Reason {
 	}
 }
 
-func (e edit) requirements(c change) []impact.Reason {
-	return []impact.Reason{e.at(c, e.drifted(impact.MayReplace, describe(c.old, c.next),
-		", so a node is replaced if it does not meet the requirements"))}
+func (e edit) requirements(change) (reasons []impact.Reason) {
+	for _, mismatch := range e.next.pool(e.to.name).Mismatches(e.old.pool(e.from.name)) {
+		reason := e.drifted(impact.MayReplace, mismatch.Message, "; any such node is replaced")
+		if mismatch.All {
+			reason = e.drifted(impact.Replace, mismatch.Message, ", so every node is replaced")
+		}
+		reason.Path = slices.Concat([]string{poolsKey, e.to.name}, mismatch.Path)
+		reasons = append(reasons, e.unlessKept(values.SplitPath("template.spec.requirements"), reason))
+	}
+	return reasons
 }

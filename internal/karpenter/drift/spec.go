@@ -2,7 +2,6 @@ package drift
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
@@ -14,7 +13,7 @@ import (
 // template is what a pool's nodes are made from. For a pool outside the config, pool is empty, and class may be too.
 type template struct {
 	pool, class *spec
-	pace string // see [pair.paced]
+	pace        string // see [pair.paced]
 }
 
 // spec is the spec of a pool or a class as Karpenter sees it, in the shape of the API v1.
@@ -48,11 +47,12 @@ type templates struct {
 func (c Cluster) templates() templates {
 	all := templates{c, map[string]*template{}, map[string]nodes.Object{}, map[string]*template{}}
 	used := map[string]bool{}
-	for _, object := range c.Objects { // the classes come first
-		if !strings.HasPrefix(text(object.Manifest, "apiVersion"), "karpenter.sh/") {
-			all.classes[nameOf(object)] = object
-			continue
-		}
+	for _, object := range c.Objects[:len(c.Objects)-len(c.Pools)] {
+		all.classes[nameOf(object)] = object
+	}
+	for _, pool := range c.Pools {
+		// The name is read from the object, since extra can replace it.
+		object := pool.Object
 		class := text(object.Manifest, "spec.template.spec.nodeClassRef.name") +
 			text(object.Manifest, "spec.providerRef.name")
 		all.pools[nameOf(object)], used[class] = c.template(object, all.classes[class]), true
