@@ -86,7 +86,7 @@ func newRoot() *cobra.Command {
 		return runGenerate(cmd, args)
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newAWSAuth(),
+	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newPools(), newAWSAuth(),
 		newInit(), newDiff(), newImpact(), newAudit(), newAdopt(), newSchema(), newVersion())
 	return root
 }

@@ -40,15 +40,10 @@ func newDiff() *cobra.Command {
 		},
 		RunE: runE(func(cmd *cobra.Command) error {
 			changes, err := diff.Between(from, to)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case report.format == "json":
-				return printJSON(cmd, changes)
-			case report.format == "markdown":
-				return printText(cmd, changes.Markdown())
 			}
-			return printText(cmd, changes.Text())
+			return report.print(cmd, changes)
 		}),
 	}
 	report.addFlags(cmd)

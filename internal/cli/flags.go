@@ -66,6 +66,22 @@ func (r *reportFlags) checkFlags(cmd *cobra.Command) error {
 	return nil
 }
 
+// printable is a report with a form for a terminal and one for a pull request. Its fields are its JSON.
+type printable interface {
+	Text() string
+	Markdown() string
+}
+
+func (r *reportFlags) print(cmd *cobra.Command, report printable) error {
+	switch r.format {
+	case "json":
+		return printJSON(cmd, report)
+	case "markdown":
+		return printText(cmd, report.Markdown())
+	}
+	return printText(cmd, report.Text())
+}
+
 // awsFlags are the flags of a command that reads from AWS.
 type awsFlags struct {
 	region, profile string

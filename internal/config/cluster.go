@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/tf"
@@ -22,6 +21,7 @@ type Cluster struct {
 	KindIsDefault bool
 	Places        Places
 
+	decoder        *decoder    // knows where each key was written
 	outputWarnings Diagnostics // see [Cluster.Warnf]
 }
 
@@ -129,14 +129,12 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 		return nil
 	}
 
-	c := &Cluster{Cluster: built, Folder: d.folder, KindIsDefault: kindFlag == "" && output.Kind == ""}
+	c := &Cluster{Cluster: built, Folder: d.folder, KindIsDefault: kindFlag == "" && output.Kind == "", decoder: d}
 	c.Places = d.places()
 	if d.folder != "" {
 		output.Backend = withOwnState(output.Backend, d.folder)
 	}
-	// The allowed warnings go first, so that they do not count towards the limit on diagnostics.
-	isAllowed := func(p problem.Problem) bool { return c.allows(p.Code) }
-	d.addProblems(slices.DeleteFunc(slices.Concat(c.Warnings(), c.RootOnlyWarnings()), isAllowed))
+	c.Warn(slices.Concat(c.Warnings(), c.RootOnlyWarnings()))
 	return c
 }
 

@@ -72,7 +72,7 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 					}
 					if o.valid && validSoFar && selected[start+i] {
 						o.result, o.useError = use(cluster)
-						o.outputWarnings = cluster.outputWarnings
+						o.diagnostics, o.outputWarnings = d.diagnostics, cluster.outputWarnings
 					}
 					if options.Progress != nil {
 						options.Progress()

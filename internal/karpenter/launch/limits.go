@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,10 +18,19 @@ type Limit struct {
 	Path           []string
 }
 
-// Fits reports whether one instance of a type stays within the pool's limits.
-func (p Pool) Fits(t Type) bool {
-	return !slices.ContainsFunc(p.Limits, func(l Limit) bool { return p.Capacity(t, l.Resource) > l.Amount })
+// Room returns how many instances of a type fit within the pool's limits. It is infinite if no limit applies to them.
+func (p Pool) Room(t Type) float64 {
+	room := math.Inf(1)
+	for _, limit := range p.Limits {
+		if capacity := p.Capacity(t, limit.Resource); capacity > 0 {
+			room = min(room, math.Floor(limit.Amount/capacity))
+		}
+	}
+	return room
 }
+
+// Fits reports whether one instance of a type stays within the pool's limits.
+func (p Pool) Fits(t Type) bool { return p.Room(t) > 0 }
 
 // checkLimits reports limits within which no instance fits. A limit of 0 is the usual way to stop a pool for a while,
 // and so is no error.

@@ -51,9 +51,7 @@ func (p Pool) failing(key string, terms []Term) (effect string, all bool) {
 		none = "which none of its nodes meets"
 	)
 	before := p.on(key)
-	isNewExpression := func(t Term) bool {
-		return len(t.Expressions) > 0 && !slices.ContainsFunc(before, func(b Term) bool { return b.String() == t.String() })
-	}
+	isNewExpression := func(t Term) bool { return len(t.Expressions) > 0 && !slices.ContainsFunc(before, t.equals) }
 	wanted, had := intersect(terms), intersect(before)
 	_, isClouds := p.Label(key)
 	isAlwaysSet := func(t Term) bool { return t.Origin == Fact && t.Operator == "Exists" }

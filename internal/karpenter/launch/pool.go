@@ -76,11 +76,7 @@ func NewFact(why, key, operator string, values ...string) Term {
 
 // String returns the term as a message shows it.
 func (t Term) String() string {
-	const maxShown = 8
 	values := slices.Concat(t.Values, t.Expressions)
-	if len(values) > maxShown {
-		values = append(values[:maxShown], fmt.Sprintf("and %d more", len(values)-maxShown))
-	}
 	switch {
 	case t.Origin == Fact:
 		return t.Why
@@ -89,7 +85,22 @@ func (t Term) String() string {
 	case len(values) == 0:
 		return t.Key + " " + t.Operator
 	}
-	return t.Key + " " + t.Operator + " [" + strings.Join(values, ", ") + "]"
+	return t.Key + " " + t.Operator + " [" + Few(values) + "]"
+}
+
+// equals reports whether two terms on one key are written alike.
+func (t Term) equals(other Term) bool {
+	return t.Operator == other.Operator && slices.Equal(t.Values, other.Values) &&
+		slices.Equal(t.Expressions, other.Expressions)
+}
+
+// Few joins the first few items of a list with commas, and counts the rest.
+func Few(items []string) string {
+	const maxShown = 8
+	if len(items) > maxShown {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxShown], ", "), len(items)-maxShown)
+	}
+	return strings.Join(items, ", ")
 }
 
 // Filter is a condition that a class puts on instance types, and that no [Term] can express.
