@@ -24,7 +24,7 @@ test: tools $(if $(REFERENCE),,reference)
 
 # Builds Karpenter itself, and runs it on the generated Terraform. It is a Go module of its own, and needs Linux.
 test-karpenter: tools
-	cd test/karpenter && $(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e .
+	cd test/karpenter && $(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e ./...
 
 # Runs those tests without each of the controller's statements, and rewrites the table in docs/karpenter-tests.md.
 sweep: tools

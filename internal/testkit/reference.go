@@ -101,12 +101,16 @@ func readGzip(t *testing.T, path string) []byte {
 	return content
 }
 
-// InstanceTypes returns EC2's instance types by name, with the labels that Karpenter gives them.
-func InstanceTypes(t *testing.T) map[string]struct{ Labels map[string]string } {
+// InstanceType is an EC2 instance type as Karpenter documents it. OnDemandPrice is by region.
+type InstanceType struct {
+	Labels        map[string]string
+	OnDemandPrice map[string]float64
+}
+
+// InstanceTypes returns EC2's instance types by name.
+func InstanceTypes(t *testing.T) map[string]InstanceType {
 	t.Helper()
-	var file struct {
-		Types map[string]struct{ Labels map[string]string }
-	}
+	var file struct{ Types map[string]InstanceType }
 	content := readGzip(t, filepath.Join(referenceDir(t), "ec2", "instance-types.json.gz"))
 	require.NoError(t, json.Unmarshal(content, &file))
 	return file.Types

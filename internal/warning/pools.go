@@ -5,6 +5,8 @@ var (
 	UnknownInstanceType = define("unknown-instance-type",
 		"A requirement or label names an instance type, family or other value that genhcl's "+
 			"[catalog](instance-types.md#the-catalog) lacks. It is misspelt, retired, or newer than the catalog.")
+	UnsuitableInstanceType = define("unsuitable-instance-type",
+		"A pool lists an instance type or a family that does not work with its class, or with the cluster's IP family.")
 	IneffectiveRequirement = define("ineffective-requirement",
 		"A requirement, or one of its values, [restricts nothing](instance-types.md#checks): the value is malformed "+
 			"or in the wrong unit, or the operator ignores it.")

@@ -25,21 +25,30 @@ func (s classSpec) capacity(t launch.Type, resource string) float64 {
 		return (mebibytes - math.Ceil(mebibytes*0.075)) * (1 << 20)
 	case "nodes":
 		return 1
-	case "pods", "ephemeral-storage", "vpc.amazonaws.com/efa":
-		if len(s.Extra) > 0 || len(s.NetworkInterfaces) > 0 { // either may change these
-			return 0
-		}
-	}
-	switch resource {
 	case "pods":
 		return s.maxPods(t)
 	case "ephemeral-storage":
 		return s.storage(t)
+	case efa:
+		if len(s.NetworkInterfaces) > 0 {
+			return float64(len(s.efaInterfaces()))
+		}
 	}
 	return t.Number(resource)
 }
 
+const efa = "vpc.amazonaws.com/efa"
+
+func (s classSpec) efaInterfaces() []nodeclass.NetworkInterface {
+	return slices.DeleteFunc(slices.Clone(s.NetworkInterfaces),
+		func(n nodeclass.NetworkInterface) bool { return n.InterfaceType != "efa-only" })
+}
+
 func (s classSpec) maxPods(t launch.Type) float64 {
+	takesAddresses := func(n nodeclass.NetworkInterface) bool { return *n.NetworkCardIndex == 0 }
+	if s.extraSets("kubelet") || slices.ContainsFunc(s.efaInterfaces(), takesAddresses) {
+		return 0
+	}
 	pods := t.Number("pods")
 	if s.Kubelet.MaxPods != nil {
 		pods = float64(*s.Kubelet.MaxPods)
@@ -54,6 +63,9 @@ func (s classSpec) maxPods(t launch.Type) float64 {
 
 // storage returns the size of the disk that the kubelet uses, in bytes.
 func (s classSpec) storage(t launch.Type) float64 {
+	if s.extraSets("blockDeviceMappings") || s.extraSets("instanceStorePolicy") {
+		return 0
+	}
 	if store := t.Number(catalog.StoreGB); store > 0 && s.InstanceStorePolicy != "" {
 		return store * 1e9
 	}

@@ -31,6 +31,8 @@ func (s classSpec) hardware(scope *eks.Scope) nodes.Hardware {
 		for _, key := range []string{reservation + "id", reservation + "type", reservation + "interruptible"} {
 			fact(why, key, "DoesNotExist")
 		}
+	} else {
+		fact("every node is on-demand, spot or reserved", launch.CapacityLabel, "In", "on-demand", "spot", "reserved")
 	}
 	if g := s.PlacementGroupSelector; g.ID.IsZero() && g.Name.IsZero() && !s.extraSets("placementGroupSelector") {
 		for _, key := range []string{placement + "id", placement + "partition"} {
@@ -40,7 +42,7 @@ func (s classSpec) hardware(scope *eks.Scope) nodes.Hardware {
 	if scope.Config.Cluster.IPFamily == eks.IPv6 {
 		h.Filters = append(h.Filters, launch.Filter{
 			Why:    "cluster.ipFamily is ipv6, and pods get IPv6 addresses only on Nitro instances",
-			Admits: func(t launch.Type) bool { return t.Get(instance+"hypervisor") != "xen" },
+			Column: hypervisor, Admits: func(t launch.Type) bool { return t.Get(hypervisor) != "xen" },
 		})
 	}
 	if s.extraSelectsAMI() || s.extraSets("amiFamily") {
@@ -99,13 +101,14 @@ func (s classSpec) amiFilters(v release.Version) (filters []launch.Filter) {
 	if s.family().name == al2023.name {
 		filters = append(filters, launch.Filter{
 			Why:    "the class's AL2023 does not run on the family a1",
-			Admits: func(t launch.Type) bool { return t.Get(instance+"family") != "a1" },
+			Column: instance + "family", Admits: func(t launch.Type) bool { return t.Get(instance+"family") != "a1" },
 		})
 	}
 	aliased, _ := s.parseAlias()
 	if span, lacks := releases.NoARMGPUImage[aliased.name]; lacks && v.In(span) {
 		filters = append(filters, launch.Filter{
-			Why: "Karpenter " + v.String() + " has no " + aliased.name + " AMI for arm64 with a GPU",
+			Why:    "Karpenter " + v.String() + " has no " + aliased.name + " AMI for arm64 with a GPU",
+			Column: launch.ArchLabel,
 			Admits: func(t launch.Type) bool {
 				return t.Get(launch.ArchLabel) != "arm64" || t.Number(instance+"gpu-count") == 0
 			},
@@ -116,38 +119,39 @@ func (s classSpec) amiFilters(v release.Version) (filters []launch.Filter) {
 
 // featureFilters rules out the instance types that lack a feature which the class turns on.
 func (s classSpec) featureFilters() (filters []launch.Filter) {
-	require := func(field string, admits func(launch.Type) bool) {
-		filters = append(filters, launch.Filter{Why: "only some types support the class's " + field, Admits: admits})
+	require := func(field string, filter launch.Filter) {
+		filter.Why = "only some types support the class's " + field
+		filters = append(filters, filter)
 	}
-	has := func(column string) func(launch.Type) bool {
-		return func(t launch.Type) bool { return t.Get(column) != launch.Absent }
+	feature := func(column string) launch.Filter {
+		has := func(t launch.Type) bool { return t.Get(column) != launch.Absent }
+		return launch.Filter{Column: column, Admits: has, Widens: true}
 	}
 	if s.CPUOptions.NestedVirtualization == "enabled" {
-		require("cpuOptions.nestedVirtualization", has(catalog.Nested))
+		require("cpuOptions.nestedVirtualization", feature(catalog.Nested))
 	}
 	if check.IsOn(s.EnclaveOptions.Enabled) {
-		require("enclaveOptions", has(catalog.Enclaves))
+		require("enclaveOptions", feature(catalog.Enclaves))
 	}
 	if s.ConnectionTracking != (nodeclass.ConnectionTracking{}) {
-		require("connectionTracking", func(t launch.Type) bool { return t.Get(instance+"hypervisor") == "nitro" })
+		isNitro := func(t launch.Type) bool { return t.Get(hypervisor) == "nitro" }
+		require("connectionTracking", launch.Filter{Column: hypervisor, Admits: isNitro})
 	}
 	if len(s.NetworkInterfaces) > 0 {
-		require("networkInterfaces", s.takesInterfaces)
+		require("networkInterfaces", launch.Filter{Column: catalog.Cards, Admits: s.takesInterfaces})
 	}
 	return filters
 }
 
 // takesInterfaces reports whether an instance type has room for the class's network interfaces.
 func (s classSpec) takesInterfaces(t launch.Type) bool {
-	cards, efas := strings.Split(t.Get(catalog.Cards), ","), t.Number("vpc.amazonaws.com/efa")
-	return !t.Described() || !slices.ContainsFunc(s.NetworkInterfaces, func(n nodeclass.NetworkInterface) bool {
-		if n.InterfaceType == "efa-only" {
-			efas--
-		}
-		if efas < 0 || *n.NetworkCardIndex >= len(cards) {
+	cards := strings.Split(t.Get(catalog.Cards), ",")
+	hasNoSlot := func(n nodeclass.NetworkInterface) bool {
+		if *n.NetworkCardIndex >= len(cards) {
 			return true
 		}
 		devices, _ := strconv.Atoi(cards[*n.NetworkCardIndex])
 		return *n.DeviceIndex >= devices
-	})
+	}
+	return len(s.efaInterfaces()) <= int(t.Number(efa)) && !slices.ContainsFunc(s.NetworkInterfaces, hasNoSlot)
 }

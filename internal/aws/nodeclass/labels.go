@@ -12,6 +12,7 @@ import (
 
 const (
 	instance          = catalog.Instance
+	hypervisor        = instance + "hypervisor"
 	reservation       = group + "/capacity-reservation-"
 	placement         = group + "/placement-group-"
 	windowsBuildLabel = "node.kubernetes.io/windows-build"
@@ -41,7 +42,7 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 		instance + "generation": generation,
 		instance + "category":   name(`^[a-z]+$`, "a category, which is only letters in lower case, such as m"),
 		instance + "size":       name(`^[-a-z0-9]+$`, "a size, which has no family and is in lower case, such as 2xlarge"),
-		instance + "hypervisor": launch.Matching(`^(nitro|xen|)$`, "nitro, xen, or empty for bare metal"),
+		hypervisor:              launch.Matching(`^(nitro|xen|)$`, "nitro, xen, or empty for bare metal"),
 		instance + "tenancy":    launch.OneOf("default", "dedicated"),
 
 		instance + "cpu-manufacturer":         word("intel"),

@@ -22,7 +22,7 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 	if scope.Config.Cluster.IPFamily == eks.IPv6 {
 		// Pods get IPv6 addresses only on Nitro. Bare metal is Nitro too, but its hypervisor label
 		// is empty, so "In nitro" would drift those nodes.
-		instances = append(instances, nodepool.Require(instance+"hypervisor", "NotIn", "xen"))
+		instances = append(instances, nodepool.Require(hypervisor, "NotIn", "xen"))
 	}
 	return nodes.Cloud{
 		Release: scope.Release, Region: awsscope.Location(scope).Region, Group: group, Kind: kind,

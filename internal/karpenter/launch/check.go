@@ -25,13 +25,13 @@ func (p Pool) Check() (warnings check.Problems, err error) {
 	case !p.CanLaunch():
 		problems.At(p.conflict())
 	case p.admitsNone() && !p.namesNewTypes():
-		terms := p.on(p.Catalog.generation)
-		warnings.At(terms[len(terms)-1].Path, warning.UnknownInstanceType.Errorf("no instance type in genhcl's "+
-			"catalog of %s meets the pool's requirements, so the pool launches nothing unless a newer type does",
-			p.Catalog.Date))
+		warnings.At(p.Terms[len(p.Terms)-1].Path, warning.UnknownInstanceType.Errorf("no instance type in genhcl's "+
+			"catalog of %s meets the pool's requirements and suits its class, so the pool launches nothing unless a "+
+			"newer type does", p.Catalog.Date))
 	default:
 		problems.Nest("", p.checkLimits())
 		p.checkMinValues(&problems, &warnings)
+		warnings.Nest("", p.unsuitableWarnings())
 	}
 	return warnings, problems.Err()
 }
@@ -95,6 +95,36 @@ func (p Pool) rangeOf(t Term) string {
 	return fmt.Sprintf(" (types have %d to %d %s)", least, most, label.Unit)
 }
 
+// unsuitableWarnings warns of each type or family that the pool lists, but that its class rules out.
+func (p Pool) unsuitableWarnings() error {
+	if p.Catalog == nil || len(p.Filters) == 0 || !p.picksTypes() {
+		return nil
+	}
+	unfiltered := p
+	unfiltered.Filters = nil
+	types := slices.Collect(unfiltered.Types())
+	var warnings check.Problems
+	for _, t := range p.Terms {
+		if !p.picks(t) {
+			continue
+		}
+		for _, filter := range p.Filters {
+			suits := map[string]bool{}
+			for _, admitted := range types {
+				value := admitted.Get(t.Key)
+				suits[value] = suits[value] || filter.meets(admitted) != no
+			}
+			for i, value := range t.Values {
+				if ok, found := suits[value]; found && !ok {
+					warnings.At(slices.Concat(t.Path, t.valuePath(i)), warning.UnsuitableInstanceType.Errorf(
+						"%s gives no usable node, since %s; remove it", value, filter.Why))
+				}
+			}
+		}
+	}
+	return warnings.Err()
+}
+
 // checkMinValues reports each requirement whose minValues the admitted instance types cannot reach.
 func (p Pool) checkMinValues(problems, warnings *check.Problems) {
 	for _, t := range p.Terms {
@@ -120,12 +150,15 @@ func (p Pool) checkMinValues(problems, warnings *check.Problems) {
 func (p Pool) countValues(key string, enough int) (count int, why string) {
 	label, isClouds := p.Label(key)
 	c := intersect(p.on(key))
+	facts := intersect(slices.DeleteFunc(p.on(key), func(t Term) bool { return t.Origin != Fact }))
 	switch {
 	case !isClouds:
 		return 0, "Karpenter counts the values that instance types have, and " + key + " is a custom label"
 	case label.PicksTypes && !c.open && len(c.values) < enough:
 		return len(c.values), fmt.Sprintf("the pool's requirements and labels together allow %d", len(c.values))
-	case !p.Catalog.has(key) || p.awaitsNewTypes():
+	case !facts.open && len(facts.values) < enough:
+		return len(facts.values), fmt.Sprintf("the number of values of %s on the class's nodes is %d", key, len(facts.values))
+	case !p.Catalog.has(key) || p.awaitsNewTypes() || (key == CapacityLabel && facts.has("reserved")):
 		return enough, ""
 	}
 	seen := map[string]bool{}

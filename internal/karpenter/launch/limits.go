@@ -38,6 +38,10 @@ func (p Pool) checkLimits() error {
 	if p.Catalog == nil || p.hasRoom() || p.awaitsNewTypes() {
 		return nil
 	}
+	described := p.DescribedTypes()
+	if len(described) == 0 {
+		return nil
+	}
 	var problems check.Problems
 	for _, limit := range p.Limits {
 		alone := p
@@ -47,7 +51,7 @@ func (p Pool) checkLimits() error {
 		if limit.Amount == 0 {
 			return nil
 		}
-		smallest := slices.MinFunc(p.DescribedTypes(), func(a, b Type) int {
+		smallest := slices.MinFunc(described, func(a, b Type) int {
 			return cmp.Compare(p.Capacity(a, limit.Resource), p.Capacity(b, limit.Resource))
 		})
 		problems.At(limit.Path, limit.tooLow(smallest.Name(), p.Capacity(smallest, limit.Resource)))

@@ -67,7 +67,7 @@ func (p Pool) failing(key string, terms []Term) (effect string, all bool) {
 		return "", false
 	case had.and(wanted).isEmpty() && (!mayLack || !wanted.allowsAbsence()):
 		return none, true
-	case !p.Catalog.has(key) || p.admitsNone():
+	case !p.Catalog.has(key) || key == CapacityLabel || p.admitsNone():
 		return some, false
 	}
 
@@ -84,11 +84,11 @@ func (p Pool) failing(key string, terms []Term) (effect string, all bool) {
 	switch {
 	case undecided || p.namesNewTypes():
 		return some, false
-	case fails && len(answers) == 1 && key != CapacityLabel:
+	case fails && len(answers) == 1:
 		return none, true
 	case fails:
 		return fmt.Sprintf("which a node of some of its instance types does not meet, such as %s", example.Name()), false
-	case key == CapacityLabel || p.mayExcludeNewTypes(key, wanted):
+	case p.mayExcludeNewTypes(key, wanted):
 		return some, false
 	}
 	return "", false

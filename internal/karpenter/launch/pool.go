@@ -106,8 +106,12 @@ func Few(items []string) string {
 // Filter is a condition that a class puts on instance types, and that no [Term] can express.
 type Filter struct {
 	// Why is a clause that states the condition, such as "AL2023 does not run on the family a1".
-	Why    string
+	Why string
+	// Admits is called only for a type whose cell in Column is known.
+	Column string
 	Admits func(Type) bool
+	// Widens says that the cloud adds the feature to types that exist already, so the catalog may be out of date.
+	Widens bool
 }
 
 // keys returns each key that has a term, in the order of the terms.

@@ -33,12 +33,23 @@ func (c constraint) meets(cell string) answer {
 	return no
 }
 
+func (f Filter) meets(t Type) answer {
+	switch {
+	case t.Get(f.Column) == Unknown:
+		return perhaps
+	case f.Admits(t):
+		return yes
+	}
+	return no
+}
+
 // matcher returns a function that tells whether a type of the catalog meets the pool's terms.
 func (p Pool) matcher() func(Type) answer {
 	var columns []int
 	var constraints []constraint
 	for _, key := range p.keys() {
-		if column, found := p.Catalog.columns[key]; found {
+		column, found := p.Catalog.columns[key]
+		if found && (key != CapacityLabel || !p.Allows(key, "reserved")) { // any type can be reserved
 			columns, constraints = append(columns, column), append(constraints, intersect(p.on(key)))
 		}
 	}
@@ -63,7 +74,7 @@ func (p Pool) Types() iter.Seq[Type] {
 			enough = perhaps
 		}
 		for _, t := range p.Catalog.types {
-			refuses := func(f Filter) bool { return !f.Admits(t) }
+			refuses := func(f Filter) bool { return f.meets(t) < enough }
 			if matches(t) >= enough && !slices.ContainsFunc(p.Filters, refuses) && !yield(t) {
 				return
 			}
@@ -91,11 +102,14 @@ func (p Pool) DescribedTypes() []Type {
 func (p Pool) asksForNewTypes() bool { return p.picksTypes() || p.wantsNewest() }
 
 // picksTypes reports whether the pool lists the types or the families that it wants.
-func (p Pool) picksTypes() bool {
-	return slices.ContainsFunc(p.Terms, func(t Term) bool {
-		label, _ := p.Label(t.Key)
-		return label.PicksTypes && t.Operator == "In" && len(t.Expressions) == 0
-	})
+func (p Pool) picksTypes() bool { return slices.ContainsFunc(p.Terms, p.picks) }
+
+func (p Pool) picks(t Term) bool {
+	if t.Origin == Fact || t.Operator != "In" || len(t.Expressions) > 0 {
+		return false
+	}
+	label, _ := p.Label(t.Key)
+	return label.PicksTypes
 }
 
 // wantsNewest reports whether the pool allows no generation before the catalog's newest.
@@ -133,7 +147,10 @@ func (p Pool) admitsNone() bool {
 }
 
 // CanLaunch reports whether some node may meet all of the pool's terms. Its limits and minValues play no part.
-func (p Pool) CanLaunch() bool { return !p.contradicts() && (!p.admitsNone() || p.awaitsNewTypes()) }
+func (p Pool) CanLaunch() bool {
+	p.Filters = slices.DeleteFunc(slices.Clone(p.Filters), func(f Filter) bool { return f.Widens })
+	return !p.contradicts() && (!p.admitsNone() || p.awaitsNewTypes())
+}
 
 func (p Pool) contradicts() bool {
 	return slices.ContainsFunc(p.keys(), func(key string) bool { return contradict(p.on(key)) })

@@ -27,7 +27,6 @@ import (
 var nameLabels = []string{
 	corev1.LabelInstanceTypeStable, awsv1.LabelInstanceCategory, awsv1.LabelInstanceFamily,
 	awsv1.LabelInstanceGeneration, awsv1.LabelInstanceSize, awsv1.LabelInstanceCapabilityFlex,
-	awsv1.LabelInstanceNetworkBandwidth,
 }
 
 // otherLabels are the other labels that depend on the type, and not on the class or the zone.
@@ -37,7 +36,7 @@ var otherLabels = []string{
 	awsv1.LabelInstanceEBSBandwidth, awsv1.LabelInstanceLocalNVME, awsv1.LabelInstanceEncryptionInTransitSupported,
 	awsv1.LabelInstanceGPUName, awsv1.LabelInstanceGPUManufacturer, awsv1.LabelInstanceGPUCount,
 	awsv1.LabelInstanceGPUMemory, awsv1.LabelInstanceAcceleratorName, awsv1.LabelInstanceAcceleratorManufacturer,
-	awsv1.LabelInstanceAcceleratorCount,
+	awsv1.LabelInstanceAcceleratorCount, awsv1.LabelInstanceNetworkBandwidth,
 }
 
 var resources = []corev1.ResourceName{
@@ -68,10 +67,20 @@ func priceColumns(module string) (map[string]map[types.InstanceType]float64, err
 
 // table returns the catalog's columns and rows, separated by tabs and newlines.
 func table(infos []types.InstanceTypeInfo, prices map[string]map[types.InstanceType]float64) []byte {
-	rows := map[string]row{}
+	// Karpenter's table of bandwidths has the families that AWS still offers. Its other tables have retired ones too.
+	current := map[string]bool{}
 	for name := range instancetype.InstanceTypeBandwidthMegabits {
-		if limits, found := instancetype.Limits[name]; found && !strings.HasPrefix(name, "mac") {
-			rows[name] = namedRow(name, limits)
+		current[familyOf(name)] = !strings.HasPrefix(name, "mac")
+	}
+	rows := map[string]row{}
+	for name := range instancetype.Limits {
+		if current[familyOf(name)] {
+			rows[name] = namedRow(name)
+		}
+	}
+	for name := range pricing.InitialOnDemandPricesAWS[ec2types.Region] {
+		if current[familyOf(string(name))] {
+			rows[string(name)] = namedRow(string(name))
 		}
 	}
 	for _, info := range infos {
@@ -105,6 +114,11 @@ func table(infos []types.InstanceTypeInfo, prices map[string]map[types.InstanceT
 		fmt.Fprintln(&out, strings.Join(cells, "\t"))
 	}
 	return out.Bytes()
+}
+
+func familyOf(name string) string {
+	family, _, _ := strings.Cut(name, ".")
+	return family
 }
 
 func describedRow(info types.InstanceTypeInfo) row {
@@ -145,7 +159,7 @@ func flagCell(supported bool) string {
 var gravitonName = regexp.MustCompile(catalog.GravitonPattern)
 
 // namedRow returns the row of a type that Karpenter's tables have, but the endpoint does not describe.
-func namedRow(name string, limits *instancetype.VPCLimits) row {
+func namedRow(name string) row {
 	all := describedRow(types.InstanceTypeInfo{
 		InstanceType:  types.InstanceType(name),
 		ProcessorInfo: &types.ProcessorInfo{},
@@ -157,8 +171,11 @@ func namedRow(name string, limits *instancetype.VPCLimits) row {
 		},
 	})
 	r := row{
-		corev1.LabelArchStable: karpv1.ArchitectureAmd64, awsv1.LabelInstanceHypervisor: limits.Hypervisor,
+		corev1.LabelArchStable: karpv1.ArchitectureAmd64,
 		karpv1.CapacityTypeLabelKey: karpv1.CapacityTypeOnDemand + "," + karpv1.CapacityTypeSpot,
+	}
+	if limits, found := instancetype.Limits[name]; found {
+		r[awsv1.LabelInstanceHypervisor] = limits.Hypervisor
 	}
 	if gravitonName.MatchString(name) {
 		r[corev1.LabelArchStable] = karpv1.ArchitectureArm64
