@@ -1,0 +1,259 @@
+package launch_test
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// The tests in test/karpenter/judge compare random pools with Karpenter's code. These pin the messages, the defaults,
+// and what that code cannot judge: names that the catalog lacks, older releases, expressions and the other clouds.
+
+const (
+	onAWS   = "cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: 1.14.1}"
+	onIPv6  = "cluster: {name: prod, region: eu-west-1, ipFamily: ipv6}\nkarpenter: {version: 1.14.1}"
+	onAlpha = "cluster: {name: prod, region: eu-west-1}\nkarpenter: {version: 0.31.5}"
+	onAzure = `cloud: azure
+cluster:
+  name: prod
+  region: westeurope
+  subscriptionId: 00000000-0000-0000-0000-000000000001
+  resourceGroup: prod
+  nodeResourceGroup: MC_prod
+  endpoint: https://prod.hcp.westeurope.azmk8s.io
+  oidcIssuer: {expr: var.issuer}
+  kubeletIdentity: {id: {expr: var.id}, clientId: {expr: var.client}}
+  network: {cni: overlay, dataplane: azure}
+nodes: {subnetId: {expr: var.subnet}, sshPublicKey: {expr: var.key}}
+karpenter: {version: 1.14.2}`
+
+	onAlibaba = `cloud: alibaba
+cluster: {id: {expr: var.id}, region: cn-hangzhou, oidcProviderArn: {expr: var.arn}, oidcIssuer: {expr: var.issuer}}
+nodes: {subnetIds: {expr: var.subnets}, securityGroupIds: {expr: var.groups}}
+karpenter: {version: 0.2.4}`
+
+	al2023 = "{amiSelectorTerms: [{alias: al2023@latest}]}"
+	armAMI = "{amiFamily: AL2023, amiSelectorTerms: [{name: amazon-eks-node-al2023-arm64-standard-1.33-v20250620}]}"
+)
+
+// poolCase is a config with one pool. In its requirements and labels, @ stands for karpenter.k8s.aws/instance-.
+type poolCase struct {
+	top, class, labels, more string
+	// requirements are written like "@family In m5,m6i; @cpu Gt 2", and may end in a number for minValues.
+	requirements string
+}
+
+func (c poolCase) yaml() string {
+	var requirements []string
+	for text := range strings.SplitSeq(c.requirements, ";") {
+		if words := strings.Fields(text); len(words) > 0 {
+			item := fmt.Sprintf("key: %s, operator: %s", words[0], words[1])
+			if len(words) > 2 && words[2] != "-" {
+				item += ", values: [" + strings.ReplaceAll(words[2], "$", "{expr: var.value}") + "]"
+			}
+			if len(words) > 3 {
+				item += ", minValues: " + words[3]
+			}
+			requirements = append(requirements, "{"+item+"}")
+		}
+	}
+	spec := ""
+	if requirements != nil {
+		spec = "requirements: [" + strings.Join(requirements, ", ") + "]"
+	}
+	pool := fmt.Sprintf("{template: {metadata: {labels: {%s}}, spec: {%s}}, %s}", c.labels, spec, c.more)
+	class := cmp.Or(c.class, map[bool]string{true: "{}", false: al2023}[c.top == onAzure || c.top == onAlibaba || c.top == onAlpha])
+	return fmt.Sprintf("%s\nnodePools: {default: %s}\nnodeClasses: {default: %s}\n",
+		cmp.Or(c.top, onAWS), strings.ReplaceAll(pool, "@", "karpenter.k8s.aws/instance-"), class)
+}
+
+// load returns the pool's manifest, and the config's errors or its warnings about the pool.
+func (c poolCase) load(t *testing.T) (pool tf.Object, messages string) {
+	doc, err := config.Parse("c", []byte(c.yaml()))
+	require.NoError(t, err)
+	pools, warnings, err := config.Load(doc, config.Options{}, func(cluster *config.Cluster) (tf.Object, error) {
+		return cluster.Objects()[1], nil
+	})
+	if err != nil {
+		return nil, "error: " + err.Error()
+	}
+	for _, warning := range warnings {
+		if text := warning.String(); strings.Contains(text, "nodePools") {
+			messages += "warning: " + text + "\n"
+		}
+	}
+	return pools[0], messages
+}
+
+func TestAPoolThatCanLaunchNothingIsRefused(t *testing.T) {
+	for want, c := range map[string]poolCase{
+		`requirements\[2\]: no instance type meets kubernetes.io/arch In \[amd64\] together with \S+family In \[m7g\];`: {
+			requirements: "kubernetes.io/arch In amd64; @cpu Gt 2; @family In m7g",
+		},
+		`family In \[m9g\]`:                       {requirements: "kubernetes.io/arch In amd64; @family In m9g"},
+		`no node can meet team In \[a\] together`: {requirements: "team In a; team NotIn a"},
+		`the label team: a together with team D`:  {labels: "team: a", requirements: "team DoesNotExist"},
+		`cpu Gt \[8\] together with \S+ Lt \[9\]`: {requirements: "@cpu Gt 8; @cpu Lt 9"},
+		`gpu-name In \[t4\] together with`:        {requirements: "@gpu-name In t4; @gpu-name In l4"},
+		`beta.kubernetes.io/arch: .*|arch In \[a`: {labels: "beta.kubernetes.io/arch: arm64", requirements: "kubernetes.io/arch In amd64"},
+		`Lt \[64\] \(types have 512 to \d+ MiB\)`: {requirements: "@category In c,m,r; @memory Lt 64"},
+		`category In \[t\] together with`:         {requirements: "@category In t; @generation Gt 4"},
+		`family In \[m5\] together with`:          {requirements: "@family In m5; @generation Gt 8"},
+		`type In \[spot\] together with`:          {requirements: "karpenter.sh/capacity-type In spot; @category In hpc"},
+		`every node is amd64 or arm64`:            {requirements: "kubernetes.io/arch NotIn amd64,arm64"},
+		`every node has a zone`:                   {requirements: "topology.kubernetes.io/zone DoesNotExist"},
+		`the cluster is in eu-west-1`:             {requirements: "topology.kubernetes.io/region NotIn eu-west-1"},
+		`the pool's node class is default`:        {requirements: "karpenter.k8s.aws/ec2nodeclass In other"},
+
+		`operator: Gt compares numbers`:      {requirements: "@size Gt 4"},
+		`"16Gi" is not a bare number of MiB`: {requirements: "@memory In 16Gi"},
+		`"m6i.large" is not a family`:        {requirements: "@family In m6i.large"},
+		`"m" is not a family`:                {requirements: "@family In m"},
+		`"m6i" is not an instance type`:      {labels: "node.kubernetes.io/instance-type: m6i"},
+		`"m6" is not a category`:             {requirements: "@category In m6"},
+		`"NVIDIA" is not a name in lower`:    {requirements: "@gpu-manufacturer In NVIDIA"},
+		`"kvm" is not nitro`:                 {requirements: "@hypervisor In kvm"},
+		`is not the ID of a zone`:            {requirements: "topology.k8s.aws/zone-id In eu-west-1a"},
+
+		`the class selects only arm64 AMIs`: {class: armAMI, requirements: "@family In m6i"},
+		`the class selects only amd64 AMIs`: {
+			class:  "{amiFamily: AL2, amiSelectorTerms: [{name: amazon-eks-node-1.32-v20250620}]}",
+			labels: "kubernetes.io/arch: arm64",
+		},
+		`launches only linux`:             {requirements: "kubernetes.io/os NotIn linux"},
+		`AL2023 does not run on`:          {requirements: "@family In a1"},
+		`no AL2 AMI for arm64 with a GPU`: {class: "{amiSelectorTerms: [{alias: al2@latest}]}", requirements: "@family In g5g"},
+		`IPv6 addresses only on Nitro`:    {top: onIPv6, requirements: "@family In m4,c4"},
+		`no capacityReservationSelector`:  {requirements: "karpenter.sh/capacity-type In reserved"},
+
+		`limits.cpu: is 8, .* m6i.4xlarge, has 16`: {requirements: "@family In m6i; @cpu Gt 8", more: "limits: {cpu: 8}"},
+		`limits.memory: .* such as 1000Gi`:         {more: "limits: {memory: 1000}"},
+		`limits.nvidia.com/gpu: is 4`:              {requirements: "@family In p4d", more: "limits: {nvidia.com/gpu: 4}"},
+		`limits: each instance type`: {
+			requirements: "node.kubernetes.io/instance-type In c5.2xlarge,r5.xlarge", more: "limits: {cpu: 4, memory: 16Gi}",
+		},
+		`minValues: is 3, .* admits is 2`: {requirements: "@family In m5,m6i,m7g 3; kubernetes.io/arch In amd64"},
+		`minValues: .* is a custom label`: {requirements: "team In a,b 2"},
+
+		`extra.template.spec.requirements\[0\]`: {
+			more: "extra: {template: {spec: {requirements: [{key: @cpu, operator: In, values: ['3']}]}}}",
+		},
+		`default.template.spec.requirements\[1\]: no instance`: {
+			top: onAlpha, requirements: "kubernetes.io/arch In amd64; @family In m7g",
+		},
+		`sku-family In \[D\] together with`: {
+			top: onAzure, requirements: "karpenter.azure.com/sku-family In D; karpenter.azure.com/sku-family In E",
+		},
+		`every node is on-demand or spot`: {top: onAlibaba, requirements: "karpenter.sh/capacity-type NotIn spot,on-demand"},
+		`sku-memory: "16Gi" is not a bare number`: {top: onAzure, requirements: "karpenter.azure.com/sku-memory In 16Gi"},
+	} {
+		_, messages := c.load(t)
+		assert.Regexp(t, "^error: .*("+want+")", messages, c.yaml())
+	}
+}
+
+func TestADoubtfulPoolGetsAWarning(t *testing.T) {
+	for want, c := range map[string]poolCase{
+		`has the \S+family m7gg, .* nearest is m7g \[unknown-instance-type`: {requirements: "@family In m7gg"},
+		`nearest is m5.large \[unknown`:                                     {requirements: "node.kubernetes.io/instance-type NotIn m5.larg"},
+		`gpu-name z900, .* \[unknown`:                                       {requirements: "@gpu-name In z900; @category In t", more: "limits: {cpu: 1}"},
+		`family m12g, .* \[unknown`:                                         {requirements: "@family In m12g,m7g 2; kubernetes.io/arch In amd64"},
+		`nearest is 16384 \[unknown`:                                        {requirements: "@memory In 8192,16300"},
+		`unless a newer type does`:                                          {requirements: "@generation Gt 11"},
+		`values\[1\]: has no effect`:                                        {requirements: "@memory In 16384,32Gi"},
+		`"x86_64" is not one of`:                                            {requirements: "kubernetes.io/arch NotIn x86_64"},
+		`every value of \S+memory meets`:                                    {requirements: "@memory Gt 16"},
+		`every value of \S+cpu meets`:                                       {requirements: "@cpu Lt 16000"},
+		`ignored with the operator Ex`:                                      {requirements: "@family Exists m5"},
+		`NotIn has no values`:                                               {requirements: "@family NotIn"},
+		`m4 gives no usable node`:                                           {top: onIPv6, requirements: "@family In m4,m5"},
+		`always relaxes it`: {
+			top: onAWS + "\ninstall: {values: {settings: {minValuesPolicy: BestEffort}}}", requirements: "@category Exists - 50",
+		},
+
+		`mean karpenter.k8s.aws/instance-family\? \[lookalike`: {requirements: "node.kubernetes.io/instance-family In c6i"},
+		`mean karpenter.k8s.aws/instance-cpu\?`:                {requirements: "eks.amazonaws.com/instance-cpu In 4"},
+		`mean karpenter.sh/capacity-type\?`:                    {requirements: "eks.amazonaws.com/capacityType In SPOT"},
+		`mean node.kubernetes.io/instance-type\?`:              {requirements: "instance-type In m5.large"},
+		`mean topology.kubernetes.io/zone\?`:                   {labels: "topology.kubernetes.io/zones: eu-west-1a"},
+		`mean karpenter.azure.com/sku-family\?`:                {top: onAzure, requirements: "sku-family In D"},
+	} {
+		_, messages := c.load(t)
+		assert.Regexp(t, "^warning: .*("+want+")", messages, c.yaml())
+	}
+}
+
+func TestARightPoolGetsNoMessage(t *testing.T) {
+	for _, c := range []poolCase{
+		{requirements: "@family In m9g,m8in 2"}, // known only by name
+		{requirements: "@generation Gt 8"},
+		{requirements: "@family In $; kubernetes.io/arch In amd64; @cpu Gt $; @size NotIn $", more: "limits: {cpu: {expr: var.cpu}}"},
+		{requirements: "@gpu-count DoesNotExist; @gpu-name NotIn t4; @local-nvme Gt 0; @hypervisor In nitro,''"},
+		{requirements: "example.com/zone In dmz; capacity-spread In 1,2; topology.ebs.csi.aws.com/zone In eu-west-1a"},
+		{requirements: "karpenter.sh/capacity-type In spot,on-demand 2; @family Exists - 5"},
+		{labels: "eks.amazonaws.com/capacityType: SPOT, instance-type: large"},
+		{more: "limits: {cpu: 0, memory: 0}"}, // paused
+		{more: "limits: {nvidia.com/gpu: 0, nodes: 1}"},
+		{
+			class:        "{amiSelectorTerms: [{alias: al2023@latest}], capacityReservationSelectorTerms: [{id: cr-0123456789abcdef0}]}",
+			requirements: "karpenter.sh/capacity-type In reserved; karpenter.k8s.aws/capacity-reservation-type In default",
+		},
+		{
+			class:        "{amiFamily: AL2023, amiSelectorTerms: [{name: base-arm64-v1}, {id: ami-0123456789abcdef0}]}",
+			requirements: "kubernetes.io/arch In amd64",
+		},
+		{top: onAzure, requirements: "karpenter.azure.com/sku-family In D,E; karpenter.azure.com/sku-cpu Lt 33"},
+	} {
+		_, messages := c.load(t)
+		assert.Empty(t, strings.ReplaceAll(messages, "\n", " "), c.yaml())
+	}
+}
+
+func TestTheDefaultsGiveWay(t *testing.T) {
+	const alibabaARM = "{imageSelectorTerms: [{id: aliyun_3_arm64_20G_alibase_20250117.vhd}]}"
+	const reservations = "{amiSelectorTerms: [{alias: al2023@latest}], capacityReservationSelectorTerms: [{id: cr-0123456789abcdef0}]}"
+	for _, test := range []struct {
+		poolCase
+		want string // the values of the requirements
+	}{
+		{poolCase{}, "amd64 linux on-demand c m r 2"},
+		{poolCase{labels: "@cpu: 4, team: a"}, "amd64 linux on-demand c m r 2"},
+		{poolCase{labels: "@family: g5"}, "amd64 linux on-demand"},
+		{poolCase{labels: "@family: m12i"}, "amd64 linux on-demand"},
+		{poolCase{labels: "@family: {expr: var.family}"}, "amd64 linux on-demand"},
+		{poolCase{class: armAMI}, "arm64 linux on-demand c m r 2"},
+		{poolCase{labels: "@family: m7g"}, "arm64 linux on-demand"},
+		{poolCase{labels: "@family: m9g"}, "arm64 linux on-demand"},
+		{poolCase{labels: "@family: m12g"}, "arm64 linux on-demand"},
+		{poolCase{labels: "@cpu-manufacturer: aws"}, "arm64 linux on-demand c m r 2"},
+		{poolCase{labels: "@gpu-manufacturer: nvidia"}, "amd64 linux on-demand 2"},
+		{poolCase{labels: "@gpu-name: t4g"}, "arm64 linux on-demand 2"},
+		{poolCase{labels: "@accelerator-name: inferentia2"}, "amd64 linux on-demand"},
+		{poolCase{labels: "@size: micro"}, "amd64 linux on-demand 2"},
+		{poolCase{more: "extra: {template: {metadata: {labels: {@cpu-manufacturer: aws}}}}"}, "arm64 linux on-demand c m r 2"},
+		{poolCase{class: reservations, labels: "karpenter.k8s.aws/capacity-reservation-type: default"}, "amd64 linux c m r 2"},
+		{poolCase{top: onAzure}, "amd64 linux on-demand D"},
+		{poolCase{top: onAzure, labels: "karpenter.azure.com/sku-name: Standard_D4ps_v5"}, "arm64 linux on-demand"},
+		{poolCase{top: onAzure, labels: "karpenter.azure.com/sku-name: Standard_NP10s"}, "amd64 linux on-demand"},
+		{poolCase{top: onAzure, labels: "karpenter.azure.com/sku-gpu-count: 1"}, "amd64 linux on-demand"},
+		{poolCase{top: onAlibaba}, "amd64 linux on-demand ecs.g6.xlarge ecs.g6.2xlarge ecs.g6.4xlarge"},
+		{poolCase{top: onAlibaba, labels: "node.kubernetes.io/instance-type: ecs.g8y.large", class: alibabaARM}, "arm64 linux on-demand"},
+		{poolCase{top: onAlibaba, class: alibabaARM}, "arm64 linux on-demand ecs.g8y.xlarge ecs.g8y.2xlarge ecs.g8y.4xlarge"},
+	} {
+		pool, messages := test.load(t)
+		require.NotNil(t, pool, messages)
+		var got []string
+		for _, value := range values.Find(pool, "spec.template.spec.requirements.*.values.*") {
+			got = append(got, values.Text(value))
+		}
+		assert.Equal(t, test.want, strings.Join(got, " "), test.yaml())
+	}
+}
