@@ -61,8 +61,9 @@ func drawLabelKey(t *rapid.T) string {
 	return rapid.OneOf(rapid.SampledFrom(common), rapid.SampledFrom(all)).Draw(t, "key")
 }
 
-func drawRequirement(t *rapid.T) nodepool.Requirement {
-	key := drawLabelKey(t)
+func drawRequirement(t *rapid.T) nodepool.Requirement { return drawRequirementOn(t, drawLabelKey(t)) }
+
+func drawRequirementOn(t *rapid.T, key string) nodepool.Requirement {
 	value := rapid.SampledFrom(labelValues()[key])
 	operators := []string{"In", "In", "NotIn", "NotIn", "Exists", "DoesNotExist"}
 	if _, err := strconv.Atoi(labelValues()[key][0]); err == nil {
