@@ -18,7 +18,7 @@ import (
 
 // scenarios selects the tests that run under the policy of this release, with no mistake of their own.
 var scenarios = []string{
-	"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change|FirstRelease",
+	"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change|FirstRelease|Impact",
 }
 
 // preferred are the tests to run without a statement, if they use it. The first ones are the quickest.
