@@ -72,7 +72,10 @@ const (
 
 // Pools returns which instances each node pool can launch, sorted by the pool's name.
 func (p *Parts) Pools() (pools []Pool) {
-	for _, pool := range p.orZero().pools {
+	if !p.built() {
+		return nil
+	}
+	for _, pool := range p.pools {
 		pools = append(pools, summarize(pool, catalog.PricesFor(awsscope.Location(p.Scope).Region)))
 	}
 	return pools

@@ -26,6 +26,7 @@ var extraChecks = map[string]string{
 	"Placeholders": `a leftover shell variable`,
 	"Zones":        `is not a zone of`,
 	"Label values": `values\[\d+\]: .* is not (one of|a label's value)|(arch|os|capacity-type): .* is not one of|needs one whole number|minValues: is \d+, but`,
+	"Instances":    `would get no usable node|no node can have this|compares numbers|no node is ever launched`,
 	"Label keys":   `(labels|annotations|limits)\..*is not a label's key`,
 	"Taints":       `already has a taint|is not a taint's value|key: .* is not a label's key`,
 	"Times":        `is not a schedule|is not a valid duration: it needs a unit|evictionSoftGracePeriod\..* is not a duration`,

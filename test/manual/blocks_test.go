@@ -74,12 +74,17 @@ func genhcl(stdin io.Reader, args ...string) (code int, printed string) {
 }
 
 // checkConfig runs genhcl on a config, and compares the output with the text block that follows, if there is one.
-// genhcl must succeed, unless that block shows errors.
+// genhcl must succeed, unless that block shows errors. A block that starts with "$ genhcl" has that command's output.
 func checkConfig(t *testing.T, config string, after []testkit.Block) {
 	code, printed := generate(t, config)
 	var shown string
 	if len(after) > 0 && after[0].Language == "text" {
 		shown = after[0].Code
+	}
+	if session, found := strings.CutPrefix(shown, "$ genhcl "); found {
+		var args string
+		args, shown, _ = strings.Cut(session, "\n")
+		code, printed = genhcl(nil, strings.Fields(args)...)
 	}
 	if strings.HasPrefix(shown, "genhcl.yaml:") {
 		assert.Equal(t, shown, printed)

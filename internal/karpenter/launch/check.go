@@ -20,18 +20,22 @@ func (p Pool) Check() (warnings check.Problems, err error) {
 			warnings.At(t.Path, p.termWarnings(t))
 		}
 	}
+	if len(problems) > 0 {
+		return nil, problems.Err()
+	}
 	switch {
-	case len(problems) > 0:
+	case !p.contradicts() && (p.Catalog == nil || p.hasRoom()): // nearly every pool, so it is tried first
+		p.checkMinValues(&problems, &warnings)
+		warnings.Nest("", p.unsuitableWarnings())
 	case !p.CanLaunch():
 		problems.At(p.conflict())
-	case p.admitsNone() && !p.namesNewTypes():
+	case p.namesNewTypes(): // each such name has its warning
+	case p.admitsNone():
 		warnings.At(p.Terms[len(p.Terms)-1].Path, warning.UnknownInstanceType.Errorf("no instance type in genhcl's "+
 			"catalog of %s meets the pool's requirements and suits its class, so the pool launches nothing unless a "+
 			"newer type does", p.Catalog.Date))
 	default:
 		problems.Nest("", p.checkLimits())
-		p.checkMinValues(&problems, &warnings)
-		warnings.Nest("", p.unsuitableWarnings())
 	}
 	return warnings, problems.Err()
 }

@@ -32,14 +32,11 @@ func (p Pool) Room(t Type) float64 {
 // Fits reports whether one instance of a type stays within the pool's limits.
 func (p Pool) Fits(t Type) bool { return p.Room(t) > 0 }
 
-// checkLimits reports limits within which no instance fits. A limit of 0 is the usual way to stop a pool for a while,
-// and so is no error.
+// checkLimits returns the error for a pool that has no room for an instance. A limit of 0 is the usual way to stop a
+// pool for a while, and so is no error.
 func (p Pool) checkLimits() error {
-	if p.Catalog == nil || p.hasRoom() || p.awaitsNewTypes() {
-		return nil
-	}
 	described := p.DescribedTypes()
-	if len(described) == 0 {
+	if len(described) == 0 || p.awaitsNewTypes() {
 		return nil
 	}
 	var problems check.Problems

@@ -45,18 +45,22 @@ func (f Filter) meets(t Type) answer {
 
 // matcher returns a function that tells whether a type of the catalog meets the pool's terms.
 func (p Pool) matcher() func(Type) answer {
-	var columns []int
-	var constraints []constraint
-	for _, key := range p.keys() {
+	type test struct {
+		column int
+		constraint
+	}
+	var tests []test
+	// The pool's own terms come after the facts, and rule out more types, so they are tried first.
+	for _, key := range slices.Backward(p.keys()) {
 		column, found := p.Catalog.columns[key]
 		if found && (key != CapacityLabel || !p.Allows(key, "reserved")) { // any type can be reserved
-			columns, constraints = append(columns, column), append(constraints, intersect(p.on(key)))
+			tests = append(tests, test{column, intersect(p.on(key))})
 		}
 	}
 	return func(t Type) answer {
 		result := yes
-		for i := 0; i < len(columns) && result != no; i++ {
-			result = min(result, constraints[i].meets(t.cells[columns[i]]))
+		for i := 0; i < len(tests) && result != no; i++ {
+			result = min(result, tests[i].meets(t.cells[tests[i].column]))
 		}
 		return result
 	}
