@@ -67,12 +67,12 @@ func (p *Parts) clusterSettings() []drift.Setting {
 		}
 		return key
 	}
-	var account, authority, bundle tf.String
+	var account, authority tf.String
 	if id, _ := awsscope.Account(scope); id != "" {
 		account = tf.Text(id)
 	}
-	hashesBundle := impact.None
-	if bundle = awschart.CABundle(p.install); scope.Release.In(releases.CABundleDrift) {
+	bundle, hashesBundle := awschart.CABundle(p.install), impact.None
+	if scope.Release.In(releases.CABundleDrift) {
 		hashesBundle = impact.Replace
 		if bundle.IsZero() {
 			authority = cluster.CertificateAuthority
@@ -83,7 +83,10 @@ func (p *Parts) clusterSettings() []drift.Setting {
 		drift.ClusterSetting(keyOf("cluster.name", cluster.Name), scope.ClusterName),
 		drift.ClusterSetting(keyOf("cluster.region", cluster.Region), scope.Region),
 		drift.ClusterSetting("cluster.arn", account),
-		{Key: "install.values.settings.clusterCABundle", Value: bundle, Effect: hashesBundle, Why: hashed, Drifts: true},
+		{
+			Key: "install.values.settings.clusterCABundle", Value: bundle, Effect: hashesBundle, Why: hashed,
+			Drifts: true,
+		},
 		{
 			Key: "cluster.certificateAuthority", Value: authority, Effect: impact.MayReplace, Why: hashed,
 			Drifts: true, Optional: true,

@@ -26,7 +26,8 @@ func accessOf(role *iam.Role, own []*iam.Policy) (a access) {
 	a.statements = (&iam.Controller{Role: role, Policies: own}).Permissions().Statements
 	for _, attachment := range role.Attachments {
 		arn := cmp.Or(attachment, &iam.Attachment{}).PolicyARN.String()
-		if arn != "" && !slices.ContainsFunc(own, func(policy *iam.Policy) bool { return policy.ARN().String() == arn }) {
+		isThis := func(policy *iam.Policy) bool { return policy.ARN().String() == arn }
+		if arn != "" && !slices.ContainsFunc(own, isThis) {
 			a.policies = append(a.policies, arn)
 		}
 	}
@@ -48,7 +49,8 @@ var roleKeys = []string{"controller", "nodes", "nodes.windows"}
 func (p *Parts) permissionChanges(old *Parts) (changes []impact.Permission) {
 	// Adding cluster.arn to a config spells the account out, which changes no permission.
 	var replacements []string
-	for _, accounts := range [][2]tf.String{{old.Scope.Account, p.Scope.Account}, {p.Scope.Account, old.Scope.Account}} {
+	from, to := old.Scope.Account, p.Scope.Account
+	for _, accounts := range [][2]tf.String{{from, to}, {to, from}} {
 		if id, known := accounts[1].Literal(); known && accounts[0].IsExpression() {
 			replacements = []string{accounts[0].String(), id}
 		}

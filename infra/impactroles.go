@@ -86,16 +86,14 @@ func (p *Parts) identitySettings(id, other nodeIdentity) []drift.Setting {
 	access := cmp.Or(p.Access, &awsauth.Access{})
 	entry := drift.Setting{Key: "nodes.access", Effect: impact.Drain, Why: lose, Reach: usesRole}
 	rows := drift.Setting{Key: "nodes.applyAwsAuth", Effect: impact.Drain, Why: lose, Reach: usesRole}
-	if id.role.Name.IsZero() { // the role's own setting says that it is removed
+	switch {
+	case id.role.Name.IsZero(): // the role's own setting says that it is removed
 		entry.Effect, rows.Effect = impact.None, impact.None
-	} else if access.Mode == awsauth.AccessEntry {
+	case access.Mode == awsauth.AccessEntry:
 		entry.Value, rows.Effect = tf.Text(string(awsauth.AccessEntry)), impact.None
-	} else if access.Applies {
-		entry.Effect = impact.MayReplace
+	case access.Applies:
+		rows.Value, entry.Effect = tf.Text("true"), impact.MayReplace
 		entry.Why = ", so running nodes depend on the new rows in aws-auth" + drift.StopsThePlan
-	}
-	if access.Applies && !id.role.Name.IsZero() {
-		rows.Value = tf.Text("true")
 	}
 	return []drift.Setting{
 		first(role, key{role.Key + ".arn", id.role.Exists()}, key{role.Key + ".name", !id.roleConfig.Name.IsZero()},

@@ -57,7 +57,8 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	s.addGuards(controller)
 	install := s.install(controller)
 	return &Parts{
-		Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly, cluster: config.Cluster,
+		Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly,
+		cluster: config.Cluster,
 	}, nil
 }
 

@@ -60,7 +60,8 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	s.addGuards(identity)
 	install := s.install(controller)
 	return &Parts{
-		Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly, cluster: config.Cluster,
+		Controller: controller, Install: install, Provider: s.provider(), assembly: *s.Assembly,
+		cluster: config.Cluster,
 	}, nil
 }
 

@@ -92,8 +92,8 @@ func (f *impactFlags) run(cmd *cobra.Command) error {
 		defer commit.Close() //nolint:errcheck // it was only read
 		switch content, err := commit.Read(f.config.path); {
 		case errors.Is(err, fs.ErrNotExist):
-			cmd.PrintErrf("%s is not in %s, so every pool is new. If the file was moved, give the old one with --from.\n",
-				c.Name, f.base)
+			cmd.PrintErrf("%s is not in %s, so every pool is new. "+
+				"If the file was moved, give the old one with --from.\n", c.Name, f.base)
 		case err != nil:
 			return err
 		default:

@@ -62,6 +62,7 @@ func TestImpactAgreesWithTheController(t *testing.T) {
 	requires := func(key, value string) string {
 		return node(fmt.Sprintf("requirements: [{key: %s, operator: In, values: [%s]}]", key, value))
 	}
+	const reordered = "taints: [{key: b, effect: PreferNoSchedule}, {key: a, effect: PreferNoSchedule}]"
 	own := slices.Index(c.subnets, n.instance.Subnet)
 	require.GreaterOrEqual(t, own, 0)
 	group := c.cloud.CreateGroup(c.region, "other")
@@ -69,7 +70,7 @@ func TestImpactAgreesWithTheController(t *testing.T) {
 	// reason is why Karpenter must want to replace the node, or empty if it must keep the node.
 	for _, edit := range []struct{ change, effect, reason string }{
 		{pool("limits: {cpu: 64}, weight: 5, metadata: {labels: {a: b}}"), "none", ""},
-		{node("expireAfter: 43200m, taints: [{key: b, effect: PreferNoSchedule}, {key: a, effect: PreferNoSchedule}]"), "none", ""},
+		{node("expireAfter: 43200m, " + reordered), "none", ""},
 		{class("amiFamily: AL2023, ipPrefixCount: 1, metadataOptions: {httpTokens: required}"), "none", ""},
 		{requires("kubernetes.io/arch", "amd64, arm64"), "none", ""},
 		{"nodes: {subnetIds: [" + c.subnets[own] + "]}", "may-replace", ""},

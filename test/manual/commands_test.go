@@ -101,9 +101,8 @@ func runGenhcl(t *testing.T, args []string) {
 	if has("impact") {
 		put("old.yaml", oneCluster)
 		for _, command := range []string{"init", "add .", "commit -m old", "update-ref refs/remotes/origin/main HEAD"} {
-			identity := []string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}
-			git := exec.CommandContext(t.Context(), testkit.Tool(t, "git"), append(identity, strings.Fields(command)...)...)
-			printed, err := git.CombinedOutput()
+			words := strings.Fields("-c user.name=Test -c user.email=test@example.com " + command)
+			printed, err := exec.CommandContext(t.Context(), testkit.Tool(t, "git"), words...).CombinedOutput()
 			require.NoError(t, err, string(printed))
 		}
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 // fleet matches the clusters of the new config with those of the old. A cluster is matched by its folder, or else by
-// its cloud, region and name, so that neither a renamed folder nor a config that becomes a fleet looks like a new cluster.
+// its cloud, region and name, so that neither a renamed folder nor a config that becomes a fleet looks like a new
+// cluster.
 type fleet struct {
 	// unreadable says that the old config cannot be parsed, so it may have any cluster.
 	unreadable bool
@@ -43,7 +44,8 @@ func (r Request) matchClusters() *fleet {
 	f.unreadable = r.Old.Folders() == nil
 	for i, folder := range r.Old.Folders() {
 		if f.indexes[folder] = i; !kept[folder] {
-			f.gone = append(f.gone, &goneCluster{folder: folder, identity: identity(r.Old.Cluster(i, nil).Cluster), index: i})
+			built := r.Old.Cluster(i, nil).Cluster
+			f.gone = append(f.gone, &goneCluster{folder: folder, identity: identity(built), index: i})
 		}
 	}
 	return f

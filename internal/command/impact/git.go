@@ -51,7 +51,8 @@ func OpenCommit(ctx context.Context, dir, ref string) (*Commit, error) {
 	if err != nil {
 		fix := "correct the name, or run git fetch"
 		if shallow, _ := git("rev-parse", "--is-shallow-repository"); shallow == "true" {
-			fix = "this is a shallow clone, so fetch the commit first. In GitHub Actions, give actions/checkout fetch-depth: 0"
+			fix = "this is a shallow clone, so fetch the commit first. " +
+				"In GitHub Actions, give actions/checkout fetch-depth: 0"
 		}
 		return nil, fmt.Errorf("--base: git knows no commit %q; %s", ref, fix)
 	}
@@ -72,7 +73,8 @@ func OpenCommit(ctx context.Context, dir, ref string) (*Commit, error) {
 func (c *Commit) Close() error { return errors.Join(c.requests.Close(), c.process.Wait()) }
 
 // Read returns the content that a file had in the commit. name is the file's path on the disk. The error wraps
-// [fs.ErrNotExist] if the commit lacks the file. A file outside the repository has no history, and is read from the disk.
+// [fs.ErrNotExist] if the commit lacks the file. A file outside the repository has no history, and is read from the
+// disk.
 func (c *Commit) Read(name string) ([]byte, error) {
 	absolute, _ := filepath.Abs(name) // OpenCommit has seen that this works
 	relative, err := filepath.Rel(c.dir, absolute)
@@ -94,8 +96,8 @@ func (c *Commit) Read(name string) ([]byte, error) {
 	return content, nil
 }
 
-// object asks git for a path. git answers with a line "ID KIND SIZE" or "KIND SIZE" and then the content, or with a line
-// that ends in "missing". The content is cut off just after [config.MaxBytes].
+// object asks git for a path. git answers with a line "ID KIND SIZE" or "KIND SIZE" and then the content, or with a
+// line that ends in "missing". The content is cut off just after [config.MaxBytes].
 func (c *Commit) object(path string) (kind string, content []byte, err error) {
 	if strings.ContainsAny(path, "\r\n") {
 		return "", nil, errors.New("the name has a line break")

@@ -31,7 +31,8 @@ func TestTheCommentFitsGitHubsLimit(t *testing.T) {
 		reason := Reason{Path: "nodeClasses.default.tags.name", Message: "is now " + name, File: "genhcl.yaml", Line: i}
 		r.Pools = append(r.Pools, Pool{Cluster: name, Name: "web", Effect: impact.Replace, Reasons: []Reason{reason}},
 			Pool{Cluster: name, Name: "batch", Effect: impact.None})
-		r.Permissions = append(r.Permissions, Permission{Cluster: name, Role: "nodes", Change: "lost", Names: []string{name}})
+		r.Permissions = append(r.Permissions,
+			Permission{Cluster: name, Role: "nodes", Change: "lost", Names: []string{name}})
 		r.Hazards = append(r.Hazards, Hazard{name, "a hazard"})
 	}
 	worst := Pool{Cluster: "last", Name: "gone", Effect: impact.Drain, Pace: "all at once"}

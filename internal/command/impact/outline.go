@@ -32,8 +32,9 @@ func group[T any](all []T, key func(T) (cluster, key string), convert func(T) it
 		if !repeated {
 			at, indexes[k], items = len(items), len(items), append(items, convert(value))
 		}
-		if clusters := items[at].clusters; cluster != "" && (len(clusters) == 0 || clusters[len(clusters)-1] != cluster) {
-			items[at].clusters = append(clusters, cluster)
+		// A cluster's values are next to each other.
+		if it := &items[at]; cluster != "" && (len(it.clusters) == 0 || it.clusters[len(it.clusters)-1] != cluster) {
+			it.clusters = append(it.clusters, cluster)
 		}
 	}
 	return items

@@ -14,13 +14,15 @@ func withRefusals(report impact.Report, old config.OldCluster) impact.Report {
 	// Without these parts, it is not known which pools the old config has.
 	hidesPools := func(refusal config.Diagnostic) bool {
 		part := config.PartOf(refusal.Problem().Path)
-		return len(part) == 0 || (len(part) == 1 && slices.Contains([]string{"manifests", "nodePools", "cloud"}, part[0]))
+		return slices.Contains([]string{"", "manifests", "nodePools", "cloud"}, strings.Join(part, "."))
 	}
-	// add returns the pool with a reason for each error that it depends on, or else for the first error if it must have one.
+	// add returns the pool with a reason for each error that it depends on, or else for the first error if it must have
+	// one.
 	add := func(pool impact.Pool, mustHaveOne bool) impact.Pool {
 		refusals := slices.DeleteFunc(slices.Clone(old.Refused), func(refusal config.Diagnostic) bool {
 			part := config.PartOf(refusal.Problem().Path)
-			return len(part) == 2 && part[1] != map[string]string{"nodePools": pool.Name, "nodeClasses": pool.Class}[part[0]]
+			own := map[string]string{"nodePools": pool.Name, "nodeClasses": pool.Class}
+			return len(part) == 2 && part[1] != own[part[0]]
 		})
 		if len(refusals) == 0 && mustHaveOne {
 			refusals = old.Refused[:1]

@@ -17,7 +17,8 @@ const (
 )
 
 // resolveAMI gives an alias to each class that gets one of AWS's AMIs by its family. The alias replaces the references
-// to genhcl's own pin, which are not expressions of the user's: the pin changes only with the family or with Kubernetes.
+// to genhcl's own pin, which are not expressions of the user's: the pin changes only with the family or with
+// Kubernetes.
 func (s *spec) resolveAMI(v release.Version) {
 	family, version := text(s.fields, amiFamily), latest
 	switch {
@@ -62,7 +63,8 @@ func (e edit) amis(change) (reasons []impact.Reason) {
 		(isFixed(oldVersion) && isFixed(newVersion)) || s.disjoint("id") || s.disjoint("name"):
 		return e.selected(s, impact.Replace, ", so every node has the wrong AMI, and is replaced")
 	default:
-		reasons = e.selected(s, impact.MayReplace, ", so a node is replaced unless it runs the AMI that is now selected")
+		reasons = e.selected(s, impact.MayReplace,
+			", so a node is replaced unless it runs the AMI that is now selected")
 	}
 	if from, to := e.from.family(), e.to.family(); from != "" && to != "" && from != to {
 		c := change{[]string{amiFamily}, tf.Text(from), tf.Text(to)}

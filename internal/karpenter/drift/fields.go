@@ -142,7 +142,8 @@ func (e edit) hashed(what string) impact.Reason {
 	case !e.next.Release.In(releases.StaticDrift):
 		return e.ignored(what)
 	case !e.old.Release.In(releases.StaticDrift):
-		return e.drifted(impact.MayReplace, what, ", which replaces only the nodes that Karpenter 0.30 or later launched")
+		return e.drifted(impact.MayReplace, what,
+			", which replaces only the nodes that Karpenter 0.30 or later launched")
 	case hashVersion(e.to.rules, e.old.Release) != hashVersion(e.to.rules, e.next.Release):
 		return e.drifted(impact.MayReplace, what, ", which replaces every node, unless the edit arrives before "+
 			"Karpenter "+e.next.Release.String()+" has given the nodes its new kind of hash. "+

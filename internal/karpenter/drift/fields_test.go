@@ -28,7 +28,10 @@ func TestPools(t *testing.T) {
 		{``, `node.terminationGracePeriod: 1h`, replace, `terminationGracePeriod: is now "1h"`},
 		{`pool.template.metadata.labels.a: b`, ``, replace, `old nodePools.p.template.metadata.labels.a: was "b"`},
 		{`node.taints: [` + taintA + `,` + taintB + `]`, `node.taints: [` + taintB + `,` + taintA + `]`, none, ""},
-		{`node.taints: [` + taintA + `,` + taintB + `]`, `node.taints: [` + taintB + `]`, replace, "spec.taints[0]: was"},
+		{
+			`node.taints: [` + taintA + `,` + taintB + `]`, `node.taints: [` + taintB + `]`,
+			replace, "spec.taints[0]: was",
+		},
 		{`node.taints: [` + taintA + `]`, `node.startupTaints: [` + taintA + `]`, replace, "startupTaints[0]: is now"},
 		{``, `node.taints: []`, replace, "taints: is now []"},
 		{`class: {}`, `nodeClasses.p: {}`, replace, `nodeClassRef.name: changes from "default" to "p"`},
@@ -95,7 +98,10 @@ func TestSelectors(t *testing.T) {
 	const byTags, reserved = `class.subnetSelectorTerms: `, `class.capacityReservationSelectorTerms: `
 	check(t, onAWS, ``, []edit{
 		{subnets + `[` + subnetA + `]`, subnets + `[` + subnetB + `,` + subnetA + `]`, none, ""},
-		{subnets + `[` + subnetA + `,` + subnetB + `]`, subnets + `[` + subnetA + `]`, may, "nodes.subnetIds: the default"},
+		{
+			subnets + `[` + subnetA + `,` + subnetB + `]`, subnets + `[` + subnetA + `]`,
+			may, "nodes.subnetIds: the default",
+		},
 		{subnets + `[` + subnetA + `]`, subnets + `[` + subnetB + `]`, replace, "nodes.subnetIds"},
 		{subnets + `[` + subnetA + `]`, byTags + `[{id: ` + subnetA + `}]`, none, ""},
 		{``, byTags + `[{tags: {karpenter.sh/discovery: prod}}]`, none, ""},
@@ -164,11 +170,17 @@ func TestOlderReleases(t *testing.T) {
 		{disks("20Gi", "50Gi"), disks("20Gi", "50G"), replace, "volumeSize"},
 		{reserved + `1Gi`, reserved + `500Mi`, none, "nodeClasses.default.kubelet.kubeReserved.memory"},
 		{``, `class.kubelet.maxPods: 20`, replace, "nodeClasses.default.kubelet.maxPods"},
-		{``, `pool.extra.template.spec.kubelet.maxPods: 20`, replace, "nodePools.p.extra.template.spec.kubelet.maxPods"},
+		{
+			``, `pool.extra.template.spec.kubelet.maxPods: 20`,
+			replace, "nodePools.p.extra.template.spec.kubelet.maxPods",
+		},
 		{``, `node.expireAfter: 24h`, may, "template.spec.expireAfter"},
 		{``, `node.expireAfter: Never`, none, ""},
 		{``, `class.amiFamily: Bottlerocket`, replace, "amiFamily"},
-		{`install.featureGates.drift: false`, `install.featureGates.drift: false, class.tags.a: b`, none, "drift is off"},
+		{
+			`install.featureGates.drift: false`, `install.featureGates.drift: false, class.tags.a: b`,
+			none, "drift is off",
+		},
 		{`install.featureGates.drift: false`, `install.featureGates.drift: false, node.expireAfter: 1h`, may, "older"},
 		{`install.featureGates.drift: false`, ``, may, "install.featureGates.drift: turns drift on"},
 		{``, `install.values.settings.featureGates.drift: false, class.tags.a: b`, none, "drift is off"},

@@ -50,7 +50,8 @@ func (c Cluster) InstallSettings(prefix, namespace string) []Setting {
 		},
 		{
 			Key: "terraform.prefix", Value: tf.Text(prefix), Effect: impact.MayReplace,
-			Why: ", so Terraform replaces every resource that has no moved block, and the nodes with them" + StopsThePlan,
+			Why: ", so Terraform replaces every resource that has no moved block, and the nodes with them" +
+				StopsThePlan,
 		},
 	}
 }
@@ -58,34 +59,43 @@ func (c Cluster) InstallSettings(prefix, namespace string) []Setting {
 func (p pair) settingReasons() (reasons []impact.Reason) {
 	for i, next := range p.next.Settings {
 		old := p.old.Settings[i]
-		c := change{old: plain(old.Value), next: plain(next.Value)}
-		effect := next.Effect
-		if c.hidden() || (next.Drifts && (c.old == nil || c.next == nil)) {
-			effect = milder(effect, impact.MayReplace)
-		}
-		if old.Reach != nil {
-			effect = milder(effect, old.Reach(p.before.class.fields))
-		}
-		reason := impact.Reason{Effect: effect, Message: describe(c.old, c.next) + next.Why, Pace: unpaced}
-		switch {
-		case effect == impact.None || (next.Optional && (c.old == nil || c.next == nil)):
-			continue
-		case c.sameExpression() && next.Drifts && !next.Optional:
-			reason = p.hidden(c)
-		case old.Value.String() == next.Value.String() && isExpression(c.old) == isExpression(c.next):
-			continue
-		case next.Drifts:
-			reason = p.drifted(effect, describe(c.old, c.next), next.Why)
-		case c.old == nil:
+		reason, matters := p.settingReason(old, next)
+		if !matters {
 			continue
 		}
-		if reason = at(next.Key, reason); next.Default && !old.Default {
+		reason = at(next.Key, reason)
+		if next.Default && !old.Default {
 			reason = at(old.Key, reason)
 			reason.Old = true
 		}
 		reasons = append(reasons, reason)
 	}
 	return reasons
+}
+
+func (p pair) settingReason(old, next Setting) (reason impact.Reason, matters bool) {
+	c := change{old: plain(old.Value), next: plain(next.Value)}
+	oneIsUnset := c.old == nil || c.next == nil
+	switch {
+	case next.Effect == impact.None || (next.Optional && oneIsUnset) || (c.old == nil && !next.Drifts):
+		return reason, false
+	case c.sameExpression() && next.Drifts && !next.Optional: // no guard watches such a value
+		return p.hidden(c), true
+	case old.Value.String() == next.Value.String() && isExpression(c.old) == isExpression(c.next):
+		return reason, false
+	}
+	effect := next.Effect
+	if c.hidden() || (next.Drifts && oneIsUnset) {
+		effect = milder(effect, impact.MayReplace)
+	}
+	if old.Reach != nil {
+		effect = milder(effect, old.Reach(p.before.class.fields))
+	}
+	if next.Drifts {
+		return p.drifted(effect, describe(c.old, c.next), next.Why), true
+	}
+	reason = impact.Reason{Effect: effect, Message: describe(c.old, c.next) + next.Why, Pace: unpaced}
+	return reason, effect != impact.None
 }
 
 func milder(a, b impact.Effect) impact.Effect {

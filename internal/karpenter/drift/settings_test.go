@@ -11,7 +11,8 @@ import (
 )
 
 func TestUpgrades(t *testing.T) {
-	const al2, raid = `class.amiFamily: AL2, `, `class.amiFamily: Bottlerocket, class.extra.instanceStorePolicy: RAID0, `
+	const al2 = `class.amiFamily: AL2, `
+	const raid = `class.amiFamily: Bottlerocket, class.extra.instanceStorePolicy: RAID0, `
 	const on = `install.featureGates.drift: true, `
 	check(t, onAWS, ``, []edit{
 		{`version: 1.3.8`, `version: 1.11.3`, none, ""},
@@ -29,7 +30,10 @@ func TestUpgrades(t *testing.T) {
 		{`version: 0.36.9`, `version: 0.35.2`, may, "may drift every node"},
 		{`version: 0.34.13`, `version: 0.35.12`, replace, `amiFamily: changes from "al2" to "al2023"`},
 		{al2 + `version: 0.34.13`, al2 + `version: 0.35.12`, none, ""},
-		{`version: 0.32.10`, `version: 0.33.12`, may, "karpenter.version: changes from 0.32.10 to 0.33.12, which turns"},
+		{
+			`version: 0.32.10`, `version: 0.33.12`,
+			may, "karpenter.version: changes from 0.32.10 to 0.33.12, which turns",
+		},
 		{`version: 0.32.10`, `version: 0.33.12, install.featureGates.drift: false`, none, "drift is off"},
 		{on + `version: 0.32.10`, `version: 0.33.12`, none, ""},
 		{`version: 0.31.5`, `version: 0.32.10`, drain, "different objects"},
@@ -130,8 +134,8 @@ func TestPoolsOutsideTheConfig(t *testing.T) {
 const (
 	guid         = `01234567-89ab-cdef-0123-456789abcdef`
 	inAzureGroup = `/subscriptions/` + guid + `/resourceGroups/MC_prod/providers/`
-	onAzure      = `cloud: azure, karpenter.version: 1.14.2, nodePools.p: {}, cluster: {name: prod, region: westeurope, ` +
-		`subscriptionId: ` + guid + `, resourceGroup: platform, nodeResourceGroup: MC_prod, ` +
+	onAzure      = `cloud: azure, karpenter.version: 1.14.2, nodePools.p: {}, cluster: {name: prod, ` +
+		`region: westeurope, subscriptionId: ` + guid + `, resourceGroup: platform, nodeResourceGroup: MC_prod, ` +
 		`network: {cni: overlay, dataplane: azure}, ` +
 		`oidcIssuer: "https://westeurope.oic.prod-aks.azure.com/TENANT/CLUSTER/", kubeletIdentity: {clientId: ` + guid +
 		`, id: ` + inAzureGroup + `Microsoft.ManagedIdentity/userAssignedIdentities/agentpool}}, ` +
@@ -156,6 +160,18 @@ func TestAzure(t *testing.T) {
 		{``, `cluster.kubeletIdentity.clientId: 33333333-3333-3333-3333-333333333333`, replace, "kubelet identity"},
 		{``, `cluster.name: other`, drain, "cluster.name"},
 	})
+}
+
+func TestAzuresRolesFollowTheSubnet(t *testing.T) {
+	const subnet = `/subscriptions/` + guid + `/resourceGroups/net/providers/` +
+		`Microsoft.Network/virtualNetworks/a/subnets/`
+	old, next := build(t, onAzure, `nodes.subnetId: `+subnet+`a`), build(t, onAzure, `nodes.subnetId: `+subnet+`b`)
+	changes := map[bool][]string{}
+	for _, p := range cloud.Impact(old, next).Permissions {
+		changes[p.Gained] = append(changes[p.Gained], p.Names[0]+" "+p.Scope[0])
+	}
+	const role = "Network Contributor on " + subnet
+	assert.Equal(t, map[bool][]string{true: {role + "b"}, false: {role + "a"}}, changes)
 }
 
 func TestAlibaba(t *testing.T) {

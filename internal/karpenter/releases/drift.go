@@ -8,7 +8,8 @@ package releases
 type DriftRules struct {
 	// Fields has a row for each field. The first row that matches a field, or a parent of the field, decides.
 	Fields []DriftField
-	// Defaults lists the values that give the same hash as an absent field. A default applies only if its parent exists.
+	// Defaults lists the values that give the same hash as an absent field. A default applies only if its parent
+	// exists.
 	Defaults []DriftDefault
 	// HashVersions maps each version of the hash to its releases. When the version changes, the new controller gives
 	// every node the hash of the object as it is at that moment.
@@ -39,9 +40,11 @@ const (
 	Hashed
 	// HashedAsJSON is like Hashed, but the order of a list counts.
 	HashedAsJSON
-	// HashedDuration, HashedTime and HashedSize are like Hashed, but a value is parsed first, so 60m equals 1h.
+	// HashedDuration is like Hashed, but the value is parsed first, so 60m equals 1h.
 	HashedDuration
+	// HashedTime is the same for a time, whose zone does not count.
 	HashedTime
+	// HashedSize is the same for a volume's size, so 1024Gi equals 1Ti.
 	HashedSize
 	// HashedNotation is for a quantity whose number the hash misses. Only its notation counts: binary, as in 20Gi,
 	// decimal, as in 20G, or with an exponent.
@@ -49,16 +52,20 @@ const (
 
 	// NodeMustFit is for requirements, which a node's labels must satisfy.
 	NodeMustFit
-	// NodeHasAMI, NodeInSubnet and NodeInReservation select several things, of which a node must have one.
+	// NodeHasAMI selects AMIs. A node must run the newest that suits its instance type.
 	NodeHasAMI
+	// NodeInSubnet selects subnets, of which a node must be in one.
 	NodeInSubnet
+	// NodeInReservation selects capacity reservations. A node that is in a reservation must be in one of these.
 	NodeInReservation
 	// NodeHasAllGroups selects security groups, of which a node must have all, and no other.
 	NodeHasAllGroups
 
-	// Expiry, Consolidation and Replicas remove nodes without drift, and so also while drift is off.
+	// Expiry removes old nodes. Like the next two, it is not drift, and so also works while drift is off.
 	Expiry
+	// Consolidation removes nodes that are empty or cost too much.
 	Consolidation
+	// Replicas removes the nodes beyond a number.
 	Replicas
 )
 
@@ -133,8 +140,10 @@ var PoolDrift = DriftRules{
 var (
 	// The first version of the hashes was added to old minors in patches, so that 0.36 can be rolled back.
 	firstHashVersion = []Span{
-		{Since: "0.32.9", Until: "0.32"}, {Since: "0.33.4", Until: "0.33"},
-		{Since: "0.34.5", Until: "0.34"}, {Since: "0.35.4", Until: "0.35"},
+		{Since: "0.32.9", Until: "0.32"},
+		{Since: "0.33.4", Until: "0.33"},
+		{Since: "0.34.5", Until: "0.34"},
+		{Since: "0.35.4", Until: "0.35"},
 	}
 	secondHashVersion = Span{Since: "0.36", Until: "0.37"}
 )

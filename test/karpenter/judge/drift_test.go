@@ -68,7 +68,8 @@ func driftBuild(t *rapid.T, layers []map[string]any, reversed bool) *cloud.Clust
 	class, _ := json.Marshal(merged.(map[string]any)["class"])
 	text := `{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.14.0},
 		controller: {passRoleArns: ["arn:aws:iam::111122223333:role/*"]},
-		nodePools: {p: ` + string(pool) + `}, nodeClasses: {default: ` + string(class) + `, other: ` + string(class) + `}}`
+		nodePools: {p: ` + string(pool) + `},
+		nodeClasses: {default: ` + string(class) + `, other: ` + string(class) + `}}`
 	t.Logf("pool: %s\nclass: %s", pool, class)
 	doc, err := config.Parse("genhcl.yaml", []byte(strings.ReplaceAll(text, "\t", " ")))
 	require.NoError(t, err)

@@ -73,7 +73,10 @@ var driftFields = []struct{ config, values string }{
 	{`class: {placementGroupSelector: {name: %s}}`, `~|a|b`},
 
 	{`class: {blockDeviceMappings: %s}`, `~|[]|[` + driftDisk + `]`},
-	{`class: {blockDeviceMappings: [{deviceName: %s, ebs: {volumeSize: 50Gi}}, ` + driftDisk + `]}`, `/dev/xvdb|/dev/xvdc`},
+	{
+		`class: {blockDeviceMappings: [{deviceName: %s, ebs: {volumeSize: 50Gi}}, ` + driftDisk + `]}`,
+		`/dev/xvdb|/dev/xvdc`,
+	},
 	{`class: {blockDeviceMappings: [{deviceName: /dev/xvda, rootVolume: %s, ebs: {volumeSize: 50Gi}}]}`, driftBools},
 	{driftVolume(`volumeSize: %s`), `50Gi|60Gi|50G|1024Gi|1Ti|1000G|1T`},
 	{driftVolume(`volumeSize: 50Gi, volumeType: %s`), `~|gp2|gp3`},

@@ -119,7 +119,8 @@ func driftSelect(t *rapid.T, kind string, selector any) (ids []string) {
 	driftRecode(t, selector, &terms)
 	for _, name := range slices.Sorted(maps.Keys(driftAccount)) {
 		has := maps.Clone(driftAccount[name])
-		has["id"], has["name"], has["ssmParameter"], has["tags.all"] = kind+"-0000000000000000"+name, name, "/"+name, "x"
+		has["id"], has["name"], has["ssmParameter"] = kind+"-0000000000000000"+name, name, "/"+name
+		has["tags.all"] = "x"
 		fails := func(key string, pattern any) bool {
 			return !slices.ContainsFunc(strings.Fields(has[key]), func(value string) bool {
 				matches, _ := path.Match(pattern.(string), value)
@@ -162,7 +163,8 @@ func (o driftObjects) nodes() (nodes []driftNode) {
 	for _, labels := range o.labels() {
 		for _, subnet := range status.Subnets {
 			for _, reservation := range reservations {
-				n := driftNode{instance: instance.Instance{SubnetID: subnet.ID, CapacityReservationDetails: reservation}}
+				var n driftNode
+				n.instance.SubnetID, n.instance.CapacityReservationDetails = subnet.ID, reservation
 				for _, group := range status.SecurityGroups {
 					n.instance.SecurityGroupIDs = append(n.instance.SecurityGroupIDs, group.ID)
 				}
@@ -186,9 +188,10 @@ func (o driftObjects) labels() (all []map[string]string) {
 		for _, team := range teams {
 			labels := map[string]string{
 				corev1.LabelArchStable: machine[0], karpv1.CapacityTypeLabelKey: machine[1], "team": team,
-				corev1.LabelOSStable: "linux", corev1.LabelTopologyZone: "eu-west-1a", karpv1.NodePoolLabelKey: o.pool.Name,
-				corev1.LabelInstanceTypeStable: driftType, awsv1.LabelInstanceCategory: "m",
-				awsv1.LabelInstanceGeneration: "7", awsv1.LabelPlacementGroupID: driftPlacement(&o.class),
+				corev1.LabelOSStable: "linux", corev1.LabelTopologyZone: "eu-west-1a",
+				karpv1.NodePoolLabelKey: o.pool.Name, corev1.LabelInstanceTypeStable: driftType,
+				awsv1.LabelInstanceCategory: "m", awsv1.LabelInstanceGeneration: "7",
+				awsv1.LabelPlacementGroupID: driftPlacement(&o.class),
 			}
 			maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
 			if scheduling.NewLabelRequirements(labels).Intersects(requirements) == nil {
