@@ -31,8 +31,9 @@ type Pool struct {
 	MemoryGiB   *Range `json:"memoryGiB"`
 	HourlyPrice *Range `json:"hourlyPrice"`
 	// MonthlyCost is the on-demand cost of 730 hours, if the pool is filled to its limits with the type that makes that
-	// cheapest, or dearest. It is nil if the limits do not bound the cost, or if no type has a price.
+	// cheapest, or dearest. It is nil if it is not known, or if Unlimited says that the limits do not bound it.
 	MonthlyCost *Range `json:"monthlyCost"`
+	Unlimited   bool   `json:"unlimited"`
 	Prices      Prices `json:"prices"`
 	// CatalogDate is when the catalog's types were listed, as YYYY-MM-DD.
 	CatalogDate string `json:"catalogDate"`
@@ -106,11 +107,13 @@ func summarize(pool nodes.Pool, prices catalog.Prices) Pool {
 	}
 	slices.Sort(s.Families)
 	s.Families = slices.Compact(s.Families)
-	if s.MonthlyCost == nil && s.HourlyPrice != nil { // a limit of 0
-		s.MonthlyCost = &Range{}
-	}
-	if s.MonthlyCost != nil && math.IsInf(s.MonthlyCost.Max, 1) {
+	switch {
+	case pool.Launch.HiddenLimits || s.HourlyPrice == nil:
 		s.MonthlyCost = nil
+	case s.MonthlyCost == nil: // a limit of 0
+		s.MonthlyCost = &Range{}
+	case math.IsInf(s.MonthlyCost.Max, 1):
+		s.MonthlyCost, s.Unlimited = nil, true
 	}
 	var warnings check.Problems
 	warnings.At([]string{"nodePools", pool.Name, "template", "spec", "requirements"}, spotWarning(pool.Launch))
@@ -155,6 +158,9 @@ func notes(pool launch.Pool) []string {
 	}
 	if pool.HasExpressions() {
 		notes = append(notes, "A Terraform expression may narrow the list further.")
+	}
+	if pool.HiddenLimits {
+		notes = append(notes, "A limit is a Terraform expression, so the cost is not known.")
 	}
 	return notes
 }

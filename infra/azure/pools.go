@@ -68,7 +68,7 @@ var labelForms = map[string]launch.Label{
 }
 
 // armName matches the name or the series of an arm64 size, which Azure marks with a p among its features.
-var armName = regexp.MustCompile(`^(Standard_)?[A-Z]+[-\d]*[a-z]*p[a-z]*_v\d`)
+var armName = regexp.MustCompile(`^(Standard_)?[A-Z]+[-\d]*[a-z]*p[a-z]*_?v\d`)
 
 // implies returns what Azure's names say about a node with a label.
 func implies(key, value string) []nodepool.Requirement {

@@ -1,7 +1,7 @@
 // Package catalog has EC2's instance types, with the labels that Karpenter gives them, their resources and their
 // on-demand prices. The file types.tsv states its date and its sources, and docs/instance-types.md says how to renew it.
 //
-// Start at [EC2].
+// Start at [For].
 package catalog
 
 import (
@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/release"
 )
 
 //go:generate go -C ../../../test/karpenter run ./catalog -out ../../internal/aws/catalog/types.tsv
@@ -45,8 +47,11 @@ var parsed = sync.OnceValues(func() (*launch.Catalog, []string) {
 	return launch.NewCatalog(rows[0][0], Instance+"generation", rows[1], rows[2:]), rows[1]
 })
 
-// EC2 returns the catalog, which is decoded on the first call.
-func EC2() *launch.Catalog {
+// For returns the catalog for a release of Karpenter. It is decoded on the first call.
+func For(v release.Version) *launch.Catalog {
 	c, _ := parsed()
+	if v.In(releases.OtherAcceleratorLabels) {
+		return c.Without(Instance+"accelerator-name", Instance+"accelerator-manufacturer", Instance+"accelerator-count")
+	}
 	return c
 }

@@ -5,17 +5,21 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/aws/catalog"
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/testkit"
+	"github.com/genhcl/genhcl/release"
 )
 
 // Karpenter's docs list the types from a later call to EC2 than the one that moto recorded, so they are an independent
 // source. They also have the types that the catalog knows only by name.
 func TestTheCatalogAgreesWithKarpentersDocs(t *testing.T) {
 	types := map[string]launch.Type{}
-	for row := range (launch.Pool{Catalog: catalog.EC2()}).Types() {
+	documentedBy, err := release.Parse("1.14.1")
+	require.NoError(t, err)
+	for row := range (launch.Pool{Catalog: catalog.For(documentedBy)}).Types() {
 		types[row.Name()] = row
 	}
 	keys, documented := map[string]bool{}, testkit.InstanceTypes(t)

@@ -1,6 +1,7 @@
 package nodeclass
 
 import (
+	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ const (
 	hypervisor        = instance + "hypervisor"
 	reservation       = group + "/capacity-reservation-"
 	placement         = group + "/placement-group-"
+	zoneIDLabel       = "topology.k8s.aws/zone-id"
 	windowsBuildLabel = "node.kubernetes.io/windows-build"
 )
 
@@ -33,6 +35,10 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 	family := name(`^[a-z][-a-z]*\d[-a-z0-9]*$`,
 		"a family, which has a generation but no size and is in lower case, such as m7i")
 	instanceType.PicksTypes, family.PicksTypes = true, true
+	retired := strings.Fields("cc1 cc2 cg1 cr1 g1 g2 g3s hi1 hs1 p2")
+	instanceType.Retired, family.Retired = retired, retired
+	gpuName, gpuCount := word("a10g"), launch.Number("")
+	gpuName.Retired, gpuCount.Counts = []string{"k80", "k520", "m60"}, "GPU"
 	generation, flag := launch.Number(""), launch.OneOf("true", "false")
 	generation.Grows = true
 
@@ -47,7 +53,7 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 
 		instance + "cpu-manufacturer":         word("intel"),
 		instance + "gpu-manufacturer":         word("nvidia"),
-		instance + "gpu-name":                 word("a10g"),
+		instance + "gpu-name":                 gpuName,
 		instance + "accelerator-manufacturer": word("aws"),
 		instance + "accelerator-name":         word("inferentia2"),
 
@@ -55,10 +61,10 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 		instance + "cpu-sustained-clock-speed-mhz": launch.Number("MHz"),
 		instance + "memory":                        launch.Number("MiB"),
 		instance + "gpu-memory":                    launch.Number("MiB"),
-		instance + "local-nvme":                    launch.Number("GB"),
+		instance + "local-nvme":                    launch.Number(""),
 		instance + "network-bandwidth":             launch.Number("Mbit/s"),
 		instance + "ebs-bandwidth":                 launch.Number("Mbit/s"),
-		instance + "gpu-count":                     launch.Number(""),
+		instance + "gpu-count":                     gpuCount,
 		instance + "accelerator-count":             launch.Number(""),
 		instance + "pods":                          launch.Number(""),
 
@@ -71,18 +77,42 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 		placement + "id":              launch.Matching(`^pg-`, "the ID of a placement group, which starts with pg-"),
 		placement + "partition":       launch.Number(""),
 		windowsBuildLabel:             launch.Matching(`^\d+\.\d+\.\d+$`, "a build of Windows, such as 10.0.20348"),
-		"topology.k8s.aws/zone-id":    launch.Matching(`-[a-z]+\d+$`, "the ID of a zone, such as euw1-az1"),
+		zoneIDLabel:                   launch.Matching(`-[a-z]+\d+$`, "the ID of a zone, such as euw1-az1"),
+		launch.ZoneLabel:              launch.Matching(`\d-?[a-z]`, "a zone, which is a region and a letter, such as eu-west-1a"),
 	}
 })
 
+var formsByRegion sync.Map // caches the results of [formsIn], for a fleet
+
+// formsIn returns [labelForms] for a region, whose code starts the ID of each of its zones.
+func formsIn(region string) map[string]launch.Label {
+	if known, found := formsByRegion.Load(region); found {
+		return known.(map[string]launch.Label)
+	}
+	forms := maps.Clone(labelForms())
+	initials := strings.NewReplacer("-", "", "north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g")
+	if code := initials.Replace(region); len(code) >= len("use1") && len(code) <= len("apse1") {
+		forms[zoneIDLabel] = launch.Matching("^"+regexp.QuoteMeta(code)+"-",
+			"the ID of a zone in "+region+", such as "+code+"-az1")
+	}
+	formsByRegion.Store(region, forms)
+	return forms
+}
+
 var gravitonName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(catalog.GravitonPattern) })
 
-// implies returns what the catalog cannot tell about a node with a label: the architecture of a type that is newer than
-// the catalog, and the capacity type of a reservation.
+// implies returns what the catalog cannot tell about a node with a label: the architecture and the category of a type
+// that is newer than the catalog, and the capacity type of a reservation.
 func implies(key, value string) []nodepool.Requirement {
 	switch {
 	case strings.HasPrefix(key, reservation):
 		return []nodepool.Requirement{nodepool.Require(launch.CapacityLabel, "In", "reserved")}
+	case strings.HasPrefix(key, instance+"gpu-"):
+		return []nodepool.Requirement{nodepool.Require(instance+"category", "NotIn", "c", "m", "r")}
+	case strings.HasPrefix(key, instance+"accelerator-"): // these count their generations anew, as in inf1
+		return []nodepool.Requirement{
+			nodepool.Require(instance+"category", "NotIn", "c", "m", "r"), nodepool.Require(instance+"generation", "Lt", "3"),
+		}
 	case labelForms()[key].PicksTypes && gravitonName().MatchString(value):
 		return []nodepool.Requirement{nodepool.Require(launch.ArchLabel, "In", "arm64")}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/aws/catalog"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
+	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/tf"
@@ -24,10 +25,12 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 		// is empty, so "In nitro" would drift those nodes.
 		instances = append(instances, nodepool.Require(hypervisor, "NotIn", "xen"))
 	}
+	region := awsscope.Location(scope).Region
 	return nodes.Cloud{
-		Release: scope.Release, Region: awsscope.Location(scope).Region, Group: group, Kind: kind,
+		Release: scope.Release, Region: region, Group: group, Kind: kind,
 		Labels: releases.AWSLabels, DefaultInstances: instances,
-		Forms: labelForms(), Implies: implies, Catalog: catalog.EC2,
+		Forms: formsIn(region), Implies: implies,
+		Catalog: func() *launch.Catalog { return catalog.For(scope.Release) },
 		InstanceLabels: []string{
 			instance + "category", instance + "family", instance + "generation",
 			"node.kubernetes.io/instance-type",

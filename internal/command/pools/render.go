@@ -19,7 +19,7 @@ var columns = []string{"Instance types", "Families", "CPUs", "Memory", "On-deman
 // cells returns the pool's value for each of the [columns].
 func (p Pool) cells() []string {
 	cost := span(p.MonthlyCost, 0, " "+p.Prices.Currency+" a month")
-	if p.MonthlyCost == nil && p.HourlyPrice != nil {
+	if p.Unlimited {
 		cost = "no limit"
 	}
 	families := strings.Join(p.Families, " ")

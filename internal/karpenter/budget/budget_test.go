@@ -94,7 +94,7 @@ func TestWarnings(t *testing.T) {
 		},
 		"10% | 0 Drifted: 8h from 0 9 * * * | 0%: 16h from 0 17 * * *": {"^always-blocks: .* for Drifted is always"},
 		"999999999999":                      {`^always-blocks\[0\].nodes`},
-		"10% | 0: 24h from @daily":          {`^schedule\[1\].duration: .* blocks disruption at all times`},
+		"10% | 0: 24h from @daily":          {`^schedule\[1\].duration: .* blocks what it covers at all times`},
 		"10% | 0: 72h from 0 9 * * mon-fri": {`^schedule\[1\].duration`},
 		"5: 1m from * * * * *":              {`^schedule\[0\].duration: .* applies at all times`},
 		"10% | 0: 744h from @monthly":       {`^schedule\[1\].duration`},

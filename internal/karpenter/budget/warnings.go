@@ -130,7 +130,7 @@ func (r review) checkBlocked() error {
 func (r review) checkSchedule(i int) error {
 	b, effect := r.budgets[i], "applies at all times"
 	if b.isZero() {
-		effect = "blocks disruption at all times"
+		effect = "blocks what it covers at all times"
 	}
 	var warnings check.Problems
 	switch {

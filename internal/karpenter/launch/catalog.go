@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -57,6 +58,16 @@ func NewCatalog(date, generation string, columns []string, rows [][]string) *Cat
 		}
 	}
 	return c
+}
+
+// Without returns the catalog, less what it says about some labels.
+func (c *Catalog) Without(labels ...string) *Catalog {
+	less := *c
+	less.columns = maps.Clone(c.columns)
+	for _, label := range labels {
+		delete(less.columns, label)
+	}
+	return &less
 }
 
 // has reports whether the catalog has a column. A nil catalog has none.

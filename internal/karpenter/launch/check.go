@@ -162,11 +162,14 @@ func (p Pool) countValues(key string, enough int) (count int, why string) {
 		return len(c.values), fmt.Sprintf("the pool's requirements and labels together allow %d", len(c.values))
 	case !facts.open && len(facts.values) < enough:
 		return len(facts.values), fmt.Sprintf("the number of values of %s on the class's nodes is %d", key, len(facts.values))
-	case !p.Catalog.has(key) || p.awaitsNewTypes() || (key == CapacityLabel && facts.has("reserved")):
+	case !p.Catalog.has(key) || p.namesNewTypes() || (key == CapacityLabel && facts.has("reserved")):
 		return enough, ""
 	}
 	seen := map[string]bool{}
 	for t := range p.Types() {
+		if !p.Fits(t) {
+			continue
+		}
 		for value := range strings.SplitSeq(t.Get(key), ",") {
 			if value != Absent {
 				seen[value] = true
@@ -176,6 +179,6 @@ func (p Pool) countValues(key string, enough int) (count int, why string) {
 			return enough, ""
 		}
 	}
-	return len(seen), fmt.Sprintf("the number of values of %s among the instance types that the pool admits is %d",
-		key, len(seen))
+	return len(seen), fmt.Sprintf("the number of values of %s among the instance types that the pool admits, "+
+		"and that fit within its limits, is %d", key, len(seen))
 }

@@ -134,14 +134,22 @@ func TestAPoolThatCanLaunchNothingIsRefused(t *testing.T) {
 		`IPv6 addresses only on Nitro`:    {top: onIPv6, requirements: "@family In m4,c4"},
 		`no capacityReservationSelector`:  {requirements: "karpenter.sh/capacity-type In reserved"},
 
-		`limits.cpu: is 8, .* m6i.4xlarge, has 16`: {requirements: "@family In m6i; @cpu Gt 8", more: "limits: {cpu: 8}"},
-		`limits.memory: .* such as 1000Gi`:         {more: "limits: {memory: 1000}"},
-		`limits.nvidia.com/gpu: is 4`:              {requirements: "@family In p4d", more: "limits: {nvidia.com/gpu: 4}"},
+		`limits.cpu: is 8, .* m6i.4xlarge, has cpu: 16`: {requirements: "@family In m6i; @cpu Gt 8", more: "limits: {cpu: 8}"},
+		`limits.memory: .* such as 1000Gi`:              {more: "limits: {memory: 1000}"},
+		`limits.nvidia.com/gpu: is 4`:                   {requirements: "@family In p4d", more: "limits: {nvidia.com/gpu: 4}"},
 		`limits: each instance type`: {
 			requirements: "node.kubernetes.io/instance-type In c5.2xlarge,r5.xlarge", more: "limits: {cpu: 4, memory: 16Gi}",
 		},
-		`minValues: is 3, .* admits is 2`: {requirements: "@family In m5,m6i,m7g 3; kubernetes.io/arch In amd64"},
-		`minValues: .* is a custom label`: {requirements: "team In a,b 2"},
+		`minValues: is 3, .* limits, is 2`: {requirements: "@family In m5,m6i,m7g 3; kubernetes.io/arch In amd64"},
+		`minValues: .* is a custom label`:  {requirements: "team In a,b 2"},
+
+		`minValues: is 2, .* limits, is 1`: {
+			requirements: "node.kubernetes.io/instance-type In m5.large,m5.4xlarge 2", more: "limits: {cpu: 4}",
+		},
+		`family In \[c7i\] together with \S+gpu`: {requirements: "@family In c7i; @gpu-count Gt 0"},
+		`meets \S+memory Lt`:                     {requirements: "@generation Gt 7; @memory Lt 64"},
+		`limits.cpu: is 500m`:                    {requirements: "@generation Gt 8", more: "limits: {cpu: 500m}"},
+		`such as euw1-az1`:                       {requirements: "topology.k8s.aws/zone-id In use1-az1"},
 
 		`extra.template.spec.requirements\[0\]`: {
 			more: "extra: {template: {spec: {requirements: [{key: @cpu, operator: In, values: ['3']}]}}}",
@@ -152,7 +160,7 @@ func TestAPoolThatCanLaunchNothingIsRefused(t *testing.T) {
 		`sku-family In \[D\] together with`: {
 			top: onAzure, requirements: "karpenter.azure.com/sku-family In D; karpenter.azure.com/sku-family In E",
 		},
-		`every node is on-demand or spot`: {top: onAlibaba, requirements: "karpenter.sh/capacity-type NotIn spot,on-demand"},
+		`every node is on-demand or spot`:         {top: onAlibaba, requirements: "karpenter.sh/capacity-type NotIn spot,on-demand"},
 		`sku-memory: "16Gi" is not a bare number`: {top: onAzure, requirements: "karpenter.azure.com/sku-memory In 16Gi"},
 	} {
 		_, messages := c.load(t)
@@ -175,6 +183,10 @@ func TestADoubtfulPoolGetsAWarning(t *testing.T) {
 		`ignored with the operator Ex`:                                      {requirements: "@family Exists m5"},
 		`NotIn has no values`:                                               {requirements: "@family NotIn"},
 		`m4 gives no usable node`:                                           {top: onIPv6, requirements: "@family In m4,m5"},
+		`use DoesNotExist`:                                                  {requirements: "@gpu-count Lt 1"},
+		`p2 is retired`:                                                     {requirements: "@family In p2,g5"},
+		`"eu-west-1" is not a zone`:                                         {requirements: "topology.kubernetes.io/zone NotIn eu-west-1"},
+		`never gets its 5 replicas`:                                         {more: "replicas: 5, limits: {nodes: 2}"},
 		`always relaxes it`: {
 			top: onAWS + "\ninstall: {values: {settings: {minValuesPolicy: BestEffort}}}", requirements: "@category Exists - 50",
 		},
@@ -195,6 +207,10 @@ func TestARightPoolGetsNoMessage(t *testing.T) {
 	for _, c := range []poolCase{
 		{requirements: "@family In m9g,m8in 2"}, // known only by name
 		{requirements: "@generation Gt 8"},
+		{requirements: "@family NotIn cc2,g2,t1; @local-nvme Gt 1; @gpu-memory Gt 1000; @gpu-count Gt 0"},
+		{requirements: "topology.k8s.aws/zone-id In euw1-az1; topology.kubernetes.io/zone NotIn us-west-2-lax-1a"},
+		{labels: "node.kubernetes.io/capacity-type: spot", requirements: "karpenter.sh/capacity-type In spot"},
+		{top: strings.Replace(onAWS, "1.14.1", "1.0.8", 1), requirements: "@family In trn1; @accelerator-name In inferentia"},
 		{requirements: "@family In $; kubernetes.io/arch In amd64; @cpu Gt $; @size NotIn $", more: "limits: {cpu: {expr: var.cpu}}"},
 		{requirements: "@gpu-count DoesNotExist; @gpu-name NotIn t4; @local-nvme Gt 0; @hypervisor In nitro,''"},
 		{requirements: "example.com/zone In dmz; capacity-spread In 1,2; topology.ebs.csi.aws.com/zone In eu-west-1a"},
@@ -237,6 +253,8 @@ func TestTheDefaultsGiveWay(t *testing.T) {
 		{poolCase{labels: "@gpu-manufacturer: nvidia"}, "amd64 linux on-demand 2"},
 		{poolCase{labels: "@gpu-name: t4g"}, "arm64 linux on-demand 2"},
 		{poolCase{labels: "@accelerator-name: inferentia2"}, "amd64 linux on-demand"},
+		{poolCase{labels: "@gpu-name: z900"}, "amd64 linux on-demand 2"},
+		{poolCase{labels: "@generation: 8, @cpu-manufacturer: aws"}, "arm64 linux on-demand"},
 		{poolCase{labels: "@size: micro"}, "amd64 linux on-demand 2"},
 		{poolCase{more: "extra: {template: {metadata: {labels: {@cpu-manufacturer: aws}}}}"}, "arm64 linux on-demand c m r 2"},
 		{poolCase{class: reservations, labels: "karpenter.k8s.aws/capacity-reservation-type: default"}, "amd64 linux c m r 2"},

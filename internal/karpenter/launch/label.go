@@ -18,6 +18,10 @@ type Label struct {
 	Grows bool
 	// PicksTypes says that the label names an instance type or its family.
 	PicksTypes bool
+	// Retired lists values that only types which the cloud no longer offers had.
+	Retired []string
+	// Counts names what the label counts, if a type with none of it lacks the label instead of having 0.
+	Counts string
 }
 
 func (l Label) validate(value string) error {

@@ -35,20 +35,22 @@ func (p Pool) Fits(t Type) bool { return p.Room(t) > 0 }
 // checkLimits returns the error for a pool that has no room for an instance. A limit of 0 is the usual way to stop a
 // pool for a while, and so is no error.
 func (p Pool) checkLimits() error {
-	described := p.DescribedTypes()
-	if len(described) == 0 || p.awaitsNewTypes() {
+	types := slices.DeleteFunc(slices.Collect(p.Types()), p.Fits)
+	if len(types) == 0 {
 		return nil
 	}
 	var problems check.Problems
 	for _, limit := range p.Limits {
 		alone := p
-		if alone.Limits = []Limit{limit}; alone.hasRoom() {
+		alone.Limits = []Limit{limit}
+		tooLarge := slices.DeleteFunc(slices.Clone(types), alone.Fits)
+		if alone.hasRoom() || len(tooLarge) == 0 {
 			continue
 		}
 		if limit.Amount == 0 {
 			return nil
 		}
-		smallest := slices.MinFunc(described, func(a, b Type) int {
+		smallest := slices.MinFunc(tooLarge, func(a, b Type) int {
 			return cmp.Compare(p.Capacity(a, limit.Resource), p.Capacity(b, limit.Resource))
 		})
 		problems.At(limit.Path, limit.tooLow(smallest.Name(), p.Capacity(smallest, limit.Resource)))
@@ -75,6 +77,6 @@ func (l Limit) tooLow(smallest string, capacity float64) error {
 			fix = "it is in bytes, so add a unit, such as " + l.Text + "Gi"
 		}
 	}
-	return fmt.Errorf("is %s, but the smallest instance type that the pool admits, %s, has %s, "+
-		"so no node is ever launched; %s", l.Text, smallest, has, fix)
+	return fmt.Errorf("is %s, but the smallest instance type that the pool admits, %s, has %s: %s, "+
+		"so no node is ever launched; %s", l.Text, smallest, l.Resource, has, fix)
 }

@@ -29,6 +29,8 @@ type Pool struct {
 	Opaque bool
 	// Limits has the pool's limits, without those that are expressions.
 	Limits []Limit
+	// HiddenLimits says that the pool has a limit that is an expression.
+	HiddenLimits bool
 	// Label describes a label that the cloud sets. It returns false for any other key, which is a custom label.
 	Label func(key string) (Label, bool)
 	// BestEffort says that Karpenter launches a node even if it cannot meet minValues.
@@ -94,9 +96,10 @@ func (t Term) equals(other Term) bool {
 		slices.Equal(t.Expressions, other.Expressions)
 }
 
+const maxShown = 8
+
 // Few joins the first few items of a list with commas, and counts the rest.
 func Few(items []string) string {
-	const maxShown = 8
 	if len(items) > maxShown {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxShown], ", "), len(items)-maxShown)
 	}

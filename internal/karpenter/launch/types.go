@@ -143,7 +143,15 @@ func (p Pool) namesNewTypes() bool {
 }
 
 // awaitsNewTypes reports whether the pool may be meant for types that are newer than the catalog.
-func (p Pool) awaitsNewTypes() bool { return p.namesNewTypes() || (p.wantsNewest() && !p.picksTypes()) }
+// A newer generation would not help if no type of any generation meets the other terms.
+func (p Pool) awaitsNewTypes() bool {
+	if p.namesNewTypes() {
+		return true
+	}
+	anyAge := p
+	anyAge.Terms = slices.DeleteFunc(slices.Clone(p.Terms), func(t Term) bool { return t.Key == p.Catalog.generation })
+	return p.wantsNewest() && !p.picksTypes() && !anyAge.admitsNone()
+}
 
 // admitsNone reports whether the pool has a catalog, and admits none of its types.
 func (p Pool) admitsNone() bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/warning"
@@ -45,7 +46,11 @@ func (p Pool) checkForm(t Term) error {
 func (p Pool) termWarnings(t Term) error {
 	var warnings check.Problems
 	label, _ := p.Label(t.Key)
+	c := t.constraint()
 	switch count := len(t.Values) + len(t.Expressions); {
+	case label.Counts != "" && c.has("0") && !c.allowsAbsence() && (t.Operator == "In" || c.most < anyValue.most):
+		warnings.Warnf(warning.IneffectiveRequirement, "", "does not admit the types with no %s, which lack this "+
+			"label; only those with a part of one have 0. To require that there is none, use DoesNotExist", label.Counts)
 	case t.isBound():
 		warnings.Nest("values", p.boundWarning(t, label))
 	case t.Operator == "NotIn" && count == 0:
@@ -56,18 +61,25 @@ func (p Pool) termWarnings(t Term) error {
 			"are ignored with the operator %s; use In or NotIn, or remove the values", t.Operator)
 	default:
 		for i, value := range t.Values {
-			warnings.At(t.valuePath(i), p.valueWarning(t.Key, value, label))
+			warnings.At(t.valuePath(i), p.valueWarning(t, value, label))
 		}
 	}
 	return warnings.Err()
 }
 
-func (p Pool) valueWarning(key, value string, label Label) error {
+func (p Pool) valueWarning(t Term, value string, label Label) error {
+	key := t.Key
 	if err := label.validate(value); err != nil {
 		return warning.IneffectiveRequirement.Errorf("has no effect, since no node can have this %s: %v", key, err)
 	}
-	if !p.Catalog.has(key) || key == CapacityLabel || key == OSLabel || p.Catalog.knows(key, value) {
+	family, _, _ := strings.Cut(value, ".")
+	switch isRetired := slices.Contains(label.Retired, family); {
+	case !p.Catalog.has(key) || key == CapacityLabel || p.Catalog.knows(key, value):
 		return nil
+	case isRetired && t.Operator == "NotIn":
+		return nil
+	case isRetired:
+		return warning.UnknownInstanceType.Errorf("%s is retired, so it matches no instance type; remove it", value)
 	}
 	known := p.Catalog.values[p.Catalog.columns[key]]()
 	nearest, _ := check.Nearest(value, known)
@@ -78,6 +90,9 @@ func (p Pool) valueWarning(key, value string, label Label) error {
 			return max(a-b, b-a)
 		}
 		nearest = slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+	}
+	if len(known) <= maxShown {
+		nearest += ", of " + Few(known)
 	}
 	return warning.UnknownInstanceType.Errorf("no instance type in genhcl's catalog of %s has the %s %s, "+
 		"so it matches nothing unless it is newer; the nearest is %s", p.Catalog.Date, key, value, nearest)
@@ -91,10 +106,11 @@ func (p Pool) boundWarning(t Term, label Label) error {
 	}
 	c := t.constraint()
 	least, most := p.Catalog.span(t.Key)
+	// No type has 512 GiB on a GPU, nor 512 Gbit/s, so a greater lower bound is in the right unit.
 	isLower := t.Operator == "Gt" || t.Operator == "Gte"
-	if (isLower && c.least > 1 && c.least < least) || (!isLower && c.most > 2*most) {
+	if (isLower && c.least > 2 && c.least < min(least, 512)) || (!isLower && c.most > 2*most) {
 		return warning.IneffectiveRequirement.Errorf("every value of %s meets this bound, since instance types have "+
-			"%d to %d %s; write the bound in that unit, or remove it", t.Key, least, most, label.Unit)
+			"%d to %d %s; write the bound in that unit", t.Key, least, most, label.Unit)
 	}
 	return nil
 }

@@ -44,9 +44,12 @@ func (c Cloud) lookalikeWarnings(terms []launch.Term) (warnings check.Problems) 
 		if _, isClouds := c.label(t.Key); isClouds || t.Origin == launch.Fact {
 			continue
 		}
-		if meant := c.lookalikeOf(t); meant != "" {
-			warnings.At(t.Path, warning.LookalikeLabel.Errorf("%s is only a custom label here, so it selects nothing "+
-				"and any node is launched; did you mean %s?", t.Key, meant))
+		meant := c.lookalikeOf(t)
+		isMeant := func(other launch.Term) bool { return other.Key == meant && other.Origin != launch.Fact }
+		// A label may well repeat a requirement under a key that other tools read.
+		if meant != "" && (t.Origin == launch.Requirement || !slices.ContainsFunc(terms, isMeant)) {
+			warnings.At(t.Path, warning.LookalikeLabel.Errorf("%s is only a custom label here, so it does not "+
+				"restrict which instances are launched; did you mean %s?", t.Key, meant))
 		}
 	}
 	return warnings
@@ -74,6 +77,8 @@ func (c Cloud) lookalikeOf(t launch.Term) string {
 	}
 	switch {
 	case !official:
+	case name == "architecture":
+		return archLabel
 	case strings.HasPrefix(name, "sku-"): // Azure's
 		return c.InstanceLabels[0]
 	default:

@@ -56,7 +56,8 @@ func (s poolSpec) launchPool(cloud Cloud, class Class, object Object) launch.Poo
 		term.MinValues, term.Path = int(minValues), append(s.pathOf(requirementsField, v), check.Index(i))
 		pool.Terms = append(pool.Terms, term)
 	}
-	limits, _ := values.Get(spec, limitsField.in(v)...).(tf.Object)
+	written := values.Get(spec, limitsField.in(v)...)
+	limits, _ := written.(tf.Object)
 	for _, field := range limits {
 		resource, text := field.Key.String(), literal(field.Value)
 		if amount := check.Quantity(text); !math.IsNaN(amount) {
@@ -64,6 +65,7 @@ func (s poolSpec) launchPool(cloud Cloud, class Class, object Object) launch.Poo
 			pool.Limits = append(pool.Limits, launch.Limit{Resource: resource, Text: text, Amount: amount, Path: path})
 		}
 	}
+	pool.HiddenLimits = len(pool.Limits) < len(limits) || (limits == nil && written != nil && !s.Limits.IsEmpty())
 	return pool
 }
 

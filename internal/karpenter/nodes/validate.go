@@ -114,16 +114,22 @@ var standardResources = []string{"cpu", "memory", "ephemeral-storage", "pods", "
 func (s poolSpec) limitWarnings() (warnings check.Problems) {
 	for resource, limit := range s.Limits.Known() {
 		at := []string{"limits", resource}
-		bytes, err := strconv.Atoi(values.Text(limit))
+		number, err := strconv.Atoi(values.Text(limit))
 		extended := strings.Contains(resource, "/") || strings.HasPrefix(resource, "hugepages-")
 		switch {
 		case !extended && !slices.Contains(standardResources, resource):
 			suggestion := check.DidYouMean(resource, standardResources)
+			if strings.HasPrefix(check.Fold(resource), "gpu") {
+				suggestion = "; did you mean nvidia.com/gpu?"
+			}
 			warnings.At(at, warning.IneffectiveLimit.Errorf(
 				"is not a resource that nodes have, so it limits nothing%s", suggestion))
-		case (resource == "memory" || resource == "ephemeral-storage") && err == nil && bytes > 0 && bytes < 1<<20:
+		case (resource == "memory" || resource == "ephemeral-storage") && err == nil && number > 0 && number < 1<<20:
 			warnings.At(at, warning.IneffectiveLimit.Errorf(
-				"is %d bytes, so no node fits; add a unit, such as %[1]dGi", bytes))
+				"is %d bytes, so no node fits; add a unit, such as %[1]dGi", number))
+		case resource == "nodes" && err == nil && s.Replicas != nil && *s.Replicas > number && number > 0:
+			warnings.At(at, warning.ReplicasAboveLimit.Errorf(
+				"is %d, so the pool never gets its %d replicas; raise the limit, or lower replicas", number, *s.Replicas))
 		}
 	}
 	return warnings

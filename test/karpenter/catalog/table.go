@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
-	"github.com/aws/karpenter-provider-aws/pkg/providers/instancetype"
 	"github.com/aws/karpenter-provider-aws/pkg/providers/pricing"
 	corev1 "k8s.io/api/core/v1"
 	karpv1 "sigs.k8s.io/karpenter/pkg/apis/v1"
@@ -67,25 +65,11 @@ func priceColumns(module string) (map[string]map[types.InstanceType]float64, err
 
 // table returns the catalog's columns and rows, separated by tabs and newlines.
 func table(infos []types.InstanceTypeInfo, prices map[string]map[types.InstanceType]float64) []byte {
-	// Karpenter's table of bandwidths has the families that AWS still offers. Its other tables have retired ones too.
-	current := map[string]bool{}
-	for name := range instancetype.InstanceTypeBandwidthMegabits {
-		current[familyOf(name)] = !strings.HasPrefix(name, "mac")
-	}
 	rows := map[string]row{}
-	for name := range instancetype.Limits {
-		if current[familyOf(name)] {
-			rows[name] = namedRow(name)
-		}
-	}
-	for name := range pricing.InitialOnDemandPricesAWS[ec2types.Region] {
-		if current[familyOf(string(name))] {
-			rows[string(name)] = namedRow(string(name))
-		}
-	}
 	for _, info := range infos {
 		rows[string(info.InstanceType)] = describedRow(info)
 	}
+	maps.Copy(rows, namedRows(rows))
 	columns := slices.Concat(nameLabels, otherLabels)
 	for _, resource := range resources {
 		columns = append(columns, string(resource))
@@ -114,11 +98,6 @@ func table(infos []types.InstanceTypeInfo, prices map[string]map[types.InstanceT
 		fmt.Fprintln(&out, strings.Join(cells, "\t"))
 	}
 	return out.Bytes()
-}
-
-func familyOf(name string) string {
-	family, _, _ := strings.Cut(name, ".")
-	return family
 }
 
 func describedRow(info types.InstanceTypeInfo) row {
@@ -156,32 +135,3 @@ func flagCell(supported bool) string {
 	return launch.Absent
 }
 
-var gravitonName = regexp.MustCompile(catalog.GravitonPattern)
-
-// namedRow returns the row of a type that Karpenter's tables have, but the endpoint does not describe.
-func namedRow(name string) row {
-	all := describedRow(types.InstanceTypeInfo{
-		InstanceType:  types.InstanceType(name),
-		ProcessorInfo: &types.ProcessorInfo{},
-		VCpuInfo:      &types.VCpuInfo{DefaultVCpus: aws.Int32(1)},
-		MemoryInfo:    &types.MemoryInfo{SizeInMiB: aws.Int64(1024)},
-		NetworkInfo: &types.NetworkInfo{
-			DefaultNetworkCardIndex: aws.Int32(0), Ipv4AddressesPerInterface: aws.Int32(1),
-			NetworkCards: []types.NetworkCardInfo{{MaximumNetworkInterfaces: aws.Int32(1)}},
-		},
-	})
-	r := row{
-		corev1.LabelArchStable: karpv1.ArchitectureAmd64,
-		karpv1.CapacityTypeLabelKey: karpv1.CapacityTypeOnDemand + "," + karpv1.CapacityTypeSpot,
-	}
-	if limits, found := instancetype.Limits[name]; found {
-		r[awsv1.LabelInstanceHypervisor] = limits.Hypervisor
-	}
-	if gravitonName.MatchString(name) {
-		r[corev1.LabelArchStable] = karpv1.ArchitectureArm64
-	}
-	for _, label := range nameLabels {
-		r[label] = all[label]
-	}
-	return r
-}

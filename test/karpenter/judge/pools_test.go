@@ -110,17 +110,16 @@ func admitted(pool *karpv1.NodePool, types cloudprovider.InstanceTypes) cloudpro
 
 // launches reports whether the scheduler would launch one of a pool's admitted types, within minValues and its limits.
 func launches(pool *karpv1.NodePool, types cloudprovider.InstanceTypes) bool {
-	if _, _, err := types.SatisfiesMinValues(provisioning.NewNodeClaimTemplate(pool).Requirements); err != nil {
-		return false
-	}
-	return slices.ContainsFunc(types, func(it *cloudprovider.InstanceType) bool {
+	types = slices.DeleteFunc(slices.Clone(types), func(it *cloudprovider.InstanceType) bool {
 		for resource, limit := range pool.Spec.Limits {
 			if limit.Cmp(it.Capacity[resource]) < 0 {
-				return false
+				return true
 			}
 		}
-		return true
+		return false
 	})
+	_, _, err := types.SatisfiesMinValues(provisioning.NewNodeClaimTemplate(pool).Requirements)
+	return len(types) > 0 && err == nil
 }
 
 // losesALabel reports whether the pool asks for a label, but its terms on that label leave no value. Karpenter then
