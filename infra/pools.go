@@ -16,8 +16,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Pool says which instances a node pool can launch, by genhcl's catalog of EC2 instance types. A region offers only some
-// of those types. See docs/instance-types.md.
+// Pool says which instances a node pool can launch, by genhcl's catalog of EC2 instance types. A region offers only
+// some of those types. See docs/instance-types.md.
 type Pool struct {
 	Name  string `json:"name"`
 	Class string `json:"class"`

@@ -40,7 +40,8 @@ func (c *Cluster) allows(code string) bool {
 	return slices.Contains(*c.Keys().Allow, cloud.WarningCode(code))
 }
 
-// Warn adds warnings about the config's keys, except those that the cluster allows. Call it from the callback of [Load].
+// Warn adds warnings about the config's keys, except those that the cluster allows. Call it from the callback of
+// [Load].
 func (c *Cluster) Warn(warnings []problem.Problem) {
 	// The allowed warnings go first, so that they do not count towards the limit on diagnostics.
 	c.decoder.addProblems(slices.DeleteFunc(warnings, func(p problem.Problem) bool { return c.allows(p.Code) }))

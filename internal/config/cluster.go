@@ -19,9 +19,10 @@ type Cluster struct {
 	Folder string
 	// KindIsDefault is true if neither --kind nor terraform.kind is set.
 	KindIsDefault bool
-	Places        Places
+	// Places knows where each key was written.
+	Places Places
 
-	decoder        *decoder    // knows where each key was written
+	decoder        *decoder    // collects the warnings of [Cluster.Warn]
 	outputWarnings Diagnostics // see [Cluster.Warnf]
 }
 

@@ -36,15 +36,12 @@ func pathKey(path []string) string { return strings.Join(path, "\x00") }
 // of the nearest parent key.
 func (d *decoder) addProblems(problems []problem.Problem) {
 	for _, p := range problems {
-		at, rejected := d.start, d.rejected[pathKey(nil)]
-		for n := range p.Path {
-			key := pathKey(p.Path[:n+1])
-			if found, ok := d.positions[key]; ok {
-				at = found
-			}
-			rejected = rejected || d.rejected[key]
+		rejected := false
+		for n := range len(p.Path) + 1 {
+			rejected = rejected || d.rejected[pathKey(p.Path[:n])]
 		}
 		if !rejected {
+			at, _ := d.places().nearest(p.Path)
 			d.add(at, p)
 		}
 	}

@@ -9,5 +9,6 @@ var (
 	BudgetNoEffect = define("budget-no-effect",
 		"A budget never decides the limit: a stricter one always covers it, or it has no reason or no duration.")
 	BudgetSchedule = define("budget-schedule", "A budget is active at other times than its schedule suggests: "+
-		"its window never closes, its date does not exist, or it names a week of the month and a weekday, which cron reads as either.")
+		"its window never closes, its date does not exist, or it names a week of the month and a weekday, "+
+		"which cron reads as either.")
 )

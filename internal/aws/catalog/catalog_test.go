@@ -44,7 +44,8 @@ func TestTheCatalogAgreesWithKarpentersDocs(t *testing.T) {
 			}
 		}
 		for _, region := range []string{"us-east-1", "us-gov-east-1", "us-gov-west-1", "cn-north-1"} {
-			assert.InDelta(t, want.OnDemandPrice[region], catalog.PricesFor(region).Of(got), 1e-9, "%s in %s", name, region)
+			price := catalog.PricesFor(region).Of(got)
+			assert.InDelta(t, want.OnDemandPrice[region], price, 1e-9, "%s in %s", name, region)
 		}
 	}
 	// AWS doubled the bandwidth of these types between the two calls.

@@ -47,7 +47,7 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 		instance + "family":     family,
 		instance + "generation": generation,
 		instance + "category":   name(`^[a-z]+$`, "a category, which is only letters in lower case, such as m"),
-		instance + "size":       name(`^[-a-z0-9]+$`, "a size, which has no family and is in lower case, such as 2xlarge"),
+		instance + "size":       name(`^[-a-z0-9]+$`, "a size in lower case, with no family, such as 2xlarge"),
 		hypervisor:              launch.Matching(`^(nitro|xen|)$`, "nitro, xen, or empty for bare metal"),
 		instance + "tenancy":    launch.OneOf("default", "dedicated"),
 
@@ -71,14 +71,14 @@ var labelForms = sync.OnceValue(func() map[string]launch.Label {
 		instance + "capability-flex":                 flag,
 		instance + "encryption-in-transit-supported": flag,
 
-		reservation + "id":            launch.Matching(`^cr-`, "the ID of a capacity reservation, which starts with cr-"),
+		reservation + "id":            launch.Matching(`^cr-`, "a reservation's ID, which starts with cr-"),
 		reservation + "type":          launch.OneOf("default", "capacity-block"),
 		reservation + "interruptible": flag,
 		placement + "id":              launch.Matching(`^pg-`, "the ID of a placement group, which starts with pg-"),
 		placement + "partition":       launch.Number(""),
 		windowsBuildLabel:             launch.Matching(`^\d+\.\d+\.\d+$`, "a build of Windows, such as 10.0.20348"),
 		zoneIDLabel:                   launch.Matching(`-[a-z]+\d+$`, "the ID of a zone, such as euw1-az1"),
-		launch.ZoneLabel:              launch.Matching(`\d-?[a-z]`, "a zone, which is a region and a letter, such as eu-west-1a"),
+		launch.ZoneLabel:              launch.Matching(`\d-?[a-z]`, "a zone, such as eu-west-1a"),
 	}
 })
 
@@ -90,7 +90,8 @@ func formsIn(region string) map[string]launch.Label {
 		return known.(map[string]launch.Label)
 	}
 	forms := maps.Clone(labelForms())
-	initials := strings.NewReplacer("-", "", "north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g")
+	initials := strings.NewReplacer(
+		"-", "", "north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g")
 	if code := initials.Replace(region); len(code) >= len("use1") && len(code) <= len("apse1") {
 		forms[zoneIDLabel] = launch.Matching("^"+regexp.QuoteMeta(code)+"-",
 			"the ID of a zone in "+region+", such as "+code+"-az1")
@@ -111,7 +112,8 @@ func implies(key, value string) []nodepool.Requirement {
 		return []nodepool.Requirement{nodepool.Require(instance+"category", "NotIn", "c", "m", "r")}
 	case strings.HasPrefix(key, instance+"accelerator-"): // these count their generations anew, as in inf1
 		return []nodepool.Requirement{
-			nodepool.Require(instance+"category", "NotIn", "c", "m", "r"), nodepool.Require(instance+"generation", "Lt", "3"),
+			nodepool.Require(instance+"category", "NotIn", "c", "m", "r"),
+			nodepool.Require(instance+"generation", "Lt", "3"),
 		}
 	case labelForms()[key].PicksTypes && gravitonName().MatchString(value):
 		return []nodepool.Requirement{nodepool.Require(launch.ArchLabel, "In", "arm64")}

@@ -161,7 +161,8 @@ func (p Pool) countValues(key string, enough int) (count int, why string) {
 	case label.PicksTypes && !c.open && len(c.values) < enough:
 		return len(c.values), fmt.Sprintf("the pool's requirements and labels together allow %d", len(c.values))
 	case !facts.open && len(facts.values) < enough:
-		return len(facts.values), fmt.Sprintf("the number of values of %s on the class's nodes is %d", key, len(facts.values))
+		return len(facts.values), fmt.Sprintf("the number of values of %s on the class's nodes is %d",
+			key, len(facts.values))
 	case !p.Catalog.has(key) || p.namesNewTypes() || (key == CapacityLabel && facts.has("reserved")):
 		return enough, ""
 	}

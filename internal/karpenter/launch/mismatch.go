@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -87,15 +86,15 @@ func (p Pool) failing(key string, terms []Term) (effect string, all bool) {
 	case fails && len(answers) == 1:
 		return none, true
 	case fails:
-		return fmt.Sprintf("which a node of some of its instance types does not meet, such as %s", example.Name()), false
+		return "which some of its instance types do not meet, such as " + example.Name(), false
 	case p.mayExcludeNewTypes(key, wanted):
 		return some, false
 	}
 	return "", false
 }
 
-// mayExcludeNewTypes reports whether the pool may run a type that is newer than the catalog, and that wanted excludes by
-// its name or its generation.
+// mayExcludeNewTypes reports whether the pool may run a type that is newer than the catalog, and that wanted excludes
+// by its name or its generation.
 func (p Pool) mayExcludeNewTypes(key string, wanted constraint) bool {
 	label, _ := p.Label(key)
 	if wanted.open && !label.Number {

@@ -50,7 +50,8 @@ func (p Pool) termWarnings(t Term) error {
 	switch count := len(t.Values) + len(t.Expressions); {
 	case label.Counts != "" && c.has("0") && !c.allowsAbsence() && (t.Operator == "In" || c.most < anyValue.most):
 		warnings.Warnf(warning.IneffectiveRequirement, "", "does not admit the types with no %s, which lack this "+
-			"label; only those with a part of one have 0. To require that there is none, use DoesNotExist", label.Counts)
+			"label; only those with a part of one have 0. To require that there is none, use DoesNotExist",
+			label.Counts)
 	case t.isBound():
 		warnings.Nest("values", p.boundWarning(t, label))
 	case t.Operator == "NotIn" && count == 0:

@@ -50,8 +50,8 @@ type Cloud struct {
 	InstanceLabels []string
 	// Forms describes the values of the labels that the cloud sets. A label that it lacks has words of any form.
 	Forms map[string]launch.Label
-	// Implies returns what a node with a label is likely to meet too, by the cloud's way of naming its types. It decides
-	// only which default requirements give way.
+	// Implies returns what a node with a label is likely to meet too, by the cloud's way of naming its types. It
+	// decides only which default requirements give way.
 	Implies func(key, value string) []nodepool.Requirement
 	// Catalog returns the cloud's instance types. It is nil if genhcl has no list of them.
 	Catalog func() *launch.Catalog
@@ -85,7 +85,8 @@ const (
 // wellKnown lists the labels of Kubernetes and Karpenter that a pool may use in every release.
 var wellKnown = []string{archLabel, osLabel, zoneLabel, regionLabel, capacityLabel, launch.TypeLabel}
 
-// replacementLabels maps each deprecated label, and each storage driver's label, to the label that Karpenter uses in its place.
+// replacementLabels maps each deprecated label, and each storage driver's label, to the label that Karpenter uses in
+// its place.
 var replacementLabels = map[string]string{
 	"beta.kubernetes.io/arch":                  archLabel,
 	"beta.kubernetes.io/os":                    osLabel,

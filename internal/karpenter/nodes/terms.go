@@ -124,7 +124,8 @@ func (c Cloud) facts(class Class) []launch.Term {
 		launch.NewFact("every node has an instance type", launch.TypeLabel, "Exists"),
 	)
 	if slices.Contains(c.UnsupportedValues, "reserved") {
-		facts = append(facts, launch.NewFact("every node is on-demand or spot", capacityLabel, "In", "on-demand", "spot"))
+		facts = append(facts,
+			launch.NewFact("every node is on-demand or spot", capacityLabel, "In", "on-demand", "spot"))
 	}
 	if c.Region != "" {
 		facts = append(facts, launch.NewFact("the cluster is in "+c.Region, regionLabel, "In", c.Region))

@@ -129,7 +129,8 @@ func (s poolSpec) limitWarnings() (warnings check.Problems) {
 				"is %d bytes, so no node fits; add a unit, such as %[1]dGi", number))
 		case resource == "nodes" && err == nil && s.Replicas != nil && *s.Replicas > number && number > 0:
 			warnings.At(at, warning.ReplicasAboveLimit.Errorf(
-				"is %d, so the pool never gets its %d replicas; raise the limit, or lower replicas", number, *s.Replicas))
+				"is %d, so the pool never gets its %d replicas; raise the limit, or lower replicas",
+				number, *s.Replicas))
 		}
 	}
 	return warnings

@@ -7,6 +7,6 @@ var NoARMGPUImage = map[string]Span{
 	"AL2023": {Since: "1.0", Until: "1.3"},
 }
 
-// OtherAcceleratorLabels is the releases that label accelerators in another way than the catalog does. For example, they
-// call the Trainium of trn1 inferentia.
+// OtherAcceleratorLabels is the releases that label accelerators in another way than the catalog does. For example,
+// they call the Trainium of trn1 inferentia.
 var OtherAcceleratorLabels = Span{Until: "1.0"}

@@ -73,7 +73,8 @@ func describe(ctx context.Context, endpoint string) (infos []types.InstanceTypeI
 		infos, err = ec2types.FromMoto(ctx)
 		return infos, "as recorded in moto " + motoRelease + " (Apache-2.0)", motoDate, err
 	}
-	settings, err := config.LoadDefaultConfig(ctx, config.WithRegion(ec2types.Region), config.WithBaseEndpoint(endpoint))
+	settings, err := config.LoadDefaultConfig(ctx,
+		config.WithRegion(ec2types.Region), config.WithBaseEndpoint(endpoint))
 	if err == nil {
 		infos, err = ec2types.Describe(ctx, ec2.NewFromConfig(settings))
 	}

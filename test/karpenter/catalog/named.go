@@ -18,7 +18,8 @@ import (
 	"github.com/genhcl/genhcl/test/karpenter/internal/ec2types"
 )
 
-// namedRows returns a row for each type of the families that Karpenter's tables have, but the endpoint does not describe.
+// namedRows returns a row for each type of the families that Karpenter's tables have, but the endpoint does not
+// describe.
 func namedRows(described map[string]row) map[string]row {
 	// The table of bandwidths has the families that AWS documents. The other tables have more sizes, but also families
 	// that are long retired.
@@ -97,7 +98,7 @@ func namedRow(name string) row {
 		},
 	})
 	r := row{
-		corev1.LabelArchStable: karpv1.ArchitectureAmd64,
+		corev1.LabelArchStable:      karpv1.ArchitectureAmd64,
 		karpv1.CapacityTypeLabelKey: karpv1.CapacityTypeOnDemand + "," + karpv1.CapacityTypeSpot,
 	}
 	if limits, found := instancetype.Limits[name]; found {

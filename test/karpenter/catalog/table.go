@@ -134,4 +134,3 @@ func flagCell(supported bool) string {
 	}
 	return launch.Absent
 }
-

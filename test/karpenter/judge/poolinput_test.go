@@ -35,7 +35,7 @@ var poolZones = []string{"us-east-1a", "us-east-1b", "us-east-1c"}
 var labelValues = sync.OnceValue(func() map[string][]string {
 	all := map[string][]string{
 		teamLabel: {"1", "2", "3"}, corev1.LabelTopologyZone: poolZones, corev1.LabelOSStable: {"linux", "windows"},
-		corev1.LabelWindowsBuild:   {awsv1.Windows2019Build, awsv1.Windows2022Build},
+		corev1.LabelWindowsBuild:    {awsv1.Windows2019Build, awsv1.Windows2022Build},
 		karpv1.CapacityTypeLabelKey: {karpv1.CapacityTypeReserved},
 	}
 	infos, _ := instanceInfos() // each test requires that there is no error
@@ -107,9 +107,18 @@ func drawQuotas(t *rapid.T, pool *nodepool.Spec) {
 	}
 	if sometimes(t, "limits") {
 		limit := rapid.SampledFrom([][2]string{
-			{"cpu", "1"}, {"cpu", "3500m"}, {"cpu", "40"}, {"memory", "1Gi"}, {"memory", "7577Mi"}, {"memory", "100G"},
-			{"nvidia.com/gpu", "1"}, {"aws.amazon.com/neuron", "2"}, {"pods", "10"}, {"pods", "100"},
-			{"ephemeral-storage", "19Gi"}, {"ephemeral-storage", "45Gi"},
+			{"cpu", "1"},
+			{"cpu", "3500m"},
+			{"cpu", "40"},
+			{"memory", "1Gi"},
+			{"memory", "7577Mi"},
+			{"memory", "100G"},
+			{"nvidia.com/gpu", "1"},
+			{"aws.amazon.com/neuron", "2"},
+			{"pods", "10"},
+			{"pods", "100"},
+			{"ephemeral-storage", "19Gi"},
+			{"ephemeral-storage", "45Gi"},
 		})
 		pool.Limits = tf.Map{}
 		for _, drawn := range rapid.SliceOfN(limit, 1, 2).Draw(t, "limit") {

@@ -55,7 +55,9 @@ func asKarpenters[T any](t require.TestingT, object tf.Object) *T {
 // pathAsAMI answers each SSM parameter with its own path, which then stands for an AMI's ID.
 type pathAsAMI struct{}
 
-func (pathAsAMI) Get(_ context.Context, parameter ssm.Parameter) (string, error) { return parameter.Name, nil }
+func (pathAsAMI) Get(_ context.Context, parameter ssm.Parameter) (string, error) {
+	return parameter.Name, nil
+}
 
 // typesOfClass returns the instance types that Karpenter can launch for a class: those that it finds compatible with
 // the class, and for which it has an AMI.
@@ -71,7 +73,8 @@ func typesOfClass(t *testing.T, spec nodeclass.Spec) (types cloudprovider.Instan
 	}
 	query, images := amifamily.DescribeImageQuery{}, []string{class.Spec.AMISelectorTerms[0].Name}
 	if alias := class.Alias(); alias != nil {
-		query, err = amifamily.GetAMIFamily(alias.Family, nil).DescribeImageQuery(t.Context(), pathAsAMI{}, "1.32", alias.Version)
+		family := amifamily.GetAMIFamily(alias.Family, nil)
+		query, err = family.DescribeImageQuery(t.Context(), pathAsAMI{}, "1.32", alias.Version)
 		require.NoError(t, err)
 		images = query.Filters[0].Values
 	}
@@ -89,7 +92,9 @@ func typesOfClass(t *testing.T, spec nodeclass.Spec) (types cloudprovider.Instan
 	}
 	for _, info := range infos {
 		if len(class.Spec.CapacityReservationSelectorTerms) > 0 {
-			class.Status.CapacityReservations = []awsv1.CapacityReservation{{ID: "cr-1", InstanceType: string(info.InstanceType)}}
+			class.Status.CapacityReservations = []awsv1.CapacityReservation{
+				{ID: "cr-1", InstanceType: string(info.InstanceType)},
+			}
 		}
 		resolved := ec2types.Resolve(info, class)
 		hasAMI := len(amifamily.MapToInstanceTypes([]*cloudprovider.InstanceType{resolved}, amis)) > 0
@@ -163,9 +168,11 @@ func comparePool(t *rapid.T, spec nodepool.Spec, class nodeclass.Spec, types clo
 		written, err := tf.ObjectOf(spec)
 		require.NoError(t, err)
 		pool := &karpv1.NodePool{Spec: *asKarpenters[karpv1.NodePoolSpec](t, written)}
-		pool.Spec.Template.Spec.NodeClassRef = &karpv1.NodeClassReference{Group: "karpenter.k8s.aws", Kind: "EC2NodeClass"}
+		pool.Spec.Template.Spec.NodeClassRef = &karpv1.NodeClassReference{
+			Group: "karpenter.k8s.aws", Kind: "EC2NodeClass",
+		}
 		spec.Limits = tf.Map{}
-		if unlimited, err := buildPool(spec, class); err == nil { // the limits are the cause, and are judged with the defaults
+		if unlimited, err := buildPool(spec, class); err == nil { // the limits are the cause, so the defaults count
 			pool.Spec.Template = asKarpenters[karpv1.NodePool](t, unlimited.Objects()[1]).Spec.Template
 		}
 		if pool.RuntimeValidate(t.Context()) == nil && !losesALabel(pool) {

@@ -22,6 +22,8 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
+var chosenAtLaunch = []string{karpv1.CapacityTypeLabelKey, corev1.LabelTopologyZone, awsv1.LabelInstanceTenancy}
+
 // nodesOf returns the labels of nodes that a pool can launch, as requirements. They cover each instance type, and for a
 // few types each combination of the labels that a type does not decide.
 func nodesOf(pool *karpv1.NodePool, types cloudprovider.InstanceTypes) (nodes []scheduling.Requirements) {
@@ -36,7 +38,8 @@ func nodesOf(pool *karpv1.NodePool, types cloudprovider.InstanceTypes) (nodes []
 		}
 		variants := []scheduling.Requirements{labels}
 		vary := func(key string, values []string) {
-			values = slices.DeleteFunc(values, func(value string) bool { return !template.Requirements.Get(key).Has(value) })
+			allowed := template.Requirements.Get(key)
+			values = slices.DeleteFunc(values, func(value string) bool { return !allowed.Has(value) })
 			slices.Sort(values)
 			if i >= 3 {
 				values = values[i%len(values):][:1]
@@ -50,7 +53,7 @@ func nodesOf(pool *karpv1.NodePool, types cloudprovider.InstanceTypes) (nodes []
 			}
 			variants = next
 		}
-		for _, key := range []string{karpv1.CapacityTypeLabelKey, corev1.LabelTopologyZone, awsv1.LabelInstanceTenancy} {
+		for _, key := range chosenAtLaunch {
 			vary(key, it.Requirements.Get(key).Values())
 		}
 		// Karpenter gives a custom label any value that the pool allows, or the one that a pod asks for.
