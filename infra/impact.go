@@ -71,6 +71,14 @@ func (p *Parts) clusterSettings() []drift.Setting {
 	if id, _ := awsscope.Account(scope); id != "" {
 		account = tf.Text(id)
 	}
+	accountKey := "cluster.arn"
+	switch {
+	case !cluster.ARN.IsZero():
+	case !cluster.OIDCProviderARN.IsZero():
+		accountKey = "cluster.oidcProviderArn"
+	case !p.config.Provider.AssumeRole.RoleARN.IsZero():
+		accountKey = "terraform.provider.assumeRole.roleArn"
+	}
 	bundle, hashesBundle := awschart.CABundle(p.install), impact.None
 	if scope.Release.In(releases.CABundleDrift) {
 		hashesBundle = impact.Replace
@@ -82,7 +90,7 @@ func (p *Parts) clusterSettings() []drift.Setting {
 	return []drift.Setting{
 		drift.ClusterSetting(keyOf("cluster.name", cluster.Name), scope.ClusterName),
 		drift.ClusterSetting(keyOf("cluster.region", cluster.Region), scope.Region),
-		drift.ClusterSetting("cluster.arn", account),
+		drift.ClusterSetting(accountKey, account),
 		{
 			Key: "install.values.settings.clusterCABundle", Value: bundle, Effect: hashesBundle, Why: hashed,
 			Drifts: true,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/impact"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
@@ -41,10 +42,11 @@ func (p *Parts) accesses() []access {
 	return []access{
 		accessOf(controller.Role, controller.Policies), accessOf(nodes.Role, nil),
 		accessOf(cmp.Or(nodes.Windows, &instanceprofile.Identity{}).Role, nil),
+		accessOf(cmp.Or(p.Fargate, &fargate.Fargate{}).Role, nil),
 	}
 }
 
-var roleKeys = []string{"controller", "nodes", "nodes.windows"}
+var roleKeys = []string{"controller", "nodes", "nodes.windows", "fargate"}
 
 func (p *Parts) permissionChanges(old *Parts) (changes []impact.Permission) {
 	// Adding cluster.arn to a config spells the account out, which changes no permission.

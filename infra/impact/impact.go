@@ -19,7 +19,7 @@ type Report struct {
 	// an entry with no Name for each class that no pool of the config uses, or one entry with no Class if the config
 	// has no class. An entry is left out unless the change may disrupt nodes.
 	OtherPools []Pool
-	// Permissions lists what the controller and the nodes gain and lose.
+	// Permissions lists what the roles gain and lose.
 	Permissions []Permission
 	// Hazards lists what to know before a change of Karpenter's version, as genhcl diff does.
 	Hazards []string
@@ -93,7 +93,7 @@ func (r Reason) Field() string { return problem.Problem{Path: r.Path}.Field() }
 // Permission is something that a role gains or loses. An action whose resources or conditions change is both lost and
 // gained.
 type Permission struct {
-	// Role is the config key of the role's owner: controller, nodes or nodes.windows.
+	// Role is the config key of the role's owner: controller, nodes, nodes.windows or fargate.
 	Role string
 	// Gained is false if the role loses the permission.
 	Gained bool

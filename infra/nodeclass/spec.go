@@ -35,7 +35,7 @@ type Spec struct {
 	// BlockDeviceMappings replace the default disks of the AMI family.
 	BlockDeviceMappings []BlockDevice `yaml:"blockDeviceMappings" tf:"blockDeviceMappings" validate:"max=50,dive"`
 	// InstanceStorePolicy makes nodes use their instance store disks for ephemeral storage. Needs Karpenter 0.34 or
-	// later, or 1.1 with Bottlerocket.
+	// later. Before 1.1, on Bottlerocket your user data must set the disks up.
 	InstanceStorePolicy string `yaml:"instanceStorePolicy" tf:"instanceStorePolicy" validate:"omitempty,oneof=RAID0"`
 	// MetadataOptions configure the instance metadata service.
 	MetadataOptions MetadataOptions `yaml:"metadataOptions" tf:"metadataOptions"`

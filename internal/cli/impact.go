@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -90,14 +89,14 @@ func (f *impactFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 		defer commit.Close() //nolint:errcheck // it was only read
-		switch content, err := commit.Read(f.config.path); {
-		case errors.Is(err, fs.ErrNotExist):
-			cmd.PrintErrf("%s is not in %s, so every pool is new. "+
-				"If the file was moved, give the old one with --from.\n", c.Name, f.base)
+		var oldName string
+		switch request.Old, oldName, err = commit.Config(f.config.path, options); {
 		case err != nil:
 			return err
-		default:
-			request.Old = config.ParseEarlier(c.Name, content, options, commit.Read)
+		case request.Old == nil:
+			cmd.PrintErrf("%s is not in %s, so every pool is new.\n", c.Name, f.base)
+		case oldName != f.config.path:
+			cmd.PrintErrf("%s is not in %s, so it is compared with %s, which is gone.\n", c.Name, f.base, oldName)
 		}
 	}
 	report, err := impact.Run(request)

@@ -45,8 +45,8 @@ func (e *Earlier) Folders() []string {
 type OldCluster struct {
 	// Cluster is nil if it cannot be built.
 	*Cluster
-	// Refused has the errors in the cluster's config. If the cluster is built in spite of them, it has the newer
-	// config's version of each pool, class or top-level key that has an error.
+	// Refused has the errors in the cluster's config. If the cluster is built in spite of them, it has a stand-in
+	// for each pool, class or top-level key that has an error: the newer config's version, if that is valid.
 	Refused Diagnostics
 	// Pools has the names of all the config's pools, as far as they can be read.
 	Pools  []string
@@ -114,8 +114,9 @@ func topLevel(file reflect.Value, key string) reflect.Value {
 	return reflect.Value{}
 }
 
-// borrow replaces a part of a file with the donor's, which may be the zero Value. A pool or a class is removed instead
-// if the donor lacks it, or if borrowing it was not enough. borrow reports whether it is worth building the file again.
+// borrow replaces a part of a file with the donor's, which may be the zero Value. If the donor lacks it, or if
+// borrowing it was not enough, a pool is removed. A class is first emptied, so that its pools still find it. borrow
+// reports whether it is worth building the file again.
 func borrow(file, donor reflect.Value, part []string, attempts int) bool {
 	if len(part) == 0 {
 		return attempts == 0
@@ -131,6 +132,9 @@ func borrow(file, donor reflect.Value, part []string, attempts int) bool {
 	if from.IsValid() && attempts == 0 && into.MapIndex(name).IsValid() {
 		spec = from.MapIndex(name)
 	}
+	if !spec.IsValid() && part[0] == "nodeClasses" && attempts <= 1 && into.MapIndex(name).IsValid() {
+		spec = reflect.Zero(into.Type().Elem())
+	}
 	into.SetMapIndex(name, spec)
-	return attempts <= 1
+	return attempts <= 2
 }

@@ -109,8 +109,10 @@ func joinWithCommas(list tf.List) tf.String {
 // an object.
 func (s classSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
 	var problems check.Problems
-	if s.InstanceStorePolicy != "" && s.family().name == bottlerocket.name {
-		problems.Nest("instanceStorePolicy", check.Needs(v, releases.BottlerocketRAID, "with Bottlerocket this field"))
+	// An older release counts the instance store on Bottlerocket too, but leaves it to the user data to set the disks up.
+	if s.InstanceStorePolicy != "" && s.family().name == bottlerocket.name && s.UserData.IsZero() {
+		problems.Nest("instanceStorePolicy",
+			check.Needs(v, releases.BottlerocketRAID, "with Bottlerocket and no user data that sets up the disks, this field"))
 	}
 	if !s.InstanceProfile.IsZero() && v.In(releases.NoClassProfile) {
 		problems.Nest("instanceProfile", check.Needs(v, releases.ClassProfile, "this field"))

@@ -20,9 +20,9 @@ type fleet struct {
 }
 
 type goneCluster struct {
-	folder, identity string
-	index            int
-	renamed          bool
+	folder, identity, account string
+	index                     int
+	renamed                   bool
 }
 
 func identity(c *config.Cluster) string {
@@ -30,6 +30,16 @@ func identity(c *config.Cluster) string {
 		return ""
 	}
 	return c.Info().Key + " " + c.Region.String() + " " + c.ClusterName.String()
+}
+
+// account returns a cluster's AWS account, or "".
+func account(c *config.Cluster) string {
+	if c != nil {
+		if _, parts, onAWS := c.OnAWS(); onAWS {
+			return parts.Scope.Account.String()
+		}
+	}
+	return ""
 }
 
 func (r Request) matchClusters() *fleet {
@@ -45,7 +55,7 @@ func (r Request) matchClusters() *fleet {
 	for i, folder := range r.Old.Folders() {
 		if f.indexes[folder] = i; !kept[folder] {
 			built := r.Old.Cluster(i, nil).Cluster
-			f.gone = append(f.gone, &goneCluster{folder: folder, identity: identity(built), index: i})
+			f.gone = append(f.gone, &goneCluster{folder: folder, identity: identity(built), account: account(built), index: i})
 		}
 	}
 	return f
@@ -62,7 +72,10 @@ func (f *fleet) oldIndex(c *config.Cluster) (index int, found bool) {
 	}
 	wanted := identity(c)
 	same := slices.DeleteFunc(slices.Clone(f.gone), func(g *goneCluster) bool { return g.identity != wanted })
-	if len(same) != 1 { // two accounts can have clusters of one name
+	if len(same) > 1 { // two accounts can have clusters of one name
+		same = slices.DeleteFunc(same, func(g *goneCluster) bool { return g.account != account(c) })
+	}
+	if len(same) != 1 {
 		return 0, false
 	}
 	f.lock.Lock()

@@ -1,7 +1,7 @@
 // Package impact does the work of genhcl impact: it compares a config with an older one, cluster by cluster, and says
 // where in the files each reason is. The comparison itself is in the library: see package infra/impact.
 //
-// Start at [Run]. git.go reads the old config from a commit, and text.go and markdown.go print the [Report].
+// Start at [Run]. base.go and git.go read the old config from a commit, and text.go and markdown.go print the [Report].
 package impact
 
 import (

@@ -28,6 +28,13 @@ func withRefusals(report impact.Report, old config.OldCluster) impact.Report {
 			refusals = old.Refused[:1]
 		}
 		for _, refusal := range refusals {
+			// A difference from the part's stand-in says nothing, and nor does a pool that only seems new.
+			part := config.PartOf(refusal.Problem().Path)
+			pool.Reasons = slices.DeleteFunc(pool.Reasons, func(r impact.Reason) bool {
+				return r.Effect == impact.New || (len(part) == 2 && slices.Equal(config.PartOf(r.Path), part))
+			})
+		}
+		for _, refusal := range refusals {
 			pool.Reasons = append(pool.Reasons, impact.Reason{
 				Effect: impact.MayReplace, Path: refusal.Problem().Path, Old: true, Pace: "as the budgets allow",
 				Message: "cannot be compared, so any running nodes may be replaced. genhcl refuses the old config: " +

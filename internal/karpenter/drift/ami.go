@@ -21,7 +21,9 @@ const (
 // Kubernetes.
 func (s *spec) resolveAMI(v release.Version) {
 	family, version := text(s.fields, amiFamily), latest
-	switch {
+	switch aliased, written := s.alias(); {
+	case aliased == "bottlerocket" && written != latest: // Karpenter takes its version with or without the v
+		family, version = aliased, "v"+strings.TrimLeft(written, "v")
 	case !s.object.AMIPin.IsZero():
 		family, _, _ = strings.Cut(s.object.AMIPin.String(), " ")
 		version = pinned

@@ -217,3 +217,20 @@ func TestOlderReleases(t *testing.T) {
 		{alias("al2@latest"), alias("bottlerocket@latest"), replace, "wrong AMI"},
 	})
 }
+
+func TestSpellingsOfAnAMI(t *testing.T) {
+	const named = `class.amiFamily: AL2023, class.amiSelectorTerms: [{name: base}`
+	check(t, onAWS, ``, []edit{
+		{alias("bottlerocket@v1.46.0"), alias("bottlerocket@1.46.0"), none, ""},
+		{alias("bottlerocket@v1.46.0"), alias("bottlerocket@1.47.0"), replace, "amiSelectorTerms"},
+		{named + `]`, named + `, {name: base, owner: "111122223333"}]`, may, "owner=111122223333"},
+		{named + `, {name: base, owner: "111122223333"}]`, named + `]`, may, "amiSelectorTerms"},
+	})
+}
+
+func TestRAIDOnBottlerocketWithTheUsersCommands(t *testing.T) {
+	class := alias("bottlerocket@v1.30.0") + `, class.instanceStorePolicy: RAID0, class.userData: "[settings]"`
+	check(t, onAWS, class, []edit{
+		{`karpenter.version: 1.0.8`, `karpenter.version: 1.1.0`, may, "They clash with disk commands"},
+	})
+}

@@ -23,13 +23,17 @@ func (e edit) selection(field string) selection {
 }
 
 // covers reports whether the terms in wide select everything that the terms in narrow select. A term selects what
-// matches all its fields, so a term with fewer fields selects more.
+// matches all its fields, so a term with fewer fields selects more. The exception is an AMI's name with no owner, which
+// selects only the account's own AMIs and Amazon's.
 func covers(wide, narrow tf.Tuple) bool {
 	return !slices.ContainsFunc(narrow, func(term tf.Value) bool {
 		return !slices.ContainsFunc(wide, func(other tf.Value) bool {
 			return !slices.ContainsFunc(ruleSet{}.diff(nil, term, other), func(c change) bool {
 				anyValue := c.old != nil && len(c.path) == 2 && values.Text(c.next) == "*"
-				return c.next != nil && !anyValue && !c.sameExpression()
+				if c.next == nil {
+					return c.path[0] == "owner" && get(other, "name") != nil
+				}
+				return !anyValue && !c.sameExpression()
 			})
 		})
 	})
@@ -70,8 +74,8 @@ func inBrief(selector tf.Value) tf.Value {
 	for i, term := range terms {
 		var parts []string
 		for path, value := range values.Walk(term) {
-			if s, isString := value.(tf.String); isString && len(path) == 2 {
-				parts = append(parts, path[1]+"="+s.String())
+			if s, isString := value.(tf.String); isString && (len(path) == 2 || strings.HasPrefix(path[0], "owner")) {
+				parts = append(parts, path[len(path)-1]+"="+s.String())
 			} else if isString {
 				parts = append(parts, s.String())
 			}

@@ -53,7 +53,10 @@ func (s poolSpec) launchPool(cloud Cloud, class Class, object Object) launch.Poo
 		}
 		term := newTerm(launch.Requirement, key, operator, values.Get(r, "values"))
 		minValues, _ := values.Get(r, "minValues").(tf.Number)
-		term.MinValues, term.Path = int(minValues), append(s.pathOf(requirementsField, v), check.Index(i))
+		term.MinValues, term.Path = int(minValues), s.pathOf(requirementsField, v)
+		if i < len(s.Template.Spec.Requirements) || term.Path[0] == "extra" { // a default has no place in the list
+			term.Path = append(term.Path, check.Index(i))
+		}
 		pool.Terms = append(pool.Terms, term)
 	}
 	written := values.Get(spec, limitsField.in(v)...)
