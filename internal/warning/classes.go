@@ -26,6 +26,8 @@ var (
 		"The large disk, or the disk with `rootVolume`, is not where the node keeps images and the data of pods.")
 	VolumeIncomplete = define("volume-incomplete",
 		"A volume leaves out a field that its other fields need, so it launches only if the AMI supplies the field.")
+	VolumeBelowBaseline = define("volume-below-baseline",
+		"A gp3 volume asks for less `iops` or `throughput` than every gp3 volume gets.")
 	InstanceStoreUnused = define("instance-store-unused",
 		"`instanceStorePolicy` makes Karpenter count disks that nothing sets up on the node.")
 	KubeletIgnored = define("kubelet-ignored",
@@ -34,6 +36,8 @@ var (
 		"User data has a setting that Karpenter or the node drops or replaces.")
 	UserDataNotRun = define("user-data-not-run",
 		"User data has a script or a MIME part that the node does not run, or cannot read.")
+	UserDataInvalid = define("user-data-invalid",
+		"User data has a value with which the node is unlikely to join the cluster.")
 	UserDataClash = define("user-data-clash",
 		"User data repeats or undoes what Karpenter's own user data does to set up the node.")
 	UserDataSize = define("user-data-size",

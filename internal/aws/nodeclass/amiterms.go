@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
@@ -26,7 +27,7 @@ func (r *review) checkImages() (published bool) {
 	// Karpenter takes the newest image of all terms, so one term that may be right is enough for a class to work.
 	allWrong := !slices.ContainsFunc(terms, func(t nodeclass.AMITerm) bool {
 		selected, _ := imageOf(t)
-		return selected.system == "" || r.family.boots(selected) || t.Owner.String() == "self"
+		return selected.system == "" || r.family.boots(selected) || !selectsAWSOwner(t)
 	})
 	published = true
 	for i, t := range terms {
@@ -35,15 +36,26 @@ func (r *review) checkImages() (published bool) {
 		r.checkTermFields(at, t, selected)
 		r.checkImageFamily(at+key, selected, allWrong)
 		r.checkImageVersion(at+key, selected)
-		published = published && selected.system == r.family.name && (t.Owner.IsZero() || t.Owner.String() == "amazon")
+		published = published && selected.system == r.family.name && selectsAWSOwner(t)
 	}
 	return published
+}
+
+// awsOwners are the alias of AWS's accounts, and the main accounts that publish its Amazon Linux, Windows and
+// Bottlerocket images for EKS. An image of any other owner may be anything, whatever its name.
+var awsOwners = []string{"amazon", "602401143452", "801119661308", "092701018921"}
+
+func selectsAWSOwner(t nodeclass.AMITerm) bool {
+	return t.Owner.IsZero() || slices.Contains(awsOwners, values.Text(t.Owner))
 }
 
 func (r *review) checkTermFields(at string, t nodeclass.AMITerm, selected image) {
 	if id, isID := strings.CutPrefix(values.Text(t.Name), "ami-"); isID && len(id) >= 8 &&
 		strings.Trim(id, "0123456789abcdef") == "" {
 		r.warnf(warning.AMITermIgnored, at+"name", "is the ID of an AMI, which matches no name; write id: %s", t.Name)
+	}
+	if name, _, isAlias := strings.Cut(values.Text(t.Name), "@"); isAlias && familyNamed(name).os != "" {
+		r.warnf(warning.AMITermIgnored, at+"name", "is an alias, which matches no name; write alias: %s", t.Name)
 	}
 	if t.SSMParameter.IsZero() {
 		return
@@ -71,7 +83,7 @@ func (r *review) checkImageFamily(field string, selected image, allWrong bool) {
 	case !f.boots(selected):
 		// Both Amazon Linux families run the user's script, which may join the node in the way that the image needs.
 		scripted := slices.Contains(f.userData, shell) && !r.userDataLacks("bootstrap.sh", "nodeadm")
-		fix := strings.NewReplacer(ubuntu, al2.name).Replace(selected.system)
+		fix := strings.NewReplacer(ubuntu, al2.name, anyAmazonLinux, al2023.name).Replace(selected.system)
 		r.failOrWarnf(allWrong && !scripted, warning.AMIMismatch, field, "selects an image of %s, but amiFamily is "+
 			"%s: the image cannot read that family's user data, so its nodes never join; "+
 			"set amiFamily to %s, or select an image of %[2]s", selected.system, f.name, fix)
@@ -109,7 +121,7 @@ func (r *review) checkAliasVersion(field, alias string) {
 	const effect = "so Karpenter finds no AMI for the alias"
 	name, version, _ := strings.Cut(alias, "@")
 	date, hasV := strings.CutPrefix(version, "v")
-	isDate := len(date) == len("20260714") && strings.Trim(date, "0123456789") == ""
+	_, errDate := time.Parse("20060102", date)
 	switch f := familyNamed(name); {
 	case version == latest || f.os != "linux":
 	case f.name == bottlerocket.name:
@@ -117,7 +129,7 @@ func (r *review) checkAliasVersion(field, alias string) {
 			r.failf(field, "has a version that is no release of Bottlerocket, %s; "+
 				"write all three numbers, as in bottlerocket@v1.46.0", effect)
 		}
-	case !isDate:
+	case errDate != nil:
 		r.failf(field, "has a version that is not v and a date, %s; write it as in %s@v20250620", effect, name)
 	case !hasV:
 		r.failf(field, "lacks the v before the date, %s; write %s@v%s", effect, name, date)

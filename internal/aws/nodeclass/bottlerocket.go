@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
@@ -28,27 +27,12 @@ func (r *review) checkBottlerocket() {
 	for _, table := range settings {
 		switch key := table.Key.String(); {
 		case strings.EqualFold(key, "kubernetes"):
-			r.checkKubernetesTable(table.Value)
+			r.checkKubernetesTable(kubernetesSettings().respelled(table.Value))
 		case key == "bootstrap-commands":
-			r.checkBootstrapCommands(table.Value)
-		case key == "kernel":
-			for _, m := range sysctls().mismatches(values.Get(table.Value, "sysctl"), "settings.kernel.sysctl") {
-				r.failf(userData, "sets %s to a value that is not text, so Bottlerocket refuses its settings and the "+
-					`node never joins; put both the whole key and the value in quotes, as in "vm.swappiness" = "10"`,
-					m.dotted())
-			}
-		case kubernetesSettings().nested[key] != nil || key == "kubelet" || check.DidYouMean(key, decodedTables) != "":
-			r.warnf(warning.UserDataIgnored, userData, "sets settings.%s, which Bottlerocket does not have and may "+
-				"refuse to boot with%s", key,
-				cmp.Or(check.DidYouMean(key, decodedTables), "; the kubelet's settings go under [settings.kubernetes]"))
+			r.checkBootstrapCommands(bootstrapCommands().respelled(table.Value))
 		}
 	}
-	r.checkSettingsPlaceholders(settings)
-}
-
-// checkSettingsPlaceholders leaves out the bootstrap commands, which may pass their arguments to a shell.
-func (r *review) checkSettingsPlaceholders(settings tf.Object) {
-	r.checkPlaceholders(values.Without(settings, "bootstrap-commands"), "settings")
+	r.checkNodeSettings(settings)
 }
 
 // checkDecoded reports what Karpenter cannot decode from a value, or drops from it.
@@ -57,7 +41,7 @@ func (r *review) checkDecoded(t *fieldType, value tf.Value, path string) {
 		switch {
 		case m.want != "":
 			r.failf(userData, "sets %s to a value that Karpenter cannot decode, so it launches no node; it must be %s",
-				m.dotted(), m.want)
+				m.dotted(), m.wanted())
 		case r.release.Known():
 			r.warnf(warning.UserDataIgnored, userData, "sets %s, which Karpenter does not know and drops%s", m.dotted(),
 				cmp.Or(m.didYouMean, "; remove it, or set it with apiclient in a bootstrap command or container"))
@@ -72,8 +56,7 @@ func (r *review) checkKubernetesTable(value tf.Value) {
 		r.checkDecoded(kubernetesSettings(), value, path)
 	}
 	for _, field := range table {
-		// Karpenter's decoder ignores the case of a key.
-		key := strings.ToLower(field.Key.String())
+		key := field.Key.String()
 		switch span := releases.BottlerocketKeys[key]; {
 		case !r.release.In(span):
 			r.warnf(warning.UserDataIgnored, userData, "sets %s.%s, which Karpenter drops before %s; "+
@@ -135,12 +118,11 @@ func (r *review) checkBootstrapCommands(value tf.Value) {
 		raid := r.spec.InstanceStorePolicy != ""
 		if usesStore && raid {
 			r.warnf(warning.UserDataClash, userData, "sets up ephemeral-storage in %s.%s, and with "+
-				"instanceStorePolicy Karpenter adds its own commands for the same disks, so the node may fail to boot; "+
-				"remove yours",
-				path, name)
+				"instanceStorePolicy Karpenter adds its own commands for the same disks, so the node may fail to "+
+				"boot; remove yours", path, name)
 		}
 		// Karpenter writes a mode that is left out as "", which is no mode of Bottlerocket's either.
-		if !slices.Contains([]string{"always", "once", "off"}, mode) && (name != karpenters || !raid) {
+		if !slices.Contains(bootstrapModes, mode) && (name != karpenters || !raid) {
 			r.failf(userData, "has no valid mode in %s.%s, so Bottlerocket refuses its settings and the node never "+
 				`joins; set mode to "always", "once" or "off"`, path, name)
 		}

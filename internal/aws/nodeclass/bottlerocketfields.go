@@ -1,9 +1,15 @@
 package nodeclass
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
-// decodedTables are the tables under [settings] that Karpenter decodes.
-var decodedTables = []string{"kubernetes", "bootstrap-commands"}
+// bottlerocketTables are the keys under [settings], for finding typos. A newer Bottlerocket may have more.
+var bottlerocketTables = strings.Fields(`autoscaling aws boot bootstrap-commands bootstrap-containers cloudformation
+	container-registry container-runtime container-runtime-plugins dns ecs host-containers image-verifier-plugins kernel
+	kubelet-device-plugins kubelet-dra-drivers kubernetes measurement metrics motd network ntp nvidia-container-runtime
+	oci-defaults oci-hooks pki updates`)
 
 // kubernetesSettings is the type into which the newest Karpenter decodes settings.kubernetes. Bottlerocket itself has
 // more keys, and takes more types for some. releases.BottlerocketKeys says which keys an older release lacks.
@@ -22,8 +28,9 @@ var kubernetesSettings = sync.OnceValue(func() *fieldType {
 			memory-manager-reserved-memory.*.memory node-labels.* node-taints.*.[] shutdown-grace-period
 			shutdown-grace-period-for-critical-pods static-pods.*.manifest system-reserved.* topology-manager-policy
 			topology-manager-scope`,
+		aCount: `log-level`,
 		anInteger: `container-log-max-files container-log-max-workers event-burst event-qps
-			eviction-max-pod-grace-period ids-per-pod kube-api-burst kube-api-qps log-level max-pods pod-pids-limit
+			eviction-max-pod-grace-period ids-per-pod kube-api-burst kube-api-qps max-pods pod-pids-limit
 			registry-burst registry-qps topology-manager-policy-options.max-allowable-numa-nodes`,
 	})
 })
@@ -35,6 +42,14 @@ var bootstrapCommands = sync.OnceValue(func() *fieldType {
 
 // sysctls is the type that Bottlerocket gives settings.kernel.sysctl.
 var sysctls = sync.OnceValue(func() *fieldType { return newFieldType(map[valueType]string{aText: "*"}) })
+
+// containerSettings is the part of Bottlerocket's type for its two tables of containers that is easy to get wrong.
+var containerSettings = sync.OnceValue(func() *fieldType {
+	return newFieldType(map[valueType]string{
+		aBool: "bootstrap-containers.*.essential host-containers.*.enabled host-containers.*.superpowered",
+		aText: "bootstrap-containers.*.mode bootstrap-containers.*.user-data host-containers.*.user-data",
+	})
+})
 
 // bottlerocketKubelet maps each field of a class's kubelet to the key of settings.kubernetes that Karpenter puts it in.
 var bottlerocketKubelet = map[string]string{

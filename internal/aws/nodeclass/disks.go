@@ -110,7 +110,7 @@ func (r *review) checkSnapshotFits(index int, disk imageDisk) {
 		r.warnf(warning.DiskTooSmall, field, "is too small for Bottlerocket's NVIDIA AMIs on Kubernetes 1.37 or "+
 			"later, so a node with such a GPU cannot launch; set at least 6Gi")
 	case isOSDisk && size < disk.largest:
-		if r.mayUseGPUs() {
+		if mayLaunchAccelerators(r.pools()) {
 			r.warnf(warning.DiskTooSmall, field, "is too small for Bottlerocket's NVIDIA AMIs, "+
 				"so a node with such a GPU cannot launch; set at least %dGi", disk.largest)
 		}

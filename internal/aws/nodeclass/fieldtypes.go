@@ -18,8 +18,9 @@ type valueType string
 
 const (
 	aBool     valueType = "true or false"
-	aText     valueType = "text (in quotes, if it looks like a number)"
+	aText     valueType = "text"
 	anInteger valueType = "a whole number"
+	aCount    valueType = "a whole number from 0 to 4294967295"
 	aNumber   valueType = "a number"
 	aDuration valueType = "a duration such as 30s"
 	aList     valueType = "a list"
@@ -33,7 +34,9 @@ func (want valueType) accepts(value tf.Value) bool {
 	case tf.Bool:
 		return want == aBool
 	case tf.Number:
-		return want == aNumber || (want == anInteger && float64(value) == math.Trunc(float64(value)))
+		whole := float64(value) == math.Trunc(float64(value))
+		return want == aNumber || (want == anInteger && whole) ||
+			(want == aCount && whole && value >= 0 && value <= math.MaxUint32)
 	case tf.String:
 		_, err := time.ParseDuration(value.String())
 		return want == aText || (want == aDuration && err == nil)
@@ -83,6 +86,36 @@ type mismatch struct {
 }
 
 func (m mismatch) dotted() string { return strings.ReplaceAll(strings.Join(m.path, "."), ".[", "[") }
+
+// wanted says what the value must be, for a message.
+func (m mismatch) wanted() string {
+	switch m.value.(type) {
+	case tf.Number, tf.Bool:
+		if m.want == aText {
+			return "text, in quotes"
+		}
+	}
+	return string(m.want)
+}
+
+// respelled returns a value with each key in the case that the type lists, for a decoder that ignores case.
+func (t *fieldType) respelled(value tf.Value) tf.Value {
+	fields, isMapping := value.(tf.Object)
+	if t == nil || !isMapping {
+		return value
+	}
+	result := tf.Object{}
+	for _, field := range fields {
+		key := field.Key.String()
+		for listed := range t.nested {
+			if strings.EqualFold(listed, key) {
+				key = listed
+			}
+		}
+		result = result.With(key, cmp.Or(t.nested[key], t.nested["*"]).respelled(field.Value))
+	}
+	return result
+}
 
 // mismatches compares a value with the type. path is the value's own path. An expression matches every type.
 func (t *fieldType) mismatches(value tf.Value, path ...string) (found []mismatch) {

@@ -18,6 +18,8 @@ type image struct {
 const (
 	ubuntu     = "Ubuntu"
 	anyWindows = "Windows"
+	// anyAmazonLinux is for a name with a wildcard that matches images of both AL2 and AL2023.
+	anyAmazonLinux = "Amazon Linux"
 	// notForEKS is an image of AWS's that has no kubelet, such as plain Amazon Linux or an image for ECS.
 	notForEKS = "an image without Kubernetes"
 )
@@ -44,7 +46,9 @@ var imagePatterns = sync.OnceValue(func() []imagePattern {
 		row(al2.name, `amazon-eks-(?:arm64-|gpu-|\*)?node-`+minor+tail,
 			`eks/optimized-ami/`+minor+`/amazon-linux-2[-/]`),
 		row(al2.name, `amazon-eks-(?:arm64|gpu)-node-\*`, `eks/optimized-ami/`+minor+`/amazon-linux-2$`),
-		row(bottlerocket.name, `bottlerocket-aws-k8s-`+minor+`?`, `bottlerocket/aws-k8s-`+minor),
+		{anyAmazonLinux, regexp.MustCompile(`^amazon-eks-(?:node-?)?\*`)},
+		row(bottlerocket.name, `bottlerocket(?:-aws-k8s-`+minor+`?|(?:-aws(?:-k8s)?)?-?\*)`,
+			`bottlerocket/aws-k8s-`+minor),
 		windows("Windows2019", "2019"), windows("Windows2022", "2022"), windows("Windows2025", "2025"),
 		windows(anyWindows, `[\d*]+`),
 		row(ubuntu, `ubuntu-eks(?:-pro)?/(?:k8s_`+minor+`)?`, `canonical/ubuntu/eks(?:-pro)?/[^/]+/`+minor),
@@ -77,5 +81,6 @@ func imageOf(t nodeclass.AMITerm) (selected image, key string) {
 func (f family) boots(i image) bool {
 	// Canonical's images have AL2's bootstrap.sh, and every year of Windows has the same script.
 	return i.system == f.name || (i.system == ubuntu && f.name == al2.name) ||
+		(i.system == anyAmazonLinux && (f.name == al2.name || f.name == al2023.name)) ||
 		(strings.HasPrefix(i.system, anyWindows) && f.os == "windows")
 }

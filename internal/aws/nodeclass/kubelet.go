@@ -37,13 +37,13 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 	}
 	problems.Nest("extra.kubelet", checkKubeletFields(extra, !v.Known()))
 
-	k := s.mergedKubelet()
+	k := overridden(s.Kubelet, extra, true)
 	found := check.Struct(k)
 	found.Nest("", nodes.CheckKubelet(k))
 	if period := k.EvictionMaxPodGracePeriod; period != nil && *period < 0 {
 		found.Addf("evictionMaxPodGracePeriod", "is negative, so %s; set 0 or more", notReady)
 	}
-	reclaim := withEntries(tf.Map{}, "evictionMinimumReclaim", values.Get(extra, "evictionMinimumReclaim"))
+	reclaim := withEntries(tf.Map{}, "evictionMinimumReclaim", values.Get(extra, "evictionMinimumReclaim"), true)
 	found.Nest("evictionMinimumReclaim", check.Thresholds(reclaim))
 	found.Nest("", s.checkKubeletOfFamily(k))
 	// Report each problem where the user wrote the value: under kubelet, or under extra.kubelet.
@@ -80,10 +80,9 @@ func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	return problems.Err()
 }
 
-// mergedKubelet returns the spec's kubelet, overridden by the same fields in extra.kubelet. It skips a value of the
-// wrong type, which [checkKubeletFields] reports.
-func (s classSpec) mergedKubelet() nodepool.Kubelet {
-	k, extra := s.Kubelet, values.Get(s.Extra, "kubelet")
+// overridden returns k, overridden by the same fields in extra, a KubeletConfiguration. It skips a value of the wrong
+// type. formulas says that Karpenter reads extra, and evaluates the formulas in it.
+func overridden(k nodepool.Kubelet, extra tf.Value, formulas bool) nodepool.Kubelet {
 	for name, field := range map[string]**int{
 		"maxPods": &k.MaxPods, "podsPerCore": &k.PodsPerCore, "evictionMaxPodGracePeriod": &k.EvictionMaxPodGracePeriod,
 		"imageGCHighThresholdPercent": &k.ImageGCHighThresholdPercent,
@@ -97,7 +96,7 @@ func (s classSpec) mergedKubelet() nodepool.Kubelet {
 		"kubeReserved": &k.KubeReserved, "systemReserved": &k.SystemReserved, "evictionHard": &k.EvictionHard,
 		"evictionSoft": &k.EvictionSoft, "evictionSoftGracePeriod": &k.EvictionSoftGracePeriod,
 	} {
-		*field = withEntries(*field, name, values.Get(extra, name))
+		*field = withEntries(*field, name, values.Get(extra, name), formulas)
 	}
 	for _, item := range values.Find(extra, "clusterDNS.*") {
 		if address, isText := item.(tf.String); isText {
@@ -107,16 +106,15 @@ func (s classSpec) mergedKubelet() nodepool.Kubelet {
 	return k
 }
 
-// withEntries returns base overridden by the entries of mapping, a value from extra.kubelet. name is the mapping's key
-// there.
-func withEntries(base tf.Map, name string, mapping tf.Value) tf.Map {
+// withEntries returns base overridden by the entries of mapping, whose key in a KubeletConfiguration is name.
+func withEntries(base tf.Map, name string, mapping tf.Value, formulas bool) tf.Map {
 	if whole, _ := mapping.(tf.String); whole.IsExpression() {
 		return whole.AsMap()
 	}
 	entries, _ := mapping.(tf.Object)
 	for _, entry := range entries {
 		switch text, _ := entry.Value.(tf.String); {
-		case isFormula([]string{name, entry.Key.String()}, text):
+		case formulas && isFormula([]string{name, entry.Key.String()}, text):
 			// Only Karpenter can evaluate the formula. A stand-in value lets the key be validated.
 			base = base.With(entry.Key.String(), tf.Text("0"))
 		case !text.IsZero():

@@ -57,7 +57,7 @@ func checkKubeletFields(settings tf.Value, allowNew bool) error {
 	for _, m := range kubeletFields().mismatches(settings) {
 		switch {
 		case m.want != "" && !isFormula(m.path, m.value):
-			problems.At(m.path, fmt.Errorf("must be %s, or %s", m.want, notReady))
+			problems.At(m.path, fmt.Errorf("must be %s, or %s", m.wanted(), notReady))
 		case m.want == "" && !allowNew:
 			advice := cmp.Or(m.didYouMean, "; if the field is newer than genhcl, set it in userData")
 			problems.At(m.path, fmt.Errorf("is not a field of KubeletConfiguration, so %s%s", notReady, advice))

@@ -23,13 +23,14 @@ const (
 	shellType       = "text/x-shellscript"
 	cloudConfigType = "text/cloud-config"
 	nodeConfigType  = "application/node.eks.aws"
+	boothookType    = "text/cloud-boothook"
 	handlerType     = "text/part-handler"
 )
 
 // contentTypes are the types that nodeadm or cloud-init reads, apart from those for gzip and for nested parts.
 var contentTypes = []string{
 	shellType, cloudConfigType, nodeConfigType, handlerType, shellType + "-per-boot", shellType + "-per-instance",
-	shellType + "-per-once", cloudConfigType + "-archive", cloudConfigType + "-jsonp", "text/cloud-boothook",
+	shellType + "-per-once", cloudConfigType + "-archive", cloudConfigType + "-jsonp", boothookType,
 	"text/jinja2", "text/upstart-job", "text/x-include-url", "text/x-include-once-url",
 }
 
@@ -40,7 +41,7 @@ func typeByFirstLine(text string) string {
 		{"#cloud-config-archive", cloudConfigType + "-archive"},
 		{"#cloud-config-jsonp", cloudConfigType + "-jsonp"},
 		{"#cloud-config", cloudConfigType},
-		{"#cloud-boothook", "text/cloud-boothook"},
+		{"#cloud-boothook", boothookType},
 		{"#include", "text/x-include-url"},
 		{"#part-handler", handlerType},
 		{"## template: jinja", "text/jinja2"},

@@ -3,7 +3,7 @@ package nodeclass
 import (
 	"cmp"
 	"encoding/base64"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +13,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-const nodeConfigVersion = "node.eks.aws/v1alpha1"
+const nodeConfigVersion, neverJoins = "node.eks.aws/v1alpha1", "so the node never joins"
 
 // nodeConfigFields is the type into which nodeadm, the program that sets up AL2023, decodes a NodeConfig.
 var nodeConfigFields = sync.OnceValue(func() *fieldType {
@@ -35,16 +35,15 @@ func (r *review) badNodeConfigf(format string, args ...any) {
 
 // checkNodeConfig validates text that reaches nodeadm as a NodeConfig. Karpenter does not read it.
 func (r *review) checkNodeConfig(text string) {
-	const effect = "so the node never joins"
 	config, more, err := parseYAML(text)
 	if err != nil {
-		r.badNodeConfigf("has a NodeConfig that is not valid YAML, %s: %v", effect, err)
+		r.badNodeConfigf("has a NodeConfig that is not valid YAML, %s: %v", neverJoins, err)
 		return
 	}
 	if values.Text(values.Get(config, "apiVersion")) != nodeConfigVersion ||
 		values.Text(values.Get(config, "kind")) != "NodeConfig" {
 		r.badNodeConfigf("has a NodeConfig with a missing or wrong apiVersion or kind, %s; "+
-			"start it with apiVersion: %s and kind: NodeConfig", effect, nodeConfigVersion)
+			"start it with apiVersion: %s and kind: NodeConfig", neverJoins, nodeConfigVersion)
 		return
 	}
 	if more {
@@ -53,12 +52,14 @@ func (r *review) checkNodeConfig(text string) {
 	}
 	found := nodeConfigFields().mismatches(config)
 	if settings, isMapping := values.Get(config, "spec", "kubelet", "config").(tf.Object); isMapping {
-		found = append(found, kubeletFields().mismatches(r.keptKubeletSettings(settings), "spec.kubelet.config")...)
+		kept := r.keptKubeletSettings(settings)
+		found = append(found, kubeletFields().mismatches(kept, "spec.kubelet.config")...)
+		r.checkKubeletValues(kept, func(field string) string { return "spec.kubelet.config." + field })
 	}
 	for _, m := range found {
 		if m.want != "" {
 			r.badNodeConfigf("sets the NodeConfig's %s to a value of the wrong type, %s; it must be %s",
-				m.dotted(), effect, m.want)
+				m.dotted(), neverJoins, m.wanted())
 		} else {
 			r.warnf(warning.UserDataIgnored, userData, "sets %s in a NodeConfig, which has no such field that genhcl "+
 				"knows, and the node ignores an unknown field%s", m.dotted(), cmp.Or(m.didYouMean, "; check its place"))
@@ -66,13 +67,15 @@ func (r *review) checkNodeConfig(text string) {
 	}
 	spec := values.Get(config, "spec")
 	if _, err := parseTOML(values.Text(values.Get(spec, "containerd", "config"))); err != nil {
-		r.badNodeConfigf("has a NodeConfig whose spec.containerd.config is not TOML, %s: %v", effect, err)
+		r.badNodeConfigf("has a NodeConfig whose spec.containerd.config is not TOML, %s: %v", neverJoins, err)
 	}
 	certificate := values.Text(values.Get(spec, "cluster", "certificateAuthority"))
 	if _, err := base64.StdEncoding.DecodeString(certificate); err != nil {
-		r.badNodeConfigf("has a NodeConfig whose spec.cluster.certificateAuthority is not base64, %s", effect)
+		r.badNodeConfigf("has a NodeConfig whose spec.cluster.certificateAuthority is not base64, %s", neverJoins)
 	}
 	r.checkPlaceholders(spec, "spec")
+	r.checkNodeConfigFlags(spec)
+	r.checkLocalStorage(values.Text(values.Get(spec, "instance", "localStorage", "strategy")))
 	if r.family.name == al2023.name {
 		r.checkAgainstOwnNodeConfig(spec)
 	}
@@ -118,22 +121,20 @@ func (r *review) checkAgainstOwnNodeConfig(spec tf.Value) {
 				"sets spec.cluster.%s in a NodeConfig, which Karpenter replaces; remove it", key)
 		}
 	}
-	strategy := values.Text(values.Get(spec, "instance", "localStorage", "strategy"))
-	if policy := r.spec.InstanceStorePolicy; strategy != "" && policy != "" && strategy != policy {
+}
+
+// checkLocalStorage validates the strategy, which nodeadm passes in lower case to the script setup-local-disks.
+func (r *review) checkLocalStorage(strategy string) {
+	switch policy := r.spec.InstanceStorePolicy; {
+	case strategy == "" || strings.EqualFold(strategy, policy):
+	case policy != "" && r.family.name == al2023.name:
 		r.warnf(warning.UserDataClash, userData, "sets the localStorage strategy %s in a NodeConfig, but "+
 			"instanceStorePolicy is %s, and the node uses only one; remove one of them", strategy, policy)
-	}
-	// A flag wins over the kubelet's configuration file, where Karpenter puts the taints and the class's settings.
-	for _, flag := range values.Find(spec, "kubelet.flags.*") {
-		name, value, _ := strings.Cut(values.Text(flag), "=")
-		if strings.HasPrefix(name, "--register-with-taints") {
-			r.warnf(warning.UserDataClash, userData, "passes --register-with-taints in a NodeConfig, which replaces "+
-				"the taints that Karpenter registers the node with; set the pool's taints instead")
-		}
-		maxPods := r.spec.Kubelet.MaxPods
-		if name == "--max-pods" && maxPods != nil && value != strconv.Itoa(*maxPods) {
-			r.warnf(warning.UserDataClash, userData, "passes --max-pods in a NodeConfig, so the node does not have "+
-				"the kubelet.maxPods that Karpenter schedules by; remove the flag")
-		}
+	case !slices.Contains([]string{"raid0", "raid10", "mount", "none"}, strings.ToLower(strategy)):
+		r.refusedf(!r.hasSeveralNodeConfigs(), "sets the localStorage strategy %s in a NodeConfig, %s; "+
+			"write RAID0, RAID10 or Mount", strategy, neverJoins)
 	}
 }
+
+// hasSeveralNodeConfigs reports whether one NodeConfig of the user's may replace a value of another.
+func (r *review) hasSeveralNodeConfigs() bool { return strings.Count(r.userData, nodeConfigType) > 1 }

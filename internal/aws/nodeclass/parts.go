@@ -19,6 +19,7 @@ func (r *review) checkParts(parts []part) {
 	for i, p := range parts {
 		kind, body := r.openPart(i+1, p)
 		looksLike := formatOf(body)
+		isScript := kind == shellType || kind == boothookType || strings.HasPrefix(kind, shellType+"-per-")
 		switch {
 		case strings.TrimSpace(body) == "" && kind != nodeConfigType:
 		case kind == nodeConfigType && r.family.name == al2.name:
@@ -27,13 +28,18 @@ func (r *review) checkParts(parts []part) {
 		case kind == nodeConfigType:
 			r.checkNodeConfig(decoded(body))
 		case r.family.name == custom:
-			r.checkTemplate(withoutComments(body))
+			r.checkCommands(body)
 		case looksLike == nodeConfig && isYAMLMapping(body) && !hasHandler:
 			r.warnf(warning.UserDataNotRun, userData, "has a NodeConfig in part %d, which the node ignores under the "+
 				"Content-Type %s; on AL2023, write %s", i+1, kind, nodeConfigType)
 		case kind == cloudConfigType:
 			r.checkCloudConfig(i+1, body)
-		case kind == shellType || strings.HasPrefix(kind, shellType+"-per-"):
+		case isScript && (looksLike == powerShell || formatOf(withoutComments(body)) == toml):
+			r.warnf(warning.UserDataNotRun, userData, "has %s in part %d, which %s cannot run; write a shell script, "+
+				"or change the AMI family", formatOf(withoutComments(body)), i+1, r.family.name)
+		case kind == boothookType:
+			r.checkCommands(body)
+		case isScript:
 			r.checkScript(body)
 		case !slices.Contains(contentTypes, kind) && !hasHandler && !strings.HasPrefix(kind, "multipart/") &&
 			!strings.Contains(kind, "zip") && !strings.Contains(kind, "compress"):

@@ -1,10 +1,14 @@
 package nodeclass
 
-import "github.com/genhcl/genhcl/internal/warning"
+import (
+	"slices"
+
+	"github.com/genhcl/genhcl/internal/warning"
+)
 
 // mountsNoDisk reports whether the user data shows no sign of moving the data of pods to another disk.
 func (r *review) mountsNoDisk() bool {
-	return r.userDataLacks("mount", "mkfs", "bootstrap-containers", "Initialize-Disk")
+	return r.userDataLacks("mount", "mkfs", "pvcreate", "mdadm", "bootstrap-containers", "Initialize-Disk")
 }
 
 // checkLastDisk warns if the last mapping of the family Custom is not the disk for pods, because Karpenter counts it as
@@ -37,17 +41,24 @@ func (r *review) checkPodDisk() {
 		r.warnf(warning.DiskNotForPods, diskField(at, "rootVolume"), "makes Karpenter count this disk as the room for "+
 			"pods, but %s keeps them on %s; move rootVolume to that disk", r.family.name, pods.device)
 	}
-	if osDisk < 0 {
-		return
-	}
-	room := pods.size
-	if at := r.spec.mapping(pods.device); at >= 0 {
-		room = gibibytes(disks[at].EBS.VolumeSize)
-	}
-	if room > 0 && gibibytes(disks[osDisk].EBS.VolumeSize) > max(room, pods.size) {
+	if osDisk >= 0 && gibibytes(disks[osDisk].EBS.VolumeSize) > pods.size {
 		r.warnf(warning.DiskNotForPods, diskField(osDisk, "ebs.volumeSize"), "gives pods no more room: this disk "+
 			"holds only Bottlerocket itself, which keeps images and the data of pods on %s; "+
-			"make that disk the large one",
-			pods.device)
+			"make only that disk large", pods.device)
+	}
+	if at := r.spec.mapping(pods.device); at >= 0 && r.published && r.spec.rootVolume() < 0 {
+		r.checkFurtherDisks(pods.device, gibibytes(disks[at].EBS.VolumeSize))
+	}
+}
+
+// checkFurtherDisks warns about each disk that the image does not use, and that is larger than the disk for pods.
+func (r *review) checkFurtherDisks(pods string, room int) {
+	for i, disk := range r.spec.BlockDeviceMappings {
+		inImage := slices.ContainsFunc(r.family.disks, func(d imageDisk) bool { return d.device == disk.DeviceName })
+		if !inImage && room > 0 && gibibytes(disk.EBS.VolumeSize) > room && r.mountsNoDisk() {
+			r.warnf(warning.DiskNotForPods, diskField(i, "ebs.volumeSize"), "gives pods no more room: nothing mounts "+
+				"this disk, and %s keeps images and the data of pods on %s; make that disk the large one, mount this "+
+				"one in userData, or set rootVolume on %[2]s if this one has another use", r.family.name, pods)
+		}
 	}
 }

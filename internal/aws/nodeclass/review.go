@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
@@ -25,8 +26,10 @@ type review struct {
 	// userData is empty if the class has none, and also if hiddenUserData says that an expression or extra supplies it.
 	userData       string
 	hiddenUserData bool
-	// mayUseGPUs reports whether a pool of the class may launch an instance with a GPU.
-	mayUseGPUs func() bool
+	// cluster is the cluster's name, or empty if an expression supplies it.
+	cluster string
+	// pools returns the pools that use the class.
+	pools func() []nodepool.Spec
 
 	errors, warnings check.Problems
 }
@@ -34,8 +37,13 @@ type review struct {
 // review returns the errors and the warnings about the spec's AMIs, disks, kubelet settings and user data. Call
 // [classSpec.withAMI] first. The wiring may be nil.
 func (s classSpec) review(scope *eks.Scope, name string, w *Wiring) (errors, warnings check.Problems) {
-	r := review{spec: s, release: scope.Release, kubernetes: scope.Kubernetes}
-	r.mayUseGPUs = func() bool { return w != nil && mayLaunchAccelerators(w.PoolsOf(name)) }
+	r := review{spec: s, release: scope.Release, kubernetes: scope.Kubernetes, cluster: values.Text(scope.ClusterName)}
+	r.pools = func() []nodepool.Spec {
+		if w == nil {
+			return nil
+		}
+		return w.PoolsOf(name)
+	}
 	if !s.extraDecidesFamily() {
 		r.family = s.family()
 	}
@@ -77,6 +85,12 @@ func (r *review) failOrWarnf(certain bool, kind warning.Kind, field, format stri
 	} else {
 		r.warnf(kind, field, format, args...)
 	}
+}
+
+// refusedf reports a value in the user data that the node refuses. It is only a warning for the family Custom, whose
+// image may not read the value at all.
+func (r *review) refusedf(certain bool, format string, args ...any) {
+	r.failOrWarnf(certain && r.family.name != custom, warning.UserDataInvalid, userData, format, args...)
 }
 
 // addTo adds a problem. A field gets only one problem of each kind, but user data is one field with room for many

@@ -42,9 +42,13 @@ func assertVerdicts(t *testing.T, verdicts []verdict) {
 		if v.version != "" {
 			kubernetes = ""
 		}
+		pools := ""
+		if strings.Contains(v.class, "node-labels") {
+			pools = ", nodePools: {default: {template: {metadata: {labels: {tier: web}}}}}"
+		}
 		doc, err := config.Parse("genhcl.yaml", fmt.Appendf(nil, `{cluster: {name: prod, region: eu-west-1%s},
-			karpenter: {version: %s}, nodes: {windows: %t}, nodeClasses: {default: {%s}}}`,
-			kubernetes, version, strings.Contains(v.class, "amiFamily: Windows"), v.class))
+			karpenter: {version: %s}, nodes: {windows: %t}, nodeClasses: {default: {%s}}%s}`,
+			kubernetes, version, strings.Contains(v.class, "amiFamily: Windows"), v.class, pools))
 		require.NoError(t, err, v.class)
 		_, warnings, err := config.Load(doc, config.Options{}, func(*config.Cluster) (bool, error) { return true, nil })
 		got, message := refused, fmt.Sprint(err)
@@ -74,6 +78,7 @@ func TestAMISelectors(t *testing.T) {
 	const oldAL2 = "amazon-eks-node-1.32-v20250620"
 	assertVerdicts(t, []verdict{
 		{"", alias("al2023@20260714"), refused, "write al2023@v20260714"},
+		{"", alias("al2023@v20261399"), refused, "not v and a date"},
 		{"", alias("al2@v1.32"), refused, "not v and a date"},
 		{"", alias("al2023@Latest"), refused, "not v and a date"},
 		{"", alias("bottlerocket@v20260714"), refused, "no release of Bottlerocket"},
@@ -95,6 +100,15 @@ func TestAMISelectors(t *testing.T) {
 		{"", named("AL2023", "amazon-eks-node-1.32-al2023-hardened"), accepted, ""},
 		{"", named("AL2023", oldAL2) + `, userData: "#!/bin/sh\n./bootstrap.sh prod"`, mismatch, "image of AL2,"},
 		{"", terms("AL2023", "{name: "+oldAL2+", owner: self}"), mismatch, "image of AL2,"},
+		{"", terms("AL2023", "{name: "+oldAL2+", owner: '111122223333'}"), mismatch, "image of AL2,"},
+		{"", terms("AL2023", "{name: "+oldAL2+", owner: {expr: var.owner}}"), mismatch, "image of AL2,"},
+		{"", terms("AL2023", "{name: "+oldAL2+", owner: '602401143452'}"), refused, "image of AL2,"},
+		{"", terms("AL2023", "{name: "+oldAL2+", owner: amazon}"), refused, "image of AL2,"},
+		{"", named("AL2023", "bottlerocket-*"), refused, "image of Bottlerocket"},
+		{"", named("Bottlerocket", "amazon-eks-node-*"), refused, "set amiFamily to AL2023"},
+		{"", named("AL2", "amazon-eks-node-*-v20250620"), accepted, ""},
+		{"", named("AL2023", "amazon-eks-node-*-v20250620"), accepted, ""},
+		{"", named("AL2023", "al2023@latest"), "ami-term-ignored", "write alias: al2023@latest"},
 		{"", terms("AL2023", "{name: "+oldAL2+"}, {id: ami-0a}"), mismatch, "image of AL2,"},
 		{"", al2023 + ", kubelet: {podsPerCore: 2}, extra: {amiFamily: Custom}, userData: '[a'", accepted, ""},
 		{"", named("AL2023", "amazon-eks-node-al2023-x86_64-standard-1.33-v20250620"), mismatch, "Kubernetes 1.33"},

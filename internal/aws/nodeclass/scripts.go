@@ -11,16 +11,13 @@ import (
 )
 
 // scriptPatterns find commands in a script that has no comment lines.
-var scriptPatterns = sync.OnceValue(func() (p struct{ bootstrap, nodeadm, windows, exit, template *regexp.Regexp }) {
+var scriptPatterns = sync.OnceValue(func() (p struct{ bootstrap, nodeadm, windows, exit *regexp.Regexp }) {
 	// A command that only edits the file, such as sed, does not start with the file's name.
 	const command = `(?m)(?:^|&&|;)[ \t]*(?:(?:sudo|exec|(?:/bin/)?(?:ba)?sh)(?: -\w+)* +)*`
-	p.bootstrap = regexp.MustCompile(command + `/etc/eks/bootstrap\.sh[ \t]+[^\s<>|]`)
+	p.bootstrap = regexp.MustCompile(command + `/etc/eks/bootstrap\.sh[ \t]+([^\s<>|].*)`)
 	p.nodeadm = regexp.MustCompile(command + `(?:/usr/bin/)?nodeadm +init\b`)
 	p.windows = regexp.MustCompile(`(?im)^\s*&.*(?:EKSBootstrap).* -EKSClusterName\b`)
 	p.exit = regexp.MustCompile(`(?i)(?:\A|\n)exit\b[ \w$]*\s*\z`)
-	// No shell has variables of these forms, which are Terraform's, CloudFormation's and Helm's.
-	p.template = regexp.MustCompile(`\$\{(?:AWS::|(?:var|local|module|data|each)\.)[^}\n]*\}|` +
-		`\{\{-? *\.Values\.[^}\n]*\}\}`)
 	return p
 })
 
@@ -43,7 +40,12 @@ func (r *review) checkScript(text string) {
 		r.warnf(warning.UserDataNotRun, userData,
 			"has a script with CRLF line endings, which the node cannot run; save it with LF")
 	}
-	commands := withoutComments(text)
+	r.checkCommands(text)
+}
+
+// checkCommands validates what a script does, whichever way the node runs it.
+func (r *review) checkCommands(script string) {
+	commands := strings.NewReplacer("\\\r\n", "", "\\\n", "", "\r", "").Replace(withoutComments(script))
 	r.checkTemplate(commands)
 	callsBootstrap := strings.Contains(commands, "bootstrap.sh") && scriptPatterns().bootstrap.MatchString(commands)
 	switch {
@@ -53,11 +55,23 @@ func (r *review) checkScript(text string) {
 	case callsBootstrap && r.family.name == al2.name:
 		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh before Karpenter's own call, so the "+
 			"node joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")
+	case callsBootstrap:
+		r.checkBootstrapArguments(scriptPatterns().bootstrap.FindStringSubmatch(commands)[1])
 	case r.family.name == al2023.name && strings.Contains(commands, "nodeadm") &&
 		scriptPatterns().nodeadm.MatchString(commands):
 		r.warnf(warning.UserDataClash, userData, "calls nodeadm init, which AL2023 also runs by itself with "+
 			"Karpenter's NodeConfig; remove the call, and put the settings in a NodeConfig part")
 	}
+}
+
+// checkBootstrapArguments validates the call of bootstrap.sh with which a node of the family Custom joins.
+func (r *review) checkBootstrapArguments(arguments string) {
+	name, _, _ := strings.Cut(strings.NewReplacer("\t", " ", ";", " ", `"`, "", "'", "").Replace(arguments), " ")
+	if r.cluster != "" && name != r.cluster && name != "" && name[0] != '-' && !strings.ContainsAny(name, computed) {
+		r.refusedf(false, "calls bootstrap.sh for the cluster %s, so the node does not join this one; write %s",
+			name, r.cluster)
+	}
+	r.checkFlags(arguments)
 }
 
 // checkPowerShell validates the commands that Karpenter puts before its own, in one script.
@@ -71,34 +85,4 @@ func (r *review) checkPowerShell() {
 		r.warnf(warning.UserDataClash, userData, "ends with exit, so the commands that Karpenter appends to join the "+
 			"cluster never run; remove that line")
 	}
-}
-
-// checkTemplate warns about a script that was copied out of a template, and still has a variable of the template.
-func (r *review) checkTemplate(commands string) {
-	if !strings.Contains(commands, "{") {
-		return
-	}
-	if found := scriptPatterns().template.FindString(commands); found != "" {
-		r.warnf(warning.ClassPlaceholder, userData, "contains %s, and nothing expands it, so the node gets that very "+
-			"text; write the value itself, or build the user data with {expr: ...}", found)
-	}
-}
-
-// checkUnregisteredTaint warns if the user data of the family Custom lacks Karpenter's taint. It is no error, because
-// the image or a script that the node downloads may add the taint.
-func (r *review) checkUnregisteredTaint() {
-	const key = "karpenter.sh/unregistered"
-	if !r.release.In(releases.UnregisteredTaint) || (!r.userDataLacks(key) && !r.userDataLacks("NoExecute")) {
-		return
-	}
-	effect := "pods can land on a node before it has its labels and taints"
-	if slices.ContainsFunc(releases.UnregisteredTaintRequired, func(s releases.Span) bool { return r.release.In(s) }) {
-		effect = "Karpenter " + r.release.String() + " never registers the node"
-	}
-	field := userData
-	if r.userData == "" {
-		field = "amiFamily"
-	}
-	r.warnf(warning.UnregisteredTaint, field, "leaves it to the image to register the taint %s:NoExecute, without "+
-		"which %s; in userData, pass the kubelet --register-with-taints=%[1]s:NoExecute", key, effect)
 }

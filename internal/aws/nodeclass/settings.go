@@ -43,6 +43,11 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 		`<([A-Z]{2,}([-_ ][A-Z]+)*|[a-z]+([-_][a-z]+)+)>`)
 })
 
+// isLiteral reports whether a setting is text with no placeholder, which has a warning of its own.
+func isLiteral(text string) bool {
+	return text != "" && (!strings.ContainsAny(text, "${<") || !placeholder().MatchString(text))
+}
+
 // checkPlaceholders warns about placeholders in settings that no shell reads. name is the path of the settings.
 func (r *review) checkPlaceholders(settings tf.Value, name string) {
 	if !strings.ContainsAny(r.userData, "${<") {

@@ -39,8 +39,9 @@ var formatPatterns = []struct {
 	{powerShell, regexp.MustCompile(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
 }
 
-// crLineEnding matches CRLF anywhere, or a first line that ends with CR. A later CR may be part of a quoted string.
-var crLineEnding = regexp.MustCompile(`\r\n|\A.*\r`)
+// crLineEnding matches a first line that ends with CR alone. A later CR may be part of a quoted string. CRLF does no
+// harm, because every release that takes a script outside a MIME part removes each CR.
+var crLineEnding = regexp.MustCompile(`\A.*\r[^\r\n]`)
 
 const (
 	userData = "userData"
@@ -94,7 +95,8 @@ func (r *review) checkUserData() {
 	case f.os == "windows":
 		r.checkPowerShell()
 	case found == shell && crLineEnding.MatchString(text):
-		r.failf(userData, "is a shell script with CRLF or CR line endings, which the node cannot run; save it with LF")
+		r.failf(userData,
+			"is a shell script with CR line endings, which Karpenter joins into one line; save it with LF")
 	case f.name == al2023.name:
 		r.checkScriptOrNodeConfig(found)
 	default:
@@ -142,7 +144,10 @@ func (r *review) checkCustomUserData() {
 	r.checkUnregisteredTaint()
 	switch formatOf(r.userData) {
 	case multipart:
-		parts, _ := parseMultipart(r.userData)
+		parts, err := parseMultipart(r.userData)
+		if err != nil && strings.Contains(r.userData, "multipart/") {
+			r.warnf(warning.UserDataNotRun, userData, "is not valid MIME multipart, so the node may skip it: %v", err)
+		}
 		r.checkParts(parts)
 	case nodeConfig:
 		r.checkNodeConfig(r.userData)
@@ -152,8 +157,8 @@ func (r *review) checkCustomUserData() {
 			r.warnf(warning.UserDataNotRun, userData, "is not valid TOML, so Bottlerocket cannot read it: %v", err)
 		}
 		settings, _ := values.Get(document, "settings").(tf.Object)
-		r.checkSettingsPlaceholders(settings)
+		r.checkNodeSettings(settings)
 	default:
-		r.checkTemplate(withoutComments(r.userData))
+		r.checkCommands(r.userData)
 	}
 }

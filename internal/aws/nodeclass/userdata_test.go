@@ -120,6 +120,10 @@ func TestScriptsAndParts(t *testing.T) {
 		{"", with(al2023, inPart(shell, "\n"+script)), notRun, "shebang"},
 		{"", with(al2, inPart(shell, "yum install -y jq")), accepted, ""},
 		{"", with(al2023, crlf), accepted, ""},
+		{"", with(al2023, "#!/bin/bash\r\ntrue\r\n"), accepted, ""},
+		{"0.26.0", with(oldAL2, "#!/bin/bash\r\ntrue\r\n"), accepted, ""},
+		{"0.25.0", with(oldAL2, "#!/bin/bash\r\ntrue\r\n"), refused, "needs Karpenter 0.26"},
+		{"", with(al2, "#!/bin/bash\rtrue\r"), refused, "CR line endings"},
 		{"0.25.0", with(oldAL2, crlf), notRun, "CRLF"},
 		{"0.25.0", with(oldAL2, script), refused, "needs Karpenter 0.26"},
 		{"0.30.0", with(oldAL2, typeFirst), notRun, "MIME-Version"},
@@ -148,12 +152,28 @@ func TestScriptsAndParts(t *testing.T) {
 		{"", with(windows, "if (-not ${env:TEMP}) {\n  exit 1\n}\n"), accepted, ""},
 
 		{"", with(al2023, script+"echo ${var.name}"), placeholder, "${var.name}"},
-		{"", with(al2023, script+"echo ${HOME} $CLUSTER_NAME '{{ .x }}'"), accepted, ""},
+		{"", with(al2023, script+"echo ${HOME} $REGION '{{ .x }}'"), accepted, ""},
+		{"", with(al2023, script+"echo ${CLUSTER_NAME}"), placeholder, "uses ${CLUSTER_NAME} but never sets it"},
+		{"", with(al2023, script+"CLUSTER_NAME=prod\necho $CLUSTER_NAME"), accepted, ""},
+		{"", with(al2023, script+". /etc/environment\necho $CLUSTER_NAME"), accepted, ""},
+		{"", with(al2023, script+`echo ${CLUSTER_NAME:-prod} \$CLUSTER_ENDPOINT`), accepted, ""},
+		{"", with(windows, "Write-Host $CLUSTER_NAME"), placeholder, "$CLUSTER_NAME"},
+		{"", with(windows, "$CLUSTER_NAME = 'prod'\nWrite-Host $CLUSTER_NAME"), accepted, ""},
+		{"", with(al2023, script+"echo '<your-cluster-name>'"), placeholder, "<your-cluster-name>"},
+		{"", with(al2023, script+"echo '{{ cluster_name }}'"), placeholder, "{{ cluster_name }}"},
+		{"", with(al2023, script+"echo '<clusterName>prod</clusterName>'"), accepted, ""},
+		{"", with(al2023, inPart("text/cloud-boothook", "echo ${var.name}")), placeholder, "${var.name}"},
+		{"", with(al2, inPart("text/cloud-boothook", "/etc/eks/bootstrap.sh prod")), clash, "own call"},
+
+		{"", with(al2, inPart(shell, "[settings.kubernetes]\nmax-pods = 1")), notRun, "TOML in part 1"},
+		{"", with(al2, inPart(shell, "<powershell>\ndir\n</powershell>")), notRun, "PowerShell in part 1"},
+		{"", with(al2, inPart(shell, script+"cat <<EOF\n[settings.a]\nEOF")), accepted, ""},
 	})
 }
 
 func TestTheTaintOfTheFamilyCustom(t *testing.T) {
 	const class, missing = "amiFamily: Custom, " + ownImage, "unregistered-taint"
+	const taints = nodeConfig + "spec: {kubelet: {config: {registerWithTaints: "
 	const inTOML = "[settings.kubernetes.node-taints]\n'karpenter.sh/unregistered' = [':NoExecute']"
 	assertVerdicts(t, []verdict{
 		{"", with(class, script), missing, "pods can land"},
@@ -163,6 +183,13 @@ func TestTheTaintOfTheFamilyCustom(t *testing.T) {
 		{"0.37.8", with(class, script), accepted, ""},
 		{"", with(class, script+"# "+taint), missing, "karpenter.sh/unregistered"},
 		{"", with(class, script+strings.Replace(taint, "NoExecute", "NoSchedule", 1)), missing, "NoExecute"},
+		{"", with(class, script+"join --register-with-taints=karpenter.sh/unregistered:NoSchedule,a=b:NoExecute"),
+			missing, "does not register the taint"},
+		{"", with(class, script+"KEY=karpenter.sh/unregistered\njoin $KEY=true:NoExecute"), accepted, ""},
+		{"", with(class, taints+"[{effect: NoExecute, key: karpenter.sh/unregistered}]}}}"), accepted, ""},
+		{"", with(class, taints+"[{key: karpenter.sh/unregistered}, {key: a, effect: NoExecute}]}}}"),
+			missing, "registerWithTaints"},
+		{"", with(class, "[settings]\nmotd = 'a'"), missing, "[settings.kubernetes.node-taints]"},
 		{"", with(class, inTOML), accepted, ""},
 		{"", with(class, inPart("text/x-shellscript", encoded(script+taint))), accepted, ""},
 		{"", class + ", userData: {expr: var.script}", accepted, ""},

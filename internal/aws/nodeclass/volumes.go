@@ -36,7 +36,8 @@ const (
 	// The throughput of gp3, in MiB per second, and the IOPS that each MiB per second needs.
 	minThroughput, maxThroughput, iopsPerThroughput = 125, 2000, 4
 
-	refused = "so EC2 refuses the launch"
+	refused       = "so EC2 refuses the launch"
+	belowBaseline = "is %d, which EC2 raises to the %d that every gp3 volume gets at no extra cost; remove it"
 )
 
 // gibibytes returns a volumeSize as Karpenter sends it to EC2: in GiB, rounded up. It returns 0 for an invalid size.
@@ -99,6 +100,8 @@ func (r *review) checkSpeed(at string, volume nodeclass.Volume, limits volumeLim
 		}
 	case limits.maxIOPS == 0:
 		r.failf(at+".iops", "does not apply to %s, %s; remove it, or use gp3, io1 or io2", kind, refused)
+	case kind == gp3 && iops < gp3IOPS:
+		r.warnf(warning.VolumeBelowBaseline, at+".iops", belowBaseline, iops, gp3IOPS)
 	case iops < limits.minIOPS || iops > limits.maxIOPS:
 		r.failf(at+".iops", "is %d, %s; %s takes %d to %d", iops, refused, kind, limits.minIOPS, limits.maxIOPS)
 	case size > 0 && iops > size*limits.iopsPerGiB && iops > limits.minIOPS:
@@ -110,7 +113,9 @@ func (r *review) checkSpeed(at string, volume nodeclass.Volume, limits volumeLim
 	case throughput <= 0:
 	case kind != gp3:
 		r.failf(field, "does not apply to %s, %s; remove it, or use gp3", kind, refused)
-	case throughput < minThroughput || throughput > maxThroughput:
+	case throughput < minThroughput:
+		r.warnf(warning.VolumeBelowBaseline, field, belowBaseline, throughput, minThroughput)
+	case throughput > maxThroughput:
 		r.failf(field, "is %d, %s; gp3 takes %d to %d", throughput, refused, minThroughput, maxThroughput)
 	case throughput*iopsPerThroughput > max(iops, gp3IOPS):
 		r.failOrWarnf(iops > 0 || !mayInherit, warning.VolumeIncomplete, field,

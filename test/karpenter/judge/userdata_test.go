@@ -34,7 +34,8 @@ func userDataVerdict(alias, userData string) (warnings string, err error) {
 		return "", err
 	}
 	for _, w := range parts.Warnings() {
-		if slices.Contains(w.Path, "userData") {
+		// Karpenter's code cannot judge what the node does with a value.
+		if slices.Contains(w.Path, "userData") && w.Code != "user-data-invalid" {
 			warnings += w.Message
 		}
 	}
@@ -93,7 +94,7 @@ func TestBottlerocketSettingsAgreeWithKarpenter(t *testing.T) {
 	counts := map[string]int{}
 	for _, path := range append(paths, "settings.kubernetes.memory-manager-reserved-memory") {
 		for _, value := range []string{
-			"'once'", "7", "7.0", "true", "2026-07-14", "['a']", "[7]", "[['a']]",
+			"'once'", "7", "-7", "7.0", "true", "2026-07-14", "['a']", "[7]", "[['a']]",
 			"{a = 'b'}", "{a = 7}", "{a = ['b']}",
 		} {
 			userData := path + " = " + value
@@ -108,8 +109,11 @@ func TestBottlerocketSettingsAgreeWithKarpenter(t *testing.T) {
 			case errKarpenter != nil:
 				counts["refused"]++
 				assert.Error(t, err, userData)
+			case err != nil && !strings.Contains(err.Error(), "has no valid mode"):
+				// The node refuses the value, so the value must reach the node.
+				assert.ErrorContains(t, err, "the node never joins", userData)
+				assert.Equal(t, userDataSetting(t, userData, path), userDataSetting(t, onNode, path), userData)
 			case err != nil:
-				assert.ErrorContains(t, err, "has no valid mode", userData)
 				assert.Empty(t, userDataSetting(t, onNode, "settings.bootstrap-commands.mine.mode"), userData)
 			case path == "settings.kubernetes.cluster-dns-ip":
 				// Karpenter's resolver, which does not run here, replaces this value.
@@ -151,6 +155,22 @@ func TestAL2023ScriptsAgreeWithKarpenter(t *testing.T) {
 	}
 	t.Log(counts)
 	assert.Greater(t, min(counts[true], counts[false]), 40)
+}
+
+func TestLineEndingsAgreeWithKarpenter(t *testing.T) {
+	const script = "#!/bin/bash\ntrue\n"
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		userData := strings.ReplaceAll(script, "\n", ending)
+		for alias, b := range map[string]bootstrap.Bootstrapper{
+			"al2@v20250620":    bootstrap.EKS{Options: userDataOptions(userData)},
+			"al2023@v20260714": bootstrap.Nodeadm{Options: userDataOptions(userData)},
+		} {
+			onNode, err := userDataOnNode(t, b)
+			require.NoError(t, err)
+			_, err = userDataVerdict(alias, userData)
+			assert.Equal(t, strings.Contains(onNode, script), err == nil, "%s: %q", alias, userData)
+		}
+	}
 }
 
 func TestEncodedPartsAgreeWithKarpenter(t *testing.T) {
