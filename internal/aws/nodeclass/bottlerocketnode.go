@@ -35,7 +35,8 @@ func (r *review) checkNodeSettings(settings tf.Object) {
 				r.refusedf(true, "sets %s to a value that is not text, %s; put both the whole key and the value in "+
 					`quotes, as in "vm.swappiness" = "10"`, m.dotted(), refusesSettings)
 			}
-		case !slices.Contains(bottlerocketTables, key):
+		// Any very short key is close to one of the short names, such as aws or dns.
+		case len(key) > len("aws") && !slices.Contains(bottlerocketTables, key):
 			meant := check.DidYouMean(key, bottlerocketTables)
 			if meant != "" || key == "kubelet" || kubernetesSettings().nested[key] != nil {
 				r.warnf(warning.UserDataIgnored, userData, "sets settings.%s, which Bottlerocket does not have and "+
