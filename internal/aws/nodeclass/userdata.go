@@ -39,8 +39,7 @@ var formatPatterns = []struct {
 	{powerShell, regexp.MustCompile(`(?m)^\s*(Write|Set|Get|New|Invoke|Install|Start|Add)-[A-Z][a-z]`)},
 }
 
-// crLineEnding matches a first line that ends with CR alone. A later CR may be part of a quoted string. CRLF does no
-// harm, because every release that takes a script outside a MIME part removes each CR.
+// crLineEnding matches a first line that ends with CR alone. A later CR may be part of a quoted string.
 var crLineEnding = regexp.MustCompile(`\A.*\r[^\r\n]`)
 
 const (
@@ -97,6 +96,10 @@ func (r *review) checkUserData() {
 	case found == shell && crLineEnding.MatchString(text):
 		r.failf(userData,
 			"is a shell script with CR line endings, which Karpenter joins into one line; save it with LF")
+	case found == shell && strings.Contains(text, "\r\n"):
+		// Karpenter removes each CR, but only after it has hashed the class.
+		r.failf(userData, "is a shell script with CRLF line endings, so every node would be replaced when someone "+
+			"generates from a checkout with LF; save it with LF")
 	case f.name == al2023.name:
 		r.checkScriptOrNodeConfig(found)
 	default:

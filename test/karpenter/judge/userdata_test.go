@@ -159,7 +159,7 @@ func TestAL2023ScriptsAgreeWithKarpenter(t *testing.T) {
 
 func TestLineEndingsAgreeWithKarpenter(t *testing.T) {
 	const script = "#!/bin/bash\ntrue\n"
-	for _, ending := range []string{"\n", "\r\n", "\r"} {
+	for _, ending := range []string{"\n", "\r"} {
 		userData := strings.ReplaceAll(script, "\n", ending)
 		for alias, b := range map[string]bootstrap.Bootstrapper{
 			"al2@v20250620":    bootstrap.EKS{Options: userDataOptions(userData)},
