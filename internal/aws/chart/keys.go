@@ -117,7 +117,7 @@ func DriftEnabled(config *chart.Config, v release.Version) bool {
 	if config == nil {
 		return false
 	}
-	user := chartOf(v).WithoutDefaults(config.Values)
+	user := chartOf(v).WithoutDefaults(*config)
 	return check.IsOn(config.FeatureGates.Drift) || helm.ValueAt(user, keyInRelease(v, gatePrefix+"drift")) != nil
 }
 

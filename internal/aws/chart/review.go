@@ -2,6 +2,7 @@ package chart
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
@@ -20,18 +21,20 @@ func chartOf(v release.Version) helm.Chart {
 	c := helm.Chart{
 		Release: v, Image: imageRepository, Options: releases.AWSOptions, Gates: gatedFields,
 		Required: []string{"serviceAccount.name"},
-		Reads: func(key string) bool {
-			for known, span := range chartKeys {
-				if helm.Overlap(key, known) && span.Contains(v) {
-					return true
-				}
-			}
-			return false
-		},
+	}
+	for key, span := range chartKeys {
+		if span.Contains(v) {
+			c.Keys = append(c.Keys, key)
+		}
 	}
 	for _, key := range allNamesOf(clusterKey) {
 		if chartReads(v, key) {
 			c.Required = append(c.Required, key)
+		}
+	}
+	for _, key := range slices.Concat(allNamesOf(queueKey), []string{profileKey}) {
+		if chartReads(v, key) {
+			c.Optional = append(c.Optional, key)
 		}
 	}
 	for _, row := range releases.ChartDefaults {
@@ -47,11 +50,15 @@ func withoutDefaults(scope *eks.Scope, config chart.Config) chart.Config {
 	if len(config.Values) == 0 {
 		return config
 	}
+	c, cluster := chartOf(scope.Release), scope.Config.Cluster
+	endpoint, _ := cluster.Endpoint.Literal()
+	// With an empty endpoint Karpenter finds the real one, which it cannot do in an isolated cluster. It must do so
+	// behind a tunnel, because nodes cannot join at the tunnel's address.
 	var keep []string
-	if endpoint, _ := scope.Config.Cluster.Endpoint.Literal(); isLocal(endpoint) {
-		keep = allNamesOf(endpointKey) // nodes cannot join at a tunnel's address
+	if isLocal(endpoint) || (c.IsFilledIn(config.Values) && !cluster.Isolated) {
+		keep = allNamesOf(endpointKey)
 	}
-	config.Values = chartOf(scope.Release).WithoutDefaults(config.Values, keep...)
+	config.Values = c.WithoutDefaults(config, keep...)
 	return config
 }
 

@@ -37,7 +37,7 @@ type Config struct {
 	// separated by white space.
 	ChartKeys     string
 	ChartSections []string
-	// Chart describes the controller's chart further. [New] sets its Release and Reads.
+	// Chart describes the controller's chart further. [New] sets its Release and Keys.
 	Chart helm.Chart
 	// ModuleAbout and Variables are for a module: see [kinds.Outline].
 	ModuleAbout string
@@ -84,10 +84,7 @@ func New(config Config) *Assembly {
 	}
 	a.Release, a.releaseErr = check.ParseRelease(config.Releases.Parse, "version", k.Version, k.TreatAs)
 	a.config.Chart.Release = a.Release
-	a.config.Chart.Reads = func(key string) bool {
-		return slices.ContainsFunc(strings.Fields(config.ChartKeys),
-			func(k string) bool { return helm.Overlap(key, k) })
-	}
+	a.config.Chart.Keys = strings.Fields(config.ChartKeys)
 	return a
 }
 
@@ -108,7 +105,7 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	problems.Nest("", built.Problems.Err())
 	a.Objects, a.Pools = built.Objects, built.Pools
 	install := *cmp.Or(c.Install, &chart.Config{})
-	install.Values = c.Chart.WithoutDefaults(install.Values)
+	install.Values = c.Chart.WithoutDefaults(install)
 	a.generated, a.user, a.valuesErr = chartValues(install, a.Objects)
 	if c.Install != nil {
 		problems.Nest("install", helm.Validate(*c.Install))
@@ -139,7 +136,7 @@ func (a *Assembly) Guard(cluster tf.String, names tf.Object, parts []guard.Part)
 // where the charts are, what the controller depends on, and how Helm reaches and recognises the cluster. HelmReleases
 // sets the other fields.
 func (a *Assembly) HelmReleases(spec helm.Spec) *chart.Install {
-	install, keys := *a.config.Install, strings.Fields(a.config.ChartKeys)
+	install, keys := *a.config.Install, a.config.Chart.Keys
 	ignored := func(key string) (string, bool) {
 		if slices.Contains(keys, key) || !a.Release.Known() { // a newer release may read any key
 			return "", false

@@ -1,36 +1,87 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
-// WithoutDefaults returns the user's values without the chart's defaults that would override genhcl's own values, if
-// the user's values are a copy of the chart's values.yaml.
+// WithoutDefaults returns the config's values without the chart's defaults that would override genhcl's own values.
 //
-// A copy is recognised by a Required key that is still empty, which nobody writes on purpose. Other values are returned
-// unchanged, because in them a default is a choice, such as an empty endpoint behind a tunnel.
-// The keys in keep always stay.
-func (c Chart) WithoutDefaults(user tf.Object, keep ...string) tf.Object {
-	isDefault := func(key, text string) bool {
-		value := ValueAt(user, key)
-		return value != nil && !isNull(value) && rendered(value) == text
+// A Required or Optional key that is empty or null always counts as unset. Any other default is removed only from a
+// copy of the chart's values.yaml, because elsewhere it is a choice. The keys in keep stay even in a copy.
+func (c Chart) WithoutDefaults(config chart.Config, keep ...string) tf.Object {
+	user := config.Values
+	for _, key := range slices.Concat(c.Required, c.Optional) {
+		if isBlank(ValueAt(user, key)) {
+			user = prune(user, key)
+		}
 	}
-	if !slices.ContainsFunc(c.Required, func(key string) bool { return isDefault(key, "") }) {
+	if !c.isCopy(config.Values) {
 		return user
 	}
-	for _, key := range c.defaultImageKeys(user) {
-		user = prune(user, key)
+	if c.IsFilledIn(config.Values) {
+		keep = slices.Concat(keep, c.workingDefaults(config))
 	}
+	defaults := c.defaultImageKeys(user)
 	for entry := range strings.FieldsSeq(c.Defaults) {
-		if key, text, _ := strings.Cut(entry, "="); isDefault(key, text) && !slices.Contains(keep, key) {
+		key, text, _ := strings.Cut(entry, "=")
+		if value := ValueAt(user, key); value != nil && !isNull(value) && rendered(value) == text {
+			defaults = append(defaults, key)
+		}
+	}
+	for _, key := range defaults {
+		if !slices.ContainsFunc(keep, func(kept string) bool { return Overlap(key, kept) }) {
 			user = prune(user, key)
 		}
 	}
 	return user
+}
+
+// isBlank reports whether a value is the empty string or null.
+func isBlank(value tf.Value) bool { return value != nil && rendered(value) == "" }
+
+// isCopy reports whether the user's values have more than two thirds of the chart's top-level keys.
+func (c Chart) isCopy(user tf.Object) bool {
+	all, present := map[string]bool{}, map[string]bool{}
+	for _, key := range c.Keys {
+		top, _, _ := strings.Cut(key, ".")
+		all[top] = true
+		if values.Get(user, top) != nil {
+			present[top] = true
+		}
+	}
+	return 3*len(present) > 2*len(all)
+}
+
+// IsFilledIn reports whether the user's values leave no Required key empty. Such a copy of values.yaml works as it
+// stands, and so may describe a controller that is running.
+func (c Chart) IsFilledIn(user tf.Object) bool {
+	return !slices.ContainsFunc(c.Required, func(key string) bool { return isBlank(ValueAt(user, key)) })
+}
+
+// workingDefaults returns the keys that a filled-in copy keeps: the chart's default works, and the config does not ask
+// for anything else. An image of another minor release does not suit the CRDs and the permissions, so it is not kept.
+func (c Chart) workingDefaults(config chart.Config) (keys []string) {
+	if config.Resources.Requests.IsZero() && config.Resources.Limits.IsZero() {
+		keys = append(keys, "controller.resources")
+	}
+	if config.LogLevel == "" {
+		keys = append(keys, "logLevel", "logConfig")
+	}
+	image := ValueAt(config.Values, "controller.image")
+	tag := cmp.Or(values.Text(values.Get(image, "tag")), strings.TrimPrefix(values.Text(image), c.Image+":"))
+	tag, _, _ = strings.Cut(strings.TrimPrefix(tag, "v"), "@")
+	version, err := release.Parse(tag)
+	if Image(config.Image) == nil && (err != nil || version.Minor() == c.Release.Minor()) {
+		keys = append(keys, "controller.image")
+	}
+	return keys
 }
 
 // defaultImageKeys returns the keys under which a copy of values.yaml still names the chart's own image. Its tag and

@@ -33,7 +33,12 @@ func terraform(t *testing.T, cluster *config.Cluster) string {
 // requirePasteChangesNothing checks that the templates get the same values with a copy of values.yaml as without it.
 func requirePasteChangesNothing(t *testing.T, target, reference, source string) {
 	t.Helper()
-	defaults := parse(t, string(testkit.ReferenceFile(t, reference, "values.yaml")))
+	file := string(testkit.ReferenceFile(t, reference, "values.yaml"))
+	if target == "1.8.0" { // the reference is of the last patch, which has corrected this key
+		require.Contains(t, file, "staticCapacity: false")
+		file = strings.Replace(file, "staticCapacity: false", "StaticCapacity: false", 1)
+	}
+	defaults := parse(t, file)
 	plain, wantMessages := load(t, target, parse(t, source))
 	require.NotNil(t, plain, "%s: %s", target, wantMessages)
 	pasted, messages := load(t, target, parse(t, source), object{"install": object{"values": defaults}})
@@ -70,6 +75,7 @@ func TestACopyOfTheChartsDefaultsChangesNothing(t *testing.T) {
   fargate: {subnetIds: [subnet-0123456789abcdef0]}, install: {`+install+`, featureGates: `+string(encoded)+`}}`)
 	}
 	requirePasteChangesNothing(t, "1.14.1", "1.14", `{install: {}, nodePools: {default: {replicas: 1}}}`)
+	requirePasteChangesNothing(t, "1.8.0", "1.8", `install: {}`)
 	for cloud, reference := range map[string]string{"azure": "azure/1.14", "alibaba": "alibaba/0.2"} {
 		requirePasteChangesNothing(t, cloud, reference, `install: {}`)
 		requirePasteChangesNothing(t, cloud, reference,
@@ -86,6 +92,82 @@ func TestAnEditedCopyKeepsItsEdits(t *testing.T) {
 	assert.Subset(t, values, object{"replicas": 3.0, "logLevel": "debug"})
 	assert.NotEmpty(t, values["settings"].(object)["interruptionQueue"])
 	assert.NotContains(t, values["controller"], "image", "the copy names the image of an earlier release")
+}
+
+// filledIn returns a config whose values are a copy of values.yaml, with the two names filled in and an image tag.
+func filledIn(t *testing.T, tag string) object {
+	t.Helper()
+	defaults := parse(t, string(testkit.ReferenceFile(t, "1.14", "values.yaml")))
+	return object{"install": object{"values": merge(defaults, parse(t,
+		`{serviceAccount: {name: karpenter}, settings: {clusterName: prod}, controller: {image: {tag: `+tag+`}}}`))}}
+}
+
+func TestAFilledInCopyKeepsWhatWorks(t *testing.T) {
+	cluster, messages := load(t, "1.14.1", filledIn(t, "1.14.0"))
+	require.Empty(t, messages)
+	values := chartValues(t, cluster)
+	controller, settings := values["controller"].(object), values["settings"].(object)
+	assert.Subset(t, controller["image"], object{"tag": "1.14.0"})
+	assert.Contains(t, controller["image"], "digest")
+	assert.Equal(t, object{}, controller["resources"])
+	assert.Subset(t, settings, object{"clusterEndpoint": ""})
+	assert.NotEmpty(t, settings["interruptionQueue"])
+
+	cluster, messages = load(t, "1.14.1", filledIn(t, "1.13.0"))
+	require.Empty(t, messages)
+	assert.NotContains(t, chartValues(t, cluster)["controller"], "image")
+}
+
+func TestAFilledInCopyGivesWayToTheConfig(t *testing.T) {
+	cluster, messages := load(t, "1.14.1", filledIn(t, "1.14.0"), parse(t, `{
+  cluster: {isolated: true, endpoint: "https://api.example.com"}, fargate: {subnetIds: [subnet-0123456789abcdef0]},
+  install: {replicas: 3, logLevel: error, image: {repository: example.com/c}, resources: {requests: {cpu: 2}}},
+  nodePools: {default: {replicas: 1}}}`))
+	require.Empty(t, messages)
+	values := chartValues(t, cluster)
+	assert.Subset(t, values, object{"replicas": 3.0, "logLevel": "error", "dnsPolicy": "Default"})
+	assert.Subset(t, values["controller"],
+		parse(t, `{image: {repository: example.com/c}, resources: {requests: {cpu: "2"}}}`))
+	assert.Subset(t, values["settings"], parse(t,
+		`{clusterEndpoint: "https://api.example.com", isolatedVPC: true, featureGates: {staticCapacity: true}}`))
+}
+
+func TestAnEmptyNameIsUnset(t *testing.T) {
+	for target, source := range map[string]string{
+		"1.14.1":  `settings: {clusterName: X, interruptionQueue: X}`,
+		"0.32.10": `settings: {clusterName: X, interruptionQueue: X, aws: {clusterName: X, interruptionQueueName: X}}`,
+		"0.31.5":  `settings: {aws: {clusterName: X, interruptionQueueName: X, defaultInstanceProfile: X}}`,
+		"azure":   `settings: {clusterName: X, clusterEndpoint: X}`,
+		"alibaba": `settings: {clusterID: X, clusterEndpoint: X, region: X}`,
+	} {
+		plain, _ := load(t, target, parse(t, `install: {}`))
+		for _, empty := range []string{`""`, "null"} {
+			values := strings.ReplaceAll(`{serviceAccount: {name: X}, `+source+`}`, "X", empty)
+			cluster, messages := load(t, target, parse(t, `install: {values: `+values+`}`))
+			require.Empty(t, messages, values)
+			assert.Equal(t, terraform(t, plain), terraform(t, cluster), values)
+		}
+	}
+}
+
+func TestAnEmptyNameDropsNothingElse(t *testing.T) {
+	image := `{repository: public.ecr.aws/karpenter/controller, tag: 1.14.0, digest: "sha256:` +
+		strings.Repeat("a", 64) + `"}`
+	cluster, messages := load(t, "1.14.1", parse(t, `install: {replicas: 3, values: {serviceAccount: {name: ""},
+  replicas: 2, controller: {image: `+image+`}, settings: {clusterEndpoint: ""}}}`))
+	require.Empty(t, messages)
+	values := chartValues(t, cluster)
+	assert.Subset(t, values, object{"replicas": 2.0})
+	assert.Subset(t, values["controller"], object{"image": parse(t, image)})
+	assert.Subset(t, values["settings"], object{"clusterEndpoint": ""})
+}
+
+func TestACopyKeepsTheEmptyEndpointOfATunnel(t *testing.T) {
+	defaults := parse(t, string(testkit.ReferenceFile(t, "1.14", "values.yaml")))
+	cluster, messages := load(t, "1.14.1", parse(t, `cluster: {endpoint: "https://127.0.0.1:6443"}`),
+		object{"install": object{"values": defaults}})
+	require.Empty(t, messages)
+	assert.Subset(t, chartValues(t, cluster)["settings"], object{"clusterEndpoint": ""})
 }
 
 func TestAnEmptyEndpointStaysWhereItIsMeant(t *testing.T) {

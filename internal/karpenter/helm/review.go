@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
@@ -14,12 +15,14 @@ import (
 // Chart describes the controller's chart of one cloud and release, for checking the user's values.
 type Chart struct {
 	Release release.Version
-	// Reads reports whether the chart reads a dotted key, a section that contains the key, or a key inside it.
-	Reads func(key string) bool
+	// Keys lists the dotted keys that the chart reads.
+	Keys []string
 	// Defaults has the defaults in values.yaml of at least the keys that genhcl sets, as KEY=VALUE, separated by white
-	// space. Required lists the keys among them whose default is empty, although genhcl always needs a value.
+	// space.
 	Defaults string
-	Required []string
+	// Required and Optional list the keys that genhcl sets and whose default is empty. The controller cannot work
+	// without a Required key, such as the cluster's name, but can without an Optional key, such as the queue.
+	Required, Optional []string
 	// Image is the default repository of the controller's image.
 	Image string
 	// Options is the options that the cloud adds to those of Karpenter's core.
@@ -81,7 +84,8 @@ func (r *review) given(key string) tf.Value {
 	return value
 }
 
-// uses is like Reads, but also knows that the chart skips the keys of an object that is turned off.
+// uses reports whether the chart reads a dotted key, a section that contains the key, or a key inside it. The chart
+// skips the keys of an object that is turned off.
 func (r *review) uses(key string) bool {
 	isOff := func(key string) bool { return r.effective(key) != nil && isEmpty(r.effective(key)) }
 	switch section, name, _ := strings.Cut(key, "."); {
@@ -91,7 +95,7 @@ func (r *review) uses(key string) bool {
 		section == "serviceAccount" && isOff("serviceAccount.create"):
 		return false
 	}
-	return r.Reads(key)
+	return slices.ContainsFunc(r.Keys, func(known string) bool { return Overlap(key, known) })
 }
 
 // effective returns the value that the templates get for a key: the user's, genhcl's, or the one in Defaults. If the

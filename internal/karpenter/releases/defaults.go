@@ -33,4 +33,5 @@ var ChartDefaults = []struct {
 		settings.featureGates.podDeletionCostManagement=false`},
 	{Span{Since: "1.3", Until: "1.5"}, `settings.featureGates.reservedCapacity=false`},
 	{Span{Since: "1.6"}, `settings.featureGates.reservedCapacity=true`},
+	{NoStaticCapacityDefault, `settings.featureGates.StaticCapacity=false`}, // misspelt, so the chart ignores it
 }
