@@ -29,7 +29,7 @@ func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *a
 	built := set.Build(cloud, func(name string, spec nodeclass.Spec) (nodes.Class, error) {
 		return awsclass.New(p.Scope, name, spec, wiring)
 	})
-	return helm.CheckObjects(config.Install, built)
+	return helm.CheckObjects(config.Install, p.Scope.Namespace, built)
 }
 
 // classWiring returns what a node class needs from the rest of the config, for its defaults and its validation.

@@ -52,6 +52,9 @@ var (
 		"letters, digits, _ and -, starting with a letter or _")
 )
 
+// DNSLabel validates a name that Kubernetes uses as one part of a DNS name, as it does that of a namespace.
+func DNSLabel(name string) error { return namespace.Validate(name) }
+
 // Prefix validates terraform.prefix, which may be empty.
 func Prefix(prefix string) error {
 	if prefix == "" {

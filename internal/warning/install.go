@@ -28,6 +28,9 @@ var (
 		"An entry of `controller.env` overrides a variable that is set elsewhere, or the controller's role or lease.")
 	ControllerOnOwnNodes = define("controller-on-own-nodes",
 		"The controller's `nodeSelector` or `affinity` needs or allows the nodes that Karpenter itself launches.")
+	ControllerWithoutNodes = define("controller-without-nodes",
+		"The controller's `nodeSelector` or `affinity` needs a zone of another region, or Fargate without `fargate`.")
+	NoReplicas        = define("no-replicas", "The controller has 0 replicas, so Karpenter does nothing.")
 	FargateClusterDNS = define("fargate-cluster-dns",
 		"The controller runs on Fargate and uses CoreDNS, which may be waiting for Karpenter's nodes.")
 	OtherImage = define("other-image",

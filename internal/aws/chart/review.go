@@ -69,8 +69,10 @@ func review(scope *eks.Scope, user, generated tf.Object, wiring Wiring) (problem
 	}
 	v, onFargate := scope.Release, !wiring.FargateProfile.IsZero()
 	problems, warnings = checkVariables(scope, user, wiring)
-	moreProblems, moreWarnings := chartOf(v).Review(user,
-		helm.Target{Generated: generated, Namespace: scope.Namespace, Objects: wiring.Objects, OnFargate: onFargate})
+	moreProblems, moreWarnings := chartOf(v).Review(user, helm.Target{
+		Generated: generated, Namespace: scope.Namespace, Region: values.Text(scope.Region), Objects: wiring.Objects,
+		OnFargate: onFargate,
+	})
 	problems.Nest("", moreProblems.Err())
 	warnings.Nest("", moreWarnings.Err())
 

@@ -76,6 +76,7 @@ func warnings(scope *eks.Scope, config chart.Config, generated tf.Object) check.
 	isolated := scope.Config.Cluster.Isolated
 	warnings.Nest("values", ignoredKeyWarnings(config.Values, scope.Release))
 	warnings.Nest("values", overrideWarnings(config.Values, generated, scope.Release))
+	warnings.Nest("", helm.Chart{}.CheckReplicas(config))
 	if scope.Release.In(releases.CRDChart) {
 		warnings.Nest("", helm.CheckSource(config, repository))
 	}

@@ -101,7 +101,7 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	problems.Nest("karpenter", a.releaseErr)
 	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, a.Release, c.Releases.Newest().String()))
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
-	built = helm.CheckObjects(c.Install, built)
+	built = helm.CheckObjects(c.Install, a.Namespace, built)
 	problems.Nest("", built.Problems.Err())
 	a.Objects, a.Pools = built.Objects, built.Pools
 	install := *cmp.Or(c.Install, &chart.Config{})
@@ -110,10 +110,12 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	if c.Install != nil {
 		problems.Nest("install", helm.Validate(*c.Install))
 		problems.Nest("", a.valuesErr)
-		invalid, doubtful := c.Chart.Review(install.Values,
-			helm.Target{Generated: a.generated, Namespace: a.Namespace, Objects: a.Objects})
+		invalid, doubtful := c.Chart.Review(install.Values, helm.Target{
+			Generated: a.generated, Namespace: a.Namespace, Region: values.Text(c.Region), Objects: a.Objects,
+		})
 		problems.Nest("install.values", invalid.Err())
 		warnings.Nest("install.values", doubtful.Err())
+		warnings.Nest("install", c.Chart.CheckReplicas(install))
 	}
 	if len(problems) > 0 {
 		return problems.Err()

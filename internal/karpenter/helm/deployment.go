@@ -9,8 +9,6 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
-	"github.com/genhcl/genhcl/internal/warning"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -44,6 +42,7 @@ func (r *review) checkDeployment() {
 	})
 	r.checkPorts()
 	r.checkResources()
+	r.checkImageName()
 	r.checkImage()
 }
 
@@ -71,29 +70,18 @@ func (r *review) checkResources() {
 			}
 		}
 	})
+	r.problems.Nest(memoryLimitKey, checkMemoryLimit(r.given(memoryLimitKey)))
 }
 
-// checkImage checks that the image's tag takes effect, and suits the pinned release.
-func (r *review) checkImage() {
-	const key = "controller.image.tag"
-	tag := r.given(key)
-	if isEmpty(tag) || !r.Release.In(releases.ImageInParts) {
-		return
+const memoryLimitKey = "controller.resources.limits.memory"
+
+// checkMemoryLimit reports a limit with a wrong unit or none. A limit of 0 means no limit.
+func checkMemoryLimit(limit tf.Value) error {
+	if bytes := check.Quantity(rendered(limit)); bytes > 0 && bytes < 1<<20 && !isUnknown(limit) {
+		return fmt.Errorf("is %s, which is less than 1Mi, so the controller cannot start; "+
+			"a plain number is bytes and m is thousandths, so write a unit such as in 512Mi or 1Gi", rendered(limit))
 	}
-	text := strings.TrimPrefix(rendered(tag), "v")
-	version, err := release.Parse(text)
-	switch _, isText := tag.(tf.String); {
-	case r.Minimal:
-	case !isText:
-		r.problems.Addf(key, "must be text, or the chart makes an invalid image name from it; put it in quotes")
-	case r.effective("controller.image.digest") == nil && text != r.Release.String():
-		r.warnings.Warnf(warning.OtherImage, key, "has no effect, because the chart's own digest decides the image; "+
-			"set install.image.tag instead")
-	case err == nil && version.Exact() && r.Release.Known() && version.Minor() != r.Release.Minor():
-		r.warnings.Warnf(warning.OtherImage, key,
-			"is %s, but the chart, the CRDs and the permissions are those of %s; "+
-				"remove the tag and the digest, or change karpenter.version", text, r.Release)
-	}
+	return nil
 }
 
 // checkPorts reports two of the controller's servers on one port, where the second cannot listen.

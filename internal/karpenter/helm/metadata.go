@@ -32,7 +32,7 @@ func (r *review) checkMetadata() {
 	r.each("settings.aws.tags", func(key string, value tf.Value) { r.textEntries(key, value) })
 
 	r.each(objectAnnotationKeys, func(key string, annotations tf.Value) {
-		r.warnings.Nest(key, overwrittenAnnotations(annotations, controllerName))
+		r.warnings.Nest(key, overwrittenAnnotations(annotations, controllerName, r.Namespace))
 		if isKept(annotations) {
 			r.warnings.At(append(values.SplitPath(key), policyAnnotation), warning.KeptByHelm.Errorf(
 				"makes Helm leave objects of the controller in the cluster on destroy; remove this annotation"))
@@ -43,6 +43,13 @@ func (r *review) checkMetadata() {
 		r.warnings.Nest(key, overwrittenLabels(labels))
 	})
 	r.each("podLabels", r.checkSelectorLabels)
+	r.each("fullnameOverride", func(key string, value tf.Value) {
+		name := rendered(value)
+		name = strings.TrimSuffix(name[:min(len(name), 63)], "-") // as the chart does
+		if !isEmpty(value) && !r.Minimal {
+			r.problems.Nest(key, check.DNSLabel(name)) // it names a Service
+		}
+	})
 }
 
 // textEntries reports a value that is not a mapping from text to text, and returns its entries that are literal text.
@@ -103,9 +110,12 @@ func isKept(annotations tf.Value) bool {
 	return strings.EqualFold(strings.TrimSpace(values.Text(values.Get(annotations, policyAnnotation))), "keep")
 }
 
-// overwrittenAnnotations warns about the annotation in which Helm records the release that owns an object.
-func overwrittenAnnotations(annotations tf.Value, releaseName string) error {
-	return overwritten(annotations, "meta.helm.sh/release-name", releaseName)
+// overwrittenAnnotations warns about the annotations in which Helm records the release that owns an object.
+func overwrittenAnnotations(annotations tf.Value, releaseName, namespace string) error {
+	var warnings check.Problems
+	warnings.Nest("", overwritten(annotations, "meta.helm.sh/release-name", releaseName))
+	warnings.Nest("", overwritten(annotations, "meta.helm.sh/release-namespace", namespace))
+	return warnings.Err()
 }
 
 // overwrittenLabels warns about the label with which Helm marks its objects.

@@ -56,7 +56,7 @@ const maxSecret, secretReserve = 1 << 20, 32 << 10
 
 // CheckObjects looks for anything that would keep Helm from installing or removing the pools and classes. It returns
 // its argument built, with the new problems and warnings added. config may be nil.
-func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
+func CheckObjects(config *chart.Config, namespace string, built nodes.Result) nodes.Result {
 	if !InstallsPools(config) {
 		return built
 	}
@@ -81,7 +81,7 @@ func CheckObjects(config *chart.Config, built nodes.Result) nodes.Result {
 						"and a destroy stops until you delete the object with kubectl; "+
 						"remove this annotation to let Terraform delete the object"))
 		}
-		built.Warnings.At(at("annotations"), overwrittenAnnotations(annotations, nodesName))
+		built.Warnings.At(at("annotations"), overwrittenAnnotations(annotations, nodesName, namespace))
 		built.Warnings.At(at("labels"), overwrittenLabels(values.Get(metadata, "labels")))
 	}
 	built.Problems.Nest("install", checkSize(built.Objects))

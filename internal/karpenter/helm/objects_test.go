@@ -31,7 +31,7 @@ func TestPoolsThatHelmCouldNotStoreAreRefused(t *testing.T) {
 	}
 	repetitive := func() string { return strings.Repeat("echo the same\n", 1000) }
 	validate := func(pools chart.Ownership, objects []nodes.Object) error {
-		return CheckObjects(&chart.Config{Pools: pools}, nodes.Result{Objects: objects}).Problems.Err()
+		return CheckObjects(&chart.Config{Pools: pools}, "kube-system", nodes.Result{Objects: objects}).Problems.Err()
 	}
 	require.ErrorContains(t, validate("", classes(50, random)), "Kubernetes allows 1024 KiB")
 	require.NoError(t, validate(chart.Skip, classes(50, random)))

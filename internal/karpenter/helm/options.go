@@ -77,12 +77,17 @@ func (r *review) setting(variable, key, fallback string) (text, field string) {
 // checkBatchWindow warns about an idle time that never ends a batch, because the maximum ends it first.
 func (r *review) checkBatchWindow() {
 	idleText, idleField := r.setting("BATCH_IDLE_DURATION", "settings.batchIdleDuration", "1s")
-	maxText, _ := r.setting("BATCH_MAX_DURATION", "settings.batchMaxDuration", "10s")
+	maxText, maxField := r.setting("BATCH_MAX_DURATION", "settings.batchMaxDuration", "10s")
 	idle, idleErr := time.ParseDuration(idleText)
 	maximum, maxErr := time.ParseDuration(maxText)
-	if idleField != "" && idleErr == nil && maxErr == nil && idle > maximum {
+	switch {
+	case idleErr != nil || maxErr != nil || idle <= maximum:
+	case idleField != "":
 		r.warnings.Warnf(warning.UnusualSetting, idleField, "is %s, but batchMaxDuration ends every batch after %s; "+
 			"raise batchMaxDuration too", idleText, maxText)
+	case maximum >= 0: // a negative maximum has a warning of its own
+		r.warnings.Warnf(warning.UnusualSetting, maxField, "is %s, which ends every batch before the default "+
+			"batchIdleDuration, %s, can; raise it, or lower batchIdleDuration too", maxText, idleText)
 	}
 }
 

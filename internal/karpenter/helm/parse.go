@@ -24,6 +24,10 @@ func (r *review) checkOption(field, subject string, option releases.Option, text
 	if err := checkText(option, text); err != nil {
 		r.problems.Addf(field, "is %s, %v", subject, err)
 	}
+	if option.Type == releases.URL && strings.HasPrefix(text, "http://") {
+		r.warnings.Warnf(warning.UnusualSetting, field, "is %s, but an API server answers only over TLS, "+
+			"so nodes cannot join at this address; write https://", subject)
+	}
 	if !hasNumericValue(option.Type) {
 		return
 	}

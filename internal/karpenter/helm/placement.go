@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -18,6 +16,7 @@ const (
 	termsKey         = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
 	poolLabel        = "karpenter.sh/nodepool"
 	provisionerLabel = "karpenter.sh/provisioner-name"
+	zoneLabel        = "topology.kubernetes.io/zone"
 	neverScheduled   = "so the controller's pods can never be scheduled"
 )
 
@@ -32,7 +31,7 @@ func (r *review) checkPlacement() {
 		r.problems.Addf("hostNetwork", "is on, but Fargate runs no pod in the host's network, "+neverScheduled+
 			"; remove this value")
 	}
-	selector, affinity := r.selectorRules(prefix+"nodeSelector"), prefix+"affinity"
+	selector, affinity := slices.Concat(r.selectorRules(prefix+"nodeSelector"), r.spreadRules()), prefix+"affinity"
 	if len(selector) == 0 && ValueAt(r.user, affinity) == nil {
 		return
 	}
@@ -50,16 +49,37 @@ func (r *review) checkPlacement() {
 	if len(possible) == 0 {
 		r.problems.Nest("", conflicts.Err())
 	}
+	if len(possible) == 1 {
+		r.checkNodesExist(possible[0])
+	}
 	for _, rules := range possible {
-		at := slices.IndexFunc(rules, func(r rule) bool { return r.needsLabel() && isKarpentersLabel(r.label) })
+		at := slices.IndexFunc(rules, r.needsOwnNodes)
 		switch {
 		case at >= 0 && len(possible) == 1:
 			r.warnings.At(rules[at].field, warning.ControllerOnOwnNodes.Errorf("needs the label %s, which Karpenter "+
-				"gives to its own nodes, and it can launch none until it runs; select a node group", rules[at].label))
+				"gives to its own nodes, and it can launch none until it runs; "+
+				"use a label that your node group has", rules[at].label))
 		case complete && !r.OnFargate && !slices.ContainsFunc(rules, r.avoidsOwnNodes):
 			r.warnings.Warnf(warning.ControllerOnOwnNodes, affinity, "replaces the rule that keeps the controller off "+
 				"Karpenter's own nodes, so Karpenter may delete the node that it runs on; "+
 				"add {key: %s, operator: DoesNotExist} to each term's matchExpressions", r.ownLabel())
+		}
+	}
+}
+
+// checkNodesExist warns about rules that need nodes of which the config knows nothing. They are no errors, because the
+// cluster may have a Fargate profile of the user's own, or nodes outside the cloud.
+func (r *review) checkNodesExist(rules []rule) {
+	inRegion := func(zone string) bool { return strings.HasPrefix(zone, r.Region) || zone == "0" } // Azure's "no zone"
+	for _, own := range rules {
+		switch {
+		case own.operator != "In" || own.values == nil:
+		case own.label == zoneLabel && !slices.ContainsFunc(own.values, inRegion):
+			r.warnings.At(own.field, warning.ControllerWithoutNodes.Errorf("needs %s, but the cluster is in %s, "+
+				"so the controller's pods would stay pending; name a zone of that region", own, r.Region))
+		case own.label == computeLabel && slices.Equal(own.values, []string{"fargate"}) && !r.OnFargate:
+			r.warnings.At(own.field, warning.ControllerWithoutNodes.Errorf("needs Fargate, so the controller's pods "+
+				"stay pending unless a Fargate profile of your own selects them; set the top-level key fargate"))
 		}
 	}
 }
@@ -132,48 +152,4 @@ func (r *review) conflict(rules []rule) (field []string, err error) {
 		}
 	}
 	return nil, nil
-}
-
-const computeLabel = "eks.amazonaws.com/compute-type"
-
-// isStandardLabel reports whether Kubernetes or the cloud puts a label on every node.
-func isStandardLabel(label string) bool {
-	domain, _, _ := strings.Cut(label, "/")
-	return slices.Contains([]string{
-		"kubernetes.io", "beta.kubernetes.io", "node.kubernetes.io", "topology.kubernetes.io",
-		"failure-domain.beta.kubernetes.io", "topology.k8s.aws",
-	}, domain)
-}
-
-func isFargatesLabel(label string) bool {
-	return label == computeLabel || (isStandardLabel(label) && !strings.HasSuffix(label, "/instance-type"))
-}
-
-// isKarpentersLabel reports whether Karpenter puts a label on its nodes. Not every label under karpenter.sh is one: a
-// well-known Terraform module marks the controller's node group with karpenter.sh/controller.
-func isKarpentersLabel(label string) bool {
-	name, isCore := strings.CutPrefix(label, "karpenter.sh/")
-	if isCore {
-		return slices.Contains(strings.Fields("nodepool provisioner-name capacity-type registered initialized"), name)
-	}
-	return strings.HasPrefix(label, "karpenter.k8s.") || strings.HasPrefix(label, "karpenter.azure.com/")
-}
-
-// avoidsOwnNodes reports whether a rule keeps the controller off the nodes of the config's pools. It does if it forbids
-// a label of Karpenter's, or needs a label that no pool gives its nodes, such as that of a node group.
-func (r *review) avoidsOwnNodes(own rule) bool {
-	switch {
-	case own.label == poolLabel || own.label == provisionerLabel:
-		return own.operator == "DoesNotExist" && own.label == r.ownLabel()
-	case isKarpentersLabel(own.label):
-		return own.operator == "DoesNotExist"
-	case !own.needsLabel() || isStandardLabel(own.label):
-		return false
-	}
-	return !slices.ContainsFunc(r.Objects, func(object nodes.Object) bool {
-		spec := values.Get(object.Manifest, "spec")
-		value := cmp.Or(values.Text(values.Get(spec, "template", "metadata", "labels", own.label)),
-			values.Text(values.Get(spec, "labels", own.label)))
-		return value != "" && own.admits(value)
-	})
 }

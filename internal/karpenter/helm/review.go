@@ -46,6 +46,8 @@ type Target struct {
 	// Generated is the values that genhcl sets.
 	Generated tf.Object
 	Namespace string
+	// Region is the cluster's region, or empty if it is an expression.
+	Region    string
 	Objects   []nodes.Object
 	OnFargate bool
 }
@@ -67,6 +69,8 @@ func (c Chart) Review(user tf.Object, target Target) (problems, warnings check.P
 	r := &review{Chart: c, Target: target, user: user, merged: values.Merge(target.Generated, user)}
 	r.checkShapes()
 	r.checkDeployment()
+	r.checkAvailability()
+	r.checkPod()
 	r.checkMetadata()
 	r.checkOptions()
 	r.checkVariables()

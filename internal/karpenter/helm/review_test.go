@@ -86,6 +86,9 @@ func TestValues(t *testing.T) {
 		"TERMS(", "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [",
 		")TERMS", "]}}}", "ENV(", "controller: {env: [", ")ENV", "]}",
 		"OFF_OWN", "{key: karpenter.sh/nodepool, operator: DoesNotExist}",
+		"SPREAD", "topologySpreadConstraints: [{whenUnsatisfiable: DoNotSchedule,",
+		"LOG_VOLUME", "extraVolumes: [{name: a, emptyDir: {}}], "+
+			"controller: {extraVolumeMounts: [{name: a, mountPath: /log/}]}",
 	)
 	table, err := os.ReadFile("testdata/values.txt")
 	require.NoError(t, err)
@@ -112,9 +115,24 @@ func TestValues(t *testing.T) {
 
 func TestHelmsOwnMetadataOnAPool(t *testing.T) {
 	_, messages := load(t, "1.14.1", parse(t, `{install: {}, nodePools: {default: {metadata: {
-  labels: {app.kubernetes.io/managed-by: terraform}, annotations: {meta.helm.sh/release-name: mine}}}}}`))
-	require.Len(t, messages, 2)
+  labels: {app.kubernetes.io/managed-by: terraform},
+  annotations: {meta.helm.sh/release-name: mine, meta.helm.sh/release-namespace: mine}}}}}`))
+	require.Len(t, messages, 3)
 	for _, message := range messages {
 		assert.Contains(t, message, "helm-metadata nodePools.default.metadata.")
+	}
+}
+
+func TestTheKeysBesideTheValues(t *testing.T) {
+	for source, want := range map[string]string{
+		`{resources: {limits: {memory: 512m}}}`: "error install.resources.limits.memory",
+		`{resources: {limits: {memory: 1024}}}`: "error install.resources.limits.memory",
+		`{replicas: 0}`:                         "no-replicas install.replicas",
+	} {
+		for _, target := range []string{"1.14.1", "azure", "alibaba"} {
+			_, messages := load(t, target, parse(t, "install: "+source))
+			require.Len(t, messages, 1, source)
+			assert.Contains(t, messages[0], want)
+		}
 	}
 }

@@ -67,6 +67,19 @@ func (r *review) selectorRules(key string) (rules []rule) {
 	return rules
 }
 
+// spreadRules returns a rule for each of the user's DoNotSchedule constraints, because the scheduler skips a node that
+// lacks the constraint's label. Fargate has a scheduler of its own, of which this is not known.
+func (r *review) spreadRules() (rules []rule) {
+	r.eachItem("topologySpreadConstraints", func(field string, spread tf.Object) {
+		label := values.Get(spread, "topologyKey")
+		required := values.Text(values.Get(spread, "whenUnsatisfiable")) == "DoNotSchedule"
+		if required && !isUnknown(label) && !isEmpty(label) && !r.OnFargate {
+			rules = append(rules, rule{label: rendered(label), operator: "Exists", field: values.SplitPath(field)})
+		}
+	})
+	return rules
+}
+
 // termRules returns the rules of one of a node affinity's terms, and reports those that Kubernetes refuses. complete is
 // false if the term may have more rules than those.
 func (r *review) termRules(field string, term tf.Value) (rules []rule, complete bool) {

@@ -29,6 +29,9 @@ func Validate(c chart.Config) error {
 				fmt.Errorf("%s is above its limit, %s", request, limit))
 		}
 	}
+	if ValueAt(c.Values, memoryLimitKey) == nil {
+		problems.Nest("resources.limits.memory", checkMemoryLimit(values.Get(c.Resources.Limits, "memory")))
+	}
 	for path, value := range values.Find(c.Values, "controller.env.*.value") {
 		if _, isText := value.(tf.String); !isText {
 			problems.At(append([]string{"values"}, path...),

@@ -47,6 +47,8 @@ var (
 	RestrictedGlobalTags = Span{Since: "0.28", Until: "0.32"}
 	// ChartPatchesAffinity is the releases whose chart looks inside affinity.podAffinity whenever the key is there.
 	ChartPatchesAffinity = Span{Since: "0.27.1"}
+	// ChartPassesLogPaths is the releases whose chart passes logOutputPaths and logErrorOutputPaths to the controller.
+	ChartPassesLogPaths = Span{Since: "1.0.4"}
 	// MetricsOnPort8000 is the releases whose chart serves metrics on that port by default, and not on 8080.
 	MetricsOnPort8000 = Span{Since: "0.28", Until: "0.37"}
 	// ChartAvoidsProvisioners is the releases whose chart keeps the controller off the nodes of a Provisioner.
