@@ -27,12 +27,35 @@ type Catalog struct {
 
 	types   []Type
 	columns map[string]int
-	values  []func() []string // each column's values, sorted
+	indexes []func() index // one for each column, built on first use
+}
+
+// index is a column in a form that is quick to search, since a fleet searches it for each of its pools.
+type index struct {
+	// cells has each different cell once, sorted. ofType has each type's position in cells.
+	cells  []string
+	ofType []uint16
+}
+
+func newIndex(rows [][]string, column int) (x index) {
+	positions := map[string]uint16{}
+	for _, row := range rows {
+		positions[row[column]] = 0
+	}
+	x.cells, x.ofType = slices.Sorted(maps.Keys(positions)), make([]uint16, len(rows))
+	for i, cell := range x.cells {
+		positions[cell] = uint16(i)
+	}
+	for i, row := range rows {
+		x.ofType[i] = positions[row[column]]
+	}
+	return x
 }
 
 // Type is one row of a [Catalog].
 type Type struct {
 	catalog *Catalog
+	row     int
 	cells   []string
 }
 
@@ -42,17 +65,10 @@ func NewCatalog(date, generation string, columns []string, rows [][]string) *Cat
 	c := &Catalog{Date: date, generation: generation, columns: map[string]int{}, types: make([]Type, len(rows))}
 	for i, name := range columns {
 		c.columns[name] = i
-		c.values = append(c.values, sync.OnceValue(func() (values []string) {
-			for _, row := range rows {
-				if row[i] != Absent && row[i] != Unknown {
-					values = append(values, row[i])
-				}
-			}
-			return sortedSet(slices.Compact(values))
-		}))
+		c.indexes = append(c.indexes, sync.OnceValue(func() index { return newIndex(rows, i) }))
 	}
 	for i, row := range rows {
-		c.types[i] = Type{c, row}
+		c.types[i] = Type{c, i, row}
 		if number := int(c.types[i].Number(generation)); number > c.newest && c.types[i].Described() {
 			c.newest = number
 		}
@@ -79,15 +95,23 @@ func (c *Catalog) has(column string) bool {
 	return found
 }
 
+func (c *Catalog) index(column string) index { return c.indexes[c.columns[column]]() }
+
+// values returns the values in a column, sorted.
+func (c *Catalog) values(column string) []string {
+	isNoValue := func(cell string) bool { return cell == Absent || cell == Unknown }
+	return slices.DeleteFunc(slices.Clone(c.index(column).cells), isNoValue)
+}
+
 // knows reports whether some type has the value in a column.
 func (c *Catalog) knows(column, value string) bool {
-	_, found := slices.BinarySearch(c.values[c.columns[column]](), value)
+	_, found := slices.BinarySearch(c.index(column).cells, value)
 	return found
 }
 
 // span returns the least and the greatest number above 0 in a column.
 func (c *Catalog) span(column string) (least, most int) {
-	for _, value := range c.values[c.columns[column]]() {
+	for _, value := range c.index(column).cells {
 		if number, _ := strconv.Atoi(value); number > 0 {
 			if most = max(most, number); least == 0 || number < least {
 				least = number

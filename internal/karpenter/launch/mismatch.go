@@ -70,12 +70,15 @@ func (p Pool) failing(key string, terms []Term) (effect string, all bool) {
 		return some, false
 	}
 
-	answers, asksForNew := map[answer]Type{}, p.asksForNewTypes()
+	// answers has the first type with each answer.
+	answers, asksForNew, meets := map[answer]Type{}, p.asksForNewTypes(), p.Catalog.test(key, wanted)
 	for t := range p.Types() {
-		if a := wanted.meets(t.Get(key)); a != perhaps || asksForNew {
-			if _, found := answers[a]; !found || !answers[a].Described() {
-				answers[a] = t
-			}
+		a := meets(t)
+		if _, found := answers[a]; !found && (a != perhaps || asksForNew) {
+			answers[a] = t
+		}
+		if len(answers) > 1 {
+			break
 		}
 	}
 	example, fails := answers[no]

@@ -8,10 +8,11 @@ import (
 )
 
 // answer is whether a type meets a condition. The answer for several conditions is the least of theirs.
-type answer int
+type answer int8
 
 const (
-	no answer = iota
+	unasked answer = iota
+	no
 	perhaps
 	yes
 )
@@ -45,24 +46,37 @@ func (f Filter) meets(t Type) answer {
 
 // matcher returns a function that tells whether a type of the catalog meets the pool's terms.
 func (p Pool) matcher() func(Type) answer {
-	type test struct {
-		column int
-		constraint
-	}
-	var tests []test
+	var tests []func(Type) answer
 	// The pool's own terms come after the facts, and rule out more types, so they are tried first.
 	for _, key := range slices.Backward(p.keys()) {
-		column, found := p.Catalog.columns[key]
-		if found && (key != CapacityLabel || !p.Allows(key, "reserved")) { // any type can be reserved
-			tests = append(tests, test{column, intersect(p.on(key))})
+		terms := p.on(key)
+		switch {
+		case !p.Catalog.has(key):
+		case key == TypeLabel && len(terms) == 1 && terms[0].Origin == Fact: // its index is the largest
+		case key == CapacityLabel && intersect(terms).has("reserved"): // any type can be reserved
+		default:
+			tests = append(tests, p.Catalog.test(key, intersect(terms)))
 		}
 	}
 	return func(t Type) answer {
 		result := yes
 		for i := 0; i < len(tests) && result != no; i++ {
-			result = min(result, tests[i].meets(t.cells[tests[i].column]))
+			result = min(result, tests[i](t))
 		}
 		return result
+	}
+}
+
+// test returns a function that tells whether a type's label meets a constraint. It asks once for each value.
+func (c *Catalog) test(key string, wanted constraint) func(Type) answer {
+	column := c.index(key)
+	answers := make([]answer, len(column.cells))
+	return func(t Type) answer {
+		at := column.ofType[t.row]
+		if answers[at] == unasked {
+			answers[at] = wanted.meets(column.cells[at])
+		}
+		return answers[at]
 	}
 }
 

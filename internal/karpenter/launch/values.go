@@ -82,7 +82,7 @@ func (p Pool) valueWarning(t Term, value string, label Label) error {
 	case isRetired:
 		return warning.UnknownInstanceType.Errorf("%s is retired, so it matches no instance type; remove it", value)
 	}
-	known := p.Catalog.values[p.Catalog.columns[key]]()
+	known := p.Catalog.values(key)
 	nearest, _ := check.Nearest(value, known)
 	if label.Number {
 		distance := func(other string) int {
