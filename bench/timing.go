@@ -53,13 +53,17 @@ func (b *benchmark) run(work string) (string, error) {
 	return out, nil
 }
 
-// runAll times the benchmarks, and prints the table of results. They take turns, so that a busy moment on the machine
-// does not slow down just one of them.
+// runAll times the benchmarks, and prints the table of results. They take turns after each run, so that a busy moment
+// on the machine does not slow down just one of them.
 func runAll(work string, rounds int, benchmarks []*benchmark) error {
+	mostRuns := slices.MaxFunc(benchmarks, func(a, b *benchmark) int { return a.runs - b.runs }).runs
 	for round := range rounds {
 		log.Printf("round %d of %d", round+1, rounds)
-		for _, b := range benchmarks {
-			for range b.runs {
+		for turn := range mostRuns {
+			for _, b := range benchmarks {
+				if turn >= b.runs {
+					continue
+				}
 				if _, err := b.run(work); err != nil {
 					return err
 				}
