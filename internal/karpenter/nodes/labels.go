@@ -39,15 +39,15 @@ func (c Cloud) label(key string) (launch.Label, bool) {
 }
 
 // lookalikeWarnings warns of each custom label that was probably meant to be one of Karpenter's.
-func (c Cloud) lookalikeWarnings(terms []launch.Term) (warnings check.Problems) {
-	for _, t := range terms {
-		if _, isClouds := c.label(t.Key); isClouds || t.Origin == launch.Fact {
+func (c Cloud) lookalikeWarnings(pool launch.Pool) (warnings check.Problems) {
+	for _, t := range pool.Terms {
+		if _, isClouds := pool.Label(t.Key); isClouds || t.Origin == launch.Fact {
 			continue
 		}
 		meant := c.lookalikeOf(t)
 		isMeant := func(other launch.Term) bool { return other.Key == meant && other.Origin != launch.Fact }
 		// A label may well repeat a requirement under a key that other tools read.
-		if meant != "" && (t.Origin == launch.Requirement || !slices.ContainsFunc(terms, isMeant)) {
+		if meant != "" && (t.Origin == launch.Requirement || !slices.ContainsFunc(pool.Terms, isMeant)) {
 			warnings.At(t.Path, warning.LookalikeLabel.Errorf("%s is only a custom label here, so it does not "+
 				"restrict which instances are launched; did you mean %s?", t.Key, meant))
 		}

@@ -55,7 +55,7 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (Pool, error) {
 
 	pool := Pool{Name: name, Class: class.Name, Object: object, Launch: s.launchPool(cloud, class, object)}
 	warnings, err := pool.Launch.Check()
-	pool.Warnings = slices.Concat(warnings, cloud.lookalikeWarnings(pool.Launch.Terms), s.networkWarnings(cloud),
+	pool.Warnings = slices.Concat(warnings, cloud.lookalikeWarnings(pool.Launch), s.networkWarnings(cloud),
 		s.limitWarnings(), budget.Warnings(nodepool.Spec(s), cloud.Release))
 	return pool, err
 }

@@ -138,7 +138,7 @@ func (c Cloud) facts(class Class) []launch.Term {
 			launch.NewFact("the node class "+class.Name+" launches only "+class.OS, osLabel, "In", class.OS))
 	}
 	key := c.Group + "/" + strings.ToLower(c.Kind)
-	if _, exists := c.label(key); exists {
+	if span, defined := c.Labels[key]; defined && c.Release.In(span) {
 		facts = append(facts, launch.NewFact("the pool's node class is "+class.Name, key, "In", class.Name))
 	}
 	return facts
