@@ -108,10 +108,10 @@ func TestBottlerocketSettingsAgreeWithKarpenter(t *testing.T) {
 			switch {
 			case errKarpenter != nil:
 				counts["refused"]++
-				assert.Error(t, err, userData)
+				require.Error(t, err, userData)
 			case err != nil && !strings.Contains(err.Error(), "has no valid mode"):
 				// The node refuses the value, so the value must reach the node.
-				assert.ErrorContains(t, err, "the node never joins", userData)
+				require.ErrorContains(t, err, "the node never joins", userData)
 				assert.Equal(t, userDataSetting(t, userData, path), userDataSetting(t, onNode, path), userData)
 			case err != nil:
 				assert.Empty(t, userDataSetting(t, onNode, "settings.bootstrap-commands.mine.mode"), userData)
