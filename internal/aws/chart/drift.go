@@ -64,16 +64,9 @@ func valueOrExpression(chartValues tf.Object, key string) tf.Value {
 
 // envValue returns the value of a variable in controller.env, or an expression if only Terraform or Kubernetes knows.
 func envValue(chartValues tf.Object, name string) tf.String {
-	switch env := valueOrExpression(chartValues, "controller.env").(type) {
-	case tf.String:
+	if env, isExpression := valueOrExpression(chartValues, "controller.env").(tf.String); isExpression {
 		return env
-	case tf.Tuple:
-		for _, variable := range env {
-			if values.Text(values.Get(variable, "name")) == name {
-				value, _ := values.Get(variable, "value").(tf.String)
-				return value.Or(tf.Expr("valueFrom"))
-			}
-		}
 	}
-	return tf.String{}
+	value, _ := helm.UserVariable(chartValues, name)
+	return value
 }

@@ -62,6 +62,7 @@ func TestPace(t *testing.T) {
 		{``, tag, replace, "(at most 10% of the pool's nodes at a time)"},
 		{``, tag + `pool.disruption.budgets: [{nodes: "0", reasons: [Drifted]}]`, replace, "(not until a budget"},
 		{``, tag + `pool.disruption.budgets: [{nodes: "0", reasons: [Empty]}, {nodes: "2"}]`, replace, "(at most 2 "},
+		{``, tag + `pool.disruption.budgets: [{nodes: "0", reasons: []}, {nodes: "2"}]`, replace, "(at most 2 "},
 		{``, tag + `pool.extra.disruption.budgets: [{nodes: "3"}]`, replace, "(at most 3 nodes"},
 		{``, tag + `pool.extra.disruption.budgets: {expr: var.b}`, replace, "(as fast as"},
 	})
@@ -109,6 +110,9 @@ func TestSelectors(t *testing.T) {
 		{``, byTags + `[{tags: {karpenter.sh/discovery: prod, tier: a}}]`, may, "default.subnetSelectorTerms"},
 		{byTags + `[{tags: {a: b, c: d}}]`, byTags + `[{tags: {a: b}}]`, none, ""},
 		{byTags + `[{tags: {a: b}}]`, byTags + `[{tags: {c: "*"}}]`, may, "subnetSelectorTerms"},
+		{``, `class.extra.subnetSelectorTerms: [{expr: var.term}]`, may, "subnetSelectorTerms"},
+		{``, `class.extra.subnetSelectorTerms: [private]`, may, "subnetSelectorTerms"},
+		{`class.extra.subnetSelectorTerms: [private]`, `class.extra.subnetSelectorTerms: [null]`, none, ""},
 		{groups + `[` + groupA + `,` + groupB + `]`, groups + `[` + groupB + `,` + groupA + `]`, none, ""},
 		{groups + `[` + groupA + `]`, groups + `[` + groupA + `,` + groupB + `]`, replace, "nodes.securityGroupIds"},
 		{``, groups + `[` + groupA + `]`, may, "unless the same groups"},

@@ -39,6 +39,9 @@ func (s *spec) budgets() (budgets []nodepool.Budget, known bool) {
 			Nodes:    cmp.Or(text(item, "nodes"), show(get(item, "nodes"))),
 			Schedule: text(item, "schedule"), Duration: text(item, "duration"),
 		}
+		if get(item, "reasons") != nil {
+			b.Reasons = []string{} // an empty list covers no reason, while a missing one covers all
+		}
 		for _, reason := range values.Find(item, "reasons.*") {
 			b.Reasons = append(b.Reasons, values.Text(reason))
 		}

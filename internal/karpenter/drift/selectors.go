@@ -31,7 +31,7 @@ func covers(wide, narrow tf.Tuple) bool {
 			return !slices.ContainsFunc(ruleSet{}.diff(nil, term, other), func(c change) bool {
 				anyValue := c.old != nil && len(c.path) == 2 && values.Text(c.next) == "*"
 				if c.next == nil {
-					return c.path[0] == "owner" && get(other, "name") != nil
+					return slices.Equal(c.path, []string{"owner"}) && get(other, "name") != nil
 				}
 				return !anyValue && !c.sameExpression()
 			})
@@ -74,7 +74,8 @@ func inBrief(selector tf.Value) tf.Value {
 	for i, term := range terms {
 		var parts []string
 		for path, value := range values.Walk(term) {
-			if s, isString := value.(tf.String); isString && (len(path) == 2 || strings.HasPrefix(path[0], "owner")) {
+			showsKey := len(path) == 2 || (len(path) == 1 && strings.HasPrefix(path[0], "owner"))
+			if s, isString := value.(tf.String); isString && showsKey {
 				parts = append(parts, path[len(path)-1]+"="+s.String())
 			} else if isString {
 				parts = append(parts, s.String())

@@ -79,6 +79,7 @@ func TestInstall(t *testing.T) {
 func TestTheClusterAndItsRoles(t *testing.T) {
 	const arn, rows = `cluster.arn: "arn:aws:eks:eu-west-1:`, `nodes.access: aws-auth, nodes.applyAwsAuth: true`
 	const bundle = `install.values.settings.clusterCABundle: `
+	const twice = `install.values.controller.env: [{name: CLUSTER_CA_BUNDLE, value: YQ==}, {name: CLUSTER_CA_BUNDLE, `
 	check(t, onAWS, ``, []edit{
 		{``, `cluster.name: other`, drain, "cluster.name"},
 		{``, `cluster.region: us-east-1`, drain, "cluster.region"},
@@ -99,6 +100,7 @@ func TestTheClusterAndItsRoles(t *testing.T) {
 		{`nodes.access: none`, ``, none, ""},
 		{bundle + `YQ==`, bundle + `Yg==`, replace, "clusterCABundle"},
 		{``, bundle + `Yg==`, may, "clusterCABundle"},
+		{twice + `value: Yg==}]`, twice + `value: Yw==}]`, replace, "clusterCABundle"},
 		{`version: 1.11.3, ` + bundle + `YQ==`, `version: 1.11.3, ` + bundle + `Yg==`, none, ""},
 	})
 	check(t, onAWS, `nodes.windows: {}, class.amiFamily: Windows2022`, []edit{

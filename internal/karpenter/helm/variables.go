@@ -24,7 +24,7 @@ func UserVariable(user tf.Object, name string) (value tf.String, field string) {
 		}
 		value, _ = values.Get(entry, "value").(tf.String)
 		if !isEmpty(values.Get(entry, "valueFrom")) || strings.Contains(values.Text(value), "$(") {
-			value = tf.Expr("unknown")
+			value = tf.Expr("valueFrom")
 		}
 		return value.Or(tf.Text("")), envKey + "." + check.Index(i)
 	}
