@@ -31,7 +31,7 @@ func newNodeIdentity(
 	}
 }
 
-// names reports whether a class has the identity's role or its instance profile in a field.
+// names reports whether a field of a class, such as role, holds the name. An expression may be wrapped in tostring.
 func names(class tf.Object, field string, name tf.String) bool {
 	value, _ := values.Get(class, field).(tf.String)
 	return !name.IsZero() && (value.String() == name.String() || value.String() == tf.Call("tostring", name).String())

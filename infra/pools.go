@@ -76,8 +76,9 @@ func (p *Parts) Pools() (pools []Pool) {
 	if !p.built() {
 		return nil
 	}
+	prices := catalog.PricesFor(awsscope.Location(p.Scope).Region)
 	for _, pool := range p.pools {
-		pools = append(pools, summarize(pool, catalog.PricesFor(awsscope.Location(p.Scope).Region)))
+		pools = append(pools, summarize(pool, prices))
 	}
 	return pools
 }

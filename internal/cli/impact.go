@@ -103,19 +103,7 @@ func (f *impactFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	return f.print(cmd, report)
-}
-
-func (f *impactFlags) print(cmd *cobra.Command, report *impact.Report) (err error) {
-	switch f.report.format {
-	case "json":
-		err = printJSON(cmd, report)
-	case "markdown":
-		err = printText(cmd, report.Markdown())
-	default:
-		err = printText(cmd, report.Text())
-	}
-	if err != nil || f.failOn == "" {
+	if err := f.report.print(cmd, report); err != nil || f.failOn == "" {
 		return err
 	}
 	return report.Reaches(effects.Effect(f.failOn))

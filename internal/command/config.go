@@ -16,7 +16,7 @@ type Config struct {
 	Name     string
 	Document *config.Document
 	Options  config.Options
-	// Strict makes every warning an error. Turn it off for a config that the user cannot change, such as an old one.
+	// Strict makes every warning an error.
 	Strict bool
 	// Warn shows a warning. Commands call [Config.Report] or [config.Cluster.Warnf] instead.
 	Warn func(config.Diagnostic)

@@ -43,7 +43,7 @@ func (c *Cluster) allows(code string) bool {
 // Warn adds warnings about the config's keys, except those that the cluster allows. Call it from the callback of
 // [Load].
 func (c *Cluster) Warn(warnings []problem.Problem) {
-	// The allowed warnings go first, so that they do not count towards the limit on diagnostics.
+	// The allowed warnings are removed here, so that they do not count towards the limit on diagnostics.
 	c.decoder.addProblems(slices.DeleteFunc(warnings, func(p problem.Problem) bool { return c.allows(p.Code) }))
 }
 

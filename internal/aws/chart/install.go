@@ -1,8 +1,7 @@
 // Package chart installs the official Helm charts of Karpenter for AWS. It works out the values that each Karpenter
 // release reads, and how Helm reaches an EKS cluster.
 //
-// Start at [New]. values.go generates the controller's values, and validate.go
-// and review.go check the user's.
+// Start at [New]. values.go generates the controller's values, and validate.go and review.go check the user's.
 package chart
 
 import (

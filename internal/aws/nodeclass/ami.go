@@ -161,7 +161,7 @@ func (s classSpec) checkUpgrade(from, to release.Version) error {
 }
 
 func (s classSpec) extraSelectsAMI() bool {
-	return values.Get(s.Extra, "amiSelectorTerms") != nil || values.Get(s.Extra, "amiSelector") != nil
+	return s.extraSets("amiSelectorTerms") || s.extraSets("amiSelector")
 }
 
 // checkAMI validates amiFamily and amiSelectorTerms against each other and against the versions of Karpenter and

@@ -70,20 +70,18 @@ func (s classSpec) storage(t launch.Type) float64 {
 		return store * 1e9
 	}
 	f, disks := s.family(), s.BlockDeviceMappings
-	device, size := "/dev/xvda", "20Gi"
-	if f.os == "windows" {
-		device, size = "/dev/sda1", "50Gi"
-	} else if f.name == bottlerocket.name {
-		device = "/dev/xvdb"
+	podDisk := al2023Disks[0] // Karpenter's default disk, for a family that has no disks of its own
+	if len(f.disks) > 0 {
+		podDisk = f.disks[len(f.disks)-1]
 	}
-	at := slices.IndexFunc(disks, func(d nodeclass.BlockDevice) bool { return d.RootVolume })
+	at := s.rootVolume()
 	if at < 0 && f.name == custom {
 		at = len(disks) - 1
 	} else if at < 0 {
-		at = slices.IndexFunc(disks, func(d nodeclass.BlockDevice) bool { return d.DeviceName == device })
+		at = s.mapping(podDisk.device)
 	}
 	if at >= 0 && disks[at].EBS.VolumeSize != "" {
-		size = disks[at].EBS.VolumeSize
+		return check.Quantity(disks[at].EBS.VolumeSize)
 	}
-	return check.Quantity(size)
+	return float64(podDisk.size) * (1 << 30)
 }

@@ -109,7 +109,7 @@ func joinWithCommas(list tf.List) tf.String {
 // an object.
 func (s classSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
 	var problems check.Problems
-	// An older release counts the instance store on Bottlerocket too, but leaves it to the user data to set the disks up.
+	// An older release counts the instance store on Bottlerocket too, but the user data must set the disks up.
 	if s.InstanceStorePolicy != "" && s.family().name == bottlerocket.name && s.UserData.IsZero() {
 		problems.Nest("instanceStorePolicy",
 			check.Needs(v, releases.BottlerocketRAID, "with Bottlerocket and no user data that sets up the disks, this field"))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
@@ -85,7 +86,7 @@ type mismatch struct {
 	didYouMean string
 }
 
-func (m mismatch) dotted() string { return strings.ReplaceAll(strings.Join(m.path, "."), ".[", "[") }
+func (m mismatch) dotted() string { return problem.Problem{Path: m.path}.Field() }
 
 // wanted says what the value must be, for a message.
 func (m mismatch) wanted() string {

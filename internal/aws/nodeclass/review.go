@@ -48,7 +48,7 @@ func (s classSpec) review(scope *eks.Scope, name string, w *Wiring) (errors, war
 		r.family = s.family()
 	}
 	r.userData, _ = s.UserData.Literal()
-	r.hiddenUserData = s.UserData.IsExpression() || values.Get(s.Extra, "userData") != nil
+	r.hiddenUserData = s.UserData.IsExpression() || s.extraSets("userData")
 	r.published = r.checkImages()
 	r.checkDisks()
 	r.checkInstanceStore()
@@ -59,7 +59,7 @@ func (s classSpec) review(scope *eks.Scope, name string, w *Wiring) (errors, war
 
 // extraDecidesFamily reports whether extra replaces the AMI family that the rest of the spec names.
 func (s classSpec) extraDecidesFamily() bool {
-	return values.Get(s.Extra, "amiFamily") != nil || (s.AMIFamily == "" && s.extraSelectsAMI())
+	return s.extraSets("amiFamily") || (s.AMIFamily == "" && s.extraSelectsAMI())
 }
 
 // userDataLacks reports whether the user data is known, and contains none of the words outside its comment lines. Case,

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/genhcl/genhcl/infra/impact"
 )
 
 // section is a heading and a nested list, which text and Markdown print in their own ways.
@@ -93,7 +91,7 @@ func (p Pool) item() item {
 			func(part string) bool { return part == "" })
 		it.details = append(it.details, strings.Join(parts, ": "))
 	}
-	if p.Effect.Compare(impact.MayReplace) >= 0 {
+	if p.disrupts() {
 		it.details = append(it.details, "Pace: "+p.Pace)
 	}
 	return it

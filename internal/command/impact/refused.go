@@ -16,8 +16,8 @@ func withRefusals(report impact.Report, old config.OldCluster) impact.Report {
 		part := config.PartOf(refusal.Problem().Path)
 		return slices.Contains([]string{"", "manifests", "nodePools", "cloud"}, strings.Join(part, "."))
 	}
-	// add returns the pool with a reason for each error that it depends on, or else for the first error if it must have
-	// one.
+	// add returns the pool with a reason for each error in the pool, in its class or in a section that all pools share.
+	// If there is no such error and mustHaveOne is true, the old config's first error is used.
 	add := func(pool impact.Pool, mustHaveOne bool) impact.Pool {
 		refusals := slices.DeleteFunc(slices.Clone(old.Refused), func(refusal config.Diagnostic) bool {
 			part := config.PartOf(refusal.Problem().Path)

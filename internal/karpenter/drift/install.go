@@ -2,11 +2,9 @@ package drift
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/impact"
-	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
@@ -15,7 +13,7 @@ import (
 // This file covers who puts a pool into the cluster, and takes it out. If Terraform does not install the pools, another
 // tool is assumed to apply the output of genhcl manifests, and to delete what leaves it.
 
-func (c Cluster) installs() bool { return c.Install != nil && !check.IsOff(c.Install.Enabled) }
+func (c Cluster) installs() bool { return helm.Installs(c.Install) }
 
 func (c Cluster) takesOver() bool { return c.installs() && c.Install.Pools == chart.TakeOver }
 
@@ -33,7 +31,6 @@ func (c comparison) added(t *template) []impact.Reason {
 
 func (c comparison) removed(t *template) impact.Reason {
 	reason := impact.Reason{Effect: impact.Drain, Path: t.pool.configPath(nil), Old: true, Pace: unpaced}
-	policy := values.Text(values.Get(t.pool.object.Manifest, "metadata", "annotations", "helm.sh/resource-policy"))
 	byHelm := helm.InstallsPools(c.old.Install) && c.next.installs()
 	switch {
 	case !c.next.exists():
@@ -42,7 +39,7 @@ func (c comparison) removed(t *template) impact.Reason {
 	case byHelm && c.next.Install.Pools == chart.Skip:
 		reason.Effect, reason.Pace = impact.None, ""
 		reason.Message = "is removed, but install.pools is now skip, so the pool stays in the cluster"
-	case byHelm && strings.EqualFold(strings.TrimSpace(policy), "keep"):
+	case byHelm && helm.IsKept(values.Get(t.pool.object.Manifest, "metadata", "annotations")):
 		reason.Effect, reason.Pace = impact.None, ""
 		reason.Message = "is removed, but has the annotation helm.sh/resource-policy: keep, so it stays in the cluster"
 	case helm.InstallsPools(c.old.Install):

@@ -118,7 +118,7 @@ func (e edit) securityGroups(change) []impact.Reason {
 }
 
 func (e edit) requirements(change) (reasons []impact.Reason) {
-	for _, mismatch := range e.next.pool(e.to.name).Mismatches(e.old.pool(e.from.name)) {
+	for _, mismatch := range e.next.pool(e.to.name).Launch.Mismatches(e.old.pool(e.from.name).Launch) {
 		reason := e.drifted(impact.MayReplace, mismatch.Message, "; any such node is replaced")
 		if mismatch.All {
 			reason = e.drifted(impact.Replace, mismatch.Message, ", so every node is replaced")

@@ -200,7 +200,7 @@ func newProvider(config chart.Config, cluster chart.Cluster) *chart.Provider {
 }
 
 // InstallsPools reports whether Terraform installs the pools and classes. config may be nil.
-func InstallsPools(config *chart.Config) bool { return installs(config) && config.Pools != chart.Skip }
+func InstallsPools(config *chart.Config) bool { return Installs(config) && config.Pools != chart.Skip }
 
-// installs reports whether Terraform installs any Helm release. config may be nil.
-func installs(config *chart.Config) bool { return config != nil && !check.IsOff(config.Enabled) }
+// Installs reports whether Terraform installs any Helm release. config may be nil.
+func Installs(config *chart.Config) bool { return config != nil && !check.IsOff(config.Enabled) }

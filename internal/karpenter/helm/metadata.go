@@ -33,7 +33,7 @@ func (r *review) checkMetadata() {
 
 	r.each(objectAnnotationKeys, func(key string, annotations tf.Value) {
 		r.warnings.Nest(key, overwrittenAnnotations(annotations, controllerName, r.Namespace))
-		if isKept(annotations) {
+		if IsKept(annotations) {
 			r.warnings.At(append(values.SplitPath(key), policyAnnotation), warning.KeptByHelm.Errorf(
 				"makes Helm leave objects of the controller in the cluster on destroy; remove this annotation"))
 		}
@@ -105,8 +105,8 @@ func (r *review) checkSelectorLabels(key string, labels tf.Value) {
 	}
 }
 
-// isKept reports whether an object's annotations tell Helm never to delete it.
-func isKept(annotations tf.Value) bool {
+// IsKept reports whether an object's annotations tell Helm never to delete it.
+func IsKept(annotations tf.Value) bool {
 	return strings.EqualFold(strings.TrimSpace(values.Text(values.Get(annotations, policyAnnotation))), "keep")
 }
 

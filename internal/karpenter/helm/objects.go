@@ -74,7 +74,7 @@ func CheckObjects(config *chart.Config, namespace string, built nodes.Result) no
 				errors.New("makes the object a Helm hook, so each upgrade would delete and recreate it, "+
 					"and an uninstall would leave it and its nodes behind; remove this annotation"))
 		}
-		if isKept(annotations) {
+		if IsKept(annotations) {
 			built.Warnings.At(at("annotations", policyAnnotation),
 				warning.KeptByHelm.Errorf(
 					"makes Helm leave the object and its nodes when you remove it from the config, "+

@@ -45,7 +45,7 @@ func Validate(c chart.Config) error {
 // CheckVersion reports a version without a patch number in a config that installs Karpenter, because a chart's version
 // always has a patch. example is a full version to suggest.
 func CheckVersion(config *chart.Config, v release.Version, example string) error {
-	if v != (release.Version{}) && !v.Exact() && installs(config) {
+	if v != (release.Version{}) && !v.Exact() && Installs(config) {
 		return fmt.Errorf("install needs the full version, with its patch, such as %s: no chart has the version %s",
 			example, v)
 	}

@@ -21,7 +21,8 @@ type Catalog struct {
 	// Date is when the types were listed, as YYYY-MM-DD.
 	Date string
 
-	// newest is the highest value of the label generation among the types that are [Type.Described].
+	// generation is the label that holds a type's generation. newest is the latest generation that the catalog knows
+	// in full, and not only by name.
 	generation string
 	newest     int
 

@@ -83,8 +83,8 @@ func (c *Catalog) test(key string, wanted constraint) func(Type) answer {
 // Types yields the instance types that the pool admits, in the catalog's order. The pool must have a catalog, and its
 // limits play no part.
 //
-// A type that is not [Type.Described] is included if its name shows that it meets every term. If the pool asks for
-// particular or new types, it is included unless its name shows otherwise.
+// A newer type, which the catalog knows only by name, is included if its name shows that it meets every term. If the
+// pool asks for particular or new types, such a type is included unless its name shows that it fails a term.
 func (p Pool) Types() iter.Seq[Type] {
 	return func(yield func(Type) bool) {
 		matches, enough := p.matcher(), yes
@@ -110,7 +110,8 @@ func (p Pool) admitsAny(isWanted func(Type) bool) bool {
 	return false
 }
 
-// DescribedTypes returns those of [Pool.Types] that are [Type.Described].
+// DescribedTypes returns the instance types that the pool admits and whose CPUs, memory and other labels are all in the
+// catalog. It leaves out the newer types that the catalog knows only by name.
 func (p Pool) DescribedTypes() []Type {
 	return slices.DeleteFunc(slices.Collect(p.Types()), func(t Type) bool { return !t.Described() })
 }

@@ -21,12 +21,6 @@ type Pool struct {
 	Warnings check.Problems
 }
 
-// Mismatch is a requirement that a pool's running nodes may not meet.
-type Mismatch = launch.Mismatch
-
-// Mismatches returns the requirements of p that a node which old launched may not meet.
-func (p Pool) Mismatches(old Pool) []Mismatch { return p.Launch.Mismatches(old.Launch) }
-
 // poolSpec is a nodepool.Spec, redeclared so that this package can give it methods.
 type poolSpec nodepool.Spec
 
