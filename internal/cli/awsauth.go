@@ -10,6 +10,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/command/awsauth"
+	"github.com/genhcl/genhcl/internal/kube"
 )
 
 func newAWSAuth() *cobra.Command {
@@ -43,7 +44,7 @@ func newAWSAuth() *cobra.Command {
 // flag may ever be removed.
 type rowCommand struct {
 	change                  func(awsauth.Row, string) awsauth.Change
-	target                  awsauth.Target
+	target                  kube.Target
 	roleARN, rowType, owner string
 	row                     awsauth.Row
 	dryRun                  bool

@@ -35,7 +35,8 @@ var layers = []layer{
 	{"AWS parts", []string{"infra/...", "internal/aws/..."}, []string{"any cloud"}},
 	{"cloud", []string{"internal/cloud"}, []string{"AWS", "Azure", "Alibaba Cloud"}},
 	{"config", []string{"internal/config"}, []string{"cloud", "files"}},
-	{"commands", []string{"internal/command/..."}, []string{"config", "AWS reads"}},
+	{"Kubernetes client", []string{"internal/kube"}, nil},
+	{"commands", []string{"internal/command/..."}, []string{"config", "AWS reads", "Kubernetes client"}},
 	{"CLI", []string{"cmd/genhcl", "internal/cli"}, []string{"commands"}},
 }
 

@@ -1,5 +1,5 @@
-// Package account reads an AWS account for the commands init, adopt and audit. It calls only operations that get,
-// list or describe.
+// Package account reads an AWS account for the commands init, adopt, audit and doctor. It calls only operations that
+// get, list or describe.
 //
 // Start at [Connect], which returns a [Client]. Each AWS service has its own file. EKS, IAM and SQS are called through
 // the SDK's clients. The other services need only a few calls each, which signed.go sends.
@@ -69,6 +69,24 @@ func Connect(ctx context.Context, region, profile string) (*Client, error) {
 // ErrDenied marks an error as "AWS denied the call". In the message, the missing permission follows this text.
 var ErrDenied = errors.New("your AWS identity needs the permission")
 
+// NotFoundError says that a resource does not exist.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return string(e) }
+
+func notFoundf(format string, args ...any) error { return NotFoundError(fmt.Sprintf(format, args...)) }
+
+// callError is the error of one AWS call.
+type callError struct {
+	error
+	action string
+}
+
+func (e callError) Unwrap() error { return e.error }
+
+// Permission returns the IAM action that the call needs.
+func (e callError) Permission() string { return e.action }
+
 // explain rewrites the error of an AWS call for the user: it names the call as an IAM action, such as iam:GetRole, and
 // wraps [ErrDenied] if that permission is missing. It returns any other error, or nil, unchanged.
 func explain(err error) error {
@@ -79,16 +97,16 @@ func explain(err error) error {
 	action := strings.ToLower(call.Service()) + ":" + call.Operation()
 	apiErr, isAPIError := errors.AsType[smithy.APIError](err)
 	if !isAPIError {
-		return fmt.Errorf("%s: %w", action, call.Err)
+		return callError{fmt.Errorf("%s: %w", action, call.Err), action}
 	}
 	code := apiErr.ErrorCode()
 	response, _ := errors.AsType[*awshttp.ResponseError](err)
 	// EKS denies some calls with the status 403 and no error code.
 	forbidden := code == "UnknownError" && response != nil && response.HTTPStatusCode() == http.StatusForbidden
 	if forbidden || strings.HasPrefix(code, "AccessDenied") || code == "UnauthorizedOperation" {
-		return fmt.Errorf("%w %s: %s", ErrDenied, action, apiErr.ErrorMessage())
+		return callError{fmt.Errorf("%w %s: %s", ErrDenied, action, apiErr.ErrorMessage()), action}
 	}
-	return fmt.Errorf("%s: %s: %s", action, code, apiErr.ErrorMessage())
+	return callError{fmt.Errorf("%s: %s: %s", action, code, apiErr.ErrorMessage()), action}
 }
 
 // isNotFound reports whether AWS answered that the resource does not exist.
@@ -98,7 +116,7 @@ func isNotFound(err error) bool {
 		return false
 	}
 	switch apiErr.ErrorCode() {
-	case "NoSuchEntity", "ResourceNotFoundException", "ParameterNotFound",
+	case "NoSuchEntity", "ResourceNotFoundException", "ParameterNotFound", "NotFoundException",
 		"QueueDoesNotExist", "AWS.SimpleQueueService.NonExistentQueue":
 		return true
 	case "ValidationError": // CloudFormation has no separate code for a missing stack

@@ -19,6 +19,12 @@ type Cluster struct {
 	AuthenticationMode string
 	// SecurityGroup is the ID of the cluster security group, which EKS creates with the cluster.
 	SecurityGroup string
+	// ExtraSecurityGroups are the IDs of the control plane's other security groups.
+	ExtraSecurityGroups []string
+	// Endpoint is the API server's URL, and Authority is its certificate authority in base64.
+	Endpoint, Authority, VPC string
+	// Private says that nodes reach the API server inside the VPC, and PublicOnly that they must use the internet.
+	Private, PublicOnly bool
 }
 
 const configMapMode = string(types.AuthenticationModeConfigMap)
@@ -37,18 +43,25 @@ func (c Cluster) ProviderARN() string {
 func (c *Client) Cluster(ctx context.Context, name string) (Cluster, error) {
 	output, err := c.eks.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &name})
 	if isNotFound(err) || (err == nil && output.Cluster == nil) {
-		return Cluster{}, fmt.Errorf("there is no EKS cluster %q in %s; check the name, --region and --profile",
+		return Cluster{}, notFoundf("there is no EKS cluster %q in %s; check the name, --region and --profile",
 			name, c.Region)
 	} else if err != nil {
 		return Cluster{}, explain(err)
 	}
 	found := output.Cluster
+	network := orZero(found.ResourcesVpcConfig)
 	cluster := Cluster{
 		Name: name, ARN: aws.ToString(found.Arn), Kubernetes: aws.ToString(found.Version),
-		Issuer:             aws.ToString(orZero(orZero(found.Identity).Oidc).Issuer),
-		IPFamily:           string(orZero(found.KubernetesNetworkConfig).IpFamily),
-		SecurityGroup:      aws.ToString(orZero(found.ResourcesVpcConfig).ClusterSecurityGroupId),
-		AuthenticationMode: cmp.Or(string(orZero(found.AccessConfig).AuthenticationMode), configMapMode),
+		Issuer:              aws.ToString(orZero(orZero(found.Identity).Oidc).Issuer),
+		IPFamily:            string(orZero(found.KubernetesNetworkConfig).IpFamily),
+		SecurityGroup:       aws.ToString(network.ClusterSecurityGroupId),
+		ExtraSecurityGroups: network.SecurityGroupIds,
+		VPC:                 aws.ToString(network.VpcId),
+		Endpoint:            aws.ToString(found.Endpoint),
+		Authority:           aws.ToString(orZero(found.CertificateAuthority).Data),
+		PublicOnly:          network.EndpointPublicAccess && !network.EndpointPrivateAccess,
+		Private:             network.EndpointPrivateAccess,
+		AuthenticationMode:  cmp.Or(string(orZero(found.AccessConfig).AuthenticationMode), configMapMode),
 	}
 	if cluster.Issuer == "" {
 		return cluster, fmt.Errorf("the cluster %s has no OIDC issuer, and its status is %s; wait until it is ACTIVE",
@@ -69,17 +82,46 @@ type Compute struct {
 	Subnets       []string
 }
 
+// FargateProfile is a Fargate profile.
+type FargateProfile struct {
+	Compute
+	// Status is ACTIVE if the profile can run pods.
+	Status    string
+	Selectors []FargateSelector
+}
+
+// FargateSelector selects the pods in a namespace that have all of the labels. It may contain the wildcards * and ?.
+type FargateSelector struct {
+	Namespace string
+	Labels    map[string]string
+}
+
 // FargateProfiles describes a cluster's Fargate profiles.
-func (c *Client) FargateProfiles(ctx context.Context, cluster string) ([]Compute, error) {
+func (c *Client) FargateProfiles(ctx context.Context, cluster string) (computes []Compute, _ error) {
+	profiles, err := c.DescribeFargateProfiles(ctx, cluster)
+	for _, profile := range profiles {
+		computes = append(computes, profile.Compute)
+	}
+	return computes, err
+}
+
+// DescribeFargateProfiles describes a cluster's Fargate profiles.
+func (c *Client) DescribeFargateProfiles(ctx context.Context, cluster string) ([]FargateProfile, error) {
 	pages := eks.NewListFargateProfilesPaginator(c.eks, &eks.ListFargateProfilesInput{ClusterName: &cluster})
 	names, err := listAll(ctx, pages, func(page *eks.ListFargateProfilesOutput) []string {
 		return page.FargateProfileNames
 	})
-	return describeEach(names, err, func(name string) (Compute, error) {
+	return describeEach(names, err, func(name string) (FargateProfile, error) {
 		output, err := c.eks.DescribeFargateProfile(ctx,
 			&eks.DescribeFargateProfileInput{ClusterName: &cluster, FargateProfileName: &name})
 		profile := orZero(orZero(output).FargateProfile)
-		return Compute{name, aws.ToString(profile.PodExecutionRoleArn), profile.Subnets}, err
+		described := FargateProfile{Status: string(profile.Status)}
+		described.Name, described.Subnets = name, profile.Subnets
+		described.RoleARN = aws.ToString(profile.PodExecutionRoleArn)
+		for _, s := range profile.Selectors {
+			described.Selectors = append(described.Selectors, FargateSelector{aws.ToString(s.Namespace), s.Labels})
+		}
+		return described, err
 	})
 }
 

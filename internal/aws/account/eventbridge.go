@@ -7,21 +7,24 @@ import (
 
 // Rule is an EventBridge rule.
 type Rule struct {
-	Name string
+	Name, ARN string
+	// Pattern is the event pattern, in JSON.
+	Pattern  string
+	Disabled bool
 	// Sources lists the event sources in the rule's pattern. It is empty unless they are all plain strings.
 	Sources []string
 	// Targets is the number of the rule's targets.
 	Targets int
 }
 
-// rulesWithTarget returns the rules of the default event bus that send events to the target.
-func (c *Client) rulesWithTarget(ctx context.Context, targetARN string) ([]Rule, error) {
+// RulesWithTarget returns the rules of the default event bus that send events to the target.
+func (c *Client) RulesWithTarget(ctx context.Context, targetARN string) ([]Rule, error) {
 	listed, err := c.listInEventBridge(ctx, "ListRuleNamesByTarget", map[string]string{"TargetArn": targetARN})
 	return describeEach(listed.RuleNames, err, func(name string) (Rule, error) { return c.rule(ctx, name) })
 }
 
 func (c *Client) rule(ctx context.Context, name string) (Rule, error) {
-	var described struct{ EventPattern string }
+	var described struct{ ARN, EventPattern, State string }
 	if err := c.callJSON(ctx, eventBridge, "DescribeRule", map[string]string{"Name": name}, &described); err != nil {
 		return Rule{}, err
 	}
@@ -30,7 +33,10 @@ func (c *Client) rule(ctx context.Context, name string) (Rule, error) {
 		pattern.Source = nil
 	}
 	listed, err := c.listInEventBridge(ctx, "ListTargetsByRule", map[string]string{"Rule": name})
-	return Rule{name, pattern.Source, len(listed.Targets)}, err
+	return Rule{
+		Name: name, ARN: described.ARN, Pattern: described.EventPattern, Disabled: described.State == "DISABLED",
+		Sources: pattern.Source, Targets: len(listed.Targets),
+	}, err
 }
 
 // listing is the response of an EventBridge action that lists rules or targets.

@@ -32,7 +32,7 @@ func (c *Client) Role(ctx context.Context, nameOrARN string) (*Role, error) {
 	name := path.Base(nameOrARN)
 	output, err := c.iam.GetRole(ctx, &iam.GetRoleInput{RoleName: &name})
 	if isNotFound(err) || (err == nil && output.Role == nil) {
-		return nil, fmt.Errorf("there is no IAM role %q in this account; check the name and --profile", name)
+		return nil, notFoundf("there is no IAM role %q in this account; check the name and --profile", name)
 	} else if err != nil {
 		return nil, explain(err)
 	}
@@ -135,14 +135,37 @@ func (c *Client) Profiles(ctx context.Context, role string) ([]Profile, error) {
 	})
 }
 
-// HasOIDCProvider reports whether IAM has an OIDC provider for a cluster's issuer.
-func (c *Client) HasOIDCProvider(ctx context.Context, cluster Cluster) (bool, error) {
-	_, err := c.iam.GetOpenIDConnectProvider(ctx,
+// RoleInProfile returns the name of the role in an instance profile, or "" if the profile is empty.
+func (c *Client) RoleInProfile(ctx context.Context, profile string) (string, error) {
+	output, err := c.iam.GetInstanceProfile(ctx, &iam.GetInstanceProfileInput{InstanceProfileName: &profile})
+	if isNotFound(err) {
+		return "", notFoundf("there is no instance profile %s", profile)
+	}
+	if roles := orZero(orZero(output).InstanceProfile).Roles; len(roles) > 0 { // a profile has at most one role
+		return aws.ToString(roles[0].RoleName), nil
+	}
+	return "", explain(err)
+}
+
+// OIDCProvider is an IAM OIDC provider.
+type OIDCProvider struct{ Audiences []string }
+
+// OIDCProvider returns the provider for a cluster's issuer, or nil if IAM has none.
+func (c *Client) OIDCProvider(ctx context.Context, cluster Cluster) (*OIDCProvider, error) {
+	output, err := c.iam.GetOpenIDConnectProvider(ctx,
 		&iam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: new(cluster.ProviderARN())})
 	if isNotFound(err) {
-		return false, nil
+		return nil, nil
+	} else if err != nil {
+		return nil, explain(err)
 	}
-	return err == nil, explain(err)
+	return &OIDCProvider{output.ClientIDList}, nil
+}
+
+// HasOIDCProvider reports whether IAM has an OIDC provider for a cluster's issuer.
+func (c *Client) HasOIDCProvider(ctx context.Context, cluster Cluster) (bool, error) {
+	provider, err := c.OIDCProvider(ctx, cluster)
+	return provider != nil, err
 }
 
 func iamTags(listed []types.Tag) map[string]string {

@@ -34,6 +34,7 @@ var (
 	cloudFormation = service{name: "cloudformation", sdkID: "CloudFormation", version: "2010-05-15"}
 	ec2            = service{name: "ec2", sdkID: "EC2", version: "2016-11-15"}
 	eventBridge    = service{name: "events", sdkID: "EventBridge", target: "AWSEvents"}
+	kms            = service{name: "kms", sdkID: "KMS", target: "TrentService"}
 	ssm            = service{name: "ssm", sdkID: "SSM", target: "AmazonSSM"}
 )
 

@@ -160,10 +160,13 @@ func TestRulesAndTargetsAreReadFromEveryPage(t *testing.T) {
 	client, network := connect(t, "eu-west-1", "", "",
 		`{"RuleNames": ["a"], "NextToken": "more"}`, `{"RuleNames": ["b"]}`,
 		`{"EventPattern": "{\"source\": [\"aws.ec2\"]}"}`, `{"Targets": [{}], "NextToken": "x"}`, `{"Targets": [{}]}`,
-		`{}`, `{"Targets": [{}]}`)
-	rules, err := client.rulesWithTarget(t.Context(), "queue")
+		`{"State": "DISABLED"}`, `{"Targets": [{}]}`)
+	rules, err := client.RulesWithTarget(t.Context(), "queue")
 	require.NoError(t, err)
-	assert.Equal(t, []Rule{{"a", []string{"aws.ec2"}, 2}, {"b", nil, 1}}, rules)
+	assert.Equal(t, []Rule{
+		{Name: "a", Pattern: `{"source": ["aws.ec2"]}`, Sources: []string{"aws.ec2"}, Targets: 2},
+		{Name: "b", Targets: 1, Disabled: true},
+	}, rules)
 	assert.JSONEq(t, `{"TargetArn": "queue", "NextToken": "more"}`, network.bodies[1])
 }
 

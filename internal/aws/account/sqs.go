@@ -22,6 +22,21 @@ type Queue struct {
 
 // Queue returns the queue with this name, or nil if there is none.
 func (c *Client) Queue(ctx context.Context, name string) (*Queue, error) {
+	q, err := c.QueueAttributes(ctx, name)
+	if q == nil {
+		return nil, err
+	}
+	tagged, err := c.sqs.ListQueueTags(ctx, &sqs.ListQueueTagsInput{QueueUrl: &q.URL})
+	if err != nil {
+		return nil, explain(err)
+	}
+	q.Tags = userTags(tagged.Tags)
+	q.Rules, err = c.RulesWithTarget(ctx, q.ARN)
+	return q, err
+}
+
+// QueueAttributes is like [Client.Queue], but does not read the queue's tags and rules.
+func (c *Client) QueueAttributes(ctx context.Context, name string) (*Queue, error) {
 	located, err := c.sqs.GetQueueUrl(ctx, &sqs.GetQueueUrlInput{QueueName: &name})
 	if isNotFound(err) {
 		return nil, nil
@@ -34,19 +49,14 @@ func (c *Client) Queue(ctx context.Context, name string) (*Queue, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	tagged, err := c.sqs.ListQueueTags(ctx, &sqs.ListQueueTagsInput{QueueUrl: located.QueueUrl})
-	if err != nil {
-		return nil, explain(err)
-	}
 	q := &Queue{
 		Name: name, URL: aws.ToString(located.QueueUrl), ARN: described.Attributes["QueueArn"],
-		Attributes: described.Attributes, Tags: userTags(tagged.Tags),
+		Attributes: described.Attributes,
 	}
 	if document := q.Attributes["Policy"]; document != "" {
 		if q.Policy, err = policyeval.Parse("the queue's policy", document); err != nil {
 			return nil, err
 		}
 	}
-	q.Rules, err = c.rulesWithTarget(ctx, q.ARN)
-	return q, err
+	return q, nil
 }

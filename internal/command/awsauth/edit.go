@@ -6,16 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	meta "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
+
+	"github.com/genhcl/genhcl/internal/kube"
 )
 
 const (
@@ -37,12 +35,8 @@ type Result struct {
 
 // Edit applies a change to the aws-auth ConfigMap of the target cluster, and creates the ConfigMap if needed. If
 // someone else writes the ConfigMap between the read and the write, the server rejects the write, and Edit starts over.
-func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Result, error) {
-	config, err := target.restConfig()
-	if err != nil {
-		return Result{}, err
-	}
-	client, err := newClient(config)
+func Edit(ctx context.Context, target kube.Target, change Change, dryRun bool) (Result, error) {
+	client, err := kube.Connect(target, requestTimeout)
 	if err != nil {
 		return Result{}, err
 	}
@@ -50,9 +44,9 @@ func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Resul
 	defer cancel()
 
 	for pause := 20 * time.Millisecond; ; pause = min(2*pause, maxPause) {
-		result, err := editOnce(ctx, client, change, dryRun)
+		result, err := editOnce(ctx, client.REST, change, dryRun)
 		if err == nil {
-			result.Server = config.Host
+			result.Server = client.Server
 			return result, nil
 		}
 		if errors.Is(err, errWriteConflict) {
@@ -62,26 +56,8 @@ func Edit(ctx context.Context, target Target, change Change, dryRun bool) (Resul
 			case <-ctx.Done():
 			}
 		}
-		return Result{}, fmt.Errorf("aws-auth on %s: %w", config.Host, err)
+		return Result{}, fmt.Errorf("aws-auth on %s: %w", client.Server, err)
 	}
-}
-
-// newClient returns a plain REST client. Kubernetes' typed clients would add minutes to the first build.
-func newClient(config *rest.Config) (*rest.RESTClient, error) {
-	scheme := runtime.NewScheme()
-	meta.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"}) // lets the client decode API errors
-	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
-	config.Timeout, config.UserAgent, config.WarningHandler = requestTimeout, "genhcl", rest.NoWarnings{}
-	config.QPS = -1 // no rate limit in the client
-	client, err := rest.HTTPClientFor(config)
-	if err != nil {
-		return nil, err
-	}
-	client.CheckRedirect = func(*http.Request, []*http.Request) error {
-		return errors.New("the server answered with a redirect, which could lead to another cluster; " +
-			"use the API server's own URL")
-	}
-	return rest.UnversionedRESTClientForConfigAndClient(config, client)
 }
 
 // configMap has the fields of the ConfigMap that genhcl reads. It is also sent as a JSON merge patch, in which a nil

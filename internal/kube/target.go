@@ -1,4 +1,4 @@
-package awsauth
+package kube
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 )
 
-// Target says which cluster to edit, and how to sign in to it.
+// Target says which cluster to connect to, and how to sign in to it.
 type Target struct {
 	// Endpoint, if set, is the URL of the only API server that genhcl may contact.
 	Endpoint string
@@ -32,8 +32,11 @@ type EKS struct {
 	Region, Profile, RoleARN string
 }
 
+// ErrNoContext marks the error for a kubeconfig that has no context for [Target.Endpoint].
+var ErrNoContext = errors.New("the kubeconfig has no context")
+
 // restConfig returns the client settings for the target. Unlike kubectl, it never falls back to localhost or to the
-// cluster that genhcl runs in, because that could edit the wrong cluster.
+// cluster that genhcl runs in, because that could be the wrong cluster.
 func (t Target) restConfig() (*rest.Config, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules, rules.WarnIfAllMissing = t.Kubeconfig, nil, false
@@ -50,8 +53,8 @@ func (t Target) restConfig() (*rest.Config, error) {
 			ClientConfig()
 	}
 	if t.Kubeconfig != "" || t.EKS.Cluster == "" || t.EKS.CertificateAuthority == "" {
-		return nil, fmt.Errorf("the kubeconfig has no context for %s, and no other cluster may be edited; "+
-			"add a context with aws eks update-kubeconfig", t.Endpoint)
+		return nil, fmt.Errorf("%w for %s, and no other cluster may be edited; "+
+			"add a context with aws eks update-kubeconfig", ErrNoContext, t.Endpoint)
 	}
 	return t.EKS.restConfig(t.Endpoint)
 }
