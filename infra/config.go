@@ -1,6 +1,9 @@
 package infra
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/eks"
@@ -68,6 +71,9 @@ type Nodes struct {
 	SSMPolicy *bool `yaml:"ssmPolicy"`
 	// Windows adds a second role and instance profile, for Windows nodes. In a config file, `true` uses the defaults.
 	Windows *instanceprofile.WindowsConfig `yaml:"windows" load:"switch"`
+	// Roles are further node roles, each with its own instance profile, policies and access to the cluster. A node
+	// class chooses one by its key, with `nodeRole`. See docs/node-access.md#several-node-roles.
+	Roles map[string]instanceprofile.RoleConfig `yaml:"roles"`
 	// Access is how the cluster lets the nodes join. The default is `access-entry`. With an existing role there is no
 	// default, and this key is required.
 	Access awsauth.Mode `yaml:"access" validate:"omitempty,oneof=access-entry aws-auth none"`
@@ -92,12 +98,39 @@ type Nodes struct {
 func (n Nodes) identityConfig() instanceprofile.Config {
 	return instanceprofile.Config{
 		Role: n.Role, InstanceProfile: n.InstanceProfile, CNIPolicy: n.CNIPolicy, SSMPolicy: n.SSMPolicy,
-		Windows: n.Windows, CreateSpotRole: n.CreateSpotRole,
+		Windows: n.Windows, Roles: n.Roles, Access: n.Access, CreateSpotRole: n.CreateSpotRole,
 	}
 }
 
 func (n Nodes) accessConfig() awsauth.Config {
-	return awsauth.Config{Access: n.Access, ApplyAWSAuth: n.ApplyAWSAuth, AWSAuth: n.AWSAuth}
+	config := awsauth.Config{Access: n.Access, ApplyAWSAuth: n.ApplyAWSAuth, AWSAuth: n.AWSAuth}
+	config.RoleAccess = make(map[string]awsauth.Mode, len(n.Roles))
+	for key, role := range n.Roles {
+		config.RoleAccess[key] = role.Access
+	}
+	return config
+}
+
+const windowsField = "nodes.windows"
+
+// nodeRoleAt is the config of one node role. field and roleField are as in [instanceprofile.Identity].
+type nodeRoleAt struct {
+	field, roleField string
+	instanceprofile.RoleConfig
+}
+
+// all returns the config of every node role as the user wrote it, in the order of [instanceprofile.Nodes.All].
+func (n Nodes) all() []nodeRoleAt {
+	type config = instanceprofile.RoleConfig
+	all := []nodeRoleAt{{"nodes", "nodes.role", config{Role: n.Role, InstanceProfile: n.InstanceProfile}}}
+	if w := n.Windows; w != nil {
+		windows := config{Role: w.Role, InstanceProfile: w.InstanceProfile}
+		all = append(all, nodeRoleAt{windowsField, windowsField + ".role", windows})
+	}
+	for _, key := range slices.Sorted(maps.Keys(n.Roles)) {
+		all = append(all, nodeRoleAt{"nodes.roles." + key, "nodes.roles." + key, n.Roles[key]})
+	}
+	return all
 }
 
 func (c Config) scopeConfig() eks.Config {

@@ -9,7 +9,6 @@ import (
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/iam"
-	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
@@ -39,25 +38,21 @@ func (p *Parts) guardNames(config Config) {
 			record(key, tf.Concat(tf.Text(cmp.Or(role.Path, "/")), role.Name))
 		}
 	}
-	recordIdentity := func(keyPrefix string, identity *instanceprofile.Identity) {
-		recordRole(keyPrefix+"node role", identity.Role)
-		if profile := identity.Profile; profile != nil {
-			record(keyPrefix+"instance profile", tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name))
-		}
-	}
 	record("cluster", tf.Format("%s/%s", scope.Region, scope.ClusterName))
 	record(guard.AccountKey, scope.Account)
 	recordRole("controller role", p.Controller.Role)
-	recordIdentity("", &p.Nodes.Identity)
-	windows := p.Nodes.Windows
-	if windows != nil {
-		recordIdentity("Windows ", windows)
+	for _, identity := range p.Nodes.All() {
+		recordRole(guardKey(identity, "node role"), identity.Role)
+		if profile := identity.Profile; profile != nil {
+			name := tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name)
+			record(guardKey(identity, "instance profile"), name)
+		}
 	}
 	if p.Fargate != nil {
 		recordRole("Fargate role", p.Fargate.Role)
 	}
 
-	const cutOff = ", so running nodes would lose their credentials or their place in the cluster."
+	windows := p.Nodes.Windows
 	parts := []guard.Part{
 		{
 			Key: "access entry", Present: p.Access.Mode == awsauth.AccessEntry,
@@ -82,11 +77,13 @@ func (p *Parts) guardNames(config Config) {
 	}
 	if p.Access.Mode != awsauth.AccessEntry { // with an access entry, it is safe to remove the aws-auth rows
 		parts = append(parts, guard.Part{
-			Key: "aws-auth rows", Present: p.Access.Applies,
+			Key: "aws-auth rows", Present: p.Access.Applies && p.Access.Mode != awsauth.None,
 			Loss: "nodes.applyAwsAuth is no longer true" + cutOff,
 		})
 	}
-	p.applied = guard.NewRecord(awsscope.Names(scope), names, parts, config.Install, scope.Namespace)
+	roles, roleParts := p.furtherRoleGuards()
+	p.applied = guard.NewRecord(awsscope.Names(scope), names, append(parts, roleParts...), config.Install, scope.Namespace)
+	p.applied.Keep(awsscope.Names(scope), roles)
 	cluster := tf.Format("%s/%s/%s/%s", tf.Text(config.Provider.Alias), scope.Region,
 		config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text("")))
 	p.prefixGuard = guard.Prefix(scope.Prefix, cluster.String())

@@ -1,10 +1,7 @@
 package infra
 
 import (
-	"cmp"
-
 	"github.com/genhcl/genhcl/infra/impact"
-	"github.com/genhcl/genhcl/infra/instanceprofile"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
@@ -16,9 +13,10 @@ import (
 // Impact returns what happens to running nodes, and to permissions, if p is applied to a cluster that has old. If old
 // is nil, the cluster is new. If p is nil, the cluster is removed.
 func (p *Parts) Impact(old *Parts) impact.Report {
-	report := drift.Compare(old.forDrift(), p.forDrift())
+	fields := nodeRoleFields(old, p)
+	report := drift.Compare(old.forDrift(fields), p.forDrift(fields))
 	if p.built() && old.built() {
-		report.Permissions = p.permissionChanges(old)
+		report.Permissions = p.permissionChanges(old, fields)
 		if old.Scope.Release != p.Scope.Release {
 			report.Hazards = compat.Hazards(old.Scope.Release, p.Scope.Release)
 		}
@@ -34,7 +32,8 @@ var defaultKeys = map[string]string{
 	"role": "nodes.role", "instanceProfile": "nodes.instanceProfile",
 }
 
-func (p *Parts) forDrift() drift.Cluster {
+// forDrift describes the config to package drift. roleFields is the result of [nodeRoleFields].
+func (p *Parts) forDrift(roleFields []string) drift.Cluster {
 	if !p.built() {
 		return drift.Cluster{}
 	}
@@ -45,15 +44,10 @@ func (p *Parts) forDrift() drift.Cluster {
 		Guarded: []tf.String{scope.ClusterName}, DefaultKeys: defaultKeys,
 	}
 	c.Settings = append(p.clusterSettings(), c.InstallSettings(scope.Prefix, scope.Namespace)...)
-	nodes := cmp.Or(p.Nodes, &instanceprofile.Nodes{})
-	config, windows := p.config.Nodes, cmp.Or(p.config.Nodes.Windows, &instanceprofile.WindowsConfig{})
-	all := []nodeIdentity{
-		newNodeIdentity("nodes", &nodes.Identity, config.Role, config.InstanceProfile),
-		newNodeIdentity("nodes.windows", nodes.Windows, windows.Role, windows.InstanceProfile),
-	}
-	for i, identity := range all {
+	all := p.nodeIdentities(roleFields)
+	for _, identity := range all {
 		c.Guarded = append(c.Guarded, identity.role.Name, identity.profile.Name)
-		c.Settings = append(c.Settings, p.identitySettings(identity, all[1-i])...)
+		c.Settings = append(c.Settings, p.identitySettings(identity, all)...)
 	}
 	return c
 }

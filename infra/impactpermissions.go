@@ -9,7 +9,6 @@ import (
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/impact"
-	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -36,19 +35,17 @@ func accessOf(role *iam.Role, own []*iam.Policy) (a access) {
 	return a
 }
 
-// accesses returns the access of each of the [roleKeys].
-func (p *Parts) accesses() []access {
-	controller, nodes := cmp.Or(p.Controller, &iam.Controller{}), cmp.Or(p.Nodes, &instanceprofile.Nodes{})
-	return []access{
-		accessOf(controller.Role, controller.Policies), accessOf(nodes.Role, nil),
-		accessOf(cmp.Or(nodes.Windows, &instanceprofile.Identity{}).Role, nil),
-		accessOf(cmp.Or(p.Fargate, &fargate.Fargate{}).Role, nil),
+// accesses returns the access of the controller's role, of each node role, and of the Fargate role.
+func (p *Parts) accesses(nodeFields []string) []access {
+	controller := cmp.Or(p.Controller, &iam.Controller{})
+	all := []access{accessOf(controller.Role, controller.Policies)}
+	for _, identity := range p.nodeIdentities(nodeFields) {
+		all = append(all, accessOf(identity.role, nil))
 	}
+	return append(all, accessOf(cmp.Or(p.Fargate, &fargate.Fargate{}).Role, nil))
 }
 
-var roleKeys = []string{"controller", "nodes", "nodes.windows", "fargate"}
-
-func (p *Parts) permissionChanges(old *Parts) (changes []impact.Permission) {
+func (p *Parts) permissionChanges(old *Parts, nodeFields []string) (changes []impact.Permission) {
 	// Adding cluster.arn to a config spells the account out, which changes no permission.
 	var replacements []string
 	from, to := old.Scope.Account, p.Scope.Account
@@ -57,8 +54,8 @@ func (p *Parts) permissionChanges(old *Parts) (changes []impact.Permission) {
 			replacements = []string{accounts[0].String(), id}
 		}
 	}
-	before, after := old.accesses(), p.accesses()
-	for i, role := range roleKeys {
+	before, after := old.accesses(nodeFields), p.accesses(nodeFields)
+	for i, role := range slices.Concat([]string{"controller"}, nodeFields, []string{"fargate"}) {
 		changes = slices.Concat(changes,
 			after[i].onlyHere(before[i], impact.Permission{Role: role, Gained: true}, replacements),
 			before[i].onlyHere(after[i], impact.Permission{Role: role}, replacements))

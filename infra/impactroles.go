@@ -2,6 +2,7 @@ package infra
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/iam"
@@ -12,23 +13,42 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// nodeIdentity is the role and the instance profile of Linux or of Windows nodes, under a key of the config. Either is
-// zero if the config has none.
+// nodeIdentity is a node role and its instance profile, with their config. Either is zero if the config has none.
 type nodeIdentity struct {
-	key           string
-	role          *iam.Role
-	profile       *instanceprofile.Profile
-	roleConfig    iam.RoleConfig
-	profileConfig instanceprofile.ProfileConfig
+	config  nodeRoleAt
+	role    *iam.Role
+	profile *instanceprofile.Profile
+	access  awsauth.Mode
 }
 
-func newNodeIdentity(
-	key string, built *instanceprofile.Identity, role iam.RoleConfig, profile instanceprofile.ProfileConfig,
-) nodeIdentity {
-	built = cmp.Or(built, &instanceprofile.Identity{})
-	return nodeIdentity{
-		key, cmp.Or(built.Role, &iam.Role{}), cmp.Or(built.Profile, &instanceprofile.Profile{}), role, profile,
+// nodeRoleFields returns the [instanceprofile.Identity.Field] of every node role that either config has.
+func nodeRoleFields(old, next *Parts) (fields []string) {
+	for _, identity := range slices.Concat(old.orZero().Nodes.All(), next.orZero().Nodes.All()) {
+		if !slices.Contains(fields, identity.Field) {
+			fields = append(fields, identity.Field)
+		}
 	}
+	return fields
+}
+
+// nodeIdentities returns an identity for each of the fields, whether or not the config has that role.
+func (p *Parts) nodeIdentities(fields []string) (all []nodeIdentity) {
+	built, configs := p.Nodes.All(), p.config.Nodes.all()
+	for _, field := range fields {
+		id := nodeIdentity{nodeRoleAt{field: field, roleField: field}, &iam.Role{}, &instanceprofile.Profile{}, ""}
+		if field == windowsField {
+			id.config.roleField += ".role"
+		}
+		if i := slices.IndexFunc(configs, func(c nodeRoleAt) bool { return c.field == field }); i >= 0 {
+			id.config = configs[i]
+		}
+		if i := slices.IndexFunc(built, func(b *instanceprofile.Identity) bool { return b.Field == field }); i >= 0 {
+			id.role, id.profile = cmp.Or(built[i].Role, id.role), cmp.Or(built[i].Profile, id.profile)
+			id.access = built[i].Access
+		}
+		all = append(all, id)
+	}
+	return all
 }
 
 // names reports whether a field of a class, such as role, holds the name. An expression may be wrapped in tostring.
@@ -37,13 +57,18 @@ func names(class tf.Object, field string, name tf.String) bool {
 	return !name.IsZero() && (value.String() == name.String() || value.String() == tf.Call("tostring", name).String())
 }
 
-// identitySettings returns what nodes sign in and join the cluster with. other is the other operating system's.
-func (p *Parts) identitySettings(id, other nodeIdentity) []drift.Setting {
+// identitySettings returns what nodes sign in and join the cluster with. all has every node role.
+func (p *Parts) identitySettings(id nodeIdentity, all []nodeIdentity) []drift.Setting {
+	namesAny := func(class tf.Object) bool {
+		return slices.ContainsFunc(all, func(other nodeIdentity) bool {
+			return names(class, "role", other.role.Name) || names(class, "instanceProfile", other.profile.Name)
+		})
+	}
 	usesProfile := func(class tf.Object) impact.Effect {
 		switch profile, _ := values.Get(class, "instanceProfile").(tf.String); {
 		case names(class, "instanceProfile", id.profile.Name):
 			return impact.Drain
-		case len(class) == 0 || (profile.IsExpression() && !names(class, "instanceProfile", other.profile.Name)):
+		case len(class) == 0 || (profile.IsExpression() && !namesAny(class)):
 			return impact.MayReplace
 		}
 		return impact.None
@@ -52,8 +77,7 @@ func (p *Parts) identitySettings(id, other nodeIdentity) []drift.Setting {
 		switch role, _ := values.Get(class, "role").(tf.String); {
 		case names(class, "role", id.role.Name) || names(class, "instanceProfile", id.profile.Name):
 			return impact.Drain
-		case names(class, "role", other.role.Name) || names(class, "instanceProfile", other.profile.Name),
-			values.Text(role) != "":
+		case namesAny(class), values.Text(role) != "":
 			return impact.None
 		}
 		return impact.MayReplace // a profile of the user's can hold any role
@@ -73,34 +97,40 @@ func (p *Parts) identitySettings(id, other nodeIdentity) []drift.Setting {
 		return s
 	}
 	const lose = ", so running nodes lose their credentials or their place in the cluster" + drift.StopsThePlan
-	role := drift.Setting{Key: id.key + ".role", Effect: impact.Replace, Reach: usesRole}
-	profile := drift.Setting{Key: id.key + ".instanceProfile", Effect: impact.Replace, Reach: usesProfile}
+	role := drift.Setting{Key: id.config.roleField, Effect: impact.Replace, Reach: usesRole}
+	profile := drift.Setting{Key: id.config.field + ".instanceProfile", Effect: impact.Replace, Reach: usesProfile}
 	role.Why, profile.Why = ": that is the node role"+lose, ": that is the instance profile"+lose
 	if role.Value = id.role.ARN(); !id.role.Exists() {
 		role.Value = withPath(id.role.Path, id.role.Name)
 	}
 	profile.Value = withPath(id.profile.Path, id.profile.Name)
 	base, path := key{"name", !p.config.Name.IsZero()}, key{"iam.path", p.config.IAM.Path != ""}
-	rolePath := key{role.Key + ".path", id.roleConfig.Path != ""}
+	rolePath := key{role.Key + ".path", id.config.Role.Path != ""}
 
 	access := cmp.Or(p.Access, &awsauth.Access{})
 	entry := drift.Setting{Key: "nodes.access", Effect: impact.Drain, Why: lose, Reach: usesRole}
 	rows := drift.Setting{Key: "nodes.applyAwsAuth", Effect: impact.Drain, Why: lose, Reach: usesRole}
+	if id.config.Access != "" {
+		entry.Key = id.config.field + ".access"
+	}
+	if id.access == awsauth.None && access.Applies {
+		rows.Key = entry.Key
+	}
 	switch {
 	case id.role.Name.IsZero(): // the role's own setting says that it is removed
 		entry.Effect, rows.Effect = impact.None, impact.None
-	case access.Mode == awsauth.AccessEntry:
+	case id.access == awsauth.AccessEntry && p.Access != nil:
 		entry.Value, rows.Effect = tf.Text(string(awsauth.AccessEntry)), impact.None
-	case access.Applies:
+	case access.Applies && id.access != awsauth.None:
 		rows.Value, entry.Effect = tf.Text("true"), impact.MayReplace
 		entry.Why = ", so running nodes depend on the new rows in aws-auth" + drift.StopsThePlan
 	}
 	return []drift.Setting{
-		first(role, key{role.Key + ".arn", id.role.Exists()}, key{role.Key + ".name", !id.roleConfig.Name.IsZero()},
+		first(role, key{role.Key + ".arn", id.role.Exists()}, key{role.Key + ".name", !id.config.Role.Name.IsZero()},
 			rolePath, base, path),
-		first(profile, key{profile.Key + ".enabled", id.profileConfig.Enabled != nil && id.profile.Name.IsZero()},
-			key{profile.Key + ".name", !id.profileConfig.Name.IsZero()},
-			key{profile.Key + ".path", id.profileConfig.Path != ""}, rolePath, base, path),
+		first(profile, key{profile.Key + ".enabled", id.config.InstanceProfile.Enabled != nil && id.profile.Name.IsZero()},
+			key{profile.Key + ".name", !id.config.InstanceProfile.Name.IsZero()},
+			key{profile.Key + ".path", id.config.InstanceProfile.Path != ""}, rolePath, base, path),
 		entry, rows,
 	}
 }

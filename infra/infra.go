@@ -113,12 +113,19 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 // targets returns the resources to which the controller's policies grant access.
 func (p *Parts) targets(config Config) iam.Targets {
 	targets := iam.Targets{EBSKMSKeyARNs: config.Nodes.EBSKMSKeyARNs}
-	if p.Nodes != nil {
-		roles := []tf.String{p.Nodes.Role.PlannedARN(p.Scope)}
-		if p.Nodes.Windows != nil {
-			roles = append(roles, p.Nodes.Windows.Role.PlannedARN(p.Scope))
+	var roles, longest []tf.String
+	for _, identity := range p.Nodes.All() {
+		arn := identity.Role.PlannedARN(p.Scope)
+		roles = append(roles, arn)
+		// Counted with IAM's longest path, only a handful of further roles would fit in a policy.
+		if identity.Key != "" && arn.IsExpression() {
+			arn = identity.Role.LongestARN()
 		}
-		targets.NodeRoleARNs = tf.ListOf(roles...)
+		longest = append(longest, arn)
+	}
+	targets.NodeRoleARNs = tf.ListOf(roles...)
+	if len(config.Nodes.Roles) > 0 {
+		targets.LongestNodeRoleARNs = tf.ListOf(longest...)
 	}
 	if p.Interruption != nil {
 		targets.QueueARN, targets.QueueKMSKeyARN = p.Interruption.PlannedARN, config.Queue.KMSKeyARN
@@ -134,8 +141,14 @@ func (p *Parts) newAccess(config Nodes) (*awsauth.Access, error) {
 		return nil, config.accessConfig().Validate(existing)
 	}
 	roles := awsauth.Roles{Linux: p.Nodes.Role}
-	if p.Nodes.Windows != nil {
-		roles.Windows = p.Nodes.Windows.Role
+	for _, identity := range p.Nodes.All()[1:] {
+		if identity.Key == "" {
+			roles.Windows = identity.Role
+			continue
+		}
+		roles.Further = append(roles.Further, awsauth.FurtherRole{
+			Key: identity.Key, Role: identity.Role, Windows: identity.OS == instanceprofile.Windows,
+		})
 	}
 	if p.Fargate != nil {
 		roles.Fargate = p.Fargate.Role

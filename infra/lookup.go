@@ -5,6 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
+	"github.com/genhcl/genhcl/infra/instanceprofile"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
@@ -53,12 +54,12 @@ func (p *Parts) accessChecks() []tf.Condition {
 			Message: tf.Text("The cluster's authentication mode is " + mode + ", " + message),
 		})
 	}
-	if p.Access.Mode == awsauth.AccessEntry {
+	if key := p.keyWithAccess(awsauth.AccessEntry); key != "" {
 		refuse("CONFIG_MAP", "which takes no access entries. "+
-			"Set nodes.access to aws-auth, or move the cluster to API_AND_CONFIG_MAP.")
+			"Set "+key+" to aws-auth, or move the cluster to API_AND_CONFIG_MAP.")
 	}
-	if p.Access.Mode == awsauth.ConfigMap {
-		refuse("API", "which ignores aws-auth. Set nodes.access to access-entry.")
+	if key := p.keyWithAccess(awsauth.ConfigMap); key != "" {
+		refuse("API", "which ignores aws-auth. Set "+key+" to access-entry.")
 	}
 	// Compare the endpoint only if its host is an EKS host. The URL of a tunnel always differs from the cluster's.
 	endpoint, _, _ := awsscope.Endpoint(p.Scope)
@@ -72,10 +73,23 @@ func (p *Parts) accessChecks() []tf.Condition {
 	return checks
 }
 
-// ipFamilyChecks returns a postcondition that fails if the cluster uses IPv6. It returns nil unless the node role gets
+// keyWithAccess returns the first config key that gives a node role the mode, or "" if no role has it.
+func (p *Parts) keyWithAccess(mode awsauth.Mode) string {
+	for _, identity := range p.Nodes.All() {
+		if identity.Access == mode {
+			return identity.Field + ".access"
+		}
+	}
+	return ""
+}
+
+// ipFamilyChecks returns a postcondition that fails if the cluster uses IPv6. It returns nil unless a Linux role gets
 // the VPC CNI's permissions for IPv4.
 func (p *Parts) ipFamilyChecks(config Config) []tf.Condition {
-	if check.IsOff(config.Nodes.CNIPolicy) || p.Nodes.Role.Exists() || config.Cluster.IPFamily == eks.IPv6 {
+	createsRole := slices.ContainsFunc(p.Nodes.All(), func(identity *instanceprofile.Identity) bool {
+		return identity.OS == instanceprofile.Linux && !identity.Role.Exists()
+	})
+	if check.IsOff(config.Nodes.CNIPolicy) || !createsRole || config.Cluster.IPFamily == eks.IPv6 {
 		return nil
 	}
 	actual := tf.Call("try", tf.Expr("self.kubernetes_network_config[0].ip_family"), tf.Text(""))

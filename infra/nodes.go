@@ -1,6 +1,8 @@
 package infra
 
 import (
+	"cmp"
+
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/nodeclass"
@@ -34,20 +36,17 @@ func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *a
 
 // classWiring returns what a node class needs from the rest of the config, for its defaults and its validation.
 func (c Config) classWiring(nodeRoles *instanceprofile.Nodes) *awsclass.Wiring {
-	namesOf := func(identity *instanceprofile.Identity) (names awsclass.Identity) {
-		if identity != nil {
-			names.Role = identity.Role.Name
-			if identity.Profile != nil {
-				names.InstanceProfile = identity.Profile.Name
-			}
-		}
-		return names
+	var identities []awsclass.Identity
+	for _, built := range nodeRoles.All() {
+		identities = append(identities, awsclass.Identity{
+			Key: built.Key, Field: built.Field, OS: string(built.OS), Role: built.Role.Name,
+			InstanceProfile: cmp.Or(built.Profile, &instanceprofile.Profile{}).Name,
+			Exists:          built.Role.Exists(), OwnAccess: built.Access == awsauth.None,
+		})
 	}
 	return &awsclass.Wiring{
-		Linux: namesOf(&nodeRoles.Identity), Windows: namesOf(nodeRoles.Windows),
-		OwnAccess: c.Nodes.Access == awsauth.None,
+		Identities: identities, PassRoleARNs: c.passableRoles(),
 		SubnetIDs: c.Nodes.SubnetIDs, SecurityGroupIDs: c.Nodes.SecurityGroupIDs,
-		ExistingRole: nodeRoles.Role.Exists(), PassRoleARNs: c.passableRoles(),
 		NoProfileWrites: check.IsOff(c.Controller.ManageInstanceProfiles),
 		EBSKMSKeyARNs:   c.Nodes.EBSKMSKeyARNs, ParameterARNs: c.Controller.SSMParameterARNs,
 		KubeletFormulas: c.Install != nil &&

@@ -2,6 +2,7 @@ package infra
 
 import (
 	"github.com/genhcl/genhcl/infra/instanceprofile"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 )
 
@@ -12,18 +13,18 @@ func (p *Parts) addOutputs(outline *kinds.Outline) {
 		output("controller_role_arn", p.Controller.Role.ARN(),
 			"The controller's role. With IRSA, for the annotation eks.amazonaws.com/role-arn on its service account.")
 	}
-	addNodeOutputs := func(prefix, nodes string, identity *instanceprofile.Identity) {
-		output(prefix+"node_role_arn", identity.Role.ARN(), "The role that "+nodes+" run as.")
-		output(prefix+"node_role_name", identity.Role.NameRef(), "For the role of a node class.")
-		if identity.Profile != nil {
-			output(prefix+"instance_profile_name", identity.Profile.NameRef(),
-				"For the instanceProfile of a node class.")
+	for _, identity := range p.Nodes.All() {
+		nodes := "nodes"
+		if identity.Key != "" {
+			nodes = "nodes with nodeRole " + identity.Key
+		} else if identity.OS == instanceprofile.Windows {
+			nodes = "Windows nodes"
 		}
-	}
-	if p.Nodes != nil {
-		addNodeOutputs("", "nodes", &p.Nodes.Identity)
-		if p.Nodes.Windows != nil {
-			addNodeOutputs("windows_", "Windows nodes", p.Nodes.Windows)
+		output(outputName(identity, "node_role", "arn"), identity.Role.ARN(), "The role that "+nodes+" run as.")
+		output(outputName(identity, "node_role", "name"), identity.Role.NameRef(), "For the role of a node class.")
+		if identity.Profile != nil {
+			output(outputName(identity, "instance_profile", "name"), identity.Profile.NameRef(),
+				"For the instanceProfile of a node class.")
 		}
 	}
 	if queue := p.Interruption; queue != nil {
@@ -46,14 +47,14 @@ func (p *Parts) addModuleOutputs(outline *kinds.Outline) {
 		outline.Output("controller_role_name", p.Controller.Role.NameRef(),
 			"For attaching policies of your own to the controller's role.")
 	}
-	addProfileARN := func(prefix string, identity *instanceprofile.Identity) {
-		if identity != nil && identity.Profile != nil {
-			outline.Output(prefix+"instance_profile_arn", identity.Profile.ARN(),
-				"The ARN of the output "+prefix+"instance_profile_name.")
+	for _, identity := range p.Nodes.All() {
+		if identity.Profile != nil {
+			outline.Output(outputName(identity, "instance_profile", "arn"), identity.Profile.ARN(),
+				"The ARN of the output "+outputName(identity, "instance_profile", "name")+".")
 		}
 	}
-	if p.Nodes != nil {
-		addProfileARN("", &p.Nodes.Identity)
-		addProfileARN("windows_", p.Nodes.Windows)
-	}
+}
+
+func outputName(identity *instanceprofile.Identity, resource, attribute string) string {
+	return awsscope.RoleOutput(identity.Key, identity.OS == instanceprofile.Windows, resource, attribute)
 }

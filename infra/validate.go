@@ -52,9 +52,9 @@ type roleAt struct {
 
 // roles returns every role in the config, new or existing.
 func (c Config) roles() []roleAt {
-	roles := []roleAt{{"controller.role", c.Controller.Role}, {"nodes.role", c.Nodes.Role}}
-	if c.Nodes.Windows != nil {
-		roles = append(roles, roleAt{"nodes.windows.role", c.Nodes.Windows.Role})
+	roles := []roleAt{{"controller.role", c.Controller.Role}}
+	for _, node := range c.Nodes.all() {
+		roles = append(roles, roleAt{node.roleField, node.Role})
 	}
 	if c.Fargate != nil {
 		roles = append(roles, roleAt{"fargate.role", c.Fargate.Role})
@@ -82,9 +82,8 @@ func (c Config) validateDistinctNames() error {
 			claim("role", role.field+".arn", facts.RoleNameIn(role.ARN))
 		}
 	}
-	if windows := c.Nodes.Windows; windows != nil {
-		claim("profile", "nodes.instanceProfile.name", c.Nodes.InstanceProfile.Name)
-		claim("profile", "nodes.windows.instanceProfile.name", windows.InstanceProfile.Name)
+	for _, node := range c.Nodes.all() {
+		claim("profile", node.field+".instanceProfile.name", node.InstanceProfile.Name)
 	}
 	return problems.Err()
 }

@@ -1,6 +1,7 @@
 package infra
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,27 +46,7 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 			scope.Release, releases.AlwaysCallsIAMFixedIn)
 	}
 
-	if check.IsOff(c.Nodes.InstanceProfile.Enabled) {
-		const field = "nodes.instanceProfile.enabled"
-		if !scope.Release.In(releases.CreatesProfiles) {
-			warnings.Warnf(warning.NoInstanceProfile, field,
-				"Karpenter makes instance profiles only from %s; on %s you must make a profile for the node role",
-				releases.CreatesProfiles.Since, scope.Release)
-		}
-		if c.Cluster.Isolated {
-			warnings.Warnf(warning.NoInstanceProfile, field,
-				"Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")
-		}
-		if check.IsOff(c.Controller.ManageInstanceProfiles) {
-			warnings.Warnf(warning.NoInstanceProfile, field,
-				"controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
-		}
-	}
-	if check.IsOn(c.Nodes.ApplyAWSAuth) && c.Nodes.Access == awsauth.AccessEntry {
-		warnings.Warnf(warning.DoubleNodeAccess, "nodes.applyAwsAuth",
-			"nodes get an access entry and a row in aws-auth; "+
-				"once the entry exists, set this to false to remove the row")
-	}
+	c.warnOfNodeRoles(&warnings, scope)
 	editor := c.Nodes.AWSAuth
 	editorIsSet := !editor.Binary.IsZero() || !editor.Kubeconfig.IsZero() || !editor.Context.IsZero()
 	if editorIsSet && c.Nodes.ApplyAWSAuth == nil {
@@ -84,12 +65,52 @@ func (c Config) warnings(scope *eks.Scope) check.Problems {
 		warnings.Nest(role.field+".tags", rules.TagWarnings(role.Tags))
 	}
 	warnings.Nest("queue.tags", rules.TagWarnings(c.Queue.Tags))
-	warnings.Nest("nodes.instanceProfile.tags", rules.TagWarnings(c.Nodes.InstanceProfile.Tags))
-	if windows := c.Nodes.Windows; windows != nil {
-		warnings.Nest("nodes.windows.instanceProfile.tags", rules.TagWarnings(windows.InstanceProfile.Tags))
+	for _, node := range c.Nodes.all() {
+		warnings.Nest(node.field+".instanceProfile.tags", rules.TagWarnings(node.InstanceProfile.Tags))
 	}
 	c.warnOfDataSources(&warnings, roles)
 	return warnings
+}
+
+// warnOfNodeRoles adds the warnings about the node roles' instance profiles and access.
+func (c Config) warnOfNodeRoles(warnings *check.Problems, scope *eks.Scope) {
+	modes := map[awsauth.Mode]bool{}
+	for _, node := range c.Nodes.all() {
+		modes[cmp.Or(node.Access, c.Nodes.Access)] = true
+		if node.field == windowsField {
+			continue
+		}
+		if check.IsOff(node.InstanceProfile.Enabled) {
+			warnings.Nest(node.field+".instanceProfile.enabled", c.noProfileWarning(scope))
+		}
+		if node.Role.ARN.IsZero() && node.Access == "" && c.Nodes.Access == awsauth.None && !c.Nodes.Role.ARN.IsZero() {
+			warnings.Warnf(warning.NewRoleWithoutAccess, node.field, "is a new role, but takes access: none from "+
+				"nodes.access, so nothing lets its nodes join the cluster; set its access to access-entry or "+
+				"aws-auth, or to none if you give it access yourself")
+		}
+	}
+	if check.IsOn(c.Nodes.ApplyAWSAuth) && modes[awsauth.AccessEntry] && !modes[awsauth.ConfigMap] {
+		warnings.Warnf(warning.DoubleNodeAccess, "nodes.applyAwsAuth",
+			"nodes get an access entry and a row in aws-auth; "+
+				"once the entry exists, set this to false to remove the row")
+	}
+}
+
+// noProfileWarning returns the warning for a role without an instance profile, unless Karpenter can make one.
+func (c Config) noProfileWarning(scope *eks.Scope) error {
+	switch {
+	case !scope.Release.In(releases.CreatesProfiles):
+		return warning.NoInstanceProfile.Errorf(
+			"Karpenter makes instance profiles only from %s; on %s you must make a profile for the node role",
+			releases.CreatesProfiles.Since, scope.Release)
+	case c.Cluster.Isolated:
+		return warning.NoInstanceProfile.Errorf(
+			"Karpenter cannot reach IAM from an isolated cluster, so you must make a profile for the node role")
+	case check.IsOff(c.Controller.ManageInstanceProfiles):
+		return warning.NoInstanceProfile.Errorf(
+			"controller.manageInstanceProfiles is false too, so you must make a profile for the node role")
+	}
+	return nil
 }
 
 // warnOfDataSources adds a warning for each value that comes from a data source, if a change of that value makes
@@ -111,9 +132,8 @@ func (c Config) warnOfDataSources(warnings *check.Problems, roles []roleAt) {
 	add(c.Controller.PolicyNamePrefix, "controller.policyNamePrefix")
 	add(c.Queue.Name, "queue.name")
 	add(c.Queue.RuleNamePrefix, "queue.ruleNamePrefix")
-	add(c.Nodes.InstanceProfile.Name, "nodes.instanceProfile.name")
-	if windows := c.Nodes.Windows; windows != nil {
-		add(windows.InstanceProfile.Name, "nodes.windows.instanceProfile.name")
+	for _, node := range c.Nodes.all() {
+		add(node.InstanceProfile.Name, node.field, "instanceProfile.name")
 	}
 	if fargate := c.Fargate; fargate != nil {
 		add(fargate.Name, "fargate.name")

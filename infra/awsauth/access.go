@@ -11,6 +11,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -32,21 +33,31 @@ func (*Entry) TerraformType() string { return "aws_eks_access_entry" }
 // Roles are the IAM roles that may join the cluster. Only Linux is required.
 type Roles struct {
 	Linux, Windows *iam.Role
+	// Further are the roles of nodes.roles.
+	Further []FurtherRole
 	// Fargate is listed in [Access.Rows], but no resource gives it access, because EKS does that automatically.
 	Fargate *iam.Role
 }
 
+// FurtherRole is a role of nodes.roles, with its key there.
+type FurtherRole struct {
+	Key     string
+	Role    *iam.Role
+	Windows bool
+}
+
 // Access contains the resources that let nodes join the cluster.
 type Access struct {
+	// Mode is the mode of every role that [Config.RoleAccess] does not list.
 	Mode Mode
 	// Rows has an aws-auth row for each of the [Roles]. It is set whatever Mode is, for the output aws_auth_roles.
 	Rows Rows
-	// Entries has the access entry of the Linux role and then of the Windows role, if Mode is [AccessEntry].
+	// Entries has an access entry for each role whose mode is [AccessEntry], in the order of [Roles].
 	Entries []*Entry
 	// Editor is the terraform_data resource that runs genhcl aws-auth for each node role, if Applies is true. Otherwise
 	// Editor is nil, or has an empty for_each and only removes the rows that an earlier apply added.
 	Editor *tf.Trigger
-	// Applies is true if terraform apply adds the node roles' rows to aws-auth.
+	// Applies is true if terraform apply adds a row to aws-auth for each node role whose mode is not [None].
 	Applies bool
 
 	scope        *eks.Scope
@@ -64,17 +75,31 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	}
 	a := &Access{Mode: cmp.Or(config.Access, AccessEntry), Applies: check.IsOn(config.ApplyAWSAuth), scope: scope}
 
-	roleARNs := tf.Object{}
-	admit := func(role *iam.Role, purpose, rowType, entryType string, row func(tf.String) Row) {
-		a.Rows = append(a.Rows, row(role.PlannedARN(scope)))
-		roleARNs = roleARNs.With(rowType, role.ARN())
-		if a.Mode == AccessEntry {
-			a.Entries = append(a.Entries, newEntry(scope, purpose, entryType, role))
+	roleARNs, modes := tf.Object{}, map[Mode]bool{}
+	admit := func(r FurtherRole, purpose string) {
+		rowType, entryType, row := "linux", "EC2_LINUX", LinuxRow
+		if r.Windows {
+			rowType, entryType, row = "windows", "EC2_WINDOWS", WindowsRow
+		}
+		mode := cmp.Or(config.RoleAccess[r.Key], a.Mode)
+		modes[mode] = true
+		a.Rows = append(a.Rows, row(r.Role.PlannedARN(scope)))
+		if mode != None {
+			roleARNs = roleARNs.With(editorKey(rowType, r.Key), r.Role.ARN())
+		}
+		if mode == AccessEntry {
+			a.Entries = append(a.Entries, newEntry(scope, purpose, entryType, r.Role))
 		}
 	}
-	admit(roles.Linux, "node", "linux", "EC2_LINUX", LinuxRow)
+	admit(FurtherRole{Role: roles.Linux}, "node")
 	if roles.Windows != nil {
-		admit(roles.Windows, "windows", "windows", "EC2_WINDOWS", WindowsRow)
+		admit(FurtherRole{Role: roles.Windows, Windows: true}, "windows")
+	}
+	for _, role := range roles.Further {
+		if role.Role == nil || role.Key == "" {
+			return nil, errors.New("each of Roles.Further needs a Key and a Role")
+		}
+		admit(role, awsscope.RolePurpose(role.Key))
 	}
 	if roles.Fargate != nil {
 		a.Rows = append(a.Rows, FargateRow(roles.Fargate.PlannedARN(scope)))
@@ -83,8 +108,8 @@ func New(scope *eks.Scope, config Config, roles Roles) (*Access, error) {
 	switch {
 	case a.Applies:
 		a.Editor, a.readsCluster = newEditor(scope, config.AWSAuth, roleARNs, a.Entries)
-	case a.Mode != AccessEntry || config.ApplyAWSAuth != nil:
-		a.Editor = idleEditor(scope, a.Mode)
+	case modes[ConfigMap] || modes[None] || config.ApplyAWSAuth != nil:
+		a.Editor = idleEditor(scope, modes[AccessEntry] && !modes[ConfigMap])
 	}
 	return a, nil
 }

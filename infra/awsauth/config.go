@@ -1,6 +1,10 @@
 package awsauth
 
 import (
+	"errors"
+	"maps"
+	"slices"
+
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -26,6 +30,8 @@ type Config struct {
 	// value is false, not nil, and only after an earlier apply has created the access entries.
 	ApplyAWSAuth *bool        `yaml:"applyAwsAuth"`
 	AWSAuth      EditorConfig `yaml:"awsAuth"`
+	// RoleAccess overrides Access for some keys of [Roles.Further].
+	RoleAccess map[string]Mode
 }
 
 // EditorConfig says how Terraform runs genhcl aws-auth.
@@ -39,16 +45,26 @@ type EditorConfig struct {
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 }
 
-// Validate returns all the errors in the config. existingRole is true if a node role is not created by genhcl.
+// Validate returns all the errors in the config. existingRole is true if genhcl does not create the default role of
+// Linux or of Windows nodes.
 func (c Config) Validate(existingRole bool) error {
 	problems := check.Struct(c)
+	written := append(slices.Collect(maps.Values(c.RoleAccess)), c.Access)
 	switch {
-	case check.IsOn(c.ApplyAWSAuth) && c.Access != ConfigMap && c.Access != AccessEntry:
+	case check.IsOn(c.ApplyAWSAuth) && !slices.Contains(written, ConfigMap) && !slices.Contains(written, AccessEntry):
 		problems.Addf("applyAwsAuth", "needs nodes.access: aws-auth")
-	case existingRole && c.Access == "":
-		problems.Addf("access", "is required with an existing role, "+
-			"because apply fails if the role already has an access entry; "+
-			"set it to none if the role already has access to the cluster, or else to access-entry or aws-auth")
+	case existingRole:
+		problems.Nest("", c.RequireAccess())
 	}
 	return problems.Err()
+}
+
+// RequireAccess returns an error if Access is unset. It has no default for an existing role.
+func (c Config) RequireAccess() error {
+	if c.Access != "" {
+		return nil
+	}
+	return check.Under("access", errors.New("is required with an existing role, "+
+		"because apply fails if the role already has an access entry; "+
+		"set it to none if the role already has access to the cluster, or else to access-entry or aws-auth"))
 }

@@ -1,6 +1,7 @@
 package awsauth
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
@@ -23,6 +24,16 @@ const editorPurpose = "aws-auth"
 // maxOwnerLength limits the --owner argument, so that it is easy to read in the annotation that records who added each
 // row of aws-auth.
 const maxOwnerLength = 63
+
+// editorKey returns the editor's for_each key for a role: the type of its row, followed for a role of nodes.roles by a
+// slash and the role's key. It is passed as --type, which ignores all from the slash on. So a config that no longer has
+// nodes.roles can still remove their rows.
+func editorKey(rowType, roleKey string) string {
+	if roleKey == "" {
+		return rowType
+	}
+	return rowType + "/" + awsscope.RoleSlug(roleKey)
+}
 
 // runGenhcl returns a provisioner that runs genhcl aws-auth with a verb, which is add or remove. The command is passed
 // as the interpreter and its arguments, so that no shell is involved.
@@ -48,12 +59,13 @@ func flag(name string, value tf.String) tf.String { return tf.Concat(tf.Text("--
 
 // idleEditor returns an editor with an empty for_each, which removes the rows after nodes.applyAwsAuth is turned off.
 // It is needed because Terraform runs a destroy provisioner only while the resource's block is in the configuration.
-func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
+// toEntries is true if access entries take the place of the rows.
+func idleEditor(scope *eks.Scope, toEntries bool) *tf.Trigger {
 	editor := &tf.Trigger{Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label}}
 	editor.Comment = "Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added."
 	editor.ForEach = tf.Object{}
 	var extraFlags []tf.String
-	if mode == AccessEntry {
+	if toEntries {
 		// Terraform cannot wait for a new access entry before it removes a row. So remove the row only if an earlier
 		// apply has recorded that the entry exists.
 		extraFlags = append(extraFlags, flag("keep-row", tf.Expr("!can(self.input.entries)")))
@@ -62,8 +74,8 @@ func idleEditor(scope *eks.Scope, mode Mode) *tf.Trigger {
 	return editor
 }
 
-// newEditor returns the editor that adds the rows to aws-auth. roles maps the type of each row, linux or windows, to
-// the role's ARN. readsCluster is true if the editor needs the aws_eks_cluster data source.
+// newEditor returns the editor that adds the rows to aws-auth. roles maps each role's [editorKey] to its ARN.
+// readsCluster is true if the editor needs the aws_eks_cluster data source.
 func newEditor(
 	scope *eks.Scope, config EditorConfig, roles tf.Object, entries []*Entry,
 ) (editor *tf.Trigger, readsCluster bool) {
@@ -88,15 +100,21 @@ func newEditor(
 	for _, entry := range entries {
 		entryIDs = append(entryIDs, tf.Ref(entry, "id"))
 	}
-	if entryIDs != nil {
+	if len(entries) == len(roles) { // otherwise a role still depends on its row
 		input = input.With("entries", entryIDs)
+	}
+	owner := scope.Name(tf.String{}, "terraform", maxOwnerLength)
+	if slices.ContainsFunc(roles, func(role tf.Field) bool { return strings.Contains(role.Key.String(), "/") }) {
+		// If an existing role moves to another key, Terraform adds its row and removes it in either order. With an
+		// owner for each key, the row is there in the end.
+		owner = tf.Concat(owner, tf.Call("regex", tf.Text("/.*|$"), tf.Expr("each.key")))
 	}
 
 	editor = &tf.Trigger{
 		Meta: tf.Meta{Label: scope.Meta(editorPurpose).Label, Lifecycle: scope.MetaInCluster(editorPurpose).Lifecycle},
 		TriggersReplace: tf.Object{}.
 			With("endpoint", endpoint).
-			With("owner", scope.Name(tf.String{}, "terraform", maxOwnerLength)).
+			With("owner", owner).
 			With("cluster", scope.ClusterName).
 			With("role", tf.Expr("each.value")),
 		Input: input,

@@ -18,6 +18,9 @@ import (
 type Targets struct {
 	// NodeRoleARNs are the roles that the controller may pass to instances.
 	NodeRoleARNs tf.List
+	// LongestNodeRoleARNs is optional, and is used in place of NodeRoleARNs to check the size of the policies. See
+	// [Role.LongestARN].
+	LongestNodeRoleARNs tf.List
 	// QueueARN is the interruption queue. If it is unset, the controller gets no SQS permissions.
 	QueueARN tf.String
 	// QueueKMSKeyARN is the customer managed key that encrypts the queue, if there is such a key.

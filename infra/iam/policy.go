@@ -50,6 +50,10 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPo
 		},
 	}
 	longest, exact := actual.atLongest()
+	if !exact && !targets.LongestNodeRoleARNs.IsEmpty() {
+		longest.values["nodeRoles"] = tf.ConcatLists(targets.LongestNodeRoleARNs, c.PassRoleARNs)
+		longest, _ = longest.atLongest()
+	}
 
 	policies := make([]groupPolicy, 0, len(groups))
 	var problems check.Problems
@@ -66,7 +70,11 @@ func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPo
 		policies = append(policies, policy)
 		if c.Policy != Inline {
 			name := "the " + g.purpose() + " policy"
-			problems.Nest(g.sizeField, facts.Fits(name, size, exact, facts.MaxManagedPolicy, g.sizeFix))
+			field, fix := g.sizeField, g.sizeFix
+			if field == "passRoleArns" && c.PassRoleARNs.IsEmpty() {
+				field, fix = "", "list fewer nodes.roles, or give them shorter paths and names"
+			}
+			problems.Nest(field, facts.Fits(name, size, exact, facts.MaxManagedPolicy, fix))
 		}
 		return size
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws/facts"
@@ -124,6 +125,20 @@ func (r *Role) PlannedARN(scope *eks.Scope) tf.String {
 		return r.ARN()
 	}
 	return scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name))
+}
+
+// LongestARN returns text that is as long as the role's ARN can be, for an ARN that only Terraform knows. An existing
+// role is assumed to have no path.
+func (r *Role) LongestARN() tf.String {
+	if r == nil {
+		return tf.String{}
+	}
+	name, known := r.Name.Literal()
+	if !known {
+		name = strings.Repeat("x", facts.MaxRoleName)
+	}
+	partition := strings.Repeat("x", facts.MaxPartition)
+	return tf.Text("arn:" + partition + ":iam::000000000000:role" + cmp.Or(r.Path, "/") + name)
 }
 
 // AddTo implements [tf.Component].

@@ -3,6 +3,7 @@ package instanceprofile
 import (
 	"cmp"
 
+	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/rules"
@@ -21,6 +22,11 @@ type Config struct {
 	SSMPolicy *bool `yaml:"ssmPolicy"`
 	// Windows adds a second role and instance profile, for Windows nodes. Nil means no Windows nodes.
 	Windows *WindowsConfig `yaml:"windows"`
+	// Roles are further node roles, by the key with which a node class chooses them.
+	Roles map[string]RoleConfig `yaml:"roles"`
+	// Access is the [Identity.Access] of each role that does not set its own. Package awsauth validates it, and gives
+	// the access.
+	Access awsauth.Mode `yaml:"access"`
 	// CreateSpotRole creates the service-linked role for spot instances, which the whole account shares.
 	CreateSpotRole bool `yaml:"createSpotRole"`
 }
@@ -50,17 +56,23 @@ type ProfileConfig struct {
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 }
 
-// validate reports the errors in the config, apart from those that iam.NewRole finds in the roles.
-func (c Config) validate(scope *eks.Scope) error {
+// validate reports the errors in an entry, apart from those that iam.NewRole finds in its role.
+func (c Config) validate(scope *eks.Scope, e entry) error {
 	var problems check.Problems
-	problems.Nest("instanceProfile", c.InstanceProfile.validate(scope))
-	problems.Nest("", check.Struct(c).Err())
-	if c.Windows != nil {
-		problems.Nest("windows.instanceProfile", c.windowsWithDefaults().InstanceProfile.validate(scope))
-		problems.Nest("windows", check.Needs(scope.Release, releases.Windows, "Windows"))
-		if scope.Config.Cluster.IPFamily == eks.IPv6 {
-			problems.Addf("windows", "EKS runs no Windows nodes in an IPv6 cluster; remove this key")
+	problems.Nest("instanceProfile", e.InstanceProfile.validate(scope))
+	problems.Nest("", check.Struct(e.RoleConfig).Err())
+	if e.OS == Windows {
+		field, fix := "", "remove this key"
+		if e.key != "" {
+			field, fix = "os", "remove this role"
 		}
+		problems.Nest(field, check.Needs(scope.Release, releases.Windows, "Windows"))
+		if scope.Config.Cluster.IPFamily == eks.IPv6 {
+			problems.Addf(field, "EKS runs no Windows nodes in an IPv6 cluster; %s", fix)
+		}
+	}
+	if e.key != "" && !e.Role.ARN.IsZero() {
+		problems.Nest("", awsauth.Config{Access: cmp.Or(e.Access, c.Access)}.RequireAccess())
 	}
 	return problems.Err()
 }
@@ -73,27 +85,4 @@ func (c ProfileConfig) validate(scope *eks.Scope) error {
 	}
 	problems.Nest("tags", rules.TagsFit(c.Tags, scope.Config.Provider.DefaultTags, scope.Config.Tags))
 	return problems.Err()
-}
-
-// windowsWithDefaults returns the Windows config, with each unset field copied from the Linux config.
-func (c Config) windowsWithDefaults() WindowsConfig {
-	filled := *c.Windows
-	filled.InstanceProfile.Enabled = cmp.Or(filled.InstanceProfile.Enabled, c.InstanceProfile.Enabled)
-	role := &filled.Role
-	if !role.ARN.IsZero() {
-		return filled
-	}
-	role.Path = cmp.Or(role.Path, c.Role.Path)
-	role.PermissionsBoundary = role.PermissionsBoundary.Or(c.Role.PermissionsBoundary)
-	role.MaxSessionDuration = cmp.Or(role.MaxSessionDuration, c.Role.MaxSessionDuration)
-	if role.PolicyARNs == nil {
-		role.PolicyARNs = c.Role.PolicyARNs
-	}
-	if role.TrustStatements == nil {
-		role.TrustStatements = c.Role.TrustStatements
-	}
-	if role.Tags.IsZero() {
-		role.Tags = c.Role.Tags
-	}
-	return filled
 }

@@ -3,7 +3,11 @@ package instanceprofile
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/facts"
@@ -40,19 +44,30 @@ type ServiceLinkedRole struct {
 // TerraformType implements [tf.Resource].
 func (*ServiceLinkedRole) TerraformType() string { return "aws_iam_service_linked_role" }
 
-// Identity is the IAM role and instance profile of either Linux or Windows nodes.
+// Identity is one node role, with its instance profile.
 type Identity struct {
 	Role *iam.Role
 	// Profile is nil if the config turns it off.
 	Profile *Profile
+	// Key is the role's key in nodes.roles. It is empty for the default roles of Linux and Windows nodes.
+	Key string
+	// Field is the config key that contains the instanceProfile: nodes, nodes.windows or nodes.roles.KEY. RoleField is
+	// the config key that contains the role's arn and name, such as nodes.role or nodes.roles.KEY.
+	Field, RoleField string
+	// OS and Access are never empty: they have their defaults.
+	OS     OS
+	Access awsauth.Mode
 }
 
-// Nodes contains all the IAM resources for Karpenter's nodes. The embedded Identity is for Linux nodes.
+// Nodes contains all the IAM resources for Karpenter's nodes. The embedded Identity is the default for Linux nodes.
+// [Nodes.All] lists every identity.
 type Nodes struct {
 	Identity
 	// Windows and SpotRole are nil unless the config turns them on.
 	Windows  *Identity
 	SpotRole *ServiceLinkedRole
+	// Roles has an identity for each key of [Config.Roles].
+	Roles map[string]*Identity
 
 	scope *eks.Scope
 }
@@ -63,24 +78,30 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 		return nil, scope.Err()
 	}
 	var problems check.Problems
-	identity, err := config.newIdentity(scope, linux, config.Role, config.InstanceProfile)
-	problems.NestList("role", err)
-	n := &Nodes{Identity: identity, scope: scope}
-	if config.Windows != nil {
-		filled := config.windowsWithDefaults()
-		if err != nil { // The Windows role would inherit the Linux role's errors, and report them again.
-			filled.Role = config.Windows.Role
+	entries, err := config.entries()
+	problems.Nest("", err)
+	n, defaults := &Nodes{scope: scope}, config.Role
+	for i, e := range entries {
+		e.Role = e.inherit(defaults)
+		e.InstanceProfile.Enabled = cmp.Or(e.InstanceProfile.Enabled, config.InstanceProfile.Enabled)
+		identity, err := config.newIdentity(scope, e)
+		problems.NestList(e.roleField, err)
+		problems.Nest(e.field, config.validate(scope, e))
+		switch {
+		case i == 0 && err != nil: // The other roles would inherit the errors, and report them again.
+			defaults = iam.RoleConfig{}
+		case i == 0:
+			n.Identity = identity
+		case e.key == "":
+			n.Windows = &identity
+		case n.Roles == nil:
+			n.Roles = map[string]*Identity{e.key: &identity}
+		default:
+			n.Roles[e.key] = &identity
 		}
-		identity, err := config.newIdentity(scope, windows, filled.Role, filled.InstanceProfile)
-		problems.NestList("windows.role", err)
-		n.Windows = &identity
 	}
-	problems.Nest("", config.validate(scope))
 	if err := cmp.Or(problems.Err(), scope.Err()); err != nil {
 		return nil, err
-	}
-	if !check.IsOff(config.CNIPolicy) && !n.Role.Exists() && scope.Config.Cluster.IPFamily == eks.IPv6 {
-		n.Role.Embed(scope, linux.purpose+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
 	}
 	if config.CreateSpotRole {
 		n.SpotRole = &ServiceLinkedRole{Meta: scope.Meta("spot"), Service: scope.Principal("spot"), Tags: scope.Tags()}
@@ -94,19 +115,23 @@ func New(scope *eks.Scope, config Config) (*Nodes, error) {
 }
 
 // newIdentity returns a node role with its instance profile. Any error is about the role's config.
-func (c Config) newIdentity(
-	scope *eks.Scope, kind nodeKind, roleConfig iam.RoleConfig, profile ProfileConfig,
-) (Identity, error) {
-	role, err := iam.NewRole(scope, c.roleSpec(kind, scope), roleConfig)
+func (c Config) newIdentity(scope *eks.Scope, e entry) (Identity, error) {
+	role, err := iam.NewRole(scope, c.roleSpec(e, scope), e.Role)
 	if err != nil {
 		return Identity{}, err
 	}
-	role.Comment = kind.description + " run as this role."
-	identity := Identity{Role: role}
-	if !check.IsOff(profile.Enabled) {
+	role.Comment = e.description + " run as this role."
+	if !check.IsOff(c.CNIPolicy) && !role.Exists() && scope.Config.Cluster.IPFamily == eks.IPv6 {
+		role.Embed(scope, e.purpose+"-cni-ipv6", tf.String{}, ipv6CNI(scope))
+	}
+	identity := Identity{
+		Role: role, Key: e.key, Field: inNodes(e.field), RoleField: inNodes(e.roleField),
+		OS: cmp.Or(e.OS, Linux), Access: cmp.Or(e.Access, c.Access, awsauth.AccessEntry),
+	}
+	if profile := e.InstanceProfile; !check.IsOff(profile.Enabled) {
 		identity.Profile = &Profile{
-			Meta: scope.Meta(kind.purpose),
-			Name: scope.Name(profile.Name, kind.purpose, facts.MaxInstanceProfileName),
+			Meta: scope.Meta(e.purpose),
+			Name: scope.Name(profile.Name, e.purpose, facts.MaxInstanceProfileName),
 			Path: cmp.Or(profile.Path, role.Path),
 			Role: role.NameRef(),
 			Tags: role.Tags,
@@ -114,11 +139,27 @@ func (c Config) newIdentity(
 		if !profile.Tags.IsZero() {
 			identity.Profile.Tags = scope.Tags(profile.Tags)
 		}
-		nameField := kind.field + ".instanceProfile.name"
+		nameField := identity.Field + ".instanceProfile.name"
 		identity.Profile.Unique = awsscope.IAMName(scope, "instance profile", profile.Name, nameField)
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
 	}
 	return identity, nil
+}
+
+// inNodes returns the full config key for a path in a [Config], which may be empty.
+func inNodes(field string) string { return strings.TrimSuffix("nodes."+field, ".") }
+
+// All returns every node role: the default for Linux, the default for Windows if there is one, and then Roles, sorted
+// by key.
+func (n *Nodes) All() []*Identity {
+	if n == nil {
+		return nil
+	}
+	all := []*Identity{&n.Identity, n.Windows}
+	for _, key := range slices.Sorted(maps.Keys(n.Roles)) {
+		all = append(all, n.Roles[key])
+	}
+	return slices.DeleteFunc(all, func(identity *Identity) bool { return identity == nil })
 }
 
 // AddTo implements [tf.Component].
@@ -127,10 +168,7 @@ func (n *Nodes) AddTo(stack *tf.Stack) {
 		return
 	}
 	stack.Include(n.scope)
-	for _, identity := range []*Identity{&n.Identity, n.Windows} {
-		if identity == nil {
-			continue
-		}
+	for _, identity := range n.All() {
 		stack.Include(identity.Role)
 		if identity.Profile != nil {
 			stack.Add(identity.Profile)

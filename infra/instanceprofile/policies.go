@@ -8,19 +8,7 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// nodeKind has what differs between the roles of Linux and Windows nodes.
-type nodeKind struct {
-	purpose     string // appears in Terraform addresses and AWS names, so never change it
-	field       string // the key in the config that contains role and instanceProfile
-	description string
-}
-
-var (
-	linux   = nodeKind{"node", "nodes", "The nodes that Karpenter launches"}
-	windows = nodeKind{"windows", "nodes.windows", "The Windows nodes that Karpenter launches"}
-)
-
-func (c Config) roleSpec(kind nodeKind, scope *eks.Scope) iam.RoleSpec {
+func (c Config) roleSpec(e entry, scope *eks.Scope) iam.RoleSpec {
 	turnedOff := map[string]bool{
 		"cni": check.IsOff(c.CNIPolicy) || scope.Config.Cluster.IPFamily == eks.IPv6,
 		"ssm": check.IsOff(c.SSMPolicy),
@@ -28,10 +16,10 @@ func (c Config) roleSpec(kind nodeKind, scope *eks.Scope) iam.RoleSpec {
 	policies := make([]iam.AWSPolicy, len(releases.NodePolicies))
 	for i, row := range releases.NodePolicies {
 		wanted := (scope.Release.In(row.Releases) || scope.UpgradeFrom.In(row.Releases)) && !turnedOff[row.Purpose]
-		policies[i] = iam.AWSPolicy{Purpose: kind.purpose + "-" + row.Purpose, Name: row.Name, Optional: !wanted}
+		policies[i] = iam.AWSPolicy{Purpose: e.purpose + "-" + row.Purpose, Name: row.Name, Optional: !wanted}
 	}
 	return iam.RoleSpec{
-		Purpose: kind.purpose, Field: kind.field + ".role", Description: kind.description,
+		Purpose: e.purpose, Field: inNodes(e.roleField), Description: e.description,
 		Trust: iam.Statement{
 			Sid: "Instances", Principal: iam.Service(scope.Principal("ec2")), Action: []string{"sts:AssumeRole"},
 		},

@@ -12,6 +12,9 @@ import (
 type Spec struct {
 	// Metadata is the labels and annotations of the EC2NodeClass object.
 	Metadata nodepool.Metadata `yaml:"metadata" tf:"-"`
+	// NodeRole is a key of `nodes.roles`. The nodes run as that role, in place of the default for their operating
+	// system. It is genhcl's key, and becomes the class's `instanceProfile` or `role`.
+	NodeRole string `yaml:"nodeRole" tf:"-"`
 	// Role is the name of an IAM role, for which Karpenter creates an instance profile. Needs Karpenter 0.32 or later.
 	Role tf.String `yaml:"role" tf:"role" validate:"omitempty,noderole"`
 	// InstanceProfile is the name of an instance profile. If neither this nor `role` is set, the class uses the profile

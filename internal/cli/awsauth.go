@@ -84,6 +84,7 @@ func newRowCommand(verb, short string, change func(awsauth.Row, string) awsauth.
 
 func (e *rowCommand) checkFlags(cmd *cobra.Command, _ []string) error {
 	e.roleARN, e.rowType = strings.TrimSpace(e.roleARN), strings.ToLower(e.rowType)
+	e.rowType, _, _ = strings.Cut(e.rowType, "/") // Terraform passes TYPE/KEY for a role of nodes.roles
 	row, knownType := awsauth.RowOfType(e.rowType, e.roleARN)
 	e.row = row
 	switch {

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/internal/aws/compat"
@@ -141,18 +142,15 @@ func (a *awsCloud) claims(c *Cluster) Claims {
 		claims.addUnique(fargate.Role.Unique, fargate.Role.Name)
 		claims.addNamed("the Fargate profile", cluster, fargate.Profile.Name, config.Fargate.Name, "fargate.name")
 	}
-	for _, nodes := range []*instanceprofile.Identity{&a.Nodes.Identity, a.Nodes.Windows} {
-		if nodes == nil {
-			continue
-		}
+	for _, nodes := range a.Nodes.All() {
 		claims.addUnique(nodes.Role.Unique, nodes.Role.Name)
 		if nodes.Profile != nil {
 			claims.addUnique(nodes.Profile.Unique, nodes.Profile.Name)
 		}
-	}
-	for _, entry := range a.Access.Entries {
-		const fix = "set it to none for one of the clusters"
-		claims.Add("the access entry of", cluster, entry.PrincipalARN, "nodes.access", fix)
+		if nodes.Access == awsauth.AccessEntry {
+			const fix = "set it to none for one of the clusters"
+			claims.Add("the access entry of", cluster, nodes.Role.ARN(), accessKey(nodes), fix)
+		}
 	}
 	claims.addHelmRelease(c, cluster)
 	if spot := a.Nodes.SpotRole; spot != nil {
@@ -161,4 +159,12 @@ func (a *awsCloud) claims(c *Cluster) Claims {
 	}
 	claims.ignoreCase("the IAM")
 	return claims
+}
+
+// accessKey returns the config key that sets how a node role joins the cluster.
+func accessKey(nodes *instanceprofile.Identity) string {
+	if nodes.Key == "" {
+		return "nodes.access"
+	}
+	return nodes.Field + ".access"
 }

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
-	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -54,18 +51,8 @@ func (a *awsCloud) stepsAfterApply(c *Cluster, dir string) (steps []string) {
 	scope := a.Scope
 	adopts := !c.Output.Import.IsEmpty() // With imports, the controller and the nodes are already running.
 	upgrades := scope.Config.Karpenter.UpgradeFrom != ""
-	userEditsAWSAuth := a.Access.Mode == awsauth.ConfigMap && !a.Access.Applies
-	switch {
-	case adopts || upgrades: // the nodes can already join the cluster
-	case userEditsAWSAuth && c.Kind == Module:
-		steps = append(steps, "Add the output aws_auth_roles to aws-auth, or no node can join\n"+
-			"(with nodes.applyAwsAuth: true, apply does it).")
-	case userEditsAWSAuth:
-		steps = append(steps, "Add the nodes to aws-auth, or none can join (with nodes.applyAwsAuth: true,\n"+
-			"apply does it):\n"+a.awsAuthCommands(c, dir))
-	case a.Access.Mode == awsauth.None:
-		steps = append(steps, "Let the node role (output "+c.outputName("node_role_arn")+
-			") join the cluster: nodes.access is none.")
+	if !adopts && !upgrades { // otherwise the nodes can already join the cluster
+		steps = a.accessSteps(c, dir)
 	}
 
 	switch {
@@ -116,28 +103,4 @@ func (a *awsCloud) manualInstallStep(c *Cluster) string {
 		step += " and the output " + c.outputName("queue_name")
 	}
 	return step
-}
-
-// awsAuthCommands returns the shell commands that add the node roles to aws-auth. They pass --endpoint where possible,
-// so that they cannot change another cluster if the kubeconfig's current context is wrong.
-func (a *awsCloud) awsAuthCommands(c *Cluster, dir string) string {
-	scope, endpointFlag := a.Scope, ""
-	if endpoint, ok := scope.Config.Cluster.Endpoint.Literal(); ok {
-		endpointFlag = " --endpoint " + shellescape.Quote(endpoint)
-	} else if name, ok := scope.ClusterName.Literal(); ok && !scope.Region.IsExpression() {
-		const lookup = "aws eks describe-cluster --name %s --region %s --query cluster.endpoint --output text"
-		endpointFlag = fmt.Sprintf(" \\\n    --endpoint \"$("+lookup+")\"", name, scope.Region)
-	}
-	command := func(row awsauth.Row, output, flags string) string {
-		arn := `"$(` + terraformCommand(dir) + " output -raw " + c.outputName(output) + `)"`
-		if known, ok := row.RoleARN.Literal(); ok {
-			arn = shellescape.Quote(known)
-		}
-		return "  genhcl aws-auth add" + flags + " --role-arn " + arn + endpointFlag
-	}
-	commands := command(a.Access.Rows[0], "node_role_arn", "")
-	if a.Nodes.Windows != nil {
-		commands += "\n" + command(a.Access.Rows[1], "windows_node_role_arn", " --type windows")
-	}
-	return commands
 }

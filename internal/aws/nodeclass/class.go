@@ -54,6 +54,8 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	if wiring == nil {
 		return nodes.Class{}, problems.Err()
 	}
+	spec, err := spec.withNodeRole(wiring, v)
+	problems.Nest("", err)
 	pinned, pinKey, pinWarning := spec.pin(name, v, wiring)
 	filled, draft, err := spec.draft(scope, wiring, pinned)
 	problems.Nest("", err)
@@ -69,6 +71,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	}
 
 	object.AMIPin, object.Usable = pinKey, wiring.usable(spec)
+	object.WrittenAs = spec.identityKeys()
 	c := nodes.Class{Name: name, OS: filled.os(), Object: object, Hardware: filled.hardware(scope)}
 	c.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
 	if !spec.extraSelectsAMI() {

@@ -1,6 +1,8 @@
 package nodeclass
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -14,29 +16,70 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Identity is the name of a node role, and of its instance profile if it has one.
-type Identity struct{ Role, InstanceProfile tf.String }
+// Identity is a node role of the config.
+type Identity struct {
+	// Key is the role's key in nodes.roles, or empty for the default role of its OS. Field is its key in the config.
+	Key, Field, OS string
+	// Role and InstanceProfile are names. InstanceProfile is unset if genhcl creates none.
+	Role, InstanceProfile tf.String
+	// Exists says that genhcl does not create the role, so the role may be in any instance profile.
+	Exists bool
+	// OwnAccess says that the user, not genhcl, lets the role join the cluster. It may then work for either OS.
+	OwnAccess bool
+}
 
-// withIdentity returns the spec with the default instance profile or role, unless the spec already sets a role or a
-// profile. The instance profile is preferred, because Karpenter then does not need to call IAM.
-func (s classSpec) withIdentity(w *Wiring, v release.Version) (classSpec, error) {
-	identity, configKey := w.Linux, "nodes"
-	if s.os() == "windows" {
-		identity, configKey = w.Windows, "nodes.windows"
+// suits reports whether nodes of an operating system can join with the role. os is empty for a custom AMI.
+func (id Identity) suits(os string) bool { return id.OwnAccess || os == "" || os == id.OS }
+
+func (w *Wiring) find(matches func(Identity) bool) (Identity, bool) {
+	if i := slices.IndexFunc(w.Identities, matches); i >= 0 {
+		return w.Identities[i], true
 	}
+	return Identity{}, false
+}
+
+func (w *Wiring) defaultFor(os string) (Identity, bool) {
+	return w.find(func(id Identity) bool { return id.Key == "" && id.OS == cmp.Or(os, "linux") })
+}
+
+func (w *Wiring) withRole(name tf.String) (Identity, bool) {
+	return w.find(func(id Identity) bool { return sameName(name, id.Role) })
+}
+
+func (w *Wiring) withProfile(name tf.String) (Identity, bool) {
+	return w.find(func(id Identity) bool { return sameName(name, id.InstanceProfile) })
+}
+
+// withIdentity returns the spec with the default instance profile or role, unless the spec has chosen its own.
+func (s classSpec) withIdentity(w *Wiring, v release.Version) (classSpec, error) {
+	if !s.Role.IsZero() || !s.InstanceProfile.IsZero() || s.NodeRole != "" {
+		return s, nil
+	}
+	if identity, found := w.defaultFor(s.os()); found {
+		return s.runningAs(identity, v)
+	}
+	if other, found := w.find(func(id Identity) bool { return id.OS == s.os() }); found {
+		return s, fmt.Errorf("needs a role for its nodes: set nodeRole: %s in the class, or set nodes.windows", other.Key)
+	}
+	return s, errors.New("needs a role for its nodes: set nodes.windows, or set instanceProfile or role in the class")
+}
+
+// runningAs returns the spec with the identity's instance profile or role. The instance profile is preferred, because
+// Karpenter then does not need to call IAM.
+func (s classSpec) runningAs(identity Identity, v release.Version) (classSpec, error) {
 	switch {
-	case !s.Role.IsZero() || !s.InstanceProfile.IsZero():
-	case identity.Role.IsZero() && identity.InstanceProfile.IsZero():
-		return s, fmt.Errorf("needs a role for its nodes: set %s, or set instanceProfile or role in the class",
-			configKey)
 	case !identity.InstanceProfile.IsZero() && !v.In(releases.NoClassProfile):
 		s.InstanceProfile = identity.InstanceProfile
-	case v.API() == release.Alpha:
+	case v.API() != release.Alpha:
+		s.Role = identity.Role
+	case identity.Key != "":
+		return s, check.Under("nodeRole", fmt.Errorf("%s has no instance profile, and Karpenter creates profiles only "+
+			"from version %s; set %s.instanceProfile.enabled to true",
+			identity.Key, releases.CreatesProfiles.Since, identity.Field))
+	default:
 		return s, check.Under("instanceProfile", fmt.Errorf("is required, "+
 			"since %s.instanceProfile.enabled is false and Karpenter creates profiles only from version %s",
-			configKey, releases.CreatesProfiles.Since))
-	default:
-		s.Role = identity.Role
+			identity.Field, releases.CreatesProfiles.Since))
 	}
 	return s, nil
 }
@@ -48,21 +91,17 @@ func (s classSpec) checkIdentity(w *Wiring, isolated bool) error {
 	if !s.Role.IsZero() && !s.InstanceProfile.IsZero() {
 		problems.Addf("role", "cannot be set together with instanceProfile; remove one of the two")
 	}
-	other := map[string]Identity{"linux": w.Windows, "windows": w.Linux}[s.os()]
-	if w.OwnAccess {
-		other = Identity{}
-	}
 	wrongOS := "%s is for nodes of the other operating system, so this class's nodes would not join; " +
 		"remove it to get the right default"
-	if w.Windows.Role.IsZero() {
+	if _, found := w.defaultFor(s.os()); !found {
 		wrongOS += ", and set nodes.windows"
 	}
-	if sameName(s.InstanceProfile, other.InstanceProfile) {
+	if identity, found := w.withProfile(s.InstanceProfile); found && !identity.suits(s.os()) {
 		problems.Addf("instanceProfile", wrongOS, s.InstanceProfile)
 	}
-	switch {
+	switch identity, found := w.withRole(s.Role); {
 	case s.Role.IsZero():
-	case sameName(s.Role, other.Role):
+	case found && !identity.suits(s.os()):
 		problems.Addf("role", wrongOS, s.Role)
 	case isolated:
 		problems.Addf("role", "a class with a role needs IAM, "+
@@ -84,7 +123,7 @@ func sameName(a, b tf.String) bool { return !a.IsZero() && strings.EqualFold(a.S
 // Terraform expression.
 func (w *Wiring) mayPass(role tf.String) bool {
 	arns, known := w.PassRoleARNs.Items()
-	patterns := []tf.String{w.Linux.Role, w.Windows.Role}
+	patterns, _ := w.names()
 	for _, arn := range arns {
 		patterns = append(patterns, facts.RoleNameIn(arn))
 	}
@@ -94,6 +133,14 @@ func (w *Wiring) mayPass(role tf.String) bool {
 	})
 }
 
+// names returns the names of the config's node roles, and of their instance profiles.
+func (w *Wiring) names() (roles, profiles []tf.String) {
+	for _, identity := range w.Identities {
+		roles, profiles = append(roles, identity.Role), append(profiles, identity.InstanceProfile)
+	}
+	return roles, slices.DeleteFunc(profiles, tf.String.IsZero)
+}
+
 // usable returns the value for [nodes.Object.Usable]: the roles and instance profiles that an existing class may keep
 // when genhcl takes it over. It returns nil, for no restriction, if the spec sets its own identity or the user has let
 // the controller pass additional roles.
@@ -101,12 +148,13 @@ func (w *Wiring) usable(spec classSpec) tf.Object {
 	if !w.PassRoleARNs.IsEmpty() || !spec.Role.IsZero() || !spec.InstanceProfile.IsZero() {
 		return nil
 	}
-	nonEmpty := func(names ...tf.String) tf.List { return tf.ListOf(slices.DeleteFunc(names, tf.String.IsZero)...) }
-	usable := tf.Object{}.With("role", nonEmpty(w.Linux.Role, w.Windows.Role))
-	if w.ExistingRole {
+	roles, profiles := w.names()
+	usable := tf.Object{}.With("role", tf.ListOf(roles...))
+	// Any instance profile may hold an existing role. That of nodes.windows is not counted.
+	if _, found := w.find(func(id Identity) bool { return id.Exists && (id.Key != "" || id.OS == "linux") }); found {
 		return usable
 	}
-	return usable.With("instanceProfile", nonEmpty(w.Linux.InstanceProfile, w.Windows.InstanceProfile))
+	return usable.With("instanceProfile", tf.ListOf(profiles...))
 }
 
 // accessWarnings warns about a role or an instance profile that genhcl does not manage, because genhcl lets only its
@@ -116,13 +164,13 @@ func (s classSpec) accessWarnings(w *Wiring) error {
 	const why = "is not managed by genhcl, so genhcl does not let its nodes join the cluster: " +
 		"they launch and never become ready, unless %s has an access entry or a row in aws-auth. " +
 		"Add the entry or the row, or remove this key to use genhcl's node role"
-	foreign := func(name, linux, windows tf.String) bool {
-		return !w.OwnAccess && !name.IsZero() && !sameName(name, linux) && !sameName(name, windows)
+	if w.Identities[0].OwnAccess {
+		return nil
 	}
-	if foreign(s.Role, w.Linux.Role, w.Windows.Role) {
+	if _, managed := w.withRole(s.Role); !managed && !s.Role.IsZero() {
 		warnings.Warnf(warning.UnmanagedNodeRole, "role", why, "the role")
 	}
-	if foreign(s.InstanceProfile, w.Linux.InstanceProfile, w.Windows.InstanceProfile) {
+	if _, managed := w.withProfile(s.InstanceProfile); !managed && !s.InstanceProfile.IsZero() {
 		warnings.Warnf(warning.UnmanagedNodeRole, "instanceProfile", why, "its role")
 	}
 	return warnings.Err()

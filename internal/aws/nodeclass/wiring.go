@@ -14,11 +14,8 @@ import (
 // Wiring is what a class needs from the rest of the config: the defaults for its role, network and AMI, and the
 // controller's permissions, which limit what the class can use.
 type Wiring struct {
-	// Linux and Windows are the default identities of Linux and Windows nodes. Windows may be unset.
-	Linux, Windows Identity
-	// OwnAccess says that the user, not genhcl, lets the node roles join the cluster. Any role may then work for either
-	// operating system.
-	OwnAccess bool
+	// Identities are the config's node roles. The first is the default for Linux nodes.
+	Identities []Identity
 	// SubnetIDs is the default subnets. If it is unset, a class selects the subnets whose tag karpenter.sh/discovery is
 	// the cluster's name.
 	SubnetIDs tf.List
@@ -32,8 +29,6 @@ type Wiring struct {
 	// PoolsOf returns the pools that use a class.
 	PoolsOf func(class string) []nodepool.Spec
 
-	// ExistingRole says that genhcl does not create the node role, so the role may be in any instance profile.
-	ExistingRole bool
 	// PassRoleARNs are the additional roles that the controller may pass to nodes.
 	PassRoleARNs tf.List
 	// NoProfileWrites says that the controller may not create instance profiles.

@@ -160,6 +160,9 @@ func (s *spec) configPath(path []string) []string {
 	if owner, from := s.source(path); len(path) > 0 && values.Get(owner.object.Extra, untilList(from)...) != nil {
 		return slices.Concat([]string{owner.key, owner.name, "extra"}, from)
 	}
+	if len(path) > 0 && s.object.WrittenAs[path[0]] != "" {
+		path = []string{s.object.WrittenAs[path[0]]}
+	}
 	return slices.Concat([]string{s.key, s.name}, path)
 }
 

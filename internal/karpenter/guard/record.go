@@ -30,6 +30,10 @@ type Record struct {
 	// known is the guard that stops a plan in which a name is unknown until apply. It is nil if every name is literal
 	// text.
 	known *tf.Trigger
+	// members are the guards that [Record.Keep] adds.
+	members List
+	// present is the input of parts, and fixedNames the for_each of names.
+	present, fixedNames tf.Object
 }
 
 // These keys in the guard's input record that the Helm releases were installed. installKey is dropped once
@@ -80,7 +84,8 @@ func NewRecord(
 		})
 	}
 	// The entry "controller" is always there: for an empty map, tomap would not know that the values are strings.
-	r := &Record{parts: RememberKeys(label, present.With("controller", yes), kept)}
+	present = present.With("controller", yes)
+	r := &Record{parts: RememberKeys(label, present, kept), present: present, fixedNames: fixedNames}
 	r.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
 	r.parts.Lifecycle.Postconditions = neverApplied
 
@@ -164,6 +169,7 @@ func (r *Record) CountIfEverInstalled() tf.String {
 // AddTo implements [tf.Component].
 func (r *Record) AddTo(stack *tf.Stack) {
 	stack.Add(r.parts, r.names)
+	stack.Add(r.members...)
 	if r.known != nil {
 		stack.Add(r.known)
 	}

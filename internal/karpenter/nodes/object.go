@@ -22,6 +22,8 @@ type Object struct {
 	// Usable maps a field of the spec, such as role, to the only values with which the controller can launch a node.
 	// When genhcl takes over an existing object, the object keeps its value of the field only if that value is listed.
 	Usable tf.Object
+	// WrittenAs maps a field of the spec to the key that the user wrote for it, if that is another, such as nodeRole.
+	WrittenAs map[string]string
 	// Extra is the user's key "extra", which the manifest's spec already includes.
 	Extra tf.Object
 }
