@@ -21,8 +21,8 @@ type Spec struct {
 	// that genhcl creates.
 	InstanceProfile tf.String `yaml:"instanceProfile" tf:"instanceProfile" validate:"omitempty,nodeprofile"`
 	// AMIFamily decides how a node is set up. It is required if `amiSelectorTerms` is set and has no alias. `AL2023`
-	// needs Karpenter 0.35, Windows needs 0.29, and `Windows2025` needs 1.9.
-	AMIFamily string `yaml:"amiFamily" tf:"amiFamily" validate:"omitempty,oneof=AL2 AL2023 Bottlerocket Custom Windows2019 Windows2022 Windows2025"`
+	// needs Karpenter 0.35, Windows needs 0.29, and `Windows2025` needs 1.9. `Ubuntu` was removed in 1.0.
+	AMIFamily string `yaml:"amiFamily" tf:"amiFamily" validate:"omitempty,oneof=AL2 AL2023 Bottlerocket Custom Ubuntu Windows2019 Windows2022 Windows2025"`
 	// AMISelectorTerms select the AMIs. The default is the newest AMI of the family. The default family is `AL2023`, or
 	// `AL2` before Karpenter 0.35.
 	AMISelectorTerms []AMITerm `yaml:"amiSelectorTerms" tf:"amiSelectorTerms" validate:"omitnil,min=1,max=30,dive"`
@@ -72,6 +72,8 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Original is set if the spec was converted from an AWSNodeTemplate or a v1beta1 EC2NodeClass.
+	Original nodepool.Original `tf:"-" validate:"-"`
 }
 
 // MetadataOptions configure the instance metadata service. genhcl uses the defaults of Karpenter v1 for every release.

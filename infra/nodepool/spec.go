@@ -3,7 +3,10 @@
 // release.
 package nodepool
 
-import "github.com/genhcl/genhcl/tf"
+import (
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
 
 // Spec is the spec of a v1 NodePool. The zero value is a pool of general-purpose, on-demand nodes, with a CPU limit.
 type Spec struct {
@@ -24,6 +27,20 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Original is set if the spec was converted from a Provisioner or a v1beta1 NodePool. Such a pool gets no default
+	// limit, label or taint.
+	Original Original `tf:"-" validate:"-"`
+}
+
+// Original is the object of an older API that a pool's or a class's spec was converted from. The command genhcl sets it
+// for a file under `manifests`. Leave it unset in a spec that you write.
+type Original struct {
+	// API is the API of the object.
+	API release.API
+	// Spec is the object's spec. A release with that API gets it in place of the v1 spec, which is still validated.
+	Spec tf.Object
+	// Kubelet is a pool's own kubelet settings, which take the place of its class's. Needs Karpenter 0.37 or earlier.
+	Kubelet Kubelet
 }
 
 // Metadata is the labels and annotations of an object.

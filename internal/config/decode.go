@@ -2,11 +2,13 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/config/older"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -27,23 +29,42 @@ type decoder struct {
 	// expressionBytes is the total length of the expressions decoded so far.
 	expressionBytes int
 	expressions     []expressionUse
+	// older is nil unless a manifest has something to convert. olderKind names the API and the kind of an older object
+	// while it is decoded.
+	older     *older.Converter
+	olderKind string
 }
 
 // pathKey joins the path of a field into a map key. It does not use dots, because a key may contain a dot.
 func pathKey(path []string) string { return strings.Join(path, "\x00") }
 
-// addProblems reports each problem at the position of its field. If the field is not in the file, the position is that
-// of the nearest parent key.
+// addProblems reports each problem at its field, under the name that the user wrote.
 func (d *decoder) addProblems(problems []problem.Problem) {
+	places := d.places()
 	for _, p := range problems {
-		rejected := false
-		for n := range len(p.Path) + 1 {
-			rejected = rejected || d.rejected[pathKey(p.Path[:n])]
+		part := PartOf(p.Path)
+		p.Path = places.moved.Written(p.Path)
+		// The copies of a class that was split have the same problems.
+		isSame := func(other Diagnostic) bool {
+			return other.problem.Message == p.Message && slices.Equal(other.problem.Path, p.Path)
 		}
-		if !rejected {
-			at, _ := d.places().nearest(p.Path)
-			d.add(at, p)
+		if d.older == nil || !slices.ContainsFunc(d.diagnostics, isSame) {
+			d.addWritten(p, part)
 		}
+	}
+}
+
+// addWritten reports a problem at the position of its field, which is in the given part of the decoded config. If the
+// field is not in the file, the position is that of the nearest parent key.
+func (d *decoder) addWritten(p problem.Problem, part []string) {
+	for n := range len(p.Path) + 1 {
+		if d.rejected[pathKey(p.Path[:n])] {
+			return
+		}
+	}
+	if at, _ := d.places().nearest(p.Path); !d.full() {
+		d.add(at, p)
+		d.diagnostics[len(d.diagnostics)-1].part = part
 	}
 }
 

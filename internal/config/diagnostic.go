@@ -22,6 +22,9 @@ type Diagnostic struct {
 	at      position
 	problem problem.Problem
 	alsoIn  []string // the other clusters of a fleet that have the same problem
+	// part is the pool or the class of the decoded config that has the problem. A conversion may have moved the field
+	// there from the part that the problem's path names. It is nil for a problem of the decoder's.
+	part []string
 }
 
 // String returns FILE:LINE:COLUMN: FIELD: MESSAGE, on one line. Then come the names of the first few other clusters

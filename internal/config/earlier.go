@@ -81,7 +81,10 @@ func (e *Earlier) Cluster(index int, newer *Cluster) OldCluster {
 		progress = len(d.rejected) > 0
 		seen := map[string]bool{}
 		for _, refusal := range d.diagnostics {
-			part := PartOf(refusal.problem.Path)
+			part := refusal.part
+			if part == nil {
+				part = PartOf(refusal.problem.Path)
+			}
 			if key := pathKey(part); !seen[key] {
 				if attempts[key] == 0 {
 					old.Refused = append(old.Refused, refusal)

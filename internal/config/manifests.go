@@ -60,22 +60,35 @@ func (d *decoder) readManifests(names []string, config reflect.Value) {
 			}
 		}
 	}
+	d.finishOlder()
+}
+
+// manifestKind is a kind of object in one API.
+type manifestKind struct {
+	kind, apiVersion string
+	// key is the config key under which the objects go.
+	key string
+	// decodeOlder decodes and converts the spec at a cursor, and adds it by name to a map. It is nil if the API has the
+	// fields of the config's own specs.
+	decodeOlder func(c cursor, into reflect.Value)
 }
 
 // manifest validates one Kubernetes object, or a List of objects, and adds it to config.
 func (d *decoder) manifest(document *node, config reflect.Value) {
 	kind, apiVersion := document.get("kind"), document.get("apiVersion")
-	metadata, spec := document.get("metadata"), document.get("spec")
-	info := d.cloud.Info()
-	wantVersion, key := info.Class.APIVersion, "nodeClasses"
-	if kind.text == "NodePool" {
-		wantVersion, key = "karpenter.sh/v1", "nodePools"
+	var found manifestKind
+	var kinds, versions []string
+	for _, known := range d.manifestKinds() {
+		if !slices.Contains(kinds, known.kind) {
+			kinds = append(kinds, known.kind)
+		}
+		if known.kind == kind.text {
+			versions = append(versions, known.apiVersion)
+		}
+		if known.kind == kind.text && known.apiVersion == apiVersion.text {
+			found = known
+		}
 	}
-	known := kind.text == "NodePool" || kind.text == info.Class.Kind
-	isBeta := known && strings.HasSuffix(wantVersion, "/v1") && strings.HasSuffix(apiVersion.text, "/v1beta1")
-	name := metadata.get("name")
-	path := []string{key, name.text}
-	earlier, twice := d.positions[pathKey(path)]
 	switch {
 	case kind.text == "List" && len(document.get("items").items) == 0:
 		d.addf(kind.at, nil, "this List has no items")
@@ -83,49 +96,52 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 		for _, item := range document.get("items").items {
 			d.manifest(item, config)
 		}
-	case kind.text == "Provisioner" || kind.text == "AWSNodeTemplate" || isBeta:
-		d.addf(apiVersion.at, nil, "this %s is in an older API; write it in v1, "+
-			"and genhcl converts it to the API that karpenter.version needs", kind.text)
-	case !known:
-		d.addf(kind.at, nil, "on %s, a manifest must have the kind NodePool or %s, but this is %s",
-			info.Name, info.Class.Kind, cmp.Or(kind.text, "an object with no kind"))
-	case apiVersion.text != wantVersion:
-		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, wantVersion)
-	case name.kind != scalar || spec.kind != mapping:
-		d.addf(document.at, nil, "this %s needs metadata.name and a spec", kind.text)
-	case twice:
-		d.addf(name.at, path, "is already defined at %s:%d; remove one", cmp.Or(earlier.file, d.file), earlier.line)
+	case versions == nil:
+		last := len(kinds) - 1
+		d.addf(kind.at, nil, "on %s, a manifest must have the kind %s or %s, but this is %s", d.cloud.Info().Name,
+			strings.Join(kinds[:last], ", "), kinds[last], cmp.Or(kind.text, "an object with no kind"))
+	case found.kind == "":
+		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, strings.Join(versions, " or "))
 	default:
-		d.checkKeysOutsideSpec(document, path)
-		// Under nodePools and nodeClasses, metadata is written inside the spec, so move it there.
-		metadataEntry := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, info.Class)}
-		whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), metadataEntry)}
-		field := findField(fieldsOf(config.Type()), fold(key))
-		d.enter(whole, path, name.at).decodeNamedSpec(config.FieldByIndex(field.Index))
+		field := findField(fieldsOf(config.Type()), fold(found.key))
+		d.object(document, found, config.FieldByIndex(field.Index))
 	}
 }
 
-// checkKeysOutsideSpec reports an object's unknown top-level keys, and the annotations that contain v1beta1 settings.
-func (d *decoder) checkKeysOutsideSpec(document *node, path []string) {
+// object decodes an object of a known kind, and adds it by name to into, which is a map.
+func (d *decoder) object(document *node, of manifestKind, into reflect.Value) {
+	metadata, spec := document.get("metadata"), document.get("spec")
+	name := metadata.get("name")
+	path := []string{of.key, name.text}
+	if name.kind != scalar || (spec.kind != mapping && (spec.kind != null || !of.needsNoSpec())) {
+		d.addf(document.at, nil, "this %s needs metadata.name and a spec", of.kind)
+		return
+	}
+	if earlier, twice := d.positions[pathKey(path)]; twice {
+		d.addf(name.at, path, "is already defined at %s:%d; remove one", cmp.Or(earlier.file, d.file), earlier.line)
+		return
+	}
 	for _, e := range document.entries {
 		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, e.key) {
 			d.addf(e.at, path, "has the unknown key %s; does it belong under spec?", e.key)
 		}
 	}
-	for _, e := range document.get("metadata").get("annotations").entries {
-		if setting, ok := betaAnnotations[e.key]; ok {
-			d.addf(e.at, path, "this annotation sets the v1beta1 %s, which Karpenter 1.1 and later do not support; "+
-				"set the equivalent in the node class's spec, and remove the annotation", setting)
-		}
+	// Under nodePools and nodeClasses, metadata is written inside the spec, so move it there.
+	enter := func(dropped ...string) cursor {
+		kept := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, d.cloud.Info().Class, dropped)}
+		return d.enter(&node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), kept)}, path, name.at)
 	}
+	if of.decodeOlder == nil {
+		d.decodeAnnotated(metadata, path, func(dropped ...string) { enter(dropped...).decodeNamedSpec(into) })
+		return
+	}
+	d.olderKind = of.apiVersion[strings.Index(of.apiVersion, "/")+1:] + " " + of.kind
+	of.decodeOlder(enter(addedToOlder...), into)
+	d.olderKind = ""
 }
 
-// betaAnnotations lists the annotations in which Karpenter 1.0 keeps v1beta1 settings that the v1 API does not have.
-// Each value describes the settings for an error message.
-var betaAnnotations = map[string]string{
-	"compatibility.karpenter.sh/v1beta1-kubelet-conversion": "kubelet settings",
-	"compatibility.karpenter.k8s.aws/v1beta1-ubuntu":        "AMI family Ubuntu",
-}
+// needsNoSpec reports whether the kind's CRD takes an object without a spec.
+func (k manifestKind) needsNoSpec() bool { return k.kind == "AKSNodeClass" }
 
 // These lists name the metadata that is dropped from a manifest because a tool added it. The tools are the API server,
 // kubectl, Helm, Argo CD, Flux, Karpenter and genhcl's own chart.
@@ -141,10 +157,14 @@ var (
 		"karpenter.sh/nodepool-hash", "karpenter.sh/stored-version-migrated",
 		"compatibility.karpenter.sh/v1beta1-nodeclass-reference",
 	}
+	// addedToOlder is addedKeyPrefixes for the objects of older APIs.
+	addedToOlder = []string{"karpenter.sh/provisioner-hash", "karpenter.k8s.aws/nodetemplate-hash"}
 )
 
-// userMetadata returns an object's metadata without its name, and without anything that a tool added.
-func userMetadata(metadata *node, class cloud.Class) *node {
+// userMetadata returns an object's metadata without its name, and without anything that a tool added. dropped
+// has more prefixes of keys to leave out.
+func userMetadata(metadata *node, class cloud.Class, dropped []string) *node {
+	dropped = slices.Concat(dropped, addedKeyPrefixes, []string{class.HashPrefix})
 	kept := &node{kind: mapping, at: metadata.at}
 	for _, e := range metadata.entries {
 		values := e.value.items
@@ -154,8 +174,7 @@ func userMetadata(metadata *node, class cloud.Class) *node {
 		}
 		e.value = new(*e.value)
 		e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(inner entry) bool {
-			startsWith := func(prefix string) bool { return strings.HasPrefix(inner.key, prefix) }
-			return startsWith(class.HashPrefix) || slices.ContainsFunc(addedKeyPrefixes, startsWith)
+			return slices.ContainsFunc(dropped, func(prefix string) bool { return strings.HasPrefix(inner.key, prefix) })
 		})
 		kept.entries = append(kept.entries, e)
 	}

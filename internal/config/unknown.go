@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ import (
 // hint for that key, if there is a hint. Otherwise it says that the key is for another cloud, or guesses which key was
 // meant.
 func (c cursor) explainUnknownKey(key string, t reflect.Type) string {
+	if c.olderKind != "" {
+		return "unknown key in a " + c.olderKind + "; " + c.suggest(key, t)
+	}
 	full := child(c.path, key)
 	if len(full) > 2 && full[0] == "nodeClasses" {
 		full = slices.Concat([]string{full[0], "*"}, full[2:])
@@ -61,6 +65,10 @@ func (c cursor) suggest(key string, t reflect.Type) string {
 	nearest, distance := check.Nearest(key, keysOf(t))
 	if distance <= max(2, len(nearest)/3) && distance < len(nearest) {
 		return "did you mean " + nearest + "?"
+	}
+	if c.olderKind != "" {
+		keys := slices.DeleteFunc(keysOf(t), func(key string) bool { return key == "metadata" && len(c.path) == 2 })
+		return "the keys here are " + cmp.Or(strings.Join(keys, ", "), "none")
 	}
 	if len(c.path) >= 2 && (c.path[0] == "nodePools" || c.path[0] == "nodeClasses") {
 		return suggestInSpec(key, t, c.path[0])

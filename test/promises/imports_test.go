@@ -34,7 +34,7 @@ var layers = []layer{
 	{"AWS reads", []string{"internal/aws/account"}, []string{"AWS parts"}},
 	{"AWS parts", []string{"infra/...", "internal/aws/..."}, []string{"any cloud"}},
 	{"cloud", []string{"internal/cloud"}, []string{"AWS", "Azure", "Alibaba Cloud"}},
-	{"config", []string{"internal/config"}, []string{"cloud", "files"}},
+	{"config", []string{"internal/config", "internal/config/older"}, []string{"cloud", "files"}},
 	{"Kubernetes client", []string{"internal/kube"}, nil},
 	{"commands", []string{"internal/command/..."}, []string{"config", "AWS reads", "Kubernetes client"}},
 	{"CLI", []string{"cmd/genhcl", "internal/cli"}, []string{"commands"}},

@@ -38,10 +38,11 @@ var (
 	al2          = family{"AL2", "linux", []format{shell, multipart}, al2AMIs, al2Disks}
 	al2023       = family{"AL2023", "linux", []format{shell, multipart, nodeConfig}, al2023AMIs, al2023Disks}
 	bottlerocket = family{"Bottlerocket", "linux", []format{toml}, bottlerocketAMIs, bottlerocketDisks}
+	ubuntuFamily = family{ubuntu, "linux", []format{shell, multipart}, amiParameters{}, ubuntuDisks}
 	windows2025  = family{"Windows2025", "windows", []format{powerShell}, windowsAMIs("2025"), windowsDisks}
 
 	families = []family{
-		al2, al2023, bottlerocket,
+		al2, al2023, bottlerocket, ubuntuFamily,
 		{"Windows2019", "windows", []format{powerShell}, windowsAMIs("2019"), windowsDisks},
 		{"Windows2022", "windows", []format{powerShell}, windowsAMIs("2022"), windowsDisks},
 		windows2025,
@@ -124,7 +125,11 @@ func (s classSpec) pin(
 ) (terms []nodeclass.AMITerm, pinKey tf.String, unpinned error) {
 	f := s.withAMI(v).family()
 	switch {
-	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || f.amis.images == nil || !w.Drifts:
+	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || s.Original.API != "" || !w.Drifts:
+	case f.name == ubuntu:
+		unpinned = warning.AMINotPinned.Errorf("follows the newest Ubuntu, which genhcl cannot pin, so each AMI release " +
+			"replaces every node of the class; select an AMI by its id or its full name")
+	case f.amis.images == nil:
 	case f.amis.accelerated && !f.pinsByAlias(v) && mayLaunchAccelerators(w.PoolsOf(name)):
 		unpinned = warning.AMINotPinned.Errorf("follows the newest %s, so each AMI release replaces every node of the "+
 			"class. Before Karpenter 1.0 only an ID pins an AMI, but instances with and without a GPU need different "+
@@ -190,6 +195,12 @@ func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) er
 		field = "amiFamily"
 	}
 	problems.Nest(field, check.Needs(v, releases.AMIFamilies[s.family().name], s.family().name))
+	if s.AMIFamily == ubuntu && !v.In(releases.UbuntuFamily) {
+		problems.Addf(field, "%v; write amiFamily: AL2, whose user data Ubuntu runs too, select one of Canonical's images "+
+			"for EKS with amiSelectorTerms: [{id: AMI_ID}], and map its disk with blockDeviceMappings: [{deviceName: "+
+			"/dev/sda1, rootVolume: true, ebs: {volumeSize: 20Gi, volumeType: gp3, encrypted: true}}]",
+			check.Needs(v, releases.UbuntuFamily, ubuntu))
+	}
 	if aliased.name == al2.name && kubernetes.AtLeast(firstWithoutAL2) {
 		problems.Addf(field, "AWS publishes no AL2 image for Kubernetes %s or later; use AL2023 or Bottlerocket",
 			firstWithoutAL2)

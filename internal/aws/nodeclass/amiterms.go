@@ -54,7 +54,7 @@ func (r *review) checkTermFields(at string, t nodeclass.AMITerm, selected image)
 		strings.Trim(id, "0123456789abcdef") == "" {
 		r.warnf(warning.AMITermIgnored, at+"name", "is the ID of an AMI, which matches no name; write id: %s", t.Name)
 	}
-	if name, _, isAlias := strings.Cut(values.Text(t.Name), "@"); isAlias && familyNamed(name).os != "" {
+	if name, _, isAlias := strings.Cut(values.Text(t.Name), "@"); isAlias && familyNamed(name).amis.images != nil {
 		r.warnf(warning.AMITermIgnored, at+"name", "is an alias, which matches no name; write alias: %s", t.Name)
 	}
 	if t.SSMParameter.IsZero() {
@@ -64,8 +64,8 @@ func (r *review) checkTermFields(at string, t nodeclass.AMITerm, selected image)
 		r.warnf(warning.AMITermIgnored, at+"ssmParameter",
 			"makes Karpenter ignore the term's name, owner and tags; remove them, or move them to a separate term")
 	}
-	// The other parameters of an image hold its name, its version, or all of them as JSON.
-	if familyNamed(selected.system).name != "" && !strings.HasSuffix(t.SSMParameter.String(), "/image_id") {
+	// The other parameters of AWS's images hold the name, the version, or all of them as JSON.
+	if familyNamed(selected.system).amis.images != nil && !strings.HasSuffix(t.SSMParameter.String(), "/image_id") {
 		r.failOrWarnf(len(r.spec.AMISelectorTerms) == 1, warning.AMITermIgnored, at+"ssmParameter",
 			"does not hold an AMI's ID, so Karpenter finds no AMI; use the parameter that ends in /image_id")
 	}

@@ -60,7 +60,9 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	filled, draft, err := spec.draft(scope, wiring, pinned)
 	problems.Nest("", err)
 	draft.Name = name
-	if v.API() != release.V1 {
+	if nodes.IsOriginal(spec.Original, v) {
+		draft = spec.asWritten(draft)
+	} else if v.API() != release.V1 {
 		_, empty, _ := classSpec{}.draft(scope, wiring, pinned) // errors in an empty spec are not the user's
 		draft.Empty = empty.Converted
 	}
@@ -79,6 +81,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	}
 	c.Warnings.Nest("amiSelectorTerms", pinWarning)
 	c.Warnings.Nest("", spec.accessWarnings(wiring))
+	c.Warnings.Nest("", filled.defaultProfileWarning(v))
 	c.Warnings.Nest("", spec.permissionWarnings(wiring))
 	c.Warnings.Nest("", warnings.Err())
 	if !wiring.KubeletFormulas {
@@ -118,7 +121,9 @@ func (s classSpec) draft(scope *eks.Scope, wiring *Wiring, pinned []nodeclass.AM
 	case release.Alpha:
 		draft.APIVersion, draft.Kind = group+"/v1alpha1", "AWSNodeTemplate"
 		draft.Converted, err = toNodeTemplate(filled.toBeta(v1), wiring, v)
-		problems.Nest("", err)
+		if !nodes.IsOriginal(s.Original, v) { // a template's own selectors can say more than genhcl can convert
+			problems.Nest("", err)
+		}
 	}
 	return filled, draft, problems.Err()
 }

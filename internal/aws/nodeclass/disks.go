@@ -27,6 +27,7 @@ type imageDisk struct {
 var (
 	al2Disks          = []imageDisk{{device: "/dev/xvda", size: 20, smallest: 4, largest: 4}}
 	al2023Disks       = []imageDisk{{device: "/dev/xvda", size: 20, smallest: 20, largest: 20, gp3: true}}
+	ubuntuDisks       = []imageDisk{{device: "/dev/sda1", size: 20}}
 	windowsDisks      = []imageDisk{{device: "/dev/sda1", size: 50, smallest: 30, largest: 50}}
 	bottlerocketDisks = []imageDisk{
 		{device: "/dev/xvda", size: 4, smallest: 2, largest: 4},

@@ -30,6 +30,9 @@ func (s *spec) resolveAMI(v release.Version) {
 	case v.API() == release.V1 || family == "" || get(s.fields, amiTerms) != nil:
 		return
 	}
+	if family == unset {
+		family = "AL2"
+	}
 	alias := tf.Text(strings.ToLower(family) + "@" + version)
 	s.fields = s.fields.With(amiTerms, tf.Tuple{tf.Object{}.With("alias", alias)})
 }

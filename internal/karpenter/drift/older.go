@@ -1,9 +1,13 @@
 package drift
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -26,12 +30,20 @@ const (
 	expireAfter      = "template.spec.expireAfter"
 	policy           = "disruption.consolidationPolicy"
 	consolidateAfter = "disruption.consolidateAfter"
+	hopLimit         = "metadataOptions.httpPutResponseHopLimit"
 	never            = "Never"
+	// unset stands for a field that an AWSNodeTemplate leaves out. Nothing writes its default into the object, so the
+	// hash changes when the field is set to any value.
+	unset = "(not set)"
 )
 
 func (t *template) fromBeta() {
 	t.class.take(t.pool, "template.spec.kubelet", "kubelet", nil)
 	t.pool.take(t.pool, "disruption.expireAfter", expireAfter, nil)
+	t.pool.fields = values.Without(t.pool.fields, "template.spec.resources") // it can only be empty
+	if get(t.class.fields, hopLimit) == nil {
+		t.class.fields = values.Set(t.class.fields, hopLimit, tf.Number(2)) // the API server's default
+	}
 	if text(t.pool.fields, policy) == "WhenUnderutilized" {
 		t.pool.fields = values.Without(t.pool.fields, policy) // it is the default of v1, under an older name
 	}
@@ -39,6 +51,8 @@ func (t *template) fromBeta() {
 
 func (t *template) fromAlpha() {
 	pool, class := t.pool, t.class
+	pool.rules, class.rules = provisionerRules(), templateRules()
+	class.markUnset()
 	class.take(pool, "kubeletConfiguration", "kubelet", nil)
 	for _, kind := range []string{"ami", "subnet", "securityGroup"} {
 		class.take(class, kind+"Selector", kind+"SelectorTerms", toTerms)
@@ -46,6 +60,7 @@ func (t *template) fromAlpha() {
 	if pool.name == "" {
 		return
 	}
+	pool.addWebhookRequirements()
 	for _, field := range []string{
 		"metadata.labels", "metadata.annotations", "spec.requirements", "spec.taints", "spec.startupTaints",
 	} {
@@ -59,6 +74,51 @@ func (t *template) fromAlpha() {
 		pool.take(pool, "ttlSecondsAfterEmpty", consolidateAfter, toDuration)
 	}
 	pool.fields = values.Without(pool.fields, "consolidation")
+}
+
+// The rules for a Provisioner and an AWSNodeTemplate.
+var provisionerRules, templateRules = withAlphaFields(&releases.PoolDrift), withAlphaFields(&releases.EC2ClassDrift)
+
+func withAlphaFields(rules *releases.DriftRules) func() *releases.DriftRules {
+	return sync.OnceValue(func() *releases.DriftRules {
+		extended := *rules
+		extended.Fields = slices.Concat(releases.AlphaDrift, rules.Fields)
+		return &extended
+	})
+}
+
+// markUnset marks the fields of an AWSNodeTemplate that would otherwise be taken for the defaults of v1.
+func (s *spec) markUnset() {
+	fields := []string{amiFamily, "metadataOptions"}
+	if _, isObject := get(s.fields, "metadataOptions").(tf.Object); isObject {
+		fields = []string{amiFamily, hopLimit}
+		for _, option := range []string{"httpEndpoint", "httpProtocolIPv6", "httpTokens"} {
+			fields = append(fields, "metadataOptions."+option)
+		}
+	}
+	for _, field := range fields {
+		if s.name != "" && get(s.fields, field) == nil {
+			s.fields = values.Set(s.fields, field, tf.Text(unset))
+		}
+	}
+}
+
+// addWebhookRequirements adds to a Provisioner the requirements that it gets in the cluster.
+func (s *spec) addWebhookRequirements() {
+	written := get(s.fields, "requirements")
+	requirements, isList := written.(tf.Tuple)
+	if written != nil && !isList {
+		return
+	}
+	keys := make([]string, len(requirements))
+	for i, r := range requirements {
+		keys[i] = text(r, "key")
+	}
+	for _, r := range nodes.WebhookRequirements(keys) {
+		added, _ := nodes.SpecObject(r) // it has only text
+		requirements = append(slices.Clip(requirements), added)
+	}
+	s.fields = s.fields.With("requirements", requirements)
 }
 
 // toDuration converts a Provisioner's number of seconds. A Provisioner without the number waits for ever.
@@ -83,6 +143,7 @@ func toTerms(selector tf.Value) tf.Value {
 	}
 	var terms tf.Tuple
 	for value := range strings.SplitSeq(values.Text(object[0].Value), ",") {
+		value = strings.TrimSpace(value)
 		switch key := object[0].Key.String(); key {
 		case "aws-ids", "aws::ids":
 			terms = append(terms, tf.Object{}.With("id", tf.Text(value)))

@@ -17,10 +17,12 @@ import (
 var defaultLimit = tf.TextMap(map[string]string{"cpu": "1000"})
 
 // isComplete reports whether Karpenter would accept the spec as it is: it has requirements and a full nodeClassRef.
-// genhcl adds no limit, label or taint to such a spec, so that a pool copied from a cluster behaves as before.
+// genhcl adds no limit, label or taint to such a spec, so that a pool copied from a cluster behaves as before. A spec
+// that was converted from an older API is always complete.
 func (s poolSpec) isComplete() bool {
 	ref := s.Template.Spec.NodeClassRef
-	return s.Template.Spec.Requirements != nil && ref.Group != "" && ref.Kind != "" && ref.Name != ""
+	return s.Original.API != "" ||
+		(s.Template.Spec.Requirements != nil && ref.Group != "" && ref.Kind != "" && ref.Name != "")
 }
 
 // withDefaults returns a copy of the spec with the defaults added. If the release lacks the operators Gte and Lte, they

@@ -35,10 +35,14 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (Pool, error) {
 	problems.Nest("", check.Struct(s).Err())
 	problems.Nest("", s.validate(cloud))
 	problems.Nest("", s.checkReleaseSupport(user, cloud.Release))
+	class, err = s.withOwnKubelet(class, cloud.Release)
+	problems.Nest("template.spec.kubelet", err)
 
 	draft := s.draft(cloud, class)
 	draft.Name, draft.User = name, user
-	if cloud.Release.API() != release.V1 {
+	if IsOriginal(s.Original, cloud.Release) {
+		draft = s.asWritten(draft)
+	} else if cloud.Release.API() != release.V1 {
 		draft.Empty = poolSpec{}.draft(cloud, Class{Name: class.Name, OS: class.OS, Hardware: class.Hardware}).Converted
 	}
 	object, err := draft.Object()

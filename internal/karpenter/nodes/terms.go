@@ -44,6 +44,10 @@ func (s poolSpec) launchPool(cloud Cloud, class Class, object Object) launch.Poo
 	v, spec := cloud.Release, values.Get(object.Manifest, "spec")
 	pool := s.withoutRequirements(cloud, class)
 	requirements, isList := values.Get(spec, requirementsField.in(v)...).(tf.Tuple)
+	if IsOriginal(s.Original, v) { // only the v1 spec has the requirements that the webhook adds to a Provisioner
+		v1, _ := SpecObject(s)
+		requirements, isList = values.Get(v1, requirementsField.v1...).(tf.Tuple)
+	}
 	pool.Opaque = pool.Opaque || !isList
 	for i, r := range requirements {
 		key, operator := values.Text(values.Get(r, "key")), values.Text(values.Get(r, "operator"))

@@ -1,0 +1,74 @@
+package nodes
+
+import (
+	"slices"
+
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// IsOriginal reports whether release v has the API of an older object, and so gets the object as it was written.
+func IsOriginal(o nodepool.Original, v release.Version) bool {
+	return o.Spec != nil && o.API == v.API()
+}
+
+// AsWritten returns the draft with an older object's own spec in place of the converted one. Only the fields at the
+// dotted paths of needed are taken from the converted spec, each as a default, and only if the object lacks them.
+func (d Draft) AsWritten(written tf.Object, needed ...string) Draft {
+	if check.ForHelm(written) == nil { // invalid data may contain itself, and so cannot be copied
+		written = values.Clone(written) // a Go caller may change the original later
+	}
+	spec := written
+	for _, field := range needed {
+		if path := values.SplitPath(field); values.Get(written, path...) == nil {
+			spec = values.Set(spec, field, values.Get(d.Converted, path...))
+		}
+	}
+	d.User, d.Filled, d.Converted, d.Empty = written, spec, spec, nil
+	return d
+}
+
+// asWritten is [Draft.AsWritten] for a pool. The pool may lack the name of its class, and the kubelet settings of a
+// class that is written in v1.
+func (s poolSpec) asWritten(d Draft) Draft {
+	written := s.Original.Spec
+	switch {
+	case s.Original.API == release.Beta:
+		return d.AsWritten(written, "template.spec.nodeClassRef.name", "template.spec.requirements",
+			"template.spec.kubelet")
+	case values.Get(written, "provider") == nil:
+		return d.AsWritten(written, "providerRef.name", "kubeletConfiguration")
+	}
+	return d.AsWritten(written)
+}
+
+// withOwnKubelet returns the class as the pool sees it: with the pool's own kubelet settings, if it has any.
+func (s poolSpec) withOwnKubelet(class Class, v release.Version) (Class, error) {
+	kubelet, err := SpecObject(s.Original.Kubelet)
+	if len(kubelet) == 0 {
+		return class, err
+	}
+	class.Kubelet = kubelet
+	problems := check.Struct(s.Original.Kubelet)
+	problems.Nest("", CheckKubelet(s.Original.Kubelet))
+	problems.Nest("", check.Needs(v, releases.PoolKubelet, "this field"))
+	return class, problems.Err()
+}
+
+// WebhookRequirements returns the requirements that Karpenter's webhook adds to a Provisioner whose own requirements
+// have the given keys.
+func WebhookRequirements(keys []string) (added []nodepool.Requirement) {
+	for _, row := range releases.WebhookDefaults {
+		decides := func(key string) bool {
+			return canonicalLabel(key) == row.Key || slices.Contains(row.Unless, canonicalLabel(key))
+		}
+		if !slices.ContainsFunc(keys, decides) {
+			added = append(added, nodepool.Require(row.Key, row.Operator, row.Values...))
+		}
+	}
+	return added
+}
