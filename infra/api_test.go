@@ -22,6 +22,7 @@ import (
 	"github.com/genhcl/genhcl/infra/fargate"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
+	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/infra/sqs"
@@ -38,6 +39,7 @@ var (
 	publicFunctions = []any{
 		infra.New, infra.NewModule, azure.New, azure.NewModule, alibaba.New, alibaba.NewModule,
 		release.ParseKubernetes, eks.NewScope, sqs.New, fargate.New, instanceprofile.New, nodepool.Require,
+		nodeoverlay.Require,
 		awsauth.New, awsauth.LinuxRow, awsauth.WindowsRow, awsauth.FargateRow,
 		iam.NewController, iam.NewRole, iam.HasGrantsOf, iam.Service, iam.When, iam.ValidateQueuePolicy,
 		release.Minors, release.Parse, release.Azure, release.Alibaba,

@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/tf"
@@ -45,6 +46,10 @@ type Config struct {
 	NodeClasses map[string]nodeclass.Spec `yaml:"nodeClasses"`
 	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
+	// NodeOverlays maps each overlay's name to its spec. An overlay changes the price or the resources that Karpenter
+	// assumes for some instance types, and turns on the feature gate `nodeOverlay`. Needs Karpenter 1.7 or later.
+	// See docs/instance-types.md#overlays.
+	NodeOverlays map[string]nodeoverlay.Spec `yaml:"nodeOverlays"`
 	// Provider configures the AWS provider. In a config file it is terraform.provider.
 	Provider eks.ProviderConfig
 	// Prefix is the start of every resource's Terraform label, and must differ between the clusters in one stack. In a

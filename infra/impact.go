@@ -39,8 +39,9 @@ func (p *Parts) forDrift(roleFields []string) drift.Cluster {
 	}
 	scope := p.Scope
 	c := drift.Cluster{
-		Release: scope.Release, Objects: p.objects, Pools: p.pools, ClassRules: &releases.EC2ClassDrift,
-		Install: p.install, Gate: awschart.DriftGate(p.install, scope.Release), Kubernetes: scope.Kubernetes,
+		Release: scope.Release, Objects: p.objects, Pools: p.pools, Overlays: p.overlays,
+		ClassRules: &releases.EC2ClassDrift,
+		Install:    p.install, Gate: awschart.DriftGate(p.install, scope.Release), Kubernetes: scope.Kubernetes,
 		Guarded: []tf.String{scope.ClusterName}, DefaultKeys: defaultKeys,
 	}
 	c.Settings = append(p.clusterSettings(), c.InstallSettings(scope.Prefix, scope.Namespace)...)

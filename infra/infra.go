@@ -48,6 +48,7 @@ type Parts struct {
 	variables   []tf.Variable
 	objects     []nodes.Object
 	pools       []nodes.Pool
+	overlays    []nodes.Overlay
 	install     *chart.Config
 	lookup      *eks.Lookup // nil if the cluster is not looked up
 	warnings    check.Problems
@@ -91,7 +92,9 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	}
 
 	set, pins := nodes.NewSet(config.NodePools, config.NodeClasses), awsclass.NewPins(scope)
+	set.Overlays = config.NodeOverlays
 	built := p.buildNodes(config, set, pins)
+	p.overlays = built.Overlays
 	p.objects, p.pools, p.warnings = built.Objects, built.Pools, append(p.warnings, built.Warnings...)
 	if config.Install != nil {
 		var warnings check.Problems

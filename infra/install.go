@@ -42,7 +42,7 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 	return wiring
 }
 
-// Objects returns the Kubernetes objects for the node classes and then the node pools, in the API version of the
+// Objects returns the Kubernetes objects for the node classes, pools and overlays, in the API version of the
 // config's release. [Parts.Install] applies them. To apply them with another tool, set AMISelectorTerms in each class,
 // because the default AMI is looked up and pinned only if Terraform installs the classes.
 func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().objects) }

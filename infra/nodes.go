@@ -14,10 +14,10 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// buildNodes converts the node classes and pools to Kubernetes objects. Each class that names no AMI is added to pins,
-// so that Terraform looks its AMI up.
+// buildNodes converts the node classes, pools and overlays to Kubernetes objects. Each class that names no AMI is added
+// to pins, so that Terraform looks its AMI up.
 func (p *Parts) buildNodes(config Config, set nodes.Set[nodeclass.Spec], pins *awsclass.Pins) nodes.Result {
-	if len(config.NodeClasses)+len(config.NodePools) == 0 {
+	if len(config.NodeClasses)+len(config.NodePools)+len(config.NodeOverlays) == 0 {
 		return nodes.Result{}
 	}
 	var wiring *awsclass.Wiring

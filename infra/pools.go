@@ -78,7 +78,14 @@ func (p *Parts) Pools() (pools []Pool) {
 	}
 	prices := catalog.PricesFor(awsscope.Location(p.Scope).Region)
 	for _, pool := range p.pools {
-		pools = append(pools, summarize(pool, prices))
+		summary := summarize(pool, prices)
+		for _, overlay := range p.overlays {
+			if overlay.SetsPrice() && overlay.Reaches(pool) {
+				summary.Notes = append(summary.Notes, "The overlay "+overlay.Name+" changes the prices by which "+
+					"Karpenter chooses. The prices here are AWS's.")
+			}
+		}
+		pools = append(pools, summary)
 	}
 	return pools
 }

@@ -51,7 +51,9 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	chartValues := func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error) {
 		return s.values(install, identity, objects)
 	}
-	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
+	set := nodes.NewSet(config.NodePools, config.NodeClasses)
+	set.Overlays = config.NodeOverlays
+	built := set.Build(s.cloud(), s.buildClass)
 	if err := s.Validate(config.validate(), config.warnings(), built, chartValues); err != nil {
 		return nil, err
 	}
@@ -72,7 +74,7 @@ func (p *Parts) Release() release.Version { return p.orZero().assembly.Release }
 // Warnings returns the settings that are valid but likely to cause trouble.
 func (p *Parts) Warnings() []problem.Problem { return slices.Clone(p.orZero().assembly.Warnings) }
 
-// Objects returns the node classes and then the node pools, as Kubernetes objects. [Parts.Install] installs them. If
+// Objects returns the node classes, pools and overlays, as Kubernetes objects. [Parts.Install] installs them. If
 // Install is nil, apply them with another tool.
 func (p *Parts) Objects() []tf.Object { return nodes.Manifests(p.orZero().assembly.Objects) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
@@ -32,6 +33,10 @@ type Config struct {
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
 	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
+	// NodeOverlays maps each overlay's name to its spec. An overlay changes the price or the resources that Karpenter
+	// assumes for some instance types, and turns on the feature gate `nodeOverlay`.
+	// See docs/instance-types.md#overlays.
+	NodeOverlays map[string]nodeoverlay.Spec `yaml:"nodeOverlays"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
 	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs a different prefix.

@@ -47,7 +47,7 @@ var controllerChart = helm.Chart{
 		settings.featureGates.staticCapacity=false`,
 	Required: []string{"serviceAccount.name", "settings.clusterName", "settings.clusterEndpoint"},
 	Image:    "mcr.microsoft.com/aks/karpenter/controller",
-	Options:  releases.AzureOptions, Gates: helm.GatedFields{helm.StaticCapacity},
+	Options:  releases.AzureOptions, Gates: helm.GatedFields{helm.StaticCapacity, helm.NodeOverlay},
 }
 
 // environment returns the controller's environment variables. The four NETWORK_ variables are set even if they are

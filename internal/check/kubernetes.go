@@ -36,6 +36,10 @@ var (
 	taintValue = Matching(labelValue.Pattern, "is not a taint's value: "+labelAllows)
 	quantity   = Matching(`^`+quantityPattern+`$`, "is not a quantity such as 100, 250m or 64Gi")
 
+	price           = Matching(`^\d+(\.\d+)?$`, "is not a price such as 0.25; for a change of price, use priceAdjustment")
+	priceAdjustment = Matching(`^([+-]\d*\.?\d+|\+\d*\.?\d+%|-\d{1,2}(\.\d+)?%|-100%)$`,
+		"is not an amount or a percentage that starts with + or -, such as +0.05 or -30%; the least is -100%")
+
 	period = durationForm(Matching(`^`+periodPattern+`$`,
 		"is not a duration in h, m and s, such as 48h or 1h30m"))
 	periodOrNever = durationForm(Matching(`^(`+periodPattern+`|Never)$`,

@@ -27,6 +27,8 @@ var rules = map[string]Rule{
 	"annotations":      mapOf(labelKey, AnyText),
 	"taintvalue":       Text(taintValue),
 	"quantities":       mapOf(labelKey, quantity),
+	"price":            Text(price),
+	"priceadjustment":  Text(priceAdjustment),
 	"period":           Text(period),
 	"periodornever":    Text(periodOrNever),
 	"budgetnodes":      Text(budgetNodes),

@@ -16,7 +16,9 @@ import (
 	"github.com/genhcl/genhcl/infra/alibaba"
 	"github.com/genhcl/genhcl/infra/azure"
 	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
@@ -39,10 +41,12 @@ var shared = []struct {
 	{"Pool", reflect.TypeFor[nodepool.Spec]()},
 	{"Taint", reflect.TypeFor[nodepool.Taint]()},
 	{"Role", reflect.TypeFor[iam.RoleConfig]()},
+	{"NodeRole", reflect.TypeFor[instanceprofile.RoleConfig]()},
 	{"Statement", reflect.TypeFor[iam.Statement]()},
 	{"EC2NodeClass", reflect.TypeFor[nodeclass.Spec]()},
 	{"AKSNodeClass", reflect.TypeFor[azure.NodeClass]()},
 	{"ECSNodeClass", reflect.TypeFor[alibaba.NodeClass]()},
+	{"NodeOverlay", reflect.TypeFor[nodeoverlay.Spec]()},
 	{"Kubelet", reflect.TypeFor[nodepool.Kubelet]()},
 }
 

@@ -25,7 +25,7 @@ var layers = []layer{
 	{"release tables", []string{"internal/karpenter/releases"}, nil},
 	{"files", []string{"internal/terraform/outdir", "internal/terraform/state", "internal/textfile"}, []string{"tf"}},
 	{"any cloud", []string{
-		"release", "infra/chart", "infra/impact", "infra/nodepool", "infra/problem",
+		"release", "infra/chart", "infra/impact", "infra/nodeoverlay", "infra/nodepool", "infra/problem",
 		"internal/check", "internal/karpenter/...", "internal/terraform/...", "internal/warning",
 	}, []string{"tf", "release tables"}},
 	{"Azure", []string{"infra/azure"}, []string{"any cloud"}},

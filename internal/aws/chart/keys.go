@@ -106,7 +106,7 @@ const gatePrefix = "settings.featureGates."
 // gatedFields lists the fields of a pool or a class that Karpenter for AWS ignores unless a feature gate is on.
 var gatedFields = helm.GatedFields{
 	{Field: "capacityReservationSelectorTerms", Gate: "reservedCapacity"},
-	helm.StaticCapacity,
+	helm.StaticCapacity, helm.NodeOverlay,
 }
 
 // DriftEnabled reports whether Karpenter may replace nodes that no longer match their class. config may be nil.

@@ -57,9 +57,10 @@ type Assembly struct {
 	Release                   release.Version
 	Names                     naming.Names
 	Namespace, ServiceAccount string
-	// Objects is the node classes and pools, and Pools the pools alone, once [Assembly.Validate] has run.
+	// Objects is the node classes, the Pools and the Overlays, once [Assembly.Validate] has run.
 	Objects  []nodes.Object
 	Pools    []nodes.Pool
+	Overlays []nodes.Overlay
 	Warnings check.Problems
 
 	config Config
@@ -103,7 +104,7 @@ func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Resul
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
 	built = helm.CheckObjects(c.Install, a.Namespace, built)
 	problems.Nest("", built.Problems.Err())
-	a.Objects, a.Pools = built.Objects, built.Pools
+	a.Objects, a.Pools, a.Overlays = built.Objects, built.Pools, built.Overlays
 	install := *cmp.Or(c.Install, &chart.Config{})
 	install.Values = c.Chart.WithoutDefaults(install)
 	a.generated, a.user, a.valuesErr = chartValues(install, a.Objects)

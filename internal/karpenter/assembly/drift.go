@@ -13,7 +13,8 @@ func (a *Assembly) ForDrift(classRules *releases.DriftRules, settings []drift.Se
 		return drift.Cluster{}
 	}
 	c := drift.Cluster{
-		Release: a.Release, Objects: a.Objects, Pools: a.Pools, ClassRules: classRules, Install: a.config.Install,
+		Release: a.Release, Objects: a.Objects, Pools: a.Pools, Overlays: a.Overlays,
+		ClassRules: classRules, Install: a.config.Install,
 	}
 	c.Settings = slices.Concat(settings, c.InstallSettings(a.Names.Prefix, a.Namespace))
 	return c

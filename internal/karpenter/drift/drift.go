@@ -21,9 +21,10 @@ import (
 // does not have the cluster.
 type Cluster struct {
 	Release release.Version
-	// Objects has the classes and then the Pools.
-	Objects []nodes.Object
-	Pools   []nodes.Pool
+	// Objects has the classes, then the Pools and then the Overlays.
+	Objects  []nodes.Object
+	Pools    []nodes.Pool
+	Overlays []nodes.Overlay
 	// ClassRules is how the cloud's Karpenter compares a node with its class.
 	ClassRules *releases.DriftRules
 	// Install is nil unless the config has the key install.
@@ -93,7 +94,7 @@ func (c comparison) reasons(old, next *template) []impact.Reason {
 		return slices.DeleteFunc(reasons, func(r impact.Reason) bool { return r.Effect != impact.Drain })
 	}
 	return slices.Concat(reasons, p.upgradeReasons(), p.kubernetesReasons(), p.providerReasons(),
-		p.fieldReasons(old.pool, next.pool), p.fieldReasons(old.class, next.class))
+		p.fieldReasons(old.pool, next.pool), p.fieldReasons(old.class, next.class), p.overlayReasons())
 }
 
 // pair is a pool that both configs have.

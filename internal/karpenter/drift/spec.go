@@ -47,7 +47,7 @@ type templates struct {
 func (c Cluster) templates() templates {
 	all := templates{c, map[string]*template{}, map[string]nodes.Object{}, map[string]*template{}}
 	used := map[string]bool{}
-	for _, object := range c.Objects[:len(c.Objects)-len(c.Pools)] {
+	for _, object := range c.Objects[:len(c.Objects)-len(c.Pools)-len(c.Overlays)] {
 		all.classes[nameOf(object)] = object
 	}
 	for _, pool := range c.Pools {
@@ -62,7 +62,7 @@ func (c Cluster) templates() templates {
 			all.unused[name] = all.withoutPool(name)
 		}
 	}
-	if len(c.Objects) == 0 && c.exists() {
+	if len(c.Objects) == len(c.Overlays) && c.exists() {
 		all.unused[""] = all.withoutPool("")
 	}
 	return all

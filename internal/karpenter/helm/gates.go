@@ -11,27 +11,44 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// GatedField is a field of a pool or a class that Karpenter ignores unless a feature gate is on.
-type GatedField struct{ Field, Gate string }
+// GatedField is a field of a pool or a class, or a whole kind of object, that Karpenter ignores unless a feature gate
+// is on.
+type GatedField struct{ Field, Kind, Gate string }
 
-// StaticCapacity is the gated field that every cloud has: the replicas of a pool.
-var StaticCapacity = GatedField{"replicas", "staticCapacity"}
+var (
+	// StaticCapacity is the gated field that every cloud has: the replicas of a pool.
+	StaticCapacity = GatedField{Field: "replicas", Gate: "staticCapacity"}
+	// NodeOverlay is the gate of the overlays.
+	NodeOverlay = GatedField{Kind: nodes.OverlayKind, Gate: "nodeOverlay"}
+)
 
 // GatedFields lists all the gated fields of one cloud.
 type GatedFields []GatedField
 
-func anyObjectSets(objects []nodes.Object, field string) bool {
-	return slices.ContainsFunc(objects,
-		func(object nodes.Object) bool { return values.Get(object.Manifest, "spec", field) != nil })
+func (g GatedField) isUsedBy(objects []nodes.Object) bool {
+	return slices.ContainsFunc(objects, func(object nodes.Object) bool {
+		if g.Kind != "" {
+			return values.Text(values.Get(object.Manifest, "kind")) == g.Kind
+		}
+		return values.Get(object.Manifest, "spec", g.Field) != nil
+	})
+}
+
+// describe returns what needs the gate, in full and in short, for a message.
+func (g GatedField) describe() (full, short string) {
+	if g.Kind != "" {
+		return "the config's " + g.Kind + " objects", "the objects"
+	}
+	return "a pool's or a class's " + g.Field, "the field"
 }
 
 // CheckDisabled reports each feature gate that is set to false although a pool or a class uses its field.
 func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error {
 	var problems check.Problems
 	for _, gated := range g {
-		if IsOff(values.Get(gates, gated.Gate)) && anyObjectSets(objects, gated.Field) {
-			problems.Addf(gated.Gate, "is false, so Karpenter would ignore a pool's or a class's %s; "+
-				"remove the gate or the field", gated.Field)
+		if IsOff(values.Get(gates, gated.Gate)) && gated.isUsedBy(objects) {
+			full, short := gated.describe()
+			problems.Addf(gated.Gate, "is false, so Karpenter would ignore %s; remove the gate or %s", full, short)
 		}
 	}
 	return problems.Err()
@@ -42,7 +59,7 @@ func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) 
 	gates, err := tf.ObjectOf(config)
 	err = cmp.Or(err, g.CheckDisabled(gates, objects))
 	for _, gated := range g {
-		if anyObjectSets(objects, gated.Field) {
+		if gated.isUsedBy(objects) {
 			gates = values.Set(gates, gated.Gate, tf.Bool(true))
 		}
 	}
@@ -53,7 +70,7 @@ func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) 
 // or turn on the gates listed in unsupported. FeatureGates returns an error if the config asks for either.
 func FeatureGates(config chart.FeatureGates, objects []nodes.Object, unsupported ...string) (tf.Object, error) {
 	var problems check.Problems
-	gates, err := GatedFields{StaticCapacity}.Resolve(config, objects)
+	gates, err := GatedFields{StaticCapacity, NodeOverlay}.Resolve(config, objects)
 	problems.Nest("", err)
 	if check.IsOff(config.Drift) {
 		problems.Addf("drift", "cannot be turned off in this Karpenter; remove it")

@@ -57,9 +57,10 @@ func (r *review) checkGateList(field, variable, list string) {
 	}
 	for _, gated := range r.Gates {
 		name := strings.ToUpper(gated.Gate[:1]) + gated.Gate[1:]
-		if variable == "FEATURE_GATES" && !gates[name] && anyObjectSets(r.Objects, gated.Field) {
-			r.problems.Addf(field, "%s replaces every gate, and lacks %s=true, so Karpenter would ignore a pool's or "+
-				"a class's %s; remove this entry, and use install.featureGates", variable, name, gated.Field)
+		if variable == "FEATURE_GATES" && !gates[name] && gated.isUsedBy(r.Objects) {
+			what, _ := gated.describe()
+			r.problems.Addf(field, "%s replaces every gate, and lacks %s=true, so Karpenter would ignore %s; "+
+				"remove this entry, and use install.featureGates", variable, name, what)
 		}
 	}
 }

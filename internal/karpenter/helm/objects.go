@@ -61,10 +61,7 @@ func CheckObjects(config *chart.Config, namespace string, built nodes.Result) no
 		return built
 	}
 	for _, object := range built.Objects {
-		metadata, key := values.Get(object.Manifest, "metadata"), "nodeClasses"
-		if strings.HasPrefix(values.Text(values.Get(object.Manifest, "apiVersion")), "karpenter.sh/") {
-			key = "nodePools"
-		}
+		metadata, key := values.Get(object.Manifest, "metadata"), nodes.ConfigKey(object.Manifest)
 		at := func(path ...string) []string {
 			return append([]string{key, values.Text(values.Get(metadata, "name")), "metadata"}, path...)
 		}

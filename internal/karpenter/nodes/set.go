@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 )
@@ -24,6 +25,8 @@ type Set[S any] struct {
 	// Classes has the config's classes, and an empty spec for [DefaultClass] if a pool needs that class and the config
 	// lacks it.
 	Classes map[string]S
+	// Overlays is for the caller to set, in a cloud that has them.
+	Overlays map[string]nodeoverlay.Spec
 
 	pools   map[string]nodepool.Spec
 	classOf map[string]string // maps a pool's name to the name of its class
@@ -88,14 +91,16 @@ func (s Set[S]) validateMatches(defined []string) error {
 
 // Result is what [Set.Build] returns. The paths of its problems and warnings start at the top of the config.
 type Result struct {
-	// Objects has the valid classes and then the valid pools, each sorted by name.
+	// Objects has the valid classes, then the valid pools and then the valid overlays, each sorted by name.
 	Objects []Object
 	// Pools has the valid pools, sorted by name.
-	Pools              []Pool
+	Pools []Pool
+	// Overlays has the valid overlays, sorted by name.
+	Overlays           []Overlay
 	Problems, Warnings check.Problems
 }
 
-// Build validates every class and pool, and converts them to Kubernetes objects. The cloud's newClass validates and
+// Build validates every class, pool and overlay, and converts them to Kubernetes objects. The cloud's newClass validates and
 // converts one class.
 func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, error)) Result {
 	var r Result
@@ -115,14 +120,23 @@ func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, er
 			classes[name] = class
 		}
 	}
+	r.Overlays = buildOverlays(s.Overlays, cloud, &r.Problems)
 	for _, name := range slices.Sorted(maps.Keys(s.pools)) {
 		class := classes[s.classOf[name]]
 		class.Name = s.classOf[name] // even if the class is invalid or missing
-		pool, err := poolSpec(s.pools[name]).build(name, cloud, class)
+		spec := poolSpec(s.pools[name])
+		if len(r.Overlays) > 0 && class.Hardware.Capacity != nil {
+			class.Hardware.Capacity = overlaidCapacity(name, spec.withoutRequirements(cloud, class), r.Overlays)
+		}
+		pool, err := spec.build(name, cloud, class)
 		add([]string{"nodePools", name}, pool.Object, pool.Warnings, err)
 		if err == nil {
 			r.Pools = append(r.Pools, pool)
 		}
+	}
+	for i, overlay := range r.Overlays {
+		warnings := slices.Concat(overlay.Warnings, overlay.poolWarnings(r.Pools, r.Overlays[i+1:]))
+		add([]string{"nodeOverlays", overlay.Name}, overlay.Object, warnings, nil)
 	}
 	return r
 }
