@@ -69,7 +69,8 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 		[]byte(testkit.PolicyOf(t, prod.Facts(t, "1.8", "/eks/NODE_ROLE", "Karpenter-prod").Grants)))
 	term.Run(0, "terraform -chdir=old init && terraform -chdir=old apply")
 
-	needed, identities, next := cloud.RoleGrants(role), resourceIDs(cloud), term.FollowPage("migrating.md")
+	needed, identities := cloud.RoleGrants(role), resourceIDs(cloud)
+	next := term.FollowPageFrom("migrating.md", "genhcl adopt")
 	nodeRole := rig.XMLValues("RoleName", cloud.IAM("ListRoles", "PathPrefix", "/eks/"))[0]
 	nodePolicies := func() []string {
 		return rig.XMLValues("PolicyName", cloud.IAM("ListAttachedRolePolicies", "RoleName", nodeRole))

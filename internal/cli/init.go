@@ -25,7 +25,8 @@ func newInit() *cobra.Command {
 		Use:   "init",
 		Short: "Write a first config, with example values or for a running cluster",
 		Long: "Write a first config, and its JSON Schema for editors. This command never overwrites a file.\n" +
-			"With --cluster (AWS only), it fills in the config from EKS, IAM, EC2 and SSM. It changes nothing in AWS.",
+			"With --cluster (AWS only), it fills in the config from EKS, IAM, EC2 and SSM, and writes a pool and a\n" +
+			"class for each managed node group. It changes nothing in AWS.",
 		Example: "  genhcl init\n  genhcl init --cloud azure\n  genhcl init --cluster prod --region eu-west-1",
 		Args:    noArgs,
 		PreRunE: i.checkFlags,
@@ -66,7 +67,8 @@ func (i *initCommand) run(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		notes := bulletList("The cluster lacks", report.Missing) + bulletList("About the nodes", report.NodeNotes)
+		notes := bulletList("The cluster lacks", report.Missing) + bulletList("About the nodes", report.NodeNotes) +
+			bulletList("About the node groups", report.GroupNotes)
 		return i.writeConfig(cmd, d, notes+"\nReview the config, then run: "+i.nextCommand()+"\n")
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/aws/compat"
+	"github.com/genhcl/genhcl/internal/command/scaffold/nodegroup"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -18,7 +19,9 @@ const podIdentityAddon = "eks-pod-identity-agent"
 type liveCluster struct {
 	account.Cluster
 	hasOIDCProvider, hasPodIdentityAgent bool
-	nodeGroups, fargateProfiles          []account.Compute
+	nodeGroups                           []nodegroup.Group
+	fargateProfiles                      []account.Compute
+	forSSH                               []string // the IDs of security groups
 	instances                            []account.Instance
 	// These errors come from AWS calls that are allowed to fail. genhcl init continues without the data, and tells the
 	// user.
@@ -32,7 +35,7 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	if c.hasOIDCProvider, err = client.HasOIDCProvider(ctx, c.Cluster); err != nil {
 		return c, err
 	}
-	if c.nodeGroups, err = client.NodeGroups(ctx, name); err != nil {
+	if c.nodeGroups, err = readGroups(ctx, client, name); err != nil {
 		return c, err
 	}
 	// In a region without Fargate, AWS denies this call to everyone.
@@ -46,6 +49,7 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	// Listing the instances may fail, because the generated Terraform can check the security group and pin the AMI
 	// itself.
 	c.instances, c.instancesErr = client.Instances(ctx, name)
+	c.forSSH = c.groupsForSSH(ctx, client)
 	return c, nil
 }
 
@@ -79,7 +83,7 @@ func (c liveCluster) setKeys(d *Draft) {
 	if c.usesPodIdentity() {
 		d.Set("controller.identity", iam.PodIdentity, "the cluster has the Pod Identity agent, and no OIDC provider")
 	}
-	d.Set("fargate.subnetIds", subnets(c.fargateProfiles),
+	d.Set("fargate.subnetIds", c.fargateSubnets(),
 		"The subnets of the cluster's Fargate profiles. To run the controller on a node group, remove fargate.")
 
 	access := awsauth.AccessEntry
@@ -88,16 +92,23 @@ func (c liveCluster) setKeys(d *Draft) {
 	}
 	d.Set("nodes.access", access, "the cluster's authentication mode is "+c.AuthenticationMode)
 	if len(c.nodeGroups) > 0 {
-		d.Set("nodes.subnetIds", subnets(c.nodeGroups), "Nodes launch in the subnets of the cluster's node groups.")
+		d.Set("nodes.subnetIds", c.groupSubnets(), "Nodes launch in the subnets of the cluster's node groups.")
 	} else {
-		d.Set("nodes.subnetIds", subnets(c.fargateProfiles),
+		d.Set("nodes.subnetIds", c.fargateSubnets(),
 			"Nodes launch in the subnets of the cluster's Fargate profiles.")
 	}
 }
 
-func subnets(groupsOrProfiles []account.Compute) (ids []string) {
-	for _, compute := range groupsOrProfiles {
-		ids = append(ids, compute.Subnets...)
+func (c liveCluster) groupSubnets() (ids []string) {
+	for _, group := range c.nodeGroups {
+		ids = append(ids, group.Subnets...)
+	}
+	return sortedSet(ids)
+}
+
+func (c liveCluster) fargateSubnets() (ids []string) {
+	for _, profile := range c.fargateProfiles {
+		ids = append(ids, profile.Subnets...)
 	}
 	return sortedSet(ids)
 }

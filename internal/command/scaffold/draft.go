@@ -1,17 +1,17 @@
 package scaffold
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/command/scaffold/nodegroup"
 )
 
 // Draft is a config file that is being built. Keys keep the order in which they are first set.
@@ -20,7 +20,9 @@ type Draft struct {
 	Opening, Closing string
 
 	root yaml.Node
-	err  error // Set collects its errors here, and Render and Load return them.
+	// appended has lines of YAML for the end of a top-level key's section.
+	appended map[string]string
+	err      error // Set collects its errors here, and Render and Load return them.
 }
 
 // Set sets a dotted key, such as nodes.role.name, to a value, with an optional comment. The value is written as
@@ -40,10 +42,7 @@ func (d *Draft) Set(key string, value any, comment string) {
 		d.err = errors.Join(d.err, fmt.Errorf("%s: %w", key, err))
 		return
 	}
-	name, node := &d.root, &d.root
-	for step := range strings.SplitSeq(key, ".") {
-		name, node = findOrAdd(node, step)
-	}
+	name, node := d.entry(key)
 	*node = *parsed.Content[0]
 	d.useBlockStyle(key, node)
 	if node.Kind == yaml.ScalarNode {
@@ -53,6 +52,49 @@ func (d *Draft) Set(key string, value any, comment string) {
 	}
 }
 
+// entry returns the key node and the value node of a dotted key. It adds what is missing.
+func (d *Draft) entry(key string) (name, value *yaml.Node) {
+	value = &d.root
+	for step := range strings.SplitSeq(key, ".") {
+		name, value = findOrAdd(value, step)
+	}
+	return name, value
+}
+
+// comment sets the comment above a key whose value is a mapping.
+func (d *Draft) comment(key, text string) {
+	name, _ := d.entry(key)
+	name.HeadComment = text
+}
+
+// appendYAML adds indented lines to the section of a top-level key, unless there are none.
+func (d *Draft) appendYAML(key, lines, comment string) {
+	if lines == "" {
+		return
+	}
+	d.comment(key, comment)
+	if d.appended == nil {
+		d.appended = map[string]string{}
+	}
+	d.appended[key] += lines
+}
+
+// clone returns a copy, in which keys can be set without changing d.
+func (d *Draft) clone() *Draft {
+	copied := *d
+	copied.root, copied.appended = *cloneNode(&d.root), maps.Clone(d.appended)
+	return &copied
+}
+
+func cloneNode(node *yaml.Node) *yaml.Node {
+	copied := *node
+	copied.Content = nil
+	for _, child := range node.Content {
+		copied.Content = append(copied.Content, cloneNode(child))
+	}
+	return &copied
+}
+
 // findOrAdd returns the key node and the value node of an entry in a mapping. It adds the entry if it is missing.
 func findOrAdd(mapping *yaml.Node, key string) (name, value *yaml.Node) {
 	for pair := range slices.Chunk(mapping.Content, 2) {
@@ -60,18 +102,15 @@ func findOrAdd(mapping *yaml.Node, key string) (name, value *yaml.Node) {
 			return pair[0], pair[1]
 		}
 	}
-	name, value = &yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{Kind: yaml.MappingNode}
+	name, value = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, &yaml.Node{Kind: yaml.MappingNode}
 	mapping.Content = append(mapping.Content, name, value)
 	return name, value
 }
 
-// yaml11Booleans are strings in YAML 1.2, but older parsers read them as booleans unless they are quoted.
-var yaml11Booleans = []string{"y", "n", "yes", "no", "on", "off"}
-
 // useBlockStyle changes a value from JSON's style to YAML's usual style: no brackets, and quotes only where needed. It
 // also records an error for a key named expr, because a config would read {expr: ...} as a Terraform expression.
 func (d *Draft) useBlockStyle(key string, node *yaml.Node) {
-	if !slices.Contains(yaml11Booleans, strings.ToLower(node.Value)) {
+	if !slices.Contains(nodegroup.YAML11Booleans, strings.ToLower(node.Value)) {
 		node.Style = 0
 	}
 	for i, child := range node.Content {
@@ -81,75 +120,4 @@ func (d *Draft) useBlockStyle(key string, node *yaml.Node) {
 		}
 		d.useBlockStyle(key, child)
 	}
-}
-
-const schemaFile = "genhcl.schema.json"
-
-// encode returns the draft as YAML, with a blank line before each top-level key.
-func (d *Draft) encode() ([]byte, error) {
-	var out bytes.Buffer
-	comment := func(text string) {
-		for line := range strings.Lines(text) {
-			out.WriteString(strings.TrimSpace("# "+line) + "\n")
-		}
-	}
-	comment("yaml-language-server: $schema=" + schemaFile + "\n" + d.Opening)
-	err := d.err
-	for section := range slices.Chunk(d.root.Content, 2) {
-		out.WriteString("\n")
-		encoder := yaml.NewEncoder(&out)
-		encoder.SetIndent(2)
-		err = errors.Join(err, encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: section}), encoder.Close())
-	}
-	if d.Closing != "" {
-		out.WriteString("\n")
-		comment(d.Closing)
-	}
-	return out.Bytes(), err
-}
-
-// Render returns the draft as YAML, with the warnings that genhcl generate will show for it. name is the file's name in
-// those warnings. If the config is not valid, Render returns an error instead.
-func (d *Draft) Render(name string) ([]byte, config.Diagnostics, error) {
-	content, err := d.encode()
-	if err != nil {
-		return nil, nil, err
-	}
-	_, warnings, err := load(name, content)
-	return content, warnings, err
-}
-
-// Load validates the draft as [Draft.Render] does, and returns the cluster that the draft describes.
-func (d *Draft) Load() (*config.Cluster, error) {
-	content, err := d.encode()
-	if err != nil {
-		return nil, err
-	}
-	cluster, _, err := load("", content)
-	return cluster, err
-}
-
-// load validates a draft's YAML with the loader that genhcl generate uses. Parsing the text is deliberate: it proves
-// that the exact bytes that are saved will load, and it gives each warning its line number in the file.
-func load(name string, content []byte) (*config.Cluster, config.Diagnostics, error) {
-	var (
-		clusters []*config.Cluster
-		warnings config.Diagnostics
-	)
-	doc, err := config.Parse(name, content)
-	if err == nil {
-		keep := func(c *config.Cluster) (*config.Cluster, error) { return c, nil }
-		clusters, warnings, err = config.Load(doc, config.Options{}, keep)
-	}
-	if diagnostics, ok := errors.AsType[config.Diagnostics](err); ok {
-		lines := []string{"the config would not be valid, so nothing was written:"}
-		for _, diagnostic := range diagnostics {
-			lines = append(lines, diagnostic.Problem().String()) // no line number, because the file is not written
-		}
-		err = errors.New(strings.Join(lines, "\n  "))
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	return clusters[0], warnings, nil
 }

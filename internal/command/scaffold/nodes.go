@@ -58,8 +58,8 @@ func (c liveCluster) securityGroups() (ids, notes []string) {
 	if len(nodes) == 0 {
 		if len(c.nodeGroups) > 0 {
 			notes = append(notes, "The node groups have no running node to copy security groups from, "+
-				"so Karpenter's nodes get the\ncluster's primary group. "+
-				"If the node groups use others, set nodes.securityGroupIds.")
+				"so a class that selects none gets the\ncluster's primary group. "+
+				"To change that, set nodes.securityGroupIds.")
 		}
 		return nil, notes
 	}
@@ -68,10 +68,10 @@ func (c liveCluster) securityGroups() (ids, notes []string) {
 	for _, groups := range nodes { // keep the groups that every node has
 		ids = slices.DeleteFunc(ids, func(id string) bool { return !slices.Contains(groups, id) })
 	}
-	why := "The nodes' security groups differ. Karpenter's nodes get the groups that all have: "
+	why := "The nodes' security groups differ. Classes that select none get the groups that all have: "
 	if len(ids) == 0 {
 		ids = mostUsed(nodes)
-		why = "The nodes have no security group in common. Karpenter's nodes get the most used set: "
+		why = "The nodes have no security group in common. Classes that select none get the most used set: "
 	}
 	isChosen := func(id string) bool { return slices.Contains(ids, id) }
 	if others := slices.DeleteFunc(slices.Concat(nodes...), isChosen); len(others) > 0 {
@@ -123,7 +123,7 @@ func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draf
 		return client.Parameter(ctx, parameter)
 	})
 	if err != nil {
-		return []string{"The config names no AMI: " + err.Error() + "\n" + pinnedLater}
+		return []string{"The class default names no AMI: " + err.Error() + "\n" + pinnedLater}
 	}
 	d.Set("nodeClasses."+nodes.DefaultClass, class,
 		"Pinned to the current AMI for Kubernetes "+c.Kubernetes+". A change to it replaces the nodes.\n"+

@@ -28,6 +28,8 @@ type Report struct {
 	Missing []string
 	// NodeNotes explains the choice of security groups and AMI, where it is not obvious.
 	NodeNotes []string
+	// GroupNotes names the node group that runs the controller, and the pools that need the user's attention.
+	GroupNotes []string
 }
 
 // ForCluster reads a running EKS cluster, and returns a config that fits it. It changes nothing in AWS.
@@ -36,12 +38,19 @@ func ForCluster(ctx context.Context, client *account.Client, name string) (*Draf
 	if err != nil {
 		return nil, Report{}, err
 	}
+	d, report := c.draft(func(d *Draft) []string { return c.pinAMI(ctx, client, d) })
+	return d, report, ctx.Err()
+}
+
+// draft returns the cluster's config. pinAMI adds the default class, and returns its notes.
+func (c liveCluster) draft(pinAMI func(*Draft) []string) (*Draft, Report) {
 	d := newStarter(cloud.AWS.Starter(""))
 	c.setKeys(d)
 	groups, groupNotes := c.securityGroups()
 	d.Set("nodes.securityGroupIds", groups, "Copied from the cluster's running nodes.")
-	amiNotes := c.pinAMI(ctx, client, d)
-	return d, Report{Missing: c.missing(), NodeNotes: slices.Concat(groupNotes, amiNotes)}, ctx.Err()
+	report := Report{Missing: c.missing(), NodeNotes: slices.Concat(groupNotes, pinAMI(d))}
+	report.GroupNotes = c.addGroups(d, groups)
+	return d, report
 }
 
 // newStarter returns a draft that has no keys yet, only the comments at the top and the end of init's configs.

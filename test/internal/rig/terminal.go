@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,8 +78,12 @@ func (term *Terminal) SetConfig(source string) {
 // FollowPage returns a function that steps through a page of the manual. Each call saves any YAML block that comes next
 // as the config, runs the next block of commands, and returns their output. The test fails if it ends before the last
 // block.
-func (term *Terminal) FollowPage(page string) (next func() string) {
+func (term *Terminal) FollowPage(page string) (next func() string) { return term.FollowPageFrom(page, "") }
+
+// FollowPageFrom is like [Terminal.FollowPage], but starts at the first block that contains a text.
+func (term *Terminal) FollowPageFrom(page, text string) (next func() string) {
 	blocks := testkit.ReadPage(term.T, "docs/"+page).Blocks
+	blocks = blocks[slices.IndexFunc(blocks, func(b testkit.Block) bool { return strings.Contains(b.Code, text) }):]
 	term.T.Cleanup(func() { require.True(term.T, len(blocks) == 0 || term.T.Failed(), "%s has more commands", page) })
 	return func() (printed string) {
 		term.T.Helper()

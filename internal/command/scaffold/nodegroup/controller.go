@@ -1,0 +1,75 @@
+package nodegroup
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/genhcl/genhcl/internal/aws/account"
+)
+
+// toleratedTaint is the only taint that the controller's pods tolerate by default.
+const toleratedTaint = "CriticalAddonsOnly"
+
+// markController chooses the node group that runs the controller, and says so above the group's pool. Call it before
+// the groups are converted.
+func markController(all []*conversion, onFargate bool) (notes []string) {
+	able := slices.DeleteFunc(slices.Clone(all), func(c *conversion) bool { return !c.canRunController() })
+	if len(able) == 0 {
+		if !onFargate {
+			notes = append(notes, "No node group can run the controller, which needs Linux nodes with no taint but "+
+				toleratedTaint+".\nAdd such a group or fargate.subnetIds, or give install.values the tolerations.")
+		}
+		return notes
+	}
+	best := slices.MaxFunc(able, func(a, b *conversion) int { return a.fitness() - b.fitness() })
+	best.runsController = true
+	if onFargate {
+		best.pool.note("If you remove fargate, the node group " + best.Name + " runs the controller, and must stay.")
+		return nil
+	}
+	mark := "The node group " + best.Name + " will run the controller, which cannot run on Karpenter's nodes.\n" +
+		"Keep the group, with two nodes in different zones."
+	switch {
+	case len(best.Subnets) < 2:
+		mark += " It has only one subnet, so set install.replicas to 1."
+	case best.desiredSize() < 2:
+		mark += " It has " + strconv.Itoa(best.desiredSize()) + " now, so scale it up before you install."
+	}
+	best.pool.note(mark)
+	return []string{mark}
+}
+
+func (c *conversion) canRunController() bool {
+	repels := func(t taint) bool {
+		return t.key != toleratedTaint && t.effect != "PreferNoSchedule" && !t.isForStartup()
+	}
+	return !c.ami.isWindows() && c.Settings.Get("status") != deleting &&
+		!slices.ContainsFunc(slices.Concat(c.groupTaints((*account.Field).Get), taintsIn(c.userData)), repels)
+}
+
+// fitness ranks the groups that can run the controller. Each quality outweighs all those after it.
+func (c *conversion) fitness() (score int) {
+	isTolerated := func(t taint) bool { return t.key == toleratedTaint }
+	for _, has := range []bool{
+		!slices.Contains([]string{"SPOT", capacityBlock}, c.Settings.Get("capacityType")),
+		!slices.ContainsFunc(c.knownTypes(), isAccelerated),
+		len(c.Subnets) >= 2,
+		slices.ContainsFunc(c.groupTaints((*account.Field).Get), isTolerated),
+		c.desiredSize() >= 2,
+		slices.ContainsFunc([]string{"system", "core", "infra", "karpenter", "critical", "addon"}, c.nameHas),
+	} {
+		score *= 2
+		if has {
+			score++
+		}
+	}
+	return score
+}
+
+func (c *conversion) nameHas(word string) bool { return strings.Contains(c.poolName, word) }
+
+func (c *conversion) desiredSize() int {
+	size, _ := strconv.Atoi(c.Settings.Get("scalingConfig.desiredSize"))
+	return size
+}
