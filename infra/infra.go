@@ -120,14 +120,13 @@ func (p *Parts) targets(config Config) iam.Targets {
 	for _, identity := range p.Nodes.All() {
 		arn := identity.Role.PlannedARN(p.Scope)
 		roles = append(roles, arn)
-		// Counted with IAM's longest path, only a handful of further roles would fit in a policy.
-		if identity.Key != "" && arn.IsExpression() {
+		if arn.IsExpression() {
 			arn = identity.Role.LongestARN()
 		}
 		longest = append(longest, arn)
 	}
 	targets.NodeRoleARNs = tf.ListOf(roles...)
-	if len(config.Nodes.Roles) > 0 {
+	if len(config.Nodes.Roles) > 0 { // counted with IAM's longest path, only a handful would fit in a policy
 		targets.LongestNodeRoleARNs = tf.ListOf(longest...)
 	}
 	if p.Interruption != nil {

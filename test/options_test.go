@@ -108,6 +108,27 @@ var optionCases = []struct {
 		},
 	},
 	{
+		"further_node_roles", `}, nodes: {role: {path: /own/, permissionsBoundary: "` + iamARN + `policy/Own",
+			policyArns: ["` + iamARN + `policy/Default"]}, windows: true, roles: {
+			gpu: {name: gpu, policyArns: ["` + iamARN + `policy/Models"]},
+			windows: {name: win, os: windows, instanceProfile: {enabled: false}},
+			Node_Group: {arn: {expr: 'trimspace("` + iamARN + `role/org/Group")'}, access: none}}}`,
+		func(t *testing.T, r, plain testkit.Resources) {
+			assert.Subset(t, r["aws_iam_role.karpenter_node_gpu"],
+				testkit.Attributes{"path": "/own/", "permissions_boundary": iamARN + "policy/Own"})
+			assert.ElementsMatch(t, append(attachedTo(plain, "node"), iamARN+"policy/Models"), attachedTo(r, "node_gpu"))
+			assert.ElementsMatch(t, attachedTo(plain, "node"), attachedTo(r, "node_windows"))
+			assert.Empty(t, attachedTo(r, "node_node_group"))
+			assert.ElementsMatch(t, []string{"gpu", "Group"}, r.Texts("aws_iam_instance_profile.karpenter_node_", "role"))
+			assert.Len(t, r.Addresses("aws_eks_access_entry."), 4)
+			assert.Equal(t, "EC2_LINUX", r["aws_eks_access_entry.karpenter_node_gpu"].Text("type"))
+			assert.Equal(t, "EC2_WINDOWS", r["aws_eks_access_entry.karpenter_node_windows"].Text("type"))
+			assert.Len(t, passableRoles(t, r), 5)
+			assert.Subset(t, passableRoles(t, r),
+				[]string{iamARN + "role/own/gpu", iamARN + "role/own/win", iamARN + "role/org/Group"})
+		},
+	},
+	{
 		"existing_roles", `}, controller: {role: {arn: "` + iamARN + `role/Controller"}},
 		fargate: {subnetIds: [subnet-0a], role: {arn: "` + iamARN + `role/Pods"}},
 		nodes: {access: access-entry, role: {arn: {expr: 'trimspace("` + iamARN + `role/org/Nodes")'}}}`,
