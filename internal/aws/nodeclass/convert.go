@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
@@ -120,7 +121,9 @@ func (s classSpec) checkReleaseSupport(user tf.Object, v release.Version) error 
 	problems.Nest("", check.SupportedFields(user, v, releases.ClassFields))
 	for key := range s.Tags.Known() {
 		span, reserved := releases.ReservedTags[key]
-		if (reserved && v.In(span)) || strings.HasPrefix(key, "kubernetes.io/cluster") {
+		// A template that already has the cluster's tag keeps it for as long as its release allows that.
+		keeps := nodes.IsOriginal(s.Original, v) && !v.In(releases.ReservedClusterTag)
+		if (reserved && v.In(span)) || (strings.HasPrefix(key, "kubernetes.io/cluster") && !keeps) {
 			problems.At([]string{"tags", key}, errors.New("is a tag that Karpenter sets itself; remove it"))
 		}
 	}

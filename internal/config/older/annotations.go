@@ -2,6 +2,7 @@ package older
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // When Karpenter 1.0, or a late patch of an older release, shows a v1beta1 object in v1, it keeps in these annotations
@@ -19,6 +21,21 @@ const (
 	// UbuntuAnnotation marks a class of the family Ubuntu, and lists what the conversion has changed in it.
 	UbuntuAnnotation = "compatibility.karpenter.k8s.aws/v1beta1-ubuntu"
 )
+
+// aliasVersionAnnotation is the reverse: it has the version of a v1 class's alias, when the class is shown in v1beta1.
+const aliasVersionAnnotation = "compatibility.karpenter.k8s.aws/v1-alias-version"
+
+// takeAliasVersion returns the version for the alias of an older class, and removes the annotation that gave it.
+func (c *Converter) takeAliasVersion(metadata *nodepool.Metadata) string {
+	annotations := maps.Collect(metadata.Annotations.Known())
+	version, _ := annotations[aliasVersionAnnotation].Literal()
+	if version == "" || !c.writes(release.V1) {
+		return "latest"
+	}
+	delete(annotations, aliasVersionAnnotation)
+	metadata.Annotations = tf.MapOf(annotations)
+	return version
+}
 
 // KeepsAnnotations reports whether the pinned release reads [KubeletAnnotation] and [UbuntuAnnotation] in a v1 object.
 // They then stay as they are. For any other release they are converted, and must be removed.

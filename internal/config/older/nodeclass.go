@@ -9,7 +9,6 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -65,10 +64,6 @@ func (c *Converter) NodeClass(name string, n NodeClass) nodeclass.Spec {
 
 const ubuntu = "Ubuntu"
 
-// aliasVersionAnnotation is where Karpenter 1.0 keeps the version of a class's alias, when it shows the class in
-// v1beta1.
-const aliasVersionAnnotation = "compatibility.karpenter.k8s.aws/v1-alias-version"
-
 // aliasFamilies lists the families of the older APIs that v1 selects with an alias.
 var aliasFamilies = []string{"AL2", "AL2023", "Bottlerocket", "Windows2019", "Windows2022"}
 
@@ -81,10 +76,7 @@ func (o object) withAMI(spec nodeclass.Spec) nodeclass.Spec {
 	switch family := cmp.Or(spec.AMIFamily, "AL2"); {
 	case hasAlias:
 	case spec.AMISelectorTerms == nil && slices.Contains(aliasFamilies, family):
-		version := "latest"
-		if o.writes(release.V1) {
-			version = cmp.Or(values.Text(values.Get(spec.Metadata.Annotations, aliasVersionAnnotation)), version)
-		}
+		version := o.takeAliasVersion(&spec.Metadata)
 		spec.AMIFamily, spec.AMISelectorTerms = "", []term{{Alias: tf.Text(strings.ToLower(family) + "@" + version)}}
 		for _, field := range []string{"amiSelectorTerms", "amiSelectorTerms.[0]", "amiSelectorTerms.[0].alias"} {
 			o.moved(field, "amiFamily")

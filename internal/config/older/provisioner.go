@@ -82,11 +82,21 @@ func (c *Converter) Provisioner(name string, p Provisioner) nodepool.Spec {
 	return o.withoutConsolidation(spec)
 }
 
+// removedLabels says what to do in place of each label that only a Provisioner can require.
+var removedLabels = map[string]string{
+	"karpenter.k8s.aws/instance-pods":   "select larger or smaller nodes by karpenter.k8s.aws/instance-cpu",
+	"karpenter.k8s.aws/instance-ami-id": "select the AMI with amiSelector in the AWSNodeTemplate",
+}
+
 // withWebhookRequirements returns a Provisioner's requirements as Karpenter's webhook stores them.
 func (o object) withWebhookRequirements(written []nodepool.Requirement) []nodepool.Requirement {
 	keys := make([]string, len(written))
 	for i, r := range written {
 		keys[i] = r.Key
+		if fix, removed := removedLabels[r.Key]; removed && !o.writes(release.Alpha) {
+			o.failf("requirements."+check.Index(i)+".key", "%s has no equivalent after Karpenter 0.31; "+
+				"remove the requirement, and %s", r.Key, fix)
+		}
 	}
 	all := slices.Concat(written, nodes.WebhookRequirements(keys))
 	for i := len(written); i < len(all); i++ {

@@ -51,7 +51,12 @@ func (t *template) fromBeta() {
 
 func (t *template) fromAlpha() {
 	pool, class := t.pool, t.class
-	pool.rules, class.rules = provisionerRules(), templateRules()
+	class.rules = templateRules()
+	if provider, isInline := get(pool.fields, "provider").(tf.Object); isInline {
+		class.name, class.fields, class.rules = pool.name, provider, providerRules()
+		class.object.Manifest = tf.Object{}.With("spec", provider)
+		pool.fields = values.Without(pool.fields, "provider")
+	}
 	class.markUnset()
 	class.take(pool, "kubeletConfiguration", "kubelet", nil)
 	for _, kind := range []string{"ami", "subnet", "securityGroup"} {
@@ -76,14 +81,14 @@ func (t *template) fromAlpha() {
 	pool.fields = values.Without(pool.fields, "consolidation")
 }
 
-// The rules for a Provisioner and an AWSNodeTemplate.
-var provisionerRules, templateRules = withAlphaFields(&releases.PoolDrift), withAlphaFields(&releases.EC2ClassDrift)
+// The rules for an AWSNodeTemplate, and for the inline provider of a Provisioner.
+var templateRules, providerRules = classRulesWith(releases.TemplateDrift), classRulesWith(releases.ProviderDrift)
 
-func withAlphaFields(rules *releases.DriftRules) func() *releases.DriftRules {
+func classRulesWith(first []releases.DriftField) func() *releases.DriftRules {
 	return sync.OnceValue(func() *releases.DriftRules {
-		extended := *rules
-		extended.Fields = slices.Concat(releases.AlphaDrift, rules.Fields)
-		return &extended
+		rules := releases.EC2ClassDrift
+		rules.Fields = slices.Concat(first, rules.Fields)
+		return &rules
 	})
 }
 

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
@@ -57,6 +58,27 @@ func (s poolSpec) withOwnKubelet(class Class, v release.Version) (Class, error) 
 	problems.Nest("", CheckKubelet(s.Original.Kubelet))
 	problems.Nest("", check.Needs(v, releases.PoolKubelet, "this field"))
 	return class, problems.Err()
+}
+
+// explainWebhook adds to each problem about a requirement that the user did not write in a Provisioner where that
+// requirement comes from.
+func (s poolSpec) explainWebhook(err error) error {
+	if s.Original.API != release.Alpha {
+		return err
+	}
+	written, _ := values.Get(s.Original.Spec, "requirements").(tf.Tuple)
+	all := s.Template.Spec.Requirements
+	var problems check.Problems
+	problems.Nest("", err)
+	for _, r := range all[min(len(written), len(all)):] {
+		for i := range problems {
+			if strings.Contains(problems[i].Message, r.Key+" "+r.Operator+" ") {
+				problems[i].Message += ". The requirement on " + r.Key + " is Karpenter's default for a Provisioner; " +
+					"add one of your own to replace it"
+			}
+		}
+	}
+	return problems.Err()
 }
 
 // WebhookRequirements returns the requirements that Karpenter's webhook adds to a Provisioner whose own requirements

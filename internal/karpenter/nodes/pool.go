@@ -55,7 +55,7 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (Pool, error) {
 	warnings, err := pool.Launch.Check()
 	pool.Warnings = slices.Concat(warnings, cloud.lookalikeWarnings(pool.Launch), s.networkWarnings(cloud),
 		s.limitWarnings(), budget.Warnings(nodepool.Spec(s), cloud.Release))
-	return pool, err
+	return pool, s.explainWebhook(err)
 }
 
 // draft adds the defaults to the spec, and converts it to the API of the cloud's release.

@@ -5,6 +5,8 @@ package releases
 var (
 	// PoolKubelet is the releases that have the kubelet settings in the pool.
 	PoolKubelet = Span{Until: "0.37"}
+	// ReservedClusterTag is the releases that refuse a tag under kubernetes.io/cluster in a class.
+	ReservedClusterTag = Span{Since: "0.28"}
 	// UbuntuFamily is the releases that have the AMI family Ubuntu.
 	UbuntuFamily = Span{Until: "0.37"}
 	// DoNotConsolidate is the releases that obey the annotation karpenter.sh/do-not-consolidate on a node.
@@ -30,9 +32,13 @@ var selectInstances = []string{
 	"node.kubernetes.io/instance-type", instance + "family", instance + "category", instance + "generation",
 }
 
-// AlphaDrift has the rules for the fields of a Provisioner and an AWSNodeTemplate that v1 lacks. Neither hash covers
-// them, and Karpenter does not compare a node with an inline provider or a launch template.
-var AlphaDrift = []DriftField{
-	{NewNodesOnly, Span{}, `provider launchTemplate`},
-	{Harmless, Span{}, `apiVersion kind`},
-}
+var (
+	// TemplateDrift has the rules for the fields of an AWSNodeTemplate that v1 lacks. They go before [EC2ClassDrift].
+	TemplateDrift = []DriftField{{NewNodesOnly, Span{}, `launchTemplate`}, {Harmless, Span{}, `apiVersion kind`}}
+	// ProviderDrift is the same for the inline provider of a Provisioner, with which Karpenter compares no node.
+	ProviderDrift = []DriftField{
+		{NewNodesOnly, Span{}, `amiFamily amiSelectorTerms blockDeviceMappings context instanceProfile launchTemplate
+			metadataOptions securityGroupSelectorTerms subnetSelectorTerms tags`},
+		{Harmless, Span{}, `apiVersion kind`},
+	}
+)
