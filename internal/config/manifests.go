@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/config/older"
 )
 
 // manifestFile is a parsed file of Kubernetes objects, with its syntax errors.
@@ -29,7 +30,7 @@ func (f *files) parseManifests(name string) (manifestFile, error) {
 	return manifestFile{documents, parsed.diagnostics}, nil
 }
 
-// readManifests reads the named files, and adds their objects to the node pools and node classes in config.
+// readManifests reads the named files, and adds their objects to the pools, classes and overlays in config.
 func (d *decoder) readManifests(names []string, config reflect.Value) {
 	var all treeSize
 	for i, given := range names {
@@ -73,12 +74,27 @@ type manifestKind struct {
 	decodeOlder func(c cursor, into reflect.Value)
 }
 
+const overlaysKey = "nodeOverlays"
+
+// manifestKinds returns the kinds of object that the cloud's manifests may have, each kind's newest API first.
+func (d *decoder) manifestKinds(config reflect.Value) []manifestKind {
+	class := d.cloud.Info().Class
+	kinds := []manifestKind{
+		{kind: "NodePool", apiVersion: "karpenter.sh/v1", key: older.PoolsKey},
+		{kind: class.Kind, apiVersion: class.APIVersion, key: older.ClassesKey},
+	}
+	if topLevel(config, overlaysKey).IsValid() {
+		kinds = append(kinds, manifestKind{kind: "NodeOverlay", apiVersion: "karpenter.sh/v1alpha1", key: overlaysKey})
+	}
+	return append(kinds, d.olderKinds()...)
+}
+
 // manifest validates one Kubernetes object, or a List of objects, and adds it to config.
 func (d *decoder) manifest(document *node, config reflect.Value) {
 	kind, apiVersion := document.get("kind"), document.get("apiVersion")
 	var found manifestKind
 	var kinds, versions []string
-	for _, known := range d.manifestKinds() {
+	for _, known := range d.manifestKinds(config) {
 		if !slices.Contains(kinds, known.kind) {
 			kinds = append(kinds, known.kind)
 		}
@@ -103,8 +119,7 @@ func (d *decoder) manifest(document *node, config reflect.Value) {
 	case found.kind == "":
 		d.addf(apiVersion.at, nil, "the apiVersion of this %s must be %s", kind.text, strings.Join(versions, " or "))
 	default:
-		field := findField(fieldsOf(config.Type()), fold(found.key))
-		d.object(document, found, config.FieldByIndex(field.Index))
+		d.object(document, found, topLevel(config, found.key))
 	}
 }
 

@@ -15,28 +15,23 @@ import (
 
 // This file decodes the manifests of older APIs, and passes them to package older.
 
-// manifestKinds returns the kinds of object that the cloud's manifests may have, each kind's newest API first.
-func (d *decoder) manifestKinds() []manifestKind {
-	class := d.cloud.Info().Class
-	kinds := []manifestKind{
-		{kind: "NodePool", apiVersion: "karpenter.sh/v1", key: older.PoolsKey},
-		{kind: class.Kind, apiVersion: class.APIVersion, key: older.ClassesKey},
-	}
-	betaPool := manifestKind{"NodePool", "karpenter.sh/v1beta1", older.PoolsKey, converted((*older.Converter).NodePool)}
+// olderKinds returns the kinds of the older APIs that the cloud's manifests may have.
+func (d *decoder) olderKinds() []manifestKind {
+	const pools, classes = older.PoolsKey, older.ClassesKey
+	betaPool := manifestKind{"NodePool", "karpenter.sh/v1beta1", pools, converted((*older.Converter).NodePool)}
 	switch d.cloud.Keys().Config.(type) {
 	case *infra.Config:
-		return append(kinds, betaPool,
-			manifestKind{class.Kind, "karpenter.k8s.aws/v1beta1", older.ClassesKey, converted((*older.Converter).NodeClass)},
-			manifestKind{"Provisioner", "karpenter.sh/v1alpha5", older.PoolsKey, converted((*older.Converter).Provisioner)},
-			manifestKind{
-				"AWSNodeTemplate", "karpenter.k8s.aws/v1alpha1", older.ClassesKey, converted((*older.Converter).NodeTemplate),
-			})
+		return []manifestKind{
+			betaPool,
+			{"EC2NodeClass", "karpenter.k8s.aws/v1beta1", classes, converted((*older.Converter).NodeClass)},
+			{"Provisioner", "karpenter.sh/v1alpha5", pools, converted((*older.Converter).Provisioner)},
+			{"AWSNodeTemplate", "karpenter.k8s.aws/v1alpha1", classes, converted((*older.Converter).NodeTemplate)},
+		}
 	case *azure.Config:
 		// The supported releases serve v1alpha2 with the fields and the defaults of v1beta1.
-		return append(kinds, betaPool,
-			manifestKind{kind: class.Kind, apiVersion: "karpenter.azure.com/v1alpha2", key: older.ClassesKey})
+		return []manifestKind{betaPool, {"AKSNodeClass", "karpenter.azure.com/v1alpha2", classes, nil}}
 	}
-	return kinds
+	return nil
 }
 
 // converted returns a [manifestKind.decodeOlder] that decodes a spec of the type Old, and converts it.
@@ -91,7 +86,7 @@ func (d *decoder) converter() *older.Converter {
 func (d *decoder) decodeAnnotated(metadata *node, path []string, decode func(dropped ...string)) {
 	config, onAWS := d.cloud.Keys().Config.(*infra.Config)
 	_, onAzure := d.cloud.Keys().Config.(*azure.Config)
-	key, name, hasKey := older.KubeletAnnotation, path[1], onAWS || onAzure
+	key, name, hasKey := older.KubeletAnnotation, path[1], (onAWS || onAzure) && path[0] == older.PoolsKey
 	if path[0] == older.ClassesKey {
 		key, hasKey = older.UbuntuAnnotation, onAWS
 	}

@@ -70,7 +70,7 @@ func (c cursor) suggest(key string, t reflect.Type) string {
 		keys := slices.DeleteFunc(keysOf(t), func(key string) bool { return key == "metadata" && len(c.path) == 2 })
 		return "the keys here are " + cmp.Or(strings.Join(keys, ", "), "none")
 	}
-	if len(c.path) >= 2 && (c.path[0] == "nodePools" || c.path[0] == "nodeClasses") {
+	if len(c.path) >= 2 && slices.Contains([]string{"nodePools", "nodeClasses", overlaysKey}, c.path[0]) {
 		return suggestInSpec(key, t, c.path[0])
 	}
 	snakeCase := len(c.path) == 0 && strings.Contains(key, "_")
@@ -101,7 +101,7 @@ var movedInV1 = map[string]string{
 	"nodePools.apiVersion":           "in v1 a nodeClassRef has group, kind and name",
 }
 
-// suggestInSpec is [cursor.suggest] for a key inside a node pool or a node class.
+// suggestInSpec is [cursor.suggest] for a key inside a pool, a class or an overlay.
 func suggestInSpec(key string, t reflect.Type, section string) string {
 	if hint, known := movedInV1[section+"."+key]; known {
 		return hint
