@@ -76,7 +76,8 @@ func TestTakingOverWhatKubectlPrintsChangesNoOlderObject(t *testing.T) {
 			}
 			file := filepath.Join(c.files, "live.json")
 			rig.WriteFile(t, file, rig.AsJSON(t, object{"apiVersion": "v1", "kind": "List", "items": live}))
-			c.write(fmt.Sprintf("{install: {crds: skip, pools: take-over, chart: {crdPath: null}}, manifests: [%q]}", file),
+			c.write("install: {crds: skip, pools: take-over, chart: {crdPath: null}}",
+				fmt.Sprintf("manifests: [%q]", file),
 				"{nodes: {instanceProfile: {name: old-nodes}}, nodePools: null}")
 			c.MustApply()
 			for i, o := range written {

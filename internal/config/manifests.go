@@ -144,7 +144,8 @@ func (d *decoder) object(document *node, of manifestKind, into reflect.Value) {
 	// Under nodePools and nodeClasses, metadata is written inside the spec, so move it there.
 	enter := func(dropped ...string) cursor {
 		kept := entry{key: "metadata", at: metadata.at, value: userMetadata(metadata, d.cloud.Info().Class, dropped)}
-		return d.enter(&node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), kept)}, path, name.at)
+		whole := &node{kind: mapping, at: spec.at, entries: append(slices.Clip(spec.entries), kept)}
+		return d.enter(whole, path, name.at)
 	}
 	if of.decodeOlder == nil {
 		d.decodeAnnotated(metadata, path, func(dropped ...string) { enter(dropped...).decodeNamedSpec(into) })
@@ -189,7 +190,8 @@ func userMetadata(metadata *node, class cloud.Class, dropped []string) *node {
 		}
 		e.value = new(*e.value)
 		e.value.entries = slices.DeleteFunc(slices.Clone(e.value.entries), func(inner entry) bool {
-			return slices.ContainsFunc(dropped, func(prefix string) bool { return strings.HasPrefix(inner.key, prefix) })
+			startsWith := func(prefix string) bool { return strings.HasPrefix(inner.key, prefix) }
+			return slices.ContainsFunc(dropped, startsWith)
 		})
 		kept.entries = append(kept.entries, e)
 	}

@@ -86,13 +86,18 @@ func (d *decoder) converter() *older.Converter {
 func (d *decoder) decodeAnnotated(metadata *node, path []string, decode func(dropped ...string)) {
 	config, onAWS := d.cloud.Keys().Config.(*infra.Config)
 	_, onAzure := d.cloud.Keys().Config.(*azure.Config)
-	key, name, hasKey := older.KubeletAnnotation, path[1], (onAWS || onAzure) && path[0] == older.PoolsKey
+	key, name, hasKey := older.KubeletAnnotation, path[1], path[0] == older.PoolsKey
 	if path[0] == older.ClassesKey {
 		key, hasKey = older.UbuntuAnnotation, onAWS
 	}
 	annotation := metadata.get("annotations").get(key)
 	switch {
 	case annotation.kind != scalar || !hasKey:
+		decode()
+		return
+	case !onAWS && !onAzure:
+		d.addf(annotation.at, path, "has v1beta1 kubelet settings in an annotation, which Karpenter for %s ignores; "+
+			"remove the annotation", d.cloud.Info().Name)
 		decode()
 		return
 	case d.converter().KeepsAnnotations():

@@ -100,7 +100,8 @@ func TestMessagesAboutOlderObjectsNameWhatTheUserWrote(t *testing.T) {
 			require.NotEmpty(t, loaded.Warnings, file.Name)
 			err = loaded.Warnings
 		}
-		fmt.Fprintf(&messages, "%s\n%s\n\n", file.Name, strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), ""))
+		text := strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), "")
+		fmt.Fprintf(&messages, "%s\n%s\n\n", file.Name, text)
 	}
 	testkit.Golden(t, filepath.Join("testdata", "older-messages.golden"), messages.Bytes())
 }
@@ -110,7 +111,8 @@ func TestAFleetConvertsOneFileForEachRelease(t *testing.T) {
 	const manifests = `{apiVersion: karpenter.sh/v1alpha5, kind: Provisioner, metadata: {name: a, annotations: {x: y}},
   spec: {providerRef: {name: c}, kubeletConfiguration: {maxPods: 20}, taints: null}}
 ---
-{apiVersion: karpenter.sh/v1beta1, kind: NodePool, metadata: {name: b}, spec: {template: {spec: {nodeClassRef: {name: c}}}}}
+{apiVersion: karpenter.sh/v1beta1, kind: NodePool, metadata: {name: b},
+  spec: {template: {spec: {nodeClassRef: {name: c}}}}}
 ---
 {apiVersion: karpenter.k8s.aws/v1alpha1, kind: AWSNodeTemplate, metadata: {name: c},
   spec: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 30000Mi}}]}}

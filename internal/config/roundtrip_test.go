@@ -69,9 +69,11 @@ func drawAlpha(t *rapid.T) (documents []string) {
 	for _, name := range []string{"c", "b", "a"} {
 		documents = append(documents, document("karpenter.sh/v1alpha5", "Provisioner", name, someOf(t,
 			"!providerRef: {name: c} | providerRef: {name: c, kind: AWSNodeTemplate} | provider: "+template(),
-			drawRequirements(t), taints, nodeLabels, "weight: 3", "ttlSecondsUntilExpired: 0 | ttlSecondsUntilExpired: 61",
+			drawRequirements(t), taints, nodeLabels, "weight: 3",
+			"ttlSecondsUntilExpired: 0 | ttlSecondsUntilExpired: 61",
 			"kubeletConfiguration: "+drawKubelet(t, "containerRuntime: dockerd | containerRuntime: containerd"),
-			"ttlSecondsAfterEmpty: 0 | consolidation: {enabled: true} | consolidation: {enabled: false} | consolidation: {}",
+			"ttlSecondsAfterEmpty: 0 | consolidation: {enabled: true} | "+
+				"consolidation: {enabled: false} | consolidation: {}",
 			"limits: {resources: {cpu: 1k}} | limits: {}")))
 	}
 	return documents
@@ -86,7 +88,8 @@ func drawBeta(t *rapid.T) (documents []string) {
 		node := someOf(t, "!nodeClassRef: {name: c} | nodeClassRef: {name: c, apiVersion: karpenter.k8s.aws/v1beta1}",
 			"!"+drawRequirements(t), taints, "kubelet: "+drawKubelet(t), "resources: {}")
 		documents = append(documents, document("karpenter.sh/v1beta1", "NodePool", name, someOf(t,
-			"!template: "+someOf(t, "!spec: "+node, "metadata: "+someOf(t, nodeLabels)), "limits: {cpu: 1k} | limits: {}",
+			"!template: "+someOf(t, "!spec: "+node, "metadata: "+someOf(t, nodeLabels)),
+			"limits: {cpu: 1k} | limits: {}",
 			"disruption: "+someOf(t, "expireAfter: Never | expireAfter: 720h0m0s", "budgets: [{nodes: 5%}]",
 				"consolidationPolicy: WhenUnderutilized | consolidateAfter: Never | "+
 					"consolidationPolicy: WhenEmpty, consolidateAfter: 30s"))))
@@ -183,14 +186,18 @@ func TestAV1ObjectKeepsItsMeaningThroughAnOlderAPI(t *testing.T) {
 			"securityGroupSelectorTerms: [{id: sg-0b}, {id: sg-0a}]", options, disks, "kubelet: "+drawKubelet(t)))}
 		pools := []string{"a", "b"}
 		for _, name := range pools {
-			node := someOf(t, "!nodeClassRef: {name: c}", drawRequirements(t), taints, "expireAfter: Never | expireAfter: 90m")
+			node := someOf(t, "!nodeClassRef: {name: c}", drawRequirements(t), taints,
+				"expireAfter: Never | expireAfter: 90m")
 			documents = append(documents, document("karpenter.sh/v1", "NodePool", name, someOf(t,
-				"!template: "+someOf(t, "!spec: "+node, "metadata: "+someOf(t, nodeLabels)), "limits: {cpu: 1k} | limits: {}",
-				"disruption: {consolidateAfter: Never} | disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: 5m}",
+				"!template: "+someOf(t, "!spec: "+node, "metadata: "+someOf(t, nodeLabels)),
+				"limits: {cpu: 1k} | limits: {}",
+				"disruption: {consolidateAfter: Never} | "+
+					"disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: 5m}",
 				"weight: 9")))
 		}
 		var older []string
-		for _, object := range convert(t, dir, rapid.SampledFrom([]string{"0.31.5", "0.37.8"}).Draw(t, "via"), documents) {
+		via := rapid.SampledFrom([]string{"0.31.5", "0.37.8"}).Draw(t, "via")
+		for _, object := range convert(t, dir, via, documents) {
 			older = append(older, object)
 		}
 		direct, err := loadManifests(t, dir, "1.14.1", "", strings.Join(documents, "\n---\n"))

@@ -127,8 +127,8 @@ func (s classSpec) pin(
 	switch {
 	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || s.Original.API != "" || !w.Drifts:
 	case f.name == ubuntu:
-		unpinned = warning.AMINotPinned.Errorf("follows the newest Ubuntu, which genhcl cannot pin, so each AMI release " +
-			"replaces every node of the class; select an AMI by its id or its full name")
+		unpinned = warning.AMINotPinned.Errorf("follows the newest Ubuntu, which genhcl cannot pin, " +
+			"so each AMI release replaces every node of the class; select an AMI by its id or its full name")
 	case f.amis.images == nil:
 	case f.amis.accelerated && !f.pinsByAlias(v) && mayLaunchAccelerators(w.PoolsOf(name)):
 		unpinned = warning.AMINotPinned.Errorf("follows the newest %s, so each AMI release replaces every node of the "+
@@ -196,9 +196,10 @@ func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) er
 	}
 	problems.Nest(field, check.Needs(v, releases.AMIFamilies[s.family().name], s.family().name))
 	if s.AMIFamily == ubuntu && !v.In(releases.UbuntuFamily) {
-		problems.Addf(field, "%v; write amiFamily: AL2, whose user data Ubuntu runs too, select one of Canonical's images "+
-			"for EKS with amiSelectorTerms: [{id: AMI_ID}], and map its disk with blockDeviceMappings: [{deviceName: "+
-			"/dev/sda1, rootVolume: true, ebs: {volumeSize: 20Gi, volumeType: gp3, encrypted: true}}]",
+		problems.Addf(field, "%v; write amiFamily: AL2, whose user data Ubuntu runs too, "+
+			"select one of Canonical's images for EKS with amiSelectorTerms: [{id: AMI_ID}], "+
+			"and map its disk with blockDeviceMappings: "+
+			"[{deviceName: /dev/sda1, rootVolume: true, ebs: {volumeSize: 20Gi, volumeType: gp3, encrypted: true}}]",
 			check.Needs(v, releases.UbuntuFamily, ubuntu))
 	}
 	if aliased.name == al2.name && kubernetes.AtLeast(firstWithoutAL2) {

@@ -56,8 +56,8 @@ func (c *Converter) NodeClass(name string, n NodeClass) nodeclass.Spec {
 			func(t *nodeclass.AMITerm) *tf.Map { return &t.Tags })
 		spec.SubnetSelectorTerms = withoutCommas(o, "subnetSelectorTerms", spec.SubnetSelectorTerms,
 			func(t *nodeclass.SubnetTerm) *tf.Map { return &t.Tags })
-		spec.SecurityGroupSelectorTerms = withoutCommas(o, "securityGroupSelectorTerms", spec.SecurityGroupSelectorTerms,
-			func(t *nodeclass.SecurityGroupTerm) *tf.Map { return &t.Tags })
+		spec.SecurityGroupSelectorTerms = withoutCommas(o, "securityGroupSelectorTerms",
+			spec.SecurityGroupSelectorTerms, func(t *nodeclass.SecurityGroupTerm) *tf.Map { return &t.Tags })
 	}
 	return o.withAMI(spec)
 }

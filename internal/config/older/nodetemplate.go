@@ -43,8 +43,9 @@ func (c *Converter) NodeTemplate(name string, t NodeTemplate) nodeclass.Spec {
 func (o object) nodeTemplate(t NodeTemplate) nodeclass.Spec {
 	spec := nodeclass.Spec{
 		Metadata: t.Metadata, InstanceProfile: t.InstanceProfile, AMIFamily: t.AMIFamily,
-		BlockDeviceMappings: slices.Clone(t.BlockDeviceMappings), MetadataOptions: o.templateMetadata(t.MetadataOptions),
-		UserData: t.UserData, Tags: t.Tags, DetailedMonitoring: t.DetailedMonitoring, Context: t.Context,
+		BlockDeviceMappings: slices.Clone(t.BlockDeviceMappings),
+		MetadataOptions:     o.templateMetadata(t.MetadataOptions),
+		UserData:            t.UserData, Tags: t.Tags, DetailedMonitoring: t.DetailedMonitoring, Context: t.Context,
 		Original: original(release.Alpha, t),
 	}
 	spec.AMISelectorTerms = o.terms("amiSelector", t.AMISelector)
@@ -102,7 +103,7 @@ func (o object) checkLaunchTemplate(written tf.Object) {
 			"instanceProfile, blockDeviceMappings, metadataOptions and userData of an AWSNodeTemplate")
 		return
 	}
-	for _, field := range strings.Fields(`amiFamily amiSelector blockDeviceMappings instanceProfile metadataOptions
+	for field := range strings.FieldsSeq(`amiFamily amiSelector blockDeviceMappings instanceProfile metadataOptions
 		securityGroupSelector userData`) {
 		value := values.Get(written, field)
 		if list, isList := value.(tf.Tuple); value != nil && (!isList || len(list) > 0) {

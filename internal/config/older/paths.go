@@ -1,7 +1,6 @@
 package older
 
 import (
-	"maps"
 	"slices"
 	"strings"
 )
@@ -30,7 +29,7 @@ func (p Paths) Written(path []string) []string {
 // copyClass records that each field of the class called name was written where that of the class from was.
 func (p Paths) copyClass(name, from string) {
 	source, target := []string{ClassesKey, from}, []string{ClassesKey, name}
-	for key, written := range maps.Clone(p) {
+	for key, written := range p { // the loop may visit the keys that it adds, and skips them
 		if field, inClass := strings.CutPrefix(key, keyOf(source)); inClass {
 			p[keyOf(target)+field] = written
 		}

@@ -68,6 +68,7 @@ func (c *Converter) Provisioner(name string, p Provisioner) nodepool.Spec {
 	o.moved("template.spec.nodeClassRef", "providerRef")
 	o.moved("template.spec.expireAfter", "ttlSecondsUntilExpired")
 	o.moved("limits", "limits", "resources")
+	o.moved("limits.resources", "limits", "resources") // a problem with an expression has the written path already
 	o.checkOperators(release.Alpha, "requirements", p.Requirements)
 
 	kubelet := valueOf(p.KubeletConfiguration)

@@ -78,7 +78,9 @@ func (term *Terminal) SetConfig(source string) {
 // FollowPage returns a function that steps through a page of the manual. Each call saves any YAML block that comes next
 // as the config, runs the next block of commands, and returns their output. The test fails if it ends before the last
 // block.
-func (term *Terminal) FollowPage(page string) (next func() string) { return term.FollowPageFrom(page, "") }
+func (term *Terminal) FollowPage(page string) (next func() string) {
+	return term.FollowPageFrom(page, "")
+}
 
 // FollowPageFrom is like [Terminal.FollowPage], but starts at the first block that contains a text.
 func (term *Terminal) FollowPageFrom(page, text string) (next func() string) {
