@@ -47,6 +47,9 @@ func (p *Parts) guardNames(config Config) {
 			name := tf.Concat(tf.Text(cmp.Or(profile.Path, "/")), profile.Name)
 			record(guardKey(identity, "instance profile"), name)
 		}
+		if identity.Key != "" && identity.Access != awsauth.None { // another OS replaces the access entry or the row
+			record(guardKey(identity, "os"), tf.Text(string(identity.OS)))
+		}
 	}
 	if p.Fargate != nil {
 		recordRole("Fargate role", p.Fargate.Role)
@@ -76,10 +79,13 @@ func (p *Parts) guardNames(config Config) {
 		})
 	}
 	if p.Access.Mode != awsauth.AccessEntry { // with an access entry, it is safe to remove the aws-auth rows
-		parts = append(parts, guard.Part{
-			Key: "aws-auth rows", Present: p.Access.Applies && p.Access.Mode != awsauth.None,
-			Loss: "nodes.applyAwsAuth is no longer true" + cutOff,
-		})
+		rows := guard.Part{
+			Key: "aws-auth rows", Present: p.Access.Applies, Loss: "nodes.applyAwsAuth is no longer true" + cutOff,
+		}
+		if p.Access.Applies && p.Access.Mode == awsauth.None { // only further roles get rows
+			rows.Present, rows.Loss = false, "nodes.access is now none"+cutOff
+		}
+		parts = append(parts, rows)
 	}
 	roles, roleParts := p.furtherRoleGuards()
 	p.applied = guard.NewRecord(awsscope.Names(scope), names, append(parts, roleParts...), config.Install, scope.Namespace)

@@ -125,13 +125,17 @@ func (p *Parts) identitySettings(id nodeIdentity, all []nodeIdentity) []drift.Se
 		rows.Value, entry.Effect = tf.Text("true"), impact.MayReplace
 		entry.Why = ", so running nodes depend on the new rows in aws-auth" + drift.StopsThePlan
 	}
+	os := drift.Setting{Key: id.config.field + ".os", Effect: impact.Drain, Why: lose, Reach: usesRole, Optional: true}
+	if id.access != "" && id.access != awsauth.None {
+		os.Value = tf.Text(string(cmp.Or(id.config.OS, instanceprofile.Linux)))
+	}
 	return []drift.Setting{
 		first(role, key{role.Key + ".arn", id.role.Exists()}, key{role.Key + ".name", !id.config.Role.Name.IsZero()},
 			rolePath, base, path),
 		first(profile, key{profile.Key + ".enabled", id.config.InstanceProfile.Enabled != nil && id.profile.Name.IsZero()},
 			key{profile.Key + ".name", !id.config.InstanceProfile.Name.IsZero()},
 			key{profile.Key + ".path", id.config.InstanceProfile.Path != ""}, rolePath, base, path),
-		entry, rows,
+		entry, rows, os,
 	}
 }
 

@@ -53,7 +53,8 @@ func TestFurtherNodeRolesAreAddedFreelyAndRemovedOnlyWithConsent(t *testing.T) {
 			refused(gpu+", jobs: {}, more: {}", "nodes.roles no longer has batch,")
 			refused("gpu: {name: other, instanceProfile: {enabled: false}}, batch: {name: batch, access: none}",
 				"nodes.roles.gpu no longer has its instance profile", "nodes.roles.batch no longer has its access entry")
-			refused("gpu: {name: gpu, path: /org/}, batch: {name: batch}", "nodes.roles.gpu was /gpu, and is now /org/gpu")
+			refused("gpu: {name: gpu, path: /org/}, batch: {name: batch, os: windows}",
+				"nodes.roles.gpu was /gpu, and is now /org/gpu", "nodes.roles.batch was linux, and is now windows")
 
 			for _, roles := range []string{gpu, ""} {
 				generate("nodes", roles)
