@@ -45,15 +45,18 @@ func addNodeGroups(cloud *rig.AWS) (securityGroup string) {
 
 	const al2023 = "amiType: AL2023_x86_64_STANDARD, releaseVersion: 1.34.2-" + rig.FirstAMIs
 	for name, fields := range map[string]string{
-		"system": al2023 + ", taints: [{key: CriticalAddonsOnly, effect: NO_SCHEDULE}], updateConfig: {maxUnavailable: 1}",
+		"system": al2023 + ", taints: [{key: CriticalAddonsOnly, effect: NO_SCHEDULE}], " +
+			"updateConfig: {maxUnavailable: 1}",
 		"Spot_1": al2023 + ", capacityType: SPOT, instanceTypes: [m5.large, c5.2xlarge], labels: {team: batch}",
 		"web":    al2023 + `, launchTemplate: {name: web, version: "2"}`,
 		"own":    `amiType: CUSTOM, releaseVersion: ` + image + `, launchTemplate: {name: own, version: "1"}`,
-		"fips":   "amiType: BOTTLEROCKET_ARM_64_FIPS, releaseVersion: 1.46.0-431fe75a, instanceTypes: [m7g.large], diskSize: 99",
-		"win":    "amiType: WINDOWS_FULL_2022_x86_64, releaseVersion: 1.34-2026.07.14, diskSize: 50",
+		"fips": "amiType: BOTTLEROCKET_ARM_64_FIPS, releaseVersion: 1.46.0-431fe75a, " +
+			"instanceTypes: [m7g.large], diskSize: 99",
+		"win": "amiType: WINDOWS_FULL_2022_x86_64, releaseVersion: 1.34-2026.07.14, diskSize: 50",
 	} {
 		cloud.CreateNodeGroup(prod.Region, cluster, `{nodegroupName: %s, nodeRole: %q, subnets: [subnet-0a, subnet-0b],
-			version: "1.34", scalingConfig: {minSize: 0, maxSize: 4, desiredSize: 2}, %s}`, name, rolePrefix+"nodes", fields)
+			version: "1.34", scalingConfig: {minSize: 0, maxSize: 4, desiredSize: 2}, %s}`, name, rolePrefix+"nodes",
+			fields)
 	}
 	return securityGroup
 }
@@ -73,7 +76,8 @@ func TestInitWritesPoolsForNodeGroupsThatTheCRDsAccept(t *testing.T) {
 	minors := testkit.MinorsWithCharts(t)
 	installCRDs(server, minors[len(minors)-1])
 	objects, message := manifests(t, config)
-	require.Len(t, objects, 6+6, "a pool for each group; the default class, and one class for system and Spot_1: "+message)
+	// Each group has a pool. The classes are the default, one for system and Spot_1, and one for each other group.
+	require.Len(t, objects, 6+6, message)
 	for _, o := range objects {
 		assert.Empty(t, rejection(server, o))
 	}
@@ -84,7 +88,10 @@ func TestInitWritesPoolsForNodeGroupsThatTheCRDsAccept(t *testing.T) {
 		"nodePools.spot-1.limits.cpu": 32.0, "nodePools.spot-1.template.spec.nodeClassRef.name": "system",
 		"nodePools.own.template.metadata.labels": object{"image": "own"},
 		"nodes.ebsKmsKeyArns":                    []any{groupKey},
-		"nodes.roles":                            object{"nodes": object{"arn": rolePrefix + "nodes", "access": "none"}},
+		"nodes.roles": object{"nodes": object{
+			"arn":    rolePrefix + "nodes",
+			"access": "none",
+		}},
 		"nodeClasses.web": object{
 			"nodeRole": "nodes", "amiSelectorTerms": []any{object{"alias": "al2023@v" + rig.FirstAMIs}},
 			"securityGroupSelectorTerms": byID, "userData": groupScript, "tags": object{"team": "web"},

@@ -33,7 +33,8 @@ func (c *cluster) runFromRoute(start string) {
 // addWebGroup creates the managed node group web as EKS would: with an access entry for its role, and a node.
 func (c *cluster) addWebGroup(script string) (role string) {
 	role = c.createNodeRole("web-nodes")
-	c.cloud.Call("eks", c.region, "/clusters/prod/access-entries", `{"principalArn": "`+role+`", "type": "EC2_LINUX"}`, nil)
+	c.cloud.Call("eks", c.region, "/clusters/prod/access-entries", `{"principalArn": "`+role+`", "type": "EC2_LINUX"}`,
+		nil)
 	c.cloud.AddLaunchTemplate(c.region, "CreateLaunchTemplate", "web", "UserData", script,
 		"BlockDeviceMapping.1.DeviceName", "/dev/xvda", "BlockDeviceMapping.1.Ebs.VolumeSize", "80",
 		"MetadataOptions.HttpPutResponseHopLimit", "2")
@@ -84,7 +85,9 @@ func TestTheRouteFromANodeGroupAndTheWayBack(t *testing.T) {
 	const ownRole = `{nodes: {roles: {shop: {}}}, nodeClasses: {web: {nodeRole: shop}}}`
 	c.install(term.Config(), small, ownRole)
 	c.cloud.Send(http.MethodDelete, "eks", c.region, "/clusters/prod/access-entries/"+url.PathEscape(role), "", nil)
-	c.await("Karpenter replaces the node", func() bool { return !slices.Contains(c.liveInstances(), first.instance.ID) })
+	c.await("Karpenter replaces the node", func() bool {
+		return !slices.Contains(c.liveInstances(), first.instance.ID)
+	})
 	assert.NotEqual(t, role, c.awaitNode("shop").instance.RoleARN)
 
 	c.runFromRoute("kubectl uncordon")

@@ -35,7 +35,8 @@ func (c liveCluster) groupsForSSH(ctx context.Context, client *account.Client) (
 	var groups []account.SecurityGroup
 	if slices.ContainsFunc(c.nodeGroups, func(g nodegroup.Group) bool { return g.Template != nil }) {
 		// Without this permission such a group is copied, as the launch template has it.
-		groups, _ = client.SecurityGroups(ctx, account.Filters{{Name: "group-name", Values: []string{"*remoteAccess*"}}})
+		byName := account.Filter{Name: "group-name", Values: []string{"*remoteAccess*"}}
+		groups, _ = client.SecurityGroups(ctx, account.Filters{byName})
 	}
 	for _, instance := range c.instances {
 		groups = append(groups, instance.Groups...)
@@ -52,11 +53,13 @@ const (
 	aboutPools = "A pool for each managed node group. docs/migrating.md has the route from Cluster Autoscaler.\n" +
 		"The nodes lack EKS's labels eks.amazonaws.com/nodegroup and eks.amazonaws.com/capacityType. Pods that\n" +
 		"select by those need a label that both the group and its pool have."
-	aboutRoles = "The node groups' roles, which EKS has admitted. Deleting the last group that has a role can take that\n" +
+	aboutRoles = "The node groups' roles, which EKS has admitted. " +
+		"Deleting the last group that has a role can take that\n" +
 		"access away, or delete the role, and Karpenter's nodes would drop out of the cluster. So scale such a\n" +
 		"group to 0, and delete it only when no class has its role: see docs/migrating.md#deleting-a-node-group."
-	aboutClasses = "A class without metadataOptions keeps pods from the instance metadata (hop limit 1), as EKS does on AL2023."
-	aboutKeys    = "The keys of the node groups' disks. Each key's policy must let the controller's role use it."
+	aboutClasses = "A class without metadataOptions keeps pods from the instance metadata (hop limit 1), " +
+		"as EKS does on AL2023."
+	aboutKeys = "The keys of the node groups' disks. Each key's policy must let the controller's role use it."
 )
 
 // addGroups adds the node groups to a draft that has every other key, and returns notes for the user. securityGroups
@@ -78,7 +81,8 @@ func (c liveCluster) addGroups(d *Draft, securityGroups []string) (notes []strin
 	// With install.pools: take-over, a pool or class of the same name would change, which replaces its nodes. And
 	// Karpenter could move the pods of its nodes to a new pool.
 	if c.instancesErr != nil || slices.ContainsFunc(c.instances, isKarpenterNode) {
-		d.Closing = "Karpenter may have nodes here already, so the node groups' pools are commented out. Before you use\n" +
+		d.Closing = "Karpenter may have nodes here already, so the node groups' pools are commented out. " +
+			"Before you use\n" +
 			"them, rename each pool or class whose name the cluster has: a change to that one replaces its nodes.\n\n" +
 			aboutPools + "\n\nnodePools:\n" + result.Pools + "\nnodeClasses:\n" + result.Classes + "\n" + d.Closing
 		result.Pools, result.Classes = "", ""

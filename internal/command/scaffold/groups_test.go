@@ -77,8 +77,9 @@ func TestAPlainGroupGivesAShortConfig(t *testing.T) {
 func TestTheGroupsOwnSettings(t *testing.T) {
 	runCases(t, []groupCase{
 		{
-			name: "spot, with the limit of the largest type", fields: `capacityType: SPOT, instanceTypes: [c5.xlarge, m5.4xlarge]`,
-			want: want{requirements + "2.values": "[spot]", limits: "{cpu: 80}"},
+			name:   "spot, with the limit of the largest type",
+			fields: `capacityType: SPOT, instanceTypes: [c5.xlarge, m5.4xlarge]`,
+			want:   want{requirements + "2.values": "[spot]", limits: "{cpu: 80}"},
 		},
 		{
 			name: "a type that the catalog lacks", fields: `instanceTypes: [m5.large, m99.8xlarge]`,
@@ -123,7 +124,8 @@ func TestTheGroupsOwnSettings(t *testing.T) {
 		},
 		{
 			name: "tags",
-			fields: `tags: {team: "a: b # c", k8s.io/cluster-autoscaler/enabled: "true", kubernetes.io/cluster/prod: owned,
+			fields: `tags: {team: "a: b # c", k8s.io/cluster-autoscaler/enabled: "true",
+				kubernetes.io/cluster/prod: owned,
 				"aws:cloudformation:stack-name": s, karpenter.sh/nodeclaim: x, karpenter.sh/discovery: prod}`,
 			want: want{class + "tags": `{team: "a: b # c", karpenter.sh/discovery: prod}`},
 			comments: []string{
@@ -248,7 +250,8 @@ func TestNamesRolesAndSharedClasses(t *testing.T) {
 	other := `nodeRole: "` + rolePrefix + `eks/other"`
 	w := write(t, newCluster("1.34",
 		newGroup(t, "Web_1", "remoteAccess: {ec2SshKey: ops}", ""), newGroup(t, "web-1", "capacityType: SPOT", ""),
-		newGroup(t, "WEB-1_", "", ""), newGroup(t, "123", "subnets: [subnet-0a]", ""), newGroup(t, "default", other, ""),
+		newGroup(t, "WEB-1_", "", ""), newGroup(t, "123", "subnets: [subnet-0a]", ""),
+		newGroup(t, "default", other, ""),
 		newGroup(t, long, "", ""), newGroup(t, strings.ToUpper(long), "", ""),
 		newGroup(t, "win", "amiType: WINDOWS_CORE_2022_x86_64, releaseVersion: 1.34-2026.07.14", "")))
 	classOf := func(pool string) string { return "nodePools." + pool + ".template.spec.nodeClassRef.name" }
@@ -268,7 +271,8 @@ func TestNamesRolesAndSharedClasses(t *testing.T) {
 }
 
 func TestTheGroupThatRunsTheController(t *testing.T) {
-	const critical, dedicated = "taints: [{key: CriticalAddonsOnly, effect: NO_SCHEDULE}]", "taints: [{key: a, effect: NO_EXECUTE}]"
+	const critical = "taints: [{key: CriticalAddonsOnly, effect: NO_SCHEDULE}]"
+	const dedicated = "taints: [{key: a, effect: NO_EXECUTE}]"
 	for _, test := range []struct{ a, b, want string }{
 		{"", "", "The node group a will run the controller"},
 		{"", critical, "The node group b will run"},
@@ -315,7 +319,8 @@ func TestNoPoolIsWrittenWhereKarpenterMayHaveNodes(t *testing.T) {
 func TestMoreRolesThanAConfigTakes(t *testing.T) {
 	var groups []nodegroup.Group
 	for i := range instanceprofile.MaxRoles + 1 {
-		groups = append(groups, newGroup(t, fmt.Sprintf("g%02d", i), fmt.Sprintf(`nodeRole: "%sr%d"`, rolePrefix, i), ""))
+		groups = append(groups, newGroup(t, fmt.Sprintf("g%02d", i), fmt.Sprintf(`nodeRole: "%sr%d"`, rolePrefix, i),
+			""))
 	}
 	w := write(t, newCluster("1.34", groups...))
 	assert.Len(t, w.at("nodePools"), instanceprofile.MaxRoles)

@@ -21,7 +21,8 @@ const rolePrefix = "arn:aws:iam::111122223333:role/"
 
 // plainGroup is what EKS says about a group with no special settings. Each test writes its own fields over it.
 const plainGroup = `{amiType: AL2023_x86_64_STANDARD, version: "1.34", releaseVersion: 1.34.2-20260714, status: ACTIVE,
-	capacityType: ON_DEMAND, instanceTypes: [m5.large], subnets: [subnet-0a, subnet-0b], nodeRole: "` + rolePrefix + `nodes",
+	capacityType: ON_DEMAND, instanceTypes: [m5.large], subnets: [subnet-0a, subnet-0b], nodeRole: "` + rolePrefix +
+	`nodes",
 	scalingConfig: {minSize: 0, maxSize: 5, desiredSize: 2}}`
 
 // newGroup returns a node group. fields is YAML in the shape of DescribeNodegroup, and template is the XML of a launch

@@ -22,8 +22,12 @@ func oneOf(values ...string) *rapid.Generator[string] {
 	return rapid.OneOf(likely, likely, likely, likely, likely, awkward)
 }
 
-var awkward = rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune(" \t\n\r\u0085\u2028#:-{}[],'\"$%&*!|>a1"))),
-	rapid.SampledFrom([]string{"expr", "file", "<<", "null", "~", "no", "0x1F", "1e3", "1_000", "12:30", "2026-01-01", "${a}"}))
+var awkward = rapid.OneOf(rapid.String(),
+	rapid.StringOf(rapid.RuneFrom([]rune(" \t\n\r\u0085\u2028#:-{}[],'\"$%&*!|>a1"))),
+	rapid.SampledFrom([]string{
+		"expr", "file", "<<", "null", "~", "no", "0x1F", "1e3", "1_000", "12:30", "2026-01-01",
+		"${a}",
+	}))
 
 // templateValues has likely values for the fields of a launch template, by their paths.
 var templateValues = [][]string{
@@ -47,7 +51,8 @@ var templateValues = [][]string{
 	{"cpuOptions.nestedVirtualization", "enabled"},
 	{"capacityReservationSpecification.capacityReservationTarget.capacityReservationId", "cr-0123456789abcdef0"},
 	{
-		"userData", "#!/bin/bash\ntrue", "echo a: b", "[settings.kubernetes]\nmax-pods = 0\n", "<powershell>a</powershell>",
+		"userData", "#!/bin/bash\ntrue", "echo a: b", "[settings.kubernetes]\nmax-pods = 0\n",
+		"<powershell>a</powershell>",
 		"#!/bin/sh\n/etc/eks/bootstrap.sh prod --kubelet-extra-args '--node-labels=a=b,c --register-with-taints=d'\n",
 		"MIME-Version: 1.0\nbroken", "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\n",
 	},
@@ -73,16 +78,18 @@ func drawGroup(t *rapid.T, name string) nodegroup.Group {
 		CapacityType:   rapid.SampledFrom(types.CapacityTypes("").Values()).Draw(t, "capacityType"),
 		Version:        draw("1.34", "1.32", "1.24"),
 		ReleaseVersion: draw("1.34.2-20260714", "1.46.0-431fe75a", "1.34-2026.07.14", "ami-0123456789abcdef0"),
-		InstanceTypes:  rapid.SliceOfN(oneOf("m5.large", "m7g.large", "g5.xlarge", "t2.nano", "m99.large"), 0, 3).Draw(t, "types"),
-		Subnets:        []string{rapid.SampledFrom([]string{"subnet-0a", "subnet-0b"}).Draw(t, "subnet")},
-		NodeRole:       new(rolePrefix + rapid.SampledFrom([]string{"a", "A", "eks/b", "123", "expr"}).Draw(t, "role")),
-		Labels:         pairs.Draw(t, "labels"), Tags: pairs.Draw(t, "tags"), DiskSize: size(),
+		InstanceTypes: rapid.SliceOfN(oneOf("m5.large", "m7g.large", "g5.xlarge", "t2.nano", "m99.large"), 0,
+			3).Draw(t, "types"),
+		Subnets:  []string{rapid.SampledFrom([]string{"subnet-0a", "subnet-0b"}).Draw(t, "subnet")},
+		NodeRole: new(rolePrefix + rapid.SampledFrom([]string{"a", "A", "eks/b", "123", "expr"}).Draw(t, "role")),
+		Labels:   pairs.Draw(t, "labels"), Tags: pairs.Draw(t, "tags"), DiskSize: size(),
 		ScalingConfig: &types.NodegroupScalingConfig{MinSize: size(), MaxSize: size()},
 		UpdateConfig:  &types.NodegroupUpdateConfig{MaxUnavailablePercentage: size()},
 	}
 	for range rapid.IntRange(0, 2).Draw(t, "taints") {
 		effect := rapid.SampledFrom(types.TaintEffect("").Values()).Draw(t, "effect")
-		described.Taints = append(described.Taints, types.Taint{Key: draw("a", "b"), Value: draw("", "c"), Effect: effect})
+		described.Taints = append(described.Taints,
+			types.Taint{Key: draw("a", "b"), Value: draw("", "c"), Effect: effect})
 	}
 	group := nodegroup.Group{NodeGroup: account.NewNodeGroup(name, described), Template: &account.Field{}}
 	for _, row := range rapid.SliceOfN(rapid.SampledFrom(templateValues), 0, 8).Draw(t, "fields") {
@@ -99,7 +106,8 @@ func TestAnyClusterGivesAValidConfigThatMentionsEveryUnknownField(t *testing.T) 
 	names := rapid.OneOf(rapid.StringMatching(`[0-9A-Za-z][\w-]{0,62}`),
 		rapid.SampledFrom([]string{"default", "default-group", "a", "A", "a-2", "expr", "file", "null", "no", "1e3"}))
 	rapid.Check(t, func(t *rapid.T) {
-		c := newCluster(rapid.SampledFrom([]string{"1.21", "1.24", "1.25", "1.32", "1.34", "1.37"}).Draw(t, "kubernetes"))
+		c := newCluster(rapid.SampledFrom([]string{"1.21", "1.24", "1.25", "1.32", "1.34", "1.37"}).Draw(t,
+			"kubernetes"))
 		c.IPFamily = rapid.SampledFrom([]string{"ipv4", "ipv4", "ipv6"}).Draw(t, "ipFamily")
 		var markers []string
 		for i, name := range rapid.SliceOfNDistinct(names, 1, 3, rapid.ID).Draw(t, "names") {

@@ -28,7 +28,8 @@ func tagsFor(resource, key, value string) string {
 }
 
 func TestLaunchTemplates(t *testing.T) {
-	const mappings, disks, groups = "blockDeviceMappingSet", class + "blockDeviceMappings", class + "securityGroupSelectorTerms"
+	const mappings, disks = "blockDeviceMappingSet", class + "blockDeviceMappings"
+	const groups = class + "securityGroupSelectorTerms"
 	reservation := tag("capacityReservationSpecification",
 		tag("capacityReservationTarget", tag("capacityReservationId", "cr-0123456789abcdef0")))
 	block := reservation + tag("instanceMarketOptions", tag("marketType", "capacity-block"))
@@ -50,7 +51,8 @@ func TestLaunchTemplates(t *testing.T) {
 			template: tag(mappings, mapping("/dev/xvdf", tag("snapshotId", "snap-0123456789abcdef0")),
 				mapping("/dev/xvda", tag("volumeSize", "80"), tag("volumeType", "gp3"), tag("iops", "4000"),
 					tag("throughput", "250"), tag("encrypted", "false"), tag("deleteOnTermination", "true"))),
-			want: want{disks: `[{deviceName: /dev/xvda, ebs: {volumeSize: 80Gi, volumeType: gp3, iops: 4000, throughput: 250,
+			want: want{disks: `[{deviceName: /dev/xvda, ebs: {volumeSize: 80Gi, volumeType: gp3, iops: 4000,
+				throughput: 250,
 				encrypted: false, deleteOnTermination: true}},
 				{deviceName: /dev/xvdf, ebs: {snapshotID: snap-0123456789abcdef0}}]`},
 		},
@@ -81,7 +83,8 @@ func TestLaunchTemplates(t *testing.T) {
 			name: "network interfaces",
 			template: tag("networkInterfaceSet",
 				tag("item", tag("deviceIndex", "1"), tag("interfaceType", "efa")),
-				tag("item", tag("deviceIndex", "0"), tag("associatePublicIpAddress", "false"), tag("ipv4PrefixCount", "2"),
+				tag("item", tag("deviceIndex", "0"), tag("associatePublicIpAddress", "false"),
+					tag("ipv4PrefixCount", "2"),
 					tag("deleteOnTermination", "true"), tag("groupSet", tag("groupId", "sg-0a")),
 					tag("connectionTrackingSpecification", tag("udpTimeout", "45")))),
 			want: want{
@@ -93,9 +96,11 @@ func TestLaunchTemplates(t *testing.T) {
 		{
 			name: "metadata options and monitoring",
 			template: tag("monitoring", tag("enabled", "true")) + tag("metadataOptions", tag("httpTokens", "required"),
-				tag("httpPutResponseHopLimit", "3"), tag("httpProtocolIpv6", "enabled"), tag("instanceMetadataTags", "enabled")),
+				tag("httpPutResponseHopLimit", "3"), tag("httpProtocolIpv6", "enabled"),
+				tag("instanceMetadataTags", "enabled")),
 			want: want{
-				class + "metadataOptions":    "{httpTokens: required, httpPutResponseHopLimit: 3, httpProtocolIPv6: enabled}",
+				class + "metadataOptions": `{httpTokens: required, httpPutResponseHopLimit: 3,
+					httpProtocolIPv6: enabled}`,
 				class + "detailedMonitoring": "true",
 			},
 			comments: []string{"Not carried over: metadataOptions: {instanceMetadataTags: enabled}."},
@@ -131,8 +136,9 @@ func TestLaunchTemplates(t *testing.T) {
 			fields: "capacityType: CAPACITY_BLOCK, releaseVersion: 1.25.16-20250101", want: want{limits: paused},
 		},
 		{
-			name:     "fields that genhcl has never heard of",
-			template: tag("keyName", "ops") + tag("warpDrive", tag("speedSet", tag("item", "9"))) + tag("note", "a\nb: c"),
+			name: "fields that genhcl has never heard of",
+			template: tag("keyName", "ops") + tag("warpDrive", tag("speedSet", tag("item", "9"))) + tag("note",
+				"a\nb: c"),
 			comments: []string{"Not carried over: keyName: ops", "warpDrive: {speedSet: [9]}", `note: "a\nb: c"`},
 		},
 	})
@@ -162,9 +168,11 @@ func TestAnUnreadableTemplatePausesOnlyItsPool(t *testing.T) {
 }
 
 func TestUserData(t *testing.T) {
-	const script, unregistered = "#!/bin/bash\necho ${HOME} %{a} {{b}} \n\n\ttrue\n", "karpenter.sh/unregistered:NoExecute"
+	const script = "#!/bin/bash\necho ${HOME} %{a} {{b}} \n\n\ttrue\n"
+	const unregistered = "karpenter.sh/unregistered:NoExecute"
 	inMIME := func(kind, content string) string {
-		return "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=\"B\"\n\n--B\nContent-Type: " + kind + "\n\n" +
+		return "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=\"B\"\n\n--B\nContent-Type: " + kind +
+			"\n\n" +
 			content + "--B--\n"
 	}
 	nodeConfig := func(kubelet string) string {
@@ -177,17 +185,22 @@ func TestUserData(t *testing.T) {
 	_, err := writer.Write([]byte(script))
 	require.NoError(t, errors.Join(err, writer.Close()))
 	data, q, multipart := class+"userData", strconv.Quote, inMIME("text/x-shellscript", script)
-	const bottlerocket = "[settings.kubernetes]\ncluster-name = \"prod\"\nmax-pods = 58\n[settings.kubernetes.node-labels]\n"
+	const bottlerocket = "[settings.kubernetes]\ncluster-name = \"prod\"\nmax-pods = 58\n" +
+		"[settings.kubernetes.node-labels]\n"
 
 	runCases(t, []groupCase{
 		{name: "MIME", template: userData(multipart), want: want{data: q(multipart)}},
 		{name: "CRLF", template: userData(strings.ReplaceAll(multipart, "\n", "\r\n")), want: want{data: q(multipart)}},
 		{name: "gzip", template: userData(zipped.String()), want: want{data: q(script)}},
 		{name: "MIME with no content", template: userData(inMIME("text/x-shellscript", "")), want: want{data: "null"}},
-		{name: "binary", template: userData("\xff\xfe"), want: want{data: "null", limits: paused}, comments: []string{"not text"}},
+		{
+			name: "binary", template: userData("\xff\xfe"),
+			want: want{data: "null", limits: paused}, comments: []string{"not text"},
+		},
 		{
 			name: "too long", template: userData(script + strings.Repeat("true\n", 4000)),
-			want: want{data: "null", limits: paused}, comments: []string{"Not carried over: the user data", "EC2 allows"},
+			want:     want{data: "null", limits: paused},
+			comments: []string{"Not carried over: the user data", "EC2 allows"},
 		},
 		{
 			name: "PowerShell", fields: "amiType: WINDOWS_FULL_2022_x86_64, releaseVersion: 1.34-2026.07.14",
@@ -202,13 +215,15 @@ func TestUserData(t *testing.T) {
 			name: "an image that calls bootstrap.sh", fields: onOwnImage, template: userData(bootstrap("")),
 			want: want{
 				class + "amiFamily": "Custom",
-				data:                q(bootstrap(" --kubelet-extra-args '--register-with-taints=" + unregistered + "'")),
+				data: q(bootstrap(" --kubelet-extra-args '--register-with-taints=" + unregistered +
+					"'")),
 			},
 			comments: []string{"Added: the taint " + unregistered},
 		},
 		{
 			name: "bootstrap.sh with labels and taints", fields: onOwnImage,
-			template: userData(bootstrap(` --kubelet-extra-args "--node-labels=eks.amazonaws.com/nodegroup=a,team=b,id=$ID,` +
+			template: userData(bootstrap(` --kubelet-extra-args "--node-labels=eks.amazonaws.com/nodegroup=a,` +
+				`team=b,id=$ID,` +
 				`eks.amazonaws.com/nodegroup-image=${AMI} --register-with-taints=c=d:NoSchedule"`)),
 			want: want{
 				labels: "{team: b}", nodeSpec + "taints": "[{key: c, value: d, effect: NoSchedule}]",
@@ -248,12 +263,15 @@ func TestUserData(t *testing.T) {
 			want: want{
 				class + "amiFamily": "Bottlerocket", class + "kubelet": "{maxPods: 58}", labels: "{team: b}",
 				nodeSpec + "taints": "[{key: c, value: d, effect: NoSchedule}]",
-				data:                q(bottlerocket + "team = \"b\"\n[settings.kubernetes.node-taints]\nc = [\"d:NoSchedule\"]\n"),
+				data: q(bottlerocket +
+					"team = \"b\"\n[settings.kubernetes.node-taints]\nc = [\"d:NoSchedule\"]\n"),
 			},
-			comments: []string{"Not carried over: eks.amazonaws.com/nodegroup=a"}, warnings: []string{"user-data-ignored"},
+			comments: []string{"Not carried over: eks.amazonaws.com/nodegroup=a"},
+			warnings: []string{"user-data-ignored"},
 		},
 		{
-			name: "an image of Windows", fields: onOwnImage, template: userData("<powershell>Write-Host a</powershell>"),
+			name: "an image of Windows", fields: onOwnImage,
+			template: userData("<powershell>Write-Host a</powershell>"),
 			image: tag("name", "corp-2019-eks") + tag("platform", "windows") +
 				tag("blockDeviceMapping", mapping("/dev/sda1", tag("volumeSize", "50"))),
 			want: want{class + "amiFamily": "Windows2019", limits: paused},

@@ -10,7 +10,8 @@ import (
 // CreateNodeGroup creates a managed node group. The arguments, as those of fmt.Sprintf, give the request in YAML.
 func (f *AWS) CreateNodeGroup(region, cluster, format string, args ...any) {
 	f.T.Helper()
-	f.Call("eks", region, "/clusters/"+cluster+"/node-groups", string(AsJSON(f.T, YAMLObject(f.T, format, args...))), nil)
+	f.Call("eks", region, "/clusters/"+cluster+"/node-groups", string(AsJSON(f.T, YAMLObject(f.T, format, args...))),
+		nil)
 }
 
 // AddLaunchTemplate creates a launch template, or with the action CreateLaunchTemplateVersion a new version of it. The

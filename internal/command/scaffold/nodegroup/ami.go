@@ -55,12 +55,12 @@ func (t amiType) architecture() string { return strings.Replace(t.cpu, "x86_64",
 // or 2026.07.14.
 func (t amiType) imageName(kubernetes, release string) string {
 	var words []string
-	switch {
-	case t.family == al2023:
+	switch t.family {
+	case al2023:
 		words = []string{"amazon-eks-node-al2023", t.cpu, t.variant, kubernetes}
-	case t.family == al2:
+	case al2:
 		words = []string{"amazon-eks", strings.TrimPrefix(t.cpu, "x86_64"), t.variant, "node", kubernetes}
-	case t.family == bottlerocket:
+	case bottlerocket:
 		words = []string{"bottlerocket-aws-k8s", kubernetes, t.variant, strings.Replace(t.cpu, "arm64", "aarch64", 1)}
 	default:
 		edition := strings.NewReplacer("core", "Core", "full", "Full").Replace(t.variant)
@@ -106,7 +106,8 @@ func (c *conversion) convertAMI() {
 	ami, name := c.ami, c.Settings.Take("amiType")
 	kubernetes, version := c.Settings.Take("version"), c.Settings.Take("releaseVersion")
 	if ami.family == "" {
-		c.refused = "genhcl cannot tell its AMI from the type " + quote(name) + " and the release " + quote(version) + "."
+		c.refused = "genhcl cannot tell its AMI from the type " + quote(name) + " and the release " + quote(version) +
+			"."
 		return
 	}
 	family, terms := c.class.at("amiFamily"), c.class.at("amiSelectorTerms")
@@ -144,11 +145,13 @@ func (c *conversion) whyNoAlias(kubernetes string) string {
 	hasDrivers := slices.Contains([]string{"gpu", "nvidia", "neuron"}, c.ami.variant)
 	getsOtherImage := func(t launch.Type) bool {
 		// Bottlerocket's standard image has Neuron's driver.
-		return isAccelerated(t) != hasDrivers && (c.ami.family != bottlerocket || t.Number("aws.amazon.com/neuron") == 0)
+		isStandard := c.ami.family == bottlerocket && t.Number("aws.amazon.com/neuron") > 0
+		return hasDrivers != (isAccelerated(t) && !isStandard)
 	}
 	switch {
 	case c.ami.isWindows():
-		return "an alias for Windows takes only latest. AWS withdraws a Windows image after some months, so keep this current."
+		return "an alias for Windows takes only latest. " +
+			"AWS withdraws a Windows image after some months, so keep this current."
 	case kubernetes != c.cluster.Kubernetes:
 		return "it is for Kubernetes " + kubernetes + ", and an alias would select one for the cluster's " +
 			c.cluster.Kubernetes + "."

@@ -71,7 +71,8 @@ func (c *conversion) convertSize() {
 	nodes, err := strconv.Atoi(most)
 	cpus := c.cpus()
 	if err != nil || len(c.types) == 0 || slices.ContainsFunc(c.types, func(t string) bool { return cpus[t] <= 0 }) {
-		limits.omit("genhcl does not know the CPUs of every instance type. Set limits.cpu to what that many nodes have.",
+		limits.omit("genhcl does not know the CPUs of every instance type. "+
+			"Set limits.cpu to what that many nodes have.",
 			typed("maxSize", most))
 		return
 	}

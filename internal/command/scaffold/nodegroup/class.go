@@ -57,14 +57,16 @@ func (c *conversion) convertNetwork() {
 		timeout := func(key string) *entry { return typed(key, card.Take("connectionTrackingSpecification."+key)) }
 		c.class.add(typed("associatePublicIPAddress", card.Take("associatePublicIpAddress")),
 			typed("ipPrefixCount", card.Take("ipv4PrefixCount")),
-			nest("connectionTracking", timeout("tcpEstablishedTimeout"), timeout("udpStreamTimeout"), timeout("udpTimeout")))
+			nest("connectionTracking", timeout("tcpEstablishedTimeout"), timeout("udpStreamTimeout"),
+				timeout("udpTimeout")))
 		break
 	}
 
 	var ids []string
 	for _, group := range groups {
 		if id := group.Take(""); slices.Contains(c.cluster.ForSSH, id) {
-			terms.omit("It is for SSH, and the node group could not be deleted while other nodes have it.", text("id", id))
+			terms.omit("It is for SSH, and the node group could not be deleted while other nodes have it.",
+				text("id", id))
 		} else {
 			ids = append(ids, id)
 		}
@@ -89,12 +91,14 @@ func (c *conversion) convertMetadataOptions() {
 	onAL2023 := c.ami.family == al2023
 	if hops == "" && (!onAL2023 || c.ami.id != "") {
 		hops = "2"
-		options.note("With EKS's defaults, pods can reach the instance metadata. Karpenter's own hop limit of 1 stops that.")
+		options.note("With EKS's defaults, pods can reach the instance metadata. " +
+			"Karpenter's own hop limit of 1 stops that.")
 	}
 	if tokens == "" && !onAL2023 && c.Image.Get("imdsSupport") != "v2.0" {
 		tokens = "optional"
 	}
-	options.add(text("httpEndpoint", given.Take("httpEndpoint")), text("httpProtocolIPv6", given.Take("httpProtocolIpv6")),
+	options.add(text("httpEndpoint", given.Take("httpEndpoint")),
+		text("httpProtocolIPv6", given.Take("httpProtocolIpv6")),
 		typed("httpPutResponseHopLimit", hops), text("httpTokens", tokens))
 }
 
@@ -123,15 +127,17 @@ func (c *conversion) convertTags() {
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Tags)) {
 		if c.Tags[key] != tags[key] {
-			c.class.at("tags").omit("The launch template has another value.", &entry{key: key, scalar: quote(c.Tags[key])})
+			c.class.at("tags").omit("The launch template has another value.",
+				&entry{key: key, scalar: quote(c.Tags[key])})
 		}
 	}
 	setEntries(c.class.at("tags"), tags, func(key string) string {
 		starts := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
+		reserved := []string{"aws:", "eks:", "kubernetes.io/cluster/", "alpha.eksctl.io/", "eksctl."}
 		switch {
 		case starts("k8s.io/cluster-autoscaler"):
 			return "Only Cluster Autoscaler reads such tags."
-		case slices.ContainsFunc([]string{"aws:", "eks:", "kubernetes.io/cluster/", "alpha.eksctl.io/", "eksctl."}, starts):
+		case slices.ContainsFunc(reserved, starts):
 			return "AWS, eksctl or Karpenter sets such tags itself."
 		}
 		return ""

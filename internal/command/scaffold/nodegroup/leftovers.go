@@ -9,7 +9,8 @@ import (
 // The fields whose value is the one that Karpenter's nodes get anyway.
 var (
 	groupDefaults = map[string]string{
-		"updateConfig.updateStrategy": "DEFAULT", "nodeRepairConfig.enabled": "false", "warmPoolConfig.enabled": "false",
+		"updateConfig.updateStrategy": "DEFAULT", "nodeRepairConfig.enabled": "false",
+		"warmPoolConfig.enabled": "false",
 	}
 	templateDefaults = map[string]string{
 		"disableApiStop": "false", "disableApiTermination": "false", "hibernationOptions.configured": "false",

@@ -12,7 +12,8 @@ func shareClasses(all []*conversion) string {
 	rest := slices.DeleteFunc(slices.Clone(all), func(c *conversion) bool { return c.refused != "" })
 	for len(rest) > 0 {
 		isEqual := rest[0].hasClassOf
-		first := rest[max(0, slices.IndexFunc(rest, func(c *conversion) bool { return c.runsController && isEqual(c) }))]
+		controller := slices.IndexFunc(rest, func(c *conversion) bool { return c.runsController && isEqual(c) })
+		first := rest[max(0, controller)]
 		shared := first.class.withoutNotes()
 		var users []string
 		rest = slices.DeleteFunc(rest, func(c *conversion) bool {
@@ -33,7 +34,8 @@ func shareClasses(all []*conversion) string {
 	return strings.Join(classes, "\n")
 }
 
-// hasClassOf reports whether two groups can share a class. They cannot if the user has yet to add something to only one.
+// hasClassOf reports whether two groups can share a class. They cannot if the user has yet to add something to only
+// one of the two.
 func (c *conversion) hasClassOf(other *conversion) bool {
 	return c.class.flow() == other.class.flow() && slices.Equal(c.unsafe, other.unsafe)
 }

@@ -58,8 +58,8 @@ func (c *conversion) convertUserData() {
 	if c.ami.isWindows() {
 		content = powerShellTags().ReplaceAllString(content, "") // Karpenter adds them
 		if c.ami.id != "" {
-			c.hold("Karpenter joins a Windows node itself. Take the call of Start-EKSBootstrap.ps1 out of the class's " +
-				"userData, and check the year of its amiFamily.")
+			c.hold("Karpenter joins a Windows node itself. Take the call of Start-EKSBootstrap.ps1 out of the " +
+				"class's userData, and check the year of its amiFamily.")
 		}
 	}
 	content, removed := withoutGroupLabels(content)
