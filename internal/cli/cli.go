@@ -87,6 +87,6 @@ func newRoot() *cobra.Command {
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(newGenerate(), newValidate(), newPolicy(), newManifests(), newPools(), newAWSAuth(),
-		newInit(), newDiff(), newImpact(), newAudit(), newAdopt(), newSchema(), newVersion())
+		newInit(), newDiff(), newImpact(), newAudit(), newDoctor(), newAdopt(), newSchema(), newVersion())
 	return root
 }

@@ -95,10 +95,14 @@ func (f *awsFlags) addFlags(cmd *cobra.Command) {
 }
 
 func (f *awsFlags) checkFlags(cmd *cobra.Command) error {
-	if f.timeout <= 0 {
+	return cmp.Or(checkTimeout(f.timeout), refuseEmpty(cmd, "region", "profile"))
+}
+
+func checkTimeout(timeout time.Duration) error {
+	if timeout <= 0 {
 		return errors.New("--timeout must be greater than zero, such as 30s")
 	}
-	return refuseEmpty(cmd, "region", "profile")
+	return nil
 }
 
 // withAccount connects to AWS, and calls read with a context that ends at the timeout. It uses defaultRegion, which may

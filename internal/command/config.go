@@ -1,7 +1,7 @@
 // Package command has what the commands share: [Load] and [LoadOne] run a function on the clusters of a [Config].
 //
 // The work of each command is in a package below this one: generate (which also has validate), manifests, scaffold
-// (for init), adopt, audit, diff and awsauth. Flags, exit codes and printing are in package cli.
+// (for init), adopt, audit, doctor, diff and awsauth. Flags, exit codes and printing are in package cli.
 package command
 
 import (

@@ -36,21 +36,27 @@ func (c *cluster) copyCharts(version string) {
 	}
 }
 
-// generate runs genhcl on a config, with any YAML changes merged into it. Like a user, it first puts in this cluster's
+// writeConfig writes a config, with any YAML changes merged into it. Like a user, it first puts in this cluster's
 // identifiers for those of the examples. It also points the config at the release that runs, and at its charts.
-func (c *cluster) generate(source string, changes ...string) {
+func (c *cluster) writeConfig(source string, changes ...string) {
 	c.t.Helper()
-	source = strings.NewReplacer(
+	identifiers := strings.NewReplacer(
 		"subnet-0123456789abcdef0", c.subnets[0], "subnet-0123456789abcdef1", c.subnets[1],
 		"sg-0123456789abcdef0", c.group, "https://0123456789ABCDEF.gr7.eu-west-1.eks.amazonaws.com", c.server.URL,
-	).Replace(source)
-	config := rig.YAMLObject(c.t, "%s", source)
+	)
+	config := rig.YAMLObject(c.t, "%s", identifiers.Replace(source))
 	rig.Merge(config, rig.YAMLObject(c.t, `{karpenter: {version: %s},
 		install: {chart: {repository: null, path: charts/karpenter, crdPath: charts/karpenter-crd}}}`, karpenter.Version))
 	for _, change := range changes {
-		rig.Merge(config, rig.YAMLObject(c.t, "%s", change))
+		rig.Merge(config, rig.YAMLObject(c.t, "%s", identifiers.Replace(change)))
 	}
 	rig.WriteFile(c.t, c.configPath(), rig.AsJSON(c.t, config))
+}
+
+// generate writes a config, and runs genhcl on it.
+func (c *cluster) generate(source string, changes ...string) {
+	c.t.Helper()
+	c.writeConfig(source, changes...)
 	c.genhcl(0, "-c", c.configPath(), "-o", c.terraform.Dir, "--format", "hcl")
 	breakOutput(c.t, filepath.Join(c.terraform.Dir, "karpenter.tf"))
 	c.terraform.InitOnce()

@@ -42,8 +42,13 @@ func TestEveryBlock(t *testing.T) {
 						assert.Equal(t, block.Code, printed)
 						return
 					}
-					assert.NotEmpty(t,
-						testkit.ParsePolicy(t, `{"Version": "2012-10-17", "Statement": [`+block.Code+`]}`).Grants(t))
+					policy := block.Code
+					if !strings.Contains(policy, `"Statement"`) {
+						policy = `{"Version": "2012-10-17", "Statement": [` + policy + `]}`
+					}
+					assert.NotEmpty(t, testkit.ParsePolicy(t, policy).Grants(t))
+				case "console": // a test in test/karpenter compares it with the real output
+					assert.Equal(t, "docs/doctor.md", page.Path)
 				case "sh": // TestEveryShellBlock needs other programs, so it has the build tag e2e
 				case "go":
 					checkProgram(t, root, block.Code)

@@ -111,7 +111,7 @@ func runGenhcl(t *testing.T, args []string) {
 	}
 
 	code, printed := genhcl(&policy, args...)
-	if has("--cluster") || has("--role") || has("aws-auth") {
+	if has("--cluster") || has("--role") || has("aws-auth") || has("doctor") {
 		assert.NotZero(t, calls.Load(), "%s\n%s", args, printed)
 	} else {
 		assert.Zero(t, code, "%s\n%s", args, printed)

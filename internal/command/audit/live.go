@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // ReadLive reads the policies of target.Role from AWS. If the config does not set the cluster's account or OIDC
@@ -35,6 +37,13 @@ func ReadLive(ctx context.Context, aws *account.Client, target *Target) (RolePol
 		return RolePolicies{}, err
 	}
 	return FromLiveRole(ctx, aws, role, policies)
+}
+
+// For returns the target for the account of a live role. issuer is the cluster's OIDC issuer as EKS gives it, or empty
+// to keep the config's.
+func (t Target) For(role *account.Role, issuer string) Target {
+	t.location.Account, t.issuer = facts.LiteralARN(tf.Text(role.ARN)).Account, cmp.Or(issuer, t.issuer)
+	return t
 }
 
 // FromLiveRole combines a role and its policies, which the caller has already read from AWS. It reads only the

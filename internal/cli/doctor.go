@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/command/doctor"
+)
+
+type doctorCommand struct {
+	configFlags
+	reportFlags
+	options doctor.Options
+}
+
+func newDoctor() *cobra.Command {
+	d := doctorCommand{reportFlags: reportFlags{choices: []string{"text", "json"}}}
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the live AWS account and cluster against the config (AWS only)",
+		Long: "Check that the AWS account and the cluster have what the config needs, and say how to fix what they\n" +
+			"lack: the controller's identity, the node roles, the network, the AMI, the queue, and Karpenter itself.\n" +
+			"It only reads, and works before and after the first apply. The exit code is 1 if a check fails, or if\n" +
+			"doctor cannot tell because a call was denied or timed out.",
+		Example: "  genhcl doctor\n  genhcl doctor --kubeconfig prod.kubeconfig --format json",
+		Args:    noArgs,
+		PreRunE: d.checkFlags,
+		RunE:    runE(d.run),
+	}
+	flags, o := cmd.Flags(), &d.options
+	flags.StringVar(&o.Kubeconfig, "kubeconfig", "",
+		"the kubeconfig `FILE` (default: the same as kubectl, or else aws eks get-token)")
+	flags.StringVar(&o.Context, "context", "", "the `NAME` of a kubeconfig context (default: one for the cluster)")
+	flags.StringVar(&o.Profile, "profile", "", "the `NAME` of the AWS profile (default: terraform.provider.profile)")
+	flags.DurationVar(&o.Timeout, "timeout", 20*time.Second, "the maximum `TIME` to wait for each call")
+	flags.StringSliceVar(&o.Skip, "skip", nil, "leave out the check with this `NAME`; may be repeated")
+	d.configFlags.addFlags(cmd)
+	d.reportFlags.addFlags(cmd)
+	return cmd
+}
+
+func (d *doctorCommand) checkFlags(cmd *cobra.Command, args []string) error {
+	for _, name := range d.options.Skip {
+		if names := doctor.Names(); !slices.Contains(names, name) {
+			return fmt.Errorf("--skip: there is no check %q%s", name, check.DidYouMean(name, names))
+		}
+	}
+	return errors.Join(d.reportFlags.checkFlags(cmd), d.configFlags.checkFlags(cmd, args),
+		checkTimeout(d.options.Timeout), refuseEmpty(cmd, "kubeconfig", "context", "profile"))
+}
+
+func (d *doctorCommand) run(cmd *cobra.Command) error {
+	c, err := d.readConfig(cmd)
+	if err != nil {
+		return err
+	}
+	report, err := doctor.Run(cmd.Context(), c, d.options)
+	if err != nil {
+		return err
+	}
+	if d.format == "json" {
+		err = printJSON(cmd, report)
+	} else {
+		err = printText(cmd, report.Text())
+	}
+	if err == nil && !report.Passed() {
+		err = errors.New("not every check passed: " + report.Summary())
+	}
+	return err
+}

@@ -1,0 +1,187 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/genhcl/genhcl/internal/aws/account"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
+	"github.com/genhcl/genhcl/release"
+)
+
+// This file checks the AMIs that each class selects.
+
+const (
+	newAMIFix = "A new AMI replaces the class's nodes; docs/node-pools.md#the-ami says how to choose one."
+	// maxAMIDays is the age at which an AMI is a finding. AWS publishes security fixes several times a month.
+	maxAMIDays = 180
+)
+
+// alias returns the family and the version of AWS's AMIs that a class follows, or "" if it selects its own AMIs.
+func (e *exam) alias(c class) (family, version string) {
+	switch terms := c.AMISelectorTerms; {
+	case c.known("amiSelector") != nil:
+		// Terraform will pin the class to the newest AMI, unless it has done so and the cluster cannot be read.
+		isPinned := c.liveErr != nil && e.beforeFirstApply() != nil
+		if spec := e.config.NodeClasses[c.name]; spec.AMISelectorTerms == nil && !isPinned {
+			return strings.ToLower(cmp.Or(spec.AMIFamily, awsclass.DefaultFamily(e.parts.Scope.Release))), "latest"
+		}
+	case len(terms) == 0: // before Karpenter 1.0
+		return cmp.Or(c.family(), "al2"), "latest"
+	case terms[0].Alias != "":
+		family, version, _ = strings.Cut(terms[0].Alias, "@")
+	}
+	return family, version
+}
+
+// imageOfAlias returns the ID of the first AMI that AWS publishes for an alias and the cluster's Kubernetes version.
+func (e *exam) imageOfAlias(c class, family, version string) (id string, _ error) {
+	cluster, err := e.cluster()
+	if err != nil {
+		return "", err
+	}
+	for _, parameter := range awsclass.ImageParameters(family, version, cluster.Kubernetes) {
+		if id, err := e.parameter(parameter); !isNotFound(err) {
+			return id, err
+		}
+	}
+	return "", failf("Choose a release that exists for this Kubernetes version. "+newAMIFix,
+		"The class %s selects the AMI %s@%s, which AWS does not publish for Kubernetes %s. No node can launch.",
+		c, family, version, cluster.Kubernetes)
+}
+
+func (e *exam) parameter(name string) (string, error) {
+	return fromAWS(e, "parameter", (*account.Client).Parameter, name)
+}
+
+func imageID(image account.Image) string { return image.ID }
+
+// images returns the AMIs from which Karpenter launches the nodes of a class: for each architecture, the newest that
+// the terms match.
+func (e *exam) images(c class, terms []term) ([]account.Image, error) {
+	all, gone, err := selected(terms, imageID, func(t term) (_ []account.Image, err error) {
+		if t.SSMParameter != "" {
+			if t.ID, err = e.parameter(t.SSMParameter); err != nil {
+				if isNotFound(err) {
+					err = nil
+				}
+				return nil, err
+			}
+		}
+		var owners []string
+		if t.Owner != "" {
+			owners = []string{t.Owner}
+		} else if t.Name != "" {
+			owners = []string{"self", "amazon"} // as Karpenter does, so that a stranger's AMI cannot match
+		}
+		filters := t.filters("image-id", "name")
+		return read(e, e.aws, fmt.Sprintf("images %q %q", filters, owners),
+			func(ctx context.Context, c *account.Client) ([]account.Image, error) {
+				return c.Images(ctx, filters, owners...)
+			})
+	})
+	const fix = "Correct the amiSelectorTerms of the class. " + newAMIFix
+	switch {
+	case err != nil:
+		return nil, err
+	case gone != nil:
+		return nil, failf(fix, "The class %s selects AMIs that do not exist in %s, or that the account may not use: %s.",
+			c, e.region, strings.Join(gone, ", "))
+	case all == nil:
+		return nil, failf(fix, "The class %s selects no AMI with %s. No node can launch.", c, describe(terms))
+	}
+	slices.SortFunc(all, func(a, b account.Image) int {
+		return cmp.Or(strings.Compare(a.Architecture, b.Architecture), strings.Compare(b.Created, a.Created))
+	})
+	return slices.CompactFunc(all, func(a, b account.Image) bool { return a.Architecture == b.Architecture }), nil
+}
+
+// kubernetesInName finds the Kubernetes version in the name of one of AWS's AMIs for EKS.
+var kubernetesInName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:amazon-eks-|bottlerocket-aws-k8s-|Windows_Server-.*EKS_Optimized-)(?:.*?-)??(1\.\d\d)-`)
+})
+
+func (e *exam) checkAMI(c class) (string, error) {
+	if c.LaunchTemplate != "" {
+		return "", errLeftOut
+	}
+	if family, version := e.alias(c); family != "" {
+		id, err := e.imageOfAlias(c, family, version)
+		return fmt.Sprintf("The class %s selects %s@%s, which includes %s.", c, family, version, id), err
+	}
+	if err := c.known("amiSelector"); err != nil {
+		return "", err
+	}
+	images, err := e.images(c, c.AMISelectorTerms)
+	if err != nil {
+		return "", err
+	}
+	for _, p := range e.poolsOf(c) {
+		suits := func(image account.Image) bool {
+			return p.allows(archLabel, strings.Replace(image.Architecture, "x86_64", "amd64", 1))
+		}
+		if !slices.ContainsFunc(images, suits) {
+			return "", failf("Select an AMI for the pool's architecture, or change its requirement on "+archLabel+".",
+				"The class %s selects only %s, for %s, which the pool %s does not allow.",
+				c, images[0].ID, images[0].Architecture, p.name)
+		}
+	}
+	cluster, err := e.cluster()
+	for _, image := range images {
+		if named := kubernetesInName().FindStringSubmatch(image.Name); err == nil && named != nil {
+			if kubernetes, _ := release.ParseKubernetes(named[1]); kubernetes.String() != cluster.Kubernetes {
+				return "", failf("Select an AMI for Kubernetes "+cluster.Kubernetes+". "+newAMIFix,
+					"The class %s selects the AMI %s (%s), which is for Kubernetes %s, but the cluster runs %s.",
+					c, image.ID, image.Name, kubernetes, cluster.Kubernetes)
+			}
+		}
+	}
+	return fmt.Sprintf("The class %s selects %s.", c, strings.Join(namesOf(images, imageID), ", ")), err
+}
+
+func (e *exam) checkAMIAge(c class) (string, error) {
+	_, err := e.checkAMI(c)
+	if isFinding(err) {
+		err = errLeftOut
+	}
+	if err != nil {
+		return "", err
+	}
+	terms := c.AMISelectorTerms
+	if family, version := e.alias(c); family != "" {
+		id, _ := e.imageOfAlias(c, family, version) // checkAMI has read it
+		newest, err := e.imageOfAlias(c, family, "latest")
+		if id == newest || (err != nil && !isFinding(err)) {
+			return fmt.Sprintf("The class %s has AWS's newest AMI.", c), err
+		}
+		terms = []term{{ID: id}}
+	}
+	images, err := e.images(c, terms)
+	if err != nil {
+		return "", err
+	}
+	oldest := slices.MinFunc(images, func(a, b account.Image) int { return strings.Compare(a.Created, b.Created) })
+	created, err := time.Parse(time.RFC3339, oldest.Created)
+	if err != nil {
+		return "", fmt.Errorf("EC2 gives no creation date for %s", oldest.ID)
+	}
+	days := int(e.now.Sub(created).Hours() / 24)
+	what := fmt.Sprintf("The AMI %s of the class %s is %d days old", oldest.ID, c, days)
+	const fix = "Move the class to a newer AMI. " + newAMIFix
+	for _, image := range images {
+		if deprecated, err := time.Parse(time.RFC3339, image.Deprecated); err == nil && deprecated.Before(e.now) {
+			return "", failf(fix, "The AMI %s of the class %s has been deprecated since %s.",
+				image.ID, c, deprecated.Format(time.DateOnly))
+		}
+	}
+	if days > maxAMIDays {
+		return "", failf(fix, "%s, so its nodes lack the security fixes of more than %d days.", what, maxAMIDays)
+	}
+	return what + ".", nil
+}

@@ -1,0 +1,119 @@
+// Package doctor does the work of genhcl doctor: it compares a live AWS account and cluster with a config, and says how
+// to fix each difference. It only reads.
+//
+// Start at [checks], which lists every check. A check is a method of [exam]. It returns a sentence that says what is
+// right, or an error: a [finding] if something is wrong, and any other error if the check could not tell. All checks
+// run at the same time, and share their reads (reads.go).
+package doctor
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/genhcl/genhcl/internal/command"
+	"github.com/genhcl/genhcl/internal/config"
+)
+
+// Options says how to reach AWS and Kubernetes, and which checks to leave out.
+type Options struct {
+	// Profile, Kubeconfig and Context may be empty.
+	Profile, Kubeconfig, Context string
+	// Timeout limits each read, with its retries and pages.
+	Timeout time.Duration
+	// Skip has names from [Names].
+	Skip []string
+}
+
+type check struct {
+	// name is in the report, where users' scripts read it, so it must not change.
+	name string
+	run  func(*exam) []Result
+}
+
+// checks lists every check, in the order of the report. docs/doctor.md describes each.
+var checks = []check{
+	{"cluster", once((*exam).checkCluster)},
+	{"kubernetes-api", once((*exam).checkKubernetesAPI)},
+	{"terraform-programs", once((*exam).checkPrograms)},
+	{"terraform-access", once((*exam).checkAdministrator)},
+
+	{"oidc-provider", once((*exam).checkOIDCProvider)},
+	{"pod-identity-agent", once((*exam).checkPodIdentityAgent)},
+	{"controller-role", once((*exam).checkControllerRole)},
+	{"controller-trust", once((*exam).checkTrust)},
+	{"controller-permissions", once((*exam).checkPermissions)},
+	{"service-account", once((*exam).checkServiceAccount)},
+
+	{"authentication-mode", once((*exam).checkAuthenticationMode)},
+	{"node-role", forEach((*exam).nodeRoles, (*exam).checkNodeRole)},
+	{"node-access", forEach((*exam).nodeRoles, (*exam).checkNodeAccess)},
+	{"node-policies", forEach((*exam).nodeRoles, (*exam).checkNodePolicies)},
+	{"instance-profile", forEach((*exam).instanceProfiles, (*exam).checkInstanceProfile)},
+	{"spot-role", once((*exam).checkSpotRole)},
+
+	{"subnets", forEach((*exam).classes, (*exam).checkSubnets)},
+	{"routes", forEach((*exam).classes, (*exam).checkRoutes)},
+	{"security-groups", forEach((*exam).classes, (*exam).checkSecurityGroups)},
+	{"ami", forEach((*exam).classes, (*exam).checkAMI)},
+	{"ami-age", forEach((*exam).classes, (*exam).checkAMIAge)},
+
+	{"queue", once((*exam).checkQueue)},
+	{"queue-policy", once((*exam).checkQueuePolicy)},
+	{"queue-key", once((*exam).checkQueueKey)},
+	{"event-rules", once((*exam).checkEventRules)},
+
+	{"kubernetes-version", once((*exam).checkKubernetesVersion)},
+	{"controller", once((*exam).checkController)},
+	{"controller-version", once((*exam).checkControllerVersion)},
+	{"controller-settings", once((*exam).checkControllerSettings)},
+	{"controller-room", once((*exam).checkRoom)},
+	{"controller-dns", once((*exam).checkDNS)},
+	{"crds", once((*exam).checkCRDs)},
+	{"node-classes", forEach((*exam).classObjects, (*exam).checkObject)},
+	{"node-pools", forEach((*exam).poolObjects, (*exam).checkPool)},
+	{"node-claims", (*exam).checkNodeClaims},
+	{"cluster-autoscaler", once((*exam).checkClusterAutoscaler)},
+	{"instances", once((*exam).checkInstances)},
+}
+
+// Names returns the name of every check.
+func Names() (names []string) {
+	for _, c := range checks {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// clustersAtOnce is how many clusters of a fleet are checked at the same time.
+const clustersAtOnce = 4
+
+// Run checks each selected cluster of a config. The error is about the config: what is wrong in AWS or Kubernetes, or
+// could not be read there, is in the report.
+func Run(ctx context.Context, c command.Config, options Options) (Report, error) {
+	exams, err := command.Load(c, func(cluster *config.Cluster) (*exam, error) {
+		return newExam(ctx, cluster, options)
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	return Report{slices.Concat(inParallel(exams, clustersAtOnce, (*exam).run)...)}, nil
+}
+
+// run makes every check of one cluster.
+func (e *exam) run() []Result {
+	selected := slices.DeleteFunc(slices.Clone(checks), func(c check) bool {
+		return slices.Contains(e.options.Skip, c.name)
+	})
+	if _, err := e.cluster(); isFinding(err) {
+		// These credentials do not reach the config's cluster, so every other check would look in the wrong place.
+		selected = checks[:1]
+	}
+	return slices.Concat(inParallel(selected, len(selected), func(c check) []Result {
+		results := c.run(e)
+		for i := range results {
+			results[i].Cluster, results[i].Name = e.folder, c.name
+		}
+		return results
+	})...)
+}

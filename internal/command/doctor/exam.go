@@ -1,0 +1,152 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/infra/iam"
+	"github.com/genhcl/genhcl/internal/aws/account"
+	"github.com/genhcl/genhcl/internal/cloud"
+	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// exam is the examination of one cluster: what its config asks for, and what has been read so far.
+type exam struct {
+	ctx     context.Context
+	options Options
+	now     time.Time
+
+	// folder is the cluster's name in a fleet. name and region identify it in EKS.
+	folder, name, region string
+	kind                 cloud.Kind
+	// imports is true if apply takes over resources that already exist.
+	imports bool
+	config  infra.Config
+	parts   *infra.Parts
+
+	remembered sync.Map      // see [remember]
+	calls      chan struct{} // has an item for each call that is under way
+}
+
+func newExam(ctx context.Context, cluster *config.Cluster, options Options) (*exam, error) {
+	settings, parts, onAWS := cluster.OnAWS()
+	if !onAWS {
+		return nil, fmt.Errorf("doctor is for AWS only, and this cluster is on %s", cluster.Info().Name)
+	}
+	if cluster.Kind == cloud.Module { // in a module's parts, the config's values have become variables
+		parts, _ = infra.New(settings) // an error means that the config leaves the cluster to the module's inputs
+	}
+	e := &exam{
+		ctx: ctx, options: options, now: time.Now(), folder: cluster.Folder, kind: cluster.Kind,
+		imports: !cluster.Output.Import.IsEmpty(), config: settings, parts: parts,
+		calls: make(chan struct{}, callsAtOnce),
+	}
+	if parts != nil {
+		e.name, _ = parts.Scope.ClusterName.Literal()
+		e.region, _ = parts.Scope.Region.Literal()
+	}
+	if e.name == "" || e.region == "" {
+		return nil, errors.New("doctor needs the cluster's name and region as literal values, not Terraform " +
+			"expressions; set cluster.arn, or cluster.name and cluster.region")
+	}
+	profile, _ := settings.Provider.Profile.Literal()
+	e.options.Profile = cmp.Or(options.Profile, profile)
+	return e, nil
+}
+
+// literal returns the text of a value from the config. what names the value in the error.
+func literal(value tf.String, what string) (string, error) {
+	if value.IsExpression() {
+		return "", onlyTerraformKnows(what)
+	}
+	return value.String(), nil
+}
+
+func onlyTerraformKnows(what string) error {
+	return undecided{
+		"Only Terraform knows " + what + ", which comes from an expression.",
+		"Run genhcl doctor on a copy of the config that has the value in place of the expression.",
+	}
+}
+
+// installs reports whether Terraform installs the controller.
+func (e *exam) installs() bool { return e.parts.Install != nil && e.parts.Install.Controller != nil }
+
+// ownership says whether Terraform installs the CRDs or the pools. pick returns the one of the two that is meant.
+func (e *exam) ownership(pick func(*chart.Config) chart.Ownership) chart.Ownership {
+	if !e.installs() {
+		return chart.Skip
+	}
+	return cmp.Or(pick(e.config.Install), chart.Manage)
+}
+
+func ofCRDs(install *chart.Config) chart.Ownership  { return install.CRDs }
+func ofPools(install *chart.Config) chart.Ownership { return install.Pools }
+
+// applied reports whether Terraform has been applied, by looking for what it creates. Before the first apply, a missing
+// resource is no finding. The error is set only if nothing was found, and a role could not be read.
+func (e *exam) applied() (bool, error) {
+	return remember(e, "applied", func() (bool, error) {
+		roles := []*iam.Role{e.parts.Controller.Role}
+		for _, identity := range e.parts.Nodes.All() {
+			roles = append(roles, identity.Role)
+		}
+		var failure error
+		for _, role := range roles {
+			live, err := e.existingRole(role.Name, "a role")
+			if live != nil && (!role.Exists() || e.hasControllerPolicy(live)) {
+				return true, nil
+			}
+			if !errors.Is(err, errLeftOut) {
+				failure = cmp.Or(failure, err)
+			}
+		}
+		if queue, _ := e.queue(); queue != nil && e.parts.Interruption.Queue != nil {
+			return true, nil
+		}
+		// The chart's values from genhcl have this annotation, so another install of Karpenter does not count.
+		if d, _ := e.controller(); d != nil && d.Spec.Template.Metadata.Annotations["genhcl/identity"] != "" {
+			return true, nil
+		}
+		return false, failure
+	})
+}
+
+// hasControllerPolicy reports whether a role has one of the policies that Terraform gives the controller.
+func (e *exam) hasControllerPolicy(live *account.Role) bool {
+	controller := e.parts.Controller
+	return slices.ContainsFunc(controller.Policies, func(p *iam.Policy) bool { return hasPolicy(live, p.Name) }) ||
+		slices.ContainsFunc(controller.Role.InlinePolicies, func(p *iam.InlinePolicy) bool {
+			return hasPolicy(live, p.Name)
+		})
+}
+
+// missing is the verdict on something that Terraform creates and that does not exist: right before the first apply, and
+// wrong after it. what is such as "the queue NAME", and effect says what its absence does.
+func (e *exam) missing(what, effect string) (string, error) {
+	applied, err := e.applied()
+	if !applied {
+		return "The first apply creates " + what + ".", err
+	}
+	return "", failf(applyAgain, "%s does not exist, so %s.", capitalized(what), effect)
+}
+
+// notYetCreated is the verdict on something that Terraform creates, but that may have been there first. It returns a
+// finding if the first apply is still to come, since that apply would fail.
+func (e *exam) notYetCreated(what, fix string) error {
+	applied, err := e.applied()
+	if applied || err != nil || e.imports {
+		return err
+	}
+	return failf(fix, "%s exists already, so apply would fail to create it.", capitalized(what))
+}
+
+func isNotFound(err error) bool { return errors.As(err, new(account.NotFoundError)) }
