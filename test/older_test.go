@@ -55,6 +55,7 @@ func TestTheCRDsAcceptOlderManifestsAndStoreTheirOwnUnchanged(t *testing.T) {
 			if api != c.own {
 				continue
 			}
+			require.Len(t, objects, len(rig.ParseObjects(t, written)))
 			for _, o := range rig.ParseObjects(t, written) {
 				assert.Equal(t, storedSpec(server, o), stored[pathOf(o)], "%s on %s", pathOf(o), c.minor)
 			}

@@ -116,6 +116,7 @@ func TestAnOlderObjectIsUnchangedForItsOwnRelease(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			documents := rapid.Permutation(draw(t)).Draw(t, "documents")
 			objects := convert(t, dir, version, documents)
+			require.Len(t, objects, len(documents))
 			for _, written := range documents {
 				var header struct {
 					Kind     string

@@ -47,6 +47,17 @@ func (s poolSpec) asWritten(d Draft) Draft {
 	return d.AsWritten(written)
 }
 
+// inlineClasses returns the classes that release v gets inside their Provisioner, and not as objects of their own.
+func (s Set[S]) inlineClasses(v release.Version) map[string]bool {
+	inline := map[string]bool{}
+	for name, pool := range s.pools {
+		if IsOriginal(pool.Original, v) && values.Get(pool.Original.Spec, "provider") != nil {
+			inline[s.classOf[name]] = true
+		}
+	}
+	return inline
+}
+
 // withOwnKubelet returns the class as the pool sees it: with the pool's own kubelet settings, if it has any.
 func (s poolSpec) withOwnKubelet(class Class, v release.Version) (Class, error) {
 	kubelet, err := SpecObject(s.Original.Kubelet)

@@ -107,14 +107,19 @@ func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, er
 	r.Problems.Nest("nodePools", s.unmatched)
 	add := func(path []string, object Object, warnings check.Problems, err error) {
 		r.Problems.At(path, err)
-		if err == nil {
+		if err == nil && object.Manifest != nil {
 			r.Objects = append(r.Objects, object)
+		}
+		if err == nil {
 			r.Warnings.At(path, warnings.Err())
 		}
 	}
-	classes := map[string]Class{}
+	classes, inline := map[string]Class{}, s.inlineClasses(cloud.Release)
 	for _, name := range slices.Sorted(maps.Keys(s.Classes)) {
 		class, err := newClass(name, s.Classes[name])
+		if inline[name] {
+			class.Object = Object{}
+		}
 		add([]string{"nodeClasses", name}, class.Object, class.Warnings, err)
 		if err == nil {
 			classes[name] = class
