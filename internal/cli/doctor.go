@@ -34,8 +34,9 @@ func newDoctor() *cobra.Command {
 	}
 	flags, o := cmd.Flags(), &d.options
 	flags.StringVar(&o.Kubeconfig, "kubeconfig", "",
-		"the kubeconfig `FILE` (default: the same as kubectl, or else aws eks get-token)")
-	flags.StringVar(&o.Context, "context", "", "the `NAME` of a kubeconfig context (default: one for the cluster)")
+		"the kubeconfig `FILE` (default: install.kubeconfig, or the same as kubectl, or else aws eks get-token)")
+	flags.StringVar(&o.Context, "context", "",
+		"the `NAME` of a kubeconfig context (default: install.context, or one for the cluster)")
 	flags.StringVar(&o.Profile, "profile", "", "the `NAME` of the AWS profile (default: terraform.provider.profile)")
 	flags.DurationVar(&o.Timeout, "timeout", 20*time.Second, "the maximum `TIME` to wait for each call")
 	flags.StringSliceVar(&o.Skip, "skip", nil, "leave out the check with this `NAME`; may be repeated")

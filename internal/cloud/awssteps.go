@@ -44,6 +44,9 @@ func (a *awsCloud) stepsBeforeApply(c *Cluster) (steps []string) {
 	if c.installsController() && a.Fargate == nil {
 		steps = append(steps, "Check that the cluster has a node for each of the controller's pods (or set fargate).")
 	}
+	if len(steps) > 0 && c.Kind != Module { // a module's caller decides which cluster it is for
+		steps = append(steps, "Or let genhcl doctor make those checks. Run it after apply too.")
+	}
 	return steps
 }
 

@@ -8,8 +8,8 @@ type File[C, P any] struct {
 	// Cloud is the cloud that the cluster runs in. It decides which other keys exist. The default is `aws`.
 	Cloud  Key `yaml:"cloud"`
 	Config C   `load:"inline"`
-	// Manifests are YAML or JSON files of NodePools and node classes, which are added to `nodePools` and `nodeClasses`.
-	// See docs/node-pools.md#existing-files.
+	// Manifests are YAML or JSON files of pools, node classes and overlays, in any of Karpenter's APIs. Their objects
+	// are added to the config. See docs/node-pools.md#existing-files.
 	Manifests []string `yaml:"manifests"`
 	// Terraform says how the output is written, and where it runs.
 	Terraform Terraform[P] `yaml:"terraform"`

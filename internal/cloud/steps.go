@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/genhcl/genhcl/infra/chart"
-	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -64,7 +63,7 @@ const installWithValues = "Install the chart with genhcl manifests --values"
 // install section for this cloud, such as {}.
 func (c *Cluster) installSteps(manualInstall, minimalInstall string) []string {
 	hasPools := slices.ContainsFunc(c.Objects(), func(object tf.Object) bool {
-		return strings.HasPrefix(values.Text(values.Get(object, "apiVersion")), "karpenter.sh/")
+		return nodes.ConfigKey(object) == "nodePools"
 	})
 	withInstall := "With install: " + minimalInstall + " in the config, apply does "
 	switch {

@@ -39,6 +39,10 @@ func (c *Cluster) Stack() *tf.Stack {
 	return stack
 }
 
+// LocalFile returns the file that a key such as install.kubeconfig names, or "" if the key is unset or an expression.
+// The config itself has the path as Terraform needs it, from the output folder.
+func (c *Cluster) LocalFile(path ...string) string { return c.decoder.localFiles[pathKey(path)] }
+
 // decodeCluster decodes the keys of the cluster at index, which is 0 if the config is not a fleet. The returned decoder
 // contains the result (in decoder.cloud) and any errors.
 func (doc *Document) decodeCluster(index int, files *files) *decoder {
@@ -49,7 +53,7 @@ func (doc *Document) decodeCluster(index int, files *files) *decoder {
 	d := &decoder{
 		report: report{file: doc.parsed.file}, files: files,
 		folder: member.key, start: cmp.Or(member.at, startOfFile),
-		positions: make(map[string]position, 32), rejected: map[string]bool{},
+		positions: make(map[string]position, 32), rejected: map[string]bool{}, localFiles: map[string]string{},
 	}
 	selected := d.selectCloud(doc.shared, member.value)
 	if selected == nil { // Without a cloud, nearly every other key would be reported as unknown.

@@ -26,6 +26,8 @@ type decoder struct {
 	// rejected contains the [pathKey] of each field whose value could not be decoded. Validation problems with these
 	// fields are dropped, because they would only add that the field is missing.
 	rejected map[string]bool
+	// localFiles maps the [pathKey] of each field that names a file to a path by which genhcl itself can open that.
+	localFiles map[string]string
 	// expressionBytes is the total length of the expressions decoded so far.
 	expressionBytes int
 	expressions     []expressionUse

@@ -144,7 +144,11 @@ func (c cursor) readString() tf.String {
 	case c.tag.has(included) && !c.isExpression():
 		return tf.Text(c.readText("text, {file: PATH} or {expr: EXPRESSION}"))
 	case c.tag.has(localPath) || (c.tag.has(program) && strings.Contains(c.text, "/")):
-		return c.pathForTerraform(c.readTextOrExpression())
+		value := c.readTextOrExpression()
+		if path, _ := value.Literal(); path != "" {
+			c.localFiles[pathKey(c.path)] = c.files.name(path)
+		}
+		return c.pathForTerraform(value)
 	}
 	return c.readTextOrExpression()
 }

@@ -33,6 +33,13 @@ func TestDoctorBeforeTheInstall(t *testing.T) {
 	assert.Regexp(t, `^All \d+ checks passed.\n$`, p.terminal.Run(0, command))
 	assert.Contains(t, p.terminal.Run(1, "PATH=$(dirname $(command -v genhcl)); "+command), "aws is not on PATH")
 
+	// Without --kubeconfig, doctor signs in with the AWS CLI, or with the config's kubeconfig.
+	withCLI := "PATH=" + p.terraform.Env["HOME"] + ":$PATH genhcl doctor -c " + p.configPath()
+	p.terminal.Run(0, withCLI)
+	assert.Contains(t, p.terraform.TokenRequest(), "--cluster-name=prod --region=eu-west-1")
+	p.edit("install: {kubeconfig: reader}")
+	assert.Contains(t, p.terminal.Run(1, withCLI), "UNKNOWN terraform-access\n")
+
 	role, otherGroup := p.createNodeRole("existing"), p.cloud.CreateGroup(p.region, "other")
 	vpc := rig.XMLValues("vpcId", p.cloud.EC2(p.region, "CreateVpc", "CidrBlock", "10.9.0.0/16"))[0]
 	small := rig.XMLValues("subnetId", p.cloud.EC2(p.region, "CreateSubnet", "VpcId", vpc, "CidrBlock", "10.9.0.0/28"))[0]

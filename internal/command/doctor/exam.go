@@ -59,6 +59,11 @@ func newExam(ctx context.Context, cluster *config.Cluster, options Options) (*ex
 	}
 	profile, _ := settings.Provider.Profile.Literal()
 	e.options.Profile = cmp.Or(options.Profile, profile)
+	if install := settings.Install; install != nil && options.Kubeconfig == "" {
+		name, _ := install.Context.Literal()
+		e.options.Kubeconfig = cluster.LocalFile("install", "kubeconfig")
+		e.options.Context = cmp.Or(options.Context, name)
+	}
 	return e, nil
 }
 
