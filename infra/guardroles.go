@@ -43,5 +43,5 @@ func (p *Parts) furtherRoleGuards() (roles guard.Members, parts []guard.Part) {
 			add("row in aws-auth", p.Access.Applies && identity.Access != awsauth.None)
 		}
 	}
-	return roles, parts
+	return roles, append(parts, roles.Part())
 }

@@ -41,7 +41,7 @@ func TestFurtherNodeRolesAreAddedFreelyAndRemovedOnlyWithConsent(t *testing.T) {
 			r.RequirePlanFails("The node role was /nodes, and is now /renamed")
 			generate("nodes", gpu)
 			r.MustApply()
-			refused("", "with the entries of nodes.roles")
+			refused("", "The config no longer has nodes.roles")
 			generate("nodes", both)
 			r.MustApply()
 			r.RequireNoChanges()

@@ -26,7 +26,7 @@ func TestANodeJoinsWithTheRoleThatItsClassChooses(t *testing.T) {
 	// The node drifts when its class moves to another role. The old role cannot go in the same apply.
 	const moved = `{nodeClasses: {default: {}, training: {}}}`
 	c.generate(smallConfig, `{nodePools: {training: {}}}`, moved)
-	c.terraform.RequirePlanFails("with the entries of nodes.roles")
+	c.terraform.RequirePlanFails("The config no longer has nodes.roles")
 	c.install(smallConfig, roles, moved)
 	c.await("the node drifts", func() bool { return c.driftReason(trainer) == "NodeClassDrift" })
 }

@@ -732,6 +732,7 @@ resource "terraform_data" "karpenter_applied" {
       input["Windows"],
       input["OIDC provider"],
       input["aws-auth rows"],
+      input["nodes.roles"],
       input["install"],
     ]
 
@@ -753,6 +754,11 @@ resource "terraform_data" "karpenter_applied" {
     postcondition {
       condition     = lookup(self.input, "aws-auth rows", "no") == "no"
       error_message = "nodes.applyAwsAuth is no longer true, so running nodes would lose their credentials or their place in the cluster. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+    }
+
+    postcondition {
+      condition     = lookup(self.input, "nodes.roles", "no") == "no"
+      error_message = "The config no longer has nodes.roles, so running nodes would lose their credentials or their place in the cluster. First move the role's classes to another role, apply, and wait until their nodes are replaced. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
     }
 
     postcondition {

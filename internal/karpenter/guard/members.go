@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/genhcl/genhcl/internal/terraform/naming"
@@ -20,15 +19,19 @@ type Members struct {
 	Loss string
 }
 
+// Part returns the part that stops a plan which removes the last member.
+func (m Members) Part() Part {
+	return Part{Key: m.Field, Present: len(m.Keys) > 0, Loss: "The config no longer has " + m.Field + m.Loss}
+}
+
 // Keep makes the record stop a plan that removes or renames one of the members. A [Part] cannot do that, because the
-// config that lacks a member does not know its key. So there are three checks:
+// config that lacks a member does not know its key. So there are two guards:
 //
 //   - The first guard stores the keys under their count, and keeps every higher count. It fails if there are fewer.
 //   - The second has an instance for each count so far, which stores the keys at the time when that count was reached.
 //     It fails if there are as many keys or more, but one of the old ones is gone.
-//   - A config with no members has neither guard. So while there are members, the recorded account has a suffix, and
-//     the guard of the names fails when the suffix goes. The account is the name that is used for this, because its
-//     record starts anew in the apply that adds the first member, and the provider checks the account too.
+//
+// A config with no members has neither guard, so give [NewRecord] the result of [Members.Part] too.
 func (r *Record) Keep(names naming.Names, m Members) {
 	if len(m.Keys) == 0 {
 		return
@@ -57,15 +60,4 @@ func (r *Record) Keep(names naming.Names, m Members) {
 	}
 	require(fewer, tf.Call("join", tf.Text(" "), tf.Call("values", recordedInput)))
 	require(renamed, recordedInput)
-
-	// The first member adds the key AccountKey to the parts, which replaces the record of that name alone.
-	r.parts.Input = tf.Call("tomap", r.present.With(AccountKey, tf.Text(m.Field)))
-	r.names.Lifecycle.ReplaceTriggeredBy = append(r.names.Lifecycle.ReplaceTriggeredBy, tf.Ref(r.parts, "input[each.key]"))
-	r.fixedNames = slices.Clone(r.fixedNames)
-	for i, name := range r.fixedNames {
-		if account, _ := name.Value.(tf.String); name.Key.String() == AccountKey {
-			r.fixedNames[i].Value = tf.Concat(account, tf.Text(" with the entries of "+m.Field))
-		}
-	}
-	r.names.ForEach = r.fixedNames
 }

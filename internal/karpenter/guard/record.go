@@ -32,8 +32,6 @@ type Record struct {
 	known *tf.Trigger
 	// members are the guards that [Record.Keep] adds.
 	members List
-	// present is the input of parts, and fixedNames the for_each of names.
-	present, fixedNames tf.Object
 }
 
 // These keys in the guard's input record that the Helm releases were installed. installKey is dropped once
@@ -85,7 +83,7 @@ func NewRecord(
 	}
 	// The entry "controller" is always there: for an empty map, tomap would not know that the values are strings.
 	present = present.With("controller", yes)
-	r := &Record{parts: RememberKeys(label, present, kept), present: present, fixedNames: fixedNames}
+	r := &Record{parts: RememberKeys(label, present, kept)}
 	r.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
 	r.parts.Lifecycle.Postconditions = neverApplied
 
