@@ -97,16 +97,7 @@ type FargateSelector struct {
 }
 
 // FargateProfiles describes a cluster's Fargate profiles.
-func (c *Client) FargateProfiles(ctx context.Context, cluster string) (computes []Compute, _ error) {
-	profiles, err := c.DescribeFargateProfiles(ctx, cluster)
-	for _, profile := range profiles {
-		computes = append(computes, profile.Compute)
-	}
-	return computes, err
-}
-
-// DescribeFargateProfiles describes a cluster's Fargate profiles.
-func (c *Client) DescribeFargateProfiles(ctx context.Context, cluster string) ([]FargateProfile, error) {
+func (c *Client) FargateProfiles(ctx context.Context, cluster string) ([]FargateProfile, error) {
 	pages := eks.NewListFargateProfilesPaginator(c.eks, &eks.ListFargateProfilesInput{ClusterName: &cluster})
 	names, err := listAll(ctx, pages, func(page *eks.ListFargateProfilesOutput) []string {
 		return page.FargateProfileNames

@@ -189,7 +189,7 @@ func (e *exam) fargateProfile(wanted controllerPods) (*account.FargateProfile, e
 		}
 		return matches(s.Namespace, e.parts.Scope.Namespace)
 	}
-	profiles, err := fromAWS(e, "Fargate", (*account.Client).DescribeFargateProfiles, e.name)
+	profiles, err := fromAWS(e, "Fargate", (*account.Client).FargateProfiles, e.name)
 	return find(profiles, func(p account.FargateProfile) bool {
 		return p.Status == "ACTIVE" && slices.ContainsFunc(p.Selectors, selects)
 	}), err

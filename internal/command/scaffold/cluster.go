@@ -20,7 +20,7 @@ type liveCluster struct {
 	account.Cluster
 	hasOIDCProvider, hasPodIdentityAgent bool
 	nodeGroups                           []nodegroup.Group
-	fargateProfiles                      []account.Compute
+	fargateProfiles                      []account.FargateProfile
 	forSSH                               []string // the IDs of security groups
 	instances                            []account.Instance
 	// These errors come from AWS calls that are allowed to fail. genhcl init continues without the data, and tells the

@@ -289,7 +289,7 @@ func TestTheGroupThatRunsTheController(t *testing.T) {
 	}
 
 	c := newCluster("1.34", newGroup(t, "a", "", ""))
-	c.fargateProfiles = []account.Compute{{Subnets: []string{"subnet-0f"}}}
+	c.fargateProfiles = []account.FargateProfile{{Compute: account.Compute{Subnets: []string{"subnet-0f"}}}}
 	w := write(t, c)
 	assert.Contains(t, w.comments, "If you remove fargate, the node group a runs the controller")
 	assert.Empty(t, w.notes)

@@ -14,10 +14,7 @@ import (
 
 // This file chooses the security groups and the AMI for Karpenter's nodes.
 
-func isKarpenterNode(instance account.Instance) bool {
-	hasTag := func(key string) bool { return slices.Contains(instance.TagKeys, key) }
-	return slices.ContainsFunc(awsguard.PoolTags, hasTag)
-}
+func isKarpenterNode(instance account.Instance) bool { return instance.HasAnyTag(awsguard.PoolTags) }
 
 // isForSSH reports whether EKS or eksctl created a security group for remote access to a node group. Karpenter's nodes
 // must not get such a group: they have no SSH key, and the node group could not be deleted while they use the group.
