@@ -5,8 +5,10 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -21,7 +23,9 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 	if p.Scope.Err() != nil {
 		return nil
 	}
-	wiring := &awschart.Wiring{Objects: p.objects, Needs: p.controllerDependencies(), Applied: p.applied}
+	wiring := &awschart.Wiring{
+		Objects: p.objects, NodeRoles: p.chosenRoles(), Needs: p.controllerDependencies(), Applied: p.applied,
+	}
 	if p.Fargate != nil {
 		wiring.FargateProfile = tf.Ref(p.Fargate.Profile, "arn")
 	}
@@ -40,6 +44,27 @@ func (p *Parts) chartWiring() *awschart.Wiring {
 		wiring.InstanceProfile = p.Nodes.Profile.Name
 	}
 	return wiring
+}
+
+// chosenRoles returns the value for [awschart.Wiring.NodeRoles].
+func (p *Parts) chosenRoles() (roles tf.Object) {
+	if p.Nodes == nil || len(p.Nodes.Roles) == 0 {
+		return nil
+	}
+	makesProfiles := !p.config.Cluster.Isolated && !check.IsOff(p.config.Controller.ManageInstanceProfiles)
+	for _, object := range p.objects {
+		class := p.config.NodeClasses[values.Text(values.Get(object.Manifest, "metadata", "name"))]
+		identity := p.Nodes.Roles[class.NodeRole]
+		if identity == nil || identity.Role == nil || nodes.ConfigKey(object.Manifest) != "nodeClasses" {
+			continue
+		}
+		name := tf.Text("")
+		if makesProfiles {
+			name = identity.Role.Name
+		}
+		roles = roles.With(nodes.KindAndName(object.Manifest), name)
+	}
+	return roles
 }
 
 // Objects returns the Kubernetes objects for the node classes, pools and overlays, in the API version of the

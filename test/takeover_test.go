@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -116,4 +117,54 @@ func TestTakingOverOnAnOlderReleaseKeepsDefaultsAndTheFinalNewline(t *testing.T)
 	after := []any{objectIdentity(server, class), objectIdentity(server, pool)}
 	assert.Equal(t, before, after)
 	assert.Contains(t, helmRevisions(server), "karpenter-crd-skipped.v1")
+}
+
+// A class cannot have both a role and an instance profile, and Helm cannot remove a field that it did not write.
+func TestTakingOverAClassWithANodeRoleAndAnOverlay(t *testing.T) {
+	t.Parallel()
+	c := newTestCluster(t, "terraform", "module", "hcl", "1.14.1")
+	server := c.server
+	const classes = "/apis/karpenter.k8s.aws/v1/ec2nodeclasses/"
+	const overlay = "/apis/karpenter.sh/v1alpha1/nodeoverlays/cheap"
+	installCRDs(server, "1.14")
+	for name, identity := range map[string]string{
+		"default": "role: nodes", "same": "role: old", "other": "role: nodes", "profile": "instanceProfile: mine",
+	} {
+		applyObject(server, rig.YAMLObject(t, `{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: %s},
+			spec: {%s, amiSelectorTerms: [{alias: bottlerocket@v1.50.0}],
+			subnetSelectorTerms: [{id: subnet-0a}], securityGroupSelectorTerms: [{id: sg-0a}]}}`, name, identity))
+	}
+	applyObject(server, rig.YAMLObject(t, `{apiVersion: karpenter.sh/v1alpha1, kind: NodeOverlay, metadata: {name: cheap},
+		spec: {requirements: [], price: "1", weight: 5}}`))
+	unchanged := func() []any { return []any{objectIdentity(server, classes+"same"), objectIdentity(server, overlay)} }
+	before := unchanged()
+	runsAs := func() (all []string) {
+		for _, name := range []string{"default", "same", "other", "profile"} {
+			class := server.Get(classes + name)
+			all = append(all, fmt.Sprintf("%v %v", at(class, "spec.role"), at(class, "spec.instanceProfile")))
+		}
+		return all
+	}
+	rig.Merge(c.config, rig.YAMLObject(t, `{install: {crds: skip, pools: take-over, chart: {crdPath: null}},
+		nodes: {role: {name: nodes}, instanceProfile: {name: nodes}, roles: {old: {name: old, instanceProfile: {name: old}}}},
+		nodeClasses: {default: {}, same: {}, other: {}, profile: {}},
+		nodeOverlays: {cheap: {requirements: [], price: 1}}}`))
+
+	c.write("nodeClasses: {same: {nodeRole: old}, other: {nodeRole: old}, profile: {nodeRole: old}}")
+	c.MustApply()
+	c.RequireNoChanges()
+	assert.Equal(t, before, unchanged())
+	assert.Equal(t, []string{"nodes <nil>", "old <nil>", "old <nil>", "<nil> old"}, runsAs())
+
+	// A class that gives up its nodeRole must leave that role, which the user may remove next.
+	c.write("{nodeClasses: {default: {nodeRole: old}, same: {nodeRole: old}}, nodeOverlays: null}")
+	c.MustApply()
+	assert.Equal(t, []string{"old <nil>", "old <nil>", "<nil> nodes", "<nil> nodes"}, runsAs())
+	assert.Nil(t, server.Get(overlay))
+
+	c.write("nodes: {roles: {old: null, new: {}}}")
+	c.RequirePlanFails("nodes.roles no longer has old,")
+	require.NoError(t, c.Apply(t.Context(), tfexec.Replace("module.karpenter.terraform_data.karpenter_applied")))
+	c.RequireNoChanges()
+	assert.Equal(t, []string{"<nil> nodes", "<nil> nodes", "<nil> nodes", "<nil> nodes"}, runsAs())
 }

@@ -34,6 +34,8 @@ type Wiring struct {
 	FargateProfile tf.String
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
+	// NodeRoles is [helm.Spec.NodeRoles].
+	NodeRoles tf.Object
 	// Needs is the resources that must be created before the controller, and destroyed after it.
 	Needs []tf.Component
 	// Applied is the record in Terraform's state of what the last apply created, which the guards compare with.
@@ -63,7 +65,7 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 		Repository: repository, Version: chartVersion(scope.Release), BundledCRDs: !scope.Release.In(releases.CRDChart),
 		Values: generated, LateValues: restartWithProfile(wiring.FargateProfile),
 		CRDValues: crdValues(scope, config, generated),
-		Objects:   wiring.Objects, Needs: wiring.Needs, Applied: wiring.Applied,
+		Objects:   wiring.Objects, NodeRoles: wiring.NodeRoles, Needs: wiring.Needs, Applied: wiring.Applied,
 		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
 		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
 	})

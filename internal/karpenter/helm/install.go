@@ -42,6 +42,9 @@ type Spec struct {
 	LateValues tf.Object
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
+	// NodeRoles maps the KIND/NAME of each class that has a nodeRole to the role's name, or to "" if the class must
+	// have an instance profile. A class that is taken over with a role gets that name in place of the profile.
+	NodeRoles tf.Object
 	// Needs is the resources that must be created before the controller, and destroyed after it.
 	Needs []tf.Component
 	// Applied is the record in Terraform's state of what the last apply created, which the guards compare with.
@@ -158,8 +161,11 @@ func (in *installer) nodes() *chart.Release {
 	if len(in.Objects) == 0 {
 		return nil
 	}
-	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart),
-		nodesValues(in.Objects, in.config.Pools))
+	chartValues := nodesValues(in.Objects, in.config.Pools)
+	if len(in.NodeRoles) > 0 {
+		chartValues = chartValues.With("nodeRoles", in.NodeRoles)
+	}
+	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart), chartValues)
 	r.Comment = "The node classes and pools. Destroy removes them first, so that Karpenter can drain their nodes."
 	r.Description, r.TakeOwnership = describe(in.Objects), in.config.Pools == chart.TakeOver
 	// Without wait, an uninstall ignores the classes' finalizers.

@@ -43,13 +43,24 @@
         {{- end }}
       {{- end }}
       {{- range $field, $usable := get $.Values.usable $name | default dict }}
-        {{- with $kept := get $object.spec $field | default (get $live.spec $field) }}
+        {{- $own := ternary "" (get $live.spec $field) (has $field $followed) }}
+        {{- with $kept := get $object.spec $field | default $own }}
           {{- if not (has $kept ($usable | default list)) }}
             {{- fail (printf "%s has the %s %s, which the controller may not give to nodes, so it could launch none. Add the role's ARN to controller.passRoleArns." $name $field $kept) }}
           {{- end }}
         {{- end }}
       {{- end }}
-      {{- if lt (len $follows) (len $defaults) }}
+      {{- $keepsOwn := lt (len $follows) (len $defaults) }}
+      {{- if hasKey ($.Values.nodeRoles | default dict) $name }}
+        {{- /* Without its nodeRole the class must move to the default role, and not stay with this one. */}}
+        {{- $follows = concat $follows (list "instanceProfile" "role") }}
+        {{- /* A class cannot have both fields, and Helm cannot remove one that it did not write. */}}
+        {{- with and $live.spec.role (get $.Values.nodeRoles $name) }}
+          {{- $_ := set (unset $object.spec "instanceProfile") "role" . }}
+          {{- $keepsOwn = true }}
+        {{- end }}
+      {{- end }}
+      {{- if $keepsOwn }}
         {{- $_ := set $annotations "genhcl/follows-defaults" (join " " $follows) }}
       {{- end }}
     {{- end }}
