@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/impact"
 	"github.com/genhcl/genhcl/infra/instanceprofile"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/karpenter/drift"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
@@ -24,12 +25,15 @@ type nodeIdentity struct {
 // nodeRoleFields returns the [instanceprofile.Identity.Field] of every node role that either config has.
 func nodeRoleFields(old, next *Parts) (fields []string) {
 	for _, identity := range slices.Concat(old.orZero().Nodes.All(), next.orZero().Nodes.All()) {
-		if !slices.Contains(fields, identity.Field) {
+		if !slices.ContainsFunc(fields, func(field string) bool { return sameRole(field, identity.Field) }) {
 			fields = append(fields, identity.Field)
 		}
 	}
 	return fields
 }
+
+// sameRole reports whether two fields give a role the same names and addresses. See [awsscope.RoleSlug].
+func sameRole(a, b string) bool { return awsscope.RoleSlug(a) == awsscope.RoleSlug(b) }
 
 // nodeIdentities returns an identity for each of the fields, whether or not the config has that role.
 func (p *Parts) nodeIdentities(fields []string) (all []nodeIdentity) {
@@ -39,10 +43,11 @@ func (p *Parts) nodeIdentities(fields []string) (all []nodeIdentity) {
 		if field == windowsField {
 			id.config.roleField += ".role"
 		}
-		if i := slices.IndexFunc(configs, func(c nodeRoleAt) bool { return c.field == field }); i >= 0 {
+		if i := slices.IndexFunc(configs, func(c nodeRoleAt) bool { return sameRole(c.field, field) }); i >= 0 {
 			id.config = configs[i]
 		}
-		if i := slices.IndexFunc(built, func(b *instanceprofile.Identity) bool { return b.Field == field }); i >= 0 {
+		isThis := func(b *instanceprofile.Identity) bool { return sameRole(b.Field, field) }
+		if i := slices.IndexFunc(built, isThis); i >= 0 {
 			id.role, id.profile = cmp.Or(built[i].Role, id.role), cmp.Or(built[i].Profile, id.profile)
 			id.access = built[i].Access
 		}
@@ -106,6 +111,9 @@ func (p *Parts) identitySettings(id nodeIdentity, all []nodeIdentity) []drift.Se
 	profile.Value = withPath(id.profile.Path, id.profile.Name)
 	base, path := key{"name", !p.config.Name.IsZero()}, key{"iam.path", p.config.IAM.Path != ""}
 	rolePath := key{role.Key + ".path", id.config.Role.Path != ""}
+	if !rolePath.set && !id.role.Exists() && !id.role.Name.IsZero() { // a new role inherits the path
+		rolePath = key{"nodes.role.path", p.config.Nodes.Role.Path != ""}
+	}
 
 	access := cmp.Or(p.Access, &awsauth.Access{})
 	entry := drift.Setting{Key: "nodes.access", Effect: impact.Drain, Why: lose, Reach: usesRole}

@@ -59,20 +59,28 @@ func (c *Cluster) applySteps(dir, checkProvider string) []string {
 const installWithValues = "Install the chart with genhcl manifests --values"
 
 // installSteps returns the steps that install whatever Terraform does not: the chart, the node pools, or both.
-// manualInstall is the step for a config with no install section and no node pool. minimalInstall is the shortest valid
+// manualInstall is the step for a config with no install section, pool or overlay. minimalInstall is the shortest valid
 // install section for this cloud, such as {}.
 func (c *Cluster) installSteps(manualInstall, minimalInstall string) []string {
-	hasPools := slices.ContainsFunc(c.Objects(), func(object tf.Object) bool {
-		return nodes.ConfigKey(object) == "nodePools"
-	})
+	has := func(key string) bool {
+		return slices.ContainsFunc(c.Objects(), func(object tf.Object) bool { return nodes.ConfigKey(object) == key })
+	}
+	hasPools, objects := has("nodePools"), ""
+	if hasPools {
+		objects = "pools"
+	} else if has("nodeOverlays") {
+		objects = "overlays"
+	}
 	withInstall := "With install: " + minimalInstall + " in the config, apply does "
 	switch {
-	case !c.installsController() && hasPools:
-		return []string{installWithValues + ", and then the pools from\ngenhcl manifests. " + withInstall + "both."}
+	case !c.installsController() && objects != "":
+		return []string{
+			installWithValues + ", and then the " + objects + " from\ngenhcl manifests. " + withInstall + "both.",
+		}
 	case !c.installsController():
 		return []string{manualInstall + ".\n" + withInstall + "it."}
-	case hasPools && c.installConfig.Pools == chart.Skip:
-		return []string{"Apply the pools that genhcl manifests prints: install.pools is skip."}
+	case objects != "" && c.installConfig.Pools == chart.Skip:
+		return []string{"Apply the " + objects + " that genhcl manifests prints: install.pools is skip."}
 	case !hasPools && c.installConfig.Pools != chart.Skip:
 		return []string{"Add a node pool, or no node will launch: nodePools: {default: {}} is enough."}
 	}

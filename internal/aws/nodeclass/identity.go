@@ -99,21 +99,39 @@ func (s classSpec) checkIdentity(w *Wiring, isolated bool) error {
 	if identity, found := w.withProfile(s.InstanceProfile); found && !identity.suits(s.os()) {
 		problems.Addf("instanceProfile", wrongOS, s.InstanceProfile)
 	}
-	switch identity, found := w.withRole(s.Role); {
+	identity, found := w.withRole(s.Role)
+	field, useProfile := "role", "use an instance profile"
+	if s.NodeRole != "" && s.NodeRole == identity.Key {
+		field = "nodeRole"
+		if identity.InstanceProfile.IsZero() {
+			useProfile = "set " + identity.Field + ".instanceProfile.enabled to true"
+		}
+	}
+	switch {
 	case s.Role.IsZero():
 	case found && !identity.suits(s.os()):
 		problems.Addf("role", wrongOS, s.Role)
 	case isolated:
-		problems.Addf("role", "a class with a role needs IAM, "+
-			"but cluster.isolated says that the cluster cannot reach IAM; use an instance profile")
+		problems.Addf(field, "a class with a role needs IAM, "+
+			"but cluster.isolated says that the cluster cannot reach IAM; %s", useProfile)
 	case w.NoProfileWrites:
-		problems.Addf("role", "a class with a role makes Karpenter create an instance profile, "+
-			"but controller.manageInstanceProfiles is false; use an instance profile")
+		problems.Addf(field, "a class with a role makes Karpenter create an instance profile, "+
+			"but controller.manageInstanceProfiles is false; %s", useProfile)
+	case w.isKey(s.Role) && !w.mayPass(s.Role):
+		problems.Addf("role", keyAsName, s.Role)
 	case !w.mayPass(s.Role):
 		problems.Addf("role", "the controller may not pass %s to nodes; remove this to use genhcl's node role, "+
 			"or add the ARN of your role to controller.passRoleArns", s.Role)
 	}
 	return problems.Err()
+}
+
+const keyAsName = "%s is a key of nodes.roles, but this field takes a name in IAM; write nodeRole: %[1]s instead"
+
+// isKey reports whether a name is a key of nodes.roles, and so was probably meant as the class's nodeRole.
+func (w *Wiring) isKey(name tf.String) bool {
+	_, found := w.find(func(id Identity) bool { return id.Key != "" && id.Key == name.String() })
+	return found
 }
 
 // sameName reports whether a is set and is the same IAM name as b. IAM ignores case.
@@ -170,7 +188,11 @@ func (s classSpec) accessWarnings(w *Wiring) error {
 	if _, managed := w.withRole(s.Role); !managed && !s.Role.IsZero() {
 		warnings.Warnf(warning.UnmanagedNodeRole, "role", why, "the role")
 	}
-	if _, managed := w.withProfile(s.InstanceProfile); !managed && !s.InstanceProfile.IsZero() {
+	switch _, managed := w.withProfile(s.InstanceProfile); {
+	case managed || s.InstanceProfile.IsZero():
+	case w.isKey(s.InstanceProfile):
+		warnings.Warnf(warning.UnmanagedNodeRole, "instanceProfile", keyAsName, s.InstanceProfile)
+	default:
 		warnings.Warnf(warning.UnmanagedNodeRole, "instanceProfile", why, "its role")
 	}
 	return warnings.Err()

@@ -86,6 +86,8 @@ type requirements struct {
 	permissions, trust []policyeval.Statement
 	// upgradeFrom equals release if the config does not set karpenter.upgradeFrom.
 	release, upgradeFrom release.Version
+	// otherNodeRoles has the ARNs of nodes.windows and nodes.roles.
+	otherNodeRoles []string
 	// notes tells the user which values came from the audited policies instead of the config.
 	notes []string
 }
@@ -145,7 +147,8 @@ func (r *requirements) findARN(
 	resource namedResource, statements []policyeval.Statement, inFiles []string,
 ) (arn tf.String, found bool) {
 	derived := policyeval.AllowedResources(r.permissions, resource.action)
-	allowed := policyeval.AllowedResources(statements, resource.action)
+	allowed := slices.DeleteFunc(policyeval.AllowedResources(statements, resource.action),
+		func(arn string) bool { return slices.Contains(r.otherNodeRoles, arn) })
 	coversDerived := func(arn string) bool { return arn == "*" || slices.Contains(derived, arn) }
 	if len(allowed) == 0 || slices.ContainsFunc(allowed, coversDerived) {
 		return tf.String{}, false
@@ -194,6 +197,11 @@ func (r *requirements) build(settings infra.Config) error {
 	const dummy, placeholder = ":" + dummyAccount + ":", ":" + accountPlaceholder + ":"
 	r.permissions = policyeval.FromDocument(parts.Controller.Permissions(), dummy, placeholder)
 	r.trust = policyeval.FromDocument(parts.Controller.Role.Trust, dummy, placeholder)
+	r.otherNodeRoles = nil
+	for _, identity := range parts.Nodes.All()[1:] {
+		arn := identity.Role.PlannedARN(parts.Scope).String()
+		r.otherNodeRoles = append(r.otherNodeRoles, strings.Replace(arn, dummy, placeholder, 1))
+	}
 	r.release, r.upgradeFrom = parts.Scope.Release, parts.Scope.UpgradeFrom
 	return nil
 }
