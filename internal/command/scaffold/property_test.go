@@ -54,6 +54,9 @@ var templateValues = [][]string{
 		"userData", "#!/bin/bash\ntrue", "echo a: b", "[settings.kubernetes]\nmax-pods = 0\n",
 		"<powershell>a</powershell>",
 		"#!/bin/sh\n/etc/eks/bootstrap.sh prod --kubelet-extra-args '--node-labels=a=b,c --register-with-taints=d'\n",
+		"apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster:\n    name: a\n  kubelet:\n" +
+			"    config: {clusterDNS: [a, b], kubeReserved: {cpu: c, d: 1}, evictionHard: {expr: e}}\n",
+		"[settings.kubernetes]\ncluster-name = 'a'\ncluster-dns-ip = ['10.0.0.1', '10.0.0.2']\n",
 		"MIME-Version: 1.0\nbroken", "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\n",
 	},
 }

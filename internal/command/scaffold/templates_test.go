@@ -254,7 +254,7 @@ func TestUserData(t *testing.T) {
 		{
 			name: "taints in a NodeConfig", fields: onOwnImage,
 			template: userData(nodeConfig("    config:\n      registerWithTaints: [{key: c, effect: NoExecute}]\n")),
-			want:     want{nodeSpec + "taints": "[{key: c, effect: NoExecute}]"}, warnings: []string{"user-data-clash"},
+			want:     want{nodeSpec + "taints": "[{key: c, effect: NoExecute}]", data: "null"},
 		},
 		{
 			name: "an image of Bottlerocket", fields: onOwnImage,
@@ -263,11 +263,9 @@ func TestUserData(t *testing.T) {
 			want: want{
 				class + "amiFamily": "Bottlerocket", class + "kubelet": "{maxPods: 58}", labels: "{team: b}",
 				nodeSpec + "taints": "[{key: c, value: d, effect: NoSchedule}]",
-				data: q(bottlerocket +
-					"team = \"b\"\n[settings.kubernetes.node-taints]\nc = [\"d:NoSchedule\"]\n"),
+				data:                q(strings.Replace(bottlerocket, "cluster-name = \"prod\"\n", "", 1) + "team = \"b\"\n"),
 			},
 			comments: []string{"Not carried over: eks.amazonaws.com/nodegroup=a"},
-			warnings: []string{"user-data-ignored"},
 		},
 		{
 			name: "an image of Windows", fields: onOwnImage,

@@ -44,6 +44,22 @@ func isAccelerated(t launch.Type) bool {
 	return t.Number("nvidia.com/gpu")+t.Number("aws.amazon.com/neuron") > 0
 }
 
+func (c *conversion) hasAccelerators() bool {
+	return slices.ContainsFunc(c.knownTypes(), isAccelerated)
+}
+
+// preferOrdinaryPools gives the other pools a weight if one with accelerators or Windows takes any pod. Among pools of
+// equal weight, Karpenter goes by the name and not by the price. Call it before the groups are converted.
+func preferOrdinaryPools(all []*conversion) {
+	isSpecial := func(c *conversion) bool { return c.hasAccelerators() || c.ami.isWindows() }
+	if !slices.ContainsFunc(all, func(c *conversion) bool { return isSpecial(c) && !c.repelsPod("") }) {
+		return
+	}
+	for _, c := range slices.DeleteFunc(slices.Clone(all), isSpecial) {
+		c.pool.add(typed("weight", "10").note("So that Karpenter tries this pool before one with accelerators or Windows."))
+	}
+}
+
 // cpus returns the CPUs of each of the group's instance types. For a type that the catalog lacks, the size tells: an
 // xlarge has 4. The number is 0 for a size such as metal.
 func (c *conversion) cpus() map[string]int {

@@ -34,6 +34,7 @@ func (c *conversion) convertClass() {
 		c.class.add(nest("enclaveOptions", typed("enabled", "true")))
 	}
 	c.class.add(nest("cpuOptions", text("nestedVirtualization", c.Template.Take("cpuOptions.nestedVirtualization"))))
+	c.convertKubelet()
 	c.convertUserData()
 }
 

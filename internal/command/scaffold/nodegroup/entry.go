@@ -53,6 +53,9 @@ func listOf(key string, values []string, item func(string) *entry) *entry {
 	return list
 }
 
+// textItem returns an item of a list of strings.
+func textItem(value string) *entry { return text("", value) }
+
 // fromField converts what is left of a field from AWS, so that a comment can show it.
 func fromField(f *account.Field) *entry {
 	e := typed(f.Name(), f.Get(""))

@@ -61,6 +61,10 @@ func giveRoles(all []*conversion) {
 	}
 }
 
+// generatedSuffix matches the time and the counter that Terraform adds to a name's prefix. They change whenever the group
+// is replaced, and the pool would keep them for good, since renaming a pool replaces its nodes.
+var generatedSuffix = pattern(`-20\d{16}[\da-f]{8}$`)
+
 // freeName returns a name of lower-case letters, digits and inner hyphens. It adds a number if the name is taken.
 func freeName(wanted string, taken []string) string {
 	wanted = strings.Map(func(r rune) rune {
@@ -68,7 +72,7 @@ func freeName(wanted string, taken []string) string {
 			return '-'
 		}
 		return r
-	}, strings.ToLower(wanted))
+	}, strings.ToLower(generatedSuffix().ReplaceAllString(wanted, "")))
 	for n, suffix := 2, ""; ; n++ {
 		name := cmp.Or(strings.Trim(wanted[:min(len(wanted), maxName-len(suffix))], "-"), "group") + suffix
 		if !slices.Contains(taken, name) {

@@ -95,6 +95,7 @@ func Convert(cluster Cluster, groups []Group) (result Result) {
 	giveNames(all)
 	giveRoles(all)
 	result.Notes = markController(all, cluster.OnFargate)
+	preferOrdinaryPools(all)
 	for _, c := range all {
 		c.convertPool()
 		c.convertClass()
@@ -131,7 +132,7 @@ func report(all []*conversion) (notes []string) {
 			notes = append(notes, "The pool "+c.poolName+" has a limit of 0, and launches nothing until you edit it:\n"+
 				strings.Join(c.unsafe, "\n"))
 		}
-		if c.userData != "" {
+		if c.class.at("userData").hasValue() {
 			withUserData = append(withUserData, c.Name)
 		}
 	}

@@ -55,8 +55,7 @@ func (c *conversion) useClass(name string) {
 
 // require adds a requirement, unless there is no value.
 func (c *conversion) require(label string, values ...string) {
-	list, requirements := listOf("values", values, func(v string) *entry { return text("", v) }),
-		c.nodeSpec().at("requirements")
+	list, requirements := listOf("values", values, textItem), c.nodeSpec().at("requirements")
 	if list.hasValue() {
 		requirements.add(nest("", text("key", label), text("operator", "In"), list))
 	}

@@ -21,8 +21,9 @@ func pattern(expression string) func() *regexp.Regexp {
 
 var (
 	powerShellTags = pattern(`(?i)</?powershell>\n?`)
-	// onlyMIME matches MIME multipart with no content, which eksctl writes for a group without user data.
-	onlyMIME = pattern(`(?i)\A(?:(?:MIME-Version:|Content-[\w-]+:|--).*|\s)*\z`)
+	// noContent matches user data that has only the frame of MIME, of a NodeConfig or of Bottlerocket's settings.
+	noContent = pattern(`(?i)\A(?:(?:MIME-Version:|Content-[\w-]+:|--).*|apiVersion: node\.eks\.aws/.*|` +
+		`kind: NodeConfig|\[settings(?:\.kubernetes)?\]|\s)*\z`)
 	// plainLabel matches an item of --node-labels that is certain to end where the pattern does.
 	plainLabel  = pattern(`^[\w./-]+=(?:[\w.-]+|\$\w+|\$\{\w+\})$`)
 	labelInTOML = pattern(`(?m)^[ \t]*["']([\w./-]+)["'] *= *["'].*["'] *$\n?`)
@@ -48,9 +49,7 @@ func (c *conversion) readUserData() {
 	if strings.HasSuffix(content, "\n") {
 		content = strings.TrimRight(content, "\n") + "\n"
 	}
-	if !onlyMIME().MatchString(content) {
-		c.userData = content
-	}
+	c.userData = content
 }
 
 func (c *conversion) convertUserData() {
@@ -62,17 +61,22 @@ func (c *conversion) convertUserData() {
 				"class's userData, and check the year of its amiFamily.")
 		}
 	}
+	content, joining := withoutJoining(content, c.ami.family)
+	if len(joining) > 0 {
+		changes.note("Taken out: " + strings.Join(joining, ", ") + ". Karpenter writes such settings itself, " +
+			"for this cluster, with the pool's taints and the class's kubelet.")
+	}
 	content, removed := withoutGroupLabels(content)
 	changes.omit("Such labels would make the pool's nodes pass for the group's.", removed...)
-	if slices.ContainsFunc(flagItems(content, taintsFlag()), isComputed) {
+	if slices.ContainsFunc(taintItems(content), isComputed) {
 		changes.note("The script computes taints. Check that the pool has each, or its nodes stay empty.")
 	}
 	if tainted := c.withUnregisteredTaint(content); tainted != content {
 		content = tainted
 		changes.note("Added: the taint " + unregistered + ", which Karpenter removes once it has set the node up.")
 	}
-	if pods := maxPodsIn(content); pods != "" { // Karpenter schedules by its own number, and writes it over the user's
-		c.class.add(nest("kubelet", typed("maxPods", pods)))
+	if noContent().MatchString(content) {
+		content = ""
 	}
 	written := script("userData", content)
 	written.notes = changes.notes
@@ -113,9 +117,11 @@ const unregistered = "karpenter.sh/unregistered:NoExecute"
 // flag of the kubelet overrides Karpenter's. If there is no safe place for the taint, validation warns about it.
 func (c *conversion) withUnregisteredTaint(content string) string {
 	const flag = "--register-with-taints=" + unregistered
-	switch taints := flagItems(content, taintsFlag()); {
+	switch taints := taintItems(content); {
 	case !c.cluster.Release.In(releases.UnregisteredTaint) || strings.Contains(content, "karpenter.sh/unregistered"):
 	case slices.ContainsFunc(taints, isComputed): // it may be empty, and the kubelet refuses a comma at the end
+	case hasTaintsInVariable(content) && c.ami.family == custom:
+		return taintsVariable().ReplaceAllString(content, "${1}"+strings.Join(slices.Insert(taints, 0, unregistered), ","))
 	case len(taints) > 0 && (c.ami.family == custom || c.ami.family == al2023):
 		return taintsFlag().ReplaceAllString(content, "${1}"+unregistered+",${2}")
 	case c.ami.family != custom:
