@@ -22,6 +22,7 @@ import (
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -31,7 +32,11 @@ func validConfigs() (infra.Config, azure.Config, alibaba.Config) {
 	onAWS, _ := neighbours()
 	onAWS.Cluster.CreateOIDCProvider, onAWS.Nodes.CreateSpotRole, onAWS.Nodes.ApplyAWSAuth = true, true, new(true)
 	onAWS.Install, onAWS.NodePools = &chart.Config{}, pools()
-	onAWS.NodeClasses = map[string]nodeclass.Spec{"default": {}}
+	onAWS.NodeClasses = map[string]nodeclass.Spec{"default": {NodeRole: "gpu"}}
+	onAWS.Nodes.Roles = roles{"gpu": {}}
+	onAWS.NodeOverlays = map[string]nodeoverlay.Spec{"a": {
+		Requirements: []nodeoverlay.Requirement{}, Capacity: tf.TextMap(map[string]string{"example.com/a": "1"}),
+	}}
 	expr := tf.Expr("var.some")
 	onAzure := azure.Config{
 		Cluster: azure.Cluster{

@@ -147,7 +147,8 @@ func TestTakingOverAClassWithANodeRoleAndAnOverlay(t *testing.T) {
 	}
 	rig.Merge(c.config, rig.YAMLObject(t, `{install: {crds: skip, pools: take-over, chart: {crdPath: null}},
 		nodes: {role: {name: nodes}, instanceProfile: {name: nodes}, roles: {old: {name: old, instanceProfile: {name: old}}}},
-		nodeClasses: {default: {}, same: {}, other: {}, profile: {}},
+		nodeClasses: {default: {}, other: {}, profile: {}, same: {amiSelectorTerms: [{alias: bottlerocket@v1.50.0}],
+			subnetSelectorTerms: [{id: subnet-0a}], securityGroupSelectorTerms: [{id: sg-0a}]}},
 		nodeOverlays: {cheap: {requirements: [], price: 1}}}`))
 
 	c.write("nodeClasses: {same: {nodeRole: old}, other: {nodeRole: old}, profile: {nodeRole: old}}")

@@ -183,4 +183,3 @@ func (p *patient) checkOtherCluster() {
 		assert.Equal(p.t, doctor.Unknown, found[name].Status, name)
 	}
 }
-
