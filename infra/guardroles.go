@@ -34,7 +34,8 @@ func (p *Parts) furtherRoleGuards() (roles guard.Members, parts []guard.Part) {
 		roles.Keys = append(roles.Keys, awsscope.RoleSlug(identity.Key))
 		add := func(what string, present bool) {
 			parts = append(parts, guard.Part{
-				Key: guardKey(identity, what), Present: present, Loss: identity.Field + " no longer has its " + what + cutOff,
+				Key: guardKey(identity, what), Present: present,
+				Loss: identity.Field + " no longer has its " + what + cutOff,
 			})
 		}
 		add("instance profile", identity.Profile != nil)

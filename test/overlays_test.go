@@ -75,7 +75,8 @@ func TestGenhclAndTheCRDsAgreeOnOverlays(t *testing.T) {
 				"{apiVersion: karpenter.sh/v1alpha1, kind: NodeOverlay, metadata: {name: a}, spec: %s}", spec)
 			objects, message := generate(spec)
 			refusal := rejection(server, written)
-			assert.Equal(t, refusal == "", len(objects) == 1, "%s on %s\ngenhcl: %s\nCRD: %s", spec, minor, message, refusal)
+			assert.Equal(t, refusal == "", len(objects) == 1,
+				"%s on %s\ngenhcl: %s\nCRD: %s", spec, minor, message, refusal)
 			for _, o := range objects {
 				assert.Empty(t, rejection(server, o), "%s on %s", spec, minor)
 				assert.Empty(t, missingPaths(written["spec"], o["spec"], ""), "%s on %s", spec, minor)

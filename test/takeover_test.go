@@ -146,7 +146,8 @@ func TestTakingOverAClassWithANodeRoleAndAnOverlay(t *testing.T) {
 		return all
 	}
 	rig.Merge(c.config, rig.YAMLObject(t, `{install: {crds: skip, pools: take-over, chart: {crdPath: null}},
-		nodes: {role: {name: nodes}, instanceProfile: {name: nodes}, roles: {old: {name: old, instanceProfile: {name: old}}}},
+		nodes: {role: {name: nodes}, instanceProfile: {name: nodes},
+			roles: {old: {name: old, instanceProfile: {name: old}}}},
 		nodeClasses: {default: {}, other: {}, profile: {}, same: {amiSelectorTerms: [{alias: bottlerocket@v1.50.0}],
 			subnetSelectorTerms: [{id: subnet-0a}], securityGroupSelectorTerms: [{id: sg-0a}]}},
 		nodeOverlays: {cheap: {requirements: [], price: 1}}}`))

@@ -45,7 +45,8 @@ func (p pair) overlayReasons() (reasons []impact.Reason) {
 			reason.Message = what + ", so Karpenter may find cheaper nodes, and consolidation then moves to them"
 		} else {
 			reason.Effect = impact.None
-			reason.Message = what + ", but the pool does not consolidate nodes that have pods, so only new nodes are affected"
+			reason.Message = what + ", but the pool does not consolidate nodes that have pods, " +
+				"so only new nodes are affected"
 		}
 		reasons = append(reasons, reason)
 	}
