@@ -44,8 +44,11 @@ func TestTheCRDsAcceptOlderManifestsAndStoreTheirOwnUnchanged(t *testing.T) {
 		for _, api := range []string{"alpha", "beta"} {
 			file, written := filepath.Join(dir, api+".yaml"), olderManifests(t, api)
 			rig.WriteFile(t, file, written)
-			objects, message := manifests(t, configForRelease(testkit.LastRelease(t, c.minor),
-				fmt.Appendf(nil, "nodes: {instanceProfile: {name: old-nodes}}\nmanifests: [%q]", file)))
+			keys := fmt.Appendf(nil, "nodes: {instanceProfile: {name: old-nodes}}\nmanifests: [%q]", file)
+			if c.minor == "0.32" && api == "alpha" {
+				keys = append(keys, "\nallow: [provisioner-converted]"...)
+			}
+			objects, message := manifests(t, configForRelease(testkit.LastRelease(t, c.minor), keys))
 			require.Empty(t, message, "%s on %s", api, c.minor)
 			require.NotEmpty(t, objects)
 			stored := map[string]any{}

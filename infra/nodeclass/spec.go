@@ -72,7 +72,7 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
-	// Original is set if the spec was converted from an AWSNodeTemplate or a v1beta1 EC2NodeClass.
+	// Original is set by genhcl for a class from an older manifest. Leave it unset.
 	Original nodepool.Original `tf:"-" validate:"-"`
 }
 

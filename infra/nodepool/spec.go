@@ -27,19 +27,18 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
-	// Original is set if the spec was converted from a Provisioner or a v1beta1 NodePool. Such a pool gets no default
-	// limit, label or taint.
+	// Original is set by genhcl for a pool from an older manifest. Leave it unset.
 	Original Original `tf:"-" validate:"-"`
 }
 
-// Original is the object of an older API that a pool's or a class's spec was converted from. The command genhcl sets it
-// for a file under `manifests`. Leave it unset in a spec that you write.
+// Original is what a v1 spec cannot say about a pool or a class that was read from an older manifest. Only the command
+// genhcl sets it, for the files under `manifests`. It is not a config key, and a Go program should leave it unset.
 type Original struct {
-	// API is the API of the object.
+	// API is the manifest's API. If it is set, a pool gets no default limit, label or taint, and a class no AMI pin.
 	API release.API
-	// Spec is the object's spec. A release with that API gets it in place of the v1 spec, which is still validated.
+	// Spec is the manifest's spec. A release with that API gets it in place of the v1 spec, which is still validated.
 	Spec tf.Object
-	// Kubelet is a pool's own kubelet settings, which take the place of its class's. Needs Karpenter 0.37 or earlier.
+	// Kubelet is a pool's own kubelet settings, which take the place of its class's. Needs Karpenter 1.0 or earlier.
 	Kubelet Kubelet
 }
 

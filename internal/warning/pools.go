@@ -17,8 +17,10 @@ var (
 		"`genhcl pools` found a pool that may launch spot instances, and admits fewer than 10 instance types.")
 	IneffectiveLimit = define("ineffective-limit",
 		"A pool's limit is on a resource that no node has, or on Azure and Alibaba Cloud is on memory with no unit.")
-	ReplicasAboveLimit = define("replicas-above-limit", "A pool has more `replicas` than its limit on nodes allows.")
-	NetworkNeeds       = define("network-label-or-taint",
+	ReplicasAboveLimit   = define("replicas-above-limit", "A pool has more `replicas` than its limit on nodes allows.")
+	ProvisionerConverted = define("provisioner-converted",
+		"Karpenter 0.32 gets a NodePool for a Provisioner under `manifests`, and a Provisioner in the cluster stays.")
+	NetworkNeeds = define("network-label-or-taint",
 		"On Azure, a pool lacks the label or the startup taint that Cilium needs, or has one without Cilium.")
 	AlibabaSelection = define("alibaba-instance-selection",
 		"Karpenter for Alibaba Cloud would [select or label](alibaba.md#pools-and-classes) the pool's instances in "+

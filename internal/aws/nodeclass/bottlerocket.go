@@ -83,7 +83,7 @@ func (r *review) replacedSetting(key string, value tf.Value) (instead string) {
 			// Karpenter replaces a table whole.
 			for path, leaf := range leaves(value) {
 				if !sameScalar(leaf, values.Get(field.Value, path...)) {
-					return "move the value to the class's kubelet." + name
+					return "move the value to " + r.kubeletKey() + "." + name
 				}
 			}
 			return ""
@@ -97,7 +97,7 @@ func (r *review) replacedSetting(key string, value tf.Value) (instead string) {
 	case key == "node-labels" && !r.release.In(releases.BottlerocketMergesLabels):
 		return "set the pool's labels instead"
 	case key == "cluster-dns-ip" && r.release.In(releases.DefaultClusterDNS):
-		return "set the class's kubelet.clusterDNS instead"
+		return "set " + r.kubeletKey() + ".clusterDNS instead"
 	}
 	return ""
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
@@ -76,6 +77,9 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	object.WrittenAs = spec.identityKeys()
 	c := nodes.Class{Name: name, OS: filled.os(), Object: object, Hardware: filled.hardware(scope)}
 	c.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
+	if v.In(releases.PoolKubelet) {
+		c.WithKubelet = filled.withPoolKubelet(scope)
+	}
 	if !spec.extraSelectsAMI() {
 		c.Warnings.Nest("", spec.unpinnedAMIWarnings())
 	}
@@ -102,7 +106,9 @@ func (s classSpec) draft(scope *eks.Scope, wiring *Wiring, pinned []nodeclass.AM
 	var problems check.Problems
 	v := scope.Release
 	filled, err := s.withAMI(v).withPin(pinned).withIdentity(wiring, v)
-	problems.Nest("", err)
+	if !s.usesControllersProfile(v) {
+		problems.Nest("", err)
+	}
 	problems.Nest("", filled.checkIdentity(wiring, scope.Config.Cluster.Isolated))
 	user, errUser := nodes.SpecObject(s)
 	v1, errFilled := nodes.SpecObject(filled)

@@ -118,6 +118,10 @@ func (s classSpec) checkReleaseSupport(user tf.Object, v release.Version) error 
 	if !s.InstanceProfile.IsZero() && v.In(releases.NoClassProfile) {
 		problems.Nest("instanceProfile", check.Needs(v, releases.ClassProfile, "this field"))
 	}
+	if !s.Role.IsZero() && v.API() == release.Alpha {
+		problems.Addf("role", "%v; remove it to use genhcl's node role, or name the role's profile in instanceProfile",
+			check.Needs(v, releases.BetaOrLater, "this field"))
+	}
 	problems.Nest("", check.SupportedFields(user, v, releases.ClassFields))
 	for key := range s.Tags.Known() {
 		span, reserved := releases.ReservedTags[key]

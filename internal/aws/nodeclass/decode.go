@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"math"
-	"slices"
 	"strings"
 
 	gotoml "github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v2"
 
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -26,7 +24,7 @@ func parseTOML(text string) (tf.Object, error) {
 		}
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "toml: ") + where)
 	}
-	table, _ := toValue(document).(tf.Object)
+	table, _ := values.Decoded(document).(tf.Object)
 	return table, nil
 }
 
@@ -42,45 +40,5 @@ func parseYAML(text string) (first tf.Value, more bool, err error) {
 	} else if err != nil {
 		return nil, false, err
 	}
-	return toValue(document), decoder.Decode(&next) == nil && next != nil, nil
-}
-
-// toValue converts decoded TOML or YAML. It returns nil for null.
-func toValue(decoded any) tf.Value {
-	switch value := decoded.(type) {
-	case nil:
-		return nil
-	case map[any]any:
-		byText := make(map[string]any, len(value))
-		for key, item := range value {
-			byText[fmt.Sprint(key)] = item
-			// YAML reaches nodeadm as JSON, in which 40.0 is 40.
-			if number, isFloat := item.(float64); isFloat && number == float64(int64(number)) {
-				byText[fmt.Sprint(key)] = int64(number)
-			}
-		}
-		return toValue(byText)
-	case map[string]any:
-		table := tf.Object{}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			table = append(table, tf.Field{Key: tf.Text(key), Value: toValue(value[key])})
-		}
-		return table
-	case []any:
-		items := tf.Tuple{}
-		for _, item := range value {
-			items = append(items, toValue(item))
-		}
-		return items
-	case string:
-		return tf.Text(value)
-	case bool:
-		return tf.Bool(value)
-	case int:
-		return tf.Number(value)
-	case int64:
-		return tf.Number(value)
-	}
-	// NaN stands for a float or a date, neither of which is text or a whole number. In TOML, not even 40.0 is.
-	return tf.Number(math.NaN())
+	return values.Decoded(document), decoder.Decode(&next) == nil && next != nil, nil
 }

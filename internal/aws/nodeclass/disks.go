@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 )
 
@@ -82,7 +83,11 @@ func (r *review) checkDisks() {
 
 // checkFamilyDisks reports each disk of the family that the class leaves out, or makes too small.
 func (r *review) checkFamilyDisks() {
-	for _, disk := range r.family.disks {
+	f := r.family
+	if !r.published && values.Text(values.Get(r.spec.Original.Spec, "amiFamily")) == ubuntu {
+		f = ubuntuFamily // from 1.0 the class is converted to AL2, but its image keeps Ubuntu's disk
+	}
+	for _, disk := range f.disks {
 		at := r.spec.mapping(disk.device)
 		if at >= 0 {
 			r.checkSnapshotFits(at, disk)
@@ -94,7 +99,7 @@ func (r *review) checkFamilyDisks() {
 				"Karpenter's defaults, so that disk gets the image's own size and type, and no encryption unless the "+
 				"account turns it on; "+
 				"add {deviceName: %[1]s, ebs: {volumeSize: %[3]dGi, volumeType: gp3, encrypted: true}}",
-				disk.device, r.family.name, disk.size)
+				disk.device, f.name, disk.size)
 		}
 	}
 }

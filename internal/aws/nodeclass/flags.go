@@ -69,8 +69,8 @@ func (r *review) checkMaxPodsFlag(value string) {
 	own := r.spec.Kubelet.MaxPods
 	if err == nil && (own == nil || *own != number) && values.Get(r.spec.Extra, "kubelet", "maxPods") == nil {
 		r.warnf(warning.UserDataClash, userData, "passes --max-pods=%d, but Karpenter schedules by another number, so "+
-			"a node may get more pods than it runs, or stay part empty; set the class's kubelet.maxPods to %[1]d",
-			number)
+			"a node may get more pods than it runs, or stay part empty; set %s.maxPods to %[1]d",
+			number, r.kubeletKey())
 	}
 }
 

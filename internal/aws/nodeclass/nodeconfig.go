@@ -95,8 +95,9 @@ func (r *review) keptKubeletSettings(settings tf.Object) tf.Object {
 	own := r.kubelet()
 	for path, value := range leaves(settings) {
 		if other := values.Get(own, path...); other != nil && !sameScalar(value, other) {
-			r.warnf(warning.UserDataIgnored, userData, "sets %s in a NodeConfig, and the class's kubelet has another "+
-				"value, so one of them is replaced; keep only the class's", strings.Join(path, "."))
+			r.warnf(warning.UserDataIgnored, userData, "sets %s in a NodeConfig, and %s has another "+
+				"value, so one of them is replaced; remove it from the NodeConfig",
+				strings.Join(path, "."), r.kubeletKey())
 		}
 	}
 	if !r.release.In(releases.OwnNodeConfigLast) {
@@ -104,11 +105,11 @@ func (r *review) keptKubeletSettings(settings tf.Object) tf.Object {
 	}
 	if values.Get(settings, "clusterDNS") != nil && values.Get(own, "clusterDNS") == nil {
 		r.warnf(warning.UserDataIgnored, userData,
-			"sets clusterDNS in a NodeConfig, which Karpenter replaces; set the class's kubelet.clusterDNS instead")
+			"sets clusterDNS in a NodeConfig, which Karpenter replaces; set %s.clusterDNS instead", r.kubeletKey())
 	}
 	if _, isText := values.Get(settings, "maxPods").(tf.String); isText {
 		r.warnf(warning.UserDataIgnored, userData,
-			"sets maxPods to text in a NodeConfig, and Karpenter replaces it; set the class's kubelet.maxPods instead")
+			"sets maxPods to text in a NodeConfig, and Karpenter replaces it; set %s.maxPods instead", r.kubeletKey())
 	}
 	return values.Without(values.Without(kept, "clusterDNS"), "maxPods")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/release"
 )
 
 // mountsNoDisk reports whether the user data shows no sign of moving the data of pods to another disk.
@@ -53,12 +54,16 @@ func (r *review) checkPodDisk() {
 
 // checkFurtherDisks warns about each disk that the image does not use, and that is larger than the disk for pods.
 func (r *review) checkFurtherDisks(pods string, room int) {
+	fix := "make that disk the large one, mount this one in userData, or set rootVolume on " + pods +
+		" if this one has another use"
+	if r.release.API() == release.Alpha { // which has no rootVolume
+		fix = "make that disk the large one, or mount this one in userData"
+	}
 	for i, disk := range r.spec.BlockDeviceMappings {
 		inImage := slices.ContainsFunc(r.family.disks, func(d imageDisk) bool { return d.device == disk.DeviceName })
 		if !inImage && room > 0 && gibibytes(disk.EBS.VolumeSize) > room && r.mountsNoDisk() {
 			r.warnf(warning.DiskNotForPods, diskField(i, "ebs.volumeSize"), "gives pods no more room: nothing mounts "+
-				"this disk, and %s keeps images and the data of pods on %s; make that disk the large one, mount this "+
-				"one in userData, or set rootVolume on %[2]s if this one has another use", r.family.name, pods)
+				"this disk, and %s keeps images and the data of pods on %s; %s", r.family.name, pods, fix)
 		}
 	}
 }

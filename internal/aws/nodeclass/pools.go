@@ -1,6 +1,7 @@
 package nodeclass
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,9 +9,13 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/aws/catalog"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -30,12 +35,34 @@ func Cloud(scope *eks.Scope) nodes.Cloud {
 		Release: scope.Release, Region: region, Group: group, Kind: kind,
 		Labels: releases.AWSLabels, DefaultInstances: instances,
 		Forms: formsIn(region), Implies: implies,
-		Catalog: func() *launch.Catalog { return catalog.For(scope.Release) },
+		ReviewPool: func(pool nodepool.Spec) (errors, warnings check.Problems) { return reviewPool(pool, scope) },
+		Catalog:    func() *launch.Catalog { return catalog.For(scope.Release) },
 		InstanceLabels: []string{
 			instance + "category", instance + "family", instance + "generation",
 			"node.kubernetes.io/instance-type",
 		},
 	}
+}
+
+// reviewPool reports what is left of an older API in a pool, and does not work as it did.
+func reviewPool(pool nodepool.Spec, scope *eks.Scope) (faults, warnings check.Problems) {
+	v := scope.Release
+	if pool.Original.API == release.Alpha && v.In(releases.BothPoolKinds) && scope.UpgradeFrom.API() != release.Alpha {
+		warnings.Warnf(warning.ProvisionerConverted, "", "becomes a NodePool, which is another object: "+
+			"a Provisioner in the cluster is not taken over, and its nodes need the grants of Karpenter 0.31. "+
+			"If the cluster has Provisioners, follow docs/upgrading.md#crossing-032; "+
+			"if not, replace this file with the output of genhcl manifests")
+	}
+	const move = "; move its settings to the kubelet of the pool's class, and remove it"
+	path := []string{"metadata", "annotations", releases.KubeletAnnotation}
+	switch {
+	case values.Get(pool.Metadata.Annotations, releases.KubeletAnnotation) == nil:
+	case v.In(releases.FatalKubeletAnnotation):
+		faults.At(path, fmt.Errorf("keeps Karpenter %s from starting%s", v, move))
+	case !v.In(releases.CompatibilityAnnotations):
+		warnings.At(path, warning.KubeletIgnored.Errorf("is ignored by Karpenter %s%s", v, move))
+	}
+	return faults, warnings
 }
 
 // categoriesWithoutAccelerators are the instance categories that have no GPU or other accelerator.

@@ -9,6 +9,8 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
@@ -34,27 +36,51 @@ type review struct {
 	errors, warnings check.Problems
 }
 
+func (s classSpec) newReview(scope *eks.Scope) review {
+	r := review{spec: s, release: scope.Release, kubernetes: scope.Kubernetes, cluster: values.Text(scope.ClusterName)}
+	if !s.extraDecidesFamily() {
+		r.family = s.family()
+	}
+	r.userData, _ = s.UserData.Literal()
+	r.hiddenUserData = s.UserData.IsExpression() || s.extraSets("userData")
+	return r
+}
+
 // review returns the errors and the warnings about the spec's AMIs, disks, kubelet settings and user data. Call
 // [classSpec.withAMI] first. The wiring may be nil.
 func (s classSpec) review(scope *eks.Scope, name string, w *Wiring) (errors, warnings check.Problems) {
-	r := review{spec: s, release: scope.Release, kubernetes: scope.Kubernetes, cluster: values.Text(scope.ClusterName)}
+	r := s.newReview(scope)
 	r.pools = func() []nodepool.Spec {
 		if w == nil {
 			return nil
 		}
 		return w.PoolsOf(name)
 	}
-	if !s.extraDecidesFamily() {
-		r.family = s.family()
-	}
-	r.userData, _ = s.UserData.Literal()
-	r.hiddenUserData = s.UserData.IsExpression() || s.extraSets("userData")
 	r.published = r.checkImages()
 	r.checkDisks()
 	r.checkInstanceStore()
 	r.checkKubelet()
-	r.checkUserData()
+	for _, r.spec.Kubelet = range r.kubeletsInUse() {
+		r.checkUserData()
+	}
 	return r.errors, r.warnings
+}
+
+// kubeletsInUse returns the kubelet settings that the class's nodes get. Up to 1.0 they can differ by pool.
+func (r *review) kubeletsInUse() (all []nodepool.Kubelet) {
+	var pools []nodepool.Spec
+	if r.release.In(releases.PoolKubelet) && r.userData != "" {
+		pools = r.pools()
+	}
+	for _, pool := range pools {
+		if nodes.HasOwnKubelet(pool) {
+			all = append(all, pool.Original.Kubelet)
+		}
+	}
+	if len(all) == 0 || len(all) < len(pools) {
+		all = append(all, r.spec.Kubelet)
+	}
+	return all
 }
 
 // extraDecidesFamily reports whether extra replaces the AMI family that the rest of the spec names.

@@ -51,7 +51,7 @@ func (r *review) checkCommands(script string) {
 	switch {
 	case callsBootstrap && r.family.name == al2023.name:
 		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh, which fails on AL2023, so its "+
-			"arguments have no effect; remove the call, and put the settings in the class's kubelet or in a NodeConfig")
+			"arguments have no effect; remove the call, and put the settings in %s or in a NodeConfig", r.kubeletKey())
 	case callsBootstrap && (r.family.name == al2.name || r.family.name == ubuntu):
 		r.warnf(warning.UserDataClash, userData, "calls /etc/eks/bootstrap.sh before Karpenter's own call, so the "+
 			"node joins without the pool's labels and taints; remove the call, or use amiFamily: Custom")

@@ -16,8 +16,8 @@ import (
 // When Karpenter 1.0, or a late patch of an older release, shows a v1beta1 object in v1, it keeps in these annotations
 // what v1 cannot say.
 const (
-	// KubeletAnnotation has the kubelet settings of a pool, as JSON. They take the place of the class's.
-	KubeletAnnotation = "compatibility.karpenter.sh/v1beta1-kubelet-conversion"
+	// KubeletAnnotation has the kubelet settings of a pool.
+	KubeletAnnotation = releases.KubeletAnnotation
 	// UbuntuAnnotation marks a class of the family Ubuntu, and lists what the conversion has changed in it.
 	UbuntuAnnotation = "compatibility.karpenter.k8s.aws/v1beta1-ubuntu"
 )
@@ -43,8 +43,9 @@ func (c *Converter) KeepsAnnotations() bool { return c.in(releases.Compatibility
 
 // AnnotatedPool takes the settings in the [KubeletAnnotation] of a v1 pool.
 func (c *Converter) AnnotatedPool(name string, kubelet nodepool.Kubelet) {
-	if !c.KeepsAnnotations() {
-		c.object(PoolsKey, name).setKubelet(kubelet, "metadata", "annotations", KubeletAnnotation)
+	c.object(PoolsKey, name).setKubelet(kubelet, "metadata", "annotations", KubeletAnnotation)
+	if c.KeepsAnnotations() {
+		c.annotated = append(c.annotated, name)
 	}
 }
 

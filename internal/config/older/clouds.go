@@ -36,6 +36,7 @@ func (c *Converter) FinishAWS(pools map[string]nodepool.Spec, classes map[string
 		c.Paths.copyClass(name, unnamed(pool))
 		s.setClass(pool, name)
 	}
+	s.keepKubelets()
 	s.moveKubelets()
 }
 

@@ -40,6 +40,7 @@ type Converter struct {
 
 	kubelets  map[string]poolKubelet    // by the name of the pool
 	providers map[string]nodeclass.Spec // the inline providers, by the name of the Provisioner
+	annotated []string                  // the pools that keep their kubelet settings in an annotation
 }
 
 // New returns a converter for a release, which may be zero.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -44,10 +45,16 @@ func (o object) terms(field string, selector tf.Map) []term {
 			return t
 		})
 	}
+	prefixedIDs := releases.PrefixedNetworkIDs
+	if field == "amiSelector" {
+		prefixedIDs = releases.PrefixedAMIIDs
+	}
 	switch {
 	case keyOf["id"] != "" && keys > 1:
 		o.failf(field, "has %s beside other keys, which Karpenter refuses; keep either the IDs or the other keys",
 			keyOf["id"])
+	case keyOf["id"] == "aws::ids" && o.writes(release.Alpha) && !o.in(prefixedIDs):
+		o.failf(field+".aws::ids", "%v; write aws-ids", check.Needs(o.Release, prefixedIDs, "this key"))
 	case len(terms) > maxTerms && !o.writes(release.Alpha):
 		o.failf(field, "has more than %d values or combinations of values, and after Karpenter 0.31 each is one of at "+
 			"most %[1]d terms; give the resources a common tag, and select that", maxTerms)

@@ -96,7 +96,18 @@ type variant[S any] struct {
 	pools []string // sorted
 }
 
-// moveKubelets moves the kubelet settings of each older pool to its class.
+// keepKubelets leaves the kubelet settings with each pool in which the release can have them.
+func (s set[S]) keepKubelets() {
+	for pool, kubelet := range s.kubelets {
+		if spec, found := s.pools[pool]; found && (!s.writes(release.V1) || slices.Contains(s.annotated, pool)) {
+			spec.Original.Kubelet = kubelet.Kubelet
+			s.pools[pool] = spec
+			delete(s.kubelets, pool)
+		}
+	}
+}
+
+// moveKubelets moves the kubelet settings of each other pool to its class.
 func (s set[S]) moveKubelets() {
 	if len(s.kubelets) == 0 {
 		return
@@ -139,18 +150,8 @@ func (s set[S]) variants(class string, pools []string) (variants []variant[S]) {
 }
 
 // split gives each variant but the first a class of its own, which is named after the class and the variant's first
-// pool. A release that has kubelet settings in the pool needs no second class, so there each pool keeps its own.
+// pool.
 func (s set[S]) split(class string, variants []variant[S]) {
-	if len(variants) > 1 && !s.writes(release.V1) {
-		for _, v := range variants {
-			for _, pool := range v.pools {
-				spec := s.pools[pool]
-				spec.Original.Kubelet = s.kubelets[pool].Kubelet
-				s.pools[pool] = spec
-			}
-		}
-		return
-	}
 	for _, v := range variants[1:] {
 		name := s.freeName(class+"-"+v.pools[0], v.pools[0])
 		s.classes[name] = v.spec

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,24 @@ const (
 	// hash changes when the field is set to any value.
 	unset = "(not set)"
 )
+
+// fromKubeletAnnotation puts the settings in a pool's annotation, if it has one, in place of the class's.
+func (t *template) fromKubeletAnnotation() {
+	pool, path := t.pool, []string{"metadata", "annotations", releases.KubeletAnnotation}
+	settings := values.Get(pool.object.Manifest, path...)
+	if settings == nil {
+		return
+	}
+	decoder := json.NewDecoder(strings.NewReader(values.Text(settings)))
+	decoder.UseNumber()
+	var decoded map[string]any
+	if decoder.Decode(&decoded) == nil { // an expression, or text that is not JSON, is compared as it is
+		settings = values.Decoded(decoded)
+	}
+	pool.fields = pool.fields.With("kubelet", settings)
+	pool.object.Manifest, pool.object.KubeletAt = pool.object.Manifest.With("spec", pool.fields), path
+	t.class.take(pool, "kubelet", "kubelet", nil)
+}
 
 func (t *template) fromBeta() {
 	t.class.take(t.pool, "template.spec.kubelet", "kubelet", nil)

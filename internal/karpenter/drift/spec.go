@@ -89,6 +89,9 @@ func (c Cluster) template(pool, class nodes.Object) *template {
 	case release.Beta:
 		t.fromBeta()
 	case release.V1:
+		if c.Release.In(releases.CompatibilityAnnotations) && c.ClassRules == &releases.EC2ClassDrift {
+			t.fromKubeletAnnotation()
+		}
 	}
 	t.class.resolveAMI(c.Release)
 	t.pool.addDefaults()
@@ -159,6 +162,9 @@ func (s *spec) written(path []string) bool {
 func (s *spec) configPath(path []string) []string {
 	if owner, from := s.source(path); len(path) > 0 && values.Get(owner.object.Extra, untilList(from)...) != nil {
 		return slices.Concat([]string{owner.key, owner.name, "extra"}, from)
+	}
+	if owner, _ := s.source(path); owner != s && owner.object.KubeletAt != nil { // only kubelet has another owner
+		return slices.Concat([]string{owner.key, owner.name}, owner.object.KubeletAt, path[1:])
 	}
 	if len(path) > 0 && s.object.WrittenAs[path[0]] != "" {
 		path = []string{s.object.WrittenAs[path[0]]}

@@ -20,6 +20,9 @@ type Class struct {
 	Object   Object
 	Warnings check.Problems
 	Hardware Hardware
+	// WithKubelet returns the Hardware of a pool that has kubelet settings of its own, and the warnings about those
+	// settings. It is nil unless the release lets a pool have them.
+	WithKubelet func(nodepool.Kubelet) (Hardware, check.Problems)
 }
 
 // Hardware is what a class says about the machines that its pools can launch.

@@ -57,6 +57,8 @@ type Cloud struct {
 	Catalog func() *launch.Catalog
 	// BestEffort says that the chart's values let Karpenter launch a node that does not meet minValues.
 	BestEffort bool
+	// ReviewPool returns the errors and the warnings about a pool that only this cloud has. It may be nil.
+	ReviewPool func(nodepool.Spec) (errors, warnings check.Problems)
 }
 
 // BestEffort returns the value of [Cloud.BestEffort] for the section install, which may be nil.

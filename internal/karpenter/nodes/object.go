@@ -24,6 +24,8 @@ type Object struct {
 	Usable tf.Object
 	// WrittenAs maps a field of the spec to the key that the user wrote for it, if that is another, such as nodeRole.
 	WrittenAs map[string]string
+	// KubeletAt is the path in a pool at which the user wrote kubelet settings. It is nil if the pool has its class's.
+	KubeletAt []string
 	// Extra is the user's key "extra", which the manifest's spec already includes.
 	Extra tf.Object
 }

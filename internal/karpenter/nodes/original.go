@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -34,8 +35,8 @@ func (d Draft) AsWritten(written tf.Object, needed ...string) Draft {
 }
 
 // asWritten is [Draft.AsWritten] for a pool. The pool may lack the name of its class, and the kubelet settings of a
-// class that is written in v1.
-func (s poolSpec) asWritten(d Draft) Draft {
+// class that is written in v1. An inline provider may lack the selectors that its class has been given.
+func (s poolSpec) asWritten(d Draft, class Class) Draft {
 	written := s.Original.Spec
 	switch {
 	case s.Original.API == release.Beta:
@@ -44,7 +45,8 @@ func (s poolSpec) asWritten(d Draft) Draft {
 	case values.Get(written, "provider") == nil:
 		return d.AsWritten(written, "providerRef.name", "kubeletConfiguration")
 	}
-	return d.AsWritten(written)
+	d.Converted = values.Set(d.Converted, "provider", values.Get(class.Object.Manifest, "spec"))
+	return d.AsWritten(written, "provider.subnetSelector", "provider.securityGroupSelector")
 }
 
 // inlineClasses returns the classes that release v gets inside their Provisioner, and not as objects of their own.
@@ -58,17 +60,30 @@ func (s Set[S]) inlineClasses(v release.Version) map[string]bool {
 	return inline
 }
 
-// withOwnKubelet returns the class as the pool sees it: with the pool's own kubelet settings, if it has any.
-func (s poolSpec) withOwnKubelet(class Class, v release.Version) (Class, error) {
-	kubelet, err := SpecObject(s.Original.Kubelet)
-	if len(kubelet) == 0 {
-		return class, err
+// ownKubelet is the path that stands for a pool's own kubelet settings, in whichever API they were written.
+const ownKubelet = "template.spec.kubelet"
+
+// HasOwnKubelet reports whether a pool has kubelet settings that take the place of its class's.
+func HasOwnKubelet(pool nodepool.Spec) bool { return !reflect.ValueOf(pool.Original.Kubelet).IsZero() }
+
+// withOwnKubelet returns the class as the pool sees it: with the pool's own kubelet settings, if it has any. The paths
+// of the warnings start at the pool, and those of the error at the settings.
+func (s poolSpec) withOwnKubelet(class Class, v release.Version) (_ Class, warnings check.Problems, err error) {
+	if !HasOwnKubelet(nodepool.Spec(s)) {
+		return class, nil, nil
 	}
-	class.Kubelet = kubelet
-	problems := check.Struct(s.Original.Kubelet)
-	problems.Nest("", CheckKubelet(s.Original.Kubelet))
+	kubelet := s.Original.Kubelet
+	problems := check.Struct(kubelet)
+	problems.Nest("", CheckKubelet(kubelet))
 	problems.Nest("", check.Needs(v, releases.PoolKubelet, "this field"))
-	return class, problems.Err()
+	class.Kubelet, err = SpecObject(kubelet)
+	problems.Nest("", err)
+	if class.WithKubelet != nil {
+		var found check.Problems
+		class.Hardware, found = class.WithKubelet(kubelet)
+		warnings.Nest("template.spec", found.Err())
+	}
+	return class, warnings, problems.Err()
 }
 
 // explainWebhook adds to each problem about a requirement that the user did not write in a Provisioner where that

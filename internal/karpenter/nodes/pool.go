@@ -7,6 +7,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/budget"
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -35,13 +36,17 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (Pool, error) {
 	problems.Nest("", check.Struct(s).Err())
 	problems.Nest("", s.validate(cloud))
 	problems.Nest("", s.checkReleaseSupport(user, cloud.Release))
-	class, err = s.withOwnKubelet(class, cloud.Release)
-	problems.Nest("template.spec.kubelet", err)
+	class, ownWarnings, err := s.withOwnKubelet(class, cloud.Release)
+	problems.Nest(ownKubelet, err)
+	if cloud.ReviewPool != nil {
+		faults, warnings := cloud.ReviewPool(nodepool.Spec(s))
+		problems, ownWarnings = append(problems, faults...), append(ownWarnings, warnings...)
+	}
 
 	draft := s.draft(cloud, class)
 	draft.Name, draft.User = name, user
 	if IsOriginal(s.Original, cloud.Release) {
-		draft = s.asWritten(draft)
+		draft = s.asWritten(draft, class)
 	} else if cloud.Release.API() != release.V1 {
 		draft.Empty = poolSpec{}.draft(cloud, Class{Name: class.Name, OS: class.OS, Hardware: class.Hardware}).Converted
 	}
@@ -51,9 +56,12 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (Pool, error) {
 		return Pool{}, problems.Err()
 	}
 
+	if HasOwnKubelet(nodepool.Spec(s)) {
+		object.KubeletAt = values.SplitPath(ownKubelet)
+	}
 	pool := Pool{Name: name, Class: class.Name, Object: object, Launch: s.launchPool(cloud, class, object)}
 	warnings, err := pool.Launch.Check()
-	pool.Warnings = slices.Concat(warnings, cloud.lookalikeWarnings(pool.Launch), s.networkWarnings(cloud),
+	pool.Warnings = slices.Concat(warnings, ownWarnings, cloud.lookalikeWarnings(pool.Launch), s.networkWarnings(cloud),
 		s.limitWarnings(), budget.Warnings(nodepool.Spec(s), cloud.Release))
 	return pool, s.explainWebhook(err)
 }

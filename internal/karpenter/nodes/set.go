@@ -52,12 +52,17 @@ func NewSet[S any](pools map[string]nodepool.Spec, classes map[string]S) Set[S] 
 	return s
 }
 
-// PoolsOf returns the specs of the pools that use a class, in no fixed order.
+// PoolsOf returns the specs of the pools that use a class, sorted by name.
 func (s Set[S]) PoolsOf(class string) (pools []nodepool.Spec) {
-	for name, pool := range s.pools {
-		if s.classOf[name] == class {
-			pools = append(pools, pool)
+	var names []string
+	for name, used := range s.classOf {
+		if used == class {
+			names = append(names, name)
 		}
+	}
+	slices.Sort(names)
+	for _, name := range names {
+		pools = append(pools, s.pools[name])
 	}
 	return pools
 }
@@ -82,8 +87,8 @@ func (s Set[S]) validateMatches(defined []string) error {
 		case named && len(defined) > 0:
 			problems.At(path, fmt.Errorf("there is no node class %q, only %s", class, strings.Join(defined, ", ")))
 		case class != DefaultClass:
-			problems.At(path, fmt.Errorf(
-				"there is no node class %q; add it to nodeClasses, or remove this key to get the default class", class))
+			problems.At(path, fmt.Errorf("there is no node class %q; add it to nodeClasses or its file to manifests, "+
+				"or remove this key to get the default class", class))
 		}
 	}
 	return problems.Err()
@@ -117,10 +122,11 @@ func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, er
 	classes, inline := map[string]Class{}, s.inlineClasses(cloud.Release)
 	for _, name := range slices.Sorted(maps.Keys(s.Classes)) {
 		class, err := newClass(name, s.Classes[name])
+		object := class.Object
 		if inline[name] {
-			class.Object = Object{}
+			object = Object{}
 		}
-		add([]string{"nodeClasses", name}, class.Object, class.Warnings, err)
+		add([]string{"nodeClasses", name}, object, class.Warnings, err)
 		if err == nil {
 			classes[name] = class
 		}

@@ -2,9 +2,21 @@ package releases
 
 // This file has the facts about the APIs before v1.
 
+// KubeletAnnotation has the kubelet settings of a v1beta1 pool, as JSON, when the pool is shown in v1. They take the
+// place of the class's.
+const KubeletAnnotation = "compatibility.karpenter.sh/v1beta1-kubelet-conversion"
+
 var (
-	// PoolKubelet is the releases that have the kubelet settings in the pool.
-	PoolKubelet = Span{Until: "0.37"}
+	// PoolKubelet is the releases in which a pool can have kubelet settings. 1.0 has them in [KubeletAnnotation].
+	PoolKubelet = Span{Until: "1.0"}
+	// FatalKubeletAnnotation is the releases whose controller does not start while a pool has [KubeletAnnotation].
+	FatalKubeletAnnotation = Span{Since: "1.1", Until: "1.5"}
+	// BothPoolKinds is the releases that serve Provisioners beside NodePools.
+	BothPoolKinds = Span{Since: "0.32", Until: "0.32"}
+	// PrefixedAMIIDs is the releases that read aws::ids in an amiSelector as they do aws-ids.
+	PrefixedAMIIDs = Span{Since: "0.26"}
+	// PrefixedNetworkIDs is the same for the selectors of subnets and security groups.
+	PrefixedNetworkIDs = Span{Since: "0.30"}
 	// ReservedClusterTag is the releases that refuse a tag under kubernetes.io/cluster in a class.
 	ReservedClusterTag = Span{Since: "0.28"}
 	// UbuntuFamily is the releases that have the AMI family Ubuntu.
