@@ -54,9 +54,7 @@ func (e requestError) Permission() string { return e.permission }
 // send makes a request, and decodes the response into reply. found is false if the server has no such object or
 // resource.
 func send[T any](ctx context.Context, request *rest.Request, verb string, r Resource, reply *T) (found bool, _ error) {
-	response := request.Do(ctx)
-	body, _ := response.Raw()
-	err := response.Error()
+	body, err := do(ctx, request)
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	}
@@ -67,6 +65,32 @@ func send[T any](ctx context.Context, request *rest.Request, verb string, r Reso
 		return false, requestError{err, verb + " " + r.String()}
 	}
 	return true, nil
+}
+
+// do makes a request, and gives up when the context ends. The client alone would wait for ever for a program that the
+// kubeconfig runs to sign in.
+func do(ctx context.Context, request *rest.Request) ([]byte, error) {
+	done := make(chan rest.Result, 1)
+	go func() { done <- request.Do(ctx) }()
+	select {
+	case response := <-done:
+		body, _ := response.Raw()
+		return body, response.Error()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Version returns the server's version, such as v1.34.1-eks-3025e55. Everyone may read it, so an error means that no
+// other request would work either. The version is "" if a proxy in front of the server hides it.
+func (c *Client) Version(ctx context.Context) (string, error) {
+	body, err := do(ctx, c.REST.Get().AbsPath("/version"))
+	if err != nil && !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
+		return "", err
+	}
+	var reply struct{ GitVersion string }
+	_ = json.Unmarshal(body, &reply)
+	return reply.GitVersion, nil
 }
 
 // Get returns one object, or nil if it does not exist.

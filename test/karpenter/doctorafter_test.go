@@ -195,7 +195,8 @@ func TestDoctorWithPodIdentityAndAWSAuth(t *testing.T) {
 	p.expect("cannot join: Unauthorized")
 	p.cloud.Addons.Store(p.name, "eks-pod-identity-agent")
 	const config = `{controller: {identity: pod-identity, policy: inline}, iam: {path: /eks/},
-		nodes: {access: aws-auth, cniPolicy: false, roles: {gpu: {access: access-entry}}}}`
+		nodes: {access: aws-auth, cniPolicy: false, roles: {gpu: {access: access-entry}}},
+		nodeOverlays: {cheap: {priceAdjustment: "-10%", requirements: [{key: kubernetes.io/os, operator: Exists}]}}}`
 	p.install(smallConfig, config)
 	p.awaitPools("default")
 	p.finds("node-access", "aws-auth has no row")
@@ -226,6 +227,11 @@ func TestDoctorWithPodIdentityAndAWSAuth(t *testing.T) {
 		securityGroupSelectorTerms: [{id: %s}]}}`, p.output("instance_profile_name"), p.group)
 	p.finds("subnets", "class lost", "node-classes", "SubnetSelector did not match any Subnets")
 	p.run("delete", "ec2nodeclass/lost")
+
+	p.applyByHand(`{apiVersion: karpenter.sh/v1alpha1, kind: NodeOverlay, metadata: {name: dear},
+		spec: {price: "9", requirements: [{key: kubernetes.io/os, operator: Exists}]}}`)
+	p.finds("node-overlays", "conflict with another overlay")
+	p.run("delete", "nodeoverlay/dear")
 
 	p.run("patch", "nodepool/default", "--type", "merge", "-p", `{"spec": {"limits": {"cpu": "1"}}}`)
 	p.finds("node-pools", "reached its limit of 1 cpu")

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,12 +81,23 @@ func notFoundf(format string, args ...any) error { return NotFoundError(fmt.Spri
 type callError struct {
 	error
 	action string
+	// code is AWS's error code, if AWS has answered.
+	code string
 }
 
 func (e callError) Unwrap() error { return e.error }
 
 // Permission returns the IAM action that the call needs.
 func (e callError) Permission() string { return e.action }
+
+// IsSignedOut reports whether AWS has refused a call because its credentials are wrong or have expired.
+func IsSignedOut(err error) bool {
+	call, _ := errors.AsType[callError](err)
+	return slices.Contains([]string{
+		"AuthFailure", "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "RequestExpired",
+		"UnrecognizedClientException",
+	}, call.code)
+}
 
 // explain rewrites the error of an AWS call for the user: it names the call as an IAM action, such as iam:GetRole, and
 // wraps [ErrDenied] if that permission is missing. It returns any other error, or nil, unchanged.
@@ -97,16 +109,16 @@ func explain(err error) error {
 	action := strings.ToLower(call.Service()) + ":" + call.Operation()
 	apiErr, isAPIError := errors.AsType[smithy.APIError](err)
 	if !isAPIError {
-		return callError{fmt.Errorf("%s: %w", action, call.Err), action}
+		return callError{fmt.Errorf("%s: %w", action, call.Err), action, ""}
 	}
 	code := apiErr.ErrorCode()
 	response, _ := errors.AsType[*awshttp.ResponseError](err)
 	// EKS denies some calls with the status 403 and no error code.
 	forbidden := code == "UnknownError" && response != nil && response.HTTPStatusCode() == http.StatusForbidden
 	if forbidden || strings.HasPrefix(code, "AccessDenied") || code == "UnauthorizedOperation" {
-		return callError{fmt.Errorf("%w %s: %s", ErrDenied, action, apiErr.ErrorMessage()), action}
+		return callError{fmt.Errorf("%w %s: %s", ErrDenied, action, apiErr.ErrorMessage()), action, code}
 	}
-	return callError{fmt.Errorf("%s: %s: %s", action, code, apiErr.ErrorMessage()), action}
+	return callError{fmt.Errorf("%s: %s: %s", action, code, apiErr.ErrorMessage()), action, code}
 }
 
 // isNotFound reports whether AWS answered that the resource does not exist.

@@ -147,15 +147,31 @@ type Association struct {
 
 // Associations describes a cluster's Pod Identity associations.
 func (c *Client) Associations(ctx context.Context, cluster string) ([]Association, error) {
-	pages := eks.NewListPodIdentityAssociationsPaginator(c.eks,
-		&eks.ListPodIdentityAssociationsInput{ClusterName: &cluster})
+	return c.associations(ctx, eks.ListPodIdentityAssociationsInput{ClusterName: &cluster})
+}
+
+// Association describes the Pod Identity association of one service account, or returns nil if it has none.
+func (c *Client) Association(ctx context.Context, cluster, namespace, serviceAccount string) (*Association, error) {
+	found, err := c.associations(ctx, eks.ListPodIdentityAssociationsInput{
+		ClusterName: &cluster, Namespace: &namespace, ServiceAccount: &serviceAccount,
+	})
+	for _, a := range found {
+		if a.Namespace == namespace && a.ServiceAccount == serviceAccount {
+			return &a, nil
+		}
+	}
+	return nil, err
+}
+
+func (c *Client) associations(ctx context.Context, input eks.ListPodIdentityAssociationsInput) ([]Association, error) {
+	pages := eks.NewListPodIdentityAssociationsPaginator(c.eks, &input)
 	listed, err := listAll(ctx, pages,
 		func(page *eks.ListPodIdentityAssociationsOutput) []types.PodIdentityAssociationSummary {
 			return page.Associations
 		})
 	return describeEach(listed, err, func(summary types.PodIdentityAssociationSummary) (Association, error) {
 		output, err := c.eks.DescribePodIdentityAssociation(ctx,
-			&eks.DescribePodIdentityAssociationInput{ClusterName: &cluster, AssociationId: summary.AssociationId})
+			&eks.DescribePodIdentityAssociationInput{ClusterName: input.ClusterName, AssociationId: summary.AssociationId})
 		found := orZero(orZero(output).Association)
 		return Association{
 			ID: aws.ToString(found.AssociationId), RoleARN: aws.ToString(found.RoleArn), Tags: userTags(found.Tags),

@@ -11,7 +11,9 @@ type Key struct {
 	ARN string
 	// KeyState is such as Enabled or PendingDeletion.
 	KeyState string
-	Policy   []policyeval.Statement `json:"-"`
+	// KeyManager is CUSTOMER, or AWS for a key whose policy cannot be changed.
+	KeyManager string
+	Policy     []policyeval.Statement `json:"-"`
 }
 
 // Key describes the KMS key with this ID, ARN or alias.

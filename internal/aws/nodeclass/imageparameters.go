@@ -9,6 +9,12 @@ import (
 // al2023@v20260714, on a Kubernetes version. The AMIs for GPUs are left out.
 func ImageParameters(familyName, version, kubernetes string) (names []string) {
 	f := familyNamed(familyName)
+	if f.name == ubuntu { // Karpenter has only ever followed 20.04
+		for _, architecture := range []string{"amd64", "arm64"} {
+			names = append(names, fmt.Sprintf("%scanonical/ubuntu/eks/20.04/%s/stable/current/%s/hvm/ebs-gp2/ami-id",
+				publicParameters, kubernetes, architecture))
+		}
+	}
 	for i, path := range f.amis.images {
 		name, isARM := publicParameters+fmt.Sprintf(path, kubernetes), architectures[i] == "arm64"
 		release := func(image string) string {
@@ -31,3 +37,6 @@ func ImageParameters(familyName, version, kubernetes string) (names []string) {
 	}
 	return names
 }
+
+// KubernetesOf returns the Kubernetes version in the name of one of AWS's or Canonical's AMIs for EKS, or else "".
+func KubernetesOf(imageName string) string { return parseImage(imageName).kubernetes }

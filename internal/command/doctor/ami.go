@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/aws/account"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
-	"github.com/genhcl/genhcl/release"
 )
 
 // This file checks the AMIs that each class selects.
@@ -27,8 +25,8 @@ const (
 func (e *exam) alias(c class) (family, version string) {
 	switch terms := c.AMISelectorTerms; {
 	case c.known("amiSelector") != nil:
-		// Terraform will pin the class to the newest AMI, unless it has done so and the cluster cannot be read.
-		isPinned := c.liveErr != nil && e.beforeFirstApply() != nil
+		// Terraform will pin the class to the newest AMI, unless the cluster, which cannot be read, may have one.
+		isPinned := c.liveErr != nil && (e.ownership(ofPools) == chart.TakeOver || e.beforeFirstApply() != nil)
 		if spec := e.config.NodeClasses[c.name]; spec.AMISelectorTerms == nil && !isPinned {
 			return strings.ToLower(cmp.Or(spec.AMIFamily, awsclass.DefaultFamily(e.parts.Scope.Release))), "latest"
 		}
@@ -63,7 +61,7 @@ func (e *exam) parameter(name string) (string, error) {
 func imageID(image account.Image) string { return image.ID }
 
 // images returns the AMIs from which Karpenter launches the nodes of a class: for each architecture, the newest that
-// the terms match.
+// the terms match. A deprecated one counts only if there is no other.
 func (e *exam) images(c class, terms []term) ([]account.Image, error) {
 	all, gone, err := selected(terms, imageID, func(t term) (_ []account.Image, err error) {
 		if t.SSMParameter != "" {
@@ -96,16 +94,23 @@ func (e *exam) images(c class, terms []term) ([]account.Image, error) {
 	case all == nil:
 		return nil, failf(fix, "The class %s selects no AMI with %s. No node can launch.", c, describe(terms))
 	}
+	deprecatedLast := func(image account.Image) int {
+		if e.isDeprecated(image) {
+			return 1
+		}
+		return 0
+	}
 	slices.SortFunc(all, func(a, b account.Image) int {
-		return cmp.Or(strings.Compare(a.Architecture, b.Architecture), strings.Compare(b.Created, a.Created))
+		return cmp.Or(strings.Compare(a.Architecture, b.Architecture), deprecatedLast(a)-deprecatedLast(b),
+			strings.Compare(b.Created, a.Created))
 	})
 	return slices.CompactFunc(all, func(a, b account.Image) bool { return a.Architecture == b.Architecture }), nil
 }
 
-// kubernetesInName finds the Kubernetes version in the name of one of AWS's AMIs for EKS.
-var kubernetesInName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:amazon-eks-|bottlerocket-aws-k8s-|Windows_Server-.*EKS_Optimized-)(?:.*?-)??(1\.\d\d)-`)
-})
+func (e *exam) isDeprecated(image account.Image) bool {
+	since, err := time.Parse(time.RFC3339, image.Deprecated)
+	return err == nil && since.Before(e.now)
+}
 
 func (e *exam) checkAMI(c class) (string, error) {
 	if c.LaunchTemplate != "" {
@@ -134,12 +139,11 @@ func (e *exam) checkAMI(c class) (string, error) {
 	}
 	cluster, err := e.cluster()
 	for _, image := range images {
-		if named := kubernetesInName().FindStringSubmatch(image.Name); err == nil && named != nil {
-			if kubernetes, _ := release.ParseKubernetes(named[1]); kubernetes.String() != cluster.Kubernetes {
-				return "", failf("Select an AMI for Kubernetes "+cluster.Kubernetes+". "+newAMIFix,
-					"The class %s selects the AMI %s (%s), which is for Kubernetes %s, but the cluster runs %s.",
-					c, image.ID, image.Name, kubernetes, cluster.Kubernetes)
-			}
+		if kubernetes := awsclass.KubernetesOf(image.Name); err == nil && kubernetes != "" &&
+			kubernetes != cluster.Kubernetes {
+			return "", failf("Select an AMI for Kubernetes "+cluster.Kubernetes+". "+newAMIFix,
+				"The class %s selects the AMI %s (%s), which is for Kubernetes %s, but the cluster runs %s.",
+				c, image.ID, image.Name, kubernetes, cluster.Kubernetes)
 		}
 	}
 	return fmt.Sprintf("The class %s selects %s.", c, strings.Join(namesOf(images, imageID), ", ")), err
@@ -174,11 +178,9 @@ func (e *exam) checkAMIAge(c class) (string, error) {
 	days := int(e.now.Sub(created).Hours() / 24)
 	what := fmt.Sprintf("The AMI %s of the class %s is %d days old", oldest.ID, c, days)
 	const fix = "Move the class to a newer AMI. " + newAMIFix
-	for _, image := range images {
-		if deprecated, err := time.Parse(time.RFC3339, image.Deprecated); err == nil && deprecated.Before(e.now) {
-			return "", failf(fix, "The AMI %s of the class %s has been deprecated since %s.",
-				image.ID, c, deprecated.Format(time.DateOnly))
-		}
+	if image := find(images, e.isDeprecated); image != nil {
+		return "", failf(fix, "The AMI %s of the class %s has been deprecated since %s.",
+			image.ID, c, image.Deprecated[:len(time.DateOnly)])
 	}
 	if days > maxAMIDays {
 		return "", failf(fix, "%s, so its nodes lack the security fixes of more than %d days.", what, maxAMIDays)

@@ -5,17 +5,13 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
-	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
-	"github.com/genhcl/genhcl/internal/karpenter/releases"
-	"github.com/genhcl/genhcl/internal/kube"
 )
 
-// This file checks Karpenter's nodes: their NodeClaims, and their instances.
+// This file looks for NodeClaims that are stuck.
 
 // These are the times after which a step in a node's life counts as stuck. Karpenter itself gives up on a launch after
 // 5 minutes and on joining after 15, and then starts again with a new NodeClaim, so those two must be shorter.
@@ -95,57 +91,14 @@ func (e *exam) checkNodeClaims() (results []Result) {
 		results = append(results, resultsOf("", "",
 			failf(why.fix, "Stuck NodeClaims (%s): %s", launch.Few(names[why]), why.message))...)
 	}
-	if results == nil {
-		return resultsOf("", fmt.Sprintf("No NodeClaim is stuck, of %d.", len(claims)), err)
+	isJoining := func(claim liveObject) bool {
+		return claim.step("Launched").isTrue() && !claim.step("Registered").isTrue()
+	}
+	if results == nil && err == nil && slices.ContainsFunc(claims, isJoining) {
+		_, err = e.instances() // only EC2 can tell whether that instance is still there
+	}
+	if results == nil || err != nil {
+		return append(results, resultsOf("", fmt.Sprintf("No NodeClaim is stuck, of %d.", len(claims)), err)...)
 	}
 	return results
-}
-
-// checkInstances looks for instances that Karpenter launched, and that it no longer knows of.
-func (e *exam) checkInstances() (string, error) {
-	instances, err := e.instances()
-	if err != nil {
-		return "", err
-	}
-	orphans := slices.DeleteFunc(slices.Clone(instances), func(i account.Instance) bool {
-		return !i.HasAnyTag(awsguard.PoolTags)
-	})
-	if len(orphans) > 0 {
-		if orphans, err = e.withoutOwner(orphans); err != nil {
-			return "", err
-		}
-	}
-	if len(orphans) == 0 {
-		return "Each of Karpenter's instances has a NodeClaim.", nil
-	}
-	ids := namesOf(orphans, func(i account.Instance) string { return i.ID })
-	return "", failf(fmt.Sprintf("A running controller terminates them within minutes. If they stay, drain any that "+
-		"is a node, and then:\n  aws ec2 terminate-instances --region %s --instance-ids %s", e.region, strings.Join(ids, " ")),
-		"No NodeClaim owns these instances of Karpenter's, which still cost money: %s.", launch.Few(ids))
-}
-
-// withoutOwner returns the instances that no NodeClaim owns.
-func (e *exam) withoutOwner(instances []account.Instance) ([]account.Instance, error) {
-	claims, err := e.live(claimKind)
-	if err != nil {
-		return nil, err
-	}
-	owned := map[string]bool{}
-	for _, claim := range claims {
-		owned[path.Base(claim.Status.ProviderID)] = true
-	}
-	if !e.parts.Scope.UpgradeFrom.In(releases.HasClaims) {
-		all, err := list[node](e, nodes, kube.Filter{})
-		if err != nil {
-			return nil, err
-		}
-		for _, n := range all {
-			owned[path.Base(n.Spec.ProviderID)] = true
-		}
-	}
-	// A NodeClaim names its instance only some seconds after the launch. An instance may also be newer than the list.
-	isLaunching := slices.ContainsFunc(claims, func(claim liveObject) bool { return claim.Status.ProviderID == "" })
-	return slices.DeleteFunc(instances, func(i account.Instance) bool {
-		return owned[i.ID] || i.Launched.After(e.now) || (isLaunching && e.now.Sub(i.Launched) < launchTime)
-	}), nil
 }

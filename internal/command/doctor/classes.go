@@ -22,9 +22,12 @@ type class struct {
 	LaunchTemplate                                     string
 
 	name string
-	// unknown lists the fields that only Terraform knows. liveErr is set if the cluster could not supply them.
+	// unknown lists the fields that the config has no literal value for. liveErr is set if the cluster could not supply
+	// them.
 	unknown []string
 	liveErr error
+	// hasDefaultSubnets is true if genhcl chooses the class's subnets, by nodes.subnetIds or the discovery tag.
+	hasDefaultSubnets bool
 }
 
 func (c class) String() string { return c.name }
@@ -35,14 +38,24 @@ type term struct {
 	Tags                                 map[string]string
 }
 
-// classes returns the config's classes as they are after the next apply, and the cluster's other classes.
+// classes returns the config's classes as they are after the next apply, and the cluster's other classes. If the
+// cluster cannot be read, that is an error only if the config has none; the check node-classes reports it anyway.
 func (e *exam) classes() ([]class, error) {
 	return remember(e, "classes", func() (classes []class, _ error) {
-		objects, err := e.objects(classKind) // the check node-classes reports the error
+		objects, err := e.objects(classKind)
+		if objects == nil {
+			return nil, err
+		}
 		for _, o := range objects {
-			spec, unknown := o.spec(e.keptOnTakeOver(o.name)...)
+			kept := e.keptOnTakeOver(o.name)
+			spec, unknown := o.spec(kept...)
+			if err != nil { // the class may be in the cluster, with values of its own
+				unknown = append(unknown, kept...)
+			}
 			c := decode[class](spec)
 			c.name, c.unknown, c.liveErr = o.name, unknown, err
+			c.hasDefaultSubnets = o.wanted != nil && e.config.NodeClasses[o.name].SubnetSelectorTerms == nil &&
+				(o.live == nil || !slices.Contains(kept, "subnetSelector"))
 			c.SubnetSelectorTerms = append(c.SubnetSelectorTerms, termsOf(c.SubnetSelector)...)
 			c.SecurityGroupSelectorTerms = append(c.SecurityGroupSelectorTerms, termsOf(c.SecurityGroupSelector)...)
 			c.AMISelectorTerms = append(c.AMISelectorTerms, termsOf(c.AMISelector)...)
@@ -59,10 +72,11 @@ func (e *exam) keptOnTakeOver(name string) (prefixes []string) {
 		return nil
 	}
 	spec := e.config.NodeClasses[name]
+	ownAMI := spec.AMISelectorTerms == nil && spec.AMIFamily == ""
 	ownIdentity := spec.Role.IsZero() && spec.InstanceProfile.IsZero() && spec.NodeRole == ""
 	for prefix, leftOut := range map[string]bool{
 		"subnetSelector": spec.SubnetSelectorTerms == nil, "securityGroupSelector": spec.SecurityGroupSelectorTerms == nil,
-		"ami": spec.AMISelectorTerms == nil && spec.AMIFamily == "", "role": ownIdentity, "instanceProfile": ownIdentity,
+		"amiSelector": ownAMI, "amiFamily": ownAMI, "role": ownIdentity, "instanceProfile": ownIdentity,
 	} {
 		if leftOut {
 			prefixes = append(prefixes, prefix)
@@ -141,7 +155,7 @@ func (t term) String() string {
 
 func describe(terms []term) string { return strings.Join(namesOf(terms, term.String), ", or ") }
 
-// known returns an error if only Terraform knows the class's field whose name starts with prefix.
+// known returns an error if the value of the class's field whose name starts with prefix is not known.
 func (c class) known(prefix string) error {
 	if field := find(c.unknown, func(field string) bool { return strings.HasPrefix(field, prefix) }); field != nil {
 		return cmp.Or(c.liveErr, onlyTerraformKnows("the "+*field+" of the class "+c.name))

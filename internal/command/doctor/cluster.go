@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path"
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
@@ -129,7 +130,7 @@ func (e *exam) checkClusterAutoscaler() (string, error) {
 	all, err := e.deployments()
 	running := find(all, func(d workload) bool {
 		return d.Spec.Replicas > 0 && find(d.Spec.Template.Spec.Containers, func(c container) bool {
-			return strings.Contains(c.Image, "cluster-autoscaler")
+			return strings.Contains(path.Base(c.Image), "cluster-autoscaler")
 		}) != nil
 	})
 	if running == nil {

@@ -16,7 +16,31 @@ import (
 
 var errOtherCluster = errors.New("the kubeconfig is for another cluster")
 
-func (e *exam) kubernetes() (*kube.Client, error) { return remember(e, "Kubernetes", e.connect) }
+// kubernetes returns a client once the server has answered. If the server cannot be reached, all checks share that one
+// error, and none waits for the server again.
+func (e *exam) kubernetes() (*kube.Client, error) {
+	if _, err := e.serverVersion(); err != nil {
+		return nil, err
+	}
+	return e.client()
+}
+
+func (e *exam) client() (*kube.Client, error) { return remember(e, "Kubernetes", e.connect) }
+
+func (e *exam) serverVersion() (string, error) {
+	return read(e, e.client, "version", func(ctx context.Context, c *kube.Client) (string, error) {
+		version, err := c.Version(ctx)
+		if err == nil {
+			return version, nil
+		}
+		fix := "Check that kubectl works with this cluster from here, or give --kubeconfig. " +
+			"docs/doctor.md#permissions lists the permissions that doctor needs in the cluster."
+		if errors.Is(err, context.DeadlineExceeded) {
+			err, fix = errors.New("the call or its sign-in timed out"), fix+" If it is only slow, raise --timeout."
+		}
+		return "", undecided{sentence(fmt.Sprintf("Cannot use the API server at %s: %v", c.Server, err)), fix}
+	})
+}
 
 // connect prefers a context for the cluster's own endpoint. A context that the user picked, with --context or as the
 // current one of --kubeconfig, may also lead through a tunnel.
@@ -89,5 +113,6 @@ func (e *exam) checkKubernetesAPI() (string, error) {
 	if _, err := e.deployments(); err != nil {
 		return "", err
 	}
-	return "The API server at " + client.Server + " answers.", nil
+	_, err = e.cluster() // without it, the server may be another cluster's
+	return "The API server at " + client.Server + " answers.", err
 }

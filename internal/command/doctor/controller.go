@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/values"
-	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -28,12 +26,21 @@ func (e *exam) controller() (*workload, error) {
 	return cmp.Or(find(all, inNamespace), find(all, isKarpenter)), err
 }
 
-// controllerContainer returns the first container, which is where the chart puts the controller.
-func (d workload) controllerContainer() container {
-	if containers := d.Spec.Template.Spec.Containers; len(containers) > 0 {
-		return containers[0]
+func (d workload) controllerContainer() container { return d.Spec.Template.mainContainer() }
+
+// mainContainer returns the container with the variable that the chart gives the controller, since a service mesh may
+// put its own first. If none has it, it returns the first.
+func (p pod) mainContainer() container {
+	isController := func(c container) bool { return c.variable("KARPENTER_SERVICE") != nil }
+	if all := p.Spec.Containers; len(all) > 0 {
+		return all[max(0, slices.IndexFunc(all, isController))]
 	}
 	return container{}
+}
+
+// hasOurValues reports whether the controller was installed with the chart's values from genhcl.
+func (d workload) hasOurValues() bool {
+	return d.Spec.Template.Metadata.Annotations["genhcl/identity"] != ""
 }
 
 // variable returns an environment variable, or nil. If it is listed twice, the last one counts.
@@ -52,8 +59,19 @@ func (e *exam) podsOf(d *workload) ([]pod, error) {
 	return slices.DeleteFunc(slices.Clone(all), func(p pod) bool { return !p.Metadata.DeletionTimestamp.IsZero() }), err
 }
 
-func (e *exam) logCommand() string {
-	return "  kubectl logs -n " + e.parts.Scope.Namespace + " -l app.kubernetes.io/name=karpenter --tail 50"
+func (d workload) restartFix() string {
+	return fmt.Sprintf("Restart the pods:\n  kubectl rollout restart -n %s deployment/%s",
+		d.Metadata.Namespace, d.Metadata.Name)
+}
+
+// logFix returns the fix for a problem whose cause is in another finding, or in the controller's log.
+func (e *exam) logFix() string {
+	d, _ := e.controller()
+	if d == nil {
+		return "Fix the other findings first, and check that Karpenter is installed."
+	}
+	return fmt.Sprintf("Fix the other findings first. If there are none, read the controller's log:\n"+
+		"  kubectl logs -n %s -l %s --tail 50", d.Metadata.Namespace, labels.Set(d.Spec.Selector.MatchLabels))
 }
 
 func (e *exam) checkController() (string, error) {
@@ -68,11 +86,17 @@ func (e *exam) checkController() (string, error) {
 	ready, wanted := controller.Status.ReadyReplicas, controller.Spec.Replicas
 	chartValues, _ := e.parts.ChartValues() // there is no error for a valid config
 	switch {
+	case e.installs() && !e.imports && !(isOwnedBy(controller.Metadata, e.parts.Install.Controller) &&
+		controller.hasOurValues()):
+		return "", failf("Remove install from the config, or import the Helm release. "+
+			"See docs/install.md#what-is-already-there.", "The Deployment %s was installed by something else, so "+
+			"apply would fail, or start a second controller.", name)
 	case wanted == 0 && values.Get(chartValues, "replicas") == tf.Number(0):
 		return "The controller is stopped, as the config says.", nil
 	case wanted == 0:
-		return "", failf(fmt.Sprintf("Start it:\n  kubectl scale -n %s deployment/%s --replicas 2",
-			controller.Metadata.Namespace, controller.Metadata.Name),
+		configured, _ := e.configuredPods()
+		return "", failf(fmt.Sprintf("Start it:\n  kubectl scale -n %s deployment/%s --replicas %d",
+			controller.Metadata.Namespace, controller.Metadata.Name, max(1, configured.Replicas)),
 			"The controller's Deployment %s is scaled to 0, so no node is launched or drained.", name)
 	case ready >= wanted:
 		return fmt.Sprintf("The controller's Deployment %s has %d of %d pods ready.", name, ready, wanted), nil
@@ -90,8 +114,8 @@ func (e *exam) checkController() (string, error) {
 			}
 		}
 	}
-	return "", failf("Fix the other findings first. If there are none, read the controller's log:\n"+e.logCommand(),
-		"The controller's Deployment %s has only %d of %d pods ready.%s", name, ready, wanted, reasons)
+	return "", failf(e.logFix(), "The controller's Deployment %s has only %d of %d pods ready.%s",
+		name, ready, wanted, reasons)
 }
 
 // withoutController is the verdict on a cluster in which Karpenter is not installed.
@@ -131,92 +155,6 @@ func (e *exam) chartFix() string {
 func isOwnedBy(object metadata, r *chart.Release) bool {
 	return object.Annotations["meta.helm.sh/release-name"] == r.Name &&
 		object.Annotations["meta.helm.sh/release-namespace"] == r.Namespace
-}
-
-// runningVersion returns the release in the tag of the controller's image or, if the tag has none, in the chart's label.
-func (d workload) runningVersion() (release.Version, error) {
-	image, _, _ := strings.Cut(d.controllerContainer().Image, "@")
-	tag := image[strings.LastIndexAny(image, ":/")+1:]
-	for _, text := range []string{tag, d.Metadata.Labels["app.kubernetes.io/version"]} {
-		if version, err := release.Parse(text); err == nil {
-			return version, nil
-		}
-	}
-	return release.Version{}, undecided{
-		"Neither the controller's image, " + image + ", nor its labels name a release that genhcl knows.",
-		"Check that the image is the release in karpenter.version, and give --skip controller-version.",
-	}
-}
-
-func (e *exam) checkControllerVersion() (string, error) {
-	controller, err := e.controller()
-	if controller == nil {
-		return "", orLeftOut(err)
-	}
-	running, err := controller.runningVersion()
-	if err != nil {
-		return "", err
-	}
-	scope := e.parts.Scope
-	for _, wanted := range []release.Version{scope.Release, scope.UpgradeFrom} {
-		if !running.Before(wanted) && !wanted.Before(running) { // a version without a patch equals each of its patches
-			return fmt.Sprintf("The controller is Karpenter %s.", running), nil
-		}
-	}
-	return "", failf(fmt.Sprintf("Set karpenter.version: %s. To move to %s instead, follow docs/upgrading.md.",
-		running, scope.Release), "The controller is Karpenter %s, but the config, and so its permissions, are for %s.",
-		running, scope.Release)
-}
-
-// checkControllerSettings checks that the controller has the names of the cluster and of the queue.
-func (e *exam) checkControllerSettings() (string, error) {
-	controller, err := e.controller()
-	if controller == nil {
-		return "", orLeftOut(err)
-	}
-	chartValues, _ := e.parts.ChartValues() // there is no error for a valid config
-	for _, s := range []struct{ what, variable, key, oldKey, effect string }{
-		{"cluster", "CLUSTER_NAME", "clusterName", "clusterName", "its nodes cannot join"},
-		{"interruption queue", "INTERRUPTION_QUEUE", "interruptionQueue", "interruptionQueueName", undrained},
-	} {
-		wanted := cmp.Or(values.Text(values.Get(chartValues, "settings", "aws", s.oldKey)),
-			values.Text(values.Get(chartValues, "settings", s.key)))
-		got, err := e.setting(controller, s.variable, "aws."+s.oldKey)
-		switch {
-		case wanted == "" || got == wanted:
-		case err != nil:
-			return "", err
-		case got == "":
-			return "", failf(e.chartFix(), "The controller has not been given the %s %s, so %s.", s.what, wanted, s.effect)
-		default:
-			return "", failf(e.chartFix(), "The controller has been given the %s %s, and not %s, so %s.",
-				s.what, got, wanted, s.effect)
-		}
-	}
-	return "The controller has the config's settings for the cluster and the queue.", nil
-}
-
-// setting returns one of the controller's settings: an environment variable or, before 0.32, a key of a ConfigMap.
-func (e *exam) setting(controller *workload, name, oldKey string) (string, error) {
-	c := controller.controllerContainer()
-	v := c.variable(name)
-	if v != nil && v.ValueFrom == nil {
-		return v.Value, nil
-	}
-	if v == nil && e.parts.Scope.UpgradeFrom.API() == release.Alpha {
-		settings, err := get[configMap](e, configMaps, controller.Metadata.Namespace, "karpenter-global-settings")
-		if settings == nil {
-			return "", err
-		}
-		return settings.Data[oldKey], nil
-	}
-	if v != nil || len(c.EnvFrom) > 0 {
-		return "", undecided{
-			"The controller's variable " + name + " may come from another object, which doctor does not read.",
-			"Check its value, and give --skip controller-settings.",
-		}
-	}
-	return "", nil
 }
 
 // checkDNS looks for a deadlock: the controller needs CoreDNS to find AWS, and CoreDNS waits for Karpenter's nodes.

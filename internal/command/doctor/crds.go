@@ -58,12 +58,8 @@ func (e *exam) neededCRDs(v release.Version) []neededCRD {
 	needed := []neededCRD{
 		{poolKind.in(api), releases.PoolFields}, {classKind.in(api), releases.ClassFields}, {resource: claimKind.in(api)},
 	}
-	for _, object := range e.parts.Objects() {
-		if values.Text(values.Get(object, "kind")) == "NodeOverlay" {
-			return append(needed, neededCRD{resource: kube.Resource{
-				APIVersion: values.Text(values.Get(object, "apiVersion")), Plural: "nodeoverlays",
-			}})
-		}
+	if e.configured(overlayKind) != nil {
+		needed = append(needed, neededCRD{resource: overlayKind.in(api)})
 	}
 	return needed
 }
@@ -83,8 +79,11 @@ func (e *exam) checkCRDsOf(v release.Version) (string, error) {
 	ownership := e.ownership(ofCRDs)
 	fix := fmt.Sprintf("Install the chart karpenter-crd %s. Helm never upgrades the CRDs that come with the "+
 		"controller's chart.", v)
-	if ownership != chart.Skip {
+	hasOwnRelease := ownership != chart.Skip && e.parts.Install.CRDs != nil
+	if hasOwnRelease {
 		fix = e.restoreFix(e.parts.Install.CRDs)
+	} else if ownership != chart.Skip { // the oldest releases have no chart for the CRDs
+		fix = fmt.Sprintf("Apply the CRDs in the controller's chart %s with kubectl. Helm never upgrades them.", v)
 	}
 	controller, controllerErr := e.controller()
 	for _, needed := range e.neededCRDs(v) {
@@ -97,7 +96,7 @@ func (e *exam) checkCRDsOf(v release.Version) (string, error) {
 			return "The CRDs are installed together with the controller.", controllerErr
 		case live == nil:
 			return "", failf(fix, "The cluster lacks the CRD %s, which Karpenter %s needs.", name, v)
-		case ownership == chart.Manage && !isOwnedBy(live.Metadata, e.parts.Install.CRDs):
+		case hasOwnRelease && ownership == chart.Manage && !isOwnedBy(live.Metadata, e.parts.Install.CRDs):
 			return "", failf("Set install.crds: take-over. See docs/install.md#what-is-already-there.",
 				"The CRD %s was installed by something else, so Helm would refuse to install it.", name)
 		}

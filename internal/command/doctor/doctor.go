@@ -72,6 +72,7 @@ var checks = []check{
 	{"crds", once((*exam).checkCRDs)},
 	{"node-classes", forEach((*exam).classObjects, (*exam).checkObject)},
 	{"node-pools", forEach((*exam).poolObjects, (*exam).checkPool)},
+	{"node-overlays", forEach((*exam).overlayObjects, (*exam).checkObject)},
 	{"node-claims", (*exam).checkNodeClaims},
 	{"cluster-autoscaler", once((*exam).checkClusterAutoscaler)},
 	{"instances", once((*exam).checkInstances)},

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/command/audit"
 	"github.com/genhcl/genhcl/internal/testkit"
@@ -146,12 +147,13 @@ func TestTheDefaultRouteOfASubnet(t *testing.T) {
 
 func TestTheKubernetesVersionInAnAMIsName(t *testing.T) {
 	for name, want := range map[string]string{
-		"amazon-eks-node-1.29-v20240807":                             "1.29",
-		"amazon-eks-node-al2023-arm64-nvidia-1.34-v20260714":         "1.34",
-		"bottlerocket-aws-k8s-1.33-nvidia-x86_64-v1.55.0-d93bb1b1":   "1.33",
-		"Windows_Server-2022-English-Core-EKS_Optimized-1.31-2025.1": "1.31",
+		"amazon-eks-node-1.29-v20240807":                              "1.29",
+		"amazon-eks-node-al2023-arm64-nvidia-1.34-v20260714":          "1.34",
+		"bottlerocket-aws-k8s-1.33-nvidia-x86_64-v1.55.0-d93bb1b1":    "1.33",
+		"Windows_Server-2022-English-Core-EKS_Optimized-1.31-2025.1":  "1.31",
+		"ubuntu-eks/k8s_1.29/images/hvm-ssd/ubuntu-focal-20.04-amd64": "1.29",
 		"golden-1.25-build": "",
 	} {
-		assert.Equal(t, want, append(kubernetesInName().FindStringSubmatch(name), "", "")[1], name)
+		assert.Equal(t, want, awsclass.KubernetesOf(name), name)
 	}
 }

@@ -3,13 +3,10 @@ package doctor
 import (
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
-	"github.com/genhcl/genhcl/internal/aws/facts"
-	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 )
 
@@ -84,21 +81,30 @@ func (e *exam) events() (events []event) {
 }
 
 // isSentBy reports whether a rule's pattern matches the event's source and type. The error is set if the pattern
-// compares those in another way than with a list of exact values.
+// compares those in another way than with a list of exact values, or lets only some of the events through.
 func (ev event) isSentBy(rule account.Rule) (bool, error) {
 	var pattern struct {
-		Source     []string `json:"source"`
-		DetailType []string `json:"detail-type"`
-	}
-	if json.Unmarshal([]byte(rule.Pattern), &pattern) != nil {
-		return false, undecided{
-			fmt.Sprintf("The rule %s has a pattern that genhcl cannot evaluate, and no other sends the event %q.",
-				rule.Name, ev.detailType),
-			"Test the pattern with aws events test-event-pattern.",
-		}
+		Source            []string `json:"source"`
+		DetailType        []string `json:"detail-type"`
+		Detail, Resources json.RawMessage
+		Or                json.RawMessage `json:"$or"`
 	}
 	admits := func(values []string, value string) bool { return values == nil || slices.Contains(values, value) }
-	return admits(pattern.Source, ev.source) && admits(pattern.DetailType, ev.detailType), nil
+	switch err := json.Unmarshal([]byte(rule.Pattern), &pattern); {
+	case rule.Pattern == "": // the rule has a schedule
+		return false, nil
+	case err != nil:
+	case !admits(pattern.Source, ev.source) || !admits(pattern.DetailType, ev.detailType):
+		return false, nil
+	// Karpenter reads only a few of AWS Health's events, so users rightly filter those by their detail.
+	case pattern.Or == nil && pattern.Resources == nil && (pattern.Detail == nil || ev.source == "aws.health"):
+		return true, nil
+	}
+	return false, undecided{
+		fmt.Sprintf("The rule %s has a pattern that genhcl cannot evaluate, and no other sends the event %q.",
+			rule.Name, ev.detailType),
+		"Test the pattern with aws events test-event-pattern, and give --skip event-rules.",
+	}
 }
 
 func (e *exam) checkEventRules() (string, error) {
@@ -133,114 +139,4 @@ func (e *exam) checkEventRules() (string, error) {
 			"EventBridge does not send these events to the queue %s: %s.", queue.Name, strings.Join(unsent, "; "))
 	}
 	return "EventBridge sends each of Karpenter's events to the queue " + queue.Name + ".", open
-}
-
-// fromEventBridge returns the request that EventBridge makes for a rule, which may be "" if it is not known.
-func fromEventBridge(action, ruleARN string) policyeval.Statement {
-	request := policyeval.Statement{
-		Effect: policyeval.Allow, Principal: policyeval.Principals{"Service": {eventsService}},
-		Action:    policyeval.Strings{action},
-		Condition: policyeval.Conditions{"Bool": {"aws:SecureTransport": {"true"}, "aws:PrincipalIsAWSService": {"true"}}},
-	}
-	if arn, known := facts.ParseARN(ruleARN); known {
-		request.Condition["StringEquals"] = map[string]policyeval.Strings{
-			"aws:SourceArn": {ruleARN}, "aws:SourceAccount": {arn.Account},
-		}
-	}
-	return request
-}
-
-// statementsOn returns the statements of a resource's own policy that are about the resource. They have no Resource, so
-// that they are compared by their principals.
-func statementsOn(policy []policyeval.Statement, arn string) (statements []policyeval.Statement) {
-	covers := func(pattern string) bool {
-		matches, _ := path.Match(strings.ReplaceAll(pattern, "/", ":"), strings.ReplaceAll(arn, "/", ":"))
-		return matches
-	}
-	for _, s := range policy {
-		if (s.Resource == nil || slices.ContainsFunc(s.Resource, covers)) && !slices.ContainsFunc(s.NotResource, covers) {
-			s.Resource, s.NotResource = nil, nil
-			statements = append(statements, s)
-		}
-	}
-	return statements
-}
-
-// allowedBy returns nil if a policy allows a request. Otherwise it returns refusal, or an error that says why the policy
-// cannot be decided.
-func allowedBy(policy []policyeval.Statement, request policyeval.Statement, refusal finding) error {
-	switch result := evaluate(policy, request); result.Verdict {
-	case policyeval.Missing:
-		return refusal
-	case policyeval.Undecided:
-		return undecided{
-			sentence(fmt.Sprintf("Whether EventBridge is allowed %s cannot be decided: %s", request.Actions(),
-				result.Reason)),
-			"Read that statement, and check that it lets " + eventsService + " through.",
-		}
-	default:
-		return nil
-	}
-}
-
-func (e *exam) checkQueuePolicy() (string, error) {
-	queue, rules, err := e.rules()
-	if err != nil {
-		return "", err
-	}
-	policy := statementsOn(queue.Policy, queue.ARN)
-	fix := e.queueFix("Allow sqs:SendMessage to the service " + eventsService + " in the queue's policy.")
-	if len(policy) == 0 {
-		return "", failf(fix, "The queue %s has no policy that lets EventBridge send to it, so %s.", queue.Name, undrained)
-	}
-	for _, ev := range e.events() {
-		var refusals []error
-		for _, rule := range rules {
-			if sends, _ := ev.isSentBy(rule); sends && !rule.Disabled {
-				refusals = append(refusals, allowedBy(policy, fromEventBridge("sqs:SendMessage", rule.ARN), finding{
-					fmt.Sprintf("The policy of the queue %s does not let the rule %s send to it, so %s.",
-						queue.Name, rule.Name, undrained), fix,
-				}))
-			}
-		}
-		if refusals != nil && !slices.Contains(refusals, nil) { // one rule for each event is enough
-			return "", refusals[0]
-		}
-	}
-	return "The policy of the queue " + queue.Name + " lets its rules send to it.", nil
-}
-
-// checkQueueKey checks the KMS key that encrypts the queue or, before the queue exists, the key in the config.
-func (e *exam) checkQueueKey() (string, error) {
-	queue, err := e.queue()
-	var id string
-	switch {
-	case queue != nil:
-		id = queue.Attributes["KmsMasterKeyId"]
-	case err == nil:
-		id, err = literal(e.config.Queue.KMSKeyARN, "queue.kmsKeyArn")
-	}
-	if id == "" {
-		return "", orLeftOut(err)
-	}
-	key, err := fromAWS(e, "key", (*account.Client).Key, id)
-	switch {
-	case isNotFound(err):
-		return "", failf("Correct queue.kmsKeyArn.", "The queue's KMS key %s does not exist, so %s.", id, undrained)
-	case err != nil:
-		return "", err
-	case key.KeyState != "Enabled":
-		return "", failf("Enable the key.", "The queue's KMS key %s is in the state %s, so %s.", id, key.KeyState, undrained)
-	}
-	for _, action := range []string{"kms:GenerateDataKey", "kms:Decrypt"} {
-		err := allowedBy(statementsOn(key.Policy, key.ARN), fromEventBridge(action, ""), finding{
-			fmt.Sprintf("The policy of the queue's KMS key %s does not allow %s to %s, so no event arrives, and %s.",
-				id, action, eventsService, undrained),
-			"Add the statement in docs/permissions.md#customer-keys to the key's policy.",
-		})
-		if err != nil {
-			return "", err
-		}
-	}
-	return "EventBridge may use the queue's KMS key.", nil
 }

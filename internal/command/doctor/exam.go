@@ -107,22 +107,28 @@ func (e *exam) applied() (bool, error) {
 		var failure error
 		for _, role := range roles {
 			live, err := e.existingRole(role.Name, "a role")
-			if live != nil && (!role.Exists() || e.hasControllerPolicy(live)) {
+			if live != nil && (e.hasCreated(role, live) || e.hasControllerPolicy(live)) {
 				return true, nil
 			}
 			if !errors.Is(err, errLeftOut) {
 				failure = cmp.Or(failure, err)
 			}
 		}
-		if queue, _ := e.queue(); queue != nil && e.parts.Interruption.Queue != nil {
+		// A queue with a name of the user's may have been there first.
+		if queue, _ := e.queue(); queue != nil && e.parts.Interruption.Queue != nil && e.config.Queue.Name.IsZero() {
 			return true, nil
 		}
-		// The chart's values from genhcl have this annotation, so another install of Karpenter does not count.
-		if d, _ := e.controller(); d != nil && d.Spec.Template.Metadata.Annotations["genhcl/identity"] != "" {
+		if d, _ := e.controller(); d != nil && d.hasOurValues() {
 			return true, nil
 		}
 		return false, failure
 	})
+}
+
+// hasCreated reports whether Terraform has created a role. A role that is to be imported was there first, and so was one
+// that only has the same name.
+func (e *exam) hasCreated(role *iam.Role, live *account.Role) bool {
+	return !role.Exists() && !e.imports && live.Description == role.Description
 }
 
 // hasControllerPolicy reports whether a role has one of the policies that Terraform gives the controller.

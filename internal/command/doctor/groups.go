@@ -43,8 +43,8 @@ func (e *exam) checkSecurityGroups(c class) (string, error) {
 				"cluster's VPC, %s.", c, group.ID, group.VPC, cluster.VPC)
 		}
 	}
-	subnets, _, _ := e.subnets(c) // the check subnets reports the error
-	sender := sender{namesOf(groups, groupID), subnets}
+	subnets, _, subnetsErr := e.subnets(c)
+	sender := sender{namesOf(groups, groupID), subnets, subnetsErr}
 	ids := strings.Join(sender.groups, ", ")
 
 	others, err := e.groupsOfOtherNodes()
@@ -86,6 +86,8 @@ func (e *exam) groupsOfOtherNodes() ([]string, error) {
 type sender struct {
 	groups  []string
 	subnets []account.Subnet
+	// subnetsErr is set if the subnets are not known.
+	subnetsErr error
 }
 
 // reaches reports whether the sender has one of the security groups, or one of them lets it in on a port. It is true if
@@ -100,6 +102,8 @@ func (e *exam) reaches(from sender, ids []string, protocol string, port int) (bo
 			isOpen := rule.Protocol == "-1" || (rule.Protocol == protocol && rule.FromPort <= port && port <= rule.ToPort)
 			if isOpen && from.isSourceOf(rule) {
 				return true, nil
+			} else if isOpen && rule.IPv4Ranges != nil {
+				err = cmp.Or(err, from.subnetsErr)
 			}
 		}
 	}
@@ -112,7 +116,8 @@ func (s sender) has(group string) bool { return slices.Contains(s.groups, group)
 func (s sender) isSourceOf(rule account.InboundRule) bool {
 	inRange := func(cidr string) bool {
 		source, _ := netip.ParsePrefix(cidr)
-		return s.subnets == nil || slices.ContainsFunc(s.subnets, func(subnet account.Subnet) bool {
+		selectsNone := s.subnets == nil && s.subnetsErr == nil // the check subnets has the finding
+		return selectsNone || slices.ContainsFunc(s.subnets, func(subnet account.Subnet) bool {
 			addresses, _ := netip.ParsePrefix(subnet.CIDR)
 			return source.Overlaps(addresses)
 		})

@@ -1,11 +1,10 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/account"
@@ -97,6 +96,12 @@ func (e *exam) checkRoleExists(role *iam.Role, key, effect string) (*account.Rol
 	if arn, _ := role.PlannedARN(e.parts.Scope).Literal(); role.Exists() && arn != "" && arn != live.ARN {
 		return nil, "", failf("Set "+key+".arn: "+live.ARN, "The role %s has another ARN than the config gives.", name)
 	}
+	if !role.Exists() {
+		fix := fmt.Sprintf("Set %s.arn: %s, or choose another name, or import the role with genhcl adopt.", key, live.ARN)
+		if err := e.notYetCreated("the role "+name, fix); err != nil {
+			return nil, "", err
+		}
+	}
 	return live, "The role " + name + " exists.", nil
 }
 
@@ -176,7 +181,10 @@ func (e *exam) checkPermissions() (string, error) {
 		return "", err
 	}
 	if applied, err := e.applied(); !applied {
-		return "The first apply gives the role " + role.Name + " its permissions.", err
+		// A controller that runs needs them now, whoever gives them.
+		if controller, controllerErr := e.controller(); controller == nil {
+			return "The first apply gives the role " + role.Name + " its permissions.", cmp.Or(err, controllerErr)
+		}
 	}
 	policies, err := e.policies(role)
 	if err != nil {
@@ -193,61 +201,4 @@ func (e *exam) checkPermissions() (string, error) {
 			"This lists each permission:\n  genhcl audit --role "+role.Name,
 		"The role %s lacks permissions that Karpenter %s needs: %s. For %s, %s",
 		role.Name, e.parts.Scope.Release, actions, missing[0].Action, sentence(missing[0].Reason))
-}
-
-// checkServiceAccount checks that the controller's pods get the controller's role.
-func (e *exam) checkServiceAccount() (string, error) {
-	namespace, name := e.parts.Scope.Namespace, e.parts.Scope.ServiceAccount
-	subject := namespace + "/" + name
-	role, err := literal(e.parts.Controller.Role.Name, "the name of "+controllerKey)
-	if err != nil {
-		return "", err
-	}
-	if e.usesPodIdentity() {
-		association, err := e.association(namespace, name)
-		switch {
-		case err != nil:
-			return "", err
-		case association == nil:
-			return e.missing("the Pod Identity association of the service account "+subject, cannotSignIn)
-		case !e.isRole(association.RoleARN, role):
-			return "", failf("Delete that association, and apply.", "The service account %s has a Pod Identity "+
-				"association with the role %s, and not with %s.", subject, association.RoleARN, role)
-		}
-	}
-	controller, err := e.controller()
-	if controller == nil {
-		return "", orLeftOut(err)
-	}
-	if used := controller.Metadata.Namespace + "/" + controller.Spec.Template.Spec.ServiceAccountName; used != subject {
-		return "", failf("Set karpenter.namespace and karpenter.serviceAccount to match, or install the chart with "+
-			"the values that genhcl manifests --values prints.",
-			"The controller runs as the service account %s, but its role is for %s, so %s.", used, subject, cannotSignIn)
-	}
-	live, err := get[serviceAccount](e, serviceAccounts, namespace, name)
-	switch {
-	case err != nil:
-		return "", err
-	case live == nil:
-		return "", failf(e.chartFix(), "The service account %s does not exist, so no pod of the controller can start.",
-			subject)
-	}
-	annotated := live.Metadata.Annotations[irsaAnnotation]
-	switch {
-	case annotated == "" && !e.usesPodIdentity():
-		return "", failf(e.chartFix(), "The service account %s lacks the annotation %s, so %s.",
-			subject, irsaAnnotation, cannotSignIn)
-	case annotated != "" && !e.isRole(annotated, role): // the annotation also wins over Pod Identity
-		return "", failf(e.chartFix(), "The annotation %s of the service account %s names %s, which is not the "+
-			"controller's role, %s in the cluster's account.", irsaAnnotation, subject, annotated, role)
-	}
-	return fmt.Sprintf("The service account %s has the role %s.", subject, role), nil
-}
-
-// isRole reports whether an ARN is that of the role with a name. If the role cannot be read, it compares only the name.
-func (e *exam) isRole(arn, name string) bool {
-	if role, _ := e.role(name); role != nil {
-		return strings.EqualFold(arn, role.ARN)
-	}
-	return strings.EqualFold(path.Base(arn), name)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/kube"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
@@ -20,22 +21,30 @@ type kind struct {
 	name, plural string
 	// The kind's name, plural and API version before Karpenter 0.32.
 	alphaName, alphaPlural, alphaVersion string
+	// onlyVersion is set for a kind that has the same API version in every release.
+	onlyVersion string
 }
 
 var (
 	classKind = kind{
-		"class", "karpenter.k8s.aws", "EC2NodeClass", "ec2nodeclasses", "AWSNodeTemplate", "awsnodetemplates", "v1alpha1",
+		"class", "karpenter.k8s.aws", "EC2NodeClass", "ec2nodeclasses",
+		"AWSNodeTemplate", "awsnodetemplates", "v1alpha1", "",
 	}
-	poolKind  = kind{"pool", "karpenter.sh", "NodePool", "nodepools", "Provisioner", "provisioners", "v1alpha5"}
-	claimKind = kind{"NodeClaim", "karpenter.sh", "NodeClaim", "nodeclaims", "Machine", "machines", "v1alpha5"}
+	poolKind    = kind{"pool", "karpenter.sh", "NodePool", "nodepools", "Provisioner", "provisioners", "v1alpha5", ""}
+	claimKind   = kind{"NodeClaim", "karpenter.sh", "NodeClaim", "nodeclaims", "Machine", "machines", "v1alpha5", ""}
+	overlayKind = kind{
+		noun: "overlay", group: "karpenter.sh", name: "NodeOverlay", plural: "nodeoverlays", onlyVersion: "v1alpha1",
+	}
 )
 
 // in returns the kind's resource in one of Karpenter's APIs.
 func (k kind) in(api release.API) kube.Resource {
-	switch api {
-	case release.Alpha:
+	switch {
+	case k.onlyVersion != "":
+		return kube.Resource{APIVersion: k.group + "/" + k.onlyVersion, Plural: k.plural}
+	case api == release.Alpha:
 		return kube.Resource{APIVersion: k.group + "/" + k.alphaVersion, Plural: k.alphaPlural}
-	case release.V1:
+	case api == release.V1:
 		return kube.Resource{APIVersion: k.group + "/v1", Plural: k.plural}
 	default:
 		return kube.Resource{APIVersion: k.group + "/v1beta1", Plural: k.plural}
@@ -68,22 +77,22 @@ type liveObject struct {
 
 // live returns the cluster's objects of a kind, even if the cluster runs another release than the config names.
 func (e *exam) live(k kind) ([]liveObject, error) {
-	apis := []release.API{release.V1, release.Beta}
-	if e.parts.Scope.Release.API() != release.V1 {
+	apis, running := []release.API{release.V1, release.Beta}, e.running()
+	if running.API() != release.V1 {
 		slices.Reverse(apis) // where both are served, the other API needs a webhook that may be off
 	}
 	objects, err := list[liveObject](e, k.in(apis[0]), kube.Filter{})
 	if objects == nil && err == nil {
 		objects, err = list[liveObject](e, k.in(apis[1]), kube.Filter{})
 	}
-	if err != nil {
-		return nil, err
+	if err != nil || k.alphaName == "" || (objects != nil && !running.In(releases.ServesAlpha)) {
+		return objects, err // an upgrade may have left older objects behind, which Karpenter ignores
 	}
 	alpha, err := list[liveObject](e, k.in(release.Alpha), kube.Filter{})
 	return slices.Concat(objects, alpha), err
 }
 
-// object is a pool or a class of the config, of the cluster, or of both.
+// object is a pool, a class or an overlay of the config, of the cluster, or of both.
 type object struct {
 	kind
 	name string
@@ -94,17 +103,25 @@ type object struct {
 
 func (o object) String() string { return o.name }
 
+// configured returns the config's manifests of a kind.
+func (e *exam) configured(k kind) (manifests []tf.Value) {
+	for _, manifest := range e.parts.Objects() {
+		if kind := values.Text(values.Get(manifest, "kind")); kind == k.name || kind == k.alphaName {
+			manifests = append(manifests, manifest)
+		}
+	}
+	return manifests
+}
+
 // objects returns the config's objects of a kind, and then the cluster's others. If the cluster cannot be read, it
 // returns the config's with the error.
 func (e *exam) objects(k kind) (objects []object, _ error) {
 	live, err := e.live(k)
-	for _, manifest := range e.parts.Objects() {
-		if kind := values.Text(values.Get(manifest, "kind")); kind == k.name || kind == k.alphaName {
-			name := values.Text(values.Get(manifest, "metadata", "name"))
-			spec, _ := values.Get(manifest, "spec").(tf.Object)
-			same := find(live, func(o liveObject) bool { return o.Kind == kind && o.Metadata.Name == name })
-			objects = append(objects, object{k, name, append(tf.Object{}, spec...), same})
-		}
+	for _, manifest := range e.configured(k) {
+		kind, name := values.Text(values.Get(manifest, "kind")), values.Text(values.Get(manifest, "metadata", "name"))
+		spec, _ := values.Get(manifest, "spec").(tf.Object)
+		same := find(live, func(o liveObject) bool { return o.Kind == kind && o.Metadata.Name == name })
+		objects = append(objects, object{k, name, append(tf.Object{}, spec...), same})
 	}
 	for i := range live {
 		if !slices.ContainsFunc(objects, func(o object) bool { return o.live == &live[i] }) {

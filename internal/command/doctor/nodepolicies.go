@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -45,7 +46,11 @@ func (e *exam) checkNodePolicies(r nodeRole) (string, error) {
 		return "", err
 	}
 	if detached := r.detachedPolicies(role); detached != nil {
-		return "", failf(applyAgain, "The node role %s lacks these policies: %s.", role.Name, strings.Join(detached, ", "))
+		// A role that is still to be imported needs only the rights below.
+		if applied, err := e.applied(); applied || err != nil {
+			return "", cmp.Or(err, failf(applyAgain, "The node role %s lacks these policies: %s.",
+				role.Name, strings.Join(detached, ", ")))
+		}
 	}
 	policies, err := e.policies(role)
 	if err != nil {

@@ -80,6 +80,7 @@ func (p pod) isUnschedulable() bool { return p.Status.Conditions.get("PodSchedul
 type podSpec struct {
 	placement
 	NodeName, ServiceAccountName string
+	Priority                     int
 	Containers                   []container
 }
 

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 )
@@ -10,10 +11,10 @@ import (
 
 // placement has the fields that are the same in a pod's spec and in the chart's values.
 type placement struct {
-	DNSPolicy    string
-	NodeSelector map[string]string
-	Tolerations  []toleration
-	Affinity     struct {
+	DNSPolicy, PriorityClassName string
+	NodeSelector                 map[string]string
+	Tolerations                  []toleration
+	Affinity                     struct {
 		NodeAffinity struct {
 			Required struct {
 				NodeSelectorTerms []selectorTerm
@@ -99,6 +100,13 @@ func (p placement) keepsApart(n node, taken, selected []node) string {
 		}
 	}
 	return ""
+}
+
+// evicts reports whether the scheduler evicts another pod to make room for one of the controller's. Of the priority
+// classes, it knows only the two that every cluster has.
+func (p placement) evicts(other pod) bool {
+	const criticalPriority = 2_000_000_000
+	return strings.HasPrefix(p.PriorityClassName, "system-") && other.Spec.Priority < criticalPriority
 }
 
 // shortOf returns the name of a resource of which a node has too little for the requests, beside those of its other

@@ -123,10 +123,10 @@ func (e *exam) instances() ([]account.Instance, error) {
 
 // association returns the Pod Identity association of a service account, or nil if it has none.
 func (e *exam) association(namespace, serviceAccount string) (*account.Association, error) {
-	all, err := fromAWS(e, "associations", (*account.Client).Associations, e.name)
-	return find(all, func(a account.Association) bool {
-		return a.Namespace == namespace && a.ServiceAccount == serviceAccount
-	}), err
+	return read(e, e.aws, "association "+namespace+"/"+serviceAccount,
+		func(ctx context.Context, c *account.Client) (*account.Association, error) {
+			return c.Association(ctx, e.name, namespace, serviceAccount)
+		})
 }
 
 // find returns the first item that matches, or nil.

@@ -35,6 +35,7 @@ func TestTheChartsDefaultsPlacePodsAsUpstreamsDo(t *testing.T) {
 		assert.ElementsMatch(t, theirs.TopologySpreadConstraints, ours.TopologySpreadConstraints, minor)
 		assert.Equal(t, theirs.Affinity.PodAntiAffinity, ours.Affinity.PodAntiAffinity, minor)
 		assert.Equal(t, theirs.NodeSelector, ours.NodeSelector, minor)
+		assert.Equal(t, theirs.PriorityClassName, ours.PriorityClassName, minor)
 		assert.Equal(t, theirs.Tolerations, ours.Tolerations, minor)
 		assert.Equal(t, theirs.DNSPolicy == "Default", ours.DNSPolicy == "Default", minor)
 		assert.Subset(t, ours.Affinity.NodeAffinity.Required.NodeSelectorTerms[0].MatchExpressions,

@@ -5,11 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/internal/aws/account"
 	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/kube"
@@ -34,11 +32,15 @@ func (e *exam) controllerPods() (wanted controllerPods, _ error) {
 		wanted.Controller.Resources, wanted.PodLabels = d.controllerContainer().Resources, d.Spec.Template.Metadata.Labels
 		return wanted, nil
 	}
+	return e.configuredPods()
+}
+
+func (e *exam) configuredPods() (wanted controllerPods, _ error) {
 	chartValues, _ := e.parts.ChartValues() // there is no error for a valid config
 	merged := values.Merge(e.chartDefaults(), chartValues)
 	var picked tf.Object
 	for _, key := range strings.Fields("replicas controller.resources podLabels dnsPolicy nodeSelector tolerations " +
-		"affinity topologySpreadConstraints") {
+		"affinity topologySpreadConstraints priorityClassName") {
 		value := values.Get(merged, values.SplitPath(key)...)
 		if hasExpression(value) {
 			return wanted, onlyTerraformKnows("the chart's value " + key)
@@ -65,6 +67,7 @@ func (e *exam) chartDefaults() (defaults tf.Object) {
 		notKarpenters = append(notKarpenters, text("key", label, "operator", "DoesNotExist"))
 	}
 	set("podLabels", text("app.kubernetes.io/name", "karpenter", "app.kubernetes.io/instance", "karpenter"))
+	set("priorityClassName", tf.Text("system-cluster-critical"))
 	set("nodeSelector", text("kubernetes.io/os", "linux"))
 	set("tolerations", tf.Tuple{text("key", "CriticalAddonsOnly", "operator", "Exists")})
 	set("affinity.nodeAffinity."+required+".nodeSelectorTerms",
@@ -105,6 +108,9 @@ func (e *exam) checkRoom() (string, error) {
 		}
 	}
 	if pending := find(own, pod.isUnschedulable); pending != nil {
+		if profile, _ := e.fargateProfile(wanted); profile != nil { // the profile only changes the fix
+			return e.checkRunsOn(profile)
+		}
 		return "", failf(roomFix, "The controller's pod %s has no node to run on: %s", pending.Metadata.Name,
 			sentence(pending.Status.Conditions.get("PodScheduled").Message))
 	}
@@ -115,9 +121,15 @@ func (e *exam) checkRoom() (string, error) {
 	if !isFinding(err) {
 		return fmt.Sprintf("The cluster has room for the controller's pods (%d).", wanted.Replicas), err
 	}
-	// In a region without Fargate, AWS denies this call to everyone, so its error does not hide the finding.
-	if profile, _ := e.fargateProfile(wanted); profile != nil {
-		return "The Fargate profile " + profile.Name + " runs the controller.", nil
+	// In a region without Fargate, AWS denies this call to everyone, so its error must not hide what the nodes lack.
+	switch profile, fargateErr := e.fargateProfile(wanted); {
+	case profile != nil:
+		return e.checkRunsOn(profile)
+	case fargateErr != nil:
+		return "", undecided{
+			fmt.Sprintf("%v A Fargate profile may run them, but the profiles cannot be read: %v", err, fargateErr),
+			howToDecide(fargateErr) + " If the cluster has no such profile: " + roomFix,
+		}
 	}
 	return "", err
 }
@@ -165,7 +177,7 @@ func (e *exam) lacksRoom(n node, wanted controllerPods, own []pod) (string, erro
 		Fields: "spec.nodeName=" + n.Metadata.Name + ",status.phase!=Succeeded,status.phase!=Failed",
 	})
 	others := slices.DeleteFunc(slices.Clone(running), func(p pod) bool {
-		return slices.ContainsFunc(own, func(o pod) bool {
+		return wanted.evicts(p) || slices.ContainsFunc(own, func(o pod) bool {
 			return o.Metadata.Namespace == p.Metadata.Namespace && o.Metadata.Name == p.Metadata.Name
 		})
 	})
@@ -173,50 +185,4 @@ func (e *exam) lacksRoom(n node, wanted controllerPods, own []pod) (string, erro
 		return "with too little room for " + name, err
 	}
 	return "", err
-}
-
-// fargateProfile returns an active Fargate profile that selects the controller's pods, or nil.
-func (e *exam) fargateProfile(wanted controllerPods) (*account.FargateProfile, error) {
-	matches := func(pattern, text string) bool {
-		matched, _ := path.Match(pattern, text)
-		return matched
-	}
-	selects := func(s account.FargateSelector) bool {
-		for key, value := range s.Labels {
-			if got, labelled := wanted.PodLabels[key]; !labelled || !matches(value, got) {
-				return false
-			}
-		}
-		return matches(s.Namespace, e.parts.Scope.Namespace)
-	}
-	profiles, err := fromAWS(e, "Fargate", (*account.Client).FargateProfiles, e.name)
-	return find(profiles, func(p account.FargateProfile) bool {
-		return p.Status == "ACTIVE" && slices.ContainsFunc(p.Selectors, selects)
-	}), err
-}
-
-func (e *exam) checkOwnFargateProfile(wanted controllerPods) (string, error) {
-	profile, err := e.fargateProfile(wanted)
-	if err != nil {
-		return "", err
-	}
-	if profile != nil {
-		return "The Fargate profile " + profile.Name + " runs the controller.", nil
-	}
-	ids, _ := e.config.Fargate.SubnetIDs.Items()
-	var terms []term
-	for _, id := range ids {
-		if text, known := id.Literal(); known {
-			terms = append(terms, term{ID: text})
-		}
-	}
-	_, gone, err := e.subnets(class{SubnetSelectorTerms: terms})
-	if gone != nil {
-		err = failf("Correct fargate.subnetIds.", "The Fargate profile is to use subnets that do not exist: %s.",
-			strings.Join(gone, ", "))
-	}
-	if err != nil {
-		return "", err
-	}
-	return e.missing("an active Fargate profile for the controller", "its pods have nowhere to run")
 }

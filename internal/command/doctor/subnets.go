@@ -56,7 +56,7 @@ func (e *exam) checkSubnets(c class) (string, error) {
 
 // checkZones returns a finding if the zones of a class's subnets are too few for its pools.
 func (e *exam) checkZones(c class, zones []string) error {
-	isZonal := e.config.NodeClasses[c.name].SubnetSelectorTerms != nil // a class may be meant for one zone
+	isZonal := !c.hasDefaultSubnets // a class with its own selector may be meant for one zone
 	for _, p := range e.poolsOf(c) {
 		named := p.requirements.named(zoneLabel)
 		isZonal = isZonal || len(named) > 0

@@ -69,6 +69,8 @@ func howToDecide(err error) string {
 	case errors.Is(err, account.ErrDenied) || apierrors.IsForbidden(err):
 		return fmt.Sprintf("Give your identity the permission %q. docs/doctor.md#permissions lists all that doctor "+
 			"needs.", call.Permission())
+	case account.IsSignedOut(err):
+		return "Sign in to AWS again, or give --profile."
 	case apierrors.IsUnauthorized(err):
 		return "Sign in to the cluster again, or give --kubeconfig."
 	case errors.Is(err, context.DeadlineExceeded):

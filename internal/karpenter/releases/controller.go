@@ -13,3 +13,7 @@ var (
 // HasClaims is the releases that keep a Machine or a NodeClaim for each of their instances. Earlier ones have only the
 // Node.
 var HasClaims = Span{Since: "0.28"}
+
+// ServesAlpha is the releases that act on Provisioners, AWSNodeTemplates and Machines, and that read settings from the
+// ConfigMap karpenter-global-settings.
+var ServesAlpha = Span{Until: "0.32"}
