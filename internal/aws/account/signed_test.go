@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/smithy-go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -174,4 +175,11 @@ func TestAProxysPageIsNotAnEmptyList(t *testing.T) {
 	client, _ := connect(t, "eu-west-1", "", "", "<html>Sign in</html>")
 	_, err := client.Instances(t.Context(), "prod")
 	assert.ErrorContains(t, err, "ec2:DescribeInstances: the response is not the XML that AWS sends")
+}
+
+func TestExpiredCredentialsAreToldFromAMissingPermission(t *testing.T) {
+	for code, want := range map[string]bool{"ExpiredToken": true, "RequestExpired": true, "AccessDenied": false} {
+		err := explain(ec2.failed("DescribeSubnets", &smithy.GenericAPIError{Code: code}))
+		assert.Equal(t, want, IsSignedOut(err), code)
+	}
 }

@@ -86,9 +86,9 @@ func (e *exam) checkController() (string, error) {
 	ready, wanted := controller.Status.ReadyReplicas, controller.Spec.Replicas
 	chartValues, _ := e.parts.ChartValues() // there is no error for a valid config
 	switch {
-	case e.installs() && !e.imports && !(isOwnedBy(controller.Metadata, e.parts.Install.Controller) &&
-		controller.hasOurValues()):
-		return "", failf("Remove install from the config, or import the Helm release. "+
+	case e.isInTheWay(controller):
+		return "", failf("If its Helm release is named "+e.parts.Install.Controller.Name+", terraform import that. "+
+			"Otherwise remove only the controller: deleting its CRDs or pools would drain their nodes. "+
 			"See docs/install.md#what-is-already-there.", "The Deployment %s was installed by something else, so "+
 			"apply would fail, or start a second controller.", name)
 	case wanted == 0 && values.Get(chartValues, "replicas") == tf.Number(0):
@@ -116,6 +116,14 @@ func (e *exam) checkController() (string, error) {
 	}
 	return "", failf(e.logFix(), "The controller's Deployment %s has only %d of %d pods ready.%s",
 		name, ready, wanted, reasons)
+}
+
+// isInTheWay reports whether Terraform is to install the controller, but something else has done so.
+func (e *exam) isInTheWay(controller *workload) bool {
+	if !e.installs() || e.imports {
+		return false
+	}
+	return !isOwnedBy(controller.Metadata, e.parts.Install.Controller) || !controller.hasOurValues()
 }
 
 // withoutController is the verdict on a cluster in which Karpenter is not installed.

@@ -70,7 +70,8 @@ func (e *exam) checkNodeAccess(r nodeRole) (string, error) {
 		return "", err
 	// A Windows entry has all that a Linux entry has.
 	case entry != nil && entry.Type != entryType && entry.Type != "EC2_WINDOWS":
-		return "", failf("Delete the entry, since its type cannot change. Then apply, or create it by hand:\n"+addEntry,
+		return "", failf("Delete the entry, since its type cannot change. Any node that has joined with it is cut off "+
+			"until you apply, or create it by hand:\n"+addEntry,
 			"%s has the type %s and not %s, so %s.", capitalized(what), entry.Type, entryType, cannotJoin)
 	case entry != nil && r.access == awsauth.AccessEntry:
 		err = e.notYetCreated(what, "Set access: none for "+r.key+".")
