@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -33,6 +34,9 @@ func (c *cluster) runFromRoute(start string) {
 // addWebGroup creates the managed node group web as EKS would: with an access entry for its role, and a node.
 func (c *cluster) addWebGroup(script string) (role string) {
 	role = c.createNodeRole("web-nodes")
+	for _, policy := range []string{"EKSWorkerNodePolicy", "EKS_CNI_Policy", "EC2ContainerRegistryReadOnly"} {
+		c.cloud.IAM("AttachRolePolicy", "RoleName", "web-nodes", "PolicyArn", "arn:aws:iam::aws:policy/Amazon"+policy)
+	}
 	c.cloud.Call("eks", c.region, "/clusters/prod/access-entries", `{"principalArn": "`+role+`", "type": "EC2_LINUX"}`,
 		nil)
 	c.cloud.AddLaunchTemplate(c.region, "CreateLaunchTemplate", "web", "UserData", script,
@@ -55,6 +59,9 @@ func TestTheRouteFromANodeGroupAndTheWayBack(t *testing.T) {
 	c := newCluster(t)
 	c.addNodeGroup()
 	role := c.addWebGroup(script)
+	c.cloud.CreateNodeGroup(c.region, c.name, `{nodegroupName: system, nodeRole: %q, subnets: [%s], version: "1.34",
+		amiType: AL2023_x86_64_STANDARD, releaseVersion: 1.34.2-20260601, instanceTypes: [m5.xlarge],
+		taints: [{key: CriticalAddonsOnly, effect: NO_SCHEDULE}]}`, role, strings.Join(c.subnets, ", "))
 	onGroup := func() bool {
 		pods := c.pods("default", "app", "shop")
 		return len(pods) == 1 && pods[0].Spec.NodeName == "web-1" && pods[0].Status.Phase == corev1.PodRunning
@@ -63,9 +70,12 @@ func TestTheRouteFromANodeGroupAndTheWayBack(t *testing.T) {
 	c.await("the pod runs on the node group", onGroup)
 
 	term := rig.NewTerminal(t, c.cloud)
-	term.Run(0, "genhcl init --cluster prod --region eu-west-1")
+	assert.Contains(t, term.Run(0, "genhcl init --cluster prod --region eu-west-1"), "system will run the controller")
 	c.install(term.Config(), small)
 	c.runFromRoute("kubectl wait")
+	p := newPatient(c)
+	p.image("amazon-eks-node-al2023-x86_64-standard-1.34-v20260601", "x86_64", time.Hour)
+	p.finds()
 	c.runFromRoute("kubectl drain")
 	// Karpenter knows a cordoned node by this taint. The controller that sets and removes it does not run here.
 	const cordoned = corev1.TaintNodeUnschedulable + ":NoSchedule"

@@ -21,7 +21,8 @@ type liveCluster struct {
 	hasOIDCProvider, hasPodIdentityAgent bool
 	nodeGroups                           []nodegroup.Group
 	fargateProfiles                      []account.FargateProfile
-	forSSH                               []string // the IDs of security groups
+	forSSH                               []string          // the IDs of security groups
+	zones                                map[string]string // by the ID of a node group's subnet
 	instances                            []account.Instance
 	// These errors come from AWS calls that are allowed to fail. genhcl init continues without the data, and tells the
 	// user.
@@ -49,7 +50,7 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	// Listing the instances may fail, because the generated Terraform can check the security group and pin the AMI
 	// itself.
 	c.instances, c.instancesErr = client.Instances(ctx, name)
-	c.forSSH = c.groupsForSSH(ctx, client)
+	c.forSSH, c.zones = c.groupsForSSH(ctx, client), c.subnetZones(ctx, client)
 	return c, nil
 }
 

@@ -49,6 +49,19 @@ func (c liveCluster) groupsForSSH(ctx context.Context, client *account.Client) (
 	return ids
 }
 
+// subnetZones returns the zone of each subnet of the node groups. Without the permission it returns none: a pool then
+// names no zone, and its class's subnets still keep it in the group's.
+func (c liveCluster) subnetZones(ctx context.Context, client *account.Client) map[string]string {
+	zones := map[string]string{}
+	if ids := c.groupSubnets(); len(ids) > 0 {
+		subnets, _ := client.Subnets(ctx, account.Filters{{Name: "subnet-id", Values: ids}})
+		for _, subnet := range subnets {
+			zones[subnet.ID] = subnet.Zone
+		}
+	}
+	return zones
+}
+
 const (
 	aboutPools = "A pool for each managed node group. docs/migrating.md has the route from Cluster Autoscaler.\n" +
 		"The nodes lack EKS's labels eks.amazonaws.com/nodegroup and eks.amazonaws.com/capacityType. Pods that\n" +
@@ -73,7 +86,7 @@ func (c liveCluster) addGroups(d *Draft, securityGroups []string) (notes []strin
 	}
 	result := nodegroup.Convert(nodegroup.Cluster{
 		Cluster: c.Cluster, Release: c.newestKarpenter(), OnFargate: len(c.fargateProfiles) > 0,
-		Subnets: c.groupSubnets(), SecurityGroups: securityGroups, ForSSH: c.forSSH,
+		Subnets: c.groupSubnets(), SecurityGroups: securityGroups, ForSSH: c.forSSH, Zones: c.zones,
 		Validate: func(added nodegroup.Config) []problem.Problem { return problemsWith(d, added) },
 	}, c.nodeGroups)
 

@@ -123,8 +123,22 @@ func (c *conversion) convertPlacement() {
 		group = text("name", placement.Take("groupName"))
 	}
 	c.class.add(nest("placementGroupSelector", group))
-	c.require(launch.ZoneLabel, placement.Take("availabilityZone"))
+	c.require(launch.ZoneLabel, c.onlyZone()) // it shows a reader, and genhcl doctor, that one zone is meant
+	placement.Take("availabilityZone")
 	if tenancy := placement.Take("tenancy"); tenancy != "default" {
 		c.require(catalog.Instance+"tenancy", tenancy)
 	}
+}
+
+// onlyZone returns the zone of a group that is known to have only one, and otherwise "".
+func (c *conversion) onlyZone() string {
+	zone := c.Template.Get("placement.availabilityZone")
+	if zone != "" || len(c.Subnets) == 0 {
+		return zone
+	}
+	zone = c.cluster.Zones[c.Subnets[0]]
+	if slices.ContainsFunc(c.Subnets, func(subnet string) bool { return c.cluster.Zones[subnet] != zone }) {
+		return ""
+	}
+	return zone
 }

@@ -37,8 +37,8 @@ func markController(all []*conversion, onFargate bool) (notes []string) {
 	mark := "The node group " + best.Name + " will run the controller, which cannot run on Karpenter's nodes.\n" +
 		"Keep the group, with two nodes in different zones."
 	switch {
-	case len(best.Subnets) < 2:
-		mark += " It has only one subnet, so set install.replicas to 1."
+	case !best.spansZones():
+		mark += " It has only one zone, so set install.replicas to 1."
 	case best.desiredSize() < 2:
 		mark += " It has " + strconv.Itoa(best.desiredSize()) + " now, so scale it up before you install."
 	}
@@ -75,7 +75,7 @@ func (c *conversion) fitness() (score int) {
 	for _, has := range []bool{
 		!slices.Contains([]string{"SPOT", capacityBlock}, c.Settings.Get("capacityType")),
 		!c.hasAccelerators(),
-		len(c.Subnets) >= 2,
+		c.spansZones(),
 		slices.ContainsFunc(c.groupTaints((*account.Field).Get), isTolerated),
 		c.desiredSize() >= 2,
 		slices.ContainsFunc([]string{"system", "core", "infra", "karpenter", "critical", "addon"}, c.nameHas),
@@ -87,6 +87,8 @@ func (c *conversion) fitness() (score int) {
 	}
 	return score
 }
+
+func (c *conversion) spansZones() bool { return len(c.Subnets) >= 2 && c.onlyZone() == "" }
 
 func (c *conversion) nameHas(word string) bool { return strings.Contains(c.poolName, word) }
 

@@ -32,6 +32,8 @@ type Cluster struct {
 	Release release.Version
 	// Subnets and SecurityGroups are those that a class gets if it selects none.
 	Subnets, SecurityGroups []string
+	// Zones has the zone of each subnet that could be read.
+	Zones map[string]string
 	// ForSSH lists the security groups that exist only for remote access.
 	ForSSH []string
 	// OnFargate says that the config runs the controller on Fargate.
