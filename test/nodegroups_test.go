@@ -111,4 +111,9 @@ func TestInitWritesPoolsForNodeGroupsThatTheCRDsAccept(t *testing.T) {
 		assert.Contains(t, term.Config(), call+":")
 		assertConfig(term, object{"nodePools.own.limits.cpu": limit, "nodePools.system.limits.cpu": 8.0})
 	}
+	for _, call := range []string{"ec2:DescribeSecurityGroups", "ec2:DescribeSubnets"} {
+		stubCall(term.Reads, call, http.StatusForbidden, ec2Error("UnauthorizedOperation", "No."))
+		assert.Contains(t, term.Run(0, initCommand("groups")), call)
+		assertConfig(term, object{"nodePools.web.limits.cpu": 8.0})
+	}
 }

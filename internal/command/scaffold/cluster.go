@@ -26,7 +26,7 @@ type liveCluster struct {
 	instances                            []account.Instance
 	// These errors come from AWS calls that are allowed to fail. genhcl init continues without the data, and tells the
 	// user.
-	addonsErr, fargateErr, instancesErr error
+	addonsErr, fargateErr, instancesErr, forSSHErr, zonesErr error
 }
 
 func readCluster(ctx context.Context, client *account.Client, name string) (c liveCluster, err error) {
@@ -50,7 +50,8 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	// Listing the instances may fail, because the generated Terraform can check the security group and pin the AMI
 	// itself.
 	c.instances, c.instancesErr = client.Instances(ctx, name)
-	c.forSSH, c.zones = c.groupsForSSH(ctx, client), c.subnetZones(ctx, client)
+	c.forSSH, c.forSSHErr = c.groupsForSSH(ctx, client)
+	c.zones, c.zonesErr = c.subnetZones(ctx, client)
 	return c, nil
 }
 

@@ -31,12 +31,11 @@ func readGroups(ctx context.Context, client *account.Client, cluster string) (gr
 
 // groupsForSSH returns the security groups that exist only for remote access. The running nodes show most of them, but
 // not those of a node group that has no node now.
-func (c liveCluster) groupsForSSH(ctx context.Context, client *account.Client) (ids []string) {
+func (c liveCluster) groupsForSSH(ctx context.Context, client *account.Client) (ids []string, err error) {
 	var groups []account.SecurityGroup
 	if slices.ContainsFunc(c.nodeGroups, func(g nodegroup.Group) bool { return g.Template != nil }) {
-		// Without this permission such a group is copied, as the launch template has it.
 		byName := account.Filter{Name: "group-name", Values: []string{"*remoteAccess*"}}
-		groups, _ = client.SecurityGroups(ctx, account.Filters{byName})
+		groups, err = client.SecurityGroups(ctx, account.Filters{byName})
 	}
 	for _, instance := range c.instances {
 		groups = append(groups, instance.Groups...)
@@ -46,20 +45,20 @@ func (c liveCluster) groupsForSSH(ctx context.Context, client *account.Client) (
 			ids = append(ids, group.ID)
 		}
 	}
-	return ids
+	return ids, err
 }
 
-// subnetZones returns the zone of each subnet of the node groups. Without the permission it returns none: a pool then
-// names no zone, and its class's subnets still keep it in the group's.
-func (c liveCluster) subnetZones(ctx context.Context, client *account.Client) map[string]string {
-	zones := map[string]string{}
-	if ids := c.groupSubnets(); len(ids) > 0 {
-		subnets, _ := client.Subnets(ctx, account.Filters{{Name: "subnet-id", Values: ids}})
-		for _, subnet := range subnets {
-			zones[subnet.ID] = subnet.Zone
-		}
+// subnetZones returns the zone of each subnet of the node groups.
+func (c liveCluster) subnetZones(ctx context.Context, client *account.Client) (map[string]string, error) {
+	if len(c.nodeGroups) == 0 {
+		return nil, nil
 	}
-	return zones
+	subnets, err := client.Subnets(ctx, account.Filters{{Name: "subnet-id", Values: c.groupSubnets()}})
+	zones := map[string]string{}
+	for _, subnet := range subnets {
+		zones[subnet.ID] = subnet.Zone
+	}
+	return zones, err
 }
 
 const (
@@ -103,6 +102,14 @@ func (c liveCluster) addGroups(d *Draft, securityGroups []string) (notes []strin
 			"Their pools and classes are commented out, so that they cannot replace nodes that Karpenter has here.")
 	}
 	addConfig(d, result.Config)
+	if c.forSSHErr != nil {
+		result.Notes = append(result.Notes, "A class may have a security group that exists only for SSH, "+
+			"because the security groups could not be read:\n"+c.forSSHErr.Error())
+	}
+	if c.zonesErr != nil {
+		result.Notes = append(result.Notes, "Each subnet is taken for a zone of its own, "+
+			"because the subnets could not be read:\n"+c.zonesErr.Error())
+	}
 	return result.Notes
 }
 
