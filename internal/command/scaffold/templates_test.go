@@ -263,7 +263,8 @@ func TestUserData(t *testing.T) {
 			want: want{
 				class + "amiFamily": "Bottlerocket", class + "kubelet": "{maxPods: 58}", labels: "{team: b}",
 				nodeSpec + "taints": "[{key: c, value: d, effect: NoSchedule}]",
-				data:                q(strings.Replace(bottlerocket, "cluster-name = \"prod\"\n", "", 1) + "team = \"b\"\n"),
+				data: q(strings.Replace(bottlerocket, "cluster-name = \"prod\"\n", "", 1) +
+					"team = \"b\"\n"),
 			},
 			comments: []string{"Not carried over: eks.amazonaws.com/nodegroup=a"},
 		},

@@ -162,7 +162,8 @@ func TestAGroupForEachZone(t *testing.T) {
 	c.zones = map[string]string{"subnet-0a": "eu-west-1a", "subnet-0b": "eu-west-1a", "subnet-0c": "eu-west-1c"}
 	w := write(t, c)
 	w.require(t, want{
-		requirements + "3":                         "{key: topology.kubernetes.io/zone, operator: In, values: [eu-west-1a]}",
+		requirements + "3": "{key: topology.kubernetes.io/zone, operator: In, values: [eu-west-1a]}",
+
 		"nodePools.b.template.spec.requirements.3": "null",
 	})
 	assert.Contains(t, w.notes, "The node group b will run the controller")

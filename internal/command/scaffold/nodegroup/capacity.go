@@ -56,7 +56,8 @@ func preferOrdinaryPools(all []*conversion) {
 		return
 	}
 	for _, c := range slices.DeleteFunc(slices.Clone(all), isSpecial) {
-		c.pool.add(typed("weight", "10").note("So that Karpenter tries this pool before one with accelerators or Windows."))
+		weight := typed("weight", "10")
+		c.pool.add(weight.note("So that Karpenter tries this pool before one with accelerators or Windows."))
 	}
 }
 

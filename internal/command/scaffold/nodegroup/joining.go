@@ -18,8 +18,8 @@ var (
 	}
 	onlyTaintsFlag = pattern(`^--register-with-taints=[\w./=:,-]+$`)
 	// joiningInTOML matches a key with its value, or the table of taints up to its last value. One group is the name.
-	joiningInTOML = pattern(`(?m)^[ \t]*(?:["']?(cluster-name|api-server|cluster-certificate|cluster-dns-ip)["']? *= *` +
-		`(?:"[^"\n]+"|'[^'\n]+'|\[[^\]]*\]).*|` +
+	joiningInTOML = pattern(`(?m)^[ \t]*(?:["']?(cluster-name|api-server|cluster-certificate|cluster-dns-ip)` +
+		`["']? *= *(?:"[^"\n]+"|'[^'\n]+'|\[[^\]]*\]).*|` +
 		`\[settings\.kubernetes\.(node-taints)\].*(?:(?:\s*#.*)*\n\s*[^\s\[#].*)*)\n?`)
 )
 
@@ -46,7 +46,7 @@ func withoutJoining(content, family string) (_ string, removed []string) {
 	return content, removed
 }
 
-// pruning is a NodeConfig from which lines are being removed. A removed line is empty, so the others keep their numbers.
+// pruning is a NodeConfig that is losing lines. A removed line is empty, so that the others keep their numbers.
 type pruning struct{ lines, removed []string }
 
 // prune removes the settings below a node, and each key that is then empty. It reports whether nothing is left. It
@@ -78,7 +78,7 @@ func (p *pruning) prune(node *yaml.Node, path string) (isEmptied bool) {
 	return left == 0
 }
 
-// removeKey removes the line of a key, and the lines of its value: those that are indented more, or are items of a list.
+// removeKey removes the line of a key, and the lines of its value: those that are indented more, and list items.
 func (p *pruning) removeKey(key *yaml.Node) {
 	p.lines[key.Line-1] = ""
 	for i := key.Line; i < len(p.lines); i++ {

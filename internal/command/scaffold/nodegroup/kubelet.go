@@ -15,8 +15,8 @@ var (
 )
 
 // convertKubelet repeats in the class what the user data says about a node's room for pods. Karpenter does not read
-// user data, and would launch nodes for pods that do not fit them. It also writes its own number of pods and its own DNS
-// address over the user's.
+// user data, and would launch nodes for pods that do not fit them. It also writes its own number of pods and its own
+// DNS address over the user's.
 func (c *conversion) convertKubelet() {
 	var pods string
 	for _, match := range maxPods().FindAllStringSubmatch(commentLine().ReplaceAllString(c.userData, ""), -1) {

@@ -61,8 +61,8 @@ func giveRoles(all []*conversion) {
 	}
 }
 
-// generatedSuffix matches the time and the counter that Terraform adds to a name's prefix. They change whenever the group
-// is replaced, and the pool would keep them for good, since renaming a pool replaces its nodes.
+// generatedSuffix matches the time and the counter that Terraform adds to a name's prefix. They change whenever the
+// group is replaced, and the pool would keep them for good, since renaming a pool replaces its nodes.
 var generatedSuffix = pattern(`-20\d{16}[\da-f]{8}$`)
 
 // freeName returns a name of lower-case letters, digits and inner hyphens. It adds a number if the name is taken.

@@ -121,7 +121,8 @@ func (c *conversion) withUnregisteredTaint(content string) string {
 	case !c.cluster.Release.In(releases.UnregisteredTaint) || strings.Contains(content, "karpenter.sh/unregistered"):
 	case slices.ContainsFunc(taints, isComputed): // it may be empty, and the kubelet refuses a comma at the end
 	case hasTaintsInVariable(content) && c.ami.family == custom:
-		return taintsVariable().ReplaceAllString(content, "${1}"+strings.Join(slices.Insert(taints, 0, unregistered), ","))
+		all := strings.Join(slices.Insert(taints, 0, unregistered), ",")
+		return taintsVariable().ReplaceAllString(content, "${1}"+all)
 	case len(taints) > 0 && (c.ami.family == custom || c.ami.family == al2023):
 		return taintsFlag().ReplaceAllString(content, "${1}"+unregistered+",${2}")
 	case c.ami.family != custom:
