@@ -63,7 +63,8 @@ func TestDoctorAfterTheInstall(t *testing.T) {
 
 func (p *patient) breakIdentity() {
 	provider := rig.XMLValues("Arn", p.cloud.IAM("ListOpenIDConnectProviders"))[0]
-	issuer := "https://" + rig.XMLValues("Url", p.cloud.IAM("GetOpenIDConnectProvider", "OpenIDConnectProviderArn", provider))[0]
+	issuer := "https://" + rig.XMLValues("Url",
+		p.cloud.IAM("GetOpenIDConnectProvider", "OpenIDConnectProviderArn", provider))[0]
 	p.cloud.IAM("DeleteOpenIDConnectProvider", "OpenIDConnectProviderArn", provider)
 	p.finds("oidc-provider", "no OIDC provider")
 	p.cloud.IAM("CreateOpenIDConnectProvider", "Url", issuer, "ClientIDList.member.1", "other")
@@ -78,7 +79,8 @@ func (p *patient) breakIdentity() {
 	p.findsUntil(p.denyTo(role, "ec2:CreateFleet"), "controller-permissions", "ec2:CreateFleet")
 
 	annotate := func(change string) {
-		p.run("annotate", "--overwrite", "-n", "kube-system", "serviceaccount/karpenter", "eks.amazonaws.com/role-arn"+change)
+		p.run("annotate", "--overwrite", "-n", "kube-system", "serviceaccount/karpenter",
+			"eks.amazonaws.com/role-arn"+change)
 	}
 	annotate("-")
 	p.finds("service-account", "lacks the annotation")
@@ -110,7 +112,8 @@ func (p *patient) breakNodeRole() {
 	arn := p.output("node_role_arn")
 	role := path.Base(arn)
 	p.findsUntil(p.distrust(role), "node-role", "does not let EC2 assume it")
-	p.findsUntil(p.detach(role, "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"), "node-policies", "AmazonEKS_CNI_Policy")
+	p.findsUntil(p.detach(role, "arn:aws:iam::aws:policy/AmazonEKS_CNI_Policy"), "node-policies",
+		"AmazonEKS_CNI_Policy")
 	p.findsUntil(p.denyTo(role, "ecr:*"), "node-policies", "ecr:GetAuthorizationToken")
 
 	profile := []string{"InstanceProfileName", p.output("instance_profile_name"), "RoleName", role}
@@ -175,9 +178,11 @@ func (p *patient) breakObjects(config string) {
 	p.finds("controller-settings", "typo")
 	setQueue(p.output("queue_name"))
 
-	const crd, spec = "crd/ec2nodeclasses.karpenter.k8s.aws", "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/"
+	const crd = "crd/ec2nodeclasses.karpenter.k8s.aws"
+	const spec = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/"
 	rename := func(from, to string) {
-		p.run("patch", crd, "--type", "json", "-p", fmt.Sprintf(`[{"op": "move", "from": %q, "path": %q}]`, spec+from, spec+to))
+		p.run("patch", crd, "--type", "json", "-p",
+			fmt.Sprintf(`[{"op": "move", "from": %q, "path": %q}]`, spec+from, spec+to))
 	}
 	rename("cpuOptions", "other")
 	p.finds("crds", "lacks the field cpuOptions")
@@ -206,8 +211,9 @@ func TestDoctorWithPodIdentityAndAWSAuth(t *testing.T) {
 	p.age("Registered", 6*time.Minute)
 	p.finds("node-access", "aws-auth has no row", "node-claims", "has not joined")
 	role := p.output("node_role_arn")
-	p.applyByHand(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: aws-auth}, data: {mapRoles:
-		'[{rolearn: %q, username: "system:node:{{EC2PrivateDNSName}}", groups: [system:bootstrappers, system:nodes]}]'}}`,
+	p.applyByHand(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: kube-system, name: aws-auth},
+		data: {mapRoles: '[{rolearn: %q, username: "system:node:{{EC2PrivateDNSName}}",
+		groups: [system:bootstrappers, system:nodes]}]'}}`,
 		role)
 	p.finds("node-access", "has the role's path", "node-claims", "has not joined")
 	p.genhcl(0, "aws-auth", "add", "--role-arn", role, "--kubeconfig", p.kubeconfig())
@@ -217,7 +223,8 @@ func TestDoctorWithPodIdentityAndAWSAuth(t *testing.T) {
 		"eks:DescribePodIdentityAssociation", "iam:GetRolePolicy")
 
 	p.applyByHand(`{apiVersion: apps/v1, kind: DaemonSet, metadata: {namespace: kube-system, name: aws-node}, spec: {
-		selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}`)
+		selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}},
+		spec: {containers: [{name: a, image: a}]}}}}`)
 	p.finds("node-policies", "ec2:AssignPrivateIpAddresses")
 	p.applyByHand(`{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: kube-system, name: aws-node,
 		annotations: {eks.amazonaws.com/role-arn: cni}}}`)

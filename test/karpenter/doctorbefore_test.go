@@ -42,9 +42,11 @@ func TestDoctorBeforeTheInstall(t *testing.T) {
 
 	role, otherGroup := p.createNodeRole("existing"), p.cloud.CreateGroup(p.region, "other")
 	vpc := rig.XMLValues("vpcId", p.cloud.EC2(p.region, "CreateVpc", "CidrBlock", "10.9.0.0/16"))[0]
-	small := rig.XMLValues("subnetId", p.cloud.EC2(p.region, "CreateSubnet", "VpcId", vpc, "CidrBlock", "10.9.0.0/28"))[0]
+	small := rig.XMLValues("subnetId",
+		p.cloud.EC2(p.region, "CreateSubnet", "VpcId", vpc, "CidrBlock", "10.9.0.0/28"))[0]
 	pool := func(key, value string) string {
-		return fmt.Sprintf("nodePools: {default: {template: {spec: {requirements: [{key: %s, operator: In, values: [%s]}, "+
+		return fmt.Sprintf("nodePools: {default: {template: {spec: {requirements: ["+
+			"{key: %s, operator: In, values: [%s]}, "+
 			"{key: karpenter.sh/capacity-type, operator: NotIn, values: [spot]}]}}}}", key, value)
 	}
 	const byID = "nodeClasses: {default: {amiFamily: AL2023, amiSelectorTerms: [{id: ami-0123456789abcdef0}]}}"
@@ -89,7 +91,8 @@ func TestDoctorBeforeTheInstall(t *testing.T) {
 	const day = 24 * time.Hour
 	p.edit(byID)
 	p.findsUntil(p.image("amazon-eks-node-al2023-x86_64-standard-1.34-v20260714", "x86_64", 179*day))
-	p.findsUntil(p.image("amazon-eks-node-al2023-x86_64-standard-1.33-v20260714", "x86_64", day), "ami", "Kubernetes 1.33")
+	p.findsUntil(p.image("amazon-eks-node-al2023-x86_64-standard-1.33-v20260714", "x86_64", day), "ami",
+		"Kubernetes 1.33")
 	p.findsUntil(p.image("own", "arm64", day), "ami", "for arm64")
 	p.findsUntil(p.image("own", "x86_64", 181*day), "ami-age", "181 days old")
 	p.edit("nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20250101}]}}")
@@ -118,7 +121,8 @@ func TestDoctorBeforeTheInstall(t *testing.T) {
 	p.checkRoutes(vpc, otherGroup)
 
 	p.applyByHand(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: kube-system, name: coredns}, spec: {
-		selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}`)
+		selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}},
+		spec: {containers: [{name: a, image: a}]}}}}`)
 	p.finds("controller-dns", "CoreDNS")
 	p.edit("install: {values: {dnsPolicy: Default}}")
 	p.finds()
@@ -150,7 +154,8 @@ func (p *patient) checkRoutes(otherVPC, otherGroup string) {
 	describe(vpc, "endpointPublicAccess")
 	p.finds("routes", "no default route")
 	gateway := rig.XMLValues("internetGatewayId", p.cloud.EC2(p.region, "CreateInternetGateway"))[0]
-	p.cloud.EC2(p.region, "CreateRoute", "RouteTableId", table, "DestinationCidrBlock", "0.0.0.0/0", "GatewayId", gateway)
+	p.cloud.EC2(p.region, "CreateRoute", "RouteTableId", table, "DestinationCidrBlock", "0.0.0.0/0", "GatewayId",
+		gateway)
 	p.finds()
 	p.edit("nodeClasses: {default: {associatePublicIPAddress: false}}")
 	p.finds("routes", "only from a public address")

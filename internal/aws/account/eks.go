@@ -170,8 +170,9 @@ func (c *Client) associations(ctx context.Context, input eks.ListPodIdentityAsso
 			return page.Associations
 		})
 	return describeEach(listed, err, func(summary types.PodIdentityAssociationSummary) (Association, error) {
-		output, err := c.eks.DescribePodIdentityAssociation(ctx,
-			&eks.DescribePodIdentityAssociationInput{ClusterName: input.ClusterName, AssociationId: summary.AssociationId})
+		output, err := c.eks.DescribePodIdentityAssociation(ctx, &eks.DescribePodIdentityAssociationInput{
+			ClusterName: input.ClusterName, AssociationId: summary.AssociationId,
+		})
 		found := orZero(orZero(output).Association)
 		return Association{
 			ID: aws.ToString(found.AssociationId), RoleARN: aws.ToString(found.RoleArn), Tags: userTags(found.Tags),

@@ -89,8 +89,9 @@ func (e *exam) images(c class, terms []term) ([]account.Image, error) {
 	case err != nil:
 		return nil, err
 	case gone != nil:
-		return nil, failf(fix, "The class %s selects AMIs that do not exist in %s, or that the account may not use: %s.",
-			c, e.region, strings.Join(gone, ", "))
+		return nil,
+			failf(fix, "The class %s selects AMIs that do not exist in %s, or that the account may not use: %s.",
+				c, e.region, strings.Join(gone, ", "))
 	case all == nil:
 		return nil, failf(fix, "The class %s selects no AMI with %s. No node can launch.", c, describe(terms))
 	}

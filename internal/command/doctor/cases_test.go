@@ -80,8 +80,9 @@ func TestAnOverlayThatKarpenterIgnores(t *testing.T) {
 	f := newFake(t, "1.14.1", onePool+`nodeOverlays: {cheap: {priceAdjustment: "-10%",
   requirements: [{key: kubernetes.io/arch, operator: In, values: [amd64]}]}}`)
 	f.runs("1.14.1", "")
-	f.lists("/apis/karpenter.sh/v1alpha1/nodeoverlays", `{kind: NodeOverlay, metadata: {name: cheap}, status: {conditions:
-		[{type: Ready, status: "False"}, {type: ValidationSucceeded, status: "False", message: conflict with another}]}}`)
+	f.lists("/apis/karpenter.sh/v1alpha1/nodeoverlays", `{kind: NodeOverlay, metadata: {name: cheap},
+		status: {conditions: [{type: Ready, status: "False"},
+		{type: ValidationSucceeded, status: "False", message: conflict with another}]}}`)
 	f.says("node-overlays", Fail, "ignores it: conflict with another")
 }
 
@@ -126,7 +127,8 @@ func TestAClassInTheClusterMayBeForOneZone(t *testing.T) {
 	f := newFake(t, "1.14.1", "")
 	f.lists(classesPath, `{metadata: {name: zonal}, spec: {subnetSelectorTerms: [{id: subnet-1}]}}`)
 	f.lists("/api/v1/nodes", `{metadata: {labels: {topology.kubernetes.io/zone: b}}}`)
-	answer(f, "subnets", term{ID: "subnet-1"}.filters("subnet-id", ""), []account.Subnet{{Zone: "a", FreeAddresses: 99}})
+	answer(f, "subnets", term{ID: "subnet-1"}.filters("subnet-id", ""),
+		[]account.Subnet{{Zone: "a", FreeAddresses: 99}})
 	f.says("subnets", OK)
 }
 
@@ -145,7 +147,8 @@ func TestARuleForARangeNeedsTheSubnets(t *testing.T) {
 
 func TestTheUbuntuFamilyHasAnAMI(t *testing.T) {
 	f := newFake(t, "0.37.8", onePool+"nodeClasses: {default: {amiFamily: Ubuntu}}")
-	answer(f, "parameter", "/aws/service/canonical/ubuntu/eks/20.04/1.29/stable/current/amd64/hvm/ebs-gp2/ami-id", "ami-1")
+	answer(f, "parameter", "/aws/service/canonical/ubuntu/eks/20.04/1.29/stable/current/amd64/hvm/ebs-gp2/ami-id",
+		"ami-1")
 	f.says("ami", OK, "ami-1")
 }
 
@@ -222,7 +225,8 @@ func TestRolesThatWereThereFirst(t *testing.T) {
 	f.says("controller-role", OK)
 	f.says("node-role", Fail, applyAgain)
 
-	f = withRole(named+"terraform: {import: {aws_iam_role.karpenter_controller: own}}", f.parts.Controller.Role.Description)
+	f = withRole(named+"terraform: {import: {aws_iam_role.karpenter_controller: own}}",
+		f.parts.Controller.Role.Description)
 	f.says("controller-role", OK)
 	f.says("node-role", OK, "first apply")
 

@@ -75,8 +75,9 @@ func (e *exam) keptOnTakeOver(name string) (prefixes []string) {
 	ownAMI := spec.AMISelectorTerms == nil && spec.AMIFamily == ""
 	ownIdentity := spec.Role.IsZero() && spec.InstanceProfile.IsZero() && spec.NodeRole == ""
 	for prefix, leftOut := range map[string]bool{
-		"subnetSelector": spec.SubnetSelectorTerms == nil, "securityGroupSelector": spec.SecurityGroupSelectorTerms == nil,
-		"amiSelector": ownAMI, "amiFamily": ownAMI, "role": ownIdentity, "instanceProfile": ownIdentity,
+		"subnetSelector":        spec.SubnetSelectorTerms == nil,
+		"securityGroupSelector": spec.SecurityGroupSelectorTerms == nil,
+		"amiSelector":           ownAMI, "amiFamily": ownAMI, "role": ownIdentity, "instanceProfile": ownIdentity,
 	} {
 		if leftOut {
 			prefixes = append(prefixes, prefix)
@@ -119,7 +120,8 @@ func (t term) with(key, value string) term {
 	return t
 }
 
-// filters returns EC2's filters for the term. idFilter and nameFilter are what they are called for the kind of resource.
+// filters returns EC2's filters for the term. idFilter and nameFilter are what they are called for the kind of
+// resource.
 func (t term) filters(idFilter, nameFilter string) (filters account.Filters) {
 	add := func(name, value string) {
 		filters = append(filters, account.Filter{Name: name, Values: []string{value}})

@@ -53,7 +53,9 @@ func (e *exam) connect() (*kube.Client, error) {
 
 	direct := picked
 	direct.Endpoint = cmp.Or(cluster.Endpoint, configured)
-	direct.EKS = kube.EKS{Cluster: e.name, CertificateAuthority: authority, Region: e.region, Profile: e.options.Profile}
+	direct.EKS = kube.EKS{
+		Cluster: e.name, CertificateAuthority: authority, Region: e.region, Profile: e.options.Profile,
+	}
 	isPicked := picked != kube.Target{}
 	switch {
 	case direct.Endpoint == "" && !isPicked:

@@ -56,7 +56,9 @@ func (e *exam) neededCRDs(v release.Version) []neededCRD {
 		return []neededCRD{{resource: poolKind.in(api)}, {resource: classKind.in(api)}}
 	}
 	needed := []neededCRD{
-		{poolKind.in(api), releases.PoolFields}, {classKind.in(api), releases.ClassFields}, {resource: claimKind.in(api)},
+		{poolKind.in(api), releases.PoolFields},
+		{classKind.in(api), releases.ClassFields},
+		{resource: claimKind.in(api)},
 	}
 	if e.configured(overlayKind) != nil {
 		needed = append(needed, neededCRD{resource: overlayKind.in(api)})

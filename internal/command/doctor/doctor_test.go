@@ -84,7 +84,8 @@ func TestTheSelectorOfAnAWSNodeTemplate(t *testing.T) {
 		describe(termsOf(map[string]string{"Name": "a,b", "team": "*"})))
 	terms := termsOf(map[string]string{"aws::name": "x-*", "aws::owners": "self", "team": "*"})
 	assert.Equal(t, "self", terms[0].Owner)
-	assert.Equal(t, account.Filters{{Name: "name", Values: []string{"x-*"}}, {Name: "tag-key", Values: []string{"team"}}},
+	assert.Equal(t,
+		account.Filters{{Name: "name", Values: []string{"x-*"}}, {Name: "tag-key", Values: []string{"team"}}},
 		terms[0].filters("image-id", "name"))
 }
 
@@ -98,7 +99,8 @@ func statements(t *testing.T, list string) []policyeval.Statement {
 
 func TestWhichQueuePoliciesLetEventBridgeSend(t *testing.T) {
 	const queue, rule = "arn:aws:sqs:eu-west-1:111122223333:q", "arn:aws:events:eu-west-1:111122223333:rule/r"
-	const allow = `{Effect: Allow, Action: "sqs:SendMessage", Principal: {Service: [events.amazonaws.com, sqs.amazonaws.com]}`
+	const allow = `{Effect: Allow, Action: "sqs:SendMessage",
+		Principal: {Service: [events.amazonaws.com, sqs.amazonaws.com]}`
 	const deny = `, {Effect: Deny, Action: "sqs:*", Principal: "*", Resource: "*", Condition: `
 	for policy, want := range map[string]Status{
 		allow + `, Resource: "` + queue + `"}`:                                             OK,
@@ -113,7 +115,8 @@ func TestWhichQueuePoliciesLetEventBridgeSend(t *testing.T) {
 		`{Effect: Allow, Action: "sqs:*", Principal: "*"}`:                                 OK,
 		`{Effect: Allow, Action: "sqs:*", Principal: {AWS: "111122223333"}}`:               Fail,
 	} {
-		err := allowedBy(statementsOn(statements(t, policy), queue), fromEventBridge("sqs:SendMessage", rule), finding{})
+		err := allowedBy(statementsOn(statements(t, policy), queue), fromEventBridge("sqs:SendMessage", rule),
+			finding{})
 		assert.Equal(t, want, resultsOf("", "", err)[0].Status, policy)
 	}
 }

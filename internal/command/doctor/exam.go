@@ -125,8 +125,8 @@ func (e *exam) applied() (bool, error) {
 	})
 }
 
-// hasCreated reports whether Terraform has created a role. A role that is to be imported was there first, and so was one
-// that only has the same name.
+// hasCreated reports whether Terraform has created a role. A role that is to be imported was there first, and so was
+// one that only has the same name.
 func (e *exam) hasCreated(role *iam.Role, live *account.Role) bool {
 	return !role.Exists() && !e.imports && live.Description == role.Description
 }

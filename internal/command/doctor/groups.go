@@ -31,7 +31,8 @@ func (e *exam) checkSecurityGroups(c class) (string, error) {
 	case err != nil:
 		return "", err
 	case gone != nil:
-		return "", failf(fix, "The class %s selects security groups that do not exist: %s.", c, strings.Join(gone, ", "))
+		return "",
+			failf(fix, "The class %s selects security groups that do not exist: %s.", c, strings.Join(gone, ", "))
 	case groups == nil:
 		return "", failf(fix, "The class %s selects no security group, since none has %s. No node can launch.",
 			c, describe(c.SecurityGroupSelectorTerms))
@@ -99,7 +100,8 @@ func (e *exam) reaches(from sender, ids []string, protocol string, port int) (bo
 	groups, err := e.securityGroups(account.Filters{{Name: "group-id", Values: ids}})
 	for _, group := range groups {
 		for _, rule := range group.Inbound {
-			isOpen := rule.Protocol == "-1" || (rule.Protocol == protocol && rule.FromPort <= port && port <= rule.ToPort)
+			hasPort := rule.FromPort <= port && port <= rule.ToPort
+			isOpen := rule.Protocol == "-1" || (rule.Protocol == protocol && hasPort)
 			if isOpen && from.isSourceOf(rule) {
 				return true, nil
 			} else if isOpen && rule.IPv4Ranges != nil {

@@ -97,7 +97,8 @@ func (e *exam) checkRoleExists(role *iam.Role, key, effect string) (*account.Rol
 		return nil, "", failf("Set "+key+".arn: "+live.ARN, "The role %s has another ARN than the config gives.", name)
 	}
 	if !role.Exists() {
-		fix := fmt.Sprintf("Set %s.arn: %s, or choose another name, or import the role with genhcl adopt.", key, live.ARN)
+		fix := fmt.Sprintf("Set %s.arn: %s, or choose another name, or import the role with genhcl adopt.", key,
+			live.ARN)
 		if err := e.notYetCreated("the role "+name, fix); err != nil {
 			return nil, "", err
 		}
@@ -166,7 +167,8 @@ func (e *exam) checkTrust() (string, error) {
 
 // policies reads a role's policies and its permissions boundary.
 func (e *exam) policies(role *account.Role) (audit.RolePolicies, error) {
-	return read(e, e.aws, "policies "+role.Name, func(ctx context.Context, c *account.Client) (audit.RolePolicies, error) {
+	key := "policies " + role.Name
+	return read(e, e.aws, key, func(ctx context.Context, c *account.Client) (audit.RolePolicies, error) {
 		policies, err := c.Policies(ctx, role)
 		if err != nil {
 			return audit.RolePolicies{}, err

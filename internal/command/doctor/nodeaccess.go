@@ -17,7 +17,8 @@ func takesRows(cluster account.Cluster) bool { return cluster.AuthenticationMode
 
 // takes reports whether the cluster's authentication mode has a way of admitting a role.
 func takes(cluster account.Cluster, access awsauth.Mode) bool {
-	return (access != awsauth.AccessEntry || cluster.TakesEntries()) && (access != awsauth.ConfigMap || takesRows(cluster))
+	return (access != awsauth.AccessEntry || cluster.TakesEntries()) &&
+		(access != awsauth.ConfigMap || takesRows(cluster))
 }
 
 func (e *exam) checkAuthenticationMode() (string, error) {

@@ -76,7 +76,8 @@ func (e *exam) checkNodePolicies(r nodeRole) (string, error) {
 			}
 			fix += " If genhcl creates the role, remove nodes.cniPolicy."
 		}
-		return "", failf(fix, "The node role %s does not allow %s, which nodes need to %s.", role.Name, *action, need.purpose)
+		return "",
+			failf(fix, "The node role %s does not allow %s, which nodes need to %s.", role.Name, *action, need.purpose)
 	}
 	return fmt.Sprintf("The node role %s has the policies that nodes need.", role.Name), nil
 }

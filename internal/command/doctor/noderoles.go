@@ -59,7 +59,8 @@ func (e *exam) checkNodeRole(r nodeRole) (message string, err error) {
 	if r.managed != nil {
 		live, message, err = e.checkRoleExists(r.managed, r.key, cannotLaunch)
 	} else if live, err = e.role(r.String()); live == nil && err == nil {
-		err = failf("Correct the role of "+r.key+".", "The role %s of %s does not exist, so %s.", r, r.key, cannotLaunch)
+		err = failf("Correct the role of "+r.key+".", "The role %s of %s does not exist, so %s.", r, r.key,
+			cannotLaunch)
 	}
 	if live == nil {
 		return message, err

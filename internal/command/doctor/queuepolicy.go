@@ -17,8 +17,10 @@ import (
 func fromEventBridge(action, ruleARN string) policyeval.Statement {
 	request := policyeval.Statement{
 		Effect: policyeval.Allow, Principal: policyeval.Principals{"Service": {eventsService}},
-		Action:    policyeval.Strings{action},
-		Condition: policyeval.Conditions{"Bool": {"aws:SecureTransport": {"true"}, "aws:PrincipalIsAWSService": {"true"}}},
+		Action: policyeval.Strings{action},
+		Condition: policyeval.Conditions{
+			"Bool": {"aws:SecureTransport": {"true"}, "aws:PrincipalIsAWSService": {"true"}},
+		},
 	}
 	if arn, known := facts.ParseARN(ruleARN); known {
 		request.Condition["StringEquals"] = map[string]policyeval.Strings{
@@ -36,7 +38,8 @@ func statementsOn(policy []policyeval.Statement, arn string) (statements []polic
 		return matches
 	}
 	for _, s := range policy {
-		if (s.Resource == nil || slices.ContainsFunc(s.Resource, covers)) && !slices.ContainsFunc(s.NotResource, covers) {
+		isNamed := s.Resource == nil || slices.ContainsFunc(s.Resource, covers)
+		if isNamed && !slices.ContainsFunc(s.NotResource, covers) {
 			s.Resource, s.NotResource = nil, nil
 			statements = append(statements, s)
 		}
@@ -44,8 +47,8 @@ func statementsOn(policy []policyeval.Statement, arn string) (statements []polic
 	return statements
 }
 
-// allowedBy returns nil if a policy allows a request. Otherwise it returns refusal, or an error that says why the policy
-// cannot be decided.
+// allowedBy returns nil if a policy allows a request. Otherwise it returns refusal, or an error that says why the
+// policy cannot be decided.
 func allowedBy(policy []policyeval.Statement, request policyeval.Statement, refusal finding) error {
 	switch result := evaluate(policy, request); result.Verdict {
 	case policyeval.Missing:
@@ -69,7 +72,8 @@ func (e *exam) checkQueuePolicy() (string, error) {
 	policy := statementsOn(queue.Policy, queue.ARN)
 	fix := e.queueFix("Allow sqs:SendMessage to the service " + eventsService + " in the queue's policy.")
 	if len(policy) == 0 {
-		return "", failf(fix, "The queue %s has no policy that lets EventBridge send to it, so %s.", queue.Name, undrained)
+		return "",
+			failf(fix, "The queue %s has no policy that lets EventBridge send to it, so %s.", queue.Name, undrained)
 	}
 	for _, ev := range e.events() {
 		var refusals []error
@@ -112,7 +116,8 @@ func (e *exam) checkQueueKey() (string, error) {
 			"The queue's KMS key %s is managed by AWS, and does not let EventBridge use it, so no event arrives, "+
 				"and %s.", id, undrained)
 	case key.KeyState != "Enabled":
-		return "", failf("Enable the key.", "The queue's KMS key %s is in the state %s, so %s.", id, key.KeyState, undrained)
+		return "",
+			failf("Enable the key.", "The queue's KMS key %s is in the state %s, so %s.", id, key.KeyState, undrained)
 	}
 	for _, action := range []string{"kms:GenerateDataKey", "kms:Decrypt"} {
 		err := allowedBy(statementsOn(key.Policy, key.ARN), fromEventBridge(action, ""), finding{

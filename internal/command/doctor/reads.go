@@ -53,7 +53,8 @@ func (e *exam) aws() (*account.Client, error) {
 func fromAWS[Argument, T any](
 	e *exam, name string, method func(*account.Client, context.Context, Argument) (T, error), argument Argument,
 ) (T, error) {
-	return read(e, e.aws, fmt.Sprintf("%s %#v", name, argument), func(ctx context.Context, c *account.Client) (T, error) {
+	key := fmt.Sprintf("%s %#v", name, argument)
+	return read(e, e.aws, key, func(ctx context.Context, c *account.Client) (T, error) {
 		return method(c, ctx, argument)
 	})
 }
@@ -64,8 +65,8 @@ func get[T any](e *exam, r kube.Resource, namespace, name string) (*T, error) {
 		func(ctx context.Context, c *kube.Client) (*T, error) { return kube.Get[T](ctx, c, r, namespace, name) })
 }
 
-// list returns Kubernetes objects, or nil if the cluster lacks the resource. Callers share the list, and must not change
-// it.
+// list returns Kubernetes objects, or nil if the cluster lacks the resource. Callers share the list, and must not
+// change it.
 func list[T any](e *exam, r kube.Resource, filter kube.Filter) ([]T, error) {
 	return read(e, e.kubernetes, fmt.Sprintf("list %#v %#v", r, filter),
 		func(ctx context.Context, c *kube.Client) ([]T, error) { return kube.List[T](ctx, c, r, filter) })

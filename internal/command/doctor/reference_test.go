@@ -29,10 +29,10 @@ func TestTheChartsDefaultsPlacePodsAsUpstreamsDo(t *testing.T) {
 		var ours, theirs placement
 		require.NoError(t, yaml.Unmarshal(encode(examFor(t, minor).chartDefaults()), &ours))
 		require.NoError(t, yaml.Unmarshal(testkit.ReferenceFile(t, minor, "values.yaml"), &theirs))
-		theirs.TopologySpreadConstraints = slices.DeleteFunc(theirs.TopologySpreadConstraints, func(rule topology) bool {
+		strict := slices.DeleteFunc(theirs.TopologySpreadConstraints, func(rule topology) bool {
 			return rule.WhenUnsatisfiable != "DoNotSchedule"
 		})
-		assert.ElementsMatch(t, theirs.TopologySpreadConstraints, ours.TopologySpreadConstraints, minor)
+		assert.ElementsMatch(t, strict, ours.TopologySpreadConstraints, minor)
 		assert.Equal(t, theirs.Affinity.PodAntiAffinity, ours.Affinity.PodAntiAffinity, minor)
 		assert.Equal(t, theirs.NodeSelector, ours.NodeSelector, minor)
 		assert.Equal(t, theirs.PriorityClassName, ours.PriorityClassName, minor)
@@ -53,7 +53,8 @@ func crdDifferences(t *testing.T, installed, wanted string) (differences []strin
 	}
 	e := examFor(t, testkit.LastRelease(t, wanted))
 	for _, needed := range e.neededCRDs(e.parts.Scope.Release) {
-		if difference := byName[needed.resource.String()].differenceFrom(e.parts.Scope.Release, needed); difference != "" {
+		difference := byName[needed.resource.String()].differenceFrom(e.parts.Scope.Release, needed)
+		if difference != "" {
 			differences = append(differences, difference)
 		}
 	}

@@ -29,7 +29,8 @@ type controllerPods struct {
 func (e *exam) controllerPods() (wanted controllerPods, _ error) {
 	if d, _ := e.controller(); d != nil {
 		wanted.placement, wanted.Replicas = d.Spec.Template.Spec.placement, d.Spec.Replicas
-		wanted.Controller.Resources, wanted.PodLabels = d.controllerContainer().Resources, d.Spec.Template.Metadata.Labels
+		wanted.Controller.Resources = d.controllerContainer().Resources
+		wanted.PodLabels = d.Spec.Template.Metadata.Labels
 		return wanted, nil
 	}
 	return e.configuredPods()
@@ -39,7 +40,7 @@ func (e *exam) configuredPods() (wanted controllerPods, _ error) {
 	chartValues, _ := e.parts.ChartValues() // there is no error for a valid config
 	merged := values.Merge(e.chartDefaults(), chartValues)
 	var picked tf.Object
-	for _, key := range strings.Fields("replicas controller.resources podLabels dnsPolicy nodeSelector tolerations " +
+	for key := range strings.FieldsSeq("replicas controller.resources podLabels dnsPolicy nodeSelector tolerations " +
 		"affinity topologySpreadConstraints priorityClassName") {
 		value := values.Get(merged, values.SplitPath(key)...)
 		if hasExpression(value) {

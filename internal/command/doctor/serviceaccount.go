@@ -8,8 +8,8 @@ import (
 
 // This file checks that the controller's pods get the controller's role.
 
-// EKS gives one of these variables to each pod that has a role, when the pod is created. If the service account has both
-// an association and the annotation, the association counts.
+// EKS gives one of these variables to each pod that has a role, when the pod is created. If the service account has
+// both an association and the annotation, the association counts.
 const (
 	irsaVariable        = "AWS_ROLE_ARN"
 	podIdentityVariable = "AWS_CONTAINER_CREDENTIALS_FULL_URI"
@@ -36,7 +36,8 @@ func (e *exam) checkServiceAccount() (string, error) {
 	if used := controller.Metadata.Namespace + "/" + controller.Spec.Template.Spec.ServiceAccountName; used != subject {
 		return "", failf("Set karpenter.namespace and karpenter.serviceAccount to match, or install the chart with "+
 			"the values that genhcl manifests --values prints.",
-			"The controller runs as the service account %s, but its role is for %s, so %s.", used, subject, cannotSignIn)
+			"The controller runs as the service account %s, but its role is for %s, so %s.", used, subject,
+			cannotSignIn)
 	}
 	live, err := get[serviceAccount](e, serviceAccounts, namespace, name)
 	switch {

@@ -12,7 +12,8 @@ import (
 
 // This file checks the release and the settings that the controller runs with.
 
-// runningVersion returns the release in the tag of the controller's image or, if the tag has none, in the chart's label.
+// runningVersion returns the release in the tag of the controller's image or, if the tag has none, in the chart's
+// label.
 func (d workload) runningVersion() (release.Version, error) {
 	image, _, _ := strings.Cut(d.controllerContainer().Image, "@")
 	tag := image[strings.LastIndexAny(image, ":/")+1:]
@@ -81,7 +82,8 @@ func (e *exam) checkControllerSettings() (string, error) {
 		case err != nil:
 			return "", err
 		case got == "":
-			return "", failf(e.chartFix(), "The controller has not been given the %s %s, so %s.", s.what, wanted, s.effect)
+			return "",
+				failf(e.chartFix(), "The controller has not been given the %s %s, so %s.", s.what, wanted, s.effect)
 		default:
 			return "", failf(e.chartFix(), "The controller has been given the %s %s, and not %s, so %s.",
 				s.what, got, wanted, s.effect)

@@ -43,9 +43,11 @@ func (e *exam) checkSubnets(c class) (string, error) {
 			c, describe(c.SubnetSelectorTerms))
 	}
 	cluster, err := e.cluster()
-	if other := find(subnets, func(s account.Subnet) bool { return s.VPC != cmp.Or(cluster.VPC, s.VPC) }); other != nil {
-		return "", failf(correct, "The class %s selects the subnet %s, which is in %s and not in the cluster's VPC, %s.",
-			c, other.ID, other.VPC, cluster.VPC)
+	other := find(subnets, func(s account.Subnet) bool { return s.VPC != cmp.Or(cluster.VPC, s.VPC) })
+	if other != nil {
+		return "",
+			failf(correct, "The class %s selects the subnet %s, which is in %s and not in the cluster's VPC, %s.",
+				c, other.ID, other.VPC, cluster.VPC)
 	}
 
 	zones := namesOf(subnets, func(s account.Subnet) string { return s.Zone })
@@ -61,7 +63,8 @@ func (e *exam) checkZones(c class, zones []string) error {
 		named := p.requirements.named(zoneLabel)
 		isZonal = isZonal || len(named) > 0
 		lacking := slices.DeleteFunc(named, func(zone string) bool { return slices.Contains(zones, zone) })
-		if len(lacking) > 0 || !slices.ContainsFunc(zones, func(zone string) bool { return p.allows(zoneLabel, zone) }) {
+		isAllowed := func(zone string) bool { return p.allows(zoneLabel, zone) }
+		if len(lacking) > 0 || !slices.ContainsFunc(zones, isAllowed) {
 			return failf("Select a subnet in each of the pool's zones, or change its requirement on "+zoneLabel+".",
 				"The pool %s needs a subnet in %s, but its class %s selects subnets only in %s.",
 				p.name, cmp.Or(strings.Join(lacking, ", "), "another zone"), c, strings.Join(zones, ", "))
@@ -75,7 +78,8 @@ func (e *exam) checkZones(c class, zones []string) error {
 	if other := find(all, isElsewhere); other != nil {
 		return failf("Select a subnet in each of the cluster's zones. If one zone is meant, require it in the pools.",
 			"The class %s selects subnets in only one zone, %s, although the cluster has nodes in %s too. Pods that "+
-				"need another zone, for a volume or to spread, stay pending.", c, zones[0], other.Metadata.Labels[zoneLabel])
+				"need another zone, for a volume or to spread, stay pending.", c, zones[0],
+			other.Metadata.Labels[zoneLabel])
 	}
 	return err
 }
@@ -109,6 +113,6 @@ func (e *exam) tagSubnetsFix(c class) string {
 	for key, value := range c.SubnetSelectorTerms[0].Tags {
 		tag = shellescape.Quote("Key=" + key + ",Value=" + value)
 	}
-	return fmt.Sprintf("%s Or tag the nodes' subnets:\n  aws ec2 create-tags --region %s --tags %s --resources SUBNET...",
-		fix, e.region, tag)
+	return fmt.Sprintf("%s Or tag the nodes' subnets:\n"+
+		"  aws ec2 create-tags --region %s --tags %s --resources SUBNET...", fix, e.region, tag)
 }
