@@ -88,7 +88,8 @@ func (p *Parts) guardNames(config Config) {
 		parts = append(parts, rows)
 	}
 	roles, roleParts := p.furtherRoleGuards()
-	p.applied = guard.NewRecord(awsscope.Names(scope), names, append(parts, roleParts...), config.Install, scope.Namespace)
+	parts = append(parts, roleParts...)
+	p.applied = guard.NewRecord(awsscope.Names(scope), names, parts, config.Install, scope.Namespace)
 	p.applied.Keep(awsscope.Names(scope), roles)
 	cluster := tf.Format("%s/%s/%s/%s", tf.Text(config.Provider.Alias), scope.Region,
 		config.Name.Or(scope.ClusterName), config.Controller.Role.Name.Or(tf.Text("")))

@@ -140,7 +140,8 @@ func (p *Parts) identitySettings(id nodeIdentity, all []nodeIdentity) []drift.Se
 	return []drift.Setting{
 		first(role, key{role.Key + ".arn", id.role.Exists()}, key{role.Key + ".name", !id.config.Role.Name.IsZero()},
 			rolePath, base, path),
-		first(profile, key{profile.Key + ".enabled", id.config.InstanceProfile.Enabled != nil && id.profile.Name.IsZero()},
+		first(profile,
+			key{profile.Key + ".enabled", id.config.InstanceProfile.Enabled != nil && id.profile.Name.IsZero()},
 			key{profile.Key + ".name", !id.config.InstanceProfile.Name.IsZero()},
 			key{profile.Key + ".path", id.config.InstanceProfile.Path != ""}, rolePath, base, path),
 		entry, rows, os,

@@ -36,7 +36,8 @@ var (
 	taintValue = Matching(labelValue.Pattern, "is not a taint's value: "+labelAllows)
 	quantity   = Matching(`^`+quantityPattern+`$`, "is not a quantity such as 100, 250m or 64Gi")
 
-	price           = Matching(`^\d+(\.\d+)?$`, "is not a price such as 0.25; for a change of price, use priceAdjustment")
+	price = Matching(`^\d+(\.\d+)?$`,
+		"is not a price such as 0.25; for a change of price, use priceAdjustment")
 	priceAdjustment = Matching(`^([+-]\d*\.?\d+|\+\d*\.?\d+%|-\d{1,2}(\.\d+)?%|-100%)$`,
 		"is not an amount or a percentage that starts with + or -, such as +0.05 or -30%; the least is -100%")
 

@@ -59,7 +59,8 @@ func (s classSpec) withIdentity(w *Wiring, v release.Version) (classSpec, error)
 		return s.runningAs(identity, v)
 	}
 	if other, found := w.find(func(id Identity) bool { return id.OS == s.os() }); found {
-		return s, fmt.Errorf("needs a role for its nodes: set nodeRole: %s in the class, or set nodes.windows", other.Key)
+		return s, fmt.Errorf("needs a role for its nodes: set nodeRole: %s in the class, or set nodes.windows",
+			other.Key)
 	}
 	return s, errors.New("needs a role for its nodes: set nodes.windows, or set instanceProfile or role in the class")
 }

@@ -24,7 +24,9 @@ func (p Pool) Selected(name string, terms []Term) (selected Pool, mayHaveTypes b
 		return !isClouds && key != PoolLabel
 	}
 	// An overlay sees a custom label only among the pool's labels, and not among its requirements.
-	own := slices.DeleteFunc(slices.Clone(p.Terms), func(t Term) bool { return t.Origin == Requirement && isCustom(t.Key) })
+	own := slices.DeleteFunc(slices.Clone(p.Terms), func(t Term) bool {
+		return t.Origin == Requirement && isCustom(t.Key)
+	})
 	own = append(own, NewFact("the pool is "+name, PoolLabel, "In", name))
 	for _, t := range terms {
 		if isCustom(t.Key) && !p.Opaque && !slices.ContainsFunc(own, func(o Term) bool { return o.Key == t.Key }) {

@@ -96,7 +96,8 @@ func (c Cloud) checkOverlayRequirement(r nodepool.Requirement) (warnings check.P
 		for i, value := range items {
 			if err := c.checkValue(r.Key, value); err != nil {
 				last = err
-				warnings.Warnf(warning.IneffectiveRequirement, "values."+check.Index(i), "%s, so it selects nothing", err)
+				warnings.Warnf(warning.IneffectiveRequirement, "values."+check.Index(i),
+					"%s, so it selects nothing", err)
 			}
 		}
 		if len(warnings) == len(items) && (r.Key == capacityLabel || c.Values[r.Key] != nil) {

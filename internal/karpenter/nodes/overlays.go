@@ -121,7 +121,8 @@ func (o Overlay) poolWarnings(pools []Pool, later []Overlay) check.Problems {
 		what := o.competesFor(other)
 		if what != "" && slices.ContainsFunc(pools, func(pool Pool) bool { return o.surelyOverlaps(other, pool) }) {
 			warnings.Warnf(warning.ConflictingOverlays, "", "sets %s of instance types for which the overlay %s does "+
-				"too, with the same weight, so Karpenter ignores this overlay entirely; give one of them a higher weight",
+				"too, with the same weight, so Karpenter ignores this overlay entirely; "+
+				"give one of them a higher weight",
 				what, other.Name)
 		}
 	}

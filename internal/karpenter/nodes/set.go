@@ -105,8 +105,8 @@ type Result struct {
 	Problems, Warnings check.Problems
 }
 
-// Build validates every class, pool and overlay, and converts them to Kubernetes objects. The cloud's newClass validates and
-// converts one class.
+// Build validates every class, pool and overlay, and converts them to Kubernetes objects. The cloud's newClass
+// validates and converts one class.
 func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, error)) Result {
 	var r Result
 	r.Problems.Nest("nodePools", s.unmatched)
