@@ -290,3 +290,17 @@ func TestEveryReleaseOnAnEmptyCluster(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInstallOfTheFirstReleaseIsNotInTheWay(t *testing.T) {
+	owned := func(name, release string) string {
+		return `metadata: {namespace: kube-system, name: ` + name + `, annotations:
+			{meta.helm.sh/release-name: ` + release + `, meta.helm.sh/release-namespace: kube-system}}`
+	}
+	for poolsRelease, want := range map[string]Status{"karpenter-nodes": OK, "other": Fail} {
+		f := newFake(t, "1.14.1", "install: {}\nnodePools: {default: {}}")
+		f.lists("/apis/apps/v1/deployments", `{`+owned("karpenter", "karpenter")+`, status: {readyReplicas: 2},
+			spec: {replicas: 2, template: {metadata: {labels: {app.kubernetes.io/name: karpenter}}}}}`)
+		f.lists("/apis/karpenter.sh/v1/nodepools", `{kind: NodePool, `+owned("default", poolsRelease)+`}`)
+		f.says("controller", want)
+	}
+}

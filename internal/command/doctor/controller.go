@@ -123,7 +123,16 @@ func (e *exam) isInTheWay(controller *workload) bool {
 	if !e.installs() || e.imports {
 		return false
 	}
-	return !isOwnedBy(controller.Metadata, e.parts.Install.Controller) || !controller.hasOurValues()
+	if !isOwnedBy(controller.Metadata, e.parts.Install.Controller) {
+		return true
+	}
+	// Many installs have that release's name. The pools' release has a name that only genhcl uses, so it also tells an
+	// install that has not been applied since the chart's values got their annotation.
+	pools, _ := e.live(poolKind) // the check node-pools reports the error
+	isOurs := func(pool liveObject) bool {
+		return e.parts.Install.Nodes != nil && isOwnedBy(pool.Metadata, e.parts.Install.Nodes)
+	}
+	return !controller.hasOurValues() && !slices.ContainsFunc(pools, isOurs)
 }
 
 // withoutController is the verdict on a cluster in which Karpenter is not installed.
