@@ -24,6 +24,8 @@ func usageError(t *testing.T, root string, words []string) error {
 		cmd := exec.CommandContext(t.Context(), testkit.Tool(t, program), args...)
 		// No HOME: go would keep writing to that folder after it exits.
 		cmd.Dir, cmd.Env = root, []string{"PATH=" + os.Getenv("PATH"), "CHECKPOINT_DISABLE=1"}
+		cmd.Env = append(cmd.Env, "AWS_EC2_METADATA_DISABLED=true", "AWS_REGION=eu-west-1",
+			"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
 		printed, err := cmd.CombinedOutput()
 		if err != nil {
 			err = fmt.Errorf("%w: %s", err, printed)
@@ -36,6 +38,8 @@ func usageError(t *testing.T, root string, words []string) error {
 		_, err = run(append([]string{"--dry-run"}, args...)...)
 	case "kubectl", "helm", "tar", "sha256sum", "touch": // these parse all flags before --help
 		_, err = run(append(slices.Clip(args), "--help")...)
+	case "aws": // with this flag it validates the parameters, and makes no call
+		_, err = run(append(slices.Clip(args), "--generate-cli-skeleton", "output")...)
 	case "terraform", "terragrunt", "go", "git":
 		verbs, rest := verbsOf(args)
 		request := append(slices.Clip(verbs), "-h")
@@ -123,7 +127,7 @@ func TestAMisspeltCommandIsFound(t *testing.T) {
 		"terraform aply", "terraform state remove a", "terraform apply -approve", "go instal",
 		"go install ./cmd/missing", "go mod edit -swap a=b",
 		"git chekout a", "git config --globl a b", "make tests", "kubectl gett pods", "kubectl get pods --tale 1",
-		"helm template --valeus a",
+		"helm template --valeus a", "aws eks describe-cluster --nmae a",
 		"terragrunt run --al -- plan", "tar --extrct", "sha256sum --chek", "unknown",
 	} {
 		assert.Error(t, usageError(t, testkit.Root(t), strings.Fields(command)), command)
