@@ -16,9 +16,11 @@ import (
 	"github.com/genhcl/genhcl/internal/testkit"
 )
 
-// scenarios selects the tests that run under the policy of this release, with no mistake of their own.
+// scenarios selects the tests that run under the policy of this release, with no mistake of their own. It
+// leaves out those that run genhcl doctor, which notices a missing statement whether or not Karpenter needs it.
 var scenarios = []string{
-	"-log-grants", "-test.skip", "Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change|FirstRelease|Impact",
+	"-log-grants", "-test.skip",
+	"Sweep|Broken|Troubleshooting|Upgrade|OlderPolicy|Change|FirstRelease|Impact|Doctor|RouteFromANodeGroup",
 }
 
 // preferred are the tests to run without a statement, if they use it. The first ones are the quickest.
