@@ -67,7 +67,7 @@ func driftBuild(t *rapid.T, layers []map[string]any, reversed bool) *cloud.Clust
 	pool, _ := json.Marshal(merged.(map[string]any)["pool"])
 	class, _ := json.Marshal(merged.(map[string]any)["class"])
 	text := `{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.14.0},
-		controller: {passRoleArns: ["arn:aws:iam::111122223333:role/*"]},
+		controller: {passRoleArns: ["arn:aws:iam::111122223333:role/*"]}, nodes: {roles: {a: {}, b: {}}},
 		nodePools: {p: ` + string(pool) + `},
 		nodeClasses: {default: ` + string(class) + `, other: ` + string(class) + `}}`
 	t.Logf("pool: %s\nclass: %s", pool, class)
@@ -188,7 +188,9 @@ func TestEveryFieldHasAnEditForTheDriftTest(t *testing.T) {
 			return
 		}
 		for field := range of.Fields() {
-			visit(path+"."+field.Tag.Get("yaml"), field.Type)
+			if key := field.Tag.Get("yaml"); key != "" { // a config cannot set any other field
+				visit(path+"."+key, field.Type)
+			}
 		}
 	}
 	visit("pool", reflect.TypeFor[nodepool.Spec]())

@@ -44,6 +44,7 @@ var driftFields = []struct{ config, values string }{
 	{`class: {metadata: {annotations: %s}}`, `~|{a: b}`},
 	{`class: {role: %s}`, `~|a|b`},
 	{`class: {instanceProfile: %s}`, `~|a|b`},
+	{`class: {nodeRole: %s}`, `~|a|b`},
 	{`class: {amiFamily: %s, amiSelectorTerms: [{alias: al2023@v20260714}]}`, `~|AL2023|Custom`},
 	{`class: {amiFamily: %s, amiSelectorTerms: [{id: ami-0000000000000000a}]}`, `AL2023|Bottlerocket|Custom`},
 	{`class: {amiSelectorTerms: [{alias: %s}]}`, `al2023@v20260701|al2023@v20260714|al2023@latest|bottlerocket@latest`},
