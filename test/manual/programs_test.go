@@ -127,7 +127,7 @@ func TestAMisspeltCommandIsFound(t *testing.T) {
 		"terraform aply", "terraform state remove a", "terraform apply -approve", "go instal",
 		"go install ./cmd/missing", "go mod edit -swap a=b",
 		"git chekout a", "git config --globl a b", "make tests", "kubectl gett pods", "kubectl get pods --tale 1",
-		"helm template --valeus a", "aws eks describe-cluster --nmae a",
+		"helm template --valeus a", "aws eks describe-cluster --title a",
 		"terragrunt run --al -- plan", "tar --extrct", "sha256sum --chek", "unknown",
 	} {
 		assert.Error(t, usageError(t, testkit.Root(t), strings.Fields(command)), command)
