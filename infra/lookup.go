@@ -77,7 +77,7 @@ func (p *Parts) accessChecks() []tf.Condition {
 func (p *Parts) keyWithAccess(mode awsauth.Mode) string {
 	for _, identity := range p.Nodes.All() {
 		if identity.Access == mode {
-			return identity.Field + ".access"
+			return awsscope.AccessKey(identity.Key)
 		}
 	}
 	return ""

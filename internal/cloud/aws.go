@@ -9,7 +9,6 @@ import (
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/infra/eks"
-	"github.com/genhcl/genhcl/infra/instanceprofile"
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/release"
@@ -149,7 +148,7 @@ func (a *awsCloud) claims(c *Cluster) Claims {
 		}
 		if nodes.Access == awsauth.AccessEntry {
 			const fix = "set it to none for one of the clusters"
-			claims.Add("the access entry of", cluster, nodes.Role.ARN(), accessKey(nodes), fix)
+			claims.Add("the access entry of", cluster, nodes.Role.ARN(), awsscope.AccessKey(nodes.Key), fix)
 		}
 	}
 	claims.addHelmRelease(c, cluster)
@@ -159,12 +158,4 @@ func (a *awsCloud) claims(c *Cluster) Claims {
 	}
 	claims.ignoreCase("the IAM")
 	return claims
-}
-
-// accessKey returns the config key that sets how a node role joins the cluster.
-func accessKey(nodes *instanceprofile.Identity) string {
-	if nodes.Key == "" {
-		return "nodes.access"
-	}
-	return nodes.Field + ".access"
 }

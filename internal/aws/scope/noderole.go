@@ -23,6 +23,15 @@ func RoleSlug(key string) string {
 // RolePurpose returns the purpose of the resources for a key of nodes.roles. See [eks.Scope.Meta].
 func RolePurpose(key string) string { return "node-" + RoleSlug(key) }
 
+// AccessKey returns the config key that sets how a node role joins the cluster. key is the role's key in nodes.roles,
+// or empty.
+func AccessKey(key string) string {
+	if key == "" {
+		return "nodes.access"
+	}
+	return "nodes.roles." + key + ".access"
+}
+
 // RoleOutput returns the name of an output about a node role, such as node_role_arn, windows_node_role_arn or
 // node_role_gpu_arn. key is the role's key in nodes.roles, or empty.
 func RoleOutput(key string, windows bool, resource, attribute string) string {

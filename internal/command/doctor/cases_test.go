@@ -304,3 +304,12 @@ func TestAnInstallOfTheFirstReleaseIsNotInTheWay(t *testing.T) {
 		f.says("controller", want)
 	}
 }
+
+func TestAuthenticationModeNamesTheKeyThatSetsTheRolesAccess(t *testing.T) {
+	for settings, key := range map[string]string{
+		"nodes: {access: aws-auth}":                 "nodes.access",
+		"nodes: {roles: {gpu: {access: aws-auth}}}": "nodes.roles.gpu.access",
+	} {
+		newFake(t, "1.14.1", settings).says("authentication-mode", Fail, "Set "+key+": access-entry.")
+	}
+}

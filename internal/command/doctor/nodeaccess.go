@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/awsauth"
 	"github.com/genhcl/genhcl/internal/aws/account"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	authmap "github.com/genhcl/genhcl/internal/command/awsauth"
 )
 
@@ -28,16 +29,17 @@ func (e *exam) checkAuthenticationMode() (string, error) {
 	}
 	mode := cluster.AuthenticationMode
 	for _, identity := range e.parts.Nodes.All() {
+		key := awsscope.AccessKey(identity.Key)
 		switch {
 		case takes(cluster, identity.Access):
 		case identity.Access == awsauth.ConfigMap:
-			return "", failf("Set nodes.access: access-entry. docs/node-access.md has the steps.",
+			return "", failf("Set "+key+": access-entry. docs/node-access.md has the steps.",
 				"The cluster's authentication mode is %s, which ignores aws-auth, but that is how the config admits "+
 					"%s.", mode, identity.RoleField)
 		default:
-			fix := fmt.Sprintf("Set nodes.access: aws-auth, or let the cluster take both, which cannot be undone:\n"+
+			fix := fmt.Sprintf("Set %s: aws-auth, or let the cluster take both, which cannot be undone:\n"+
 				"  aws eks update-cluster-config --name %s --region %s "+
-				"--access-config authenticationMode=API_AND_CONFIG_MAP", e.name, e.region)
+				"--access-config authenticationMode=API_AND_CONFIG_MAP", key, e.name, e.region)
 			return "", failf(fix, "The cluster's authentication mode is %s, which has no access entries, but that is "+
 				"how the config admits %s.", mode, identity.RoleField)
 		}
