@@ -56,8 +56,8 @@ func (d *decoder) addProblems(problems []problem.Problem) {
 	}
 }
 
-// addWritten reports a problem at the position of its field, which is in the given part of the decoded config. If the
-// field is not in the file, the position is that of the nearest parent key.
+// addWritten reports a problem at the line of the YAML key that p.Path names. If the user did not write that key, it
+// uses the line of the closest enclosing key. part is the problem's section of the decoded config: see [PartOf].
 func (d *decoder) addWritten(p problem.Problem, part []string) {
 	for n := range len(p.Path) + 1 {
 		if d.rejected[pathKey(p.Path[:n])] {

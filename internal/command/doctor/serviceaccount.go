@@ -94,7 +94,8 @@ func (e *exam) checkPodsHave(role string, controller *workload) error {
 	return err
 }
 
-// isRole reports whether an ARN is that of the role with a name. If the role cannot be read, it compares only the name.
+// isRole reports whether arn is the ARN of the IAM role called name. If IAM does not return that role, isRole compares
+// name with the role name at the end of arn.
 func (e *exam) isRole(arn, name string) bool {
 	if role, _ := e.role(name); role != nil {
 		return strings.EqualFold(arn, role.ARN)
