@@ -110,11 +110,7 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if a.format == "json" {
-		err = printJSON(cmd, report)
-	} else {
-		err = printText(cmd, report.Text())
-	}
+	err = a.printTextOrJSON(cmd, report)
 	if err == nil && !report.Passed {
 		err = errors.New("the audit failed: " + report.Summary())
 	}

@@ -64,11 +64,7 @@ func (d *doctorCommand) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if d.format == "json" {
-		err = printJSON(cmd, report)
-	} else {
-		err = printText(cmd, report.Text())
-	}
+	err = d.printTextOrJSON(cmd, report)
 	if err == nil && !report.Passed() {
 		err = errors.New("not every check passed: " + report.Summary())
 	}

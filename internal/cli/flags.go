@@ -73,11 +73,15 @@ type printable interface {
 }
 
 func (r *reportFlags) print(cmd *cobra.Command, report printable) error {
-	switch r.format {
-	case "json":
-		return printJSON(cmd, report)
-	case "markdown":
+	if r.format == "markdown" {
 		return printText(cmd, report.Markdown())
+	}
+	return r.printTextOrJSON(cmd, report)
+}
+
+func (r *reportFlags) printTextOrJSON(cmd *cobra.Command, report interface{ Text() string }) error {
+	if r.format == "json" {
+		return printJSON(cmd, report)
 	}
 	return printText(cmd, report.Text())
 }

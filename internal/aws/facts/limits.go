@@ -34,6 +34,9 @@ const (
 	MaxQueueConditions  = 10
 )
 
+// MaxSelectorTerms is how many terms an EC2NodeClass may have for one kind of resource, such as subnets.
+const MaxSelectorTerms = 30
+
 // TagCharacters lists the characters that IAM and SQS allow in a tag; other services allow more. Put it between [ and ]
 // in a regular expression.
 const TagCharacters = `\p{L}\p{N}\p{Z}_.:/=+@-`

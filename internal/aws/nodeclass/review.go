@@ -60,7 +60,8 @@ func (s classSpec) review(scope *eks.Scope, name string, w *Wiring) (errors, war
 	r.checkDisks()
 	r.checkInstanceStore()
 	r.checkKubelet()
-	for _, r.spec.Kubelet = range r.kubeletsInUse() {
+	for _, kubelet := range r.kubeletsInUse() {
+		r.spec.Kubelet = kubelet
 		r.checkUserData()
 	}
 	return r.errors, r.warnings

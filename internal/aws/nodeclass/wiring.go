@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
@@ -51,10 +52,10 @@ func (w *Wiring) withNetwork(spec tf.Object, cluster tf.String) (tf.Object, erro
 			terms = tf.For(ids, func(id tf.String) tf.Value { return tf.Object{}.With("id", id) })
 		}
 		spec = spec.With(field, terms)
-		if items, _ := ids.Items(); len(items) > maxTerms {
+		if items, _ := ids.Items(); len(items) > facts.MaxSelectorTerms {
 			problems.Addf(field, "would get %d IDs from the top-level key nodes, but Karpenter allows %d; "+
 				"select by tags",
-				len(items), maxTerms)
+				len(items), facts.MaxSelectorTerms)
 		}
 	}
 	fill("subnetSelectorTerms", w.SubnetIDs, DiscoveryTag)
@@ -62,8 +63,6 @@ func (w *Wiring) withNetwork(spec tf.Object, cluster tf.String) (tf.Object, erro
 	fill("securityGroupSelectorTerms", w.SecurityGroupIDs, "aws:eks:cluster-name")
 	return spec, problems.Err()
 }
-
-const maxTerms = 30
 
 // DiscoveryTag is the tag by which a class selects subnets by default. Its value is the cluster's name.
 const DiscoveryTag = "karpenter.sh/discovery"

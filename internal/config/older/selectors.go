@@ -5,14 +5,12 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
 )
-
-// maxTerms is how many terms a class may have for one kind of resource.
-const maxTerms = 30
 
 // term is a term for any kind of resource. An AMI's term has the fields of the others too.
 type term = nodeclass.AMITerm
@@ -55,11 +53,12 @@ func (o object) terms(field string, selector tf.Map) []term {
 			keyOf["id"])
 	case keyOf["id"] == "aws::ids" && o.writes(release.Alpha) && !o.in(prefixedIDs):
 		o.failf(field+".aws::ids", "%v; write aws-ids", check.Needs(o.Release, prefixedIDs, "this key"))
-	case len(terms) > maxTerms && !o.writes(release.Alpha):
+	case len(terms) > facts.MaxSelectorTerms && !o.writes(release.Alpha):
 		o.failf(field, "has more than %d values or combinations of values, and after Karpenter 0.31 each is one of at "+
-			"most %[1]d terms; give the resources a common tag, and select that", maxTerms)
+			"most %[1]d terms; give the resources a common tag, and select that", facts.MaxSelectorTerms)
 	}
-	terms = terms[:min(len(terms), maxTerms)] // the release of a template that has more gets the selector as it is
+	// If the template has more terms, its own release still gets the selector as it is.
+	terms = terms[:min(len(terms), facts.MaxSelectorTerms)]
 	for i := range terms {
 		if keyOf["owner"] != "" && keys == 1 { // a term cannot have only an owner
 			terms[i].Name = tf.Text("*")
@@ -86,7 +85,7 @@ func combine(terms []term, list tf.String, with func(term, tf.String) term) (com
 	}
 	for _, t := range terms {
 		for _, choice := range choices {
-			if len(combined) <= maxTerms {
+			if len(combined) <= facts.MaxSelectorTerms {
 				combined = append(combined, with(t, choice))
 			}
 		}
@@ -110,8 +109,8 @@ func withoutCommas[T any](o object, field string, written []T, tagsOf func(*T) *
 			all = append(all, t)
 		}
 	}
-	if len(written) == 0 || len(written) > maxTerms {
+	if len(written) == 0 || len(written) > facts.MaxSelectorTerms {
 		return written
 	}
-	return slices.Clip(all[:min(len(all), maxTerms)])
+	return slices.Clip(all[:min(len(all), facts.MaxSelectorTerms)])
 }

@@ -1,7 +1,6 @@
 package older
 
 import (
-	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -43,14 +42,7 @@ type set[S any] struct {
 	kubeletMoved func(class string, from poolKubelet)
 }
 
-// classOf returns the name of a pool's class, by the rule of [nodes.NewSet].
-func (s set[S]) classOf(pool string) string {
-	fallback := nodes.DefaultClass
-	if _, exists := s.classes[pool]; exists {
-		fallback = pool
-	}
-	return cmp.Or(s.pools[pool].Template.Spec.NodeClassRef.Name, fallback)
-}
+func (s set[S]) classOf(pool string) string { return nodes.ClassOf(pool, s.pools[pool], s.classes) }
 
 func (s set[S]) setClass(pool, class string) {
 	spec := s.pools[pool]

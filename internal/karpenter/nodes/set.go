@@ -38,11 +38,7 @@ type Set[S any] struct {
 func NewSet[S any](pools map[string]nodepool.Spec, classes map[string]S) Set[S] {
 	s := Set[S]{Classes: map[string]S{}, pools: pools, classOf: make(map[string]string, len(pools))}
 	for name, pool := range pools {
-		fallback := DefaultClass
-		if _, exists := classes[name]; exists {
-			fallback = name
-		}
-		s.classOf[name] = cmp.Or(pool.Template.Spec.NodeClassRef.Name, fallback)
+		s.classOf[name] = ClassOf(name, pool, classes)
 	}
 	s.unmatched = s.validateMatches(slices.Sorted(maps.Keys(classes)))
 	if s.unmatched == nil && len(s.PoolsOf(DefaultClass)) > 0 {
@@ -50,6 +46,16 @@ func NewSet[S any](pools map[string]nodepool.Spec, classes map[string]S) Set[S] 
 	}
 	maps.Copy(s.Classes, classes)
 	return s
+}
+
+// ClassOf returns the name of the class that a pool uses: the one in its nodeClassRef, or else the class that has the
+// pool's name, or else [DefaultClass].
+func ClassOf[S any](name string, pool nodepool.Spec, classes map[string]S) string {
+	fallback := DefaultClass
+	if _, exists := classes[name]; exists {
+		fallback = name
+	}
+	return cmp.Or(pool.Template.Spec.NodeClassRef.Name, fallback)
 }
 
 // PoolsOf returns the specs of the pools that use a class, sorted by name.
