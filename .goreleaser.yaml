@@ -16,7 +16,7 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md, docs/*.md]
+    files: [LICENSE, README.md, docs]
 
 checksum:
   name_template: checksums.txt

@@ -26,7 +26,7 @@ test: tools $(if $(REFERENCE),,reference)
 test-karpenter: tools
 	cd test/karpenter && $(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e ./...
 
-# Runs those tests without each of the controller's statements, and rewrites the table in docs/karpenter-tests.md.
+# Runs those tests without each of the controller's statements, and rewrites the table in docs/contributing/controller-tests.md.
 sweep: tools
 	cd test/karpenter && $(WITH_TOOLS) go test -v -parallel $(PARALLEL) -timeout 2h -tags e2e,sweep -run Sweep . -update
 

@@ -1,5 +1,5 @@
 # `go run ./cmd/genhcl` turns this file into terraform/. The identifiers are
-# examples: put in your own. docs/keys.md lists every key.
+# examples: put in your own. docs/reference/keys.md lists every key.
 
 cluster:
   # With these two ARNs nothing is looked up. `name` and `region` alone work too.

@@ -1,8 +1,8 @@
 //go:build unix
 
 // Command bench compares the speed of genhcl with a cdktf program that makes the same resources, times full
-// configs and the first go run of genhcl, and prints the figures for docs/speed.md. Run it with make bench. Start
-// reading at measure.
+// configs and the first go run of genhcl, and prints the figures for docs/explanation/speed.md. Run it with make bench.
+// Start reading at measure.
 package main
 
 import (

@@ -39,16 +39,17 @@ type Config struct {
 	// Tags are added to every resource that supports tags.
 	Tags tf.Map `yaml:"tags" validate:"tags"`
 	// Install makes Terraform install Karpenter and its pools with Helm. Without it, no Helm release is created. See
-	// docs/install.md.
+	// docs/how-to/configure-the-controller.md.
 	Install *chart.Config `yaml:"install"`
 	// NodeClasses maps the name of each node class to its spec. If a pool needs a class named `default` and there is
-	// none, genhcl adds it. See docs/node-pools.md.
+	// none, genhcl adds it. See docs/how-to/configure-node-pools.md.
 	NodeClasses map[string]nodeclass.Spec `yaml:"nodeClasses"`
-	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
+	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See
+	// docs/how-to/configure-node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// NodeOverlays maps each overlay's name to its spec. An overlay changes the price or the resources that Karpenter
 	// assumes for some instance types, and turns on the feature gate `nodeOverlay`. Needs Karpenter 1.7 or later.
-	// See docs/instance-types.md#overlays.
+	// See docs/how-to/choose-instance-types.md#overlays.
 	NodeOverlays map[string]nodeoverlay.Spec `yaml:"nodeOverlays"`
 	// Provider configures the AWS provider. In a config file it is terraform.provider.
 	Provider eks.ProviderConfig
@@ -77,7 +78,7 @@ type Nodes struct {
 	// Windows adds a second role and instance profile, for Windows nodes. In a config file, `true` uses the defaults.
 	Windows *instanceprofile.WindowsConfig `yaml:"windows" load:"switch"`
 	// Roles are further node roles, each with its own instance profile, policies and access to the cluster. A node
-	// class chooses one by its key, with `nodeRole`. See docs/node-access.md#several-node-roles.
+	// class chooses one by its key, with `nodeRole`. See docs/how-to/give-nodes-access.md#several-node-roles.
 	Roles map[string]instanceprofile.RoleConfig `yaml:"roles"`
 	// Access is how the cluster lets the nodes join. The default is `access-entry`. With an existing role there is no
 	// default, and this key is required.

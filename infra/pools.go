@@ -17,7 +17,7 @@ import (
 )
 
 // Pool says which instances a node pool can launch, by genhcl's catalog of EC2 instance types. A region offers only
-// some of those types. See docs/instance-types.md.
+// some of those types. See docs/how-to/choose-instance-types.md.
 type Pool struct {
 	Name  string `json:"name"`
 	Class string `json:"class"`

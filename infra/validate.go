@@ -28,7 +28,7 @@ func (c Config) validateAcrossParts(scope *eks.Scope) error {
 	if c.changesPoolKind(scope) && helm.InstallsPools(c.Install) {
 		problems.Addf("karpenter.upgradeFrom",
 			"%s, so this apply would delete the running pools and drain every node; "+
-				"set install.pools to skip, as docs/upgrading.md shows", kindChanges)
+				"set install.pools to skip, as docs/how-to/upgrade-karpenter.md shows", kindChanges)
 	}
 	return problems.Err()
 }

@@ -70,7 +70,7 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 	term.Run(0, "terraform -chdir=old init && terraform -chdir=old apply")
 
 	needed, identities := cloud.RoleGrants(role), resourceIDs(cloud)
-	next := term.FollowPageFrom("migrating.md", "genhcl adopt")
+	next := term.FollowPageFrom("how-to/adopt-an-install.md", "genhcl adopt")
 	nodeRole := rig.XMLValues("RoleName", cloud.IAM("ListRoles", "PathPrefix", "/eks/"))[0]
 	nodePolicies := func() []string {
 		return rig.XMLValues("PolicyName", cloud.IAM("ListAttachedRolePolicies", "RoleName", nodeRole))

@@ -19,7 +19,7 @@ import (
 )
 
 // extraChecks matches the errors that genhcl reports for specs that the CRDs accept. Each key is a row of the table of
-// checks in docs/node-pools.md.
+// checks in docs/how-to/configure-node-pools.md.
 var extraChecks = map[string]string{
 	"Node class":   `there is no node class|nodeClassRef\.(group|kind): is "`,
 	"Role":         `(role|instanceProfile): (must be a name|.* is not allowed: IAM|\d+ characters)|needs a role for its nodes`,
@@ -41,7 +41,7 @@ var extraChecks = map[string]string{
 }
 
 var azureComparison = comparison{
-	reference: otherClouds["azure"], seeds: "azure-specs.yaml", mutants: 800, page: "azure.md",
+	reference: otherClouds["azure"], seeds: "azure-specs.yaml", mutants: 800, page: "how-to/set-up-azure.md",
 	config: `{cloud: azure, karpenter: {version: 1.14}, terraform: {kind: module},
 		cluster: {region: westeurope, network: {cni: overlay, dataplane: cilium}}}`,
 	ownChecks: map[string]string{
@@ -64,7 +64,7 @@ var azureComparison = comparison{
 }
 
 var alibabaComparison = comparison{
-	reference: otherClouds["alibaba"], seeds: "alibaba-specs.yaml", mutants: 800, page: "alibaba.md",
+	reference: otherClouds["alibaba"], seeds: "alibaba-specs.yaml", mutants: 800, page: "how-to/set-up-alibaba-cloud.md",
 	config: `{cloud: alibaba, karpenter: {version: 0.2}, cluster: {id: c0123456789abcdef, region: cn-hangzhou},
 		controller: {accessKey: {secretName: a}},
 		nodes: {subnetIds: [vsw-a], securityGroupIds: [sg-a]}}`,
@@ -117,7 +117,7 @@ func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 }
 
 func (c comparison) run(t *testing.T, server *rig.APIServer) {
-	manual, seeds := string(rig.ReadFile(t, "../docs/node-pools.md")), rig.ReadFile(t, "testdata/"+c.seeds)
+	manual, seeds := string(rig.ReadFile(t, "../docs/how-to/configure-node-pools.md")), rig.ReadFile(t, "testdata/"+c.seeds)
 	var listed []*regexp.Regexp
 	for row, pattern := range extraChecks {
 		assert.Contains(t, manual, "\n| "+row+" |")

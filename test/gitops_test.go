@@ -16,7 +16,7 @@ import (
 func TestTheManualsHandOverDeletesNothing(t *testing.T) {
 	t.Parallel()
 	l := newLocalInstall(t, "terraform", "1.14.1")
-	server, page := l.server, string(rig.ReadFile(t, "../docs/gitops.md"))
+	server, page := l.server, string(rig.ReadFile(t, "../docs/how-to/use-gitops.md"))
 	const pools = "nodePools: {default: {}}, nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20260714}]}}"
 	l.write("install: {replicas: 3, " + localCharts + "}, " + pools)
 	l.MustApply()

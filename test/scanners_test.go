@@ -60,7 +60,7 @@ func TestTheManualExplainsWhatTrivyFinds(t *testing.T) {
 			found[finding.ID] = true
 		}
 	}
-	explained := regexp.MustCompile(`AWS-\d{4}`).FindAllString(string(rig.ReadFile(t, "../docs/permissions.md")), -1)
+	explained := regexp.MustCompile(`AWS-\d{4}`).FindAllString(string(rig.ReadFile(t, "../docs/reference/permissions.md")), -1)
 	require.NotEmpty(t, explained)
 	assert.ElementsMatch(t, explained, slices.Collect(maps.Keys(found)))
 }

@@ -56,7 +56,7 @@ func TestTheManualsUpgradeNeverRemovesANeededPermission(t *testing.T) {
 	nodePolicies := func() []string {
 		return rig.XMLValues("PolicyName", cloud.IAM("ListAttachedRolePolicies", "RoleName", nodeRole))
 	}
-	identities, next := resourceIDs(cloud), term.FollowPage("upgrading.md")
+	identities, next := resourceIDs(cloud), term.FollowPage("how-to/upgrade-karpenter.md")
 
 	assert.Contains(t, next(), "ec2:DescribePlacementGroups")
 	assert.Contains(t, string(rig.ReadFile(t, filepath.Join(term.Dir, "upgrade.md"))), "`iam:ListInstanceProfiles`")

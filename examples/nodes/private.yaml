@@ -1,4 +1,4 @@
-# A cluster with no route to the internet. docs/install.md lists the VPC endpoints that it needs.
+# A cluster with no route to the internet. docs/how-to/configure-the-controller.md lists the VPC endpoints that it needs.
 cluster:
   arn: arn:aws:eks:eu-west-1:123456789012:cluster/demo
   endpoint: https://0123456789ABCDEF.gr7.eu-west-1.eks.amazonaws.com

@@ -35,7 +35,7 @@ type NodeClass struct {
 	// Tags are added to instances. The top-level `tags` are not added to them.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"ecstags"`
 
-	// ClusterName is ignored by Karpenter. See docs/alibaba.md#ignored-fields.
+	// ClusterName is ignored by Karpenter. See docs/how-to/set-up-alibaba-cloud.md#ignored-fields.
 	ClusterName string `yaml:"clusterName" tf:"clusterName"`
 	// ClusterEndpoint is ignored by Karpenter.
 	ClusterEndpoint string `yaml:"clusterEndpoint" tf:"clusterEndpoint"`
@@ -53,7 +53,7 @@ type NodeClass struct {
 	CapacityReservationSelectorTerms []ReservationTerm `yaml:"capacityReservationSelectorTerms" tf:"capacityReservationSelectorTerms" validate:"dive"`
 
 	// Extra is merged into the spec without validation, for fields that genhcl does not know. See
-	// docs/node-pools.md#newer-fields.
+	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 
@@ -109,7 +109,7 @@ type SystemDisk struct {
 	Size int `yaml:"size" tf:"size" validate:"omitempty,min=20,max=500"`
 	// PerformanceLevel is ignored by Karpenter.
 	PerformanceLevel string `yaml:"performanceLevel" tf:"performanceLevel" validate:"omitempty,oneof=PL0 PL1 PL2 PL3"`
-	// Encrypted cannot be `true`, since Karpenter ignores it. See docs/alibaba.md#ignored-fields.
+	// Encrypted cannot be `true`, since Karpenter ignores it. See docs/how-to/set-up-alibaba-cloud.md#ignored-fields.
 	Encrypted *bool `yaml:"encrypted" tf:"encrypted"`
 	// KMSKeyID cannot be set, since Karpenter ignores it and would not encrypt the disk with the key.
 	KMSKeyID tf.String `yaml:"kmsKeyID" tf:"kmsKeyID"`
@@ -125,7 +125,7 @@ type DataDisk struct {
 	PerformanceLevel string `yaml:"performanceLevel" tf:"performanceLevel" validate:"omitempty,oneof=PL0 PL1 PL2 PL3"`
 	// Device is the disk's device name, such as `/dev/xvdb`.
 	Device string `yaml:"device" tf:"device"`
-	// Encrypted cannot be `true`, since Karpenter ignores it. See docs/alibaba.md#ignored-fields.
+	// Encrypted cannot be `true`, since Karpenter ignores it. See docs/how-to/set-up-alibaba-cloud.md#ignored-fields.
 	Encrypted *bool `yaml:"encrypted" tf:"encrypted"`
 	// SnapshotID is ignored by Karpenter.
 	SnapshotID tf.String `yaml:"snapshotID" tf:"snapshotID"`

@@ -25,12 +25,13 @@ type Config struct {
 	// Tags are added to the controller's role and policy.
 	Tags tf.Map `yaml:"tags" validate:"alibabatags"`
 	// Install makes Terraform install Karpenter and its pools with Helm. Without it, no Helm release is created. See
-	// docs/install.md.
+	// docs/how-to/configure-the-controller.md.
 	Install *chart.Config `yaml:"install" validate:"-"`
 	// NodeClasses maps each ECSNodeClass's name to its spec. If a pool needs the class `default` and you define none,
 	// genhcl creates it.
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
-	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
+	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See
+	// docs/how-to/configure-node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
@@ -59,7 +60,7 @@ type Karpenter struct {
 	// patch. It has no default.
 	Version string `yaml:"version" validate:"required,release"`
 	// TreatAs lets you use a release that is newer than genhcl knows, by treating it as this minor, such as `"0.2"`.
-	// The chart is still installed at `version`. See docs/config.md#a-release-that-genhcl-does-not-know.
+	// The chart is still installed at `version`. See docs/reference/config-file.md#a-release-that-genhcl-does-not-know.
 	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
 	// Namespace is the namespace of the controller's pods. The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
@@ -72,7 +73,7 @@ type ControllerConfig struct {
 	// Role configures the RAM role that the controller's pods assume through RRSA.
 	Role RoleConfig `yaml:"role"`
 	// AccessKey names the Secret that you create with a RAM user's access key, to use instead of a role. Never put the
-	// key itself here. See docs/alibaba.md#an-access-key.
+	// key itself here. See docs/how-to/set-up-alibaba-cloud.md#an-access-key.
 	AccessKey *AccessKey `yaml:"accessKey"`
 }
 

@@ -15,7 +15,8 @@ import (
 type Config struct {
 	// Name is the text that resource names are derived from. The default is the cluster's name.
 	Name tf.String `yaml:"name" validate:"omitempty,aksname"`
-	// Cluster describes the AKS cluster. `az aks show` prints these values. See docs/azure.md#the-clusters-values.
+	// Cluster describes the AKS cluster. `az aks show` prints these values. See
+	// docs/how-to/set-up-azure.md#the-clusters-values.
 	Cluster Cluster `yaml:"cluster"`
 	// Karpenter sets the Karpenter version, and the controller's namespace and service account.
 	Karpenter Karpenter `yaml:"karpenter"`
@@ -26,16 +27,17 @@ type Config struct {
 	// Tags are added to the controller's managed identity.
 	Tags tf.Map `yaml:"tags" validate:"azuretags"`
 	// Install makes Terraform install Karpenter and its pools with Helm. Without it, no Helm release is created. See
-	// docs/install.md.
+	// docs/how-to/configure-the-controller.md.
 	Install *chart.Config `yaml:"install" validate:"-"`
 	// NodeClasses maps each AKSNodeClass's name to its spec. If a pool needs the class `default` and you define none,
 	// genhcl creates it.
 	NodeClasses map[string]NodeClass `yaml:"nodeClasses"`
-	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See docs/node-pools.md.
+	// NodePools maps each pool's name to its spec. An empty spec, `{}`, gets the defaults. See
+	// docs/how-to/configure-node-pools.md.
 	NodePools map[string]nodepool.Spec `yaml:"nodePools"`
 	// NodeOverlays maps each overlay's name to its spec. An overlay changes the price or the resources that Karpenter
 	// assumes for some instance types, and turns on the feature gate `nodeOverlay`.
-	// See docs/instance-types.md#overlays.
+	// See docs/how-to/choose-instance-types.md#overlays.
 	NodeOverlays map[string]nodeoverlay.Spec `yaml:"nodeOverlays"`
 	// Provider is terraform.provider in a config file.
 	Provider ProviderConfig `validate:"-"`
@@ -97,7 +99,7 @@ type Karpenter struct {
 	// has no default.
 	Version string `yaml:"version" validate:"required,release"`
 	// TreatAs lets you use a release that is newer than genhcl knows, by treating it as this minor, such as `"1.14"`.
-	// The chart is still installed at `version`. See docs/config.md#a-release-that-genhcl-does-not-know.
+	// The chart is still installed at `version`. See docs/reference/config-file.md#a-release-that-genhcl-does-not-know.
 	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
 	// Namespace is the namespace of the controller's pods. The default is `kube-system`.
 	Namespace string `yaml:"namespace" validate:"omitempty,namespace"`
@@ -130,7 +132,7 @@ type Nodes struct {
 	// PATH}` reads the key from a file.
 	SSHPublicKey tf.String `yaml:"sshPublicKey" validate:"omitempty,sshpublickey" load:"included"`
 	// BootstrapToken names the Secret that you create with the token that nodes use to join. Never put the token itself
-	// here. See docs/azure.md#the-bootstrap-token.
+	// here. See docs/how-to/set-up-azure.md#the-bootstrap-token.
 	BootstrapToken BootstrapToken `yaml:"bootstrapToken"`
 }
 

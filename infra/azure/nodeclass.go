@@ -21,11 +21,12 @@ type NodeClass struct {
 	OSDiskSizeGB int `yaml:"osDiskSizeGB" tf:"osDiskSizeGB" validate:"omitempty,min=30,max=2048"`
 	// VNetSubnetID is a different subnet for this class, in the cluster's virtual network. The network must be your
 	// own, not one that AKS manages. The controller gets a role on the subnet. The default is `nodes.subnetId`. See
-	// docs/azure.md#roles.
+	// docs/how-to/set-up-azure.md#roles.
 	VNetSubnetID tf.String `yaml:"vnetSubnetID" tf:"vnetSubnetID" validate:"omitempty,azuresubnetid"`
 	// MaxPods is the maximum number of pods on a node. The default is 250, or 30 with `node-subnet`.
 	MaxPods int `yaml:"maxPods" tf:"maxPods" validate:"omitempty,min=10,max=250"`
-	// Kubelet is the kubelet settings that Karpenter lets you change. See docs/azure.md#what-karpenter-fixes.
+	// Kubelet is the kubelet settings that Karpenter lets you change. See
+	// docs/how-to/set-up-azure.md#what-karpenter-fixes.
 	Kubelet Kubelet `yaml:"kubelet" tf:"kubelet"`
 	// GPU configures nodes that have a GPU.
 	GPU GPU `yaml:"gpu" tf:"gpu"`
@@ -37,7 +38,7 @@ type NodeClass struct {
 	// top-level `tags` are not added to them.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"vmtags"`
 	// Extra is merged into the spec without validation, for fields that genhcl does not know. See
-	// docs/node-pools.md#newer-fields.
+	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 

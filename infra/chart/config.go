@@ -5,14 +5,14 @@ import "github.com/genhcl/genhcl/tf"
 // Config says how Karpenter is installed. The zero value installs the official charts.
 type Config struct {
 	// Enabled installs the Helm releases. With `false`, Terraform keeps the Helm provider but uninstalls the releases,
-	// which drains every node. The default is `true`. See docs/safety.md#destroy.
+	// which drains every node. The default is `true`. See docs/explanation/guards.md#destroy.
 	Enabled *bool `yaml:"enabled"`
 	// Chart says where the charts come from.
 	Chart Source `yaml:"chart"`
 	// Image overrides the controller's image, for example to use a mirror.
 	Image Image `yaml:"image"`
 	// Kubeconfig is a kubeconfig file with which Helm connects to the cluster, instead of the cloud's default method.
-	// See docs/install.md#reaching-the-cluster.
+	// See docs/how-to/configure-the-controller.md#reaching-the-cluster.
 	Kubeconfig tf.String `yaml:"kubeconfig" validate:"omitempty,line" load:"path"`
 	// Context is the context to use from `kubeconfig`. The context's server may be a tunnel or a proxy. Without this
 	// key, Helm uses the credentials of the current context, and connects only to the cluster's own endpoint.
@@ -20,10 +20,10 @@ type Config struct {
 	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
 	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
 	// CRDs says whether Terraform manages Karpenter's CRDs. The default is `manage`. See
-	// docs/install.md#what-is-already-there.
+	// docs/how-to/configure-the-controller.md#what-is-already-there.
 	CRDs Ownership `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
 	// Pools says whether Terraform manages the node pools and node classes. The default is `manage`. See
-	// docs/install.md#what-is-already-there.
+	// docs/how-to/configure-the-controller.md#what-is-already-there.
 	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip"`
 	// DependsOn lists resources and modules in your own Terraform, such as `module.eks`. The Helm releases are
 	// installed after them, and removed before them. List the node groups, add-ons and NAT gateways that the controller
@@ -48,7 +48,7 @@ type Config struct {
 	// FeatureGates turn Karpenter's features on or off. A gate that is not set keeps the chart's default.
 	FeatureGates FeatureGates `yaml:"featureGates"`
 	// Values are extra Helm values for the controller's chart. They override the values that genhcl sets. See
-	// docs/install.md#values.
+	// docs/how-to/configure-the-controller.md#values.
 	Values tf.Object `yaml:"values"`
 }
 

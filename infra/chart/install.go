@@ -38,7 +38,7 @@ type Install struct {
 	// CRDs and Nodes are set even if the config says [Skip] for them. Such a release installs nothing, and leaves in
 	// the cluster any objects that it installed earlier.
 	CRDs, Controller, Nodes *Release
-	// Guards stop an apply or a destroy that would lose nodes. docs/safety.md describes each guard.
+	// Guards stop an apply or a destroy that would lose nodes. docs/explanation/guards.md describes each guard.
 	Guards []tf.Resource
 	// Provider is the Helm provider. [Install.AddTo] does not add it, so if you build your own stack, add the provider
 	// yourself.

@@ -33,7 +33,7 @@ type Cluster struct {
 	// not set, or if the Helm provider needs it.
 	CertificateAuthority tf.String `yaml:"certificateAuthority" validate:"omitempty,certificate"`
 	// Isolated says that the cluster's VPC cannot reach IAM or the AWS pricing service. See
-	// docs/install.md#private-clusters.
+	// docs/how-to/configure-the-controller.md#private-clusters.
 	Isolated bool `yaml:"isolated"`
 	// KubernetesVersion is the cluster's Kubernetes version, such as `1.34`. If it is set, a Karpenter version that is
 	// too old for it is an error.

@@ -33,11 +33,11 @@ type Karpenter struct {
 	// patch. There is no default, so that updating genhcl never changes the release.
 	Version string `yaml:"version" validate:"required,release"`
 	// UpgradeFrom is the release that is still running during an upgrade. While it is set, the controller's role has
-	// the permissions of both releases. See docs/upgrading.md.
+	// the permissions of both releases. See docs/how-to/upgrade-karpenter.md.
 	UpgradeFrom string `yaml:"upgradeFrom" validate:"omitempty,release"`
 	// TreatAs lets you use a release that is newer than genhcl knows. Set it to a known minor version, such as
 	// `"1.15"`, whose permissions and chart values are then used. The charts still get `version`. See
-	// docs/config.md#a-release-that-genhcl-does-not-know.
+	// docs/reference/config-file.md#a-release-that-genhcl-does-not-know.
 	TreatAs string `yaml:"treatAs" validate:"omitempty,minor"`
 	// Namespace is the namespace of the controller's pods. If you install Karpenter yourself, use the same namespace.
 	// The default is `kube-system`.

@@ -68,5 +68,5 @@ func TestTheManualListsEveryStatement(t *testing.T) {
 			fmt.Fprintf(out, "| `%s` | %s | %s |\n", row.Sid, release.Span(row.Releases), row.Why)
 		}
 	}
-	testkit.GoldenTail(t, "../../docs/permissions.md", "golden", out.Bytes())
+	testkit.GoldenTail(t, "../../docs/reference/permissions.md", "golden", out.Bytes())
 }

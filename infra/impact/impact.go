@@ -1,7 +1,8 @@
 // Package impact has the types that say what a change to a config does to running nodes and to permissions. To get a
 // [Report], build the old and the new config, and call the method Impact of the new Parts, in any cloud.
 //
-// The report assumes that the old config was applied, and that its nodes matched it. See docs/impact.md.
+// The report assumes that the old config was applied, and that its nodes matched it. See
+// docs/how-to/review-a-change.md.
 package impact
 
 import (

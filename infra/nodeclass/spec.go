@@ -44,10 +44,10 @@ type Spec struct {
 	MetadataOptions MetadataOptions `yaml:"metadataOptions" tf:"metadataOptions"`
 	// Kubelet configures the kubelet. Before Karpenter 1.0, genhcl writes these settings into each pool that uses the
 	// class. With Karpenter 1.15 or later and AL2023, you can put more settings under `extra`. See
-	// docs/node-pools.md#kubelet-settings.
+	// docs/how-to/configure-node-pools.md#kubelet-settings.
 	Kubelet nodepool.Kubelet `yaml:"kubelet" tf:"kubelet"`
 	// UserData is the nodes' user data, in the format of the AMI family. In a config file, `{file: PATH}` reads it from
-	// another file. See docs/node-pools.md#user-data.
+	// another file. See docs/how-to/configure-node-pools.md#user-data.
 	UserData tf.String `yaml:"userData" tf:"userData" load:"included"`
 	// Tags are added to instances, volumes and launch templates. The top-level `tags` are not added to them.
 	Tags tf.Map `yaml:"tags" tf:"tags" validate:"instancetags"`
@@ -70,7 +70,7 @@ type Spec struct {
 	// Context is a reserved field of EC2's CreateFleet.
 	Context string `yaml:"context" tf:"context"`
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
-	// docs/node-pools.md#newer-fields.
+	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 	// Original is set by genhcl for a class from an older manifest. Leave it unset.
 	Original nodepool.Original `tf:"-" validate:"-"`

@@ -28,7 +28,7 @@ type Spec struct {
 	// wins.
 	Weight int `yaml:"weight" tf:"weight" validate:"omitempty,min=1,max=10000"`
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
-	// docs/node-pools.md#newer-fields.
+	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 }
 

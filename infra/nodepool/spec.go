@@ -17,7 +17,8 @@ type Spec struct {
 	// Disruption says when Karpenter may remove or replace a node.
 	Disruption Disruption `yaml:"disruption" tf:"disruption"`
 	// Limits is the maximum total of each resource in the pool; `{}` means no limit. The default is `cpu: 1000`, unless
-	// the pool has `replicas`, or has both `requirements` and a full `nodeClassRef`. See docs/node-pools.md#defaults.
+	// the pool has `replicas`, or has both `requirements` and a full `nodeClassRef`. See
+	// docs/how-to/configure-node-pools.md#defaults.
 	Limits tf.Map `yaml:"limits" tf:"limits" validate:"quantities"`
 	// Weight is the pool's priority. Karpenter tries pools with a higher weight first.
 	Weight int `yaml:"weight" tf:"weight" validate:"omitempty,min=1,max=100"`
@@ -25,7 +26,7 @@ type Spec struct {
 	// Karpenter 1.8 or later.
 	Replicas *int `yaml:"replicas" tf:"replicas" validate:"omitnil,min=0,max=2147483647"`
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
-	// docs/node-pools.md#newer-fields.
+	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
 	// Original is set by genhcl for a pool from an older manifest. Leave it unset.
 	Original Original `tf:"-" validate:"-"`
@@ -63,7 +64,8 @@ type NodeSpec struct {
 	// NodeClassRef names the node class that the pool uses.
 	NodeClassRef ClassRef `yaml:"nodeClassRef" tf:"nodeClassRef"`
 	// Requirements are conditions that every node must meet; `[]` allows any node. The default is amd64, on-demand, the
-	// node class's operating system, and the cloud's general-purpose machines. See docs/node-pools.md#defaults.
+	// node class's operating system, and the cloud's general-purpose machines. See
+	// docs/how-to/configure-node-pools.md#defaults.
 	Requirements []Requirement `yaml:"requirements" tf:"requirements" validate:"max=100,dive"`
 	// Taints keep pods without a toleration off the nodes.
 	Taints []Taint `yaml:"taints" tf:"taints" validate:"dive"`

@@ -11,7 +11,7 @@ type Problem struct {
 	// Message says what is wrong and how to fix it.
 	Message string
 	// Code names the kind of a warning, and stays the same in later releases. It is empty for an error. See
-	// docs/warnings.md.
+	// docs/reference/warnings.md.
 	Code string
 }
 

@@ -82,7 +82,7 @@ func (a *azureCloud) build(c *Cluster, variables []tf.Variable) (err error) {
 
 func (*azureCloud) Policy() (json.Marshaler, bool, error) {
 	return nil, false, errors.New("policy is for AWS and Alibaba Cloud only: " +
-		"on Azure the controller has built-in roles, which docs/azure.md lists")
+		"on Azure the controller has built-in roles, which docs/how-to/set-up-azure.md lists")
 }
 
 func (a *azureCloud) rootOnlyKeys() map[string]bool {
@@ -117,7 +117,7 @@ func (a *azureCloud) steps(c *Cluster, dir string) []string {
 		[]string{
 			"Check that the cluster has workload identity turned on, and that Terraform's\nidentity may assign roles.",
 			fmt.Sprintf("Create the Secret %s/%s, with a bootstrap\n"+
-				"token under the key %s, as docs/azure.md shows. The controller needs it to start.",
+				"token under the key %s, as docs/how-to/set-up-azure.md shows. The controller needs it to start.",
 				namespace, secret, key),
 		},
 		c.helmAccessSteps("Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config."),

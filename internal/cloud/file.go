@@ -9,15 +9,15 @@ type File[C, P any] struct {
 	Cloud  Key `yaml:"cloud"`
 	Config C   `load:"inline"`
 	// Manifests are YAML or JSON files of pools, node classes and overlays, in any of Karpenter's APIs. Their objects
-	// are added to the config. See docs/node-pools.md#existing-files.
+	// are added to the config. See docs/how-to/configure-node-pools.md#existing-files.
 	Manifests []string `yaml:"manifests"`
 	// Terraform says how the output is written, and where it runs.
 	Terraform Terraform[P] `yaml:"terraform"`
 	// Allow lists the codes of warnings that you have weighed. They are not shown, and `--strict` lets them pass.
-	// See docs/warnings.md.
+	// See docs/reference/warnings.md.
 	Allow []WarningCode `yaml:"allow"`
 	// Clusters makes the config a fleet. It maps the name of each cluster's output folder to the keys that override
-	// the shared keys for that cluster. See docs/fleets.md.
+	// the shared keys for that cluster. See docs/how-to/manage-many-clusters.md.
 	Clusters Fleet `yaml:"clusters"`
 }
 
@@ -40,7 +40,7 @@ type Terraform[P any] struct {
 
 // Output has the keys of the terraform section that are the same in every cloud.
 type Output struct {
-	// Kind is the kind of output. The default is `root`. See docs/embedding.md.
+	// Kind is the kind of output. The default is `root`. See docs/how-to/add-to-your-terraform.md.
 	Kind Kind `yaml:"kind" validate:"omitempty,oneof=root module fragment"`
 	// Format is the syntax of the output. The default is `json`.
 	Format string `yaml:"format" validate:"omitempty,oneof=json hcl"`
@@ -52,7 +52,7 @@ type Output struct {
 	Backend tf.Backend `yaml:"backend"`
 	// Import maps the addresses of existing resources to their IDs, for `import` blocks.
 	// On AWS `genhcl adopt` writes it. Remove it once the resources are in the state.
-	// See docs/terraform.md#addresses-and-names and docs/migrating.md.
+	// See docs/reference/output.md#addresses-and-names and docs/how-to/adopt-an-install.md.
 	Import tf.Map `yaml:"import" validate:"-"`
 }
 

@@ -32,7 +32,7 @@ func (c cursor) readWarningCode() cloud.WarningCode {
 		return cloud.WarningCode(codes[at])
 	}
 	nearest, _ := check.Nearest(c.text, codes)
-	c.reject("%q is not %s; the nearest is %s, and docs/warnings.md lists them all", c.text, want, nearest)
+	c.reject("%q is not %s; the nearest is %s, and docs/reference/warnings.md lists them all", c.text, want, nearest)
 	return ""
 }
 

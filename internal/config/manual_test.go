@@ -16,9 +16,9 @@ import (
 	"github.com/genhcl/genhcl/internal/warning"
 )
 
-// linked turns each "docs/page.md#section" in a comment into a Markdown link that works from docs/keys.md.
+// linked turns each "docs/page.md#section" in a comment into a Markdown link that works from docs/reference/keys.md.
 func linked(text string) string {
-	return regexp.MustCompile(`docs/(([\w-]+\.md)(#[\w-]+)?)`).ReplaceAllString(text, "[$2]($1)")
+	return regexp.MustCompile(`docs/([\w-]+/([\w-]+\.md)(#[\w-]+)?)`).ReplaceAllString(text, "[$2](../$1)")
 }
 
 // rows writes a table row for each key of the struct t, and for the keys of its sections.
@@ -71,7 +71,7 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	for _, s := range shared {
 		table(s.name, rowsOf(s.of))
 	}
-	testkit.GoldenTail(t, "docs/keys.md", "golden", out.Bytes())
+	testkit.GoldenTail(t, "docs/reference/keys.md", "golden", out.Bytes())
 }
 
 func TestTheManualListsEveryWarning(t *testing.T) {
@@ -80,5 +80,5 @@ func TestTheManualListsEveryWarning(t *testing.T) {
 		fmt.Fprintf(out, "| `%s` | %s |\n", kind.Code, linked(kind.Meaning))
 	}
 	t.Chdir(testkit.Root(t))
-	testkit.GoldenTail(t, "docs/warnings.md", "golden", out.Bytes())
+	testkit.GoldenTail(t, "docs/reference/warnings.md", "golden", out.Bytes())
 }

@@ -41,12 +41,13 @@ func ReadPage(t *testing.T, path string) Page {
 // Manual reads every page. The README comes first.
 func Manual(t *testing.T) (pages []Page) {
 	t.Helper()
-	paths, err := fs.Glob(os.DirFS(Root(t)), "docs/*.md")
-	require.NoError(t, err)
-	require.NotEmpty(t, paths)
-	for _, path := range append([]string{"README.md", "CONTRIBUTING.md"}, paths...) {
-		pages = append(pages, ReadPage(t, path))
-	}
+	pages = []Page{ReadPage(t, "README.md"), ReadPage(t, "CONTRIBUTING.md")}
+	require.NoError(t, fs.WalkDir(os.DirFS(Root(t)), "docs", func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".md") {
+			pages = append(pages, ReadPage(t, path))
+		}
+		return err
+	}))
 	return pages
 }
 

@@ -3,7 +3,7 @@ package warning
 // Warnings about a pool's disruption budgets.
 var (
 	BudgetUnlimited = define("budget-unlimited", "No budget covers a reason for disruption, always or at some times, "+
-		"so Karpenter may disrupt every node at once. See docs/budgets.md.")
+		"so Karpenter may disrupt every node at once. See docs/explanation/disruption-budgets.md.")
 	BudgetAlwaysBlocks = define("budget-always-blocks", "Budgets that seem to allow disruption at some time never do, "+
 		"as when windows of 0 nodes together cover the whole week.")
 	BudgetNoEffect = define("budget-no-effect",

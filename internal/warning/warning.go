@@ -2,7 +2,7 @@
 // has the warnings about one part of the config.
 //
 // Users write the codes in the config key "allow", and scripts read them. So a code is never renamed, removed or given
-// to another kind of warning. After you add one, run make golden, which writes docs/warnings.md.
+// to another kind of warning. After you add one, run make golden, which writes docs/reference/warnings.md.
 package warning
 
 import (

@@ -50,7 +50,7 @@ func (o origin) fromArchives(t *testing.T) {
 			run(t, unpacked, nil, "tar", "-xzf", filepath.Join(dist, name))
 		}
 		sums = append(sums, fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, dist, name))), name))
-		for _, file := range []string{"LICENSE", "README.md", "docs/troubleshooting.md"} {
+		for _, file := range []string{"LICENSE", "README.md", "docs/how-to/troubleshoot.md"} {
 			assert.Equal(t, read(t, o.dir, file), read(t, unpacked, file), target)
 		}
 
@@ -75,7 +75,7 @@ func (o origin) fromArchives(t *testing.T) {
 	}
 	assert.ElementsMatch(t, sums, slices.Collect(strings.Lines(read(t, dist, "checksums.txt"))))
 	if runtime.GOOS+"/"+runtime.GOARCH == "linux/amd64" { // the platform in the manual's example
-		assert.Contains(t, run(t, dist, nil, "sh", "-ec", testkit.ReadPage(t, "docs/commands.md").Code("sh")[0]),
+		assert.Contains(t, run(t, dist, nil, "sh", "-ec", testkit.ReadPage(t, "docs/reference/commands.md").Code("sh")[0]),
 			"genhcl "+tag+"\n")
 	}
 }
@@ -99,7 +99,7 @@ func (o origin) withGoInstall(t *testing.T) {
 // withGoGet builds the manual's first program.
 func (o origin) withGoGet(t *testing.T) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "main.go"), testkit.ReadPage(t, "docs/library.md").Code("go")[0])
+	write(t, filepath.Join(dir, "main.go"), testkit.ReadPage(t, "docs/how-to/use-the-go-library.md").Code("go")[0])
 	run(t, dir, o.env, "go", "mod", "init", "example.com/platform")
 	run(t, dir, o.env, "go", "get", module+"/infra@"+tag)
 	run(t, dir, o.env, "go", "build")

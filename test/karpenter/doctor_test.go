@@ -40,7 +40,7 @@ type patient struct {
 	answers map[string]func(http.ResponseWriter, *http.Request) bool
 }
 
-const doctorPage = "docs/doctor.md"
+const doctorPage = "docs/how-to/check-a-cluster.md"
 
 func newPatient(c *cluster) *patient {
 	p := &patient{

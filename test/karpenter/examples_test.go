@@ -105,13 +105,13 @@ func testPrivate(t *testing.T, c *cluster) {
 	// Deleting a class is where Karpenter would otherwise call IAM.
 	require.NoError(t, c.terraform.Destroy(c.ctx, tfexec.Target("helm_release.karpenter_nodes")))
 	assert.Equal(t, []string{c.output("instance_profile_name")}, c.leftInAWS())
-	_, endpoints, _ := strings.Cut(testkit.ReadPage(t, "docs/install.md").Prose, "The VPC needs the endpoints")
+	_, endpoints, _ := strings.Cut(testkit.ReadPage(t, "docs/how-to/configure-the-controller.md").Prose, "The VPC needs the endpoints")
 	endpoints, _, _ = strings.Cut(endpoints, "\n")
 	require.Contains(t, c.aws.Actions(), "ec2:DeleteLaunchTemplate")
 	for _, action := range c.aws.Actions() {
 		service, _, _ := strings.Cut(action, ":")
 		assert.NotContains(t, []string{"iam", "pricing"}, service)
-		assert.Contains(t, endpoints, "`"+service+"`", "docs/install.md lists no endpoint for %s", action)
+		assert.Contains(t, endpoints, "`"+service+"`", "docs/how-to/configure-the-controller.md lists no endpoint for %s", action)
 	}
 }
 

@@ -87,7 +87,8 @@ func rerunInNamespace() error {
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
 	if err := tests.Start(); err != nil {
-		return fmt.Errorf("these tests need user and network namespaces; see docs/karpenter-tests.md: %w", err)
+		return fmt.Errorf("these tests need user and network namespaces; "+
+			"see docs/contributing/controller-tests.md: %w", err)
 	}
 	return tests.Wait()
 }
@@ -104,7 +105,8 @@ func enableLoopback() error {
 		return err
 	}
 	if err := errors.Join(unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, lo), unix.Close(socket)); err != nil {
-		return fmt.Errorf("cannot bring up loopback in a network namespace; see docs/karpenter-tests.md: %w", err)
+		return fmt.Errorf("cannot bring up loopback in a network namespace; "+
+			"see docs/contributing/controller-tests.md: %w", err)
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func TestCustomerKeysWithPodIdentity(t *testing.T) {
 	require.ErrorContains(t, c.aws.Interrupt(n.instance.ID), "does not allow kms:GenerateDataKey")
 	policy := fmt.Sprintf(`{"Version": "2012-10-17", "Statement": [%s,
 		{"Effect": "Allow", "Principal": {"AWS": "arn:aws:iam::%s:root"}, "Action": "kms:*", "Resource": "*"}]}`,
-		testkit.ReadPage(t, "docs/permissions.md").Code("json")[0], rig.Account)
+		testkit.ReadPage(t, "docs/reference/permissions.md").Code("json")[0], rig.Account)
 	c.cloud.Action("kms", c.region, "TrentService.PutKeyPolicy",
 		string(rig.AsJSON(t, map[string]string{"KeyId": queueKey, "PolicyName": "default", "Policy": policy})))
 	c.requireDrainedOnInterruption("web", n)

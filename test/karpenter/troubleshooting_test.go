@@ -17,13 +17,13 @@ import (
 	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
-// The tests in the files troubleshooting*_test.go make the mistakes in docs/troubleshooting.md. Each requires that the
-// page quotes the message that follows. Most then make the page's fix, and require that it works.
+// The tests in the files troubleshooting*_test.go make the mistakes in docs/how-to/troubleshoot.md. Each requires that
+// the page quotes the message that follows. Most then make the page's fix, and require that it works.
 
 // quoted returns a message, which the page must quote.
 func (c *cluster) quoted(message string) string {
 	c.t.Helper()
-	assert.Contains(c.t, testkit.ReadPage(c.t, "docs/troubleshooting.md").Prose, "`"+message+"`")
+	assert.Contains(c.t, testkit.ReadPage(c.t, "docs/how-to/troubleshoot.md").Prose, "`"+message+"`")
 	return message
 }
 

@@ -16,7 +16,7 @@ import (
 func TestTheManualAndTheExamplesPinARecentAL2023(t *testing.T) {
 	const oldest = "20260714" // has AMIs for Kubernetes 1.30 to 1.36, and for NVIDIA
 	project, pinned, count := os.DirFS(testkit.Root(t)), regexp.MustCompile(`al2023@v(\d+)`), 0
-	for _, pattern := range []string{"README.md", "docs/*.md", "examples/*.yaml", "examples/*/*.yaml"} {
+	for _, pattern := range []string{"README.md", "docs/*.md", "docs/*/*.md", "examples/*.yaml", "examples/*/*.yaml"} {
 		paths, err := fs.Glob(project, pattern)
 		require.NoError(t, err)
 		for _, path := range paths {

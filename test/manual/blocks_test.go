@@ -36,7 +36,7 @@ func TestEveryBlock(t *testing.T) {
 				case "yml":
 					checkOtherToolsYAML(t, block.Code)
 				case "json":
-					if page.Path == "docs/warnings.md" {
+					if page.Path == "docs/reference/warnings.md" {
 						generate(t, page.Code("yaml")[0])
 						_, printed := genhcl(nil, "validate", "--format", "json")
 						assert.Equal(t, block.Code, printed)
@@ -48,7 +48,7 @@ func TestEveryBlock(t *testing.T) {
 					}
 					assert.NotEmpty(t, testkit.ParsePolicy(t, policy).Grants(t))
 				case "console": // a test in test/karpenter compares it with the real output
-					assert.Equal(t, "docs/doctor.md", page.Path)
+					assert.Equal(t, "docs/how-to/check-a-cluster.md", page.Path)
 				case "sh": // TestEveryShellBlock needs other programs, so it has the build tag e2e
 				case "go":
 					checkProgram(t, root, block.Code)

@@ -21,7 +21,7 @@ var (
 	heading    = regexp.MustCompile(`(?m)^#+ (.*)`)
 	inlineCode = regexp.MustCompile("`([^`]+)`")
 	// pageInCode matches a reference to the manual in a message or a comment.
-	pageInCode = regexp.MustCompile(`docs/[\w-]+\.md(#[\w-]+)?`)
+	pageInCode = regexp.MustCompile(`docs/[\w/-]+\.md(#[\w-]+)?`)
 )
 
 // assertExists checks that a path exists, relative to the repository's root. If the path ends in #anchor, the page must

@@ -20,7 +20,7 @@ import (
 func requireKept(t *testing.T, record string, lines []string) {
 	t.Helper()
 	require.Empty(t, lostFrom(t, record, lines),
-		"what users have stored relies on these lines of %s; see docs/releasing.md", record)
+		"what users have stored relies on these lines of %s; see docs/contributing/releasing.md", record)
 	compareWith(t, record, lines)
 }
 

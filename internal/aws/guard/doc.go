@@ -2,5 +2,6 @@
 // [OIDCProvider] stop an unsafe destroy. [Subnets] and [SecurityGroup] check the nodes' network before the pools are
 // installed.
 //
-// Package internal/karpenter/guard explains how a guard works, and docs/safety.md describes each guard for users.
+// Package internal/karpenter/guard explains how a guard works, and docs/explanation/guards.md describes each guard for
+// users.
 package guard

@@ -50,7 +50,7 @@ func reviewPool(pool nodepool.Spec, scope *eks.Scope) (faults, warnings check.Pr
 	if pool.Original.API == release.Alpha && v.In(releases.BothPoolKinds) && scope.UpgradeFrom.API() != release.Alpha {
 		warnings.Warnf(warning.ProvisionerConverted, "", "becomes a NodePool, which is another object: "+
 			"a Provisioner in the cluster is not taken over, and its nodes need the grants of Karpenter 0.31. "+
-			"If the cluster has Provisioners, follow docs/upgrading.md#crossing-032; "+
+			"If the cluster has Provisioners, follow docs/how-to/upgrade-karpenter.md#crossing-032; "+
 			"if not, replace this file with the output of genhcl manifests")
 	}
 	const move = "; move its settings to the kubelet of the pool's class, and remove it"

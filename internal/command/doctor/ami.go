@@ -16,7 +16,8 @@ import (
 // This file checks the AMIs that each class selects.
 
 const (
-	newAMIFix = "A new AMI replaces the class's nodes; docs/node-pools.md#the-ami says how to choose one."
+	newAMIFix = "A new AMI replaces the class's nodes; " +
+		"docs/how-to/configure-node-pools.md#the-ami says how to choose one."
 	// maxAMIDays is the age at which an AMI is a finding. AWS publishes security fixes several times a month.
 	maxAMIDays = 180
 )

@@ -44,7 +44,7 @@ func (e *exam) stuck(claim liveObject) finding {
 	case !launched.isTrue() && (hasFailed || late(launched, launchTime)):
 		return finding{
 			"no instance has launched: " + sentence(cmp.Or(launched.Message, "Karpenter has not tried")),
-			others + "See also docs/troubleshooting.md#no-instance-launches.",
+			others + "See also docs/how-to/troubleshoot.md#no-instance-launches.",
 		}
 	case !launched.isTrue() || ready.isTrue():
 	case !joined.isTrue() && e.hasLostInstance(claim, launched):
@@ -56,7 +56,7 @@ func (e *exam) stuck(claim liveObject) finding {
 	case late(joined, joinTime):
 		return finding{
 			"the instance has launched, but its node has not joined in 5 minutes.",
-			others + "See also docs/troubleshooting.md#nodes-do-not-join.",
+			others + "See also docs/how-to/troubleshoot.md#nodes-do-not-join.",
 		}
 	case joined.isTrue() && late(ready, readyTime):
 		return finding{

@@ -53,7 +53,7 @@ func (e *exam) checkKubernetesVersion() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	const fix = "Change karpenter.version. docs/upgrading.md has the steps."
+	const fix = "Change karpenter.version. docs/how-to/upgrade-karpenter.md has the steps."
 	karpenter, configured := e.parts.Scope.Release, e.parts.Scope.Kubernetes
 	if err := compat.TooOldFor(karpenter, kubernetes); err != nil {
 		return "", failf(fix, "Karpenter %v.", err)

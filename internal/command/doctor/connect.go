@@ -34,7 +34,7 @@ func (e *exam) serverVersion() (string, error) {
 			return version, nil
 		}
 		fix := "Check that kubectl works with this cluster from here, or give --kubeconfig. " +
-			"docs/doctor.md#permissions lists the permissions that doctor needs in the cluster."
+			"docs/how-to/check-a-cluster.md#permissions lists the permissions that doctor needs in the cluster."
 		if errors.Is(err, context.DeadlineExceeded) {
 			err, fix = errors.New("the call or its sign-in timed out"), fix+" If it is only slow, raise --timeout."
 		}

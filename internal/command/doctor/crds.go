@@ -99,7 +99,8 @@ func (e *exam) checkCRDsOf(v release.Version) (string, error) {
 		case live == nil:
 			return "", failf(fix, "The cluster lacks the CRD %s, which Karpenter %s needs.", name, v)
 		case hasOwnRelease && ownership == chart.Manage && !isOwnedBy(live.Metadata, e.parts.Install.CRDs):
-			return "", failf("Set install.crds: take-over. See docs/install.md#what-is-already-there.",
+			return "", failf("Set install.crds: take-over. "+
+				"See docs/how-to/configure-the-controller.md#what-is-already-there.",
 				"The CRD %s was installed by something else, so Helm would refuse to install it.", name)
 		}
 		if difference := live.differenceFrom(v, needed); difference != "" {

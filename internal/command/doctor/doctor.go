@@ -31,7 +31,7 @@ type check struct {
 	run  func(*exam) []Result
 }
 
-// checks lists every check, in the order of the report. docs/doctor.md describes each.
+// checks lists every check, in the order of the report. docs/how-to/check-a-cluster.md describes each.
 var checks = []check{
 	{"cluster", once((*exam).checkCluster)},
 	{"kubernetes-api", once((*exam).checkKubernetesAPI)},

@@ -24,7 +24,7 @@ func parse[T any](t *testing.T, text string) (parsed T) {
 }
 
 func TestTheManualListsEveryCheck(t *testing.T) {
-	_, table, _ := strings.Cut(testkit.ReadPage(t, "docs/doctor.md").Prose, "| Check |")
+	_, table, _ := strings.Cut(testkit.ReadPage(t, "docs/how-to/check-a-cluster.md").Prose, "| Check |")
 	var listed []string
 	for _, row := range regexp.MustCompile("(?m)^\\| (`[^|]+`) \\|").FindAllStringSubmatch(table, -1) {
 		listed = append(listed, strings.Split(strings.ReplaceAll(row[1], "`", ""), ", ")...)

@@ -33,7 +33,7 @@ func (e *exam) checkAuthenticationMode() (string, error) {
 		switch {
 		case takes(cluster, identity.Access):
 		case identity.Access == awsauth.ConfigMap:
-			return "", failf("Set "+key+": access-entry. docs/node-access.md has the steps.",
+			return "", failf("Set "+key+": access-entry. docs/how-to/give-nodes-access.md has the steps.",
 				"The cluster's authentication mode is %s, which ignores aws-auth, but that is how the config admits "+
 					"%s.", mode, identity.RoleField)
 		default:

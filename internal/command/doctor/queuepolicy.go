@@ -123,7 +123,7 @@ func (e *exam) checkQueueKey() (string, error) {
 		err := allowedBy(statementsOn(key.Policy, key.ARN), fromEventBridge(action, ""), finding{
 			fmt.Sprintf("The policy of the queue's KMS key %s does not allow %s to %s, so no event arrives, and %s.",
 				id, action, eventsService, undrained),
-			"Add the statement in docs/permissions.md#customer-keys to the key's policy.",
+			"Add the statement in docs/reference/permissions.md#customer-keys to the key's policy.",
 		})
 		if err != nil {
 			return "", err

@@ -62,7 +62,8 @@ func (e *exam) checkObject(o object) (string, error) {
 		return "", failf("Wait for its nodes to drain. If they do not, delete their NodeClaims.",
 			"%s has been deleted, and launches no node. It stays until its last node has gone.", capitalized(what))
 	case o.wanted != nil && ownership == chart.Manage && !isOwnedBy(o.live.Metadata, e.parts.Install.Nodes):
-		return "", failf("Set install.pools: take-over. See docs/install.md#what-is-already-there.",
+		return "", failf("Set install.pools: take-over. "+
+			"See docs/how-to/configure-the-controller.md#what-is-already-there.",
 			"%s was installed by something else, so Helm would refuse to install it.", capitalized(what))
 	}
 	ready := o.live.Status.Conditions.get("Ready")
@@ -130,7 +131,7 @@ func (e *exam) checkPool(o object) (string, error) {
 		}
 	}
 	if joins := o.live.Status.Conditions.get("NodeRegistrationHealthy"); joins.Status == "False" {
-		return "", failf("Fix the other findings first. See also docs/troubleshooting.md#nodes-do-not-join. "+
+		return "", failf("Fix the other findings first. See also docs/how-to/troubleshoot.md#nodes-do-not-join. "+
 			"This finding stays until new nodes of the pool have joined.",
 			"The latest nodes of the pool %s did not launch or join: %s", o.name, sentence(joins.Message))
 	}

@@ -54,7 +54,8 @@ func (e *exam) checkControllerVersion() (string, error) {
 			return fmt.Sprintf("The controller is Karpenter %s.", running), nil
 		}
 	}
-	return "", failf(fmt.Sprintf("Set karpenter.version: %s. To move to %s instead, follow docs/upgrading.md.",
+	return "", failf(fmt.Sprintf("Set karpenter.version: %s. To move to %s instead, "+
+		"follow docs/how-to/upgrade-karpenter.md.",
 		running, scope.Release), "The controller is Karpenter %s, but the config, and so its permissions, are for %s.",
 		running, scope.Release)
 }

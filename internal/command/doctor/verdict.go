@@ -67,7 +67,8 @@ func howToDecide(err error) string {
 	case !isCall:
 		return "Correct that, and run genhcl doctor again."
 	case errors.Is(err, account.ErrDenied) || apierrors.IsForbidden(err):
-		return fmt.Sprintf("Give your identity the permission %q. docs/doctor.md#permissions lists all that doctor "+
+		return fmt.Sprintf("Give your identity the permission %q. "+
+			"docs/how-to/check-a-cluster.md#permissions lists all that doctor "+
 			"needs.", call.Permission())
 	case account.IsSignedOut(err):
 		return "Sign in to AWS again, or give --profile."

@@ -3,7 +3,7 @@
 // together.
 //
 // Karpenter's rule is short: for a reason, the strictest of the active budgets that cover it holds, and with none there
-// is no limit. See docs/budgets.md.
+// is no limit. See docs/explanation/disruption-budgets.md.
 package budget
 
 import (

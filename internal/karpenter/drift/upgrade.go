@@ -16,7 +16,7 @@ func (p pair) upgradeReasons() (reasons []impact.Reason) {
 		return []impact.Reason{at(versionKey, impact.Reason{
 			Effect: impact.Drain, Pace: unpaced,
 			Message: what + ". A Provisioner and a NodePool are different objects, and deleting the old one drains " +
-				"its nodes. See docs/upgrading.md",
+				"its nodes. See docs/how-to/upgrade-karpenter.md",
 		})}
 	}
 	if p.old.Gate != On && p.next.Gate != Off && p.old.Gate != p.next.Gate {

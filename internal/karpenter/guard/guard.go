@@ -1,6 +1,6 @@
 // Package guard builds guards: Terraform resources that record in the state what was applied, and stop a plan that
-// would lose running nodes. They work in any cloud, and need only the state. Start at [NewRecord]. docs/safety.md
-// describes the guards for users.
+// would lose running nodes. They work in any cloud, and need only the state. Start at [NewRecord].
+// docs/explanation/guards.md describes the guards for users.
 //
 // A guard is a terraform_data resource that keeps its old input through ignore_changes, and has a postcondition that
 // compares the old input with the config. A user overrides a guard by replacing it, which discards the old input.

@@ -1,9 +1,9 @@
 // Package releases has every fact that differs from one Karpenter release to the next, as rows of tables: the
 // versions, permissions, events, chart keys, fields of pools and classes, and what to know before an upgrade.
 //
-// To add a release, start at [LastPatches] and follow docs/new-karpenter.md. When a row stops applying, set its Until
-// and add a new row. Never change what an older release gets. The package has no logic and imports no other package of
-// genhcl, so that any package can read the tables, even the package release.
+// To add a release, start at [LastPatches] and follow docs/contributing/add-a-karpenter-release.md. When a row stops
+// applying, set its Until and add a new row. Never change what an older release gets. The package has no logic and
+// imports no other package of genhcl, so that any package can read the tables, even the package release.
 //
 // Versions are those of Karpenter for AWS, which has the same numbers as Karpenter's core. The tables about pools
 // describe the core, and so apply in every cloud.
