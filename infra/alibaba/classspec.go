@@ -55,6 +55,9 @@ type NodeClass struct {
 	// Extra is merged into the spec without validation, for fields that genhcl does not know. See
 	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Expressions gives Terraform expressions to the fields that take none themselves, by the path of the key, such as
+	// "systemDisk.size" or "dataDisks". An expression overrides its field. It is not a config key.
+	Expressions map[string]tf.String `tf:"-" validate:"-"`
 }
 
 // VSwitchTerm selects vSwitches.

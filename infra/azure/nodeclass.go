@@ -40,6 +40,9 @@ type NodeClass struct {
 	// Extra is merged into the spec without validation, for fields that genhcl does not know. See
 	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Expressions gives Terraform expressions to the fields that take none themselves, by the path of the key, such as
+	// "osDiskSizeGB" or "kubelet.podPidsLimit". An expression overrides its field. It is not a config key.
+	Expressions map[string]tf.String `tf:"-" validate:"-"`
 }
 
 // Kubelet is the kubelet settings that an AKSNodeClass can change.

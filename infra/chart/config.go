@@ -6,7 +6,7 @@ import "github.com/genhcl/genhcl/tf"
 type Config struct {
 	// Enabled installs the Helm releases. With `false`, Terraform keeps the Helm provider but uninstalls the releases,
 	// which drains every node. The default is `true`. See docs/explanation/guards.md#destroy.
-	Enabled *bool `yaml:"enabled"`
+	Enabled *bool `yaml:"enabled" literal:"it decides which releases genhcl writes"`
 	// Chart says where the charts come from.
 	Chart Source `yaml:"chart"`
 	// Image overrides the controller's image, for example to use a mirror.
@@ -18,17 +18,17 @@ type Config struct {
 	// key, Helm uses the credentials of the current context, and connects only to the cluster's own endpoint.
 	Context tf.String `yaml:"context" validate:"omitempty,line"`
 	// ProviderAlias makes the releases use the provider `helm.ALIAS`. The default is `terraform.provider.alias`.
-	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label"`
+	ProviderAlias string `yaml:"providerAlias" validate:"omitempty,label" literal:"Terraform reads it before it evaluates anything"`
 	// CRDs says whether Terraform manages Karpenter's CRDs. The default is `manage`. See
 	// docs/how-to/configure-the-controller.md#what-is-already-there.
-	CRDs Ownership `yaml:"crds" validate:"omitempty,oneof=manage take-over skip"`
+	CRDs Ownership `yaml:"crds" validate:"omitempty,oneof=manage take-over skip" literal:"it decides which releases genhcl writes"`
 	// Pools says whether Terraform manages the node pools and node classes. The default is `manage`. See
 	// docs/how-to/configure-the-controller.md#what-is-already-there.
-	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip"`
+	Pools Ownership `yaml:"pools" validate:"omitempty,oneof=manage take-over skip" literal:"it decides which releases genhcl writes"`
 	// DependsOn lists resources and modules in your own Terraform, such as `module.eks`. The Helm releases are
 	// installed after them, and removed before them. List the node groups, add-ons and NAT gateways that the controller
 	// needs.
-	DependsOn []string `yaml:"dependsOn" validate:"dive,address"`
+	DependsOn []string `yaml:"dependsOn" validate:"dive,address" literal:"Terraform reads it before it evaluates anything"`
 	// Wait makes apply wait until the controller is ready. The default is `true`.
 	Wait *bool `yaml:"wait"`
 	// Timeout is how long apply waits for the controller. The default is `10m`.
@@ -42,7 +42,7 @@ type Config struct {
 	Replicas *int `yaml:"replicas" validate:"omitnil,min=0,max=1000"`
 	// Resources are the requests and limits of each controller pod. If neither this key nor `values` sets them, both
 	// are 1 CPU and 1Gi. On Alibaba Cloud the chart's defaults apply instead.
-	Resources Resources `yaml:"resources"`
+	Resources Resources `yaml:"resources" expr:"whole"`
 	// LogLevel is the controller's log level. The default is `info`.
 	LogLevel string `yaml:"logLevel" validate:"omitempty,oneof=debug info error"`
 	// FeatureGates turn Karpenter's features on or off. A gate that is not set keeps the chart's default.
@@ -50,6 +50,9 @@ type Config struct {
 	// Values are extra Helm values for the controller's chart. They override the values that genhcl sets. See
 	// docs/how-to/configure-the-controller.md#values.
 	Values tf.Object `yaml:"values"`
+	// Expressions gives Terraform expressions to the fields that take none themselves, by the path of the key, such as
+	// "replicas" or "featureGates.nodeRepair". An expression overrides its field. It is not a config key.
+	Expressions map[string]tf.String `validate:"-"`
 }
 
 // Source says where the charts come from.

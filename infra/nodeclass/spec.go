@@ -14,7 +14,7 @@ type Spec struct {
 	Metadata nodepool.Metadata `yaml:"metadata" tf:"-"`
 	// NodeRole is a key of `nodes.roles`. The nodes run as that role, in place of the default for their operating
 	// system. It is genhcl's key, and becomes the class's `instanceProfile` or `role`.
-	NodeRole string `yaml:"nodeRole" tf:"-"`
+	NodeRole string `yaml:"nodeRole" tf:"-" literal:"it decides which role's resources the class refers to"`
 	// Role is the name of an IAM role, for which Karpenter creates an instance profile. Needs Karpenter 0.32 or later.
 	Role tf.String `yaml:"role" tf:"role" validate:"omitempty,noderole"`
 	// InstanceProfile is the name of an instance profile. If neither this nor `role` is set, the class uses the profile
@@ -72,6 +72,9 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Expressions gives Terraform expressions to the fields that take none themselves, by the path of the key, such as
+	// "blockDeviceMappings[0].ebs.volumeSize". An expression overrides its field. It is not a config key.
+	Expressions map[string]tf.String `tf:"-" validate:"-"`
 	// Original is set by genhcl for a class from an older manifest. Leave it unset.
 	Original nodepool.Original `tf:"-" validate:"-"`
 }

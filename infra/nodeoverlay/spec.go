@@ -30,6 +30,9 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Expressions gives Terraform expressions to the fields that take none themselves, by the path of the key, such as
+	// "weight" or "requirements". An expression overrides its field. It is not a config key.
+	Expressions map[string]tf.String `tf:"-" validate:"-"`
 }
 
 // Requirement is a condition on one label of an instance type.

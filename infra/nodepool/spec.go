@@ -28,6 +28,9 @@ type Spec struct {
 	// Extra is merged into the spec without validation. Use it for fields that genhcl does not know. See
 	// docs/how-to/configure-node-pools.md#newer-fields.
 	Extra tf.Object `yaml:"extra" tf:"-"`
+	// Expressions gives Terraform expressions to the fields that take none themselves, by the path of the key, such as
+	// "weight" or "template.spec.taints[0].value". An expression overrides its field. It is not a config key.
+	Expressions map[string]tf.String `tf:"-" validate:"-"`
 	// Original is set by genhcl for a pool from an older manifest. Leave it unset.
 	Original Original `tf:"-" validate:"-"`
 }
@@ -80,11 +83,11 @@ type NodeSpec struct {
 // ClassRef names a node class.
 type ClassRef struct {
 	// Group is the API group of the node class. The default is the group of the cloud's node classes.
-	Group string `yaml:"group" tf:"group"`
+	Group string `yaml:"group" tf:"group" literal:"the cloud has only one kind of node class"`
 	// Kind is the kind of the node class. The default is the cloud's kind, such as `EC2NodeClass`.
-	Kind string `yaml:"kind" tf:"kind"`
+	Kind string `yaml:"kind" tf:"kind" literal:"the cloud has only one kind of node class"`
 	// Name is the name of the node class. The default is the class that has the pool's name, or else `default`.
-	Name string `yaml:"name" tf:"name"`
+	Name string `yaml:"name" tf:"name" literal:"it decides which classes genhcl writes, and the pool's defaults"`
 }
 
 // Requirement is a condition on one label of a node.

@@ -8,9 +8,7 @@
 package helm
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
@@ -150,7 +148,8 @@ func (in *installer) controller() *chart.Release {
 	r.Comment = "The controller. It is created after everything that it needs, and destroyed first."
 	r.CreateNamespace = in.BundledCRDs && in.Namespace != naming.DefaultNamespace
 	r.SkipCRDs = config.CRDs == chart.Skip || !in.BundledCRDs
-	r.Wait, r.TimeoutSeconds = new(!check.IsOff(config.Wait)), seconds(cmp.Or(config.Timeout, "10m"))
+	in.setWait(r)
+	in.setTimeout(r, "timeout", config.Timeout, "10m")
 	return r
 }
 
@@ -169,7 +168,8 @@ func (in *installer) nodes() *chart.Release {
 	r.Comment = "The node classes and pools. Destroy removes them first, so that Karpenter can drain their nodes."
 	r.Description, r.TakeOwnership = describe(in.Objects), in.config.Pools == chart.TakeOver
 	// Without wait, an uninstall ignores the classes' finalizers.
-	r.Wait, r.TimeoutSeconds = new(true), seconds(cmp.Or(in.config.UninstallTimeout, "1h"))
+	r.Wait = new(true)
+	in.setTimeout(r, "uninstallTimeout", in.config.UninstallTimeout, "1h")
 	return r
 }
 
@@ -185,12 +185,6 @@ func (in *installer) handOver(purpose, name, key string) *chart.Release {
 		"and leaves in the cluster what it installed before."
 	r.Lifecycle.IgnoreChanges = []string{"name"}
 	return r
-}
-
-func seconds(duration string) int {
-	// Validate has checked the duration.
-	parsed, _ := time.ParseDuration(duration)
-	return int(parsed.Seconds())
 }
 
 func newProvider(config chart.Config, cluster chart.Cluster) *chart.Provider {
