@@ -33,9 +33,8 @@ func (f *configFlags) addFlags(cmd *cobra.Command) {
 }
 
 func (f *configFlags) checkFlags(cmd *cobra.Command, _ []string) error {
-	kinds := []cloud.Kind{cloud.Root, cloud.Module, cloud.Fragment}
 	switch {
-	case cmd.Flags().Changed("kind") && !slices.Contains(kinds, cloud.Kind(f.kind)):
+	case cmd.Flags().Changed("kind") && !cloud.Kind(f.kind).IsValid():
 		return fmt.Errorf("--kind must be root, module or fragment, not %q", f.kind)
 	case cmd.Flags().Changed("only") && len(f.only) == 0: // a script's unset variable must not select every cluster
 		return errors.New("--only needs a cluster's name")

@@ -33,7 +33,7 @@ func newGenerate() *cobra.Command {
 	}
 	g.addFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVarP(&g.out, "out", "o", "terraform", "the `DIR` to write to; - is stdout")
+	flags.StringVarP(&g.out, "out", "o", command.DefaultOut, "the `DIR` to write to; - is stdout")
 	flags.StringVar(&g.format, "format", "",
 		"the `FORMAT` of the Terraform: json or hcl (default: terraform.format in the config, or json)")
 	flags.BoolVar(&g.check, "check", false, "write nothing; print a diff and exit with 1 if the folder is out of date")

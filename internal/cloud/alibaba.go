@@ -95,6 +95,14 @@ func (a *alibabaCloud) build(c *Cluster, variables []tf.Variable) (err error) {
 	return nil
 }
 
+// OnAlibaba is like [Cluster.OnAWS], for Alibaba Cloud.
+func (c *Cluster) OnAlibaba() (alibaba.Config, *alibaba.Parts, bool) {
+	if a, ok := c.Cloud.(*alibabaCloud); ok {
+		return a.Config, a.Parts, true
+	}
+	return alibaba.Config{}, nil, false
+}
+
 func (a *alibabaCloud) Policy() (json.Marshaler, bool, error) {
 	return a.Controller.Permissions(), true, nil
 }

@@ -80,6 +80,14 @@ func (a *azureCloud) build(c *Cluster, variables []tf.Variable) (err error) {
 	return nil
 }
 
+// OnAzure is like [Cluster.OnAWS], for Azure.
+func (c *Cluster) OnAzure() (azure.Config, *azure.Parts, bool) {
+	if a, ok := c.Cloud.(*azureCloud); ok {
+		return a.Config, a.Parts, true
+	}
+	return azure.Config{}, nil, false
+}
+
 func (*azureCloud) Policy() (json.Marshaler, bool, error) {
 	return nil, false, errors.New("policy is for AWS and Alibaba Cloud only: " +
 		"on Azure the controller has built-in roles, which docs/how-to/set-up-azure.md lists")

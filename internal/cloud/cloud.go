@@ -123,6 +123,9 @@ const (
 	Fragment Kind = "fragment" // one file, which goes into the user's root module
 )
 
+// IsValid reports whether k is one of the kinds of output.
+func (k Kind) IsValid() bool { return k == Root || k == Module || k == Fragment }
+
 // Cluster is a [Cloud] whose resources have been built, with the facts that a cluster has in every cloud.
 type Cluster struct {
 	Cloud

@@ -10,12 +10,18 @@ import (
 	"github.com/genhcl/genhcl/internal/config"
 )
 
+// DefaultOut is the output folder if the user names none.
+const DefaultOut = "terraform"
+
 // Config is a parsed config file, the options for loading it, and the functions that report to the user.
 type Config struct {
 	// Name is the file's name in messages.
 	Name     string
 	Document *config.Document
 	Options  config.Options
+	// Loaded, if it is not nil, has the clusters of an earlier [Load], which a Go program may have adjusted since. Load
+	// then uses them instead of building new ones.
+	Loaded []*config.Cluster
 	// Strict makes every warning an error.
 	Strict bool
 	// Warn shows a warning. Commands call [Config.Report] or [config.Cluster.Warnf] instead.
@@ -32,6 +38,13 @@ func (c Config) SelectsOneCluster() bool { return c.Document.Size() == 1 || len(
 // callback's results. The callback runs in parallel, and possibly before another cluster turns out to be invalid, so it
 // must not write anything.
 func Load[T any](c Config, use func(*config.Cluster) (T, error)) ([]T, error) {
+	if c.Loaded != nil {
+		results, warnings, err := config.Reuse(c.Loaded, use)
+		if err != nil {
+			return nil, err
+		}
+		return results, c.Report(warnings)
+	}
 	step, finish := c.StartProgress("Checking", c.Document.Size())
 	c.Options.Progress = step
 	results, warnings, err := config.Load(c.Document, c.Options, use)

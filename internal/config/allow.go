@@ -51,7 +51,7 @@ func (c *Cluster) Warn(warnings []problem.Problem) {
 // callback of [Load], which returns it with the config's own warnings.
 func (c *Cluster) Warnf(kind warning.Kind, format string, args ...any) {
 	if !c.allows(kind.Code) {
-		c.outputWarnings = append(c.outputWarnings, outputWarning(kind, fmt.Sprintf(format, args...)))
+		c.outputWarnings = append(c.outputWarnings, OutputWarning(kind, fmt.Sprintf(format, args...)))
 	}
 }
 
@@ -63,9 +63,10 @@ func (doc *Document) Warning(kind warning.Kind, message string) Diagnostics {
 	if at >= 0 && slices.ContainsFunc(doc.shared.entries[at].value.items, isCode) {
 		return nil
 	}
-	return Diagnostics{outputWarning(kind, message)}
+	return Diagnostics{OutputWarning(kind, message)}
 }
 
-func outputWarning(kind warning.Kind, message string) Diagnostic {
+// OutputWarning returns a warning about a command's output, which has no position.
+func OutputWarning(kind warning.Kind, message string) Diagnostic {
 	return Diagnostic{problem: problem.Problem{Code: kind.Code, Message: message}}
 }

@@ -21,6 +21,8 @@ type Cluster struct {
 	KindIsDefault bool
 	// Places knows where each key was written.
 	Places Places
+	// Extended, if set, is an earlier result of [Cluster.Stack], to which a Go program may have added resources.
+	Extended *tf.Stack
 
 	decoder        *decoder    // collects the warnings of [Cluster.Warn]
 	outputWarnings Diagnostics // see [Cluster.Warnf]
@@ -28,6 +30,9 @@ type Cluster struct {
 
 // Stack returns the cluster's Terraform, with the config's backend and import blocks.
 func (c *Cluster) Stack() *tf.Stack {
+	if c.Extended != nil {
+		return c.Extended
+	}
 	stack := c.Cluster.Stack()
 	if c.Kind == cloud.Root && c.Output.Backend.Type != "" {
 		stack.Backend = &c.Output.Backend

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
 )
@@ -108,6 +110,28 @@ func Load[T any](doc *Document, options Options, use func(*Cluster) (T, error)) 
 		return nil, allWarnings, errors.Join(useErrors...)
 	}
 	return results, allWarnings, nil
+}
+
+// Reuse is like [Load] for clusters that were kept from an earlier Load. The warnings are only those that the callback
+// adds with [Cluster.Warnf].
+func Reuse[T any](clusters []*Cluster, use func(*Cluster) (T, error)) ([]T, Diagnostics, error) {
+	results, errs := make([]T, len(clusters)), make([]error, len(clusters))
+	warnings := make([]Diagnostics, len(clusters))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, kept := range clusters {
+		workers.Go(func() (err error) {
+			cluster := *kept // a copy, so that each use has its own warnings
+			cluster.outputWarnings = nil
+			if results[i], err = use(&cluster); err != nil {
+				errs[i] = UseError{cluster.Folder, err}
+			}
+			warnings[i] = cluster.outputWarnings
+			return nil
+		})
+	}
+	_ = workers.Wait() // The errors are kept in errs instead, in the order of the file.
+	return results, slices.Concat(warnings...), errors.Join(errs...)
 }
 
 // outcome is what Load keeps of a cluster until the end of its batch.

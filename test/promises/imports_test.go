@@ -36,7 +36,9 @@ var layers = []layer{
 	{"cloud", []string{"internal/cloud"}, []string{"AWS", "Azure", "Alibaba Cloud"}},
 	{"config", []string{"internal/config", "internal/config/older"}, []string{"cloud", "files"}},
 	{"Kubernetes client", []string{"internal/kube"}, nil},
-	{"commands", []string{"internal/command/..."}, []string{"config", "AWS reads", "Kubernetes client"}},
+	{"generate", []string{"internal/command", "internal/command/generate"}, []string{"config"}},
+	{"root package", []string{"."}, []string{"generate"}},
+	{"commands", []string{"internal/command/..."}, []string{"generate", "AWS reads", "Kubernetes client"}},
 	{"CLI", []string{"cmd/genhcl", "internal/cli"}, []string{"commands"}},
 }
 
@@ -90,8 +92,11 @@ func layerErrors(layers []layer, imports map[string][]string) (errs []string) {
 
 func TestImportsFollowTheLayers(t *testing.T) {
 	imports := map[string][]string{}
-	for pkg := range packages.Postorder(load(t, packages.NeedImports|packages.NeedDeps, "./cmd/genhcl")) {
+	for pkg := range packages.Postorder(load(t, packages.NeedImports|packages.NeedDeps, ".", "./cmd/genhcl")) {
 		path, ours := strings.CutPrefix(pkg.PkgPath, module+"/")
+		if pkg.PkgPath == module {
+			path, ours = ".", true
+		}
 		if !ours {
 			continue
 		}
@@ -115,6 +120,8 @@ func TestImportsFollowTheLayers(t *testing.T) {
 		{"infra", "internal/terraform/outdir"},
 		{"internal/cloud", "internal/config"},
 		{"internal/command/audit", "internal/cli"},
+		{"internal/command/generate", "internal/aws/account"},
+		{".", "internal/command/doctor"},
 	} {
 		changed := maps.Clone(imports)
 		changed[wrong[0]] = []string{wrong[1]}
@@ -137,6 +144,7 @@ func TestTheLibraryLinksNoSDKOrClient(t *testing.T) {
 		}
 		return found
 	}
+	assert.Contains(t, publicPaths(t), module)
 	assert.Empty(t, linked(publicPaths(t)...))
 	assert.ElementsMatch(t, notInTheLibrary, linked("./cmd/genhcl"), "each pattern must match a real package")
 }

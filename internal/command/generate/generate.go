@@ -2,11 +2,10 @@
 // a config, and compares the result with the output folder.
 //
 // Start with [Write]. [Check] finds the same changes, but only prints them as a diff. [OneFile] and [Validate] only
-// render.
+// render. [Stack] does the same work for a stack that a Go program built.
 package generate
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
@@ -33,12 +31,17 @@ type Result struct {
 // Write brings the folder c.Options.Out up to date with the config. format is json, hcl, or empty for the config's own
 // choice. If any cluster has an error, no file changes.
 func Write(c command.Config, format string) (Result, error) {
+	return write(c, func() (Result, error) { return Plan(c, format) })
+}
+
+// write locks the folder c.Options.Out, and makes the changes that plan returns.
+func write(c command.Config, plan func() (Result, error)) (Result, error) {
 	unlock, err := outdir.Lock(c.Options.Out)
 	if err != nil {
 		return Result{}, err
 	}
 	defer unlock()
-	result, err := planAll(c, format)
+	result, err := plan()
 	if err != nil {
 		return Result{}, err
 	}
@@ -50,7 +53,7 @@ func Write(c command.Config, format string) (Result, error) {
 // Check writes a unified diff to out, showing the changes that [Write] would make. It returns the number of files that
 // are out of date. It changes nothing on the disk.
 func Check(c command.Config, format string, out io.Writer) (outOfDate int, err error) {
-	result, err := planAll(c, format)
+	result, err := Plan(c, format)
 	if err != nil {
 		return 0, err
 	}
@@ -82,15 +85,9 @@ func printDiff(out io.Writer, change outdir.Change) (err error) {
 	return err
 }
 
-// clusterPlan lists the file changes for one cluster's folder, with the header of the new files.
-type clusterPlan struct {
-	outdir.Plan
-	header outdir.Header
-}
-
-// planAll plans the changes for all selected clusters, and reports the warnings. It writes nothing.
-func planAll(c command.Config, format string) (result Result, err error) {
-	plans, err := command.Load(c, func(cluster *config.Cluster) (clusterPlan, error) {
+// Plan returns the changes that [Write] would make, and reports the warnings. It writes nothing.
+func Plan(c command.Config, format string) (result Result, err error) {
+	plans, err := command.Load(c, func(cluster *config.Cluster) (folderPlan, error) {
 		if c.SelectsOneCluster() {
 			result.Cluster = cluster
 		}
@@ -111,36 +108,23 @@ func planAll(c command.Config, format string) (result Result, err error) {
 }
 
 // planCluster renders a cluster's files, and compares them with the files in dir.
-func planCluster(cluster *config.Cluster, dir, format string) (plan clusterPlan, err error) {
-	stack, header := stackWithHeader(cluster)
-	files, err := syntaxFor(cluster, format).files(cluster, stack)
-	if err != nil {
-		return plan, err
-	}
-	plan.header = header
-	plan.Plan, err = outdir.Compare(dir, files, removableNames(cluster))
-	switch {
-	case errors.Is(err, outdir.ErrNotGenerated) && cluster.Kind == cloud.Fragment:
-		return plan, fmt.Errorf("%w; move it away, or give the fragment another name with terraform.prefix", err)
-	case errors.Is(err, outdir.ErrNotGenerated):
-		return plan, fmt.Errorf("%w; move it away, or choose another folder with --out", err)
-	case err != nil:
+func planCluster(cluster *config.Cluster, dir, format string) (plan folderPlan, err error) {
+	if plan, err = outputOf(cluster, format).plan(dir); err != nil {
 		return plan, err
 	}
 	// The previous run wrote a module or a fragment, and this run defaults to a root module. The user has probably
 	// forgotten to pass --kind again.
-	if old := plan.OldHeader.Kind; old != "" && old != header.Kind && cluster.KindIsDefault {
+	if old := plan.OldHeader.Kind; old != "" && old != plan.header.Kind && cluster.KindIsDefault {
 		cluster.Warnf(warning.KindChanged, "%s contained a %s, but this run generates a root module, "+
 			"because no kind is set. To keep the %[2]s, set terraform.kind: %[2]s and run genhcl again", dir, old)
 	}
-	err = plan.checkNeighbours(cluster, stack)
-	return plan, err
+	return plan, nil
 }
 
 // abandonedWarning returns the warning for a folder that has generated Terraform but that the config does not write
 // to. The advice depends on whether one of the plans writes the same cluster to another folder.
-func abandonedWarning(folder outdir.Folder, plans []clusterPlan, configName string) string {
-	moved := slices.IndexFunc(plans, func(plan clusterPlan) bool { return plan.header.Cluster == folder.Cluster })
+func abandonedWarning(folder outdir.Folder, plans []folderPlan, configName string) string {
+	moved := slices.IndexFunc(plans, func(plan folderPlan) bool { return plan.header.Cluster == folder.Cluster })
 	if moved >= 0 && folder.Cluster != "" {
 		return fmt.Sprintf("%s has Terraform for %s, which this run generates in %s; the old folder is not changed. "+
 			"If both are the same cluster, destroy nothing: move the state to the new folder, "+

@@ -20,19 +20,20 @@ import (
 
 // checkNeighbours looks for conflicts between the stack and the other Terraform files in the folder.
 //
-// It returns an error if another generated file is for the same cluster, or if the output is a fragment and another
-// file declares one of the fragment's addresses. For other output, it warns if another file has a required_providers
-// block. It ignores what it cannot read or parse, because Terraform will report that.
-func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) (err error) {
-	var fragmentAddresses []string
-	if cluster.Kind == cloud.Fragment && len(p.OtherTerraform) > 0 {
-		if fragmentAddresses, err = stack.Addresses(); err != nil {
+// It returns an error if another generated file is for the same cluster, or if another file declares an address of a
+// fragment or of a Go program's stack. It warns if both another file and one of the generated files have a
+// required_providers block. It ignores what it cannot read or parse, because Terraform will report that.
+func (o output) checkNeighbours(paths []string, generated []tf.File) (err error) {
+	var addresses []string
+	isFragment := o.header.Kind == string(cloud.Fragment)
+	if (isFragment || o.header.Stack != "") && len(paths) > 0 {
+		if addresses, err = o.stack.Addresses(); err != nil {
 			return err
 		}
 	}
-	for _, path := range p.OtherTerraform {
+	for _, path := range paths {
 		content, _ := os.ReadFile(path)
-		if other := outdir.ReadHeader(content).Cluster; other != "" && other == p.header.Cluster {
+		if other := outdir.ReadHeader(content).Cluster; other != "" && other == o.header.Cluster {
 			return fmt.Errorf("%s was also generated for %s, with another kind or terraform.prefix; "+
 				"delete that file if this run should replace it", path, other)
 		}
@@ -41,15 +42,13 @@ func (p *clusterPlan) checkNeighbours(cluster *config.Cluster, stack *tf.Stack) 
 			continue // an override file is meant to repeat what other files declare
 		}
 		blocks := parseBlocks(path, content)
-		if cluster.Kind != cloud.Fragment && slices.ContainsFunc(blocks, hasRequiredProviders) {
-			cluster.Warnf(warning.RequiredProvidersTwice, "%s has required_providers, and so does the generated %s, "+
-				"but terraform init allows only one; to add Karpenter to your own root module, "+
-				"set terraform.kind: fragment", path, cluster.Kind)
+		if !isFragment && slices.ContainsFunc(blocks, hasRequiredProviders) && requireProviders(generated) {
+			o.warnf(warning.RequiredProvidersTwice, "%s has required_providers, and so does the generated %s, "+
+				"but terraform init allows only one; %s", path, o.header.Kind, o.fixes.twoSettings)
 		}
 		for _, address := range declaredAddresses(blocks) {
-			if slices.Contains(fragmentAddresses, address) {
-				return fmt.Errorf("%s already declares %s; set another terraform.prefix to avoid the clash",
-					path, address)
+			if slices.Contains(addresses, address) {
+				return fmt.Errorf("%s already declares %s; %s", path, address, o.fixes.addressTaken)
 			}
 		}
 	}
@@ -77,6 +76,14 @@ func parseBlocks(path string, content []byte) hcl.Blocks {
 	}
 	body, _, _ := file.Body.PartialContent(fileSchema)
 	return body.Blocks
+}
+
+// requireProviders reports whether one of the files is Terraform with a required_providers block.
+func requireProviders(files []tf.File) bool {
+	return slices.ContainsFunc(files, func(file tf.File) bool {
+		return outdir.IsTerraform(file.Name) &&
+			slices.ContainsFunc(parseBlocks(file.Name, file.Content), hasRequiredProviders)
+	})
 }
 
 func hasRequiredProviders(block *hcl.Block) bool {

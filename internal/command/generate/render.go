@@ -33,52 +33,46 @@ func IsFormat(name string) bool {
 	return found
 }
 
-// syntaxFor returns the syntax to use. The --format flag overrides terraform.format, and the default is JSON.
-func syntaxFor(cluster *config.Cluster, flag string) syntax {
-	return syntaxes[cmp.Or(flag, cluster.Output.Format, "json")]
-}
+// rootFile is the name of a root module's Terraform file, without the extension.
+const rootFile = "karpenter"
 
-// stackWithHeader returns the cluster's stack, and the header that each of the stack's files will start with.
-func stackWithHeader(cluster *config.Cluster) (*tf.Stack, outdir.Header) {
+// outputOf returns what is written for a cluster. format overrides terraform.format, and the default is JSON.
+func outputOf(cluster *config.Cluster, format string) output {
 	var identity string // empty for a module, which can be used for any cluster
 	if cluster.Kind != cloud.Module {
 		identity = cluster.Base.String() + " in " + cluster.Region.String()
 	}
-	stack, header := cluster.Stack(), outdir.NewHeader(identity, string(cluster.Kind))
-	stack.Comment = header.Comment()
-	return stack, header
+	o := output{
+		stack: cluster.Stack(), header: outdir.NewHeader(identity, string(cluster.Kind)),
+		syntax: syntaxes[cmp.Or(format, cluster.Output.Format, "json")],
+		name:   rootFile, removable: removableNames(cluster), warnf: cluster.Warnf,
+		fixes: fixes{
+			fileInTheWay: "choose another folder with --out",
+			addressTaken: "set another terraform.prefix to avoid the clash",
+			twoSettings:  "to add Karpenter to your own root module, set terraform.kind: fragment",
+		},
+	}
+	if cluster.Kind == cloud.Fragment {
+		o.name, o.fixes.fileInTheWay = cluster.Prefix, "give the fragment another name with terraform.prefix"
+	}
+	return o
 }
 
 // OneFile returns all of a cluster's Terraform as a single file, even for a module. It is the output of --out -.
 func OneFile(cluster *config.Cluster, format string) ([]byte, error) {
-	stack, _ := stackWithHeader(cluster)
+	o := outputOf(cluster, format)
+	stack := o.stackWithHeader()
 	if len(stack.Files()) > 0 {
 		return nil, errors.New("install needs chart folders next to the Terraform, and --out - cannot print folders; " +
 			"use --out DIR, or print the pools with genhcl manifests")
 	}
-	return syntaxFor(cluster, format).render(stack)
+	return o.syntax.render(stack)
 }
 
 func (s syntax) render(stack *tf.Stack) ([]byte, error) {
 	var content bytes.Buffer
 	err := s.write(stack, &content)
 	return content.Bytes(), err
-}
-
-// rootFile is the name of a root module's Terraform file, without the extension.
-const rootFile = "karpenter"
-
-// files returns every file for the cluster's folder: the Terraform, and any Helm charts that it installs.
-func (s syntax) files(cluster *config.Cluster, stack *tf.Stack) ([]tf.File, error) {
-	if cluster.Kind == cloud.Module {
-		return s.moduleFiles(stack)
-	}
-	name := rootFile
-	if cluster.Kind == cloud.Fragment {
-		name = cluster.Prefix
-	}
-	content, err := s.render(stack)
-	return append([]tf.File{{Name: name + s.extension, Content: content}}, stack.Files()...), err
 }
 
 // removableNames returns every file name that an earlier run may have written for the cluster, with any --kind or

@@ -47,7 +47,7 @@ func sameFile(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-// findGenerated reports whether dir contains generated Terraform, and returns the cluster that its header names.
+// findGenerated reports whether dir contains Terraform from a config, and returns the cluster that its header names.
 func findGenerated(dir string, includeModules bool) (cluster string, found bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -55,9 +55,9 @@ func findGenerated(dir string, includeModules bool) (cluster string, found bool)
 			continue
 		}
 		file, _ := readDiskFile(filepath.Join(dir, entry.Name()))
-		cluster = ReadHeader(file.content).Cluster
-		if file.generated && (includeModules || cluster != "") {
-			return cluster, true
+		header := ReadHeader(file.content)
+		if file.generated && header.Stack == "" && (includeModules || header.Cluster != "") {
+			return header.Cluster, true
 		}
 	}
 	return "", false

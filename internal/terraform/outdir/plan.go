@@ -39,6 +39,7 @@ type Plan struct {
 	// OldHeader is the header of the Terraform files that the plan replaces or removes. It is zero if there are none.
 	OldHeader Header
 
+	stack        string // the [Header.Stack] of the new files
 	dirIsMissing bool
 	createdDirs  []string // the subfolders that Apply has created, which it removes again after an error
 	leftovers    []string // the temporary files of an earlier run that was killed
@@ -52,11 +53,16 @@ var ErrNotGenerated = errors.New("exists and genhcl did not write it")
 // removable lists the file names that an earlier run may have written. The plan removes such a file if it has genhcl's
 // [Marker] and is not in files. The plan touches no other file, so a user's copy of a generated file is safe. A name
 // may include subfolders, which are created and removed together with their files.
+//
+// A file whose [Header.Stack] is not that of the new files is someone else's, and is neither replaced nor removed.
 func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
 	entries, err := os.ReadDir(dir)
 	plan := Plan{Dir: dir, dirIsMissing: errors.Is(err, fs.ErrNotExist)}
 	if err != nil && !plan.dirIsMissing {
 		return plan, err
+	}
+	if len(files) > 0 {
+		plan.stack = ReadHeader(files[0].Content).Stack
 	}
 	for _, file := range files {
 		if err := plan.addWanted(file); err != nil {
@@ -68,7 +74,7 @@ func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
 			return plan, err
 		}
 	}
-	return plan, checkChartFolders(dir, files)
+	return plan, plan.checkChartFolders(files)
 }
 
 // addWanted plans to write a generated file, unless the file on the disk is up to date.
@@ -86,6 +92,9 @@ func (p *Plan) addWanted(file tf.File) error {
 	// On Windows, Git may change the line endings to CRLF. That does not make a file out of date.
 	case old.exists && bytes.Equal(bytes.ReplaceAll(old.content, []byte("\r\n"), []byte("\n")), file.Content):
 		p.Unchanged = append(p.Unchanged, path)
+	case old.exists && ReadHeader(old.content).Stack != p.stack:
+		return fmt.Errorf("%s was generated from %s; choose another folder, "+
+			"or delete those generated files if this run should replace them", path, ReadHeader(old.content).owner())
 	default:
 		p.addChange(path, file.Content, old)
 	}
@@ -104,7 +113,7 @@ func (p *Plan) addExisting(name string, wanted []tf.File, removable []string) er
 		if err != nil {
 			return err
 		}
-		if old.generated {
+		if old.generated && ReadHeader(old.content).Stack == p.stack {
 			p.addChange(path, nil, old)
 			return nil
 		}
@@ -175,15 +184,17 @@ func IsTerraform(path string) bool {
 // checkChartFolders returns an error if the folder of a generated Helm chart contains a file that this run does not
 // generate. Helm reads the whole folder, so a copy of a template (such as a .orig file from git merge) would install
 // every pool twice.
-func checkChartFolders(dir string, files []tf.File) error {
-	var folders, generated []string
-	for _, file := range files {
-		if folder, _, nested := strings.Cut(file.Name, "/"); nested {
-			folders, generated = append(folders, folder), append(generated, filepath.Join(dir, file.Name))
-		}
+func (p *Plan) checkChartFolders(files []tf.File) error {
+	generated := slices.Clone(p.Unchanged)
+	for _, change := range p.Changes { // includes the old files that the plan removes
+		generated = append(generated, change.Path)
 	}
-	for _, folder := range slices.Compact(folders) {
-		err := filepath.WalkDir(filepath.Join(dir, folder), func(path string, entry fs.DirEntry, err error) error {
+	for _, file := range files {
+		folder, isChart := strings.CutSuffix(file.Name, "/Chart.yaml")
+		if !isChart {
+			continue
+		}
+		err := filepath.WalkDir(filepath.Join(p.Dir, folder), func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || slices.Contains(generated, path) || helmIgnores(entry.Name()) {
 				return nil // err is ignored: a missing folder has no extra file
 			}
