@@ -162,12 +162,6 @@ func (c *Client) OIDCProvider(ctx context.Context, cluster Cluster) (*OIDCProvid
 	return &OIDCProvider{output.ClientIDList}, nil
 }
 
-// HasOIDCProvider reports whether IAM has an OIDC provider for a cluster's issuer.
-func (c *Client) HasOIDCProvider(ctx context.Context, cluster Cluster) (bool, error) {
-	provider, err := c.OIDCProvider(ctx, cluster)
-	return provider != nil, err
-}
-
 func iamTags(listed []types.Tag) map[string]string {
 	tags := map[string]string{}
 	for _, tag := range listed {

@@ -24,14 +24,13 @@ func ReadLive(ctx context.Context, aws *account.Client, target *Target) (RolePol
 	if err := facts.Mismatch("account", arn.Account, target.location.Account); err != nil {
 		return RolePolicies{}, fmt.Errorf("the role %w; check --profile", err)
 	}
-	target.location.Account = arn.Account
+	var cluster account.Cluster
 	if target.lacksIssuer() {
-		cluster, err := aws.Cluster(ctx, target.cluster)
-		if err != nil {
+		if cluster, err = aws.Cluster(ctx, target.cluster); err != nil {
 			return RolePolicies{}, err
 		}
-		target.issuer = cluster.Issuer
 	}
+	*target = target.For(role, cluster.Issuer)
 	policies, err := aws.Policies(ctx, role)
 	if err != nil {
 		return RolePolicies{}, err

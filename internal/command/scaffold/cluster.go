@@ -33,9 +33,11 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	if c.Cluster, err = client.Cluster(ctx, name); err != nil {
 		return c, err
 	}
-	if c.hasOIDCProvider, err = client.HasOIDCProvider(ctx, c.Cluster); err != nil {
+	provider, err := client.OIDCProvider(ctx, c.Cluster)
+	if err != nil {
 		return c, err
 	}
+	c.hasOIDCProvider = provider != nil
 	if c.nodeGroups, err = readGroups(ctx, client, name); err != nil {
 		return c, err
 	}
