@@ -20,7 +20,7 @@ PARALLEL ?= 8
 
 test: tools $(if $(REFERENCE),,reference)
 	$(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e ./...
-	$(RACE) -count=1 -run Concurrent ./tf ./infra ./internal/config
+	$(RACE) -count=1 -run Concurrent . ./tf ./infra ./internal/config
 
 # Builds Karpenter itself, and runs it on the generated Terraform. It is a Go module of its own, and needs Linux.
 test-karpenter: tools
@@ -56,7 +56,7 @@ golden:
 	go test ./tf ./infra/iam ./internal/config -update
 	go test ./internal/cli ./test/promises -update
 
-# Writes archives and checksums to dist/, named by the version that Go records from git.
+# Writes archives, with their licence notices, and checksums to dist/, named by the version that Go records from git.
 dist: .tools/dist/.installed
 	version=$$(CGO_ENABLED=0 go run -trimpath -buildvcs=true ./cmd/genhcl --version) && version=$${version##* } && \
 	GENHCL_VERSION=$$(echo "$${version#v}" | tr -d '()') $(WITH_DIST) goreleaser release --snapshot --clean --timeout 1h

@@ -63,6 +63,7 @@ func (o origin) fromArchives(t *testing.T) {
 			{Key: "GOARCH", Value: architecture},
 			{Key: "CGO_ENABLED", Value: "0"},
 		})
+		o.requireNotices(t, read(t, unpacked, "THIRD_PARTY_NOTICES.txt"), info)
 		if system == "linux" {
 			file, err := elf.Open(binary)
 			require.NoError(t, err)
@@ -101,10 +102,12 @@ func (o origin) withGoGet(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "main.go"), testkit.ReadPage(t, "docs/how-to/use-the-go-library.md").Code("go")[0])
 	run(t, dir, o.env, "go", "mod", "init", "example.com/platform")
-	run(t, dir, o.env, "go", "get", module+"/infra@"+tag)
+	run(t, dir, o.env, "go", "get", module+"@"+tag)
 	run(t, dir, o.env, "go", "build")
 	binary := filepath.Join(dir, "platform")
-	assert.Contains(t, testkit.ParseResources(t, []byte(run(t, dir, []string{}, binary))),
+	write(t, filepath.Join(dir, "genhcl.yaml"), read(t, o.dir, "genhcl.yaml"))
+	run(t, dir, []string{}, binary)
+	assert.Contains(t, testkit.ParseResources(t, []byte(read(t, dir, "terraform/karpenter.tf.json"))),
 		"aws_iam_role.karpenter_controller")
 
 	info, err := buildinfo.ReadFile(binary)
