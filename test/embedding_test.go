@@ -77,12 +77,12 @@ func TestAProgramInAnotherModuleMakesTwoClustersInOneStack(t *testing.T) {
 	}
 
 	r := rig.NewRoot(t, "terraform", cloud)
-	r.Put(".", "json", goCommand("run", "."))
+	goCommand("run", ".", "-out", r.Dir)
 	assert.NotRegexp(t, "k8s.io|cobra|aws-sdk", string(goCommand("list", "-deps", ".")))
 	r.Initialize()
 	r.MustApply()
 
-	r.Put(".", "hcl", goCommand("run", ".", "-hcl"))
+	goCommand("run", ".", "-out", r.Dir, "-format", "hcl")
 	r.RequireFormatted()
 	plan := r.MustPlan()
 	requireNothingPlanned(t, plan)

@@ -1,14 +1,14 @@
-// Command library shows how to use genhcl as a Go library. It prints one Terraform stack with two EKS clusters in two
+// Command library shows how to use genhcl as a Go library. It writes one Terraform stack with two EKS clusters in two
 // regions. Each cluster has its own VPC and the AWS resources that Karpenter needs. Start reading at addSite.
 //
-//	go run ./examples/library > main.tf.json
+//	go run ./examples/library -out terraform
 package main
 
 import (
 	"flag"
 	"log"
-	"os"
 
+	"github.com/genhcl/genhcl"
 	"github.com/genhcl/genhcl/infra"
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/fargate"
@@ -16,7 +16,8 @@ import (
 )
 
 func main() {
-	asHCL := flag.Bool("hcl", false, "print HCL rather than JSON")
+	out := flag.String("out", "terraform", "the folder to write to")
+	format := flag.String("format", "json", "json or hcl")
 	flag.Parse()
 
 	// The module has no other files, so have the stack check that it declares everything that an expression refers to.
@@ -27,13 +28,11 @@ func main() {
 		}
 	}
 
-	write := stack.WriteJSON
-	if *asHCL {
-		write = stack.WriteHCL
-	}
-	if err := write(os.Stdout); err != nil {
+	result, err := genhcl.WriteStack(stack, genhcl.StackOptions{Out: *out, Format: *format})
+	if err != nil {
 		log.Fatal(err)
 	}
+	log.Printf("%+v", result)
 }
 
 // addSite adds the network, the cluster and Karpenter's resources for one region.

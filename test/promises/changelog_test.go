@@ -32,7 +32,8 @@ func documentedGo(t *testing.T) string {
 	var text strings.Builder
 	project := os.DirFS(testkit.Root(t))
 	for _, pattern := range []string{
-		"docs/how-to/use-the-go-library.md", "examples/library/*.go", "*/example*_test.go", "infra/*/example*_test.go",
+		"docs/how-to/use-the-go-library.md", "examples/library/*.go",
+		"example*_test.go", "*/example*_test.go", "infra/*/example*_test.go",
 	} {
 		paths, err := fs.Glob(project, pattern)
 		require.NoError(t, err)

@@ -91,7 +91,7 @@ func (e *exam) checkController() (string, error) {
 			"Otherwise remove only the controller: deleting its CRDs or pools would drain their nodes. "+
 			"See docs/how-to/configure-the-controller.md#what-is-already-there.",
 			"The Deployment %s was installed by something else, so "+
-			"apply would fail, or start a second controller.", name)
+				"apply would fail, or start a second controller.", name)
 	case wanted == 0 && values.Get(chartValues, "replicas") == tf.Number(0):
 		return "The controller is stopped, as the config says.", nil
 	case wanted == 0:
