@@ -102,7 +102,7 @@ func (s Stack) output() output {
 // listOf returns a file that names each of a stack's files on a line.
 func listOf(files []tf.File, stack string) []byte {
 	marker, _, _ := strings.Cut(outdir.Header{Stack: stack}.Comment(), "\n")
-	list := fmt.Appendf(nil, "# %s\n# Keep this list with the files. The next run uses it to remove stale ones.\n", marker)
+	list := fmt.Appendf(nil, "# %s\n# Commit this list. The next run uses it to remove stale files.\n", marker)
 	for _, file := range files {
 		list = fmt.Appendf(list, "./%s\n", file.Name)
 	}
