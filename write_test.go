@@ -1,6 +1,7 @@
 package genhcl_test
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -123,6 +124,10 @@ func TestAConfigLeavesAStacksFilesAlone(t *testing.T) {
 	_, err = load(t, "examples/minimal.yaml", genhcl.Options{Out: out, Kind: "module"}).Write()
 	require.ErrorContains(t, err, "main.tf.json was generated from a Go program's stack main")
 
+	writeStack(t, config.Clusters()[0].AWS().Root(), genhcl.StackOptions{Out: filepath.Join(out, "twice")})
+	_, err = load(t, "examples/minimal.yaml", genhcl.Options{Out: filepath.Join(out, "twice")}).Write()
+	require.ErrorContains(t, err, "main.tf.json already declares")
+
 	out = t.TempDir()
 	writeStack(t, smallStack("a"), genhcl.StackOptions{Out: filepath.Join(out, "network")})
 	result, err = load(t, fleet, genhcl.Options{Out: out}).Write()
@@ -148,16 +153,15 @@ func TestConcurrentWritesTakeTurns(t *testing.T) {
 	out := t.TempDir()
 	config := load(t, withCharts, genhcl.Options{Out: out})
 	var writers sync.WaitGroup
-	changed := make([]bool, 6)
+	changed, errs := make([]bool, 6), make([]error, 6)
 	for i := range changed {
 		writers.Go(func() {
-			_, err := genhcl.CheckStack(config.Clusters()[0].Stack(), genhcl.StackOptions{Out: t.TempDir()})
-			assert.NoError(t, err)
-			result, err := config.Write()
-			assert.NoError(t, err)
-			changed[i] = result.Changed()
+			_, errCheck := genhcl.CheckStack(config.Clusters()[0].Stack(), genhcl.StackOptions{Out: t.TempDir()})
+			result, errWrite := config.Write()
+			changed[i], errs[i] = result.Changed(), errors.Join(errCheck, errWrite)
 		})
 	}
 	writers.Wait()
+	require.NoError(t, errors.Join(errs...))
 	assert.ElementsMatch(t, []bool{true, false, false, false, false, false}, changed)
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,22 +21,18 @@ import (
 
 // checkNeighbours looks for conflicts between the stack and the other Terraform files in the folder.
 //
-// It returns an error if another generated file is for the same cluster, or if another file declares an address of a
-// fragment or of a Go program's stack. It warns if both another file and one of the generated files have a
-// required_providers block. It ignores what it cannot read or parse, because Terraform will report that.
-func (o output) checkNeighbours(paths []string, generated []tf.File) (err error) {
-	var addresses []string
-	isFragment := o.header.Kind == string(cloud.Fragment)
-	if (isFragment || o.header.Stack != "") && len(paths) > 0 {
-		if addresses, err = o.stack.Addresses(); err != nil {
-			return err
-		}
-	}
+// It returns an error if another generated file is for the same cluster, or if another file declares one of the same
+// addresses, where the output is a fragment or either side is a Go program's stack. It warns if both another file and
+// one of the generated files have a required_providers block. It ignores what it cannot read or parse, because
+// Terraform will report that.
+func (o output) checkNeighbours(paths []string, generated []tf.File) error {
+	isFragment, ownAddresses := o.header.Kind == string(cloud.Fragment), sync.OnceValues(o.stack.Addresses)
 	for _, path := range paths {
 		content, _ := os.ReadFile(path)
-		if other := outdir.ReadHeader(content).Cluster; other != "" && other == o.header.Cluster {
+		other := outdir.ReadHeader(content)
+		if other.Cluster != "" && other.Cluster == o.header.Cluster {
 			return fmt.Errorf("%s was also generated for %s, with another kind or terraform.prefix; "+
-				"delete that file if this run should replace it", path, other)
+				"delete that file if this run should replace it", path, other.Cluster)
 		}
 		name := strings.TrimSuffix(filepath.Base(path), ".json")
 		if config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name))) {
@@ -45,6 +42,13 @@ func (o output) checkNeighbours(paths []string, generated []tf.File) (err error)
 		if !isFragment && slices.ContainsFunc(blocks, hasRequiredProviders) && requireProviders(generated) {
 			o.warnf(warning.RequiredProvidersTwice, "%s has required_providers, and so does the generated %s, "+
 				"but terraform init allows only one; %s", path, o.header.Kind, o.fixes.twoSettings)
+		}
+		if !isFragment && o.header.Stack == "" && other.Stack == "" {
+			continue
+		}
+		addresses, err := ownAddresses()
+		if err != nil {
+			return err
 		}
 		for _, address := range declaredAddresses(blocks) {
 			if slices.Contains(addresses, address) {
