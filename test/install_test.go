@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,6 +98,18 @@ func TestOneApplyAnUpgradeAndADestroyThatWaitsForNodes(t *testing.T) {
 	assert.Equal(t, "Balanced", at(server.Get(defaultPool), "spec.disruption.consolidationPolicy"))
 	assert.Equal(t, at(pool, "metadata.uid"), at(server.Get(defaultPool), "metadata.uid"))
 	assert.Equal(t, class["spec"], server.Get(defaultClass)["spec"])
+
+	// A change to one line of a pool is one line of the plan, beside the Helm provider's own attributes.
+	generate("1.14.1", "WhenEmpty", "json")
+	assert.Len(t, rig.Addresses(r.MustPlan(), func(a tfjson.Actions) bool { return !a.NoOp() && !a.Read() }), 1)
+	shown, err := r.ShowPlanFileRaw(t.Context(), filepath.Join(r.Dir, "plan"))
+	require.NoError(t, err)
+	var changed []string
+	for _, line := range regexp.MustCompile(`(?m)^ {14}([+-]) +(.*)$`).FindAllStringSubmatch(shown, -1) {
+		changed = append(changed, line[1]+" "+line[2])
+	}
+	assert.Equal(t, []string{"- consolidationPolicy: Balanced", "+ consolidationPolicy: WhenEmpty"}, changed, shown)
+	assert.Equal(t, 1, strings.Count(shown, "Balanced"), "the provider must not print the old values again")
 
 	setFinalizer(server, true)
 	permissions := func() []any {

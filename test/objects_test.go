@@ -158,16 +158,25 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 	plan := r.MustPlan()
 	for _, path := range nodeExamples(t) {
 		printed, _ := runGenhcl(t, "manifests", "-c", path)
-		var controllers []any
+		var controllers []object
 		for format := range rig.FileNames {
 			resources := planned(plan, "module."+name(path, format))
-			values := resources["helm_release.karpenter_nodes"]["values"].([]any)
-			installed := rig.ParseObjects(t, []byte(values[0].(string)))[0]["objects"]
-			assert.JSONEq(t, string(rig.AsJSON(t, rig.ParseObjects(t, []byte(printed)))),
-				string(rig.AsJSON(t, installed)), path)
-			controllers = append(controllers, resources["helm_release.karpenter_controller"]["values"])
+			installed := mergedValues(t, resources["helm_release.karpenter_nodes"])["objects"].(object)
+			assert.ElementsMatch(t, rig.ParseObjects(t, []byte(printed)), slices.Collect(maps.Values(installed)), path)
+			controllers = append(controllers, mergedValues(t, resources["helm_release.karpenter_controller"]))
 		}
-		assert.Contains(t, fmt.Sprint(controllers[0]), `"clusterName":"demo"`)
+		assert.Equal(t, "demo", at(controllers[0], "settings.clusterName"))
 		assert.Equal(t, controllers[0], controllers[1], path)
 	}
+}
+
+// mergedValues returns the values of a planned Helm release. It leaves out a document that is known only at apply.
+func mergedValues(t *testing.T, release object) object {
+	merged := object{}
+	for _, document := range release["values"].([]any) {
+		if text, known := document.(string); known {
+			rig.Merge(merged, rig.ParseObjects(t, []byte(text))[0])
+		}
+	}
+	return merged
 }

@@ -27,6 +27,9 @@ func Example() {
 	}
 	// Output:
 	// karpenter-crd karpenter karpenter-nodes
+	// karpenter-values/controller.yaml
+	// karpenter-values/class-default.yaml
+	// karpenter-values/pool-default.yaml
 	// karpenter-nodes/Chart.yaml
 	// karpenter-nodes/templates/objects.yaml
 	// karpenter-guard/Chart.yaml

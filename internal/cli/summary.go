@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/cloud"
@@ -17,7 +18,9 @@ func clusterSummary(plan outdir.Plan, cluster *config.Cluster) string {
 		detail = ""
 	}
 	for _, path := range plan.Unchanged {
-		fmt.Fprintf(&out, "%s is up to date%s.\n", path, ifTerraform(path, detail))
+		if subfolder(plan, path) == "" {
+			fmt.Fprintf(&out, "%s is up to date%s.\n", path, ifTerraform(path, detail))
+		}
 	}
 	listChanges(&out, plan, detail)
 	return out.String() + leftToDo(cluster.Steps(plan.Dir))
@@ -39,18 +42,39 @@ func fleetSummary(plans []outdir.Plan, dir string) string {
 	return out.String()
 }
 
-// listChanges writes a line for each changed file. It adds detail to the line of each Terraform file that was written.
+// listChanges writes a line for each changed file, or for each subfolder in which several files were written. It adds
+// detail to the line of each Terraform file that was written.
 func listChanges(out *strings.Builder, plan outdir.Plan, detail string) {
+	written := map[string]int{}
 	for _, change := range plan.Changes {
-		switch {
-		case change.Content != nil:
-			fmt.Fprintf(out, "Wrote %s%s.\n", change.Path, ifTerraform(change.Path, detail))
-		case strings.HasSuffix(change.Path, ".yaml"):
-			fmt.Fprintf(out, "Removed %s, which is no longer needed.\n", change.Path)
-		default:
-			fmt.Fprintf(out, "Removed %s, which the new output replaces.\n", change.Path)
+		if change.Content != nil {
+			written[subfolder(plan, change.Path)]++
 		}
 	}
+	listed := map[string]bool{}
+	for _, change := range plan.Changes {
+		folder := subfolder(plan, change.Path)
+		switch {
+		case change.Content == nil && folder != "":
+			fmt.Fprintf(out, "Removed %s, which is no longer needed.\n", change.Path)
+		case change.Content == nil:
+			fmt.Fprintf(out, "Removed %s, which the new output replaces.\n", change.Path)
+		case folder == "" || written[folder] == 1:
+			fmt.Fprintf(out, "Wrote %s%s.\n", change.Path, ifTerraform(change.Path, detail))
+		case !listed[folder]:
+			fmt.Fprintf(out, "Wrote %d files in %s.\n", written[folder], folder)
+			listed[folder] = true
+		}
+	}
+}
+
+// subfolder returns the folder directly under the plan's folder that contains path, or "" if path is in no subfolder.
+func subfolder(plan outdir.Plan, path string) string {
+	relative, _ := filepath.Rel(plan.Dir, path) // every path of a plan is under its folder
+	if top, _, nested := strings.Cut(relative, string(filepath.Separator)); nested {
+		return filepath.Join(plan.Dir, top)
+	}
+	return ""
 }
 
 // ifTerraform returns text if path is a Terraform file, and "" for any other file, such as a chart's.

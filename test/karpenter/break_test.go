@@ -3,9 +3,12 @@
 package karpenter
 
 import (
+	"errors"
 	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -34,19 +37,25 @@ func withoutResources(resourceType, label string) edit {
 
 // otherBreaks are the mistakes that are not a missing statement.
 var otherBreaks = map[string]edit{
-	"queue-name":   {`(interruptionQueue += ")`, "${1}wrong-"},
+	"queue-name":   {`(interruptionQueue: )`, "${1}wrong-"},
 	"access-entry": withoutResources("aws_eks_access_entry", "karpenter_node"),
 	"spot-rule":    withoutResources("aws_cloudwatch_event_(rule|target)", "karpenter_spot"),
 }
 
-// breakOutput makes the edits of -break in a generated file.
-func breakOutput(t *testing.T, path string) {
+// breakOutput makes the edits of -break in the generated Terraform and the controller's values.
+func breakOutput(t *testing.T, dir string) {
 	for name := range strings.FieldsFuncSeq(*breaks, func(r rune) bool { return r == ',' }) {
 		e, found := otherBreaks[name]
 		if !found {
 			e.pattern = `(?ms)^      \{\n +Sid += "` + name + `"$.*?^      \},$`
 		}
-		rig.WriteFile(t, path, regexp.MustCompile(e.pattern).ReplaceAll(rig.ReadFile(t, path), []byte(e.replacement)))
+		for _, file := range []string{"karpenter.tf", "karpenter-values/controller.yaml"} {
+			path := filepath.Join(dir, file)
+			if content, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) { // only an install has values
+				require.NoError(t, err)
+				rig.WriteFile(t, path, regexp.MustCompile(e.pattern).ReplaceAll(content, []byte(e.replacement)))
+			}
+		}
 	}
 }
 

@@ -58,7 +58,7 @@ func (c *cluster) generate(source string, changes ...string) {
 	c.t.Helper()
 	c.writeConfig(source, changes...)
 	c.genhcl(0, "-c", c.configPath(), "-o", c.terraform.Dir, "--format", "hcl")
-	breakOutput(c.t, filepath.Join(c.terraform.Dir, "karpenter.tf"))
+	breakOutput(c.t, c.terraform.Dir)
 	c.terraform.InitOnce()
 }
 

@@ -63,8 +63,8 @@ func OneFile(cluster *config.Cluster, format string) ([]byte, error) {
 	o := outputOf(cluster, format)
 	stack := o.stackWithHeader()
 	if len(stack.Files()) > 0 {
-		return nil, errors.New("install needs chart folders next to the Terraform, and --out - cannot print folders; " +
-			"use --out DIR, or print the pools with genhcl manifests")
+		return nil, errors.New("install needs folders of values and charts next to the Terraform, " +
+			"and --out - cannot print folders; use --out DIR, or print the pools with genhcl manifests")
 	}
 	return o.syntax.render(stack)
 }
@@ -75,8 +75,8 @@ func (s syntax) render(stack *tf.Stack) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-// removableNames returns every file name that an earlier run may have written for the cluster, with any --kind or
-// --format. These files are removed if this run does not write them.
+// removableNames returns a pattern for every file that an earlier run may have written for the cluster, with any --kind
+// or --format. These files are removed if this run does not write them.
 //
 // With --kind fragment and a custom prefix, the folder may also contain other clusters' files. Only the names that
 // start with this cluster's prefix are then returned.
@@ -89,7 +89,7 @@ func removableNames(cluster *config.Cluster) (names []string) {
 	for _, stem := range stems {
 		names = append(names, stem+syntaxes["json"].extension, stem+syntaxes["hcl"].extension)
 		if stem == cluster.Prefix || stem == rootFile {
-			names = append(names, helm.FileNames(stem)...)
+			names = append(names, helm.FilePatterns(stem)...)
 		}
 	}
 	return names

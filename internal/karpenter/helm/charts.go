@@ -47,10 +47,12 @@ func chartFiles(prefix, chart string) (files []tf.File) {
 	return files
 }
 
-// FileNames returns the names under which the files of both charts are written for a config with this prefix.
-func FileNames(prefix string) (names []string) {
+// FilePatterns returns patterns for path.Match that match every chart file and values file that an install with this
+// prefix may have.
+func FilePatterns(prefix string) []string {
+	patterns := valueFilePatterns(prefix)
 	for _, path := range embeddedPaths() {
-		names = append(names, chartFolder(prefix, path))
+		patterns = append(patterns, chartFolder(prefix, path))
 	}
-	return names
+	return patterns
 }

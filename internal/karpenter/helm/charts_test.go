@@ -14,7 +14,7 @@ func TestTemplatesChangeOnlyWithTheirChartsVersion(t *testing.T) {
 	for name, versions := range map[string]map[string]string{
 		nodesChart: {
 			"a555051cbffc8a06": "1.0.0", "22baaab16916ffe6": "1.1.0", "ca159ac94ac7619f": "1.2.0",
-			"e1ab1063b9da3f83": "1.3.0",
+			"e1ab1063b9da3f83": "1.3.0", "762d53c526bfdd87": "1.4.0",
 		},
 		guardChart: {"108c87ea92f836dd": "1.0.0"},
 	} {

@@ -23,10 +23,15 @@ func chartValues(t *testing.T, cluster *config.Cluster) object {
 	return parse(t, string(encoded))
 }
 
+// terraform returns the text of all generated files.
 func terraform(t *testing.T, cluster *config.Cluster) string {
 	t.Helper()
 	var out strings.Builder
-	require.NoError(t, cluster.Stack().WriteHCL(&out))
+	stack := cluster.Stack()
+	require.NoError(t, stack.WriteHCL(&out))
+	for _, file := range stack.Files() {
+		out.Write(file.Content)
+	}
 	return out.String()
 }
 
@@ -179,6 +184,6 @@ func TestAnEmptyEndpointStaysWhereItIsMeant(t *testing.T) {
 		cluster, messages := load(t, "1.14.1", parse(t, source))
 		require.Empty(t, messages)
 		assert.Subset(t, chartValues(t, cluster)["settings"], object{"clusterName": "prod", "clusterEndpoint": ""})
-		assert.Regexp(t, `clusterEndpoint += ""`, terraform(t, cluster))
+		assert.Regexp(t, `clusterEndpoint: ""`, terraform(t, cluster))
 	}
 }

@@ -115,7 +115,7 @@ func (in *installer) connectionGuards() (guards []tf.Resource, probe *helmTempla
 // so it works even after the release's block is gone from the Terraform code, as when a module is removed.
 func (in *installer) drainGuard(probe *helmTemplate) *chart.Release {
 	values := tf.Object{}.With("nodeClaims", tf.Text("karpenter.sh/"+string(in.API)))
-	r := in.release("drain", "karpenter-drain", tf.Ref(probe, "chart"), values)
+	r := in.release("drain", "karpenter-drain", tf.Ref(probe, "chart"), tf.JSON(values))
 	r.Comment = "Guard: keeps the controller for as long as the cluster has a NodeClaim."
 	return r
 }

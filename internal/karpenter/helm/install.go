@@ -2,7 +2,8 @@
 // turns the keys under install into chart values, and checks the user's install.values against the values that genhcl
 // generates.
 //
-// Start at [Install]. guards.go protects Helm's connection, objects.go puts the pools and classes into a chart, and
+// Start at [Install]. guards.go protects Helm's connection, objects.go puts the pools and classes into a chart,
+// valuefiles.go writes the values as YAML files, and
 // overrides.go compares the user's values with genhcl's. [Chart.Review] checks the user's values as the chart,
 // Kubernetes and the controller read them.
 package helm
@@ -70,6 +71,8 @@ type installer struct {
 	Spec
 	config  chart.Config
 	earlier guard.List
+	// valueFiles are the YAML files that the releases read.
+	valueFiles []tf.File
 }
 
 // Install returns the releases that a config asks for. The config must have passed [Validate].
@@ -86,8 +89,9 @@ func Install(config chart.Config, spec Spec) *chart.Install {
 		}
 		install.Nodes = in.nodes()
 	}
+	install.Files = in.valueFiles
 	if install.Nodes != nil && config.Pools != chart.Skip {
-		install.Files = chartFiles(in.Names.Prefix, nodesChart)
+		install.Files = append(install.Files, chartFiles(in.Names.Prefix, nodesChart)...)
 	}
 	install.Files = append(install.Files, chartFiles(in.Names.Prefix, guardChart)...)
 	return install
@@ -99,19 +103,14 @@ func (in *installer) meta(purpose string) tf.Meta {
 
 // release returns a Helm release of the chart at path. If path is unset, the chart comes from the repository, and has
 // the same name as the release.
-func (in *installer) release(purpose, name string, path tf.String, documents ...tf.Object) *chart.Release {
+func (in *installer) release(purpose, name string, path tf.String, documents ...tf.Value) *chart.Release {
 	r := &chart.Release{
 		Meta: in.meta(purpose), Name: name, Namespace: in.Namespace, Chart: path.Or(tf.Text(name)), Replace: true,
-		MaxHistory: maxHistory,
+		MaxHistory: maxHistory, Values: documents,
 	}
 	// No login token is set, because a token would expire and show as a change in every plan.
 	if path.IsZero() {
 		r.Repository, r.Version = in.config.Chart.Repository.Or(tf.Text(in.Repository)), in.Version
-	}
-	for _, document := range documents {
-		if len(document) > 0 {
-			r.Values = append(r.Values, tf.JSON(document))
-		}
 	}
 	r.After, in.earlier = []tf.Component{slices.Clone(in.earlier)}, append(in.earlier, r)
 	return r
@@ -131,7 +130,8 @@ func (in *installer) crds() *chart.Release {
 	case in.config.CRDs == chart.Skip:
 		r = in.handOver("crds", crdsName, "crds")
 	default:
-		r = in.withDependencies(in.release("crds", crdsName, in.config.Chart.CRDPath, in.CRDValues))
+		documents := in.documents("crds", "The values for the chart of Karpenter's CRDs.", in.CRDValues)
+		r = in.withDependencies(in.release("crds", crdsName, in.config.Chart.CRDPath, documents...))
 		r.Comment = "Karpenter's CRDs. Destroying them deletes every node pool of the cluster."
 		r.TakeOwnership = in.config.CRDs == chart.TakeOver
 	}
@@ -144,8 +144,9 @@ func (in *installer) controller() *chart.Release {
 	if in.Archive != "" && config.Chart.Repository.IsZero() {
 		source = source.Or(tf.Text(in.Archive))
 	}
-	r := in.withDependencies(in.release("controller", controllerName, source, in.Values, in.LateValues, config.Values))
+	r := in.withDependencies(in.release("controller", controllerName, source, in.controllerDocuments()...))
 	r.Comment = "The controller. It is created after everything that it needs, and destroyed first."
+	keepPlansShort(r)
 	r.CreateNamespace = in.BundledCRDs && in.Namespace != naming.DefaultNamespace
 	r.SkipCRDs = config.CRDs == chart.Skip || !in.BundledCRDs
 	in.setWait(r)
@@ -160,12 +161,9 @@ func (in *installer) nodes() *chart.Release {
 	if len(in.Objects) == 0 {
 		return nil
 	}
-	chartValues := nodesValues(in.Objects, in.config.Pools)
-	if len(in.NodeRoles) > 0 {
-		chartValues = chartValues.With("nodeRoles", in.NodeRoles)
-	}
-	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart), chartValues)
+	r := in.release("nodes", nodesName, chartPath(in.Names.Prefix, nodesChart), in.objectDocuments()...)
 	r.Comment = "The node classes and pools. Destroy removes them first, so that Karpenter can drain their nodes."
+	keepPlansShort(r)
 	r.Description, r.TakeOwnership = describe(in.Objects), in.config.Pools == chart.TakeOver
 	// Without wait, an uninstall ignores the classes' finalizers.
 	r.Wait = new(true)
@@ -179,7 +177,7 @@ func (in *installer) nodes() *chart.Release {
 // address disappears. If no release was installed before, Terraform installs an empty release under another name. This
 // leaves the usual name free for the tool that does install the objects.
 func (in *installer) handOver(purpose, name, key string) *chart.Release {
-	chartValues := tf.Object{}.With("handOver", tf.Text(key))
+	chartValues := tf.JSON(tf.Object{}.With("handOver", tf.Text(key)))
 	r := in.release(purpose, name+"-skipped", chartPath(in.Names.Prefix, guardChart), chartValues)
 	r.Comment = "install." + key + " is skip. This installs nothing, " +
 		"and leaves in the cluster what it installed before."

@@ -19,25 +19,40 @@ import (
 // genhcl installs the pools and classes with its own chart, because a kubernetes_manifest would need their CRDs at
 // plan. The objects are the chart's values, not its templates, so Helm does not expand {{ }} in them.
 
-// nodesValues returns the values of the nodes chart: the objects, and one map each for the fields Defaults, AMIPin and
-// Usable of [nodes.Object]. The maps' keys are KIND/NAME.
-func nodesValues(objects []nodes.Object, ownership chart.Ownership) tf.Object {
-	var list tf.Tuple
-	defaults, pins, usable := tf.Object{}, tf.Object{}, tf.Object{}
-	for _, object := range objects {
-		name, paths := tf.Text(nodes.KindAndName(object.Manifest)), tf.Tuple{}
-		for _, path := range object.Defaults {
-			paths = append(paths, tf.TextList(path...))
-		}
-		list, defaults = append(list, object.Manifest), append(defaults, tf.Field{Key: name, Value: paths})
-		if !object.AMIPin.IsZero() {
-			pins = append(pins, tf.Field{Key: name, Value: object.AMIPin})
-		}
-		if ownership == chart.TakeOver && object.Usable != nil {
-			usable = append(usable, tf.Field{Key: name, Value: object.Usable})
-		}
+// section is one top-level key of the nodes chart's values, with one object's entry under it.
+type section struct {
+	key, comment string
+	value        tf.Value
+}
+
+// sections returns the values of the nodes chart for one object: its manifest, its entry in [Spec.NodeRoles], and the
+// fields Defaults, AMIPin and Usable of [nodes.Object]. Each is in a map by KIND/NAME, because Helm merges the maps of
+// several values files, but not their lists.
+func (in *installer) sections(object nodes.Object) []section {
+	found := []section{{key: "objects", value: object.Manifest}}
+	if role := values.Get(in.NodeRoles, nodes.KindAndName(object.Manifest)); role != nil {
+		found = append(found, section{"nodeRoles", "The role for a class that is taken over with a role.", role})
 	}
-	return tf.Object{}.With("objects", list).With("defaults", defaults).With("amiPins", pins).With("usable", usable)
+	if in.config.Pools == chart.TakeOver && object.Usable != nil {
+		const comment = "A class that is taken over may keep only these values, which the controller can give to nodes."
+		found = append(found, section{"usable", comment, object.Usable})
+	}
+	if len(object.Defaults) > 0 {
+		const comment = "The fields that have genhcl's defaults. An object that is taken over keeps its own values there."
+		found = append(found, section{"defaults", comment, defaultPaths(object)})
+	}
+	if !object.AMIPin.IsZero() {
+		found = append(found, section{"amiPins", "The class keeps its AMI until this text changes.", object.AMIPin})
+	}
+	return found
+}
+
+func defaultPaths(object nodes.Object) tf.Tuple {
+	paths := make(tf.Tuple, len(object.Defaults))
+	for i, path := range object.Defaults {
+		paths[i] = tf.TextList(path...)
+	}
+	return paths
 }
 
 // describe lists the objects as KIND/NAME for the release's description, so that a plan shows which objects are added
@@ -87,9 +102,12 @@ func CheckObjects(config *chart.Config, namespace string, built nodes.Result) no
 
 // checkSize reports pools and classes that are too large for Helm to store, which would fail halfway through an apply.
 func checkSize(objects []nodes.Object) error {
-	// An object that cannot be encoded is reported elsewhere.
-	encoded, _ := nodesValues(objects, chart.Manage).MarshalJSON()
-	if len(encoded) < maxSecret/4 { // small enough to fit even if it does not compress
+	manifests := make(tf.Tuple, len(objects))
+	for i, object := range objects {
+		manifests[i] = tf.Tuple{object.Manifest, defaultPaths(object)}
+	}
+	encoded, _ := manifests.MarshalJSON() // an object that cannot be encoded is reported elsewhere
+	if len(encoded) < maxSecret/4 {       // small enough to fit even if it does not compress
 		return nil
 	}
 	// The release contains each object twice: in the values, and quoted inside the rendered manifest.

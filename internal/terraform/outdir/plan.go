@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,9 +51,10 @@ var ErrNotGenerated = errors.New("exists and genhcl did not write it")
 
 // Compare returns the plan that writes files into dir. It changes nothing on the disk.
 //
-// removable lists the file names that an earlier run may have written. The plan removes such a file if it has genhcl's
-// [Marker] and is not in files. The plan touches no other file, so a user's copy of a generated file is safe. A name
-// may include subfolders, which are created and removed together with their files.
+// removable lists the file names that an earlier run may have written. The last element of such a name may be a pattern
+// for path.Match. The plan removes such a file if it has genhcl's [Marker] and is not in files. The plan touches no
+// other file, so a user's copy of a generated file is safe. A name may include subfolders, which are created and
+// removed together with their files.
 //
 // A file whose [Header.Stack] is not that of the new files is someone else's, and is neither replaced nor removed.
 func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
@@ -108,7 +110,7 @@ func (p *Plan) addExisting(name string, wanted []tf.File, removable []string) er
 	if slices.ContainsFunc(wanted, func(file tf.File) bool { return file.Name == name }) {
 		return nil
 	}
-	if slices.Contains(removable, name) {
+	if matchesAny(removable, name) {
 		old, err := readDiskFile(path)
 		if err != nil {
 			return err
@@ -137,18 +139,25 @@ func (p *Plan) addChange(path string, content []byte, old diskFile) {
 	p.Changes = append(p.Changes, Change{Path: path, Content: content, Exists: old.exists, mode: old.mode})
 }
 
-// namesToExamine returns the names of dir's entries. It adds the paths in removable (the files that an earlier run may
-// have written) that are inside an existing subfolder of dir.
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+		return matches
+	})
+}
+
+// namesToExamine returns the names of dir's entries. It adds the files in dir's subfolders that match removable, which
+// an earlier run may have written.
 func namesToExamine(dir string, entries []os.DirEntry, removable []string) []string {
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
-	for _, name := range removable {
-		top, _, nested := strings.Cut(name, "/")
-		mayExist := nested && slices.Contains(names, top)
-		if mayExist && !slices.Contains(names, name) && fileInPlaceOfFolder(dir, name) == "" {
-			names = append(names, name)
+	for _, pattern := range removable {
+		top, _, nested := strings.Cut(pattern, "/")
+		if nested && slices.Contains(names, top) && fileInPlaceOfFolder(dir, pattern) == "" {
+			matches, _ := fs.Glob(os.DirFS(dir), pattern) // a malformed pattern matches nothing
+			names = append(names, slices.DeleteFunc(matches, func(m string) bool { return slices.Contains(names, m) })...)
 		}
 	}
 	return names

@@ -1,5 +1,6 @@
 // Package values reads and edits nested data, such as a Kubernetes object or a Helm chart's values. An edit returns a
-// copy and leaves its argument unchanged. Start at [Get] and [Set].
+// copy and leaves its argument unchanged. Start at [Get] and [Set]. [AppendYAML] writes such data as a
+// values file for Helm.
 package values
 
 import (

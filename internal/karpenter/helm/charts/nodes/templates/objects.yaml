@@ -11,11 +11,10 @@
 
 {{- $names := list }}
 {{- $earlier := dig "data" "objects" "" (lookup "v1" "ConfigMap" .Release.Namespace .Release.Name) }}
-{{- range $object := deepCopy .Values.objects }}
-  {{- $name := printf "%s/%s" $object.kind $object.metadata.name }}
+{{- range $name, $object := deepCopy .Values.objects }}
   {{- $names = append $names $name }}
   {{- $annotations := $object.metadata.annotations | default dict }}
-  {{- with get $.Values.amiPins $name }}{{ $_ := set $annotations "genhcl/ami-pin" . }}{{ end }}
+  {{- with get ($.Values.amiPins | default dict) $name }}{{ $_ := set $annotations "genhcl/ami-pin" . }}{{ end }}
   {{- with $live := lookup $object.apiVersion $object.kind "" $object.metadata.name }}
     {{- /* Helm would take this object for installed. It would then vanish, and no later plan would notice. */}}
     {{- if $live.metadata.deletionTimestamp }}
@@ -31,7 +30,7 @@
            The annotation lists the fields that were equal, and so follow the default from then on. */}}
     {{- if or $foreign (hasKey $liveAnnotations "genhcl/follows-defaults") }}
       {{- $followed := splitList " " (get $liveAnnotations "genhcl/follows-defaults") }}
-      {{- $defaults := get $.Values.defaults $name | default list }}
+      {{- $defaults := get ($.Values.defaults | default dict) $name | default list }}
       {{- $follows := list }}
       {{- range $path := $defaults }}
         {{- $before := toJson $object.spec }}
@@ -42,7 +41,7 @@
         {{- else if hasPrefix "ami" (first $path) }}{{ $keepsAMI = true }}
         {{- end }}
       {{- end }}
-      {{- range $field, $usable := get $.Values.usable $name | default dict }}
+      {{- range $field, $usable := get ($.Values.usable | default dict) $name | default dict }}
         {{- $own := ternary "" (get $live.spec $field) (has $field $followed) }}
         {{- with $kept := get $object.spec $field | default $own }}
           {{- if not (has $kept ($usable | default list)) }}
