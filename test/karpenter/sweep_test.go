@@ -24,7 +24,7 @@ var scenarios = []string{
 }
 
 // preferred are the tests to run without a statement, if they use it. The first ones are the quickest.
-var preferred = []string{roleTest, spotTest, "TestCustomerKeysWithPodIdentity", "TestTheREADMEsConfigFromApplyToDestroy"}
+var preferred = []string{roleTest, spotTest, "TestCustomerKeysWithPodIdentity", "TestTheTutorial"}
 
 // usage is what a run of the scenarios did with one statement.
 type usage struct {

@@ -16,7 +16,7 @@ import (
 // get-token. For that command it prints the test API server's admin token, and saves the arguments in aws.args.
 func awsCLI(t *testing.T, dir string) string {
 	script := fmt.Sprintf(`#!/bin/sh
-if [ "$1 $2" != "eks get-token" ]; then exec %q "$@"; fi
+case "$*" in *"eks get-token"*) ;; *) exec %q "$@" ;; esac
 echo "$@" > "$0.args"
 echo '{"kind": "ExecCredential", "apiVersion": "client.authentication.k8s.io/v1beta1", "status": {"token": %q}}'
 `, Tool(t, "aws"), AdminToken)
