@@ -26,7 +26,7 @@ test: tools $(if $(REFERENCE),,reference)
 test-karpenter: tools
 	cd test/karpenter && $(WITH_TOOLS) $(GOTESTSUM) -count=1 -parallel $(PARALLEL) -timeout 45m -tags e2e ./...
 
-# Runs those tests without each of the controller's statements, and rewrites the table in docs/contributing/controller-tests.md.
+# Runs those tests without each of the controller's statements, and rewrites docs/contributing/permission-sweep.md.
 sweep: tools
 	cd test/karpenter && $(WITH_TOOLS) go test -v -parallel $(PARALLEL) -timeout 2h -tags e2e,sweep -run Sweep . -update
 
@@ -54,6 +54,7 @@ lint: tools
 # The second line builds on the schema that the first writes.
 golden:
 	go test ./tf ./infra/iam ./internal/config -update
+	go test ./internal/command/doctor ./test/manual -run TheManualLists -update
 	go test ./internal/cli ./test/promises -update
 
 # Writes archives, with their licence notices, and checksums to dist/, named by the version that Go records from git.

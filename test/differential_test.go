@@ -19,7 +19,7 @@ import (
 )
 
 // extraChecks matches the errors that genhcl reports for specs that the CRDs accept. Each key is a row of the table of
-// checks in docs/how-to/configure-node-pools.md.
+// checks in docs/reference/pool-checks.md.
 var extraChecks = map[string]string{
 	"Node class":   `there is no node class|nodeClassRef\.(group|kind): is "`,
 	"Role":         `(role|instanceProfile): (must be a name|.* is not allowed: IAM|\d+ characters)|needs a role for its nodes`,
@@ -41,7 +41,7 @@ var extraChecks = map[string]string{
 }
 
 var azureComparison = comparison{
-	reference: otherClouds["azure"], seeds: "azure-specs.yaml", mutants: 800, page: "how-to/set-up-azure.md",
+	reference: otherClouds["azure"], seeds: "azure-specs.yaml", mutants: 800,
 	config: `{cloud: azure, karpenter: {version: 1.14}, terraform: {kind: module},
 		cluster: {region: westeurope, network: {cni: overlay, dataplane: cilium}}}`,
 	ownChecks: map[string]string{
@@ -64,7 +64,7 @@ var azureComparison = comparison{
 }
 
 var alibabaComparison = comparison{
-	reference: otherClouds["alibaba"], seeds: "alibaba-specs.yaml", mutants: 800, page: "how-to/set-up-alibaba-cloud.md",
+	reference: otherClouds["alibaba"], seeds: "alibaba-specs.yaml", mutants: 800,
 	config: `{cloud: alibaba, karpenter: {version: 0.2}, cluster: {id: c0123456789abcdef, region: cn-hangzhou},
 		controller: {accessKey: {secretName: a}},
 		nodes: {subnetIds: [vsw-a], securityGroupIds: [sg-a]}}`,
@@ -93,8 +93,7 @@ type comparison struct {
 	mutants          int
 	// config is the whole config except for the mutated spec.
 	config string
-	// ownChecks is like [extraChecks], for the table in page, the cloud's own page of the manual.
-	page      string
+	// ownChecks is like [extraChecks], for the cloud's own table on the same page.
 	ownChecks map[string]string
 	words     vocabulary
 }
@@ -117,14 +116,14 @@ func TestGenhclAndTheNewestCRDsAgreeOnMutatedSpecs(t *testing.T) {
 }
 
 func (c comparison) run(t *testing.T, server *rig.APIServer) {
-	manual, seeds := string(rig.ReadFile(t, "../docs/how-to/configure-node-pools.md")), rig.ReadFile(t, "testdata/"+c.seeds)
+	manual, seeds := string(rig.ReadFile(t, "../docs/reference/pool-checks.md")), rig.ReadFile(t, "testdata/"+c.seeds)
 	var listed []*regexp.Regexp
 	for row, pattern := range extraChecks {
 		assert.Contains(t, manual, "\n| "+row+" |")
 		listed = append(listed, regexp.MustCompile(pattern))
 	}
 	for row, pattern := range c.ownChecks {
-		assert.Contains(t, string(rig.ReadFile(t, "../docs/"+c.page)), "\n| "+row+" |")
+		assert.Contains(t, manual, "\n| "+row+" |")
 		listed = append(listed, regexp.MustCompile(pattern))
 	}
 	isListed := func(line string) bool {

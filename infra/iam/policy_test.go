@@ -62,11 +62,11 @@ func TestMissingInputsAreErrors(t *testing.T) {
 func TestTheManualListsEveryStatement(t *testing.T) {
 	out := &bytes.Buffer{}
 	for _, g := range groups {
-		fmt.Fprintf(out, "\n### `%s`\n\n", g.purpose())
+		fmt.Fprintf(out, "\n## `%s`\n\n", g.purpose())
 		out.WriteString("| Statement | Releases | Lets Karpenter |\n| --- | --- | --- |\n")
 		for _, row := range g.grants {
 			fmt.Fprintf(out, "| `%s` | %s | %s |\n", row.Sid, release.Span(row.Releases), row.Why)
 		}
 	}
-	testkit.GoldenTail(t, "../../docs/reference/permissions.md", "golden", out.Bytes())
+	testkit.GoldenPage(t, "docs/reference/controller-statements.md", "golden", "Controller statements", out.String())
 }

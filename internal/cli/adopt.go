@@ -19,14 +19,25 @@ type adoptCommand struct {
 	version, state string
 }
 
+const adoptHelp = `Find a Karpenter install on EKS that another tool created, and write a config that imports its
+resources without renaming them. Then list the steps that make the other tool stop managing them.
+This command changes nothing in AWS.
+
+It needs these permissions:
+  iam             GetRole, ListRoles, ListAttachedRolePolicies, ListRolePolicies, GetRolePolicy,
+                  GetPolicy, GetPolicyVersion, ListInstanceProfilesForRole, GetInstanceProfile
+  eks             DescribeCluster, ListNodegroups, DescribeNodegroup, DescribeAccessEntry,
+                  ListPodIdentityAssociations, DescribePodIdentityAssociation
+  sqs             GetQueueUrl, GetQueueAttributes, ListQueueTags
+  events          ListRuleNamesByTarget, DescribeRule, ListTargetsByRule
+  cloudformation  DescribeStackResources, ListStackResources (optional)`
+
 func newAdopt() *cobra.Command {
 	var a adoptCommand
 	cmd := &cobra.Command{
 		Use:   "adopt --cluster NAME --karpenter VERSION",
 		Short: "Write a config that imports an existing install (AWS only)",
-		Long: "Find a Karpenter install on EKS that another tool created, and write a config that imports its\n" +
-			"resources without renaming them. Then list the steps that make the other tool stop managing them.\n" +
-			"This command changes nothing in AWS.",
+		Long:  adoptHelp,
 		Example: "  genhcl adopt --cluster prod --controller-role KarpenterController --karpenter 1.8.8 " +
 			"--state old.tfstate",
 		Args:    noArgs,

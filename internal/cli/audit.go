@@ -28,15 +28,34 @@ type auditCommand struct {
 	release               release.Version // the parsed value of --karpenter, or zero if the flag is not set
 }
 
+const auditHelp = `Check that an IAM role has the permissions that the config's Karpenter version needs. The exit code
+is 1 if a permission is missing, or if audit cannot tell whether the role has it.
+
+The files together describe one role, and - is stdin. Each FILE is one of these:
+  - an IAM policy, also as aws iam get-policy-version or get-role-policy prints it
+  - a trust policy, such as aws iam get-role prints
+  - the output of aws iam get-account-authorization-details
+  - a CloudFormation template; a parameter whose name ends in ClusterName gets the cluster's name
+  - a Terraform state file, or the output of terraform show -json for a state or a plan
+
+If a file has several roles, audit takes the role that --role names, or else the config's controller
+role, or else the role that pods can assume and that may launch instances. It does not check the
+trust policies in templates, states, plans or account details.
+
+With --role and no FILE, the role is read from AWS. That needs eks:DescribeCluster, and iam:GetRole,
+ListAttachedRolePolicies, ListRolePolicies, GetRolePolicy, GetPolicy and GetPolicyVersion.
+
+--format json prints passed, karpenter, upgradeFrom, subjects, notes, the lists missing, undecided,
+broader and unneeded, and the policies fix and trustFix, which may be null. A finding has action,
+notAction, resource, notResource, principal, conditions, why, source and reason, unless they are
+empty.`
+
 func newAudit() *cobra.Command {
 	a := auditCommand{reportFlags: reportFlags{choices: []string{"text", "json"}}}
 	cmd := &cobra.Command{
 		Use:   "audit [FILE...]",
 		Short: "Check that an IAM role has the permissions Karpenter needs (AWS only)",
-		Long: "Check that an IAM role has the permissions that the config's Karpenter version needs.\n\n" +
-			"Each FILE is an IAM policy, a CloudFormation template, or the output of terraform show -json;\n" +
-			"- is stdin. With --role and no FILE, the role is read from AWS. The exit code is 1 if a permission\n" +
-			"is missing, or if audit cannot tell whether the role has it.",
+		Long:  auditHelp,
 		Example: "  genhcl audit policy.json\n  genhcl audit --role KarpenterController --karpenter 1.14\n" +
 			"  terraform show -json | genhcl audit -",
 		PreRunE: a.checkFlags,

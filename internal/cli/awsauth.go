@@ -13,12 +13,22 @@ import (
 	"github.com/genhcl/genhcl/internal/kube"
 )
 
+const awsAuthHelp = `Add or remove one role's row in an EKS cluster's ConfigMap kube-system/aws-auth. This command reads
+no config. It needs get and patch on the ConfigMap, and create if there is none.
+
+Every other row and key stays as it is. If someone else writes the ConfigMap at the same time,
+genhcl starts again, for up to two minutes. A role has one row, so remove the row before you change
+its type.
+
+The annotation genhcl/owned-rows records each row that genhcl added, and the row's owners. A row is
+removed with its last owner. A row that genhcl did not add, or that someone has edited, is never
+removed. The exit code is then still 0.`
+
 func newAWSAuth() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "aws-auth",
 		Short: "Add or remove one role's row in the aws-auth ConfigMap (AWS only)",
-		Long: "Add or remove one role's row in an EKS cluster's ConfigMap kube-system/aws-auth.\n" +
-			"Every other row and key stays as it is, and only a row that genhcl added is ever removed.",
+		Long:  awsAuthHelp,
 		Example: "  genhcl aws-auth add --role-arn arn:aws:iam::111122223333:role/nodes --dry-run\n" +
 			"  genhcl aws-auth remove --role-arn arn:aws:iam::111122223333:role/nodes",
 		Args: noArgs,

@@ -65,12 +65,20 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return exitFailure
 }
 
+const rootHelp = `genhcl turns a small config into Terraform for Karpenter on EKS, AKS or ACK. The Terraform matches
+the Karpenter version in the config. Without a command, genhcl runs generate.
+
+Results go to stdout, and warnings and errors to stderr. The exit code is 0 for success, 2 for wrong
+usage, and 1 for any other failure, such as an invalid config or a failed check.
+
+Commands that read AWS find credentials and endpoint settings as the AWS CLI does. If AWS denies a
+call, the error names the permission that is missing.`
+
 // newRoot returns the top-level command. Without a subcommand it does the same as generate.
 func newRoot() *cobra.Command {
 	root := newGenerate()
 	root.Use = "genhcl"
-	root.Long = "genhcl turns a small config into Terraform for Karpenter on EKS, AKS or ACK. The Terraform\n" +
-		"matches the Karpenter version in the config. Without a command, genhcl runs generate."
+	root.Long = rootHelp
 	root.Example = `  genhcl init --cluster prod --region eu-west-1   # write genhcl.yaml for a live cluster
   genhcl                                          # write terraform/ for it
   genhcl --check                                  # in CI: is that folder up to date?

@@ -10,17 +10,23 @@ import (
 	"github.com/genhcl/genhcl/release"
 )
 
+const diffHelp = `Print what changes between two releases of Karpenter for AWS: permissions, events, node policies,
+chart keys and API versions. Also list the intermediate releases that an upgrade must go through.
+This command does not read a config.
+
+--format json prints from, to, stops, hazards, permissions (added, removed and rescoped), events,
+nodePolicies, chartKeys and apiVersions. Each permission has action, before and after. No list is
+null.`
+
 func newDiff() *cobra.Command {
 	var (
 		from, to release.Version
 		report   = reportFlags{choices: []string{"text", "markdown", "json"}}
 	)
 	cmd := &cobra.Command{
-		Use:   "diff FROM TO",
-		Short: "Print what changes between two Karpenter releases (AWS only)",
-		Long: "Print what changes between two releases of Karpenter for AWS: permissions, events, node\n" +
-			"policies, chart keys and API versions. Also list the intermediate releases that an upgrade\n" +
-			"must go through. This command does not read a config.",
+		Use:     "diff FROM TO",
+		Short:   "Print what changes between two Karpenter releases (AWS only)",
+		Long:    diffHelp,
 		Example: "  genhcl diff 1.8.8 1.14.1\n  genhcl diff 0.37 1.0 --format markdown",
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {

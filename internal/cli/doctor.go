@@ -18,15 +18,23 @@ type doctorCommand struct {
 	options doctor.Options
 }
 
+const doctorHelp = `Check that the AWS account and the cluster have what the config needs, and say how to fix what they
+lack: the controller's identity, the node roles, the network, the AMI, the queue, and Karpenter
+itself. It only reads, and works before and after the first apply. It does not assume the role in
+terraform.provider.assumeRole. The exit code is 1 if a check fails, or if doctor cannot tell because
+a call was denied or timed out.
+
+--format json prints {"checks": [...]}. Each check has name, status (ok, fail or unknown), message
+and fix. It has subject if it is made for each class, pool, role or profile, and cluster in a fleet.
+A check is left out if the config does not use what it checks, or if another check reports that as
+missing.`
+
 func newDoctor() *cobra.Command {
 	d := doctorCommand{reportFlags: reportFlags{choices: []string{"text", "json"}}}
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Check the live AWS account and cluster against the config (AWS only)",
-		Long: "Check that the AWS account and the cluster have what the config needs, and say how to fix what they\n" +
-			"lack: the controller's identity, the node roles, the network, the AMI, the queue, and Karpenter itself.\n" +
-			"It only reads, and works before and after the first apply. The exit code is 1 if a check fails, or if\n" +
-			"doctor cannot tell because a call was denied or timed out.",
+		Use:     "doctor",
+		Short:   "Check the live AWS account and cluster against the config (AWS only)",
+		Long:    doctorHelp,
 		Example: "  genhcl doctor\n  genhcl doctor --kubeconfig prod.kubeconfig --format json",
 		Args:    noArgs,
 		PreRunE: d.checkFlags,

@@ -18,11 +18,21 @@ type generateCommand struct {
 	check       bool
 }
 
+const generateHelp = `Write Terraform for the config, and print what is left to do.
+
+Nothing is written unless the whole config is valid, and a run that fails changes no file. genhcl
+changes or removes only the files that it generated. If one of your files or a symbolic link has a
+name that genhcl needs, genhcl stops. After a change of format or kind, it removes the old files.
+
+Runs in the same folder take turns, using the temporary file .genhcl.lock. Files are not flushed to
+the disk, so run --check after a power cut. --check ignores CRLF line endings.`
+
 func newGenerate() *cobra.Command {
 	var g generateCommand
 	cmd := &cobra.Command{
 		Use:   "generate",
 		Short: "Write Terraform for the config",
+		Long:  generateHelp,
 		Example: `  genhcl generate
   genhcl generate --config prod.yaml --out prod --format hcl
   genhcl generate --kind module --out modules/karpenter

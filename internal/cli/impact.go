@@ -21,14 +21,29 @@ type impactFlags struct {
 	trustExpressions bool
 }
 
+const impactHelp = `Compare the config with an older one, and print for each pool whether its nodes stay, may be
+replaced, are replaced or are drained; why; and how fast. Also print the permissions that are gained
+and lost. This command reads no cluster, no cloud and no Terraform state.
+
+If the commit in --base has no config, every pool is new, unless the config has only moved. With
+--from, an edit of a file that both configs include is not seen. If the old config has errors, each
+pool that depends on them is at least may-replace. In a fleet, clusters are matched by folder, or
+else by name and region.
+
+--format markdown prints a pull request comment. --format json prints these lists:
+  pools        name, nodeClass, effect, pace and reasons; a reason has effect, path, message, file,
+               line, and old if the line is in the old config
+  otherPools   the same without name, for pools outside the config; --fail-on counts them
+  permissions  role, change (gained or lost), names, scope and why
+  hazards      text
+In a fleet, each item also has cluster.`
+
 func newImpact() *cobra.Command {
 	f := impactFlags{report: reportFlags{choices: []string{"text", "markdown", "json"}}}
 	cmd := &cobra.Command{
 		Use:   "impact (--from FILE | --base GIT-REF)",
 		Short: "Print what a change to the config does to running nodes",
-		Long: "Compare the config with an older one, and print for each pool whether its nodes stay, may be\n" +
-			"replaced, are replaced or are drained; why; and how fast. Also print the permissions that are\n" +
-			"gained and lost. This command reads no cluster, no cloud and no Terraform state.",
+		Long:  impactHelp,
 		Example: "  genhcl impact --base HEAD\n  genhcl impact --base origin/main --format markdown\n" +
 			"  genhcl impact --from old.yaml --fail-on replace",
 		Args:    noArgs,

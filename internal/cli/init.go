@@ -19,14 +19,30 @@ type initCommand struct {
 	cloud             cloud.Cloud
 }
 
+const initHelp = `Write a first config, and its JSON Schema for editors. This command never overwrites a file.
+
+With --cluster (AWS only), it fills in the config from the live cluster, and changes nothing in AWS:
+  Karpenter        the newest version that genhcl knows for the cluster's Kubernetes
+  identity         IRSA, or Pod Identity if the cluster has its agent, no OIDC provider and no Fargate
+  subnets          those of the managed node groups, or else those of the Fargate profiles
+  security groups  those that all running nodes share, or else the most used set, without SSH groups
+  AMI              the current AL2023 release, unless Karpenter already has nodes
+  pools            a pool and a class for each managed node group
+
+It needs these permissions:
+  eks  DescribeCluster, ListNodegroups, DescribeNodegroup, ListFargateProfiles,
+       DescribeFargateProfile, ListAddons
+  ec2  DescribeInstances, DescribeLaunchTemplateVersions, DescribeImages, DescribeSecurityGroups,
+       DescribeSubnets
+  iam  GetOpenIDConnectProvider
+  ssm  GetParameter, on /aws/service/eks/optimized-ami/*`
+
 func newInit() *cobra.Command {
 	var i initCommand
 	cmd := &cobra.Command{
-		Use:   "init",
-		Short: "Write a first config, with example values or for a running cluster",
-		Long: "Write a first config, and its JSON Schema for editors. This command never overwrites a file.\n" +
-			"With --cluster (AWS only), it fills in the config from EKS, IAM, EC2 and SSM, and writes a pool and a\n" +
-			"class for each managed node group. It changes nothing in AWS.",
+		Use:     "init",
+		Short:   "Write a first config, with example values or for a running cluster",
+		Long:    initHelp,
 		Example: "  genhcl init\n  genhcl init --cloud azure\n  genhcl init --cluster prod --region eu-west-1",
 		Args:    noArgs,
 		PreRunE: i.checkFlags,

@@ -9,7 +9,7 @@ type File[C, P any] struct {
 	Cloud  Key `yaml:"cloud"`
 	Config C   `load:"inline"`
 	// Manifests are YAML or JSON files of pools, node classes and overlays, in any of Karpenter's APIs. Their objects
-	// are added to the config. See docs/how-to/configure-node-pools.md#existing-files.
+	// are added to the config. See docs/how-to/reuse-manifests.md.
 	Manifests []string `yaml:"manifests"`
 	// Terraform says how the output is written, and where it runs.
 	Terraform Terraform[P] `yaml:"terraform"`

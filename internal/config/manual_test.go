@@ -71,7 +71,8 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	for _, s := range shared {
 		table(s.name, rowsOf(s.of))
 	}
-	testkit.GoldenTail(t, "docs/reference/keys.md", "golden", out.Bytes())
+	testkit.GoldenPage(t, "docs/reference/keys.md", "golden", "Keys",
+		"\nA type marked \\* also takes an [expression](config-file.md#expressions).\n"+out.String())
 }
 
 func TestTheManualListsEveryWarning(t *testing.T) {
@@ -79,6 +80,6 @@ func TestTheManualListsEveryWarning(t *testing.T) {
 	for _, kind := range warning.All() {
 		fmt.Fprintf(out, "| `%s` | %s |\n", kind.Code, linked(kind.Meaning))
 	}
-	t.Chdir(testkit.Root(t))
-	testkit.GoldenTail(t, "docs/reference/warnings.md", "golden", out.Bytes())
+	testkit.GoldenPage(t, "docs/reference/warnings.md", "golden", "Warnings",
+		"\nTo accept a warning, list its code under [`allow`](config-file.md#errors-and-warnings).\n"+out.String())
 }

@@ -88,7 +88,7 @@ func (c cursor) suggest(key string, t reflect.Type) string {
 		return "did you mean " + elsewhere[0][dot+1:] + ", indented under " + elsewhere[0][:dot] + "?"
 	case snakeCase && c.cloud.Info() == cloud.AWS.Info():
 		return "if it is an input of the community module, " +
-			"docs/how-to/adopt-an-install.md#the-community-modules-inputs gives its key"
+			"docs/reference/community-module-inputs.md gives its key"
 	}
 	return "the keys here are " + keyList(t)
 }

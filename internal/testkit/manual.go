@@ -51,6 +51,18 @@ func Manual(t *testing.T) (pages []Page) {
 	return pages
 }
 
+const generatedNotice = "\n\nThis page is generated from the code by `make "
+
+// GoldenPage is like [Golden], for a page of the manual that a make target generates. The path is relative to the
+// repository's root. The page gets a title, and a line that says how it is made.
+func GoldenPage(t *testing.T, path, target, title, body string) {
+	t.Helper()
+	Golden(t, filepath.Join(Root(t), path), []byte("# "+title+generatedNotice+target+"`. Do not edit it.\n"+body))
+}
+
+// IsGenerated reports whether [GoldenPage] wrote the page.
+func (p Page) IsGenerated() bool { return strings.Contains(p.Prose, generatedNotice) }
+
 // Code returns the page's blocks in one language.
 func (p Page) Code(language string) (blocks []string) {
 	for _, block := range p.Blocks {

@@ -61,18 +61,6 @@ func Golden(t *testing.T, path string, got []byte) {
 	assert.Equal(t, string(want), string(got), "%s is out of date: run make golden", path)
 }
 
-// GoldenTail is like [Golden], for a page of the manual in which only the part after a marker is generated.
-// The marker names the make target that rewrites it.
-func GoldenTail(t *testing.T, page, target string, got []byte) {
-	t.Helper()
-	marker := "<!-- The rest is written by `make " + target + "`. -->\n"
-	old, err := os.ReadFile(page)
-	require.NoError(t, err)
-	intro, _, found := strings.Cut(string(old), marker)
-	require.True(t, found, "%s lacks its marker", page)
-	Golden(t, page, append([]byte(intro+marker), got...))
-}
-
 // Property runs a property test on the same 1,000 cases in every run. Use -rapid.seed for other cases, and
 // -rapid.checks for more.
 func Property(t *testing.T, property func(*rapid.T)) {

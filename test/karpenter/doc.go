@@ -2,6 +2,6 @@
 // its own, so that genhcl's users never download Karpenter's dependencies. Run it with make test-karpenter.
 //
 // Start with readme_test.go for a typical test, and with cluster_test.go for what every test starts. The stand-ins for
-// AWS and for the kubelet are in internal/. docs/contributing/controller-tests.md says what is real, and what each test
+// AWS and for the kubelet are in internal/. docs/contributing/testing.md says what is real, and what each test
 // shows.
 package karpenter

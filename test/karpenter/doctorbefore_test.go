@@ -167,7 +167,7 @@ func (p *patient) checkManualsExample(command string) {
 	provider := rig.XMLValues("Arn", p.cloud.IAM("ListOpenIDConnectProviders"))[0]
 	p.cloud.IAM("DeleteOpenIDConnectProvider", "OpenIDConnectProviderArn", provider)
 	printed := regexp.MustCompile(`/id/\w+`).ReplaceAllString(p.terminal.Run(1, command), "/id/ID")
-	assert.Contains(p.t, printed, testkit.ReadPage(p.t, doctorPage).Code("console")[0])
+	assert.Contains(p.t, printed, testkit.ReadPage(p.t, "README.md").Code("console")[0])
 	p.flags += " --skip oidc-provider"
 	p.finds()
 }

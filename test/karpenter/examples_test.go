@@ -105,13 +105,14 @@ func testPrivate(t *testing.T, c *cluster) {
 	// Deleting a class is where Karpenter would otherwise call IAM.
 	require.NoError(t, c.terraform.Destroy(c.ctx, tfexec.Target("helm_release.karpenter_nodes")))
 	assert.Equal(t, []string{c.output("instance_profile_name")}, c.leftInAWS())
-	_, endpoints, _ := strings.Cut(testkit.ReadPage(t, "docs/how-to/configure-the-controller.md").Prose, "The VPC needs the endpoints")
+	const page = "docs/how-to/configure-the-controller.md"
+	_, endpoints, _ := strings.Cut(testkit.ReadPage(t, page).Prose, "The VPC needs the endpoints")
 	endpoints, _, _ = strings.Cut(endpoints, "\n")
 	require.Contains(t, c.aws.Actions(), "ec2:DeleteLaunchTemplate")
 	for _, action := range c.aws.Actions() {
 		service, _, _ := strings.Cut(action, ":")
 		assert.NotContains(t, []string{"iam", "pricing"}, service)
-		assert.Contains(t, endpoints, "`"+service+"`", "docs/how-to/configure-the-controller.md lists no endpoint for %s", action)
+		assert.Contains(t, endpoints, "`"+service+"`", "%s lists no endpoint for %s", page, action)
 	}
 }
 

@@ -88,7 +88,7 @@ func rerunInNamespace() error {
 	}
 	if err := tests.Start(); err != nil {
 		return fmt.Errorf("these tests need user and network namespaces; "+
-			"see docs/contributing/controller-tests.md: %w", err)
+			"see docs/contributing/testing.md: %w", err)
 	}
 	return tests.Wait()
 }
@@ -106,7 +106,7 @@ func enableLoopback() error {
 	}
 	if err := errors.Join(unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, lo), unix.Close(socket)); err != nil {
 		return fmt.Errorf("cannot bring up loopback in a network namespace; "+
-			"see docs/contributing/controller-tests.md: %w", err)
+			"see docs/contributing/testing.md: %w", err)
 	}
 	return nil
 }

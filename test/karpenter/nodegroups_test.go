@@ -24,7 +24,8 @@ import (
 // runFromRoute runs the manual's kubectl command that starts with some words.
 func (c *cluster) runFromRoute(start string) {
 	c.t.Helper()
-	lines := strings.Split(strings.Join(testkit.ReadPage(c.t, "docs/how-to/adopt-an-install.md").Code("sh"), ""), "\n")
+	page := testkit.ReadPage(c.t, "docs/how-to/leave-cluster-autoscaler.md")
+	lines := strings.Split(strings.Join(page.Code("sh"), ""), "\n")
 	at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, start) })
 	require.NotEqual(c.t, -1, at, start)
 	printed, err := c.kubectl(strings.Fields(strings.ReplaceAll(lines[at], "'", ""))[1:]...).CombinedOutput()

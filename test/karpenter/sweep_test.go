@@ -85,7 +85,7 @@ func TestSweep(t *testing.T) {
 	}
 	t.Cleanup(func() { // after the subtests, which are parallel
 		if !t.Failed() {
-			testkit.GoldenTail(t, "../../docs/contributing/controller-tests.md", "sweep", []byte(table.String()))
+			testkit.GoldenPage(t, "docs/contributing/permission-sweep.md", "sweep", "Permission sweep", table.String())
 		}
 	})
 }

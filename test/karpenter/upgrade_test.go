@@ -21,7 +21,8 @@ import (
 )
 
 // The old release is the one that runs. The next minor has its own permissions here, but not its own program: its pods
-// run the same controller.
+// run the same controller. That minor also takes no grant away, so this shows only that the apply leaves no gap. The
+// tests in test/upgrade_test.go cover an upgrade that takes grants away.
 func TestTheOldControllerLaunchesNodesAllThroughAnUpgrade(t *testing.T) {
 	c := newCluster(t)
 	c.addNodeGroup()

@@ -30,30 +30,31 @@ func TestEveryBlock(t *testing.T) {
 			t.Run(fmt.Sprintf("%s/%d-%s", page.Path, i+1, block.Language), func(t *testing.T) {
 				switch block.Language {
 				case "yaml":
-					checkConfig(t, block.Code, page.Blocks[i+1:])
-				case "text": // checkConfig compares it with the real output
-					require.Equal(t, "yaml", page.Blocks[i-1].Language, "output must follow its config")
+					if next := page.Blocks[i+1:]; len(next) == 0 || next[0].Language != "text" {
+						code, printed := generate(t, block.Code)
+						assert.Zero(t, code, printed)
+					}
+				case "diff":
+					require.Equal(t, "text", page.Blocks[i+1].Language, "only the output after a diff checks it")
+				case "text":
+					checkOutput(t, block.Code, page.Blocks[:i])
+				case "help": // TestTheManualListsEveryCommand writes it
+					assert.True(t, page.IsGenerated())
 				case "yml":
 					checkOtherToolsYAML(t, block.Code)
 				case "json":
-					if page.Path == "docs/reference/warnings.md" {
-						generate(t, page.Code("yaml")[0])
-						_, printed := genhcl(nil, "validate", "--format", "json")
-						assert.Equal(t, block.Code, printed)
-						return
-					}
 					policy := block.Code
 					if !strings.Contains(policy, `"Statement"`) {
 						policy = `{"Version": "2012-10-17", "Statement": [` + policy + `]}`
 					}
 					assert.NotEmpty(t, testkit.ParsePolicy(t, policy).Grants(t))
 				case "console": // a test in test/karpenter compares it with the real output
-					assert.Equal(t, "docs/how-to/check-a-cluster.md", page.Path)
+					assert.Contains(t, []string{"README.md", "docs/tutorial.md"}, page.Path)
 				case "sh": // TestEveryShellBlock needs other programs, so it has the build tag e2e
 				case "go":
 					checkProgram(t, root, block.Code)
 				case "diagram":
-					checkDiagram(t, page, block.Code)
+					checkDiagram(t, block.Code)
 				case "hcl": // an end-to-end test also runs terraform validate on it
 					_, problems := hclsyntax.ParseConfig([]byte(block.Code), page.Path, hcl.InitialPos)
 					assert.Empty(t, problems)
@@ -78,30 +79,58 @@ func genhcl(stdin io.Reader, args ...string) (code int, printed string) {
 	return code, out.String()
 }
 
-// checkConfig runs genhcl on a config, and compares the output with the text block that follows, if there is one.
-// genhcl must succeed, unless that block shows errors. A block that starts with "$ genhcl" has that command's output.
-func checkConfig(t *testing.T, config string, after []testkit.Block) {
-	code, printed := generate(t, config)
-	var shown string
-	if len(after) > 0 && after[0].Language == "text" {
-		shown = after[0].Code
+// checkOutput compares a block with what genhcl prints for the last config before it. A block that starts with
+// "$ genhcl" has that command's output. genhcl must succeed, unless the block shows errors. A diff
+// changes the config, and old.yaml then has the config from before.
+func checkOutput(t *testing.T, shown string, before []testkit.Block) {
+	var config, old string
+	for _, block := range before {
+		switch block.Language {
+		case "yaml":
+			config, old = block.Code, ""
+		case "diff":
+			config, old = applyDiff(t, config, block.Code), config
+		}
 	}
-	if session, found := strings.CutPrefix(shown, "$ genhcl "); found {
-		var args string
+	require.NotEmpty(t, config, "output must follow a config")
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("old.yaml", []byte(old), 0o644))
+	require.NoError(t, os.WriteFile("genhcl.yaml", []byte(config), 0o644))
+
+	var args string
+	session, isSession := strings.CutPrefix(shown, "$ genhcl ")
+	if isSession {
 		args, shown, _ = strings.Cut(session, "\n")
-		code, printed = genhcl(nil, strings.Fields(args)...)
 	}
-	if strings.HasPrefix(shown, "genhcl.yaml:") {
+	code, printed := genhcl(nil, strings.Fields(args)...)
+	showsErrors := strings.HasPrefix(shown, "genhcl.yaml:")
+	assert.Equal(t, showsErrors, code != 0, printed)
+	if isSession || showsErrors {
 		assert.Equal(t, shown, printed)
-		return
+	} else {
+		assert.Contains(t, printed, shown)
 	}
-	assert.Zero(t, code, printed)
-	assert.Contains(t, printed, shown)
 }
 
-// checkDiagram compares the README's diagram and its count of resources with what the README's config generates.
-func checkDiagram(t *testing.T, page testkit.Page, diagram string) {
-	generate(t, page.Code("yaml")[0])
+// applyDiff applies one hunk, which has no header, to a text.
+func applyDiff(t *testing.T, text, hunk string) string {
+	var from, to strings.Builder
+	for line := range strings.Lines(hunk) {
+		if line[0] != '+' {
+			from.WriteString(line[1:])
+		}
+		if line[0] != '-' {
+			to.WriteString(line[1:])
+		}
+	}
+	require.Equal(t, 1, strings.Count(text, from.String()), "the diff must match the config once")
+	return strings.Replace(text, from.String(), to.String(), 1)
+}
+
+// checkDiagram compares the types of resource in a diagram with those that the README's config generates.
+func checkDiagram(t *testing.T, diagram string) {
+	generate(t, testkit.ReadPage(t, "README.md").Code("yaml")[0])
+	genhcl(nil, "--format", "json")
 	content, err := os.ReadFile("terraform/karpenter.tf.json")
 	require.NoError(t, err)
 	resources, types := testkit.ParseResources(t, content), map[string]bool{}
@@ -109,7 +138,6 @@ func checkDiagram(t *testing.T, page testkit.Page, diagram string) {
 		kind, _, _ := strings.Cut(address, ".")
 		types[kind] = true
 	}
-	assert.Contains(t, page.Prose, fmt.Sprintf(" %d resources", len(resources)-len(resources.Addresses("data."))))
 	// The diagram leaves these out on purpose.
 	drawn := map[string]bool{"data": true, "terraform_data": true, "aws_iam_role_policy_attachment": true}
 	for _, name := range regexp.MustCompile(`\b(aws|helm)_\w+`).FindAllString(diagram, -1) {

@@ -149,19 +149,11 @@ func useRejectingServer(t *testing.T) *atomic.Int32 {
 
 func TestEachCommandsHelpHasExamplesThatRun(t *testing.T) {
 	root := testkit.Root(t)
-	var visit func(path ...string)
-	visit = func(path ...string) {
-		_, help := genhcl(nil, append(path, "--help")...)
-		t.Run(strings.Join(append([]string{"genhcl"}, path...), " "), func(t *testing.T) {
+	for command, help := range helpTexts() {
+		t.Run(command, func(t *testing.T) {
 			examples := regexp.MustCompile(`(?s)\nExamples:\n(.+?)\n\n`).FindStringSubmatch(help)
 			require.NotNil(t, examples, help)
 			checkScript(t, root, examples[1])
 		})
-		for _, below := range testkit.CommandsIn(help) {
-			if below != "help" && below != "completion" { // cobra adds these two
-				visit(append(slices.Clip(path), below)...)
-			}
-		}
 	}
-	visit()
 }

@@ -50,8 +50,9 @@ func TestEveryLinkHasATarget(t *testing.T) {
 			assertExists(t, page.Path, target)
 		}
 	}
+	_, table, _ := strings.Cut(pages[0].Prose, "\n## Manual\n")
 	for _, page := range pages[1:] {
-		assert.Contains(t, pages[0].Prose, "]("+page.Path+") |", "the README's table lacks a page")
+		assert.Contains(t, table, "]("+page.Path+")", "the README's table lacks a page")
 	}
 
 	project := os.DirFS(testkit.Root(t))
@@ -67,6 +68,21 @@ func TestEveryLinkHasATarget(t *testing.T) {
 			return err
 		}))
 	}
+}
+
+// Words are counted as wc -w counts them, so code and the bars of a table count too.
+func TestTheWrittenPagesStayShort(t *testing.T) {
+	const limit = 27_000
+	words := 0
+	for _, page := range testkit.Manual(t) {
+		if !page.IsGenerated() {
+			content, err := os.ReadFile(filepath.Join(testkit.Root(t), page.Path))
+			require.NoError(t, err)
+			words += len(strings.Fields(string(content)))
+		}
+	}
+	t.Logf("the written pages have %d words", words)
+	assert.LessOrEqual(t, words, limit, "cut what a message, --help or another page already says")
 }
 
 func TestThePathsKeysAndCommandsInTheTextExist(t *testing.T) {

@@ -1,6 +1,6 @@
 // Package catalog has EC2's instance types, with the labels that Karpenter gives them, their resources and their
-// on-demand prices. The file types.tsv states its date and its sources, and docs/how-to/choose-instance-types.md says
-// how to renew it.
+// on-demand prices. The file types.tsv states its date and its sources, and
+// docs/contributing/add-a-karpenter-release.md says how to renew it.
 //
 // Start at [For].
 package catalog

@@ -1,7 +1,7 @@
 // Package doctor does the work of genhcl doctor: it compares a live AWS account and cluster with a config, and says how
 // to fix each difference. It only reads.
 //
-// Start at [checks], which lists every check. A check is a method of [exam]. It returns a sentence that says what is
+// checks.go lists every check: start there. A check is a method of [exam]. It returns a sentence that says what is
 // right, or an error: a [finding] if something is wrong, and any other error if the check could not tell. All checks
 // run at the same time, and share their reads (reads.go).
 package doctor
@@ -23,67 +23,6 @@ type Options struct {
 	Timeout time.Duration
 	// Skip has names from [Names].
 	Skip []string
-}
-
-type check struct {
-	// name is in the report, where users' scripts read it, so it must not change.
-	name string
-	run  func(*exam) []Result
-}
-
-// checks lists every check, in the order of the report. docs/how-to/check-a-cluster.md describes each.
-var checks = []check{
-	{"cluster", once((*exam).checkCluster)},
-	{"kubernetes-api", once((*exam).checkKubernetesAPI)},
-	{"terraform-programs", once((*exam).checkPrograms)},
-	{"terraform-access", once((*exam).checkAdministrator)},
-
-	{"oidc-provider", once((*exam).checkOIDCProvider)},
-	{"pod-identity-agent", once((*exam).checkPodIdentityAgent)},
-	{"controller-role", once((*exam).checkControllerRole)},
-	{"controller-trust", once((*exam).checkTrust)},
-	{"controller-permissions", once((*exam).checkPermissions)},
-	{"service-account", once((*exam).checkServiceAccount)},
-
-	{"authentication-mode", once((*exam).checkAuthenticationMode)},
-	{"node-role", forEach((*exam).nodeRoles, (*exam).checkNodeRole)},
-	{"node-access", forEach((*exam).nodeRoles, (*exam).checkNodeAccess)},
-	{"node-policies", forEach((*exam).nodeRoles, (*exam).checkNodePolicies)},
-	{"instance-profile", forEach((*exam).instanceProfiles, (*exam).checkInstanceProfile)},
-	{"spot-role", once((*exam).checkSpotRole)},
-
-	{"subnets", forEach((*exam).classes, (*exam).checkSubnets)},
-	{"routes", forEach((*exam).classes, (*exam).checkRoutes)},
-	{"security-groups", forEach((*exam).classes, (*exam).checkSecurityGroups)},
-	{"ami", forEach((*exam).classes, (*exam).checkAMI)},
-	{"ami-age", forEach((*exam).classes, (*exam).checkAMIAge)},
-
-	{"queue", once((*exam).checkQueue)},
-	{"queue-policy", once((*exam).checkQueuePolicy)},
-	{"queue-key", once((*exam).checkQueueKey)},
-	{"event-rules", once((*exam).checkEventRules)},
-
-	{"kubernetes-version", once((*exam).checkKubernetesVersion)},
-	{"controller", once((*exam).checkController)},
-	{"controller-version", once((*exam).checkControllerVersion)},
-	{"controller-settings", once((*exam).checkControllerSettings)},
-	{"controller-room", once((*exam).checkRoom)},
-	{"controller-dns", once((*exam).checkDNS)},
-	{"crds", once((*exam).checkCRDs)},
-	{"node-classes", forEach((*exam).classObjects, (*exam).checkObject)},
-	{"node-pools", forEach((*exam).poolObjects, (*exam).checkPool)},
-	{"node-overlays", forEach((*exam).overlayObjects, (*exam).checkObject)},
-	{"node-claims", (*exam).checkNodeClaims},
-	{"cluster-autoscaler", once((*exam).checkClusterAutoscaler)},
-	{"instances", once((*exam).checkInstances)},
-}
-
-// Names returns the name of every check.
-func Names() (names []string) {
-	for _, c := range checks {
-		names = append(names, c.name)
-	}
-	return names
 }
 
 // clustersAtOnce is how many clusters of a fleet are checked at the same time.

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -24,12 +23,12 @@ func parse[T any](t *testing.T, text string) (parsed T) {
 }
 
 func TestTheManualListsEveryCheck(t *testing.T) {
-	_, table, _ := strings.Cut(testkit.ReadPage(t, "docs/how-to/check-a-cluster.md").Prose, "| Check |")
-	var listed []string
-	for _, row := range regexp.MustCompile("(?m)^\\| (`[^|]+`) \\|").FindAllStringSubmatch(table, -1) {
-		listed = append(listed, strings.Split(strings.ReplaceAll(row[1], "`", ""), ", ")...)
+	var table strings.Builder
+	table.WriteString("\n| Check | Fails if |\n| --- | --- |\n")
+	for _, c := range checks {
+		fmt.Fprintf(&table, "| `%s` | %s |\n", c.name, c.failsIf)
 	}
-	assert.ElementsMatch(t, Names(), listed)
+	testkit.GoldenPage(t, "docs/reference/doctor-checks.md", "golden", "Doctor's checks", table.String())
 }
 
 func TestTextPrintsEachFindingOnce(t *testing.T) {

@@ -62,13 +62,14 @@ func (c liveCluster) subnetZones(ctx context.Context, client *account.Client) (m
 }
 
 const (
-	aboutPools = "A pool for each managed node group. docs/how-to/adopt-an-install.md has the route from Cluster Autoscaler.\n" +
+	aboutPools = "A pool for each managed node group. docs/how-to/leave-cluster-autoscaler.md has the next steps.\n" +
 		"The nodes lack EKS's labels eks.amazonaws.com/nodegroup and eks.amazonaws.com/capacityType. Pods that\n" +
 		"select by those need a label that both the group and its pool have."
 	aboutRoles = "The node groups' roles, which EKS has admitted. " +
 		"Deleting the last group that has a role can take that\n" +
 		"access away, or delete the role, and Karpenter's nodes would drop out of the cluster. So scale such a\n" +
-		"group to 0, and delete it only when no class has its role: see docs/how-to/adopt-an-install.md#deleting-a-node-group."
+		"group to 0, and delete it only when no class has its role: see\n" +
+		"docs/how-to/leave-cluster-autoscaler.md#deleting-a-node-group."
 	aboutClasses = "A class without metadataOptions keeps pods from the instance metadata (hop limit 1), " +
 		"as EKS does on AL2023."
 	aboutKeys = "The keys of the node groups' disks. Each key's policy must let the controller's role use it."

@@ -10,7 +10,7 @@ package releases
 // policies in parallel, so the running controller would lack the action for a moment.
 type Grant struct {
 	Sid string
-	// Why says what Karpenter uses the statement for. It is shown in docs/reference/permissions.md.
+	// Why says what Karpenter uses the statement for. It is shown in docs/reference/controller-statements.md.
 	Why      string
 	Releases Span
 	// WritesProfiles is true for a statement that creates or changes instance profiles. Such a statement is left out if
