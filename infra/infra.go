@@ -162,11 +162,18 @@ func (p *Parts) newAccess(config Nodes) (*awsauth.Access, error) {
 func (p *Parts) AddTo(stack *tf.Stack) { p.outline().AddTo(stack) }
 
 func (p *Parts) addResources(stack *tf.Stack) {
+	stack.Include(p.Scope)
 	if p.lookup != nil {
-		stack.Include(p.Scope)
 		stack.Add(p.lookup)
 	}
-	stack.Include(p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access, p.Install, p.applied, p.guards)
+	stack.Heading("The controller's permissions")
+	stack.Include(p.Controller)
+	stack.Heading("The interruption queue, and the events that feed it")
+	stack.Include(p.Interruption)
+	stack.Heading("Fargate, for the controller's pods")
+	stack.Include(p.Fargate)
+	stack.Heading("The nodes' permissions")
+	stack.Include(p.Nodes, p.Access, p.Install, p.applied, p.guards)
 	if p.Controller != nil && p.Controller.OIDCProvider != nil && p.oidcGuard != nil {
 		stack.Add(p.oidcGuard)
 	}

@@ -15,7 +15,7 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 	if err := s.cycleErr(); err != nil {
 		return nil, err
 	}
-	resources, inStack, errs := distinctResources(c.resources)
+	resources, positions, errs := distinctResources(c.resources)
 	const settingsAndLocals = 2
 	count := settingsAndLocals + len(c.providers) + len(c.variables) + len(resources) + len(c.imports) + len(c.outputs)
 	blocks := make([]block, 0, count)
@@ -40,7 +40,7 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 	}
 	localsIndex, names := len(blocks), nameOwners{}
 	for _, r := range resources {
-		b, err := resourceBlock(r, inStack)
+		b, err := resourceBlock(r)
 		if err == nil {
 			err = names.claim(r.meta(), &b)
 		}
@@ -56,29 +56,33 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 	for i := range blocks {
 		check.block(&blocks[i])
 	}
+	resourceBlocks := blocks[localsIndex:][:len(resources)]
+	check.errs = append(check.errs, addWaits(resources, positions, resourceBlocks)...)
+	c.placeHeadings(positions, resourceBlocks)
 	if locals := check.localsBlock(); !locals.isEmpty() {
 		blocks = slices.Insert(blocks, localsIndex, locals)
 	}
 	return blocks, check.finish()
 }
 
-// distinctResources returns the resources without duplicates, as a slice in their original order and as a set. It
-// returns an error for each resource that is nil.
-func distinctResources(added []Resource) (distinct []Resource, set map[*Meta]bool, errs []error) {
-	distinct, set = make([]Resource, 0, len(added)), make(map[*Meta]bool, len(added))
+// distinctResources returns the resources without duplicates, in their original order, and the position of each in
+// that slice. It returns an error for each resource that is nil.
+func distinctResources(added []Resource) (distinct []Resource, positions map[*Meta]int, errs []error) {
+	distinct, positions = make([]Resource, 0, len(added)), make(map[*Meta]int, len(added))
 	for _, r := range added {
 		if err := checkCallable(reflect.ValueOf(r), 0); err != nil {
 			errs = append(errs, err)
-		} else if !set[r.meta()] {
-			set[r.meta()] = true
+		} else if _, seen := positions[r.meta()]; !seen {
+			positions[r.meta()] = len(distinct)
 			distinct = append(distinct, r)
 		}
 	}
-	return distinct, set, errs
+	return distinct, positions, errs
 }
 
 // Addresses returns the address of everything that the stack declares, in the order in which it is written: for
 // example aws_iam_role.node, data.aws_partition.current, module.vpc, var.region, local.issuer and output.queue_name.
+// The names from [String.Named] are left out, because they give way to [Stack.Elsewhere].
 // If the stack is not valid, Addresses returns the same error as writing the stack would.
 func (s *Stack) Addresses() ([]string, error) {
 	blocks, err := s.blocks(s.snapshot())

@@ -1,6 +1,9 @@
 package tf
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // block is a Terraform block, in the form that both the JSON writer and the HCL writer read.
 type block struct {
@@ -8,7 +11,11 @@ type block struct {
 	labels  []string
 	comment string
 	attrs   []attribute
-	blocks  []block
+	// blocks are the nested blocks. In HCL, a nested block with no kind is a paragraph of its parent's attributes.
+	blocks []block
+
+	heading string // see [Stack.Heading]
+	uses    []ref  // for a top-level block that is validated: the resources and local values that it refers to
 }
 
 type attribute struct {
@@ -17,9 +24,15 @@ type attribute struct {
 	// constant marks an attribute that Terraform reads before it evaluates anything, such as a variable's default.
 	// The value cannot contain an expression, and in JSON its text is not a template.
 	constant bool
+	// hasNames is set by validation, if the value contains a named value or a reference to a local value.
+	hasNames bool
 }
 
 func (b *block) isEmpty() bool { return len(b.attrs) == 0 && len(b.blocks) == 0 }
+
+func (b *block) has(name string) bool {
+	return slices.ContainsFunc(b.attrs, func(attr attribute) bool { return attr.name == name })
+}
 
 func (b *block) set(name string, value Value) {
 	b.attrs = append(b.attrs, attribute{name: name, value: value})

@@ -7,5 +7,6 @@
 // exactly the text that you wrote, apart from the Unicode NFC normalisation that Terraform applies to every string.
 //
 // Writing a stack has two steps. First assemble.go turns the stack into a list of blocks, and validate.go checks
-// them. Then json.go or hcl.go writes the blocks.
+// them. Then json.go or hcl.go writes the blocks. For HCL, which people read, locals.go first declares the values that
+// have names, and wrap.go breaks long lines.
 package tf

@@ -25,6 +25,9 @@ type expression struct {
 	// parts is set only for a template, which has none of the fields above. Each part is literal text or a single
 	// expression. Two parts of text are never next to each other, so "${" cannot be split between parts.
 	parts []String
+
+	alias  *alias  // set by [String.Named]
+	recipe *recipe // set if the source or the parts spell out a named value
 }
 
 // parseExpression parses and formats Terraform source. A syntax error is returned in the expression's err.

@@ -15,6 +15,7 @@ import (
 // so they need no error handling of their own.
 type inspection struct {
 	hasExpression bool // the value contains an expression or a function call
+	hasNames      bool // the value contains the result of a method Named
 	refs          []ref
 	err           error // the first error found
 	depth         int
@@ -45,10 +46,12 @@ func (in *inspection) visit(v Value) {
 	case String:
 		in.visitString(v)
 	case List:
+		in.hasNames = in.hasNames || v.alias != nil
 		for _, item := range v.items {
 			in.visitString(item)
 		}
 	case Map:
+		in.hasNames = in.hasNames || v.alias != nil
 		in.visitObject(v.entries)
 	case Tuple:
 		for _, item := range v {
@@ -84,6 +87,7 @@ func (in *inspection) visitString(s String) {
 
 func (in *inspection) visitExpression(e *expression) {
 	in.refs = append(in.refs, e.refs...)
+	in.hasNames = in.hasNames || e.alias != nil || e.recipe != nil
 	in.fail(e.err)
 	for _, part := range e.parts {
 		in.visitString(part)

@@ -15,7 +15,7 @@ type encoded struct{ value Value }
 
 // asString returns the encoded value for a .tf.json file. A literal value is encoded here, byte for byte as jsonencode
 // would, so that tools which read the file find plain JSON. A value that contains an expression becomes a call of
-// jsonencode, because only Terraform can escape the result of the expression.
+// jsonencode, because only Terraform can escape the result of the expression. The value must be valid.
 func (e encoded) asString() String {
 	data := jsonWriter{compact: true, sortKeys: true}
 	text := buildText(func(out []byte) []byte {
@@ -24,7 +24,8 @@ func (e encoded) asString() String {
 		return data.out
 	})
 	if data.hasExpression {
-		return Call("jsonencode", e.value)
+		source := buildText(func(out []byte) []byte { return appendSource(out, e) })
+		return String{expr: &expression{source: source}}
 	}
 	return Text(text)
 }

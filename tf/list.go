@@ -10,6 +10,7 @@ import (
 type List struct {
 	items []String
 	whole *expression
+	alias *alias // set by [List.Named], unless whole is set
 }
 
 // ListOf returns a list whose items may each be text or an expression.

@@ -13,6 +13,7 @@ type Map struct {
 	// call of merge, and entries has the keys of the merged map that are known without Terraform.
 	entries Object
 	whole   *expression
+	alias   *alias // set by [Map.Named], unless whole is set
 }
 
 // MapOf returns a map whose values may each be text or an expression.

@@ -21,6 +21,9 @@ func (s *Stack) module(extension string, appendFile fileFormat) ([]File, error) 
 	if err != nil {
 		return nil, err
 	}
+	if extension == ".tf" {
+		blocks = s.withNames(blocks)
+	}
 	byFile := map[string][]block{}
 	for _, b := range blocks {
 		name := cmp.Or(fileForKind[b.kind], "main")

@@ -7,9 +7,13 @@ func Call(function string, args ...Value) String {
 	if err := checkName("function", function); err != nil {
 		return Invalid(err)
 	}
-	return newExpression(args, func(out []byte) []byte {
+	call, hasNames := newExpression(args, func(out []byte) []byte {
 		return append(appendSeparated(append(out, function+"("...), args), ')')
 	})
+	if hasNames {
+		call.expr.recipe = newRecipe(args, func(args Tuple) String { return Call(function, args...) })
+	}
+	return call
 }
 
 // Equal returns the expression a == b, for use in a [Condition] or in [If]. A nil operand means null.
@@ -37,14 +41,15 @@ func For(list List, each func(item String) Value) Value {
 		return tuple
 	}
 	body := each(String{expr: &expression{source: "item"}})
-	return newExpression(Tuple{list, body}, func(out []byte) []byte {
+	loop, _ := newExpression(Tuple{list, body}, func(out []byte) []byte {
 		return append(appendSource(append(out, "[for item in "+list.whole.source+" : "...), body), ']')
 	})
+	return loop
 }
 
 // operation returns the operands with the operators between them.
 func operation(operands Tuple, operators ...string) String {
-	result := newExpression(operands, func(out []byte) []byte {
+	result, hasNames := newExpression(operands, func(out []byte) []byte {
 		for i, operand := range operands {
 			if s, ok := operand.(String); ok && s.IsExpression() && s.expr.needsParens {
 				out = append(out, "("+s.expr.source+")"...)
@@ -58,15 +63,18 @@ func operation(operands Tuple, operators ...string) String {
 		return out
 	})
 	result.expr.needsParens = true
+	if hasNames {
+		result.expr.recipe = newRecipe(operands, func(named Tuple) String { return operation(named, operators...) })
+	}
 	return result
 }
 
 // newExpression returns an expression that has the references of the operands, and the source that appendTo appends
 // to an empty buffer. If an operand is invalid, the result has the operand's error, and appendTo is not called.
-func newExpression(operands Tuple, appendTo func(out []byte) []byte) String {
+func newExpression(operands Tuple, appendTo func(out []byte) []byte) (result String, hasNames bool) {
 	found := inspect(operands)
 	if found.err != nil {
-		return Invalid(found.err)
+		return Invalid(found.err), false
 	}
-	return String{expr: &expression{refs: found.refs, source: buildText(appendTo)}}
+	return String{expr: &expression{refs: found.refs, source: buildText(appendTo)}}, found.hasNames
 }

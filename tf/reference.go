@@ -95,6 +95,12 @@ func (r ref) startsWith(roots ...string) bool {
 	return slices.Contains(roots, root)
 }
 
+// isResource reports whether the address is that of a managed resource.
+func (r ref) isResource() bool {
+	return !r.startsWith("var", "local", "data", "self", "each", "count", "path", "terraform", "module", "provider",
+		"ephemeral")
+}
+
 // refsIn returns the references in parsed source. Each reference is shortened to its address: aws_vpc.main.id becomes
 // aws_vpc.main.
 func refsIn(parsed hcl.Expression) []ref {

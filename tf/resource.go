@@ -42,7 +42,7 @@ type Meta struct {
 	// DependsOnAddresses is like DependsOn, for addresses that another file declares, such as "module.eks".
 	DependsOnAddresses []string
 	// After is like DependsOn, but lists components. This resource waits for each of their resources that is in the
-	// stack.
+	// stack. Its depends_on leaves out those that it already waits for through another resource.
 	After []Component
 	// Lifecycle changes how Terraform plans the resource.
 	Lifecycle Lifecycle
@@ -70,7 +70,7 @@ func (*Trigger) TerraformType() string { return "terraform_data" }
 
 // resourceBlock converts a resource, data source or module call to a block. It returns the block even with an error,
 // so that the caller can name the block and look for more errors.
-func resourceBlock(r Resource, inStack map[*Meta]bool) (block, error) {
+func resourceBlock(r Resource) (block, error) {
 	meta := r.meta()
 	b := block{kind: "resource", labels: []string{r.TerraformType(), meta.Label}, comment: meta.Comment}
 	if name, ok := strings.CutPrefix(r.TerraformType(), "data."); ok {
@@ -94,7 +94,7 @@ func resourceBlock(r Resource, inStack map[*Meta]bool) (block, error) {
 	if err == nil {
 		err = rejectMetaArguments(b.attrs[metaArguments:], b.blocks)
 	}
-	dependencies, dependencyErr := meta.dependencies(inStack)
+	dependencies, dependencyErr := meta.dependencies()
 	if len(dependencies) > 0 {
 		b.set("depends_on", dependencies)
 	}
@@ -108,48 +108,6 @@ func resourceBlock(r Resource, inStack map[*Meta]bool) (block, error) {
 		err = fmt.Errorf("a module cannot have a %s block", b.blocks[0].kind)
 	}
 	return b, cmp.Or(err, dependencyErr)
-}
-
-// dependencies returns the value of depends_on. Data sources in After are left out, because they create nothing.
-func (m *Meta) dependencies(inStack map[*Meta]bool) (Tuple, error) {
-	candidates, err := resourcesOf(m.After)
-	if err != nil {
-		return nil, fmt.Errorf("field After: %w", err)
-	}
-	addresses := make(Tuple, 0, len(m.DependsOn)+len(candidates)+len(m.DependsOnAddresses))
-	listed := make(map[*Meta]bool, len(candidates))
-	for _, r := range m.DependsOn {
-		if isCallable(r) {
-			listed[r.meta()] = true
-		}
-		addresses = append(addresses, keyword{reference(r)})
-	}
-	if listed[m] {
-		return nil, errors.New("lists itself in DependsOn")
-	}
-	for _, r := range candidates {
-		if !isCallable(r) || strings.HasPrefix(r.TerraformType(), "data.") {
-			continue
-		}
-		if other := r.meta(); other != m && inStack[other] && !listed[other] {
-			listed[other] = true
-			addresses = append(addresses, keyword{reference(r)})
-		}
-	}
-	for _, address := range m.DependsOnAddresses {
-		addresses = append(addresses, parseAddress(address))
-	}
-	return addresses, nil
-}
-
-// resourcesOf returns the resources that the components add to a stack.
-func resourcesOf(components []Component) ([]Resource, error) {
-	if len(components) == 0 {
-		return nil, nil
-	}
-	var stack Stack
-	stack.Include(components...)
-	return stack.contents.resources, stack.cycleErr()
 }
 
 // rejectMetaArguments returns an error if a meta-argument is set as an ordinary attribute or block. In JSON, its

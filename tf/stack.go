@@ -26,6 +26,9 @@ type Stack struct {
 	Complete bool
 	// Fragment leaves out the terraform block, for a module that has a terraform block in another file.
 	Fragment bool
+	// Elsewhere lists addresses that the module's other files declare, such as local.tags. A value from [String.Named]
+	// does not take a name that is listed.
+	Elsewhere []string
 
 	lock     sync.Mutex
 	contents contents
@@ -42,6 +45,7 @@ type contents struct {
 	providers []Provider
 	variables []Variable
 	resources []Resource
+	headings  []heading
 	imports   []resourceImport
 	outputs   []*Output
 	files     []File

@@ -53,7 +53,11 @@ func (s String) singleExpression() *expression {
 func Concat(pieces ...String) String {
 	parts := make([]String, 0, 16)
 	text := make([]string, 0, 16) // the text since the last expression
+	losesName := false            // the parts of a template that has a name, or contains one, get mixed with other parts
 	for _, piece := range pieces {
+		if e := piece.expr; e != nil && e.parts != nil && (e.alias != nil || e.recipe != nil) {
+			losesName = true
+		}
 		for _, part := range piece.parts() {
 			switch {
 			case part.IsExpression() && len(text) > 0:
@@ -68,11 +72,18 @@ func Concat(pieces ...String) String {
 	if len(text) > 0 || len(parts) == 0 {
 		parts = append(parts, Text(strings.Join(text, "")))
 	}
-	if len(parts) == 1 {
+	if len(parts) == 1 && !losesName {
 		return parts[0]
 	}
-	return String{expr: &expression{parts: append([]String(nil), parts...)}} // copying avoids a heap allocation above
+	template := &expression{parts: append([]String(nil), parts...)} // copying avoids a heap allocation above
+	if losesName {
+		template.recipe = &recipe{operands: Tuple{ListOf(pieces...)}, build: concatItems}
+	}
+	return String{expr: template}
 }
+
+// concatItems is the build of a template's [recipe], whose only operand is the list of the template's pieces.
+func concatItems(operands Tuple) String { return Concat(operands[0].(List).items...) }
 
 // Format replaces each %s in format with the next argument. There are no other verbs: the rest of format is
 // literal text.

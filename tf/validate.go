@@ -62,7 +62,8 @@ func (v *validator) block(b *block) {
 		v.report(checkName(b.kind, label))
 	}
 	names := make([]string, 0, 16)
-	for _, attr := range b.attrs {
+	for i := range b.attrs {
+		attr := &b.attrs[i]
 		names = append(names, attr.name)
 		v.report(v.attribute(attr), attr.name)
 	}
@@ -80,7 +81,7 @@ func (v *validator) block(b *block) {
 }
 
 // attribute validates an attribute's name and value, and records its references.
-func (v *validator) attribute(attr attribute) error {
+func (v *validator) attribute(attr *attribute) error {
 	found := inspection{refs: v.refs[:0]}
 	found.visit(attr.value)
 	v.refs = found.refs
@@ -94,7 +95,12 @@ func (v *validator) attribute(attr attribute) error {
 		return err
 	}
 	v.declareLocals(found.refs)
+	attr.hasNames = found.hasNames
 	for i, r := range found.refs {
+		attr.hasNames = attr.hasNames || r.local != nil
+		if top := v.path[0]; (r.startsWith("local") || r.isResource()) && !slices.Contains(top.uses, r) {
+			top.uses = append(top.uses, r)
+		}
 		if v.isMissing(r) && !slices.Contains(found.refs[:i], r) {
 			v.pending = append(v.pending, pendingRef{v.location(attr.name), r.address})
 		}

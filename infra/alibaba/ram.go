@@ -76,7 +76,7 @@ type Controller struct {
 const maxRoleName, maxPolicyName, customPolicy = 64, 128, "Custom"
 
 func (s scope) roleName() tf.String {
-	return s.Controller.Role.Name.Or(s.Names.Name("controller", maxRoleName))
+	return s.Controller.Role.Name.Or(s.derivedName("role", maxRoleName))
 }
 
 // roleARN builds the role's ARN from its name and the account in the OIDC provider's ARN. A reference to the role would
@@ -94,16 +94,16 @@ func (s scope) roleARN() tf.String {
 func (s scope) controller() *Controller {
 	meta := s.Meta("controller")
 	c := &Controller{Policy: &Policy{
-		Meta: meta, Name: s.Names.Name("controller", maxPolicyName), Description: "What Karpenter's controller calls",
+		Meta: meta, Name: s.derivedName("policy", maxPolicyName), Description: "What Karpenter's controller calls",
 		Document: tf.JSON(permissions()), Rotation: "DeleteOldestNonDefaultVersionWhenLimitExceeded",
-		Tags: tf.Merge(s.Tags),
+		Tags: s.Names.Tags(tf.Merge(s.Tags)),
 	}}
 	c.Policy.Comment = "Every call that the controller makes."
 	policy := tf.Ref(c.Policy, "policy_name")
 	switch key := s.Controller.AccessKey; {
 	case key == nil:
 		c.Role = &Role{
-			Meta: meta, Name: s.roleName(), Description: "Karpenter's controller", Tags: tf.Merge(s.Tags),
+			Meta: meta, Name: s.roleName(), Description: "Karpenter's controller", Tags: c.Policy.Tags,
 			Trust: tf.JSON(trustPolicy(s.Cluster, naming.Subject(s.Namespace, s.ServiceAccount))),
 		}
 		c.Role.Comment = "The controller's role, which Karpenter's service account assumes through RRSA."
@@ -152,4 +152,9 @@ func (s scope) addGuards(c *Controller) {
 			Loss: "The config no longer has controller.accessKey.user" + consequence,
 		},
 	})
+}
+
+// derivedName returns the name of the controller's resource of a kind, such as "role".
+func (s scope) derivedName(kind string, maxLength int) tf.String {
+	return s.Names.Derived("controller", kind, s.Names.Name("controller", maxLength))
 }

@@ -122,12 +122,13 @@ func newEntry(scope *eks.Scope, purpose, entryType string, role *iam.Role) *Entr
 		Type:         entryType,
 		Tags:         scope.Tags(),
 	}
+	entry.Comment = "Lets nodes with this role join the cluster."
 	// EKS binds an access entry to the role's unique ID, not its ARN, so a new role needs a new entry. The trigger
 	// stores the ID in the state, so that Terraform notices even if the role was re-created outside Terraform.
 	for _, id := range role.ReplaceTriggers() {
 		label := scope.Meta(purpose + "-unique-id").Label
 		entry.roleID = &tf.Trigger{Meta: tf.Meta{Label: label}, TriggersReplace: id}
-		entry.roleID.Comment = "The nodes' access entry. Terraform replaces it whenever the node role is re-created."
+		entry.roleID.Comment = "EKS binds an access entry to the role's ID, so a re-created role needs a new entry."
 		entry.Lifecycle.ReplaceTriggeredBy = []tf.String{tf.Ref(entry.roleID, "id")}
 	}
 	return entry

@@ -103,7 +103,7 @@ func newEditor(
 	if len(entries) == len(roles) { // otherwise a role still depends on its row
 		input = input.With("entries", entryIDs)
 	}
-	owner := scope.Name(tf.String{}, "terraform", maxOwnerLength)
+	owner := awsscope.Name(scope, tf.String{}, "terraform", "owner", maxOwnerLength)
 	if slices.ContainsFunc(roles, func(role tf.Field) bool { return strings.Contains(role.Key.String(), "/") }) {
 		// If an existing role moves to another key, Terraform adds its row and removes it in either order. With an
 		// owner for each key, the row is there in the end.

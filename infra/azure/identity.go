@@ -45,7 +45,7 @@ const maxIdentityName, maxCredentialName = 128, 120
 func (s scope) identity() *ManagedIdentity {
 	config := s.Controller.ManagedIdentity
 	identity := &ManagedIdentity{
-		Meta: s.Meta("controller"), Name: config.Name.Or(s.Names.Name("controller", maxIdentityName)),
+		Meta: s.Meta("controller"), Name: config.Name.Or(s.derivedName("identity", maxIdentityName)),
 		Location: s.Cluster.Region, ResourceGroup: config.ResourceGroup.Or(s.Cluster.ResourceGroup),
 		Tags: tf.Merge(s.Tags),
 	}
@@ -71,7 +71,7 @@ func (s scope) clientID(identity *ManagedIdentity) tf.String {
 
 func (s scope) controller(identity *ManagedIdentity) *Controller {
 	credential := &Credential{
-		Meta: s.Meta("controller"), Name: s.Names.Name("controller", maxCredentialName),
+		Meta: s.Meta("controller"), Name: s.derivedName("credential", maxCredentialName),
 		IdentityID: tf.Ref(identity, "id"), Issuer: s.Cluster.OIDCIssuer,
 		Subject: naming.Subject(s.Namespace, s.ServiceAccount), Audience: []string{"api://AzureADTokenExchange"},
 	}
@@ -102,4 +102,9 @@ func (s scope) addGuards(identity *ManagedIdentity) {
 		With("managed identity", tf.Call("lower", identityPath))
 	baseName := s.Controller.ManagedIdentity.Name.Or(s.Name).Or(s.Cluster.Name)
 	s.Guard(tf.Format("%s/%s", clusterPath, baseName), names, nil)
+}
+
+// derivedName returns the name of the controller's resource of a kind, such as "identity".
+func (s scope) derivedName(kind string, maxLength int) tf.String {
+	return s.Names.Derived("controller", kind, s.Names.Name("controller", maxLength))
 }

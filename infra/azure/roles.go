@@ -37,6 +37,7 @@ func (s scope) assignments(identity *ManagedIdentity) (all []*RoleAssignment) {
 	}
 	cluster, subnet := s.Cluster, s.Nodes.SubnetID
 	group := tf.Format("/subscriptions/%s/resourceGroups/%s", cluster.SubscriptionID, cluster.NodeResourceGroup)
+	group = s.Names.Named("node-group-id", "The resource group that contains the nodes.", group)
 	assign("machines", "Virtual Machine Contributor", group,
 		"To create and delete the nodes' virtual machines and disks.")
 	assign("network", networkRole, group,

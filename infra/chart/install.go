@@ -53,7 +53,9 @@ func (i *Install) AddTo(stack *tf.Stack) {
 		return
 	}
 	stack.RequireProvider(tf.Requirement{Name: "helm", Source: "hashicorp/helm", Version: ">= 3.1.1, < 4.0"})
+	stack.Heading("Karpenter itself, installed with Helm")
 	stack.Include(i.CRDs, i.Controller, i.Nodes)
+	stack.Heading("Lookups and guards for the Helm releases")
 	stack.Add(i.Guards...)
 	for _, file := range i.Files {
 		stack.AddFile(file)

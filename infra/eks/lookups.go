@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -20,7 +21,7 @@ func (s *Scope) findAccount() {
 		return
 	}
 	s.caller = &callerIdentity{Meta: s.Meta("account")}
-	s.Account = tf.Ref(s.caller, "account_id")
+	s.Account = s.names.Named("account-id", naming.LocationComment, tf.Ref(s.caller, "account_id"))
 	if arn := s.Config.Cluster.ARN; !arn.IsZero() {
 		// The provider's allowed_account_ids cannot do this check, because the same provider may create the cluster.
 		wanted, running := facts.AccountIn(arn.Or(tf.Expr("self.arn"))), tf.Expr("self.account_id")
@@ -28,7 +29,7 @@ func (s *Scope) findAccount() {
 			Test:    tf.Equal(wanted, running),
 			Message: tf.Format("Terraform is running in the account %s, but the cluster is in %s.", running, wanted),
 		}}
-		s.Account = s.names.Shared("account", facts.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
+		s.Account = s.names.Shared("account", naming.LocationComment, facts.AccountIn(arn.Or(tf.Ref(s.caller, "arn"))))
 	}
 }
 
@@ -43,6 +44,7 @@ func (*Lookup) TerraformType() string { return "data.aws_eks_cluster" }
 
 func (s *Scope) newLookup() *Lookup {
 	lookup := &Lookup{Meta: s.MetaInCluster("cluster"), Name: s.ClusterName}
+	lookup.Comment = "The cluster. The plan stops here if it is not as the config describes it."
 	// The condition has a second effect. If the cluster's name comes from a variable or a module, and the cluster does
 	// not exist yet, Terraform delays the lookup until apply.
 	lookup.Lifecycle.Postconditions = []tf.Condition{{
@@ -74,7 +76,8 @@ func (s *Scope) findIssuer() {
 	if s.issuerLookedUp {
 		source = source.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
 	}
-	s.issuer = s.names.Shared("issuer", facts.BareIssuer(source))
+	const comment = "The cluster's OIDC issuer as IAM writes it, without https://."
+	s.issuer = s.names.Shared("issuer", comment, facts.BareIssuer(source))
 }
 
 // MetaInCluster is like [Scope.Meta], for a resource that needs the cluster to exist. It adds a precondition for each
@@ -103,6 +106,7 @@ func (s *Scope) identifierChecks() []tf.Condition {
 	if usesReferences && !cluster.ARN.IsZero() {
 		want := tf.Format("arn:%s:eks:%s:%s:cluster/%s", s.Partition,
 			cluster.Region.Or(s.Region), s.Account, cluster.Name.Or(s.ClusterName))
+		want = s.names.Named("cluster-arn", naming.ARNComment, want)
 		require(cluster.ARN, tf.Equal(cluster.ARN, want), "The cluster's ARN does not agree with its name and region.")
 	}
 	for _, issuer := range cluster.issuers() {

@@ -1,6 +1,8 @@
 package eks
 
 import (
+	"strings"
+
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -42,5 +44,11 @@ func (s *Scope) IAMARN(resource tf.String) tf.String {
 
 // Principal returns the IAM principal of a service, such as "ec2", in the cluster's partition.
 func (s *Scope) Principal(service string) tf.String {
-	return facts.ByRegion(s.orInvalid().Region, func(p facts.Partition) string { return p.Principal(service) })
+	s = s.orInvalid()
+	principal := facts.ByRegion(s.Region, func(p facts.Partition) string { return p.Principal(service) })
+	if !principal.IsExpression() {
+		return principal
+	}
+	purpose := strings.ReplaceAll(service, ".", "-") + "-principal"
+	return s.names.Named(purpose, "A service's principal depends on the partition.", principal)
 }

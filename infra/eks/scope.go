@@ -37,6 +37,7 @@ type Scope struct {
 	ServiceAccount string
 
 	names          naming.Names
+	tags           tf.Map
 	issuer         tf.String
 	issuerLookedUp bool
 	inCluster      []tf.Condition
@@ -65,7 +66,8 @@ func NewScope(config Config) (*Scope, error) {
 	s.names = naming.New(config.Prefix, config.Name, s.ClusterName, s.Region)
 	s.Prefix = s.names.Prefix
 	partition := facts.ByRegion(s.Region, func(p facts.Partition) string { return p.Name })
-	s.Partition = s.names.Shared("partition", partition)
+	s.Partition = s.names.Shared("partition", naming.LocationComment, partition)
+	s.tags = s.names.Tags(config.Tags)
 	s.findAccount()
 	s.inCluster = s.identifierChecks()
 	s.lookup = s.newLookup()
@@ -91,7 +93,7 @@ func (s *Scope) orInvalid() *Scope {
 	}
 	invalid := tf.Invalid(errNoScope)
 	return &Scope{
-		Config: Config{Tags: invalid.AsMap()}, Partition: invalid, Region: invalid, Account: invalid,
+		tags: invalid.AsMap(), Partition: invalid, Region: invalid, Account: invalid,
 		names: naming.New("", invalid, invalid, invalid), issuer: invalid,
 		inCluster: []tf.Condition{{Test: invalid, Message: invalid}},
 	}
@@ -100,5 +102,5 @@ func (s *Scope) orInvalid() *Scope {
 // Tags returns the config's common tags merged with overrides, where a later map wins. The result is unset if there are
 // no tags.
 func (s *Scope) Tags(overrides ...tf.Map) tf.Map {
-	return tf.Merge(s.orInvalid().Config.Tags, tf.Merge(overrides...))
+	return tf.Merge(s.orInvalid().tags, tf.Merge(overrides...))
 }

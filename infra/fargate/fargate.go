@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/iam"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -60,6 +61,7 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 		return nil, scope.Err()
 	}
 	clusterProfiles := scope.ARN("eks", tf.Format("fargateprofile/%s/*", scope.ClusterName))
+	clusterProfiles = awsscope.NamedARN(scope, "fargate-profiles", clusterProfiles)
 	role, err := iam.NewRole(scope, iam.RoleSpec{
 		Purpose:     "fargate",
 		Field:       "fargate.role",
@@ -78,12 +80,12 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 	if err := cmp.Or(problems.Err(), scope.Err()); err != nil {
 		return nil, err
 	}
-	role.Comment = "The Fargate profile on which the controller runs, and its pod execution role."
+	role.Comment = "The pod execution role of the Fargate profile."
 
 	profile := &Profile{
 		Meta:        scope.MetaInCluster("fargate"),
 		ClusterName: scope.ClusterName,
-		Name:        scope.Name(config.Name, "fargate", maxDerivedName),
+		Name:        awsscope.Name(scope, config.Name, "fargate", "profile", maxDerivedName),
 		RoleARN:     role.ARN(),
 		SubnetIDs:   config.SubnetIDs,
 		// Without the label, a selector for kube-system would move CoreDNS to Fargate too.
@@ -92,6 +94,7 @@ func New(scope *eks.Scope, config Config) (*Fargate, error) {
 		},
 		Tags: scope.Tags(),
 	}
+	profile.Comment = "Runs Karpenter's own pods, and no others, on Fargate."
 	for _, attachment := range role.Attachments {
 		profile.DependsOn = append(profile.DependsOn, attachment)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -46,8 +47,8 @@ func (r *Role) Embed(scope *eks.Scope, purpose string, name tf.String, document 
 		return
 	}
 	r.InlinePolicies = append(r.InlinePolicies, &InlinePolicy{
-		Meta: r.dependentMeta(scope, purpose), Name: scope.Name(name, purpose, facts.MaxPolicyName),
-		Role: r.NameRef(), Document: document,
+		Meta: r.dependentMeta(scope, purpose), Role: r.NameRef(), Document: document,
+		Name: awsscope.Name(scope, name, purpose, "policy", facts.MaxPolicyName),
 	})
 }
 

@@ -96,7 +96,7 @@ func NewController(scope *eks.Scope, config ControllerConfig, targets Targets) (
 func (c *Controller) addPolicy(config ControllerConfig, p groupPolicy) (policyMeta *tf.Meta, attachment tf.Resource) {
 	const field = "controller.policyNamePrefix"
 	scope, role := c.scope, c.Role
-	name := awsscope.NameWithPrefix(scope, config.PolicyNamePrefix, p.name, p.purpose(), facts.MaxPolicyName)
+	name := awsscope.NameWithPrefix(scope, config.PolicyNamePrefix, p.name, p.purpose(), "policy", facts.MaxPolicyName)
 	if config.Policy == Inline {
 		role.Embed(scope, p.purpose(), name, p.document)
 		inline := role.InlinePolicies[len(role.InlinePolicies)-1]
@@ -154,10 +154,10 @@ func (c *Controller) AddTo(stack *tf.Stack) {
 	if c.OIDCProvider != nil {
 		stack.Add(c.OIDCProvider)
 	}
-	stack.Include(c.Role)
 	for _, policy := range c.Policies {
 		stack.Add(policy)
 	}
+	stack.Include(c.Role)
 	if c.Association != nil {
 		stack.Add(c.Association)
 	}

@@ -17,6 +17,8 @@ type inputs struct {
 	// values has the value for each placeholder. A placeholder for a list, such as {nodeRoles}, must stand alone. A
 	// placeholder for one item, such as {region}, may be part of a longer string.
 	values map[string]tf.List
+	// clusterARN is the value of [releases.ClusterARN] with its name in HCL. It may be unset.
+	clusterARN tf.String
 }
 
 // document returns a statement for each grant that applies to the config.
@@ -45,6 +47,9 @@ func (in inputs) document(rows []*releases.Grant) Document {
 func (in inputs) fill(template string) tf.String {
 	if !strings.Contains(template, "{") {
 		return tf.Text(template)
+	}
+	if template == releases.ClusterARN && !in.clusterARN.IsZero() {
+		return in.clusterARN
 	}
 	pieces := make([]tf.String, 0, 12)
 	for {
@@ -96,6 +101,7 @@ var maxLengths = map[string]int{
 // as one item.
 func (in inputs) atLongest() (longest inputs, exact bool) {
 	longest, exact = in, true
+	longest.clusterARN = tf.String{}
 	for name, list := range in.values {
 		items, known := list.Items()
 		if known && !slices.ContainsFunc(items, tf.String.IsExpression) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/infra/eks"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -21,9 +22,10 @@ func serviceAccountTrust(scope *eks.Scope) Statement {
 		key := tf.Concat(issuer, tf.Text(":"+name))
 		return Condition{Operator: "StringEquals", Key: key, Values: tf.TextList(value)}
 	}
+	provider := awsscope.NamedARN(scope, "oidc-provider", scope.IAMARN(tf.Format("oidc-provider/%s", issuer)))
 	return Statement{
 		Sid:       trustSid,
-		Principal: Principal{Federated: tf.ListOf(scope.IAMARN(tf.Format("oidc-provider/%s", issuer)))},
+		Principal: Principal{Federated: tf.ListOf(provider)},
 		Action:    []string{"sts:AssumeRoleWithWebIdentity"},
 		Condition: []Condition{
 			claim("sub", naming.Subject(scope.Namespace, scope.ServiceAccount)),
@@ -84,11 +86,15 @@ func podIdentityTrust(scope *eks.Scope) Statement {
 		Principal: Service(scope.Principal("pods.eks")),
 		Action:    []string{"sts:AssumeRole", "sts:TagSession"},
 		Condition: []Condition{
-			tagged("eks-cluster-arn", scope.ARN("eks", tf.Format("cluster/%s", scope.ClusterName))),
+			tagged("eks-cluster-arn", clusterARN(scope)),
 			tagged("kubernetes-namespace", tf.Text(scope.Namespace)),
 			tagged("kubernetes-service-account", tf.Text(scope.ServiceAccount)),
 		},
 	}
+}
+
+func clusterARN(scope *eks.Scope) tf.String {
+	return awsscope.NamedARN(scope, "cluster", scope.ARN("eks", tf.Format("cluster/%s", scope.ClusterName)))
 }
 
 // Association is an aws_eks_pod_identity_association.

@@ -37,6 +37,7 @@ type groupPolicy struct {
 func (c ControllerConfig) policies(scope *eks.Scope, targets Targets) ([]groupPolicy, error) {
 	actual := inputs{
 		writeProfiles: !check.IsOff(c.ManageInstanceProfiles),
+		clusterARN:    clusterARN(scope),
 		values: map[string]tf.List{
 			"partition":  listOfOne(scope.Partition),
 			"region":     listOfOne(scope.Region),

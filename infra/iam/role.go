@@ -28,6 +28,7 @@ type Role struct {
 	Attachments    []*Attachment   `tf:"-"`
 	InlinePolicies []*InlinePolicy `tf:"-"`
 
+	purpose     string
 	existingARN tf.String // unset for a new role
 }
 
@@ -61,11 +62,12 @@ func NewRole(scope *eks.Scope, spec RoleSpec, config RoleConfig) (*Role, error) 
 	}
 	defaults := scope.Config.IAM
 	r := &Role{Meta: scope.Meta(spec.Purpose), Path: cmp.Or(config.Path, defaults.Path), Tags: scope.Tags(config.Tags)}
+	r.purpose = spec.Purpose
 	if !config.ARN.IsZero() {
 		r.existingARN, r.Name = config.ARN, facts.RoleNameIn(config.ARN)
 		return r, nil
 	}
-	r.Name = scope.Name(config.Name, spec.Purpose, facts.MaxRoleName)
+	r.Name = awsscope.Name(scope, config.Name, spec.Purpose, "role", facts.MaxRoleName)
 	r.Unique = awsscope.IAMName(scope, "role", config.Name, cmp.Or(spec.Field, "role")+".name")
 	r.Description = cmp.Or(config.Description, spec.Description)
 	r.PermissionsBoundary = config.PermissionsBoundary.Or(defaults.PermissionsBoundary)
@@ -124,7 +126,8 @@ func (r *Role) PlannedARN(scope *eks.Scope) tf.String {
 	if r == nil || r.Exists() || scope.Err() != nil {
 		return r.ARN()
 	}
-	return scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name))
+	arn := scope.IAMARN(tf.Concat(tf.Text("role"+cmp.Or(r.Path, "/")), r.Name))
+	return awsscope.NamedARN(scope, r.purpose+"-role", arn)
 }
 
 // LongestARN returns text that is as long as the role's ARN can be, for an ARN that only Terraform knows. An existing

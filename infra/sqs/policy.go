@@ -6,6 +6,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/facts"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -33,15 +35,19 @@ func (i *Interruption) newPolicy(config Config) *Policy {
 	for n, rule := range i.Rules {
 		rules[n] = i.scope.ARN("events", tf.Format("rule/%s", rule.Name))
 	}
+	ruleARNs := tf.ListOf(rules...).Named(awsscope.Labels(i.scope).Label("rule-arns"), naming.ARNComment)
+	source := func(operator string) []iam.Condition {
+		return []iam.Condition{{Operator: operator, Key: tf.Text("aws:SourceArn"), Values: ruleARNs}}
+	}
 	anyone := iam.Principal{Anyone: true}
 	statements := []iam.Statement{
 		{
 			Sid: allowRules, Principal: iam.Service(i.scope.Principal("events")), Action: []string{sendMessage},
-			Condition: []iam.Condition{iam.When("ArnEquals", "aws:SourceArn", rules...)},
+			Condition: source("ArnEquals"),
 		},
 		{ // Without this Deny, any role in the account could send messages if its own policy allowed it.
 			Sid: denyOthers, Effect: iam.Deny, Principal: anyone, Action: []string{sendMessage},
-			Condition: []iam.Condition{iam.When("ArnNotEquals", "aws:SourceArn", rules...)},
+			Condition: source("ArnNotEquals"),
 		},
 		{
 			Sid: denyHTTP, Effect: iam.Deny, Principal: anyone, Action: []string{"sqs:*"},
@@ -58,10 +64,12 @@ func (i *Interruption) newPolicy(config Config) *Policy {
 			statements[n].Resource = tf.ListOf(i.PlannedARN)
 		}
 	}
-	return &Policy{
+	policy := &Policy{
 		Meta: i.scope.Meta("interruption"), QueueURL: i.Queue.URL(),
 		Document: iam.Document{Statements: statements},
 	}
+	policy.Comment = "Limits who may send messages, because a forged message would make Karpenter drain a node."
+	return policy
 }
 
 // checkLimits returns an error if a policy exceeds the limits of SQS. Terraform would find that out only at apply.

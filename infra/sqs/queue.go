@@ -72,14 +72,14 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 
 	queue := &Queue{
 		Meta:               scope.Meta("interruption"),
-		Name:               scope.Name(config.Name, "interruption", facts.MaxQueueName),
+		Name:               awsscope.Name(scope, config.Name, "interruption", "queue", facts.MaxQueueName),
 		RetentionSeconds:   cmp.Or(config.RetentionSeconds, defaultRetentionSeconds),
 		ManagedEncryption:  config.KMSKeyARN.IsZero(),
 		KMSKeyARN:          config.KMSKeyARN,
 		KMSKeyReuseSeconds: config.KMSKeyReuseSeconds,
 		Tags:               scope.Tags(config.Tags),
 	}
-	queue.Comment = "The interruption queue, and the events that feed it."
+	queue.Comment = "Tells Karpenter when an instance is about to be interrupted, so that it can drain the node first."
 	// The IAM policies are written for the cluster's region and account. A module or a fragment uses the user's AWS
 	// provider, which may point elsewhere.
 	queue.Lifecycle.Postconditions = []tf.Condition{{
@@ -88,8 +88,9 @@ func New(scope *eks.Scope, config Config) (*Interruption, error) {
 			scope.Region, scope.Account),
 	}}
 	i := &Interruption{
-		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(), PlannedARN: scope.ARN("sqs", queue.Name),
-		Queue: queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,
+		Name: queue.NameRef(), ARN: queue.ARN(), URL: queue.URL(),
+		PlannedARN: awsscope.NamedARN(scope, "interruption-queue", scope.ARN("sqs", queue.Name)),
+		Queue:      queue, Rules: newRules(scope, config.RuleNamePrefix), scope: scope,
 	}
 	i.Policy = i.newPolicy(config)
 	if len(config.Statements) > 0 {
@@ -110,10 +111,12 @@ func (i *Interruption) AddTo(stack *tf.Stack) {
 	}
 	stack.Include(i.scope)
 	stack.Add(i.Queue, i.Policy)
-	for _, rule := range i.Rules {
-		stack.Add(rule)
-	}
-	for _, target := range i.Targets {
-		stack.Add(target)
+	for n := range max(len(i.Rules), len(i.Targets)) { // each target follows its rule
+		if n < len(i.Rules) {
+			stack.Add(i.Rules[n])
+		}
+		if n < len(i.Targets) {
+			stack.Add(i.Targets[n])
+		}
 	}
 }

@@ -35,9 +35,10 @@ func newRules(scope *eks.Scope, prefix tf.String) []*Rule {
 	var rules []*Rule
 	for _, event := range releases.Events {
 		if scope.Release.In(event.Releases) || scope.UpgradeFrom.In(event.Releases) {
+			name := awsscope.NameWithPrefix(scope, prefix, event.Purpose, event.Purpose, "rule", facts.MaxRuleName)
 			rules = append(rules, &Rule{
 				Meta:        scope.Meta(event.Purpose),
-				Name:        awsscope.NameWithPrefix(scope, prefix, event.Purpose, event.Purpose, facts.MaxRuleName),
+				Name:        name,
 				Description: "Tells Karpenter of each " + event.DetailType,
 				Pattern:     Pattern{event.Source, event.DetailType},
 				Tags:        scope.Tags(),

@@ -18,7 +18,8 @@ import (
 // instances. namespace is the namespace of the controller's Helm release, or empty if Terraform installs no release.
 func Drain(scope *eks.Scope, namespace string) *tf.Trigger {
 	g := newDestroyGuard(scope, "drain", tf.Object{}.With("cluster", scope.ClusterName))
-	g.Comment = "Guard: stops a destroy while Karpenter has instances, since only the controller can drain them."
+	g.Comment = "Guard: stops a destroy while Karpenter has instances, since only the controller can drain them.\n" +
+		queryComment
 	// The guard has two for_each keys: "role" protects the controller's role, and "controller" protects the Helm
 	// release. Terraform destroys "controller" together with the release: when install.enabled becomes false, or the
 	// namespace changes.
@@ -64,7 +65,8 @@ func OIDCProvider(scope *eks.Scope, controller *iam.Controller) *tf.Trigger {
 	provider := controller.OIDCProvider
 	input := tf.Object{}.With("provider", tf.Ref(provider, "arn")).With("role", skippedRole)
 	g := newDestroyGuard(scope, "oidc-users", input)
-	g.Comment = "Guard: stops a destroy from deleting the OIDC provider while another role trusts it."
+	g.Comment = "Guard: stops a destroy from deleting the OIDC provider while another role trusts it.\n" +
+		queryComment
 	g.Provisioners = append(g.Provisioners, failIfFound(listRoles,
 		tf.Format("Roles[?RoleName != '%s' && contains(to_string(AssumeRolePolicyDocument), '%s')].RoleName",
 			tf.Expr("self.input.role"), tf.Expr("self.input.provider")),
@@ -72,6 +74,9 @@ func OIDCProvider(scope *eks.Scope, controller *iam.Controller) *tf.Trigger {
 			"terraform_data."+g.Label+" "+provider.TerraformType()+"."+provider.Label+inModuleHint+" The roles:"))
 	return g
 }
+
+// queryComment explains [failIfFound] to whoever reads the output.
+const queryComment = "Each command is an AWS CLI query. If it finds anything, abs() fails and prints the message."
 
 const inModuleHint = " (in a module, put the address of the module first)."
 

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"github.com/genhcl/genhcl/infra/eks"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -53,7 +54,8 @@ func Subnets(scope *eks.Scope, tag string, dependsOn []string) ([]tf.Resource, t
 // SecurityGroup is like [Subnets], for classes that select the cluster's primary security group. The condition passes
 // if any node has that group, or if Karpenter launched all of the cluster's EC2 nodes.
 func SecurityGroup(scope *eks.Scope, dependsOn []string) ([]tf.Resource, tf.Condition) {
-	group := tf.Ref(scope.Lookup(), "vpc_config[0].cluster_security_group_id")
+	group := awsscope.Labels(scope).Named("security-group-id", "The cluster's primary security group.",
+		tf.Ref(scope.Lookup(), "vpc_config[0].cluster_security_group_id"))
 	nodes := func(purpose string, filters ...filter) *search {
 		inCluster := filter{
 			tf.Format("tag:kubernetes.io/cluster/%s", clusterName(scope)),

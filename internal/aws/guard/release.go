@@ -27,8 +27,8 @@ func Release(scope *eks.Scope, usesDefaultFamily bool) *tf.Trigger {
 	version := tf.Text(scope.Release.String())
 	current := tf.Object{}.With(stateKey(scope.Release), version)
 	g := guard.RememberKeys(scope.Meta("release").Label, current, unsafeKeys(scope, usesDefaultFamily))
-	g.Comment = "Guard: remembers the release that was applied, " +
-		"and stops the plan if it is unsafe to move from the applied release to the configured release."
+	g.Comment = "Guard: stops an unsafe upgrade or rollback. ignore_changes lists the releases from which it is " +
+		"unsafe to come.\nIf one of them was applied last, its key stays in input and fails the postcondition."
 	old := tf.Call("join", tf.Text(""), tf.Call("setsubtract", recordedReleases, tf.ListOf(version)))
 	g.Lifecycle.Postconditions = []tf.Condition{{
 		Test: hasOneKey,

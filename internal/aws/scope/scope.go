@@ -22,13 +22,31 @@ func Names(s *eks.Scope) naming.Names {
 	return naming.New(s.Prefix, s.Config.Name, s.ClusterName, s.Region)
 }
 
+// Name is like [eks.Scope.Name], and makes a derived name a local value in HCL. kind is what has the name, such as
+// "role".
+func Name(s *eks.Scope, configured tf.String, purpose, kind string, maxLength int) tf.String {
+	name := s.Name(configured, purpose, maxLength)
+	if !configured.IsZero() || s.Err() != nil {
+		return name
+	}
+	return Labels(s).Derived(purpose, kind, name)
+}
+
+// Labels is like [Names], for labels and local values only. It does not compute the hash of the cluster's name.
+func Labels(s *eks.Scope) naming.Names { return naming.Names{Prefix: s.Prefix} }
+
+// NamedARN makes an ARN that is an expression a local value in HCL.
+func NamedARN(s *eks.Scope, purpose string, arn tf.String) tf.String {
+	return Labels(s).Named(purpose+"-arn", naming.ARNComment, arn)
+}
+
 // NameWithPrefix returns prefix followed by suffix, if the user has set a prefix. Otherwise it derives a name from
-// purpose, like [eks.Scope.Name].
-func NameWithPrefix(s *eks.Scope, prefix tf.String, suffix, purpose string, maxLength int) tf.String {
+// purpose, like [Name].
+func NameWithPrefix(s *eks.Scope, prefix tf.String, suffix, purpose, kind string, maxLength int) tf.String {
 	if !prefix.IsZero() {
 		return tf.Concat(prefix, tf.Text(suffix))
 	}
-	return s.Name(tf.String{}, purpose, maxLength)
+	return Name(s, tf.String{}, purpose, kind, maxLength)
 }
 
 // Host returns the host name of a service, such as "sqs", in the cluster's region.

@@ -195,7 +195,10 @@ func (a *Assembly) Outline(provider tf.Provider, controller tf.Component, instal
 	return kinds.Outline{
 		Prefix: a.Names.Prefix, Base: c.Name.Or(c.Cluster), Region: c.Region, PrefixGuard: a.prefixGuard,
 		Provider: provider, Install: install,
-		Resources: func(stack *tf.Stack) { stack.Include(controller, install, a.applied) },
+		Resources: func(stack *tf.Stack) {
+			stack.Heading("The controller's permissions")
+			stack.Include(controller, install, a.applied)
+		},
 		Variables: c.Variables, About: c.ModuleAbout, Release: a.Release,
 		Namespace: a.Namespace, ServiceAccount: a.ServiceAccount,
 	}

@@ -54,7 +54,7 @@ func (r *Record) Keep(names naming.Names, m Members) {
 		guard.Lifecycle.Postconditions = []tf.Condition{{
 			Test: tf.Equal(tf.Call("length", gone), tf.Number(0)),
 			Message: tf.Concat(tf.Text(m.Field+" no longer has "), tf.Call("join", tf.Text(", "), gone),
-				tf.Text(m.Loss+" To go ahead, "+OverrideHint(r.parts.Label))),
+				tf.Text(m.Loss+" To go ahead, "), r.override),
 		}}
 		r.members = append(r.members, guard)
 	}

@@ -32,6 +32,8 @@ type Record struct {
 	known *tf.Trigger
 	// members are the guards that [Record.Keep] adds.
 	members List
+	// override is the [OverrideHint] of the guard in parts.
+	override tf.String
 }
 
 // These keys in the guard's input record that the Helm releases were installed. installKey is dropped once
@@ -68,7 +70,8 @@ func NewRecord(
 		present, kept = present.With(firstPlanKey, tf.Call("plantimestamp")), append(kept, firstPlanKey)
 	}
 	label := names.Label("applied")
-	override := OverrideHint(label)
+	override := tf.Text(OverrideHint(label)).
+		Named(names.Label("override-hint"), "The end of a guard's message, which says how to override the guard.")
 	neverApplied := make([]tf.Condition, 0, len(parts)) // a condition for each part that the config does not have
 	for _, part := range parts {
 		if part.Present {
@@ -78,19 +81,19 @@ func NewRecord(
 		kept = append(kept, part.Key)
 		neverApplied = append(neverApplied, tf.Condition{
 			Test:    tf.Equal(tf.Call("lookup", recordedInput, tf.Text(part.Key), no), no),
-			Message: tf.Text(part.Loss + " To go ahead anyway, " + override),
+			Message: tf.Concat(tf.Text(part.Loss+" To go ahead anyway, "), override),
 		})
 	}
 	// The entry "controller" is always there: for an empty map, tomap would not know that the values are strings.
 	present = present.With("controller", yes)
-	r := &Record{parts: RememberKeys(label, present, kept)}
+	r := &Record{parts: RememberKeys(label, present, kept), override: override}
 	r.parts.Comment = "Guard: stops a plan that removes something that running nodes rely on."
 	r.parts.Lifecycle.Postconditions = neverApplied
 
 	message := tf.Format("The %s was %s, and is now %s. "+
 		"Terraform would replace or delete what the controller and its running nodes rely on. Undo the change. "+
 		"To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, %s",
-		tf.Expr("each.key"), recordedInput, tf.Expr("each.value"), tf.Text(override))
+		tf.Expr("each.key"), recordedInput, tf.Expr("each.value"), override)
 	r.names = RequireUnchanged(names.Label("names"), tf.Expr("each.value"), message)
 	r.names.Comment = "Guard: stops a plan that changes one of these names."
 	r.names.ForEach = fixedNames
@@ -166,6 +169,7 @@ func (r *Record) CountIfEverInstalled() tf.String {
 
 // AddTo implements [tf.Component].
 func (r *Record) AddTo(stack *tf.Stack) {
+	stack.Heading("Guards, which stop a plan or a destroy that would harm running nodes")
 	stack.Add(r.parts, r.names)
 	stack.Add(r.members...)
 	if r.known != nil {

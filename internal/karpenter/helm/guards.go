@@ -58,9 +58,11 @@ func (*helmTemplate) TerraformType() string { return "data.helm_template" }
 func (in *installer) connectionGuards() (guards []tf.Resource, probe *helmTemplate, sameCluster tf.Condition) {
 	proof, _ := tf.ObjectOf(in.Proof) // fails only if the struct's tags are wrong
 	unique := tf.Call("sha256", tf.Format("%s %s", tf.Call("plantimestamp"), in.Applied.ID()))
+	name := in.Names.Named("guard-release-name",
+		"A name that no other cluster has, from the time of the plan and an ID that only this state has.",
+		tf.Format("karpenter-guard-%s", tf.Call("substr", unique, tf.Number(0), tf.Number(8))))
 	release := &guardRelease{
-		Meta:      in.meta("guard"),
-		Name:      tf.Format("karpenter-guard-%s", tf.Call("substr", unique, tf.Number(0), tf.Number(8))),
+		Meta: in.meta("guard"), Name: name,
 		Namespace: naming.DefaultNamespace, Chart: chartPath(in.Names.Prefix, guardChart), MaxHistory: maxHistory,
 		Values: tf.Tuple{tf.JSON(tf.Object{}.With("cluster", proof))},
 	}
@@ -101,9 +103,10 @@ func (in *installer) connectionGuards() (guards []tf.Resource, probe *helmTempla
 	if uninstalls {
 		// The count and the condition use local values. A direct reference to a resource with pending changes would
 		// make Terraform delay the probe until apply.
-		count := tf.Object{}.With("count", tf.Local(in.Names.Label("guards"), in.Applied.CountIfEverInstalled()))
+		const comment = "With install.enabled: false, the guards exist only if Karpenter was installed before."
+		count := tf.Object{}.With("count", in.Names.Shared("guards", comment, in.Applied.CountIfEverInstalled()))
 		release.Extra, record.Extra, probe.Extra = count, count, count
-		sameCluster.Test = tf.Local(in.Names.Label("same-cluster"), sameCluster.Test)
+		sameCluster.Test = in.Names.Shared("same-cluster", comment, sameCluster.Test)
 		probe.Lifecycle.Preconditions = []tf.Condition{sameCluster}
 	} else {
 		probe.DependsOn = []tf.Resource{record} // so that the first plan works before the cluster exists

@@ -1,6 +1,7 @@
 package releases
 
-const clusterARN = "arn:{partition}:eks:{region}:{account}:cluster/{cluster}"
+// ClusterARN is the template for the ARN of the cluster.
+const ClusterARN = "arn:{partition}:eks:{region}:{account}:cluster/{cluster}"
 
 var (
 	describe = []string{
@@ -85,13 +86,13 @@ var BaseGrants = []Grant{
 	},
 	{
 		Sid: "DescribeCluster", Why: "Find the API server that nodes join",
-		Actions: []string{"eks:DescribeCluster"}, Resources: []string{clusterARN},
+		Actions: []string{"eks:DescribeCluster"}, Resources: []string{ClusterARN},
 	},
 	{
 		Sid: "ReadZonalShifts", Why: "Avoid a zone that a zonal shift has moved the cluster away from",
 		Releases: Span{Since: "1.12"},
 		Actions:  []string{"arc-zonal-shift:GetManagedResource"}, Resources: anyResource,
-		When: []Condition{equals("arc-zonal-shift:ResourceIdentifier", clusterARN)},
+		When: []Condition{equals("arc-zonal-shift:ResourceIdentifier", ClusterARN)},
 	},
 
 	{
