@@ -44,8 +44,8 @@ func appendIndent(out []byte, depth int) []byte {
 type hclWriter struct {
 	out   []byte
 	depth int
-	// wrapsText allows long text to be written as several lines that Terraform joins. It is set for messages and
-	// commands, and not for data, which people search for as a whole.
+	// wrapsText allows long text to be written as several lines that Terraform joins. It is set for messages,
+	// commands and plain local values, and not for data, which people search for as a whole.
 	wrapsText bool
 }
 
@@ -68,7 +68,9 @@ func (w *hclWriter) block(b *block) {
 	w.heading(b.heading)
 	w.comment(b.comment)
 	if b.kind == "" {
+		w.wrapsText = !slices.ContainsFunc(b.attrs, func(local attribute) bool { return spansLines(local.value) })
 		w.assignments(b.attrs, true)
+		w.wrapsText = false
 		return
 	}
 	w.indent()

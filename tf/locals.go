@@ -1,6 +1,9 @@
 package tf
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // namer replaces the named values in a stack's blocks with references, and declares all local values in the order in
 // which a reader needs them.
@@ -65,16 +68,38 @@ func (n *namer) takeObjects(start int) block {
 	return n.localsBlock(objects)
 }
 
-// localsBlock returns a block with one paragraph for each comment.
+// localsBlock returns a block with one paragraph for each comment. A paragraph follows the paragraphs that it uses, and
+// has its lists last.
 func (n *namer) localsBlock(locals []attribute) block {
-	b := block{kind: "locals"}
-	for _, local := range locals {
-		comment := n.comments[local.name]
-		at := slices.IndexFunc(b.blocks, func(paragraph block) bool { return paragraph.comment == comment })
-		if at < 0 {
-			at, b.blocks = len(b.blocks), append(b.blocks, block{comment: comment})
+	b, started := block{kind: "locals"}, map[string]bool{}
+	var add func(comment string)
+	add = func(comment string) {
+		if started[comment] {
+			return
 		}
-		b.blocks[at].set(local.name, local.value)
+		started[comment] = true
+		var others, lists []attribute
+		for _, local := range locals {
+			if n.comments[local.name] != comment {
+				continue
+			}
+			for _, r := range inspect(local.value).refs {
+				if name, isLocal := strings.CutPrefix(r.address, "local."); isLocal {
+					add(n.comments[name])
+				}
+			}
+			if spansLines(local.value) {
+				lists = append(lists, local)
+			} else {
+				others = append(others, local)
+			}
+		}
+		if attrs := slices.Concat(others, lists); len(attrs) > 0 {
+			b.blocks = append(b.blocks, block{comment: comment, attrs: attrs})
+		}
+	}
+	for _, local := range locals {
+		add(n.comments[local.name])
 	}
 	return b
 }

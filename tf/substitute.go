@@ -82,7 +82,7 @@ func (n *namer) refer(as *alias, value Value) (String, bool) {
 		n.sources[as.name], n.comments[as.name] = source, as.comment
 		n.declare(as.name, value)
 	}
-	return String{expr: &expression{source: address}}, true
+	return String{expr: &expression{source: address, refs: []ref{{address: address}}}}, true
 }
 
 // isOwnName reports whether source is only a variable or a local value, which needs no second name.

@@ -66,6 +66,8 @@ func (s *Scope) Issuer() (issuer tf.String, lookedUp bool) {
 	return s.issuer, s.issuerLookedUp
 }
 
+const issuerComment = "The cluster's OIDC issuer as IAM writes it, without https://."
+
 func (s *Scope) findIssuer() {
 	cluster := s.Config.Cluster
 	source := cluster.OIDCProviderARN
@@ -76,8 +78,7 @@ func (s *Scope) findIssuer() {
 	if s.issuerLookedUp {
 		source = source.Or(tf.Ref(s.lookup, "identity[0].oidc[0].issuer"))
 	}
-	const comment = "The cluster's OIDC issuer as IAM writes it, without https://."
-	s.issuer = s.names.Shared("issuer", comment, facts.BareIssuer(source))
+	s.issuer = s.names.Shared("issuer", issuerComment, facts.BareIssuer(source))
 }
 
 // MetaInCluster is like [Scope.Meta], for a resource that needs the cluster to exist. It adds a precondition for each
@@ -93,10 +94,13 @@ func (s *Scope) MetaInCluster(purpose string) tf.Meta {
 // its name and region, and that its OIDC issuer is well formed.
 func (s *Scope) identifierChecks() []tf.Condition {
 	var conditions []tf.Condition
-	require := func(value, test tf.String, message string) {
+	unlessNull := func(value, test tf.String) tf.String {
 		if value.Optional() {
-			test = tf.If(tf.Equal(value, nil), tf.Bool(true), test)
+			return tf.If(tf.Equal(value, nil), tf.Bool(true), test)
 		}
+		return test
+	}
+	require := func(test tf.String, message string) {
 		conditions = append(conditions, tf.Condition{Test: test, Message: tf.Text(message)})
 	}
 	hasReferences := func(value tf.String) bool { return len(value.References()) > 0 }
@@ -107,12 +111,14 @@ func (s *Scope) identifierChecks() []tf.Condition {
 		want := tf.Format("arn:%s:eks:%s:%s:cluster/%s", s.Partition,
 			cluster.Region.Or(s.Region), s.Account, cluster.Name.Or(s.ClusterName))
 		want = s.names.Named("cluster-arn", naming.ARNComment, want)
-		require(cluster.ARN, tf.Equal(cluster.ARN, want), "The cluster's ARN does not agree with its name and region.")
+		require(unlessNull(cluster.ARN, tf.Equal(cluster.ARN, want)),
+			"The cluster's ARN does not agree with its name and region.")
 	}
 	for _, issuer := range cluster.issuers() {
 		if hasReferences(issuer.value) {
 			wellFormed := tf.Call("can", tf.Call("regex", tf.Text(`^[^:/]+/.`), facts.BareIssuer(issuer.value)))
-			require(issuer.value, wellFormed, issuer.field+" is neither an OIDC issuer nor the ARN of its provider.")
+			wellFormed = s.names.Named("issuer-is-valid", issuerComment, unlessNull(issuer.value, wellFormed))
+			require(wellFormed, issuer.field+" is neither an OIDC issuer nor the ARN of its provider.")
 		}
 	}
 	return conditions
