@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -261,9 +262,11 @@ func TestANilReleaseIsLeftOutAndAnEmptyInstallDoesNotPanic(t *testing.T) {
 	require.NoError(t, parts.Root().WriteJSON(&out))
 	resources := testkit.ParseResources(t, out.Bytes())
 	require.NotContains(t, resources, "helm_release.karpenter_crds")
-	// The controller depends on every AWS resource, and the pools depend on the controller.
-	assert.Subset(t, resources["helm_release.karpenter_controller"]["depends_on"], resources.Addresses("aws_"))
-	assert.Contains(t, resources["helm_release.karpenter_nodes"]["depends_on"], "helm_release.karpenter_controller")
+	// With no CRDs to wait for, the controller itself lists what implies every AWS resource.
+	assert.Subset(t, resources["helm_release.karpenter_controller"]["depends_on"], slices.Concat(
+		resources.Addresses("aws_iam_role_policy_attachment.karpenter_controller"),
+		resources.Addresses("aws_cloudwatch_event_target."),
+		[]string{"aws_iam_instance_profile.karpenter_node", "aws_eks_access_entry.karpenter_node"}))
 
 	parts.Install = &chart.Install{}
 	assert.NotPanics(t, func() { parts.Root() })

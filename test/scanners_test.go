@@ -30,15 +30,67 @@ func generateExamples(t *testing.T) string {
 	return top
 }
 
+// requireTflintPasses runs one of tflint's presets on a folder. Any finding fails the test, even a notice.
+func requireTflintPasses(t *testing.T, folder, preset string, flags ...string) {
+	t.Helper()
+	settings := filepath.Join(t.TempDir(), "tflint.hcl")
+	rig.WriteFile(t, settings, fmt.Appendf(nil, "plugin \"terraform\" {\nenabled = true\npreset = %q\n}\n", preset))
+	flags = append(flags, "--chdir", folder, "--config", settings)
+	printed, err := rig.IsolatedCommand(t, rig.Tool(t, "tflint"), flags...).CombinedOutput()
+	require.NoError(t, err, string(printed))
+	require.Empty(t, string(printed))
+}
+
 func TestTflintIsClean(t *testing.T) {
 	t.Parallel()
-	tflint := rig.Tool(t, "tflint")
 	folders, err := filepath.Glob(filepath.Join(generateExamples(t), "*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, folders)
 	for _, folder := range folders {
-		printed, err := rig.IsolatedCommand(t, tflint, "--chdir", folder).CombinedOutput()
-		assert.NoError(t, err, string(printed))
+		requireTflintPasses(t, folder, "recommended")
+	}
+}
+
+// A fragment relies on the terraform block of the root that it is in.
+const fragmentSettings = `terraform {
+  required_version = ">= 1.5.7"
+  required_providers {
+    %s  = { source = %q, version = ">= 1" }
+    helm = { source = "hashicorp/helm", version = ">= 3" }
+  }
+}
+`
+
+func TestEveryKindOfEveryCloudPassesAllOfTflintsRules(t *testing.T) {
+	t.Parallel()
+	for _, cloud := range []struct{ provider, source, config, module string }{
+		{"aws", "hashicorp/aws", "promises/testdata/frozen/install.yaml", "../examples/module/genhcl.yaml"},
+		{"azurerm", "hashicorp/azurerm", "../examples/azure/basic.yaml", "promises/testdata/frozen/azure-module.yaml"},
+		{
+			"alicloud", "aliyun/alicloud", "../examples/alibaba/basic.yaml",
+			"promises/testdata/frozen/alibaba-module.yaml",
+		},
+	} {
+		for format := range rig.FileNames {
+			t.Run(cloud.provider+"/"+format, func(t *testing.T) {
+				t.Parallel()
+				generate := func(config, kind string) string {
+					folder := t.TempDir()
+					runGenhcl(t, "-c", config, "-o", folder, "--format", format, "--kind", kind)
+					return folder
+				}
+				// This rule is for modules: it wants a main.tf, a variables.tf and an outputs.tf.
+				const oneFile = "--disable-rule=terraform_standard_module_structure"
+				requireTflintPasses(t, generate(cloud.config, "root"), "all", oneFile)
+
+				fragment := generate(cloud.config, "fragment")
+				rig.WriteFile(t, filepath.Join(fragment, "versions.tf"),
+					fmt.Appendf(nil, fragmentSettings, cloud.provider, cloud.source))
+				requireTflintPasses(t, fragment, "all", oneFile)
+
+				requireTflintPasses(t, generate(cloud.module, "module"), "all")
+			})
+		}
 	}
 }
 

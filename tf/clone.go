@@ -10,13 +10,13 @@ func (s *Stack) Clone() *Stack {
 	}
 	clone := &Stack{
 		Comment: s.Comment, Description: s.Description, Backend: s.Backend, Complete: s.Complete, Fragment: s.Fragment,
-		contents: s.snapshot(),
+		Elsewhere: slices.Clone(s.Elsewhere), contents: s.snapshot(),
 	}
 	// Without spare capacity, the clone's first append to each slice copies it.
 	c := &clone.contents
 	c.versions, c.required, c.providers = slices.Clip(c.versions), slices.Clip(c.required), slices.Clip(c.providers)
 	c.variables, c.resources, c.imports = slices.Clip(c.variables), slices.Clip(c.resources), slices.Clip(c.imports)
-	c.outputs, c.files = slices.Clip(c.outputs), slices.Clip(c.files)
+	c.headings, c.outputs, c.files = slices.Clip(c.headings), slices.Clip(c.outputs), slices.Clip(c.files)
 	for meta, done := range s.expanded.Range {
 		clone.expanded.Store(meta, done)
 	}

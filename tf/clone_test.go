@@ -11,12 +11,14 @@ import (
 
 func TestACloneStartsEqualAndGrowsAlone(t *testing.T) {
 	stack := &Stack{Comment: "a", Description: "b", Backend: &Backend{Type: "s3"}, Complete: true, Fragment: true}
+	stack.Elsewhere = []string{"local.c"}
 	add := func(s *Stack, name string) {
 		s.RequireTerraform(name)
 		s.RequireProvider(Requirement{Name: name})
 		s.Provider(nil)
 		s.Variable(Variable{Name: name})
 		s.Add(&Trigger{Meta: Meta{Label: name}})
+		s.Heading(name)
 		s.Import(name, name)
 		s.Output(name, Text(name))
 		s.AddFile(File{Name: name})

@@ -43,6 +43,7 @@ func Example() {
 	//
 	// resource "aws_s3_bucket" "logs" {
 	//   bucket = "logs-${var.env}"
+	//
 	//   tags = {
 	//     Home = "$${HOME}"
 	//   }

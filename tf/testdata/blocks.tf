@@ -46,6 +46,7 @@ variable "maybe" {
   type = object({
     a = string # why
   })
+
   default = null
 }
 
@@ -56,12 +57,11 @@ variable "surely" {
 }
 
 locals {
-  zones      = [local.first_zone, "b"]
   first_zone = "$${${var.env}"
+  zones      = [local.first_zone, "b"]
 }
 
-data "aws_caller_identity" "me" {
-}
+data "aws_caller_identity" "me" {}
 
 data "aws_subnets" "found" {
   filter {
@@ -96,6 +96,7 @@ resource "terraform_data" "each" {
   for_each = {
     "$${a}" = var.env
   }
+
   input = each.value
 
   provisioner "local-exec" {
@@ -114,11 +115,11 @@ resource "terraform_data" "each" {
 resource "aws_s3_bucket" "logs" {
   provider = aws.west
   bucket   = "logs-${data.aws_caller_identity.me.account_id}"
+
   tags = {
     "a b" = ""
     "for" = "set after Add"
   }
-  depends_on = [terraform_data.held]
 
   timeouts {
     create = "5m"
@@ -140,13 +141,17 @@ resource "aws_s3_bucket" "logs" {
       error_message = "No name."
     }
   }
+
+  depends_on = [terraform_data.held]
 }
 
 module "child" {
   source = "./child"
+
   providers = {
     aws = aws.west
   }
+
   zones = local.zones
 }
 

@@ -34,9 +34,8 @@ func (o output) checkNeighbours(paths []string, generated []tf.File) error {
 			return fmt.Errorf("%s was also generated for %s, with another kind or terraform.prefix; "+
 				"delete that file if this run should replace it", path, other.Cluster)
 		}
-		name := strings.TrimSuffix(filepath.Base(path), ".json")
-		if config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name))) {
-			continue // an override file is meant to repeat what other files declare
+		if isOverride(path) {
+			continue
 		}
 		blocks := parseBlocks(path, content)
 		if !isFragment && slices.ContainsFunc(blocks, hasRequiredProviders) && requireProviders(generated) {
@@ -57,6 +56,25 @@ func (o output) checkNeighbours(paths []string, generated []tf.File) error {
 		}
 	}
 	return nil
+}
+
+// isOverride reports whether path is an override file, which is meant to repeat what other files declare.
+func isOverride(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".json")
+	return config.IsOverride(strings.TrimSuffix(name, filepath.Ext(name)))
+}
+
+// takenLocals returns the addresses of the local values that the files declare, apart from those that are known.
+func takenLocals(paths, known []string) (taken []string) {
+	for _, path := range slices.DeleteFunc(slices.Clone(paths), isOverride) {
+		content, _ := os.ReadFile(path)
+		for _, address := range declaredAddresses(parseBlocks(path, content)) {
+			if strings.HasPrefix(address, "local.") && !slices.Contains(known, address) {
+				taken = append(taken, address)
+			}
+		}
+	}
+	return taken
 }
 
 var (

@@ -59,7 +59,8 @@ func (o output) files() ([]tf.File, error) {
 	return append([]tf.File{{Name: o.name + o.syntax.extension, Content: content}}, stack.Files()...), err
 }
 
-// compare returns the plan that writes files into dir, or an error if they conflict with what is there.
+// compare returns the plan that writes files into dir, or an error if they conflict with what is there. files must
+// start with the result of [output.files].
 func (o output) compare(dir string, files []tf.File) (folderPlan, error) {
 	plan, err := outdir.Compare(dir, files, o.removable)
 	if errors.Is(err, outdir.ErrNotGenerated) {
@@ -67,6 +68,18 @@ func (o output) compare(dir string, files []tf.File) (folderPlan, error) {
 	}
 	if err != nil {
 		return folderPlan{}, err
+	}
+	if o.syntax.extension == ".tf" {
+		if taken := takenLocals(plan.OtherTerraform, o.stack.Elsewhere); len(taken) > 0 {
+			// Render again, so that the local values that are only there for readers give way to the user's.
+			o.stack = o.stack.Clone()
+			o.stack.Elsewhere = append(o.stack.Elsewhere, taken...)
+			again, err := o.files()
+			if err != nil {
+				return folderPlan{}, err
+			}
+			return o.compare(dir, append(again, files[len(again):]...))
+		}
 	}
 	return folderPlan{plan, o.header}, o.checkNeighbours(plan.OtherTerraform, files)
 }
