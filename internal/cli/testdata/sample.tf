@@ -18,64 +18,33 @@ provider "aws" {
   allowed_account_ids = ["123456789012"]
 }
 
-# The controller's role, with the permissions of Karpenter 1.14.
-resource "aws_iam_role" "karpenter_controller" {
-  name        = "karpenter-controller-demo-971fece8"
-  description = "Karpenter's controller"
-  assume_role_policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = [
-      {
-        Sid    = "KarpenterServiceAccount"
-        Effect = "Allow"
-        Principal = {
-          Federated = "arn:aws:iam::123456789012:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF"
-        }
-        Action = "sts:AssumeRoleWithWebIdentity"
-        Condition = {
-          StringEquals = {
-            "oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF:sub" = "system:serviceaccount:kube-system:karpenter"
-            "oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF:aud" = "sts.amazonaws.com"
-          }
-        }
-      },
-    ]
-  })
-  tags = {
+locals {
+  # The tags of every resource that takes tags.
+  karpenter_tags = {
     Team = "platform"
   }
+
+  # ARNs are built from names, so that the first plan can show the policies in full.
+  karpenter_rule_arns = [
+    "arn:aws:events:eu-west-1:123456789012:rule/karpenter-health-demo-971fece8",
+    "arn:aws:events:eu-west-1:123456789012:rule/karpenter-spot-demo-971fece8",
+    "arn:aws:events:eu-west-1:123456789012:rule/karpenter-rebalance-demo-971fece8",
+    "arn:aws:events:eu-west-1:123456789012:rule/karpenter-state-demo-971fece8",
+    "arn:aws:events:eu-west-1:123456789012:rule/karpenter-reservation-demo-971fece8",
+  ]
+
+  # The end of a guard's message, which says how to override the guard.
+  karpenter_override_hint = "run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
 }
 
-resource "aws_iam_role_policy_attachment" "karpenter_controller_ec2" {
-  role       = aws_iam_role.karpenter_controller.name
-  policy_arn = aws_iam_policy.karpenter_controller_ec2.arn
-
-  lifecycle {
-    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
-  }
-}
-
-resource "aws_iam_role_policy_attachment" "karpenter_controller_iam" {
-  role       = aws_iam_role.karpenter_controller.name
-  policy_arn = aws_iam_policy.karpenter_controller_iam.arn
-
-  lifecycle {
-    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
-  }
-}
-
-resource "aws_iam_role_policy_attachment" "karpenter_controller_base" {
-  role       = aws_iam_role.karpenter_controller.name
-  policy_arn = aws_iam_policy.karpenter_controller_base.arn
-
-  lifecycle {
-    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
-  }
-}
+# ------------------------------------------------------------------------------
+# The controller's permissions
+# ------------------------------------------------------------------------------
 
 resource "aws_iam_policy" "karpenter_controller_ec2" {
   name        = "karpenter-controller-ec2-demo-971fece8"
   description = "Lets Karpenter launch, tag and terminate nodes"
+
   policy = jsonencode({
     Version = "2012-10-17"
     Statement = [
@@ -200,14 +169,14 @@ resource "aws_iam_policy" "karpenter_controller_ec2" {
       },
     ]
   })
-  tags = {
-    Team = "platform"
-  }
+
+  tags = local.karpenter_tags
 }
 
 resource "aws_iam_policy" "karpenter_controller_iam" {
   name        = "karpenter-controller-iam-demo-971fece8"
   description = "Lets Karpenter give nodes their role"
+
   policy = jsonencode({
     Version = "2012-10-17"
     Statement = [
@@ -290,14 +259,14 @@ resource "aws_iam_policy" "karpenter_controller_iam" {
       },
     ]
   })
-  tags = {
-    Team = "platform"
-  }
+
+  tags = local.karpenter_tags
 }
 
 resource "aws_iam_policy" "karpenter_controller_base" {
   name        = "karpenter-controller-base-demo-971fece8"
   description = "Lets Karpenter read its surroundings and its queue"
+
   policy = jsonencode({
     Version = "2012-10-17"
     Statement = [
@@ -391,19 +360,75 @@ resource "aws_iam_policy" "karpenter_controller_base" {
       },
     ]
   })
-  tags = {
-    Team = "platform"
+
+  tags = local.karpenter_tags
+}
+
+# The controller's role, with the permissions of Karpenter 1.14.
+resource "aws_iam_role" "karpenter_controller" {
+  name        = "karpenter-controller-demo-971fece8"
+  description = "Karpenter's controller"
+
+  assume_role_policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid    = "KarpenterServiceAccount"
+        Effect = "Allow"
+        Principal = {
+          Federated = "arn:aws:iam::123456789012:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF"
+        }
+        Action = "sts:AssumeRoleWithWebIdentity"
+        Condition = {
+          StringEquals = {
+            "oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF:sub" = "system:serviceaccount:kube-system:karpenter"
+            "oidc.eks.eu-west-1.amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF:aud" = "sts.amazonaws.com"
+          }
+        }
+      },
+    ]
+  })
+
+  tags = local.karpenter_tags
+}
+
+resource "aws_iam_role_policy_attachment" "karpenter_controller_ec2" {
+  role       = aws_iam_role.karpenter_controller.name
+  policy_arn = aws_iam_policy.karpenter_controller_ec2.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
   }
 }
 
-# The interruption queue, and the events that feed it.
+resource "aws_iam_role_policy_attachment" "karpenter_controller_iam" {
+  role       = aws_iam_role.karpenter_controller.name
+  policy_arn = aws_iam_policy.karpenter_controller_iam.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
+}
+
+resource "aws_iam_role_policy_attachment" "karpenter_controller_base" {
+  role       = aws_iam_role.karpenter_controller.name
+  policy_arn = aws_iam_policy.karpenter_controller_base.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_iam_role.karpenter_controller.unique_id]
+  }
+}
+
+# ------------------------------------------------------------------------------
+# The interruption queue, and the events that feed it
+# ------------------------------------------------------------------------------
+
+# Tells Karpenter when an instance is about to be interrupted, so that it can drain the node first.
 resource "aws_sqs_queue" "karpenter_interruption" {
   name                      = "karpenter-interruption-demo-971fece8"
   message_retention_seconds = 300
   sqs_managed_sse_enabled   = true
-  tags = {
-    Team = "platform"
-  }
+  tags                      = local.karpenter_tags
 
   lifecycle {
     postcondition {
@@ -413,8 +438,10 @@ resource "aws_sqs_queue" "karpenter_interruption" {
   }
 }
 
+# Limits who may send messages, because a forged message would make Karpenter drain a node.
 resource "aws_sqs_queue_policy" "karpenter_interruption" {
   queue_url = aws_sqs_queue.karpenter_interruption.url
+
   policy = jsonencode({
     Version = "2012-10-17"
     Statement = [
@@ -428,13 +455,7 @@ resource "aws_sqs_queue_policy" "karpenter_interruption" {
         Resource = "arn:aws:sqs:eu-west-1:123456789012:karpenter-interruption-demo-971fece8"
         Condition = {
           ArnEquals = {
-            "aws:SourceArn" = [
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-health-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-spot-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-rebalance-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-state-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-reservation-demo-971fece8",
-            ]
+            "aws:SourceArn" = local.karpenter_rule_arns
           }
         }
       },
@@ -446,13 +467,7 @@ resource "aws_sqs_queue_policy" "karpenter_interruption" {
         Resource  = "arn:aws:sqs:eu-west-1:123456789012:karpenter-interruption-demo-971fece8"
         Condition = {
           ArnNotEquals = {
-            "aws:SourceArn" = [
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-health-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-spot-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-rebalance-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-state-demo-971fece8",
-              "arn:aws:events:eu-west-1:123456789012:rule/karpenter-reservation-demo-971fece8",
-            ]
+            "aws:SourceArn" = local.karpenter_rule_arns
           }
         }
       },
@@ -475,122 +490,132 @@ resource "aws_sqs_queue_policy" "karpenter_interruption" {
 resource "aws_cloudwatch_event_rule" "karpenter_health" {
   name        = "karpenter-health-demo-971fece8"
   description = "Tells Karpenter of each AWS Health Event"
+
   event_pattern = jsonencode({
     source      = ["aws.health"]
     detail-type = ["AWS Health Event"]
   })
-  tags = {
-    Team = "platform"
+
+  tags = local.karpenter_tags
+}
+
+resource "aws_cloudwatch_event_target" "karpenter_health" {
+  rule      = aws_cloudwatch_event_rule.karpenter_health.name
+  target_id = "karpenter-interruption"
+  arn       = aws_sqs_queue.karpenter_interruption.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_health.arn]
   }
+
+  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
 }
 
 resource "aws_cloudwatch_event_rule" "karpenter_spot" {
   name        = "karpenter-spot-demo-971fece8"
   description = "Tells Karpenter of each EC2 Spot Instance Interruption Warning"
+
   event_pattern = jsonencode({
     source      = ["aws.ec2"]
     detail-type = ["EC2 Spot Instance Interruption Warning"]
   })
-  tags = {
-    Team = "platform"
+
+  tags = local.karpenter_tags
+}
+
+resource "aws_cloudwatch_event_target" "karpenter_spot" {
+  rule      = aws_cloudwatch_event_rule.karpenter_spot.name
+  target_id = "karpenter-interruption"
+  arn       = aws_sqs_queue.karpenter_interruption.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_spot.arn]
   }
+
+  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
 }
 
 resource "aws_cloudwatch_event_rule" "karpenter_rebalance" {
   name        = "karpenter-rebalance-demo-971fece8"
   description = "Tells Karpenter of each EC2 Instance Rebalance Recommendation"
+
   event_pattern = jsonencode({
     source      = ["aws.ec2"]
     detail-type = ["EC2 Instance Rebalance Recommendation"]
   })
-  tags = {
-    Team = "platform"
+
+  tags = local.karpenter_tags
+}
+
+resource "aws_cloudwatch_event_target" "karpenter_rebalance" {
+  rule      = aws_cloudwatch_event_rule.karpenter_rebalance.name
+  target_id = "karpenter-interruption"
+  arn       = aws_sqs_queue.karpenter_interruption.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_rebalance.arn]
   }
+
+  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
 }
 
 resource "aws_cloudwatch_event_rule" "karpenter_state" {
   name        = "karpenter-state-demo-971fece8"
   description = "Tells Karpenter of each EC2 Instance State-change Notification"
+
   event_pattern = jsonencode({
     source      = ["aws.ec2"]
     detail-type = ["EC2 Instance State-change Notification"]
   })
-  tags = {
-    Team = "platform"
+
+  tags = local.karpenter_tags
+}
+
+resource "aws_cloudwatch_event_target" "karpenter_state" {
+  rule      = aws_cloudwatch_event_rule.karpenter_state.name
+  target_id = "karpenter-interruption"
+  arn       = aws_sqs_queue.karpenter_interruption.arn
+
+  lifecycle {
+    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_state.arn]
   }
+
+  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
 }
 
 resource "aws_cloudwatch_event_rule" "karpenter_reservation" {
   name        = "karpenter-reservation-demo-971fece8"
   description = "Tells Karpenter of each EC2 Capacity Reservation Instance Interruption Warning"
+
   event_pattern = jsonencode({
     source      = ["aws.ec2"]
     detail-type = ["EC2 Capacity Reservation Instance Interruption Warning"]
   })
-  tags = {
-    Team = "platform"
-  }
-}
 
-resource "aws_cloudwatch_event_target" "karpenter_health" {
-  rule       = aws_cloudwatch_event_rule.karpenter_health.name
-  target_id  = "karpenter-interruption"
-  arn        = aws_sqs_queue.karpenter_interruption.arn
-  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
-
-  lifecycle {
-    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_health.arn]
-  }
-}
-
-resource "aws_cloudwatch_event_target" "karpenter_spot" {
-  rule       = aws_cloudwatch_event_rule.karpenter_spot.name
-  target_id  = "karpenter-interruption"
-  arn        = aws_sqs_queue.karpenter_interruption.arn
-  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
-
-  lifecycle {
-    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_spot.arn]
-  }
-}
-
-resource "aws_cloudwatch_event_target" "karpenter_rebalance" {
-  rule       = aws_cloudwatch_event_rule.karpenter_rebalance.name
-  target_id  = "karpenter-interruption"
-  arn        = aws_sqs_queue.karpenter_interruption.arn
-  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
-
-  lifecycle {
-    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_rebalance.arn]
-  }
-}
-
-resource "aws_cloudwatch_event_target" "karpenter_state" {
-  rule       = aws_cloudwatch_event_rule.karpenter_state.name
-  target_id  = "karpenter-interruption"
-  arn        = aws_sqs_queue.karpenter_interruption.arn
-  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
-
-  lifecycle {
-    replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_state.arn]
-  }
+  tags = local.karpenter_tags
 }
 
 resource "aws_cloudwatch_event_target" "karpenter_reservation" {
-  rule       = aws_cloudwatch_event_rule.karpenter_reservation.name
-  target_id  = "karpenter-interruption"
-  arn        = aws_sqs_queue.karpenter_interruption.arn
-  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
+  rule      = aws_cloudwatch_event_rule.karpenter_reservation.name
+  target_id = "karpenter-interruption"
+  arn       = aws_sqs_queue.karpenter_interruption.arn
 
   lifecycle {
     replace_triggered_by = [aws_cloudwatch_event_rule.karpenter_reservation.arn]
   }
+
+  depends_on = [aws_sqs_queue_policy.karpenter_interruption]
 }
 
-# The Fargate profile on which the controller runs, and its pod execution role.
+# ------------------------------------------------------------------------------
+# Fargate, for the controller's pods
+# ------------------------------------------------------------------------------
+
+# The pod execution role of the Fargate profile.
 resource "aws_iam_role" "karpenter_fargate" {
   name        = "karpenter-fargate-demo-971fece8"
   description = "Runs Karpenter's pods on Fargate"
+
   assume_role_policy = jsonencode({
     Version = "2012-10-17"
     Statement = [
@@ -609,9 +634,8 @@ resource "aws_iam_role" "karpenter_fargate" {
       },
     ]
   })
-  tags = {
-    Team = "platform"
-  }
+
+  tags = local.karpenter_tags
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_fargate" {
@@ -623,15 +647,13 @@ resource "aws_iam_role_policy_attachment" "karpenter_fargate" {
   }
 }
 
+# Runs Karpenter's own pods, and no others, on Fargate.
 resource "aws_eks_fargate_profile" "karpenter_fargate" {
   cluster_name           = "demo"
   fargate_profile_name   = "karpenter-fargate-demo-971fece8"
   pod_execution_role_arn = aws_iam_role.karpenter_fargate.arn
   subnet_ids             = ["subnet-0123456789abcdef0", "subnet-0123456789abcdef1"]
-  tags = {
-    Team = "platform"
-  }
-  depends_on = [aws_iam_role_policy_attachment.karpenter_fargate]
+  tags                   = local.karpenter_tags
 
   selector {
     namespace = "kube-system"
@@ -639,12 +661,19 @@ resource "aws_eks_fargate_profile" "karpenter_fargate" {
       "app.kubernetes.io/name" = "karpenter"
     }
   }
+
+  depends_on = [aws_iam_role_policy_attachment.karpenter_fargate]
 }
+
+# ------------------------------------------------------------------------------
+# The nodes' permissions
+# ------------------------------------------------------------------------------
 
 # The nodes that Karpenter launches run as this role.
 resource "aws_iam_role" "karpenter_node" {
   name        = "karpenter-node-demo-971fece8"
   description = "The nodes that Karpenter launches"
+
   assume_role_policy = jsonencode({
     Version = "2012-10-17"
     Statement = [
@@ -658,9 +687,8 @@ resource "aws_iam_role" "karpenter_node" {
       },
     ]
   })
-  tags = {
-    Team = "platform"
-  }
+
+  tags = local.karpenter_tags
 }
 
 resource "aws_iam_role_policy_attachment" "karpenter_node_worker" {
@@ -702,13 +730,18 @@ resource "aws_iam_role_policy_attachment" "karpenter_node_ecr_pull" {
 resource "aws_iam_instance_profile" "karpenter_node" {
   name = "karpenter-node-demo-971fece8"
   role = aws_iam_role.karpenter_node.name
-  tags = {
-    Team = "platform"
-  }
+  tags = local.karpenter_tags
 
   lifecycle {
     replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
   }
+
+  depends_on = [
+    aws_iam_role_policy_attachment.karpenter_node_worker,
+    aws_iam_role_policy_attachment.karpenter_node_cni,
+    aws_iam_role_policy_attachment.karpenter_node_ssm,
+    aws_iam_role_policy_attachment.karpenter_node_ecr_pull,
+  ]
 }
 
 # Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added.
@@ -716,11 +749,25 @@ resource "terraform_data" "karpenter_aws_auth" {
   for_each = {}
 
   provisioner "local-exec" {
-    when        = destroy
-    interpreter = flatten([[self.input.binary, "aws-auth", "remove", "--type=${each.key}", "--endpoint=${self.triggers_replace.endpoint}", "--owner=${self.triggers_replace.owner}"], self.input.flags])
-    command     = "--role-arn=${self.triggers_replace.role}"
+    when = destroy
+    interpreter = flatten([
+      [
+        self.input.binary,
+        "aws-auth",
+        "remove",
+        "--type=${each.key}",
+        "--endpoint=${self.triggers_replace.endpoint}",
+        "--owner=${self.triggers_replace.owner}",
+      ],
+      self.input.flags,
+    ])
+    command = "--role-arn=${self.triggers_replace.role}"
   }
 }
+
+# ------------------------------------------------------------------------------
+# Guards, which stop a plan or a destroy that would harm running nodes
+# ------------------------------------------------------------------------------
 
 # Guard: stops a plan that removes something that running nodes rely on.
 resource "terraform_data" "karpenter_applied" {
@@ -737,33 +784,54 @@ resource "terraform_data" "karpenter_applied" {
     ]
 
     postcondition {
-      condition     = lookup(self.input, "access entry", "no") == "no"
-      error_message = "nodes.access no longer is access-entry, so running nodes would lose their credentials or their place in the cluster. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = lookup(self.input, "access entry", "no") == "no"
+      error_message = join(" ", [
+        "nodes.access no longer is access-entry, so running nodes would lose their credentials or their place in the",
+        "cluster. To go ahead anyway, ${local.karpenter_override_hint}",
+      ])
     }
 
     postcondition {
-      condition     = lookup(self.input, "Windows", "no") == "no"
-      error_message = "The config no longer has nodes.windows, so running nodes would lose their credentials or their place in the cluster. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = lookup(self.input, "Windows", "no") == "no"
+      error_message = join(" ", [
+        "The config no longer has nodes.windows, so running nodes would lose their credentials or their place in the",
+        "cluster. To go ahead anyway, ${local.karpenter_override_hint}",
+      ])
     }
 
     postcondition {
-      condition     = lookup(self.input, "OIDC provider", "no") == "no"
-      error_message = "cluster.createOidcProvider is no longer set, so Terraform would delete the provider that every IRSA role relies on. To keep it, first take it out of the state with terraform state rm. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = lookup(self.input, "OIDC provider", "no") == "no"
+      error_message = join(" ", [
+        "cluster.createOidcProvider is no longer set, so Terraform would delete the provider that every IRSA role",
+        "relies on. To keep it, first take it out of the state with terraform state rm.",
+        "To go ahead anyway, ${local.karpenter_override_hint}",
+      ])
     }
 
     postcondition {
-      condition     = lookup(self.input, "aws-auth rows", "no") == "no"
-      error_message = "nodes.applyAwsAuth is no longer true, so running nodes would lose their credentials or their place in the cluster. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = lookup(self.input, "aws-auth rows", "no") == "no"
+      error_message = join(" ", [
+        "nodes.applyAwsAuth is no longer true, so running nodes would lose their credentials or their place in the",
+        "cluster. To go ahead anyway, ${local.karpenter_override_hint}",
+      ])
     }
 
     postcondition {
-      condition     = lookup(self.input, "nodes.roles", "no") == "no"
-      error_message = "The config no longer has nodes.roles, so running nodes would lose their credentials or their place in the cluster. First move the role's classes to another role, apply, and wait until their nodes are replaced. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = lookup(self.input, "nodes.roles", "no") == "no"
+      error_message = join(" ", [
+        "The config no longer has nodes.roles, so running nodes would lose their credentials or their place in the",
+        "cluster. First move the role's classes to another role, apply, and wait until their nodes are replaced.",
+        "To go ahead anyway, ${local.karpenter_override_hint}",
+      ])
     }
 
     postcondition {
-      condition     = lookup(self.input, "install", "no") == "no"
-      error_message = "The config no longer has install, so Terraform would drain every node, or forget the Helm releases while they run. To uninstall, first apply with install.enabled: false. To go ahead anyway, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = lookup(self.input, "install", "no") == "no"
+      error_message = join(" ", [
+        "The config no longer has install, so Terraform would drain every node, or forget the Helm releases while they",
+        "run. To uninstall, first apply with install.enabled: false.",
+        "To go ahead anyway, ${local.karpenter_override_hint}",
+      ])
     }
   }
 }
@@ -778,6 +846,7 @@ resource "terraform_data" "karpenter_names" {
     "instance profile" = "/karpenter-node-demo-971fece8"
     "Fargate role"     = "/karpenter-fargate-demo-971fece8"
   }
+
   input = each.value
 
   lifecycle {
@@ -785,13 +854,19 @@ resource "terraform_data" "karpenter_names" {
     replace_triggered_by = [terraform_data.karpenter_applied.id]
 
     postcondition {
-      condition     = self.input == each.value
-      error_message = "The ${each.key} was ${self.input}, and is now ${each.value}. Terraform would replace or delete what the controller and its running nodes rely on. Undo the change. To keep the old one in place, first take it out of the state with terraform state rm. To go ahead, run terraform apply -replace=terraform_data.karpenter_applied (in a module, put the module's address before it)."
+      condition = self.input == each.value
+      error_message = join(" ", [
+        "The ${each.key} was ${self.input}, and is now ${each.value}.",
+        "Terraform would replace or delete what the controller and its running nodes rely on. Undo the change.",
+        "To keep the old one in place, first take it out of the state with terraform state rm.",
+        "To go ahead, ${local.karpenter_override_hint}",
+      ])
     }
   }
 }
 
-# Guard: remembers the release that was applied, and stops the plan if it is unsafe to move from the applied release to the configured release.
+# Guard: stops an unsafe upgrade or rollback. ignore_changes lists the releases from which it is unsafe to come.
+# If one of them was applied last, its key stays in input and fails the postcondition.
 resource "terraform_data" "karpenter_release" {
   input = tomap({ "1.14" = "1.14.1" })
 
@@ -822,69 +897,82 @@ resource "terraform_data" "karpenter_release" {
     ]
 
     postcondition {
-      condition     = length(self.input) == 1
-      error_message = "Karpenter ${join("", setsubtract(values(self.input), ["1.14.1"]))} was applied last. Going straight to 1.14.1 would take permissions from the running controller, skip a release that must run first, or change the nodes' AMI family. Set karpenter.upgradeFrom to ${join("", setsubtract(values(self.input), ["1.14.1"]))} and run genhcl, which says what else to do. If that release no longer runs, run terraform apply -replace=terraform_data.karpenter_release (in a module, put the module's address before it)."
+      condition = length(self.input) == 1
+      error_message = join(" ", [
+        "Karpenter ${join("", setsubtract(values(self.input), ["1.14.1"]))} was applied last.",
+        "Going straight to 1.14.1 would take permissions from the running controller, skip a release that must run",
+        "first, or change the nodes' AMI family.",
+        "Set karpenter.upgradeFrom to ${join("", setsubtract(values(self.input), ["1.14.1"]))} and run genhcl, which",
+        "says what else to do. If that release no longer runs, run terraform apply",
+        "-replace=terraform_data.karpenter_release (in a module, put the module's address before it).",
+      ])
     }
   }
 }
 
 # Guard: stops a destroy while Karpenter has instances, since only the controller can drain them.
+# Each command is an AWS CLI query. If it finds anything, abs() fails and prints the message.
 resource "terraform_data" "karpenter_drain" {
   for_each = {
     role = ""
   }
+
   triggers_replace = each.value
+
   input = {
     cluster = "demo"
     account = "123456789012"
     aws     = ["aws", "--region=eu-west-1"]
   }
+
+  provisioner "local-exec" {
+    when        = destroy
+    interpreter = flatten([self.input.aws, ["sts", "get-caller-identity"], ["--output", "json", "--query"]])
+    command = join(" ", [
+      "[Account][?@ != '${self.input.account}'] | @ && abs(join(' ', ['The AWS CLI must be signed in to the account of",
+      "the cluster, so that it can check what this destroy would break.",
+      "Set AWS_PROFILE, or to skip the check, run terraform state rm terraform_data.karpenter_drain (in a module, put",
+      "the address of the module first). It is signed in to:', join(', ', @)]))",
+    ])
+  }
+
+  provisioner "local-exec" {
+    when = destroy
+    interpreter = flatten([
+      self.input.aws,
+      [
+        "ec2",
+        "describe-instances",
+        "--filters",
+        "Name=tag:kubernetes.io/cluster/${self.input.cluster},Values=owned",
+        "Name=tag-key,Values=karpenter.sh/nodepool,karpenter.sh/provisioner-name",
+        "Name=instance-state-name,Values=pending,running,stopping,stopped",
+      ],
+      ["--output", "json", "--query"],
+    ])
+    command = join(" ", [
+      "Reservations[].Instances[].InstanceId | @ && abs(join(' ', ['Karpenter still has instances, so its controller",
+      "and role stay. Delete the pools that are left, wait until the instances are gone, and run Terraform again.",
+      "To abandon them, run terraform state rm terraform_data.karpenter_drain (in a module, put the address of the",
+      "module first). The instances:', join(', ', @)]))",
+    ])
+  }
+
   depends_on = [
     terraform_data.karpenter_release,
-    aws_iam_role.karpenter_controller,
     aws_iam_role_policy_attachment.karpenter_controller_ec2,
     aws_iam_role_policy_attachment.karpenter_controller_iam,
     aws_iam_role_policy_attachment.karpenter_controller_base,
-    aws_iam_policy.karpenter_controller_ec2,
-    aws_iam_policy.karpenter_controller_iam,
-    aws_iam_policy.karpenter_controller_base,
-    aws_sqs_queue.karpenter_interruption,
-    aws_sqs_queue_policy.karpenter_interruption,
-    aws_cloudwatch_event_rule.karpenter_health,
-    aws_cloudwatch_event_rule.karpenter_spot,
-    aws_cloudwatch_event_rule.karpenter_rebalance,
-    aws_cloudwatch_event_rule.karpenter_state,
-    aws_cloudwatch_event_rule.karpenter_reservation,
     aws_cloudwatch_event_target.karpenter_health,
     aws_cloudwatch_event_target.karpenter_spot,
     aws_cloudwatch_event_target.karpenter_rebalance,
     aws_cloudwatch_event_target.karpenter_state,
     aws_cloudwatch_event_target.karpenter_reservation,
-    aws_iam_role.karpenter_fargate,
-    aws_iam_role_policy_attachment.karpenter_fargate,
     aws_eks_fargate_profile.karpenter_fargate,
-    aws_iam_role.karpenter_node,
-    aws_iam_role_policy_attachment.karpenter_node_worker,
-    aws_iam_role_policy_attachment.karpenter_node_cni,
-    aws_iam_role_policy_attachment.karpenter_node_ssm,
-    aws_iam_role_policy_attachment.karpenter_node_ecr_pull,
     aws_iam_instance_profile.karpenter_node,
     terraform_data.karpenter_aws_auth,
-    terraform_data.karpenter_applied,
     terraform_data.karpenter_names,
   ]
-
-  provisioner "local-exec" {
-    when        = destroy
-    interpreter = flatten([self.input.aws, ["sts", "get-caller-identity"], ["--output", "json", "--query"]])
-    command     = "[Account][?@ != '${self.input.account}'] | @ && abs(join(' ', ['The AWS CLI must be signed in to the account of the cluster, so that it can check what this destroy would break. Set AWS_PROFILE, or to skip the check, run terraform state rm terraform_data.karpenter_drain (in a module, put the address of the module first). It is signed in to:', join(', ', @)]))"
-  }
-
-  provisioner "local-exec" {
-    when        = destroy
-    interpreter = flatten([self.input.aws, ["ec2", "describe-instances", "--filters", "Name=tag:kubernetes.io/cluster/${self.input.cluster},Values=owned", "Name=tag-key,Values=karpenter.sh/nodepool,karpenter.sh/provisioner-name", "Name=instance-state-name,Values=pending,running,stopping,stopped"], ["--output", "json", "--query"]])
-    command     = "Reservations[].Instances[].InstanceId | @ && abs(join(' ', ['Karpenter still has instances, so its controller and role stay. Delete the pools that are left, wait until the instances are gone, and run Terraform again. To abandon them, run terraform state rm terraform_data.karpenter_drain (in a module, put the address of the module first). The instances:', join(', ', @)]))"
-  }
 }
 
 # Guard: stops a plan that changes terraform.prefix, and so the address of every resource.
@@ -895,8 +983,13 @@ resource "terraform_data" "genhcl_prefix" {
     ignore_changes = [input]
 
     postcondition {
-      condition     = self.input == "karpenter"
-      error_message = "terraform.prefix was ${self.input}, and is now karpenter. Terraform would destroy every resource, and drain the nodes. Restore the prefix, or add a moved block for each resource and run terraform apply -replace=terraform_data.genhcl_prefix (in a module, put the module's address before it)."
+      condition = self.input == "karpenter"
+      error_message = join(" ", [
+        "terraform.prefix was ${self.input}, and is now karpenter.",
+        "Terraform would destroy every resource, and drain the nodes.",
+        "Restore the prefix, or add a moved block for each resource and run terraform apply",
+        "-replace=terraform_data.genhcl_prefix (in a module, put the module's address before it).",
+      ])
     }
   }
 }
@@ -943,6 +1036,7 @@ output "fargate_role_arn" {
 
 output "aws_auth_roles" {
   description = "Rows for mapRoles in the aws-auth ConfigMap."
+
   value = [
     {
       rolearn  = "arn:aws:iam::123456789012:role/karpenter-node-demo-971fece8"

@@ -18,7 +18,10 @@ variable "region" {
   nullable    = false
 
   validation {
-    condition     = can(regex("^(us|eu|ap|sa|ca|me|af|il|mx|cn|us-gov|us-iso|us-isob|eu-isoe|us-isof|eusc-de)-[a-z]{1,16}-[0-9]{1,2}$", var.region))
+    condition = can(regex(
+      "^(us|eu|ap|sa|ca|me|af|il|mx|cn|us-gov|us-iso|us-isob|eu-isoe|us-isof|eusc-de)-[a-z]{1,16}-[0-9]{1,2}$",
+      var.region,
+    ))
     error_message = "The input region must be an AWS region such as eu-west-1."
   }
 }
@@ -29,7 +32,9 @@ variable "cluster_arn" {
   default     = null
 
   validation {
-    condition     = var.cluster_arn == null ? true : can(regex("^arn:[a-z-]+:eks:[a-z0-9-]+:\\d{12}:cluster/", var.cluster_arn))
+    condition = (
+      var.cluster_arn == null ? true : can(regex("^arn:[a-z-]+:eks:[a-z0-9-]+:\\d{12}:cluster/", var.cluster_arn))
+    )
     error_message = "The input cluster_arn must be of the form arn:PARTITION:eks:REGION:ACCOUNT:cluster/NAME."
   }
 }
@@ -40,7 +45,11 @@ variable "oidc_provider_arn" {
   default     = null
 
   validation {
-    condition     = var.oidc_provider_arn == null ? true : can(regex("^arn:[a-z-]+:iam::\\d{12}:oidc-provider/", var.oidc_provider_arn))
+    condition = (
+      var.oidc_provider_arn == null
+      ? true
+      : can(regex("^arn:[a-z-]+:iam::\\d{12}:oidc-provider/", var.oidc_provider_arn))
+    )
     error_message = "The input oidc_provider_arn must be of the form arn:PARTITION:iam::ACCOUNT:oidc-provider/HOST/id/ID."
   }
 }
@@ -51,7 +60,10 @@ variable "fargate_subnet_ids" {
   nullable    = false
 
   validation {
-    condition     = length(var.fargate_subnet_ids) > 0 && alltrue([for id in var.fargate_subnet_ids : can(regex("^subnet-[0-9a-z]+$", id))])
+    condition = (
+      length(var.fargate_subnet_ids) > 0
+      && alltrue([for id in var.fargate_subnet_ids : can(regex("^subnet-[0-9a-z]+$", id))])
+    )
     error_message = "The input fargate_subnet_ids must be one or more IDs such as subnet-0123456789abcdef0."
   }
 }
@@ -62,7 +74,9 @@ variable "name" {
   default     = null
 
   validation {
-    condition     = var.name == null ? true : can(regex("^[0-9A-Za-z][A-Za-z0-9_-]*$", var.name)) && length(var.name) <= 100
+    condition = (
+      var.name == null ? true : can(regex("^[0-9A-Za-z][A-Za-z0-9_-]*$", var.name)) && length(var.name) <= 100
+    )
     error_message = "The input name must be 1 to 100 letters, digits, - and _, starting with a letter or digit."
   }
 }
@@ -73,7 +87,14 @@ variable "permissions_boundary" {
   default     = null
 
   validation {
-    condition     = var.permissions_boundary == null ? true : can(regex("^arn:[a-z-]+:iam::(\\d{12}|aws):policy/([\\w+=,.@-]+/)*[\\w+=,.@-]{1,128}$", var.permissions_boundary))
+    condition = (
+      var.permissions_boundary == null
+      ? true
+      : can(regex(
+        "^arn:[a-z-]+:iam::(\\d{12}|aws):policy/([\\w+=,.@-]+/)*[\\w+=,.@-]{1,128}$",
+        var.permissions_boundary,
+      ))
+    )
     error_message = "The input permissions_boundary must be of the form arn:PARTITION:iam::ACCOUNT:policy/NAME."
   }
 }
@@ -85,8 +106,19 @@ variable "tags" {
   nullable    = false
 
   validation {
-    condition     = length(var.tags) <= 50 && alltrue([for key, value in var.tags : try(key != "" && length(key) <= 128 && length(value) <= 256, false) && can(regex("^[\\p{L}\\p{N}\\p{Z}_.:/=+@-]*$|[$%][{]", "${key} ${value}")) && !startswith(lower(key), "aws:")])
-    error_message = "The input tags must be at most 50, with no key that starts with aws:, and keys of 1 to 128 and values of up to 256 letters, digits, spaces and _.:/=+-@."
+    condition = (
+      length(var.tags) <= 50
+      && alltrue([
+        for key, value in var.tags :
+        try(key != "" && length(key) <= 128 && length(value) <= 256, false)
+        && can(regex("^[\\p{L}\\p{N}\\p{Z}_.:/=+@-]*$|[$%][{]", "${key} ${value}"))
+        && !startswith(lower(key), "aws:")
+      ])
+    )
+    error_message = join(" ", [
+      "The input tags must be at most 50, with no key that starts with aws:, and keys of 1 to 128 and values of up to",
+      "256 letters, digits, spaces and _.:/=+-@.",
+    ])
   }
 }
 
