@@ -48,7 +48,7 @@ var (
 		tf.Call, tf.Equal, tf.NotEqual, tf.If, tf.For,
 		tf.ListOf, tf.TextList, tf.ListExpr, tf.ConcatLists, tf.MapOf, tf.TextMap, tf.MapExpr, tf.Merge,
 	}
-	otherPublicTypes = []any{tf.Generic{}, tf.Module{}, tf.Trigger{}, problem.List{}}
+	otherPublicTypes = []any{tf.Generic{}, tf.Module{}, tf.Trigger{}, tf.Group{}, problem.List{}}
 )
 
 // publicAPI returns every exported function and method by name, as "tf.Text" and "tf.Stack.Add".

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 
@@ -262,11 +261,18 @@ func TestANilReleaseIsLeftOutAndAnEmptyInstallDoesNotPanic(t *testing.T) {
 	require.NoError(t, parts.Root().WriteJSON(&out))
 	resources := testkit.ParseResources(t, out.Bytes())
 	require.NotContains(t, resources, "helm_release.karpenter_crds")
-	// With no CRDs to wait for, the controller itself lists what implies every AWS resource.
-	assert.Subset(t, resources["helm_release.karpenter_controller"]["depends_on"], slices.Concat(
-		resources.Addresses("aws_iam_role_policy_attachment.karpenter_controller"),
-		resources.Addresses("aws_cloudwatch_event_target."),
-		[]string{"aws_iam_instance_profile.karpenter_node", "aws_eks_access_entry.karpenter_node"}))
+	// The controller depends on every AWS resource, and the pools depend on the controller.
+	var file struct{ Locals map[string]any }
+	require.NoError(t, json.Unmarshal(out.Bytes(), &file))
+	var waitsFor []any
+	for _, address := range resources["helm_release.karpenter_controller"]["depends_on"].([]any) {
+		members, _ := file.Locals[strings.TrimPrefix(address.(string), "local.")].([]any)
+		waitsFor = append(waitsFor, members...)
+	}
+	for _, address := range resources.Addresses("aws_") {
+		assert.Contains(t, waitsFor, "${"+address+"}")
+	}
+	assert.Contains(t, resources["helm_release.karpenter_nodes"]["depends_on"], "helm_release.karpenter_controller")
 
 	parts.Install = &chart.Install{}
 	assert.NotPanics(t, func() { parts.Root() })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
+	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
@@ -14,7 +15,11 @@ import (
 
 // controllerDependencies returns the parts that must exist before the controller is installed.
 func (p *Parts) controllerDependencies() []tf.Component {
-	return []tf.Component{p.Controller, p.Interruption, p.Fargate, p.Nodes, p.Access}
+	group := awsscope.Labels(p.Scope).Group
+	return []tf.Component{
+		group("controller", p.Controller), group("interruption", p.Interruption), group("fargate", p.Fargate),
+		group("node", p.Nodes, p.Access),
+	}
 }
 
 // chartWiring returns what the controller's chart needs from the other parts: their names, and the list of parts to

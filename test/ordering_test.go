@@ -21,7 +21,7 @@ import (
 	"github.com/genhcl/genhcl/test/internal/rig"
 )
 
-// depends_on lists only what nothing else implies. These tests ask Terraform whether the rest is implied.
+// depends_on lists groups, and leaves out what is implied. These tests ask Terraform whether every ordering holds.
 
 var (
 	everyProgram = []string{"terraform", "tofu", rig.Oldest}
@@ -88,9 +88,9 @@ nodes:
 	}
 }
 
-// chain returns a stack in which last waits for first only through three resources that never change. A new version
-// replaces first and last. Each logs what happens to it, and the one that must go earlier is slow.
-func chain(version string) *tf.Stack {
+// chain returns a stack in which "last" waits for "first" through resources that never change. A new version replaces
+// both. Each logs what happens to it, and the one that must go earlier is slow.
+func chain(version string, withConditions bool) *tf.Stack {
 	logged := func(label, onCreate, onDestroy string) *tf.Trigger {
 		shell := tf.TextList("sh", "-c")
 		return &tf.Trigger{TriggersReplace: tf.Text(version), Meta: tf.Meta{Label: label, Provisioners: []tf.LocalExec{
@@ -106,28 +106,38 @@ func chain(version string) *tf.Stack {
 		Meta:  tf.Meta{Label: "referring", ForEach: tf.Object{}.With("key", tf.Text(""))},
 		Input: tf.Local("id", tf.Ref(triggered, "id")),
 	}
-	last.After = []tf.Component{guard.List{first, listing, triggered, referring}}
+	all := guard.List{first, listing, triggered, referring}
+	last.After = []tf.Component{tf.Group{Name: "all", Members: []tf.Component{all}}}
+	if withConditions {
+		last.After = []tf.Component{all}
+		for _, r := range []*tf.Trigger{listing, triggered, referring} {
+			r.Lifecycle.Postconditions = []tf.Condition{{Test: tf.Expr(`self.id != ""`), Message: tf.Text("No ID.")}}
+		}
+	}
 	stack := tf.NewStack()
-	stack.Include(last.After...)
+	stack.Include(all)
 	stack.Add(last)
 	return stack
 }
 
+// terraform graph cannot show this: the oldest Terraform loses paths when it builds the graph of an update.
 func TestAnImpliedOrderingHoldsOnCreateUpdateAndDestroy(t *testing.T) {
 	t.Parallel()
 	for _, program := range everyProgram {
-		t.Run(program, func(t *testing.T) {
-			t.Parallel()
-			r := rig.NewRoot(t, program, nil)
-			for _, version := range []string{"1", "2"} {
-				putStack(r, ".", "hcl", chain(version))
-				require.Contains(t, string(rig.ReadFile(t, filepath.Join(r.Dir, "main.tf"))),
-					"depends_on = [terraform_data.referring]")
-				r.MustApply()
-			}
-			require.NoError(t, r.Destroy(t.Context()))
-			assert.Equal(t, strings.Fields("+first +last -last -first +first +last -last -first"),
-				strings.Fields(string(rig.ReadFile(t, filepath.Join(r.Dir, "log")))))
-		})
+		for listed, withConditions := range map[string]bool{"local.all": false, "terraform_data.referring": true} {
+			t.Run(program+"/"+listed, func(t *testing.T) {
+				t.Parallel()
+				r := rig.NewRoot(t, program, nil)
+				for _, version := range []string{"1", "2"} {
+					putStack(r, ".", "hcl", chain(version, withConditions))
+					require.Contains(t, string(rig.ReadFile(t, filepath.Join(r.Dir, "main.tf"))),
+						"depends_on = ["+listed+"]")
+					r.MustApply()
+				}
+				require.NoError(t, r.Destroy(t.Context()))
+				assert.Equal(t, strings.Fields("+first +last -last -first +first +last -last -first"),
+					strings.Fields(string(rig.ReadFile(t, filepath.Join(r.Dir, "log")))))
+			})
+		}
 	}
 }

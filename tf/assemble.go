@@ -57,7 +57,7 @@ func (s *Stack) blocks(c contents) ([]block, error) {
 		check.block(&blocks[i])
 	}
 	resourceBlocks := blocks[localsIndex:][:len(resources)]
-	check.errs = append(check.errs, addWaits(resources, positions, resourceBlocks)...)
+	check.addWaits(resources, positions, resourceBlocks)
 	c.placeHeadings(positions, resourceBlocks)
 	if locals := check.localsBlock(); !locals.isEmpty() {
 		blocks = slices.Insert(blocks, localsIndex, locals)

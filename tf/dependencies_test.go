@@ -15,7 +15,7 @@ type resources []tf.Resource
 
 func (r resources) AddTo(stack *tf.Stack) { stack.Add(r...) }
 
-// In each case, last comes after first and middle.
+// In each case, last comes after first and middle, and middle has a condition.
 func TestAfterListsOnlyWhatNothingElseImplies(t *testing.T) {
 	type change func(first, middle, last *tf.Generic)
 	refer := func(from *tf.Generic, to tf.String) { from.Attributes = tf.Object{}.With("v", to) }
@@ -40,6 +40,7 @@ func TestAfterListsOnlyWhatNothingElseImplies(t *testing.T) {
 	notImplied := map[string]change{
 		"no link":             func(_, _, _ *tf.Generic) {},
 		"one instance":        func(f, m, _ *tf.Generic) { f.ForEach = one; refer(m, tf.Ref(f, `["key"].id`)) },
+		"no condition":        listed(func(_, m, _ *tf.Generic) { m.Lifecycle.Preconditions = nil }),
 		"an empty for_each":   listed(func(_, m, _ *tf.Generic) { m.ForEach = tf.Object{} }),
 		"an unknown for_each": listed(func(_, m, _ *tf.Generic) { m.ForEach = tf.Expr("var.keys") }),
 		"a count":             listed(func(_, m, _ *tf.Generic) { m.Extra = tf.Object{}.With("count", tf.Number(0)) }),
@@ -50,6 +51,7 @@ func TestAfterListsOnlyWhatNothingElseImplies(t *testing.T) {
 		for name, change := range cases {
 			first, middle, last := withValue("a", "first", nil), withValue("a", "middle", nil), withValue("a", "last", nil)
 			last.After = []tf.Component{resources{first, middle}}
+			middle.Lifecycle.Preconditions = []tf.Condition{{Test: tf.Expr("var.ok"), Message: tf.Text("No.")}}
 			stack := tf.NewStack()
 			stack.Add(last, first, middle)
 			change(first, middle, last)
@@ -60,4 +62,41 @@ func TestAfterListsOnlyWhatNothingElseImplies(t *testing.T) {
 	}
 	check(implied, "a.middle")
 	check(notImplied, "a.first", "a.middle")
+}
+
+func TestAGroupIsListedOnce(t *testing.T) {
+	members := resources{withValue("a", "x", nil), withValue("a", "y", nil), withValue("a", "z", nil)}
+	stack := tf.NewStack()
+	stack.Add(members...)
+	waiting := func(resourceType, label string, members resources) {
+		r := withValue(resourceType, label, nil)
+		r.Attributes, r.After = nil, []tf.Component{tf.Group{Name: "all", Members: []tf.Component{members}}}
+		stack.Add(r)
+	}
+	waiting("b", "one", members)
+	waiting("b", "two", members)
+	waiting("b", "other", members[1:])
+	waiting("data.b", "read", members)
+	assert.Contains(t, hclOf(t, stack), `
+locals {
+  # The resources above as one name, for depends_on.
+  all = [a.x, a.y, a.z]
+}
+
+resource "b" "one" {
+  depends_on = [local.all]
+}
+
+resource "b" "two" {
+  depends_on = [local.all]
+}
+
+resource "b" "other" {
+  depends_on = [a.y, a.z]
+}
+
+data "b" "read" {
+  depends_on = [a.x, a.y, a.z]
+}
+`)
 }

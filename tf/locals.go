@@ -21,10 +21,14 @@ type namer struct {
 // withNames returns valid blocks as they are written in HCL. It changes the blocks.
 func (s *Stack) withNames(blocks []block) []block {
 	n := namer{taken: slices.Clone(s.Elsewhere), sources: map[string]string{}, comments: map[string]string{}}
+	var groups []*local
 	for i := range blocks {
 		for _, r := range blocks[i].uses {
 			if r.startsWith("local") && !slices.Contains(n.taken, r.address) {
 				n.taken = append(n.taken, r.address)
+			}
+			if r.local != nil && r.local.follows != "" && !slices.Contains(groups, r.local) {
+				groups = append(groups, r.local)
 			}
 		}
 	}
@@ -45,7 +49,7 @@ func (s *Stack) withNames(blocks []block) []block {
 				named = append(named, own)
 			}
 		}
-		named = append(named, b)
+		named = append(append(named, b), groupsAfter(&b, groups)...)
 	}
 	if len(n.declared) == 0 {
 		return named

@@ -42,7 +42,7 @@ type Meta struct {
 	// DependsOnAddresses is like DependsOn, for addresses that another file declares, such as "module.eks".
 	DependsOnAddresses []string
 	// After is like DependsOn, but lists components. This resource waits for each of their resources that is in the
-	// stack. Its depends_on leaves out those that it already waits for through another resource.
+	// stack. Its depends_on leaves out those that it is sure to wait for anyway. See also [Group].
 	After []Component
 	// Lifecycle changes how Terraform plans the resource.
 	Lifecycle Lifecycle

@@ -21,7 +21,8 @@ func (s scope) install(controller *Controller) *chart.Install {
 		return nil
 	}
 	install := s.HelmReleases(helm.Spec{
-		Archive: fmt.Sprintf(archive, s.Release), BundledCRDs: true, Needs: []tf.Component{controller},
+		Archive: fmt.Sprintf(archive, s.Release), BundledCRDs: true,
+		Needs:   []tf.Component{s.Names.Group("controller", controller)},
 		Proof:   helm.Proof{ConfigMap: "ack-cluster-profile", Key: "clusterid", Holds: s.Cluster.ID},
 		Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})

@@ -18,8 +18,9 @@ func (s scope) install(controller *Controller) *chart.Install {
 	// The node resource group identifies the cluster, because only this cluster's nodes have it in their provider ID.
 	group := tf.Format("/subscriptions/%s/resourceGroups/%s/", s.Cluster.SubscriptionID, s.Cluster.NodeResourceGroup)
 	install := s.HelmReleases(helm.Spec{
-		Repository: repository, Needs: []tf.Component{controller},
-		Proof: helm.Proof{Holds: group}, Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
+		Repository: repository,
+		Needs:      []tf.Component{s.Names.Group("controller", controller)},
+		Proof:      helm.Proof{Holds: group}, Cluster: chart.Cluster{Host: s.Cluster.Endpoint},
 	})
 	s.Warnings.Nest("install", helm.CheckSource(*config, repository))
 	if bundle, _ := helm.ValueAt(config.Values, "settings.clusterCABundle").(tf.String); bundle.String() != "" {

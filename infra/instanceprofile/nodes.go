@@ -142,22 +142,8 @@ func (c Config) newIdentity(scope *eks.Scope, e entry) (Identity, error) {
 		nameField := identity.Field + ".instanceProfile.name"
 		identity.Profile.Unique = awsscope.IAMName(scope, "instance profile", profile.Name, nameField)
 		identity.Profile.Lifecycle.ReplaceTriggeredBy = role.ReplaceTriggers()
-		identity.Profile.After = []tf.Component{awsPolicies{role}}
 	}
 	return identity, nil
-}
-
-// awsPolicies is the attachments of AWS's managed policies to a role. The instance profile waits for them, so that what
-// waits for the profile gets a role that a node can work with. The user's own policies may refer to the profile, so
-// waiting for those could make a cycle.
-type awsPolicies struct{ role *iam.Role }
-
-func (p awsPolicies) AddTo(stack *tf.Stack) {
-	for _, attachment := range p.role.Attachments {
-		if attachment != nil && strings.Contains(attachment.PolicyARN.String(), ":iam::aws:policy/") {
-			stack.Add(attachment)
-		}
-	}
 }
 
 // inNodes returns the full config key for a path in a [Config], which may be empty.
