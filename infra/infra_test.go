@@ -262,16 +262,7 @@ func TestANilReleaseIsLeftOutAndAnEmptyInstallDoesNotPanic(t *testing.T) {
 	resources := testkit.ParseResources(t, out.Bytes())
 	require.NotContains(t, resources, "helm_release.karpenter_crds")
 	// The controller depends on every AWS resource, and the pools depend on the controller.
-	var file struct{ Locals map[string]any }
-	require.NoError(t, json.Unmarshal(out.Bytes(), &file))
-	var waitsFor []any
-	for _, address := range resources["helm_release.karpenter_controller"]["depends_on"].([]any) {
-		members, _ := file.Locals[strings.TrimPrefix(address.(string), "local.")].([]any)
-		waitsFor = append(waitsFor, members...)
-	}
-	for _, address := range resources.Addresses("aws_") {
-		assert.Contains(t, waitsFor, "${"+address+"}")
-	}
+	assert.Subset(t, resources["helm_release.karpenter_controller"]["depends_on"], resources.Addresses("aws_"))
 	assert.Contains(t, resources["helm_release.karpenter_nodes"]["depends_on"], "helm_release.karpenter_controller")
 
 	parts.Install = &chart.Install{}

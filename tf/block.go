@@ -14,8 +14,9 @@ type block struct {
 	// blocks are the nested blocks. In HCL, a nested block with no kind is a paragraph of its parent's attributes.
 	blocks []block
 
-	heading string // see [Stack.Heading]
-	uses    []ref  // for a top-level block that is validated: the resources and local values that it refers to
+	heading string      // see [Stack.Heading]
+	groups  []groupList // the groups in a resource's [Meta.After]
+	uses    []ref       // for a top-level block that is validated: the resources and local values that it refers to
 }
 
 type attribute struct {

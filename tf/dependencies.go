@@ -23,17 +23,17 @@ func (m *Meta) dependencies() (Tuple, error) {
 // addWaits adds the resources of each [Meta.After] to depends_on. The blocks must have been validated.
 func (v *validator) addWaits(resources []Resource, positions map[*Meta]int, blocks []block) {
 	g := graph{
-		resources: resources, blocks: blocks, positions: positions, groups: map[string]groupLocal{},
+		resources: resources, blocks: blocks, positions: positions, addresses: make([]string, len(blocks)),
 		byAddress: make(map[string]int, len(blocks)), after: make([][]int, len(blocks)),
 	}
 	for i := range blocks {
-		if blocks[i].kind == "resource" {
-			g.byAddress[blocks[i].address()] = i
-		}
+		g.addresses[i] = blocks[i].address()
+		g.byAddress[g.addresses[i]] = i
+	}
+	for i := range blocks {
 		if err := g.expandAfter(i); err != nil {
-			v.failf("%s: field After: %w", blocks[i].address(), err)
+			v.failf("%s: field After: %w", g.addresses[i], err)
 		}
-		v.declareLocals(blocks[i].uses)
 	}
 	for i := range blocks {
 		// A data source, also one in a module, is read at apply if a resource in depends_on has pending changes. There
@@ -42,13 +42,11 @@ func (v *validator) addWaits(resources []Resource, positions map[*Meta]int, bloc
 			implied := g.implied(i)
 			g.after[i] = slices.DeleteFunc(g.after[i], func(other int) bool { return implied[other] })
 		}
-		for _, other := range g.after[i] {
-			blocks[i].dependOn(keyword{reference(resources[other])})
-		}
+		g.write(i)
 	}
 }
 
-// expandAfter finds the resources of [Meta.After], and adds its groups to depends_on. Data sources are left out,
+// expandAfter finds the resources of [Meta.After], and notes its groups in the block. Data sources are left out,
 // because they create nothing.
 func (g *graph) expandAfter(i int) error {
 	b, listed := &g.blocks[i], g.listed(i)
@@ -65,12 +63,15 @@ func (g *graph) expandAfter(i int) error {
 				members = append(members, other)
 			}
 		}
-		if group, isGroup := component.(Group); isGroup && b.kind == "resource" {
-			if address, ok := g.localFor(group.Name, members); ok {
-				b.dependOn(address)
-				b.uses = append(b.uses, address.refs...)
-				continue
+		if group, isGroup := component.(Group); isGroup && b.kind == "resource" && len(members) >= minGroup {
+			if err := checkName("group", group.Name); err != nil {
+				return err
 			}
+			list := groupList{group.Name, make([]string, len(members))}
+			for at, member := range slices.Sorted(slices.Values(members)) {
+				list.addresses[at] = g.addresses[member]
+			}
+			b.groups = append(b.groups, list)
 		}
 		for _, other := range members {
 			if !slices.Contains(listed, other) {
@@ -81,12 +82,20 @@ func (g *graph) expandAfter(i int) error {
 	return nil
 }
 
-// dependOn appends an address to depends_on, which is a block's last attribute.
-func (b *block) dependOn(address keyword) {
-	if last := len(b.attrs) - 1; last < 0 || b.attrs[last].name != "depends_on" {
+// write appends what remains of [Meta.After] to depends_on, which is a block's last attribute.
+func (g *graph) write(i int) {
+	b := &g.blocks[i]
+	if len(g.after[i]) == 0 {
+		return
+	}
+	if !b.has("depends_on") {
 		b.set("depends_on", Tuple{})
 	}
 	attr := &b.attrs[len(b.attrs)-1]
 	addresses, _ := attr.value.(Tuple)
-	attr.value = append(slices.Clip(addresses), address)
+	addresses = slices.Grow(slices.Clip(addresses), len(g.after[i]))
+	for _, other := range g.after[i] {
+		addresses = append(addresses, keyword{&expression{source: g.addresses[other]}})
+	}
+	attr.value = addresses
 }

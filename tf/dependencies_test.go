@@ -79,7 +79,7 @@ func TestAGroupIsListedOnce(t *testing.T) {
 	waiting("data.b", "read", members)
 	assert.Contains(t, hclOf(t, stack), `
 locals {
-  # The resources above as one name, for depends_on.
+  # The resources above under one name, for depends_on.
   all = [a.x, a.y, a.z]
 }
 

@@ -13,9 +13,9 @@ type graph struct {
 	resources []Resource
 	blocks    []block
 	positions map[*Meta]int
+	addresses []string
 	byAddress map[string]int
-	after     [][]int // for each resource, the resources from its [Meta.After] that no group's local value lists
-	groups    map[string]groupLocal
+	after     [][]int // for each resource, the resources from its [Meta.After]
 }
 
 func (g *graph) position(r Resource) (position int, inStack bool) {

@@ -13,6 +13,7 @@ type namer struct {
 	declared []attribute       // the local values, each after the local values that it uses
 	comments map[string]string
 	visited  []*local
+	groups   []groupList
 	// inData is set inside a data source. Terraform delays reading a data source that refers to a resource with pending
 	// changes, but not if the reference goes through a local value.
 	inData bool
@@ -21,16 +22,15 @@ type namer struct {
 // withNames returns valid blocks as they are written in HCL. It changes the blocks.
 func (s *Stack) withNames(blocks []block) []block {
 	n := namer{taken: slices.Clone(s.Elsewhere), sources: map[string]string{}, comments: map[string]string{}}
-	var groups []*local
 	for i := range blocks {
 		for _, r := range blocks[i].uses {
 			if r.startsWith("local") && !slices.Contains(n.taken, r.address) {
 				n.taken = append(n.taken, r.address)
 			}
-			if r.local != nil && r.local.follows != "" && !slices.Contains(groups, r.local) {
-				groups = append(groups, r.local)
-			}
 		}
+	}
+	for i := range blocks {
+		n.useGroups(&blocks[i])
 	}
 	named, sharedIndex := make([]block, 0, len(blocks)+4), 0
 	for _, b := range blocks {
@@ -49,7 +49,7 @@ func (s *Stack) withNames(blocks []block) []block {
 				named = append(named, own)
 			}
 		}
-		named = append(append(named, b), groupsAfter(&b, groups)...)
+		named = append(append(named, b), n.groupsAfter(&b)...)
 	}
 	if len(n.declared) == 0 {
 		return named

@@ -52,14 +52,12 @@ func reference(r Resource) *expression { return Ref(r, "").expr }
 type local struct {
 	name  string
 	value Value
-	// follows is set for the local value of a [Group]. It is the address of the group's last resource.
-	follows string
 }
 
 // Local names a value and returns a reference to it, so that the output contains the value only once.
 // A stack declares the local values that it uses, and no others.
 func Local(name string, value Value) String {
-	r := ref{address: "local." + name, mustBeInStack: true, local: &local{name: name, value: value}}
+	r := ref{address: "local." + name, mustBeInStack: true, local: &local{name, value}}
 	return String{expr: &expression{source: r.address, refs: []ref{r}, err: inspect(value).err}}
 }
 

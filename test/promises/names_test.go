@@ -55,9 +55,7 @@ func storedIn(t *testing.T, content []byte) (lines []string) {
 		}
 	}
 	for name, value := range file.Locals { // A module builds its names from these.
-		if value[0] == '"' { // The others list resources for depends_on, or are a chart's values.
-			valued("local."+name, value)
-		}
+		valued("local."+name, value)
 	}
 	for kind, settings := range file.Terraform.Backend {
 		valued("backend."+kind, settings)
