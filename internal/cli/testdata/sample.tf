@@ -419,6 +419,19 @@ resource "aws_iam_role_policy_attachment" "karpenter_controller_base" {
   }
 }
 
+locals {
+  # The resources above under one name, for depends_on.
+  karpenter_controller_resources = [
+    aws_iam_policy.karpenter_controller_ec2,
+    aws_iam_policy.karpenter_controller_iam,
+    aws_iam_policy.karpenter_controller_base,
+    aws_iam_role.karpenter_controller,
+    aws_iam_role_policy_attachment.karpenter_controller_ec2,
+    aws_iam_role_policy_attachment.karpenter_controller_iam,
+    aws_iam_role_policy_attachment.karpenter_controller_base,
+  ]
+}
+
 # ------------------------------------------------------------------------------
 # The interruption queue, and the events that feed it
 # ------------------------------------------------------------------------------
@@ -607,6 +620,24 @@ resource "aws_cloudwatch_event_target" "karpenter_reservation" {
   depends_on = [aws_sqs_queue_policy.karpenter_interruption]
 }
 
+locals {
+  # The resources above under one name, for depends_on.
+  karpenter_interruption_resources = [
+    aws_sqs_queue.karpenter_interruption,
+    aws_sqs_queue_policy.karpenter_interruption,
+    aws_cloudwatch_event_rule.karpenter_health,
+    aws_cloudwatch_event_target.karpenter_health,
+    aws_cloudwatch_event_rule.karpenter_spot,
+    aws_cloudwatch_event_target.karpenter_spot,
+    aws_cloudwatch_event_rule.karpenter_rebalance,
+    aws_cloudwatch_event_target.karpenter_rebalance,
+    aws_cloudwatch_event_rule.karpenter_state,
+    aws_cloudwatch_event_target.karpenter_state,
+    aws_cloudwatch_event_rule.karpenter_reservation,
+    aws_cloudwatch_event_target.karpenter_reservation,
+  ]
+}
+
 # ------------------------------------------------------------------------------
 # Fargate, for the controller's pods
 # ------------------------------------------------------------------------------
@@ -663,6 +694,15 @@ resource "aws_eks_fargate_profile" "karpenter_fargate" {
   }
 
   depends_on = [aws_iam_role_policy_attachment.karpenter_fargate]
+}
+
+locals {
+  # The resources above under one name, for depends_on.
+  karpenter_fargate_resources = [
+    aws_iam_role.karpenter_fargate,
+    aws_iam_role_policy_attachment.karpenter_fargate,
+    aws_eks_fargate_profile.karpenter_fargate,
+  ]
 }
 
 # ------------------------------------------------------------------------------
@@ -735,13 +775,6 @@ resource "aws_iam_instance_profile" "karpenter_node" {
   lifecycle {
     replace_triggered_by = [aws_iam_role.karpenter_node.unique_id]
   }
-
-  depends_on = [
-    aws_iam_role_policy_attachment.karpenter_node_worker,
-    aws_iam_role_policy_attachment.karpenter_node_cni,
-    aws_iam_role_policy_attachment.karpenter_node_ssm,
-    aws_iam_role_policy_attachment.karpenter_node_ecr_pull,
-  ]
 }
 
 # Creates nothing. If nodes.applyAwsAuth was on before, this removes the rows that it added.
@@ -763,6 +796,19 @@ resource "terraform_data" "karpenter_aws_auth" {
     ])
     command = "--role-arn=${self.triggers_replace.role}"
   }
+}
+
+locals {
+  # The resources above under one name, for depends_on.
+  karpenter_node_resources = [
+    aws_iam_role.karpenter_node,
+    aws_iam_role_policy_attachment.karpenter_node_worker,
+    aws_iam_role_policy_attachment.karpenter_node_cni,
+    aws_iam_role_policy_attachment.karpenter_node_ssm,
+    aws_iam_role_policy_attachment.karpenter_node_ecr_pull,
+    aws_iam_instance_profile.karpenter_node,
+    terraform_data.karpenter_aws_auth,
+  ]
 }
 
 # ------------------------------------------------------------------------------
@@ -960,18 +1006,11 @@ resource "terraform_data" "karpenter_drain" {
 
   depends_on = [
     terraform_data.karpenter_release,
-    aws_iam_role_policy_attachment.karpenter_controller_ec2,
-    aws_iam_role_policy_attachment.karpenter_controller_iam,
-    aws_iam_role_policy_attachment.karpenter_controller_base,
-    aws_cloudwatch_event_target.karpenter_health,
-    aws_cloudwatch_event_target.karpenter_spot,
-    aws_cloudwatch_event_target.karpenter_rebalance,
-    aws_cloudwatch_event_target.karpenter_state,
-    aws_cloudwatch_event_target.karpenter_reservation,
-    aws_eks_fargate_profile.karpenter_fargate,
-    aws_iam_instance_profile.karpenter_node,
-    terraform_data.karpenter_aws_auth,
     terraform_data.karpenter_names,
+    local.karpenter_controller_resources,
+    local.karpenter_interruption_resources,
+    local.karpenter_fargate_resources,
+    local.karpenter_node_resources,
   ]
 }
 
