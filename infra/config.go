@@ -56,6 +56,9 @@ type Config struct {
 	// Prefix is the start of every resource's Terraform label, and must differ between the clusters in one stack. In a
 	// config file it is terraform.prefix.
 	Prefix string
+	// Variables is terraform.variables in a config file. A variable gets its validation, and a type and a description
+	// if it has none, from the fields that use it. [Parts.Root], [Parts.Fragment] and [Parts.Module] declare them.
+	Variables []tf.Variable
 }
 
 // Cluster identifies the EKS cluster.

@@ -42,7 +42,7 @@ func (p *Parts) forDrift(roleFields []string) drift.Cluster {
 		Release: scope.Release, Objects: p.objects, Pools: p.pools, Overlays: p.overlays,
 		ClassRules: &releases.EC2ClassDrift,
 		Install:    p.install, Gate: awschart.DriftGate(p.install, scope.Release), Kubernetes: scope.Kubernetes,
-		Guarded: []tf.String{scope.ClusterName}, DefaultKeys: defaultKeys,
+		Guarded: []tf.String{scope.ClusterName}, DefaultKeys: defaultKeys, Variables: p.variables,
 	}
 	c.Settings = append(p.clusterSettings(), c.InstallSettings(scope.Prefix, scope.Namespace)...)
 	all := p.nodeIdentities(roleFields)

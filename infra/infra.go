@@ -22,6 +22,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 )
 
 // Parts contains the typed resources for one cluster. You may change their fields until the stack is written. Set names
@@ -60,15 +61,15 @@ type Parts struct {
 
 // New validates config and builds its parts. It returns all the errors in config at once, as a [problem.List]. If it
 // succeeds, show the user [Parts.Warnings].
-func New(config Config) (*Parts, error) { return build(config, nil) }
+func New(config Config) (*Parts, error) { return build(config, kinds.Variables{}) }
 
 // build creates the scope, and then calls each part's constructor, which validates that part's section of the config.
 // After an error it continues, to find the other errors. A part whose dependency has failed is validated but not built.
-func build(config Config, variables []tf.Variable) (*Parts, error) {
+func build(config Config, module kinds.Variables) (*Parts, error) {
 	var problems check.Problems
 	scope, err := eks.NewScope(config.scopeConfig())
 	problems.Nest("", err)
-	p := &Parts{Scope: scope, Provider: scope.Provider(), variables: variables, warnings: config.warnings(scope)}
+	p := &Parts{Scope: scope, Provider: scope.Provider(), warnings: config.warnings(scope)}
 	p.config = config
 
 	if config.Fargate != nil {
@@ -105,6 +106,8 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	}
 	problems.Nest("", built.Problems.Err())
 	problems.Nest("", config.validateAcrossParts(scope))
+	lacks := kinds.Lacks{Release: scope.Release, ClassFields: releases.ClassFields, Install: config.Install}
+	p.variables = kinds.Declare(config, module, config.Variables, lacks, &problems, &p.warnings)
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}

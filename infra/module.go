@@ -24,7 +24,7 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 	module := kinds.ModuleConfig{
 		Inputs: config.inputs(), Own: own, Provider: "aws", Alias: config.Provider.Alias, Install: config.Install,
 	}
-	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
+	return kinds.NewModule(module, func(v kinds.Variables) (*Parts, error) { return build(config, v) })
 }
 
 // Module returns a reusable module, with the variables from [NewModule], the parts and the outputs. It configures no

@@ -96,7 +96,8 @@ func summarize(pool nodes.Pool, prices catalog.Prices) Pool {
 		Prices:      Prices{prices.Region, prices.Date, prices.Currency},
 		CatalogDate: pool.Launch.Catalog.Date, Notes: notes(pool.Launch),
 	}
-	replicas, isStatic := values.Get(pool.Object.Manifest, "spec", "replicas").(tf.Number)
+	written := values.Get(pool.Object.Manifest, "spec", "replicas")
+	replicas, isStatic := written.(tf.Number)
 	for _, t := range pool.Launch.DescribedTypes() {
 		s.InstanceTypes = append(s.InstanceTypes, t.Name())
 		s.Families = append(s.Families, t.Get(catalog.Instance+"family"))
@@ -116,6 +117,9 @@ func summarize(pool nodes.Pool, prices catalog.Prices) Pool {
 	slices.Sort(s.Families)
 	s.Families = slices.Compact(s.Families)
 	switch {
+	case written != nil && !isStatic:
+		s.MonthlyCost = nil
+		s.Notes = append(s.Notes, "The number of replicas is a Terraform expression, so the cost is not known.")
 	case pool.Launch.HiddenLimits || s.HourlyPrice == nil:
 		s.MonthlyCost = nil
 	case s.MonthlyCost == nil: // a limit of 0
@@ -164,7 +168,7 @@ func notes(pool launch.Pool) []string {
 	for _, filter := range pool.Filters {
 		add(slices.DeleteFunc(unfiltered.DescribedTypes(), filter.Admits), "Types left out, since "+filter.Why)
 	}
-	if pool.HasExpressions() {
+	if pool.HasExpressions() || pool.HiddenFilters {
 		notes = append(notes, "A Terraform expression may narrow the list further.")
 	}
 	if pool.HiddenLimits {

@@ -44,7 +44,9 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		if v.Default != nil {
 			defaultValue = code(string(appendSource(nil, v.Default)))
 		}
-		inputs = append(inputs, []string{code(v.Name), code(cmp.Or(v.Type, "any")), defaultValue, v.Description})
+		typeName := strings.Join(strings.Fields(cmp.Or(v.Type, "any")), " ")
+		allowed := strings.ReplaceAll(strings.Join(v.Allowed, "<br>"), "*", `\*`)
+		inputs = append(inputs, []string{code(v.Name), code(typeName), defaultValue, v.Description, allowed})
 	}
 	for _, o := range c.outputs {
 		outputs = append(outputs, []string{code(o.Name), o.Description})
@@ -56,7 +58,7 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		}
 	}
 	table("Requirements", requirements, "Name", "Version")
-	table("Inputs", inputs, "Name", "Type", "Default", "Description")
+	table("Inputs", inputs, "Name", "Type", "Default", "Description", "Allowed values")
 	table("Outputs", outputs, "Name", "Description")
 	table("Resources", resources, "Address", "Kind")
 	return append(bytes.TrimSpace(out.Bytes()), '\n')

@@ -12,6 +12,8 @@ type Variable struct {
 	NotNull     bool
 	Sensitive   bool
 	Validations []Condition
+	// Allowed says in words what Validations accept. It goes only into a module's README.
+	Allowed []string
 }
 
 // Ref refers to the variable. If a stack uses the reference but does not declare the variable, writing the stack fails.

@@ -38,18 +38,21 @@ type scope struct {
 
 // New validates config and builds its parts. It reports every error in config at once, as a [problem.List]. After it
 // succeeds, show [Parts.Warnings] to the user.
-func New(config Config) (*Parts, error) { return build(config, nil) }
+func New(config Config) (*Parts, error) { return build(config, kinds.Variables{}) }
 
-func build(config Config, variables []tf.Variable) (*Parts, error) {
+func build(config Config, module kinds.Variables) (*Parts, error) {
 	s := scope{config, assembly.New(assembly.Config{
 		Karpenter: assembly.Karpenter(config.Karpenter), Install: config.Install,
 		Name: config.Name, Cluster: config.Cluster.ID, Region: config.Cluster.Region,
 		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
 		Releases: release.Alibaba(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
-		Chart: controllerChart, ModuleAbout: moduleAbout, Variables: variables,
+		Chart: controllerChart, ModuleAbout: moduleAbout,
 	})}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
-	if err := s.Validate(config.validate(), config.warnings(), built, s.values); err != nil {
+	problems, warnings := config.validate(), config.warnings()
+	lacks := kinds.Lacks{Release: s.Release, Install: config.Install}
+	s.Declared = kinds.Declare(config, module, config.Variables, lacks, &problems, &warnings)
+	if err := s.Validate(problems, warnings, built, s.values); err != nil {
 		return nil, err
 	}
 	s.Warnings = append(s.Warnings, poolWarnings(nodes.Manifests(s.Objects))...)

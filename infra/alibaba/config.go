@@ -37,6 +37,9 @@ type Config struct {
 	Provider ProviderConfig `validate:"-"`
 	// Prefix is terraform.prefix in a config file. Each cluster in a stack needs a different prefix.
 	Prefix string
+	// Variables is terraform.variables in a config file. A variable gets its validation, and a type and a description
+	// if it has none, from the fields that use it. [Parts.Root], [Parts.Fragment] and [Parts.Module] declare them.
+	Variables []tf.Variable
 }
 
 // Cluster describes the ACK cluster.

@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 const (
@@ -91,6 +92,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 		problems.Addf("clusterID", "differs from cluster.id, so the nodes would join another cluster; remove it")
 	}
 	switch limited := spec.SpotStrategy == "SpotWithPriceLimit"; {
+	case fields.Has(spec.Expressions, "spotStrategy", "spotPriceLimit"):
 	case limited && spec.SpotPriceLimit == 0:
 		problems.Addf("spotPriceLimit", "is required with SpotWithPriceLimit")
 	case !limited && spec.SpotPriceLimit != 0:
@@ -102,7 +104,8 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 			"replaces ACK's join script, so no node joins unless your user data joins it to the cluster")
 	}
 
-	user, _ := tf.ObjectOf(spec) // any error here is already in problems
+	problems = fields.Excuse(spec, problems)
+	user, _ := nodes.SpecObject(spec) // any error here is already in problems
 	problems.Nest("", checkEncryption(user))
 	for _, field := range ignoredFields {
 		for path := range values.Find(user, field.path) {
@@ -142,8 +145,8 @@ func checkTerms(terms tf.Tuple, reads []string) (selecting int, warnings error) 
 		if usedKey != "" {
 			selecting++
 		}
-		fields, _ := term.(tf.Object)
-		for _, field := range fields {
+		keys, _ := term.(tf.Object)
+		for _, field := range keys {
 			if key := field.Key.String(); key != usedKey {
 				unused.Nest(key, ignoredWarning(consequence))
 			}

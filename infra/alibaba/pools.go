@@ -72,7 +72,11 @@ func poolWarnings(objects []tf.Object) (warnings check.Problems) {
 			continue
 		}
 		p := pool{labels: values.Get(object, "spec", "template", "metadata", "labels")}
-		p.requirements, _ = values.Get(object, "spec", "template", "spec", "requirements").(tf.Tuple)
+		var isList bool
+		p.requirements, isList = values.Get(object, "spec", "template", "spec", "requirements").(tf.Tuple)
+		p.hidden = !isList || slices.ContainsFunc(p.requirements, func(r tf.Value) bool {
+			return values.Text(values.Get(r, "key")) == "" || values.Text(values.Get(r, "operator")) == ""
+		})
 		image := images[values.Text(values.Get(object, "spec", "template", "spec", "nodeClassRef", "name"))]
 		at := []string{"nodePools", name, "template", "spec", "requirements"}
 		warnings.At(at, check.Each(p.requirements, checkRequirement))
@@ -119,6 +123,8 @@ func checkRequirement(requirement tf.Value) error {
 type pool struct {
 	labels       tf.Value
 	requirements tf.Tuple
+	// hidden says that an expression may be a requirement on any key.
+	hidden bool
 }
 
 func (p pool) label(key string) string { return values.Text(values.Get(p.labels, key)) }
@@ -150,7 +156,7 @@ func (p pool) asksFor(key, value, other string) bool {
 
 func (p pool) checkTypes() error {
 	types, listed := p.valuesFor(typeLabel, "In")
-	if !listed {
+	if !listed && !p.hidden {
 		return errors.New("lists no " + typeLabel + ", so Karpenter for Alibaba Cloud, which has no price data, " +
 			"may launch a very large type; list the types that you want")
 	}

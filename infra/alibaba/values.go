@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // chartKeys lists the keys that the chart reads, at its top level and in [chartSections]. Helm silently ignores any
@@ -47,13 +48,16 @@ func (s scope) environment(config chart.Config, gates tf.Object) helm.Env {
 		role, provider = s.roleARN(), s.Cluster.OIDCProviderARN
 		token = tf.Text(tokenFile)
 	}
-	var settings []string
-	for _, gate := range gates {
+	for i, gate := range gates {
 		name := gate.Key.String()
-		settings = append(settings, fmt.Sprintf("%s%s=%v", strings.ToUpper(name[:1]), name[1:], gate.Value))
-	}
-	if settings != nil {
-		featureGates = tf.Text(strings.Join(settings, ","))
+		value, isExpression := gate.Value.(tf.String)
+		if !isExpression {
+			value = tf.Text(fmt.Sprint(gate.Value))
+		}
+		if i > 0 {
+			featureGates = tf.Concat(featureGates, tf.Text(","))
+		}
+		featureGates = tf.Concat(featureGates, tf.Text(strings.ToUpper(name[:1])+name[1:]+"="), value)
 	}
 	empty := tf.Text("")
 	return helm.Env{
@@ -108,7 +112,7 @@ func (s scope) values(config chart.Config, objects []nodes.Object) (generated, u
 		"install.chart.crdPath": !config.Chart.CRDPath.IsZero(),
 	}, "needs a chart for the CRDs, and Karpenter for Alibaba Cloud has none: "+
 		"the controller's chart installs any CRDs that are missing; remove this key")
-	gates, err := helm.FeatureGates(config.FeatureGates, objects,
+	gates, err := helm.FeatureGates(config, objects,
 		"nodeOverlay", "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
@@ -121,10 +125,10 @@ func (s scope) values(config chart.Config, objects []nodes.Object) (generated, u
 	problems.Nest("install.values", err)
 
 	set := func(key string, value tf.Value) { generated = values.Set(generated, key, value) }
-	if config.Replicas != nil {
-		set("replicaCount", helm.Replicas(config))
+	if config.Replicas != nil || fields.Has(config.Expressions, "replicas") {
+		set("replicaCount", helm.Replicas(config, 1))
 	}
-	if !config.Resources.Requests.IsZero() || !config.Resources.Limits.IsZero() {
+	if helm.SetsResources(config) {
 		set("controller.resources", helm.Resources(config, true))
 	}
 	set("controller.image", s.image(config.Image))

@@ -37,15 +37,15 @@ type scope struct {
 
 // New validates config and builds its parts. It reports every error in config at once, as a [problem.List]. After it
 // succeeds, show [Parts.Warnings] to the user.
-func New(config Config) (*Parts, error) { return build(config, nil) }
+func New(config Config) (*Parts, error) { return build(config, kinds.Variables{}) }
 
-func build(config Config, variables []tf.Variable) (*Parts, error) {
+func build(config Config, module kinds.Variables) (*Parts, error) {
 	s := scope{config, assembly.New(assembly.Config{
 		Karpenter: assembly.Karpenter(config.Karpenter), Install: withKubeconfig(config.Install),
 		Name: config.Name, Cluster: config.Cluster.Name, Region: config.Cluster.Region,
 		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
 		Releases: release.Azure(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
-		Chart: controllerChart, ModuleAbout: moduleAbout, Variables: variables,
+		Chart: controllerChart, ModuleAbout: moduleAbout,
 	})}
 	identity := s.identity()
 	chartValues := func(install chart.Config, objects []nodes.Object) (generated, user tf.Object, err error) {
@@ -54,7 +54,10 @@ func build(config Config, variables []tf.Variable) (*Parts, error) {
 	set := nodes.NewSet(config.NodePools, config.NodeClasses)
 	set.Overlays = config.NodeOverlays
 	built := set.Build(s.cloud(), s.buildClass)
-	if err := s.Validate(config.validate(), config.warnings(), built, chartValues); err != nil {
+	problems, warnings := config.validate(), config.warnings()
+	lacks := kinds.Lacks{Release: s.Release, Install: config.Install}
+	s.Declared = kinds.Declare(config, module, config.Variables, lacks, &problems, &warnings)
+	if err := s.Validate(problems, warnings, built, chartValues); err != nil {
 		return nil, err
 	}
 	s.Warnings = append(s.Warnings, s.ciliumWarnings()...)

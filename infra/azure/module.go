@@ -19,7 +19,7 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 		Inputs: config.inputs(), Own: own, Provider: providerName, Alias: config.Provider.Alias,
 		Install: config.Install,
 	}
-	return kinds.NewModule(module, func(variables []tf.Variable) (*Parts, error) { return build(config, variables) })
+	return kinds.NewModule(module, func(v kinds.Variables) (*Parts, error) { return build(config, v) })
 }
 
 // Module returns a reusable module: the variables from [NewModule], the resources and the outputs, without a provider

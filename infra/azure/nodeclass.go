@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // NodeClass is the spec of a v1beta1 AKSNodeClass. The zero value launches the newest Ubuntu image in the cluster's
@@ -103,7 +104,7 @@ func (s scope) buildClass(name string, spec NodeClass) (nodes.Class, error) {
 	}
 	problems.Nest("vnetSubnetID", s.checkSubnet(spec.VNetSubnetID))
 	class.Warnings.Nest("vnetSubnetID", check.DataSourceWarning(spec.VNetSubnetID))
-	return class, problems.Err()
+	return class, fields.Excuse(spec, problems).Err()
 }
 
 // checkSubnet returns an error if Karpenter would reject a class's subnet. Such a class never becomes ready.

@@ -104,7 +104,7 @@ func (s scope) values(
 		"cluster.endpoint": s.Cluster.Endpoint.IsZero(), "nodes.sshPublicKey": s.Nodes.SSHPublicKey.IsZero(),
 		"cluster.kubeletIdentity.clientId": s.Cluster.KubeletIdentity.ClientID.IsZero(),
 	}, "is required by the controller's chart")
-	gates, err := helm.FeatureGates(config.FeatureGates, objects, "capacityBuffer", "podDeletionCostManagement")
+	gates, err := helm.FeatureGates(config, objects, "capacityBuffer", "podDeletionCostManagement")
 	problems.Nest("install.featureGates", err)
 
 	env := s.environment()
@@ -122,7 +122,7 @@ func (s scope) values(
 	set("serviceAccount.annotations", tf.Object{}.With(clientAnnotation, s.clientID(identity)))
 	set("podLabels", tf.Object{}.With(identityLabel, tf.Text("true")))
 	set("podAnnotations", helm.RestartOn("identity", s.clientID(identity)))
-	set("replicas", helm.Replicas(config))
+	set("replicas", helm.Replicas(config, helm.DefaultReplicas))
 	set("strategy", helm.Strategy(config))
 	set("logLevel", helm.LogLevel(config))
 	set("controller.resources", helm.Resources(config, false))

@@ -17,6 +17,10 @@ type Form struct {
 	// Pattern and MaxLength go into the JSON Schema. They must accept all text that Validate accepts, and may be unset.
 	Pattern   string
 	MaxLength int
+	// Words says what valid text is, for the validation of a module's input. It may be empty.
+	Words string
+	// shortest and longest are the limits of a [Duration].
+	shortest, longest time.Duration
 }
 
 // AnyText is the form that accepts all text.
@@ -25,7 +29,8 @@ var AnyText = Form{Validate: func(string) error { return nil }}
 // Accepting returns a Form that accepts the text for which isValid returns true. For other text, the error is the
 // quoted text followed by complaint, such as: "x" is not an IP address.
 func Accepting(isValid func(text string) bool, complaint string) Form {
-	return Form{Validate: func(text string) error {
+	words, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(complaint, "is not "), "must be "), "; ")
+	return Form{Words: words, Validate: func(text string) error {
 		if !isValid(text) {
 			return fmt.Errorf("%q %s", text, complaint)
 		}
@@ -35,7 +40,9 @@ func Accepting(isValid func(text string) bool, complaint string) Form {
 
 // Matching is like [Accepting], for text that must match a regular expression.
 func Matching(pattern, complaint string) Form {
-	return Form{Pattern: pattern, Validate: Accepting(compileLater(pattern), complaint).Validate}
+	f := Accepting(compileLater(pattern), complaint)
+	f.Pattern = pattern
+	return f
 }
 
 // Duration is like [Accepting], for a duration from minimum to maximum.
@@ -44,7 +51,9 @@ func Duration(minimum, maximum time.Duration, complaint string) Form {
 		duration, err := time.ParseDuration(text)
 		return err == nil && minimum <= duration && duration <= maximum
 	}
-	return Form{Pattern: `^\d`, Validate: Accepting(inRange, complaint).Validate}
+	f := Accepting(inRange, complaint)
+	f.Pattern, f.shortest, f.longest = `^\d`, minimum, maximum
+	return f
 }
 
 // compileLater returns a match function that compiles the pattern on first use. A config uses few of the forms, and
@@ -54,7 +63,7 @@ func compileLater(pattern string) (matches func(text string) bool) {
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 
-// With returns a copy of f that validates with another function. The copy keeps Pattern and MaxLength.
+// With returns a copy of f that validates with another function. The copy keeps the other fields.
 func (f Form) With(validate func(text string) error) Form {
 	f.Validate = validate
 	return f

@@ -5,7 +5,6 @@ import (
 	"math"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -67,8 +66,8 @@ func ObjectName(name string) error { return objectName.Validate(name) }
 // oneOf returns a Form that accepts only the allowed words. what describes the words in the error, such as "an eviction
 // signal".
 func oneOf(what string, allowed ...string) Form {
-	isAllowed := func(text string) bool { return slices.Contains(allowed, text) }
-	return Accepting(isAllowed, "is not "+what+": "+strings.Join(allowed, ", "))
+	pattern := "^(" + strings.ReplaceAll(strings.Join(allowed, "|"), ".", `\.`) + ")$"
+	return Matching(pattern, "is not "+what+": "+strings.Join(allowed, ", "))
 }
 
 // durationForm returns a copy of f that also requires time.ParseDuration to accept the text, because Karpenter parses
@@ -87,14 +86,15 @@ func durationForm(f Form) Form {
 
 var schedulePattern = regexp.MustCompile(`^(@[a-z]+|\S+( +\S+){4})$`)
 
+const scheduleWords = "five cron fields in UTC, such as 0 9 * * mon-fri, or a macro such as @daily"
+
 // schedule validates the schedule of a disruption budget, with the same cron library that Karpenter uses.
 func schedule(text string) error {
-	const want = "five cron fields in UTC, such as 0 9 * * mon-fri, or a macro such as @daily"
 	if !schedulePattern.MatchString(text) {
-		return fmt.Errorf("%q is not a schedule: write %s", text, want)
+		return fmt.Errorf("%q is not a schedule: write %s", text, scheduleWords)
 	}
 	if _, err := cron.ParseStandard("TZ=UTC " + text); err != nil {
-		return fmt.Errorf("%q is not a schedule (%w): write %s", text, err, want)
+		return fmt.Errorf("%q is not a schedule (%w): write %s", text, err, scheduleWords)
 	}
 	return nil
 }

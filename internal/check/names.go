@@ -12,7 +12,8 @@ import (
 // the pattern in words, for the error message.
 func Name(service string, maxLength int, pattern, allows string) Form {
 	matches := compileLater(pattern)
-	return Form{Pattern: pattern, MaxLength: maxLength, Validate: func(name string) error {
+	words := fmt.Sprintf("a name of at most %d characters: %s", maxLength, allows)
+	return Form{Pattern: pattern, MaxLength: maxLength, Words: words, Validate: func(name string) error {
 		if name == "" {
 			return errors.New("is empty")
 		}

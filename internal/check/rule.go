@@ -14,6 +14,7 @@ import (
 type Rule struct {
 	validate func(field reflect.Value) error
 	form     Form // describes the field's text, or each item of a list or map
+	keys Form // describes the keys of a map, and may be unset
 }
 
 // Register adds validate tags. Each cloud calls it from an init function, because tags cannot be added after the first
@@ -98,7 +99,9 @@ func Map(value Form, validate func(tf.Map) error) Rule {
 }
 
 func mapOf(key, value Form) Rule {
-	return Map(value, func(entries tf.Map) error { return EachEntry(entries, key, value) })
+	rule := Map(value, func(entries tf.Map) error { return EachEntry(entries, key, value) })
+	rule.keys = key
+	return rule
 }
 
 // ErrNoValue is the error for a map entry whose value is an unset tf.String. Only a Go program can cause it.

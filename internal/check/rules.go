@@ -33,7 +33,7 @@ var rules = map[string]Rule{
 	"periodornever":    Text(periodOrNever),
 	"budgetnodes":      Text(budgetNodes),
 	"budgetperiod":     Text(budgetPeriod),
-	"schedule":         Text(Form{Validate: schedule}),
+	"schedule":         Text(Form{Validate: schedule, Pattern: schedulePattern.String(), Words: scheduleWords}),
 	"timestamp":        Text(Accepting(isTimestamp, "is not a time such as 2025-01-31T12:00:00Z")),
 	"addresses":        Set(Accepting(isIPAddress, "is not an IP address")),
 	"reserved":         mapOf(reservable, quantity),

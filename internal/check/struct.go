@@ -1,6 +1,7 @@
 package check
 
 import (
+	"time"
 	"errors"
 	"fmt"
 	"reflect"
@@ -81,16 +82,25 @@ func describeFailure(failure validator.FieldError) error {
 	return failure
 }
 
-// Shape is the part of a validate tag that a JSON Schema can express. For a list or a map, every field except Required
-// describes the items.
+// Shape is the part of a validate tag that a JSON Schema or a Terraform validation can express. For a list or a map,
+// Min and Max limit its length, and the fields after them describe the items.
 type Shape struct {
 	Required bool
-	OneOf    []string
 	// Min and Max are the limits of a number. An empty string means no limit.
 	Min, Max  string
+	OneOf    []string
 	Pattern   string
 	MaxLength int
+	// Words says what text matches Pattern. It may be empty.
+	Words string
+	// Shortest and Longest are the limits of a duration, or 0.
+	Shortest, Longest time.Duration
+
+	keys Form
 }
+
+// Keys returns the shape of a map's keys.
+func (s Shape) Keys() Shape { return Shape{Pattern: s.keys.Pattern, Words: s.keys.Words} }
 
 // ShapeOf returns the Shape of a validate tag, such as "required,rolename".
 func ShapeOf(tag string) Shape {
@@ -107,7 +117,8 @@ func ShapeOf(tag string) Shape {
 			shape.Max = parameter
 		default:
 			if rule, ok := rules[name]; ok {
-				shape.Pattern, shape.MaxLength = rule.form.Pattern, rule.form.MaxLength
+				shape.Pattern, shape.MaxLength, shape.Words = rule.form.Pattern, rule.form.MaxLength, rule.form.Words
+shape.Shortest, shape.Longest, shape.keys = rule.form.shortest, rule.form.longest, rule.keys
 			}
 		}
 	}

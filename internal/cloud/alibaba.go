@@ -76,6 +76,7 @@ func (*alibabaCloud) Starter(region string) Starter {
 func (a *alibabaCloud) build(c *Cluster, variables []tf.Variable) (err error) {
 	config := &a.Config
 	config.Provider, config.Prefix = a.Terraform.Provider, a.Terraform.Output.Prefix
+	config.Variables = a.Terraform.Output.declared()
 	if c.Kind == Module {
 		a.Parts, err = alibaba.NewModule(*config, variables...)
 	} else {

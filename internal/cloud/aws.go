@@ -65,6 +65,7 @@ func (*awsCloud) Starter(region string) Starter {
 func (a *awsCloud) build(c *Cluster, variables []tf.Variable) (err error) {
 	config := &a.Config
 	config.Provider, config.Prefix = a.Terraform.Provider, a.Terraform.Output.Prefix
+	config.Variables = a.Terraform.Output.declared()
 	if c.Kind == Module {
 		a.Parts, err = infra.NewModule(*config, variables...)
 	} else {

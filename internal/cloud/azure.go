@@ -67,6 +67,7 @@ func (*azureCloud) Starter(region string) Starter {
 func (a *azureCloud) build(c *Cluster, variables []tf.Variable) (err error) {
 	config := &a.Config
 	config.Provider, config.Prefix = a.Terraform.Provider, a.Terraform.Output.Prefix
+	config.Variables = a.Terraform.Output.declared()
 	if c.Kind == Module {
 		a.Parts, err = azure.NewModule(*config, variables...)
 	} else {

@@ -1,6 +1,10 @@
 package cloud
 
-import "github.com/genhcl/genhcl/tf"
+import (
+	"slices"
+	"maps"
+	"github.com/genhcl/genhcl/tf"
+)
 
 // File is the layout of a config file. C has the keys of one cloud, and P has the keys under terraform.provider. The
 // other keys are the same in every cloud. The comments on the fields become the JSON Schema's descriptions.
@@ -54,6 +58,30 @@ type Output struct {
 	// On AWS `genhcl adopt` writes it. Remove it once the resources are in the state.
 	// See docs/reference/output.md#addresses-and-names and docs/how-to/adopt-an-install.md.
 	Import tf.Map `yaml:"import" validate:"-"`
+	// Variables declares Terraform variables by name, for `{expr: var.NAME}`. A variable gets the validation of the
+	// fields that use it. See docs/how-to/publish-a-module.md.
+	Variables map[string]Variable `yaml:"variables"`
+}
+
+// Variable is an entry of terraform.variables.
+type Variable struct {
+	// Type is a Terraform type, such as `number` or `list(string)`. The default is the type of the field that uses the
+	// variable.
+	Type string `yaml:"type"`
+	// Default is the value that the variable has if the caller gives none. With `null`, the field is then left out.
+	// Without this key, the variable is required.
+	Default tf.Value `yaml:"default" validate:"-"`
+	// Description is shown to the module's callers. The default names the field that uses the variable.
+	Description string `yaml:"description"`
+}
+
+// declared returns the variables, sorted by name.
+func (o Output) declared() (variables []tf.Variable) {
+	for _, name := range slices.Sorted(maps.Keys(o.Variables)) {
+		v := o.Variables[name]
+		variables = append(variables, tf.Variable{Name: name, Type: v.Type, Default: v.Default, Description: v.Description})
+	}
+	return variables
 }
 
 // Keys points to a [File] and to some of its fields, so that the config loader can use a File without knowing its type

@@ -10,6 +10,8 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/infra/problem"
 )
 
 // Cluster is one valid cluster of a config, with its resources built.
@@ -55,29 +57,30 @@ func (doc *Document) decodeCluster(index int, files *files) *decoder {
 	if doc.members != nil {
 		member = doc.members[index]
 	}
-	d := &decoder{
-		report: report{file: doc.parsed.file}, files: files,
-		folder: member.key, start: cmp.Or(member.at, startOfFile),
-		positions: make(map[string]position, 32), rejected: map[string]bool{}, localFiles: map[string]string{},
-	}
+	d := newDecoder(doc.parsed.file, files, member.key, cmp.Or(member.at, startOfFile))
 	selected := d.selectCloud(doc.shared, member.value)
 	if selected == nil { // Without a cloud, nearly every other key would be reported as unknown.
 		return d
 	}
 	d.cloud = selected.New()
-	keys := d.cloud.Keys()
-	file := reflect.ValueOf(keys.File).Elem()
 	root := doc.shared
 	if member.value != nil && member.value.kind != null {
-		root = merge(root, member.value, file.Type(), "")
+		root = merge(root, member.value, fileType(d.cloud), "")
 	}
-	d.enter(root, nil, d.start).decode(file)
+	d.decodeRoot(root)
+	return d
+}
+
+// decodeRoot decodes all the keys of one cluster into d.cloud.
+func (d *decoder) decodeRoot(root *node) {
+	keys := d.cloud.Keys()
+	d.root, d.defaults.byName = root, findDefaults(root)
+	d.enter(root, nil, d.start).decode(reflect.ValueOf(keys.File).Elem())
 	d.readManifests(*keys.Manifests, reflect.ValueOf(keys.Config).Elem())
 	// The default node class is not in the file, so its problems are reported at the node pools that use it.
 	if _, written := d.positions["nodeClasses"]; !written {
 		d.positions["nodeClasses"] = cmp.Or(d.positions["nodePools"], d.positions["manifests"], d.start)
 	}
-	return d
 }
 
 const cloudKey = "cloud"
@@ -144,7 +147,12 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 	if d.folder != "" {
 		output.Backend = withOwnState(output.Backend, d.folder)
 	}
-	c.Warn(slices.Concat(c.Warnings(), c.RootOnlyWarnings()))
+	// A variable that a fleet shares may well be for only some of its clusters.
+	isShared := func(p problem.Problem) bool { return d.folder != "" && p.Code == warning.UnusedVariable.Code }
+	c.Warn(slices.DeleteFunc(slices.Concat(c.Warnings(), c.RootOnlyWarnings()), isShared))
+	if !d.checkDefaults(kindFlag) {
+		return nil
+	}
 	return c
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config/older"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // decoder fills the Go structs of one cluster from the parsed YAML or JSON. It continues after an error, so that all
@@ -35,6 +36,18 @@ type decoder struct {
 	// while it is decoded.
 	older     *older.Converter
 	olderKind string
+	// root has all the cluster's keys.
+	root     *node
+	defaults variableDefaults
+	// spec is the pool, the class, the overlay or the section install that is being decoded, if any.
+	spec *specExpressions
+}
+
+func newDecoder(file string, files *files, folder string, start position) *decoder {
+	return &decoder{
+		report: report{file: file}, files: files, folder: folder, start: start,
+		positions: make(map[string]position, 32), rejected: map[string]bool{}, localFiles: map[string]string{},
+	}
 }
 
 // pathKey joins the path of a field into a map key. It does not use dots, because a key may contain a dot.
@@ -88,6 +101,9 @@ type cursor struct {
 // enter returns a cursor at n, the value of the field at path. It also saves the position for errors about the field:
 // the value's position if the value is a scalar, and otherwise the key's.
 func (d *decoder) enter(n *node, path []string, key position) cursor {
+	if name, value := d.defaults.of(n); value != nil && d.defaults.usedAt != nil {
+		n, key, d.defaults.usedAt[pathKey(path)] = value, value.at, name
+	}
 	if n.kind == scalar {
 		key = n.at
 	}
@@ -133,6 +149,10 @@ const (
 func (c cursor) decode(into reflect.Value) {
 	optional := isOptionalSection(into.Type())
 	switch {
+	case into.Type() == reflect.TypeFor[tf.Value]():
+		if !isUnwritten(c.node) { // null is a value here
+			into.Set(reflect.ValueOf(c.readAny()))
+		}
 	case c.kind == null && !optional:
 	case c.kind == null && c.tag.has(onOff):
 		c.reject(noValue + "write true or false")
@@ -153,6 +173,10 @@ func (c cursor) decode(into reflect.Value) {
 
 // decodeByType is [cursor.decode] for a value that is not null.
 func (c cursor) decodeByType(into reflect.Value) {
+	if c.spec != nil && c.isExpression() && fields.IsPlain(into.Type()) {
+		c.readPlainExpression(into.Type())
+		return
+	}
 	isPointer := into.Kind() == reflect.Pointer
 	if isPointer {
 		into.Set(reflect.New(into.Type().Elem()))
@@ -243,14 +267,20 @@ func (c cursor) decodeStruct(into reflect.Value) {
 			"run genhcl init to write a config, and list your NodePool files under manifests in that config")
 		return
 	}
-	fields, first := fieldsOf(into.Type()), map[string]position{}
+	if c.spec == nil && c.olderKind == "" && fields.In(into).IsValid() {
+		c.decodeSpec(into)
+		return
+	}
+	known, first := fieldsOf(into.Type()), map[string]position{}
 	for _, e := range c.entries {
-		f := findField(fields, fold(e.key))
+		f := findField(known, fold(e.key))
 		earlier, twice := first[f.key]
 		switch {
 		case c.full() || (len(c.path) == 0 && isIgnoredKey(e.key)) || (twice && e.merged):
 		case f.Type == nil:
 			c.addf(e.at, child(c.path, e.key), "%s", c.explainUnknownKey(e.key, into.Type()))
+		case e.key != f.key && c.defaults.at(c.path) != "":
+			c.addf(e.at, child(c.path, e.key), "must be spelled %s, because Terraform reads it", f.key)
 		case twice:
 			c.setTwice(e.at, child(c.path, e.key), earlier)
 		default:

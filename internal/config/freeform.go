@@ -45,7 +45,7 @@ func (c cursor) readAny() tf.Value {
 	case c.quoted:
 	case yaml11Boolean.MatchString(c.text):
 		c.reject("%s could be a boolean or text; write true or false, or put quotes around it", c.text)
-	case fileMode.MatchString(c.text):
+	case fileMode.MatchString(c.text) && c.path[0] != "terraform": // a variable's default is no file mode
 		mode, _ := strconv.ParseInt(c.text, 0, 0)
 		return tf.Number(mode)
 	case plainNumber.MatchString(c.text):

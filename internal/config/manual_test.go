@@ -24,7 +24,7 @@ func linked(text string) string {
 // rows writes a table row for each key of the struct t, and for the keys of its sections.
 func (g *generator) rows(out *bytes.Buffer, t reflect.Type, prefix string) {
 	for _, f := range fieldsOf(t) {
-		_, words := g.value(f.Type, fieldTag(f.Tag))
+		_, words := g.field(t, f)
 		if fieldTag(f.Tag).shape().Required {
 			words += ", required"
 		}

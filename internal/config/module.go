@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 )
 
 // expressionUse is an {expr: ...} in the config, with the path of its field.
@@ -58,7 +59,7 @@ func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) er
 	for _, u := range d.expressions {
 		for _, address := range u.value.References() {
 			name, isVariable := strings.CutPrefix(address, "var.")
-			if isVariable && slices.Contains(reservedVariables, name) {
+			if isVariable && slices.Contains(kinds.ReservedNames, name) {
 				problems.At(u.path,
 					fmt.Errorf("refers to %s, but Terraform reserves that name in a module; choose another", address))
 			} else if !isVariable && !isOwn(address) {
@@ -68,11 +69,6 @@ func (d *decoder) checkModuleReferences(module *cloud.Cluster, prefix string) er
 		}
 	}
 	return problems.Err()
-}
-
-// reservedVariables are the arguments of a module block, which Terraform does not allow as variable names.
-var reservedVariables = []string{
-	"count", "depends_on", "for_each", "lifecycle", "locals", "provider", "providers", "source", "version",
 }
 
 // ModuleFiles lists the names of a module's Terraform files, without the extension.

@@ -24,6 +24,7 @@ import (
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/testkit"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // generator builds the JSON Schema and the manual's list of keys from the structs' types, tags and comments.
@@ -47,6 +48,7 @@ var shared = []struct {
 	{"AKSNodeClass", reflect.TypeFor[azure.NodeClass]()},
 	{"ECSNodeClass", reflect.TypeFor[alibaba.NodeClass]()},
 	{"NodeOverlay", reflect.TypeFor[nodeoverlay.Spec]()},
+	{"Variable", reflect.TypeFor[cloud.Variable]()},
 	{"Kubelet", reflect.TypeFor[nodepool.Kubelet]()},
 }
 
@@ -137,6 +139,8 @@ func (g *generator) value(t reflect.Type, tag fieldTag) (*jsonschema.Schema, str
 	either := anyOf(text, expressionRef)
 	anyScalar := ofType("string", "number", "boolean")
 	switch reflect.Zero(t).Interface().(type) {
+	case nil:
+		return ofType("string", "number", "boolean", "array", "object", "null"), "anything"
 	case bool, *bool:
 		return ofType("boolean"), "`true`, `false`"
 	case int, *int:
@@ -210,12 +214,44 @@ func (g *generator) value(t reflect.Type, tag fieldTag) (*jsonschema.Schema, str
 	return g.object(t), "section"
 }
 
+// inSpecs has the structs whose plain fields take expressions: each one with a field Expressions, and those in it.
+var inSpecs = func() map[reflect.Type]bool {
+	found := map[reflect.Type]bool{}
+	var visit func(t reflect.Type, inSpec bool)
+	visit = func(t reflect.Type, inSpec bool) {
+		if kind := t.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map {
+			visit(t.Elem(), inSpec)
+		} else if kind == reflect.Struct {
+			found[t] = inSpec || fields.In(reflect.Zero(t)).IsValid()
+			for _, f := range fieldsOf(t) {
+				visit(f.Type, found[t])
+			}
+		}
+	}
+	for _, c := range cloud.All {
+		visit(fileType(c), false)
+	}
+	return found
+}()
+
+// field is [generator.value] for a field of the struct owner.
+func (g *generator) field(owner reflect.Type, f field) (*jsonschema.Schema, string) {
+	schema, words := g.value(f.Type, fieldTag(f.Tag))
+	if !inSpecs[owner] || !fields.IsPlain(f.Type) || fields.Refusal(f.Type, f.Tag) != nil {
+		return schema, words
+	}
+	if f.Type == reflect.TypeFor[[]string]() {
+		schema.Items = anyOf(schema.Items, expressionRef)
+	}
+	return anyOf(schema, expressionRef), words + `\*`
+}
+
 func (g *generator) object(t reflect.Type) *jsonschema.Schema {
 	object := &jsonschema.Schema{
 		Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema,
 	}
 	for _, f := range fieldsOf(t) {
-		property, _ := g.value(f.Type, fieldTag(f.Tag))
+		property, _ := g.field(t, f)
 		allowNull(property)
 		property.Description = g.description(t, f)
 		object.Properties.Set(f.key, property)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // fieldTag is the struct tag of a field. Its keys "load" and "validate" say how the field may be written in a config.
@@ -56,7 +57,7 @@ func (c cursor) readText(want string) string {
 func (c cursor) readChoice() string {
 	text := c.readText("text")
 	for _, allowed := range c.tag.shape().OneOf {
-		if fold(allowed) == fold(text) {
+		if fold(allowed) == fold(text) && c.defaults.at(c.path) == "" { // Terraform corrects no default
 			return allowed
 		}
 	}
@@ -114,6 +115,9 @@ func (c cursor) readExpression(wantType string) (tf.String, bool) {
 		source = "null"
 	}
 	value := tf.Expr(source)
+	if name, byDefault := c.defaults.of(c.node); byDefault != nil && byDefault.kind == null {
+		value = tf.Variable{Name: name, Default: tf.Null()}.Ref()
+	}
 	err := value.Err()
 	for _, address := range value.References() {
 		if root, _, _ := strings.Cut(address, "."); root == "each" || root == "count" || root == "self" {
@@ -127,6 +131,33 @@ func (c cursor) readExpression(wantType string) (tf.String, bool) {
 	}
 	c.expressions = append(c.expressions, expressionUse{c.path, value, wantType})
 	return value, true
+}
+
+// specExpressions collects the expressions for the plain fields of a spec. depth is the length of the spec's path.
+type specExpressions struct {
+	depth int
+	found fields.Expressions
+}
+
+// decodeSpec is [cursor.decodeStruct] for a struct whose plain fields take expressions: see package fields.
+func (c cursor) decodeSpec(into reflect.Value) {
+	c.spec = &specExpressions{depth: len(c.path)}
+	c.decodeStruct(into)
+	if c.spec.found != nil {
+		fields.In(into).Set(reflect.ValueOf(c.spec.found))
+		_ = fields.SetStandIns(into) // readPlainExpression has accepted each of them
+	}
+	c.spec = nil
+}
+
+// readPlainExpression reads {expr: SOURCE} for a plain field of type t.
+func (c cursor) readPlainExpression(t reflect.Type) {
+	if err := fields.Refusal(t, reflect.StructTag(c.tag)); err != nil {
+		c.reject("%v", err)
+		return
+	}
+	value, _ := c.readExpression(fields.TypeOf(t))
+	c.spec.found = fields.With(c.spec.found, fields.Key(c.path[c.spec.depth:]), value)
 }
 
 func (c cursor) readTextOrExpression() tf.String {

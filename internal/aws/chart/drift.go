@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // DriftGate says whether Karpenter replaces drifted nodes. config may be nil: the chart's values are then the user's
@@ -17,7 +18,8 @@ func DriftGate(config *chart.Config, v release.Version) drift.Gate {
 	switch {
 	case v.In(releases.V1) || (config == nil && byDefault):
 		return drift.On
-	case config == nil || !envValue(config.Values, "FEATURE_GATES").IsZero():
+	case config == nil || !envValue(config.Values, "FEATURE_GATES").IsZero(),
+		fields.Has(config.Expressions, "featureGates.drift"):
 		return drift.Unknown
 	}
 	var gate tf.Value = tf.Bool(byDefault)

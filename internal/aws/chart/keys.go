@@ -13,6 +13,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // sections lists the chart's keys under which genhcl knows every nested key (see [chartKeys]), and so can warn about an
@@ -118,13 +119,14 @@ func DriftEnabled(config *chart.Config, v release.Version) bool {
 		return false
 	}
 	user := chartOf(v).WithoutDefaults(*config)
-	return check.IsOn(config.FeatureGates.Drift) || helm.ValueAt(user, keyInRelease(v, gatePrefix+"drift")) != nil
+	return check.IsOn(config.FeatureGates.Drift) || fields.Has(config.Expressions, "featureGates.drift") ||
+		helm.ValueAt(user, keyInRelease(v, gatePrefix+"drift")) != nil
 }
 
 // featureGates returns the chart's settings.featureGates, with the key names of release v: the gates that the config
 // sets, and the gates that the pools and classes need. It returns an error for a gate that the release cannot turn on
 // or off as the config asks.
-func featureGates(config chart.FeatureGates, v release.Version, objects []nodes.Object) (tf.Object, error) {
+func featureGates(config chart.Config, v release.Version, objects []nodes.Object) (tf.Object, error) {
 	var problems check.Problems
 	requested, err := gatedFields.Resolve(config, objects)
 	problems.Nest("", err)
@@ -135,13 +137,12 @@ func featureGates(config chart.FeatureGates, v release.Version, objects []nodes.
 	}
 	for _, field := range requested {
 		gate := field.Key.String()
-		on, _ := field.Value.(tf.Bool)
 		switch key := keyInRelease(v, gatePrefix+gate); {
 		case key != "":
-			gates = values.Set(gates, key[len(gatePrefix):], on)
-		case gate == "drift" && !bool(on):
+			gates = values.Set(gates, key[len(gatePrefix):], field.Value)
+		case gate == "drift" && helm.MayBe(field.Value, false):
 			problems.Nest(gate, check.Needs(v, chartKeys[gatePrefix+gate], "turning drift off"))
-		case gate != "drift" && bool(on): // setting an unsupported gate to false is harmless
+		case gate != "drift" && helm.MayBe(field.Value, true): // setting an unsupported gate to false is harmless
 			problems.Nest(gate, check.Needs(v, chartKeys[gatePrefix+gate], "this gate"))
 		}
 	}

@@ -65,7 +65,7 @@ func validate(scope *eks.Scope, config chart.Config) error {
 	if !config.Chart.CRDPath.IsZero() {
 		problems.Nest("chart.crdPath", check.Needs(v, releases.CRDChart, "a chart for the CRDs"))
 	}
-	_, err := featureGates(config.FeatureGates, v, nil)
+	_, err := featureGates(config, v, nil)
 	problems.Nest("featureGates", err)
 	return problems.Err()
 }

@@ -76,7 +76,7 @@ func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLo
 	if chartReads(v, profileKey) {
 		set(profileKey, wiring.InstanceProfile)
 	}
-	gates, err := featureGates(config.FeatureGates, v, wiring.Objects)
+	gates, err := featureGates(config, v, wiring.Objects)
 	if len(gates) > 0 {
 		set("settings.featureGates", gates)
 	}
@@ -86,7 +86,7 @@ func generatedValues(scope *eks.Scope, config chart.Config, wiring Wiring, mayLo
 		set("serviceAccount.annotations", tf.Object{}.With(roleAnnotation, wiring.RoleARN))
 	}
 	set("podAnnotations", helm.RestartOn("identity", wiring.RoleARN.Or(wiring.PodIdentityRole)))
-	set("replicas", helm.Replicas(config))
+	set("replicas", helm.Replicas(config, helm.DefaultReplicas))
 	set("strategy", helm.Strategy(config))
 	level := helm.LogLevel(config)
 	set("logLevel", level)

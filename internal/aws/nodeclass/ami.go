@@ -125,7 +125,7 @@ func (s classSpec) pin(
 ) (terms []nodeclass.AMITerm, pinKey tf.String, unpinned error) {
 	f := s.withAMI(v).family()
 	switch {
-	case s.AMISelectorTerms != nil || s.extraSelectsAMI() || s.Original.API != "" || !w.Drifts:
+	case s.AMISelectorTerms != nil || s.hidesAMI() || s.Original.API != "" || !w.Drifts:
 	case f.name == ubuntu:
 		unpinned = warning.AMINotPinned.Errorf("follows the newest Ubuntu, which genhcl cannot pin, " +
 			"so each AMI release replaces every node of the class; select an AMI by its id or its full name")
@@ -151,7 +151,7 @@ func DefaultFamily(v release.Version) string {
 
 // UsesDefaultFamily reports whether a class gets the default family, because it names neither an AMI nor a family.
 func UsesDefaultFamily(spec nodeclass.Spec) bool {
-	return spec.AMISelectorTerms == nil && spec.AMIFamily == "" && !classSpec(spec).extraSelectsAMI()
+	return spec.AMISelectorTerms == nil && spec.AMIFamily == "" && !classSpec(spec).hidesAMI()
 }
 
 // checkUpgrade reports an upgrade that changes the default AMI family of a class that relies on the default. Every node
@@ -165,8 +165,8 @@ func (s classSpec) checkUpgrade(from, to release.Version) error {
 		DefaultFamily(from), from, DefaultFamily(to), to)
 }
 
-func (s classSpec) extraSelectsAMI() bool {
-	return s.extraSets("amiSelectorTerms") || s.extraSets("amiSelector")
+func (s classSpec) hidesAMI() bool {
+	return s.hides("amiSelectorTerms") || s.hides("amiSelector")
 }
 
 // checkAMI validates amiFamily and amiSelectorTerms against each other and against the versions of Karpenter and
@@ -176,8 +176,9 @@ func (s classSpec) checkAMI(v release.Version, kubernetes release.Kubernetes) er
 	alias, field := s.alias()
 	aliased, version := s.parseAlias()
 	switch {
-	case s.AMISelectorTerms == nil && !s.extraSelectsAMI():
+	case s.AMISelectorTerms == nil && !s.hidesAMI():
 		problems.Addf("amiSelectorTerms", "is required with the family Custom")
+	case s.Expressions["amiSelectorTerms"].IsExpression():
 	case alias.IsZero() && s.AMIFamily == "":
 		problems.Addf("amiFamily", "is required unless an alias selects the AMI")
 	case alias.IsZero():

@@ -17,7 +17,7 @@ import (
 // checkImages validates amiSelectorTerms, and reports whether every term selects one of AWS's images of the family.
 func (r *review) checkImages() (published bool) {
 	terms := r.spec.AMISelectorTerms
-	if r.spec.extraSelectsAMI() {
+	if r.spec.hidesAMI() {
 		return false
 	}
 	if alias, field := r.spec.alias(); !alias.IsZero() {

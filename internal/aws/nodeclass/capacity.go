@@ -30,6 +30,9 @@ func (s classSpec) capacity(t launch.Type, resource string) float64 {
 	case "ephemeral-storage":
 		return s.storage(t)
 	case efa:
+		if s.hides(interfaces) {
+			return 0
+		}
 		if len(s.NetworkInterfaces) > 0 {
 			return float64(len(s.efaInterfaces()))
 		}
@@ -46,7 +49,8 @@ func (s classSpec) efaInterfaces() []nodeclass.NetworkInterface {
 
 func (s classSpec) maxPods(t launch.Type) float64 {
 	takesAddresses := func(n nodeclass.NetworkInterface) bool { return *n.NetworkCardIndex == 0 }
-	if s.extraSets("kubelet") || slices.ContainsFunc(s.efaInterfaces(), takesAddresses) {
+	hidden := s.hides("kubelet") || s.hides(interfaces) || s.hides("amiFamily")
+	if hidden || slices.ContainsFunc(s.efaInterfaces(), takesAddresses) {
 		return 0
 	}
 	pods := t.Number("pods")
@@ -63,7 +67,7 @@ func (s classSpec) maxPods(t launch.Type) float64 {
 
 // storage returns the size of the disk that the kubelet uses, in bytes.
 func (s classSpec) storage(t launch.Type) float64 {
-	if s.extraSets("blockDeviceMappings") || s.extraSets("instanceStorePolicy") {
+	if s.hides("blockDeviceMappings") || s.hides("instanceStorePolicy") || s.hides("amiFamily") {
 		return 0
 	}
 	if store := t.Number(catalog.StoreGB); store > 0 && s.InstanceStorePolicy != "" {

@@ -18,6 +18,7 @@ import (
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 const group, kind = "karpenter.k8s.aws", "EC2NodeClass"
@@ -28,20 +29,26 @@ type classSpec nodeclass.Spec
 // validate reports the errors in a spec that do not depend on its [Wiring].
 func (s classSpec) validate(scope *eks.Scope, name string) check.Problems {
 	v := scope.Release
-	user, err := tf.ObjectOf(s)
+	user, err := nodes.SpecObject(s)
 	var problems check.Problems
 	problems.Nest("", err)
 	problems.Nest("", check.ObjectName(name))
 	problems.Nest("", check.Struct(s).Err())
 	problems.Nest("", s.checkSelectors())
-	problems.Nest("networkInterfaces", checkInterfaces(s.NetworkInterfaces))
+	if !fields.Has(s.Expressions, interfaces) {
+		problems.Nest(interfaces, checkInterfaces(s.NetworkInterfaces))
+	}
 	problems.Nest("kubelet", nodes.CheckKubelet(s.Kubelet))
+	problems = fields.Excuse(s, problems)
 	problems.Nest("", s.checkReleaseSupport(user, v))
+	problems.Nest("", s.checkExpressions(v))
 
 	problems.Nest("amiFamily", s.checkUpgrade(scope.UpgradeFrom, scope.Release))
 	s = s.withAMI(v)
-	problems.Nest("", s.checkAMI(v, scope.Kubernetes))
-	problems.Nest("", s.checkOpenKubelet(v))
+	var found check.Problems
+	found.Nest("", s.checkAMI(v, scope.Kubernetes))
+	found.Nest("", s.checkOpenKubelet(v))
+	problems.Nest("", fields.Excuse(s, found).Err())
 	return problems
 }
 
@@ -80,7 +87,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	if v.In(releases.PoolKubelet) {
 		c.WithKubelet = filled.withPoolKubelet(scope)
 	}
-	if !spec.extraSelectsAMI() {
+	if !spec.hidesAMI() {
 		c.Warnings.Nest("", spec.unpinnedAMIWarnings())
 	}
 	c.Warnings.Nest("amiSelectorTerms", pinWarning)
@@ -105,7 +112,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 func (s classSpec) draft(scope *eks.Scope, wiring *Wiring, pinned []nodeclass.AMITerm) (classSpec, nodes.Draft, error) {
 	var problems check.Problems
 	v := scope.Release
-	filled, err := s.withAMI(v).withPin(pinned).withIdentity(wiring, v)
+	filled, err := s.withAMI(v).withMetadataDefaults(v).withPin(pinned).withIdentity(wiring, v)
 	if !s.usesControllersProfile(v) {
 		problems.Nest("", err)
 	}

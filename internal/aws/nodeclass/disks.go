@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // imageDisk is a disk of the images that AWS publishes for a family. Sizes are in GiB.
@@ -72,11 +73,14 @@ func (r *review) checkDisks() {
 		}
 		r.checkVolume(i, disk)
 	}
+	if fields.Has(r.spec.Expressions, mappings+".*.deviceName", mappings+".*.rootVolume") {
+		return // only Terraform knows which disk is which
+	}
 	if len(r.spec.BlockDeviceMappings) > 0 && len(r.family.disks) > 0 {
 		r.checkFamilyDisks()
 		r.checkPodDisk()
 	}
-	if r.family.name == custom && r.spec.rootVolume() < 0 {
+	if r.family.name == custom && r.spec.rootVolume() < 0 && !fields.Has(r.spec.Expressions, mappings) {
 		r.checkLastDisk()
 	}
 }

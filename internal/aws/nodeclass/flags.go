@@ -67,7 +67,8 @@ func (r *review) checkFlags(line string) {
 func (r *review) checkMaxPodsFlag(value string) {
 	number, err := strconv.Atoi(value)
 	own := r.spec.Kubelet.MaxPods
-	if err == nil && (own == nil || *own != number) && values.Get(r.spec.Extra, "kubelet", "maxPods") == nil {
+	hidden := values.Get(r.spec.Extra, "kubelet", "maxPods") != nil || r.isExpression("kubelet.maxPods")
+	if err == nil && (own == nil || *own != number) && !hidden {
 		r.warnf(warning.UserDataClash, userData, "passes --max-pods=%d, but Karpenter schedules by another number, so "+
 			"a node may get more pods than it runs, or stay part empty; set %s.maxPods to %[1]d",
 			number, r.kubeletKey())

@@ -16,16 +16,19 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // hardware returns what the class says about the instances that its pools can launch. s must have its defaults.
 func (s classSpec) hardware(scope *eks.Scope) nodes.Hardware {
 	h := nodes.Hardware{Capacity: s.capacity, Filters: s.featureFilters()}
+	h.HiddenFilters = fields.Has(s.Expressions, "amiFamily", "amiSelectorTerms", "cpuOptions", "enclaveOptions",
+		"connectionTracking", interfaces)
 	fact := func(why, key, operator string, values ...string) {
 		h.Facts = append(h.Facts, launch.NewFact(why, key, operator, values...))
 	}
 	fact("every node's tenancy is default or dedicated", instance+"tenancy", "In", "default", "dedicated")
-	if s.CapacityReservationSelectorTerms == nil && !s.extraSets("capacityReservationSelectorTerms") {
+	if s.CapacityReservationSelectorTerms == nil && !s.hides("capacityReservationSelectorTerms") {
 		const why = "the class has no capacityReservationSelectorTerms, so its nodes are on-demand or spot"
 		fact(why, launch.CapacityLabel, "In", "on-demand", "spot")
 		for _, key := range []string{reservation + "id", reservation + "type", reservation + "interruptible"} {
@@ -34,7 +37,7 @@ func (s classSpec) hardware(scope *eks.Scope) nodes.Hardware {
 	} else {
 		fact("every node is on-demand, spot or reserved", launch.CapacityLabel, "In", "on-demand", "spot", "reserved")
 	}
-	if g := s.PlacementGroupSelector; g.ID.IsZero() && g.Name.IsZero() && !s.extraSets("placementGroupSelector") {
+	if g := s.PlacementGroupSelector; g.ID.IsZero() && g.Name.IsZero() && !s.hides("placementGroupSelector") {
 		for _, key := range []string{placement + "id", placement + "partition"} {
 			fact("the class has no placementGroupSelector", key, "DoesNotExist")
 		}
@@ -45,7 +48,7 @@ func (s classSpec) hardware(scope *eks.Scope) nodes.Hardware {
 			Column: hypervisor, Admits: func(t launch.Type) bool { return t.Get(hypervisor) != "xen" },
 		})
 	}
-	if s.extraSelectsAMI() || s.extraSets("amiFamily") {
+	if s.hidesAMI() || s.hides("amiFamily") {
 		return h
 	}
 
@@ -66,7 +69,10 @@ func (s classSpec) hardware(scope *eks.Scope) nodes.Hardware {
 	return h
 }
 
-func (s classSpec) extraSets(field string) bool { return values.Get(s.Extra, field) != nil }
+// hides reports whether the struct lacks the real value of a field, because extra or an expression sets a part of it.
+func (s classSpec) hides(field string) bool {
+	return values.Get(s.Extra, field) != nil || fields.Has(s.Expressions, field)
+}
 
 // windowsBuilds maps each Windows family to its value of the label node.kubernetes.io/windows-build.
 var windowsBuilds = map[string]string{
@@ -137,8 +143,8 @@ func (s classSpec) featureFilters() (filters []launch.Filter) {
 		isNitro := func(t launch.Type) bool { return t.Get(hypervisor) == "nitro" }
 		require("connectionTracking", launch.Filter{Column: hypervisor, Admits: isNitro})
 	}
-	if len(s.NetworkInterfaces) > 0 {
-		require("networkInterfaces", launch.Filter{Column: catalog.Cards, Admits: s.takesInterfaces})
+	if len(s.NetworkInterfaces) > 0 && !fields.Has(s.Expressions, interfaces) {
+		require(interfaces, launch.Filter{Column: catalog.Cards, Admits: s.takesInterfaces})
 	}
 	return filters
 }

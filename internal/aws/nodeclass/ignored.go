@@ -14,6 +14,11 @@ import (
 // kubelet returns the settings that the class has under kubelet.
 func (r *review) kubelet() tf.Object {
 	settings, _ := tf.ObjectOf(r.spec.Kubelet) // validate reports the error
+	for i, field := range settings {
+		if expression := r.spec.Expressions["kubelet."+field.Key.String()]; expression.IsExpression() {
+			settings[i].Value = expression
+		}
+	}
 	return settings
 }
 

@@ -8,9 +8,11 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 )
 
-func checkInterfaces(interfaces []nodeclass.NetworkInterface) error {
+const interfaces = "networkInterfaces"
+
+func checkInterfaces(list []nodeclass.NetworkInterface) error {
 	types, withEFA := map[[2]int]string{}, map[int]bool{}
-	err := check.Each(interfaces, func(n nodeclass.NetworkInterface) error {
+	err := check.Each(list, func(n nodeclass.NetworkInterface) error {
 		if n.NetworkCardIndex == nil || n.DeviceIndex == nil {
 			return nil // the validate tags report a missing index
 		}
@@ -24,7 +26,7 @@ func checkInterfaces(interfaces []nodeclass.NetworkInterface) error {
 		types[[2]int{card, device}], withEFA[card] = n.InterfaceType, withEFA[card] || isEFA
 		return nil
 	})
-	if err == nil && len(interfaces) > 0 && types[[2]int{}] != "interface" {
+	if err == nil && len(list) > 0 && types[[2]int{}] != "interface" {
 		return errors.New("needs a primary interface: card 0, device 0, of the type interface")
 	}
 	return err

@@ -60,7 +60,7 @@ func (s classSpec) checkOpenKubelet(v release.Version) error {
 // checkKubeletOfFamily reports the kubelet settings that the class's AMI family cannot apply.
 func (s classSpec) checkKubeletOfFamily(k nodepool.Kubelet) error {
 	name := s.family().name
-	if s.extraDecidesFamily() || name == "" || name == al2023.name || name == custom {
+	if s.hidesFamily() || name == "" || name == al2023.name || name == custom {
 		return nil
 	}
 	var problems check.Problems

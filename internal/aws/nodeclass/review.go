@@ -14,6 +14,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // review finds what the CRD accepts in a class, but Karpenter, EC2 or the node then refuses or ignores.
@@ -38,11 +39,11 @@ type review struct {
 
 func (s classSpec) newReview(scope *eks.Scope) review {
 	r := review{spec: s, release: scope.Release, kubernetes: scope.Kubernetes, cluster: values.Text(scope.ClusterName)}
-	if !s.extraDecidesFamily() {
+	if !s.hidesFamily() {
 		r.family = s.family()
 	}
 	r.userData, _ = s.UserData.Literal()
-	r.hiddenUserData = s.UserData.IsExpression() || s.extraSets("userData")
+	r.hiddenUserData = s.UserData.IsExpression() || s.hides("userData")
 	return r
 }
 
@@ -64,7 +65,7 @@ func (s classSpec) review(scope *eks.Scope, name string, w *Wiring) (errors, war
 		r.spec.Kubelet = kubelet
 		r.checkUserData()
 	}
-	return r.errors, r.warnings
+	return fields.Excuse(s, r.errors), fields.Excuse(s, r.warnings)
 }
 
 // kubeletsInUse returns the kubelet settings that the class's nodes get. Up to 1.0 they can differ by pool.
@@ -84,9 +85,9 @@ func (r *review) kubeletsInUse() (all []nodepool.Kubelet) {
 	return all
 }
 
-// extraDecidesFamily reports whether extra replaces the AMI family that the rest of the spec names.
-func (s classSpec) extraDecidesFamily() bool {
-	return s.extraSets("amiFamily") || (s.AMIFamily == "" && s.extraSelectsAMI())
+// hidesFamily reports whether extra or an expression decides the AMI family.
+func (s classSpec) hidesFamily() bool {
+	return s.hides("amiFamily") || (s.AMIFamily == "" && s.hidesAMI())
 }
 
 // userDataLacks reports whether the user data is known, and contains none of the words outside its comment lines. Case,

@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/warning"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // volumeLimits is what EC2 takes for a type of volume. Sizes are in GiB. maxIOPS is 0 if the type takes no iops.
@@ -57,12 +58,15 @@ func (r *review) checkVolume(index int, disk nodeclass.BlockDevice) {
 	if volume.SnapshotID.IsZero() && volume.VolumeInitializationRate != 0 {
 		r.failf(at+".volumeInitializationRate", "needs snapshotID")
 	}
-	if !volume.KMSKeyID.IsZero() && !check.IsOn(volume.Encrypted) {
+	if !volume.KMSKeyID.IsZero() && !check.IsOn(volume.Encrypted) && !r.isExpression(at+".encrypted") {
 		r.failOrWarnf(check.IsOff(volume.Encrypted), warning.VolumeIncomplete, at+".kmsKeyID",
 			"needs encrypted: true, because EC2 refuses a key for a volume that is not set to be encrypted")
 	}
 
 	boots := len(r.family.disks) > 0 && disk.DeviceName == r.family.disks[0].device
+	if volume.VolumeType == "" && r.isExpression(diskField(index, "deviceName")) {
+		return // the type depends on whether the node boots from the disk
+	}
 	if volume.VolumeType == "" && boots && r.family.disks[0].gp3 {
 		if !r.published {
 			return
@@ -93,6 +97,7 @@ func (r *review) checkVolume(index int, disk nodeclass.BlockDevice) {
 func (r *review) checkSpeed(at string, volume nodeclass.Volume, limits volumeLimits, mayInherit bool) {
 	kind, iops, size := volume.VolumeType, volume.IOPS, gibibytes(volume.VolumeSize)
 	switch {
+	case r.isExpression(at + ".iops"):
 	case iops <= 0:
 		if limits.maxIOPS > 0 && kind != gp3 {
 			r.failOrWarnf(!mayInherit, warning.VolumeIncomplete, at, "is of type %s but has no iops, %s; add iops",
@@ -117,9 +122,11 @@ func (r *review) checkSpeed(at string, volume nodeclass.Volume, limits volumeLim
 		r.warnf(warning.VolumeBelowBaseline, field, belowBaseline, throughput, minThroughput)
 	case throughput > maxThroughput:
 		r.failf(field, "is %d, %s; gp3 takes %d to %d", throughput, refused, minThroughput, maxThroughput)
-	case throughput*iopsPerThroughput > max(iops, gp3IOPS):
+	case throughput*iopsPerThroughput > max(iops, gp3IOPS) && !r.isExpression(at+".iops"):
 		r.failOrWarnf(iops > 0 || !mayInherit, warning.VolumeIncomplete, field,
 			"is more than a quarter of the volume's %d iops, %s; lower it, or set iops to %d",
 			max(iops, gp3IOPS), refused, throughput*iopsPerThroughput)
 	}
 }
+
+func (r *review) isExpression(field string) bool { return fields.Has(r.spec.Expressions, field) }

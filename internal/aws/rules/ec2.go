@@ -44,13 +44,16 @@ func instanceTags(entries tf.Map) error {
 
 var (
 	volumeSizePattern = regexp.MustCompile(`^([1-9]\d{0,4})(Gi?|Ti?)$`)
+	volumeSizeForm = check.Form{
+Pattern: volumeSizePattern.String(), Words: "a whole number of Gi, G, Ti or T, such as 100Gi",
+}
 	maxVolumeSize     = map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}
 )
 
 func volumeSize(text string) error {
 	match := volumeSizePattern.FindStringSubmatch(text)
 	if match == nil {
-		return fmt.Errorf("%q is not a whole number of Gi, G, Ti or T, such as 100Gi", text)
+		return fmt.Errorf("%q is not %s", text, volumeSizeForm.Words)
 	}
 	size, _ := strconv.Atoi(match[1])
 	if limit := maxVolumeSize[match[2]]; size > limit {

@@ -55,6 +55,6 @@ func init() {
 		"reservationid":    check.Text(check.ID("cr", "a capacity reservation")),
 		"placementid":      check.Text(check.ID("pg", "a placement group")),
 		"account":          check.Text(account),
-		"volumesize":       text(volumeSize, volumeSizePattern.String()),
+		"volumesize":       check.Text(volumeSizeForm.With(volumeSize)),
 	})
 }

@@ -39,9 +39,8 @@ type Config struct {
 	ChartSections []string
 	// Chart describes the controller's chart further. [New] sets its Release and Keys.
 	Chart helm.Chart
-	// ModuleAbout and Variables are for a module: see [kinds.Outline].
+	// ModuleAbout is for a module: see [kinds.Outline].
 	ModuleAbout string
-	Variables   []tf.Variable
 }
 
 // Karpenter is the config's section "karpenter".
@@ -62,6 +61,8 @@ type Assembly struct {
 	Pools    []nodes.Pool
 	Overlays []nodes.Overlay
 	Warnings check.Problems
+	// Declared is the result of [kinds.Declare], for the cloud to set.
+	Declared []tf.Variable
 
 	config Config
 	// releaseErr is the error in karpenter.version or karpenter.treatAs.
@@ -199,7 +200,7 @@ func (a *Assembly) Outline(provider tf.Provider, controller tf.Component, instal
 			stack.Heading("The controller's permissions")
 			stack.Include(controller, install, a.applied)
 		},
-		Variables: c.Variables, About: c.ModuleAbout, Release: a.Release,
+		Variables: a.Declared, About: c.ModuleAbout, Release: a.Release,
 		Namespace: a.Namespace, ServiceAccount: a.ServiceAccount,
 	}
 }

@@ -14,7 +14,7 @@ func (a *Assembly) ForDrift(classRules *releases.DriftRules, settings []drift.Se
 	}
 	c := drift.Cluster{
 		Release: a.Release, Objects: a.Objects, Pools: a.Pools, Overlays: a.Overlays,
-		ClassRules: classRules, Install: a.config.Install,
+		ClassRules: classRules, Install: a.config.Install, Variables: a.Declared,
 	}
 	c.Settings = slices.Concat(settings, c.InstallSettings(a.Names.Prefix, a.Namespace))
 	return c

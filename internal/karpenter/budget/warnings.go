@@ -13,6 +13,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Warnings returns the warnings about a pool's budgets under Karpenter v. Their paths start at the pool's spec.
@@ -24,7 +25,7 @@ func Warnings(spec nodepool.Spec, v release.Version) (warnings check.Problems) {
 	}
 	warnings.Nest(field, check.Each(budgets, checkSize))
 	p, ok := parse(budgets)
-	if !ok {
+	if !ok || fields.Has(spec.Expressions, "disruption") {
 		return warnings
 	}
 	r := review{p, possibleReasons(spec), v.In(releases.V1)}

@@ -38,6 +38,8 @@ type Cluster struct {
 	Guarded []tf.String
 	// DefaultKeys maps a field of a class to the config key that its default comes from.
 	DefaultKeys map[string]string
+	// Variables are the variables that the output declares.
+	Variables []tf.Variable
 }
 
 // Gate says whether Karpenter replaces drifted nodes, which a feature gate decides before 1.0.

@@ -81,6 +81,9 @@ func (p pair) hidden(c change) impact.Reason {
 		return p.drifted(impact.MayReplace, "changes", ", and only Terraform knows the value of an expression, "+
 			"so nodes may be replaced")
 	}
+	if what := p.changedDefault(c.next); what != "" {
+		return p.drifted(impact.MayReplace, what, ", so nodes may be replaced wherever the variable is not set")
+	}
 	reason := p.drifted(impact.MayReplace, "is an expression, whose value can change without the config",
 		"; if it does, nodes may be replaced")
 	reason.SameExpression = true

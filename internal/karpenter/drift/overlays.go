@@ -33,7 +33,9 @@ func (p pair) overlayReasons() (reasons []impact.Reason) {
 				continue
 			}
 			if !slices.ContainsFunc(changes, func(c change) bool { return !c.sameExpression() }) {
-				what, reason.SameExpression = "has an expression, whose value can change without the config", true
+				if what = p.changedDefault(next.Get()); what == "" {
+					what, reason.SameExpression = "has an expression, whose value can change without the config", true
+				}
 			}
 		}
 		if !p.old.overlayReaches(old, p.before) && !p.next.overlayReaches(next, p.after) {

@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // WithoutDefaults returns the config's values without the chart's defaults that would override genhcl's own values.
@@ -68,10 +69,10 @@ func (c Chart) IsFilledIn(user tf.Object) bool {
 // workingDefaults returns the keys that a filled-in copy keeps: the chart's default works, and the config does not ask
 // for anything else. An image of another minor release does not suit the CRDs and the permissions, so it is not kept.
 func (c Chart) workingDefaults(config chart.Config) (keys []string) {
-	if config.Resources.Requests.IsZero() && config.Resources.Limits.IsZero() {
+	if !SetsResources(config) {
 		keys = append(keys, "controller.resources")
 	}
-	if config.LogLevel == "" {
+	if config.LogLevel == "" && !fields.Has(config.Expressions, "logLevel") {
 		keys = append(keys, "logLevel", "logConfig")
 	}
 	image := ValueAt(config.Values, "controller.image")

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"reflect"
 	"cmp"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // GatedField is a field of a pool or a class, or a whole kind of object, that Karpenter ignores unless a feature gate
@@ -55,11 +57,15 @@ func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error
 }
 
 // Resolve returns the feature gates that the config sets, with every gate that a pool or a class needs turned on.
-func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) (tf.Object, error) {
-	gates, err := tf.ObjectOf(config)
+// A gate that is an expression stays as it is.
+func (g GatedFields) Resolve(config chart.Config, objects []nodes.Object) (tf.Object, error) {
+	gates, err := tf.ObjectOf(config.FeatureGates)
+	for key := range fields.Keys(reflect.TypeFor[chart.FeatureGates]()) {
+		gates = values.Set(gates, key, fields.Get(config, "featureGates."+key, nil))
+	}
 	err = cmp.Or(err, g.CheckDisabled(gates, objects))
 	for _, gated := range g {
-		if gated.isUsedBy(objects) {
+		if gated.isUsedBy(objects) && !isUnknown(values.Get(gates, gated.Gate)) {
 			gates = values.Set(gates, gated.Gate, tf.Bool(true))
 		}
 	}
@@ -68,18 +74,21 @@ func (g GatedFields) Resolve(config chart.FeatureGates, objects []nodes.Object) 
 
 // FeatureGates is [GatedFields.Resolve] for the charts of Azure and Alibaba Cloud. These charts cannot turn drift off,
 // or turn on the gates listed in unsupported. FeatureGates returns an error if the config asks for either.
-func FeatureGates(config chart.FeatureGates, objects []nodes.Object, unsupported ...string) (tf.Object, error) {
+func FeatureGates(config chart.Config, objects []nodes.Object, unsupported ...string) (tf.Object, error) {
 	var problems check.Problems
 	gates, err := GatedFields{StaticCapacity, NodeOverlay}.Resolve(config, objects)
 	problems.Nest("", err)
-	if check.IsOff(config.Drift) {
+	if MayBe(values.Get(gates, "drift"), false) {
 		problems.Addf("drift", "cannot be turned off in this Karpenter; remove it")
 	}
 	for _, gate := range unsupported {
-		if on, _ := values.Get(gates, gate).(tf.Bool); on {
+		if MayBe(values.Get(gates, gate), true) {
 			problems.Addf(gate, "is a feature gate that this cloud's chart cannot turn on; remove it")
 		}
 		gates = values.Without(gates, gate)
 	}
 	return values.Without(gates, "drift"), problems.Err()
 }
+
+// MayBe reports whether a gate is set to the given value, or is an expression.
+func MayBe(gate tf.Value, value bool) bool { return isUnknown(gate) || gate == tf.Bool(value) }

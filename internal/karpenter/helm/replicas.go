@@ -23,7 +23,7 @@ func (c Chart) replicasKey() string {
 func (c Chart) CheckReplicas(config chart.Config) error {
 	field, replicas := "values."+c.replicasKey(), ValueAt(config.Values, c.replicasKey())
 	if replicas == nil {
-		field, replicas = "replicas", Replicas(config)
+		field, replicas = "replicas", Replicas(config, DefaultReplicas)
 	}
 	var warnings check.Problems
 	if isZero(replicas) {

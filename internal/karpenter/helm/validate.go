@@ -10,11 +10,14 @@ import (
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Validate reports the errors in the section install that are the same for every cloud's chart.
 func Validate(c chart.Config) error {
-	problems := check.Struct(c)
+	c, err := fields.WithStandIns(c)
+	problems := fields.Excuse(c, check.Struct(c))
+	problems.Nest("", err)
 	if !c.Context.IsZero() && c.Kubeconfig.IsZero() {
 		problems.Addf("context", "needs install.kubeconfig")
 	}

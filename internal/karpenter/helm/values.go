@@ -6,6 +6,7 @@ import (
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // ValueAt returns the chart value at a dotted key, such as "controller.image", or nil if there is none.
@@ -13,8 +14,16 @@ func ValueAt(chartValues tf.Object, key string) tf.Value {
 	return values.Get(chartValues, values.SplitPath(key)...)
 }
 
-// Replicas returns the number of controller pods. The default is 2.
-func Replicas(config chart.Config) tf.Value { return tf.Number(*cmp.Or(config.Replicas, new(2))) }
+// DefaultReplicas is the number of controller pods, except on Alibaba Cloud.
+const DefaultReplicas = 2
+
+// Replicas returns the number of controller pods. fallback is the cloud's default.
+func Replicas(config chart.Config, fallback int) tf.Value {
+	if replicas := fields.Get(config, "replicas", tf.Number(fallback)); replicas.IsExpression() {
+		return replicas
+	}
+	return tf.Number(*cmp.Or(config.Replicas, &fallback))
+}
 
 // Strategy returns the update strategy of the controller's Deployment, or nil to keep the chart's or the user's.
 //
@@ -23,10 +32,19 @@ func Replicas(config chart.Config) tf.Value { return tf.Number(*cmp.Or(config.Re
 // strategy keeps a single old pod running until the new one is ready.
 func Strategy(config chart.Config) tf.Value {
 	replicas := ValueAt(config.Values, "replicas")
-	if replicas == nil {
-		replicas = Replicas(config)
+	if ValueAt(config.Values, "strategy") != nil {
+		return nil
 	}
-	if replicas != tf.Number(1) || ValueAt(config.Values, "strategy") != nil {
+	if replicas == nil {
+		replicas = Replicas(config, DefaultReplicas)
+		if isUnknown(replicas) {
+			// Helm merges {} with the chart's own rollingUpdate.
+			single := tf.Equal(replicas, tf.Number(1))
+			return tf.Object{}.With("type", tf.If(single, tf.Text("Recreate"), tf.Text("RollingUpdate"))).
+				With("rollingUpdate", tf.If(single, nil, tf.Object{}))
+		}
+	}
+	if replicas != tf.Number(1) {
 		return nil
 	}
 	return tf.Object{}.With("type", tf.Text("Recreate")).With("rollingUpdate", tf.Null())
@@ -43,7 +61,16 @@ func RestartOn(name string, value tf.String) tf.Value {
 }
 
 // LogLevel returns the controller's log level. The default is info.
-func LogLevel(config chart.Config) tf.String { return tf.Text(cmp.Or(config.LogLevel, "info")) }
+func LogLevel(config chart.Config) tf.String {
+	const fallback = "info"
+	return fields.Get(config, "logLevel", tf.Text(fallback)).Or(tf.Text(cmp.Or(config.LogLevel, fallback)))
+}
+
+// SetsResources reports whether the config has install.resources.
+func SetsResources(config chart.Config) bool {
+	resources := config.Resources
+	return !resources.Requests.IsZero() || !resources.Limits.IsZero() || fields.Has(config.Expressions, "resources")
+}
 
 // Resources returns the value of controller.resources for the chart:
 //
@@ -54,8 +81,14 @@ func LogLevel(config chart.Config) tf.String { return tf.Text(cmp.Or(config.LogL
 //
 // With chartHasDefaults, requests or limits that are unset become null, so that the chart's own do not apply.
 func Resources(config chart.Config, chartHasDefaults bool) tf.Value {
+	unset := tf.Object{}.With("requests", tf.Null()).With("limits", tf.Null())
+	if whole := fields.Get(config, "resources", nil); whole.IsExpression() && chartHasDefaults {
+		return tf.Call("merge", unset, whole)
+	} else if whole.IsExpression() {
+		return whole
+	}
 	resources := config.Resources
-	if resources.Requests.IsZero() && resources.Limits.IsZero() {
+	if !SetsResources(config) {
 		if ValueAt(config.Values, "controller.resources") != nil {
 			return nil
 		}
@@ -64,7 +97,7 @@ func Resources(config chart.Config, chartHasDefaults bool) tf.Value {
 	}
 	object, _ := tf.ObjectOf(resources) // fails only if the struct's tags are wrong
 	if chartHasDefaults {
-		return values.Merge(tf.Object{}.With("requests", tf.Null()).With("limits", tf.Null()), object)
+		return values.Merge(unset, object)
 	}
 	return object
 }

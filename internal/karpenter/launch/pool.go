@@ -39,6 +39,8 @@ type Pool struct {
 	// Catalog is nil if the cloud has none. The fields below are used only with a catalog.
 	Catalog *Catalog
 	Filters []Filter
+	// HiddenFilters says that an expression in the class may rule out more types than Filters do.
+	HiddenFilters bool
 	// Capacity returns how much of a resource Karpenter counts for an instance, or 0 if that is not known.
 	Capacity func(t Type, resource string) float64
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Class is a valid node class, with the facts that its pools need.
@@ -31,7 +32,8 @@ type Hardware struct {
 	Facts []launch.Term
 	// LikelyArch is a guess at the architecture of the class's image. It decides only which defaults give way.
 	LikelyArch string
-	// Filters and Capacity are those of a [launch.Pool].
+	// Filters, HiddenFilters and Capacity are those of a [launch.Pool].
+	HiddenFilters bool
 	Filters  []launch.Filter
 	Capacity func(t launch.Type, resource string) float64
 }
@@ -41,7 +43,7 @@ type Hardware struct {
 //
 // LinuxClass sets User, Filled and Converted in draft; the caller sets the other fields.
 func LinuxClass[S any](spec S, defaults tf.Object, draft Draft) (Class, check.Problems) {
-	problems := check.Struct(spec)
+	problems := fields.Excuse(spec, check.Struct(spec))
 	problems.Nest("", check.ObjectName(draft.Name))
 	user, err := SpecObject(spec)
 	problems.Nest("", err)

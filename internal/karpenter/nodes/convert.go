@@ -1,6 +1,9 @@
 package nodes
 
 import (
+	"fmt"
+	"strings"
+	"maps"
 	"cmp"
 	"slices"
 	"strconv"
@@ -12,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 const (
@@ -116,6 +120,32 @@ func (s poolSpec) checkReleaseSupport(user tf.Object, v release.Version) error {
 		return nil
 	}))
 	return problems.Err()
+}
+
+// checkConvertible reports each expression whose value genhcl would need to convert the pool to the API of release v.
+func (s poolSpec) checkConvertible(v release.Version) error {
+	var problems check.Problems
+	for _, key := range slices.Sorted(maps.Keys(s.Expressions)) {
+		var span releases.Span
+		switch onlyEmpty := s.Disruption.ConsolidationPolicy == whenEmpty; {
+		case key == "disruption.consolidationPolicy", key == "disruption.consolidateAfter" && !onlyEmpty:
+			span = releases.V1
+		case key == "disruption.consolidateAfter", key == "template.spec.expireAfter",
+			key == "template.spec.requirements",
+			strings.HasPrefix(key, "template.spec.requirements") && strings.HasSuffix(key, ".key"):
+			span = releases.BetaOrLater
+		}
+		problems.At(fields.Path(key), NeedsValue(v, span))
+	}
+	return problems.Err()
+}
+
+// NeedsValue returns the error for an expression in a field that genhcl must convert, unless v is in span.
+func NeedsValue(v release.Version, span releases.Span) error {
+	if err := check.Needs(v, span, "an expression here"); err != nil {
+		return fmt.Errorf("%w; genhcl needs the value to convert it to that release's API, so write the value", err)
+	}
+	return nil
 }
 
 func hasInclusiveBound(r nodepool.Requirement) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // defaultLimit keeps a runaway workload from launching an unlimited number of nodes.
@@ -29,8 +30,12 @@ func (s poolSpec) isComplete() bool {
 // are rewritten.
 func (s poolSpec) withDefaults(cloud Cloud, class Class) poolSpec {
 	node := &s.Template.Spec
-	if s.Limits.IsZero() && s.Replicas == nil && !s.isComplete() {
+	switch limits := s.Limits.Expression(); {
+	case s.Replicas != nil || s.isComplete():
+	case s.Limits.IsZero():
 		s.Limits = defaultLimit
+	case limits.Optional():
+		s.Limits = tf.If(tf.Equal(limits, nil), defaultLimit, limits).AsMap()
 	}
 	s = s.withNetworkDefaults(cloud)
 	node.NodeClassRef = nodepool.ClassRef{Group: cloud.Group, Kind: cloud.Kind, Name: class.Name}
@@ -47,6 +52,7 @@ func (s poolSpec) withDefaults(cloud Cloud, class Class) poolSpec {
 		// The API server defaults consolidateAfter only if the whole section disruption is missing.
 		d.ConsolidateAfter = cmp.Or(d.ConsolidateAfter, "0s")
 	}
+	s.Expressions = fields.OrDefault(s.Expressions, "disruption.consolidateAfter", tf.Text("0s"))
 	return s
 }
 
@@ -131,11 +137,26 @@ func (s poolSpec) withNetworkDefaults(cloud Cloud) poolSpec {
 		s.Template.Metadata.Labels = tf.Merge(cloud.NodeLabels, s.Template.Metadata.Labels)
 	}
 	for _, taint := range cloud.StartupTaints {
-		if !s.hasTaint(taint) {
+		switch list := s.Expressions[startupTaints]; {
+		case s.hasTaint(taint):
+		case list.IsExpression():
+			s.Expressions = fields.With(s.Expressions, startupTaints, withTaint(list, taint))
+		default:
 			s.Template.Spec.StartupTaints = append(slices.Clip(s.Template.Spec.StartupTaints), taint)
 		}
 	}
 	return s
+}
+
+const startupTaints = "template.spec.startupTaints"
+
+// withTaint returns an expression for a list of taints, with one more at its end unless the list has that key.
+func withTaint(list tf.String, taint nodepool.Taint) tf.String {
+	if list.Optional() {
+		list = tf.Call("coalesce", list, tf.Tuple{})
+	}
+	added, _ := SpecObject(taint) // it has only text
+	return tf.Exprf("flatten([%s, [for taint in [%s] : taint if !contains(%s[*].key, taint.key)]])", list, added, list)
 }
 
 // networkWarnings warns about each label and startup taint that the network needs but genhcl does not add, because the
@@ -153,8 +174,8 @@ func (s poolSpec) networkWarnings(cloud Cloud) (warnings check.Problems) {
 		}
 	}
 	for _, taint := range cloud.StartupTaints {
-		if !s.hasTaint(taint) {
-			warnings.Warnf(warning.NetworkNeeds, "template.spec.startupTaints", "lacks %s=%s:%s, %s",
+		if !s.hasTaint(taint) && !fields.Has(s.Expressions, startupTaints, "template.spec.taints") {
+			warnings.Warnf(warning.NetworkNeeds, startupTaints, "lacks %s=%s:%s, %s",
 				taint.Key, taint.Value, taint.Effect, why)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Object is a node pool or a node class, with the extra facts that the nodes chart needs to install it.
@@ -119,11 +120,12 @@ func (d Draft) defaults(path []string) (paths [][]string) {
 }
 
 // SpecObject converts a struct with tf tags to an object, and wraps each expression in tostring(). Terraform converts a
-// number to a string for a resource's argument, but not inside jsonencode, where these objects go.
+// number to a string for a resource's argument, but not inside jsonencode, where these objects go. The object also has
+// the expressions in the struct's field Expressions.
 func SpecObject[T any](tagged T) (tf.Object, error) {
-	fields, err := tf.ObjectOf(tagged)
-	spec, _ := values.Transform(fields, stringify).(tf.Object)
-	return spec, err
+	object, err := tf.ObjectOf(tagged)
+	spec, _ := values.Transform(object, stringify).(tf.Object)
+	return fields.Put(tagged, spec), err
 }
 
 // stringify returns a string, list or map with every expression in it converted to a string. Any other value is
@@ -136,10 +138,15 @@ func stringify(value tf.Value) tf.Value {
 			return tf.Call("tostring", v)
 		}
 	case tf.List:
-		return tf.For(v, text)
+		items := tf.For(v, text)
+		if whole, isExpression := items.(tf.String); isExpression {
+			return fields.UnlessNull(v.Expression(), whole)
+		}
+		return items
 	case tf.Map:
 		if !v.Expression().IsZero() {
-			return tf.Call("zipmap", tf.Call("keys", v), tf.For(tf.Call("values", v).AsList(), text))
+			converted := tf.Call("zipmap", tf.Call("keys", v), tf.For(tf.Call("values", v).AsList(), text))
+			return fields.UnlessNull(v.Expression(), converted)
 		}
 		return values.Transform(values.Get(v), stringify) // Get converts the map to an object
 	}

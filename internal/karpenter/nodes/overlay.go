@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // OverlayKind is the kind of an overlay's object.
@@ -56,6 +57,7 @@ func (s overlaySpec) build(name string, cloud Cloud) (Overlay, error) {
 			s.Requirements[i].Operator, s.Requirements[i].Values = converted.Operator, converted.Values
 		}
 	}
+	problems, warnings = fields.Excuse(s, problems), fields.Excuse(s, warnings)
 	spec, err := SpecObject(s)
 	problems.Nest("", err)
 	object, err := Draft{
@@ -117,13 +119,21 @@ type Overlay struct {
 	// Terms select the instance types.
 	Terms    []launch.Term
 	Warnings check.Problems
+	// hidden says that an expression gives the weight, or terms that Terms lacks.
+	hidden bool
 }
 
 func newOverlay(name string, object Object, warnings check.Problems) Overlay {
 	o := Overlay{Name: name, Object: object, Warnings: warnings}
-	requirements, _ := o.Get("requirements").(tf.Tuple)
+	requirements, isList := o.Get("requirements").(tf.Tuple)
+	_, hidesWeight := o.Get("weight").(tf.String)
+	o.hidden = hidesWeight || !isList
 	for i, r := range requirements {
 		key, operator := values.Text(values.Get(r, "key")), values.Text(values.Get(r, "operator"))
+		if key == "" || operator == "" {
+			o.hidden = true
+			continue
+		}
 		term := newTerm(launch.Requirement, key, operator, values.Get(r, "values"))
 		term.Path = []string{"requirements", check.Index(i)}
 		o.Terms = append(o.Terms, term)

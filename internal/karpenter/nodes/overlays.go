@@ -45,7 +45,7 @@ func overlaidCapacity(name string, pool launch.Pool, overlays []Overlay) func(la
 				continue
 			}
 			switch has, known := selected[i].Has(t); {
-			case has && known && !math.IsNaN(check.Quantity(literal(amount))):
+			case has && known && !overlay.hidden && !math.IsNaN(check.Quantity(literal(amount))):
 				return check.Quantity(literal(amount))
 			case has:
 				return 0
@@ -61,10 +61,11 @@ func (o Overlay) hidesCapacity(resource string) bool {
 	return o.Get("capacity") != nil && !isMapping && !slices.Contains(standardResources, resource)
 }
 
-// competesFor returns what both overlays set, if they have the same weight and do not exclude each other: "the price"
+// competesFor returns what both overlays set, if they may have the same weight and do not exclude each other: "the price"
 // or a resource. Otherwise it returns "".
 func (o Overlay) competesFor(other Overlay) string {
-	if o.compareWeight(other) != 0 || launch.Contradict(slices.Concat(o.Terms, other.Terms)) {
+	differ := o.compareWeight(other) != 0 && !o.hidden && !other.hidden
+	if differ || launch.Contradict(slices.Concat(o.Terms, other.Terms)) {
 		return ""
 	}
 	if o.SetsPrice() && other.SetsPrice() {
@@ -88,7 +89,7 @@ func (o Overlay) MayConflict(other Overlay) bool {
 func (o Overlay) surelyOverlaps(other Overlay, pool Pool) bool {
 	both, reaches := pool.Launch.Unrestricted().Selected(pool.Name, slices.Concat(o.Terms, other.Terms))
 	switch {
-	case !reaches || both.HasExpressions():
+	case !reaches || both.HasExpressions() || o.hidden || other.hidden:
 		return false
 	case both.Catalog != nil:
 		return len(both.DescribedTypes()) > 0

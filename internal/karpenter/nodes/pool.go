@@ -9,6 +9,7 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 const group = "karpenter.sh"
@@ -35,6 +36,9 @@ func (s poolSpec) build(name string, cloud Cloud, class Class) (Pool, error) {
 	problems.Nest("", check.ObjectName(name))
 	problems.Nest("", check.Struct(s).Err())
 	problems.Nest("", s.validate(cloud))
+	problems = fields.Excuse(s, problems)
+	problems.Nest("", s.checkStatic())
+	problems.Nest("", s.checkConvertible(cloud.Release))
 	problems.Nest("", s.checkReleaseSupport(user, cloud.Release))
 	class, ownWarnings, err := s.withOwnKubelet(class, cloud.Release)
 	problems.Nest(ownKubelet, err)

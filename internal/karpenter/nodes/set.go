@@ -15,6 +15,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodeoverlay"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // DefaultClass is the class of a pool that names no class, unless a class has the pool's own name.
@@ -30,22 +31,35 @@ type Set[S any] struct {
 
 	pools   map[string]nodepool.Spec
 	classOf map[string]string // maps a pool's name to the name of its class
-	// unmatched is the error that reports each pool whose class does not exist.
-	unmatched error
+	// problems has each pool whose class does not exist, and each expression that stands for no field.
+	problems check.Problems
 }
 
 // NewSet matches each pool to its class. [Set.Build] reports a pool whose class does not exist.
 func NewSet[S any](pools map[string]nodepool.Spec, classes map[string]S) Set[S] {
-	s := Set[S]{Classes: map[string]S{}, pools: pools, classOf: make(map[string]string, len(pools))}
+	s := Set[S]{Classes: map[string]S{}, classOf: make(map[string]string, len(pools))}
+	s.pools, classes = withStandIns(pools, "nodePools", &s.problems), withStandIns(classes, "nodeClasses", &s.problems)
 	for name, pool := range pools {
 		s.classOf[name] = ClassOf(name, pool, classes)
 	}
-	s.unmatched = s.validateMatches(slices.Sorted(maps.Keys(classes)))
-	if s.unmatched == nil && len(s.PoolsOf(DefaultClass)) > 0 {
+	unmatched := s.validateMatches(slices.Sorted(maps.Keys(classes)))
+	s.problems.Nest("nodePools", unmatched)
+	if unmatched == nil && len(s.PoolsOf(DefaultClass)) > 0 {
 		s.Classes[DefaultClass] = *new(S)
 	}
 	maps.Copy(s.Classes, classes)
 	return s
+}
+
+// withStandIns applies [fields.WithStandIns] to each spec under a top-level key, and adds the errors to problems.
+func withStandIns[S any](specs map[string]S, key string, problems *check.Problems) map[string]S {
+	prepared := make(map[string]S, len(specs))
+	for _, name := range slices.Sorted(maps.Keys(specs)) {
+		spec, err := fields.WithStandIns(specs[name])
+		problems.At([]string{key, name}, err)
+		prepared[name] = spec
+	}
+	return prepared
 }
 
 // ClassOf returns the name of the class that a pool uses: the one in its nodeClassRef, or else the class that has the
@@ -114,8 +128,7 @@ type Result struct {
 // Build validates every class, pool and overlay, and converts them to Kubernetes objects. The cloud's newClass
 // validates and converts one class.
 func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, error)) Result {
-	var r Result
-	r.Problems.Nest("nodePools", s.unmatched)
+	r := Result{Problems: slices.Clone(s.problems)}
 	add := func(path []string, object Object, warnings check.Problems, err error) {
 		r.Problems.At(path, err)
 		if err == nil && object.Manifest != nil {
@@ -137,7 +150,7 @@ func (s Set[S]) Build(cloud Cloud, newClass func(name string, spec S) (Class, er
 			classes[name] = class
 		}
 	}
-	r.Overlays = buildOverlays(s.Overlays, cloud, &r.Problems)
+	r.Overlays = buildOverlays(withStandIns(s.Overlays, "nodeOverlays", &r.Problems), cloud, &r.Problems)
 	for _, name := range slices.Sorted(maps.Keys(s.pools)) {
 		class := classes[s.classOf[name]]
 		class.Name = s.classOf[name] // even if the class is invalid or missing

@@ -51,7 +51,7 @@ func (s poolSpec) launchPool(cloud Cloud, class Class, object Object) launch.Poo
 	pool.Opaque = pool.Opaque || !isList
 	for i, r := range requirements {
 		key, operator := values.Text(values.Get(r, "key")), values.Text(values.Get(r, "operator"))
-		if key == "" || operator == "" { // an expression under extra
+		if key == "" || operator == "" { // an expression
 			pool.Opaque = true
 			continue
 		}
@@ -80,7 +80,7 @@ func (s poolSpec) launchPool(cloud Cloud, class Class, object Object) launch.Poo
 func (s poolSpec) withoutRequirements(cloud Cloud, class Class) launch.Pool {
 	pool := launch.Pool{
 		Terms: append(cloud.facts(class), class.Hardware.Facts...), Label: cloud.label, BestEffort: cloud.BestEffort,
-		Filters: class.Hardware.Filters, Capacity: class.Hardware.Capacity,
+		Filters: class.Hardware.Filters, Capacity: class.Hardware.Capacity, HiddenFilters: class.Hardware.HiddenFilters,
 	}
 	if cloud.Catalog != nil && pool.Capacity != nil { // an invalid class has no hardware
 		pool.Catalog = cloud.Catalog()

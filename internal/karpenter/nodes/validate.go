@@ -54,15 +54,21 @@ func (s poolSpec) validate(cloud Cloud) error {
 		}
 		return nil
 	}))
+	return problems.Err()
+}
 
-	if s.Replicas != nil {
-		if s.Weight != 0 {
-			problems.Addf("weight", "has no meaning in a pool with replicas; remove weight or replicas")
-		}
-		for resource := range s.Limits.Known() {
-			if resource != "nodes" {
-				problems.At([]string{"limits", resource}, errors.New("a pool with replicas can limit only nodes"))
-			}
+// checkStatic reports the keys that a pool with replicas cannot have.
+func (s poolSpec) checkStatic() error {
+	if s.Replicas == nil {
+		return nil
+	}
+	var problems check.Problems
+	if weight := s.Expressions["weight"]; s.Weight != 0 || (weight.IsExpression() && !weight.Optional()) {
+		problems.Addf("weight", "has no meaning in a pool with replicas; remove weight or replicas")
+	}
+	for resource := range s.Limits.Known() {
+		if resource != "nodes" {
+			problems.At([]string{"limits", resource}, errors.New("a pool with replicas can limit only nodes"))
 		}
 	}
 	return problems.Err()

@@ -23,7 +23,14 @@ import (
 type Expressions = map[string]tf.String
 
 // In returns the field Expressions of a struct. The result is not valid if the struct has none.
-func In(spec reflect.Value) reflect.Value { return spec.FieldByName("Expressions") }
+func In(spec reflect.Value) reflect.Value {
+	for i := range spec.NumField() { // a search by name would slow down every config
+		if field := spec.Field(i); field.Type() == reflect.TypeFor[Expressions]() {
+			return field
+		}
+	}
+	return reflect.Value{}
+}
 
 func of(spec reflect.Value) Expressions {
 	if field := In(spec); field.IsValid() {
@@ -36,13 +43,14 @@ func of(spec reflect.Value) Expressions {
 // Key returns the key in [Expressions] for a path.
 func Key(path []string) string { return problem.Problem{Path: path}.Field() }
 
-func split(key string) []string { return strings.Split(strings.ReplaceAll(key, "[", ".["), ".") }
+// Path is the reverse of [Key].
+func Path(key string) []string { return strings.Split(strings.ReplaceAll(key, "[", ".["), ".") }
 
 // Has reports whether an expression stands for the field at one of the dotted paths, or for a part of that field. In a
 // path, * stands for any item of a list.
 func Has(expressions Expressions, paths ...string) bool {
 	for key := range expressions {
-		if slices.ContainsFunc(paths, func(path string) bool { return Within(split(key), path) }) {
+		if slices.ContainsFunc(paths, func(path string) bool { return Within(Path(key), path) }) {
 			return true
 		}
 	}
@@ -121,7 +129,7 @@ func SetStandIns(spec reflect.Value) error {
 	}
 	var problems check.Problems
 	for _, key := range slices.Sorted(maps.Keys(expressions)) {
-		field, _, err := find(spec, split(key))
+		field, _, err := find(spec, Path(key))
 		switch expression := expressions[key]; {
 		case err != nil:
 		case !expression.IsExpression():
@@ -138,7 +146,7 @@ func SetStandIns(spec reflect.Value) error {
 			field.SetZero()
 		}
 		if err != nil {
-			problems.At(split(key), err)
+			problems.At(Path(key), err)
 			delete(expressions, key)
 		}
 	}

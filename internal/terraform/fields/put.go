@@ -19,7 +19,7 @@ func Get[T any](spec T, key string, fallback tf.Value) tf.String {
 	if !expressions[key].IsExpression() {
 		return tf.String{}
 	}
-	field, _, err := find(value, split(key))
+	field, _, err := find(value, Path(key))
 	if err != nil { // [SetStandIns] reports it
 		return tf.String{}
 	}
@@ -33,7 +33,7 @@ func Get[T any](spec T, key string, fallback tf.Value) tf.String {
 func Put[T any](spec T, object tf.Object) tf.Object {
 	for _, key := range slices.Sorted(maps.Keys(of(reflect.ValueOf(spec)))) {
 		if expression := Get(spec, key, nil); !expression.IsZero() {
-			object, _ = put(object, split(key), expression).(tf.Object)
+			object, _ = put(object, Path(key), expression).(tf.Object)
 		}
 	}
 	return object

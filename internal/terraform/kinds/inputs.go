@@ -1,12 +1,15 @@
 package kinds
 
 import (
+	"strings"
+	"regexp"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 )
 
 // Input is a variable of a generated module. It supplies one field of a cloud's config, if the config leaves the field
@@ -17,6 +20,8 @@ type Input struct {
 	description string
 	// condition is the HCL source of the variable's validation, and rule is the same in words, for its error message.
 	condition, rule string
+	// shape is what the value, or each of its items, must match. It validates a default.
+	shape check.Shape
 	// expression is the expression that the config has in the field. It is unset if the field has no expression.
 	expression tf.String
 	// fill sets the field to a reference to the variable. It is nil if the config sets the field or does not need it.
@@ -26,7 +31,7 @@ type Input struct {
 // Text returns a required string input for a field. The value must match the pattern and length in shape. rule says the
 // same in words for the error message, as in "must be a GUID".
 func Text(field *tf.String, name, description string, shape check.Shape, rule string) Input {
-	in := Input{description: description, condition: ShapeCondition("var."+name, shape), rule: rule}
+	in := Input{description: description, condition: ShapeCondition("var."+name, shape), rule: rule, shape: shape}
 	in.variable = tf.Variable{Name: name, Type: "string", Description: description, NotNull: true}
 	if field.IsExpression() {
 		in.expression = *field
@@ -55,7 +60,7 @@ func (in Input) If(wanted bool) Input {
 
 // List is like [Text], for a list of one or more strings. Every item must have the shape.
 func List(field *tf.List, name, description string, shape check.Shape, rule string) Input {
-	in := Input{expression: field.Expression(), rule: rule}
+	in := Input{expression: field.Expression(), rule: rule, shape: shape}
 	in.variable = tf.Variable{Name: name, Type: "list(string)", Description: description, NotNull: true}
 	if field.IsZero() {
 		in.fill = func(variable tf.String) { *field = variable.AsList() }
@@ -91,13 +96,25 @@ func ShapeCondition(subject string, shape check.Shape) string {
 	return condition
 }
 
+// accepts reports whether all the text in a default has the input's shape.
+func (in Input) accepts(value tf.Value) bool {
+	pattern := regexp.MustCompile(in.shape.Pattern)
+	for _, part := range values.Walk(value) {
+		if text, isText := part.(tf.String); isText && (!pattern.MatchString(text.String()) ||
+			(in.shape.MaxLength > 0 && check.Length(text.String(), "", in.shape.MaxLength) != nil)) {
+			return false
+		}
+	}
+	return true
+}
+
 // declare sets each config field that needs an input to a reference to the input's variable. It returns all of the
 // module's variables.
 //
 // userVariables are the variables that the config's own expressions refer to. If a user variable has the name of an
 // input, the two become one variable, which cannot be null.
-func declare(inputs []Input, userVariables []tf.Variable) []tf.Variable {
-	var variables []tf.Variable
+func declare(inputs []Input, userVariables []tf.Variable) Variables {
+	var offered []Input
 	userVariables = slices.Clone(userVariables)
 	for _, in := range inputs {
 		variable := in.variable
@@ -118,10 +135,12 @@ func declare(inputs []Input, userVariables []tf.Variable) []tf.Variable {
 			Test:    tf.Expr(in.condition),
 			Message: tf.Text("The input " + variable.Name + " " + in.rule + "."),
 		}}
-		variables = append(variables, variable)
+		variable.Allowed = []string{strings.TrimPrefix(in.rule, "must be ")}
+		in.variable = variable
+		offered = append(offered, in)
 		if same >= 0 {
 			userVariables = slices.Delete(userVariables, same, same+1)
 		}
 	}
-	return append(variables, userVariables...)
+	return Variables{offered, userVariables}
 }

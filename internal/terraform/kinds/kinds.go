@@ -35,9 +35,10 @@ type Outline struct {
 	// Install is nil if the config installs no Helm releases.
 	Install *chart.Install
 	Outputs []tf.Output
+	// Variables is the result of [Declare].
+	Variables []tf.Variable
 
 	// The remaining fields are used only by [Outline.Module].
-	Variables []tf.Variable
 	// About is the start of the module's README, as a format string whose only argument is Release.
 	About   string
 	Release release.Version
@@ -63,8 +64,11 @@ func (o Outline) add(stack *tf.Stack, prefixGuard *tf.Trigger) {
 	stack.Add(prefixGuard)
 }
 
-// addWithOutputs adds the resources and the outputs to the stack, and returns the stack.
+// addWithOutputs adds the variables, the resources and the outputs to the stack, and returns the stack.
 func (o Outline) addWithOutputs(stack *tf.Stack, prefixGuard *tf.Trigger, outputPrefix string) *tf.Stack {
+	for _, variable := range o.Variables {
+		stack.Variable(variable)
+	}
 	o.add(stack, prefixGuard)
 	for _, output := range o.Outputs {
 		stack.Output(outputPrefix+output.Name, output.Value).Description = output.Description

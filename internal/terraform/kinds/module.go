@@ -25,7 +25,7 @@ type ModuleConfig struct {
 // NewModule implements each cloud's NewModule. It sets each field that the config leaves out to a variable, and then
 // calls build with the module's variables. It also reports the keys that a module cannot have, because only the
 // module's caller can set them.
-func NewModule[P any](config ModuleConfig, build func([]tf.Variable) (*P, error)) (*P, error) {
+func NewModule[P any](config ModuleConfig, build func(Variables) (*P, error)) (*P, error) {
 	const why = "cannot be set in a module; remove it, " +
 		"and have the caller pick the provider with providers = {%s = %[1]s.ALIAS}"
 	var problems check.Problems
@@ -55,9 +55,6 @@ func (o Outline) Module() *tf.Stack {
 		about += " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
 	}
 	stack := &tf.Stack{Complete: true, Description: about + "\n\n" + exampleCall(o.Variables)}
-	for _, variable := range o.Variables {
-		stack.Variable(variable)
-	}
 	o.Output("namespace", tf.Text(o.Namespace), "The namespace that the chart must be installed in.")
 	o.Output("service_account", tf.Text(o.ServiceAccount), "The name that the chart's service account must have.")
 	return o.addWithOutputs(stack, guard.Prefix(o.Prefix, ""), "")

@@ -1,0 +1,103 @@
+package kinds
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/release"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// Lacks has what narrows the values of a variable, beyond its field's validate tag.
+type Lacks struct {
+	Release release.Version
+	// ClassFields lists the fields and values of the cloud's node class that some releases lack.
+	ClassFields []releases.Field
+	// Install may be nil.
+	Install *chart.Config
+}
+
+// genhcl converts these operators for an older release only if it knows them, which it does not in a variable.
+func inclusiveBounds(operator string) []releases.Field {
+	return []releases.Field{
+		{Path: operator, Value: "Gte", Releases: releases.InclusiveBounds},
+		{Path: operator, Value: "Lte", Releases: releases.InclusiveBounds},
+	}
+}
+
+// within returns the fields and values at or below a use that the release lacks. Each path starts with "default",
+// which stands for the variable.
+func (l Lacks) within(u fields.Use) (found []releases.Field) {
+	var rows []releases.Field
+	switch {
+	case len(u.Path) < 3:
+		return nil
+	case u.Path[0] == "nodePools":
+		rows = slices.Concat(releases.PoolFields, inclusiveBounds("template.spec.requirements.*.operator"))
+	case u.Path[0] == "nodeClasses":
+		rows = l.ClassFields
+	case u.Path[0] == "nodeOverlays":
+		rows = inclusiveBounds("requirements.*.operator")
+	}
+	path := u.Path[2:]
+	for _, row := range rows {
+		steps := strings.Split(row.Path, ".")
+		if len(steps) >= len(path) && fields.Within(path, strings.Join(steps[:len(path)], ".")) &&
+			!l.Release.In(row.Releases) {
+			row.Path = strings.Join(append([]string{"default"}, steps[len(path):]...), ".")
+			found = append(found, row)
+		}
+	}
+	return found
+}
+
+// checkDefault reports a default that the field of a use cannot have, although it fits the type.
+func (l Lacks) checkDefault(v tf.Variable, u fields.Use) error {
+	if !v.Ref().Optional() {
+		var problems check.Problems
+		problems.Nest("", check.SupportedFields(tf.Object{}.With("default", v.Default), l.Release, l.within(u)))
+		if len(problems) > 0 {
+			return errors.New(problems[0].Message)
+		}
+		return nil
+	}
+	const fix = "give a value, or remove the default to make the input required"
+	switch field := fields.Key(u.Path); {
+	case !isNullable(u):
+		return fmt.Errorf("cannot be null, since null in %s is not the same as leaving that key out; %s", field, fix)
+	case u.Path[0] != "install" && l.Install != nil && l.Install.Pools == chart.TakeOver:
+		return fmt.Errorf("cannot be null while install.pools is take-over, since null in %s would remove the value "+
+			"that the object already has; %s", field, fix)
+	case !u.Value.Optional():
+		return fmt.Errorf("is null, so %s must get the variable from its method Ref", field)
+	}
+	return nil
+}
+
+// nullableInstall lists the keys under install for which genhcl writes its default in place of null.
+var nullableInstall = []string{"replicas", "logLevel", "wait", "timeout", "uninstallTimeout"}
+
+// notNullable lists the fields of a spec, with all that is in them, that do not work as if they were unset when they
+// are null: genhcl chooses a default that it cannot repeat in Terraform, or their section must not be empty.
+var notNullable = strings.Fields(`replicas template.spec.requirements requirements
+	role instanceProfile amiFamily amiSelectorTerms subnetSelectorTerms securityGroupSelectorTerms
+	capacityReservationSelectorTerms.* placementGroupSelector connectionTracking cpuOptions enclaveOptions
+	blockDeviceMappings.*.deviceName clusterID vSwitchSelectorTerms imageSelectorTerms`)
+
+// isNullable reports whether null in a field means the same as leaving the key out.
+func isNullable(u fields.Use) bool {
+	switch {
+	case len(u.Path) < 2 || u.IsItem || fields.ShapeOf(u.Tag).Required:
+		return false
+	case u.Path[0] == "install":
+		return slices.Contains(nullableInstall, u.Path[1])
+	}
+	return slices.Contains([]string{"nodePools", "nodeClasses", "nodeOverlays"}, u.Path[0]) &&
+		!slices.ContainsFunc(notNullable, func(pattern string) bool { return fields.Within(u.Path[2:], pattern) })
+}

@@ -1,0 +1,194 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/genhcl/genhcl/infra/nodepool"
+	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// This file turns a field's validate tags into a variable's validation. Terraform 1.5 evaluates both sides of && and
+// ||, so only ?: and try keep a test away from null.
+
+// rule is one validation block. test is its source. words says what a valid value is, and of names the part of the
+// variable that must be so, such as "effect". of is empty for the whole variable.
+type rule struct{ test, of, words string }
+
+// withRules returns the variable with the validation of each field that it is used in.
+func withRules(v tf.Variable, uses []fields.Use, lacks Lacks) tf.Variable {
+	name := "var." + v.Name
+	var rules []rule
+	for _, u := range uses {
+		shape, want := fields.ShapeOf(u.Tag), fields.TypeOf(u.Type)
+		if u.IsItem {
+			shape.Min, shape.Max = "", ""
+		}
+		found := place{name, "default", 0, lacks.within(u)}.rules(u.Type, shape)
+		if want == "bool" && v.Type != want {
+			found = []rule{{test: "can(tobool(" + name + "))", words: "true or false"}}
+		}
+		for _, r := range found {
+			if r.of != "" || v.Type != want { // a part may be null, and a value of another type may not convert
+				r.test = "try(" + r.test + ", false)"
+			}
+			if !slices.Contains(rules, r) {
+				rules = append(rules, r)
+			}
+		}
+	}
+	v.Validations, v.Allowed = slices.Clip(v.Validations), slices.Clip(v.Allowed)
+	for _, r := range rules {
+		message, allowed := "The input "+v.Name+" must be "+r.words+".", r.words
+		if r.of != "" {
+			message, allowed = "In the input "+v.Name+", each "+r.of+" must be "+r.words+".", r.of+": "+r.words
+		}
+		if !v.NotNull {
+			r.test = name + " == null ? true : " + r.test
+		}
+		v.Validations = append(v.Validations, tf.Condition{Test: tf.Expr(r.test), Message: tf.Text(message)})
+		v.Allowed = append(v.Allowed, allowed)
+	}
+	return v
+}
+
+// place is a part of a variable. subject is its source, and path is how the rows of lacks name it. depth counts the
+// lists around it.
+type place struct {
+	subject, path string
+	depth         int
+	lacks         []releases.Field
+}
+
+func (p place) is(words, format string, args ...any) []rule {
+	return []rule{{test: fmt.Sprintf(format, append([]any{p.subject}, args...)...), words: words}}
+}
+
+// inside returns the rules of a part as rules of the value around it. The format has %s for the part's test.
+func inside(rules []rule, format string, name func(of string) string) []rule {
+	for i, r := range rules {
+		rules[i].test, rules[i].of = fmt.Sprintf(format, r.test), name(r.of)
+	}
+	return rules
+}
+
+func (p place) rules(t reflect.Type, shape check.Shape) []rule {
+	switch t = fields.Plain(t); t.Kind() {
+	case reflect.String:
+		return p.textRules(shape)
+	case reflect.Int, reflect.Float64:
+		return p.numberRules(shape, t.Kind() == reflect.Int)
+	case reflect.Slice:
+		return p.listRules(t, shape)
+	case reflect.Map:
+		keys := place{subject: "key"}.textRules(shape.Keys())
+		items := place{subject: "value"}.textRules(shape)
+		return slices.Concat(
+			inside(keys, "alltrue([for key in keys("+p.subject+") : %s])", func(string) string { return "key" }),
+			inside(items, "alltrue([for value in values("+p.subject+") : %s])", func(string) string { return "value" }))
+	case reflect.Struct:
+		return p.objectRules(t)
+	default:
+		return nil
+	}
+}
+
+func (p place) textRules(shape check.Shape) []rule {
+	var words, quoted []string
+	for _, word := range shape.OneOf {
+		if !slices.ContainsFunc(p.lacks, func(f releases.Field) bool { return f.Path == p.path && f.Value == word }) {
+			words, quoted = append(words, word), append(quoted, strconv.Quote(word))
+		}
+	}
+	const start = `"2000-01-01T00:00:00Z"`
+	switch {
+	case len(words) == 1:
+		return p.is(words[0], "%s == %s", quoted[0])
+	case words != nil:
+		return p.is("one of "+strings.Join(words, ", "), "contains([%[2]s], %[1]s)", strings.Join(quoted, ", "))
+	case shape.Longest > 0:
+		end := func(d time.Duration) string {
+			return time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC).Add(d).Format(time.RFC3339)
+		}
+		return p.is(shape.Words, "try(timecmp(timeadd(%[2]s, %[1]s), %[3]q) >= 0 && "+
+			"timecmp(timeadd(%[2]s, %[1]s), %[4]q) <= 0, false)", start, end(shape.Shortest), end(shape.Longest))
+	case shape.Pattern != "":
+		words := cmp.Or(shape.Words, "text that matches "+shape.Pattern)
+		return []rule{{test: ShapeCondition(p.subject, shape), words: words}}
+	case shape.MaxLength > 0:
+		return p.is(fmt.Sprintf("at most %d characters", shape.MaxLength), "length(%s) <= %d", shape.MaxLength)
+	}
+	return nil
+}
+
+func (p place) numberRules(shape check.Shape, whole bool) []rule {
+	words, tests := "a number", []string{}
+	if whole {
+		words, tests = "a whole number", []string{p.subject + " % 1 == 0"}
+	}
+	if shape.Min != "" {
+		tests = append(tests, p.subject+" >= "+shape.Min)
+	}
+	if shape.Max != "" {
+		tests = append(tests, p.subject+" <= "+shape.Max)
+	}
+	switch {
+	case len(tests) == 0:
+		return nil
+	case shape.Min != "" && shape.Max != "" && shape.Max != strconv.Itoa(math.MaxInt32):
+		words += " from " + shape.Min + " to " + shape.Max
+	case shape.Min != "":
+		words += " of " + shape.Min + " or more"
+	}
+	return []rule{{test: strings.Join(tests, " && "), words: words}}
+}
+
+func (p place) listRules(t reflect.Type, shape check.Shape) (rules []rule) {
+	if shape.Min != "" {
+		rules = p.is("a list that is not empty", "length(%s) >= %s", shape.Min)
+	}
+	if shape.Max != "" {
+		rules = append(rules, p.is("a list of at most "+shape.Max+" items", "length(%s) <= %s", shape.Max)...)
+	}
+	item := place{fields.LoopName(p.depth), p.path + ".*", p.depth + 1, p.lacks}
+	shape.Min, shape.Max = "", ""
+	return append(rules, inside(item.rules(t.Elem(), shape), "alltrue([for "+item.subject+" in "+p.subject+" : %s])",
+		func(of string) string { return cmp.Or(of, "item") })...)
+}
+
+func (p place) objectRules(t reflect.Type) (rules []rule) {
+	isUnset := func(key string) string { return "try(" + p.subject + "." + key + ", null) == null" }
+	for key, f := range fields.Keys(t) {
+		part, shape := place{p.subject + "." + key, p.path + "." + key, p.depth, p.lacks}, fields.ShapeOf(f.Tag)
+		lacked := func(f releases.Field) bool { return f.Path == part.path && f.Value == "" }
+		if at := slices.IndexFunc(p.lacks, lacked); at >= 0 {
+			words := "left out, since the module's Karpenter release lacks it"
+			rules = append(rules, rule{isUnset(key), key, words})
+			continue
+		}
+		format := isUnset(key) + " ? true : %s"
+		if shape.Required {
+			format = "%s"
+		}
+		rules = append(rules, inside(part.rules(f.Type, shape), format, func(of string) string {
+			if of == "" {
+				return key
+			}
+			return of + " of " + key
+		})...)
+	}
+	if t == reflect.TypeFor[nodepool.Budget]() {
+		test := "(" + isUnset("schedule") + ") == (" + isUnset("duration") + ")"
+		rules = append(rules, rule{test, "schedule", "given together with a duration"})
+	}
+	return rules
+}
