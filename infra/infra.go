@@ -20,9 +20,9 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/guard"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/karpenter/releases"
 )
 
 // Parts contains the typed resources for one cluster. You may change their fields until the stack is written. Set names

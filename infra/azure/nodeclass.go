@@ -7,8 +7,8 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
-	"github.com/genhcl/genhcl/tf"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // NodeClass is the spec of a v1beta1 AKSNodeClass. The zero value launches the newest Ubuntu image in the cluster's

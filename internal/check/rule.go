@@ -14,7 +14,7 @@ import (
 type Rule struct {
 	validate func(field reflect.Value) error
 	form     Form // describes the field's text, or each item of a list or map
-	keys Form // describes the keys of a map, and may be unset
+	keys     Form // describes the keys of a map, and may be unset
 }
 
 // Register adds validate tags. Each cloud calls it from an init function, because tags cannot be added after the first

@@ -1,12 +1,12 @@
 package check
 
 import (
-	"time"
 	"errors"
 	"fmt"
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-playground/validator/v10"
 )
@@ -88,7 +88,7 @@ type Shape struct {
 	Required bool
 	// Min and Max are the limits of a number. An empty string means no limit.
 	Min, Max  string
-	OneOf    []string
+	OneOf     []string
 	Pattern   string
 	MaxLength int
 	// Words says what text matches Pattern. It may be empty.
@@ -118,7 +118,7 @@ func ShapeOf(tag string) Shape {
 		default:
 			if rule, ok := rules[name]; ok {
 				shape.Pattern, shape.MaxLength, shape.Words = rule.form.Pattern, rule.form.MaxLength, rule.form.Words
-shape.Shortest, shape.Longest, shape.keys = rule.form.shortest, rule.form.longest, rule.keys
+				shape.Shortest, shape.Longest, shape.keys = rule.form.shortest, rule.form.longest, rule.keys
 			}
 		}
 	}

@@ -1,8 +1,9 @@
 package cloud
 
 import (
-	"slices"
 	"maps"
+	"slices"
+
 	"github.com/genhcl/genhcl/tf"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
-	"github.com/genhcl/genhcl/tf"
 	"github.com/genhcl/genhcl/internal/warning"
-	"github.com/genhcl/genhcl/infra/problem"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Cluster is one valid cluster of a config, with its resources built.

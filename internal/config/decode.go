@@ -9,8 +9,8 @@ import (
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config/older"
-	"github.com/genhcl/genhcl/tf"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // decoder fills the Go structs of one cluster from the parsed YAML or JSON. It continues after an error, so that all

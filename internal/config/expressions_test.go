@@ -48,8 +48,8 @@ var neighbours = map[string]string{
 	"taints": "{key: a, effect: NoSchedule}", "startupTaints": "{key: a, effect: NoSchedule}",
 	"requirements":        "{key: node.kubernetes.io/instance-type, operator: In, values: {expr: var.types}}",
 	"budgets":             "{schedule: '@daily', duration: 1h}",
-	"blockDeviceMappings": "{deviceName: /dev/xvda}",
-	"ebs":                 "{volumeSize: 100Gi, volumeType: io2, iops: 4000, snapshotID: snap-0a}",
+	"blockDeviceMappings": `{deviceName: /dev/xvda,
+		ebs: {volumeSize: 100Gi, volumeType: io2, iops: 4000, snapshotID: snap-0a}}`,
 	"networkInterfaces":   "{networkCardIndex: 0, deviceIndex: 0, interfaceType: interface}",
 	"dataDisks":           "{category: cloud_essd, size: 40}", "imageSelectorTerms": "{id: m-a}",
 	"vSwitchSelectorTerms": "{id: vsw-a}", "securityGroupSelectorTerms": "{id: sg-a}",
@@ -93,7 +93,6 @@ var refused = map[string]string{
 	"alibaba install.featureGates.capacityBuffer":            "cannot turn on",
 	"alibaba install.featureGates.podDeletionCostManagement": "cannot turn on",
 	"alibaba install.featureGates.nodeOverlay":               "cannot turn on",
-	"alibaba nodePools.x.replicas":                           "needs Karpenter",
 	"alibaba nodeClasses.x.systemDisk.encrypted":             "would not be encrypted",
 	"alibaba nodeClasses.x.dataDisks[0].encrypted":           "would not be encrypted",
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/tf"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // fieldTag is the struct tag of a field. Its keys "load" and "validate" say how the field may be written in a config.

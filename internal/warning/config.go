@@ -5,7 +5,7 @@ var (
 	UnusedKey = define("unused-key", "A key does nothing with the rest of the config, such as `karpenter.treatAs` "+
 		"for a release that genhcl knows.")
 	UnusedVariable = define("unused-variable",
-"No expression uses a variable of `terraform.variables`, so it is left out of the output.")
+		"No expression uses a variable of `terraform.variables`, so it is left out of the output.")
 	RootOnlyKey = define("root-only-key", "A module or a fragment has a key that only a root module can use, "+
 		"such as `terraform.backend`.")
 	FromDataSource = define("from-data-source", "A value that names a resource comes from a data source. "+

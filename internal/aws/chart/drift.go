@@ -5,10 +5,10 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/drift"
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // DriftGate says whether Karpenter replaces drifted nodes. config may be nil: the chart's values are then the user's

@@ -10,10 +10,10 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // sections lists the chart's keys under which genhcl knows every nested key (see [chartKeys]), and so can warn about an

@@ -8,9 +8,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // imageDisk is a disk of the images that AWS publishes for a family. Sizes are in GiB.

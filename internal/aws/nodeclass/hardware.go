@@ -14,9 +14,9 @@ import (
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // hardware returns what the class says about the instances that its pools can launch. s must have its defaults.

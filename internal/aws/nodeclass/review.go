@@ -11,10 +11,10 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // review finds what the CRD accepts in a class, but Karpenter, EC2 or the node then refuses or ignores.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 // volumeLimits is what EC2 takes for a type of volume. Sizes are in GiB. maxIOPS is 0 if the type takes no iops.

@@ -44,10 +44,10 @@ func instanceTags(entries tf.Map) error {
 
 var (
 	volumeSizePattern = regexp.MustCompile(`^([1-9]\d{0,4})(Gi?|Ti?)$`)
-	volumeSizeForm = check.Form{
-Pattern: volumeSizePattern.String(), Words: "a whole number of Gi, G, Ti or T, such as 100Gi",
-}
-	maxVolumeSize     = map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}
+	volumeSizeForm    = check.Form{
+		Pattern: volumeSizePattern.String(), Words: "a whole number of Gi, G, Ti or T, such as 100Gi",
+	}
+	maxVolumeSize = map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}
 )
 
 func volumeSize(text string) error {

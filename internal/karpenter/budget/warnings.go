@@ -11,9 +11,9 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Warnings returns the warnings about a pool's budgets under Karpenter v. Their paths start at the pool's spec.

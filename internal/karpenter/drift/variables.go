@@ -1,9 +1,9 @@
 package drift
 
 import (
-	"strings"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"

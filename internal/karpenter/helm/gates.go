@@ -1,16 +1,16 @@
 package helm
 
 import (
-	"reflect"
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // GatedField is a field of a pool or a class, or a whole kind of object, that Karpenter ignores unless a feature gate

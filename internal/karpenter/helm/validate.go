@@ -6,11 +6,11 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/internal/warning"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Validate reports the errors in the section install that are the same for every cloud's chart.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/genhcl/genhcl/infra/chart"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // ValueAt returns the chart value at a dotted key, such as "controller.image", or nil if there is none.

@@ -6,9 +6,9 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Class is a valid node class, with the facts that its pools need.
@@ -34,8 +34,8 @@ type Hardware struct {
 	LikelyArch string
 	// Filters, HiddenFilters and Capacity are those of a [launch.Pool].
 	HiddenFilters bool
-	Filters  []launch.Filter
-	Capacity func(t launch.Type, resource string) float64
+	Filters       []launch.Filter
+	Capacity      func(t launch.Type, resource string) float64
 }
 
 // LinuxClass builds a class of Linux nodes on Azure or Alibaba Cloud, where classes have only one API version. It

@@ -7,9 +7,9 @@ import (
 
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 // Object is a node pool or a node class, with the extra facts that the nodes chart needs to install it.

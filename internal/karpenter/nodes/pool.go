@@ -7,9 +7,9 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/budget"
 	"github.com/genhcl/genhcl/internal/karpenter/launch"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
-	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
 const group = "karpenter.sh"

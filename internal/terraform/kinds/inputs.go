@@ -1,15 +1,15 @@
 package kinds
 
 import (
-	"strings"
-	"regexp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/tf"
 	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
 )
 
 // Input is a variable of a generated module. It supplies one field of a cloud's config, if the config leaves the field

@@ -1,0 +1,218 @@
+//go:build e2e
+
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/tf"
+
+	"github.com/genhcl/genhcl/test/internal/rig"
+)
+
+func TestOneModuleServesDevAndProd(t *testing.T) {
+	t.Parallel()
+	const region, example = "eu-west-1", "../examples/module-inputs/"
+	cloud, charts := rig.NewAWS(t), newRegistry(t, "1.14.1")
+	servers := map[string]*rig.APIServer{"dev": rig.NewAPIServer(t), "prod": rig.NewAPIServer(t)}
+	for name, server := range servers {
+		cloud.CreateCluster(region, name)
+		cloud.OverrideCluster(name,
+			fmt.Sprintf(`{"endpoint": %q, "certificateAuthority": {"data": %q}}`, server.URL, server.CACertificate))
+	}
+	r := rig.NewRoot(t, "terraform", cloud)
+	trustRegistry(r, charts)
+	rig.WriteFile(t, filepath.Join(r.Dir, "main.tf"), rig.ReadFile(t, example+"main.tf"))
+	// No pod runs here, so the apply must not wait for one.
+	install := fmt.Sprintf("queue: {enabled: false}\ninstall:\n  chart: {repository: %q}\n"+
+		"  wait: {expr: var.controller_replicas > 2}\n", charts.url)
+	r.Genhcl(strings.Replace(string(rig.ReadFile(t, example+"genhcl.yaml")), "install:\n", install, 1),
+		"--strict", "-o", filepath.Join(r.Dir, "karpenter"))
+	r.Initialize()
+	r.MustApply()
+
+	const deployment = "/apis/apps/v1/namespaces/kube-system/deployments/karpenter"
+	const batch = "/apis/karpenter.sh/v1/nodepools/batch"
+	for _, c := range []struct{ path, field, dev, prod string }{
+		{deployment, "spec.replicas", `1`, `2`},
+		{
+			deployment, "spec.strategy", `{"type": "Recreate"}`,
+			`{"type": "RollingUpdate", "rollingUpdate": {"maxSurge": "25%", "maxUnavailable": 1}}`,
+		},
+		{defaultPool, "spec.limits", `{"cpu": "32"}`, `{"cpu": "2000"}`},
+		{
+			defaultPool, "spec.disruption.budgets", `[{"nodes": "10%"}]`,
+			`[{"nodes": "5"}, {"nodes": "0", "reasons": ["Drifted"], "schedule": "0 9 * * mon-fri", "duration": "8h"}]`,
+		},
+		{batch, "spec.weight", `null`, `10`},
+		{batch, "spec.limits", `{"cpu": "16"}`, `{"cpu": "500", "memory": "2Ti"}`},
+		{batch, "spec.template.spec.taints", `[]`, `[{"key": "example.com/batch", "effect": "NoSchedule"}]`},
+	} {
+		for name, want := range map[string]string{"dev": c.dev, "prod": c.prod} {
+			assert.JSONEq(t, want, string(rig.AsJSON(t, at(servers[name].Get(c.path), c.field))), "%s %s", name, c.field)
+		}
+	}
+	plan := r.MustPlan()
+	for _, change := range plan.ResourceChanges {
+		assert.True(t, change.Change.Actions.NoOp(), change.Address)
+	}
+	for name, want := range map[string]struct {
+		disk, level string
+		timeout     float64
+	}{"dev": {"50Gi", "debug", 600}, "prod": {"200Gi", "info", 5400}} {
+		disks := at(servers[name].Get(defaultClass), "spec.blockDeviceMappings").([]any)
+		assert.Equal(t, want.disk, at(disks[0], "ebs.volumeSize"))
+		_, values := installedController(servers[name], "kube-system")
+		assert.Equal(t, want.level, at(values, "logLevel"))
+		assert.EqualValues(t, want.timeout, planned(plan, "module."+name)["helm_release.karpenter_controller"]["timeout"])
+	}
+}
+
+// inputsConfig has a variable for each kind of field. Some have another type than their field, on purpose.
+const inputsConfig = `
+cluster: {endpoint: "https://a.example.com", arn: "arn:aws:eks:eu-west-1:111122223333:cluster/prod"}
+karpenter: {version: 1.14.1}
+install:
+  resources: {expr: var.resources}
+  replicas: {expr: var.replicas}
+  timeout: {expr: var.timeout}
+  featureGates: {nodeRepair: {expr: var.repair}}
+nodeClasses:
+  default:
+    amiSelectorTerms: {expr: var.amis}
+    subnetSelectorTerms: {expr: var.subnets}
+    blockDeviceMappings: {expr: var.disks}
+    kubelet: {maxPods: {expr: var.pods}}
+nodePools:
+  default:
+    weight: {expr: var.weight}
+    limits: {expr: var.limits}
+    template: {spec: {taints: {expr: var.taints}, requirements: {expr: var.requirements}, expireAfter: {expr: var.age}}}
+    disruption: {consolidateAfter: {expr: var.delay}, budgets: [{nodes: {expr: var.nodes}}]}
+  loose:
+    disruption: {budgets: {expr: var.budgets}}
+terraform:
+  kind: module
+  variables:
+    resources: {default: {requests: {cpu: 1}}}
+    replicas: {default: null}
+    timeout: {default: 10m}
+    repair: {type: string, default: "true"}
+    amis: {default: [{alias: al2023@latest}]}
+    subnets: {default: [{id: subnet-0a}]}
+    disks: {default: null}
+    pods: {default: null}
+    weight: {type: string, default: "7"}
+    limits: {default: null}
+    taints: {default: null}
+    requirements: {default: []}
+    age: {default: null}
+    delay: {default: null}
+    nodes: {type: number, default: 3}
+    budgets: {type: any, default: null}
+`
+
+const goodInputs = `replicas = 1; timeout = "168h"; repair = false; pods = 0; weight = 100; age = "Never"; ` +
+	`delay = "1m30s"; limits = { "nvidia.com/gpu" = 0.5 }; resources = { limits = { memory = "1Gi" } }; ` +
+	`taints = [{ key = "a", value = 1, effect = "NoExecute" }, { key = "b", value = "", effect = "NoSchedule" }]; ` +
+	`requirements = [{ key = "karpenter.k8s.aws/instance-cpu", operator = "In", values = [4, 8], minValues = "2" }, ` +
+	`{ key = "a", operator = "Exists" }]; subnets = [{ tags = { tier = 1 } }]; ` +
+	`disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = "1Ti", iops = 4000, encrypted = "true" } }]; ` +
+	`budgets = [{ nodes = 1 }, { nodes = "0%", reasons = ["Empty"], schedule = "@daily", duration = "1h" }]`
+
+// badInputs maps the inputs of a module call to the messages that refuse them.
+var badInputs = map[string][]string{
+	`replicas = 1.5; timeout = "169h"; repair = "yes"; pods = -1; weight = "heavy"; age = "30d"; nodes = -1`: {
+		"The input replicas must be a whole number from 0 to 1000.", "The input timeout must be a duration from 1s",
+		"The input repair must be true or false.", "The input pods must be a whole number of 0 or more.",
+		"The input weight must be a whole number from 1 to 100.", "The input age must be Never or a duration",
+		"The input nodes must be a number of nodes",
+	},
+	`amis = []; limits = { cpu = "lots" }; taints = [{ key = "a b", effect = "Never" }]; ` +
+		`requirements = [{ key = "a", operator = "In", values = [null], minValues = 51 }]; ` +
+		`disks = [{ ebs = { volumeSize = 100 } }]; budgets = [{ schedule = "@daily", reasons = ["Unhealthy"] }]`: {
+		"The input amis must be a list that is not empty.", "In the input limits, each value must be a quantity",
+		"In the input taints, each key must be a label's key", "each effect must be one of NoSchedule,",
+		"each item of values must be a label's value", "each minValues must be a whole number from 1 to 50.",
+		"each volumeSize of ebs must be a whole number of Gi", "each schedule must be given together with a duration.",
+		"each item of reasons must be one of Underutilized, Empty, Drifted.",
+	},
+}
+
+// The module under test has the generated variables, and the objects and the chart's values as an output. Without
+// resources it needs no provider, so each plan takes a moment.
+func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
+	t.Parallel()
+	cloud, server := rig.NewAWS(t), rig.NewAPIServer(t)
+	installCRDs(server, "1.14")
+	parts, stack := loadParts(t, inputsConfig), tf.NewStack()
+	values, err := parts.ChartValues()
+	require.NoError(t, err)
+	objects := parts.Objects()
+	stack.Output("all", tf.Object{}.With("values", values).With("objects", tf.Tuple{objects[0], objects[1], objects[2]}))
+
+	for program, format := range map[string]string{"terraform": "hcl", "tofu": "json", rig.Oldest: "json"} {
+		r, generated := rig.NewRoot(t, program, cloud), t.TempDir()
+		r.Genhcl(inputsConfig, "--strict", "--format", format, "-o", generated)
+		putStack(r, "m", format, stack)
+		variables := strings.Replace(rig.FileNames[format], "karpenter", "variables", 1)
+		require.NoError(t, os.Rename(filepath.Join(generated, variables), filepath.Join(r.Dir, "m", variables)))
+		callModule(r, "defaults", "m", "")
+		callModule(r, "good", "m", goodInputs)
+		r.Initialize()
+		outputs := r.MustPlan().OutputChanges
+		for _, name := range []string{"defaults", "good"} {
+			for _, o := range at(outputs[name].After, "all.objects").([]any) {
+				// Helm creates an object with POST, and then the API server takes null for unset.
+				collection := filepath.Dir(pathOf(o.(object))) + "?dryRun=All&fieldValidation=Strict"
+				status, body := server.Request("POST", collection, rig.AsJSON(t, o))
+				require.Equal(t, 201, status, string(body))
+				var stored object
+				require.NoError(t, json.Unmarshal(body, &stored))
+				outputs[name].After.(object)[at(o, "kind").(string)+"/"+at(o, "metadata.name").(string)] = stored["spec"]
+			}
+		}
+		for _, c := range []struct{ field, defaults, good string }{
+			{"all.values.replicas", `2`, `1`},
+			{"all.values.settings.featureGates.nodeRepair", `true`, `false`},
+			{"all.values.controller.resources", `{"requests": {"cpu": "1"}}`, `{"limits": {"memory": "1Gi"}}`},
+			{"NodePool/default.weight", `7`, `100`},
+			{"NodePool/default.limits", `{"cpu": "1000"}`, `{"nvidia.com/gpu": "0.5"}`},
+			{"NodePool/default.template.spec.expireAfter", `"720h"`, `"Never"`},
+			{"NodePool/default.disruption.consolidateAfter", `"0s"`, `"1m30s"`},
+			{"NodePool/default.disruption.budgets", `[{"nodes": "3"}]`, `[{"nodes": "3"}]`},
+			{
+				"NodePool/loose.disruption.budgets", `[{"nodes": "10%"}]`,
+				`[{"nodes": "1"}, {"nodes": "0%", "reasons": ["Empty"], "schedule": "@daily", "duration": "1h"}]`,
+			},
+			{
+				"EC2NodeClass/default.blockDeviceMappings", `null`,
+				`[{"deviceName": "/dev/xvda", "ebs": {"volumeSize": "1Ti", "iops": 4000, "encrypted": true}}]`,
+			},
+		} {
+			for name, want := range map[string]string{"defaults": c.defaults, "good": c.good} {
+				assert.JSONEq(t, want, string(rig.AsJSON(t, at(outputs[name].After, c.field))), "%s %s", name, c.field)
+			}
+		}
+		if format == "hcl" {
+			require.NoError(t, os.Rename(generated, filepath.Join(r.Dir, "generated")))
+			r.RequireFormatted()
+		}
+
+		var messages []string
+		for inputs, refusals := range badInputs {
+			callModule(r, fmt.Sprint("bad", len(messages)), "m", inputs)
+			messages = append(messages, refusals...)
+		}
+		require.NoError(t, r.Get(t.Context()))
+		r.RequirePlanFails(messages...)
+	}
+}
