@@ -3,6 +3,7 @@
 package test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -32,8 +33,8 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 	trustRegistry(r, charts)
 	rig.WriteFile(t, filepath.Join(r.Dir, "main.tf"), rig.ReadFile(t, example+"main.tf"))
 	// No pod runs here, so the apply must not wait for one.
-	install := fmt.Sprintf("queue: {enabled: false}\ninstall:\n  chart: {repository: %q}\n"+
-		"  wait: {expr: var.controller_replicas > 2}\n", charts.url)
+	install := fmt.Sprintf("queue: {enabled: false}\nnodes: {subnetIds: [subnet-0a]}\n"+
+		"install:\n  chart: {repository: %q}\n  wait: {expr: var.controller_replicas > 2}\n", charts.url)
 	r.Genhcl(strings.Replace(string(rig.ReadFile(t, example+"genhcl.yaml")), "install:\n", install, 1),
 		"--strict", "-o", filepath.Join(r.Dir, "karpenter"))
 	r.Initialize()
@@ -98,6 +99,7 @@ nodePools:
     template: {spec: {taints: {expr: var.taints}, requirements: {expr: var.requirements}, expireAfter: {expr: var.age}}}
     disruption: {consolidateAfter: {expr: var.delay}, budgets: [{nodes: {expr: var.nodes}}]}
   loose:
+    template: {spec: {taints: [{key: a, value: {expr: var.value}, effect: NoSchedule}]}}
     disruption: {budgets: {expr: var.budgets}}
 terraform:
   kind: module
@@ -117,6 +119,7 @@ terraform:
     age: {default: null}
     delay: {default: null}
     nodes: {type: number, default: 3}
+    value: {default: ""}
     budgets: {type: any, default: null}
 `
 
@@ -140,11 +143,33 @@ var badInputs = map[string][]string{
 		`requirements = [{ key = "a", operator = "In", values = [null], minValues = 51 }]; ` +
 		`disks = [{ ebs = { volumeSize = 100 } }]; budgets = [{ schedule = "@daily", reasons = ["Unhealthy"] }]`: {
 		"The input amis must be a list that is not empty.", "In the input limits, each value must be a quantity",
-		"In the input taints, each key must be a label's key", "each effect must be one of NoSchedule,",
-		"each item of values must be a label's value", "each minValues must be a whole number from 1 to 50.",
-		"each volumeSize of ebs must be a whole number of Gi", "each schedule must be given together with a duration.",
+		"In the input taints, key must be a label's key", "effect must be one of NoSchedule,",
+		"each item of values must be a label's value", "minValues must be a whole number from 1 to 50.",
+		"volumeSize of ebs must be a whole number of Gi", "schedule must be given together with a duration.",
 		"each item of reasons must be one of Underutilized, Empty, Drifted.",
 	},
+}
+
+// objectsAsOutput returns a module in JSON, without its variables, whose output has the objects and the chart's values.
+func objectsAsOutput(t *testing.T, config string) []byte {
+	parts, stack := loadParts(t, config), tf.NewStack()
+	values, err := parts.ChartValues()
+	require.NoError(t, err)
+	var objects tf.Tuple
+	for _, o := range parts.Objects() {
+		objects = append(objects, o)
+	}
+	all := tf.Exprf("%s", tf.Object{}.With("values", values).With("objects", objects))
+	stack.Output("all", all)
+	for _, address := range all.References() {
+		stack.Variable(tf.Variable{Name: strings.TrimPrefix(address, "var.")})
+	}
+	var written bytes.Buffer
+	require.NoError(t, stack.WriteJSON(&written))
+	var module object
+	require.NoError(t, json.Unmarshal(written.Bytes(), &module))
+	delete(module, "variable")
+	return rig.AsJSON(t, module)
 }
 
 // The module under test has the generated variables, and the objects and the chart's values as an output. Without
@@ -153,17 +178,13 @@ func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
 	t.Parallel()
 	cloud, server := rig.NewAWS(t), rig.NewAPIServer(t)
 	installCRDs(server, "1.14")
-	parts, stack := loadParts(t, inputsConfig), tf.NewStack()
-	values, err := parts.ChartValues()
-	require.NoError(t, err)
-	objects := parts.Objects()
-	stack.Output("all", tf.Object{}.With("values", values).With("objects", tf.Tuple{objects[0], objects[1], objects[2]}))
+	output := objectsAsOutput(t, inputsConfig)
 
 	for program, format := range map[string]string{"terraform": "hcl", "tofu": "json", rig.Oldest: "json"} {
 		r, generated := rig.NewRoot(t, program, cloud), t.TempDir()
 		r.Genhcl(inputsConfig, "--strict", "--format", format, "-o", generated)
-		putStack(r, "m", format, stack)
-		variables := strings.Replace(rig.FileNames[format], "karpenter", "variables", 1)
+		r.Put("m", "json", output)
+		variables := strings.Replace(rig.FileNames[format], "main", "variables", 1)
 		require.NoError(t, os.Rename(filepath.Join(generated, variables), filepath.Join(r.Dir, "m", variables)))
 		callModule(r, "defaults", "m", "")
 		callModule(r, "good", "m", goodInputs)

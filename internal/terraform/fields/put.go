@@ -19,14 +19,19 @@ func Get[T any](spec T, key string, fallback tf.Value) tf.String {
 	if !expressions[key].IsExpression() {
 		return tf.String{}
 	}
-	field, _, err := find(value, Path(key))
+	field, tag, err := find(value, Path(key))
 	if err != nil { // [SetStandIns] reports it
 		return tf.String{}
 	}
 	if fallback != nil {
 		expressions = OrDefault(expressions, key, fallback)
 	}
-	return convert(field.Type(), expressions[key])
+	converted := convert(field.Type(), expressions[key])
+	if field.Kind() == reflect.String && tag.Get("load") == "content" {
+		// Empty text is valid in such a field and means unset, but the API server refuses it.
+		return tf.If(tf.Equal(expressions[key], tf.Text("")), nil, converted)
+	}
+	return converted
 }
 
 // Put returns object, which is spec as an object, with each of the spec's expressions at its path.

@@ -106,8 +106,8 @@ func conversion(t reflect.Type, subject string, depth int) string {
 	}
 }
 
-// objectConversion leaves out the attributes that are null, as an optional one is. It keeps an unknown attribute, and a
-// value that does not convert, so that the API server can name it.
+// objectConversion leaves out the attributes that are null, as an optional one is, and the empty value of a taint. It
+// keeps an unknown attribute, and a value that does not convert, so that the API server can name it.
 func objectConversion(t reflect.Type, subject string, depth int) string {
 	var attributes []string
 	onlyText := true
@@ -119,7 +119,8 @@ func objectConversion(t reflect.Type, subject string, depth int) string {
 		}
 	}
 	if onlyText {
-		return fmt.Sprintf("{ for key, value in %s : key => tostring(value) if value != null }", subject)
+		return fmt.Sprintf("{ for key, value in %s : key => tostring(value) if value != null && value != \"\" }",
+subject)
 	}
 	return fmt.Sprintf("{ for key, value in merge(%s, { %s }) : key => value if value != null }",
 		subject, strings.Join(attributes, ", "))

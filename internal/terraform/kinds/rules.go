@@ -38,7 +38,8 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks) tf.Variable {
 			found = []rule{{test: "can(tobool(" + name + "))", words: "true or false"}}
 		}
 		for _, r := range found {
-			if r.of != "" || v.Type != want { // a part may be null, and a value of another type may not convert
+			// A part may be null, and a value of another type may not convert.
+			if r.of != "" || v.Type != want {
 				r.test = "try(" + r.test + ", false)"
 			}
 			if !slices.Contains(rules, r) {
@@ -50,7 +51,7 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks) tf.Variable {
 	for _, r := range rules {
 		message, allowed := "The input "+v.Name+" must be "+r.words+".", r.words
 		if r.of != "" {
-			message, allowed = "In the input "+v.Name+", each "+r.of+" must be "+r.words+".", r.of+": "+r.words
+			message, allowed = "In the input "+v.Name+", "+r.of+" must be "+r.words+".", r.of+": "+r.words
 		}
 		if !v.NotNull {
 			r.test = name + " == null ? true : " + r.test
@@ -81,6 +82,9 @@ func inside(rules []rule, format string, name func(of string) string) []rule {
 	return rules
 }
 
+// or returns a function for [inside] that names a part which has no name yet.
+func or(name string) func(string) string { return func(of string) string { return cmp.Or(of, name) } }
+
 func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 	switch t = fields.Plain(t); t.Kind() {
 	case reflect.String:
@@ -93,8 +97,8 @@ func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 		keys := place{subject: "key"}.textRules(shape.Keys())
 		items := place{subject: "value"}.textRules(shape)
 		return slices.Concat(
-			inside(keys, "alltrue([for key in keys("+p.subject+") : %s])", func(string) string { return "key" }),
-			inside(items, "alltrue([for value in values("+p.subject+") : %s])", func(string) string { return "value" }))
+			inside(keys, "alltrue([for key in keys("+p.subject+") : %s])", or("each key")),
+			inside(items, "alltrue([for value in values("+p.subject+") : %s])", or("each value")))
 	case reflect.Struct:
 		return p.objectRules(t)
 	default:
@@ -162,7 +166,7 @@ func (p place) listRules(t reflect.Type, shape check.Shape) (rules []rule) {
 	item := place{fields.LoopName(p.depth), p.path + ".*", p.depth + 1, p.lacks}
 	shape.Min, shape.Max = "", ""
 	return append(rules, inside(item.rules(t.Elem(), shape), "alltrue([for "+item.subject+" in "+p.subject+" : %s])",
-		func(of string) string { return cmp.Or(of, "item") })...)
+		or("each item"))...)
 }
 
 func (p place) objectRules(t reflect.Type) (rules []rule) {
