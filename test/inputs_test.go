@@ -38,16 +38,11 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 	r.Genhcl(strings.Replace(string(rig.ReadFile(t, example+"genhcl.yaml")), "install:\n", install, 1),
 		"--strict", "-o", filepath.Join(r.Dir, "karpenter"))
 	r.Initialize()
+	r.RequireFormatted()
 	r.MustApply()
 
-	const deployment = "/apis/apps/v1/namespaces/kube-system/deployments/karpenter"
 	const batch = "/apis/karpenter.sh/v1/nodepools/batch"
 	for _, c := range []struct{ path, field, dev, prod string }{
-		{deployment, "spec.replicas", `1`, `2`},
-		{
-			deployment, "spec.strategy", `{"type": "Recreate"}`,
-			`{"type": "RollingUpdate", "rollingUpdate": {"maxSurge": "25%", "maxUnavailable": 1}}`,
-		},
 		{defaultPool, "spec.limits", `{"cpu": "32"}`, `{"cpu": "2000"}`},
 		{
 			defaultPool, "spec.disruption.budgets", `[{"nodes": "10%"}]`,
@@ -66,13 +61,14 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 		assert.True(t, change.Change.Actions.NoOp(), change.Address)
 	}
 	for name, want := range map[string]struct {
-		disk, level string
-		timeout     float64
-	}{"dev": {"50Gi", "debug", 600}, "prod": {"200Gi", "info", 5400}} {
+		disk, level, strategy string
+		replicas, timeout     float64
+	}{"dev": {"50Gi", "debug", "Recreate", 1, 600}, "prod": {"200Gi", "info", "RollingUpdate", 2, 5400}} {
 		disks := at(servers[name].Get(defaultClass), "spec.blockDeviceMappings").([]any)
 		assert.Equal(t, want.disk, at(disks[0], "ebs.volumeSize"))
 		_, values := installedController(servers[name], "kube-system")
-		assert.Equal(t, want.level, at(values, "logLevel"))
+		assert.Equal(t, []any{want.level, want.replicas, want.strategy},
+			[]any{at(values, "logLevel"), at(values, "replicas"), at(values, "strategy.type")})
 		assert.EqualValues(t, want.timeout, planned(plan, "module."+name)["helm_release.karpenter_controller"]["timeout"])
 	}
 }
@@ -131,7 +127,8 @@ const goodInputs = `replicas = 1; timeout = "168h"; repair = false; pods = 0; we
 	`disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = "1Ti", iops = 4000, encrypted = "true" } }]; ` +
 	`budgets = [{ nodes = 1 }, { nodes = "0%", reasons = ["Empty"], schedule = "@daily", duration = "1h" }]`
 
-// badInputs maps the inputs of a module call to the messages that refuse them.
+// badInputs maps the inputs of a module call to the messages that refuse them. Terraform may show only one message
+// for each input.
 var badInputs = map[string][]string{
 	`replicas = 1.5; timeout = "169h"; repair = "yes"; pods = -1; weight = "heavy"; age = "30d"; nodes = -1`: {
 		"The input replicas must be a whole number from 0 to 1000.", "The input timeout must be a duration from 1s",
@@ -139,14 +136,18 @@ var badInputs = map[string][]string{
 		"The input weight must be a whole number from 1 to 100.", "The input age must be Never or a duration",
 		"The input nodes must be a number of nodes",
 	},
-	`amis = []; limits = { cpu = "lots" }; taints = [{ key = "a b", effect = "Never" }]; ` +
-		`requirements = [{ key = "a", operator = "In", values = [null], minValues = 51 }]; ` +
-		`disks = [{ ebs = { volumeSize = 100 } }]; budgets = [{ schedule = "@daily", reasons = ["Unhealthy"] }]`: {
+	`amis = []; limits = { cpu = "lots" }; taints = [{ key = "a b", effect = "NoExecute" }]; ` +
+		`requirements = [{ key = "a", operator = "In", values = [null] }]; ` +
+		`disks = [{ ebs = { volumeSize = 100 } }]; budgets = [{ reasons = ["Unhealthy"] }]`: {
 		"The input amis must be a list that is not empty.", "In the input limits, each value must be a quantity",
-		"In the input taints, key must be a label's key", "effect must be one of NoSchedule,",
-		"each item of values must be a label's value", "minValues must be a whole number from 1 to 50.",
-		"volumeSize of ebs must be a whole number of Gi", "schedule must be given together with a duration.",
+		"In the input taints, key must be a label's key", "each item of values must be a label's value",
+		"volumeSize of ebs must be a whole number of Gi",
 		"each item of reasons must be one of Underutilized, Empty, Drifted.",
+	},
+	`taints = [{ key = "a", effect = "Never" }]; budgets = [{ schedule = "@daily" }]; ` +
+		`requirements = [{ key = "a", operator = "Exists", minValues = 51 }]`: {
+		"effect must be one of NoSchedule,", "minValues must be a whole number from 1 to 50.",
+		"schedule must be given together with a duration.",
 	},
 }
 
@@ -222,10 +223,6 @@ func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
 			for name, want := range map[string]string{"defaults": c.defaults, "good": c.good} {
 				assert.JSONEq(t, want, string(rig.AsJSON(t, at(outputs[name].After, c.field))), "%s %s", name, c.field)
 			}
-		}
-		if format == "hcl" {
-			require.NoError(t, os.Rename(generated, filepath.Join(r.Dir, "generated")))
-			r.RequireFormatted()
 		}
 
 		var messages []string

@@ -46,12 +46,12 @@ func plainPaths(t reflect.Type, path []string) (paths [][]string) {
 // neighbours has the other keys that a field needs, by the key of the list or the section that it is in, or by its own.
 var neighbours = map[string]string{
 	"taints": "{key: a, effect: NoSchedule}", "startupTaints": "{key: a, effect: NoSchedule}",
-	"requirements":        "{key: node.kubernetes.io/instance-type, operator: In, values: {expr: var.types}}",
-	"budgets":             "{schedule: '@daily', duration: 1h}",
+	"requirements": "{key: node.kubernetes.io/instance-type, operator: In, values: {expr: var.types}}",
+	"budgets":      "{schedule: '@daily', duration: 1h}",
 	"blockDeviceMappings": `{deviceName: /dev/xvda,
 		ebs: {volumeSize: 100Gi, volumeType: io2, iops: 4000, snapshotID: snap-0a}}`,
-	"networkInterfaces":   "{networkCardIndex: 0, deviceIndex: 0, interfaceType: interface}",
-	"dataDisks":           "{category: cloud_essd, size: 40}", "imageSelectorTerms": "{id: m-a}",
+	"networkInterfaces": "{networkCardIndex: 0, deviceIndex: 0, interfaceType: interface}",
+	"dataDisks":         "{category: cloud_essd, size: 40}", "imageSelectorTerms": "{id: m-a}",
 	"vSwitchSelectorTerms": "{id: vsw-a}", "securityGroupSelectorTerms": "{id: sg-a}",
 	"amiFamily": "{amiSelectorTerms: [{id: ami-0a}]}", "throughput": "{volumeType: gp3}",
 	"nodeOverlays": "{x: {requirements: [], priceAdjustment: '-10%'}}",

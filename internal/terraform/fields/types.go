@@ -120,7 +120,7 @@ func objectConversion(t reflect.Type, subject string, depth int) string {
 	}
 	if onlyText {
 		return fmt.Sprintf("{ for key, value in %s : key => tostring(value) if value != null && value != \"\" }",
-subject)
+			subject)
 	}
 	return fmt.Sprintf("{ for key, value in merge(%s, { %s }) : key => value if value != null }",
 		subject, strings.Join(attributes, ", "))
