@@ -43,7 +43,7 @@ var (
 		awsauth.New, awsauth.LinuxRow, awsauth.WindowsRow, awsauth.FargateRow,
 		iam.NewController, iam.NewRole, iam.HasGrantsOf, iam.Service, iam.When, iam.ValidateQueuePolicy,
 		release.Minors, release.Parse, release.Azure, release.Alibaba,
-		tf.NewStack, tf.Text, tf.Expr, tf.Invalid, tf.Concat, tf.Format, tf.Ref,
+		tf.NewStack, tf.Text, tf.Expr, tf.Exprf, tf.Invalid, tf.Concat, tf.Format, tf.Ref,
 		tf.Local, tf.Null, tf.JSON, tf.ObjectOf[any],
 		tf.Call, tf.Equal, tf.NotEqual, tf.If, tf.For,
 		tf.ListOf, tf.TextList, tf.ListExpr, tf.ConcatLists, tf.MapOf, tf.TextMap, tf.MapExpr, tf.Merge,

@@ -39,6 +39,10 @@ func (s *Stack) readme(c contents, main []block) []byte {
 	for _, r := range providers {
 		requirements = append(requirements, []string{code(r.Source), code(cmp.Or(r.Version, "any"))})
 	}
+	inputsHeader := []string{"Name", "Type", "Default", "Description"}
+	if slices.ContainsFunc(c.variables, func(v Variable) bool { return len(v.Allowed) > 0 }) {
+		inputsHeader = append(inputsHeader, "Allowed values")
+	}
 	for _, v := range c.variables {
 		defaultValue := "required"
 		if v.Default != nil {
@@ -46,7 +50,8 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		}
 		typeName := strings.Join(strings.Fields(cmp.Or(v.Type, "any")), " ")
 		allowed := strings.ReplaceAll(strings.Join(v.Allowed, "<br>"), "*", `\*`)
-		inputs = append(inputs, []string{code(v.Name), code(typeName), defaultValue, v.Description, allowed})
+		row := []string{code(v.Name), code(typeName), defaultValue, v.Description, allowed}
+		inputs = append(inputs, row[:len(inputsHeader)])
 	}
 	for _, o := range c.outputs {
 		outputs = append(outputs, []string{code(o.Name), o.Description})
@@ -58,7 +63,7 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		}
 	}
 	table("Requirements", requirements, "Name", "Version")
-	table("Inputs", inputs, "Name", "Type", "Default", "Description", "Allowed values")
+	table("Inputs", inputs, inputsHeader...)
 	table("Outputs", outputs, "Name", "Description")
 	table("Resources", resources, "Address", "Kind")
 	return append(bytes.TrimSpace(out.Bytes()), '\n')

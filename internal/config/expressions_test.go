@@ -212,6 +212,17 @@ func TestImpactSeesAChangedDefault(t *testing.T) {
 	assert.Contains(t, reasons[0].Message, `uses var.size, whose default changes from "50Gi" to "80Gi"`)
 }
 
+func TestImpactSeesAChangeBesideAnExpression(t *testing.T) {
+	build := func(value string) *cloud.Cluster {
+		return awsModule(t, "1.14.1", `terraform: {kind: module}, nodePools: {x: {template: {spec: {
+			requirements: [{key: {expr: var.key}, operator: In, values: [`+value+`]}]}}}}`).Cluster.Cluster
+	}
+	reasons := cloud.Impact(build("a"), build("b")).Pools[0].Reasons
+	assert.True(t, slices.ContainsFunc(reasons, func(r impact.Reason) bool {
+		return r.Effect == impact.MayReplace && !r.SameExpression
+	}), reasons)
+}
+
 func TestDeclaredVariablesAreWrittenInEveryKindOfOutput(t *testing.T) {
 	for _, kind := range []string{"root", "fragment", "module"} {
 		built := awsModule(t, "1.14.1", `cluster: {name: a, region: eu-west-1}, install: {replicas: {expr: var.pods}},

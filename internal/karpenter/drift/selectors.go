@@ -117,7 +117,18 @@ func (e edit) securityGroups(change) []impact.Reason {
 	}
 }
 
-func (e edit) requirements(change) (reasons []impact.Reason) {
+// hidesRequirement reports whether an expression gives the key or the operator of one of a pool's requirements.
+func (s *spec) hidesRequirement() bool {
+	requirements, _ := get(s.fields, "template.spec.requirements").(tf.Tuple)
+	return slices.ContainsFunc(requirements, func(r tf.Value) bool {
+		return isExpression(get(r, "key")) || isExpression(get(r, "operator"))
+	})
+}
+
+func (e edit) requirements(c change) (reasons []impact.Reason) {
+	if e.from.hidesRequirement() || e.to.hidesRequirement() {
+		reasons = append(reasons, e.at(c, e.hidden(c)))
+	}
 	for _, mismatch := range e.next.pool(e.to.name).Launch.Mismatches(e.old.pool(e.from.name).Launch) {
 		reason := e.drifted(impact.MayReplace, mismatch.Message, "; any such node is replaced")
 		if mismatch.All {
