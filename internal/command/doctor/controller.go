@@ -94,6 +94,8 @@ func (e *exam) checkController() (string, error) {
 				"apply would fail, or start a second controller.", name)
 	case wanted == 0 && values.Get(chartValues, "replicas") == tf.Number(0):
 		return "The controller is stopped, as the config says.", nil
+	case wanted == 0 && hasExpression(values.Get(chartValues, "replicas")):
+		return "", onlyTerraformKnows("whether the controller, which is scaled to 0, should run")
 	case wanted == 0:
 		configured, _ := e.configuredPods()
 		return "", failf(fmt.Sprintf("Start it:\n  kubectl scale -n %s deployment/%s --replicas %d",

@@ -50,8 +50,12 @@ func (o output) checkNeighbours(paths []string, generated []tf.File) error {
 			return err
 		}
 		for _, address := range declaredAddresses(blocks) {
+			fix := o.fixes.addressTaken
+			if strings.HasPrefix(address, "var.") {
+				fix = "declare the variable only there, or only in terraform.variables"
+			}
 			if slices.Contains(addresses, address) {
-				return fmt.Errorf("%s already declares %s; %s", path, address, o.fixes.addressTaken)
+				return fmt.Errorf("%s already declares %s; %s", path, address, fix)
 			}
 		}
 	}
@@ -82,6 +86,7 @@ var (
 		{Type: "resource", LabelNames: []string{"type", "name"}},
 		{Type: "data", LabelNames: []string{"type", "name"}},
 		{Type: "output", LabelNames: []string{"name"}},
+		{Type: "variable", LabelNames: []string{"name"}},
 		{Type: "locals"},
 		{Type: "terraform"},
 	}}
@@ -121,6 +126,8 @@ func declaredAddresses(blocks hcl.Blocks) (addresses []string) {
 			addresses = append(addresses, strings.Join(block.Labels, "."))
 		case "data", "output":
 			addresses = append(addresses, block.Type+"."+strings.Join(block.Labels, "."))
+		case "variable":
+			addresses = append(addresses, "var."+block.Labels[0])
 		case "locals":
 			locals, _ := block.Body.JustAttributes()
 			for name := range locals {

@@ -33,7 +33,7 @@ func (p pair) fieldReasons(from, to *spec) (reasons []impact.Reason) {
 		case r.DriftRule == releases.Harmless || e.keepsValue(c, r):
 		case e.isSideEffect(c, changes):
 		case (c.hidden() && r.affectsNodes()) || (wholeField != nil && c.hasExpression()):
-			reasons = append(reasons, e.at(c, e.hidden(c)))
+			reasons = append(reasons, e.at(c, e.hiddenField(c, r)))
 		case wholeField == nil:
 			reasons = append(reasons, e.at(c, e.singleValue(c, r)))
 		case !slices.Contains(judged, r.DriftRule):
@@ -74,6 +74,19 @@ func (e edit) sameGuardedName(c change) bool {
 		}
 		return isName(c.old) && isName(c.next)
 	})
+}
+
+// hiddenField is [pair.hidden] for a field of a spec. Some fields remove nodes without drift, and so whatever its gate.
+func (p pair) hiddenField(c change, r rule) impact.Reason {
+	if !slices.Contains([]releases.DriftRule{releases.Replicas, releases.Consolidation, releases.Expiry}, r.DriftRule) {
+		return p.hidden(c)
+	}
+	p.next.Gate = On
+	reason := p.hidden(c)
+	if r.DriftRule == releases.Replicas {
+		reason.Message, reason.Pace = reason.Message+". A lower number drains nodes", unpaced
+	}
+	return reason
 }
 
 func (p pair) hidden(c change) impact.Reason {

@@ -156,7 +156,8 @@ func withTaint(list tf.String, taint nodepool.Taint) tf.String {
 		list = tf.Call("coalesce", list, tf.Tuple{})
 	}
 	added, _ := SpecObject(taint) // it has only text
-	return tf.Exprf("flatten([%s, [for taint in [%s] : taint if !contains(%s[*].key, taint.key)]])", list, added, list)
+	const source = "flatten([%s, [for taint in [%s] : taint if !contains([for own in %s : own.key], taint.key)]])"
+	return tf.Exprf(source, list, added, list)
 }
 
 // networkWarnings warns about each label and startup taint that the network needs but genhcl does not add, because the
