@@ -38,7 +38,13 @@ func (b *pageBody) table(heading string, columns ...string) {
 
 func (b *pageBody) row(cells ...string) { fmt.Fprintf(b, "| %s |\n", strings.Join(cells, " | ")) }
 
-func span(s releases.Span) string { return release.Span(s).String() }
+// span describes a range of releases.
+func span(s releases.Span) string {
+	if strings.HasPrefix(s.Since, s.Until+".") {
+		return s.Since + " or a later patch"
+	}
+	return release.Span(s).String()
+}
 
 func TestTheManualListsEveryCommand(t *testing.T) {
 	var body pageBody
