@@ -49,6 +49,9 @@ func commandsIn(t *testing.T, script string) (commands [][]string) {
 func TestEveryShellBlock(t *testing.T) {
 	root := testkit.Root(t)
 	for _, page := range testkit.Manual(t) {
+		if page.Path == "docs/tutorial.md" {
+			continue // a test in test/karpenter runs these blocks
+		}
 		for i, script := range page.Code("sh") {
 			t.Run(fmt.Sprintf("%s/%d", page.Path, i+1), func(t *testing.T) { checkScript(t, root, script) })
 		}
