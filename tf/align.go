@@ -3,7 +3,6 @@ package tf
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -76,6 +75,8 @@ func (w *hclWriter) assignments(attrs []attribute, spaced bool) {
 	w.align(signs)
 }
 
+var spaces = bytes.Repeat([]byte(" "), 64)
+
 // align inserts spaces so that the signs are in one column. It works backwards, which keeps the offsets valid.
 func (w *hclWriter) align(signs []equalsSign) {
 	widest := 0
@@ -83,6 +84,8 @@ func (w *hclWriter) align(signs []equalsSign) {
 		widest = max(widest, sign.keyWidth)
 	}
 	for _, sign := range slices.Backward(signs) {
-		w.out = slices.Insert(w.out, sign.offset, []byte(strings.Repeat(" ", widest-sign.keyWidth))...)
+		for missing := widest - sign.keyWidth; missing > 0; missing -= len(spaces) {
+			w.out = slices.Insert(w.out, sign.offset, spaces[:min(missing, len(spaces))]...)
+		}
 	}
 }

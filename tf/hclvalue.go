@@ -12,10 +12,9 @@ func (w *hclWriter) value(lineStart, column int, v Value) {
 	if !spansLines(v) {
 		start := len(w.out)
 		w.inline(lineStart, v)
-		if !bytes.ContainsRune(w.out[lineStart:], '\n') && column+len(w.out)-start > maxLineWidth {
-			source := string(w.out[start:])
-			w.out = w.out[:start]
-			w.wrap(column, source)
+		isBroken := bytes.IndexByte(w.out[lineStart:], '\n') >= 0
+		if column+len(w.out)-start > maxLineWidth && !isBroken && bytes.Contains(w.out[start:], []byte(" ")) {
+			w.out = append(w.out[:start], wrapped(longLine{string(w.out[start:]), column, w.depth, w.wrapsText})...)
 		}
 		return
 	}
@@ -90,11 +89,14 @@ const maxTupleWidth = 80
 
 func itemsSpanLines[T Value](items []T) bool {
 	width := len("[")
-	for _, item := range items {
-		if spansLines(item) {
+	for i := range items {
+		if s, isString := any(&items[i]).(*String); isString && s.expr == literalText {
+			width += len(s.text) + len(`"",`) // the usual case, which needs no allocation
+		} else if spansLines(items[i]) {
 			return true
+		} else {
+			width += inlineWidth(items[i]) + len(",")
 		}
-		width += inlineWidth(item) + len(",")
 		if width > maxTupleWidth {
 			return true
 		}

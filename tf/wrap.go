@@ -14,6 +14,24 @@ const maxLineWidth = 120
 // operatorLevels lists the operators at which an expression is broken, from the lowest precedence to the highest.
 var operatorLevels = [][]string{{" ? ", " : "}, {" || "}, {" && "}, {" == ", " != "}}
 
+// longLine is an expression that is too long for its line, with the state of the writer.
+type longLine struct {
+	source        string
+	column, depth int
+	wrapsText     bool
+}
+
+// wrapped returns the lines of an expression. Every cluster of a fleet has the same long messages.
+var wrapped func(longLine) []byte
+
+func init() { // as an initializer, this would refer to itself through the writer
+	wrapped = memoize(func(line longLine) []byte {
+		w := hclWriter{depth: line.depth, wrapsText: line.wrapsText}
+		w.wrap(line.column, line.source)
+		return w.out
+	})
+}
+
 // wrap writes an expression that starts at the given column, on several lines if it does not fit on one.
 func (w *hclWriter) wrap(column int, source string) {
 	if column+len(source) <= maxLineWidth {

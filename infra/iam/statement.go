@@ -103,8 +103,8 @@ func (s *Statement) object() tf.Object {
 	o = append(o, field("Effect", tf.Text(string(cmp.Or(s.Effect, Allow)))))
 	o = appendPrincipal(o, "Principal", &s.Principal)
 	o = appendPrincipal(o, "NotPrincipal", &s.NotPrincipal)
-	o = appendList(o, "Action", tf.TextList(s.Action...))
-	o = appendList(o, "NotAction", tf.TextList(s.NotAction...))
+	o = appendActions(o, "Action", s.Action)
+	o = appendActions(o, "NotAction", s.NotAction)
 	o = appendList(o, "Resource", s.Resource)
 	o = appendList(o, "NotResource", s.NotResource)
 	if len(s.Condition) > 0 {
@@ -124,6 +124,14 @@ func appendPrincipal(o tf.Object, key string, p *Principal) tf.Object {
 	kinds = appendList(kinds, "Service", p.Service)
 	kinds = appendList(kinds, "Federated", p.Federated)
 	return append(o, field(key, kinds))
+}
+
+// appendActions is like [appendList], and builds no list for a single action.
+func appendActions(o tf.Object, key string, actions []string) tf.Object {
+	if len(actions) == 1 {
+		return append(o, field(key, tf.Text(actions[0])))
+	}
+	return appendList(o, key, tf.TextList(actions...))
 }
 
 // appendList appends a field for the list, unless the list is empty.
