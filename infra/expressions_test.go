@@ -37,7 +37,8 @@ func ExampleNewModule_inputs() {
 func TestAnExpressionNeedsAFieldThatTakesIt(t *testing.T) {
 	for key, message := range map[string]string{
 		"wieght": "no such field", "template.spec.taints[1].key": "no such field", "": "no such field",
-		"limits": "takes an expression itself", "template.spec.nodeClassRef.name": "because", "disruption": "as a whole",
+		"limits": "takes an expression itself", "template.spec.nodeClassRef.name": "because",
+		"disruption": "as a whole",
 	} {
 		pool := nodepool.Spec{Expressions: map[string]tf.String{key: tf.Expr("1")}}
 		pool.Template.Spec.Taints = []nodepool.Taint{{Key: "a", Effect: "NoSchedule"}}

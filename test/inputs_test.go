@@ -53,7 +53,8 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 		{batch, "spec.template.spec.taints", `[]`, `[{"key": "example.com/batch", "effect": "NoSchedule"}]`},
 	} {
 		for name, want := range map[string]string{"dev": c.dev, "prod": c.prod} {
-			assert.JSONEq(t, want, string(rig.AsJSON(t, at(servers[name].Get(c.path), c.field))), "%s %s", name, c.field)
+			got := at(servers[name].Get(c.path), c.field)
+			assert.JSONEq(t, want, string(rig.AsJSON(t, got)), "%s %s", name, c.field)
 		}
 	}
 	plan := r.MustPlan()
@@ -69,7 +70,8 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 		_, values := installedController(servers[name], "kube-system")
 		assert.Equal(t, []any{want.level, want.replicas, want.strategy},
 			[]any{at(values, "logLevel"), at(values, "replicas"), at(values, "strategy.type")})
-		assert.EqualValues(t, want.timeout, planned(plan, "module."+name)["helm_release.karpenter_controller"]["timeout"])
+		controller := planned(plan, "module."+name)["helm_release.karpenter_controller"]
+		assert.InDelta(t, want.timeout, controller["timeout"], 0)
 	}
 }
 
@@ -199,7 +201,8 @@ func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
 				require.Equal(t, 201, status, string(body))
 				var stored object
 				require.NoError(t, json.Unmarshal(body, &stored))
-				outputs[name].After.(object)[at(o, "kind").(string)+"/"+at(o, "metadata.name").(string)] = stored["spec"]
+				key := at(o, "kind").(string) + "/" + at(o, "metadata.name").(string)
+				outputs[name].After.(object)[key] = stored["spec"]
 			}
 		}
 		for _, c := range []struct{ field, defaults, good string }{

@@ -80,7 +80,8 @@ type Variable struct {
 func (o Output) declared() (variables []tf.Variable) {
 	for _, name := range slices.Sorted(maps.Keys(o.Variables)) {
 		v := o.Variables[name]
-		variables = append(variables, tf.Variable{Name: name, Type: v.Type, Default: v.Default, Description: v.Description})
+		variables = append(variables,
+			tf.Variable{Name: name, Type: v.Type, Default: v.Default, Description: v.Description})
 	}
 	return variables
 }

@@ -117,7 +117,8 @@ func TestEveryPlainFieldTakesAnExpression(t *testing.T) {
 			sections{"nodeClasses": reflect.TypeFor[alibaba.NodeClass]()},
 		},
 	} {
-		c.sections["nodePools"], c.sections["install"] = reflect.TypeFor[nodepool.Spec](), reflect.TypeFor[chart.Config]()
+		c.sections["nodePools"] = reflect.TypeFor[nodepool.Spec]()
+		c.sections["install"] = reflect.TypeFor[chart.Config]()
 		for section, spec := range c.sections {
 			start := []string{section, "x"}
 			if section == "install" {
@@ -199,7 +200,8 @@ func TestImpactSeesAChangedDefault(t *testing.T) {
 	build := func(size, weight string) *cloud.Cluster {
 		return awsModule(t, "1.14.1", `nodePools: {x: {weight: {expr: var.weight}}},
 			nodeClasses: {x: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: {expr: var.size}}}]}},
-			terraform: {kind: module, variables: {size: {default: `+size+`}, weight: {default: `+weight+`}}}`).Cluster.Cluster
+			terraform: {kind: module,
+				variables: {size: {default: `+size+`}, weight: {default: `+weight+`}}}`).Cluster.Cluster
 	}
 	certain := func(next *cloud.Cluster) []impact.Reason {
 		reasons := cloud.Impact(build("50Gi", "1"), next).Pools[0].Reasons

@@ -34,7 +34,8 @@ func (p pair) overlayReasons() (reasons []impact.Reason) {
 			}
 			if !slices.ContainsFunc(changes, func(c change) bool { return !c.sameExpression() }) {
 				if what = p.changedDefault(next.Get()); what == "" {
-					what, reason.SameExpression = "has an expression, whose value can change without the config", true
+					what = "has an expression, whose value can change without the config"
+					reason.SameExpression = true
 				}
 			}
 		}

@@ -2,8 +2,9 @@ package helm
 
 import (
 	"cmp"
-	"reflect"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
@@ -60,8 +61,10 @@ func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error
 // A gate that is an expression stays as it is.
 func (g GatedFields) Resolve(config chart.Config, objects []nodes.Object) (tf.Object, error) {
 	gates, err := tf.ObjectOf(config.FeatureGates)
-	for key := range fields.Keys(reflect.TypeFor[chart.FeatureGates]()) {
-		gates = values.Set(gates, key, fields.Get(config, "featureGates."+key, nil))
+	for _, key := range slices.Sorted(maps.Keys(config.Expressions)) {
+		if gate, isGate := strings.CutPrefix(key, "featureGates."); isGate {
+			gates = values.Set(gates, gate, fields.Get(config, key, nil))
+		}
 	}
 	err = cmp.Or(err, g.CheckDisabled(gates, objects))
 	for _, gated := range g {

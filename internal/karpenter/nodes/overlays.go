@@ -61,8 +61,8 @@ func (o Overlay) hidesCapacity(resource string) bool {
 	return o.Get("capacity") != nil && !isMapping && !slices.Contains(standardResources, resource)
 }
 
-// competesFor returns what both overlays set, if they may have the same weight and do not exclude each other: "the price"
-// or a resource. Otherwise it returns "".
+// competesFor returns what both overlays set, if they may have the same weight and do not exclude each other: "the
+// price" or a resource. Otherwise it returns "".
 func (o Overlay) competesFor(other Overlay) string {
 	differ := o.compareWeight(other) != 0 && !o.hidden && !other.hidden
 	if differ || launch.Contradict(slices.Concat(o.Terms, other.Terms)) {

@@ -24,8 +24,8 @@ type Expressions = map[string]tf.String
 
 // In returns the field Expressions of a struct. The result is not valid if the struct has none.
 func In(spec reflect.Value) reflect.Value {
-	for i := range spec.NumField() { // a search by name would slow down every config
-		if field := spec.Field(i); field.Type() == reflect.TypeFor[Expressions]() {
+	for _, field := range spec.Fields() {
+		if field.Type() == reflect.TypeFor[Expressions]() {
 			return field
 		}
 	}

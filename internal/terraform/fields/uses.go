@@ -48,7 +48,11 @@ func (found *uses) visit(v reflect.Value, at Use) {
 	case tf.String:
 		found.add(value, v.Type(), at)
 	case tf.List:
-		found.add(value.Expression(), v.Type(), at)
+		if at.Tag.Get("load") == "single" { // one item may stand for the list
+			found.add(value.Expression(), nil, at)
+		} else {
+			found.add(value.Expression(), v.Type(), at)
+		}
 		items, _ := value.Items()
 		found.visit(reflect.ValueOf(items), at)
 	case tf.Map:

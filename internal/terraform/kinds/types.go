@@ -44,7 +44,8 @@ func checkType(v tf.Variable, uses []fields.Use) error {
 	}
 	for _, u := range uses {
 		want, _, _ := parseType(fields.TypeOf(u.Type))
-		if have := t.WithoutOptionalAttributesDeep(); !have.Equals(want) && convert.GetConversionUnsafe(have, want) == nil {
+		have := t.WithoutOptionalAttributesDeep()
+		if !have.Equals(want) && convert.GetConversionUnsafe(have, want) == nil {
 			return check.Under("type", fmt.Errorf("%s does not fit %s, which takes %s; "+
 				"change the type, or use another variable there", v.Type, fields.Key(u.Path), fields.TypeOf(u.Type)))
 		}
