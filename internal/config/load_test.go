@@ -223,8 +223,17 @@ func TestIncludedFilesTakeTheSameEncodingsAsTheConfig(t *testing.T) {
 	save := func(name, content string) { require.NoError(t, os.WriteFile(name, []byte(content), 0o600)) }
 	save("boot.sh", script)
 	save("pool.yaml", pool)
-	want := string(generated(t, source))
-	require.Contains(t, want, "echo Z")
+	files := func() (all string) {
+		loaded, err := load("genhcl.yaml", []byte(source))
+		require.NoError(t, err)
+		for _, file := range loaded.Stack().Files() {
+			all += string(file.Content)
+		}
+		return all
+	}
+	want := files()
+	require.Contains(t, want, "echo Zürich")
+	require.Contains(t, want, "NodePool/zurich")
 
 	for name, content := range map[string]string{"boot.sh": script, "pool.yaml": pool} {
 		utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
@@ -237,7 +246,7 @@ func TestIncludedFilesTakeTheSameEncodingsAsTheConfig(t *testing.T) {
 		}
 		for _, valid := range []string{"\uFEFF" + content, utf16} {
 			save(name, valid)
-			assert.Equal(t, want, string(generated(t, source)), name)
+			assert.Equal(t, want, files(), name)
 		}
 	}
 }
