@@ -36,7 +36,7 @@ func TestTheTutorial(t *testing.T) {
 
 	// These check what the page cannot show. Each runs after the block that starts with its key.
 	checks := map[string]func(){
-		"genhcl generate": func() { breakOutput(t, filepath.Join(c.terraform.Dir, "karpenter.tf")) },
+		"genhcl generate": func() { breakOutput(t, c.terraform.Dir) },
 		"kubectl apply":   c.checkTutorialsInstall,
 		"kubectl delete":  func() { assert.Empty(t, c.leftInAWS()) },
 	}
