@@ -32,7 +32,7 @@ func TestTheManualsHCLIsValid(t *testing.T) {
 	}
 	r.Put("eks", "json",
 		rig.AsJSON(t, object{"output": outputs, "resource": object{"terraform_data": object{"cluster": object{}}}}))
-	r.Genhcl(testkit.ReadPage(t, "docs/how-to/publish-a-module.md").Code("yaml")[0]+"install: {}\n", "-o",
+	r.Genhcl(testkit.ReadPage(t, "docs/how-to/publish-a-module.md").Code("yaml")[0], "-o",
 		filepath.Join(r.Dir, "terraform"))
 	r.Initialize()
 	r.MustValidate()

@@ -31,12 +31,12 @@ type pageBody struct{ strings.Builder }
 
 // table starts a section that has one table.
 func (b *pageBody) table(heading string, columns ...string) {
-	fmt.Fprintf(b, "\n## %s\n\n", heading)
+	b.WriteString("\n## " + heading + "\n\n")
 	b.row(columns...)
 	b.row(slices.Repeat([]string{"---"}, len(columns))...)
 }
 
-func (b *pageBody) row(cells ...string) { fmt.Fprintf(b, "| %s |\n", strings.Join(cells, " | ")) }
+func (b *pageBody) row(cells ...string) { b.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 
 // span describes a range of releases.
 func span(s releases.Span) string {
@@ -47,7 +47,7 @@ func span(s releases.Span) string {
 }
 
 func TestTheManualListsEveryCommand(t *testing.T) {
-	var body pageBody
+	var body strings.Builder
 	texts := helpTexts()
 	for _, command := range slices.Sorted(maps.Keys(texts)) {
 		fmt.Fprintf(&body, "\n## %s\n\n```help\n%s```\n", command, texts[command])
