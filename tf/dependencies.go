@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// dependencies returns the part of depends_on that is written as the caller listed it. [validator.addWaits] adds the rest.
+// dependencies returns the part of depends_on that is written as the caller listed it. [validator.addWaits] adds
+// the rest.
 func (m *Meta) dependencies() (Tuple, error) {
 	var addresses Tuple
 	for _, r := range m.DependsOn {

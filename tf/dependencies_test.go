@@ -28,7 +28,7 @@ func TestAfterListsOnlyWhatNothingElseImplies(t *testing.T) {
 	one := tf.Object{}.With("key", tf.Text(""))
 	implied := map[string]change{
 		"a reference":       func(f, m, _ *tf.Generic) { refer(m, tf.Ref(f, "id")) },
-		"its own reference": func(f, _, l *tf.Generic) { refer(l, tf.Expr("a.first.id")) },
+		"its own reference": func(_, _, l *tf.Generic) { refer(l, tf.Expr("a.first.id")) },
 		"a local value":     func(f, m, _ *tf.Generic) { refer(m, tf.Local("id", tf.Ref(f, "id"))) },
 		"After":             func(f, m, _ *tf.Generic) { m.After = []tf.Component{resources{f}} },
 		"a trigger": func(f, m, _ *tf.Generic) {
@@ -49,7 +49,8 @@ func TestAfterListsOnlyWhatNothingElseImplies(t *testing.T) {
 	}
 	check := func(cases map[string]change, want ...any) {
 		for name, change := range cases {
-			first, middle, last := withValue("a", "first", nil), withValue("a", "middle", nil), withValue("a", "last", nil)
+			first, middle := withValue("a", "first", nil), withValue("a", "middle", nil)
+			last := withValue("a", "last", nil)
 			last.After = []tf.Component{resources{first, middle}}
 			middle.Lifecycle.Preconditions = []tf.Condition{{Test: tf.Expr("var.ok"), Message: tf.Text("No.")}}
 			stack := tf.NewStack()

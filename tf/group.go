@@ -38,7 +38,8 @@ func (n *namer) useGroups(b *block) {
 			return slices.Contains(group.addresses, v.(keyword).source)
 		})
 		if len(others) < len(all) && n.declareGroup(group) {
-			listed.value = append(others, keyword{&expression{source: "local." + group.name}})
+			others = append(others, keyword{&expression{source: "local." + group.name}})
+			listed.value = others
 		}
 	}
 }

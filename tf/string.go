@@ -53,7 +53,8 @@ func (s String) singleExpression() *expression {
 func Concat(pieces ...String) String {
 	parts := make([]String, 0, 16)
 	text := make([]string, 0, 16) // the text since the last expression
-	losesName := false            // the parts of a template that has a name, or contains one, get mixed with other parts
+	// losesName is set if a piece is a template that has a name, or contains one. Its parts get mixed with the others.
+	losesName := false
 	for _, piece := range pieces {
 		if e := piece.expr; e != nil && e.parts != nil && (e.alias != nil || e.recipe != nil) {
 			losesName = true

@@ -47,5 +47,5 @@ const (
 	LocationComment = "Where the cluster is."
 	// ARNComment is for the ARNs that policies contain.
 	ARNComment  = "ARNs are built from names, so that the first plan can show the policies in full."
-	baseComment = "The hash keeps the names of two clusters apart, even if they are in different regions or start the same."
+	baseComment = "The hash keeps two clusters' names apart, even if they differ only in region or are cut short."
 )
