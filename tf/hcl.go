@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // WriteHCL writes the stack as a .tf file, formatted like terraform fmt.
@@ -27,7 +28,11 @@ func appendHCL(out []byte, comment string, blocks []block) []byte {
 
 func appendComment(out []byte, comment string) []byte {
 	for line := range strings.Lines(strings.ToValidUTF8(comment, "?")) {
-		out = append(out, strings.TrimSpace("# "+line)+"\n"...)
+		out = append(out, '#')
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
+			out = append(append(out, ' '), line...)
+		}
+		out = append(out, '\n')
 	}
 	return out
 }

@@ -109,5 +109,8 @@ func inlineWidth(v Value) int {
 	if s, ok := v.(String); ok && s.expr == literalText {
 		return len(s.text) + len(`""`)
 	}
+	if address, ok := v.(keyword); ok {
+		return len(address.source)
+	}
 	return len(appendSource(make([]byte, 0, 128), v))
 }
