@@ -93,7 +93,9 @@ func TestThePathsKeysAndCommandsInTheTextExist(t *testing.T) {
 		isPath = regexp.MustCompile(`^(cmd|infra|internal|release|test|examples)/[\w./-]+$`)
 		isKey  = regexp.MustCompile(`^((?:cluster|karpenter|controller|queue|fargate|nodes|iam|terraform|install)(?:\.[a-z]\w+)+)(?:: .*)?$`)
 		// These look like config keys, but are chart values, files or API groups.
-		notKeys = []string{"controller.env", "karpenter.tf.json", "karpenter.azure.com", "karpenter.alibabacloud.com"}
+		notKeys = []string{
+			"controller.env", "controller.yaml", "karpenter.tf.json", "karpenter.azure.com", "karpenter.alibabacloud.com",
+		}
 	)
 	for _, page := range testkit.Manual(t) {
 		for _, match := range inlineCode.FindAllStringSubmatch(page.Prose, -1) {
