@@ -80,10 +80,10 @@ func TestAlibabaModuleAndFragmentPlanTheSameAsARoot(t *testing.T) {
 		rig.AsJSON(t, object{"module": object{"module": inputs, "fragment": object{"source": "./fragment"}}}))
 	r.Initialize()
 	plan := r.MustPlan()
-	want := withoutChartFolders(planned(plan, ""))
+	want := asHelmSeesThem(t, planned(plan, ""))
 	require.Len(t, want.Addresses("terraform_data.alicloud_"), 3)
 	for _, child := range []string{"module.module", "module.fragment"} {
-		got := withoutChartFolders(planned(plan, child))
+		got := asHelmSeesThem(t, planned(plan, child))
 		if child == "module.module" { // a module's tags come from a variable
 			for _, address := range got.Addresses("terraform_data.alicloud_") {
 				delete(got[address]["input"].(object), "tags")

@@ -109,7 +109,7 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 	}
 	r.RequireFormatted()
 	plan := mockedPlan(r)
-	want := withoutChartFolders(planned(plan, ""))
+	want := asHelmSeesThem(t, planned(plan, ""))
 	for name := range calls {
 		got := planned(plan, "module."+name)
 		if strings.HasPrefix(name, "example") {
@@ -122,7 +122,7 @@ func TestAzureIsValidAndPlansTheSameInEveryKindAndFormat(t *testing.T) {
 			assert.Equal(t, kubeletID, got[extra].Text("scope"), name)
 			delete(got, extra)
 		}
-		assert.Equal(t, want, withoutChartFolders(got), name)
+		assert.Equal(t, want, asHelmSeesThem(t, got), name)
 	}
 
 	assert.ElementsMatch(t, []string{

@@ -169,14 +169,3 @@ func TestTheNodeExamplesPlanWithNoAPIServer(t *testing.T) {
 		assert.Equal(t, controllers[0], controllers[1], path)
 	}
 }
-
-// mergedValues returns the values of a planned Helm release. It leaves out a document that is known only at apply.
-func mergedValues(t *testing.T, release object) object {
-	merged := object{}
-	for _, document := range release["values"].([]any) {
-		if text, known := document.(string); known {
-			rig.Merge(merged, rig.ParseObjects(t, []byte(text))[0])
-		}
-	}
-	return merged
-}

@@ -79,12 +79,25 @@ func planned(plan *tfjson.Plan, module string) testkit.Resources {
 	return resources
 }
 
-// withoutChartFolders shortens each chart's path to its name, because the folder differs between kinds of output.
-func withoutChartFolders(resources testkit.Resources) testkit.Resources {
+// asHelmSeesThem shortens each chart's path to its name, and merges each release's values. The folder, and which values
+// are in a file, differ between kinds of output.
+func asHelmSeesThem(t *testing.T, resources testkit.Resources) testkit.Resources {
 	for _, attributes := range resources {
 		if chart := attributes.Text("chart"); chart != "" {
-			attributes["chart"] = filepath.Base(chart)
+			attributes["chart"], attributes["values"] = filepath.Base(chart), mergedValues(t, attributes)
 		}
 	}
 	return resources
+}
+
+// mergedValues returns the values of a planned Helm release. It leaves out a document that is known only at apply.
+func mergedValues(t *testing.T, release object) object {
+	merged := object{}
+	documents, _ := release["values"].([]any)
+	for _, document := range documents {
+		if text, known := document.(string); known {
+			rig.Merge(merged, rig.ParseObjects(t, []byte(text))[0])
+		}
+	}
+	return merged
 }
