@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -153,8 +155,9 @@ var badInputs = map[string][]string{
 	},
 }
 
-// objectsAsOutput returns a module in JSON, without its variables, whose output has the objects and the chart's values.
-func objectsAsOutput(t *testing.T, config string) []byte {
+// objectsAsOutput returns a module, without its variables, whose output has the objects and the chart's values. The
+// result maps a format to the module's source. HCL leaves out the conversions that the variables' types make needless.
+func objectsAsOutput(t *testing.T, config string) map[string][]byte {
 	parts, stack := loadParts(t, config), tf.NewStack()
 	values, err := parts.ChartValues()
 	require.NoError(t, err)
@@ -162,17 +165,30 @@ func objectsAsOutput(t *testing.T, config string) []byte {
 	for _, o := range parts.Objects() {
 		objects = append(objects, o)
 	}
-	all := tf.Exprf("%s", tf.Object{}.With("values", values).With("objects", objects))
-	stack.Output("all", all)
-	for _, address := range all.References() {
-		stack.Variable(tf.Variable{Name: strings.TrimPrefix(address, "var.")})
+	stack.Output("all", tf.Object{}.With("values", values).With("objects", objects))
+	for name, v := range asJSON(t, parts.Module())["variable"].(object) {
+		stack.Variable(tf.Variable{Name: name, Type: at(v, "type").(string)})
 	}
+	module := asJSON(t, stack)
+	delete(module, "variable")
+
+	var written bytes.Buffer
+	require.NoError(t, stack.WriteHCL(&written))
+	file, diagnostics := hclwrite.ParseConfig(written.Bytes(), "", hcl.InitialPos)
+	require.Empty(t, diagnostics)
+	for _, block := range file.Body().Blocks() {
+		if block.Type() == "variable" {
+			file.Body().RemoveBlock(block)
+		}
+	}
+	return map[string][]byte{"json": rig.AsJSON(t, module), "hcl": file.Bytes()}
+}
+
+func asJSON(t *testing.T, stack *tf.Stack) (module object) {
 	var written bytes.Buffer
 	require.NoError(t, stack.WriteJSON(&written))
-	var module object
 	require.NoError(t, json.Unmarshal(written.Bytes(), &module))
-	delete(module, "variable")
-	return rig.AsJSON(t, module)
+	return module
 }
 
 // The module under test has the generated variables, and the objects and the chart's values as an output. Without
@@ -183,10 +199,10 @@ func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
 	installCRDs(server, "1.14")
 	output := objectsAsOutput(t, inputsConfig)
 
-	for program, format := range map[string]string{"terraform": "hcl", "tofu": "json", rig.Oldest: "json"} {
+	for program, format := range map[string]string{"terraform": "hcl", "tofu": "json", rig.Oldest: "hcl"} {
 		r, generated := rig.NewRoot(t, program, cloud), t.TempDir()
 		r.Genhcl(inputsConfig, "--strict", "--format", format, "-o", generated)
-		r.Put("m", "json", output)
+		r.Put("m", format, output[format])
 		variables := strings.Replace(rig.FileNames[format], "main", "variables", 1)
 		require.NoError(t, os.Rename(filepath.Join(generated, variables), filepath.Join(r.Dir, "m", variables)))
 		callModule(r, "defaults", "m", "")

@@ -26,8 +26,9 @@ type expression struct {
 	// expression. Two parts of text are never next to each other, so "${" cannot be split between parts.
 	parts []String
 
-	alias  *alias  // set by [String.Named]
-	recipe *recipe // set if the source or the parts spell out a named value
+	alias   *alias      // set by [String.Named]
+	ifTyped *typeChoice // set by [IfTyped]
+	recipe  *recipe     // set if the source or the parts spell out a named value, or a result of IfTyped
 }
 
 // parseExpression parses and formats Terraform source. A syntax error is returned in the expression's err.

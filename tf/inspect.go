@@ -15,7 +15,7 @@ import (
 // so they need no error handling of their own.
 type inspection struct {
 	hasExpression bool // the value contains an expression or a function call
-	hasNames      bool // the value contains the result of a method Named
+	hasNames      bool // the value contains the result of a method Named, or of IfTyped
 	refs          []ref
 	err           error // the first error found
 	depth         int
@@ -87,7 +87,7 @@ func (in *inspection) visitString(s String) {
 
 func (in *inspection) visitExpression(e *expression) {
 	in.refs = append(in.refs, e.refs...)
-	in.hasNames = in.hasNames || e.alias != nil || e.recipe != nil
+	in.hasNames = in.hasNames || e.alias != nil || e.ifTyped != nil || e.recipe != nil
 	in.fail(e.err)
 	for _, part := range e.parts {
 		in.visitString(part)

@@ -14,6 +14,8 @@ type namer struct {
 	comments map[string]string
 	visited  []*local
 	groups   []groupList
+	// variables are those that the stack declares, for [IfTyped].
+	variables []Variable
 	// inData is set inside a data source. Terraform delays reading a data source that refers to a resource with pending
 	// changes, but not if the reference goes through a local value.
 	inData bool
@@ -22,6 +24,7 @@ type namer struct {
 // withNames returns valid blocks as they are written in HCL. It changes the blocks.
 func (s *Stack) withNames(blocks []block) []block {
 	n := namer{taken: slices.Clone(s.Elsewhere), sources: map[string]string{}, comments: map[string]string{}}
+	n.variables = s.snapshot().variables
 	for i := range blocks {
 		for _, r := range blocks[i].uses {
 			if r.startsWith("local") && !slices.Contains(n.taken, r.address) {

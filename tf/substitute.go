@@ -55,6 +55,8 @@ func (n *namer) string(s String) String {
 		}
 	}
 	switch {
+	case e.ifTyped != nil && e.ifTyped.holds(n.variables):
+		return n.string(e.ifTyped.short)
 	case e.recipe != nil:
 		return e.recipe.build(n.value(e.recipe.operands).(Tuple))
 	case e.parts != nil:

@@ -150,7 +150,7 @@ func (d *decoder) build(kindFlag cloud.Kind) *Cluster {
 	// A variable that a fleet shares may well be for only some of its clusters.
 	isShared := func(p problem.Problem) bool { return d.folder != "" && p.Code == warning.UnusedVariable.Code }
 	c.Warn(slices.DeleteFunc(slices.Concat(c.Warnings(), c.RootOnlyWarnings()), isShared))
-	if !d.checkDefaults(kindFlag) {
+	if !d.checkDefaults(c, kindFlag) {
 		return nil
 	}
 	return c

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -33,6 +34,7 @@ func (c cursor) readAny() tf.Value {
 	if value, ok := c.readExpression(""); ok {
 		return value
 	}
+	isDefault := fields.Within(c.path, "terraform.variables")
 	switch {
 	case c.kind == mapping:
 		return c.readObject()
@@ -40,12 +42,15 @@ func (c cursor) readAny() tf.Value {
 		return tf.Tuple(readItems(c, "", cursor.readAny))
 	case c.kind != scalar:
 		return tf.Null()
+	// In a field that takes text, True stays True. In a default it would become true, which may replace nodes.
+	case c.boolean && isDefault && c.text != fold(c.text):
+		c.reject("%s could be a boolean or text; write %s, or put quotes around it", c.text, fold(c.text))
 	case c.boolean:
 		return tf.Bool(fold(c.text) == "true")
 	case c.quoted:
 	case yaml11Boolean.MatchString(c.text):
 		c.reject("%s could be a boolean or text; write true or false, or put quotes around it", c.text)
-	case fileMode.MatchString(c.text) && c.path[0] != "terraform": // a variable's default is no file mode
+	case fileMode.MatchString(c.text) && !isDefault:
 		mode, _ := strconv.ParseInt(c.text, 0, 0)
 		return tf.Number(mode)
 	case plainNumber.MatchString(c.text):

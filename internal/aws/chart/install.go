@@ -66,6 +66,7 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 		Values: generated, LateValues: restartWithProfile(wiring.FargateProfile),
 		CRDValues: crdValues(scope, config, generated),
 		Objects:   wiring.Objects, NodeRoles: wiring.NodeRoles, Needs: wiring.Needs, Applied: wiring.Applied,
+		Gated:   gatedFields,
 		Cluster: chart.Cluster{Host: endpoint, CertificateAuthority: certificate, Exec: getToken(scope)},
 		Proof:   helm.Proof{ConfigMap: "kube-root-ca.crt", Key: "ca.crt", Holds: certificate},
 	})

@@ -252,6 +252,22 @@ func TestASettingFromAnExpressionIsUnknown(t *testing.T) {
 	f.says("controller-settings", Unknown, "expression")
 }
 
+// owned returns the metadata of an object that belongs to a Helm release.
+func owned(name, release string) string {
+	return `metadata: {namespace: kube-system, name: ` + name + `, annotations:
+		{meta.helm.sh/release-name: ` + release + `, meta.helm.sh/release-namespace: kube-system}}`
+}
+
+func TestAControllerThatIsScaledToZero(t *testing.T) {
+	for replicas, want := range map[string]Status{"2": Fail, "0": OK, "{expr: var.pods}": Unknown} {
+		f := newFake(t, "1.14.1", "install: {replicas: "+replicas+"}\nnodePools: {default: {}}")
+		f.lists("/apis/apps/v1/deployments", `{`+owned("karpenter", "karpenter")+`,
+			spec: {replicas: 0, template: {metadata: {labels: {app.kubernetes.io/name: karpenter}}}}}`)
+		f.lists("/apis/karpenter.sh/v1/nodepools", `{kind: NodePool, `+owned("default", "karpenter-nodes")+`}`)
+		f.says("controller", want)
+	}
+}
+
 func TestAQueueWithAWSsOwnKMSKey(t *testing.T) {
 	f := newFake(t, "1.14.1", "queue: {name: q}")
 	answer(f, "queue", "q", &account.Queue{Attributes: map[string]string{"KmsMasterKeyId": "alias/aws/sqs"}})
@@ -292,10 +308,6 @@ func TestEveryReleaseOnAnEmptyCluster(t *testing.T) {
 }
 
 func TestAnInstallOfTheFirstReleaseIsNotInTheWay(t *testing.T) {
-	owned := func(name, release string) string {
-		return `metadata: {namespace: kube-system, name: ` + name + `, annotations:
-			{meta.helm.sh/release-name: ` + release + `, meta.helm.sh/release-namespace: kube-system}}`
-	}
 	for poolsRelease, want := range map[string]Status{"karpenter-nodes": OK, "other": Fail} {
 		f := newFake(t, "1.14.1", "install: {}\nnodePools: {default: {}}")
 		f.lists("/apis/apps/v1/deployments", `{`+owned("karpenter", "karpenter")+`, status: {readyReplicas: 2},

@@ -150,7 +150,7 @@ func (a *Assembly) HelmReleases(spec helm.Spec) *chart.Install {
 	a.Warnings.Nest("install.values", helm.IgnoredKeys(install.Values, a.Release, a.config.ChartSections, ignored))
 	install.Values, install.ProviderAlias = a.user, cmp.Or(install.ProviderAlias, a.config.ProviderAlias)
 	spec.Names, spec.Namespace, spec.Version, spec.API = a.Names, a.Namespace, a.Release.String(), release.V1
-	spec.Values, spec.Objects, spec.Applied = a.generated, a.Objects, a.applied
+	spec.Values, spec.Objects, spec.Gated, spec.Applied = a.generated, a.Objects, helm.CommonGates, a.applied
 	return helm.Install(install, spec)
 }
 

@@ -28,13 +28,22 @@ var (
 // GatedFields lists all the gated fields of one cloud.
 type GatedFields []GatedField
 
+// CommonGates lists the gated fields that are not particular to a cloud.
+var CommonGates = GatedFields{StaticCapacity, NodeOverlay}
+
 func (g GatedField) isUsedBy(objects []nodes.Object) bool {
-	return slices.ContainsFunc(objects, func(object nodes.Object) bool {
-		if g.Kind != "" {
-			return values.Text(values.Get(object.Manifest, "kind")) == g.Kind
-		}
-		return values.Get(object.Manifest, "spec", g.Field) != nil
-	})
+	return slices.ContainsFunc(objects, func(object nodes.Object) bool { return g.valueIn(object) != nil })
+}
+
+// valueIn returns the part of an object that needs the gate, or nil.
+func (g GatedField) valueIn(object nodes.Object) tf.Value {
+	switch g.Kind {
+	case "":
+		return values.Get(object.Manifest, "spec", g.Field)
+	case values.Text(values.Get(object.Manifest, "kind")):
+		return object.Manifest
+	}
+	return nil
 }
 
 // describe returns what needs the gate, in full and in short, for a message.
@@ -57,8 +66,34 @@ func (g GatedFields) CheckDisabled(gates tf.Value, objects []nodes.Object) error
 	return problems.Err()
 }
 
+// conditions is [GatedFields.CheckDisabled] for the gates that are expressions: each stops a plan in which it is false.
+func (g GatedFields) conditions(config chart.Config, objects []nodes.Object) (conditions []tf.Condition) {
+	for _, gated := range g {
+		key := "featureGates." + gated.Gate
+		test := fields.Get(config, key, nil)
+		if test.IsZero() || !gated.isUsedBy(objects) {
+			continue
+		}
+		var given tf.Tuple
+		for _, object := range objects {
+			if value := gated.valueIn(object); value != nil {
+				given = append(given, value)
+			}
+		}
+		// A list that is an expression may be null, and then needs no gate.
+		isLiteral := func(value tf.Value) bool { return !isUnknown(value) }
+		if gated != StaticCapacity && !slices.ContainsFunc(given, isLiteral) {
+			test = tf.Exprf("%s || %s", test, allNull(given))
+		}
+		full, short := gated.describe()
+		conditions = append(conditions, tf.Condition{Test: test, Message: tf.Text("install." + key + " is false, so " +
+			"Karpenter would ignore " + full + ". Set it to true, or remove " + short + ".")})
+	}
+	return conditions
+}
+
 // Resolve returns the feature gates that the config sets, with every gate that a pool or a class needs turned on.
-// A gate that is an expression stays as it is.
+// A gate that is an expression stays as it is, and [GatedFields.conditions] checks it.
 func (g GatedFields) Resolve(config chart.Config, objects []nodes.Object) (tf.Object, error) {
 	gates, err := tf.ObjectOf(config.FeatureGates)
 	for _, key := range slices.Sorted(maps.Keys(config.Expressions)) {
@@ -79,7 +114,7 @@ func (g GatedFields) Resolve(config chart.Config, objects []nodes.Object) (tf.Ob
 // or turn on the gates listed in unsupported. FeatureGates returns an error if the config asks for either.
 func FeatureGates(config chart.Config, objects []nodes.Object, unsupported ...string) (tf.Object, error) {
 	var problems check.Problems
-	gates, err := GatedFields{StaticCapacity, NodeOverlay}.Resolve(config, objects)
+	gates, err := CommonGates.Resolve(config, objects)
 	problems.Nest("", err)
 	if MayBe(values.Get(gates, "drift"), false) {
 		problems.Addf("drift", "cannot be turned off in this Karpenter; remove it")

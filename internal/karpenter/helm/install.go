@@ -41,6 +41,8 @@ type Spec struct {
 	LateValues tf.Object
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
+	// Gated lists the fields of the objects that need a feature gate.
+	Gated GatedFields
 	// NodeRoles maps the KIND/NAME of each class that has a nodeRole to the role's name, or to "" if the class must
 	// have an instance profile. A class that is taken over with a role gets that name in place of the profile.
 	NodeRoles tf.Object
@@ -83,7 +85,7 @@ func Install(config chart.Config, spec Spec) *chart.Install {
 	install := &chart.Install{Provider: newProvider(config, spec.Cluster), Guards: guards}
 	if !check.IsOff(config.Enabled) {
 		install.CRDs, install.Controller = in.crds(), in.controller()
-		install.Controller.Lifecycle.Preconditions = []tf.Condition{sameCluster}
+		install.Controller.Lifecycle.Preconditions = append(in.Gated.conditions(config, in.Objects), sameCluster)
 		if in.API != release.Alpha { // the alpha API has no NodeClaims
 			install.Guards = append(install.Guards, in.drainGuard(probe))
 		}

@@ -29,7 +29,7 @@ type section struct {
 // fields Defaults, AMIPin and Usable of [nodes.Object]. Each is in a map by KIND/NAME, because Helm merges the maps of
 // several values files, but not their lists.
 func (in *installer) sections(object nodes.Object) []section {
-	found := []section{{key: "objects", value: object.Manifest}}
+	found := []section{{key: "objects", value: withoutEmptySections(object.Manifest)}}
 	if role := values.Get(in.NodeRoles, nodes.KindAndName(object.Manifest)); role != nil {
 		found = append(found, section{"nodeRoles", "The role for a class that is taken over with a role.", role})
 	}

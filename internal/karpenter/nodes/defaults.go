@@ -35,7 +35,8 @@ func (s poolSpec) withDefaults(cloud Cloud, class Class) poolSpec {
 	case s.Limits.IsZero():
 		s.Limits = defaultLimit
 	case limits.Optional():
-		s.Limits = tf.If(tf.Equal(limits, nil), defaultLimit, limits).AsMap()
+		orDefault := tf.If(tf.Equal(limits, nil), defaultLimit, limits)
+		s.Limits = tf.IfTyped(limits, "map(string)", orDefault, orDefault).AsMap() // it has the variable's type
 	}
 	s = s.withNetworkDefaults(cloud)
 	node.NodeClassRef = nodepool.ClassRef{Group: cloud.Group, Kind: cloud.Kind, Name: class.Name}

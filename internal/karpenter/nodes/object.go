@@ -135,18 +135,19 @@ func stringify(value tf.Value) tf.Value {
 	switch v := value.(type) {
 	case tf.String:
 		if v.IsExpression() {
-			return tf.Call("tostring", v)
+			return tf.IfTyped(v, "string", v, tf.Call("tostring", v))
 		}
 	case tf.List:
 		items := tf.For(v, text)
 		if whole, isExpression := items.(tf.String); isExpression {
-			return fields.UnlessNull(v.Expression(), whole)
+			list := v.Expression()
+			return tf.IfTyped(list, "list(string)", list, fields.UnlessNull(list, whole))
 		}
 		return items
 	case tf.Map:
-		if !v.Expression().IsZero() {
+		if whole := v.Expression(); !whole.IsZero() {
 			converted := tf.Call("zipmap", tf.Call("keys", v), tf.For(tf.Call("values", v).AsList(), text))
-			return fields.UnlessNull(v.Expression(), converted)
+			return tf.IfTyped(whole, "map(string)", whole, fields.UnlessNull(whole, converted))
 		}
 		return values.Transform(values.Get(v), stringify) // Get converts the map to an object
 	}

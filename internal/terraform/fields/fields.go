@@ -2,7 +2,8 @@
 //
 // A spec keeps such expressions in its field Expressions, each under the path of the field that it stands for. Start
 // at [WithStandIns], which prepares a spec for validation, and [Put], which puts the expressions into the finished
-// object. types.go maps a field's Go type to Terraform's, and [Uses] finds the expressions of a whole config.
+// object. types.go maps a field's Go type to Terraform's, convert.go converts an expression to that type, and [Uses]
+// finds the expressions of a whole config.
 package fields
 
 import (

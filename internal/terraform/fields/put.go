@@ -23,10 +23,11 @@ func Get[T any](spec T, key string, fallback tf.Value) tf.String {
 	if err != nil { // [SetStandIns] reports it
 		return tf.String{}
 	}
+	expression := expressions[key]
 	if fallback != nil {
 		expressions = OrDefault(expressions, key, fallback)
 	}
-	converted := convert(field.Type(), expressions[key])
+	converted := convert(field.Type(), expression, expressions[key])
 	if field.Kind() == reflect.String && tag.Get("load") == "content" {
 		// Empty text is valid in such a field and means unset, but the API server refuses it.
 		return tf.If(tf.Equal(expressions[key], tf.Text("")), nil, converted)

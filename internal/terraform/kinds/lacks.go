@@ -80,6 +80,9 @@ func (l Lacks) checkDefault(v tf.Variable, u fields.Use) error {
 	return nil
 }
 
+// specSections lists the top-level keys that map a name to the spec of a Kubernetes object.
+var specSections = []string{"nodePools", "nodeClasses", "nodeOverlays"}
+
 // nullableInstall lists the keys under install for which genhcl writes its default in place of null.
 var nullableInstall = []string{"replicas", "logLevel", "wait", "timeout", "uninstallTimeout"}
 
@@ -98,6 +101,6 @@ func isNullable(u fields.Use) bool {
 	case u.Path[0] == "install":
 		return slices.Contains(nullableInstall, u.Path[1])
 	}
-	return slices.Contains([]string{"nodePools", "nodeClasses", "nodeOverlays"}, u.Path[0]) &&
+	return slices.Contains(specSections, u.Path[0]) &&
 		!slices.ContainsFunc(notNullable, func(pattern string) bool { return fields.Within(u.Path[2:], pattern) })
 }

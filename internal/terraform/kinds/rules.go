@@ -24,8 +24,9 @@ import (
 // variable that must be so, such as "effect". of is empty for the whole variable.
 type rule struct{ test, of, words string }
 
-// withRules returns the variable with the validation of each field that it is used in.
-func withRules(v tf.Variable, uses []fields.Use, lacks Lacks) tf.Variable {
+// withRules returns the variable with the validation of each field that it is used in. With mayBeEmpty, a string passes
+// if it is empty.
+func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, mayBeEmpty bool) tf.Variable {
 	name := "var." + v.Name
 	var rules []rule
 	for _, u := range uses {
@@ -33,14 +34,17 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks) tf.Variable {
 		if u.IsItem {
 			shape.Min, shape.Max = "", ""
 		}
-		found := place{name, "default", 0, lacks.within(u)}.rules(u.Type, shape)
-		if want == "bool" && v.Type != want {
+		typed := slices.Equal(strings.Fields(v.Type), strings.Fields(want))
+		found := place{subject: name, path: "default", typed: typed, lacks: lacks.within(u)}.rules(u.Type, shape)
+		if want == "bool" && !typed {
 			found = []rule{{test: "can(tobool(" + name + "))", words: "true or false"}}
 		}
 		for _, r := range found {
-			// A part may be null, and a value of another type may not convert.
-			if r.of != "" || v.Type != want {
+			if !typed && !cannotFail(r.test) { // a value of another type may not convert
 				r.test = "try(" + r.test + ", false)"
+			}
+			if mayBeEmpty && want == "string" && !fields.IsPlain(u.Type) {
+				r.test = name + ` == "" || ` + r.test
 			}
 			if !slices.Contains(rules, r) {
 				rules = append(rules, r)
@@ -62,12 +66,27 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks) tf.Variable {
 	return v
 }
 
-// place is a part of a variable. subject is its source, and path is how the rows of lacks name it. depth counts the
-// lists around it.
+// cannotFail reports whether a test is one call of can or try.
+func cannotFail(test string) bool {
+	return strings.HasPrefix(test, "try(") && strings.HasSuffix(test, ", false)") ||
+		strings.HasPrefix(test, "can(") && strings.HasSuffix(test, "))")
+}
+
+// place is a part of a variable.
 type place struct {
+	// subject is the part's source, and path is how the rows of lacks name it.
 	subject, path string
-	depth         int
-	lacks         []releases.Field
+	// depth counts the lists around the part.
+	depth int
+	// typed says that the variable has the field's type, so that every attribute exists and text is a string.
+	typed bool
+	lacks []releases.Field
+}
+
+// part returns a place inside p.
+func (p place) part(subject, step string) place {
+	p.subject, p.path = subject, p.path+"."+step
+	return p
 }
 
 func (p place) is(words, format string, args ...any) []rule {
@@ -94,8 +113,8 @@ func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 	case reflect.Slice:
 		return p.listRules(t, shape)
 	case reflect.Map:
-		keys := place{subject: "key"}.textRules(shape.Keys())
-		items := place{subject: "value"}.textRules(shape)
+		keys := p.part("key", "*").textRules(shape.Keys())
+		items := p.part("value", "*").textRules(shape)
 		return slices.Concat(
 			inside(keys, "alltrue([for key in keys("+p.subject+") : %s])", or("each key")),
 			inside(items, "alltrue([for value in values("+p.subject+") : %s])", or("each value")))
@@ -112,6 +131,9 @@ func (p place) textRules(shape check.Shape) []rule {
 		if !slices.ContainsFunc(p.lacks, func(f releases.Field) bool { return f.Path == p.path && f.Value == word }) {
 			words, quoted = append(words, word), append(quoted, strconv.Quote(word))
 		}
+	}
+	if shape.MaxLength > 0 && !p.typed { // length takes no number
+		p.subject = "tostring(" + p.subject + ")"
 	}
 	const start = `"2000-01-01T00:00:00Z"`
 	switch {
@@ -163,16 +185,22 @@ func (p place) listRules(t reflect.Type, shape check.Shape) (rules []rule) {
 	if shape.Max != "" {
 		rules = append(rules, p.is("a list of at most "+shape.Max+" items", "length(%s) <= %s", shape.Max)...)
 	}
-	item := place{fields.LoopName(p.depth), p.path + ".*", p.depth + 1, p.lacks}
+	item := p.part(fields.LoopName(p.depth), "*")
+	item.depth++
 	shape.Min, shape.Max = "", ""
 	return append(rules, inside(item.rules(t.Elem(), shape), "alltrue([for "+item.subject+" in "+p.subject+" : %s])",
 		or("each item"))...)
 }
 
 func (p place) objectRules(t reflect.Type) (rules []rule) {
-	isUnset := func(key string) string { return "try(" + p.subject + "." + key + ", null) == null" }
+	isUnset := func(key string) string {
+		if p.typed {
+			return p.subject + "." + key + " == null"
+		}
+		return "try(" + p.subject + "." + key + ", null) == null"
+	}
 	for key, f := range fields.Keys(t) {
-		part, shape := place{p.subject + "." + key, p.path + "." + key, p.depth, p.lacks}, fields.ShapeOf(f.Tag)
+		part, shape := p.part(p.subject+"."+key, key), fields.ShapeOf(f.Tag)
 		lacked := func(f releases.Field) bool { return f.Path == part.path && f.Value == "" }
 		if at := slices.IndexFunc(p.lacks, lacked); at >= 0 {
 			words := "left out, since the module's Karpenter release lacks it"

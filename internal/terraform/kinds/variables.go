@@ -41,9 +41,10 @@ func Declare[C any](
 	}
 	uses := fields.Uses(config)
 	for _, v := range module.own {
-		// A variable keeps what it had before plain fields took expressions, unless it is declared.
-		plain := slices.DeleteFunc(wholeUses(uses, v), func(u fields.Use) bool { return !fields.IsPlain(u.Type) })
-		all = append(all, withRules(v, plain, lacks))
+		// An undeclared variable must keep taking what works. Outside these sections a field may read an expression in
+		// more ways than a literal value, and anywhere an empty string may work as "not set".
+		outside := func(u fields.Use) bool { return u.Path[0] != "install" && !slices.Contains(specSections, u.Path[0]) }
+		all = append(all, withRules(v, slices.DeleteFunc(wholeUses(uses, v), outside), lacks, true))
 	}
 	for i, v := range declared {
 		isNamed := func(other tf.Variable) bool { return other.Name == v.Name }
@@ -97,7 +98,7 @@ func complete(v tf.Variable, fallbackType string, uses []fields.Use, lacks Lacks
 			problems.Nest("default", lacks.checkDefault(v, u))
 		}
 	}
-	return withRules(v, whole, lacks), problems.Err()
+	return withRules(v, whole, lacks, false), problems.Err()
 }
 
 // redeclared returns the input's variable with the default and the description that terraform.variables gives it.

@@ -30,12 +30,12 @@ func (w *yamlWriter) split(o tf.Object, depth int) (rest tf.Object, wrote bool) 
 		start := len(w.out)
 		inner, isObject := yamlValue(field.Value).(tf.Object)
 		switch {
-		case isLiteral(field.Key) && isLiteral(field.Value):
+		case IsLiteral(field.Key) && IsLiteral(field.Value):
 			w.indent(depth)
 			w.field(field, depth)
 			wrote = true
 			continue
-		case isLiteral(field.Key) && isObject:
+		case IsLiteral(field.Key) && isObject:
 			w.indent(depth)
 			w.out = append(appendScalar(w.out, Text(field.Key)), ":\n"...)
 			if innerRest, wroteInner := w.split(inner, depth+1); wroteInner {
@@ -59,21 +59,21 @@ func yamlValue(v tf.Value) tf.Value {
 	return normalize(v)
 }
 
-// isLiteral reports whether v can be written without Terraform.
-func isLiteral(v tf.Value) bool {
+// IsLiteral reports whether v can be written without Terraform.
+func IsLiteral(v tf.Value) bool {
 	switch v := yamlValue(v).(type) {
 	case nil, tf.Bool, tf.Number:
 	case tf.String:
 		return !v.IsExpression()
 	case tf.Tuple:
 		for _, item := range v {
-			if !isLiteral(item) {
+			if !IsLiteral(item) {
 				return false
 			}
 		}
 	case tf.Object:
 		for _, field := range v {
-			if field.Key.IsExpression() || !isLiteral(field.Value) {
+			if field.Key.IsExpression() || !IsLiteral(field.Value) {
 				return false
 			}
 		}

@@ -1,0 +1,59 @@
+package config_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// moduleSource returns a module's HCL on one line, with single spaces.
+func moduleSource(t *testing.T, version, rest string) string {
+	t.Helper()
+	var source bytes.Buffer
+	require.NoError(t, awsModule(t, version, rest).Stack().WriteHCL(&source))
+	return strings.Join(strings.Fields(source.String()), " ")
+}
+
+func TestAVariableOfItsFieldsTypeNeedsNoConversion(t *testing.T) {
+	source := moduleSource(t, "1.14.1", `install: {replicas: {expr: var.pods}, logLevel: {expr: var.level}},
+		nodePools: {x: {weight: {expr: var.weight}, limits: {expr: var.limits}, disruption: {budgets: {expr: var.b}},
+			template: {spec: {requirements: [{key: a, operator: In, values: {expr: var.values}}]}}}},
+		terraform: {kind: module, variables: {pods: {default: null}, weight: {type: string}}}`)
+	for _, want := range []string{
+		"replicas = coalesce(var.pods, 2)", "logLevel = var.level", "limits = var.limits", "values = var.values",
+		"[for item in var.b : { for key, value in item : key => value if value != null }]",
+		"item.nodes == null ? true", "weight = tonumber(var.weight)",
+	} {
+		assert.Contains(t, source, want)
+	}
+	assert.NotContains(t, source, "tostring(")
+}
+
+func TestAGateThatIsAnExpressionMustBeOnIfAnObjectNeedsIt(t *testing.T) {
+	const gates = `install: {featureGates: {staticCapacity: {expr: var.static}, reservedCapacity: {expr: var.reserved}}}`
+	source := moduleSource(t, "1.14.1", gates+`, nodePools: {x: {replicas: 1}},
+		nodeClasses: {x: {capacityReservationSelectorTerms: [{id: {expr: var.id}}]}}, terraform: {kind: module}`)
+	assert.Contains(t, source, "precondition { condition = var.static error_message")
+	assert.Contains(t, source, "precondition { condition = var.reserved error_message")
+	source = moduleSource(t, "1.14.1", gates+`, nodePools: {x: {}}, terraform: {kind: module}`)
+	assert.NotContains(t, source, "Karpenter would ignore")
+}
+
+func TestASectionIsLeftOutIfAllItsVariablesAreNull(t *testing.T) {
+	for version, key := range map[string]string{"1.14.1": "kubelet", "0.37.8": "kubelet", "0.31.5": "Configuration"} {
+		source := moduleSource(t, version, `install: {}, nodePools: {x: {}},
+			nodeClasses: {x: {kubelet: {maxPods: {expr: var.pods}}}},
+			terraform: {kind: module, variables: {pods: {default: null}}}`)
+		assert.Contains(t, source, key+" = (var.pods == null) ? null : { maxPods = var.pods }", version)
+	}
+}
+
+func TestAnUndeclaredVariableGetsItsFieldsValidation(t *testing.T) {
+	source := moduleSource(t, "1.14.1", `install: {image: {tag: {expr: var.tag}}},
+		nodePools: {x: {limits: {expr: var.limits}}}, terraform: {kind: module}`)
+	assert.Contains(t, source, `condition = var.tag == "" || can(regex(`)
+	assert.Contains(t, source, "In the input limits, each value must be a quantity")
+}
