@@ -58,7 +58,8 @@ func testInitPinsTheAMI(t *testing.T, cloud *rig.AWS, term *rig.Terminal) {
 	assert.Contains(t, term.Config(), parameter, "the comment says where to find a newer AMI")
 	assert.Contains(t, term.Run(0, addPool+" && genhcl manifests"), "alias: al2023@v20261102")
 	generated := term.Run(0,
-		"(cat genhcl.yaml; echo 'install: {}') | genhcl generate --config - --out root && cat root/*.tf.json")
+		"(cat genhcl.yaml; echo 'install: {}') | genhcl generate --config - --out root && "+
+			"cat root/*.tf root/karpenter-values/*")
 	assert.Contains(t, generated, "al2023@v20261102")
 	assert.NotContains(t, generated, "aws_ssm_parameter")
 	assertConfig(term, object{amiTerms: []any{object{"alias": "al2023@v20261102"}}})

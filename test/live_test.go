@@ -106,7 +106,7 @@ func testInit(t *testing.T, cloud *rig.AWS, term *rig.Terminal) {
 	assert.Regexp(t, `(?s)lacks.*OIDC provider.*Pod Identity agent.*node group or a Fargate profile`,
 		term.Run(0, unsigned+"--profile ops"))
 	assertConfig(term, object{
-		"cluster.createOidcProvider": true, "karpenter.version": "1.15.3",
+		"cluster.createOidcProvider": true, "karpenter.version": "1.14.1", "terraform.format": "hcl",
 		"nodes.access": "aws-auth",
 	})
 }

@@ -76,13 +76,13 @@ func TestInitWritesPoolsForNodeGroupsThatTheCRDsAccept(t *testing.T) {
 	minors := testkit.MinorsWithCharts(t)
 	installCRDs(server, minors[len(minors)-1])
 	objects, message := manifests(t, config)
-	// Each group has a pool. The classes are the default, one for system and Spot_1, and one for each other group.
-	require.Len(t, objects, 6+6, message)
+	// Each group has a pool. There is one class for system and Spot_1, and one for each other group.
+	require.Len(t, objects, 6+5, message)
 	for _, o := range objects {
 		assert.Empty(t, rejection(server, o))
 	}
 	assert.Contains(t, term.Run(0, "(cat genhcl.yaml; echo 'install: {}') | genhcl generate --config - --out root && "+
-		"cat root/*.tf.json"), `$${HOME} %%{a}`)
+		"cat root/karpenter-values/class-web.yaml"), `echo "${HOME} %{a}"`)
 	byID := []any{object{"id": securityGroup}}
 	assertConfig(term, object{
 		"nodePools.spot-1.limits.cpu": 32.0, "nodePools.spot-1.template.spec.nodeClassRef.name": "system",

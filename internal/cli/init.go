@@ -22,11 +22,11 @@ type initCommand struct {
 const initHelp = `Write a first config, and its JSON Schema for editors. This command never overwrites a file.
 
 With --cluster (AWS only), it fills in the config from the live cluster, and changes nothing in AWS:
-  Karpenter        the newest version that genhcl knows for the cluster's Kubernetes
+  Karpenter        the newest version with tested charts, unless Kubernetes needs a newer one
   identity         IRSA, or Pod Identity if the cluster has its agent, no OIDC provider and no Fargate
   subnets          those of the managed node groups, or else those of the Fargate profiles
   security groups  those that all running nodes share, or else the most used set, without SSH groups
-  AMI              the current AL2023 release, unless Karpenter already has nodes
+  AMI              the current AL2023 release, unless there are node groups or Karpenter's nodes
   pools            a pool and a class for each managed node group
 
 It needs these permissions:

@@ -54,11 +54,11 @@ func (*awsCloud) Info() *Info { return &awsInfo }
 func (*awsCloud) New() Cloud { return &awsCloud{} }
 
 func (*awsCloud) Starter(region string) Starter {
-	newest := compat.Newest(release.Kubernetes{})
+	version := compat.Recommended(release.Kubernetes{})
 	return Starter{ToInstall: "install: {}\nnodePools: {default: {}}", Settings: []Setting{
 		{"cluster.name", "my-cluster", "put in your own, or delete this file and run genhcl init --cluster NAME"},
 		{"cluster.region", cmp.Or(region, "eu-west-1"), ""},
-		{"karpenter.version", newest.String(), "picks the permissions, the events and the chart"},
+		{"karpenter.version", version.String(), "picks the permissions, the events and the chart"},
 	}}
 }
 

@@ -67,6 +67,16 @@ func Newest(k release.Kubernetes) release.Version {
 	return lastPatch(releases.Kubernetes[0].Releases.Until)
 }
 
+// Recommended returns the release for a new config. It is like [Newest], but stops at the last release whose CRDs and
+// charts are tested, unless Kubernetes k is too new for that release.
+func Recommended(k release.Kubernetes) release.Version {
+	newest, tested := Newest(k), lastPatch(releases.ChartsTested.Until)
+	if newest.In(releases.ChartsTested) || k.After(supportedRange(tested).Newest) {
+		return newest
+	}
+	return tested
+}
+
 func lastPatch(minor string) release.Version {
 	v, _ := release.Parse(minor) // the minor comes from package releases, so it is valid
 	return v.LastPatch()

@@ -94,6 +94,17 @@ func TestHazards(t *testing.T) {
 	}
 }
 
+func TestRecommended(t *testing.T) {
+	withCharts := testkit.MinorsWithCharts(t)
+	tested := withCharts[len(withCharts)-1]
+	for kubernetes, minor := range map[string]string{
+		"": tested, "1.26": tested, "1.36": tested, "1.37": "1.15", "1.99": "1.15", "1.25": "1.4", "1.19": "0.27",
+	} {
+		k, _ := release.ParseKubernetes(kubernetes)
+		assert.Equal(t, testkit.LastRelease(t, minor), compat.Recommended(k).String(), kubernetes)
+	}
+}
+
 func TestNewest(t *testing.T) {
 	for kubernetes, minor := range map[string]string{
 		"": "1.15", "1.99": "1.15", "1.37": "1.15", "1.26": "1.15",

@@ -10,6 +10,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/aws/compat"
 	"github.com/genhcl/genhcl/internal/command/scaffold/nodegroup"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/release"
 )
 
@@ -57,10 +58,10 @@ func readCluster(ctx context.Context, client *account.Client, name string) (c li
 	return c, nil
 }
 
-// newestKarpenter returns the newest Karpenter release that runs on the cluster's Kubernetes version.
-func (c liveCluster) newestKarpenter() release.Version {
+// karpenter returns the Karpenter release for the cluster's Kubernetes version.
+func (c liveCluster) karpenter() release.Version {
 	kubernetes, _ := release.ParseKubernetes(c.Kubernetes)
-	return compat.Newest(kubernetes)
+	return compat.Recommended(kubernetes)
 }
 
 // usesPodIdentity reports whether the config should use Pod Identity instead of IRSA. It should if the cluster is ready
@@ -83,7 +84,12 @@ func (c liveCluster) setKeys(d *Draft) {
 	d.Set("cluster.kubernetesVersion", c.Kubernetes, "")
 	d.Set("cluster.ipFamily", c.IPFamily, "")
 
-	d.Set("karpenter.version", c.newestKarpenter().String(), "the newest that genhcl knows for this Kubernetes version")
+	version, why := c.karpenter(), "the newest for this Kubernetes version whose CRDs and charts genhcl has tested"
+	if !version.In(releases.ChartsTested) {
+		why = "Kubernetes " + c.Kubernetes + " is too new for " + releases.ChartsTested.Until +
+			". For this release, genhcl has tested only the permissions"
+	}
+	d.Set("karpenter.version", version.String(), why)
 	if c.usesPodIdentity() {
 		d.Set("controller.identity", iam.PodIdentity, "the cluster has the Pod Identity agent, and no OIDC provider")
 	}

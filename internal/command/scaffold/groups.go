@@ -85,7 +85,7 @@ func (c liveCluster) addGroups(d *Draft, securityGroups []string) (notes []strin
 		securityGroups = []string{c.SecurityGroup}
 	}
 	result := nodegroup.Convert(nodegroup.Cluster{
-		Cluster: c.Cluster, Release: c.newestKarpenter(), OnFargate: len(c.fargateProfiles) > 0,
+		Cluster: c.Cluster, Release: c.karpenter(), OnFargate: len(c.fargateProfiles) > 0,
 		Subnets: c.groupSubnets(), SecurityGroups: securityGroups, ForSSH: c.forSSH, Zones: c.zones,
 		Validate: func(added nodegroup.Config) []problem.Problem { return problemsWith(d, added) },
 	}, c.nodeGroups)

@@ -299,6 +299,18 @@ func TestTheGroupThatRunsTheController(t *testing.T) {
 	assert.Empty(t, w.notes)
 }
 
+func TestTheControllersGroupKeepsItsPool(t *testing.T) {
+	w := write(t, newCluster("1.34", newGroup(t, "System", "", "")))
+	w.require(t, want{"nodePools.system.limits": "{cpu: 10}"})
+	assert.Contains(t, w.comments, "Keep the pool system too. Without Cluster Autoscaler the group no longer grows")
+}
+
+func TestAnUntestedReleaseIsChosenOnlyWithAReason(t *testing.T) {
+	assert.Contains(t, write(t, newCluster("1.36")).text, "version: 1.14.1 # the newest for this Kubernetes version")
+	assert.Regexp(t, `version: 1\.15\.3 # Kubernetes 1\.37 is too new for 1\.14.*only the permissions`,
+		write(t, newCluster("1.37")).text)
+}
+
 func TestNoPoolIsWrittenWhereKarpenterMayHaveNodes(t *testing.T) {
 	cluster := func() liveCluster {
 		return newCluster("1.34", newGroup(t, "a", "", userData("#!/bin/sh\n\n\ttrue \n")))

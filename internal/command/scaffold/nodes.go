@@ -114,8 +114,11 @@ func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draf
 			"The config names no AMI, since a new AMI would replace them.\n" +
 			"To keep the existing roles and queue, use genhcl adopt instead."}
 	}
+	if len(c.nodeGroups) > 0 { // each group's pool has a class with the group's AMI, so no pool would use this class
+		return nil
+	}
 	var lookUpCommands string
-	class, err := awsclass.PinNow(c.newestKarpenter(), c.Kubernetes, func(parameter string) (string, error) {
+	class, err := awsclass.PinNow(c.karpenter(), c.Kubernetes, func(parameter string) (string, error) {
 		lookUpCommands += "\n  aws ssm get-parameter --region " + client.Region + " --name " + parameter
 		return client.Parameter(ctx, parameter)
 	})
@@ -123,7 +126,8 @@ func (c liveCluster) pinAMI(ctx context.Context, client *account.Client, d *Draf
 		return []string{"The class default names no AMI: " + err.Error() + "\n" + pinnedLater}
 	}
 	d.Set("nodeClasses."+nodes.DefaultClass, class,
-		"Pinned to the current AMI for Kubernetes "+c.Kubernetes+". A change to it replaces the nodes.\n"+
+		"The class of each pool that you add, unless the pool names another.\n"+
+			"Pinned to the current AMI for Kubernetes "+c.Kubernetes+". A change to it replaces the nodes.\n"+
 			"To move to a newer AMI, and after each Kubernetes upgrade, look it up and write it here:"+lookUpCommands)
 	return nil
 }

@@ -18,6 +18,9 @@ func Blank(in cloud.Cloud, region string) *Draft {
 	d := newStarter(starter)
 	for _, setting := range starter.Settings {
 		d.Set(setting.Key, setting.Value, setting.Comment)
+		if setting.Key == "karpenter.version" { // not at the end, where starter.ToInstall may continue the last section
+			d.UseHCL()
+		}
 	}
 	return d
 }
@@ -50,8 +53,12 @@ func (c liveCluster) draft(pinAMI func(*Draft) []string) (*Draft, Report) {
 	d.Set("nodes.securityGroupIds", groups, "Copied from the cluster's running nodes.")
 	report := Report{Missing: c.missing(), NodeNotes: slices.Concat(groupNotes, pinAMI(d))}
 	report.GroupNotes = c.addGroups(d, groups)
+	d.UseHCL()
 	return d, report
 }
+
+// UseHCL sets terraform.format to hcl, which is easier to review than the default. Every new config has this key.
+func (d *Draft) UseHCL() { d.Set("terraform.format", "hcl", "") }
 
 // newStarter returns a draft that has no keys yet, only the comments at the top and the end of init's configs.
 func newStarter(starter cloud.Starter) *Draft {

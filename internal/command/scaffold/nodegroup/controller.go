@@ -42,6 +42,8 @@ func markController(all []*conversion, onFargate bool) (notes []string) {
 	case best.desiredSize() < 2:
 		mark += " It has " + strconv.Itoa(best.desiredSize()) + " now, so scale it up before you install."
 	}
+	mark += "\nKeep the pool " + best.poolName + " too. Without Cluster Autoscaler the group no longer grows, so the " +
+		"pool launches\nnodes for the group's other pods when they do not fit."
 	best.pool.note(mark)
 	return []string{mark}
 }

@@ -30,7 +30,7 @@ func giveNames(all []*conversion) {
 	}
 	for _, c := range all {
 		c.className = c.poolName
-		if c.className == nodes.DefaultClass { // init writes that class itself, for the pools that the user adds
+		if c.className == nodes.DefaultClass { // every pool that the user adds would get the group's settings
 			c.className = freeName(c.className+"-group", taken)
 		}
 		c.pool.key, c.class.key = c.poolName, c.className
