@@ -143,7 +143,7 @@ func testSharedParts(t *testing.T, cloud *rig.AWS, term *rig.Terminal) {
 	for _, pattern := range []string{
 		`serves another cluster too`, `deleted is left out`, `The rule fanned has other targets too`,
 		`state rm module.k.aws_iam_role.r0\n.*not adopted.*\n.*\n +\S+r1\n +\S+r2\n +\S+r3\n.*nothing else:\n +\S+r4\n`,
-		`twice:\n +sole\n.*\n +terraform.import\n +queue.statements\[1\], [^\n]*\n$`,
+		`r4\n.*\n +terraform.import\n +queue.statements\[1\], [^\n]*\n\n`, `open-queue is temporary`,
 	} {
 		assert.Regexp(t, pattern, report)
 	}
@@ -155,6 +155,9 @@ func testSharedParts(t *testing.T, cloud *rig.AWS, term *rig.Terminal) {
 		"nodes.role.trustStatements": nil,
 	})
 
+	addRule("by-hand", "aws.ec2", queue)
+	assert.Regexp(t, `twice:\n +by-hand\n +\d`, term.Run(0, adopt+" --config -"), "the state does not have this rule")
+
 	addRule("custom", "my.app", queue)
-	assert.NotContains(t, term.Run(0, adopt), "lets the old rules send")
+	assert.NotRegexp(t, "lets the old rules send|is temporary", term.Run(0, adopt))
 }

@@ -84,8 +84,16 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 	hadPolicies, described := nodePolicies(), describe()
 
 	report := next()
-	assert.Regexp(t, `Old-spot-\w+\s+Old-state-\w+`, report, "the proxy returns one rule on each page")
-	term.Run(0, "genhcl && terraform -chdir=terraform init")
+	for _, said := range []string{
+		"Add terraform.backend", "The old policies allow nothing that genhcl's policies do not",
+		"open-queue is temporary", "may update both roles' trust policies and the queue's policy",
+		"attaches AmazonEC2ContainerRegistryPullOnly to the node role", "terraform state rm ",
+	} {
+		assert.Contains(t, report, said)
+		assert.Contains(t, term.Config(), said)
+	}
+	assert.NotRegexp(t, "aws iam |Delete the old EventBridge rules", report, "the old Terraform removes these")
+	assert.Contains(t, term.Run(0, "genhcl && terraform -chdir=terraform init"), "Wrote terraform/karpenter.tf:")
 	assert.ElementsMatch(t, []string{
 		"aws_iam_role.controller", "aws_eks_pod_identity_association.controller", "aws_iam_role.node",
 		"aws_eks_access_entry.node",
@@ -106,13 +114,17 @@ func TestTheManualsMigrationFromAModule(t *testing.T) {
 		applied, listed := term.Run(0, "terraform -chdir=old apply -no-color"),
 			regexp.MustCompile(`module\.\S+`).FindAllString(toDestroy, -1)
 		assert.Contains(t, applied, fmt.Sprintf("0 added, 0 changed, %d destroyed", len(listed)))
+		assert.Len(t, regexp.MustCompile(`event_rule\.`).FindAllString(toDestroy, -1), 2,
+			"the proxy returns one rule on each page")
 		for _, address := range listed {
 			assert.Contains(t, applied, address+": Destruction complete")
 		}
 		r.RequireNoChanges()
 
 		removeKeys(term, "terraform.import", "queue.statements", "controller.role.trustStatements")
-		assert.Contains(t, next(), cleanAudit)
+		tidied := next()
+		assert.Contains(t, tidied, cleanAudit)
+		assert.NotRegexp(t, "open-queue|Install the|Check that", tidied)
 	})
 	assert.Subset(t, writes, []string{"AttachRolePolicy", "DetachRolePolicy"})
 	assert.ElementsMatch(t, needed, cloud.RoleGrants(role))

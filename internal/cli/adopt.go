@@ -93,7 +93,9 @@ func (a *adoptCommand) run(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		report := bulletList("It imports", found.Found()) + bulletList("Notes", found.Notes())
-		return a.writeConfig(cmd, found.Draft, report+leftToDo(found.Steps(a.nextCommand())))
+		advice := bulletList("Notes", found.Notes()) + leftToDo(found.Steps(a.nextCommand()))
+		found.Draft.Closing = "genhcl adopt printed this. Delete it after the last step.\n" + advice
+		return a.writeConfig(cmd, found.Draft, bulletList("It imports", found.Found())+advice+
+			"\nThe notes and the steps are also at the end of the config.\n")
 	})
 }

@@ -2,7 +2,7 @@
 // that imports the install without replacing any resource.
 //
 // Start at [Find]. find.go and identity.go read AWS, config.go drafts the config, and keep.go and statements.go add
-// the existing permissions that must not be lost. steps.go and owners.go tell the user what to do next.
+// the existing permissions that must not be lost. steps.go, owners.go and stacks.go say what to do next.
 package adopt
 
 import (
@@ -47,6 +47,10 @@ type Adoption struct {
 	importedRules, oldRules       []string
 	// temporary describes the config entries that the user can remove once the old install is gone.
 	temporary []string
+	// forOldRules has the indexes of the temporary entries of queue.statements.
+	forOldRules []int
+	// newNodePolicies has the names of the managed policies that apply attaches to an imported node role.
+	newNodePolicies []string
 	// stacks lists the CloudFormation stacks that own a part of the install.
 	stacks []account.Stack
 	state  *state.Contents
@@ -74,8 +78,10 @@ func Find(ctx context.Context, client *account.Client, request Request) (*Adopti
 	}
 	config, parts, _ := cluster.OnAWS()
 	a.findImports(parts)
+	a.noteOpenQueue(config.Queue.Statements)
+	a.Draft.UseHCL()
 	a.Draft.Set("terraform.import", a.imports,
-		"The existing resources to import, by Terraform address. Remove this after the first apply.")
+		"The existing resources to import, by Terraform address. The last step below removes this.")
 	if err := a.checkPermissions(ctx, client, config, parts); err != nil {
 		return nil, err
 	}

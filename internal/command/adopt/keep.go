@@ -86,7 +86,11 @@ func (a *Adoption) keepExisting(parts *infra.Parts) {
 	if a.importsNodeRole() {
 		generated, extra := parts.Nodes.Role.Attachments, slices.Clone(a.nodes.Attached)
 		for _, attachment := range generated {
-			extra = slices.DeleteFunc(extra, func(arn string) bool { return arn == attachment.PolicyARN.String() })
+			own := attachment.PolicyARN.String()
+			extra = slices.DeleteFunc(extra, func(arn string) bool { return arn == own })
+			if !slices.Contains(a.nodes.Attached, own) {
+				a.newNodePolicies = append(a.newNodePolicies, path.Base(own))
+			}
 		}
 		a.Draft.Set("nodes.role.policyArns", extra, "")
 		if total := len(generated) + len(extra); total > facts.MaxAttachedPolicies {

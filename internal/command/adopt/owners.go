@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -10,13 +9,12 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/terraform/state"
 )
 
-// This file writes the steps that take the install away from its old owner: a Terraform state or a CloudFormation
-// stack. The old owner may destroy only the policies and rules that genhcl replaces. Any other resource may still be
-// needed, by Karpenter or by something that genhcl cannot see.
+// This file writes the steps that take the install away from its old owner, if that is a Terraform state. The old
+// owner may destroy only the policies and rules that genhcl replaces. Any other resource may still be needed, by
+// Karpenter or by something that genhcl cannot see.
 
 // importsRole reports whether the config imports the role with this name.
 func (a *Adoption) importsRole(name string) bool {
@@ -87,6 +85,29 @@ func (a *Adoption) isReplaced(r state.Resource) bool {
 	return false
 }
 
+// inOldState reports whether [Adoption.terraformStep] has the old Terraform destroy a resource that matches.
+func (a *Adoption) inOldState(matches func(state.Resource) bool) bool {
+	return a.state != nil && slices.ContainsFunc(a.state.Resources, a.isAdopted) &&
+		slices.ContainsFunc(a.state.Resources, func(r state.Resource) bool { return a.isReplaced(r) && matches(r) })
+}
+
+// terraformDetaches reports whether the old Terraform removes an old policy from the controller role.
+func (a *Adoption) terraformDetaches(p oldPolicy) bool {
+	return a.inOldState(func(r state.Resource) bool {
+		if p.ARN == "" {
+			return r.Type == "aws_iam_role_policy" && r.Text("name") == p.Name
+		}
+		return r.Type == "aws_iam_role_policy_attachment" && r.Text("policy_arn") == p.ARN
+	})
+}
+
+// terraformDeletes reports whether the old Terraform deletes an old EventBridge rule.
+func (a *Adoption) terraformDeletes(rule string) bool {
+	return a.inOldState(func(r state.Resource) bool {
+		return r.Type == "aws_cloudwatch_event_rule" && r.Text("name") == rule
+	})
+}
+
 // terraformStep returns the step that removes the adopted resources from the old Terraform state.
 func (a *Adoption) terraformStep() string {
 	var commands, replaced, others, modules []string
@@ -111,51 +132,5 @@ func (a *Adoption) terraformStep() string {
 			"and delete the resource blocks or their module from its code:", commands),
 		section("The module also has these resources, which are not adopted and may still be needed. Before\n"+
 			"you delete the module, run terraform state mv or terraform state rm on each:", others),
-		section("The next apply of the old Terraform may destroy these, and must destroy nothing else:", replaced))
-}
-
-// findStacks finds the CloudFormation stacks that own a part of the install. A failed call only adds a note, because
-// the config does not depend on the stacks.
-func (a *Adoption) findStacks(ctx context.Context, client *account.Client) {
-	ids := []string{a.controller.Name}
-	if a.importsNodeRole() {
-		ids = append(ids, a.nodes.Name)
-	}
-	if a.profile != nil {
-		ids = append(ids, a.profile.Name)
-	}
-	if a.importsQueue() {
-		ids = append(ids, a.queue.URL)
-	}
-	for _, id := range ids {
-		stack, err := client.StackOf(ctx, id)
-		if err != nil {
-			a.notef("Could not check whether a CloudFormation stack owns these resources: %v", err)
-			return
-		}
-		isSame := func(known account.Stack) bool { return known.Name == stack.Name }
-		if len(stack.Resources) > 0 && !slices.ContainsFunc(a.stacks, isSame) {
-			a.stacks = append(a.stacks, stack)
-		}
-	}
-}
-
-// stackSteps returns two instructions for the user. retain says which resources of the stack need DeletionPolicy:
-// Retain, and remove says to delete the stack.
-func (a *Adoption) stackSteps(stack account.Stack) (retain, remove string) {
-	var retained, deleted []string
-	for _, r := range stack.Resources {
-		line := fmt.Sprintf("%s (%s)", r.LogicalID, r.Type)
-		if (r.Type == "AWS::IAM::ManagedPolicy" && a.isOldPolicy(r.PhysicalID)) ||
-			(r.Type == "AWS::Events::Rule" && slices.Contains(a.oldRules, path.Base(r.PhysicalID))) {
-			deleted = append(deleted, line)
-		} else {
-			retained = append(retained, line)
-		}
-	}
-	retain = section("In the template of the CloudFormation stack "+stack.Name+", set DeletionPolicy: Retain\n"+
-		"on these resources, and update the stack:", retained)
-	return retain, lines("Delete the stack "+stack.Name+". If the stack also has resources that are not Karpenter's,\n"+
-		"keep the stack and remove only Karpenter's resources from its template.",
-		section("This deletes only:", deleted))
+		section("Delete these from the old code too, and apply it. Its plan must destroy nothing else:", replaced))
 }

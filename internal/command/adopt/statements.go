@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/infra/sqs"
 	"github.com/genhcl/genhcl/internal/aws/account"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
+	"github.com/genhcl/genhcl/internal/warning"
 )
 
 func noConditionKeys(string) bool { return false }
@@ -57,6 +58,7 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 		if s.Effect == policyeval.Allow && forEventBridge && !othersSend {
 			a.temporary = append(a.temporary,
 				fmt.Sprintf("queue.statements[%d], which lets the old rules send to the queue", len(kept)))
+			a.forOldRules = append(a.forOldRules, len(kept))
 		}
 		kept = append(kept, exemptRules(s, allowGenhclRules.Condition.Values(sourceARN)))
 	}
@@ -66,6 +68,25 @@ func (a *Adoption) keepQueuePolicy(generated *sqs.Interruption, budget *policyev
 	if result := evaluator.Evaluate(allowGenhclRules); result.Verdict != policyeval.Allowed {
 		a.notef("Before you delete the old rules, check that queue.statements lets genhcl's EventBridge rules "+
 			"send to the queue. genhcl could not confirm this: %s.", result.Reason)
+	}
+}
+
+// noteOpenQueue explains the warning open-queue, if only temporary statements cause it. The config does not allow the
+// warning, because it reminds the user to close the queue.
+func (a *Adoption) noteOpenQueue(statements []iam.Statement) {
+	isOpen := false
+	for i, s := range statements {
+		if s.Allows("sqs:SendMessage") {
+			if !slices.Contains(a.forOldRules, i) {
+				return
+			}
+			isOpen = true
+		}
+	}
+	if isOpen {
+		a.notef("The warning %s is temporary: the old rules must send to the queue until they are deleted.\n"+
+			"It ends with the last step. To pass --strict, add allow: [%[1]s] until then.",
+			warning.OpenQueue.Code)
 	}
 }
 

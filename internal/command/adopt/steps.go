@@ -32,7 +32,11 @@ func (a *Adoption) Found() []string {
 
 // Notes lists what the user should know before applying.
 func (a *Adoption) Notes() []string {
-	return append(slices.Clone(a.notes), "Fargate profiles and Helm releases are not imported. "+
+	notes := slices.Clone(a.notes)
+	if len(a.oldPolicies) > 0 && len(differences(a.oldPolicies)) == 0 {
+		notes = append(notes, "The old policies allow nothing that genhcl's policies do not, so no permission is lost.")
+	}
+	return append(notes, "Fargate profiles and Helm releases are not imported. "+
 		"No resource is renamed, so your Helm values stay correct.")
 }
 
@@ -52,13 +56,16 @@ func lines(texts ...string) string { return strings.Join(nonEmpty(texts), "\n") 
 
 // Steps lists what the user must do, in order. generate is the command that generates Terraform from the config.
 func (a *Adoption) Steps(generate string) []string {
+	apply := []string{generate, "terraform -chdir=terraform init", "terraform -chdir=terraform apply"}
 	steps := []string{
 		section("These policies have genhcl's own names, so apply overwrites them. If you still need a\n"+
 			"permission below, first add it to the config, such as in nodes.ebsKmsKeyArns or\ncontroller.statements:",
 			differences(a.importedPolicies)),
-		section(fmt.Sprintf("Apply. The plan must show %d to import, and nothing to destroy or replace:",
-			len(a.imports)),
-			[]string{generate, "terraform -chdir=terraform init", "terraform -chdir=terraform apply"}),
+		"Add terraform.backend to the config. If Terraform made the install, use a different state\n" +
+			"key from the old Terraform's.",
+		lines(section("Apply:", apply),
+			section(fmt.Sprintf("The plan must show %d to import, and nothing to destroy or replace. It also:",
+				len(a.imports)), a.otherChanges())),
 		section("The next steps remove these old policies. If you still need a permission below, add it to\n"+
 			"the config and apply. For details, run genhcl audit --role "+shellescape.Quote(a.controller.Name)+":",
 			differences(a.oldPolicies)),
@@ -79,10 +86,30 @@ func (a *Adoption) Steps(generate string) []string {
 	steps = append(steps, section("Remove the old policies from the role, if they are still on it:", a.detachments()))
 	return nonEmpty(slices.Concat(steps, deletions, []string{
 		section("Delete the old EventBridge rules, if they still exist. Until then, each event\narrives twice:",
-			a.oldRules),
+			slices.DeleteFunc(slices.Clone(a.oldRules), a.terraformDeletes)),
 		section("Remove these from the config, then generate and apply again:",
 			slices.Concat([]string{"terraform.import"}, a.temporary)),
 	}))
+}
+
+// otherChanges describes what the first plan does besides importing.
+func (a *Adoption) otherChanges() []string {
+	added, rewritten := "policies", "the controller role's trust policy"
+	if a.importsNodeRole() {
+		rewritten = "both roles' trust policies"
+	}
+	if a.importsQueue() {
+		added, rewritten = added+" and EventBridge rules", rewritten+" and the queue's policy"
+	}
+	changes := []string{
+		"- adds genhcl's " + added + " beside the old ones",
+		"- adds guards, of the type terraform_data, which create nothing in AWS",
+		"- may update " + rewritten + " in place",
+	}
+	for _, name := range a.newNodePolicies {
+		changes = append(changes, "- attaches "+name+" to the node role")
+	}
+	return changes
 }
 
 // differences describes what the role would lose if each policy were removed.
@@ -93,10 +120,14 @@ func differences(policies []oldPolicy) (found []string) {
 	return found
 }
 
-// detachments returns the AWS CLI commands that remove the old policies from the controller role.
+// detachments returns the AWS CLI commands that remove the old policies from the controller role. It leaves out
+// the policies that the old Terraform removes.
 func (a *Adoption) detachments() (commands []string) {
 	role := shellescape.Quote(a.controller.Name)
 	for _, p := range a.oldPolicies {
+		if a.terraformDetaches(p) {
+			continue
+		}
 		command := "aws iam detach-role-policy --role-name " + role + " --policy-arn " + shellescape.Quote(p.ARN)
 		if p.ARN == "" {
 			command = "aws iam delete-role-policy --role-name " + role + " --policy-name " + shellescape.Quote(p.Name)
