@@ -86,7 +86,7 @@ func (g *generateCommand) run(cmd *cobra.Command) error {
 	case err != nil:
 		return err
 	case result.Cluster != nil:
-		return printText(cmd, clusterSummary(result.Plans[0], result.Cluster))
+		return printText(cmd, clusterSummary(result.Plans[0], result.Cluster, result.History))
 	}
 	return printText(cmd, fleetSummary(result.Plans, g.out))
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // clusterSummary says what generate wrote for one cluster, and what the user still has to do.
-func clusterSummary(plan outdir.Plan, cluster *config.Cluster) string {
+func clusterSummary(plan outdir.Plan, cluster *config.Cluster, history cloud.History) string {
 	var out strings.Builder
 	detail := fmt.Sprintf(": Karpenter %s on %s in %s", cluster.Release, cluster.ClusterName, cluster.Region)
 	if cluster.Kind == cloud.Module {
@@ -23,7 +23,7 @@ func clusterSummary(plan outdir.Plan, cluster *config.Cluster) string {
 		}
 	}
 	listChanges(&out, plan, detail)
-	return out.String() + leftToDo(cluster.Steps(plan.Dir))
+	return out.String() + leftToDo(cluster.Steps(plan.Dir, history))
 }
 
 // fleetSummary says what generate wrote for several clusters.

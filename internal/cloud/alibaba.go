@@ -133,29 +133,27 @@ func (a *alibabaCloud) claims(c *Cluster) Claims {
 	return claims
 }
 
-func (a *alibabaCloud) steps(c *Cluster, dir string) []string {
+func (a *alibabaCloud) steps(r run) []string {
 	var before, after []string
-	if key := a.Config.Controller.AccessKey; key != nil {
+	key := a.Config.Controller.AccessKey
+	if key != nil && r.isNew(helmRelease, key.SecretName, "alicloud_ram_role", "alicloud_ram_user_policy_attachment") {
 		before = append(before, fmt.Sprintf(
 			"Create the Secret %s/%s, with the access key's ID in\nthe entry %s and its secret in the entry %s. "+
 				"The controller needs it to start.",
 			cmp.Or(a.Config.Karpenter.Namespace, naming.DefaultNamespace), key.SecretName,
 			cmp.Or(key.IDKeyName, naming.AlibabaIDKey), cmp.Or(key.SecretKeyName, naming.AlibabaSecretKey)))
 		if key.User.IsZero() {
-			after = append(after, "Attach the policy (output "+c.outputName("controller_policy_name")+
+			after = append(after, "Attach the policy (output "+r.outputName("controller_policy_name")+
 				") to the key's RAM user\n(or set controller.accessKey.user, and Terraform attaches it).")
 		}
 	}
-	if c.installsController() {
+	if r.installsController() {
 		after = append(after, "Check that the controller's pod stays up: its chart has no probes, so apply\n"+
 			"succeeds even if the controller exits.")
 	}
-	return slices.Concat(
-		before,
-		c.helmAccessSteps(""), // The step for a missing kubeconfig is empty, because build requires a kubeconfig.
-		c.applySteps(dir, "Check that the root module's alicloud provider is for the cluster's account,\n"+
-			"and is version 1.252 or a later 1.x."),
-		after,
-		c.installSteps(installWithValues, "{kubeconfig: FILE}"),
-	)
+	helm := r.helmAccessSteps("") // The step for a missing kubeconfig is empty, because build requires a kubeconfig.
+	return r.aroundApply(slices.Concat(before, helm),
+		"Check that the root module's alicloud provider is for the cluster's account,\n"+
+			"and is version 1.252 or a later 1.x.",
+		slices.Concat(after, r.installSteps(installWithValues, "{kubeconfig: FILE}")))
 }

@@ -11,15 +11,21 @@ import (
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 )
 
+// addsRows is in the output only if apply runs genhcl aws-auth add, which gets this flag.
+const addsRows = "--cluster="
+
 // accessSteps returns what the user must do so that the nodes of each role can join the cluster.
-func (a *awsCloud) accessSteps(c *Cluster, dir string) (steps []string) {
+func (a *awsCloud) accessSteps(r run) (steps []string) {
+	const entry = "principal_arn" // once in each access entry
+	entriesChanged := r.Regenerated && strings.Count(r.Old, entry) != strings.Count(r.New, entry)
 	var commands []string
 	for i, nodes := range a.Nodes.All() {
 		windows := nodes.OS == instanceprofile.Windows
-		output := c.outputName(awsscope.RoleOutput(nodes.Key, windows, "node_role", "arn"))
+		output := r.outputName(awsscope.RoleOutput(nodes.Key, windows, "node_role", "arn"))
 		switch {
+		case !entriesChanged && !r.isNew("aws_auth_roles", addsRows, output, wordOf(nodes.Role.Name)):
 		case nodes.Access == awsauth.ConfigMap && !a.Access.Applies:
-			arn := `"$(` + terraformCommand(dir) + " output -raw " + output + `)"`
+			arn := `"$(` + terraformCommand(r.dir) + " output -raw " + output + `)"`
 			if known, ok := a.Access.Rows[i].RoleARN.Literal(); ok {
 				arn = shellescape.Quote(known)
 			}
@@ -38,7 +44,7 @@ func (a *awsCloud) accessSteps(c *Cluster, dir string) (steps []string) {
 	switch {
 	case commands == nil:
 		return steps
-	case c.Kind == Module:
+	case r.Kind == Module:
 		return append(steps, "Add the output aws_auth_roles to aws-auth, or no node can join\n"+
 			"(with nodes.applyAwsAuth: true, apply does it).")
 	}

@@ -3,93 +3,66 @@ package cloud
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/release"
-	"github.com/genhcl/genhcl/tf"
 )
 
-func (a *awsCloud) steps(c *Cluster, dir string) []string {
-	apply := c.applySteps(dir, "Check that the root module's AWS provider is for the cluster's region and\n"+
-		"account, and is version 5.100 or 6.x.")
-	return slices.Concat(a.stepsBeforeApply(c), apply, a.stepsAfterApply(c, dir))
-}
+const podIdentityAssociation = "aws_eks_pod_identity_association"
 
-func (a *awsCloud) stepsBeforeApply(c *Cluster) (steps []string) {
-	providerARN := a.Scope.Config.Cluster.OIDCProviderARN
+func (a *awsCloud) steps(r run) []string {
+	r.upgrades = a.Scope.Config.Karpenter.UpgradeFrom != ""
+	before := slices.Concat(a.controllerChecks(r), a.installChecks(r))
+	after, doctor := a.stepsAfterApply(r), []string(nil)
 	switch {
-	case a.Controller.Association != nil:
-		steps = append(steps, "Check that the cluster has the add-on eks-pod-identity-agent.")
-	case a.Controller.OIDCProvider == nil && (providerARN.IsZero() || providerARN.Optional()):
-		steps = append(steps, "Check that IAM has an OIDC provider for the cluster. EKS does not make one;\n"+
-			"to have Terraform create it, set cluster.createOidcProvider: true.")
-	}
-	if a.Controller.Role.Exists() {
-		steps = append(steps, "Check that the controller's role trusts Karpenter's service account.")
-	}
-	if queue := a.Interruption; queue != nil && queue.Queue != nil && !queue.Queue.KMSKeyARN.IsZero() {
-		steps = append(steps, "Check that the queue's KMS key lets events.amazonaws.com use kms:Decrypt and\n"+
-			"kms:GenerateDataKey, or no event will arrive.")
-	}
-	if a.Access.Applies {
-		steps = append(steps, "Make sure that apply and destroy can run genhcl: it must be on PATH\n"+
-			"(go install ./cmd/genhcl), or at nodes.awsAuth.binary.")
-	}
-	if tag := a.discoveryTag(); tag != "" {
-		steps = append(steps, "Check that the nodes' subnets have the tag "+tag+"\n(or list them in nodes.subnetIds).")
-	}
-	steps = append(steps, c.helmAccessSteps("Check that the AWS CLI is on PATH, and that Terraform's identity is an\n"+
-		"administrator of the cluster.")...)
-	if c.installsController() && a.Fargate == nil {
-		steps = append(steps, "Check that the cluster has a node for each of the controller's pods (or set fargate).")
-	}
-	if len(steps) > 0 && c.Kind != Module { // a module's caller decides which cluster it is for
-		steps = append(steps, "Or let genhcl doctor make those checks. Run it after apply too.")
-	}
-	return steps
-}
-
-func (a *awsCloud) stepsAfterApply(c *Cluster, dir string) (steps []string) {
-	scope := a.Scope
-	adopts := !c.Output.Import.IsEmpty() // With imports, the controller and the nodes are already running.
-	upgrades := scope.Config.Karpenter.UpgradeFrom != ""
-	if !adopts && !upgrades { // otherwise the nodes can already join the cluster
-		steps = a.accessSteps(c, dir)
-	}
-
-	switch {
-	case upgrades && !c.installsController():
-		steps = append(steps, "Upgrade the charts to "+scope.Release.String()+", the CRD chart first.")
-	case adopts && !c.installsController():
-		steps = append(steps, "Remove the resources from the tool that managed them before, as genhcl adopt\n"+
-			"printed, and remove terraform.import.")
+	case r.Kind == Module: // doctor cannot know the cluster, which the module's caller chooses
+	case len(before) > 0:
+		before = withList("Run genhcl doctor, now and after apply. Or make these checks by hand:", before)
 	default:
-		steps = append(steps, c.installSteps(a.manualInstallStep(c), "{}")...)
+		doctor = []string{"Run genhcl doctor to check the result."}
 	}
-	if upgrades {
-		old := "no pod of Karpenter " + scope.UpgradeFrom.String()
-		if scope.UpgradeFrom.API() == release.Alpha && scope.Release.API() != release.Alpha {
-			old += " and no Provisioner"
-		}
-		steps = append(steps, "Once "+old+" is left, remove karpenter.upgradeFrom,\nand generate and apply again.")
-	}
-	return steps
+	const checkProvider = "Check that the root module's AWS provider is for the cluster's region and\n" +
+		"account, and is version 5.100 or 6.x."
+	return slices.Concat(r.aroundApply(before, checkProvider, after), a.lastUpgradeStep(r), doctor)
 }
 
-// discoveryTag returns "karpenter.sh/discovery=VALUE" if a node class selects its subnets by that tag, and otherwise
-// "".
-func (a *awsCloud) discoveryTag() string {
-	const key = "karpenter.sh/discovery"
-	for _, object := range a.Objects() {
-		for path, value := range values.Walk(values.Get(object, "spec")) {
-			if len(path) > 1 && strings.HasPrefix(path[0], "subnetSelector") && path[len(path)-1] == key {
-				text, _ := value.(tf.String)
-				return key + "=" + text.String()
-			}
-		}
+// adopts reports whether the config imports resources. Then the controller and the nodes are already running.
+func (c *Cluster) adopts() bool { return !c.Output.Import.IsEmpty() }
+
+func (a *awsCloud) stepsAfterApply(r run) (steps []string) {
+	if !r.adopts() { // otherwise the nodes can already join the cluster
+		steps = a.accessSteps(r)
 	}
-	return ""
+	version := a.Scope.Release.String()
+	if r.userHasChart() && r.changed(podIdentityAssociation, "queue_name") {
+		steps = append(steps, "Update the chart's values, which genhcl manifests --values prints: the queue or\n"+
+			"the controller's identity has changed.")
+	}
+	switch {
+	case r.installsController():
+	case r.upgrades || (r.userHasChart() && r.changed(version)):
+		return append(steps, "Upgrade the charts to "+version+", the CRD chart first.")
+	case r.adopts():
+		return append(steps, "Remove the resources from the tool that managed them before, and remove\n"+
+			"terraform.import. genhcl adopt lists the steps at the end of the config.")
+	}
+	return append(steps, r.installSteps(a.manualInstallStep(r.Cluster), "{}")...)
+}
+
+// lastUpgradeStep says when to remove karpenter.upgradeFrom, if it is set.
+func (a *awsCloud) lastUpgradeStep(r run) []string {
+	if !r.upgrades {
+		return nil
+	}
+	from, again := a.Scope.UpgradeFrom, "apply"
+	old := "no pod of Karpenter " + from.String()
+	if from.API() == release.Alpha && a.Scope.Release.API() != release.Alpha {
+		old += " and no Provisioner"
+	}
+	old += " is left"
+	if r.Kind == Module {
+		old, again = old+" in any caller's cluster", "publish"
+	}
+	return []string{"Once " + old + ", remove karpenter.upgradeFrom,\nand generate and " + again + " again."}
 }
 
 // manualInstallStep tells the user how to install the chart without Terraform, and which outputs the chart needs.

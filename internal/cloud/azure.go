@@ -119,21 +119,24 @@ func (a *azureCloud) claims(c *Cluster) Claims {
 	return claims
 }
 
-func (a *azureCloud) steps(c *Cluster, dir string) []string {
+func (a *azureCloud) steps(r run) []string {
 	token, namespace := a.Config.Nodes.BootstrapToken, cmp.Or(a.Config.Karpenter.Namespace, naming.DefaultNamespace)
 	secret, key := cmp.Or(token.SecretName, naming.AzureTokenSecret), cmp.Or(token.KeyName, naming.AzureTokenKey)
-	return slices.Concat(
-		[]string{
-			"Check that the cluster has workload identity turned on, and that Terraform's\nidentity may assign roles.",
-			fmt.Sprintf("Create the Secret %s/%s, with a bootstrap\n"+
-				"token under the key %s, as docs/how-to/set-up-azure.md shows. The controller needs it to start.",
-				namespace, secret, key),
-		},
-		c.helmAccessSteps("Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config."),
-		c.applySteps(dir, "Check that the root module's azurerm provider is for the cluster's\n"+
-			"subscription, and is version 4.65 or later."),
-		c.installSteps(installWithValues, "{}"),
-	)
+	var before []string
+	if r.isNew() {
+		before = append(before,
+			"Check that the cluster has workload identity turned on, and that Terraform's\nidentity may assign roles.")
+	}
+	if r.isNew(helmRelease, secret, key) {
+		before = append(before, fmt.Sprintf("Create the Secret %s/%s, with a bootstrap\n"+
+			"token under the key %s, as docs/how-to/set-up-azure.md shows. The controller needs it to start.",
+			namespace, secret, key))
+	}
+	helm := r.helmAccessSteps("Run az aks get-credentials, since Helm uses the cluster's context in ~/.kube/config.")
+	return r.aroundApply(slices.Concat(before, helm),
+		"Check that the root module's azurerm provider is for the cluster's\n"+
+			"subscription, and is version 4.65 or later.",
+		r.installSteps(installWithValues, "{}"))
 }
 
 // azureHints returns [Info.Hints] for Azure. Most hints are for kubelet and boot script settings that an AKSNodeClass

@@ -53,8 +53,8 @@ type Cloud interface {
 	// rootOnlyKeys returns the cloud-specific config keys that only a root module can use. A key maps to true if the
 	// config sets it.
 	rootOnlyKeys() map[string]bool
-	// steps implements [Cluster.Steps].
-	steps(c *Cluster, dir string) []string
+	// steps implements the part of [Cluster.Steps] that differs by cloud.
+	steps(r run) []string
 	// claims implements the part of [Cluster.Claims] that differs by cloud.
 	claims(c *Cluster) Claims
 	// impact implements [Impact]. old is of the same cloud. Either may be a value that was never built.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
@@ -26,6 +27,8 @@ type Result struct {
 	Plans []outdir.Plan
 	// Cluster is set only if a single cluster was selected. A fleet's clusters are not kept, to save memory.
 	Cluster *config.Cluster
+	// History is what changes in the folder of Cluster.
+	History cloud.History
 }
 
 // Write brings the folder c.Options.Out up to date with the config. format is json, hcl, or empty for the config's own
@@ -98,6 +101,9 @@ func Plan(c command.Config, format string) (result Result, err error) {
 	}
 	for _, plan := range plans {
 		result.Plans = append(result.Plans, plan.Plan)
+	}
+	if result.Cluster != nil {
+		result.History = plans[0].history()
 	}
 	var warnings config.Diagnostics
 	for _, folder := range outdir.Abandoned(c.Options.Out, c.Document.Folders()) {
