@@ -41,6 +41,10 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 		"--strict", "-o", filepath.Join(r.Dir, "karpenter"))
 	r.Initialize()
 	r.RequireFormatted()
+	// The first plan shows the caller's inputs, although the AMI is known only at apply.
+	first := mergedValues(t, planned(r.MustPlan(), "module.prod")["helm_release.karpenter_nodes"])
+	assert.Equal(t, "2000", at(first, "objects.NodePool/default.spec.limits.cpu"))
+	assert.Contains(t, fmt.Sprint(at(first, "objects.EC2NodeClass/default.spec")), "200Gi")
 	r.MustApply()
 
 	const batch = "/apis/karpenter.sh/v1/nodepools/batch"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/config"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
 	"github.com/genhcl/genhcl/internal/terraform/outdir"
 )
 
@@ -55,6 +56,9 @@ func listChanges(out *strings.Builder, plan outdir.Plan, detail string) {
 	for _, change := range plan.Changes {
 		folder := subfolder(plan, change.Path)
 		switch {
+		case change.Content == nil && helm.IsPoolFile(change.Path):
+			fmt.Fprintf(out, "Removed %s. Unless install.pools is skip,\n"+
+				"the next apply deletes this pool, and drains its nodes.\n", change.Path)
 		case change.Content == nil && folder != "":
 			fmt.Fprintf(out, "Removed %s, which is no longer needed.\n", change.Path)
 		case change.Content == nil:

@@ -55,7 +55,9 @@ func storedIn(t *testing.T, content []byte) (lines []string) {
 		}
 	}
 	for name, value := range file.Locals { // A module builds its names from these.
-		valued("local."+name, value)
+		if !strings.HasSuffix(name, "_values") { // the values of a Helm release name no resource
+			valued("local."+name, value)
+		}
 	}
 	for kind, settings := range file.Terraform.Backend {
 		valued("backend."+kind, settings)

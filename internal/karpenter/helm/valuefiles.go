@@ -2,6 +2,9 @@ package helm
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
@@ -16,8 +19,8 @@ import (
 // The names of the files with the controller's values: genhcl's, and the user's install.values.
 const controllerFile, overridesFile = "controller", "controller-overrides"
 
-// objectFiles maps the config's key for a kind of object to the start of its files' names.
-var objectFiles = map[string]string{"nodeClasses": "class-", "nodePools": "pool-", "nodeOverlays": "overlay-"}
+// objectKinds maps the config's key for a kind of object to the word that starts the names of its files.
+var objectKinds = map[string]string{"nodeClasses": "class", "nodePools": "pool", "nodeOverlays": "overlay"}
 
 func valueFilePath(prefix, name string) string { return prefix + "-values/" + name + ".yaml" }
 
@@ -26,6 +29,11 @@ func valueFilePatterns(prefix string) (patterns []string) {
 		patterns = append(patterns, valueFilePath(prefix, name))
 	}
 	return patterns
+}
+
+// IsPoolFile reports whether the generated file at path has a node pool.
+func IsPoolFile(path string) bool {
+	return strings.HasPrefix(filepath.Base(path), "pool-") && filepath.Ext(path) == ".yaml"
 }
 
 // addFile adds a values file, and returns the expression that reads it.
@@ -65,35 +73,78 @@ func (in *installer) controllerDocuments() tf.Tuple {
 
 // objectDocuments returns the documents for the nodes chart: a file for each object, so that a plan shows only the
 // objects that change, and then what only Terraform knows.
+//
+// A plan hides a whole document if one of its values is known only at apply, as a pinned AMI is at first. So the pinned
+// AMIs have a document of their own, and so does each kind of object.
 func (in *installer) objectDocuments() (documents tf.Tuple) {
-	var allRest tf.Object
+	const amis = "ami"
+	supplied := map[string]tf.Object{}
 	for _, object := range in.Objects {
-		content, key := make([]byte, 0, 2048), nodes.KindAndName(object.Manifest)
-		for _, s := range in.sections(object) {
-			if !bytes.HasSuffix(content, []byte("\n\n")) { // a further empty line would be part of the user data
-				content = append(content, '\n')
-			}
-			if s.comment != "" {
-				content = append(content, "# "+s.comment+"\n"...)
-			}
-			var rest tf.Object
-			content, rest = values.AppendYAML(content, tf.Object{}.With(s.key, tf.Object{}.With(key, s.value)))
-			allRest = values.Merge(allRest, rest)
+		content, rest := in.objectValues(object)
+		kind, name := objectKinds[nodes.ConfigKey(object.Manifest)], values.Get(object.Manifest, "metadata", "name")
+		documents = append(documents, in.addFile(kind+"-"+values.Text(name), content))
+		if !object.AMIPin.IsZero() {
+			var pinned tf.Object
+			pinned, rest = partition(rest, isAboutAMI)
+			supplied[amis] = values.Merge(supplied[amis], pinned)
 		}
-		documents = append(documents, in.addFile(objectFile(object.Manifest), content))
+		supplied[kind] = values.Merge(supplied[kind], rest)
 	}
-	return append(documents, in.fromTerraform("nodes", allRest)...)
+	for _, name := range []string{"class", "pool", "overlay", amis} {
+		documents = append(documents, in.fromTerraform(name, supplied[name])...)
+	}
+	return documents
 }
 
-// objectFile returns the name of an object's file, without the extension, such as pool-default.
-func objectFile(manifest tf.Object) string {
-	return objectFiles[nodes.ConfigKey(manifest)] + values.Text(values.Get(manifest, "metadata", "name"))
+// objectValues returns the file of one object, and the values that the file leaves to Terraform.
+func (in *installer) objectValues(object nodes.Object) (content []byte, rest tf.Object) {
+	content, key := make([]byte, 0, 2048), nodes.KindAndName(object.Manifest)
+	for _, s := range in.sections(object) {
+		if !bytes.HasSuffix(content, []byte("\n\n")) { // a further empty line would be part of the user data
+			content = append(content, '\n')
+		}
+		if s.comment != "" {
+			content = append(content, "# "+s.comment+"\n"...)
+		}
+		var left tf.Object
+		content, left = values.AppendYAML(content, tf.Object{}.With(s.key, tf.Object{}.With(key, s.value)))
+		rest = append(rest, left...)
+	}
+	return content, rest
 }
 
-// keepPlansShort makes a plan show only the values that change. By default the Helm provider copies all of a release's
+// isAboutAMI reports whether a path in the nodes chart's values leads to the AMI pins, or to a class's AMI selector.
+func isAboutAMI(path ...string) bool {
+	return path[0] == "amiPins" || (len(path) == 4 && path[2] == "spec" && strings.HasPrefix(path[3], "amiSelector"))
+}
+
+// partition divides nested objects into the fields whose paths match, and the others. parents is the path of o.
+func partition(o tf.Object, matches func(path ...string) bool, parents ...string) (matching, others tf.Object) {
+	for _, field := range o {
+		path := append(slices.Clip(parents), field.Key.String())
+		inner, _ := field.Value.(tf.Object)
+		switch {
+		case matches(path...):
+			matching = append(matching, field)
+		case len(inner) == 0:
+			others = append(others, field)
+		default:
+			innerMatching, innerOthers := partition(inner, matches, path...)
+			if len(innerMatching) > 0 {
+				matching = append(matching, tf.Field{Key: field.Key, Value: innerMatching})
+			}
+			if len(innerOthers) > 0 {
+				others = append(others, tf.Field{Key: field.Key, Value: innerOthers})
+			}
+		}
+	}
+	return matching, others
+}
+
+// keepPlansShort keeps a plan from printing the values twice. By default the Helm provider copies all of a release's
 // values into the attribute metadata, and every plan that updates the release prints the copy as removed. The provider
 // makes no copy if set_wo_revision is set. The attribute is in Extra so that a Go program can set it too.
 func keepPlansShort(r *chart.Release) {
 	r.Extra = r.Extra.With("set_wo_revision", tf.Number(1))
-	r.Comment += "\nWith set_wo_revision, a plan prints only the values that change."
+	r.Comment += "\nset_wo_revision keeps the provider from printing all of the old values again in a plan."
 }
