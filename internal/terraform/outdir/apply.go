@@ -60,8 +60,14 @@ func inParallel(plans []Plan, do func(*Plan) error) error {
 	return cmp.Or(errs...)
 }
 
-func (p *Plan) temporaryPath(run string, change int) string {
-	return filepath.Join(p.Dir, temporaryPrefix+run+"-"+strconv.Itoa(change)+temporarySuffix)
+// temporary returns the temporary name of a change, and the name that commit gives it. All files of a new subfolder
+// share one temporary folder, since renaming each file would take much of the time of a large fleet.
+func (p *Plan) temporary(run string, change int) (from, to string) {
+	suffix, to := strconv.Itoa(change), p.Changes[change].Path
+	if folder := p.Changes[change].newFolder; folder != "" {
+		suffix, to = "folder-"+folder, filepath.Join(p.Dir, folder)
+	}
+	return filepath.Join(p.Dir, temporaryPrefix+run+"-"+suffix+temporarySuffix), to
 }
 
 // stage creates the plan's folders, and writes each new file under a temporary name.
@@ -75,15 +81,31 @@ func (p *Plan) stage(run string) error {
 		if change.Content == nil {
 			continue
 		}
-		for _, folder := range slices.Backward(subfolders(p.Dir, change.Path)) {
-			if err := os.Mkdir(folder, 0o777); err == nil {
-				p.createdDirs = append(p.createdDirs, folder)
-			} else if !errors.Is(err, fs.ErrExist) {
-				return err
-			}
+		from, to := p.temporary(run, i)
+		staged, inFolders := from+strings.TrimPrefix(change.Path, to), change.Path
+		if change.newFolder != "" {
+			inFolders = staged
 		}
-		if err := change.writeTo(p.temporaryPath(run, i)); err != nil {
+		if err := p.createFolders(inFolders); err != nil {
+			return err
+		}
+		if err := change.writeTo(staged); err != nil {
 			return fmt.Errorf("cannot write %s: %w", change.Path, err)
+		}
+	}
+	return nil
+}
+
+// createFolders creates the missing folders between the plan's folder and the file at path.
+func (p *Plan) createFolders(path string) error {
+	for _, folder := range slices.Backward(subfolders(p.Dir, path)) {
+		if slices.Contains(p.createdDirs, folder) {
+			continue
+		}
+		if err := os.Mkdir(folder, 0o777); err == nil {
+			p.createdDirs = append(p.createdDirs, folder)
+		} else if !errors.Is(err, fs.ErrExist) {
+			return err
 		}
 	}
 	return nil
@@ -105,10 +127,14 @@ func (c Change) writeTo(path string) error {
 // and that order matters: in a folder with neither the old file nor the new file, Terraform would plan to destroy
 // everything.
 func (p *Plan) commit(run string) (err error) {
+	renamed := map[string]bool{}
 	for i, change := range p.Changes {
-		if change.Content != nil {
-			err = os.Rename(p.temporaryPath(run, i), change.Path)
-		} else {
+		from, to := p.temporary(run, i)
+		switch {
+		case renamed[to]:
+		case change.Content != nil:
+			err, renamed[to] = os.Rename(from, to), true
+		default:
 			err = os.Remove(change.Path)
 			for _, folder := range subfolders(p.Dir, change.Path) {
 				_ = os.Remove(folder) // this fails, as intended, if the folder is not empty
@@ -119,7 +145,7 @@ func (p *Plan) commit(run string) (err error) {
 		}
 	}
 	for _, path := range p.leftovers {
-		_ = os.Remove(path) // a temporary file that stays does no harm
+		_ = os.RemoveAll(path) // a temporary file that stays does no harm
 	}
 	return nil
 }
@@ -128,7 +154,8 @@ func (p *Plan) commit(run string) (err error) {
 // never have been written, and a folder may have files in it.
 func (p *Plan) cleanUp(run string) {
 	for i := range p.Changes {
-		_ = os.Remove(p.temporaryPath(run, i))
+		from, _ := p.temporary(run, i)
+		_ = os.RemoveAll(from)
 	}
 	for _, folder := range slices.Backward(p.createdDirs) {
 		_ = os.Remove(folder)

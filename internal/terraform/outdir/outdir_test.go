@@ -130,6 +130,21 @@ func TestAFolderThatCannotBeCreatedStopsAllPlans(t *testing.T) {
 	assert.Equal(t, []tf.File{{Name: "blocked", Content: []byte("mine")}}, contents(t, top))
 }
 
+func TestANewSubfolderAppearsWholeOrNotAtAll(t *testing.T) {
+	dir := t.TempDir()
+	files := []tf.File{generated("a.tf", ""), generated("chart/Chart.yaml", ""), generated("chart/templates/a.yaml", "")}
+	tooLong := generated("chart/templates/"+strings.Repeat("a", 300), "")
+	require.ErrorContains(t, write(dir, append(files, tooLong), nil), "cannot write "+filepath.Join(dir, "chart"))
+	assert.Empty(t, contents(t, dir))
+
+	killed := filepath.Join(dir, ".genhcl-RUN-folder-chart.tmp")
+	require.NoError(t, os.Mkdir(killed, 0o700))
+	put(t, killed, generated("Chart.yaml", ""))
+	require.NoError(t, write(dir, files, nil))
+	assert.NoDirExists(t, killed)
+	assert.Equal(t, []tf.File{generated("a.yaml", "")}, contents(t, filepath.Join(dir, "chart", "templates")))
+}
+
 func TestAFolderThatDiffersInCaseIsAbandonedOnlyOnACaseSensitiveDisk(t *testing.T) {
 	top := t.TempDir()
 	require.NoError(t, write(filepath.Join(top, "Prod"), []tf.File{generated("a.tf", "")}, nil))

@@ -27,6 +27,8 @@ type Change struct {
 	Exists bool
 
 	mode fs.FileMode // the permissions of the existing file, which the new file keeps
+	// newFolder is the first element of the file's name, if that is a folder which does not exist yet.
+	newFolder string
 }
 
 // Plan lists the changes that bring one folder up to date.
@@ -67,9 +69,17 @@ func Compare(dir string, files []tf.File, removable []string) (Plan, error) {
 		plan.stack = ReadHeader(files[0].Content).Stack
 	}
 	for _, file := range files {
-		if err := plan.addWanted(file); err != nil {
+		top, _, nested := strings.Cut(file.Name, "/")
+		isTop := func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), top) } // as some disks compare
+		if nested && !slices.ContainsFunc(entries, isTop) {
+			change := Change{Path: filepath.Join(dir, file.Name), Content: file.Content, newFolder: top}
+			plan.Changes = append(plan.Changes, change)
+		} else if err := plan.addWanted(file); err != nil {
 			return plan, err
 		}
+	}
+	if plan.dirIsMissing {
+		return plan, nil
 	}
 	for _, name := range namesToExamine(dir, entries, removable) {
 		if err := plan.addExisting(name, files, removable); err != nil {
@@ -141,8 +151,8 @@ func (p *Plan) addChange(path string, content []byte, old diskFile) {
 
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matches, _ := path.Match(pattern, name) // a malformed pattern matches nothing
-		return matches
+		matches, _ := path.Match(pattern, name) // a malformed pattern matches only itself
+		return matches || pattern == name
 	})
 }
 
@@ -153,11 +163,19 @@ func namesToExamine(dir string, entries []os.DirEntry, removable []string) []str
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
+	read := map[string]bool{}
 	for _, pattern := range removable {
 		top, _, nested := strings.Cut(pattern, "/")
-		if nested && slices.Contains(names, top) && fileInPlaceOfFolder(dir, pattern) == "" {
-			matches, _ := fs.Glob(os.DirFS(dir), pattern) // a malformed pattern matches nothing
-			names = append(names, slices.DeleteFunc(matches, func(m string) bool { return slices.Contains(names, m) })...)
+		folder := path.Dir(pattern)
+		if !nested || read[folder] || !slices.Contains(names, top) || fileInPlaceOfFolder(dir, pattern) != "" {
+			continue
+		}
+		read[folder] = true
+		inside, _ := os.ReadDir(filepath.Join(dir, folder)) // a missing folder has nothing to remove
+		for _, entry := range inside {
+			if name := path.Join(folder, entry.Name()); matchesAny(removable, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names
