@@ -25,6 +25,10 @@ func TestAClustersKeysOverrideTheSharedKeys(t *testing.T) {
 		{"tags: {A: a}", "{tags: }", "tags: {A: a}"},
 		{"tags: {A: a}", "", "tags: {A: a}"},
 		{"tags: {A: a}", "{tags: {A: 'null'}}", "tags: {A: 'null'}"},
+		{
+			"nodePools: {a: {weight: {expr: var.w}}}", "{terraform: {variables: {w: {default: null}}}}",
+			"nodePools: {a: {weight: {expr: var.w}}}, terraform: {variables: {w: {default: null}}}",
+		},
 		{"name: {expr: var.a}", "{name: {expr: var.b}}", "name: {expr: var.b}"},
 		{
 			"fargate: {name: f, subnetIds: [subnet-a]}",

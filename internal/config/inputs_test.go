@@ -20,12 +20,15 @@ func moduleSource(t *testing.T, version, rest string) string {
 func TestAVariableOfItsFieldsTypeNeedsNoConversion(t *testing.T) {
 	source := moduleSource(t, "1.14.1", `install: {replicas: {expr: var.pods}, logLevel: {expr: var.level}},
 		nodePools: {x: {weight: {expr: var.weight}, limits: {expr: var.limits}, disruption: {budgets: {expr: var.b}},
-			template: {spec: {requirements: [{key: a, operator: In, values: {expr: var.values}}]}}}},
-		terraform: {kind: module, variables: {pods: {default: null}, weight: {type: string}}}`)
+			template: {spec: {requirements: [{key: a, operator: In, values: {expr: var.values}}]}}},
+			w: {limits: {expr: var.most}}},
+		terraform: {kind: module,
+			variables: {pods: {default: null}, most: {default: null}, weight: {type: string}}}`)
 	for _, want := range []string{
 		"replicas = coalesce(var.pods, 2)", "logLevel = var.level", "limits = var.limits", "values = var.values",
 		"[for item in var.b : { for key, value in item : key => value if value != null }]",
 		"item.nodes == null ? true", "weight = tonumber(var.weight)",
+		`limits = (var.most == null) ? { cpu = "1000" } : var.most`,
 	} {
 		assert.Contains(t, source, want)
 	}
@@ -40,6 +43,9 @@ func TestAGateThatIsAnExpressionMustBeOnIfAnObjectNeedsIt(t *testing.T) {
 	assert.Contains(t, source, "precondition { condition = var.reserved error_message")
 	source = moduleSource(t, "1.14.1", gates+`, nodePools: {x: {}}, terraform: {kind: module}`)
 	assert.NotContains(t, source, "Karpenter would ignore")
+	source = moduleSource(t, "1.14.1", `install: {featureGates: {staticCapacity: {expr: "true"}}},
+		nodePools: {x: {replicas: 1}}, terraform: {kind: module}`)
+	assert.NotContains(t, source, "Karpenter would ignore", "Terraform refuses a condition that refers to nothing")
 }
 
 func TestASectionIsLeftOutIfAllItsVariablesAreNull(t *testing.T) {

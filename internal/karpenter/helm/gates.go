@@ -71,7 +71,8 @@ func (g GatedFields) conditions(config chart.Config, objects []nodes.Object) (co
 	for _, gated := range g {
 		key := "featureGates." + gated.Gate
 		test := fields.Get(config, key, nil)
-		if test.IsZero() || !gated.isUsedBy(objects) {
+		// Terraform refuses a condition that refers to nothing.
+		if len(test.References()) == 0 && !strings.Contains(test.String(), "terraform.workspace") {
 			continue
 		}
 		var given tf.Tuple
@@ -79,6 +80,9 @@ func (g GatedFields) conditions(config chart.Config, objects []nodes.Object) (co
 			if value := gated.valueIn(object); value != nil {
 				given = append(given, value)
 			}
+		}
+		if given == nil {
+			continue
 		}
 		// A list that is an expression may be null, and then needs no gate.
 		isLiteral := func(value tf.Value) bool { return !isUnknown(value) }

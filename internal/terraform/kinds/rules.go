@@ -14,63 +14,14 @@ import (
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
-	"github.com/genhcl/genhcl/tf"
 )
 
-// This file turns a field's validate tags into a variable's validation. Terraform 1.5 evaluates both sides of && and
-// ||, so only ?: and try keep a test away from null.
+// This file turns a field's validate tags into the rules that [withRules] gives a variable. Terraform 1.5 evaluates
+// both sides of && and ||, so only ?: and try keep a test away from null.
 
 // rule is one validation block. test is its source. words says what a valid value is, and of names the part of the
 // variable that must be so, such as "effect". of is empty for the whole variable.
 type rule struct{ test, of, words string }
-
-// withRules returns the variable with the validation of each field that it is used in. With mayBeEmpty, a string passes
-// if it is empty.
-func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, mayBeEmpty bool) tf.Variable {
-	name := "var." + v.Name
-	var rules []rule
-	for _, u := range uses {
-		shape, want := fields.ShapeOf(u.Tag), fields.TypeOf(u.Type)
-		if u.IsItem {
-			shape.Min, shape.Max = "", ""
-		}
-		typed := slices.Equal(strings.Fields(v.Type), strings.Fields(want))
-		found := place{subject: name, path: "default", typed: typed, lacks: lacks.within(u)}.rules(u.Type, shape)
-		if want == "bool" && !typed {
-			found = []rule{{test: "can(tobool(" + name + "))", words: "true or false"}}
-		}
-		for _, r := range found {
-			if !typed && !cannotFail(r.test) { // a value of another type may not convert
-				r.test = "try(" + r.test + ", false)"
-			}
-			if mayBeEmpty && want == "string" && !fields.IsPlain(u.Type) {
-				r.test = name + ` == "" || ` + r.test
-			}
-			if !slices.Contains(rules, r) {
-				rules = append(rules, r)
-			}
-		}
-	}
-	v.Validations, v.Allowed = slices.Clip(v.Validations), slices.Clip(v.Allowed)
-	for _, r := range rules {
-		message, allowed := "The input "+v.Name+" must be "+r.words+".", r.words
-		if r.of != "" {
-			message, allowed = "In the input "+v.Name+", "+r.of+" must be "+r.words+".", r.of+": "+r.words
-		}
-		if !v.NotNull {
-			r.test = name + " == null ? true : " + r.test
-		}
-		v.Validations = append(v.Validations, tf.Condition{Test: tf.Expr(r.test), Message: tf.Text(message)})
-		v.Allowed = append(v.Allowed, allowed)
-	}
-	return v
-}
-
-// cannotFail reports whether a test is one call of can or try.
-func cannotFail(test string) bool {
-	return strings.HasPrefix(test, "try(") && strings.HasSuffix(test, ", false)") ||
-		strings.HasPrefix(test, "can(") && strings.HasSuffix(test, "))")
-}
 
 // place is a part of a variable.
 type place struct {
