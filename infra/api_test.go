@@ -45,7 +45,7 @@ var (
 		release.Minors, release.Parse, release.Azure, release.Alibaba,
 		tf.NewStack, tf.Text, tf.Expr, tf.Exprf, tf.Invalid, tf.Concat, tf.Format, tf.Ref,
 		tf.Local, tf.Null, tf.JSON, tf.ObjectOf[any],
-		tf.Call, tf.Equal, tf.NotEqual, tf.If, tf.For,
+		tf.Call, tf.Equal, tf.NotEqual, tf.If, tf.IfTyped, tf.For,
 		tf.ListOf, tf.TextList, tf.ListExpr, tf.ConcatLists, tf.MapOf, tf.TextMap, tf.MapExpr, tf.Merge,
 	}
 	otherPublicTypes = []any{tf.Generic{}, tf.Module{}, tf.Trigger{}, tf.Group{}, problem.List{}}

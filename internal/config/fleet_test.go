@@ -26,8 +26,8 @@ func TestAClustersKeysOverrideTheSharedKeys(t *testing.T) {
 		{"tags: {A: a}", "", "tags: {A: a}"},
 		{"tags: {A: a}", "{tags: {A: 'null'}}", "tags: {A: 'null'}"},
 		{
-			"nodePools: {a: {weight: {expr: var.w}}}", "{terraform: {variables: {w: {default: null}}}}",
-			"nodePools: {a: {weight: {expr: var.w}}}, terraform: {variables: {w: {default: null}}}",
+			"install: {replicas: {expr: var.w}}", "{terraform: {variables: {w: {default: null}}}}",
+			"install: {replicas: {expr: var.w}}, terraform: {variables: {w: {default: null}}}",
 		},
 		{"name: {expr: var.a}", "{name: {expr: var.b}}", "name: {expr: var.b}"},
 		{

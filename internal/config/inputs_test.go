@@ -36,7 +36,8 @@ func TestAVariableOfItsFieldsTypeNeedsNoConversion(t *testing.T) {
 }
 
 func TestAGateThatIsAnExpressionMustBeOnIfAnObjectNeedsIt(t *testing.T) {
-	const gates = `install: {featureGates: {staticCapacity: {expr: var.static}, reservedCapacity: {expr: var.reserved}}}`
+	const gates = `install: {featureGates: {staticCapacity: {expr: var.static},
+		reservedCapacity: {expr: var.reserved}}}`
 	source := moduleSource(t, "1.14.1", gates+`, nodePools: {x: {replicas: 1}},
 		nodeClasses: {x: {capacityReservationSelectorTerms: [{id: {expr: var.id}}]}}, terraform: {kind: module}`)
 	assert.Contains(t, source, "precondition { condition = var.static error_message")

@@ -49,7 +49,7 @@ func merge(base, top *node, t reflect.Type, tag fieldTag) *node {
 		case e.value.kind != null:
 			e.value = merge(inherited[key], e.value, target.Type, fieldTag(target.Tag))
 			merged.entries = append(merged.entries, e)
-		case e.value.text != "" && target.Type == reflect.TypeFor[tf.Value](): // null is a value in a variable's default
+		case e.value.text != "" && target.Type == reflect.TypeFor[tf.Value](): // a variable's default may be null
 			merged.entries = append(merged.entries, e)
 		case e.value.text != "" && inherited[key] != nil: // null removes the shared key, even another cloud's key
 		case len(fields) > 0 && target.Type == nil, // an unknown key, kept so that the decoder reports it

@@ -21,12 +21,13 @@ func checkRequirements(objects, withDefaults []tf.Object) (problems check.Proble
 	}
 	for _, object := range objects {
 		others := wanted[nodes.KindAndName(object)]
-		added := slices.DeleteFunc(literalRequirements(object), func(r string) bool { return slices.Contains(others, r) })
+		isWanted := func(r string) bool { return slices.Contains(others, r) }
+		added := slices.DeleteFunc(literalRequirements(object), isWanted)
 		if len(added) > 0 {
 			name := values.Text(values.Get(object, "metadata", "name"))
 			problems.At([]string{"nodePools", name, "template", "spec", "requirements"},
-				fmt.Errorf("must be written out, because genhcl chooses the defaults by the pool's labels and AMI, and "+
-					"cannot see into a variable. It would add %s, with which the pool could lose its nodes. "+
+				fmt.Errorf("must be written out, because genhcl chooses the defaults by the pool's labels and "+
+					"AMI, and cannot see into a variable. It would add %s, with which the pool could lose its nodes. "+
 					"To match the variables' defaults, write [%s]",
 					strings.Join(added, ", "), strings.Join(others, ", ")))
 		}

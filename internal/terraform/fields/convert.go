@@ -9,8 +9,8 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Terraform converts a value to the type of a resource's argument, but not inside the JSON that goes to Kubernetes. This
-// file writes that conversion. HCL leaves it out for a variable that has the field's type already: see [tf.IfTyped].
+// Terraform converts a value to the type of a resource's argument, but not inside the JSON that goes to Kubernetes.
+// This file writes that conversion. HCL leaves it out for a variable of the field's type: see [tf.IfTyped].
 
 // convert returns value as the type of a field. value is the field's expression, with or without a default for null.
 func convert(t reflect.Type, expression, value tf.String) tf.String {
