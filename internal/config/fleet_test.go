@@ -15,6 +15,7 @@ import (
 
 func TestAClustersKeysOverrideTheSharedKeys(t *testing.T) {
 	const base = "karpenter: {version: 1.14}, cluster: {name: a, region: eu-west-1}, "
+	const weighted = "allow: [no-ami], nodePools: {a: {weight: {expr: var.w}}}"
 	const s3 = "terraform: {backend: {s3: {bucket: b, key: k, region: r}}}"
 	for _, tc := range []struct{ shared, own, alone string }{
 		{"tags: {A: a, B: b}", "{tags: {B: x, c: c}}", "tags: {A: a, B: x, c: c}"},
@@ -26,8 +27,8 @@ func TestAClustersKeysOverrideTheSharedKeys(t *testing.T) {
 		{"tags: {A: a}", "", "tags: {A: a}"},
 		{"tags: {A: a}", "{tags: {A: 'null'}}", "tags: {A: 'null'}"},
 		{
-			"install: {replicas: {expr: var.w}}", "{terraform: {variables: {w: {default: null}}}}",
-			"install: {replicas: {expr: var.w}}, terraform: {variables: {w: {default: null}}}",
+			weighted, "{terraform: {variables: {w: {default: null}}}}",
+			weighted + ", terraform: {variables: {w: {default: null}}}",
 		},
 		{"name: {expr: var.a}", "{name: {expr: var.b}}", "name: {expr: var.b}"},
 		{
