@@ -41,7 +41,7 @@ func TestPools(t *testing.T) {
 		{zone + `[eu-west-1a, eu-west-1b]}]`, zone + `[eu-west-1a]}]`, may, "spec.requirements[0]"},
 		{zone + `[eu-west-1a]}]`, zone + `[eu-west-1a, eu-west-1b]}]`, none, ""},
 		{zone + `[eu-west-1a]}]`, zone + `[eu-west-1b]}]`, replace, "none of its nodes"},
-		{``, `node.requirements: []`, none, ""},
+		{``, `node.requirements: []`, none, "now allows"},
 		{``, `node.requirements: [{key: team, operator: In, values: [a]}]`, replace, "do not have that label"},
 		{``, `node.requirements: [{key: team, operator: In, values: {expr: var.a}}]`, may, "requirements"},
 		{``, `pool.extra.template.spec.requirements: [{key: team, operator: Exists}]`, replace, "p.extra.template"},

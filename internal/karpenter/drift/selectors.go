@@ -117,9 +117,11 @@ func (e edit) securityGroups(change) []impact.Reason {
 	}
 }
 
+const requirementsField = "template.spec.requirements"
+
 // hidesRequirement reports whether an expression gives the key or the operator of one of a pool's requirements.
 func (s *spec) hidesRequirement() bool {
-	requirements, _ := get(s.fields, "template.spec.requirements").(tf.Tuple)
+	requirements, _ := get(s.fields, requirementsField).(tf.Tuple)
 	return slices.ContainsFunc(requirements, func(r tf.Value) bool {
 		return isExpression(get(r, "key")) || isExpression(get(r, "operator"))
 	})
@@ -135,7 +137,26 @@ func (e edit) requirements(c change) (reasons []impact.Reason) {
 			reason = e.drifted(impact.Replace, mismatch.Message, ", so every node is replaced")
 		}
 		reason.Path = slices.Concat([]string{poolsKey, e.to.name}, mismatch.Path)
-		reasons = append(reasons, e.unlessKept(values.SplitPath("template.spec.requirements"), reason))
+		reasons = append(reasons, e.unlessKept(values.SplitPath(requirementsField), reason))
 	}
-	return reasons
+	return append(reasons, e.newlyAllowed()...)
+}
+
+// newlyAllowed says which kinds of node the pool can launch that it could not. That does nothing to running nodes, but
+// is easy to miss, above all when a pool's first requirement replaces the defaults.
+func (e edit) newlyAllowed() []impact.Reason {
+	path := values.SplitPath(requirementsField)
+	hadDefaults, hasDefaults := !e.from.written(path), !e.to.written(path)
+	if e.old.takesOver() && (hadDefaults || hasDefaults) { // the pool may keep requirements of its own
+		return nil
+	}
+	names := e.next.pool(e.to.name).Launch.NewlyAllowed(e.old.pool(e.from.name).Launch)
+	if names == nil {
+		return nil
+	}
+	message := "the pool now allows what it did not: " + strings.Join(names, ", ")
+	if hadDefaults && !hasDefaults {
+		message += ". A pool's own requirements replace all the defaults"
+	}
+	return []impact.Reason{e.at(change{path, tf.Tuple{}, tf.Tuple{}}, stays(message))}
 }
