@@ -42,8 +42,9 @@ If a file has several roles, audit takes the role that --role names, or else the
 role, or else the role that pods can assume and that may launch instances. It does not check the
 trust policies in templates, states, plans or account details.
 
-With --role and no FILE, the role is read from AWS. That needs eks:DescribeCluster, and iam:GetRole,
-ListAttachedRolePolicies, ListRolePolicies, GetRolePolicy, GetPolicy and GetPolicyVersion.
+With no FILE, audit reads the config's controller role from AWS, or the role that --role names. That
+needs eks:DescribeCluster, and iam:GetRole, ListAttachedRolePolicies, ListRolePolicies,
+GetRolePolicy, GetPolicy and GetPolicyVersion.
 
 --format json prints passed, karpenter, upgradeFrom, subjects, notes, the lists missing, undecided,
 broader and unneeded, and the policies fix and trustFix, which may be null. A finding has action,
@@ -56,8 +57,8 @@ func newAudit() *cobra.Command {
 		Use:   "audit [FILE...]",
 		Short: "Check that an IAM role has the permissions Karpenter needs (AWS only)",
 		Long:  auditHelp,
-		Example: "  genhcl audit policy.json\n  genhcl audit --role KarpenterController --karpenter 1.14\n" +
-			"  terraform show -json | genhcl audit -",
+		Example: "  genhcl audit\n  genhcl audit --role KarpenterController --karpenter 1.14\n" +
+			"  genhcl audit policy.json\n  terraform show -json | genhcl audit -",
 		PreRunE: a.checkFlags,
 		RunE:    runE(a.run),
 	}
@@ -84,10 +85,7 @@ func (a *auditCommand) checkFlags(cmd *cobra.Command, args []string) error {
 	}
 	inputs := append(slices.Clone(args), a.path)
 	stdin := slices.Index(inputs, standardStream)
-	switch {
-	case len(args) == 0 && a.role == "":
-		return errors.New("audit needs a file, or --role NAME")
-	case stdin >= 0 && slices.Contains(inputs[stdin+1:], standardStream):
+	if stdin >= 0 && slices.Contains(inputs[stdin+1:], standardStream) {
 		return errors.New("only one input can be stdin")
 	}
 	const fix = "use --karpenter %[1]s to check against the newest version that genhcl knows"
@@ -117,10 +115,7 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 	if len(a.files) > 0 {
 		subject, err = a.readFiles(cmd, target)
 	} else {
-		err = a.withAccount(cmd, target.Region(), func(ctx context.Context, client *account.Client) error {
-			subject, err = audit.ReadLive(ctx, client, &target)
-			return err
-		})
+		subject, err = a.readLive(cmd, &target)
 	}
 	if err != nil {
 		return err
@@ -134,6 +129,18 @@ func (a *auditCommand) run(cmd *cobra.Command) error {
 		err = errors.New("the audit failed: " + report.Summary())
 	}
 	return err
+}
+
+func (a *auditCommand) readLive(cmd *cobra.Command, target *audit.Target) (subject audit.RolePolicies, _ error) {
+	role, err := target.LiveRole()
+	if err != nil {
+		return subject, err
+	}
+	err = a.withAccount(cmd, target.Region(), func(ctx context.Context, client *account.Client) error {
+		subject, err = audit.ReadLive(ctx, client, role, target)
+		return err
+	})
+	return subject, err
 }
 
 func (a *auditCommand) readFiles(cmd *cobra.Command, target audit.Target) (audit.RolePolicies, error) {

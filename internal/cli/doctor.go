@@ -22,7 +22,7 @@ const doctorHelp = `Check that the AWS account and the cluster have what the con
 lack: the controller's identity, the node roles, the network, the AMI, the queue, and Karpenter
 itself. It only reads, and works before and after the first apply. It does not assume the role in
 terraform.provider.assumeRole. The exit code is 1 if a check fails, or if doctor cannot tell because
-a call was denied or timed out.
+a call was denied or timed out, or because only Terraform knows a value.
 
 --format json prints {"checks": [...]}. Each check has name, status (ok, fail or unknown), message
 and fix. It has subject if it is made for each class, pool, role or profile, and cluster in a fleet.
@@ -46,6 +46,9 @@ func newDoctor() *cobra.Command {
 	flags.StringVar(&o.Context, "context", "",
 		"the `NAME` of a kubeconfig context (default: install.context, or one for the cluster)")
 	flags.StringVar(&o.Profile, "profile", "", "the `NAME` of the AWS profile (default: terraform.provider.profile)")
+	flags.StringVar(&o.Inputs.Cluster, "cluster", "", "the cluster's `NAME`, if the config leaves it to Terraform")
+	flags.StringVar(&o.Inputs.Region, "region", "", "the cluster's `REGION`, if the config leaves it to Terraform")
+	flags.StringVar(&o.Inputs.Name, "name", "", "the `NAME` that a module's caller gives as the input name, if any")
 	flags.DurationVar(&o.Timeout, "timeout", 20*time.Second, "the maximum `TIME` to wait for each call")
 	flags.StringSliceVar(&o.Skip, "skip", nil, "leave out the check with this `NAME`; may be repeated")
 	d.configFlags.addFlags(cmd)
@@ -60,7 +63,8 @@ func (d *doctorCommand) checkFlags(cmd *cobra.Command, args []string) error {
 		}
 	}
 	return errors.Join(d.reportFlags.checkFlags(cmd), d.configFlags.checkFlags(cmd, args),
-		checkTimeout(d.options.Timeout), refuseEmpty(cmd, "kubeconfig", "context", "profile"))
+		checkTimeout(d.options.Timeout),
+		refuseEmpty(cmd, "kubeconfig", "context", "profile", "cluster", "region", "name"))
 }
 
 func (d *doctorCommand) run(cmd *cobra.Command) error {

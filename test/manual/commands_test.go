@@ -114,7 +114,11 @@ func runGenhcl(t *testing.T, args []string) {
 	}
 
 	code, printed := genhcl(&policy, args...)
-	if has("--cluster") || has("--role") || has("aws-auth") || has("doctor") {
+	isFile := func(arg string) bool {
+		return arg == "-" || slices.Contains([]string{".json", ".yaml"}, filepath.Ext(arg))
+	}
+	readsRole := has("audit") && !slices.ContainsFunc(args, isFile)
+	if has("--cluster") || has("--role") || readsRole || has("aws-auth") || has("doctor") {
 		assert.NotZero(t, calls.Load(), "%s\n%s", args, printed)
 	} else {
 		assert.Zero(t, code, "%s\n%s", args, printed)

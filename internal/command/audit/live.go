@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
@@ -10,13 +11,17 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// ReadLive reads the policies of target.Role from AWS. If the config does not set the cluster's account or OIDC
-// issuer, it also reads those from AWS and stores them in target.
-func ReadLive(ctx context.Context, aws *account.Client, target *Target) (RolePolicies, error) {
+// ReadLive reads the policies of the role from [Target.LiveRole] from AWS. If the config does not set the cluster's
+// account or OIDC issuer, it also reads those from AWS and stores them in target.
+func ReadLive(ctx context.Context, aws *account.Client, name string, target *Target) (RolePolicies, error) {
 	if err := facts.Mismatch("region", aws.Region, target.location.Region); err != nil {
 		return RolePolicies{}, fmt.Errorf("--region %w", err)
 	}
-	role, err := aws.Role(ctx, target.Role)
+	role, err := aws.Role(ctx, name)
+	if target.Role == "" && errors.As(err, new(account.NotFoundError)) {
+		err = fmt.Errorf("this account does not have the config's controller role, %s; apply the config first, "+
+			"check --profile, or give --role NAME", name)
+	}
 	if err != nil {
 		return RolePolicies{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/command"
 	"github.com/genhcl/genhcl/internal/config"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -21,7 +22,8 @@ import (
 
 // Target describes the cluster and the Karpenter release that the audited role must work for.
 type Target struct {
-	// Role is the value of --role: the role to read from AWS, or to pick from the files.
+	// Role is the value of --role: the role to read from AWS, or to pick from the files. If it is empty, that is the
+	// config's controller role.
 	Role string
 	// Parameters contains values for the parameters of CloudFormation templates.
 	Parameters map[string]string
@@ -37,9 +39,12 @@ type Target struct {
 // TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. If version
 // is not the zero value, it replaces both karpenter.version and karpenter.upgradeFrom.
 func TargetForCluster(cluster *config.Cluster, version release.Version) (Target, error) {
-	settings, parts, onAWS := cluster.OnAWS()
-	if !onAWS {
+	if _, _, onAWS := cluster.OnAWS(); !onAWS {
 		return Target{}, fmt.Errorf("audit is for AWS only, and this cluster is on %s", cluster.Info().Name)
+	}
+	settings, parts, err := command.Inputs{}.Apply(cluster)
+	if err != nil {
+		return Target{}, err
 	}
 	if version != (release.Version{}) {
 		settings.Karpenter.Version, settings.Karpenter.UpgradeFrom = version.String(), ""
@@ -58,14 +63,23 @@ func NewTarget(settings infra.Config, parts *infra.Parts) (Target, error) {
 	issuer, _ := scope.Issuer()
 	t.issuer, _ = issuer.Literal()
 	if t.cluster == "" || t.location.Region == "" {
-		return t, errors.New("audit needs the cluster's name and region as literal values, not Terraform " +
-			"expressions; set cluster.arn, or cluster.name and cluster.region")
+		return t, errors.New("audit needs the cluster's name and region as literal values, and the config leaves " +
+			"one to an expression or a module's input; set cluster.arn, or cluster.name and cluster.region")
 	}
 	return t, nil
 }
 
 // Region returns the cluster's region.
 func (t Target) Region() string { return t.location.Region }
+
+// LiveRole returns the name or the ARN of the role to read from AWS.
+func (t Target) LiveRole() (string, error) {
+	if role := cmp.Or(t.Role, t.controllerRole); role != "" {
+		return role, nil
+	}
+	return "", errors.New("only Terraform knows the name of the config's controller role, which comes from an " +
+		"expression; give --role NAME, or a file")
+}
 
 // lacksIssuer reports whether the trust policy needs the cluster's OIDC issuer, and the issuer is not known.
 func (t Target) lacksIssuer() bool {

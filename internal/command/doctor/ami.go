@@ -55,6 +55,26 @@ func (e *exam) imageOfAlias(c class, family, version string) (id string, _ error
 		c, family, version, cluster.Kubernetes)
 }
 
+// olderImageOfAlias returns the AMI from [exam.imageOfAlias], or nil if that is AWS's newest. AWS keeps the parameter
+// of an AMI that it has withdrawn.
+func (e *exam) olderImageOfAlias(c class, family, version string) ([]account.Image, error) {
+	id, err := e.imageOfAlias(c, family, version)
+	if err != nil {
+		return nil, err
+	}
+	newest, err := e.imageOfAlias(c, family, "latest")
+	if id == newest || (err != nil && !isFinding(err)) {
+		return nil, err
+	}
+	images, err := e.images(c, []term{{ID: id}})
+	if isFinding(err) {
+		err = failf("Choose a newer release in the alias. "+newAMIFix,
+			"The class %s has the alias %s@%s, whose AMI %s is missing: it does not exist in %s, "+
+				"or the account may not use it.", c, family, version, id, e.region)
+	}
+	return images, err
+}
+
 func (e *exam) parameter(name string) (string, error) {
 	return fromAWS(e, "parameter", (*account.Client).Parameter, name)
 }
@@ -119,6 +139,9 @@ func (e *exam) checkAMI(c class) (string, error) {
 		return "", errLeftOut
 	}
 	if family, version := e.alias(c); family != "" {
+		if _, err := e.olderImageOfAlias(c, family, version); isFinding(err) { // ami-age reports any other error
+			return "", err
+		}
 		id, err := e.imageOfAlias(c, family, version)
 		return fmt.Sprintf("The class %s selects %s@%s, which includes %s.", c, family, version, id), err
 	}
@@ -159,18 +182,14 @@ func (e *exam) checkAMIAge(c class) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	terms := c.AMISelectorTerms
+	var images []account.Image
 	if family, version := e.alias(c); family != "" {
-		id, _ := e.imageOfAlias(c, family, version) // checkAMI has read it
-		newest, err := e.imageOfAlias(c, family, "latest")
-		if id == newest || (err != nil && !isFinding(err)) {
-			return fmt.Sprintf("The class %s has AWS's newest AMI.", c), err
-		}
-		terms = []term{{ID: id}}
+		images, err = e.olderImageOfAlias(c, family, version)
+	} else {
+		images, err = e.images(c, c.AMISelectorTerms)
 	}
-	images, err := e.images(c, terms)
-	if err != nil {
-		return "", err
+	if err != nil || images == nil {
+		return fmt.Sprintf("The class %s has AWS's newest AMI.", c), err
 	}
 	oldest := slices.MinFunc(images, func(a, b account.Image) int { return strings.Compare(a.Created, b.Created) })
 	created, err := time.Parse(time.RFC3339, oldest.Created)

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/genhcl/genhcl/internal/aws/account"
+	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
 	"github.com/genhcl/genhcl/internal/command/audit"
 	"github.com/genhcl/genhcl/release"
 )
@@ -150,6 +151,25 @@ func TestTheUbuntuFamilyHasAnAMI(t *testing.T) {
 	answer(f, "parameter", "/aws/service/canonical/ubuntu/eks/20.04/1.29/stable/current/amd64/hvm/ebs-gp2/ami-id",
 		"ami-1")
 	f.says("ami", OK, "ami-1")
+}
+
+func TestAnAliasWhoseAMIIsMissing(t *testing.T) {
+	f := newFake(t, "1.14.1", onePool+"nodeClasses: {default: {amiSelectorTerms: [{alias: al2023@v20250101}]}}")
+	answer(f, "parameter", awsclass.ImageParameters("al2023", "v20250101", "1.29")[0], "ami-gone")
+	answer(f, "parameter", awsclass.ImageParameters("al2023", "latest", "1.29")[0], "ami-new")
+	key := fmt.Sprintf("images %q %q", term{ID: "ami-gone"}.filters("image-id", "name"), []string(nil))
+	answerRead(f, key, []account.Image{}, nil)
+	f.says("ami", Fail, "the alias al2023@v20250101, whose AMI ami-gone is missing")
+	assert.Empty(t, f.results("ami-age"))
+}
+
+func TestFargateSubnetsThatAreAModulesInput(t *testing.T) {
+	f := newFake(t, "1.14.1", "terraform: {kind: module}\nfargate: {}")
+	answer(f, "Fargate", "prod", []account.FargateProfile{})
+	answerRead(f, "applied", false, nil)
+	f.says("controller-room", Unknown, "Only Terraform knows fargate.subnetIds")
+	answerRead(f, "applied", true, nil)
+	f.says("controller-room", Fail, "Fargate profile for the controller does not exist")
 }
 
 func TestADeprecatedAMICountsLast(t *testing.T) {

@@ -8,6 +8,7 @@ package doctor
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 
 // Options says how to reach AWS and Kubernetes, and which checks to leave out.
 type Options struct {
+	Inputs command.Inputs
 	// Profile, Kubeconfig and Context may be empty.
 	Profile, Kubeconfig, Context string
 	// Timeout limits each read, with its retries and pages.
@@ -31,6 +33,10 @@ const clustersAtOnce = 4
 // Run checks each selected cluster of a config. The error is about the config: what is wrong in AWS or Kubernetes, or
 // could not be read there, is in the report.
 func Run(ctx context.Context, c command.Config, options Options) (Report, error) {
+	if (options.Inputs.Cluster != "" || options.Inputs.Name != "") && !c.SelectsOneCluster() {
+		return Report{}, fmt.Errorf("--cluster and --name are for one cluster, and %s has %d; "+
+			"pick one with --only NAME", c.Name, c.Document.Size())
+	}
 	exams, err := command.Load(c, func(cluster *config.Cluster) (*exam, error) {
 		return newExam(ctx, cluster, options)
 	})
@@ -45,8 +51,8 @@ func (e *exam) run() []Result {
 	selected := slices.DeleteFunc(slices.Clone(checks), func(c check) bool {
 		return slices.Contains(e.options.Skip, c.name)
 	})
-	if _, err := e.cluster(); isFinding(err) {
-		// These credentials do not reach the config's cluster, so every other check would look in the wrong place.
+	if _, err := e.cluster(); isFinding(err) || e.unlocated() != nil {
+		// The config's cluster is not found, so every other check would look in the wrong place.
 		selected = checks[:1]
 	}
 	return slices.Concat(inParallel(selected, len(selected), func(c check) []Result {

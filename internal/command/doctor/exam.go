@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -37,26 +38,20 @@ type exam struct {
 }
 
 func newExam(ctx context.Context, cluster *config.Cluster, options Options) (*exam, error) {
-	settings, parts, onAWS := cluster.OnAWS()
-	if !onAWS {
+	if _, _, onAWS := cluster.OnAWS(); !onAWS {
 		return nil, fmt.Errorf("doctor is for AWS only, and this cluster is on %s", cluster.Info().Name)
 	}
-	if cluster.Kind == cloud.Module { // in a module's parts, the config's values have become variables
-		parts, _ = infra.New(settings) // an error means that the config leaves the cluster to the module's inputs
+	settings, parts, err := options.Inputs.Apply(cluster)
+	if err != nil {
+		return nil, err
 	}
 	e := &exam{
 		ctx: ctx, options: options, now: time.Now(), folder: cluster.Folder, kind: cluster.Kind,
 		imports: !cluster.Output.Import.IsEmpty(), config: settings, parts: parts,
 		calls: make(chan struct{}, callsAtOnce),
 	}
-	if parts != nil {
-		e.name, _ = parts.Scope.ClusterName.Literal()
-		e.region, _ = parts.Scope.Region.Literal()
-	}
-	if e.name == "" || e.region == "" {
-		return nil, errors.New("doctor needs the cluster's name and region as literal values, not Terraform " +
-			"expressions; set cluster.arn, or cluster.name and cluster.region")
-	}
+	e.name, _ = parts.Scope.ClusterName.Literal()
+	e.region, _ = parts.Scope.Region.Literal()
 	profile, _ := settings.Provider.Profile.Literal()
 	e.options.Profile = cmp.Or(options.Profile, profile)
 	if install := settings.Install; install != nil && options.Kubeconfig == "" {
@@ -65,6 +60,28 @@ func newExam(ctx context.Context, cluster *config.Cluster, options Options) (*ex
 		e.options.Context = cmp.Or(options.Context, name)
 	}
 	return e, nil
+}
+
+// unlocated returns an error if only Terraform knows which cluster the config is for.
+func (e *exam) unlocated() error {
+	var keys, flags []string
+	if e.name == "" {
+		keys, flags = append(keys, "cluster.name"), append(flags, "--cluster NAME")
+	}
+	if e.region == "" {
+		keys, flags = append(keys, "cluster.region"), append(flags, "--region REGION")
+	}
+	if keys == nil {
+		return nil
+	}
+	source := "a Terraform expression"
+	if e.kind == cloud.Module {
+		source = "the module's caller"
+	}
+	return undecided{
+		"The config leaves " + strings.Join(keys, " and ") + " to " + source + ", so doctor can check nothing.",
+		"Give " + strings.Join(flags, " and ") + ".",
+	}
 }
 
 // literal returns the text of a value from the config. what names the value in the error.
@@ -147,7 +164,11 @@ func (e *exam) missing(what, effect string) (string, error) {
 	if !applied {
 		return "The first apply creates " + what + ".", err
 	}
-	return "", failf(applyAgain, "%s does not exist, so %s.", capitalized(what), effect)
+	fix := applyAgain
+	if e.kind == cloud.Module && e.config.Name.IsZero() {
+		fix += " If the module's caller sets the input name, give its value with --name."
+	}
+	return "", failf(fix, "%s does not exist, so %s.", capitalized(what), effect)
 }
 
 // notYetCreated is the verdict on something that Terraform creates, but that may have been there first. It returns a

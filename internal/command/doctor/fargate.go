@@ -68,5 +68,9 @@ func (e *exam) checkOwnFargateProfile(wanted controllerPods) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return e.missing("an active Fargate profile for the controller", "its pods have nowhere to run")
+	message, err := e.missing("an active Fargate profile for the controller", "its pods have nowhere to run")
+	if err == nil && (terms == nil || len(terms) < len(ids)) {
+		err = onlyTerraformKnows("fargate.subnetIds")
+	}
+	return message, err
 }

@@ -75,6 +75,9 @@ func list[T any](e *exam, r kube.Resource, filter kube.Filter) ([]T, error) {
 // cluster describes the config's cluster. The error is a finding if the credentials are for another account.
 func (e *exam) cluster() (account.Cluster, error) {
 	const fix = "Correct cluster in the config, or give --profile for the cluster's account."
+	if err := e.unlocated(); err != nil {
+		return account.Cluster{}, err
+	}
 	cluster, err := fromAWS(e, "cluster", (*account.Client).Cluster, e.name)
 	if isNotFound(err) {
 		return cluster, failf(fix, "This account has no EKS cluster %s in %s.", e.name, e.region)
