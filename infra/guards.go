@@ -101,8 +101,8 @@ func (p *Parts) guardNames(config Config) {
 // controller is removed. The OIDC guard protects an OIDC provider that other roles still trust.
 func (p *Parts) guardDestroy(set nodes.Set[nodeclass.Spec]) {
 	scope, install := p.Scope, cmp.Or(p.Install, &chart.Install{})
-	classes := slices.Collect(maps.Values(set.Classes))
-	release := awsguard.Release(scope, slices.ContainsFunc(classes, awsclass.UsesDefaultFamily))
+	p.usesDefaultFamily = slices.ContainsFunc(slices.Collect(maps.Values(set.Classes)), awsclass.UsesDefaultFamily)
+	release := awsguard.Release(scope, p.usesDefaultFamily)
 	namespace, after := "", append(p.controllerDependencies(), p.applied)
 	if install.Controller != nil {
 		// The guard stores the new version in the state only after the controller's upgrade has succeeded.

@@ -4,6 +4,7 @@ import (
 	"github.com/genhcl/genhcl/infra/impact"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/compat"
+	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
 	awsscope "github.com/genhcl/genhcl/internal/aws/scope"
 	"github.com/genhcl/genhcl/internal/karpenter/drift"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
@@ -18,7 +19,8 @@ func (p *Parts) Impact(old *Parts) impact.Report {
 	if p.built() && old.built() {
 		report.Permissions = p.permissionChanges(old, fields)
 		if old.Scope.Release != p.Scope.Release {
-			report.Hazards = compat.Hazards(old.Scope.Release, p.Scope.Release)
+			report.Hazards = append(awsguard.ReleaseAdvice(p.Scope, p.usesDefaultFamily, old.Scope.Release),
+				compat.Hazards(old.Scope.Release, p.Scope.Release)...)
 		}
 	}
 	return report

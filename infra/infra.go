@@ -57,6 +57,8 @@ type Parts struct {
 	applied     *guard.Record
 	guards      guard.List
 	oidcGuard   *tf.Trigger // nil unless the OIDC provider is created
+
+	usesDefaultFamily bool // whether a class leaves its AMI family to the release
 }
 
 // New validates config and builds its parts. It returns all the errors in config at once, as a [problem.List]. If it

@@ -21,7 +21,7 @@ func (c Config) validateAcrossParts(scope *eks.Scope) error {
 			"use irsa, or remove fargate")
 	}
 	version := scope.Release
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version, version.String()+".0"))
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, version))
 	problems.Nest("nodes", check.Fields(c.Nodes, "SubnetIDs", "SecurityGroupIDs", "EBSKMSKeyARNs").Err())
 	problems.Nest("nodes.ebsKmsKeyArns", check.Items(c.Nodes.EBSKMSKeyARNs, awsscope.Location(scope).Check))
 	problems.Nest("", c.validateDistinctNames())

@@ -46,7 +46,11 @@ var versionPattern = regexp.MustCompile(`^v?((?:0|[1-9]\d{0,3})\.(?:0|[1-9]\d{0,
 // Parse reads a version such as "1.14.1", "v1.14.1" or "1.14". It also accepts a version that is newer than genhcl
 // knows: see [Version.Known] and [Version.TreatAs].
 func Parse(text string) (Version, error) {
-	v, err := parseNumbers(text, newestMinor+".1")
+	example := newestMinor + ".1"
+	if at := slices.Index(knownMinors, minorOf(strings.TrimPrefix(text, "v"))); at >= 0 { // as in 1.14.x
+		example = releases.LastPatches[at]
+	}
+	v, err := parseNumbers(text, example)
 	v.known = slices.Contains(knownMinors, v.minor)
 	switch {
 	case err != nil:

@@ -4,6 +4,7 @@ package test
 
 import (
 	"encoding/json"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,19 +39,19 @@ func resourceIDs(f *rig.AWS) []string {
 
 func TestTheManualsUpgradeNeverRemovesANeededPermission(t *testing.T) {
 	t.Parallel()
-	const role = "karpenter-prod"
 	cloud := rig.NewAWS(t)
 	cloud.CreateCluster(prod.Region, prod.Name)
 	r, term := rig.NewRoot(t, "terraform", cloud), rig.NewTerminal(t, cloud)
 	term.AddRoot("terraform", r)
-	term.SetConfig(`{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.3.8},
-		controller: {role: {name: karpenter-prod}}}`)
+	term.SetConfig(`{cluster: {name: prod, region: eu-west-1}, karpenter: {version: 1.3.8}}`)
+	assert.Contains(t, term.Run(1, "genhcl audit"), "does not have the config's controller role")
 	term.Run(0, "genhcl && terraform -chdir=terraform init && terraform -chdir=terraform plan -out plan")
 	// In a first plan, an attachment does not know its policy's ARN yet.
 	assert.Contains(t, term.Run(0, "terraform -chdir=terraform show -json plan | genhcl audit -"), cleanAudit)
 	term.Run(0, "terraform -chdir=terraform apply plan")
 
 	outputs := r.Outputs()
+	role := path.Base(strings.Trim(outputs["controller_role_arn"], `"`))
 	nodeRole, queue := strings.Trim(outputs["node_role_name"], `"`), strings.Trim(outputs["queue_name"], `"`)
 	before, after := prod.Facts(t, "1.3", "/"+nodeRole, queue), prod.Facts(t, "1.14", "/"+nodeRole, queue)
 	nodePolicies := func() []string {
@@ -67,7 +68,7 @@ func TestTheManualsUpgradeNeverRemovesANeededPermission(t *testing.T) {
 	assert.Equal(t, testkit.Keys(before.Grants, after.Grants), testkit.Keys(cloud.RoleGrants(role)))
 	assert.Subset(t, nodePolicies(), slices.Concat(before.NodePolicies, after.NodePolicies))
 	assert.Contains(t, term.Run(0, "terraform -chdir=terraform show -json | genhcl audit -"),
-		"1.3.8 and 1.14.1 against the role karpenter-prod in stdin: "+cleanAudit)
+		"1.3.8 and 1.14.1 against the role "+role+" in stdin: "+cleanAudit)
 
 	writes = cloud.RequireGrantsDuring(role, after.Grants, func() { assert.Contains(t, next(), cleanAudit) })
 	assert.Contains(t, writes, "DeletePolicy")

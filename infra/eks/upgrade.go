@@ -38,5 +38,8 @@ func (s *Scope) upgradeWarning() error {
 	if len(notes) == 0 {
 		return nil
 	}
+	if kind == warning.UpgradeEffects {
+		notes = append(notes, "once you have prepared for this, add "+kind.Code+" to the config's allow")
+	}
 	return kind.Errorf("%s", strings.Join(notes, "; "))
 }

@@ -15,8 +15,8 @@ chart keys and API versions. Also list the intermediate releases that an upgrade
 This command does not read a config.
 
 --format json prints from, to, stops, hazards, permissions (added, removed and rescoped), events,
-nodePolicies, chartKeys and apiVersions. Each permission has action, before and after. No list is
-null.`
+nodePolicies, chartKeys and apiVersions. Each permission has action, before and after. In JSON, an
+action that both releases need is always under rescoped. No list is null.`
 
 func newDiff() *cobra.Command {
 	var (

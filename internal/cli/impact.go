@@ -45,7 +45,7 @@ func newImpact() *cobra.Command {
 		Short: "Print what a change to the config does to running nodes",
 		Long:  impactHelp,
 		Example: "  genhcl impact --base HEAD\n  genhcl impact --base origin/main --format markdown\n" +
-			"  genhcl impact --from old.yaml --fail-on replace",
+			"  genhcl impact --from old.yaml --fail-on may-replace",
 		Args:    noArgs,
 		PreRunE: f.checkFlags,
 		RunE:    runE(f.run),

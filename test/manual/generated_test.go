@@ -61,6 +61,8 @@ func TestTheManualListsWhatDiffersBetweenReleases(t *testing.T) {
 	for _, row := range releases.Kubernetes {
 		body.row(span(row.Releases), row.Oldest+" to "+row.Newest)
 	}
+	body.WriteString("\n## Newest patches\n\nThe newest patch that genhcl knows of each minor version: " +
+		strings.Join(releases.LastPatches, ", ") + ".\n")
 	body.table("Releases to avoid", "Release", "Fault")
 	for _, row := range releases.Broken {
 		body.row(row.Version, row.Fault)

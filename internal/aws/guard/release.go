@@ -40,6 +40,20 @@ func Release(scope *eks.Scope, usesDefaultFamily bool) *tf.Trigger {
 	return g
 }
 
+// ReleaseAdvice says what to do if the guard from [Release] would stop the plan of a cluster to which the release
+// applied was applied last. It returns nil if the plan would go on, and otherwise one clause.
+func ReleaseAdvice(scope *eks.Scope, usesDefaultFamily bool, applied release.Version) []string {
+	if !slices.Contains(unsafeKeys(scope, usesDefaultFamily), stateKey(applied)) {
+		return nil
+	}
+	advice := "set karpenter.upgradeFrom: " + applied.String()
+	if stops := compat.Stops(applied, scope.Release); len(stops) > 0 {
+		advice = "go to " + stops[0].Version.String() + " first, and " + advice
+	}
+	return []string{advice + ", or the plan will stop; remove that key in a second apply, " +
+		"as docs/how-to/upgrade-karpenter.md shows"}
+}
+
 var (
 	recordedReleases = tf.Call("values", tf.Expr("self.input"))
 	hasOneKey        = tf.Equal(tf.Call("length", tf.Expr("self.input")), tf.Number(1))

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/genhcl/genhcl/infra"
+	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/compat"
+	awsguard "github.com/genhcl/genhcl/internal/aws/guard"
 	awsclass "github.com/genhcl/genhcl/internal/aws/nodeclass"
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 	"github.com/genhcl/genhcl/internal/terraform/values"
@@ -82,10 +84,11 @@ func Between(from, to release.Version) (*Changes, error) {
 	for _, stop := range compat.Stops(from, to) {
 		c.Stops = append(c.Stops, Stop{stop.Version.String(), stop.Releases.Since, stop.Why})
 	}
-	hazards := compat.Hazards(from, to)
+	// Only a config says whether a class has the default AMI family, so that hazard has its own text.
+	hazards := append(awsguard.ReleaseAdvice(after.scope, false, from), compat.Hazards(from, to)...)
 	if oldFamily, newFamily := awsclass.DefaultFamily(from), awsclass.DefaultFamily(to); oldFamily != newFamily {
 		hazards = append(hazards, "the config's default amiFamily goes from "+oldFamily+" to "+newFamily+
-			", which replaces the nodes of every class that does not set amiFamily")
+			": set amiFamily in every class that lacks it, or the plan will stop, since the nodes would be replaced")
 	}
 	if caution := compat.Caution(to, release.Kubernetes{}); caution != "" {
 		hazards = append(hazards, caution)
@@ -103,6 +106,7 @@ func Between(from, to release.Version) (*Changes, error) {
 
 // releaseFacts contains the parts of the generated output that depend on the release.
 type releaseFacts struct {
+	scope                          *eks.Scope
 	events, nodePolicies, apiKinds []string
 	grants                         map[string][]policyeval.Statement // the controller's permissions, by IAM action
 }
@@ -117,6 +121,7 @@ func factsOf(v release.Version) (f releaseFacts, err error) {
 	if err != nil {
 		return f, err
 	}
+	f.scope = parts.Scope
 	for _, rule := range parts.Interruption.Rules {
 		f.events = append(f.events, rule.Pattern.DetailType)
 	}

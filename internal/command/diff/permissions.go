@@ -3,6 +3,7 @@ package diff
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/genhcl/genhcl/internal/aws/policyeval"
 )
@@ -58,4 +59,49 @@ func scopesOnlyIn(grants, others []policyeval.Statement) []Scope {
 		scopes = append(scopes, Scope{s.Resource, s.Condition, s.Why})
 	}
 	return scopes
+}
+
+// byResource returns the changes as a reader wants them. An action stays rescoped only where an old and a new scope are
+// for the same type of resource. Its other scopes have nothing to do with each other, and count as removed and added.
+func (p Permissions) byResource() Permissions {
+	sorted := Permissions{Added: slices.Clone(p.Added), Removed: slices.Clone(p.Removed)}
+	for _, a := range p.Rescoped {
+		before, lost := splitByResource(a.Before, a.After)
+		after, gained := splitByResource(a.After, a.Before)
+		if gained != nil {
+			sorted.Added = append(sorted.Added, Action{a.Action, []Scope{}, gained})
+		}
+		if lost != nil {
+			sorted.Removed = append(sorted.Removed, Action{a.Action, lost, []Scope{}})
+		}
+		if before != nil {
+			sorted.Rescoped = append(sorted.Rescoped, Action{a.Action, before, after})
+		}
+	}
+	return sorted
+}
+
+// splitByResource returns the scopes that have a type of resource in common with one of others, and the rest.
+func splitByResource(scopes, others []Scope) (shared, rest []Scope) {
+	for _, scope := range scopes {
+		if slices.ContainsFunc(others, scope.overlaps) {
+			shared = append(shared, scope)
+		} else {
+			rest = append(rest, scope)
+		}
+	}
+	return shared, rest
+}
+
+func (s Scope) overlaps(other Scope) bool {
+	// typeOf returns the part of an ARN such as instance, or * for every resource.
+	typeOf := func(arn string) string {
+		name, _, _ := strings.Cut(arn, "/")
+		return name[strings.LastIndex(name, ":")+1:]
+	}
+	return slices.ContainsFunc(s.Resources, func(a string) bool {
+		return slices.ContainsFunc(other.Resources, func(b string) bool {
+			return a == "*" || b == "*" || typeOf(a) == typeOf(b)
+		})
+	})
 }

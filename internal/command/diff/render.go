@@ -41,9 +41,10 @@ func (c *Changes) render(s style) string {
 	}
 	section("Releases to stop at, in order", stops)
 	section("Before you upgrade", hazards)
-	section("Permissions added", s.actions(c.Permissions.Added, "", ""))
-	section("Permissions removed", s.actions(c.Permissions.Removed, "", ""))
-	section("Permissions re-scoped", s.actions(c.Permissions.Rescoped, "no longer: ", "now: "))
+	permissions := c.Permissions.byResource()
+	section("Permissions added", s.actions(permissions.Added, "", ""))
+	section("Permissions removed", s.actions(permissions.Removed, "", ""))
+	section("Permissions re-scoped", s.actions(permissions.Rescoped, "no longer: ", "now: "))
 	section("Events", s.names(c.Events))
 	section("Node policies", s.names(c.NodePolicies))
 	section("Chart keys", append(s.renamings(c.ChartKeys.Renamed), s.names(c.ChartKeys.NameChanges)...))

@@ -101,7 +101,7 @@ func (a *Assembly) Meta(purpose string) tf.Meta {
 func (a *Assembly) Validate(problems, warnings check.Problems, built nodes.Result, chartValues ValuesFunc) error {
 	c := a.config
 	problems.Nest("karpenter", a.releaseErr)
-	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, a.Release, c.Releases.Newest().String()))
+	problems.Nest("karpenter.version", helm.CheckVersion(c.Install, a.Release))
 	problems.Nest("terraform.prefix", check.Prefix(c.Prefix))
 	built = helm.CheckObjects(c.Install, a.Namespace, built)
 	problems.Nest("", built.Problems.Err())

@@ -46,13 +46,17 @@ func Validate(c chart.Config) error {
 }
 
 // CheckVersion reports a version without a patch number in a config that installs Karpenter, because a chart's version
-// always has a patch. example is a full version to suggest.
-func CheckVersion(config *chart.Config, v release.Version, example string) error {
-	if v != (release.Version{}) && !v.Exact() && Installs(config) {
-		return fmt.Errorf("install needs the full version, with its patch, such as %s: no chart has the version %s",
-			example, v)
+// always has a patch.
+func CheckVersion(config *chart.Config, v release.Version) error {
+	if v == (release.Version{}) || v.Exact() || !Installs(config) {
+		return nil
 	}
-	return nil
+	example := v.String() + ".0"
+	if v.Known() {
+		example = v.LastPatch().String() + ", the newest that genhcl knows"
+	}
+	return fmt.Errorf("install needs the full version, with its patch, such as %s: no chart has the version %s",
+		example, v)
 }
 
 // CheckSource returns a warning if the controller's chart is local but the CRD chart still comes from the official

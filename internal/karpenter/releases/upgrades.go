@@ -59,7 +59,8 @@ var Hazards = []struct {
 	}},
 	{"1.12", []string{
 		"1.12 adds the cluster's certificate authority to its test for drift, and may replace every node, at the " +
-			"pace of the pools' disruption budgets",
+			`pace of the pools' disruption budgets: to choose when, first add {nodes: "0", reasons: [Drifted]} to ` +
+			"each pool's budgets, and remove it when you are ready",
 	}},
 	{"1.15", []string{
 		"1.15 launches no node from a class whose kubelet has podsPerCore on Bottlerocket, or a second clusterDNS " +
