@@ -28,7 +28,7 @@ func TestWhatAPoolNewlyAllows(t *testing.T) {
 		var got string
 		for _, reason := range cloud.Impact(build(t, onAWS, c.old), build(t, onAWS, c.next)).Pools[0].Reasons {
 			if names, found := strings.CutPrefix(reason.Message, "the pool now allows what it did not: "); found {
-				got += names
+				got = names
 				assert.Equal(t, none, reason.Effect)
 				assert.Equal(t, "nodePools.p.template.spec.requirements", reason.Field())
 			}
