@@ -3,7 +3,6 @@
 package karpenter
 
 import (
-	"fmt"
 	"testing"
 
 	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
@@ -48,9 +47,9 @@ func TestTheControllerFollowsAChangeOfFargateProfile(t *testing.T) {
 func TestTheNumberOfReplicasCanChange(t *testing.T) {
 	c := newCluster(t)
 	c.addNodeGroup()
-	for _, replicas := range []int{2, 1, 2} {
-		c.install(smallConfig, fmt.Sprintf("install: {replicas: %d}", replicas))
-		c.await("the Deployment has scaled", func() bool { return len(c.controllerPods()) == replicas })
+	for i, written := range []string{"2", "1", "{expr: 1 + 1}", "{expr: 2 - 1}", "2"} {
+		c.install(smallConfig, "install: {replicas: "+written+"}")
+		c.await("the Deployment has scaled", func() bool { return len(c.controllerPods()) == 2-i%2 })
 	}
 }
 
