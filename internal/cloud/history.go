@@ -10,7 +10,8 @@ import (
 // History is what a run changed in a cluster's folder. [Cluster.Steps] uses it to give the advice for a first install
 // only when the thing that the advice is about is new. The zero value is a first run.
 type History struct {
-	// Regenerated is true if the folder already had the same kind of output for the same cluster.
+	// Regenerated is true if the folder already had the same kind of output for the same cluster, and
+	// Terraform has run there.
 	Regenerated bool
 	// Old and New are the text of the files that the run changed, before and after.
 	Old, New string
