@@ -23,7 +23,7 @@ import (
 const repository = "oci://public.ecr.aws/karpenter"
 
 // Wiring is what the controller's chart needs from the cluster's other parts. Prefer literal names to references to
-// resources: a plan shows the chart's values only if all of them are known. References are not needed for ordering,
+// resources, so that the first plan shows the chart's values. References are not needed for ordering,
 // because Needs already does that.
 type Wiring struct {
 	// RoleARN is the role for IRSA, and PodIdentityRole the name of the role for Pod Identity. At most one is set.
@@ -63,7 +63,7 @@ func New(scope *eks.Scope, config chart.Config, wiring *Wiring) (*chart.Install,
 	install := helm.Install(config, helm.Spec{
 		Names: awsscope.Names(scope), Namespace: scope.Namespace, API: scope.Release.API(),
 		Repository: repository, Version: chartVersion(scope.Release), BundledCRDs: !scope.Release.In(releases.CRDChart),
-		Values: generated, LateValues: restartWithProfile(wiring.FargateProfile),
+		Values:    values.Merge(generated, restartWithProfile(wiring.FargateProfile)),
 		CRDValues: crdValues(scope, config, generated),
 		Objects:   wiring.Objects, NodeRoles: wiring.NodeRoles, Needs: wiring.Needs, Applied: wiring.Applied,
 		Gated:   gatedFields,

@@ -36,9 +36,6 @@ type Spec struct {
 	// Values and CRDValues are the generated values for the controller's chart and the CRD chart. The user's
 	// install.values override Values.
 	Values, CRDValues tf.Object
-	// LateValues are more values for the controller's chart, which Terraform may learn only at apply. They are a
-	// document of their own, so that a plan still shows Values.
-	LateValues tf.Object
 	// Objects are the node classes and pools.
 	Objects []nodes.Object
 	// Gated lists the fields of the objects that need a feature gate.

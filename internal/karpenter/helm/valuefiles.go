@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,13 +44,55 @@ func (in *installer) addFile(name string, content []byte) tf.Value {
 	return tf.Call("file", tf.Concat(tf.Expr("path.module"), tf.Text("/"+path)))
 }
 
-// fromTerraform returns the document with the values that only Terraform knows, or no document if there are none. The
-// values are a local value, because .tf.json would otherwise have them all on one line.
-func (in *installer) fromTerraform(name string, rest tf.Object) tf.Tuple {
-	if len(rest) == 0 {
-		return nil
+// fromTerraform returns the documents with the values that only Terraform knows. Each is a local value, because
+// .tf.json would otherwise have it on one line.
+//
+// A plan hides a whole document if one of its values is known only at apply. So the values that come from a resource,
+// such as a pinned AMI, have a second document, and the first plan still shows the others.
+func (in *installer) fromTerraform(name string, rest tf.Object) (documents tf.Tuple) {
+	early, late := splitLate(rest)
+	if len(early) > 0 {
+		documents = append(documents, tf.JSON(tf.Local(in.Names.Label(name+"-values"), early)))
 	}
-	return tf.Tuple{tf.JSON(tf.Local(in.Names.Label(name+"-values"), rest))}
+	if len(late) > 0 {
+		documents = append(documents, tf.JSON(tf.Local(in.Names.Label(name+"-late-values"), late)))
+	}
+	return documents
+}
+
+// splitLate divides nested objects into the fields that refer to no managed resource, and the fields that do.
+func splitLate(o tf.Object) (early, late tf.Object) {
+	for _, field := range o {
+		inner, _ := field.Value.(tf.Object)
+		switch {
+		case len(inner) > 0:
+			innerEarly, innerLate := splitLate(inner)
+			if len(innerEarly) > 0 {
+				early = append(early, tf.Field{Key: field.Key, Value: innerEarly})
+			}
+			if len(innerLate) > 0 {
+				late = append(late, tf.Field{Key: field.Key, Value: innerLate})
+			}
+		case refersToResource(field.Value):
+			late = append(late, field)
+		default:
+			early = append(early, field)
+		}
+	}
+	return early, late
+}
+
+func refersToResource(v tf.Value) bool {
+	isResource := func(address string) bool {
+		root, _, _ := strings.Cut(address, ".")
+		return strings.Contains(root, "_") // as in every type of resource, and not in var, local, data or module
+	}
+	for _, expression := range values.Expressions(v) {
+		if slices.ContainsFunc(expression.References(), isResource) {
+			return true
+		}
+	}
+	return false
 }
 
 // documents returns the documents for a release's values: a file with the given name and comment, and then what only
@@ -64,34 +107,22 @@ func (in *installer) documents(name, comment string, chartValues tf.Object) tf.T
 
 func (in *installer) controllerDocuments() tf.Tuple {
 	documents := in.documents(controllerFile, "The values that genhcl sets for the controller's chart.", in.Values)
-	if len(in.LateValues) > 0 {
-		documents = append(documents, tf.JSON(in.LateValues))
-	}
 	const comment = "The config's install.values, which override " + controllerFile + ".yaml."
 	return append(documents, in.documents(overridesFile, comment, in.config.Values)...)
 }
 
 // objectDocuments returns the documents for the nodes chart: a file for each object, so that a plan shows only the
-// objects that change, and then what only Terraform knows.
-//
-// A plan hides a whole document if one of its values is known only at apply, as a pinned AMI is at first. So the pinned
-// AMIs have a document of their own, and so does each kind of object.
+// objects that change, and then what only Terraform knows about each kind of object.
 func (in *installer) objectDocuments() (documents tf.Tuple) {
-	const amis = "ami"
 	supplied := map[string]tf.Object{}
 	for _, object := range in.Objects {
 		content, rest := in.objectValues(object)
 		kind, name := objectKinds[nodes.ConfigKey(object.Manifest)], values.Get(object.Manifest, "metadata", "name")
 		documents = append(documents, in.addFile(kind+"-"+values.Text(name), content))
-		if !object.AMIPin.IsZero() {
-			var pinned tf.Object
-			pinned, rest = partition(rest, isAboutAMI)
-			supplied[amis] = values.Merge(supplied[amis], pinned)
-		}
 		supplied[kind] = values.Merge(supplied[kind], rest)
 	}
-	for _, name := range []string{"class", "pool", "overlay", amis} {
-		documents = append(documents, in.fromTerraform(name, supplied[name])...)
+	for _, kind := range slices.Sorted(maps.Keys(supplied)) {
+		documents = append(documents, in.fromTerraform(kind, supplied[kind])...)
 	}
 	return documents
 }
@@ -111,34 +142,6 @@ func (in *installer) objectValues(object nodes.Object) (content []byte, rest tf.
 		rest = append(rest, left...)
 	}
 	return content, rest
-}
-
-// isAboutAMI reports whether a path in the nodes chart's values leads to the AMI pins, or to a class's AMI selector.
-func isAboutAMI(path ...string) bool {
-	return path[0] == "amiPins" || (len(path) == 4 && path[2] == "spec" && strings.HasPrefix(path[3], "amiSelector"))
-}
-
-// partition divides nested objects into the fields whose paths match, and the others. parents is the path of o.
-func partition(o tf.Object, matches func(path ...string) bool, parents ...string) (matching, others tf.Object) {
-	for _, field := range o {
-		path := append(slices.Clip(parents), field.Key.String())
-		inner, _ := field.Value.(tf.Object)
-		switch {
-		case matches(path...):
-			matching = append(matching, field)
-		case len(inner) == 0:
-			others = append(others, field)
-		default:
-			innerMatching, innerOthers := partition(inner, matches, path...)
-			if len(innerMatching) > 0 {
-				matching = append(matching, tf.Field{Key: field.Key, Value: innerMatching})
-			}
-			if len(innerOthers) > 0 {
-				others = append(others, tf.Field{Key: field.Key, Value: innerOthers})
-			}
-		}
-	}
-	return matching, others
 }
 
 // keepPlansShort keeps a plan from printing the values twice. By default the Helm provider copies all of a release's
