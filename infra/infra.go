@@ -108,7 +108,10 @@ func build(config Config, module kinds.Variables) (*Parts, error) {
 	}
 	problems.Nest("", built.Problems.Err())
 	problems.Nest("", config.validateAcrossParts(scope))
-	lacks := kinds.Lacks{Release: scope.Release, ClassFields: releases.ClassFields, Install: config.Install}
+	lacks := kinds.Lacks{
+		Release: scope.Release, ClassFields: releases.ClassFields, Install: config.Install,
+		Objects: built.Objects, ClassRules: &releases.EC2ClassDrift,
+	}
 	p.variables = kinds.Declare(config, module, config.Variables, lacks, &problems, &p.warnings)
 	if len(problems) > 0 {
 		return nil, problems.Err()
@@ -204,7 +207,7 @@ func (p *Parts) outline() kinds.Outline {
 	outline := kinds.Outline{
 		Prefix: scope.Prefix, Resources: p.addResources, Provider: p.Provider, Install: p.Install,
 		Base: scope.Config.Name.Or(scope.ClusterName), Region: scope.Region, PrefixGuard: p.prefixGuard,
-		Release: scope.Release, About: moduleAbout, Variables: p.variables,
+		Release: scope.Release, Variables: p.variables,
 		Namespace: scope.Namespace, ServiceAccount: scope.ServiceAccount,
 	}
 	p.addOutputs(&outline)

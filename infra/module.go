@@ -3,12 +3,16 @@ package infra
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/genhcl/genhcl/infra/iam"
 	"github.com/genhcl/genhcl/internal/aws/facts"
 	"github.com/genhcl/genhcl/internal/aws/rules"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/helm"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -32,12 +36,67 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 func (p *Parts) Module() *tf.Stack {
 	outline := p.outline()
 	p.orZero().addModuleOutputs(&outline)
+	outline.Readme = p.orZero().readme()
 	return outline.Module()
 }
 
 const moduleAbout = "# Karpenter %s on EKS\n\n" +
 	"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n" +
 	"that the module gets must be for the cluster's region and account."
+
+// helmProvider is the README's example. Its argument is the source of the cluster's name.
+const helmProvider = `data "aws_eks_cluster" "this" {
+  name = %s
+}
+
+provider "helm" {
+  kubernetes = {
+    host                   = data.aws_eks_cluster.this.endpoint
+    cluster_ca_certificate = base64decode(data.aws_eks_cluster.this.certificate_authority[0].data)
+    exec = {
+      api_version = "client.authentication.k8s.io/v1beta1"
+      command     = "aws"
+      args        = ["eks", "get-token", "--cluster-name", %[1]s, "--region", %[2]s, "--output", "json"]
+    }
+  }
+}`
+
+func (p *Parts) readme() kinds.Readme {
+	r, c := kinds.Readme{About: moduleAbout}, p.config
+	if p.Scope.Err() != nil {
+		return r
+	}
+	source := func(value tf.String, variable string) string {
+		if text, isLiteral := value.Literal(); isLiteral && text != "" {
+			return strconv.Quote(text)
+		}
+		return variable
+	}
+	r.Providers = fmt.Sprintf(helmProvider,
+		source(p.Scope.ClusterName, "var.cluster_name"), source(p.Scope.Region, "var.region"))
+	need := func(needed bool, what string) {
+		if needed {
+			r.Needs = append(r.Needs, what)
+		}
+	}
+	podIdentity := c.Controller.Identity == iam.PodIdentity
+	need(podIdentity, "The add-on `eks-pod-identity-agent` in the cluster.")
+	need(!podIdentity && !c.Cluster.CreateOIDCProvider, "An IAM OIDC provider for the cluster. EKS does not create one.")
+	need(helm.Installs(c.Install) && c.Fargate == nil,
+		"Nodes for the controller that Karpenter does not manage, such as a node group: one for each replica.")
+	need(true, "The AWS CLI where Terraform runs, signed in to the cluster's account. Destroy uses it too.")
+	if helm.InstallsPools(c.Install) {
+		r.Objects = p.objects
+	}
+	need(slices.ContainsFunc(r.Objects, func(o nodes.Object) bool {
+		for range values.Find(o.Manifest, "spec.subnetSelectorTerms.*.tags") {
+			return true
+		}
+		return false
+	}), "Subnets with the tags that the classes select. By default that is `karpenter.sh/discovery`, with the "+
+		"cluster's name.")
+	return r
+}
 
 // inputs lists the variables of a module. Users' code depends on their names, so never rename one.
 func (c *Config) inputs() []kinds.Input {

@@ -90,7 +90,12 @@ install:
   replicas: {expr: var.replicas}
   timeout: {expr: var.timeout}
   featureGates: {nodeRepair: {expr: var.repair}}
+nodes: {subnetIds: {expr: var.subnet_ids}}
 nodeClasses:
+  big:
+    amiSelectorTerms: [{alias: al2023@v20250101}]
+    blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: {expr: var.size}, encrypted: true}}]
+  listed: {amiSelectorTerms: [{alias: al2023@v20250101}], blockDeviceMappings: {expr: var.ami_disks}}
   default:
     amiSelectorTerms: {expr: var.amis}
     subnetSelectorTerms: {expr: var.subnets}
@@ -105,9 +110,24 @@ nodePools:
   loose:
     template: {spec: {taints: [{key: a, value: {expr: var.value}, effect: NoSchedule}]}}
     disruption: {budgets: {expr: var.budgets}}
+  big:
+    limits: {memory: {expr: var.memory}}
+    template:
+      spec:
+        startupTaints: {expr: var.startup}
+        requirements: [{key: karpenter.sh/capacity-type, operator: In, values: {expr: var.capacity}}]
+    disruption: {budgets: {expr: var.freezes}}
+  listed: {}
 terraform:
   kind: module
   variables:
+    subnet_ids: {default: [subnet-0a]}
+    size: {default: 20Gi}
+    ami_disks: {default: null}
+    memory: {default: 64Gi}
+    startup: {default: null}
+    capacity: {default: [spot]}
+    freezes: {default: [{nodes: 10%}]}
     resources: {default: {requests: {cpu: 1}}}
     replicas: {default: null}
     timeout: {default: 10m}
@@ -133,7 +153,12 @@ const goodInputs = `replicas = 1; timeout = "168h"; repair = false; pods = 0; we
 	`requirements = [{ key = "karpenter.k8s.aws/instance-cpu", operator = "In", values = [4, 8], minValues = "2" }, ` +
 	`{ key = "a", operator = "Exists" }]; subnets = [{ tags = { tier = 1 } }]; ` +
 	`disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = "1Ti", iops = 4000, encrypted = "true" } }]; ` +
-	`budgets = [{ nodes = 1 }, { nodes = "0%", reasons = ["Empty"], schedule = "@daily", duration = "1h" }]`
+	`budgets = [{ nodes = 1 }, { nodes = "0%", reasons = ["Empty"], schedule = "@daily", duration = "1h" }]; ` +
+	`size = "21G"; memory = 68719476736; capacity = ["spot", "on-demand"]; ` +
+	`ami_disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = "1T" } }, ` +
+	`{ deviceName = "/dev/xvdb", rootVolume = true, ebs = { volumeSize = "1Gi" } }]; ` +
+	`startup = [{ key = "a", effect = "NoExecute", value = null }, { key = "a", effect = "NoSchedule" }]; ` +
+	`freezes = [{ nodes = 0, schedule = "*/15 09-17,23 ? JAN-3,12 sun-6/2", duration = "8h" }, { nodes = "5%" }]`
 
 // badInputs maps the inputs of a module call to the messages that refuse them. Terraform may show only one message
 // for each input.
@@ -146,7 +171,7 @@ var badInputs = map[string][]string{
 	},
 	`amis = []; limits = { cpu = "lots" }; taints = [{ key = "a b", effect = "NoExecute" }]; ` +
 		`requirements = [{ key = "a", operator = "In", values = [null] }]; ` +
-		`disks = [{ ebs = { volumeSize = 100 } }]; budgets = [{ reasons = ["Unhealthy"] }]`: {
+		`disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = 100 } }]; budgets = [{ reasons = ["Unhealthy"] }]`: {
 		"The input amis must be a list that is not empty.", "In the input limits, each value must be a quantity",
 		"In the input taints, key must be a label's key", "each item of values must be a label's value",
 		"volumeSize of ebs must be a whole number of Gi",
@@ -156,6 +181,29 @@ var badInputs = map[string][]string{
 		`requirements = [{ key = "a", operator = "Exists", minValues = 51 }]`: {
 		"effect must be one of NoSchedule,", "minValues must be a whole number from 1 to 50.",
 		"schedule must be given together with a duration.",
+	},
+	`freezes = [{ node = "0" }, { nodes = "0", reason = ["Drifted"] }]; resources = { request = { cpu = 1 } }; ` +
+		`taints = [{ key = "a", vaule = "x", effect = "NoSchedule" }]; ` +
+		`disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = "20Gi", encrypt = true } }]`: {
+		"no other keys than nodes, reasons, schedule, duration.", "no other keys than requests, limits.",
+		"no other keys than key, value, effect, timeAdded.", "ebs must be an object with no other keys than volumeSize",
+	},
+	`taints = [{ key = "a", effect = "NoSchedule" }, { key = "a", value = "b", effect = "NoSchedule" }]; ` +
+		`freezes = [{ schedule = "0 25 * * funday", duration = "1h" }]; size = "1Gi"; limits = { cpus = 10 }; ` +
+		`budgets = [{ schedule = "0 22-6 * * *", duration = "1h" }]; memory = 64; subnet_ids = ["vpc-123"]; ` +
+		`capacity = ["ondemand"]; requirements = [{ key = "a", operator = "In" }]; ` +
+		`ami_disks = [{ deviceName = "/dev/xvda", ebs = { volumeSize = "20G" } }]`: {
+		"no two taints have the same key and effect", "In the input freezes, schedule must be within cron's limits",
+		"The input size must be at least 20Gi", "each key must be one of cpu, memory,", "ranges that run forward",
+		"The input memory must be a quantity with a unit", "each item must be a subnet ID",
+		"each item must be one of on-demand, reserved, spot.", "values must be given for In",
+		"volumeSize of /dev/xvda must be at least 20Gi",
+	},
+	`subnet_ids = []; size = "60Ti"; limits = { memory = 64 }; freezes = [{ reasons = ["Empty", "Empty"] }]; ` +
+		`requirements = [{ key = "a", operator = "Gt", values = [1, 2] }]; disks = [{ deviceName = "/dev/xvda" }]`: {
+		"The input subnet_ids must be a list that is not empty.", "The input size must be at most 59000Gi",
+		"In the input limits, memory must be a quantity with a unit", "reasons must be a list that has no item twice.",
+		"values must be one whole number for Gt", "ebs must be given with a volumeSize or a snapshotID.",
 	},
 }
 

@@ -18,40 +18,18 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(s.Description))
 	}
 	table := func(title string, rows [][]string, header ...string) {
-		if len(rows) == 0 {
-			return
+		if len(rows) > 0 {
+			fmt.Fprintf(&out, "## %s\n\n%s\n", title, markdownTable(header, rows))
 		}
-		fmt.Fprintf(&out, "## %s\n\n", title)
-		for _, row := range slices.Concat([][]string{header, slices.Repeat([]string{"---"}, len(header))}, rows) {
-			for _, cell := range row {
-				out.WriteString("| " + cellEscaper.Replace(cell) + " ")
-			}
-			out.WriteString("|\n")
-		}
-		out.WriteString("\n")
 	}
 
-	var requirements, inputs, outputs, resources [][]string
+	var requirements, outputs, resources [][]string
 	if versions := joinConstraints(c.versions); versions != "" {
 		requirements = append(requirements, []string{"Terraform or OpenTofu", code(versions)})
 	}
 	providers, _ := c.requirements()
 	for _, r := range providers {
 		requirements = append(requirements, []string{code(r.Source), code(cmp.Or(r.Version, "any"))})
-	}
-	inputsHeader := []string{"Name", "Type", "Default", "Description"}
-	if slices.ContainsFunc(c.variables, func(v Variable) bool { return len(v.Allowed) > 0 }) {
-		inputsHeader = append(inputsHeader, "Allowed values")
-	}
-	for _, v := range c.variables {
-		defaultValue := "required"
-		if v.Default != nil {
-			defaultValue = code(string(appendSource(nil, v.Default)))
-		}
-		typeName := strings.Join(strings.Fields(cmp.Or(v.Type, "any")), " ")
-		allowed := strings.ReplaceAll(strings.Join(v.Allowed, "<br>"), "*", `\*`)
-		row := []string{code(v.Name), code(typeName), defaultValue, v.Description, allowed}
-		inputs = append(inputs, row[:len(inputsHeader)])
 	}
 	for _, o := range c.outputs {
 		outputs = append(outputs, []string{code(o.Name), o.Description})
@@ -63,10 +41,71 @@ func (s *Stack) readme(c contents, main []block) []byte {
 		}
 	}
 	table("Requirements", requirements, "Name", "Version")
-	table("Inputs", inputs, inputsHeader...)
+	header, inputs, details := readmeInputs(c.variables)
+	table("Inputs", inputs, header...)
+	out.WriteString(details)
 	table("Outputs", outputs, "Name", "Description")
-	table("Resources", resources, "Address", "Kind")
+	if len(resources) > 0 {
+		fmt.Fprintf(&out, "## Resources\n\n<details>\n<summary>%d in all</summary>\n\n%s\n</details>\n",
+			len(resources), markdownTable([]string{"Address", "Kind"}, resources))
+	}
 	return append(bytes.TrimSpace(out.Bytes()), '\n')
+}
+
+// readmeInputs returns the table of inputs. An input with an example or several rules also gets a section in details.
+func readmeInputs(variables []Variable) (header []string, rows [][]string, details string) {
+	hasRules := slices.ContainsFunc(variables, func(v Variable) bool { return len(v.Allowed) > 0 })
+	hasEffects := slices.ContainsFunc(variables, func(v Variable) bool { return v.ReplacesNodes != "" })
+	row := func(name, typeName, defaultValue, description, allowed, replaces string) []string {
+		cells := []string{name, typeName, defaultValue, description}
+		if hasRules {
+			cells = append(cells, allowed)
+		}
+		if hasEffects {
+			cells = append(cells, replaces)
+		}
+		return cells
+	}
+	var sections strings.Builder
+	for _, v := range variables {
+		defaultValue := "required"
+		if v.Default != nil {
+			defaultValue = code(string(appendSource(nil, v.Default)))
+		}
+		typeName := strings.Join(strings.Fields(cmp.Or(v.Shape, v.Type, "any")), " ")
+		join := func(separator string) string {
+			return strings.ReplaceAll(strings.Join(v.Allowed, separator), "*", `\*`)
+		}
+		allowed := join("; ")
+		if v.Example != "" || v.Shape != "" || len(v.Allowed) > 3 {
+			fmt.Fprintf(&sections, "### %s\n\n", code(v.Name))
+			if v.Example != "" {
+				fmt.Fprintf(&sections, "```hcl\n%s = %s\n```\n\n", v.Name, v.Example)
+			}
+			if outer, _, hasObjects := strings.Cut(typeName, "object("); hasObjects {
+				fmt.Fprintf(&sections, "Its shape is %s.\n\n", code(typeName))
+				typeName = outer + "object" + strings.Repeat(")", strings.Count(outer, "("))
+			}
+			if allowed != "" {
+				fmt.Fprintf(&sections, "- %s\n\n", join("\n- "))
+			}
+			allowed = "[See below](#" + strings.ToLower(v.Name) + ")"
+		}
+		rows = append(rows, row(code(v.Name), code(typeName), defaultValue, v.Description, allowed, v.ReplacesNodes))
+	}
+	return row("Name", "Type", "Default", "Description", "Allowed values", "A change replaces nodes"), rows,
+		sections.String()
+}
+
+func markdownTable(header []string, rows [][]string) string {
+	var out strings.Builder
+	for _, row := range slices.Concat([][]string{header, slices.Repeat([]string{"---"}, len(header))}, rows) {
+		for _, cell := range row {
+			out.WriteString("| " + cellEscaper.Replace(cell) + " ")
+		}
+		out.WriteString("|\n")
+	}
+	return out.String()
 }
 
 var cellEscaper = strings.NewReplacer("|", `\|`, "\r\n", " ", "\n", " ", "\r", " ")

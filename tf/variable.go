@@ -12,8 +12,12 @@ type Variable struct {
 	NotNull     bool
 	Sensitive   bool
 	Validations []Condition
-	// Allowed says in words what Validations accept. It goes only into a module's README.
+	// Allowed says in words what Validations accept. It goes only into a module's README, as do the fields below.
 	Allowed []string
+	// Shape is the type that Validations enforce, if Type is wider. Example is the source of a valid value.
+	Shape, Example string
+	// ReplacesNodes says whether a new value replaces running nodes, such as "yes".
+	ReplacesNodes string
 }
 
 // Ref refers to the variable. If a stack uses the reference but does not declare the variable, writing the stack fails.

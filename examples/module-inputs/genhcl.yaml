@@ -34,9 +34,9 @@ terraform:
     controller_replicas: {default: 2, description: How many pods run the controller.}
     log_level: {default: info, description: The controller's log level.}
     install_timeout: {default: 10m, description: How long apply waits for the controller.}
-    disk_size: {default: 50Gi, description: The size of each node's disk. A change replaces the nodes.}
+    disk_size: {default: 50Gi, description: The size of each node's disk.}
     cpu_limit: {type: number, description: The most CPUs that the default pool may have.}
     budgets: {default: [{nodes: 10%}], description: How many nodes of the default pool may be disrupted at once.}
     batch_weight: {default: null, description: The batch pool's priority. Karpenter tries higher weights first.}
     batch_limits: {default: {cpu: 16}, description: The most of each resource that the batch pool may have.}
-    batch_taints: {default: [], description: The taints of the batch pool's nodes. A change replaces the nodes.}
+    batch_taints: {default: [], description: The taints of the batch pool's nodes.}

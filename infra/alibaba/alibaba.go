@@ -11,6 +11,7 @@ import (
 	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/karpenter/assembly"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 	"github.com/genhcl/genhcl/release"
 	"github.com/genhcl/genhcl/tf"
@@ -46,11 +47,13 @@ func build(config Config, module kinds.Variables) (*Parts, error) {
 		Name: config.Name, Cluster: config.Cluster.ID, Region: config.Cluster.Region,
 		Prefix: config.Prefix, ProviderAlias: config.Provider.Alias,
 		Releases: release.Alibaba(), ProviderName: providerName, ChartKeys: chartKeys, ChartSections: chartSections,
-		Chart: controllerChart, ModuleAbout: moduleAbout,
+		Chart: controllerChart, ModuleAbout: moduleAbout, ModuleNeeds: config.moduleNeeds(),
 	})}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
 	problems, warnings := config.validate(), config.warnings()
-	lacks := kinds.Lacks{Release: s.Release, Install: config.Install}
+	lacks := kinds.Lacks{
+		Release: s.Release, Install: config.Install, Objects: built.Objects, ClassRules: &releases.ECSClassDrift,
+	}
 	s.Declared = kinds.Declare(config, module, config.Variables, lacks, &problems, &warnings)
 	if err := s.Validate(problems, warnings, built, s.values); err != nil {
 		return nil, err

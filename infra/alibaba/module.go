@@ -1,11 +1,13 @@
 package alibaba
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -28,6 +30,15 @@ func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
 
 const moduleAbout = "# Karpenter %s on ACK\n\nThe RAM resources that Karpenter %[1]s needs for one cluster. The " +
 	"alicloud provider\nthat the module gets must be for the cluster's account."
+
+// moduleNeeds lists what a module's caller must have before the first apply.
+func (c Config) moduleNeeds() []string {
+	if key := c.Controller.AccessKey; key != nil {
+		return []string{"The Secret `" + cmp.Or(c.Karpenter.Namespace, naming.DefaultNamespace) + "/" + key.SecretName +
+			"`, with the controller's access key."}
+	}
+	return []string{"A cluster with RRSA turned on."}
+}
 
 // inputs lists the module's variables. Never rename a variable, because callers of the module set it by name.
 func (c *Config) inputs() []kinds.Input {

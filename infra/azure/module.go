@@ -1,11 +1,13 @@
 package azure
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
+	"github.com/genhcl/genhcl/internal/terraform/naming"
 	"github.com/genhcl/genhcl/tf"
 )
 
@@ -28,6 +30,17 @@ func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
 
 const moduleAbout = "# Karpenter %s on AKS\n\nThe identity and role assignments that Karpenter %[1]s needs for one " +
 	"cluster. The azurerm provider\nthat the module gets must be for the cluster's subscription."
+
+// moduleNeeds lists what a module's caller must have before the first apply.
+func (c Config) moduleNeeds() []string {
+	token := c.Nodes.BootstrapToken
+	return []string{
+		"A cluster with workload identity turned on, and an identity for Terraform that may assign roles.",
+		"The Secret `" + cmp.Or(c.Karpenter.Namespace, naming.DefaultNamespace) + "/" +
+			cmp.Or(token.SecretName, naming.AzureTokenSecret) + "`, with a bootstrap token under the key `" +
+			cmp.Or(token.KeyName, naming.AzureTokenKey) + "`.",
+	}
+}
 
 // inputs lists the module's variables. Never rename a variable, because callers of the module set it by name.
 func (c *Config) inputs() []kinds.Input {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -19,8 +20,20 @@ type Form struct {
 	MaxLength int
 	// Words says what valid text is, for the validation of a module's input. It may be empty.
 	Words string
+	// Conditions are what the validation of a module's input tests beyond Pattern.
+	Conditions []Condition
 	// shortest and longest are the limits of a [Duration].
 	shortest, longest time.Duration
+}
+
+// Condition is a test of text in Terraform's language. Test is a format in which %[1]s stands for the text, and Words
+// says what passes.
+type Condition struct{ Test, Words string }
+
+// Where returns a copy of f with one more [Condition].
+func (f Form) Where(test, words string) Form {
+	f.Conditions = append(slices.Clip(f.Conditions), Condition{test, words})
+	return f
 }
 
 // AnyText is the form that accepts all text.

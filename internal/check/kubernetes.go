@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"math"
 	"net/netip"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/robfig/cron/v3"
 
 	"github.com/genhcl/genhcl/tf"
 )
@@ -31,6 +28,10 @@ var (
 		}
 		return qualifiedName.Validate(key)
 	})
+	resourceName = Form{
+		Validate: labelKey.Validate, Pattern: labelKey.Pattern,
+		Words: "a resource such as cpu, memory or nvidia.com/gpu",
+	}
 	labelValue = Matching(`^(`+labelName+`)?$`, "is not a label's value: "+labelAllows)
 	taintValue = Matching(labelValue.Pattern, "is not a taint's value: "+labelAllows)
 	quantity   = Matching(`^`+quantityPattern+`$`, "is not a quantity such as 100, 250m or 64Gi")
@@ -48,6 +49,10 @@ var (
 		"is not a duration in h and m, such as 8h or 1h30m"))
 	gracePeriod = durationForm(Matching(`^\d`, "is not a duration such as 90s or 1m30s"))
 	budgetNodes = Matching(`^((100|\d{1,2})%|\d+)$`, "is not a number of nodes, or a percentage from 0% to 100%")
+
+	timestamp = Accepting(isTimestamp, "is not a time such as 2025-01-31T12:00:00Z").
+			Where(`can(timeadd(%[1]s, "0s"))`, "a time such as 2025-01-31T12:00:00Z")
+	ipAddress = Accepting(isIPAddress, "is not an IP address").Where(`can(cidrhost("${%[1]s}/32", 0))`, "an IP address")
 
 	reservable = oneOf("a resource that the kubelet reserves", "cpu", "memory", "ephemeral-storage", "pid")
 	signal     = oneOf("an eviction signal",
@@ -82,21 +87,6 @@ func durationForm(f Form) Form {
 		}
 		return nil
 	})
-}
-
-var schedulePattern = regexp.MustCompile(`^(@[a-z]+|\S+( +\S+){4})$`)
-
-const scheduleWords = "five cron fields in UTC, such as 0 9 * * mon-fri, or a macro such as @daily"
-
-// schedule validates the schedule of a disruption budget, with the same cron library that Karpenter uses.
-func schedule(text string) error {
-	if !schedulePattern.MatchString(text) {
-		return fmt.Errorf("%q is not a schedule: write %s", text, scheduleWords)
-	}
-	if _, err := cron.ParseStandard("TZ=UTC " + text); err != nil {
-		return fmt.Errorf("%q is not a schedule (%w): write %s", text, err, scheduleWords)
-	}
-	return nil
 }
 
 func isTimestamp(text string) bool {

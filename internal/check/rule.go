@@ -15,6 +15,7 @@ type Rule struct {
 	validate func(field reflect.Value) error
 	form     Form // describes the field's text, or each item of a list or map
 	keys     Form // describes the keys of a map, and may be unset
+	notEmpty bool
 }
 
 // Register adds validate tags. Each cloud calls it from an init function, because tags cannot be added after the first
@@ -70,7 +71,7 @@ func Set(f Form) Rule {
 // NonEmptySet is like [Set], but also rejects an empty list.
 func NonEmptySet(f Form) Rule {
 	set := Set(f)
-	return Rule{form: f, validate: func(field reflect.Value) error {
+	return Rule{form: f, notEmpty: true, validate: func(field reflect.Value) error {
 		if asList(field).IsEmpty() {
 			return errors.New("is empty; list at least one item")
 		}

@@ -95,6 +95,11 @@ type Shape struct {
 	Words string
 	// Shortest and Longest are the limits of a duration, or 0.
 	Shortest, Longest time.Duration
+	Conditions        []Condition
+	// NotEmpty says that a list needs an item, though the tag has no min.
+	NotEmpty bool
+	// Unique says that the API server refuses an item that is listed twice.
+	Unique bool
 
 	keys Form
 }
@@ -109,6 +114,8 @@ func ShapeOf(tag string) Shape {
 		switch name, parameter, _ := strings.Cut(part, "="); name {
 		case "required":
 			shape.Required = true
+		case "unique":
+			shape.Unique = true
 		case "oneof":
 			shape.OneOf = strings.Fields(parameter)
 		case "min":
@@ -119,6 +126,7 @@ func ShapeOf(tag string) Shape {
 			if rule, ok := rules[name]; ok {
 				shape.Pattern, shape.MaxLength, shape.Words = rule.form.Pattern, rule.form.MaxLength, rule.form.Words
 				shape.Shortest, shape.Longest, shape.keys = rule.form.shortest, rule.form.longest, rule.keys
+				shape.Conditions, shape.NotEmpty = rule.form.Conditions, rule.notEmpty
 			}
 		}
 	}

@@ -2,11 +2,14 @@ package config_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/genhcl/genhcl/tf"
 )
 
 // moduleSource returns a module's HCL on one line, with single spaces.
@@ -23,7 +26,9 @@ func TestAVariableOfItsFieldsTypeNeedsNoConversion(t *testing.T) {
 			template: {spec: {requirements: [{key: a, operator: In, values: {expr: var.values}}]}}},
 			w: {limits: {expr: var.most}}},
 		terraform: {kind: module,
-			variables: {pods: {default: null}, most: {default: null}, weight: {type: string}}}`)
+			variables: {pods: {default: null}, most: {default: null}, weight: {type: string},
+				b: {type: "list(object({ nodes = optional(string), reasons = optional(list(string)),
+					schedule = optional(string), duration = optional(string) }))"}}}`)
 	for _, want := range []string{
 		"replicas = coalesce(var.pods, 2)", "logLevel = var.level", "limits = var.limits", "values = var.values",
 		"[for item in var.b : { for key, value in item : key => value if value != null }]",
@@ -63,4 +68,27 @@ func TestAnUndeclaredVariableGetsItsFieldsValidation(t *testing.T) {
 		nodePools: {x: {limits: {expr: var.limits}}}, terraform: {kind: module}`)
 	assert.Contains(t, source, `condition = var.tag == "" || can(regex(`)
 	assert.Contains(t, source, "In the input limits, each value must be a quantity")
+}
+
+func TestTheReadmeIsForTheModulesCaller(t *testing.T) {
+	files, err := awsModule(t, "1.14.1", `install: {}, nodes: {subnetIds: {expr: var.subnets}},
+		nodeClasses: {big: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: {expr: var.size}}}]}},
+		nodePools: {big: {limits: {expr: var.limits}, disruption: {budgets: {expr: var.budgets}}}},
+		terraform: {kind: module}`).Stack().ModuleHCL()
+	require.NoError(t, err)
+	readme := string(files[slices.IndexFunc(files, func(f tf.File) bool { return f.Name == "README.md" })].Content)
+	for _, want := range []string{
+		"- Pool `big`\n  - class: big\n", "kubernetes.io/arch In amd64", "disk: from the input `size`",
+		`provider "helm" {`, "An IAM OIDC provider", "The size of a disk of each node of the class big.",
+		"| `budgets` | `list(object)` |", "Its shape is `list(object({ nodes = optional(string),",
+		"budgets = [\n", "each key: a resource such as cpu", "<details>",
+	} {
+		assert.Contains(t, readme, want)
+	}
+	for name, replaces := range map[string]string{
+		"size": "yes", "tags": "yes", "subnets": "it may", "limits": "no", "budgets": "no",
+		"permissions_boundary": "no", "cluster_name": "do not change it",
+	} {
+		assert.Regexp(t, "(?m)^\\| `"+name+"` .* \\| "+replaces+" \\|$", readme)
+	}
 }

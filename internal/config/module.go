@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/genhcl/genhcl/infra/problem"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/cloud"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
@@ -22,7 +21,7 @@ type expressionUse struct {
 }
 
 // variables returns a declaration for each var.NAME that the config's expressions refer to. If an expression is only
-// var.NAME, the variable gets the type that the config key needs. Otherwise its type is "any".
+// var.NAME, the variable gets the [kinds.InputType] of the config key. Otherwise its type is "any".
 func (d *decoder) variables() []tf.Variable {
 	var variables []tf.Variable
 	for _, u := range d.expressions {
@@ -33,12 +32,11 @@ func (d *decoder) variables() []tf.Variable {
 			}
 			at := slices.IndexFunc(variables, func(v tf.Variable) bool { return v.Name == name })
 			if at < 0 {
-				description := "For " + problem.Problem{Path: u.path}.Field() + "."
-				variable := tf.Variable{Name: name, Type: "any", Description: description, NotNull: true}
+				variable := tf.Variable{Name: name, Type: "any", Description: kinds.Describe(u.path), NotNull: true}
 				at, variables = len(variables), append(variables, variable)
 			}
 			if variables[at].Type == "any" && u.wantType != "" && u.value.String() == "${"+address+"}" {
-				variables[at].Type = u.wantType
+				variables[at].Type = kinds.InputType(u.wantType)
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func New(scope *eks.Scope, name string, config nodeclass.Spec, wiring *Wiring) (
 	}
 
 	object.AMIPin, object.Usable = pinKey, wiring.usable(spec)
-	object.WrittenAs = spec.identityKeys()
+	object.WrittenAs, object.SmallestDisks = spec.identityKeys(), spec.smallestDisks(scope)
 	c := nodes.Class{Name: name, OS: filled.os(), Object: object, Hardware: filled.hardware(scope)}
 	c.Kubelet, _ = values.Get(draft.Filled, "kubelet").(tf.Object)
 	if v.In(releases.PoolKubelet) {

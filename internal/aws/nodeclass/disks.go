@@ -6,7 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/genhcl/genhcl/infra/eks"
 	"github.com/genhcl/genhcl/infra/nodeclass"
+	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
@@ -128,4 +130,19 @@ func (r *review) checkSnapshotFits(index int, disk imageDisk) {
 		r.warnf(warning.DiskTooSmall, field, "is less than the %d GiB that AWS's %s images for EKS come with, and EC2 "+
 			"refuses a volume that is smaller than its snapshot; set at least %[1]dGi", disk.largest, r.family.name)
 	}
+}
+
+// smallestDisks returns [nodes.Object.SmallestDisks].
+func (s classSpec) smallestDisks(scope *eks.Scope) map[string]int {
+	if !fields.Has(s.Expressions, mappings) {
+		return nil
+	}
+	r, sizes := s.withAMI(scope.Release).newReview(scope), map[string]int{}
+	r.pools = func() []nodepool.Spec { return nil }
+	if r.checkImages() {
+		for _, disk := range r.family.disks {
+			sizes[disk.device] = disk.smallest
+		}
+	}
+	return sizes
 }

@@ -46,7 +46,8 @@ var (
 	volumeSizePattern = regexp.MustCompile(`^([1-9]\d{0,4})(Gi?|Ti?)$`)
 	volumeSizeForm    = check.Form{
 		Pattern: volumeSizePattern.String(), Words: "a whole number of Gi, G, Ti or T, such as 100Gi",
-	}
+	}.Where(`try(regex("^\\d+", %[1]s) <= { Gi = 59000, G = 64000, Ti = 58, T = 64 }[regex("\\D+$", %[1]s)], true)`,
+		"at most 59000Gi, 64000G, 58Ti or 64T")
 	maxVolumeSize = map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}
 )
 

@@ -39,8 +39,9 @@ type Config struct {
 	ChartSections []string
 	// Chart describes the controller's chart further. [New] sets its Release and Keys.
 	Chart helm.Chart
-	// ModuleAbout is for a module: see [kinds.Outline].
+	// ModuleAbout and ModuleNeeds are for a module: see [kinds.Readme].
 	ModuleAbout string
+	ModuleNeeds []string
 }
 
 // Karpenter is the config's section "karpenter".
@@ -193,6 +194,13 @@ func (a *Assembly) Outline(provider tf.Provider, controller tf.Component, instal
 		return kinds.Outline{}
 	}
 	c := a.config
+	readme := kinds.Readme{About: c.ModuleAbout, Needs: c.ModuleNeeds}
+	if helm.Installs(c.Install) {
+		readme.Needs = append(slices.Clip(readme.Needs), "Nodes for the controller that Karpenter does not manage.")
+	}
+	if helm.InstallsPools(c.Install) {
+		readme.Objects = a.Objects
+	}
 	return kinds.Outline{
 		Prefix: a.Names.Prefix, Base: c.Name.Or(c.Cluster), Region: c.Region, PrefixGuard: a.prefixGuard,
 		Provider: provider, Install: install,
@@ -200,7 +208,7 @@ func (a *Assembly) Outline(provider tf.Provider, controller tf.Component, instal
 			stack.Heading("The controller's permissions")
 			stack.Include(controller, install, a.applied)
 		},
-		Variables: a.Declared, About: c.ModuleAbout, Release: a.Release,
+		Variables: a.Declared, Readme: readme, Release: a.Release,
 		Namespace: a.Namespace, ServiceAccount: a.ServiceAccount,
 	}
 }

@@ -107,3 +107,13 @@ func hashVersion(table *releases.DriftRules, v release.Version) string {
 	}
 	return ""
 }
+
+// EffectOfField returns the most that a new value for the field at path, in a spec of the API v1, does to running
+// nodes. sure says that every node is replaced, and may that some can be.
+func EffectOfField(table *releases.DriftRules, v release.Version, path []string) (sure, may bool) {
+	r := rulesOf(table, v).at(path)
+	sure = slices.Contains([]releases.DriftRule{
+		releases.Hashed, releases.HashedAsJSON, releases.HashedDuration, releases.HashedTime, releases.HashedSize,
+	}, r.DriftRule)
+	return sure, r.affectsNodes()
+}

@@ -29,6 +29,9 @@ type Object struct {
 	KubeletAt []string
 	// Extra is the user's key "extra", which the manifest's spec already includes.
 	Extra tf.Object
+	// SmallestDisks maps a device of a class's AMI to the size of its snapshot in GiB. It is set only if that is known,
+	// and an expression gives a disk.
+	SmallestDisks map[string]int
 }
 
 // Manifests returns the manifest of each object.

@@ -58,7 +58,7 @@ func overlaidCapacity(name string, pool launch.Pool, overlays []Overlay) func(la
 // hidesCapacity reports whether the overlay's capacity is one expression, which may have the resource.
 func (o Overlay) hidesCapacity(resource string) bool {
 	_, isMapping := o.Get("capacity").(tf.Object)
-	return o.Get("capacity") != nil && !isMapping && !slices.Contains(standardResources, resource)
+	return o.Get("capacity") != nil && !isMapping && !slices.Contains(StandardResources, resource)
 }
 
 // competesFor returns what both overlays set, if they may have the same weight and do not exclude each other: "the

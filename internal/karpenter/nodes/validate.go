@@ -112,8 +112,8 @@ func boundOf(r nodepool.Requirement) (uint64, bool) {
 	return number, err == nil
 }
 
-// standardResources lists the node resources whose names have no domain.
-var standardResources = []string{"cpu", "memory", "ephemeral-storage", "pods", "nodes"}
+// StandardResources lists the node resources whose names have no domain.
+var StandardResources = []string{"cpu", "memory", "ephemeral-storage", "pods", "nodes"}
 
 // limitWarnings warns about a limit on an unknown resource, which has no effect, and about a limit too low for any
 // node.
@@ -123,8 +123,8 @@ func (s poolSpec) limitWarnings() (warnings check.Problems) {
 		number, err := strconv.Atoi(values.Text(limit))
 		extended := strings.Contains(resource, "/") || strings.HasPrefix(resource, "hugepages-")
 		switch {
-		case !extended && !slices.Contains(standardResources, resource):
-			suggestion := check.DidYouMean(resource, standardResources)
+		case !extended && !slices.Contains(StandardResources, resource):
+			suggestion := check.DidYouMean(resource, StandardResources)
 			if strings.HasPrefix(check.Fold(resource), "gpu") {
 				suggestion = "; did you mean nvidia.com/gpu?"
 			}

@@ -20,6 +20,8 @@ type Use struct {
 	Type   reflect.Type
 	Tag    reflect.StructTag
 	IsItem bool
+	// Owner is the struct that has the field, if that is a [tf.String], a [tf.List] or a [tf.Map].
+	Owner reflect.Value
 }
 
 // Uses returns every expression in a cloud's Config.
@@ -39,7 +41,7 @@ func (found *uses) add(value tf.String, t reflect.Type, at Use) {
 }
 
 func (u Use) item(step string) Use {
-	return Use{Path: append(slices.Clip(u.Path), step), Tag: u.Tag, IsItem: true}
+	return Use{Path: append(slices.Clip(u.Path), step), Tag: u.Tag, IsItem: true, Owner: u.Owner}
 }
 
 func (found *uses) visit(v reflect.Value, at Use) {
@@ -93,7 +95,7 @@ func (found *uses) visitStruct(v reflect.Value, path []string) {
 	for f, value := range v.Fields() {
 		switch key := f.Tag.Get("yaml"); {
 		case key != "":
-			found.visit(value, Use{Path: append(slices.Clip(path), key), Tag: f.Tag})
+			found.visit(value, Use{Path: append(slices.Clip(path), key), Tag: f.Tag, Owner: v})
 		case f.Name == "Provider" && path == nil:
 			found.visit(value, Use{Path: []string{"terraform", "provider"}})
 		case f.IsExported() && f.Name != "Expressions":

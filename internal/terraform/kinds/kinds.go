@@ -39,8 +39,7 @@ type Outline struct {
 	Variables []tf.Variable
 
 	// The remaining fields are used only by [Outline.Module].
-	// About is the start of the module's README, as a format string whose only argument is Release.
-	About   string
+	Readme  Readme
 	Release release.Version
 	// Namespace and ServiceAccount become outputs, which tell the module's caller where and as which account the
 	// controller must run.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/release"
@@ -21,6 +22,9 @@ type Lacks struct {
 	ClassFields []releases.Field
 	// Install may be nil.
 	Install *chart.Config
+	// Objects are the config's classes, pools and overlays, and ClassRules says which fields of a class replace nodes.
+	Objects    []nodes.Object
+	ClassRules *releases.DriftRules
 }
 
 // genhcl converts these operators for an older release only if it knows them, which it does not in a variable.

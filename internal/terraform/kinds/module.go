@@ -2,9 +2,6 @@ package kinds
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/internal/check"
@@ -50,27 +47,8 @@ func NewModule[P any](config ModuleConfig, build func(Variables) (*P, error)) (*
 
 // Module returns a reusable module: the variables, the resources, the outputs and the text of its README.
 func (o Outline) Module() *tf.Stack {
-	about := fmt.Sprintf(o.About, o.Release)
-	if o.Install != nil {
-		about += " The module installs Karpenter\ntoo, so its Helm provider must be for that very cluster."
-	}
-	stack := &tf.Stack{Complete: true, Description: about + "\n\n" + exampleCall(o.Variables)}
+	stack := &tf.Stack{Complete: true, Description: o.description()}
 	o.Output("namespace", tf.Text(o.Namespace), "The namespace that the chart must be installed in.")
 	o.Output("service_account", tf.Text(o.ServiceAccount), "The name that the chart's service account must have.")
 	return o.addWithOutputs(stack, guard.Prefix(o.Prefix, ""), "")
-}
-
-// exampleCall returns an example for the README, in Markdown: a module block that sets every required variable.
-func exampleCall(variables []tf.Variable) string {
-	var arguments strings.Builder
-	required := slices.DeleteFunc(slices.Clone(variables), func(v tf.Variable) bool { return v.Default != nil })
-	width := len("source")
-	for _, v := range required {
-		width = max(width, len(v.Name))
-	}
-	fmt.Fprintf(&arguments, "  %-*s = %q\n", width, "source", "./PATH/TO/THIS/FOLDER")
-	for _, v := range required {
-		fmt.Fprintf(&arguments, "  %-*s = var.%[2]s\n", width, v.Name)
-	}
-	return "```hcl\nmodule \"karpenter\" {\n" + arguments.String() + "}\n```"
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
@@ -31,7 +30,11 @@ type place struct {
 	depth int
 	// typed says that the variable has the field's type, so that every attribute exists and text is a string.
 	typed bool
-	lacks []releases.Field
+	// seesKeys says that the variable's type keeps every key that a caller writes. An object type drops the others.
+	seesKeys bool
+	lacks    []releases.Field
+	// smallestDisks is [nodes.Object.SmallestDisks] of the class that the variable is used in.
+	smallestDisks map[string]int
 }
 
 // part returns a place inside p.
@@ -58,7 +61,16 @@ func or(name string) func(string) string { return func(of string) string { retur
 func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 	switch t = fields.Plain(t); t.Kind() {
 	case reflect.String:
-		return p.textRules(shape)
+		rules := p.textRules(shape)
+		for _, c := range shape.Conditions {
+			rules = append(rules, p.is(c.Words, c.Test)...)
+		}
+		return rules
+	case reflect.Bool:
+		if p.typed {
+			return nil
+		}
+		return p.is("true or false", "can(tobool(%s))")
 	case reflect.Int, reflect.Float64:
 		return p.numberRules(shape, t.Kind() == reflect.Int)
 	case reflect.Slice:
@@ -66,6 +78,9 @@ func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 	case reflect.Map:
 		keys := p.part("key", "*").textRules(shape.Keys())
 		items := p.part("value", "*").textRules(shape)
+		if !p.typed && len(keys)+len(items) == 0 {
+			return p.is("a map of text", "can([for value in values(%s) : tostring(value)])")
+		}
 		return slices.Concat(
 			inside(keys, "alltrue([for key in keys("+p.subject+") : %s])", or("each key")),
 			inside(items, "alltrue([for value in values("+p.subject+") : %s])", or("each value")))
@@ -129,9 +144,13 @@ func (p place) numberRules(shape check.Shape, whole bool) []rule {
 	return []rule{{test: strings.Join(tests, " && "), words: words}}
 }
 
+const notEmpty = "a list that is not empty"
+
 func (p place) listRules(t reflect.Type, shape check.Shape) (rules []rule) {
-	if shape.Min != "" {
-		rules = p.is("a list that is not empty", "length(%s) >= %s", shape.Min)
+	if shape.Min == "1" {
+		rules = p.is(notEmpty, "length(%s) >= 1")
+	} else if shape.Min != "" {
+		rules = p.is("a list of at least "+shape.Min+" items", "length(%s) >= %s", shape.Min)
 	}
 	if shape.Max != "" {
 		rules = append(rules, p.is("a list of at most "+shape.Max+" items", "length(%s) <= %s", shape.Max)...)
@@ -139,26 +158,29 @@ func (p place) listRules(t reflect.Type, shape check.Shape) (rules []rule) {
 	item := p.part(fields.LoopName(p.depth), "*")
 	item.depth++
 	shape.Min, shape.Max = "", ""
-	return append(rules, inside(item.rules(t.Elem(), shape), "alltrue([for "+item.subject+" in "+p.subject+" : %s])",
-		or("each item"))...)
+	each := "alltrue([for " + item.subject + " in " + p.subject + " : %s])"
+	rules = append(rules, inside(item.rules(t.Elem(), shape), each, or("each item"))...)
+	return append(rules, p.acrossItems(t.Elem(), item.subject, shape)...)
 }
 
 func (p place) objectRules(t reflect.Type) (rules []rule) {
-	isUnset := func(key string) string {
-		if p.typed {
-			return p.subject + "." + key + " == null"
+	if p.seesKeys {
+		var keys []string
+		for key := range fields.Keys(t) {
+			keys = append(keys, key)
 		}
-		return "try(" + p.subject + "." + key + ", null) == null"
+		rules = p.is("an object with no other keys than "+strings.Join(keys, ", "),
+			"length(setsubtract(keys(%s), %s)) == 0", textList(keys))
 	}
 	for key, f := range fields.Keys(t) {
 		part, shape := p.part(p.subject+"."+key, key), fields.ShapeOf(f.Tag)
 		lacked := func(f releases.Field) bool { return f.Path == part.path && f.Value == "" }
 		if at := slices.IndexFunc(p.lacks, lacked); at >= 0 {
 			words := "left out, since the module's Karpenter release lacks it"
-			rules = append(rules, rule{isUnset(key), key, words})
+			rules = append(rules, rule{p.isUnset(key), key, words})
 			continue
 		}
-		format := isUnset(key) + " ? true : %s"
+		format := p.isUnset(key) + " ? true : %s"
 		if shape.Required {
 			format = "%s"
 		}
@@ -169,9 +191,16 @@ func (p place) objectRules(t reflect.Type) (rules []rule) {
 			return of + " of " + key
 		})...)
 	}
-	if t == reflect.TypeFor[nodepool.Budget]() {
-		test := "(" + isUnset("schedule") + ") == (" + isUnset("duration") + ")"
-		rules = append(rules, rule{test, "schedule", "given together with a duration"})
-	}
-	return rules
+	return append(rules, p.acrossKeys(t)...)
 }
+
+// isUnset returns the test that an object lacks a key.
+func (p place) isUnset(key string) string {
+	if p.typed {
+		return p.subject + "." + key + " == null"
+	}
+	return "try(" + p.subject + "." + key + ", null) == null"
+}
+
+// textList returns the source of a list of words that need no escapes.
+func textList(words []string) string { return `["` + strings.Join(words, `", "`) + `"]` }

@@ -73,3 +73,15 @@ func checkType(v tf.Variable, uses []fields.Use) error {
 	}
 	return nil
 }
+
+func hasObjects(constraint string) bool { return strings.Contains(constraint, "object(") }
+
+// InputType returns the type of a variable that has none of its own, for a field of the given type. Terraform drops a
+// misspelt key when it converts a value to an object type, before any validation can see it. So such a variable gets
+// the type any, and its validation does the type's work.
+func InputType(fieldType string) string {
+	if hasObjects(fieldType) {
+		return "any"
+	}
+	return fieldType
+}

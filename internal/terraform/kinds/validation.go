@@ -8,9 +8,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// withRules returns the variable with the validation of each field that it is used in. With mayBeEmpty, a string passes
-// if it is empty.
-func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, mayBeEmpty bool) tf.Variable {
+// withRules returns the variable with the validation of each field that it is used in. If the variable is undeclared, a
+// string passes if it is empty.
+func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, undeclared bool) tf.Variable {
 	name := "var." + v.Name
 	var rules []rule
 	for _, u := range uses {
@@ -19,15 +19,23 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, mayBeEmpty bool) t
 			shape.Min, shape.Max = "", ""
 		}
 		typed := slices.Equal(strings.Fields(v.Type), strings.Fields(want))
-		found := place{subject: name, path: "default", typed: typed, lacks: lacks.within(u)}.rules(u.Type, shape)
-		if want == "bool" && !typed {
-			found = []rule{{test: "can(tobool(" + name + "))", words: "true or false"}}
+		class := lacks.class(u)
+		p := place{
+			subject: name, path: "default", typed: typed, seesKeys: !hasObjects(v.Type), lacks: lacks.within(u),
+			smallestDisks: class.SmallestDisks,
+		}
+		found := append(p.rules(u.Type, shape), p.sizeRules(u, class)...)
+		if !undeclared {
+			found = append(found, p.declaredRules(u)...)
+		}
+		if v.Type == "any" && hasObjects(want) {
+			v.Shape = want
 		}
 		for _, r := range found {
 			if !typed && !cannotFail(r.test) { // a value of another type may not convert
 				r.test = "try(" + r.test + ", false)"
 			}
-			if mayBeEmpty && want == "string" && !fields.IsPlain(u.Type) {
+			if undeclared && want == "string" && !fields.IsPlain(u.Type) {
 				r.test = name + ` == "" || ` + r.test
 			}
 			if !slices.Contains(rules, r) {
@@ -52,6 +60,7 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, mayBeEmpty bool) t
 
 // cannotFail reports whether a test is one call of can or try.
 func cannotFail(test string) bool {
-	return strings.HasPrefix(test, "try(") && strings.HasSuffix(test, ", false)") ||
+	return strings.HasPrefix(test, "try(") &&
+		(strings.HasSuffix(test, ", false)") || strings.HasSuffix(test, ", true)")) ||
 		strings.HasPrefix(test, "can(") && strings.HasSuffix(test, "))")
 }

@@ -36,7 +36,7 @@ func Declare[C any](
 	for _, in := range module.inputs {
 		all = append(all, in.variable)
 	}
-	if len(module.own)+len(declared) == 0 {
+	if len(module.inputs)+len(module.own)+len(declared) == 0 {
 		return all
 	}
 	uses := fields.Uses(config)
@@ -68,10 +68,13 @@ func Declare[C any](
 			if at < 0 {
 				at, all = len(all), append(all, tf.Variable{})
 			}
-			v.Description = cmp.Or(v.Description, "For "+fields.Key(uses[first].Path)+".")
+			v.Description = cmp.Or(v.Description, Describe(uses[first].Path))
 			all[at], err = complete(v, all[at].Type, uses, lacks)
 		}
 		problems.At([]string{"terraform", "variables", v.Name}, err)
+	}
+	if len(module.inputs) > 0 { // only a module has a README
+		lacks.document(all, uses)
 	}
 	return all
 }
@@ -93,8 +96,10 @@ func complete(v tf.Variable, fallbackType string, uses []fields.Use, lacks Lacks
 	} else if len(whole) > 0 {
 		fallbackType = "string"
 	}
-	v.Type, v.NotNull = cmp.Or(v.Type, fallbackType, "any"), !v.Ref().Optional()
+	ownType := v.Type
+	v.Type, v.NotNull = cmp.Or(ownType, fallbackType, "any"), !v.Ref().Optional()
 	problems.Nest("", checkType(v, whole))
+	v.Type = cmp.Or(ownType, InputType(v.Type))
 	for _, u := range uses {
 		if isWhole(u, v) && len(problems) == 0 {
 			problems.Nest("default", lacks.checkDefault(v, u))

@@ -1,0 +1,181 @@
+package kinds
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/genhcl/genhcl/internal/karpenter/drift"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// This file describes a module's inputs to its callers, who have not seen the config.
+
+// meanings describes the fields that most often become inputs. The first row that matches a field, or a parent of it,
+// decides. In the text, NAME is the pool's or class's name, and KEY is the field's own key.
+var meanings = []struct{ path, text string }{
+	{"install.replicas", "How many pods run the controller."},
+	{"install.timeout", "How long apply waits for the controller."},
+	{"install.wait", "Whether apply waits for the controller."},
+	{"install.featureGates", "Whether Karpenter's feature gate KEY is on."},
+	{"nodes.subnetIds", "The subnets in which nodes launch."},
+	{"nodes.securityGroupIds", "The security groups of the nodes."},
+	{"nodePools.*.limits.*", "The most KEY that all nodes of the pool NAME may have together."},
+	{"nodePools.*.limits", "The most of each resource that all nodes of the pool NAME may have together."},
+	{"nodePools.*.weight", "The priority of the pool NAME. Karpenter tries higher weights first."},
+	{"nodePools.*.replicas", "How many nodes the pool NAME keeps."},
+	{"nodePools.*.disruption.budgets.*.schedule", "When a disruption budget of the pool NAME starts."},
+	{"nodePools.*.disruption.budgets.*.duration", "How long a disruption budget of the pool NAME lasts."},
+	{"nodePools.*.disruption.budgets.*.reasons", "What a disruption budget of the pool NAME applies to."},
+	{"nodePools.*.disruption.budgets", "How many nodes of the pool NAME Karpenter may disrupt at once."},
+	{"nodePools.*.disruption.consolidateAfter", "How long a node of the pool NAME is quiet before it is consolidated."},
+	{"nodePools.*.template.spec.expireAfter", "How long a node of the pool NAME lives."},
+	{"nodePools.*.template.spec.requirements", "Which nodes the pool NAME may launch."},
+	{"nodeClasses.*.blockDeviceMappings.*.ebs.volumeSize", "The size of a disk of each node of the class NAME."},
+	{"nodeClasses.*.amiSelectorTerms", "Which AMI the nodes of the class NAME run."},
+}
+
+// Describe returns the description of a variable that has none, from the path of the field that uses it.
+func Describe(path []string) string {
+	for _, m := range meanings {
+		if fields.Within(path, m.path) {
+			return strings.NewReplacer("NAME", path[1], "KEY", path[len(path)-1]).Replace(m.text)
+		}
+	}
+	owner, keys := "", slices.Clone(path)
+	kind := map[string]string{"nodePools": "pool", "nodeClasses": "class", "nodeOverlays": "overlay"}[path[0]]
+	if kind != "" && len(path) > 2 {
+		owner, keys = fmt.Sprintf(" of the %s %s", kind, path[1]), keys[2:]
+	} else if path[0] == "install" && len(path) > 1 {
+		owner, keys = " of Karpenter's Helm release", keys[1:]
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		return strings.HasPrefix(key, "[") || slices.Contains([]string{"template", "spec", "metadata"}, key)
+	})
+	text := "The " + inWords(strings.Join(keys, " ")) + owner + "."
+	if strings.HasPrefix(path[len(path)-1], "[") {
+		return "One of t" + text[1:]
+	}
+	return text
+}
+
+// inWords turns keys such as "kubelet maxPods" into "kubelet max pods". An abbreviation keeps its capitals.
+func inWords(keys string) string {
+	var words strings.Builder
+	letters := []rune(keys + " ")
+	for i, letter := range letters[:len(letters)-1] {
+		if i > 0 && unicode.IsUpper(letter) && unicode.IsLower(letters[i-1]) {
+			words.WriteByte(' ')
+			if unicode.IsLower(letters[i+1]) {
+				letter = unicode.ToLower(letter)
+			}
+		}
+		words.WriteRune(letter)
+	}
+	return strings.NewReplacer(" arn", " ARN", " ids", " IDs").Replace(words.String())
+}
+
+// examples maps the key of a list or a map to a valid value.
+var examples = map[string]string{
+	"budgets": `[
+  { nodes = "10%" },
+  { nodes = "0", reasons = ["Drifted"], schedule = "0 9 * * mon-fri", duration = "8h" },
+]`,
+	"taints":        `[{ key = "example.com/team", value = "batch", effect = "NoSchedule" }]`,
+	"startupTaints": `[{ key = "example.com/starting", effect = "NoSchedule" }]`,
+	"requirements":  `[{ key = "kubernetes.io/arch", operator = "In", values = ["amd64"] }]`,
+	"limits":        `{ cpu = 100, memory = "400Gi" }`,
+	"requests":      `{ cpu = 1, memory = "1Gi" }`,
+	"resources":     `{ requests = { cpu = 1, memory = "1Gi" }, limits = { memory = "1Gi" } }`,
+	"labels":        `{ "example.com/team" = "batch" }`,
+	"annotations":   `{ "example.com/owner" = "batch" }`,
+
+	"kubeReserved":   `{ cpu = "200m", memory = "500Mi" }`,
+	"systemReserved": `{ cpu = "100m", memory = "100Mi" }`,
+	"evictionHard":   `{ "memory.available" = "5%" }`,
+
+	"blockDeviceMappings": `[{ deviceName = "/dev/xvda", ebs = { volumeSize = "100Gi", volumeType = "gp3", ` +
+		`encrypted = true } }]`,
+	"networkInterfaces":                `[{ networkCardIndex = 0, deviceIndex = 0, interfaceType = "interface" }]`,
+	"amiSelectorTerms":                 `[{ id = "ami-0123456789abcdef0" }]`,
+	"subnetSelectorTerms":              `[{ tags = { "karpenter.sh/discovery" = "my-cluster" } }]`,
+	"securityGroupSelectorTerms":       `[{ id = "sg-0123456789abcdef0" }]`,
+	"capacityReservationSelectorTerms": `[{ id = "cr-0123456789abcdef0" }]`,
+	"vSwitchSelectorTerms":             `[{ id = "vsw-0123456789abcdef0" }]`,
+}
+
+// document gives each variable its example, and says whether a new value replaces nodes.
+func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
+	worst := map[string]effect{}
+	note := func(value tf.String, e effect) {
+		for _, address := range value.References() {
+			worst[address] = max(worst[address], e)
+		}
+	}
+	for _, u := range uses {
+		note(u.Value, l.effectOfUse(u.Path))
+	}
+	for _, o := range l.Objects { // a class gets defaults from other sections, such as tags
+		if nodes.ConfigKey(o.Manifest) == "nodeClasses" {
+			for path, value := range values.Expressions(values.Get(o.Manifest, "spec")) {
+				note(value, l.effectOfField(l.ClassRules, path))
+			}
+		}
+	}
+	for i, v := range variables {
+		variables[i].ReplacesNodes = []string{"no", "it may", "yes", "do not change it"}[worst["var."+v.Name]]
+		for _, u := range wholeUses(uses, v) {
+			if !u.IsItem && fields.Plain(u.Type).Kind() != reflect.String {
+				variables[i].Example = cmp.Or(variables[i].Example, examples[u.Path[len(u.Path)-1]])
+			}
+		}
+	}
+}
+
+// effect is what a new value does to running nodes. A higher one matters more.
+type effect int
+
+const (
+	keepsNodes effect = iota
+	mayReplace
+	replaces
+	// identifies is for a value that names the cluster or its resources.
+	identifies
+)
+
+func (l Lacks) effectOfUse(path []string) effect {
+	within := func(patterns ...string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return fields.Within(path, pattern) })
+	}
+	switch {
+	case within("cluster", "name"):
+		return identifies
+	case within("nodePools.*.metadata", "nodeClasses.*.metadata"),
+		slices.Contains(path, "policyArns"), slices.Contains(path, "permissionsBoundary"):
+		return keepsNodes
+	case within("nodePools.*.*"):
+		return l.effectOfField(&releases.PoolDrift, path[2:])
+	case within("nodeClasses.*.*"):
+		return l.effectOfField(l.ClassRules, path[2:])
+	case within("nodeOverlays", "nodes", "install.values", "install.featureGates", "install.image", "install.chart"):
+		return mayReplace
+	}
+	return keepsNodes
+}
+
+func (l Lacks) effectOfField(rules *releases.DriftRules, path []string) effect {
+	switch sure, may := drift.EffectOfField(rules, l.Release, path); {
+	case sure:
+		return replaces
+	case may:
+		return mayReplace
+	}
+	return keepsNodes
+}
