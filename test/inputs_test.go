@@ -13,9 +13,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/robfig/cron/v3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/genhcl/genhcl/internal/check"
 	"github.com/genhcl/genhcl/tf"
 
 	"github.com/genhcl/genhcl/test/internal/rig"
@@ -303,5 +305,33 @@ func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
 		}
 		require.NoError(t, r.Get(t.Context()))
 		r.RequirePlanFails(messages...)
+	}
+}
+
+// The judge is the cron library that Karpenter uses.
+func TestAnInputTakesTheSchedulesThatKarpenterDoes(t *testing.T) {
+	t.Parallel()
+	schedules := []string{"@daily", "@midnight", "@hourly", "@sometimes"}
+	for field := range 5 {
+		for part := range strings.FieldsSeq("* ? 0 1 06 7 12 13 23 24 31 32 59 60 */15 */0 1-5/2 5-1 2,4 1/90 " +
+			"MON sun-sat mon-sun fri-fri jan Mar-dec dec-feb jan-3 funday") {
+			parts := strings.Fields("* * * * *")
+			parts[field] = part
+			schedules = append(schedules, strings.Join(parts, " "))
+		}
+	}
+	var tests []string
+	for _, condition := range check.ShapeOf("schedule").Conditions {
+		tests = append(tests, fmt.Sprintf(condition.Test, "s"))
+	}
+	r := rig.NewRoot(t, rig.Oldest, rig.NewAWS(t))
+	r.Put("m", "hcl", fmt.Appendf(nil, "output \"all\" {\n  value = { for s in %s : s => %s }\n}\n",
+		rig.AsJSON(t, schedules), strings.Join(tests, " && ")))
+	callModule(r, "passes", "m", "")
+	r.Initialize()
+	passes := at(r.MustPlan().OutputChanges["passes"].After, "all").(object)
+	for _, schedule := range schedules {
+		_, err := cron.ParseStandard(schedule)
+		assert.Equal(t, err == nil, passes[schedule], schedule)
 	}
 }

@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/robfig/cron/v3"
 )
@@ -30,15 +29,15 @@ var scheduleForm = Form{Validate: schedule, Pattern: schedulePattern.String(), W
 
 // cronValues tests each number and name of a schedule against the values of its field. A step, such as /15, is no
 // value. schedulePattern checks the number of fields.
-var cronValues = `try(can(regex("^@(annually|yearly|monthly|weekly|daily|midnight|hourly)$", %[1]s)) || ` +
-	`alltrue([for i, field in regexall("\\S+", lower(%[1]s)) : ` +
-	`can(regex("^([-+,*?]|/0*[1-9]\\d*|\\b0*(${["` + strings.Join([]string{
-	`[1-5]?\\d`, `1?\\d|2[0-3]`, `[1-9]|[12]\\d|3[01]`,
-	`[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec`, `[0-6]|sun|mon|tue|wed|thu|fri|sat`,
-}, `", "`) + `"][i]})\\b)+$", field)) if i < 5]), false)`
+const cronValues = `(startswith(%[1]s, "@") ` +
+	`? contains(["@annually", "@yearly", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"], %[1]s) ` +
+	`: alltrue([for i, field in regexall("\\S+", lower(%[1]s)) : ` +
+	`can(regex(format("^([-+,*?]|/\\+?0*[1-9]\\d*|\\b0*(%%s)\\b)+$", element([` +
+	`"[1-5]?\\d", "1?\\d|2[0-3]", "[1-9]|[12]\\d|3[01]", ` +
+	`"[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", "[0-6]|sun|mon|tue|wed|thu|fri|sat"` +
+	`], i)), field))]))`
 
-// cronRanges tests that no range of a schedule ends before it starts.
-const cronRanges = `try(alltrue([for ends in [for found in regexall("(\\w+)-(\\w+)", lower(%[1]s)) : ` +
-	`[for end in found : lookup({ sun = 0, mon = 1, tue = 2, wed = 3, thu = 4, fri = 5, sat = 6, ` +
-	`jan = 1, feb = 2, mar = 3, apr = 4, may = 5, jun = 6, jul = 7, aug = 8, sep = 9, oct = 10, nov = 11, ` +
-	`dec = 12 }, end, end)]] : ends[0] <= ends[1]]), true)`
+// cronRanges tests that no range of two numbers, or of two names, ends before it starts.
+const cronRanges = `alltrue([for ends in regexall("(\\w+)-(\\w+)", lower(%[1]s)) : try(ends[0] <= ends[1], ` +
+	`!can(regex("${ends[1]} .*${ends[0]}", ` +
+	`"sun mon tue wed thu fri sat jan feb mar apr may jun jul aug sep oct nov dec")))])`

@@ -86,7 +86,7 @@ func TestTheReadmeIsForTheModulesCaller(t *testing.T) {
 		assert.Contains(t, readme, want)
 	}
 	for name, replaces := range map[string]string{
-		"size": "yes", "tags": "yes", "subnets": "it may", "limits": "no", "budgets": "no",
+		"size": "yes", "tags": "no", "subnets": "it may", "limits": "no", "budgets": "no",
 		"permissions_boundary": "no", "cluster_name": "do not change it",
 	} {
 		assert.Regexp(t, "(?m)^\\| `"+name+"` .* \\| "+replaces+" \\|$", readme)

@@ -154,7 +154,7 @@ const startupTaints = "template.spec.startupTaints"
 // withTaint returns an expression for a list of taints, with one more at its end unless the list has that key.
 func withTaint(list tf.String, taint nodepool.Taint) tf.String {
 	if list.Optional() {
-		list = tf.Call("coalesce", list, tf.Tuple{})
+		list = tf.Exprf("flatten([for list in [%s] : list if list != null])", list) // coalesce needs items of one type
 	}
 	added, _ := SpecObject(taint) // it has only text
 	const source = "flatten([%s, [for taint in [%s] : taint if !contains([for own in %s : own.key], taint.key)]])"

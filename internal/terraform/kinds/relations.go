@@ -6,31 +6,30 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodepool"
 	"github.com/genhcl/genhcl/internal/check"
-	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/karpenter/releases"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
-	"github.com/genhcl/genhcl/internal/terraform/values"
 )
 
 // This file has the rules that no validate tag expresses. Each repeats a check of literal values, from package nodes
 // or from the cloud's node class.
+
+// isDisk reports whether t is an item of blockDeviceMappings. This package serves every cloud, so it cannot name t.
+func isDisk(t reflect.Type) bool { return strings.Contains(fields.TypeOf(t), "{ deviceName = ") }
 
 // acrossKeys returns the rules that compare the keys of one object.
 func (p place) acrossKeys(t reflect.Type) (rules []rule) {
 	add := func(of, words, format string, args ...any) {
 		rules = append(rules, rule{p.is(words, format, args...)[0].test, of, words})
 	}
-	switch t {
-	case reflect.TypeFor[nodepool.Budget]():
+	switch {
+	case t == reflect.TypeFor[nodepool.Budget]():
 		test := "(" + p.isUnset("schedule") + ") == (" + p.isUnset("duration") + ")"
 		return []rule{{test, "schedule", "given together with a duration"}}
-	case reflect.TypeFor[nodepool.Requirement]():
+	case t == reflect.TypeFor[nodepool.Requirement]():
 		add("values", "given for In, with no fewer items than minValues",
 			`%[1]s.operator != "In" || try(length(%[1]s.values) >= try(max(%[1]s.minValues), 1), false)`)
 		add("values", "one whole number for Gt, Lt, Gte and Lte",
@@ -38,10 +37,11 @@ func (p place) acrossKeys(t reflect.Type) (rules []rule) {
 		for _, key := range slices.Sorted(maps.Keys(releases.LabelValues)) {
 			known := slices.Sorted(maps.Keys(releases.LabelValues[key]))
 			add("each value for "+key, "one of "+strings.Join(known, ", "),
-				`%[1]s.key != %[2]q || %[1]s.operator != "In" || try(length(setsubtract(%[1]s.values, %[3]s)) == 0, true)`,
+				`%[1]s.key != %[2]q || %[1]s.operator != "In" || `+
+					`try(length(setsubtract(%[1]s.values, %[3]s)) == 0, true)`,
 				key, textList(known))
 		}
-	case reflect.TypeFor[nodeclass.BlockDevice]():
+	case isDisk(t):
 		add("deviceName", "a device such as /dev/xvda", `can(regex(%[2]q, %[1]s.deviceName))`,
 			`^(/dev/)?(sd|xvd|hd)[a-z]+\d*$`)
 		add("ebs", "given with a volumeSize or a snapshotID",
@@ -64,7 +64,7 @@ func (p place) acrossItems(t reflect.Type, item string, shape check.Shape) []rul
 	case t == reflect.TypeFor[nodepool.Taint]():
 		return p.is("a list in which no two taints have the same key and effect", distinct,
 			item, fmt.Sprintf(`"${%[1]s.key}:${%[1]s.effect}"`, item))
-	case t == reflect.TypeFor[nodeclass.BlockDevice]():
+	case isDisk(t):
 		return slices.Concat(
 			p.is("a list in which no two disks have the same deviceName", distinct, item, item+".deviceName"),
 			p.is("a list with at most one rootVolume",
@@ -84,77 +84,4 @@ func (p place) holdsSnapshot(device string) []rule {
 	decimal := int(math.Floor(float64(least-1)*(1<<30)/1e9)) + 1 // Karpenter rounds up to whole GiB
 	return p.is(fmt.Sprintf("at least %dGi, the size of the AMI's snapshot", least),
 		`try(regex("^\\d+", %[1]s) >= { Gi = %[2]d, G = %[3]d }[regex("\\D+$", %[1]s)], true)`, least, decimal)
-}
-
-// class returns the class that a use is in, or the zero Object.
-func (l Lacks) class(u fields.Use) nodes.Object {
-	for _, o := range l.Objects {
-		if len(u.Path) > 1 && u.Path[0] == "nodeClasses" && nodes.ConfigKey(o.Manifest) == u.Path[0] &&
-			values.Text(values.Get(o.Manifest, "metadata", "name")) == u.Path[1] {
-			return o
-		}
-	}
-	return nodes.Object{}
-}
-
-// sizeRules returns the rules for the size of one disk whose device is a literal value.
-func (p place) sizeRules(u fields.Use, class nodes.Object) []rule {
-	if !fields.Within(u.Path, "nodeClasses.*.blockDeviceMappings.*.ebs.volumeSize") {
-		return nil
-	}
-	for path, disk := range values.Find(class.Manifest, "spec.blockDeviceMappings.*") {
-		if path[2] == u.Path[3] && values.Get(disk, "ebs", "snapshotID") == nil {
-			return p.holdsSnapshot(values.Text(values.Get(disk, "deviceName")))
-		}
-	}
-	return nil
-}
-
-// declaredRules returns the rules that only a declared variable gets. They refuse values that Karpenter takes, but
-// that do not do what the caller means. An undeclared variable must keep taking those.
-func (p place) declaredRules(u fields.Use) []rule {
-	const (
-		hasUnit  = `!can(regex("^[1-9]\\d{0,5}$", %s))`
-		withUnit = "a quantity with a unit, such as 64Gi"
-	)
-	isLimit, last := fields.Within(u.Path, "nodePools.*.limits"), u.Path[len(u.Path)-1]
-	switch {
-	case isLimit && !u.IsItem:
-		resources := strings.Join(nodes.StandardResources, ", ")
-		return []rule{
-			{
-				fmt.Sprintf(`alltrue([for key in keys(%s) : can(regex("^(%s|hugepages-.+|.+/.+)$", key))])`,
-					p.subject, strings.Join(nodes.StandardResources, "|")),
-				"each key", "one of " + resources + ", hugepages-SIZE, or a name with a domain",
-			},
-			{fmt.Sprintf(hasUnit, p.subject+`["memory"]`), "memory", withUnit},
-			{fmt.Sprintf(hasUnit, p.subject+`["ephemeral-storage"]`), "ephemeral-storage", withUnit},
-		}
-	case isLimit && (last == "memory" || last == "ephemeral-storage"):
-		return p.is(withUnit, hasUnit)
-	case !u.IsItem && fields.ShapeOf(u.Tag).NotEmpty:
-		return p.is(notEmpty, "length(%s) >= 1")
-	case u.Owner.IsValid() && u.Owner.Type() == reflect.TypeFor[nodepool.Requirement]():
-		requirement, _ := reflect.TypeAssert[nodepool.Requirement](u.Owner)
-		return p.valuesRules(requirement, u.IsItem)
-	}
-	return nil
-}
-
-// valuesRules returns the rules for the values of a requirement, or for one of them, given its key and operator.
-func (p place) valuesRules(r nodepool.Requirement, isItem bool) (rules []rule) {
-	known := check.Shape{OneOf: slices.Sorted(maps.Keys(releases.LabelValues[r.Key]))}
-	isBound := slices.Contains([]string{"Gt", "Lt", "Gte", "Lte"}, r.Operator)
-	switch {
-	case isBound && isItem:
-		return p.is("a whole number", `can(regex("^\\d+$", %s))`)
-	case isBound:
-		return p.is("a list of one whole number", `can(regex("^\\d+$", one(%s)))`)
-	case r.Operator != "In":
-		return nil
-	case isItem:
-		return p.textRules(known)
-	}
-	known.Min = strconv.Itoa(max(r.MinValues, 1))
-	return p.listRules(reflect.TypeFor[[]string](), known)
 }

@@ -123,7 +123,7 @@ variable "tags" {
 }
 
 variable "node_policy_arn" {
-  description = "For nodes.role.policyArns[0]."
+  description = "One of the nodes role policy ARNs."
   type        = string
   nullable    = false
 }

@@ -1,0 +1,83 @@
+package kinds
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/genhcl/genhcl/internal/karpenter/drift"
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
+	"github.com/genhcl/genhcl/internal/karpenter/releases"
+	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/internal/terraform/values"
+	"github.com/genhcl/genhcl/tf"
+)
+
+// document gives each variable its example, and says whether a new value replaces nodes.
+func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
+	worst := map[string]effect{}
+	note := func(value tf.String, e effect) {
+		for _, address := range value.References() {
+			worst[address] = max(worst[address], e)
+		}
+	}
+	for _, u := range uses {
+		note(u.Value, l.effectOfUse(u.Path))
+	}
+	for _, o := range l.Objects { // a class gets defaults from other sections, such as tags
+		if nodes.ConfigKey(o.Manifest) == "nodeClasses" {
+			for path, value := range values.Expressions(values.Get(o.Manifest, "spec")) {
+				note(value, l.effectOfField(l.ClassRules, path))
+			}
+		}
+	}
+	for i, v := range variables {
+		variables[i].ReplacesNodes = []string{"no", "it may", "yes", "do not change it"}[worst["var."+v.Name]]
+		for _, u := range wholeUses(uses, v) {
+			if !u.IsItem && fields.Plain(u.Type).Kind() != reflect.String {
+				variables[i].Example = cmp.Or(variables[i].Example, examples[u.Path[len(u.Path)-1]])
+			}
+		}
+	}
+}
+
+// effect is what a new value does to running nodes. A higher one matters more.
+type effect int
+
+const (
+	keepsNodes effect = iota
+	mayReplace
+	replaces
+	// identifies is for a value that names the cluster or its resources.
+	identifies
+)
+
+func (l Lacks) effectOfUse(path []string) effect {
+	within := func(patterns ...string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return fields.Within(path, pattern) })
+	}
+	switch {
+	case within("cluster", "name"):
+		return identifies
+	case within("nodePools.*.metadata", "nodeClasses.*.metadata"),
+		slices.Contains(path, "policyArns"), slices.Contains(path, "permissionsBoundary"):
+		return keepsNodes
+	case within("nodePools.*.*"):
+		return l.effectOfField(&releases.PoolDrift, path[2:])
+	case within("nodeClasses.*.*"):
+		return l.effectOfField(l.ClassRules, path[2:])
+	case within("nodeOverlays", "nodes", "install.values", "install.featureGates", "install.image", "install.chart"):
+		return mayReplace
+	}
+	return keepsNodes
+}
+
+func (l Lacks) effectOfField(rules *releases.DriftRules, path []string) effect {
+	switch sure, may := drift.EffectOfField(rules, l.Release, path); {
+	case sure:
+		return replaces
+	case may:
+		return mayReplace
+	}
+	return keepsNodes
+}
