@@ -81,7 +81,8 @@ func (p *Parts) readme() kinds.Readme {
 	}
 	podIdentity := c.Controller.Identity == iam.PodIdentity
 	need(podIdentity, "The add-on `eks-pod-identity-agent` in the cluster.")
-	need(!podIdentity && !c.Cluster.CreateOIDCProvider, "An IAM OIDC provider for the cluster. EKS does not create one.")
+	need(!podIdentity && !c.Cluster.CreateOIDCProvider,
+		"An IAM OIDC provider for the cluster. EKS does not create one.")
 	need(helm.Installs(c.Install) && c.Fargate == nil,
 		"Nodes for the controller that Karpenter does not manage, such as a node group: one for each replica.")
 	need(true, "The AWS CLI where Terraform runs, signed in to the cluster's account. Destroy uses it too.")

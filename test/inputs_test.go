@@ -325,7 +325,7 @@ func TestAnInputTakesTheSchedulesThatKarpenterDoes(t *testing.T) {
 		tests = append(tests, fmt.Sprintf(condition.Test, "s"))
 	}
 	r := rig.NewRoot(t, rig.Oldest, rig.NewAWS(t))
-	r.Put("m", "hcl", fmt.Appendf(nil, "output \"all\" {\n  value = { for s in %s : s => %s }\n}\n",
+	r.Put("m", "hcl", fmt.Appendf(nil, "output \"all\" {\n  value = { for s in toset(%s) : s => %s }\n}\n",
 		rig.AsJSON(t, schedules), strings.Join(tests, " && ")))
 	callModule(r, "passes", "m", "")
 	r.Initialize()

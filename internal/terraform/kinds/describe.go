@@ -72,7 +72,8 @@ func inWords(keys string) string {
 		}
 		words.WriteRune(letter)
 	}
-	return strings.NewReplacer(" arn", " ARN", " ids", " IDs").Replace(words.String())
+	return strings.NewReplacer(" arn", " ARN", " ids", " IDs", "os disk", "OS disk", " GB", " in GB").
+		Replace(words.String())
 }
 
 // examples maps the key of a list or a map to a valid value.

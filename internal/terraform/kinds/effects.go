@@ -34,8 +34,12 @@ func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
 	for i, v := range variables {
 		variables[i].ReplacesNodes = []string{"no", "it may", "yes", "do not change it"}[worst["var."+v.Name]]
 		for _, u := range wholeUses(uses, v) {
+			key := u.Path[len(u.Path)-1]
+			if fields.Within(u.Path, "install.resources.limits") {
+				key = "requests" // the example for limits is a whole pool's
+			}
 			if !u.IsItem && fields.Plain(u.Type).Kind() != reflect.String {
-				variables[i].Example = cmp.Or(variables[i].Example, examples[u.Path[len(u.Path)-1]])
+				variables[i].Example = cmp.Or(variables[i].Example, examples[key])
 			}
 		}
 	}
