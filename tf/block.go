@@ -17,6 +17,8 @@ type block struct {
 	heading string      // see [Stack.Heading]
 	groups  []groupList // the groups in a resource's [Meta.After]
 	uses    []ref       // for a top-level block that is validated: the resources and local values that it refers to
+
+	resourceAddress string // kept by [block.address], which each resource needs several times
 }
 
 type attribute struct {
@@ -61,7 +63,10 @@ func (b *block) setIfTrue(name string, on bool) {
 func (b *block) address() string {
 	switch {
 	case b.kind == "resource":
-		return b.labels[0] + "." + b.labels[1]
+		if b.resourceAddress == "" {
+			b.resourceAddress = b.labels[0] + "." + b.labels[1]
+		}
+		return b.resourceAddress
 	case b.kind == "variable":
 		return "var." + b.labels[0]
 	case b.kind == importKind:

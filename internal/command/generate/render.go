@@ -86,7 +86,7 @@ func removableNames(cluster *config.Cluster) (names []string) {
 		stems = slices.Concat(stems, []string{rootFile}, config.ModuleFiles)
 		names = append(names, "README.md")
 	}
-	for _, stem := range stems {
+	for _, stem := range slices.Compact(stems) {
 		names = append(names, stem+syntaxes["json"].extension, stem+syntaxes["hcl"].extension)
 		if stem == cluster.Prefix || stem == rootFile {
 			names = append(names, helm.FilePatterns(stem)...)
