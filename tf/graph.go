@@ -47,9 +47,10 @@ func (g *graph) waitsFor(i int) []int {
 	return others
 }
 
-// implied returns the resources that a resource waits for even if its depends_on does not list them.
-func (g *graph) implied(start int) map[int]bool {
-	implied, expanded := map[int]bool{}, map[int]bool{start: true}
+// implied marks the resources that a resource waits for even if its depends_on does not list them.
+func (g *graph) implied(start int) []bool {
+	implied, expanded := make([]bool, len(g.blocks)), make([]bool, len(g.blocks))
+	expanded[start] = true
 	queue := g.waitsFor(start)
 	for _, other := range queue {
 		implied[other] = true
@@ -58,7 +59,9 @@ func (g *graph) implied(start int) map[int]bool {
 		if current := queue[0]; !expanded[current] && g.passesOrderOn(current) {
 			expanded[current] = true
 			for _, other := range append(g.waitsFor(current), g.after[current]...) {
-				implied[other], queue = true, append(queue, other)
+				if !implied[other] {
+					implied[other], queue = true, append(queue, other)
+				}
 			}
 		}
 	}

@@ -3,8 +3,8 @@ package check
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
@@ -33,18 +33,18 @@ var terraformAddress = Matching(`^(module|(data\.)?[a-z0-9]+_\w+)\.[A-Za-z_][\w-
 	"is not the address of a whole module or resource, such as module.eks or aws_eks_node_group.system")
 
 // ForHelm returns an error for each value in data that Terraform cannot write or Helm cannot read. Terraform encodes
-// Helm values as JSON, and Helm parses them as YAML. YAML rejects or changes a few characters that JSON does not
-// escape.
+// the values that it supplies as JSON, and Helm parses them as YAML. YAML rejects or changes a few characters that JSON
+// does not escape.
 func ForHelm(data tf.Object) error {
 	unsafe := func(r rune) bool { return (r >= 0x7F && r <= 0x9F) || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF }
 	var problems Problems
 	for path, value := range values.Walk(data) {
 		leaf, _ := value.(tf.String)
 		problems.At(path, leaf.Err())
-		text := []rune(strings.Join(path[max(0, len(path)-1):], "") + leaf.String())
-		if at := slices.IndexFunc(text, unsafe); at >= 0 {
-			problems.At(path, fmt.Errorf("contains the invisible character %U, which Helm cannot read; remove it",
-				text[at]))
+		text := strings.Join(path[max(0, len(path)-1):], "") + leaf.String()
+		if at := strings.IndexFunc(text, unsafe); at >= 0 {
+			found, _ := utf8.DecodeRuneInString(text[at:])
+			problems.At(path, fmt.Errorf("contains the invisible character %U, which Helm cannot read; remove it", found))
 		}
 	}
 	if len(problems) == 0 {

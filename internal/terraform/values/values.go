@@ -162,17 +162,27 @@ func walk(v tf.Value, path []string, yield func([]string, tf.Value) bool) bool {
 
 // Find yields every value that matches a dotted path, in which * stands for each item of a list.
 func Find(v tf.Value, dotted string) iter.Seq2[[]string, tf.Value] {
-	want := SplitPath(dotted)
-	matches := func(step, wanted string) bool {
-		return step == wanted || (wanted == "*" && strings.HasPrefix(step, "["))
+	return func(yield func([]string, tf.Value) bool) { find(v, nil, SplitPath(dotted), yield) }
+}
+
+// find yields the values under v that match the steps in want. path is the path of v.
+func find(v tf.Value, path, want []string, yield func([]string, tf.Value) bool) bool {
+	v, path = normalize(v), slices.Clip(path)
+	if len(want) == 0 {
+		return yield(path, v)
 	}
-	return func(yield func([]string, tf.Value) bool) {
-		for path, found := range Walk(v) {
-			if slices.EqualFunc(path, want, matches) && !yield(path, found) {
-				return
-			}
+	more := true
+	switch v := v.(type) {
+	case tf.Object:
+		if at := indexOf(v, want[0]); at >= 0 {
+			more = find(v[at].Value, append(path, want[0]), want[1:], yield)
+		}
+	case tf.Tuple:
+		for i := 0; more && want[0] == "*" && i < len(v); i++ {
+			more = find(v[i], append(path, Index(i)), want[1:], yield)
 		}
 	}
+	return more
 }
 
 // Expressions yields every Terraform expression in v, with its path.
