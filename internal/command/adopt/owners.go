@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -41,10 +40,7 @@ func (a *Adoption) isAdopted(r state.Resource) bool {
 	case "aws_iam_role_policies_exclusive", "aws_iam_role_policy_attachments_exclusive":
 		return a.importsRole(r.Text("role_name"))
 	case "aws_iam_policy_attachment":
-		roles, _ := r.Values["roles"].([]any)
-		return slices.ContainsFunc(roles, func(role any) bool {
-			return a.isImported(fmt.Sprint(role, "/", r.Text("policy_arn")))
-		})
+		return slices.ContainsFunc(attachmentIDs(r), a.isImported)
 	case "aws_iam_instance_profile":
 		return a.profile != nil && r.Text("name") == a.profile.Name
 	case "aws_sqs_queue":

@@ -58,6 +58,7 @@ func lines(texts ...string) string { return strings.Join(nonEmpty(texts), "\n") 
 func (a *Adoption) Steps(generate string) []string {
 	apply := []string{generate, "terraform -chdir=terraform init", "terraform -chdir=terraform apply"}
 	steps := []string{
+		a.staleStateStep(),
 		section("These policies have genhcl's own names, so apply overwrites them. If you still need a\n"+
 			"permission below, first add it to the config, such as in nodes.ebsKmsKeyArns or\ncontroller.statements:",
 			differences(a.importedPolicies)),
