@@ -27,6 +27,8 @@ type RolePolicies struct {
 	// Boundary is the permissions boundary, and Trust is the trust policy. Each is nil if the input does not have it.
 	Boundary, Trust []policyeval.Statement
 
+	// name is the role's name. It is empty if the input has only policies.
+	name string
 	// nodeRoles and queues are the ARNs of the node roles and queues that the same template or state defines.
 	nodeRoles, queues []string
 }
@@ -43,6 +45,9 @@ func Run(role RolePolicies, target Target) (*Report, error) {
 	r.addExcess(r.needed.permissions, role.Statements, budget)
 	if role.Trust != nil && !target.lacksIssuer() {
 		r.addExcess(r.needed.trust, role.Trust, budget)
+	}
+	if role.name != "" && role.name == target.controllerRole {
+		r.adviseConfig(target)
 	}
 	r.Passed = r.Passed && len(r.Undecided) == 0
 	return r, nil

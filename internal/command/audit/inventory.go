@@ -118,7 +118,7 @@ func (inv *inventory) controllerPolicies(target Target) (RolePolicies, error) {
 	for _, r := range inv.roles {
 		switch {
 		case r == controller:
-			result.Names = []string{"the role " + r.name + inFiles}
+			result.Names, result.name = []string{"the role " + r.name + inFiles}, r.name
 			result.Statements = append(result.Statements, inv.roleStatements(r)...)
 			if r.boundary != "" {
 				result.Boundary = inv.policyStatements(r.boundary)

@@ -55,7 +55,7 @@ func (t Target) For(role *account.Role, issuer string) Target {
 func FromLiveRole(
 	ctx context.Context, aws *account.Client, role *account.Role, policies []account.Policy,
 ) (RolePolicies, error) {
-	result := RolePolicies{Names: []string{"the role " + role.Name}, Trust: role.Trust}
+	result := RolePolicies{Names: []string{"the role " + role.Name}, Trust: role.Trust, name: role.Name}
 	for _, p := range policies {
 		result.Statements = append(result.Statements, p.Statements...)
 	}

@@ -33,6 +33,8 @@ type Report struct {
 	Notes    []string  `json:"notes"`
 
 	needed requirements
+	// applyFixes and applyFixesTrust say that the config manages the policy, so the text shows none to add by hand.
+	applyFixes, applyFixesTrust bool
 }
 
 func (r *Report) addNote(note string) { r.Notes = append(r.Notes, note) }
@@ -91,8 +93,12 @@ func (r *Report) Text() string {
 	if len(r.Notes) > 0 {
 		fmt.Fprintf(&out, "\nNotes\n  %s\n", strings.Join(r.Notes, "\n  "))
 	}
-	writeFix(&out, "Add this to the role's trust policy", r.TrustFix)
-	writeFix(&out, "Give the role this policy (it cannot override a Deny or a permissions boundary)", r.Fix)
+	if !r.applyFixesTrust {
+		writeFix(&out, "Add this to the role's trust policy", r.TrustFix)
+	}
+	if !r.applyFixes {
+		writeFix(&out, "Give the role this policy (it cannot override a Deny or a permissions boundary)", r.Fix)
+	}
 	return out.String()
 }
 

@@ -34,6 +34,8 @@ type Target struct {
 	cluster, controllerRole string
 	// issuer is the cluster's OIDC issuer. It is empty if Terraform will look the issuer up during the plan.
 	issuer string
+	// upgradeFrom is the config's karpenter.version if the audit is for a version that the config does not have.
+	upgradeFrom string
 }
 
 // TargetForCluster returns the [Target] for a cluster of a config, or an error if the cluster is not on AWS. If version
@@ -46,10 +48,18 @@ func TargetForCluster(cluster *config.Cluster, version release.Version) (Target,
 	if err != nil {
 		return Target{}, err
 	}
+	var upgradeFrom string
 	if version != (release.Version{}) {
+		// The version 1.14 stands for any of its patches.
+		isAudited := func(v release.Version) bool { return v == version || v.Minor() == version.String() }
+		if !isAudited(parts.Scope.Release) && !isAudited(parts.Scope.UpgradeFrom) {
+			upgradeFrom = parts.Scope.Release.String()
+		}
 		settings.Karpenter.Version, settings.Karpenter.UpgradeFrom = version.String(), ""
 	}
-	return NewTarget(settings, parts)
+	t, err := NewTarget(settings, parts)
+	t.upgradeFrom = upgradeFrom
+	return t, err
 }
 
 // NewTarget returns the target for a config and the parts that [infra.New] built from it.
