@@ -1,6 +1,8 @@
 package infra
 
 import (
+	"strings"
+
 	"github.com/genhcl/genhcl/infra/impact"
 	awschart "github.com/genhcl/genhcl/internal/aws/chart"
 	"github.com/genhcl/genhcl/internal/aws/compat"
@@ -15,12 +17,19 @@ import (
 // is nil, the cluster is new. If p is nil, the cluster is removed.
 func (p *Parts) Impact(old *Parts) impact.Report {
 	fields := nodeRoleFields(old, p)
-	report := drift.Compare(old.forDrift(fields), p.forDrift(fields))
+	before, after := old.forDrift(fields), p.forDrift(fields)
+	report := drift.Compare(before, after)
 	if p.built() && old.built() {
-		report.Permissions = p.permissionChanges(old, fields)
+		report.Permissions = append(p.permissionChanges(old, fields), p.statementChanges(old, fields)...)
 		if old.Scope.Release != p.Scope.Release {
 			report.Hazards = append(awsguard.ReleaseAdvice(p.Scope, p.usesDefaultFamily, old.Scope.Release),
 				compat.Hazards(old.Scope.Release, p.Scope.Release)...)
+		}
+		// The old config needs the freeze too, since the new controller starts before the pools change.
+		if len(report.Hazards) > 0 && before.Frozen() && after.Frozen() {
+			for i, hazard := range report.Hazards {
+				report.Hazards[i] = strings.TrimSuffix(hazard, releases.FreezeAdvice)
+			}
 		}
 	}
 	return report

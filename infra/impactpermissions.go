@@ -63,6 +63,27 @@ func (p *Parts) permissionChanges(old *Parts, nodeFields []string) (changes []im
 	return changes
 }
 
+// statementChanges returns the changes to the user's own statements in the trust policies and in the queue's policy.
+func (p *Parts) statementChanges(old *Parts, nodeFields []string) (changes []impact.Permission) {
+	compare := func(owner, why string, from, to []iam.Statement) {
+		before, after := access{statements: from}, access{statements: to}
+		for _, change := range append(after.onlyHere(before, impact.Permission{Role: owner, Gained: true}, nil),
+			before.onlyHere(after, impact.Permission{Role: owner}, nil)...) {
+			change.Why = strings.TrimSpace(why + " " + change.Why)
+			changes = append(changes, change)
+		}
+	}
+	const trust = "The trust policy changes who may assume the role."
+	compare("controller", trust, old.config.Controller.Role.TrustStatements, p.config.Controller.Role.TrustStatements)
+	before := old.nodeIdentities(nodeFields)
+	for i, after := range p.nodeIdentities(nodeFields) {
+		compare(nodeFields[i], trust, before[i].config.Role.TrustStatements, after.config.Role.TrustStatements)
+	}
+	compare("queue", "The queue's policy changes who may use the queue.",
+		old.config.Queue.Statements, p.config.Queue.Statements)
+	return changes
+}
+
 // onlyHere returns a copy of the permission for each thing that a has and other lacks. A Deny and a boundary take
 // permissions away, so they count the other way round.
 func (a access) onlyHere(other access, permission impact.Permission, replacements []string) (all []impact.Permission) {

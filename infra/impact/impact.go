@@ -94,7 +94,8 @@ func (r Reason) Field() string { return problem.Problem{Path: r.Path}.Field() }
 // Permission is something that a role gains or loses. An action whose resources or conditions change is both lost and
 // gained.
 type Permission struct {
-	// Role is the config key of the role's owner: controller, nodes, nodes.windows or fargate.
+	// Role is the config key of the role's owner: controller, nodes, nodes.windows or fargate. It is queue for a
+	// statement of the queue's policy.
 	Role string
 	// Gained is false if the role loses the permission.
 	Gained bool

@@ -34,7 +34,7 @@ else by name and region.
   pools        name, nodeClass, effect, pace and reasons; a reason has effect, path, message, file,
                line, and old if the line is in the old config
   otherPools   the same without name, for pools outside the config; --fail-on counts them
-  permissions  role, change (gained or lost), names, scope and why
+  permissions  role (or queue), change (gained or lost), names, scope and why
   hazards      text
 In a fleet, each item also has cluster.`
 

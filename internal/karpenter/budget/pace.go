@@ -49,6 +49,15 @@ func Pace(budgets []nodepool.Budget, v release.Version) string {
 	return strings.Join(phrases, ", and ")
 }
 
+// BlocksDrift reports whether the budgets keep Karpenter v from replacing a drifted node at all times.
+func BlocksDrift(budgets []nodepool.Budget, v release.Version) bool {
+	if len(budgets) == 0 || !v.In(releases.Budgets) {
+		return false
+	}
+	p, ok := parse(budgets)
+	return ok && p.isBlocked(drifted)
+}
+
 // strictest describes the limits of the budgets, without those that another makes needless. At most a percentage and a
 // number remain.
 func (p pool) strictest(budgets Set) (phrases []string) {

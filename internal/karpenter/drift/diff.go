@@ -22,8 +22,10 @@ type change struct {
 func (c change) hidden() bool { return isExpression(c.old) || isExpression(c.next) }
 
 // hasExpression reports whether there is an expression anywhere in either value.
-func (c change) hasExpression() bool {
-	for range values.Expressions(tf.Tuple{c.old, c.next}) {
+func (c change) hasExpression() bool { return hasExpression(c.old, c.next) }
+
+func hasExpression(all ...tf.Value) bool {
+	for range values.Expressions(tf.Tuple(all)) {
 		return true
 	}
 	return false

@@ -96,7 +96,8 @@ func (c comparison) reasons(old, next *template) []impact.Reason {
 		return slices.DeleteFunc(reasons, func(r impact.Reason) bool { return r.Effect != impact.Drain })
 	}
 	return slices.Concat(reasons, p.upgradeReasons(), p.kubernetesReasons(), p.providerReasons(),
-		p.fieldReasons(old.pool, next.pool), p.fieldReasons(old.class, next.class), p.overlayReasons())
+		p.fieldReasons(old.pool, next.pool), p.fieldReasons(old.class, next.class), p.overlayReasons(),
+		p.freezeReasons())
 }
 
 // pair is a pool that both configs have.

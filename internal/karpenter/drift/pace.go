@@ -13,6 +13,8 @@ import (
 // unpaced is the pace of everything that removes nodes without asking the budgets.
 const unpaced = "all at once, since disruption budgets do not apply"
 
+const budgetsField = "disruption.budgets"
+
 // paced returns a reason whose nodes go as fast as the new pool's budgets let drifted nodes go.
 func (p pair) paced(effect impact.Effect, message string) impact.Reason {
 	if p.after.pace == "" {
@@ -25,16 +27,17 @@ func (p pair) paced(effect impact.Effect, message string) impact.Reason {
 }
 
 // budgets reads a pool's budgets from its object, since extra can set them too. It returns false for a pool outside the
-// config, and for budgets with an expression.
+// config, and for budgets with an expression, which it leaves out.
 func (s *spec) budgets() (budgets []nodepool.Budget, known bool) {
-	for range values.Expressions(get(s.fields, "disruption")) {
-		return nil, false
-	}
-	items, isSet := get(s.fields, "disruption.budgets").(tf.Tuple)
+	known = s.name != "" && !isExpression(get(s.fields, "disruption")) && !hasExpression(get(s.fields, budgetsField))
+	items, isSet := get(s.fields, budgetsField).(tf.Tuple)
 	if isSet {
 		budgets = []nodepool.Budget{}
 	}
 	for _, item := range items {
+		if hasExpression(item) {
+			continue
+		}
 		b := nodepool.Budget{
 			Nodes:    cmp.Or(text(item, "nodes"), show(get(item, "nodes"))),
 			Schedule: text(item, "schedule"), Duration: text(item, "duration"),
@@ -47,5 +50,5 @@ func (s *spec) budgets() (budgets []nodepool.Budget, known bool) {
 		}
 		budgets = append(budgets, b)
 	}
-	return budgets, s.name != ""
+	return budgets, known
 }

@@ -59,8 +59,7 @@ var Hazards = []struct {
 	}},
 	{"1.12", []string{
 		"1.12 adds the cluster's certificate authority to its test for drift, and may replace every node, at the " +
-			`pace of the pools' disruption budgets: to choose when, first add {nodes: "0", reasons: [Drifted]} to ` +
-			"each pool's budgets, and remove it when you are ready",
+			"pace of the pools' disruption budgets" + FreezeAdvice,
 	}},
 	{"1.15", []string{
 		"1.15 launches no node from a class whose kubelet has podsPerCore on Bottlerocket, or a second clusterDNS " +
@@ -73,6 +72,10 @@ var Hazards = []struct {
 			"raise it in any blockDeviceMappings of your own",
 	}},
 }
+
+// FreezeAdvice ends a hazard that makes nodes drift. It names the default budget, which any list of budgets replaces.
+const FreezeAdvice = `: to choose when, first add {nodes: "0", reasons: [Drifted]} to each pool's budgets that lack ` +
+	"it, along with the default, {nodes: 10%}, if the pool has no budgets, and remove the 0 when you are ready"
 
 // RollbackHazards is like [Hazards], for a rollback from a release in From to a release in To.
 var RollbackHazards = []struct {

@@ -82,8 +82,9 @@ func driftBuild(t *rapid.T, layers []map[string]any, reversed bool) *cloud.Clust
 	return built[0]
 }
 
-// driftMayDepend lists the fields for which the answer can depend on the running nodes or on the account.
-var driftMayDepend = []string{"SelectorTerms", "requirements", "consolidat", "replicas"}
+// driftMayDepend lists the fields for which the answer can depend on the running nodes or on the account. Budgets
+// make no node drift, but lifting a budget of 0 releases the nodes that have drifted before.
+var driftMayDepend = []string{"SelectorTerms", "requirements", "consolidat", "replicas", "budgets"}
 
 // driftCompare makes an edit to one row, and sometimes to a second, among other random fields. It returns genhcl's
 // verdict if Karpenter agrees with it, or "" if genhcl refuses either config.
