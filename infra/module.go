@@ -44,7 +44,7 @@ const moduleAbout = "# Karpenter %s on EKS\n\n" +
 	"The IAM roles and other AWS resources that Karpenter %[1]s needs for one cluster. The AWS provider\n" +
 	"that the module gets must be for the cluster's region and account."
 
-// helmProvider is the README's example. Its argument is the source of the cluster's name.
+// helmProvider is the README's example. Its arguments are the sources of the cluster's name and region.
 const helmProvider = `data "aws_eks_cluster" "this" {
   name = %s
 }
@@ -66,14 +66,20 @@ func (p *Parts) readme() kinds.Readme {
 	if p.Scope.Err() != nil {
 		return r
 	}
-	source := func(value tf.String, variable string) string {
+	source := func(value tf.String, example string) string {
+		for _, v := range p.variables {
+			if text, isText := v.Default.(tf.String); isText && value.String() == v.Ref().String() {
+				value = text
+			}
+		}
 		if text, isLiteral := value.Literal(); isLiteral && text != "" {
 			return strconv.Quote(text)
 		}
-		return variable
+		return strconv.Quote(example)
 	}
-	r.Providers = fmt.Sprintf(helmProvider,
-		source(p.Scope.ClusterName, "var.cluster_name"), source(p.Scope.Region, "var.region"))
+	region := source(p.Scope.Region, kinds.ExampleRegion)
+	r.Cloud = "provider \"aws\" {\n  region = " + region + "\n}"
+	r.Providers = fmt.Sprintf(helmProvider, source(p.Scope.ClusterName, kinds.ExampleCluster), region)
 	need := func(needed bool, what string) {
 		if needed {
 			r.Needs = append(r.Needs, what)

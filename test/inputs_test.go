@@ -58,7 +58,7 @@ func TestOneModuleServesDevAndProd(t *testing.T) {
 		},
 		{batch, "spec.weight", `null`, `10`},
 		{batch, "spec.limits", `{"cpu": "16"}`, `{"cpu": "500", "memory": "2Ti"}`},
-		{batch, "spec.template.spec.taints", `[]`, `[{"key": "example.com/batch", "effect": "NoSchedule"}]`},
+		{batch, "spec.template.spec.taints", `null`, `[{"key": "example.com/batch", "effect": "NoSchedule"}]`},
 	} {
 		for name, want := range map[string]string{"dev": c.dev, "prod": c.prod} {
 			got := at(servers[name].Get(c.path), c.field)
@@ -119,11 +119,14 @@ nodePools:
         startupTaints: {expr: var.startup}
         requirements: [{key: karpenter.sh/capacity-type, operator: In, values: {expr: var.capacity}}]
     disruption: {budgets: {expr: var.freezes}}
-  listed: {}
+  listed: {disruption: {budgets: {expr: var.allowed}}, template: {spec: {taints: {expr: var.none}}}}
 terraform:
   kind: module
   variables:
     subnet_ids: {default: [subnet-0a]}
+    allowed:
+      default: [{nodes: 0, schedule: "0 0 * * *", duration: 12h}, {nodes: 1, schedule: "0 12 * * *", duration: 12h}]
+    none: {default: []}
     size: {default: 20Gi}
     ami_disks: {default: null}
     memory: {default: 64Gi}
@@ -279,6 +282,7 @@ func TestInputsAreValidatedAndGetTheirFieldsTypes(t *testing.T) {
 			{"all.values.replicas", `2`, `1`},
 			{"all.values.settings.featureGates.nodeRepair", `true`, `false`},
 			{"all.values.controller.resources", `{"requests": {"cpu": "1"}}`, `{"limits": {"memory": "1Gi"}}`},
+			{"NodePool/listed.template.spec.taints", `null`, `null`},
 			{"NodePool/default.weight", `7`, `100`},
 			{"NodePool/default.limits", `{"cpu": "1000"}`, `{"nvidia.com/gpu": "0.5"}`},
 			{"NodePool/default.template.spec.expireAfter", `"720h"`, `"Never"`},

@@ -52,7 +52,7 @@ func (s *Stack) readme(c contents, main []block) []byte {
 	return append(bytes.TrimSpace(out.Bytes()), '\n')
 }
 
-// readmeInputs returns the table of inputs. An input with an example or several rules also gets a section in details.
+// readmeInputs returns the table of inputs. An input with several parts or rules also gets a section in details.
 func readmeInputs(variables []Variable) (header []string, rows [][]string, details string) {
 	hasRules := slices.ContainsFunc(variables, func(v Variable) bool { return len(v.Allowed) > 0 })
 	hasEffects := slices.ContainsFunc(variables, func(v Variable) bool { return v.ReplacesNodes != "" })
@@ -77,7 +77,8 @@ func readmeInputs(variables []Variable) (header []string, rows [][]string, detai
 			return strings.ReplaceAll(strings.Join(v.Allowed, separator), "*", `\*`)
 		}
 		allowed := join("; ")
-		if v.Example != "" || v.Shape != "" || len(v.Allowed) > 3 {
+		isCollection := strings.HasPrefix(v.Example, "[") || strings.HasPrefix(v.Example, "{")
+		if isCollection || v.Shape != "" || len(v.Allowed) > 3 {
 			fmt.Fprintf(&sections, "### %s\n\n", code(v.Name))
 			if v.Example != "" {
 				fmt.Fprintf(&sections, "```hcl\n%s = %s\n```\n\n", v.Name, v.Example)
@@ -93,8 +94,7 @@ func readmeInputs(variables []Variable) (header []string, rows [][]string, detai
 		}
 		rows = append(rows, row(code(v.Name), code(typeName), defaultValue, v.Description, allowed, v.ReplacesNodes))
 	}
-	return row("Name", "Type", "Default", "Description", "Allowed values", "A change replaces nodes"), rows,
-		sections.String()
+	return row("Name", "Type", "Default", "Description", "Allowed values", "Changing it"), rows, sections.String()
 }
 
 func markdownTable(header []string, rows [][]string) string {

@@ -16,7 +16,7 @@ type Variable struct {
 	Allowed []string
 	// Shape is the type that Validations enforce, if Type is wider. Example is the source of a valid value.
 	Shape, Example string
-	// ReplacesNodes says whether a new value replaces running nodes, such as "yes".
+	// ReplacesNodes says what a new value does to running nodes, such as "replaces nodes".
 	ReplacesNodes string
 }
 

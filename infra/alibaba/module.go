@@ -26,7 +26,22 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 
 // Module returns a reusable module: the variables from [NewModule], the resources and the outputs, without a provider
 // configuration. [tf.Stack.ModuleHCL] returns its files.
-func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
+func (p *Parts) Module() *tf.Stack {
+	outline := p.outline()
+	outline.Readme.Cloud = moduleProvider
+	return outline.Module()
+}
+
+// moduleProvider is the README's example.
+const moduleProvider = `terraform {
+  required_providers {
+    alicloud = { source = "aliyun/alicloud" }
+  }
+}
+
+provider "alicloud" {
+  region = "cn-hangzhou"
+}`
 
 const moduleAbout = "# Karpenter %s on ACK\n\nThe RAM resources that Karpenter %[1]s needs for one cluster. The " +
 	"alicloud provider\nthat the module gets must be for the cluster's account."

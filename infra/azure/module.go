@@ -26,7 +26,17 @@ func NewModule(config Config, own ...tf.Variable) (*Parts, error) {
 
 // Module returns a reusable module: the variables from [NewModule], the resources and the outputs, without a provider
 // configuration. [tf.Stack.ModuleHCL] returns its files.
-func (p *Parts) Module() *tf.Stack { return p.outline().Module() }
+func (p *Parts) Module() *tf.Stack {
+	outline := p.outline()
+	outline.Readme.Cloud = moduleProvider
+	return outline.Module()
+}
+
+// moduleProvider is the README's example.
+const moduleProvider = `provider "azurerm" {
+  subscription_id = "01234567-89ab-cdef-0123-456789abcdef"
+  features {}
+}`
 
 const moduleAbout = "# Karpenter %s on AKS\n\nThe identity and role assignments that Karpenter %[1]s needs for one " +
 	"cluster. The azurerm provider\nthat the module gets must be for the cluster's subscription."

@@ -214,6 +214,17 @@ func TestImpactSeesAChangedDefault(t *testing.T) {
 	assert.Contains(t, reasons[0].Message, `uses var.size, whose default changes from "50Gi" to "80Gi"`)
 }
 
+func TestImpactKnowsThatAnInputsEmptyListOfTaintsIsUnset(t *testing.T) {
+	build := func(taints string) *cloud.Cluster {
+		return awsModule(t, "1.14.1", `nodePools: {x: {template: {spec: {taints: {expr: var.taints}}}}},
+			terraform: {kind: module, variables: {taints: {default: `+taints+`}}}`).Cluster.Cluster
+	}
+	for taints, want := range map[string]bool{"[]": false, "[{key: a, effect: NoSchedule}]": true} {
+		reasons := cloud.Impact(build("null"), build(taints)).Pools[0].Reasons
+		assert.Equal(t, want, slices.ContainsFunc(reasons, func(r impact.Reason) bool { return !r.SameExpression }))
+	}
+}
+
 func TestImpactSeesAChangeBesideAnExpression(t *testing.T) {
 	build := func(value string) *cloud.Cluster {
 		return awsModule(t, "1.14.1", `terraform: {kind: module}, nodePools: {x: {template: {spec: {

@@ -78,16 +78,19 @@ func TestTheReadmeIsForTheModulesCaller(t *testing.T) {
 	require.NoError(t, err)
 	readme := string(files[slices.IndexFunc(files, func(f tf.File) bool { return f.Name == "README.md" })].Content)
 	for _, want := range []string{
-		"- Pool `big`\n  - class: big\n", "kubernetes.io/arch In amd64", "disk: from the input `size`",
-		`provider "helm" {`, "An IAM OIDC provider", "The size of a disk of each node of the class big.",
+		"- Pool `big`\n  - class: big\n", "architecture is amd64", "disk: from the input `size`",
+		`provider "helm" {`, "An IAM OIDC provider", "The size of a disk of each node of the class `big`.",
+		"instance category is c, m or r; instance generation is above 2", "- `{}` means no limit\n",
+		"disruption: Karpenter consolidates empty and underused nodes at once, and replaces a node after 30 days",
 		"| `budgets` | `list(object)` |", "Its shape is `list(object({ nodes = optional(string),",
 		"budgets = [\n", "each key: a resource such as cpu", "<details>",
 	} {
 		assert.Contains(t, readme, want)
 	}
+	assert.Equal(t, 1, strings.Count(readme, "- schedule: "))
 	for name, replaces := range map[string]string{
-		"size": "yes", "tags": "no", "subnets": "it may", "limits": "no", "budgets": "no",
-		"permissions_boundary": "no", "cluster_name": "do not change it",
+		"size": "replaces nodes", "tags": "keeps nodes", "subnets": "may replace nodes", "limits": "keeps nodes",
+		"budgets": "keeps nodes", "permissions_boundary": "keeps nodes", "cluster_name": "may cut nodes off",
 	} {
 		assert.Regexp(t, "(?m)^\\| `"+name+"` .* \\| "+replaces+" \\|$", readme)
 	}

@@ -28,7 +28,7 @@ func Warnings(spec nodepool.Spec, v release.Version) (warnings check.Problems) {
 	if !ok || fields.Has(spec.Expressions, "disruption") {
 		return warnings
 	}
-	r := review{p, possibleReasons(spec), v.In(releases.V1)}
+	r := review{p, PossibleReasons(spec), v.In(releases.V1)}
 	warnings.Nest(field, r.checkUnlimited())
 	warnings.Nest(field, r.checkBlocked())
 	for i := range budgets {
@@ -38,9 +38,9 @@ func Warnings(spec nodepool.Spec, v release.Version) (warnings check.Problems) {
 	return warnings
 }
 
-// possibleReasons returns the reasons for which Karpenter may disrupt the pool's nodes. Unhealthy is left out: node
+// PossibleReasons returns the reasons for which Karpenter may disrupt the pool's nodes. Unhealthy is left out: node
 // repair is a feature gate that may be off, and leaving it out of the budgets is the way to let it run.
-func possibleReasons(spec nodepool.Spec) []string {
+func PossibleReasons(spec nodepool.Spec) []string {
 	switch d := spec.Disruption; {
 	case spec.Replicas != nil || d.ConsolidateAfter == "Never":
 		return []string{drifted}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/values"
 	"github.com/genhcl/genhcl/tf"
 )
@@ -15,7 +16,10 @@ func (c comparison) changedDefault(value tf.Value) string {
 	for _, expression := range values.Expressions(value) {
 		for _, address := range expression.References() {
 			old, next := c.old.variable(address), c.next.variable(address)
-			if from, to := plain(old.Default), plain(next.Default); !sameValue(from, to) {
+			from, to := plain(old.Default), plain(next.Default)
+			isNone := func(v tf.Value) bool { return v == nil || sameValue(v, tf.Tuple{}) }
+			staysUnset := fields.TakesEmptyAsNull(expression, address) && isNone(from) && isNone(to)
+			if !staysUnset && !sameValue(from, to) {
 				return "uses " + address + ", whose default " + describe(from, to)
 			}
 			if old.Type != next.Type && old.Type != "" && next.Type != "" {

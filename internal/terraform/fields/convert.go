@@ -27,6 +27,30 @@ func convert(t reflect.Type, expression, value tf.String) tf.String {
 	return tf.IfTyped(expression, TypeOf(t), apply(withoutNulls(t, "%s", 0)), apply(conversion(t, "%s", 0)))
 }
 
+// unsetIfEmpty lists the fields of a spec in which an empty list means the same as none, but gives the object another
+// hash, so that Karpenter would replace its nodes.
+var unsetIfEmpty = []string{
+	"template.spec.taints", "template.spec.startupTaints", "blockDeviceMappings", "networkInterfaces", "dataDisks",
+}
+
+// convertUnlessEmpty is [convert] for a list of objects, with null in place of an empty list.
+func convertUnlessEmpty(t reflect.Type, list tf.String) tf.String {
+	isEmpty := tf.Exprf("length(%s) == 0", list)
+	if refs := list.References(); len(refs) == 1 && list.String() == "${"+refs[0]+"}" {
+		isEmpty = tf.Exprf(variableIsEmpty, list)
+	}
+	apply := func(source string) tf.String { return tf.Exprf("%s ? null : "+source, isEmpty, list) }
+	return tf.IfTyped(list, TypeOf(t), apply(withoutNulls(t, "%s", 0)), apply(conversion(t, "%s", 0)))
+}
+
+// variableIsEmpty is true for null too, so the output is the same whichever default the variable has.
+const variableIsEmpty = "try(length(%s), 0) == 0"
+
+// TakesEmptyAsNull reports whether an expression from [Get] is null if the variable at an address is an empty list.
+func TakesEmptyAsNull(expression tf.String, address string) bool {
+	return strings.Contains(expression.String(), fmt.Sprintf(variableIsEmpty, address))
+}
+
 // UnlessNull returns converted, which is made from expression and fails for null. If expression is a variable that may
 // be null, the result is null when the variable is.
 func UnlessNull(expression, converted tf.String) tf.String {

@@ -27,6 +27,9 @@ func Get[T any](spec T, key string, fallback tf.Value) tf.String {
 	if fallback != nil {
 		expressions = OrDefault(expressions, key, fallback)
 	}
+	if slices.Contains(unsetIfEmpty, key) {
+		return convertUnlessEmpty(field.Type(), expression)
+	}
 	converted := convert(field.Type(), expression, expressions[key])
 	if field.Kind() == reflect.String && tag.Get("load") == "content" {
 		// Empty text is valid in such a field and means unset, but the API server refuses it.

@@ -39,13 +39,13 @@ var meanings = []struct{ path, text string }{
 func Describe(path []string) string {
 	for _, m := range meanings {
 		if fields.Within(path, m.path) {
-			return strings.NewReplacer("NAME", path[1], "KEY", path[len(path)-1]).Replace(m.text)
+			return strings.NewReplacer("NAME", "`"+path[1]+"`", "KEY", path[len(path)-1]).Replace(m.text)
 		}
 	}
 	owner, keys := "", slices.Clone(path)
 	kind := map[string]string{"nodePools": "pool", "nodeClasses": "class", "nodeOverlays": "overlay"}[path[0]]
 	if kind != "" && len(path) > 2 {
-		owner, keys = fmt.Sprintf(" of the %s %s", kind, path[1]), keys[2:]
+		owner, keys = fmt.Sprintf(" of the %s `%s`", kind, path[1]), keys[2:]
 	} else if path[0] == "install" && len(path) > 1 {
 		owner, keys = " of Karpenter's Helm release", keys[1:]
 	}
@@ -74,33 +74,4 @@ func inWords(keys string) string {
 	}
 	return strings.NewReplacer(" arn", " ARN", " ids", " IDs", "os disk", "OS disk", " GB", " in GB").
 		Replace(words.String())
-}
-
-// examples maps the key of a list or a map to a valid value.
-var examples = map[string]string{
-	"budgets": `[
-  { nodes = "10%" },
-  { nodes = "0", reasons = ["Drifted"], schedule = "0 9 * * mon-fri", duration = "8h" },
-]`,
-	"taints":        `[{ key = "example.com/team", value = "batch", effect = "NoSchedule" }]`,
-	"startupTaints": `[{ key = "example.com/starting", effect = "NoSchedule" }]`,
-	"requirements":  `[{ key = "kubernetes.io/arch", operator = "In", values = ["amd64"] }]`,
-	"limits":        `{ cpu = 100, memory = "400Gi" }`,
-	"requests":      `{ cpu = 1, memory = "1Gi" }`,
-	"resources":     `{ requests = { cpu = 1, memory = "1Gi" }, limits = { memory = "1Gi" } }`,
-	"labels":        `{ "example.com/team" = "batch" }`,
-	"annotations":   `{ "example.com/owner" = "batch" }`,
-
-	"kubeReserved":   `{ cpu = "200m", memory = "500Mi" }`,
-	"systemReserved": `{ cpu = "100m", memory = "100Mi" }`,
-	"evictionHard":   `{ "memory.available" = "5%" }`,
-
-	"blockDeviceMappings": `[{ deviceName = "/dev/xvda", ebs = { volumeSize = "100Gi", volumeType = "gp3", ` +
-		`encrypted = true } }]`,
-	"networkInterfaces":                `[{ networkCardIndex = 0, deviceIndex = 0, interfaceType = "interface" }]`,
-	"amiSelectorTerms":                 `[{ id = "ami-0123456789abcdef0" }]`,
-	"subnetSelectorTerms":              `[{ tags = { "karpenter.sh/discovery" = "my-cluster" } }]`,
-	"securityGroupSelectorTerms":       `[{ id = "sg-0123456789abcdef0" }]`,
-	"capacityReservationSelectorTerms": `[{ id = "cr-0123456789abcdef0" }]`,
-	"vSwitchSelectorTerms":             `[{ id = "vsw-0123456789abcdef0" }]`,
 }

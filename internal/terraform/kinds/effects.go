@@ -32,7 +32,7 @@ func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
 		}
 	}
 	for i, v := range variables {
-		variables[i].ReplacesNodes = []string{"no", "it may", "yes", "do not change it"}[worst["var."+v.Name]]
+		variables[i].ReplacesNodes = effectWords[worst["var."+v.Name]]
 		for _, u := range wholeUses(uses, v) {
 			key := u.Path[len(u.Path)-1]
 			if fields.Within(u.Path, "install.resources.limits") {
@@ -40,6 +40,12 @@ func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
 			}
 			if !u.IsItem && fields.Plain(u.Type).Kind() != reflect.String {
 				variables[i].Example = cmp.Or(variables[i].Example, examples[key])
+			}
+			if v.Default == nil { // the README's usage sets it
+				variables[i].Example = cmp.Or(variables[i].Example, exampleOf(u))
+			}
+			if len(u.Path) == 3 && fields.Within(u.Path, "nodePools.*.limits") {
+				variables[i].Allowed = append(slices.Clip(v.Allowed), "`{}` means no limit")
 			}
 		}
 	}
@@ -55,6 +61,9 @@ const (
 	// identifies is for a value that names the cluster or its resources.
 	identifies
 )
+
+// effectWords has the words for each effect, which follow "Changing it".
+var effectWords = []string{"keeps nodes", "may replace nodes", "replaces nodes", "may cut nodes off"}
 
 func (l Lacks) effectOfUse(path []string) effect {
 	within := func(patterns ...string) bool {

@@ -23,24 +23,25 @@ func isDisk(t reflect.Type) bool { return strings.Contains(fields.TypeOf(t), "{ 
 // acrossKeys returns the rules that compare the keys of one object.
 func (p place) acrossKeys(t reflect.Type) (rules []rule) {
 	add := func(of, words, format string, args ...any) {
-		rules = append(rules, rule{p.is(words, format, args...)[0].test, of, words})
+		rules = append(rules, rule{test: p.is(words, format, args...)[0].test, of: of, words: words})
 	}
 	switch {
 	case t == reflect.TypeFor[nodepool.Budget]():
 		test := "(" + p.isUnset("schedule") + ") == (" + p.isUnset("duration") + ")"
-		return []rule{{test, "schedule", "given together with a duration"}}
+		return []rule{{test: test, of: "schedule", words: "given together with a duration"}}
 	case t == reflect.TypeFor[nodepool.Requirement]():
 		add("values", "given for In, with no fewer items than minValues",
 			`%[1]s.operator != "In" || try(length(%[1]s.values) >= try(max(%[1]s.minValues), 1), false)`)
 		add("values", "one whole number for Gt, Lt, Gte and Lte",
 			`!contains(["Gt", "Lt", "Gte", "Lte"], %[1]s.operator) || can(regex("^\\d+$", one(%[1]s.values)))`)
 		for _, key := range slices.Sorted(maps.Keys(releases.LabelValues)) {
-			known := slices.Sorted(maps.Keys(releases.LabelValues[key]))
+			known := knownValues(key)
 			add("each value for "+key, "one of "+strings.Join(known, ", "),
 				`%[1]s.key != %[2]q || %[1]s.operator != "In" || `+
 					`try(length(setsubtract(%[1]s.values, %[3]s)) == 0, true)`,
 				key, textList(known))
 		}
+		return ifComparable(rules)
 	case isDisk(t):
 		add("deviceName", "a device such as /dev/xvda", `can(regex(%[2]q, %[1]s.deviceName))`,
 			`^(/dev/)?(sd|xvd|hd)[a-z]+\d*$`)
@@ -54,7 +55,7 @@ func (p place) acrossKeys(t reflect.Type) (rules []rule) {
 			}
 		}
 	}
-	return rules
+	return p.onlyIf(isObject, rules)
 }
 
 // acrossItems returns the rules that compare the items of a list. item is the name of the loop variable.

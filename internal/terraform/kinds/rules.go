@@ -19,8 +19,9 @@ import (
 // both sides of && and ||, so only ?: and try keep a test away from null.
 
 // rule is one validation block. test is its source. words says what a valid value is, and of names the part of the
-// variable that must be so, such as "effect". of is empty for the whole variable.
-type rule struct{ test, of, words string }
+// variable that must be so, such as "effect". of is empty for the whole variable. strays, if set, is the source
+// of a list of the keys that break the rule.
+type rule struct{ test, of, words, strays string }
 
 // place is a part of a variable.
 type place struct {
@@ -32,7 +33,11 @@ type place struct {
 	typed bool
 	// seesKeys says that the variable's type keeps every key that a caller writes. An object type drops the others.
 	seesKeys bool
-	lacks    []releases.Field
+	// anyShape says that the variable's type lets a caller give an object for a list, or the reverse.
+	anyShape bool
+	// undeclared says that terraform.variables lacks the variable, which must then keep taking all that works.
+	undeclared bool
+	lacks      []releases.Field
 	// smallestDisks is [nodes.Object.SmallestDisks] of the class that the variable is used in.
 	smallestDisks map[string]int
 }
@@ -58,6 +63,31 @@ func inside(rules []rule, format string, name func(of string) string) []rule {
 // or returns a function for [inside] that names a part which has no name yet.
 func or(name string) func(string) string { return func(of string) string { return cmp.Or(of, name) } }
 
+// These test the shape of a value. flatten takes a list, a tuple or a set, and nothing else.
+const (
+	aList, isList  = "a list", "can(flatten(%s))"
+	aMap, isObject = "a map", "can(keys(%s))"
+)
+
+// shaped returns a rule for the shape of the part, and then the other rules, which pass if the shape is wrong.
+func (p place) shaped(words, test string, others []rule) []rule {
+	if !p.anyShape {
+		return others
+	}
+	return append(p.is(words, test), p.onlyIf(test, others)...)
+}
+
+// onlyIf returns rules that pass if the part fails a test of its shape, so that only the true message is shown.
+func (p place) onlyIf(test string, rules []rule) []rule {
+	if !p.anyShape {
+		return rules
+	}
+	return inside(rules, fmt.Sprintf(test, p.subject)+" ? %s : true", or(""))
+}
+
+// ifComparable returns rules that pass if a key that they read is missing, which another rule reports.
+func ifComparable(rules []rule) []rule { return inside(rules, "try(%s, true)", or("")) }
+
 func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 	switch t = fields.Plain(t); t.Kind() {
 	case reflect.String:
@@ -81,9 +111,13 @@ func (p place) rules(t reflect.Type, shape check.Shape) []rule {
 		if !p.typed && len(keys)+len(items) == 0 {
 			return p.is("a map of text", "can([for value in values(%s) : tostring(value)])")
 		}
-		return slices.Concat(
+		each := "alltrue([for value in values(" + p.subject + ") : %s])"
+		if p.undeclared {
+			each = "alltrue([for value in values(" + p.subject + ") : %s if value != null])"
+		}
+		return p.shaped(aMap, isObject, slices.Concat(
 			inside(keys, "alltrue([for key in keys("+p.subject+") : %s])", or("each key")),
-			inside(items, "alltrue([for value in values("+p.subject+") : %s])", or("each value")))
+			inside(items, each, or("each value"))))
 	case reflect.Struct:
 		return p.objectRules(t)
 	default:
@@ -160,7 +194,12 @@ func (p place) listRules(t reflect.Type, shape check.Shape) (rules []rule) {
 	shape.Min, shape.Max = "", ""
 	each := "alltrue([for " + item.subject + " in " + p.subject + " : %s])"
 	rules = append(rules, inside(item.rules(t.Elem(), shape), each, or("each item"))...)
-	return append(rules, p.acrossItems(t.Elem(), item.subject, shape)...)
+	for i, r := range rules {
+		if r.strays != "" {
+			rules[i].strays = fmt.Sprintf("flatten([for %s in %s : try(%s, [])])", item.subject, p.subject, r.strays)
+		}
+	}
+	return p.shaped(aList, isList, append(rules, ifComparable(p.acrossItems(t.Elem(), item.subject, shape))...))
 }
 
 func (p place) objectRules(t reflect.Type) (rules []rule) {
@@ -169,22 +208,25 @@ func (p place) objectRules(t reflect.Type) (rules []rule) {
 		for key := range fields.Keys(t) {
 			keys = append(keys, key)
 		}
-		rules = p.is("an object with no other keys than "+strings.Join(keys, ", "),
-			"length(setsubtract(keys(%s), %s)) == 0", textList(keys))
+		strays := fmt.Sprintf("setsubtract(keys(%s), %s)", p.subject, textList(keys))
+		rules = []rule{{
+			test: "length(" + strays + ") == 0", words: "an object with no other keys than " + strings.Join(keys, ", "),
+			strays: "sort(" + strays + ")",
+		}}
 	}
 	for key, f := range fields.Keys(t) {
 		part, shape := p.part(p.subject+"."+key, key), fields.ShapeOf(f.Tag)
 		lacked := func(f releases.Field) bool { return f.Path == part.path && f.Value == "" }
 		if at := slices.IndexFunc(p.lacks, lacked); at >= 0 {
 			words := "left out, since the module's Karpenter release lacks it"
-			rules = append(rules, rule{p.isUnset(key), key, words})
+			rules = append(rules, rule{test: p.isUnset(key), of: key, words: words})
 			continue
 		}
-		format := p.isUnset(key) + " ? true : %s"
+		format, found := p.isUnset(key)+" ? true : %s", part.rules(f.Type, shape)
 		if shape.Required {
-			format = "%s"
+			format, found = "%s", p.onlyIf(isObject, found)
 		}
-		rules = append(rules, inside(part.rules(f.Type, shape), format, func(of string) string {
+		rules = append(rules, inside(found, format, func(of string) string {
 			if of == "" {
 				return key
 			}

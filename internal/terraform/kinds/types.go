@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -38,7 +39,7 @@ func FillsInDefaults(source string) bool {
 
 // checkType reports a variable whose type is invalid, does not fit its default, or does not fit one of the fields.
 func checkType(v tf.Variable, uses []fields.Use) error {
-	t, defaults, err := parseType(v.Type)
+	t, _, err := parseType(v.Type)
 	if err != nil {
 		return check.Under("type", err)
 	}
@@ -50,16 +51,24 @@ func checkType(v tf.Variable, uses []fields.Use) error {
 				"change the type, or use another variable there", v.Type, fields.Key(u.Path), fields.TypeOf(u.Type)))
 		}
 	}
-	if v.Default == nil {
-		return nil
+	_, err = typedDefault(v)
+	return check.Under("default", err)
+}
+
+// typedDefault returns a variable's default as Terraform converts it to the variable's type. It is null if there is
+// none.
+func typedDefault(v tf.Variable) (cty.Value, error) {
+	t, defaults, err := parseType(cmp.Or(v.Type, "any"))
+	if err != nil || v.Default == nil {
+		return cty.NullVal(cty.DynamicPseudoType), err
 	}
 	for range values.Expressions(v.Default) {
-		return check.Under("default", errors.New("takes no {expr: ...}, because Terraform reads a default before it "+
-			"evaluates anything; write the value itself"))
+		return cty.NilVal, errors.New("takes no {expr: ...}, because Terraform reads a default before it " +
+			"evaluates anything; write the value itself")
 	}
 	source := tf.Exprf("%s", v.Default)
 	if err := source.Err(); err != nil {
-		return check.Under("default", err)
+		return cty.NilVal, err
 	}
 	// The source of a valid literal value always parses and evaluates.
 	parsed, _ := hclsyntax.ParseTemplate([]byte(source.String()), "", hcl.InitialPos)
@@ -67,11 +76,11 @@ func checkType(v tf.Variable, uses []fields.Use) error {
 	if defaults != nil && !value.IsNull() {
 		value = defaults.Apply(value)
 	}
-	if _, err := convert.Convert(value, t); err != nil {
-		return check.Under("default", fmt.Errorf("does not fit the type %s: %w; change the default or the type",
-			strings.Join(strings.Fields(v.Type), " "), err))
+	if value, err = convert.Convert(value, t); err != nil {
+		return cty.NilVal, fmt.Errorf("does not fit the type %s: %w; change the default or the type",
+			strings.Join(strings.Fields(v.Type), " "), err)
 	}
-	return nil
+	return value, nil
 }
 
 func hasObjects(constraint string) bool { return strings.Contains(constraint, "object(") }

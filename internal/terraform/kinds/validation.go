@@ -14,17 +14,15 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, undeclared bool) t
 	name := "var." + v.Name
 	var rules []rule
 	for _, u := range uses {
-		shape, want := fields.ShapeOf(u.Tag), fields.TypeOf(u.Type)
-		if u.IsItem {
-			shape.Min, shape.Max = "", ""
-		}
+		shape, want := shapeOfUse(u, undeclared), fields.TypeOf(u.Type)
 		typed := slices.Equal(strings.Fields(v.Type), strings.Fields(want))
-		class := lacks.class(u)
+		object := lacks.object(u)
 		p := place{
 			subject: name, path: "default", typed: typed, seesKeys: !hasObjects(v.Type), lacks: lacks.within(u),
-			smallestDisks: class.SmallestDisks,
+			anyShape: strings.Contains(v.Type, "any"), undeclared: undeclared, smallestDisks: object.SmallestDisks,
 		}
-		found := append(p.rules(u.Type, shape), p.sizeRules(u, class)...)
+		found := slices.Concat(p.rules(u.Type, shape), p.sizeRules(u, object), p.limitRules(u),
+			p.budgetRules(v, u, object))
 		if !undeclared {
 			found = append(found, p.declaredRules(u)...)
 		}
@@ -43,19 +41,41 @@ func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, undeclared bool) t
 			}
 		}
 	}
-	v.Validations, v.Allowed = slices.Clip(v.Validations), slices.Clip(v.Allowed)
+	v.Validations, v.Allowed = slices.Clip(v.Validations), slices.Concat(v.Allowed, allowed(rules))
 	for _, r := range rules {
-		message, allowed := "The input "+v.Name+" must be "+r.words+".", r.words
+		message := tf.Text("The input " + v.Name + " must be " + r.words + ".")
 		if r.of != "" {
-			message, allowed = "In the input "+v.Name+", "+r.of+" must be "+r.words+".", r.of+": "+r.words
+			message = tf.Text("In the input " + v.Name + ", " + r.of + " must be " + r.words + ".")
+		}
+		if r.strays != "" {
+			message = tf.Concat(message, tf.Expr(`try(format(" It has the key %s.", `+r.strays+`[0]), "")`))
 		}
 		if !v.NotNull {
 			r.test = name + " == null ? true : " + r.test
 		}
-		v.Validations = append(v.Validations, tf.Condition{Test: tf.Expr(r.test), Message: tf.Text(message)})
-		v.Allowed = append(v.Allowed, allowed)
+		v.Validations = append(v.Validations, tf.Condition{Test: tf.Expr(r.test), Message: message})
 	}
 	return v
+}
+
+// allowed returns the rules in words for the README, with one entry for each field of the variable.
+func allowed(rules []rule) (entries []string) {
+	for _, r := range rules {
+		if field, isItem := strings.CutPrefix(r.of, "each item of "); isItem {
+			r.of, r.words = field, "each item is "+r.words
+		}
+		at := slices.IndexFunc(entries, func(entry string) bool { return strings.HasPrefix(entry, r.of+": ") })
+		switch {
+		case r.words == aList || r.words == aMap: // the type says so
+		case r.of == "":
+			entries = append(entries, r.words)
+		case at >= 0:
+			entries[at] += "; " + r.words
+		default:
+			entries = append(entries, r.of+": "+r.words)
+		}
+	}
+	return entries
 }
 
 // cannotFail reports whether a test is one call of can or try.

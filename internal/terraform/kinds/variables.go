@@ -41,12 +41,7 @@ func Declare[C any](
 	}
 	uses := fields.Uses(config)
 	for _, v := range module.own {
-		// An undeclared variable must keep taking what works. Outside these sections a field may read an expression in
-		// more ways than a literal value, and anywhere an empty string may work as "not set".
-		outside := func(u fields.Use) bool {
-			return u.Path[0] != "install" && !slices.Contains(specSections, u.Path[0])
-		}
-		all = append(all, withRules(v, slices.DeleteFunc(wholeUses(uses, v), outside), lacks, true))
+		all = append(all, withRules(v, wholeUses(uses, v), lacks, true))
 	}
 	for i, v := range declared {
 		isNamed := func(other tf.Variable) bool { return other.Name == v.Name }
