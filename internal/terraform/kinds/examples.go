@@ -40,7 +40,7 @@ var examples = map[string]string{
 	"subnetSelectorTerms":              `[{ tags = { "karpenter.sh/discovery" = "my-cluster" } }]`,
 	"securityGroupSelectorTerms":       `[{ id = "sg-0123456789abcdef0" }]`,
 	"capacityReservationSelectorTerms": `[{ id = "cr-0123456789abcdef0" }]`,
-	"imageSelectorTerms":               `[{ imageFamily = "AlibabaCloudLinux3" }]`,
+	"imageSelectorTerms":               `[{ id = "m-0123456789abcdef0" }]`,
 	"vSwitchSelectorTerms":             `[{ id = "vsw-0123456789abcdef0" }]`,
 }
 

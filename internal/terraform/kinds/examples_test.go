@@ -1,4 +1,4 @@
-package kinds
+package kinds_test
 
 import (
 	"reflect"
@@ -13,6 +13,7 @@ import (
 	"github.com/genhcl/genhcl/infra/nodepool"
 	_ "github.com/genhcl/genhcl/internal/aws/nodeclass" // registers the validate tags of a class
 	"github.com/genhcl/genhcl/internal/terraform/fields"
+	"github.com/genhcl/genhcl/internal/terraform/kinds"
 )
 
 func TestTheExampleOfEachTextFieldHasItsForm(t *testing.T) {
@@ -28,7 +29,7 @@ func TestTheExampleOfEachTextFieldHasItsForm(t *testing.T) {
 			visit(u)
 		case reflect.String:
 			if fields.Refusal(u.Type, u.Tag) == nil {
-				assert.Regexp(t, fields.ShapeOf(u.Tag).Pattern, exampleText(u), u.Path)
+				assert.Regexp(t, fields.ShapeOf(u.Tag).Pattern, kinds.ExampleText(u), u.Path)
 			}
 		default:
 		}

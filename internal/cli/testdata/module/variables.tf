@@ -126,4 +126,15 @@ variable "node_policy_arn" {
   description = "One of the nodes role policy ARNs."
   type        = string
   nullable    = false
+
+  validation {
+    condition = (
+      var.node_policy_arn == ""
+      || can(regex("^arn:[a-z-]+:iam::(\\d{12}|aws):policy/([\\w+=,.@-]+/)*[\\w+=,.@-]{1,128}$", var.node_policy_arn))
+    )
+    error_message = join(" ", [
+      "The input node_policy_arn must be of the form arn:PARTITION:iam::ACCOUNT:policy/NAME, where ACCOUNT is aws for",
+      "an AWS managed policy.",
+    ])
+  }
 }
