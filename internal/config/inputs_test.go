@@ -95,3 +95,15 @@ func TestTheReadmeIsForTheModulesCaller(t *testing.T) {
 		assert.Regexp(t, "(?m)^\\| `"+name+"` .* \\| "+replaces+" \\|$", readme)
 	}
 }
+
+func TestTheReadmeSaysWhenKarpenterRemovesAPoolsNodes(t *testing.T) {
+	for _, version := range []string{"0.31.5", "0.37.8", "1.14.1"} {
+		files, err := awsModule(t, version, `install: {}, terraform: {kind: module}, nodePools: {usual: {}, calm: {
+			disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: 5m},
+			template: {spec: {expireAfter: Never}}}}`).Stack().ModuleHCL()
+		require.NoError(t, err)
+		readme := files[slices.IndexFunc(files, func(f tf.File) bool { return f.Name == "README.md" })].Content
+		assert.Contains(t, string(readme), "nodes at once, and replaces a node after 30 days\n", version)
+		assert.Regexp(t, "removes empty nodes after (5m|300 seconds), and replaces no node for its age", string(readme))
+	}
+}

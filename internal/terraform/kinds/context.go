@@ -32,8 +32,8 @@ func (l Lacks) object(u fields.Use) nodes.Object {
 // limitExamples maps a key under a pool, or under its limits, to amounts that suit a whole pool.
 var limitExamples = map[string]string{"limits": "100 or 400Gi", "memory": "400Gi", "ephemeral-storage": "400Gi"}
 
-// limitRules returns the rules that refuse a limit of a pool which is in thousandths, so that no node fits. A limit of 0
-// is the usual way to stop a pool.
+// limitRules returns the rules that refuse a limit of a pool which is in thousandths, so that no node fits. A limit of
+// 0 is the usual way to stop a pool.
 func (p place) limitRules(u fields.Use) (rules []rule) {
 	if !fields.Within(u.Path, "nodePools.*.limits") {
 		return nil

@@ -12,7 +12,10 @@ import (
 // This file has the values that a module's README shows.
 
 // ExampleCluster and ExampleRegion are the cluster of the README's usage, on AWS.
-const ExampleCluster, ExampleRegion = "my-cluster", "eu-west-1"
+const (
+	ExampleCluster = "my-cluster"
+	ExampleRegion  = "eu-west-1"
+)
 
 // examples maps the key of a list or a map to a valid value.
 var examples = map[string]string{
@@ -52,7 +55,7 @@ const (
 	exampleIssuer  = "oidc.eks." + ExampleRegion + ".amazonaws.com/id/0123456789ABCDEF0123456789ABCDEF"
 )
 
-// exampleTexts has valid text for the validate tags, or the keys, whose own words give no example.
+// exampleTexts has valid text for the validate tags whose own words give no example. A name with a dot is a key.
 var exampleTexts = []struct{ names, text string }{
 	{"clustername aksname", ExampleCluster},
 	{"region", ExampleRegion},
@@ -66,7 +69,7 @@ var exampleTexts = []struct{ names, text string }{
 	{"parameterarns resources", "arn:aws:ssm:" + ExampleRegion + ":" + exampleAccount + ":parameter/my-ami"},
 	{"account", exampleAccount},
 	{"alias", "al2023@latest"},
-	{"volumeSize memory ephemeral-storage", "100Gi"},
+	{".volumeSize .memory .ephemeral-storage", "100Gi"},
 	{"addresses", "10.100.0.10"},
 	{"certificate", "BASE64+OF+THE+CERTIFICATE+IN+PEM"},
 	{"imagedigest", "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"},
@@ -110,7 +113,7 @@ func exampleOf(u fields.Use) string {
 func exampleText(u fields.Use) string {
 	for _, e := range exampleTexts {
 		for name := range strings.FieldsSeq(e.names) {
-			if name == ruleName(u) || name == u.Path[len(u.Path)-1] {
+			if name == ruleName(u) || name == "."+u.Path[len(u.Path)-1] {
 				return e.text
 			}
 		}

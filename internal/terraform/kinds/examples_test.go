@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	_ "github.com/genhcl/genhcl/infra/azure" // registers the validate tag location
 	"github.com/genhcl/genhcl/infra/chart"
 	"github.com/genhcl/genhcl/infra/nodeclass"
 	"github.com/genhcl/genhcl/infra/nodeoverlay"
@@ -15,6 +16,14 @@ import (
 	"github.com/genhcl/genhcl/internal/terraform/fields"
 	"github.com/genhcl/genhcl/internal/terraform/kinds"
 )
+
+func TestARegionsExampleIsOfItsOwnCloud(t *testing.T) {
+	for tag, want := range map[reflect.StructTag]string{
+		`validate:"region"`: "eu-west-1", `validate:"location"`: "westeurope",
+	} {
+		assert.Equal(t, want, kinds.ExampleText(fields.Use{Path: []string{"cluster", "region"}, Tag: tag}))
+	}
+}
 
 func TestTheExampleOfEachTextFieldHasItsForm(t *testing.T) {
 	var visit func(u fields.Use)

@@ -3,6 +3,7 @@ package kinds
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/genhcl/genhcl/internal/karpenter/nodes"
@@ -102,6 +103,8 @@ func brief(value tf.Value) string {
 			return "as Terraform works out"
 		}
 		return "from the input " + strings.Join(parts, " and ")
+	case tf.Number:
+		return strconv.FormatFloat(float64(v), 'f', -1, 64)
 	case nil:
 		return ""
 	default:
@@ -152,8 +155,10 @@ func disruptionInWords(pool tf.Object) string {
 		if strings.HasPrefix(duration, "from ") {
 			return "after the time " + duration
 		}
-		return cmp.Or(map[string]string{"": "at once", "0s": "at once", "720h": "after 30 days"}[duration],
-			"after "+duration)
+		usual := map[string]string{
+			"": "at once", "0s": "at once", "720h": "after 30 days", "2592000 seconds": "after 30 days",
+		}
+		return cmp.Or(usual[duration], "after "+duration)
 	}
 	consolidation, expiry := "consolidates empty and underused nodes "+after(delay), "replaces a node "+after(age)
 	switch {
