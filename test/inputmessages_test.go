@@ -103,7 +103,7 @@ func TestInputsAreValidatedWithOneTrueMessage(t *testing.T) {
 			r.InitOnce()
 			_, err := r.Plan(t.Context())
 			if want == "" {
-				assert.NoError(t, err, input)
+				require.NoError(t, err, input)
 				continue
 			}
 			rig.RequireErrorHas(t, err, want)
