@@ -19,7 +19,8 @@ func clusterSummary(plan outdir.Plan, cluster *config.Cluster, history cloud.His
 		detail = ""
 	}
 	for _, path := range plan.Unchanged {
-		if subfolder(plan, path) == "" {
+		// Beside a changed pool, "karpenter.tf is up to date" would suggest that there is nothing to apply.
+		if len(plan.Changes) == 0 && subfolder(plan, path) == "" {
 			fmt.Fprintf(&out, "%s is up to date%s.\n", path, ifTerraform(path, detail))
 		}
 	}

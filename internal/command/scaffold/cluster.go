@@ -148,7 +148,7 @@ func (c liveCluster) missing() (items []string) {
 	if len(c.nodeGroups)+len(c.fargateProfiles) == 0 {
 		items = append(items, "A managed node group or a Fargate profile. The controller cannot run on the nodes that "+
 			"it launches,\nso add fargate.subnetIds unless the cluster has other nodes.\n"+
-			"Nodes launch in subnets tagged karpenter.sh/discovery.")
+			"There were also no subnets to copy, so set nodes.subnetIds, or tag the subnets karpenter.sh/discovery.")
 	}
 	return items
 }
