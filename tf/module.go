@@ -58,7 +58,7 @@ func (s *Stack) AddFile(file File) {
 func (s *Stack) Files() []File {
 	files := slices.Clone(s.snapshot().files)
 	for i, file := range files {
-		files[i].Content = append(appendComment(nil, s.Comment), file.Content...)
+		files[i].Content = slices.Concat(appendComment(make([]byte, 0, 256), s.Comment), file.Content)
 	}
 	return files
 }

@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -70,9 +69,9 @@ func OneFile(cluster *config.Cluster, format string) ([]byte, error) {
 }
 
 func (s syntax) render(stack *tf.Stack) ([]byte, error) {
-	var content bytes.Buffer
-	err := s.write(stack, &content)
-	return content.Bytes(), err
+	var file packedFile
+	err := s.write(stack, &file)
+	return file.content, err
 }
 
 // removableNames returns a pattern for every file that an earlier run may have written for the cluster, with any --kind

@@ -41,11 +41,11 @@ func (p Pool) launches(kind Term) answer {
 	case p.namesNewTypes() || p.admitsNone():
 		best = perhaps
 	}
-	meets := p.Catalog.test(kind.Key, kind.constraint())
+	meets, countsNewTypes := p.Catalog.test(kind.Key, kind.constraint()), p.asksForNewTypes()
 	for t := range p.Types() {
 		if a := meets(t); a == yes {
 			return yes
-		} else if p.asksForNewTypes() {
+		} else if countsNewTypes {
 			best = max(best, a)
 		}
 	}
