@@ -43,7 +43,8 @@ type Install struct {
 	// Provider is the Helm provider. [Install.AddTo] does not add it, so if you build your own stack, add the provider
 	// yourself.
 	Provider *Provider
-	// Files are the releases' values and the generated charts, which must be written into the same folder as the Terraform files.
+	// Files are the releases' values and the generated charts, which must be written into the same folder as the
+	// Terraform files.
 	Files []tf.File
 }
 

@@ -76,7 +76,8 @@ func (o origin) fromArchives(t *testing.T) {
 	}
 	assert.ElementsMatch(t, sums, slices.Collect(strings.Lines(read(t, dist, "checksums.txt"))))
 	if runtime.GOOS+"/"+runtime.GOARCH == "linux/amd64" { // the platform in the manual's example
-		script := testkit.ReadPage(t, "docs/how-to/install-genhcl.md").Code("sh")[0]
+		script := testkit.ReadPage(t, "docs/how-to/install-genhcl.md").Code("sh")[1]
+		require.Contains(t, script, "tar -xzf")
 		assert.Contains(t, run(t, dist, nil, "sh", "-ec", script), "genhcl "+tag+"\n")
 	}
 }

@@ -90,7 +90,7 @@ func (o origin) requireWorks(t *testing.T, binary, version string) {
 	assert.Regexp(t, `^genhcl `+regexp.QuoteMeta(version)+`\nKarpenter `, run(t, dir, bare, binary, "version"))
 	run(t, dir, bare, binary, "init")
 	assert.Equal(t, read(t, o.dir, "internal/config/schema.json"), read(t, dir, "genhcl.schema.json"))
-	assert.Contains(t, run(t, dir, bare, binary), "Wrote terraform/karpenter.tf.json")
+	assert.Contains(t, run(t, dir, bare, binary), "Wrote terraform/karpenter.tf:")
 
 	write(t, filepath.Join(dir, "genhcl.yaml"), read(t, o.dir, "genhcl.yaml"))
 	run(t, dir, bare, binary)
