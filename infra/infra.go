@@ -108,11 +108,11 @@ func build(config Config, module kinds.Variables) (*Parts, error) {
 	}
 	problems.Nest("", built.Problems.Err())
 	problems.Nest("", config.validateAcrossParts(scope))
-	lacks := kinds.Lacks{
+	target := kinds.Target{
 		Release: scope.Release, ClassFields: releases.ClassFields, Install: config.Install,
 		Objects: built.Objects, ClassRules: &releases.EC2ClassDrift,
 	}
-	p.variables = kinds.Declare(config, module, config.Variables, lacks, &problems, &p.warnings)
+	p.variables = kinds.Declare(config, module, config.Variables, target, &problems, &p.warnings)
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}

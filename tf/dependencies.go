@@ -24,16 +24,15 @@ func (m *Meta) dependencies() (Tuple, error) {
 // addWaits adds the resources of each [Meta.After] to depends_on. The blocks must have been validated.
 func (v *validator) addWaits(resources []Resource, positions map[*Meta]int, blocks []block) {
 	g := graph{
-		resources: resources, blocks: blocks, positions: positions, addresses: make([]string, len(blocks)),
+		resources: resources, blocks: blocks, positions: positions,
 		byAddress: make(map[string]int, len(blocks)), after: make([][]int, len(blocks)),
 	}
 	for i := range blocks {
-		g.addresses[i] = blocks[i].address()
-		g.byAddress[g.addresses[i]] = i
+		g.byAddress[blocks[i].address()] = i
 	}
 	for i := range blocks {
 		if err := g.expandAfter(i); err != nil {
-			v.failf("%s: field After: %w", g.addresses[i], err)
+			v.failf("%s: field After: %w", blocks[i].address(), err)
 		}
 	}
 	for i := range blocks {
@@ -70,7 +69,7 @@ func (g *graph) expandAfter(i int) error {
 			}
 			list := groupList{group.Name, make([]string, len(members))}
 			for at, member := range slices.Sorted(slices.Values(members)) {
-				list.addresses[at] = g.addresses[member]
+				list.addresses[at] = g.blocks[member].address()
 			}
 			b.groups = append(b.groups, list)
 		}
@@ -96,7 +95,7 @@ func (g *graph) write(i int) {
 	addresses, _ := attr.value.(Tuple)
 	addresses = slices.Grow(slices.Clip(addresses), len(g.after[i]))
 	for _, other := range g.after[i] {
-		addresses = append(addresses, keyword{&expression{source: g.addresses[other]}})
+		addresses = append(addresses, keyword{&expression{source: g.blocks[other].address()}})
 	}
 	attr.value = addresses
 }

@@ -13,7 +13,6 @@ type graph struct {
 	resources []Resource
 	blocks    []block
 	positions map[*Meta]int
-	addresses []string
 	byAddress map[string]int
 	after     [][]int // for each resource, the resources from its [Meta.After]
 }

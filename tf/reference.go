@@ -95,7 +95,8 @@ func (r ref) startsWith(roots ...string) bool {
 	return slices.Contains(roots, root)
 }
 
-// isResource reports whether the address is that of a managed resource.
+// isResource reports whether r refers to a resource block, such as aws_vpc.main, and not to a data source, a module, a
+// variable or another built-in name.
 func (r ref) isResource() bool {
 	return !r.startsWith("var", "local", "data", "self", "each", "count", "path", "terraform", "module", "provider",
 		"ephemeral")

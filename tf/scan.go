@@ -41,7 +41,8 @@ func afterTextItem(source string, i int) int {
 	return i + 1
 }
 
-// splitOutside splits source at the separators that are outside all brackets and quotes, and returns those it found.
+// splitOutside splits source at each separator that is outside all brackets and quotes. It returns the pieces of source,
+// and in found the separator after each piece but the last.
 func splitOutside(source string, separators ...string) (pieces, found []string) {
 	start := 0
 	for i := 0; i < len(source); i++ {

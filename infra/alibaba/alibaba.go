@@ -51,10 +51,10 @@ func build(config Config, module kinds.Variables) (*Parts, error) {
 	})}
 	built := nodes.NewSet(config.NodePools, config.NodeClasses).Build(s.cloud(), s.buildClass)
 	problems, warnings := config.validate(), config.warnings()
-	lacks := kinds.Lacks{
+	target := kinds.Target{
 		Release: s.Release, Install: config.Install, Objects: built.Objects, ClassRules: &releases.ECSClassDrift,
 	}
-	s.Declared = kinds.Declare(config, module, config.Variables, lacks, &problems, &warnings)
+	s.Declared = kinds.Declare(config, module, config.Variables, target, &problems, &warnings)
 	if err := s.Validate(problems, warnings, built, s.values); err != nil {
 		return nil, err
 	}

@@ -56,10 +56,10 @@ func build(config Config, module kinds.Variables) (*Parts, error) {
 	set.Overlays = config.NodeOverlays
 	built := set.Build(s.cloud(), s.buildClass)
 	problems, warnings := config.validate(), config.warnings()
-	lacks := kinds.Lacks{
+	target := kinds.Target{
 		Release: s.Release, Install: config.Install, Objects: built.Objects, ClassRules: &releases.AKSClassDrift,
 	}
-	s.Declared = kinds.Declare(config, module, config.Variables, lacks, &problems, &warnings)
+	s.Declared = kinds.Declare(config, module, config.Variables, target, &problems, &warnings)
 	if err := s.Validate(problems, warnings, built, chartValues); err != nil {
 		return nil, err
 	}

@@ -3,9 +3,8 @@
 // generates.
 //
 // Start at [Install]. guards.go protects Helm's connection, objects.go puts the pools and classes into a chart,
-// valuefiles.go writes the values as YAML files, and
-// overrides.go compares the user's values with genhcl's. [Chart.Review] checks the user's values as the chart,
-// Kubernetes and the controller read them.
+// valuefiles.go writes the values as YAML files, and overrides.go compares the user's values with genhcl's.
+// [Chart.Review] checks the user's values as the chart, Kubernetes and the controller read them.
 package helm
 
 import (

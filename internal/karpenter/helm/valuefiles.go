@@ -20,9 +20,6 @@ import (
 // The names of the files with the controller's values: genhcl's, and the user's install.values.
 const controllerFile, overridesFile = "controller", "controller-overrides"
 
-// objectKinds maps the config's key for a kind of object to the word that starts the names of its files.
-var objectKinds = map[string]string{"nodeClasses": "class", "nodePools": "pool", "nodeOverlays": "overlay"}
-
 func valueFilePath(prefix, name string) string { return prefix + "-values/" + name + ".yaml" }
 
 func valueFilePatterns(prefix string) (patterns []string) {
@@ -117,7 +114,7 @@ func (in *installer) objectDocuments() (documents tf.Tuple) {
 	supplied := map[string]tf.Object{}
 	for _, object := range in.Objects {
 		content, rest := in.objectValues(object)
-		kind, name := objectKinds[nodes.ConfigKey(object.Manifest)], values.Get(object.Manifest, "metadata", "name")
+		kind, name := nodes.Nouns[nodes.ConfigKey(object.Manifest)], values.Get(object.Manifest, "metadata", "name")
 		documents = append(documents, in.addFile(kind+"-"+values.Text(name), content))
 		supplied[kind] = values.Merge(supplied[kind], rest)
 	}

@@ -130,6 +130,9 @@ func (o Overlay) poolWarnings(pools []Pool, later []Overlay) check.Problems {
 	return warnings
 }
 
+// Nouns maps each result of [ConfigKey] to the word for one of the objects under that key.
+var Nouns = map[string]string{"nodeClasses": "class", "nodePools": "pool", "nodeOverlays": "overlay"}
+
 // ConfigKey returns the top-level key of the config that an object comes from.
 func ConfigKey(manifest tf.Object) string {
 	switch values.Text(values.Get(manifest, "kind")) {

@@ -19,8 +19,8 @@ import (
 // This file has the rules that depend on where in the config a variable is used.
 
 // object returns the pool or the class that a use is in, or the zero Object.
-func (l Lacks) object(u fields.Use) nodes.Object {
-	for _, o := range l.Objects {
+func (target Target) object(u fields.Use) nodes.Object {
+	for _, o := range target.Objects {
 		if len(u.Path) > 1 && nodes.ConfigKey(o.Manifest) == u.Path[0] &&
 			values.Text(values.Get(o.Manifest, "metadata", "name")) == u.Path[1] {
 			return o

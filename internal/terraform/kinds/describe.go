@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
 
@@ -43,7 +44,7 @@ func Describe(path []string) string {
 		}
 	}
 	owner, keys := "", slices.Clone(path)
-	kind := map[string]string{"nodePools": "pool", "nodeClasses": "class", "nodeOverlays": "overlay"}[path[0]]
+	kind := nodes.Nouns[path[0]]
 	if kind != "" && len(path) > 2 {
 		owner, keys = fmt.Sprintf(" of the %s `%s`", kind, path[1]), keys[2:]
 	} else if path[0] == "install" && len(path) > 1 {

@@ -14,7 +14,7 @@ import (
 )
 
 // document gives each variable its example, and says whether a new value replaces nodes.
-func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
+func (target Target) document(variables []tf.Variable, uses []fields.Use) {
 	worst := map[string]effect{}
 	note := func(value tf.String, e effect) {
 		for _, address := range value.References() {
@@ -22,12 +22,12 @@ func (l Lacks) document(variables []tf.Variable, uses []fields.Use) {
 		}
 	}
 	for _, u := range uses {
-		note(u.Value, l.effectOfUse(u.Path))
+		note(u.Value, target.effectOfUse(u.Path))
 	}
-	for _, o := range l.Objects { // a class gets defaults from other sections, such as tags
+	for _, o := range target.Objects { // a class gets defaults from other sections, such as tags
 		if nodes.ConfigKey(o.Manifest) == "nodeClasses" {
 			for path, value := range values.Expressions(values.Get(o.Manifest, "spec")) {
-				note(value, l.effectOfField(l.ClassRules, path))
+				note(value, target.effectOfField(target.ClassRules, path))
 			}
 		}
 	}
@@ -65,7 +65,7 @@ const (
 // effectWords has the words for each effect, which follow "Changing it".
 var effectWords = []string{"keeps nodes", "may replace nodes", "replaces nodes", "may cut nodes off"}
 
-func (l Lacks) effectOfUse(path []string) effect {
+func (target Target) effectOfUse(path []string) effect {
 	within := func(patterns ...string) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool { return fields.Within(path, pattern) })
 	}
@@ -76,17 +76,17 @@ func (l Lacks) effectOfUse(path []string) effect {
 		slices.Contains(path, "policyArns"), slices.Contains(path, "permissionsBoundary"):
 		return keepsNodes
 	case within("nodePools.*.*"):
-		return l.effectOfField(&releases.PoolDrift, path[2:])
+		return target.effectOfField(&releases.PoolDrift, path[2:])
 	case within("nodeClasses.*.*"):
-		return l.effectOfField(l.ClassRules, path[2:])
+		return target.effectOfField(target.ClassRules, path[2:])
 	case within("nodeOverlays", "nodes", "install.values", "install.featureGates", "install.image", "install.chart"):
 		return mayReplace
 	}
 	return keepsNodes
 }
 
-func (l Lacks) effectOfField(rules *releases.DriftRules, path []string) effect {
-	switch sure, may := drift.EffectOfField(rules, l.Release, path); {
+func (target Target) effectOfField(rules *releases.DriftRules, path []string) effect {
+	switch sure, may := drift.EffectOfField(rules, target.Release, path); {
 	case sure:
 		return replaces
 	case may:

@@ -4,11 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/genhcl/genhcl/internal/karpenter/nodes"
 	"github.com/genhcl/genhcl/internal/terraform/fields"
 )
-
-// specSections lists the top-level keys that map a name to the spec of a Kubernetes object.
-var specSections = []string{"nodePools", "nodeClasses", "nodeOverlays"}
 
 // nullableInstall lists the keys under install for which genhcl writes its default in place of null.
 var nullableInstall = []string{"replicas", "logLevel", "wait", "timeout", "uninstallTimeout"}
@@ -28,6 +26,7 @@ func isNullable(u fields.Use) bool {
 	case u.Path[0] == "install":
 		return slices.Contains(nullableInstall, u.Path[1])
 	}
-	return slices.Contains(specSections, u.Path[0]) &&
+	_, isSpec := nodes.Nouns[u.Path[0]]
+	return isSpec &&
 		!slices.ContainsFunc(notNullable, func(pattern string) bool { return fields.Within(u.Path[2:], pattern) })
 }

@@ -10,15 +10,15 @@ import (
 
 // withRules returns the variable with the validation of each field that it is used in. If the variable is undeclared, a
 // string passes if it is empty.
-func withRules(v tf.Variable, uses []fields.Use, lacks Lacks, undeclared bool) tf.Variable {
+func withRules(v tf.Variable, uses []fields.Use, target Target, undeclared bool) tf.Variable {
 	name := "var." + v.Name
 	var rules []rule
 	for _, u := range uses {
 		shape, want := shapeOfUse(u, undeclared), fields.TypeOf(u.Type)
 		typed := slices.Equal(strings.Fields(v.Type), strings.Fields(want))
-		object := lacks.object(u)
+		object := target.object(u)
 		p := place{
-			subject: name, path: "default", typed: typed, seesKeys: !hasObjects(v.Type), lacks: lacks.within(u),
+			subject: name, path: "default", typed: typed, seesKeys: !hasObjects(v.Type), lacks: target.lackedWithin(u),
 			anyShape: strings.Contains(v.Type, "any"), undeclared: undeclared, smallestDisks: object.SmallestDisks,
 		}
 		found := slices.Concat(p.rules(u.Type, shape), p.sizeRules(u, object), p.limitRules(u),

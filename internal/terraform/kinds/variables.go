@@ -31,7 +31,7 @@ type Variables struct {
 // its validation, from the fields of config whose whole expression is that variable. Declare adds to problems and
 // warnings, with paths that start at the top of the config.
 func Declare[C any](
-	config C, module Variables, declared []tf.Variable, lacks Lacks, problems, warnings *check.Problems,
+	config C, module Variables, declared []tf.Variable, target Target, problems, warnings *check.Problems,
 ) (all []tf.Variable) {
 	for _, in := range module.inputs {
 		all = append(all, in.variable)
@@ -41,7 +41,7 @@ func Declare[C any](
 	}
 	uses := fields.Uses(config)
 	for _, v := range module.own {
-		all = append(all, withRules(v, wholeUses(uses, v), lacks, true))
+		all = append(all, withRules(v, wholeUses(uses, v), target, true))
 	}
 	for i, v := range declared {
 		isNamed := func(other tf.Variable) bool { return other.Name == v.Name }
@@ -64,12 +64,12 @@ func Declare[C any](
 				at, all = len(all), append(all, tf.Variable{})
 			}
 			v.Description = cmp.Or(v.Description, Describe(uses[first].Path))
-			all[at], err = complete(v, all[at].Type, uses, lacks)
+			all[at], err = complete(v, all[at].Type, uses, target)
 		}
 		problems.At([]string{"terraform", "variables", v.Name}, err)
 	}
 	if len(module.inputs) > 0 { // only a module has a README
-		lacks.document(all, uses)
+		target.document(all, uses)
 	}
 	return all
 }
@@ -82,7 +82,7 @@ func wholeUses(uses []fields.Use, v tf.Variable) []fields.Use {
 }
 
 // complete validates a declared variable, and gives it its type and its validation. fallbackType may be empty.
-func complete(v tf.Variable, fallbackType string, uses []fields.Use, lacks Lacks) (tf.Variable, error) {
+func complete(v tf.Variable, fallbackType string, uses []fields.Use, target Target) (tf.Variable, error) {
 	var problems check.Problems
 	whole := wholeUses(uses, v)
 	// A number or a boolean converts to text, so the first such field decides the type.
@@ -97,10 +97,10 @@ func complete(v tf.Variable, fallbackType string, uses []fields.Use, lacks Lacks
 	v.Type = cmp.Or(ownType, InputType(v.Type))
 	for _, u := range uses {
 		if isWhole(u, v) && len(problems) == 0 {
-			problems.Nest("default", lacks.checkDefault(v, u))
+			problems.Nest("default", target.checkDefault(v, u))
 		}
 	}
-	return withRules(v, whole, lacks, false), problems.Err()
+	return withRules(v, whole, target, false), problems.Err()
 }
 
 // redeclared returns the input's variable with the default and the description that terraform.variables gives it.

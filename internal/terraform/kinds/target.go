@@ -15,8 +15,9 @@ import (
 	"github.com/genhcl/genhcl/tf"
 )
 
-// Lacks has what narrows the values of a variable, beyond its field's validate tag.
-type Lacks struct {
+// Target is the Karpenter release, the install and the objects that a config's variables go into. They decide which
+// values a variable may have, beyond its field's validate tag, and whether a new value replaces nodes.
+type Target struct {
 	Release release.Version
 	// ClassFields lists the fields and values of the cloud's node class that some releases lack.
 	ClassFields []releases.Field
@@ -35,9 +36,9 @@ func inclusiveBounds(operator string) []releases.Field {
 	}
 }
 
-// within returns the fields and values at or below a use that the release lacks. Each path starts with "default",
+// lackedWithin returns the fields and values at or below a use that the release lacks. Each path starts with "default",
 // which stands for the variable.
-func (l Lacks) within(u fields.Use) (found []releases.Field) {
+func (target Target) lackedWithin(u fields.Use) (found []releases.Field) {
 	var rows []releases.Field
 	switch {
 	case len(u.Path) < 3:
@@ -45,7 +46,7 @@ func (l Lacks) within(u fields.Use) (found []releases.Field) {
 	case u.Path[0] == "nodePools":
 		rows = slices.Concat(releases.PoolFields, inclusiveBounds("template.spec.requirements.*.operator"))
 	case u.Path[0] == "nodeClasses":
-		rows = l.ClassFields
+		rows = target.ClassFields
 	case u.Path[0] == "nodeOverlays":
 		rows = inclusiveBounds("requirements.*.operator")
 	}
@@ -53,7 +54,7 @@ func (l Lacks) within(u fields.Use) (found []releases.Field) {
 	for _, row := range rows {
 		steps := strings.Split(row.Path, ".")
 		if len(steps) >= len(path) && fields.Within(path, strings.Join(steps[:len(path)], ".")) &&
-			!l.Release.In(row.Releases) {
+			!target.Release.In(row.Releases) {
 			row.Path = strings.Join(append([]string{"default"}, steps[len(path):]...), ".")
 			found = append(found, row)
 		}
@@ -62,10 +63,11 @@ func (l Lacks) within(u fields.Use) (found []releases.Field) {
 }
 
 // checkDefault reports a default that the field of a use cannot have, although it fits the type.
-func (l Lacks) checkDefault(v tf.Variable, u fields.Use) error {
+func (target Target) checkDefault(v tf.Variable, u fields.Use) error {
 	if !v.Ref().Optional() {
 		var problems check.Problems
-		problems.Nest("", check.SupportedFields(tf.Object{}.With("default", v.Default), l.Release, l.within(u)))
+		declared := tf.Object{}.With("default", v.Default)
+		problems.Nest("", check.SupportedFields(declared, target.Release, target.lackedWithin(u)))
 		if len(problems) > 0 {
 			return errors.New(problems[0].Message)
 		}
@@ -75,7 +77,7 @@ func (l Lacks) checkDefault(v tf.Variable, u fields.Use) error {
 	switch field := fields.Key(u.Path); {
 	case !isNullable(u):
 		return fmt.Errorf("cannot be null, since null in %s is not the same as leaving that key out; %s", field, fix)
-	case u.Path[0] != "install" && l.Install != nil && l.Install.Pools == chart.TakeOver:
+	case u.Path[0] != "install" && target.Install != nil && target.Install.Pools == chart.TakeOver:
 		return fmt.Errorf("cannot be null while install.pools is take-over, since null in %s would remove the value "+
 			"that the object already has; %s", field, fix)
 	case !u.Value.Optional():
